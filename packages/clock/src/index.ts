@@ -1,0 +1,53 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** Everything that reads the time or waits goes through this, so that a test can pass a day in an instant. */
+export interface Clock {
+  /** Milliseconds since the epoch. */
+  now(): number;
+  /** Calls back once after `ms`, unless the returned function is called first. */
+  after(ms: number, callback: () => void): () => void;
+}
+
+/** setTimeout fires at once when given more than this. */
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+export const systemClock: Clock = {
+  now: Date.now,
+  after(ms, callback) {
+    const timer = setTimeout(callback, Math.min(ms, LONGEST_TIMER));
+    return () => clearTimeout(timer);
+  },
+};
+
+/** Resolves after `ms`, or as soon as `signal` aborts. */
+export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal?.aborted) return resolve();
+    const wake = () => {
+      cancel();
+      signal?.removeEventListener('abort', wake);
+      resolve();
+    };
+    const cancel = clock.after(ms, wake);
+    signal?.addEventListener('abort', wake);
+  });
+}
+
+/** What `work` gives, or undefined when it takes longer than `ms`. The work itself goes on. */
+export function within<T>(clock: Clock, ms: number, work: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const cancel = clock.after(ms, () => resolve(undefined));
+    work.then(resolve, reject).finally(cancel);
+  });
+}
+
+/** A duration as settings spell it: `90s`, `30m`, `48h`, `7d`. */
+export function formatDuration(ms: number): string {
+  if (ms > 2 * DAY && ms % DAY === 0) return `${ms / DAY}d`;
+  if (ms > 0 && ms % HOUR === 0) return `${ms / HOUR}h`;
+  if (ms > 0 && ms % MINUTE === 0) return `${ms / MINUTE}m`;
+  return `${ms / SECOND}s`;
+}

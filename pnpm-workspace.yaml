@@ -1,0 +1,21 @@
+packages:
+  - packages/*
+  - services/*
+
+# One version of everything that more than one package uses.
+catalog:
+  "@bufbuild/protobuf": 2.13.0
+  "@connectrpc/connect": 2.1.2
+  "@connectrpc/connect-node": 2.1.2
+  "@connectrpc/connect-web": 2.1.2
+  drizzle-orm: 0.45.4
+  entities: ^9.0.0
+  htmlparser2: ^12.0.0
+  ipaddr.js: ^2.5.0
+  lru-cache: ^11.6.6
+  p-limit: 7.3.3
+  piscina: 5.4.0
+  postgres: 4.3.0
+  prom-client: ^15.1.3
+  sharp: 0.35.6
+  thumbhash: ^0.1.1

@@ -1,0 +1,24 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to remove
+const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
+const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+const UNESCAPES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"' };
+
+/** Text that a database and a terminal both accept: no lone surrogates, and no controls but tab and line feed. */
+export function printable(text: string): string {
+  return text.replace(CONTROLS, '').toWellFormed();
+}
+
+export function oneLine(text: string): string {
+  return printable(text.replace(/[\t-\r\x85\u2028\u2029]/g, ' '))
+    .replace(/[ \xa0]{2,}|\xa0/g, ' ')
+    .trim();
+}
+
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character);
+}
+
+/** The inverse of `escapeHtml`, and so of the only escapes that sanitised HTML holds. */
+export function unescapeHtml(html: string): string {
+  return html.replace(/&(?:amp|lt|gt|quot);/g, (entity) => UNESCAPES[entity] ?? entity);
+}

@@ -1,0 +1,48 @@
+import type { Attributes } from 'sanitize-html';
+import { isTrackingPixel } from './image-kind.ts';
+import { httpUrl } from './url.ts';
+
+/** Wide enough for a reading column on a dense screen. */
+const WANTED_WIDTH = 1200;
+/** A `2x` candidate is compared with `w` candidates as if the image were laid out this wide. */
+const ASSUMED_WIDTH = 600;
+/** Best first. Where a lazy loader is at work, `src` and `srcset` hold only a placeholder. */
+const SOURCES = [
+  'data-srcset',
+  'data-lazy-srcset',
+  'data-src',
+  'data-lazy-src',
+  'data-original',
+  'data-original-src',
+  'data-actualsrc',
+  'data-lazy',
+  'srcset',
+  'src',
+];
+/** A URL may hold commas, so a candidate ends only at a comma that touches white space or follows a descriptor. */
+const CANDIDATE = /([^\s,]\S*)(?:(?<=,)|\s*([^,]*))/g;
+
+/** The one absolute URL that an `<img>` stands for, or '' when it shows nothing. */
+export function imageSource(attributes: Attributes, baseUrl: string): string {
+  if (isInvisible(attributes)) return '';
+  for (const name of SOURCES) {
+    const value = attributes[name];
+    const url = value && httpUrl(name.endsWith('srcset') ? bestCandidate(value) : value, baseUrl);
+    if (url && !isTrackingPixel(url)) return url;
+  }
+  return '';
+}
+
+function isInvisible({ width = '', height = '', style = '' }: Attributes): boolean {
+  const speck = /^[0-2](?:px)?$/;
+  return speck.test(width) || speck.test(height) || /display:\s*none|(?<!-)(?:width|height):\s*1px/i.test(style);
+}
+
+/** The narrowest candidate that is wide enough, or else the widest. */
+function bestCandidate(srcset: string): string {
+  const candidates = Array.from(srcset.matchAll(CANDIDATE), ([, url = '', descriptor = '']) => ({
+    url: url.endsWith(',') ? url.slice(0, -1) : url,
+    width: (Number.parseFloat(descriptor) || 1) * (descriptor.includes('w') ? 1 : ASSUMED_WIDTH),
+  })).sort((a, b) => a.width - b.width);
+  return (candidates.find(({ width }) => width >= WANTED_WIDTH) ?? candidates.at(-1))?.url ?? '';
+}

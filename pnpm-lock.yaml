@@ -160,6 +160,9 @@ importers:
         specifier: ^8.0.4
         version: 8.0.4
     devDependencies:
+      '@freshet/clock':
+        specifier: workspace:*
+        version: link:../clock
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
@@ -320,6 +323,9 @@ importers:
       '@connectrpc/connect-node':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
+      '@freshet/clock':
+        specifier: workspace:*
+        version: link:../clock
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto

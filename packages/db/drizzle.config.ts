@@ -1,0 +1,5 @@
+export default {
+  dialect: 'postgresql',
+  schema: 'packages/db/src/schema/*.ts',
+  out: 'migrations',
+};

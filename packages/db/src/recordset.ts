@@ -1,0 +1,59 @@
+import { type Column, getTableColumns, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
+
+// A batch travels as one parameter. Drizzle's own multi-row insert makes a parameter of every value, which
+// costs more than the insert itself and stops at 65,535.
+
+type Fields<Table extends PgTable> = Partial<Table['$inferSelect']>;
+
+/** The columns of `table` that the rows have, each with the name of its field. */
+function columnsOf(table: PgTable, rows: object[]): [string, PgColumn][] {
+  const [first = {}] = rows;
+  return Object.entries(getTableColumns(table)).filter(([field]) => field in first);
+}
+
+const commas = (parts: SQLWrapper[]) => sql.join(parts, sql`, `);
+
+function recordset(columns: [string, PgColumn][], rows: object[]): SQL {
+  const types = columns.map(([field, column]) => sql`${sql.identifier(field)} ${sql.raw(column.getSQLType())}`);
+  return sql`json_to_recordset(${JSON.stringify(rows)}::json) as incoming(${commas(types)})`;
+}
+
+/** Inserts rows that all have the same fields, in order. The caller may append `on conflict` or `returning`. */
+export function insertRows<Table extends PgTable>(table: Table, rows: Fields<Table>[]): SQL {
+  const columns = columnsOf(table, rows);
+  const names = columns.map(([, column]) => sql.identifier(column.name));
+  return sql`insert into ${table} (${commas(names)}) select * from ${recordset(columns, rows)}`;
+}
+
+/** Inserts rows, or overwrites those that have the same `key`. */
+export function upsertRows<Table extends PgTable>(table: Table, key: PgColumn, rows: Fields<Table>[]): SQL {
+  const names = columnsOf(table, rows).map(([, column]) => sql.identifier(column.name));
+  const assignments = names.map((name) => sql`${name} = excluded.${name}`);
+  return sql`${insertRows(table, rows)} on conflict (${sql.identifier(key.name)}) do update set ${commas(assignments)}`;
+}
+
+/** Sets the fields that the rows have, finding each row by `key`. */
+export function updateRows<Table extends PgTable>(table: Table, key: PgColumn, rows: Fields<Table>[]): SQL {
+  const columns = columnsOf(table, rows);
+  const incoming = (field: string) => sql`incoming.${sql.identifier(field)}`;
+  const assignments = columns
+    .filter(([, column]) => column !== key)
+    .map(([field, column]) => sql`${sql.identifier(column.name)} = ${incoming(field)}`);
+  const found = columns.filter(([, column]) => column === key).map(([field]) => sql`${key} = ${incoming(field)}`);
+  return sql`update ${table} set ${commas(assignments)} from ${recordset(columns, rows)} where ${commas(found)}`;
+}
+
+/** An array as one parameter. */
+export function arrayOf(values: readonly (number | string)[], type: 'bigint' | 'text'): SQL {
+  const element = (value: number | string) =>
+    typeof value === 'number' ? value : `"${value.replace(/["\\]/g, '\\$&')}"`;
+  return sql`${`{${values.map(element).join()}}`}::text::${sql.raw(type)}[]`;
+}
+
+/** `column in (…)` for any number of ids. */
+export const isOneOf = (column: Column, ids: readonly number[]): SQL => sql`${column} = any(${arrayOf(ids, 'bigint')})`;
+
+/** A time as a parameter; drizzle's templates refuse a Date. -Infinity is earlier than any time. */
+export const timeParam = (ms: number): SQL =>
+  sql`${Number.isFinite(ms) ? new Date(ms).toISOString() : '-infinity'}::timestamptz`;

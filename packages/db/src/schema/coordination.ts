@@ -1,0 +1,27 @@
+import { doublePrecision, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { instant } from '../column-types.ts';
+
+/** The token buckets that copies share. Times are milliseconds since the epoch; fast rates need the fraction. */
+export const hostLanes = pgTable(
+  'host_lanes',
+  {
+    lane: text('lane').notNull(),
+    host: text('host').notNull(),
+    /** When the bucket will be full again. */
+    fullAt: doublePrecision('full_at').notNull().default(0),
+    pausedUntil: doublePrecision('paused_until').notNull().default(0),
+  },
+  (row) => [primaryKey({ columns: [row.lane, row.host] })],
+);
+
+/** Pages and images that some copy is fetching right now. */
+export const fetchLeases = pgTable('fetch_leases', {
+  key: text('key').primaryKey(),
+  leasedUntil: instant('leased_until').notNull(),
+});
+
+/** Secrets that are made once and shared by all copies. */
+export const secrets = pgTable('secrets', {
+  name: text('name').primaryKey(),
+  value: text('value').notNull(),
+});

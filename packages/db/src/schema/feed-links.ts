@@ -1,0 +1,102 @@
+import { sql } from 'drizzle-orm';
+import { boolean, doublePrecision, index, integer, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { instant, int8 } from '../column-types.ts';
+
+/** Whoever writes a link's items locks its row first, and several links in id order, so writers never deadlock. */
+export const feedLinks = pgTable(
+  'feed_links',
+  {
+    id: int8('id').primaryKey().generatedAlwaysAsIdentity(),
+    url: text('url').notNull().unique(),
+    /** The address before any move, so that importing an old list adds no second link. */
+    firstUrl: text('first_url').notNull(),
+    host: text('host').notNull(),
+    /** The value of the Authorization header, for the origin of `url` only. */
+    authorization: text('authorization'),
+    feedTitle: text('feed_title').notNull().default(''),
+    siteUrl: text('site_url').notNull().default(''),
+    createdAt: instant('created_at').notNull(),
+
+    // Overrides. Null follows `archive`, then the server's setting; 0 is no limit. Durations are milliseconds.
+    title: text('title'),
+    paused: boolean('paused'),
+    archive: boolean('archive'),
+    pollInterval: int8('poll_interval_ms'),
+    itemCutoff: int8('item_cutoff_ms'),
+    itemMaxCount: integer('item_max_count'),
+    displayMaxAge: int8('display_max_age_ms'),
+    retention: int8('retention_ms'),
+
+    // Positions in the change log: the newest item ever pruned, and the last pruning itself.
+    prunedThrough: int8('pruned_through').notNull().default(0),
+    prunedAt: int8('pruned_at').notNull().default(0),
+  },
+  (link) => [
+    index('feed_links_first_url').on(link.firstUrl),
+    index('feed_links_pruned_at').on(link.prunedAt),
+    index('feed_links_own_interval').on(link.id).where(sql`${link.pollInterval} is not null`),
+    index('feed_links_own_display').on(link.id).where(sql`${link.archive} or ${link.displayMaxAge} is not null`),
+  ],
+);
+
+export const feedLinkId = () =>
+  int8('feed_link_id')
+    .notNull()
+    .references(() => feedLinks.id, { onDelete: 'cascade' });
+
+export const feedLinkChannels = pgTable(
+  'feed_link_channels',
+  { channel: text('channel').notNull(), feedLinkId: feedLinkId() },
+  (row) => [
+    primaryKey({ columns: [row.channel, row.feedLinkId] }),
+    index('feed_link_channels_link').on(row.feedLinkId),
+  ],
+);
+
+/** Health, schedule and lease: the narrow row that every poll rewrites. */
+export const feedLinkAvailability = pgTable(
+  'feed_link_availability',
+  {
+    feedLinkId: feedLinkId().primaryKey(),
+    isActive: boolean('is_active').notNull().default(true),
+    consecutiveFailures: integer('consecutive_failures').notNull().default(0),
+    transientFailures: integer('transient_failures').notNull().default(0),
+    lastError: text('last_error').notNull().default(''),
+    lastCheckedAt: instant('last_checked_at'),
+    lastSuccessAt: instant('last_success_at'),
+    lastNewItemAt: instant('last_new_item_at'),
+    /** A CollectResult in proto JSON, so that any copy can report a poll that another one made. */
+    lastResult: jsonb('last_result'),
+    /** Null while the link is paused. */
+    nextCheckAt: instant('next_check_at'),
+    /** From Retry-After: the one wait that a caller cannot override. */
+    retryAt: instant('retry_at'),
+    /** Set by CollectFeeds until the poll is saved. */
+    requestedAt: instant('requested_at'),
+    leaseToken: uuid('lease_token'),
+    leasedUntil: instant('leased_until'),
+  },
+  (row) => [
+    index('feed_link_availability_due').on(row.nextCheckAt),
+    index('feed_link_availability_requested').on(row.requestedAt).where(sql`${row.requestedAt} is not null`),
+  ],
+);
+
+/** What is remembered of a link's last saved document, to do less work on the next. */
+export const feedDocuments = pgTable('feed_documents', {
+  feedLinkId: feedLinkId().primaryKey(),
+  /** The parser version and window that read it. With any other, nothing here may be used to skip work. */
+  readWith: text('read_with').notNull(),
+  etag: text('etag'),
+  lastModified: text('last_modified'),
+  bodyHash: text('body_hash').notNull(),
+  entryCount: integer('entry_count').notNull(),
+  /** Entries that are stored or were pruned, and so need no work while they stay the same. */
+  settledFingerprints: int8('settled_fingerprints').array().notNull(),
+  ttlMinutes: doublePrecision('ttl_minutes'),
+  skipHours: integer('skip_hours').array().notNull(),
+});
+
+export type FeedLinkRow = typeof feedLinks.$inferSelect;
+export type AvailabilityRow = typeof feedLinkAvailability.$inferSelect;
+export type FeedDocumentRow = typeof feedDocuments.$inferSelect;

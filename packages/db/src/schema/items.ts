@@ -1,0 +1,100 @@
+import { sql } from 'drizzle-orm';
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { bytea, instant, int8, tsvector } from '../column-types.ts';
+import { feedLinkId } from './feed-links.ts';
+
+/** What tells one item of a link from another. Keys are hashes, since a B-tree refuses long text; 0 is absent. */
+const identity = () => ({
+  urlKey: int8('url_key').notNull(),
+  guidKey: int8('guid_key').notNull(),
+  titleKey: int8('title_key').notNull(),
+  textKey: int8('text_key').notNull(),
+  publishedAt: instant('published_at'),
+  /** Changes with any edit. */
+  fingerprint: int8('fingerprint').notNull(),
+});
+
+export const items = pgTable(
+  'items',
+  {
+    id: int8('id').primaryKey().generatedAlwaysAsIdentity(),
+    feedLinkId: feedLinkId(),
+    ...identity(),
+    fetchedAt: instant('fetched_at').notNull(),
+    /** The earlier of `publishedAt` and `fetchedAt` at the first save. */
+    time: instant('time').notNull(),
+    url: text('url').notNull(),
+    title: text('title').notNull(),
+    description: text('description').notNull(),
+    author: text('author').notNull(),
+    categories: text('categories').array().notNull(),
+    enclosures: jsonb('enclosures').$type<{ url: string; mediaType: string; sizeBytes: number }[]>().notNull(),
+    ogImageUrl: text('og_image_url').notNull(),
+    thumbnailWidth: integer('thumbnail_width'),
+    thumbnailHeight: integer('thumbnail_height'),
+    thumbhash: bytea('thumbhash'),
+    /** Sanitised, with the publisher's image URLs. */
+    contentHtml: text('content_html').notNull(),
+    search: tsvector('search').notNull(),
+  },
+  (item) => [
+    index('items_timeline').on(item.time, item.id),
+    index('items_link_timeline').on(item.feedLinkId, item.time, item.id),
+    index('items_url').on(item.urlKey, item.feedLinkId),
+    index('items_guid').on(item.feedLinkId, item.guidKey),
+    index('items_search').using('gin', item.search),
+    index('items_awaiting_thumbnail')
+      .on(sql`md5(${item.ogImageUrl})`)
+      .where(sql`${item.thumbhash} is null and ${item.ogImageUrl} <> ''`),
+  ],
+);
+
+const itemId = () =>
+  int8('item_id')
+    .notNull()
+    .references(() => items.id, { onDelete: 'cascade' });
+
+/** Keeps a pruned item from coming back while its feed still lists it. */
+export const prunedItems = pgTable(
+  'pruned_items',
+  {
+    id: int8('id').primaryKey(),
+    feedLinkId: feedLinkId(),
+    ...identity(),
+    /** When a saved document first lacked it. */
+    unlistedSince: instant('unlisted_since'),
+  },
+  (item) => [index('pruned_items_link').on(item.feedLinkId)],
+);
+
+/** The change log: for each stored item, its arrival and its latest update. Positions are in commit order. */
+export const itemChanges = pgTable(
+  'item_changes',
+  { position: int8('position').primaryKey(), itemId: itemId(), isNew: boolean('is_new').notNull() },
+  (change) => [uniqueIndex('item_changes_item').on(change.itemId, change.isNew)],
+);
+
+/** One row: the last position handed out. */
+export const changeLogHead = pgTable('change_log_head', {
+  only: boolean('only').primaryKey(),
+  position: int8('position').notNull(),
+});
+
+/** Background work that is still to do. It is queued in the transaction that calls for it, so a crash loses none. */
+export const itemTasks = pgTable(
+  'item_tasks',
+  {
+    itemId: itemId(),
+    kind: text('kind', { enum: ['look_up', 'warm'] }).notNull(),
+    host: text('host').notNull(),
+    itemTime: instant('item_time').notNull(),
+    leasedUntil: instant('leased_until'),
+  },
+  (task) => [
+    primaryKey({ columns: [task.itemId, task.kind] }),
+    index('item_tasks_newest').on(task.kind, task.itemTime),
+  ],
+);
+
+export type ItemRow = typeof items.$inferSelect;
+export type TaskKind = (typeof itemTasks.$inferSelect)['kind'];

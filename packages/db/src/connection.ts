@@ -1,0 +1,35 @@
+import { drizzle, type PostgresJsDatabase } from 'drizzle-orm/postgres-js';
+import { openEmbedded } from './embedded/open.ts';
+import { openServer } from './server.ts';
+
+export { DatabaseStartError, isDatabaseUnavailable } from './errors.ts';
+
+export type Database = PostgresJsDatabase;
+export type Transaction = Parameters<Parameters<Database['transaction']>[0]>[0];
+/** Inside a transaction, query only through it: the embedded database has one connection, and the transaction holds it. */
+export type Queryable = Database | Transaction;
+
+export interface DatabaseOptions {
+  /** A PostgreSQL server. Unset: the embedded database in `dataDir`. */
+  url: string | undefined;
+  dataDir: string;
+  /** The most connections to a server. */
+  poolSize: number;
+  migrationsDir: string;
+  /** Told about each step that may take a while. */
+  onProgress?: (sentence: string) => void;
+}
+
+export interface OpenDatabase {
+  db: Database;
+  /** Gives running queries a few seconds, then closes every connection. */
+  close(): Promise<void>;
+}
+
+/** Connects and brings the schema up to date, or throws a DatabaseStartError. */
+export async function openDatabase(options: DatabaseOptions): Promise<OpenDatabase> {
+  const { client, close } = await (options.url === undefined
+    ? openEmbedded(options)
+    : openServer(options.url, options));
+  return { db: drizzle(client), close };
+}

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import postgres from 'postgres';
+import { CLOSE_SECONDS, type Client, driverOptions } from '../client.ts';
+import { DatabaseStartError, reasonOf } from '../errors.ts';
+import { type MigrateOptions, migrate } from '../migrate.ts';
+import { Engine } from './engine.ts';
+import { lockDirectory } from './lock.ts';
+import { scheduleMaintenance } from './maintenance.ts';
+
+/** How long a query may wait for the one connection. The engine cannot interrupt a statement that is running. */
+const QUEUE_SECONDS = 60;
+
+/** Starts PGlite on `dataDir`, behind the same driver as a server. */
+export async function openEmbedded(options: MigrateOptions & { dataDir: string }): Promise<Client> {
+  const dataDir = resolve(options.dataDir);
+  const explain = (error: unknown): never => {
+    if (error instanceof DatabaseStartError) throw error;
+    throw new DatabaseStartError(`Cannot open the data directory ${dataDir}: ${reasonOf(error)}.`, { cause: error });
+  };
+
+  await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(explain);
+  const unlock = await lockDirectory(dataDir).catch(explain);
+  const clusterDir = join(dataDir, 'postgres');
+  const engine = new Engine(clusterDir);
+  const client = postgres({
+    ...driverOptions,
+    socket: () => engine.connect(),
+    // PGlite is a single session, so the driver's queue is what keeps transactions apart.
+    max: 1,
+    queue_timeout: QUEUE_SECONDS,
+    // Spelled out, since the driver would otherwise take them from PG* variables meant for some server.
+    host: 'embedded',
+    user: 'postgres',
+    database: 'postgres',
+    ssl: false,
+    query_timeout: 0,
+    connect_timeout: QUEUE_SECONDS,
+    idle_timeout: 0,
+    max_lifetime: 0,
+  });
+  const close = async () => {
+    await client.end({ timeout: CLOSE_SECONDS });
+    await engine.stop().finally(unlock);
+  };
+
+  try {
+    if (!existsSync(clusterDir)) options.onProgress?.(`Creating the database in ${dataDir}; this takes a few seconds.`);
+    await engine.start().catch(explain);
+    await migrate(client, options);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+
+  const stopMaintenance = scheduleMaintenance(client);
+  return {
+    client,
+    close() {
+      stopMaintenance();
+      return close();
+    },
+  };
+}

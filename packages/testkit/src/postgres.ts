@@ -1,0 +1,86 @@
+import { execFile, execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync } from 'node:fs';
+import { appendFile, chown, mkdtemp, readFile, rm } from 'node:fs/promises';
+import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+
+export interface PostgresServer {
+  /** The superuser's URL for the `postgres` database. */
+  url: string;
+  /** `fast` disconnects clients and shuts down cleanly; `immediate` is a crash, which the next start recovers from. */
+  stop(mode?: 'fast' | 'immediate'): Promise<void>;
+  /** Starts again, on the same port and with the same data. */
+  start(): Promise<void>;
+  remove(): Promise<void>;
+}
+
+const DEBIAN_ROOT = '/usr/lib/postgresql';
+
+/** The directory of PostgreSQL's server programs: Debian's newest, or else the first on PATH. */
+export function findPostgres(): string | undefined {
+  const versions = existsSync(DEBIAN_ROOT) ? readdirSync(DEBIAN_ROOT).sort((a, b) => Number(b) - Number(a)) : [];
+  return [
+    ...versions.map((version) => join(DEBIAN_ROOT, version, 'bin')),
+    ...(process.env.PATH ?? '').split(delimiter),
+  ].find((dir) => ['initdb', 'pg_ctl', 'postgres'].every((program) => existsSync(join(dir, program))));
+}
+
+/** A throwaway server on a free loopback port. `settings` go into postgresql.conf; the rest are PostgreSQL's defaults. */
+export async function startPostgres(settings: Record<string, string | number> = {}): Promise<PostgresServer> {
+  const bin = findPostgres();
+  if (!bin) throw new Error('PostgreSQL is not installed: initdb is neither in /usr/lib/postgresql nor on PATH.');
+  const dir = await mkdtemp(join(tmpdir(), 'freshet-postgres-'));
+  const data = join(dir, 'data');
+  const log = join(dir, 'log');
+  const owner = unprivilegedOwner();
+  if (owner) await chown(dir, owner.uid, owner.gid);
+  const run = (program: string, ...args: string[]) =>
+    promisify(execFile)(join(bin, program), ['--pgdata', data, ...args], { ...owner, cwd: dir, env: { LC_ALL: 'C' } });
+
+  const port = await freePort();
+  await run('initdb', '--username=postgres', '--auth=trust', '--encoding=UTF8', '--no-locale', '--no-sync');
+  const all = { listen_addresses: '127.0.0.1', port, unix_socket_directories: '', ...settings };
+  await appendFile(
+    join(data, 'postgresql.conf'),
+    Object.entries(all)
+      .map(([name, value]) => `${name} = '${value}'\n`)
+      .join(''),
+  );
+
+  const server: PostgresServer = {
+    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    async start() {
+      await run('pg_ctl', 'start', '--wait', '--log', log).catch(async (cause) => {
+        throw new Error(`PostgreSQL did not start:\n${await readFile(log, 'utf8')}`, { cause });
+      });
+    },
+    async stop(mode = 'fast') {
+      if (existsSync(join(data, 'postmaster.pid'))) await run('pg_ctl', 'stop', '--wait', '--mode', mode);
+    },
+    async remove() {
+      await server.stop('immediate');
+      await rm(dir, { recursive: true, force: true });
+    },
+  };
+  await server.start();
+  return server;
+}
+
+/** PostgreSQL refuses to run as root. */
+function unprivilegedOwner(): { uid: number; gid: number } | undefined {
+  if (process.getuid?.() !== 0) return undefined;
+  const id = (flag: string) => Number(execFileSync('id', [flag, 'postgres'], { encoding: 'utf8' }));
+  return { uid: id('-u'), gid: id('-g') };
+}
+
+/** A loopback port that nothing was listening on a moment ago. */
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}

@@ -1,6 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { build } from 'esbuild';
 
-const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+const root = resolve(import.meta.dirname, '..');
+const manifest = JSON.parse(readFileSync(resolve(root, 'package.json'), 'utf8'));
 
 export const THREAD_SUFFIX = '?thread';
 
@@ -12,6 +16,50 @@ export const nodeBundle = {
   format: 'esm',
   external: Object.keys(manifest.dependencies),
   // Bundled CommonJS packages require Node's built-in modules.
-  banner: { js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);" },
+  banner: {
+    js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
+  },
   logLevel: 'warning',
 };
+
+/** Bundles the program `entry` as `outFile`, with its threads and lazily imported chunks beside it. */
+export async function bundleProgram(entry, outFile) {
+  const outdir = dirname(outFile);
+  const outputs = [];
+
+  async function bundle(options) {
+    const shared = { absWorkingDir: root, outdir, plugins: [threads], write: false };
+    const { outputFiles } = await build({ ...nodeBundle, ...shared, ...options });
+    outputs.push(...outputFiles);
+    return outputFiles;
+  }
+
+  const threads = {
+    name: 'threads',
+    setup(plugin) {
+      plugin.onResolve({ filter: /\?thread$/ }, ({ path, resolveDir }) => ({
+        namespace: 'thread',
+        path: resolve(resolveDir, path.slice(0, -THREAD_SUFFIX.length)),
+      }));
+      plugin.onLoad({ namespace: 'thread', filter: /./ }, async ({ path }) => {
+        const [file] = await bundle({ entryPoints: [path] });
+        const url = `new URL(${JSON.stringify(basename(file.path))}, import.meta.url)`;
+        return { contents: `import { fileURLToPath } from 'node:url'; export default fileURLToPath(${url});` };
+      });
+    },
+  };
+
+  await bundle({ entryPoints: { [basename(outFile, '.js')]: entry }, splitting: true, chunkNames: 'chunk-[hash]' });
+  // The entry goes last, so that it never names a file that is not there yet.
+  for (const { path, contents } of outputs.sort((a, b) => (a.path === outFile) - (b.path === outFile))) {
+    await replaceFile(path, contents, path === outFile ? 0o755 : 0o644);
+  }
+}
+
+/** Writes and then renames, so that a program reading `path` gets the old file or the new, never half of one. */
+export async function replaceFile(path, contents, mode = 0o644) {
+  const draft = `${path}.${process.pid}.tmp`;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(draft, contents, { mode });
+  await rename(draft, path);
+}

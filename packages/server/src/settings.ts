@@ -1,45 +1,113 @@
-/** Durations are milliseconds and sizes are bytes. A limit that is `off` is Infinity. */
-export interface Settings {
-  databaseUrl: string | undefined;
-  dataDir: string;
-  databasePoolSize: number;
-  host: string;
-  port: number;
-  collectorPort: number;
-  /** Unset: derived from the host and the port in use. */
-  collectorUrl: string | undefined;
+import { formatDuration } from '@freshet/clock';
+import { z } from 'zod';
+import { isLoopback } from './addresses.ts';
+import {
+  baseUrl,
+  duration,
+  headerValue,
+  host,
+  key,
+  listOf,
+  network,
+  oneOf,
+  origin,
+  orOff,
+  postgresUrl,
+  rate,
+  size,
+  token,
+  wholeNumber,
+  written,
+} from './setting-values.ts';
+import { VERSION } from './version.ts';
+
+const declaration = z.object({
+  databaseUrl: written(postgresUrl).optional(),
+  dataDir: z.string().default('./data'),
+  databasePoolSize: written(wholeNumber(1, 1000)).prefault('10'),
+  host: written(host).prefault('127.0.0.1'),
+  port: written(wholeNumber(0, 65_535)).prefault('8080'),
+  collectorPort: written(wholeNumber(0, 65_535)).prefault('8081'),
   /** Unset: derived from the host and the port in use. No trailing slash. */
-  publicUrl: string | undefined;
-  adminToken: string | undefined;
-  readToken: string | undefined;
-  corsOrigins: string[];
-  imageKeys: string[];
-  allowNetworks: string[];
-  userAgent: string;
-  logLevel: 'debug' | 'info' | 'warn' | 'error' | 'silent';
-  itemCutoff: number;
-  itemMaxCount: number;
-  displayMaxAge: number;
-  retention: number;
-  pollInterval: number;
-  warmInterval: number;
-  pruneInterval: number;
-  imageTtl: number;
-  articleTtl: number;
-  enrich: 'on' | 'images' | 'off';
-  hostRateCollect: number;
-  hostRateBackground: number;
-  hostRateOnDemand: number;
-  feedTimeout: number;
-  feedMaxSize: number;
-  ogpTimeout: number;
-  ogpMaxSize: number;
-  articleTimeout: number;
-  articleMaxSize: number;
-  articleCacheSize: number;
-  imageTimeout: number;
-  imageMaxSize: number;
-  imageMaxPixels: number;
-  imageCacheSize: number;
-  shutdownTimeout: number;
+  collectorUrl: written(baseUrl).optional(),
+  /** Unset: derived from the host and the port in use. No trailing slash. */
+  publicUrl: written(baseUrl).optional(),
+  adminToken: written(token).optional(),
+  readToken: written(token).optional(),
+  corsOrigins: written(listOf(origin)).prefault(''),
+  imageKeys: written(listOf(key)).prefault(''),
+  allowNetworks: written(listOf(network)).prefault(''),
+  userAgent: written(headerValue).prefault(`Freshet/${VERSION} (feed reader)`),
+  logLevel: written(oneOf('debug', 'info', 'warn', 'error', 'silent')).prefault('info'),
+  itemCutoff: written(orOff(duration)).prefault('48h'),
+  itemMaxCount: written(orOff(wholeNumber(1, 1_000_000))).prefault('50'),
+  displayMaxAge: written(orOff(duration)).prefault('24h'),
+  retention: written(orOff(duration)).prefault('7d'),
+  pollInterval: written(orOff(duration)).prefault('30m'),
+  warmInterval: written(duration).prefault('1h'),
+  pruneInterval: written(duration).prefault('1h'),
+  imageTtl: written(duration).prefault('24h'),
+  articleTtl: written(duration).prefault('24h'),
+  enrich: written(oneOf('on', 'images', 'off')).prefault('on'),
+  hostRateCollect: written(orOff(rate)).prefault('1'),
+  hostRateBackground: written(orOff(rate)).prefault('2'),
+  hostRateOnDemand: written(orOff(rate)).prefault('10'),
+  feedTimeout: written(duration).prefault('10s'),
+  feedMaxSize: written(size).prefault('5MB'),
+  ogpTimeout: written(duration).prefault('3s'),
+  ogpMaxSize: written(size).prefault('500KB'),
+  articleTimeout: written(duration).prefault('10s'),
+  articleMaxSize: written(size).prefault('5MB'),
+  articleCacheSize: written(size).prefault('500MB'),
+  imageTimeout: written(duration).prefault('10s'),
+  imageMaxSize: written(size).prefault('10MB'),
+  imageMaxPixels: written(wholeNumber(1, 1_000_000_000)).prefault('50000000'),
+  imageCacheSize: written(size).prefault('1GB'),
+  shutdownTimeout: written(duration).prefault('10s'),
+});
+
+/** Durations are milliseconds and sizes are bytes. A limit that is `off` is Infinity. */
+export type Settings = z.output<typeof declaration>;
+
+/** Its message is one sentence that names the variable, fit to print as it is. */
+export class SettingsError extends Error {
+  override name = 'SettingsError';
+}
+
+/** Reads every setting from environment variables. An empty variable counts as unset. */
+export function readSettings(env: Record<string, string | undefined>): Settings {
+  const texts = Object.keys(declaration.shape).map((field) => [field, env[variableOf(field)]?.trim() || undefined]);
+  const { data, error } = declaration.safeParse(Object.fromEntries(texts));
+  if (error) {
+    const faults = error.issues.map(({ path, message }) => `${variableOf(String(path[0]))} must be ${message}`);
+    throw new SettingsError(`${faults.join('; ')}.`);
+  }
+  const conflict = conflictIn(data);
+  if (conflict) throw new SettingsError(conflict);
+  return data;
+}
+
+function variableOf(field: string): string {
+  const name = field.replace(/[A-Z]/g, '_$&').toUpperCase();
+  return field === 'databaseUrl' ? name : `FRESHET_${name}`;
+}
+
+function conflictIn({ itemCutoff, retention, adminToken, readToken, host, publicUrl }: Settings): string | undefined {
+  if (itemCutoff > retention) {
+    const cutoff = itemCutoff === Infinity ? 'off' : formatDuration(itemCutoff);
+    return `FRESHET_ITEM_CUTOFF (${cutoff}) must not be longer than FRESHET_RETENTION (${formatDuration(retention)}), or items would be collected only to be pruned.`;
+  }
+  if (adminToken) {
+    return readToken === adminToken ? 'FRESHET_READ_TOKEN must differ from FRESHET_ADMIN_TOKEN.' : undefined;
+  }
+  if (readToken) {
+    return 'FRESHET_READ_TOKEN needs FRESHET_ADMIN_TOKEN too: once a token is set every call needs one, so nobody could manage feed links.';
+  }
+  if (!isLoopback(host)) {
+    return 'FRESHET_HOST is not a loopback address, so FRESHET_ADMIN_TOKEN must be set to keep other machines out.';
+  }
+  if (publicUrl && !isLoopback(new URL(publicUrl).hostname)) {
+    return 'FRESHET_PUBLIC_URL is not a loopback address, so FRESHET_ADMIN_TOKEN must be set to keep other machines out.';
+  }
+  return undefined;
 }

@@ -1,0 +1,132 @@
+import type { DescMethod } from '@bufbuild/protobuf';
+import { Code, ConnectError, createContextKey, type HandlerContext } from '@connectrpc/connect';
+import { codeToString } from '@connectrpc/connect/protocol-connect';
+import { CollectorService } from '@freshet/proto';
+import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import { type Role, ruleFor } from './access-rules.ts';
+import { MAX_IN_FLIGHT } from './limits.ts';
+
+type Pool = keyof typeof MAX_IN_FLIGHT;
+
+/** One admitted RPC. */
+export interface Call {
+  readonly method: DescMethod;
+  readonly role: Role;
+  /** Aborts the handler's `context.signal`. */
+  readonly controller: AbortController;
+  readonly startedAt: number;
+  /** `ok` or a Connect code. It stays `malformed` when the request was too large or could not be decoded. */
+  outcome: string;
+}
+
+export const callKey = createContextKey<Call | undefined>(undefined);
+
+/** Who is calling. With no tokens set, everyone who gets this far is an admin. */
+export function roleOf(context: HandlerContext): Role {
+  return context.values.get(callKey)?.role ?? 'reader';
+}
+
+const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
+
+/** The RPCs in flight on one port: caps them, measures them and drains them. */
+export class Calls {
+  readonly #pools = new Map<Pool, Set<Call>>();
+  readonly #finished: Counter<'method' | 'code'>;
+  readonly #latency: Histogram<'method'>;
+  #onDrained: (() => void) | undefined;
+
+  constructor(metrics: Registry) {
+    const registers = [metrics];
+    this.#finished = new Counter({
+      name: 'freshet_rpc_total',
+      help: 'RPCs finished or refused, by method and Connect code.',
+      labelNames: ['method', 'code'],
+      registers,
+    });
+    this.#latency = new Histogram({
+      name: 'freshet_rpc_duration_seconds',
+      help: 'Time from the headers of an admitted unary RPC to the end of its response.',
+      labelNames: ['method'],
+      buckets: LATENCY_BUCKETS,
+      registers,
+    });
+    const inFlight: Gauge<'pool'> = new Gauge({
+      name: 'freshet_rpc_in_flight',
+      help: 'RPCs in flight, by the pool whose cap they count against.',
+      labelNames: ['pool'],
+      registers,
+      collect: () => {
+        for (const [pool, calls] of this.#pools) inFlight.set({ pool }, calls.size);
+      },
+    });
+  }
+
+  get draining(): boolean {
+    return this.#onDrained !== undefined;
+  }
+
+  /** Every call that this admits must be passed to `finish`. */
+  admit(method: DescMethod, role: Role): Call | ConnectError {
+    if (this.draining) return shuttingDown();
+    const pool = poolOf(method);
+    const calls = this.#pools.get(pool) ?? new Set();
+    if (calls.size >= MAX_IN_FLIGHT[pool]) {
+      const message = `The server is at its limit of ${MAX_IN_FLIGHT[pool]} ${pool} at once: try again shortly.`;
+      return new ConnectError(message, Code.ResourceExhausted);
+    }
+    const call = {
+      method,
+      role,
+      controller: new AbortController(),
+      startedAt: performance.now(),
+      outcome: 'malformed',
+    };
+    this.#pools.set(pool, calls.add(call));
+    return call;
+  }
+
+  countRefusal(method: DescMethod, refusal: ConnectError): void {
+    this.#finished.inc({ method: method.name, code: codeToString(refusal.code) });
+  }
+
+  finish(call: Call): void {
+    const { method, outcome, startedAt } = call;
+    this.#pools.get(poolOf(method))?.delete(call);
+    this.#finished.inc({ method: method.name, code: outcome });
+    if (method.methodKind === 'unary') {
+      this.#latency.observe({ method: method.name }, (performance.now() - startedAt) / 1000);
+    }
+    this.#reportIfDrained();
+  }
+
+  /** Refuses new calls, ends the streams, and resolves when nothing is left in flight. */
+  drain(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#onDrained = resolve;
+      this.abort((call) => call.method.methodKind !== 'unary');
+      this.#reportIfDrained();
+    });
+  }
+
+  abort(selects: (call: Call) => boolean = () => true): void {
+    const reason = shuttingDown();
+    for (const calls of this.#pools.values()) {
+      for (const call of calls) if (selects(call)) call.controller.abort(reason);
+    }
+  }
+
+  #reportIfDrained(): void {
+    if (this.#onDrained && [...this.#pools.values()].every((calls) => calls.size === 0)) this.#onDrained();
+  }
+}
+
+function poolOf(method: DescMethod): Pool {
+  const unary = method.methodKind === 'unary';
+  if (ruleFor(method) === 'anyone') return unary ? 'health checks' : 'health watches';
+  if (method === CollectorService.method.importOpml) return 'imports';
+  return unary ? 'calls' : 'streams';
+}
+
+function shuttingDown(): ConnectError {
+  return new ConnectError('The server is shutting down.', Code.Unavailable);
+}

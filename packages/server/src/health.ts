@@ -1,0 +1,44 @@
+import { Code, ConnectError, type ConnectRouter } from '@connectrpc/connect';
+import { type Clock, SECOND, sleep, within } from '@freshet/clock';
+import { Health, HealthCheckResponse_ServingStatus as Status } from './gen/grpc/health/v1/health_pb.ts';
+import { READINESS_TIMEOUT } from './limits.ts';
+
+const WATCH_INTERVAL = 5 * SECOND;
+
+/** Failing or slow counts as not ready. Callers share a probe, so a flood of them is one query at a time. */
+export function boundedReadiness(clock: Clock, isReady: () => Promise<boolean>): () => Promise<boolean> {
+  let probe: Promise<boolean> | undefined;
+  return () => {
+    probe ??= within(clock, READINESS_TIMEOUT, Promise.resolve().then(isReady))
+      .then(Boolean, () => false)
+      .finally(() => {
+        probe = undefined;
+      });
+    return probe;
+  };
+}
+
+/** Serves grpc.health.v1 for the whole server (the empty name) and for each service already on the router. */
+export function addHealth(router: ConnectRouter, clock: Clock, isReady: () => Promise<boolean>): void {
+  const names = new Set(['', ...router.handlers.map(({ service }) => service.typeName)]);
+  const currentStatus = async () => ((await isReady()) ? Status.SERVING : Status.NOT_SERVING);
+  router.service(Health, {
+    async check({ service }) {
+      if (!names.has(service)) throw new ConnectError('No service of that name is served here.', Code.NotFound);
+      return { status: await currentStatus() };
+    },
+    async list() {
+      const status = await currentStatus();
+      return { statuses: Object.fromEntries([...names].map((name) => [name, { status }])) };
+    },
+    async *watch({ service }, { signal }) {
+      let reported: Status | undefined;
+      while (!signal.aborted) {
+        const status = names.has(service) ? await currentStatus() : Status.SERVICE_UNKNOWN;
+        if (status !== reported) yield { status };
+        reported = status;
+        await sleep(clock, WATCH_INTERVAL, signal);
+      }
+    },
+  });
+}

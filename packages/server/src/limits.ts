@@ -1,0 +1,31 @@
+import { MINUTE, SECOND } from '@freshet/clock';
+
+export const KB = 1024;
+export const MB = 1024 * KB;
+export const GB = 1024 * MB;
+
+/** The request line and headers, which hold the whole message of an RPC sent as GET. */
+export const MAX_HEADER_SIZE = 64 * KB;
+/** A request message, after decompression. */
+export const MAX_REQUEST_SIZE = 256 * KB;
+/** Room for 10 MB of OPML in base64. */
+export const MAX_IMPORT_SIZE = 14 * MB;
+
+export const MAX_CONNECTIONS = 20_000;
+
+/** How many may be in flight on one port. Health needs no token, so it must not be able to crowd out the rest. */
+export const MAX_IN_FLIGHT = {
+  calls: 2000,
+  streams: 10_000,
+  imports: 4,
+  'health checks': 100,
+  'health watches': 100,
+};
+
+/** For a new connection's first bytes, and for the headers of an HTTP/1.1 request. */
+export const HEADERS_TIMEOUT = 20 * SECOND;
+/** For a request's body to arrive, and for a unary response to be taken. */
+export const TRANSFER_TIMEOUT = MINUTE;
+/** For a connection with no request open. Load balancers commonly allow 60 s, and should hang up first. */
+export const IDLE_TIMEOUT = 75 * SECOND;
+export const READINESS_TIMEOUT = 2 * SECOND;

@@ -1,0 +1,112 @@
+import { once } from 'node:events';
+import http from 'node:http';
+import http2 from 'node:http2';
+import net from 'node:net';
+import { type Clock, MINUTE, SECOND } from '@freshet/clock';
+import { dialableUrl } from './addresses.ts';
+import type { HttpRequest, HttpResponse } from './http.ts';
+import { HEADERS_TIMEOUT, IDLE_TIMEOUT, MAX_CONNECTIONS, MAX_HEADER_SIZE, TRANSFER_TIMEOUT } from './limits.ts';
+import type { Logger } from './logger.ts';
+
+/** How an HTTP/2 connection starts, and no HTTP/1.1 request does. */
+const HTTP2_START = 'PRI ';
+/** In megabytes. Node's default of 10 resets streams when a few large responses share a connection. */
+const HTTP2_SESSION_MEMORY = 128;
+const BACKLOG = 4096;
+const IDLE_SWEEP_INTERVAL = 20;
+
+/** One cleartext port that speaks HTTP/1.1 and HTTP/2. */
+export class Listener {
+  readonly #clock: Clock;
+  readonly #sockets = new Set<net.Socket>();
+  /** Connections that have not yet shown their protocol. */
+  readonly #silent = new Set<net.Socket>();
+  readonly #sessions = new Set<http2.Http2Session>();
+  readonly #tcp = net.createServer({ noDelay: true, keepAlive: true, keepAliveInitialDelay: MINUTE });
+  readonly #http2 = http2.createServer({ maxSessionMemory: HTTP2_SESSION_MEMORY });
+  readonly #http1 = http.createServer({
+    maxHeaderSize: MAX_HEADER_SIZE,
+    headersTimeout: HEADERS_TIMEOUT,
+    requestTimeout: TRANSFER_TIMEOUT,
+    keepAliveTimeout: IDLE_TIMEOUT,
+    connectionsCheckingInterval: 5 * SECOND,
+  });
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+    this.#tcp.maxConnections = MAX_CONNECTIONS;
+    this.#tcp.on('connection', (socket) => this.#accept(socket));
+    this.#http2.on('session', (session) => this.#closeWhenIdle(session));
+  }
+
+  /** Resolves to the URL at which this machine reaches the port. */
+  async listen(host: string, port: number, log: Logger): Promise<string> {
+    await once(this.#tcp.listen({ host, port, backlog: BACKLOG }), 'listening');
+    this.#tcp.on('error', (err) => log.error({ err }, 'could not accept a connection'));
+    // Node starts enforcing the HTTP/1.1 time-outs on this event.
+    this.#http1.emit('listening');
+    const bound = this.#tcp.address() as net.AddressInfo;
+    return dialableUrl(bound.address, bound.port);
+  }
+
+  serve(handle: (request: HttpRequest, response: HttpResponse) => void): void {
+    this.#http1.on('request', handle);
+    this.#http2.on('request', handle);
+  }
+
+  /** Frees the port, and resolves once every connection has finished its requests or been destroyed. */
+  async close(): Promise<void> {
+    const closed = once(this.#tcp.close(), 'close');
+    for (const socket of this.#silent) socket.destroy();
+    for (const session of this.#sessions) session.close();
+    this.#http1.close();
+    // Node has no event for a connection that falls idle later.
+    const sweep = setInterval(() => this.#http1.closeIdleConnections(), IDLE_SWEEP_INTERVAL);
+    await closed;
+    clearInterval(sweep);
+  }
+
+  destroyConnections(): void {
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  #accept(socket: net.Socket): void {
+    const cancelTimeout = this.#clock.after(HEADERS_TIMEOUT, () => socket.destroy());
+    const handOver = () => {
+      const start: Buffer | null = socket.read(HTTP2_START.length);
+      if (!start) return;
+      if (start.length < HTTP2_START.length) return void socket.destroy();
+      cancelTimeout();
+      this.#silent.delete(socket);
+      socket.off('readable', handOver).unshift(start);
+      (start.toString('latin1') === HTTP2_START ? this.#http2 : this.#http1).emit('connection', socket);
+    };
+    this.#sockets.add(socket);
+    this.#silent.add(socket);
+    socket.on('readable', handOver);
+    socket.on('error', () => socket.destroy());
+    socket.on('close', () => {
+      cancelTimeout();
+      this.#sockets.delete(socket);
+      this.#silent.delete(socket);
+    });
+  }
+
+  /** Node's own session time-out counts a quiet stream as idle, and would cut a watcher. */
+  #closeWhenIdle(session: http2.Http2Session): void {
+    const startTimeout = () => this.#clock.after(IDLE_TIMEOUT, () => session.destroy());
+    let cancelTimeout = startTimeout();
+    let open = 0;
+    this.#sessions.add(session);
+    session.on('stream', (stream) => {
+      if (open++ === 0) cancelTimeout();
+      stream.on('close', () => {
+        if (--open === 0 && !session.destroyed) cancelTimeout = startTimeout();
+      });
+    });
+    session.on('close', () => {
+      cancelTimeout();
+      this.#sessions.delete(session);
+    });
+  }
+}

@@ -1,0 +1,57 @@
+/** The body cannot be read as a feed. The message names the cause. */
+export class NotAFeedError extends Error {
+  override readonly name = 'NotAFeedError';
+}
+
+/** A feed document in any format. Absent text is '', and every URL is absolute http(s). */
+export interface Feed {
+  title: string;
+  siteUrl: string;
+  ttlMinutes?: number;
+  /** Hours of the day, in UTC, in which the publisher asks not to be polled. */
+  skipHours: number[];
+  /** The document stops in the middle; `entries` holds the whole ones before that. */
+  cutShort: boolean;
+  /** In document order, repeats included. */
+  entries: Entry[];
+}
+
+/** The cheap part of an entry, which every poll needs. */
+export interface Entry {
+  guid: string;
+  url: string;
+  title: string;
+  /** Milliseconds since the epoch, in the years 1900 to 9999. */
+  publishedAt: number | undefined;
+  /** The content as written, or else an enclosure's URL. It tells apart entries that have nothing else. */
+  rawText: string;
+  /** Changes with anything that reaches the item, but not with comment or view counts. */
+  fingerprint: string;
+  /** The costly part, for new and changed entries. */
+  details(): EntryDetails;
+}
+
+export interface EntryDetails {
+  /** Plain text: the summary, or else the start of the content. */
+  description: string;
+  author: string;
+  categories: string[];
+  enclosures: Enclosure[];
+  /** Sanitised, with absolute URLs. */
+  contentHtml: string;
+  /** The plain text of `contentHtml`. */
+  contentText: string;
+  /** The image that the feed names for this entry; never one from inside the content. */
+  imageUrl: string;
+}
+
+export interface Enclosure {
+  url: string;
+  mediaType: string;
+  /** 0 when unknown. */
+  sizeBytes: number;
+}
+
+export function isBlank(entry: Entry): boolean {
+  return !(entry.guid || entry.url || entry.title || entry.rawText);
+}

@@ -1,0 +1,56 @@
+import { hash } from 'node:crypto';
+import { httpUrl } from '@freshet/html';
+import { escapeText } from 'entities';
+
+/** The most characters that a field holds. */
+export const MAX_LENGTH = { title: 1000, description: 2000, author: 300, category: 200, guid: 1000, url: 4096 };
+/** The most values that an entry keeps. */
+export const MAX_COUNT = { categories: 50, enclosures: 50 };
+
+/** How far back from the cap a cut may move to fall between words. */
+const WORD_REACH = 40;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
+const CONTROL_CHARACTERS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]/g;
+
+/** Well-formed Unicode whose only control characters are tabs and line ends. */
+export function storable(text: string): string {
+  return text.replace(CONTROL_CHARACTERS, '').toWellFormed();
+}
+
+/** One line of storable text. Past `maxLength` it is cut, between words if possible, and ends in an ellipsis. */
+export function line(text: string, maxLength: number): string {
+  const whole = storable(text)
+    .replace(/[ \t\r\n]{2,}|[\t\r\n]/g, ' ')
+    .trim();
+  if (whole.length <= maxLength) return whole;
+  const kept = whole.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, '');
+  const lastSpace = kept.lastIndexOf(' ');
+  return `${lastSpace > maxLength - WORD_REACH ? kept.slice(0, lastSpace) : kept}…`;
+}
+
+/** A guid past the cap becomes its digest, since cutting it could make two equal. */
+export function guidField(text: string): string {
+  const guid = storable(text).trim();
+  return guid.length <= MAX_LENGTH.guid ? guid : hash('sha256', guid);
+}
+
+/** An absolute http(s) URL within the cap, or ''. With no base, only an absolute value is accepted. */
+export function urlField(value: string, base?: string): string {
+  const written = storable(value).trim();
+  const url = written && written.length <= MAX_LENGTH.url ? httpUrl(written, base) : '';
+  return url.length <= MAX_LENGTH.url ? url : '';
+}
+
+/** Plain text as HTML that keeps its paragraphs and line breaks. */
+export function textToHtml(text: string): string {
+  const paragraphs = escapeText(text)
+    .replace(/\r\n?/g, '\n')
+    .split(/\n[ \t]*\n/)
+    .map((paragraph) => paragraph.trim())
+    .filter(Boolean);
+  return paragraphs.map((paragraph) => `<p>${paragraph.replaceAll('\n', '<br>')}</p>`).join('');
+}
+
+export function fingerprintOf(parts: unknown[]): string {
+  return hash('md5', parts.join('\0'));
+}

@@ -1,0 +1,71 @@
+import { parseDate } from './date.ts';
+import { type Draft, finishDetails } from './details.ts';
+import { type Entry, type Feed, NotAFeedError } from './entry.ts';
+import { fingerprintOf, guidField, line, MAX_LENGTH, textToHtml, urlField } from './fields.ts';
+import { parseJsonLeniently } from './json-repair.ts';
+
+type JsonObject = Record<string, unknown>;
+
+const isObject = (value: unknown): value is JsonObject => typeof value === 'object' && value !== null;
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+const textOf = (value: unknown) => (typeof value === 'string' || typeof value === 'number' ? `${value}`.trim() : '');
+
+/** Reads JSON Feed 1 and 1.1. A member of the wrong type counts as absent. */
+export function readJsonFeed(text: string, feedUrl: string): Feed {
+  const { value: feed, cutShort } = parseJsonLeniently(text);
+  if (!isObject(feed) || !isJsonFeed(feed)) throw new NotAFeedError('the body is JSON, but not a JSON Feed');
+  const author = authorOf(feed);
+  return {
+    title: line(textOf(feed.title), MAX_LENGTH.title),
+    siteUrl: urlField(textOf(feed.home_page_url), feedUrl),
+    skipHours: [],
+    cutShort,
+    entries: listOf(feed.items)
+      .filter(isObject)
+      .map((item) => entryOf(item, feedUrl, author)),
+  };
+}
+
+function isJsonFeed(feed: JsonObject): boolean {
+  return textOf(feed.version).includes('jsonfeed.org') || (Array.isArray(feed.items) && typeof feed.title === 'string');
+}
+
+function authorOf({ authors, author }: JsonObject): string {
+  const names = [...listOf(authors), author].map((person) => textOf(isObject(person) ? person.name : person));
+  return line(names.find(Boolean) ?? '', MAX_LENGTH.author);
+}
+
+function entryOf(item: JsonObject, feedUrl: string, feedAuthor: string): Entry {
+  const guid = guidField(textOf(item.id));
+  const url = urlField(textOf(item.url), feedUrl) || urlField(textOf(item.external_url), feedUrl) || urlField(guid);
+  const title = line(textOf(item.title), MAX_LENGTH.title);
+  const publishedAt = parseDate(textOf(item.date_published)) ?? parseDate(textOf(item.date_modified));
+  const [html = '', text = '', summary = ''] = [item.content_html, item.content_text, item.summary].map(textOf);
+  const attachments = listOf(item.attachments)
+    .filter(isObject)
+    .map((file) => ({ url: textOf(file.url), type: textOf(file.mime_type), size: textOf(file.size_in_bytes) }));
+  const images = [item.image, item.banner_image].map((image) => ({ url: textOf(image), type: 'image' }));
+  const extras = {
+    author: authorOf(item) || feedAuthor,
+    categories: listOf(item.tags).map(textOf),
+    attachments,
+    imageCandidates: [...images, ...attachments],
+  } satisfies Partial<Draft>;
+
+  return {
+    guid,
+    url,
+    title,
+    publishedAt,
+    rawText: html || text || summary || (attachments[0]?.url ?? ''),
+    fingerprint: fingerprintOf([guid, url, title, publishedAt, html, text, summary, JSON.stringify(extras)]),
+    details: () =>
+      finishDetails({
+        ...extras,
+        summaryHtml: textToHtml(summary),
+        contentHtml: html || textToHtml(text),
+        contentBase: url || feedUrl,
+        base: feedUrl,
+      }),
+  };
+}

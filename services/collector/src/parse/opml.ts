@@ -1,0 +1,114 @@
+import { decodeText } from '@freshet/fetch/charset';
+import { escapeUTF8 } from 'entities';
+import { storable } from './fields.ts';
+import { type OutlineTag, outlineTags } from './opml-tags.ts';
+
+const MAX_FOLDER_DEPTH = 32;
+const MAX_PATH_LENGTH = 1000;
+const NAMESPACE = 'urn:freshet:opml';
+
+/** The file cannot be read as OPML. The message names the cause. */
+export class NotOpmlError extends Error {
+  override readonly name = 'NotOpmlError';
+}
+
+/** One feed in a subscription list. */
+export interface Outline {
+  /** As written, and not checked. */
+  url: string;
+  title: string;
+  siteUrl: string;
+  /** Folders; a nested one is its path, joined with "/". */
+  channels: string[];
+  /** The link's own settings, as opaque text; '' when it has none. */
+  overrides: string;
+}
+
+/**
+ * Every feed in the file, once for each place in which it is listed.
+ * @throws {NotOpmlError}
+ */
+export function parseOpml(bytes: Uint8Array): Outline[] {
+  const text = decodeText(bytes);
+  if (!text.trim()) throw new NotOpmlError('the file is empty');
+  if (!/<(opml|outline)[\s/>]/i.test(text)) throw new NotOpmlError('the file is not OPML: it has no <opml> element');
+
+  const tags = outlineTags(text);
+  const countOf = (kind: OutlineTag['kind']) => tags.filter((tag) => tag.kind === kind).length;
+  // When end tags are lacking, it is nearly always the feeds that were left open.
+  const areFeedsClosed = countOf('end') >= countOf('start') || tags.every((tag, i) => isClosedIfFeed(tag, tags[i + 1]));
+  const outlines: Outline[] = [];
+  const paths: string[] = [];
+  for (const tag of tags) {
+    const path = paths.at(-1) ?? '';
+    const url = feedUrlOf(tag);
+    if (url) outlines.push(outlineOf(tag, url, path));
+    if (tag.kind === 'end') paths.pop();
+    if (tag.kind !== 'start' || (url && !areFeedsClosed)) continue;
+    paths.push(url ? path : subfolderPath(path, tag));
+    if (paths.length > MAX_FOLDER_DEPTH) throw new NotOpmlError(`folders nest more than ${MAX_FOLDER_DEPTH} deep`);
+  }
+  return outlines;
+}
+
+function isClosedIfFeed(tag: OutlineTag, next: OutlineTag | undefined): boolean {
+  return tag.kind !== 'start' || !feedUrlOf(tag) || next?.kind !== 'start';
+}
+
+function feedUrlOf({ attributes }: OutlineTag): string {
+  const isFeed = /^(rss|atom)$/i.test(attributes.get('type') ?? '');
+  return (attributes.get('xmlurl') || (isFeed && attributes.get('url')) || '').trim();
+}
+
+function outlineOf({ attributes }: OutlineTag, url: string, path: string): Outline {
+  return {
+    url,
+    title: attributes.get('title') || attributes.get('text') || '',
+    siteUrl: attributes.get('htmlurl') ?? '',
+    channels: path ? [path] : [],
+    overrides: attributes.get('freshet:overrides') ?? '',
+  };
+}
+
+function subfolderPath(parent: string, { attributes }: OutlineTag): string {
+  const path = [parent, attributes.get('text') || attributes.get('title')].filter(Boolean).join('/');
+  if (path.length > MAX_PATH_LENGTH) throw new NotOpmlError(`a folder's path is over ${MAX_PATH_LENGTH} characters`);
+  return path;
+}
+
+/** OPML 2.0 with a folder for each channel, and each feed under every channel that it has. */
+export function writeOpml(outlines: Outline[]): string {
+  const folders = new Map<string, Outline[]>();
+  for (const outline of outlines) {
+    for (const channel of outline.channels) {
+      const feeds = folders.get(channel) ?? [];
+      feeds.push(outline);
+      folders.set(channel, feeds);
+    }
+  }
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<opml version="2.0" xmlns:freshet="${NAMESPACE}">`,
+    '  <head><title>Freshet subscriptions</title></head>',
+    '  <body>',
+    ...outlines.filter(({ channels }) => channels.length === 0).map((outline) => `    ${feedTag(outline)}`),
+    ...[...folders].flatMap(([channel, feeds]) => [
+      `    <outline text=${quoted(channel)} title=${quoted(channel)}>`,
+      ...feeds.map((outline) => `      ${feedTag(outline)}`),
+      '    </outline>',
+    ]),
+    '  </body>',
+    '</opml>\n',
+  ].join('\n');
+}
+
+function feedTag({ url, title, siteUrl, overrides }: Outline): string {
+  const optional = Object.entries({ title, xmlUrl: url, htmlUrl: siteUrl, 'freshet:overrides': overrides });
+  const attributes = optional.filter(([, value]) => value).map(([name, value]) => `${name}=${quoted(value)}`);
+  return `<outline type="rss" text=${quoted(title)} ${attributes.join(' ')}/>`;
+}
+
+/** Readers fold line ends and trim, so white space that matters is written as a reference. */
+function quoted(value: string): string {
+  return `"${escapeUTF8(storable(value)).replace(/[\t\n\r]|^\s|\s$/g, (space) => `&#${space.charCodeAt(0)};`)}"`;
+}

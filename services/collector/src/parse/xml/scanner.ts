@@ -1,0 +1,155 @@
+import { NotAFeedError } from '../entry.ts';
+import { urlField } from '../fields.ts';
+import type { XmlElement } from './element.ts';
+import { type Scope, scopeWith, usualName, usualPrefix } from './namespaces.ts';
+import { nextTag, readTagBody, type Tag } from './tags.ts';
+
+const MAX_DEPTH = 256;
+const MAX_ELEMENTS = 500_000;
+/** Each unclosed element costs a search for its end. This caps those searches, in characters, to keep time linear. */
+const MAX_WASTED_SEARCH = 20_000_000;
+
+const ENTRIES = new Set(['item', 'entry', 'atom:entry']);
+/** Elements that may hold entries. */
+const SECTIONS = new Set(['channel', 'items', 'entries']);
+/** Other elements whose children matter. All the rest are skipped over whole, whatever markup they hold. */
+const GROUPS = new Set(['author', 'atom:author', 'image', 'skiphours', 'media:group', 'media:content']);
+
+export interface XmlDocument {
+  root: XmlElement;
+  isAtom: boolean;
+  /** The whole entries, wherever they stand. They are not among their parents' children. */
+  entries: XmlElement[];
+  cutShort: boolean;
+}
+
+interface OpenElement {
+  element: XmlElement;
+  writtenName: string;
+  innerStart: number;
+  scope: Scope | undefined;
+}
+
+/** Scans a document that starts at its root element, forgiving the ways in which servers break XML. */
+export function scanFeed(source: string, feedUrl: string): XmlDocument {
+  return new Scanner(source, feedUrl).scan();
+}
+
+class Scanner {
+  private readonly open: OpenElement[] = [];
+  private readonly entries: XmlElement[] = [];
+  private corePrefix = '';
+  private isChannelClosed = false;
+  private position = 0;
+  private elementCount = 0;
+  private wastedSearch = 0;
+
+  constructor(
+    private readonly source: string,
+    private readonly feedUrl: string,
+  ) {}
+
+  scan(): XmlDocument {
+    const { root, isAtom } = this.openRoot();
+    while (this.open.length > 0) {
+      const tag = nextTag(this.source, this.position);
+      if (!tag) break;
+      if (tag.isClosing) this.closeElement(tag);
+      else this.openElement(tag);
+    }
+    const isLastUnfinished = this.open.some(({ element }) => element === this.entries.at(-1));
+    const entries = isLastUnfinished ? this.entries.slice(0, -1) : this.entries;
+    return { root, isAtom, entries, cutShort: isLastUnfinished || (this.open.length > 0 && !this.isChannelClosed) };
+  }
+
+  private openRoot(): { root: XmlElement; isAtom: boolean } {
+    const tag = nextTag(this.source, 0);
+    if (!tag) throw new NotAFeedError('the document has no root element');
+    const { opened, isSelfClosing } = this.readElement(tag);
+    const [, prefix = '', local] = /^(?:(.*):)?(.*)$/.exec(tag.name) ?? [];
+    const isAtom = local === 'feed' || local === 'entry';
+    this.corePrefix = isAtom && !prefix ? 'atom' : usualPrefix(local === 'rdf' ? '' : prefix, opened.scope);
+    if (local === 'entry') this.entries.push(opened.element);
+    if (!isSelfClosing) this.open.push(opened);
+    return { root: opened.element, isAtom };
+  }
+
+  private readElement(tag: Tag): { opened: OpenElement; isSelfClosing: boolean } {
+    if (++this.elementCount > MAX_ELEMENTS) {
+      throw new NotAFeedError(`the document has more than ${MAX_ELEMENTS} elements`);
+    }
+    const { attributes, isSelfClosing, end } = readTagBody(this.source, tag);
+    const parent = this.open.at(-1);
+    const scope = scopeWith(attributes, parent?.scope);
+    const outerBase = parent?.element.base ?? '';
+    const base = urlField(attributes.get('xml:base') ?? '', outerBase || this.feedUrl) || outerBase;
+    const element = { name: usualName(tag.name, scope, this.corePrefix), attributes, base, inner: '', children: [] };
+    this.position = end;
+    return { opened: { element, writtenName: tag.name, innerStart: end, scope }, isSelfClosing };
+  }
+
+  private openElement(tag: Tag): void {
+    const { opened, isSelfClosing } = this.readElement(tag);
+    const { element } = opened;
+    const isEntry = ENTRIES.has(element.name);
+    if (isEntry) this.beginEntry(element);
+    else this.open.at(-1)?.element.children.push(element);
+    if (isSelfClosing) return;
+
+    const isStructure = isEntry || SECTIONS.has(element.name);
+    if (isStructure || (GROUPS.has(element.name) && this.findEnd(tag.name))) {
+      this.open.push(opened);
+      checkDepth(this.open.length);
+    } else this.skipText(opened);
+  }
+
+  /** One entry inside another may be misplaced, with the outer going on after it. Two means end tags are missing. */
+  private beginEntry(entry: XmlElement): void {
+    if (this.open.filter(({ element }) => ENTRIES.has(element.name)).length > 1) this.open.pop();
+    this.entries.push(entry);
+  }
+
+  /** Closes the nearest open element of that name, and any left open inside it. A stray end tag is ignored. */
+  private closeElement(tag: Tag): void {
+    this.position = tag.nameEnd;
+    const index = this.open.findLastIndex(({ writtenName }) => writtenName === tag.name);
+    if (index < 0) return;
+    for (const { element, innerStart } of this.open.splice(index)) {
+      element.inner = this.source.slice(innerStart, tag.start);
+      if (element.name === 'channel') this.isChannelClosed = true;
+    }
+  }
+
+  /** Takes everything up to the end tag as text; with no end tag, everything up to the next tag. */
+  private skipText({ element, writtenName }: OpenElement): void {
+    const endTag = this.findEnd(writtenName);
+    const end = (endTag ?? nextTag(this.source, this.position))?.start ?? this.source.length;
+    element.inner = this.source.slice(this.position, end);
+    this.position = endTag?.nameEnd ?? end;
+  }
+
+  /** The end tag of the element just opened, if it comes before its parent's. */
+  private findEnd(name: string): Tag | undefined {
+    const parent = this.open.at(-1);
+    let depth = 1;
+    let tag = nextTag(this.source, this.position);
+    for (; tag; tag = nextTag(this.source, tag.nameEnd)) {
+      if (tag.name !== name) {
+        if (tag.isClosing && tag.name === parent?.writtenName) break;
+      } else if (!tag.isClosing) {
+        const { isSelfClosing, end } = readTagBody(this.source, tag);
+        if (!isSelfClosing) checkDepth(++depth);
+        tag.nameEnd = end;
+      } else if (--depth === 0) return tag;
+    }
+    // The document ends inside this entry, so the rest of it is of no use.
+    if (!tag && parent && ENTRIES.has(parent.element.name)) this.position = this.source.length;
+    this.wastedSearch += (tag?.start ?? this.source.length) - this.position;
+    if (this.wastedSearch > MAX_WASTED_SEARCH) throw new NotAFeedError('too many elements are never closed');
+    return undefined;
+  }
+}
+
+function checkDepth(depth: number): void {
+  if (depth > MAX_DEPTH) throw new NotAFeedError(`elements nest more than ${MAX_DEPTH} deep`);
+}

@@ -7,7 +7,11 @@ const at = (path) => new URL(path, import.meta.url);
 const readJson = async (path) => JSON.parse(await readFile(at(path), 'utf8'));
 const KEPT_MANIFEST = 'node_modules/workspace-package.json';
 
+const restore = () => rename(at(KEPT_MANIFEST), at('package.json'));
+
 async function prepare() {
+  const wasInterrupted = !(await readJson('package.json')).scripts.prepack;
+  if (wasInterrupted) await restore();
   const { name, version, description, type, sideEffects, dependencies } = await readJson('package.json');
   const { license, engines } = await readJson('../../package.json');
   for (const dependency of Object.keys(dependencies)) {
@@ -16,7 +20,14 @@ async function prepare() {
   await buildClient();
   await copyFile(at('../../LICENSE'), at('dist/LICENSE'));
   const packed = {
-    ...{ name, version, description, license, type, sideEffects, engines, dependencies },
+    name,
+    version,
+    description,
+    license,
+    type,
+    sideEffects,
+    engines,
+    dependencies,
     private: true,
     files: ['dist'],
     exports: { types: './dist/types/client/src/index.d.ts', default: './dist/index.js' },
@@ -26,4 +37,4 @@ async function prepare() {
   await writeFile(at('package.json'), `${JSON.stringify(packed, null, 2)}\n`);
 }
 
-await (process.argv[2] === 'restore' ? rename(at(KEPT_MANIFEST), at('package.json')) : prepare());
+await (process.argv[2] === 'restore' ? restore() : prepare());

@@ -8,11 +8,13 @@ const at = (path) => fileURLToPath(new URL(path, import.meta.url));
 export async function buildReader(outDir) {
   await cp(at('public'), outDir, { recursive: true });
   await build({
-    entryPoints: { reader: at('src/main.tsx') },
+    entryPoints: { reader: at('src/main.tsx'), 'service-worker': at('src/service-worker.ts') },
     outdir: outDir,
     bundle: true,
+    jsx: 'automatic',
+    jsxImportSource: 'preact',
     minify: true,
-    format: 'esm',
+    format: 'iife',
     target: ['chrome123', 'firefox121', 'safari17.5'],
     logLevel: 'warning',
   });

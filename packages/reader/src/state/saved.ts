@@ -1,0 +1,25 @@
+/** Where the page is served, with its sub-path. Two servers behind one origin share no saved state. */
+export const BASE_URL = new URL('.', location.href);
+
+type Name = 'token' | 'directory';
+
+const keyOf = (name: Name) => `freshet ${BASE_URL.pathname} ${name}`;
+
+/** A browser may refuse localStorage, or it may be full. The page then works, and remembers nothing. */
+export function load<T>(name: Name): T | undefined {
+  try {
+    return JSON.parse(localStorage.getItem(keyOf(name)) ?? 'null') ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Saving undefined forgets. */
+export function save(name: Name, value: unknown): void {
+  try {
+    if (value === undefined) localStorage.removeItem(keyOf(name));
+    else localStorage.setItem(keyOf(name), JSON.stringify(value));
+  } catch (cause) {
+    console.warn(`The ${name} was not saved:`, cause);
+  }
+}

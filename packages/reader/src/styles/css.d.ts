@@ -1,0 +1,2 @@
+/** esbuild gathers imported style sheets into reader.css. */
+declare module '*.css';

@@ -1,0 +1,27 @@
+import { type FeedItem, Freshness, freshnessOf, timeOf } from '@freshet/client';
+
+const LEGEND = [
+  ['fresh', 'under 1 h'],
+  ['recent', 'under 6 h'],
+  ['aging', 'under 12 h'],
+  ['old', 'under 18 h'],
+  ['stale', 'under 24 h'],
+];
+
+/** The name by which the style sheet knows an item's age. */
+export function stageOf(item: FeedItem, now: number): string {
+  return Freshness[freshnessOf(timeOf(item), now)].toLowerCase();
+}
+
+/** The key to the cards' colours. */
+export function Legend() {
+  return (
+    <ul class="legend" aria-label="How items age">
+      {LEGEND.map(([stage, age]) => (
+        <li key={stage} data-stage={stage} title={age}>
+          {stage}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,6 @@
+/** A steady hue for a name, from 0 to 359, which tells feeds apart without fetching their icons. */
+export function hueOf(name: string): number {
+  let hue = 0;
+  for (const character of name) hue = (hue * 31 + (character.codePointAt(0) ?? 0)) % 359;
+  return hue;
+}

@@ -12,6 +12,8 @@ export const MAX_REQUEST_SIZE = 256 * KB;
 export const MAX_IMPORT_SIZE = 14 * MB;
 
 export const MAX_CONNECTIONS = 20_000;
+/** Requests waiting their turn on one HTTP/1.1 connection. */
+export const MAX_PIPELINED = 64;
 
 /** How many may be in flight on one port. Health needs no token, so it must not be able to crowd out the rest. */
 export const MAX_IN_FLIGHT = {

@@ -5,7 +5,14 @@ import net from 'node:net';
 import { type Clock, MINUTE, SECOND } from '@freshet/clock';
 import { dialableUrl } from './addresses.ts';
 import type { HttpRequest, HttpResponse } from './http.ts';
-import { HEADERS_TIMEOUT, IDLE_TIMEOUT, MAX_CONNECTIONS, MAX_HEADER_SIZE, TRANSFER_TIMEOUT } from './limits.ts';
+import {
+  HEADERS_TIMEOUT,
+  IDLE_TIMEOUT,
+  MAX_CONNECTIONS,
+  MAX_HEADER_SIZE,
+  MAX_PIPELINED,
+  TRANSFER_TIMEOUT,
+} from './limits.ts';
 import type { Logger } from './logger.ts';
 
 /** How an HTTP/2 connection starts, and no HTTP/1.1 request does. */
@@ -50,8 +57,20 @@ export class Listener {
   }
 
   serve(handle: (request: HttpRequest, response: HttpResponse) => void): void {
-    this.#http1.on('request', handle);
+    const pipelined = new WeakMap<net.Socket, number>();
     this.#http2.on('request', handle);
+    this.#http1.on('request', (request, response) => {
+      if (response.socket) return handle(request, response);
+      // A pipelined request waits its turn, because until then its response would not hear of a hang-up.
+      const { socket } = request;
+      const waiting = pipelined.get(socket) ?? 0;
+      if (waiting >= MAX_PIPELINED) return void socket.destroy();
+      pipelined.set(socket, waiting + 1);
+      response.once('socket', () => {
+        pipelined.set(socket, (pipelined.get(socket) ?? 1) - 1);
+        queueMicrotask(() => handle(request, response));
+      });
+    });
   }
 
   /** Frees the port, and resolves once every connection has finished its requests or been destroyed. */

@@ -37,7 +37,7 @@ export function createLogger(settings: Settings, destination?: LogDestination): 
       base: null,
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
-      serializers: { err: describeError },
+      serializers: { err: describeError, error: (value) => (value instanceof Error ? describeError(value) : value) },
     },
     { write: (line) => output.write(`${format(JSON.parse(line, hideSecrets)).map(escapeControls).join('\n')}\n`) },
   );

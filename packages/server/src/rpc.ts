@@ -1,11 +1,11 @@
 import { Code, ConnectError, createContextValues } from '@connectrpc/connect';
-import type { UniversalHandler, UniversalServerResponse } from '@connectrpc/connect/protocol';
-import { universalResponseToNodeResponse } from '@connectrpc/connect-node';
+import type { UniversalHandler } from '@connectrpc/connect/protocol';
 import type { Clock } from '@freshet/clock';
 import { authorize, type Identify } from './access.ts';
 import { type Calls, callKey } from './calls.ts';
 import type { HttpRequest, HttpResponse } from './http.ts';
 import { TRANSFER_TIMEOUT } from './limits.ts';
+import { bodyOf, headersOf, sendReply } from './rpc-wire.ts';
 
 export interface RpcContext {
   url: string;
@@ -26,7 +26,7 @@ export async function serveRpc(
   const call = role instanceof ConnectError ? role : calls.admit(method, role);
   if (call instanceof ConnectError) {
     calls.countRefusal(method, call);
-    return send(await refusalOf(call, handler, request, url), response);
+    return sendReply(await refusalOf(call, handler, request, url), response);
   }
 
   const unary = method.methodKind === 'unary';
@@ -61,18 +61,13 @@ export async function serveRpc(
       response.setHeader('cache-control', 'no-cache, no-transform');
       response.setHeader('x-accel-buffering', 'no');
     }
-    send(reply, response);
+    await sendReply(reply, response);
     await closed;
   } finally {
     cancelReceiveTimeout?.();
     cancelSendTimeout?.();
     calls.finish(call);
   }
-}
-
-/** Takes each chunk only once the one before has drained. A failed write means that the caller has gone. */
-function send(reply: UniversalServerResponse, response: HttpResponse): void {
-  universalResponseToNodeResponse(reply, response).catch(() => response.destroy());
 }
 
 /** Has Connect word the refusal in the caller's protocol, by giving it a request whose body fails that way. */
@@ -86,24 +81,4 @@ function refusalOf(refusal: ConnectError, handler: UniversalHandler, request: Ht
     body: { [Symbol.asyncIterator]: () => ({ next: () => Promise.reject(refusal) }) },
     signal: new AbortController().signal,
   });
-}
-
-function headersOf(request: HttpRequest): Headers {
-  const headers = new Headers();
-  for (const [name, value] of Object.entries(request.headers)) {
-    if (!name.startsWith(':')) headers.set(name, String(value));
-  }
-  return headers;
-}
-
-async function* bodyOf(request: HttpRequest, onReceived: (() => void) | undefined): AsyncGenerator<Uint8Array> {
-  try {
-    yield* request.iterator({ destroyOnReturn: false });
-    onReceived?.();
-  } catch {
-    throw new ConnectError('The request was cut short.', Code.Canceled);
-  } finally {
-    // Discards the rest of a body that is too large, so that a client which is still sending gets to read the error.
-    request.resume();
-  }
 }

@@ -1,0 +1,63 @@
+import type { EventEmitter } from 'node:events';
+import type { ServerHttp2Stream } from 'node:http2';
+import { Code, ConnectError } from '@connectrpc/connect';
+import type { UniversalServerResponse } from '@connectrpc/connect/protocol';
+import type { HttpRequest, HttpResponse } from './http.ts';
+
+export function headersOf(request: HttpRequest): Headers {
+  const headers = new Headers();
+  for (const [name, value] of Object.entries(request.headers)) {
+    if (!name.startsWith(':')) headers.set(name, String(value));
+  }
+  return headers;
+}
+
+export async function* bodyOf(request: HttpRequest, onReceived?: () => void): AsyncGenerator<Uint8Array> {
+  try {
+    yield* request.iterator({ destroyOnReturn: false });
+    onReceived?.();
+  } catch {
+    throw new ConnectError('The request was cut short.', Code.Canceled);
+  } finally {
+    // Discards the rest of a body that is too large, so that a client which is still sending gets to read the error.
+    request.resume();
+  }
+}
+
+/**
+ * Takes each chunk only once the one before has drained. connect-node's own writer would wait for ever,
+ * and keep the handler alive, when an HTTP/2 caller leaves without reading.
+ */
+export async function sendReply(reply: UniversalServerResponse, response: HttpResponse): Promise<void> {
+  response.writeHead(reply.status, Object.fromEntries(reply.header ?? []));
+  for await (const chunk of reply.body ?? []) {
+    if (!hasClosed(response) && !response.write(chunk)) await drainedOrClosed(response);
+    if (hasClosed(response)) return;
+  }
+  if (reply.trailer) response.addTrailers(Object.fromEntries(reply.trailer));
+  if ('stream' in response) releaseAfterTrailers(response.stream);
+  response.end();
+}
+
+/** A client that is answered before it has finished sending may never close its half, and would keep its slot. */
+function releaseAfterTrailers(stream: ServerHttp2Stream): void {
+  if (stream.readableEnded || stream.endAfterHeaders) return;
+  // Node queues the trailers with setImmediate, so this comes just behind them.
+  stream.once('wantTrailers', () => setImmediate(() => stream.close()));
+}
+
+function hasClosed(response: HttpResponse): boolean {
+  return 'stream' in response ? response.stream.destroyed : response.destroyed;
+}
+
+function drainedOrClosed(response: EventEmitter): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = () => {
+      response.off('drain', wake);
+      response.off('close', wake);
+      resolve();
+    };
+    response.on('drain', wake);
+    response.on('close', wake);
+  });
+}

@@ -14,7 +14,7 @@ export function buildHandlers(
       readMaxBytes,
       interceptors: [interceptor],
       acceptCompression: [compressionGzip, compressionBrotli],
-      // Requests may be compressed, but responses never are: it costs more than the rest of a call.
+      // Requests may be compressed, but responses never are: gzip nearly doubles the cost of serving a page.
       compressMinBytes: Infinity,
     });
   // Connect sets one size limit for a whole service, so everything is registered under both.

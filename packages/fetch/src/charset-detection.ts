@@ -3,13 +3,15 @@ import { analyse } from 'chardet';
 
 /** Detection is slow, so it sees only this much of the text that is not ASCII. */
 const SAMPLE_BYTES = 8192;
-/** Below this many bytes past ASCII, letter statistics cannot tell one Latin encoding from another. */
+/** Below this many bytes past ASCII, letter statistics cannot overrule a Latin label or the default. */
 const LATIN_EVIDENCE_BYTES = 12;
 /** The share of characters past ASCII that may be damaged in text of the right encoding. */
 const DAMAGE_ALLOWED = 0.05;
 export const WESTERN = 'windows-1252';
 
 const LATIN_ENCODING = /^(windows-125[02478]|iso-8859-([234]|1[03-6])|macintosh)$/;
+/** Chinese and Korean bytes are often valid Shift_JIS, where they give half-width kana and no others. */
+const HALF_WIDTH_KANA = /^(?![\s\S]*[\u3041-\u30ff])[\s\S]*[\uff61-\uff9f]/;
 const CYRILLIC_ENCODING = /^(windows-1251|koi8-[ru])$/;
 const MULTI_BYTE_ENCODING = /^(shift_jis|euc-..|gb.+|big5)$/;
 
@@ -27,7 +29,8 @@ export function isMostlyUtf8(text: string, { expected }: { expected: boolean }):
 
 /** False when the bytes contradict the encoding: they are invalid in it, or spell nothing like its script. */
 export function fitsEncoding(bytes: Buffer, encoding: string): boolean {
-  return fitsSample(sampleOf(bytes), encoding);
+  const sample = sampleOf(bytes);
+  return (LATIN_ENCODING.test(encoding) && !hasEvidence(sample)) || fitsSample(sample, encoding);
 }
 
 /** The likeliest encoding of bytes that are not UTF-8. */
@@ -42,8 +45,12 @@ export function detectEncoding(bytes: Buffer): string {
       !isLatin || LATIN_ENCODING.test(encoding) || (MULTI_BYTE_ENCODING.test(encoding) && confidence > 80);
     return isPossible && fitsSample(sample, encoding) ? [encoding] : [];
   });
-  const hasEvidence = !isLatin || countMatched(sample.toString('latin1'), /[\x80-\xff]+/g) >= LATIN_EVIDENCE_BYTES;
-  return (hasEvidence && candidates[0]) || WESTERN;
+  if (isLatin && !hasEvidence(sample)) return WESTERN;
+  return candidates.find((encoding) => !HALF_WIDTH_KANA.test(decodeAs(sample, encoding))) ?? candidates[0] ?? WESTERN;
+}
+
+function hasEvidence(sample: Buffer): boolean {
+  return countMatched(sample.toString('latin1'), /[\x80-\xff]+/g) >= LATIN_EVIDENCE_BYTES;
 }
 
 function fitsSample(sample: Buffer, encoding: string): boolean {

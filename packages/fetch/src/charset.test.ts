@@ -104,3 +104,7 @@ test('any bytes under any label give well-formed text', () => {
   const isWellFormed = (bytes, label) => decodeText(bytes, `text/xml; charset=${label}`).isWellFormed();
   fc.assert(fc.property(fc.uint8Array({ maxLength: 200 }), labels, isWellFormed), { seed: 1, numRuns: 500 });
 });
+
+test('a short run of accented letters does not overrule a Latin label', () => {
+  expect(decodeText(Buffer.from('<p>áéíóúñ</p>', 'latin1'), 'text/html; charset=iso-8859-1')).toBe('<p>áéíóúñ</p>');
+});

@@ -60,7 +60,7 @@ function decodeUtf32(bytes: Buffer, read: 'readUInt32LE' | 'readUInt32BE'): stri
 function decodeNarrow(bytes: Buffer, contentType: string): string {
   if (isAscii(bytes)) return isIso2022Jp(bytes) ? decodeAs(bytes, 'iso-2022-jp') : bytes.toString('latin1');
   // Other encodings almost never form valid UTF-8 by chance, so this outranks every label.
-  // On Node 20 going through UTF-16 is several times faster than toString('utf8').
+  // On Node 20 going through UTF-16 is faster than toString('utf8').
   if (isUtf8(bytes)) return transcode(bytes, 'utf8', 'utf16le').toString('utf16le');
 
   const labelled = labelledEncodings(bytes, contentType);

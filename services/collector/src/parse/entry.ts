@@ -23,8 +23,8 @@ export interface Entry {
   title: string;
   /** Milliseconds since the epoch, in the years 1900 to 9999. */
   publishedAt: number | undefined;
-  /** The content as written, or else an enclosure's URL. It tells apart entries that have nothing else. */
-  rawText: string;
+  /** The content before sanitising, or else an enclosure's URL. It tells apart entries that have nothing else. */
+  readonly rawText: string;
   /** Changes with anything that reaches the item, but not with comment or view counts. */
   fingerprint: string;
   /** The costly part, for new and changed entries. */
@@ -53,5 +53,5 @@ export interface Enclosure {
 }
 
 export function isBlank(entry: Entry): boolean {
-  return !(entry.guid || entry.url || entry.title || entry.rawText);
+  return !(entry.guid || entry.url || entry.title || entry.rawText || entry.publishedAt !== undefined);
 }

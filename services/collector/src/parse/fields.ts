@@ -51,6 +51,7 @@ export function textToHtml(text: string): string {
   return paragraphs.map((paragraph) => `<p>${paragraph.replaceAll('\n', '<br>')}</p>`).join('');
 }
 
+/** 32 hex digits. SHA-256 because processors accelerate it, which makes it faster than MD5. */
 export function fingerprintOf(parts: unknown[]): string {
-  return hash('md5', parts.join('\0'));
+  return hash('sha256', parts.join('\0')).slice(0, 32);
 }

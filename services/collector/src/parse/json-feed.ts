@@ -1,7 +1,8 @@
+import { decodeHTMLStrict } from 'entities';
 import { parseDate } from './date.ts';
 import { type Draft, finishDetails } from './details.ts';
 import { type Entry, type Feed, NotAFeedError } from './entry.ts';
-import { fingerprintOf, guidField, line, MAX_LENGTH, textToHtml, urlField } from './fields.ts';
+import { fingerprintOf, guidField, line, MAX_LENGTH, storable, textToHtml, urlField } from './fields.ts';
 import { parseJsonLeniently } from './json-repair.ts';
 
 type JsonObject = Record<string, unknown>;
@@ -16,7 +17,7 @@ export function readJsonFeed(text: string, feedUrl: string): Feed {
   if (!isObject(feed) || !isJsonFeed(feed)) throw new NotAFeedError('the body is JSON, but not a JSON Feed');
   const author = authorOf(feed);
   return {
-    title: line(textOf(feed.title), MAX_LENGTH.title),
+    title: titleOf(feed),
     siteUrl: urlField(textOf(feed.home_page_url), feedUrl),
     skipHours: [],
     cutShort,
@@ -30,6 +31,11 @@ function isJsonFeed(feed: JsonObject): boolean {
   return textOf(feed.version).includes('jsonfeed.org') || (Array.isArray(feed.items) && typeof feed.title === 'string');
 }
 
+/** Titles are meant to be plain, but blog engines leave character references in them. */
+function titleOf({ title }: JsonObject): string {
+  return line(decodeHTMLStrict(textOf(title)), MAX_LENGTH.title);
+}
+
 function authorOf({ authors, author }: JsonObject): string {
   const names = [...listOf(authors), author].map((person) => textOf(isObject(person) ? person.name : person));
   return line(names.find(Boolean) ?? '', MAX_LENGTH.author);
@@ -38,7 +44,7 @@ function authorOf({ authors, author }: JsonObject): string {
 function entryOf(item: JsonObject, feedUrl: string, feedAuthor: string): Entry {
   const guid = guidField(textOf(item.id));
   const url = urlField(textOf(item.url), feedUrl) || urlField(textOf(item.external_url), feedUrl) || urlField(guid);
-  const title = line(textOf(item.title), MAX_LENGTH.title);
+  const title = titleOf(item);
   const publishedAt = parseDate(textOf(item.date_published)) ?? parseDate(textOf(item.date_modified));
   const [html = '', text = '', summary = ''] = [item.content_html, item.content_text, item.summary].map(textOf);
   const attachments = listOf(item.attachments)
@@ -57,7 +63,9 @@ function entryOf(item: JsonObject, feedUrl: string, feedAuthor: string): Entry {
     url,
     title,
     publishedAt,
-    rawText: html || text || summary || (attachments[0]?.url ?? ''),
+    get rawText() {
+      return storable(html || text || summary || (attachments[0]?.url ?? ''));
+    },
     fingerprint: fingerprintOf([guid, url, title, publishedAt, html, text, summary, JSON.stringify(extras)]),
     details: () =>
       finishDetails({

@@ -9,6 +9,7 @@ export interface OutlineTag {
 
 const COMMENT = /<!--(?:[\s\S]*?-->|[\s\S]*)/g;
 const TAG_BOUNDARY = /(?=<\/?outline(?:[\s/>]|$)|<\/(?:body>\s*<\/)?opml)/i;
+const TAG_WITHOUT_MARKUP = /^<[^<]*["'/] ?>(?=\s*<)/;
 const ATTRIBUTE_START = /[\s"']([\w:.-]+)\s*=\s*(["']?)/g;
 /** What follows a closing quote: another attribute, or the end of the tag. */
 const AFTER_VALUE = /\s*[\w:.-]+\s*=\s*["']|\s+[\w:.-]+=\w|\s*$/y;
@@ -24,9 +25,11 @@ export function outlineTags(text: string): OutlineTag[] {
     .flatMap((piece): OutlineTag[] => {
       if (/^<\/outline/i.test(piece)) return [{ kind: 'end', attributes: new Map() }];
       if (!/^<outline/i.test(piece)) return [];
-      const tag = piece.slice(0, piece.lastIndexOf('>') + 1);
-      const isEmpty = tag.endsWith('/>');
-      return [{ kind: isEmpty ? 'empty' : 'start', attributes: attributesOf(tag.slice(0, isEmpty ? -2 : -1)) }];
+      const tag = TAG_WITHOUT_MARKUP.exec(piece)?.[0] ?? piece.slice(0, piece.lastIndexOf('>') + 1);
+      const ending = /\/? ?>$/.exec(tag.slice(-3))?.[0] ?? '';
+      return [
+        { kind: ending.startsWith('/') ? 'empty' : 'start', attributes: attributesOf(tag.slice(0, -ending.length)) },
+      ];
     });
 }
 

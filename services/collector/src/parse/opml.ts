@@ -34,9 +34,9 @@ export function parseOpml(bytes: Uint8Array): Outline[] {
   if (!/<(opml|outline)[\s/>]/i.test(text)) throw new NotOpmlError('the file is not OPML: it has no <opml> element');
 
   const tags = outlineTags(text);
-  const countOf = (kind: OutlineTag['kind']) => tags.filter((tag) => tag.kind === kind).length;
-  // When end tags are lacking, it is nearly always the feeds that were left open.
-  const areFeedsClosed = countOf('end') >= countOf('start') || tags.every((tag, i) => isClosedIfFeed(tag, tags[i + 1]));
+  // Some exporters leave every feed's tag open. Then only the folders have end tags.
+  const folderCount = tags.filter((tag) => tag.kind === 'start' && !feedUrlOf(tag)).length;
+  const areFeedsClosed = tags.filter((tag) => tag.kind === 'end').length > folderCount;
   const outlines: Outline[] = [];
   const paths: string[] = [];
   for (const tag of tags) {
@@ -49,10 +49,6 @@ export function parseOpml(bytes: Uint8Array): Outline[] {
     if (paths.length > MAX_FOLDER_DEPTH) throw new NotOpmlError(`folders nest more than ${MAX_FOLDER_DEPTH} deep`);
   }
   return outlines;
-}
-
-function isClosedIfFeed(tag: OutlineTag, next: OutlineTag | undefined): boolean {
-  return tag.kind !== 'start' || !feedUrlOf(tag) || next?.kind !== 'start';
 }
 
 function feedUrlOf({ attributes }: OutlineTag): string {

@@ -8,6 +8,7 @@ const CDATA_OR_COMMENT = /<!\[CDATA\[|<!--/gi;
 /** Signs that text of no stated type is HTML. A lone `<T>` or `&amp;` is none: titles about code have those. */
 const HTML_SIGNS =
   /<\/(?:[abipqsu]|h[1-6]|abbr|cite|code|div|em|font|li|small|span|strong|su[bp])>|<br ?\/>|<img\s+\w+=/i;
+/** Left after decoding, these show that an RSS title was escaped as HTML before it was escaped as XML. */
 const TYPOGRAPHIC_REFERENCE =
   /&(?:#\d+|#x[\da-f]+|[lr][sd]quo|[lr]aquo|[mn]dash|hellip|quot|apos|[a-z](?:acute|grave|uml));/i;
 const SELF_CLOSED_ELEMENT = /<(?!(?:br|hr|img|col|source|track|wbr)\b)([a-z]\w*)(\s[^<>]*)?\/>/gi;
@@ -27,7 +28,7 @@ function joinSections(inner: string, fromText: (text: string) => string, fromCda
     if (!isComment) joined += fromCdata(inner.slice(CDATA_OR_COMMENT.lastIndex, end));
     position = CDATA_OR_COMMENT.lastIndex = end + 3;
   }
-  return (joined + fromText(inner.slice(position))).trim();
+  return (joined + fromText(inner.slice(position))).trim().replace(/\r\n?/g, '\n');
 }
 
 /** The text as XML defines it. */
@@ -41,7 +42,8 @@ export function decodedTextOf(element: XmlElement): string {
 }
 
 export function hasText(element: XmlElement): boolean {
-  return joinSections(element.inner, asIs) !== '';
+  // Nearly always the first characters settle it, which spares a pass over a long body.
+  return /^\s*(?:[^\s<]|<[a-z]|<!\[CDATA\[\s*[^\s\]])/.test(element.inner) || joinSections(element.inner, asIs) !== '';
 }
 
 /** The URL in one of these attributes, or else in the text, made absolute. */
@@ -56,9 +58,13 @@ function typeOf(element: XmlElement): 'html' | 'text' | 'unstated' {
   return /text|plain/i.test(type) ? 'text' : 'unstated';
 }
 
+function isBase64(element: XmlElement): boolean {
+  return attribute(element, 'mode') === 'base64';
+}
+
 function payloadOf(element: XmlElement): string {
   const text = textOf(element);
-  return attribute(element, 'mode') === 'base64' ? Buffer.from(text, 'base64').toString() : text;
+  return isBase64(element) ? Buffer.from(text, 'base64').toString() : text;
 }
 
 /** HTML whether the publisher escaped it, wrapped it in CDATA or wrote it in place. */
@@ -77,14 +83,17 @@ function markupOf(element: XmlElement): string {
 
 /** A title as one line of plain text. */
 export function titleOf(element: XmlElement, isAtom: boolean): string {
+  return line(titleTextOf(element, isAtom), MAX_LENGTH.title);
+}
+
+function titleTextOf(element: XmlElement, isAtom: boolean): string {
   const type = typeOf(element);
-  if (type === 'html') return line(htmlToText(markupOf(element)), MAX_LENGTH.title);
+  if (type === 'html') return htmlToText(markupOf(element));
   const text = payloadOf(element);
-  const isPlain = type === 'text' || isAtom;
-  if (HTML_SIGNS.test(isPlain ? element.inner : text) && type !== 'text')
-    return line(htmlToText(text), MAX_LENGTH.title);
-  if (isPlain) return line(text, MAX_LENGTH.title);
-  return line(TYPOGRAPHIC_REFERENCE.test(text) ? decodeEntities(text) : decodedTextOf(element), MAX_LENGTH.title);
+  if (type === 'text' || isBase64(element)) return text;
+  // An Atom title is plain by default, so escaped tags in it are meant to be seen.
+  if (HTML_SIGNS.test(isAtom ? element.inner : text)) return htmlToText(text);
+  return !isAtom && TYPOGRAPHIC_REFERENCE.test(text) ? decodeEntities(text) : decodedTextOf(element);
 }
 
 /** A summary or body as HTML, not yet sanitised. */

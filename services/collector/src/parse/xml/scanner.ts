@@ -4,7 +4,7 @@ import type { XmlElement } from './element.ts';
 import { type Scope, scopeWith, usualName, usualPrefix } from './namespaces.ts';
 import { nextTag, readTagBody, type Tag } from './tags.ts';
 
-const MAX_DEPTH = 256;
+const MAX_DEPTH = 64;
 const MAX_ELEMENTS = 500_000;
 /** Each unclosed element costs a search for its end. This caps those searches, in characters, to keep time linear. */
 const MAX_WASTED_SEARCH = 20_000_000;
@@ -132,15 +132,19 @@ class Scanner {
   private findEnd(name: string): Tag | undefined {
     const parent = this.open.at(-1);
     let depth = 1;
+    let deepest = 1;
     let tag = nextTag(this.source, this.position);
     for (; tag; tag = nextTag(this.source, tag.nameEnd)) {
       if (tag.name !== name) {
         if (tag.isClosing && tag.name === parent?.writtenName) break;
       } else if (!tag.isClosing) {
         const { isSelfClosing, end } = readTagBody(this.source, tag);
-        if (!isSelfClosing) checkDepth(++depth);
+        if (!isSelfClosing) deepest = Math.max(deepest, ++depth);
         tag.nameEnd = end;
-      } else if (--depth === 0) return tag;
+      } else if (--depth === 0) {
+        checkDepth(deepest);
+        return tag;
+      }
     }
     // The document ends inside this entry, so the rest of it is of no use.
     if (!tag && parent && ENTRIES.has(parent.element.name)) this.position = this.source.length;

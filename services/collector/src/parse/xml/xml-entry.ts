@@ -1,7 +1,7 @@
 import { parseDate } from '../date.ts';
 import { type Attachment, finishDetails } from '../details.ts';
 import type { Entry, EntryDetails } from '../entry.ts';
-import { fingerprintOf, guidField, urlField } from '../fields.ts';
+import { fingerprintOf, guidField, storable, urlField } from '../fields.ts';
 import { decodedTextOf, hasText, htmlOf, textOf, titleOf, urlOf } from './constructs.ts';
 import { attribute, childrenNamed, firstValue, type XmlElement } from './element.ts';
 import { pageUrlOf } from './links.ts';
@@ -10,7 +10,15 @@ import { enclosureElements, fileUrlOf, normaliseEntry } from './normalise.ts';
 // Each list is best first.
 const GUIDS = ['guid', 'id', 'atom:id'];
 const TITLES = ['title', 'atom:title', 'dc:title', 'itunes:title', 'media:title'];
-const PUBLISHED = ['pubdate', 'published', 'atom:published', 'issued', 'dcterms:issued', 'dc:date'];
+const PUBLISHED = [
+  'pubdate',
+  'published',
+  'atom:published',
+  'issued',
+  'dcterms:issued',
+  'dc:date',
+  'prism:publicationdate',
+];
 const OTHER_DATES = ['updated', 'atom:updated', 'modified', 'created', 'dcterms:created', 'dcterms:modified', 'date'];
 const CONTENTS = ['content:encoded', 'content', 'atom:content', 'xhtml:body', 'fullitem'];
 const SUMMARIES = ['description', 'summary', 'atom:summary', 'dc:description', 'itunes:summary', 'itunes:subtitle'];
@@ -36,7 +44,7 @@ interface Parts {
 }
 
 export function readEntry(entry: XmlElement, feed: FeedContext): Entry {
-  const guid = guidField(firstValue(childrenNamed(entry, ...GUIDS), textOf) ?? attribute(entry, 'rdf:about'));
+  const guid = guidField(firstValue(childrenNamed(entry, ...GUIDS), textOf) ?? aboutOf(entry));
   const url = pageUrlOf(entry, feed.url) || standInUrl(entry, feed.url);
   const title = firstValue(childrenNamed(entry, ...TITLES), (element) => titleOf(element, feed.isAtom)) ?? '';
   const publishedAt = firstValue(childrenNamed(entry, ...PUBLISHED, ...OTHER_DATES), (date) => parseDate(textOf(date)));
@@ -47,7 +55,9 @@ export function readEntry(entry: XmlElement, feed: FeedContext): Entry {
     url,
     title,
     publishedAt,
-    rawText: body?.inner.trim() ?? firstValue([...parts.enclosures, ...parts.media], fileUrlOf) ?? '',
+    get rawText() {
+      return storable(body ? textOf(body) : (firstValue([...parts.enclosures, ...parts.media], fileUrlOf) ?? ''));
+    },
     fingerprint: fingerprintOf([guid, url, title, publishedAt, feed.author, ...sourcesOfDetails(parts)]),
     details: () => detailsOf(parts, feed, body?.base || url || feed.url),
   };
@@ -61,7 +71,12 @@ function standInUrl(entry: XmlElement, feedUrl: string): string {
       ? urlOf(id, feedUrl)
       : urlField(decodedTextOf(id));
   const standIns = [...childrenNamed(entry, 'feedburner:origlink'), ...ids];
-  return firstValue(standIns, permalink) ?? urlField(attribute(entry, 'rdf:about'));
+  return firstValue(standIns, permalink) ?? urlField(aboutOf(entry));
+}
+
+/** RSS 1.0's `rdf:about`, under any prefix. */
+function aboutOf({ attributes }: XmlElement): string {
+  return [...attributes].find(([name]) => /(^|:)about$/.test(name))?.[1] ?? '';
 }
 
 function partsOf(entry: XmlElement): Parts {

@@ -33,7 +33,7 @@ export function imageSource(attributes: Attributes, baseUrl: string): string {
   return '';
 }
 
-function isInvisible({ width = '', height = '', style = '' }: Attributes): boolean {
+export function isInvisible({ width = '', height = '', style = '' }: Attributes): boolean {
   const speck = /^[0-2](?:px)?$/;
   return speck.test(width) || speck.test(height) || /display:\s*none|(?<!-)(?:width|height):\s*1px/i.test(style);
 }

@@ -1,3 +1,4 @@
+export { escapeHtml } from './characters.ts';
 export { isRealImage } from './image-kind.ts';
 export { hasImageInHead, type Ogp, readOgp } from './ogp.ts';
 export { type Sanitized, sanitize } from './sanitize.ts';

@@ -1,6 +1,6 @@
 import type { Attributes, Tag } from 'sanitize-html';
 import { isEmoji } from './image-kind.ts';
-import { imageSource } from './image-source.ts';
+import { imageSource, isInvisible } from './image-source.ts';
 import { TextCollector } from './text-collector.ts';
 import { httpUrl, linkUrl } from './url.ts';
 
@@ -65,7 +65,7 @@ export class Rewriter {
   }
 
   embed(tagName: string, attribs: Attributes): Tag {
-    const url = httpUrl(attribs['data-src'] || attribs.src || '', this.#baseUrl);
+    const url = isInvisible(attribs) ? '' : httpUrl(attribs['data-src'] || attribs.src || '', this.#baseUrl);
     if (tagName === 'video' || tagName === 'audio') this.#playerNeedsLink = true;
     if (!url || (tagName === 'source' && !this.#playerNeedsLink)) return { tagName, attribs };
     this.#playerNeedsLink = false;

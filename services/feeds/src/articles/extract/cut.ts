@@ -1,0 +1,55 @@
+import type { Line } from './lines.ts';
+import { type Element, gap, isBlock, isContainer, isMedia, isText, type Node, type Text } from './tree.ts';
+
+/** The markup around `lines`: their texts, and the pictures and embeds among them. */
+export function cutOut(lines: Line[]): Element | undefined {
+  const kept = new Set(lines.flatMap((line) => line.texts));
+  const lastPath = lines.at(-1)?.path ?? [];
+  const shared = lines[0]?.path.filter((block, depth) => lastPath[depth] === block) ?? [];
+  const container = shared.findLast(isContainer);
+  return container && { name: 'div', attributes: {}, children: cutChildren(container, kept).nodes };
+}
+
+interface Cut {
+  nodes: Node[];
+  keptText: boolean;
+  lostText: boolean;
+  hasMedia: boolean;
+}
+
+/** Empty, but they carry layout. */
+const PLACEHOLDERS = new Set(['br', 'hr', 'td', 'th']);
+
+function cutChildren(parent: Element, kept: Set<Text>): Cut {
+  const cut: Cut = { nodes: [], keptText: false, lostText: false, hasMedia: false };
+  for (const child of parent.children) {
+    if (isText(child)) {
+      if (kept.has(child)) cut.keptText = true;
+      if (kept.has(child) || child.text.trim() === '') cut.nodes.push(child);
+      else cut.lostText = true;
+    } else if (isMedia(child)) {
+      cut.hasMedia = true;
+      cut.nodes.push(child);
+    } else {
+      const inner = cutChildren(child, kept);
+      // A picture whose text was all left out belongs to a teaser, unless the page calls it a figure.
+      const showsMedia = inner.hasMedia && (inner.keptText || !inner.lostText || child.name === 'figure');
+      cut.keptText ||= inner.keptText;
+      cut.lostText ||= inner.lostText && !showsMedia;
+      cut.hasMedia ||= showsMedia;
+      if (inner.keptText || showsMedia || PLACEHOLDERS.has(child.name)) {
+        cut.nodes.push({ ...child, children: inner.nodes });
+      } else if (!isBlock(child) && !inner.lostText) {
+        for (const spacing of inner.nodes) cut.nodes.push(spacing);
+      } else if (endsInline(cut.nodes)) {
+        cut.nodes.push(gap());
+      }
+    }
+  }
+  return cut;
+}
+
+function endsInline(nodes: Node[]): boolean {
+  const last = nodes.findLast((node) => !isText(node) || node.text.trim() !== '');
+  return last !== undefined && !isBlock(last);
+}

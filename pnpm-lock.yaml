@@ -129,6 +129,9 @@ importers:
       '@freshet/fetch':
         specifier: workspace:*
         version: link:../fetch
+      '@freshet/html':
+        specifier: workspace:*
+        version: link:../html
       '@freshet/images':
         specifier: workspace:*
         version: link:../images
@@ -295,6 +298,9 @@ importers:
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
+      '@freshet/server':
+        specifier: workspace:*
+        version: link:../server
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)

@@ -1,0 +1,26 @@
+import { type Duration, durationFromMs } from '@bufbuild/protobuf/wkt';
+import { InvalidArgumentError } from '@commander-js/extra-typings';
+import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
+
+const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY };
+const LONGEST = 3650 * DAY;
+const LARGEST_COUNT = 2 ** 31 - 1;
+
+export function duration(text: string): Duration {
+  const [, amount, unit = ''] = /^(\d*\.?\d+)([smhd])$/.exec(text) ?? [];
+  const ms = Math.round(Number(amount) * Number(UNITS[unit]));
+  if (ms > 0 && ms <= LONGEST) return durationFromMs(ms);
+  throw new InvalidArgumentError('Write a duration such as 90s, 30m, 48h or 7d.');
+}
+
+export function count(text: string): number {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= LARGEST_COUNT) return Number(text);
+  throw new InvalidArgumentError('Write a whole number above zero.');
+}
+
+// Settings spell "no limit" as `off`, and the API as zero.
+export const durationOrOff = (text: string) => (text === 'off' ? durationFromMs(0) : duration(text));
+export const countOrOff = (text: string) => (text === 'off' ? 0 : count(text));
+
+/** For an option that may be given several times. */
+export const repeatable = (text: string, earlier: string[] = []) => [...earlier, text];

@@ -1,0 +1,45 @@
+import { type FetchArticleContentResponse, FetchArticleContentResponseSchema, timestampDate } from '@freshet/client';
+import wrapAnsi from 'wrap-ansi';
+import { examples } from '../help.ts';
+import { connect, remoteCommand } from '../remote.ts';
+import { note, print, printJson, terminalWidth } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
+import { printable } from '../terminal/text.ts';
+
+const READING_WIDTH = 80;
+
+export const readCommand = remoteCommand('read')
+  .description("print an item's or a page's article")
+  .argument('<item|url>', 'an id, as "freshet items" shows it, or the http or https URL of any page')
+  .option('--refresh', 'fetch the page again, even when it is cached')
+  .addHelpText(
+    'after',
+    examples('read 345', 'read https://example.com/post | less', 'read 345 --json | jq -r .contentHtml'),
+  )
+  .action(async (subject, options) => {
+    const target = subject.includes('://') ? { url: subject } : { itemId: subject };
+    const call = connect(options).feeds.fetchArticleContent({ ...target, forceRefresh: options.refresh });
+    const article = await withProgress('Fetching the article', call);
+    if (options.json) return printJson(FetchArticleContentResponseSchema, article);
+    printArticle(article);
+    if (article.pageError) note(`This is the feed's own text, as the page could not be used: ${article.pageError}`);
+  });
+
+function printArticle({ title, author, publishedAt, url, contentText }: FetchArticleContentResponse): void {
+  const byline = [author, publishedAt && timestampDate(publishedAt).toISOString().slice(0, 10)]
+    .filter(Boolean)
+    .join(', ');
+  for (const line of [title, byline].filter(Boolean).flatMap(wrap)) print(line);
+  print(url);
+  print();
+  for (const line of contentText.split('\n').flatMap(wrap)) print(line);
+}
+
+/** A pipe gets each paragraph on one line. */
+function wrap(text: string): string[] {
+  const width = terminalWidth();
+  const line = printable(text);
+  if (width === Infinity) return [line];
+  // Indented lines are code, whose spaces mean something.
+  return wrapAnsi(line, Math.min(width, READING_WIDTH), { hard: true, trim: !line.startsWith(' ') }).split('\n');
+}

@@ -1,0 +1,60 @@
+import { CommanderError } from '@commander-js/extra-typings';
+import { Code, ConnectError } from '@freshet/client';
+import { SettingsError } from '@freshet/server';
+import { note } from './terminal/output.ts';
+
+/** The work, or a part of it, failed. */
+export const EXIT_FAILED = 1;
+/** The arguments or settings are wrong, and nothing was tried. */
+export const EXIT_USAGE = 2;
+
+/** A failure that its message explains in full. */
+export class Failure extends Error {
+  constructor(
+    message: string,
+    readonly exitCode = EXIT_FAILED,
+  ) {
+    super(message);
+  }
+}
+
+/** Prints one sentence and sets the exit code. Any other error is a bug, and is thrown on to keep its stack. */
+export function reportFailure(error: unknown): void {
+  if (error instanceof CommanderError) {
+    // Commander has printed the help, the version or the mistake.
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
+  } else if (error instanceof SettingsError) {
+    reportFailure(new Failure(error.message, EXIT_USAGE));
+  } else if (error instanceof ConnectError) {
+    reportFailure(new Failure(explain(error)));
+  } else if (error instanceof Failure) {
+    note(`freshet: ${error.message}`);
+    process.exitCode = error.exitCode;
+  } else {
+    throw error;
+  }
+}
+
+/** Works through `subjects` in turn. One that fails is named, and does not stop the rest. */
+export async function tryEach(subjects: string[], work: (subject: string) => Promise<void>): Promise<void> {
+  for (const subject of subjects) {
+    await work(subject).catch((error: unknown) => {
+      if (!(error instanceof ConnectError) || subjects.length === 1) return reportFailure(error);
+      reportFailure(new Failure(`${withoutCredentials(subject)}: ${explain(error)}`));
+    });
+  }
+}
+
+export function withoutCredentials(url: string): string {
+  return url.replace(/^([a-z]+:\/\/)?[^/?#]*@/i, '$1');
+}
+
+function explain({ code, rawMessage, cause }: ConnectError): string {
+  if (code === Code.Unauthenticated)
+    return `${rawMessage} This command takes it from FRESHET_ADMIN_TOKEN or FRESHET_READ_TOKEN.`;
+  // Only an error made on this side has a cause; one that the server sent does not.
+  if (code === Code.Unavailable && cause)
+    return `${rawMessage}; start it with "freshet serve", or name another with --url.`;
+  if (/^HTTP \d+$/.test(rawMessage)) return `The server answered ${rawMessage}; is it a Freshet feeds service?`;
+  return rawMessage;
+}

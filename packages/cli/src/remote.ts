@@ -1,0 +1,35 @@
+import { Command } from '@commander-js/extra-typings';
+import { createFreshet, type Freshet } from '@freshet/client';
+import { readClientSettings } from './client-settings.ts';
+import { EXIT_USAGE, Failure, withoutCredentials } from './failure.ts';
+
+/** A command that calls a running server. */
+export function remoteCommand(name: string) {
+  return new Command(name)
+    .option('--url <url>', 'the server (default: FRESHET_URL, or else FRESHET_HOST and FRESHET_PORT)')
+    .option('--json', 'print proto JSON, one message on each line');
+}
+
+export function connect({ url }: { url?: string }): Freshet {
+  const { baseUrl, token } = readClientSettings(process.env);
+  try {
+    return createFreshet({ baseUrl: url ?? baseUrl, token });
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    throw new Failure(error.message.replace('baseUrl', url === undefined ? 'FRESHET_URL' : '--url'), EXIT_USAGE);
+  }
+}
+
+/** People know a feed link by its URL, and the API by its id; commands take either. */
+export async function feedLinkIds(freshet: Freshet, links: string[] = []): Promise<string[]> {
+  const isUrl = (link: string) => /^https?:\/\//i.test(link);
+  const idsByUrl = new Map<string, string>();
+  if (links.some(isUrl)) for await (const { url, id } of freshet.feedLinks()) idsByUrl.set(url, id);
+  return links.map((link) => {
+    if (!isUrl(link)) return link;
+    const url = withoutCredentials(link);
+    const id = idsByUrl.get(url) ?? idsByUrl.get(URL.parse(url)?.href ?? url);
+    if (!id) throw new Failure(`No feed link has the URL ${url}; "freshet links" lists them.`);
+    return id;
+  });
+}

@@ -1,0 +1,41 @@
+// Results go to standard output and everything else to standard error, so that a pipe gets only results.
+import { type DescMessage, type MessageShape, toJsonString } from '@bufbuild/protobuf';
+import { type Column, formatTable } from './table.ts';
+import { printable, printableJson } from './text.ts';
+
+const { stdout, stderr } = process;
+
+export function print(line = ''): void {
+  stdout.write(`${printable(line)}\n`);
+}
+
+export function note(line = ''): void {
+  stderr.write(`${printable(line)}\n`);
+}
+
+export function printJson<Schema extends DescMessage>(schema: Schema, message: MessageShape<Schema>): void {
+  stdout.write(`${printableJson(toJsonString(schema, message))}\n`);
+}
+
+export function printTable<Row>(columns: Column<Row>[], rows: Row[]): void {
+  if (rows.length === 0) return;
+  const [headings, ...lines] = formatTable(columns, rows, terminalWidth());
+  const isStyled = stdout.isTTY && stdout.hasColors();
+  stdout.write(`${[isStyled ? `\x1b[1m${headings}\x1b[22m` : headings, ...lines].join('\n')}\n`);
+}
+
+/** Infinity when the output goes to a file or a pipe. */
+export function terminalWidth(): number {
+  return stdout.columns || Infinity;
+}
+
+/** A reader that has seen enough, as `head` has, ends the command quietly. */
+export function surviveClosedPipes(): void {
+  stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') process.exit();
+    note(`freshet: Cannot write the output: ${error.message}.`);
+    process.exit(1);
+  });
+  // There is nowhere left to report this one.
+  stderr.on('error', () => {});
+}

@@ -1,0 +1,34 @@
+import stringWidth from 'string-width';
+
+/** Characters that a terminal obeys, or that break or reorder a line. */
+const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+/** Makes anyone's text safe to print on one line. */
+export function printable(text: string): string {
+  return text.replace(UNSAFE, (character) => (/\s/.test(character) ? ' ' : ''));
+}
+
+/** Makes JSON safe to print without changing its value. JSON.stringify escapes only the ASCII controls. */
+export function printableJson(json: string): string {
+  return json.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+let graphemes: Intl.Segmenter | undefined;
+
+/** Cuts `text` to at most `width` terminal cells, between characters. */
+export function truncate(text: string, width: number): string {
+  if (stringWidth(text) <= width) return text;
+  graphemes ??= new Intl.Segmenter();
+  let kept = '';
+  let used = 0;
+  for (const { segment } of graphemes.segment(text)) {
+    used += stringWidth(segment);
+    if (used >= width) break;
+    kept += segment;
+  }
+  return `${kept.trimEnd()}…`;
+}
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
+}

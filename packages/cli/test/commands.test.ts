@@ -1,0 +1,184 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { testDatabaseEnv } from '../../testkit/src/database.ts';
+import { type Blog, startBlog } from './blog.ts';
+import { jsonLines, run, serve, start } from './command.ts';
+
+const env = {};
+let blog: Blog;
+
+beforeAll(async () => {
+  const database = await testDatabaseEnv();
+  const server = await serve({ ...database.env, FRESHET_ENRICH: 'off' });
+  env.FRESHET_PORT = new URL(server.url).port;
+  blog = await startBlog();
+  return async () => {
+    blog.close();
+    await server.stop();
+    await database.remove();
+  };
+});
+
+const freshet = (...args) => run(args, env);
+const json = async (...args) => jsonLines((await freshet(...args, '--json')).stdout);
+const add = async (feed, ...options) => (await json('add', feed.url, ...options))[0].feedLink;
+const containing = expect.stringContaining;
+
+test('add says what it stored and what it left out, and --archive gets the rest', async () => {
+  const feed = blog.feed('Almanac', [{ title: 'New' }, { title: 'Ancient', hoursAgo: 5000 }]);
+  const { code, stdout } = await freshet('add', feed.url);
+  expect(code).toBe(0);
+  expect(stdout.split('\n')).toEqual([
+    expect.stringMatching(/^Added feed link \S+, Almanac: 1 new item from 2 entries\.$/),
+    `  ${feed.url}`,
+    containing('48h'),
+    '',
+  ]);
+  expect((await freshet('add', feed.url, '--archive')).stdout).toMatch(/^Updated feed link .* 1 new item/);
+  expect((await json('items', '--link', feed.url)).map(({ title }) => title)).toEqual(['New', 'Ancient']);
+});
+
+test('add passes on channels and every override, and only those given', async () => {
+  const options =
+    '-c One --channel Two --title Mine --paused --poll-interval 90s --item-cutoff 1.5h --item-max-count off';
+  const link = await add(blog.feed('Theirs'), ...`${options} --display-max-age off --retention 30d`.split(' '));
+  expect(link).toMatchObject({ title: 'Mine', channels: ['One', 'Two'] });
+  expect(link.overrides).toEqual({
+    title: 'Mine',
+    paused: true,
+    pollInterval: '90s',
+    itemCutoff: '5400s',
+    itemMaxCount: 0,
+    displayMaxAge: '0s',
+    retention: '2592000s',
+  });
+  expect((await freshet('links', '-c', 'One')).stdout).toMatch(/Mine +One, Two +paused/);
+  expect((await add(link, '--no-paused')).overrides.paused).toBe(false);
+});
+
+test('a URL that fails is named without its password, and the others are still added', async () => {
+  const missing = `${blog.origin}/missing`;
+  const { code, stdout, stderr } = await freshet(
+    'add',
+    missing.replace('//', '//me:hunter2@'),
+    blog.feed('Second').url,
+  );
+  expect({ code, stdout }).toEqual({ code: 1, stdout: containing('Second: 1 new item') });
+  expect(stderr).toMatch(new RegExp(`freshet: ${missing}: .*404`));
+  expect(stderr).not.toContain('hunter2');
+});
+
+test('items pages, searches, and says when it has left some out', async () => {
+  const posts = Array.from({ length: 230 }, (_, n) => ({ title: `Post n${n}`, hoursAgo: n < 229 ? n / 100 : 30 }));
+  const { id } = await add(blog.feed('Busy', posts), '--item-max-count', 'off');
+
+  const firstPage = await freshet('items', '-l', id);
+  expect(firstPage.stdout).toMatch(/^ *ID +TIME +FEED +TITLE\n.* ago +Busy +Post n0\n(.*\n){19}$/);
+  expect(firstPage.stderr).toContain('--limit off');
+  expect((await freshet('items', '-l', id, '--limit', 'off')).stderr).toContain('--max-age off');
+  expect(await json('items', '-l', id, '-n', '205')).toHaveLength(205);
+  expect(await json('items', '-l', id, '-n', 'off', '--max-age', 'off')).toHaveLength(230);
+  expect(jsonLines((await freshet('items', '-q', 'n17', '--content')).stdout)).toMatchObject([
+    { title: 'Post n17', contentHtml: '<p>Some words.</p>' },
+  ]);
+
+  const abandoned = start(['items', '-l', id, '-n', 'off', '--json'], env);
+  abandoned.child.stdout.destroy();
+  expect(await abandoned.ended).toMatchObject({ code: 0, stderr: expect.not.stringContaining('EPIPE') });
+});
+
+test("a feed's control characters reach the terminal through no command", async () => {
+  const text = 'safe\x1b[2J\x9b31m\u202eevil\x07';
+  const feed = blog.feed(text, [{ title: text }]);
+  for (const args of [['add', feed.url], ['links'], ['links', '--json'], ['items', '-l', feed.url]]) {
+    const { stdout } = await freshet(...args);
+    expect(stdout).toContain('safe');
+    expect(stdout.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);
+  }
+});
+
+test('collect, links and restore follow a feed that goes missing and comes back', async () => {
+  const feed = blog.feed('Flaky');
+  const { id } = await add(feed, '-c', 'Flaky');
+  feed.isGone = true;
+  for (let poll = 0; poll < 5; poll++) {
+    expect(await freshet('collect', id)).toMatchObject({ code: 1, stdout: containing('0 successful, 1 failed') });
+  }
+  expect((await freshet('links', '--disabled')).stdout).toMatch(
+    /^.*\n.*Flaky +disabled .*\n\nFeed link \S+: .*404.*\n$/,
+  );
+  expect(await json('links', '--failing')).toMatchObject([{ id }]);
+
+  feed.isGone = false;
+  expect(await freshet('restore')).toMatchObject({ code: 0, stdout: 'Restored 1 feed link.\n' });
+  expect(await freshet('collect', '-c', 'Flaky')).toMatchObject({ code: 0, stdout: containing('1 successful') });
+  expect(await freshet('links', '--disabled')).toEqual({ code: 0, stdout: '', stderr: 'No feed link matches.\n' });
+});
+
+test('remove takes an id or a URL, and fails for one that is not there', async () => {
+  const [first, second] = [await add(blog.feed('A'), '-c', 'Doomed'), await add(blog.feed('B'), '-c', 'Doomed')];
+  expect(await freshet('remove', first.id, second.url)).toMatchObject({ code: 0, stdout: containing(second.id) });
+  expect((await json('links')).filter(({ channels }) => channels?.includes('Doomed'))).toEqual([]);
+  expect(await freshet('remove', first.id)).toMatchObject({ code: 1, stderr: containing(first.id) });
+  expect(await freshet('remove', second.url)).toMatchObject({
+    code: 1,
+    stderr: containing('No feed link has the URL'),
+  });
+});
+
+test('import names what it rejected, and what export writes can be imported', async () => {
+  const { url } = blog.feed('Imported');
+  const opml = `<opml><body><outline text="Folder"><outline xmlUrl="${url}"/><outline xmlUrl="ftp://127.0.0.1/x"/></outline></body></opml>`;
+  expect(await run(['import', '-'], env, opml)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^Rejected ftp:.*\nAdded 1 feed link; 0 already subscribed, 1 rejected\.\n$/),
+  });
+
+  const dir = mkdtempSync(join(tmpdir(), 'freshet-cli-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const file = join(dir, 'feeds.opml');
+  expect(await freshet('import', file)).toMatchObject({ code: 1, stderr: containing('no such file') });
+  expect(await run(['import', '-'], env, 'x'.repeat(11 * 2 ** 20))).toMatchObject({
+    code: 1,
+    stderr: containing('10 MB'),
+  });
+  expect(await freshet('export', dir)).toMatchObject({ code: 1, stderr: containing(`Cannot write ${dir}`) });
+  expect(await freshet('export', file)).toMatchObject({ code: 0 });
+  expect(readFileSync(file, 'utf8')).toContain(url);
+  expect((await freshet('export')).stdout).toContain(url);
+  expect(await freshet('import', file)).toMatchObject({ code: 0, stdout: containing('Added 0 feed links') });
+});
+
+test('watch prints what arrives, stops with 0, and resumes from a cursor', async () => {
+  const feed = blog.feed('Live', [{ title: 'First' }]);
+  const { id } = await add(feed);
+  const titlesOf = ({ output }) =>
+    jsonLines(output.stdout.replace(/[^\n]*$/, '')).flatMap(({ items = [] }) => items.map(({ title }) => title));
+  const watch = (...args) => {
+    const running = start(['watch', '-l', id, '--json', ...args], env);
+    onTestFinished(() => running.stop());
+    return running;
+  };
+
+  const fromStart = watch('--from-start');
+  await expect.poll(() => titlesOf(fromStart)).toEqual(['First']);
+  const { code, stdout } = await fromStart.stop('SIGINT');
+  expect(code).toBe(0);
+
+  feed.posts.push({ title: 'Second' });
+  await freshet('collect', id);
+  const resumed = watch('--cursor', jsonLines(stdout).at(-1).cursor);
+  await expect.poll(() => titlesOf(resumed)).toEqual(['Second']);
+  expect(await freshet('watch', '--cursor', 'nonsense')).toMatchObject({ code: 1, stderr: containing('cursor') });
+});
+
+test("read prints an item's article, or any page's", async () => {
+  const [item] = await json('items', '-l', (await add(blog.feed('Prose'))).id);
+  const { code, stdout } = await freshet('read', item.id);
+  expect(code).toBe(0);
+  expect(stdout).toContain(`${item.url}\n\nThe river rose in the night`);
+  expect(await json('read', `${blog.origin}/posts/other`)).toMatchObject([{ title: 'A flood' }]);
+  expect(await freshet('read', '999999')).toMatchObject({ code: 1, stdout: '' });
+});

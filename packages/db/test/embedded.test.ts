@@ -5,9 +5,11 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { count, eq, sql, TransactionRollbackError } from 'drizzle-orm';
+import postgres from 'postgres';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { bundleProgram } from '../../../scripts/bundle.mjs';
 import { DatabaseStartError, isDatabaseUnavailable, openDatabase } from '../src/connection.ts';
+import { Engine } from '../src/embedded/engine.ts';
 import { lockDirectory } from '../src/embedded/lock.ts';
 import { maintain } from '../src/embedded/maintenance.ts';
 import { CREATE_NOTES, notes, writeMigrations } from './notes.ts';
@@ -128,6 +130,21 @@ test('a connection that drops inside a transaction is rolled back, and the next 
   await reserved`insert into notes values (1, 'never committed')`;
   reserved.release();
   expect(await db.select().from(notes)).toEqual([]);
+});
+
+test('an engine whose thread dies is replaced by the next query, with its rows', async () => {
+  const engine = new Engine(join(copyOfTemplate(), 'postgres'));
+  const client = postgres({
+    socket: () => engine.connect(),
+    max: 1,
+    user: 'postgres',
+    database: 'postgres',
+    ssl: false,
+  });
+  onTestFinished(() => client.end().then(() => engine.stop()));
+  await client`insert into notes values (1, 'kept')`;
+  await (await engine.start()).terminate();
+  await expect.poll(() => client`select body from notes`).toEqual([{ body: 'kept' }]);
 });
 
 test('a directory in use is refused, and kill -9 frees it with every committed row and no half transaction', async () => {

@@ -147,6 +147,9 @@ importers:
       commander:
         specifier: ^14.0.0
         version: 14.0.3
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
       sharp:
         specifier: 'catalog:'
         version: 0.35.6(@types/node@20.19.43)

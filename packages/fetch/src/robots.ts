@@ -1,0 +1,64 @@
+import { type Clock, DAY, MINUTE, SECOND } from '@freshet/clock';
+import { LRUCache } from 'lru-cache';
+import robotsParser from 'robots-parser';
+import { FetchError } from './fetch-error.ts';
+import { shareInFlight } from './fetch-once.ts';
+import type { Fetcher } from './fetcher.ts';
+import type { Route } from './lane.ts';
+
+/** RFC 9309 asks for at least 500 KiB to be read, and for a copy to be kept no longer than a day. */
+const MAX_SIZE = 500 * 1024;
+const KEEP_RULES = DAY;
+const KEEP_FAILURE = MINUTE;
+const TIMEOUT = 5 * SECOND;
+const CACHE_BYTES = 8 * 2 ** 20;
+
+interface Verdicts {
+  expiresAt: number;
+  size: number;
+  /** Why the URL may not be fetched, if so. */
+  objectionTo(url: URL): FetchError | undefined;
+}
+
+/** Gives a function that throws unless the origin's robots.txt lets us fetch a URL. */
+export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: string) {
+  const productToken = userAgent.match(/^[\w-]+/)?.[0];
+  const cache = new LRUCache<string, Verdicts>({ maxSize: CACHE_BYTES, sizeCalculation: ({ size }) => size + 500 });
+  const share = shareInFlight<Verdicts>();
+
+  async function load(origin: string, route: Route, timeout: number): Promise<Verdicts> {
+    const url = new URL('/robots.txt', origin);
+    const keep = (ms: number, objectionTo: Verdicts['objectionTo'], size = 0) => ({
+      expiresAt: clock.now() + ms,
+      size,
+      objectionTo,
+    });
+    try {
+      const reading = { timeout: Math.min(timeout, TIMEOUT), maxSize: MAX_SIZE, truncate: true };
+      const { body } = await fetcher.get(url, { ...route, ...reading, headers: { accept: 'text/plain, */*' } });
+      const rules = robotsParser(url.href, body.toString());
+      const refusal = () => new FetchError('robots', `the robots.txt of ${url.hostname} disallows this page`);
+      return keep(
+        KEEP_RULES,
+        (page) => (rules.isAllowed(page.href, productToken) ? undefined : refusal()),
+        body.length,
+      );
+    } catch (error) {
+      const failure = FetchError.ofPublisher(error);
+      // By the RFC, a 4xx means that there are no rules; while the file cannot be reached, nothing is allowed.
+      if (failure.status && failure.status < 500 && failure.status !== 429) return keep(KEEP_RULES, () => undefined);
+      const { kind, message, status } = failure;
+      return keep(KEEP_FAILURE, () => new FetchError(kind, `${message}, when asked for robots.txt`, { status }));
+    }
+  }
+
+  return async (url: URL, route: Route, timeout: number): Promise<void> => {
+    let verdicts = cache.get(url.origin);
+    if (!verdicts || verdicts.expiresAt <= clock.now()) {
+      verdicts = await share(`${route.lane.name} ${url.origin}`, () => load(url.origin, route, timeout));
+      cache.set(url.origin, verdicts);
+    }
+    const objection = verdicts.objectionTo(url);
+    if (objection) throw objection;
+  };
+}

@@ -1,0 +1,143 @@
+import { lookup } from 'node:dns';
+import { Agent as HttpAgent, type IncomingHttpHeaders } from 'node:http';
+import { Agent as HttpsAgent } from 'node:https';
+import { isIP, type LookupFunction } from 'node:net';
+import { type Clock, formatDuration, SECOND } from '@freshet/clock';
+import got, { type PlainResponse, type Request } from 'got';
+import { addressPolicy } from './address-policy.ts';
+import { FetchError, stopping } from './fetch-error.ts';
+
+export interface Reading {
+  /** For all hops together, without the waits for a turn. */
+  timeout: number;
+  /** Counted after decompression. */
+  maxSize: number;
+  /** Keep the first `maxSize` bytes of a longer body, instead of refusing it. */
+  truncate?: boolean;
+  /** May throw, to refuse a successful response before its body is read. */
+  checkHeaders?(headers: IncomingHttpHeaders): void;
+  /** Sees each chunk, and ends the download by returning true. */
+  hasEnough?(chunk: Buffer): boolean;
+}
+
+export interface Answer {
+  status: number;
+  headers: IncomingHttpHeaders;
+  /** Empty unless the status is 2xx. */
+  body: Buffer;
+}
+
+/** Idle sockets close sooner than most servers' five seconds, so that a request does not race the server's close. */
+const KEEP_ALIVE = { keepAlive: true, timeout: 4 * SECOND, maxFreeSockets: 128 };
+
+const refusal = (address: string) =>
+  new FetchError('blocked', `the address ${address} is not public; FRESHET_ALLOW_NETWORKS can allow it`);
+
+/** Hands the socket only addresses that the policy allows, so what was checked is what is dialled. */
+function guardedLookup(isAllowed: (address: string) => boolean): LookupFunction {
+  return (hostname, options, callback) =>
+    lookup(hostname, { ...options, all: true }, (error, addresses) => {
+      if (error) return callback(error, []);
+      const allowed = addresses.filter(({ address }) => isAllowed(address));
+      const [first] = allowed;
+      if (!first) return callback(refusal(addresses[0]?.address ?? hostname), []);
+      return options.all ? callback(null, allowed) : callback(null, first.address, first.family);
+    });
+}
+
+const formatSize = (bytes: number) =>
+  bytes >= 2 ** 20 ? `${+(bytes / 2 ** 20).toFixed(1)} MB` : `${+(bytes / 2 ** 10).toFixed(1)} KB`;
+
+const isConnected = (request: Request) =>
+  request.socket !== undefined && request.socket.bytesWritten > 0 && !request.socket.connecting;
+
+function networkFailure(error: Error & { code?: string }, host: string): FetchError {
+  if (error.cause instanceof FetchError) return error.cause;
+  const { code = 'unknown error' } = error;
+  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') {
+    return new FetchError('unreachable', `the DNS name ${host} could not be resolved (${code})`);
+  }
+  if (['ECONNREFUSED', 'ENETUNREACH', 'EHOSTUNREACH', 'ENETDOWN', 'EADDRNOTAVAIL', 'ETIMEDOUT'].includes(code)) {
+    return new FetchError('unreachable', `could not connect to ${host} (${code})`);
+  }
+  if (code === 'ECONNRESET') return new FetchError('broken', `${host} closed the connection before the response ended`);
+  return new FetchError('broken', `the exchange with ${host} failed: ${error.message.slice(0, 200).trim()} (${code})`);
+}
+
+/** Single GETs under the address policy. It follows no redirect, retries nothing and keeps no cookie. */
+export function createTransport(clock: Clock, allowNetworks: string[]) {
+  const isAllowed = addressPolicy(allowNetworks);
+  // Agents of our own: a socket from a shared pool would skip the look-up, and so the policy.
+  const agent = { http: new HttpAgent(KEEP_ALIVE), https: new HttpsAgent(KEEP_ALIVE) };
+  const client = got.extend({
+    agent,
+    dnsLookup: guardedLookup(isAllowed),
+    followRedirect: false,
+    throwHttpErrors: false,
+    retry: { limit: 0 },
+  });
+  const inFlight = new Set<(error: FetchError) => void>();
+  let isClosed = false;
+
+  function send(url: URL, headers: Record<string, string>, reading: Reading, timeLeft: number): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      if (isClosed) throw stopping();
+      const literal = url.hostname.replace(/^\[|\]$/g, '');
+      if (isIP(literal) && !isAllowed(literal)) throw refusal(literal);
+
+      const request = client.stream(url, { headers });
+      const cancelTimer = clock.after(timeLeft, () => {
+        const message = `${url.hostname} timed out after ${formatDuration(reading.timeout)}`;
+        fail(new FetchError(isConnected(request) ? 'broken' : 'unreachable', message));
+      });
+      const end = () => {
+        cancelTimer();
+        inFlight.delete(fail);
+        request.destroy();
+      };
+      const fail = (error: unknown) => {
+        reject(error);
+        end();
+      };
+      inFlight.add(fail);
+      request.on('error', (error) => fail(networkFailure(error, url.hostname)));
+      request.once('response', (response: PlainResponse) => {
+        const succeed = (body: Buffer) => {
+          resolve({ status: response.statusCode, headers: response.headers, body });
+          end();
+        };
+        // A 304 is read to its empty end, which keeps the connection for the next request.
+        if (response.statusCode >= 300 && response.statusCode !== 304) return succeed(Buffer.alloc(0));
+        try {
+          reading.checkHeaders?.(response.headers);
+          readBody(request, reading, succeed, fail);
+        } catch (error) {
+          fail(error);
+        }
+      });
+    });
+  }
+
+  function close(): void {
+    isClosed = true;
+    for (const fail of inFlight) fail(stopping());
+    agent.http.destroy();
+    agent.https.destroy();
+  }
+
+  return { send, close };
+}
+
+function readBody(request: Request, reading: Reading, succeed: (body: Buffer) => void, fail: (error: Error) => void) {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  const finish = () => succeed(Buffer.concat(chunks, Math.min(size, reading.maxSize)));
+  request.once('end', finish);
+  request.on('data', (chunk: Buffer) => {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > reading.maxSize && !reading.truncate) {
+      fail(new FetchError('too_large', `the body is too large: over the limit of ${formatSize(reading.maxSize)}`));
+    } else if (size > reading.maxSize || reading.hasEnough?.(chunk)) finish();
+  });
+}

@@ -1,7 +1,7 @@
 export type { Role } from './access-rules.ts';
 export { dialableUrl } from './addresses.ts';
 export { roleOf } from './calls.ts';
-export type { HttpRequest, HttpResponse } from './http.ts';
+export { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 export { ListenError } from './listen-error.ts';
 export { createLogger, type LogDestination, type Logger } from './logger.ts';
 export * from './request-fields.ts';

@@ -1,0 +1,67 @@
+import { create } from '@bufbuild/protobuf';
+import { timestampFromDate } from '@bufbuild/protobuf/wkt';
+import type { Clock } from '@freshet/clock';
+import { feedLinks, isOneOf, items, type Queryable } from '@freshet/db';
+import { rewriteImages } from '@freshet/html';
+import type { ImageSigner } from '@freshet/images';
+import { type FeedItem, FeedItemSchema, freshnessOf } from '@freshet/proto';
+import { eq, getTableColumns, sql } from 'drizzle-orm';
+
+export const feedLinkTitle = sql<string>`coalesce(${feedLinks.title}, ${feedLinks.feedTitle})`;
+
+/** A response stops taking items once it holds this much content, so that 200 huge ones cannot exhaust memory. */
+const CONTENT_BUDGET = 8 * 2 ** 20;
+
+const { search: _search, contentHtml: _contentHtml, ...columns } = getTableColumns(items);
+
+/** The leading rows that fit in one response; always at least the first. */
+export function withinContentBudget<Row extends { contentSize: number }>(rows: Row[]): Row[] {
+  let total = 0;
+  const last = rows.findIndex((row) => {
+    total += row.contentSize;
+    return total >= CONTENT_BUDGET;
+  });
+  return last < 0 ? rows : rows.slice(0, last + 1);
+}
+
+/** The one way from stored items to the wire, in the order of `ids`. Items that are gone by now are left out. */
+export async function loadFeedItems(
+  { db, clock, signer }: { db: Queryable; clock: Clock; signer: ImageSigner },
+  ids: number[],
+  includeContent = false,
+): Promise<FeedItem[]> {
+  if (ids.length === 0) return [];
+  const rows = await db
+    .select({ ...columns, feedTitle: feedLinkTitle, contentHtml: includeContent ? items.contentHtml : sql<string>`''` })
+    .from(items)
+    .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
+    .where(isOneOf(items.id, ids));
+  const rowsById = new Map(rows.map((row) => [row.id, row]));
+  const now = clock.now();
+
+  return ids
+    .flatMap((id) => rowsById.get(id) ?? [])
+    .map((row) =>
+      create(FeedItemSchema, {
+        id: String(row.id),
+        feedLinkId: String(row.feedLinkId),
+        feedTitle: row.feedTitle,
+        title: row.title,
+        description: row.description,
+        url: row.url,
+        author: row.author,
+        categories: row.categories,
+        enclosures: row.enclosures.map((enclosure) => ({ ...enclosure, sizeBytes: BigInt(enclosure.sizeBytes) })),
+        contentHtml: rewriteImages(row.contentHtml, signer.proxyUrl),
+        publishedAt: row.publishedAt ? timestampFromDate(row.publishedAt) : undefined,
+        fetchedAt: timestampFromDate(row.fetchedAt),
+        time: timestampFromDate(row.time),
+        freshness: freshnessOf(row.time, now),
+        ogImageUrl: row.ogImageUrl,
+        ogImageProxyUrl: signer.proxyUrl(row.ogImageUrl),
+        thumbnail: row.thumbhash
+          ? { width: row.thumbnailWidth ?? 0, height: row.thumbnailHeight ?? 0, thumbhash: row.thumbhash }
+          : undefined,
+      }),
+    );
+}

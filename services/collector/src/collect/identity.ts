@@ -1,0 +1,117 @@
+import type { ItemRow } from '@freshet/db';
+
+// Which stored item an entry is. Within a feed link an item is its URL, helped by its guid; a value that the
+// document repeats identifies nothing.
+
+export type Identity = Pick<ItemRow, 'urlKey' | 'guidKey' | 'titleKey' | 'textKey' | 'publishedAt' | 'fingerprint'>;
+
+export function identityOf({ urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint }: Identity): Identity {
+  return { urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint };
+}
+
+/** Each is 0 when absent. An untitled entry goes by its text. */
+const FIELDS = {
+  url: (it: Identity) => it.urlKey,
+  guid: (it: Identity) => it.guidKey,
+  name: (it: Identity) => it.titleKey || it.textKey,
+  text: (it: Identity) => it.textKey,
+  date: (it: Identity) => +(it.publishedAt ?? 0),
+};
+
+type Field = keyof typeof FIELDS;
+
+interface Rule {
+  /** Must be equal in the entry and the item, and together appear once in the document. */
+  same: Field[];
+  /** The entry must have at least one of these. */
+  given?: Field[];
+  /** `rivals` is how many stored items have the same values. */
+  accepts?(entry: Identity, item: Identity, rivals: number): boolean;
+}
+
+const agreeOn = (field: Field, a: Identity, b: Identity) =>
+  FIELDS[field](a) !== 0 && FIELDS[field](a) === FIELDS[field](b);
+
+const hasNoRival: Rule['accepts'] = (_entry, _item, rivals) => rivals === 1;
+
+/**
+ * One of URL and guid matches. Where `other` differs, the title or the date must still be the same: otherwise
+ * the publisher has reused the value, as status pages do. Where it is missing, the one that matches decides.
+ */
+const notReused =
+  (other: Field): Rule['accepts'] =>
+  (entry, item, rivals) =>
+    agreeOn('name', entry, item) ||
+    agreeOn('date', entry, item) ||
+    (rivals === 1 && !(FIELDS[other](entry) && FIELDS[other](item)));
+
+/** Strongest evidence first. Each stored item is given to one entry at most. */
+const RULES: Rule[] = [
+  { same: ['url', 'guid', 'name', 'date'] },
+  { same: ['url', 'guid'], given: ['url', 'guid'], accepts: hasNoRival },
+  { same: ['url', 'name', 'date'], given: ['url'] },
+  { same: ['guid', 'name', 'date'], given: ['guid'] },
+  { same: ['guid'], given: ['guid'], accepts: notReused('url') },
+  { same: ['url'], given: ['url'], accepts: notReused('guid') },
+  // URL and guid are repeated or missing, so they need a second witness.
+  { same: ['url', 'guid', 'name', 'text'], accepts: hasNoRival },
+  { same: ['url', 'guid', 'date'], given: ['date'], accepts: hasNoRival },
+  { same: ['url', 'guid', 'text'], given: ['text'], accepts: hasNoRival },
+];
+
+const valuesOf = (it: Identity, fields: Field[]) => fields.map((field) => FIELDS[field](it)).join();
+
+function groupBy<T extends Identity>(all: T[], fields: Field[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const it of all) {
+    const key = valuesOf(it, fields);
+    if (groups.get(key)?.push(it) === undefined) groups.set(key, [it]);
+  }
+  return groups;
+}
+
+/** Keeps the first of entries that the document lists twice. */
+export function withoutRepeats<Entry extends Identity>(entries: Entry[]): Entry[] {
+  const seen = new Set<string | number>();
+  return entries.filter((entry) => {
+    const key = entry.urlKey || entry.guidKey ? valuesOf(entry, ['url', 'guid', 'name', 'date']) : entry.fingerprint;
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
+/**
+ * Finds the stored item of each of `entries`; one without a match is new. `listed` is the whole document,
+ * `entries` included, and `stored` must hold every item that shares a URL or guid with one of `entries`.
+ */
+export function matchEntries<Entry extends Identity, Item extends Identity>(
+  entries: Entry[],
+  listed: Identity[],
+  stored: Item[],
+): Map<Entry, Item> {
+  const matches = new Map<Entry, Item>();
+  const byFingerprint = new Map(stored.map((item) => [item.fingerprint, item]));
+  for (const entry of entries) {
+    const item = byFingerprint.get(entry.fingerprint);
+    if (item) matches.set(entry, item);
+  }
+
+  // An item that the document still lists unchanged cannot also be some other entry.
+  const unchanged = new Set(listed.map((entry) => entry.fingerprint));
+  const unclaimed = new Set(stored.filter((item) => !unchanged.has(item.fingerprint)));
+  for (const { same, given, accepts = () => true } of RULES) {
+    if (unclaimed.size === 0 || matches.size === entries.length) break;
+    const inDocument = groupBy(listed, same);
+    const inStore = groupBy(stored, same);
+    for (const entry of entries) {
+      if (matches.has(entry) || given?.every((field) => FIELDS[field](entry) === 0)) continue;
+      const key = valuesOf(entry, same);
+      if (inDocument.get(key)?.length !== 1) continue;
+      const rivals = inStore.get(key) ?? [];
+      const item = rivals.find((rival) => unclaimed.has(rival) && accepts(entry, rival, rivals.length));
+      if (!item) continue;
+      matches.set(entry, item);
+      unclaimed.delete(item);
+    }
+  }
+  return matches;
+}

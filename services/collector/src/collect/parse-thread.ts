@@ -1,0 +1,24 @@
+import { decodeText } from '@freshet/fetch/charset';
+import { advertisedFeeds } from '../parse/discover.ts';
+import { NotAFeedError } from '../parse/feed.ts';
+import { NotOpmlError, parseOpml } from '../parse/opml.ts';
+import { type ReadRequest, readDocument } from './document.ts';
+
+/** An error loses its class on the way out of a thread, so a refusal travels as a value. */
+export type Parsed<T> = { value: T } | { refusal: string };
+
+function orRefusal<T>(parse: () => T): Parsed<T> {
+  try {
+    return { value: parse() };
+  } catch (error) {
+    if (error instanceof NotAFeedError || error instanceof NotOpmlError) return { refusal: error.message };
+    throw error;
+  }
+}
+
+export const feed = (request: ReadRequest) => orRefusal(() => readDocument(request));
+
+export const page = ({ bytes, url, contentType }: Pick<ReadRequest, 'bytes' | 'url' | 'contentType'>) =>
+  advertisedFeeds(decodeText(bytes, contentType), url);
+
+export const opml = (bytes: Uint8Array) => orRefusal(() => parseOpml(bytes));

@@ -1,0 +1,101 @@
+import { hash } from 'node:crypto';
+import type { FeedDocumentRow, FeedLinkRow } from '@freshet/db';
+import { FetchError, type Fetched } from '@freshet/fetch';
+import { type Limits, limitsOf } from '@freshet/items';
+import type { PollContext } from '../context.ts';
+import { PARSER_VERSION } from '../parse/feed.ts';
+import type { Document } from './document.ts';
+import { cacheLifetime } from './schedule.ts';
+import { windowOf } from './window.ts';
+
+/** What a poll needs to know of a link, which may not be stored yet. */
+export interface Target {
+  link: Pick<FeedLinkRow, 'url' | 'authorization' | 'archive' | keyof Limits>;
+  lastSuccessAt: Date | null;
+  lastDocument: FeedDocumentRow | null;
+}
+
+export interface Success {
+  /** Absent when nothing has changed since the last saved document. */
+  document?: Document;
+  remembered: Omit<FeedDocumentRow, 'feedLinkId'>;
+  /** False for a 304, which leaves what is remembered as it was. */
+  hadBody: boolean;
+  /** How long the response's headers say that it stays fresh. */
+  freshFor: number;
+  movedTo?: Pick<FeedLinkRow, 'url' | 'host' | 'authorization'>;
+}
+
+export type Outcome = Success | FetchError;
+
+const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8';
+
+const readWith = ({ itemCutoff, itemMaxCount }: Limits) => `${PARSER_VERSION} ${itemCutoff} ${itemMaxCount}`;
+
+/** After the window or the parser changes, a 304 or an equal hash would hide entries that now belong. */
+function usableDocument({ settings }: PollContext, { link, lastDocument }: Target): FeedDocumentRow | undefined {
+  return lastDocument?.readWith === readWith(limitsOf(link, settings)) ? lastDocument : undefined;
+}
+
+/** The one GET of a poll. */
+export function fetchFeed(context: PollContext, target: Target, urgent = false): Promise<Fetched> {
+  const { etag, lastModified } = usableDocument(context, target) ?? {};
+  return context.fetcher.get(new URL(target.link.url), {
+    lane: context.collectLane,
+    urgent,
+    timeout: context.settings.feedTimeout,
+    maxSize: context.settings.feedMaxSize,
+    headers: { accept: ACCEPT },
+    validators: { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) },
+    authorization: target.link.authorization,
+  });
+}
+
+/** Where the link belongs after this response's permanent redirects. Credentials do not leave their origin. */
+export function addressAfter(response: Fetched, authorization: string | null) {
+  const { href, hostname } = response.permanentUrl;
+  return { url: href, host: hostname, authorization: response.authorizationApplies ? authorization : null };
+}
+
+/** Judges a response by its body, whatever its validators say. Throws a FetchError when it is not a feed. */
+export async function readResponse(context: PollContext, target: Target, response: Fetched): Promise<Success> {
+  const now = context.clock.now();
+  const last = usableDocument(context, target);
+  const freshFor = cacheLifetime(response.headers, now);
+  if (response.status === 304) {
+    if (!last) throw new FetchError('broken', `${response.url.hostname} answered 304 to an unconditional request`);
+    return { remembered: last, hadBody: false, freshFor };
+  }
+
+  const address = addressAfter(response, target.link.authorization);
+  const success = { hadBody: true, freshFor, movedTo: address.url === target.link.url ? undefined : address };
+  const { etag = null, 'last-modified': lastModified = null, 'content-type': contentType } = response.headers;
+  const bodyHash = hash('sha1', response.body, 'base64url');
+  if (bodyHash === last?.bodyHash) return { ...success, remembered: { ...last, etag, lastModified } };
+
+  const limits = limitsOf(target.link, context.settings);
+  const parsed = await context.parser.parse('feed', {
+    bytes: response.body,
+    url: response.url.href,
+    contentType,
+    window: windowOf(limits, target.lastSuccessAt, now),
+    now,
+    settled: last?.settledFingerprints ?? [],
+  });
+  if ('refusal' in parsed) throw new FetchError('wrong_type', parsed.refusal);
+  const { entryCount, settled, ttlMinutes, skipHours } = parsed.value;
+  return {
+    ...success,
+    document: parsed.value,
+    remembered: {
+      readWith: readWith(limits),
+      etag,
+      lastModified,
+      bodyHash,
+      entryCount,
+      settledFingerprints: settled,
+      ttlMinutes,
+      skipHours,
+    },
+  };
+}

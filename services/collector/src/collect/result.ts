@@ -1,0 +1,53 @@
+import { create } from '@bufbuild/protobuf';
+import { formatDuration } from '@freshet/clock';
+import { FetchError } from '@freshet/fetch';
+import type { Limits } from '@freshet/items';
+import { type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
+import type { Document } from './document.ts';
+import type { Outcome } from './poll.ts';
+
+/** What saving did for one link. */
+export interface Saved {
+  added: number;
+  updated: number;
+  /** New items that were already past the display age. */
+  hidden: number;
+  /** The link that already has the address to which this one has moved. */
+  twinId?: number;
+}
+
+const entries = (count: number) => (count === 1 ? '1 entry' : `${count} entries`);
+
+function noticeOf({ entryCount, tooOld, tooMany, cutShort }: Document, saved: Saved, limits: Limits): string {
+  const leftOut = [
+    tooOld > 0 && `${tooOld} older than ${formatDuration(limits.itemCutoff)} (item_cutoff)`,
+    tooMany > 0 && `${tooMany} beyond the newest ${limits.itemMaxCount} (item_max_count)`,
+  ].filter(Boolean);
+  return [
+    leftOut.length > 0 &&
+      `Of ${entries(entryCount)}, left out ${leftOut.join(' and ')}. To keep them, make the link an archive or raise the limit.`,
+    saved.hidden > 0 &&
+      `Stored ${entries(saved.hidden)} older than the display age of ${formatDuration(limits.displayMaxAge)}; max_age 0s shows them.`,
+    cutShort && 'The document was cut short; its whole entries were read.',
+    saved.twinId && `The feed has moved to the address of feed link ${saved.twinId}; both links are kept.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function resultOf(linkId: number, outcome: Outcome, saved: Saved, limits: Limits): CollectResult {
+  const feedLinkId = String(linkId);
+  if (outcome instanceof FetchError) {
+    return create(CollectResultSchema, { feedLinkId, status: CollectStatus.FAILED, error: outcome.message });
+  }
+  const { document, hadBody, remembered } = outcome;
+  return create(CollectResultSchema, {
+    feedLinkId,
+    status: document ? CollectStatus.COLLECTED : CollectStatus.NOT_MODIFIED,
+    itemsSeen: hadBody ? remembered.entryCount : 0,
+    itemsNew: saved.added,
+    itemsUpdated: saved.updated,
+    itemsOutsideWindow: document && document.tooOld + document.tooMany,
+    notice: document && noticeOf(document, saved, limits),
+  });
+}

@@ -1,0 +1,144 @@
+import { toJson } from '@bufbuild/protobuf';
+import {
+  type AvailabilityRow,
+  feedLinkAvailability as availability,
+  type FeedLinkRow,
+  feedDocuments,
+  feedLinks,
+  isOneOf,
+  type Transaction,
+  updateRows,
+  upsertRows,
+} from '@freshet/db';
+import { FetchError } from '@freshet/fetch';
+import { appendChanges, limitsOf } from '@freshet/items';
+import { type CollectResult, CollectResultSchema } from '@freshet/proto';
+import { eq } from 'drizzle-orm';
+import type { PollContext } from '../context.ts';
+import type { Outcome, Success } from './poll.ts';
+import { resultOf } from './result.ts';
+import { saveItems, type Written } from './save-items.ts';
+import { healthAfter } from './schedule.ts';
+
+export interface Poll {
+  linkId: number;
+  /** The poll is saved only while this lease stands. AddFeedLink has none, and ends any that does. */
+  leaseToken?: string;
+  outcome: Outcome;
+}
+
+type Locked = Poll & { link: FeedLinkRow; before: AvailabilityRow };
+
+/** Locks the links, and drops the polls of those that were removed or are now leased to someone else. */
+async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
+  const rows = await tx
+    .select({ link: feedLinks, before: availability })
+    .from(feedLinks)
+    .innerJoin(availability, eq(availability.feedLinkId, feedLinks.id))
+    .where(
+      isOneOf(
+        feedLinks.id,
+        polls.map((poll) => poll.linkId),
+      ),
+    )
+    .orderBy(feedLinks.id)
+    .for('no key update');
+  const rowsById = new Map(rows.map((row) => [row.link.id, row]));
+  return polls.flatMap((poll) => {
+    const row = rowsById.get(poll.linkId);
+    return row && (!poll.leaseToken || poll.leaseToken === row.before.leaseToken) ? { ...poll, ...row } : [];
+  });
+}
+
+/** Gives the links the titles that their documents have now. */
+async function describeLinks(tx: Transaction, successes: (Locked & { outcome: Success })[]): Promise<void> {
+  const rows = successes.flatMap(({ link, outcome: { document } }) => {
+    const row = {
+      id: link.id,
+      feedTitle: document?.title || link.feedTitle,
+      siteUrl: document?.siteUrl || link.siteUrl,
+    };
+    return row.feedTitle === link.feedTitle && row.siteUrl === link.siteUrl ? [] : row;
+  });
+  if (rows.length > 0) await tx.execute(updateRows(feedLinks, feedLinks.id, rows));
+}
+
+/** Follows a permanent move. When another link has the address, both stay as they are and its id is returned. */
+async function moveLink(tx: Transaction, id: number, address: NonNullable<Success['movedTo']>) {
+  const [twin] = await tx.select({ id: feedLinks.id }).from(feedLinks).where(eq(feedLinks.url, address.url));
+  if (!twin) await tx.update(feedLinks).set(address).where(eq(feedLinks.id, id));
+  return twin?.id;
+}
+
+/** Saves polls: items, validators, health and schedule together, or not at all. It must end the transaction. */
+export async function savePolls(
+  { clock, settings }: PollContext,
+  tx: Transaction,
+  polls: Poll[],
+): Promise<CollectResult[]> {
+  const locked = await lockAndFence(tx, polls);
+  if (locked.length === 0) return [];
+  const now = clock.now();
+  const successes = locked.filter(
+    (poll): poll is Locked & { outcome: Success } => !(poll.outcome instanceof FetchError),
+  );
+
+  const documents = successes.flatMap(({ linkId, before, outcome: { document } }) =>
+    document ? { linkId, document, isFirst: before.lastSuccessAt === null } : [],
+  );
+  const { added, updated } = await saveItems(tx, documents, settings, now);
+  const remembered = successes.flatMap(({ linkId, outcome }) =>
+    outcome.hadBody ? { ...outcome.remembered, feedLinkId: linkId } : [],
+  );
+  if (remembered.length > 0) await tx.execute(upsertRows(feedDocuments, feedDocuments.feedLinkId, remembered));
+  await describeLinks(tx, successes);
+  const twins = new Map<number, number | undefined>();
+  for (const { linkId, outcome } of successes) {
+    if (outcome.movedTo) twins.set(linkId, await moveLink(tx, linkId, outcome.movedTo));
+  }
+
+  const ended = locked.map(({ link, before, outcome }) => {
+    const limits = limitsOf(link, settings);
+    const isOurs = (item: Written) => item.feedLinkId === link.id;
+    const newItems = added.filter(isOurs);
+    const hidden = newItems.filter((item) => now - +item.time >= limits.displayMaxAge).length;
+    const saved = {
+      added: newItems.length,
+      updated: updated.filter(isOurs).length,
+      hidden,
+      twinId: twins.get(link.id),
+    };
+    const result = resultOf(link.id, outcome, saved, limits);
+    const health = healthAfter(before, outcome, newItems.length > 0, {
+      now,
+      ownInterval: link.pollInterval,
+      interval: settings.pollInterval,
+      displayMaxAge: limits.displayMaxAge,
+      jitter: Math.random(),
+    });
+    const row: AvailabilityRow = {
+      ...health,
+      feedLinkId: link.id,
+      nextCheckAt: link.paused ? null : health.nextCheckAt,
+      lastResult: toJson(CollectResultSchema, result),
+      requestedAt: null,
+      leaseToken: null,
+      leasedUntil: null,
+    };
+    return { result, row };
+  });
+  await tx.execute(
+    updateRows(
+      availability,
+      availability.feedLinkId,
+      ended.map(({ row }) => row),
+    ),
+  );
+
+  await appendChanges(
+    tx,
+    added.map((item) => item.id),
+    updated.map((item) => item.id),
+  );
+  return ended.map(({ result }) => result);
+}

@@ -1,0 +1,103 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
+import type { AvailabilityRow } from '@freshet/db';
+import { FetchError } from '@freshet/fetch';
+import type { Outcome, Success } from './poll.ts';
+
+// A link's health and next check, as pure functions of how its poll ended.
+
+export type Health = Omit<AvailabilityRow, 'feedLinkId' | 'lastResult' | 'requestedAt' | 'leaseToken' | 'leasedUntil'>;
+
+export interface Pace {
+  now: number;
+  /** The link's own poll interval, which quietness does not stretch. */
+  ownInterval: number | null;
+  /** The server's; Infinity when it polls only on request. */
+  interval: number;
+  displayMaxAge: number;
+  /** From 0 to 1. */
+  jitter: number;
+}
+
+const DEFAULT_INTERVAL = 30 * MINUTE;
+const FAILURES_TO_DISABLE = 5;
+const PERSISTENT_STATUSES = [400, 404, 410];
+/** Jitter only ever adds, so that no publisher is asked sooner than it allows. */
+const MAX_JITTER = 0.1;
+
+/** Only these may disable a link. A 403 is not one: a firewall's mood must not switch feeds off. */
+const isPersistent = ({ kind, status = 0 }: FetchError) =>
+  kind === 'wrong_type' || PERSISTENT_STATUSES.includes(status);
+
+/** How long a response says that it stays fresh. Expires is read against the publisher's own clock. */
+export function cacheLifetime(headers: IncomingHttpHeaders, now: number): number {
+  const maxAge = headers['cache-control']?.match(/(?:^|[\s,])max-age="?(\d+)/i)?.[1];
+  if (maxAge) return Number(maxAge) * SECOND;
+  return Math.max(Date.parse(headers.expires ?? '') - (Date.parse(headers.date ?? '') || now), 0) || 0;
+}
+
+const baseInterval = ({ ownInterval, interval }: Pace) =>
+  ownInterval ?? (interval === Infinity ? DEFAULT_INTERVAL : interval);
+
+const after = (delay: number, pace: Pace) => pace.now + delay * (1 + MAX_JITTER * pace.jitter);
+
+function outsideSkipHours(time: number, skipHours: number[], pace: Pace): number {
+  const hour = Math.floor(time / HOUR);
+  const skipped = Array.from({ length: 24 }, (_, i) => skipHours.includes((hour + i) % 24)).indexOf(false);
+  // -1 is a feed that skips every hour, which cannot be meant.
+  return skipped <= 0 ? time : (hour + skipped) * HOUR + pace.jitter * 10 * MINUTE;
+}
+
+/** Both ways of slowing down stop well short of the display age, so no item can pass it unseen. */
+function nextAfterSuccess({ freshFor, remembered }: Success, quietFor: number, pace: Pace): number {
+  const quiet = pace.ownInterval ? 0 : Math.min(quietFor / 24, 6 * HOUR, pace.displayMaxAge / 4);
+  const asked = Math.max(freshFor, (remembered.ttlMinutes ?? 0) * MINUTE);
+  const delay = Math.max(baseInterval(pace), quiet, Math.min(asked, 12 * HOUR, pace.displayMaxAge / 2));
+  return outsideSkipHours(after(delay, pace), remembered.skipHours, pace);
+}
+
+/**
+ * Doubles with each transient failure, up to eight intervals. A host that was never reached feels no load, and
+ * the fault may be our own network's, so there the doubling starts lower and stops at one interval.
+ */
+function backoff(failure: FetchError, transientFailures: number, pace: Pace): number {
+  const interval = baseInterval(pace);
+  const factor = 2 ** Math.min(Math.max(transientFailures - 1, 0), 3);
+  if (failure.kind === 'unreachable') return interval * Math.min(factor / 4, 1);
+  return Math.max(interval, Math.min(interval * factor, pace.displayMaxAge / 4));
+}
+
+export function healthAfter(before: Health, outcome: Outcome, hasNewItems: boolean, pace: Pace): Health {
+  const now = new Date(pace.now);
+  if (!(outcome instanceof FetchError)) {
+    const lastNewItemAt = hasNewItems ? now : (before.lastNewItemAt ?? now);
+    return {
+      isActive: true,
+      consecutiveFailures: 0,
+      transientFailures: 0,
+      lastError: '',
+      lastCheckedAt: now,
+      lastSuccessAt: now,
+      lastNewItemAt,
+      nextCheckAt: new Date(nextAfterSuccess(outcome, pace.now - +lastNewItemAt, pace)),
+      retryAt: null,
+    };
+  }
+
+  const persistent = isPersistent(outcome);
+  const consecutiveFailures = before.consecutiveFailures + (persistent ? 1 : 0);
+  const transientFailures = persistent ? 0 : before.transientFailures + 1;
+  const isActive = consecutiveFailures < FAILURES_TO_DISABLE;
+  const delay = isActive ? backoff(outcome, transientFailures, pace) : DAY;
+  return {
+    isActive,
+    consecutiveFailures,
+    transientFailures,
+    lastError: outcome.message,
+    lastCheckedAt: now,
+    lastSuccessAt: before.lastSuccessAt,
+    lastNewItemAt: before.lastNewItemAt,
+    nextCheckAt: new Date(Math.max(after(delay, pace), outcome.retryAt ?? 0)),
+    retryAt: outcome.retryAt ? new Date(outcome.retryAt) : null,
+  };
+}

@@ -1,0 +1,26 @@
+export interface Window {
+  /** Entries dated before this are left out. */
+  cutoff: number;
+  maxCount: number;
+}
+
+/** The cutoff is never later than the last success, so an outage drops nothing that the feed still lists. */
+export function windowOf(
+  limits: { itemCutoff: number; itemMaxCount: number },
+  lastSuccessAt: Date | null,
+  now: number,
+): Window {
+  return { cutoff: Math.min(now - limits.itemCutoff, +(lastSuccessAt ?? now)), maxCount: limits.itemMaxCount };
+}
+
+/** An item's time. An undated entry is as new as its first sighting, and a future date makes none newer. */
+export const timeOf = (publishedAt: Date | null, now: number): number => Math.min(+(publishedAt ?? now), now);
+
+/** The entries to keep, newest first and ties in document order, and how many each limit left out. */
+export function applyWindow<Entry extends { publishedAt: Date | null }>(entries: Entry[], window: Window, now: number) {
+  const recent = entries
+    .filter((entry) => timeOf(entry.publishedAt, now) >= window.cutoff)
+    .sort((a, b) => timeOf(b.publishedAt, now) - timeOf(a.publishedAt, now));
+  const kept = recent.slice(0, window.maxCount);
+  return { kept, tooOld: entries.length - recent.length, tooMany: recent.length - kept.length };
+}

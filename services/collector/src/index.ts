@@ -1,0 +1,56 @@
+import type { ConnectRouter } from '@connectrpc/connect';
+import { type CollectResult, CollectStatus } from '@freshet/proto';
+import { Counter } from 'prom-client';
+import { startParser } from './collect/parser.ts';
+import type { CollectorOptions } from './context.ts';
+import { startCollecting } from './jobs/collect.ts';
+import { startWarmer } from './jobs/ogp-image-warmer.ts';
+import { startOgpLookup } from './jobs/ogp-lookup.ts';
+import { startPruning } from './jobs/prune.ts';
+import { startWatchdog } from './jobs/watchdog.ts';
+import { addRoutes } from './rpc/routes.ts';
+
+/** Starts the collector's jobs, and gives its RPCs. */
+export function startCollector(options: CollectorOptions) {
+  const { settings, metrics } = options;
+  const registers = [metrics];
+  const pollCount = new Counter({
+    name: 'freshet_polls_total',
+    help: 'Polls, by outcome.',
+    labelNames: ['outcome'],
+    registers,
+  });
+  const newItems = new Counter({
+    name: 'freshet_items_new_total',
+    help: 'Items stored for the first time.',
+    registers,
+  });
+
+  const warmer = settings.enrich === 'off' ? undefined : startWarmer(options);
+  const lookups = settings.enrich === 'on' ? startOgpLookup(options, () => warmer?.wake()) : undefined;
+  function onSaved(result: CollectResult): void {
+    pollCount.inc({ outcome: CollectStatus[result.status].toLowerCase() });
+    newItems.inc(result.itemsNew);
+    if (result.itemsNew + result.itemsUpdated === 0) return;
+    warmer?.wake();
+    lookups?.wake();
+  }
+
+  const context = { ...options, parser: startParser() };
+  const collecting = startCollecting(context, onSaved);
+  const jobs = [collecting, warmer, lookups, startPruning(context), startWatchdog(context)];
+  const stopping = new AbortController();
+
+  return {
+    routes: (router: ConnectRouter) =>
+      addRoutes(router, { ...context, polls: collecting.polls, stopping: stopping.signal, onSaved }),
+    /** Takes no more work, and resolves when the jobs under way have ended. */
+    async drain(): Promise<void> {
+      stopping.abort();
+      options.collectLane.close();
+      options.backgroundLane.close();
+      await Promise.all(jobs.map((job) => job?.stop()));
+    },
+    close: context.parser.close,
+  };
+}

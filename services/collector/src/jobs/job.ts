@@ -1,0 +1,41 @@
+import { type Clock, sleep } from '@freshet/clock';
+import { isDatabaseUnavailable } from '@freshet/db';
+import type { Logger } from '@freshet/server';
+
+export interface Job {
+  /** Takes no more work, and resolves when what is under way has ended. */
+  stop(): Promise<void>;
+}
+
+export interface JobContext {
+  clock: Clock;
+  log: Logger;
+}
+
+/** A job outlives its failures. An outage of the database is the watchdog's to report, once rather than by every task. */
+export function logFailure(log: Logger, job: string, err: unknown): void {
+  log[isDatabaseUnavailable(err) ? 'debug' : 'error']({ job, err }, 'a background job failed; it will be tried again');
+}
+
+/** Runs `work` now, and again `interval` after each run ends. */
+export function every(
+  { clock, log }: JobContext,
+  name: string,
+  interval: number,
+  work: (signal: AbortSignal) => Promise<void>,
+): Job {
+  const stopping = new AbortController();
+  async function run(): Promise<void> {
+    while (!stopping.signal.aborted && interval !== Infinity) {
+      await work(stopping.signal).catch((error) => logFailure(log, name, error));
+      await sleep(clock, interval, stopping.signal);
+    }
+  }
+  const running = run();
+  return {
+    stop() {
+      stopping.abort();
+      return running;
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { formatDuration, MINUTE, SECOND } from '@freshet/clock';
+import { feedLinkAvailability as availability, feedLinks } from '@freshet/db';
+import { and, eq, type SQL, sql } from 'drizzle-orm';
+import { Gauge } from 'prom-client';
+import { isDeferred, isScheduled } from '../collect/claim.ts';
+import type { PollContext } from '../context.ts';
+import { every, type Job } from './job.ts';
+
+const MAX_LAG = 15 * MINUTE;
+
+type Census = Awaited<ReturnType<typeof takeCensus>>;
+
+async function takeCensus(context: PollContext) {
+  const now = context.clock.now();
+  const count = (condition: SQL) => sql`count(*) filter (where ${condition})`.mapWith(Number);
+  const isPolled = sql`${feedLinks.paused} is not true`;
+  const isOverdue = and(isScheduled(context), sql`not ${isDeferred(now)}`);
+  const [row] = await context.db
+    .select({
+      active: count(sql`${isPolled} and ${availability.isActive}`),
+      disabled: count(sql`${isPolled} and not ${availability.isActive}`),
+      paused: count(sql`${feedLinks.paused}`),
+      failing: count(sql`${isPolled} and ${availability.lastError} <> ''`),
+      dueSince: sql`min(${availability.nextCheckAt}) filter (where ${isOverdue})`.mapWith(availability.nextCheckAt),
+    })
+    .from(availability)
+    .innerJoin(feedLinks, eq(feedLinks.id, availability.feedLinkId));
+  const { active = 0, disabled = 0, paused = 0, failing = 0, dueSince } = row ?? {};
+  return { active, disabled, paused, failing, lag: dueSince ? now - +dueSince : 0 };
+}
+
+function alarmOf({ active, disabled, failing, lag }: Census): string | undefined {
+  const polled = active + disabled;
+  if (failing > 0 && failing === polled) return `collection has stopped: all ${polled} feed links are failing`;
+  if (failing > polled / 2) return `most feed links are failing: ${failing} of ${polled}`;
+  if (lag <= MAX_LAG) return undefined;
+  return `collection has stopped or fallen behind: a link has been due for ${formatDuration(lag - (lag % MINUTE))}`;
+}
+
+/** Says loudly, each minute, when collection is not happening; and publishes the figures behind that as metrics. */
+export function startWatchdog(context: PollContext): Job {
+  const { log, metrics } = context;
+  const registers = [metrics];
+  const gauge = (name: string, help: string) => new Gauge({ name, help, registers });
+  const failing = gauge('freshet_feed_links_failing', 'Feed links whose last poll failed.');
+  const lag = gauge('freshet_schedule_lag_seconds', 'How long the most overdue feed link has been due.');
+  const links: Gauge<'state'> = new Gauge({
+    name: 'freshet_feed_links',
+    help: 'Feed links that are active, disabled or paused.',
+    labelNames: ['state'],
+    registers,
+    // With the database down, the other metrics are still worth having.
+    collect: () =>
+      measure().then(
+        () => {},
+        () => {},
+      ),
+  });
+
+  async function measure(): Promise<Census> {
+    const census = await takeCensus(context);
+    for (const state of ['active', 'disabled', 'paused'] as const) links.set({ state }, census[state]);
+    failing.set(census.failing);
+    lag.set(census.lag / SECOND);
+    return census;
+  }
+
+  return every(context, 'watchdog', MINUTE, async () => {
+    try {
+      const census = await measure();
+      const alarm = alarmOf(census);
+      if (alarm) log.warn(census, alarm);
+    } catch (err) {
+      log.error({ err }, 'collection has stopped: the database cannot be read');
+    }
+  });
+}

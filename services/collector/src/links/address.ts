@@ -1,0 +1,43 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { invalid, quote } from '@freshet/server';
+
+/** A feed's address in the one spelling that is stored, with its credentials apart. */
+export interface Address {
+  url: string;
+  host: string;
+  authorization: string | null;
+}
+
+/** It keeps the URL within what a B-tree can index. */
+const MAX_LENGTH = 2000;
+
+/** A colon that a port or a password follows is not a scheme's. */
+const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|urn|about):)/i;
+
+/** Text that may be a URL, fit to repeat in an error or a response. */
+export const withoutCredentials = (text: string): string =>
+  text.replace(/^((?:\s*[a-z][a-z\d+.-]*:)*\/\/)?.*@/is, '$1');
+
+function parse(text: string, typed: string): Address {
+  const url = URL.parse(text);
+  const isHostLike = /^\[|^localhost$|\./.test(url?.hostname ?? '') || SCHEME.test(typed) || url?.port;
+  if (!url || !isHostLike) throw invalid(`url ${quote(withoutCredentials(typed))} is not a URL`);
+  const { username, password } = url;
+  const credentials = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
+  url.username = url.password = url.hash = '';
+  if (url.href.length > MAX_LENGTH) throw invalid(`url has ${url.href.length} characters; the limit is ${MAX_LENGTH}`);
+  return { url: url.href, host: url.hostname, authorization: username || password ? `Basic ${credentials}` : null };
+}
+
+/** What someone may have meant by `typed`, in the order to try: https and then http, when it names neither. */
+export function addressesOf(typed: string): [Address, ...Address[]] {
+  const trimmed = typed.trim();
+  if (!trimmed) throw invalid('url is empty');
+  const text = trimmed.replace(/^feed:(\/\/)?|^\/\//i, '');
+  const [, withSlashes, bare] = text.match(SCHEME) ?? [];
+  const scheme = (withSlashes ?? bare)?.toLowerCase();
+  if (scheme === 'http' || scheme === 'https') return [parse(text, trimmed)];
+  if (scheme) throw invalid(`url must be http or https, not ${quote(scheme)}`);
+  if (/^[/\\]/.test(text)) throw invalid(`url ${quote(withoutCredentials(trimmed))} is not a URL: it has no host`);
+  return [parse(`https://${text}`, trimmed), parse(`http://${text}`, trimmed)];
+}

@@ -1,0 +1,29 @@
+import { FetchError, type Fetched } from '@freshet/fetch';
+import { fetchFeed } from '../collect/poll.ts';
+import type { PollContext } from '../context.ts';
+import type { Address } from './address.ts';
+import { NO_OVERRIDES } from './overrides.ts';
+
+export interface Visit {
+  address: Address;
+  response: Fetched;
+}
+
+/** Fetches the first of `addresses` that has a server behind it, ahead of any scheduled polls of its host. */
+export async function visit(context: PollContext, [address, next]: [Address, ...Address[]]): Promise<Visit> {
+  try {
+    const target = { link: { ...NO_OVERRIDES, ...address }, lastSuccessAt: null, lastDocument: null };
+    return { address, response: await fetchFeed(context, target, true) };
+  } catch (error) {
+    const hasNoHttps = error instanceof FetchError && (error.kind === 'unreachable' || error.kind === 'broken');
+    if (next && hasNoHttps) return visit(context, [next]);
+    throw error;
+  }
+}
+
+/** The feeds that a response advertises, best first. */
+export const advertisedIn = ({ parser }: PollContext, { body, url, headers }: Fetched) =>
+  parser.parse('page', { bytes: body, url: url.href, contentType: headers['content-type'] });
+
+export const isNotAFeed = (error: unknown): error is FetchError =>
+  error instanceof FetchError && error.kind === 'wrong_type';

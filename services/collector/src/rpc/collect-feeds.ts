@@ -1,0 +1,98 @@
+import { create, fromJson, type JsonValue } from '@bufbuild/protobuf';
+import type { HandlerContext } from '@connectrpc/connect';
+import { SECOND } from '@freshet/clock';
+import { feedLinkAvailability as availability, feedLinks, isOneOf, timeParam } from '@freshet/db';
+import { readLinkSelection, selectedLinks } from '@freshet/items';
+import { type CollectFeedsRequest, type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
+import { durationOf } from '@freshet/server';
+import { and, eq, lte, sql } from 'drizzle-orm';
+import { isDeferred } from '../collect/claim.ts';
+import type { Context } from '../context.ts';
+
+// The call only marks links as requested, then watches them. Whichever copies have room do the polling, and
+// what is not done by the deadline needs no handing over.
+
+const MAX_WAIT = 30 * SECOND;
+/** Kept back from the caller's deadline, to answer in. */
+const ANSWER_TIME = 500;
+
+const ofItsLink = eq(feedLinks.id, availability.feedLinkId);
+
+async function requestLinks({ db }: Context, request: CollectFeedsRequest, now: number): Promise<number[]> {
+  const selection = await readLinkSelection(db, request);
+  const recently = durationOf('unless_checked_within', request.unlessCheckedWithin);
+  const isForced = selection.ids.length > 0 && recently === undefined;
+  const wanted = and(
+    selectedLinks(selection),
+    isForced ? undefined : sql`${availability.isActive} and ${feedLinks.paused} is not true`,
+    recently ? sql`coalesce(${availability.lastCheckedAt} <= ${timeParam(now - recently)}, true)` : undefined,
+  );
+  // Locked in id order, as saves lock them.
+  const locked = sql`array(
+    select ${feedLinks.id} from ${availability} join ${feedLinks} on ${ofItsLink}
+    where ${wanted} order by ${feedLinks.id} for update of ${availability})`;
+  const rows = await db
+    .update(availability)
+    .set({ requestedAt: sql`coalesce(${availability.requestedAt}, ${timeParam(now)})` })
+    .where(sql`${availability.feedLinkId} = any(${locked})`)
+    .returning({ id: availability.feedLinkId });
+  return rows.map((row) => row.id);
+}
+
+async function isAnyPending({ db, clock }: Context, ids: number[], requestedAt: Date): Promise<boolean> {
+  const pending = await db
+    .select({ id: feedLinks.id })
+    .from(availability)
+    .innerJoin(feedLinks, ofItsLink)
+    .where(
+      and(
+        isOneOf(availability.feedLinkId, ids),
+        lte(availability.requestedAt, requestedAt),
+        sql`not ${isDeferred(clock.now())}`,
+      ),
+    )
+    .limit(1);
+  return pending.length > 0;
+}
+
+async function loadResults({ db, clock }: Context, ids: number[], requestedAt: Date): Promise<CollectResult[]> {
+  const rows = await db
+    .select({
+      id: feedLinks.id,
+      isPending: sql<boolean | null>`${lte(availability.requestedAt, requestedAt)}`,
+      isDeferred: isDeferred(clock.now()),
+      result: availability.lastResult,
+    })
+    .from(availability)
+    .innerJoin(feedLinks, ofItsLink)
+    .where(isOneOf(availability.feedLinkId, ids))
+    .orderBy(feedLinks.id);
+  return rows.map((row) => {
+    if (!row.isPending) return fromJson(CollectResultSchema, row.result as JsonValue, { ignoreUnknownFields: true });
+    const notice = row.isDeferred
+      ? 'The publisher has asked us to wait (Retry-After or 429); the link is polled when that ends.'
+      : 'Not finished by the deadline; the poll goes on in the background.';
+    return create(CollectResultSchema, { feedLinkId: String(row.id), status: CollectStatus.QUEUED, notice });
+  });
+}
+
+export async function collectFeeds(context: Context, request: CollectFeedsRequest, call: HandlerContext) {
+  const { clock, polls, stopping } = context;
+  const requestedAt = new Date(clock.now());
+  const deadline = +requestedAt + Math.min(MAX_WAIT, (call.timeoutMs() ?? Infinity) - ANSWER_TIME);
+  const ids = await requestLinks(context, request, +requestedAt);
+  polls.wake();
+
+  // The more links there are, the more it costs to look.
+  const interval = 50 + ids.length / 10;
+  while (ids.length > 0 && clock.now() < deadline && !call.signal.aborted && !stopping.aborted) {
+    await polls.nextIdle(Math.min(interval, deadline - clock.now()));
+    if (!(await isAnyPending(context, ids, requestedAt))) break;
+  }
+
+  const results = await loadResults(context, ids, requestedAt);
+  const count = (status: CollectStatus) => results.filter((result) => result.status === status).length;
+  const failed = count(CollectStatus.FAILED);
+  const queued = count(CollectStatus.QUEUED);
+  return { total: results.length, successful: results.length - failed - queued, failed, queued, results };
+}

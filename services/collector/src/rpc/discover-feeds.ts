@@ -1,0 +1,20 @@
+import type { DiscoverFeedsRequest } from '@freshet/proto';
+import type { Context } from '../context.ts';
+import { addressesOf } from '../links/address.ts';
+import { advertisedIn, visit } from '../links/find-feed.ts';
+
+export async function discoverFeeds(context: Context, request: DiscoverFeedsRequest) {
+  const { response } = await visit(context, addressesOf(request.url));
+  const contentType = response.headers['content-type'];
+  const feed = await context.parser.parse('feed', {
+    bytes: response.body,
+    url: response.url.href,
+    contentType,
+    window: { cutoff: 0, maxCount: 0 },
+    now: context.clock.now(),
+    settled: [],
+  });
+  if ('refusal' in feed) return { candidates: await advertisedIn(context, response) };
+  const mediaType = contentType?.split(';')[0]?.trim();
+  return { candidates: [{ url: response.permanentUrl.href, title: feed.value.title, mediaType }] };
+}

@@ -1,0 +1,47 @@
+import { availableParallelism } from 'node:os';
+import { type Clock, formatDuration, MINUTE } from '@freshet/clock';
+import { FetchError } from '@freshet/fetch';
+import pLimit from 'p-limit';
+import { Piscina } from 'piscina';
+import type { ExtractedArticle } from './extract/article.ts';
+import type { Page } from './extract-thread.ts';
+import extractThread from './extract-thread.ts?thread';
+
+const THREADS = Math.min(Math.max(availableParallelism(), 2), 4);
+const MAX_HEAP_MB = 512;
+
+/** Extracts off the main thread. A page that takes too much time or memory costs its thread, and nothing else. */
+export function startExtractor(clock: Clock, timeLimit: number) {
+  const pool = new Piscina({
+    filename: extractThread,
+    minThreads: 0,
+    maxThreads: THREADS,
+    idleTimeout: MINUTE,
+    resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
+  });
+  // Pages queue here rather than in the pool, so that waiting does not use up their time.
+  const thread = pLimit(THREADS);
+
+  async function run<T>(name: string, input: unknown): Promise<T> {
+    const overtime = new AbortController();
+    const cancelTimer = clock.after(timeLimit, () => overtime.abort());
+    try {
+      return await pool.run(input, { name, signal: overtime.signal });
+    } catch (error) {
+      const isOutOfMemory = error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY';
+      if (!overtime.signal.aborted && !isOutOfMemory && !(error instanceof RangeError)) throw error;
+      throw new FetchError(
+        'too_large',
+        `the page is too complex to extract in ${formatDuration(timeLimit)} and ${MAX_HEAP_MB} MB`,
+      );
+    } finally {
+      cancelTimer();
+    }
+  }
+
+  return {
+    extract: (page: Page) => thread(() => run<ExtractedArticle>('extract', page)),
+    textOf: (html: string) => thread(() => run<string>('textOf', html)),
+    close: () => pool.destroy(),
+  };
+}

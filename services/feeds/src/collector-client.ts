@@ -1,0 +1,39 @@
+import { Agent as HttpAgent } from 'node:http';
+import { Agent as HttpsAgent } from 'node:https';
+import type { DescMethodUnary } from '@bufbuild/protobuf';
+import { Code, ConnectError, type ConnectRouter, type Transport } from '@connectrpc/connect';
+import { createConnectTransport } from '@connectrpc/connect-node';
+import { MINUTE, SECOND } from '@freshet/clock';
+import { CollectorService } from '@freshet/proto';
+
+/** Longer than any collector RPC takes by its own limits. */
+const FORWARD_TIMEOUT = 3 * MINUTE;
+
+export function connectToCollector(baseUrl: string): { transport: Transport; close(): void } {
+  const agent = new (baseUrl.startsWith('https:') ? HttpsAgent : HttpAgent)({ keepAlive: true, timeout: 4 * SECOND });
+  const transport = createConnectTransport({ baseUrl, httpVersion: '1.1', nodeOptions: { agent } });
+  return { transport, close: () => agent.destroy() };
+}
+
+/** The collector's own errors pass unchanged. One with a cause was made here: the collector was not reached. */
+export function explainOutage(error: unknown): ConnectError {
+  const failure = ConnectError.from(error);
+  if (!failure.cause || failure.code === Code.Canceled || failure.code === Code.DeadlineExceeded) return failure;
+  return new ConnectError(`the collector is unavailable (${failure.rawMessage})`, Code.Unavailable);
+}
+
+/** Serves CollectorService by passing each call on, with the caller's token and never our own. */
+export function forwardToCollector(router: ConnectRouter, transport: Transport): void {
+  for (const method of CollectorService.methods as DescMethodUnary[]) {
+    router.rpc(method, async (request, call) => {
+      const authorization = call.requestHeader.get('authorization');
+      const timeout = Math.ceil(Math.min(call.timeoutMs() ?? Infinity, FORWARD_TIMEOUT));
+      try {
+        return (await transport.unary(method, call.signal, timeout, authorization ? { authorization } : {}, request))
+          .message;
+      } catch (error) {
+        throw explainOutage(error);
+      }
+    });
+  }
+}

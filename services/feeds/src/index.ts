@@ -1,0 +1,67 @@
+import { type ConnectRouter, createClient } from '@connectrpc/connect';
+import { IMAGE_ROUTE, Thumbnails } from '@freshet/images';
+import { recordThumbnail } from '@freshet/items';
+import { CollectorService, FeedsService } from '@freshet/proto';
+import type { HttpRequest, HttpResponse } from '@freshet/server';
+import { Counter } from 'prom-client';
+import { startArticles } from './articles/articles.ts';
+import { connectToCollector, forwardToCollector } from './collector-client.ts';
+import type { Context, FeedsOptions } from './context.ts';
+import { createPrefetcher } from './prefetcher.ts';
+import { serveImage } from './routes/images.ts';
+import { loadReader } from './routes/reader.ts';
+import { batchPrefetchImages } from './rpc/batch-prefetch-images.ts';
+import { fetchArticleContent } from './rpc/fetch-article-content.ts';
+import { fetchFeeds } from './rpc/fetch-feeds.ts';
+import { watchFeeds } from './rpc/watch-feeds.ts';
+import { HeadWatcher } from './timeline/head-watcher.ts';
+
+/** Gives the feeds service's RPCs, and its routes that need no token. */
+export async function startFeeds(options: FeedsOptions) {
+  const { db, settings, metrics, onDemandLane } = options;
+  const serveReader = await loadReader(options.readerDir, options.publicUrl);
+  const reads = new Counter({
+    name: 'freshet_cache_reads_total',
+    help: 'Thumbnails and articles asked for, by where they came from; origin is a miss.',
+    labelNames: ['cache', 'from'],
+    registers: [metrics],
+  });
+  const thumbnails = new Thumbnails(options, {
+    lane: onDemandLane,
+    settings,
+    onMade: (source, thumbnail) => recordThumbnail(db, source, thumbnail),
+    onRead: (from) => reads.inc({ cache: 'image', from }),
+  });
+  const collector = connectToCollector(options.collectorUrl);
+  const context: Context = {
+    ...options,
+    thumbnails,
+    collector: createClient(CollectorService, collector.transport),
+    articles: startArticles(options, (from) => reads.inc({ cache: 'article', from })),
+    prefetcher: createPrefetcher(options, thumbnails),
+    head: new HeadWatcher(options),
+    changesInFlight: new Map(),
+  };
+
+  return {
+    routes(router: ConnectRouter): void {
+      router.service(FeedsService, {
+        fetchFeeds: (request, call) => fetchFeeds(context, request, call),
+        watchFeeds: (request, call) => watchFeeds(context, request, call),
+        fetchArticleContent: (request, call) => fetchArticleContent(context, request, call),
+        batchPrefetchImages: (request, call) => batchPrefetchImages(context, request, call),
+      });
+      forwardToCollector(router, collector.transport);
+    },
+    publicRoute(request: HttpRequest, response: HttpResponse, path: string): boolean {
+      if (!path.startsWith(IMAGE_ROUTE)) return serveReader(request, response, path);
+      void serveImage(context, request, response, path);
+      return true;
+    },
+    async close(): Promise<void> {
+      collector.close();
+      onDemandLane.close();
+      await context.articles.close();
+    },
+  };
+}

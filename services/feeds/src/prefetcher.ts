@@ -1,0 +1,68 @@
+import { Code, ConnectError } from '@connectrpc/connect';
+import { type ItemRow, isDatabaseUnavailable } from '@freshet/db';
+import { FetchError } from '@freshet/fetch';
+import type { CachedThumbnail, Thumbnails } from '@freshet/images';
+import { createOgpLookup, recordThumbnail } from '@freshet/items';
+import { ImageStatus } from '@freshet/proto';
+import type { FeedsOptions } from './context.ts';
+
+type Item = Pick<ItemRow, 'id' | 'feedLinkId' | 'url' | 'fetchedAt' | 'ogImageUrl' | 'description'>;
+
+/** How far an item's image has got. It changes as the work goes on, so it is true whenever it is read. */
+export interface Progress {
+  status: ImageStatus;
+  ogImageUrl: string;
+  thumbnail?: Pick<CachedThumbnail, 'width' | 'height' | 'thumbhash'>;
+  error?: string;
+}
+
+export type Prefetcher = ReturnType<typeof createPrefetcher>;
+
+const MAX_RUNNING = 500;
+
+/** Finds and caches items' images on demand. The work outlives the call that asked for it, and later calls join it. */
+export function createPrefetcher(context: FeedsOptions, thumbnails: Thumbnails) {
+  const lookUp = createOgpLookup(context, { lane: context.onDemandLane });
+  const running = new Map<number, { progress: Progress; done: Promise<void> }>();
+
+  async function work(item: Item, progress: Progress): Promise<void> {
+    if (!item.ogImageUrl) {
+      const { imageUrl, failure } = await lookUp(item);
+      progress.ogImageUrl = imageUrl;
+      // What is no page, such as a podcast's audio, has no image rather than a fault.
+      if (!imageUrl && failure && failure.kind !== 'wrong_type') throw failure;
+      if (!imageUrl) {
+        progress.status = ImageStatus.NO_IMAGE;
+        return;
+      }
+    }
+    const { width, height, thumbhash } = await thumbnails.ensure(progress.ogImageUrl);
+    progress.thumbnail = { width, height, thumbhash };
+    await recordThumbnail(context.db, progress.ogImageUrl, progress.thumbnail);
+    progress.status = ImageStatus.CACHED;
+  }
+
+  function start(item: Item) {
+    const progress: Progress = { status: ImageStatus.PENDING, ogImageUrl: item.ogImageUrl };
+    const done = work(item, progress)
+      .catch((err) => {
+        if (!(err instanceof FetchError || isDatabaseUnavailable(err)))
+          context.log.error({ err }, 'prefetching an image failed');
+        progress.status = ImageStatus.FAILED;
+        progress.error = err instanceof FetchError ? err.message : 'the thumbnail could not be stored';
+      })
+      .finally(() => running.delete(item.id));
+    running.set(item.id, { progress, done });
+    return { progress, done };
+  }
+
+  return (items: Item[]) => {
+    if (running.size + items.filter((item) => !running.has(item.id)).length > MAX_RUNNING) {
+      throw new ConnectError(
+        `${MAX_RUNNING} images are already being prefetched; try again shortly`,
+        Code.ResourceExhausted,
+      );
+    }
+    return new Map(items.map((item) => [item.id, running.get(item.id) ?? start(item)]));
+  };
+}

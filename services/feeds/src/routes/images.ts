@@ -1,0 +1,44 @@
+import { Code } from '@connectrpc/connect';
+import { MINUTE, SECOND } from '@freshet/clock';
+import { isDatabaseUnavailable } from '@freshet/db';
+import { FetchError } from '@freshet/fetch';
+import { type HttpRequest, type HttpResponse, sendText } from '@freshet/server';
+import type { Context } from '../context.ts';
+import { sendWithEtag } from './conditional.ts';
+
+/** 403 is kept for a bad signature, so a publisher's refusal is a 502 like its other faults. */
+function statusOf(error: FetchError): number {
+  if (error.kind === 'wrong_type') return 415;
+  if (error.kind === 'too_large') return 413;
+  if (error.connectCode === Code.NotFound) return 404;
+  return error.connectCode === Code.ResourceExhausted ? 429 : 502;
+}
+
+/** GET /images/{signature}/{base64url of the source} */
+export async function serveImage(
+  { signer, thumbnails, clock, log }: Context,
+  request: HttpRequest,
+  response: HttpResponse,
+  path: string,
+): Promise<void> {
+  const source = signer.sourceOf(path);
+  if (source === undefined) return sendText(response, 403, 'The signature is not valid.\n');
+  if (!/^https?:/i.test(source) || !URL.canParse(source))
+    return sendText(response, 400, 'The source is not an http or https URL.\n');
+  try {
+    const { webp, etag, expiresAt } = await thumbnails.serve(source);
+    sendWithEtag(request, response, webp, {
+      etag,
+      'content-type': 'image/webp',
+      'cache-control': `public, max-age=${Math.ceil(Math.max(expiresAt - clock.now(), MINUTE) / SECOND)}`,
+      'x-content-type-options': 'nosniff',
+      'cross-origin-resource-policy': 'cross-origin',
+    });
+  } catch (err) {
+    if (err instanceof FetchError)
+      return sendText(response, statusOf(err), `Could not get the image: ${err.message}.\n`);
+    if (isDatabaseUnavailable(err)) return sendText(response, 503, 'The database is unavailable.\n');
+    log.error({ err }, 'serving an image failed');
+    sendText(response, 500, 'Internal error: the server has logged the cause.\n');
+  }
+}

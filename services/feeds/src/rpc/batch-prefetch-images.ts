@@ -1,0 +1,35 @@
+import type { HandlerContext } from '@connectrpc/connect';
+import { SECOND, within } from '@freshet/clock';
+import { isOneOf, items } from '@freshet/db';
+import { type BatchPrefetchImagesRequest, ImageStatus } from '@freshet/proto';
+import { checkCount, idOf } from '@freshet/server';
+import type { Context } from '../context.ts';
+
+const MAX_IDS = 50;
+/** Leaves time to answer within the five seconds that the contract states. */
+const MAX_WAIT = 4.5 * SECOND;
+
+export async function batchPrefetchImages(
+  context: Context,
+  { itemIds }: BatchPrefetchImagesRequest,
+  call: HandlerContext,
+) {
+  const { db, clock, signer, prefetcher } = context;
+  checkCount('item_ids', itemIds, MAX_IDS);
+  const { id, feedLinkId, url, fetchedAt, ogImageUrl, description } = items;
+  const jobs = prefetcher(
+    await db
+      .select({ id, feedLinkId, url, fetchedAt, ogImageUrl, description })
+      .from(items)
+      .where(isOneOf(id, itemIds.map(idOf))),
+  );
+  const wait = Math.min(MAX_WAIT, (call.timeoutMs() ?? Infinity) / 2);
+  await within(clock, wait, Promise.all([...jobs.values()].map((job) => job.done)));
+
+  const images = itemIds.map((itemId) => {
+    const progress = jobs.get(idOf(itemId))?.progress;
+    if (!progress) return { itemId, status: ImageStatus.UNKNOWN_ITEM };
+    return { itemId, ...progress, ogImageProxyUrl: signer.proxyUrl(progress.ogImageUrl) };
+  });
+  return { images };
+}

@@ -1,0 +1,97 @@
+import { timestampFromMs } from '@bufbuild/protobuf/wkt';
+import { Code, ConnectError, type HandlerContext } from '@connectrpc/connect';
+import { items } from '@freshet/db';
+import { FetchError } from '@freshet/fetch';
+import { rewriteImages } from '@freshet/html';
+import { fillItems } from '@freshet/items';
+import { urlKeyOf } from '@freshet/items/keys';
+import { ArticleSource, type FetchArticleContentRequest } from '@freshet/proto';
+import { checkText, idOf, invalid, quote, roleOf } from '@freshet/server';
+import { and, eq, type SQL } from 'drizzle-orm';
+import type { Article } from '../articles/articles.ts';
+import type { Context } from '../context.ts';
+
+type Item = Awaited<ReturnType<typeof findItems>>[number];
+
+function findItems({ db }: Context, where: SQL | undefined) {
+  const { id, feedLinkId, url, title, author, publishedAt, ogImageUrl } = items;
+  return db.select({ id, feedLinkId, url, title, author, publishedAt, ogImageUrl }).from(items).where(where).limit(100);
+}
+
+/** The page's own article. Its picture goes to those of the page's items that have none. */
+async function fromPage(context: Context, address: string, force: boolean, itemsOfPage: Item[]): Promise<Article> {
+  const url = new URL(address);
+  url.hash = url.username = url.password = '';
+  const article = await context.articles.get(url, force);
+  await fillItems(
+    context,
+    itemsOfPage.filter((item) => !item.ogImageUrl),
+    { imageUrl: article.ogImageUrl },
+  );
+  return article;
+}
+
+async function fromFeed({ db, articles }: Context, item: Item): Promise<Article | undefined> {
+  const [row] = await db.select({ html: items.contentHtml }).from(items).where(eq(items.id, item.id));
+  if (!row?.html) return undefined;
+  const contentText = await articles.textOf(row.html);
+  return { ...item, publishedAt: item.publishedAt?.getTime(), contentHtml: row.html, contentText };
+}
+
+/** Where the page says nothing of a field, the feed's value stands in. */
+function answer({ signer }: Context, article: Article, item?: Item, pageError = '') {
+  const publishedAt = article.publishedAt ?? item?.publishedAt?.getTime();
+  const ogImageUrl = article.ogImageUrl || item?.ogImageUrl || '';
+  return {
+    url: article.url,
+    title: article.title || item?.title,
+    author: article.author || item?.author,
+    publishedAt: publishedAt === undefined ? undefined : timestampFromMs(publishedAt),
+    contentHtml: rewriteImages(article.contentHtml, signer.proxyUrl),
+    contentText: article.contentText,
+    ogImageUrl,
+    ogImageProxyUrl: signer.proxyUrl(ogImageUrl),
+    source: pageError ? ArticleSource.FEED : ArticleSource.PAGE,
+    pageError,
+  };
+}
+
+async function articleOfItem(context: Context, { itemId, forceRefresh }: FetchArticleContentRequest) {
+  const [item] = await findItems(context, eq(items.id, idOf(itemId)));
+  if (!item) throw new ConnectError(`no item has the id ${quote(itemId)}`, Code.NotFound);
+  const page = item.url
+    ? await fromPage(context, item.url, forceRefresh, [item]).catch((error) => {
+        if (error instanceof FetchError) return error;
+        throw error;
+      })
+    : new FetchError('wrong_type', 'the item has no URL');
+  if (!(page instanceof FetchError) && page.contentText) return answer(context, page, item);
+
+  const carried = await fromFeed(context, item);
+  if (carried)
+    return answer(context, carried, item, page instanceof FetchError ? page.message : 'the page has no article text');
+  if (page instanceof FetchError) throw page;
+  return answer(context, page, item);
+}
+
+async function articleAtUrl(context: Context, request: FetchArticleContentRequest, call: HandlerContext) {
+  const text = request.url.trim();
+  checkText('url', text, 4096);
+  const url = URL.parse(text);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
+    throw invalid('url must be an absolute http or https URL');
+  const itemsOfPage = await findItems(context, and(eq(items.urlKey, urlKeyOf(url.href)), eq(items.url, url.href)));
+  if (itemsOfPage.length === 0 && roleOf(call) !== 'admin') {
+    throw new ConnectError('the read token may fetch only the pages of stored items', Code.PermissionDenied);
+  }
+  return answer(context, await fromPage(context, url.href, request.forceRefresh, itemsOfPage));
+}
+
+export async function fetchArticleContent(context: Context, request: FetchArticleContentRequest, call: HandlerContext) {
+  if (Boolean(request.itemId) === Boolean(request.url)) throw invalid('give exactly one of item_id and url');
+  try {
+    return await (request.itemId ? articleOfItem(context, request) : articleAtUrl(context, request, call));
+  } catch (error) {
+    throw error instanceof FetchError ? error.toConnectError('could not get the page') : error;
+  }
+}

@@ -1,0 +1,115 @@
+import { type Clock, SECOND, within } from '@freshet/clock';
+import { startCollector } from '@freshet/collector';
+import { changeLogHead, type Database, isDatabaseUnavailable, openDatabase } from '@freshet/db';
+import { startFeeds } from '@freshet/feeds';
+import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/fetch';
+import { loadImageSigner } from '@freshet/images';
+import { dialableUrl, type Logger, type Settings, startServer } from '@freshet/server';
+import { Histogram, Registry } from 'prom-client';
+
+export interface StackOptions {
+  settings: Settings;
+  services: ('feeds' | 'collector')[];
+  log: Logger;
+  clock: Clock;
+  migrationsDir: string;
+  readerDir: string;
+  onProgress?: (sentence: string) => void;
+}
+
+export interface Stack {
+  feedsUrl: string | undefined;
+  collectorUrl: string | undefined;
+  db: Database;
+  /** Lets the work under way finish, within the shutdown time-out, then closes everything. */
+  stop(): Promise<void>;
+}
+
+/** Of the shutdown time-out, what requests to publishers may use. The rest is for recording how they ended. */
+const OUTBOUND_SHARE = 0.6;
+
+/** Gives one service its own metrics, and the lanes that report to them. */
+function instrument(db: Database, clock: Clock) {
+  const metrics = new Registry();
+  const waits = new Histogram({
+    name: 'freshet_lane_wait_seconds',
+    help: "Time spent waiting for a host's turn.",
+    labelNames: ['lane'],
+    buckets: [0.01, 0.1, 0.5, 1, 2.5, 5, 10, 30],
+    registers: [metrics],
+  });
+  const lane = (name: LaneName, rate: number) =>
+    new Lane(name, { db, clock, rate, onWait: (ms) => waits.observe({ lane: name }, ms / SECOND) });
+  return { metrics, lane };
+}
+
+/** Wires the services together and serves them. In one process they still talk over Connect. */
+export async function startStack(options: StackOptions): Promise<Stack> {
+  const { settings, services, log, clock } = options;
+  const { databaseUrl: url, dataDir, databasePoolSize: poolSize } = settings;
+  const { db, close: closeDatabase } = await openDatabase({ ...options, url, dataDir, poolSize });
+  const fetcher = createFetcher(clock, settings);
+
+  // What `stop` runs: first the drains, side by side, then the closes, in the reverse of this order.
+  const drains: (() => Promise<unknown>)[] = [];
+  const closes: (() => Promise<unknown>)[] = [closeDatabase];
+  async function shutDown(): Promise<void> {
+    const cancelCutOff = clock.after(settings.shutdownTimeout * OUTBOUND_SHARE, fetcher.close);
+    await within(clock, settings.shutdownTimeout, Promise.all(drains.map((drain) => drain())));
+    cancelCutOff();
+    fetcher.close();
+    for (const close of closes.reverse()) await close();
+  }
+
+  try {
+    let feedsUrl: string | undefined;
+    let collectorUrl: string | undefined;
+    const publicUrl = () => settings.publicUrl ?? feedsUrl ?? dialableUrl(settings.host, settings.port);
+    const signer = await loadImageSigner(db, settings.imageKeys, publicUrl);
+    const fetchPage = createPageFetcher(fetcher, clock, settings.userAgent);
+    const shared = { db, clock, settings, log, fetcher, fetchPage, signer };
+    const isReady = () =>
+      db
+        .select()
+        .from(changeLogHead)
+        .then(
+          () => true,
+          () => false,
+        );
+    const serving = { settings, log, isReady, isUnavailable: isDatabaseUnavailable };
+
+    if (services.includes('collector')) {
+      const { metrics, lane } = instrument(db, clock);
+      const collectLane = lane('collect', settings.hostRateCollect);
+      const backgroundLane = lane('background', settings.hostRateBackground);
+      const collector = startCollector({ ...shared, metrics, collectLane, backgroundLane });
+      drains.push(collector.drain);
+      closes.push(collector.close);
+      const server = await startServer({ ...serving, ...collector, service: 'collector', metrics });
+      drains.push(server.close);
+      collectorUrl = server.url;
+    }
+
+    if (services.includes('feeds')) {
+      const { metrics, lane } = instrument(db, clock);
+      const feeds = await startFeeds({
+        ...shared,
+        metrics,
+        onDemandLane: lane('on_demand', settings.hostRateOnDemand),
+        collectorUrl: settings.collectorUrl ?? collectorUrl ?? dialableUrl(settings.host, settings.collectorPort),
+        publicUrl,
+        readerDir: options.readerDir,
+      });
+      closes.push(feeds.close);
+      const server = await startServer({ ...serving, ...feeds, service: 'feeds', metrics });
+      drains.push(server.close);
+      feedsUrl = server.url;
+    }
+
+    let stopping: Promise<void> | undefined;
+    return { feedsUrl, collectorUrl, db, stop: () => (stopping ??= shutDown()) };
+  } catch (error) {
+    await shutDown();
+    throw error;
+  }
+}

@@ -1,0 +1,24 @@
+import { createClient, type Interceptor } from '@connectrpc/connect';
+import { createConnectTransport } from '@connectrpc/connect-node';
+import { CollectorService, FeedsService } from '@freshet/proto';
+
+/** Nothing happens unless asked for, nothing is throttled, and only loopback is in reach. */
+export const QUIET = {
+  FRESHET_PORT: '0',
+  FRESHET_COLLECTOR_PORT: '0',
+  FRESHET_ALLOW_NETWORKS: '127.0.0.0/8',
+  FRESHET_POLL_INTERVAL: 'off',
+  FRESHET_ENRICH: 'off',
+  FRESHET_HOST_RATE_COLLECT: 'off',
+  FRESHET_HOST_RATE_BACKGROUND: 'off',
+  FRESHET_HOST_RATE_ON_DEMAND: 'off',
+};
+
+export function clientsOf(baseUrl: string, token?: string) {
+  const authorize: Interceptor = (next) => (request) => {
+    if (token) request.header.set('authorization', `Bearer ${token}`);
+    return next(request);
+  };
+  const transport = createConnectTransport({ baseUrl, httpVersion: '1.1', interceptors: [authorize] });
+  return { feeds: createClient(FeedsService, transport), collector: createClient(CollectorService, transport) };
+}

@@ -1,0 +1,74 @@
+import { resolve } from 'node:path';
+import type { MessageInitShape } from '@bufbuild/protobuf';
+import { type StackOptions, startStack } from '@freshet/cli';
+import type { AddFeedLinkRequestSchema, FeedItem, FetchFeedsRequestSchema } from '@freshet/proto';
+import { createLogger, readSettings } from '@freshet/server';
+import { onTestFinished } from 'vitest';
+import { clientsOf, QUIET } from './clients.ts';
+import { TestClock } from './clock.ts';
+import { testDatabaseEnv } from './database.ts';
+import { listenAsPublisher } from './publisher.ts';
+
+const root = resolve(import.meta.dirname, '../../..');
+
+/** A publisher that closes when the test ends. */
+export async function startPublisher(host?: string) {
+  const publisher = await listenAsPublisher(host);
+  onTestFinished(publisher.close);
+  return publisher;
+}
+
+/**
+ * Freshet in this process, until the test ends. `env` goes over QUIET; an empty value brings back a default.
+ * It gets an empty database, unless `env` names one, as the `env` of an earlier start does.
+ */
+export async function startFreshet(
+  given: Record<string, string> = {},
+  { clock = new TestClock(), services = ['collector', 'feeds'] as StackOptions['services'] } = {},
+) {
+  const database = given.DATABASE_URL || given.FRESHET_DATA_DIR ? undefined : await testDatabaseEnv();
+  if (database) onTestFinished(database.remove);
+  const env: Record<string, string> = { ...QUIET, ...database?.env, ...given };
+  const settings = readSettings(env);
+  const logs: Record<string, unknown>[] = [];
+  const log = createLogger(settings, { write: (line) => void logs.push(JSON.parse(line)) });
+  const dirs = { migrationsDir: resolve(root, 'migrations'), readerDir: resolve(root, 'dist/reader') };
+  const stack = await startStack({ settings, services, log, clock, ...dirs });
+  onTestFinished(async () => {
+    await stack.stop();
+    // An error in the log is a fault of our own, which no publisher or caller should be able to cause.
+    const errors = logs.filter((line) => line.level === 'error');
+    if (errors.length > 0) throw new Error(`Freshet logged errors: ${JSON.stringify(errors, null, 2)}`);
+  });
+
+  const url = stack.feedsUrl ?? stack.collectorUrl ?? '';
+  const { feeds, collector } = clientsOf(url, settings.adminToken);
+  return {
+    ...stack,
+    url,
+    env,
+    clock,
+    logs,
+    feeds,
+    collector,
+    /** Subscribes, and gives the response with the link's id beside it. */
+    async add(feedUrl: string, request: MessageInitShape<typeof AddFeedLinkRequestSchema> = {}) {
+      const response = await collector.addFeedLink({ ...request, url: feedUrl });
+      return { ...response, id: response.feedLink?.id ?? '' };
+    },
+    /** Polls one link now, and gives the result. */
+    collect: async (id: string) => (await collector.collectFeeds({ feedLinkIds: [id] })).results[0],
+    link: async (id: string) => (await collector.listFeedLinks({ feedLinkIds: [id] })).feedLinks[0],
+    /** Every page of FetchFeeds; whatever the items' age, unless the request says otherwise. */
+    async items(request: MessageInitShape<typeof FetchFeedsRequestSchema> = {}) {
+      const all: FeedItem[] = [];
+      let pageToken = '';
+      do {
+        const page = await feeds.fetchFeeds(Object.assign({ maxAge: {}, pageSize: 200 }, request, { pageToken }));
+        all.push(...page.items);
+        pageToken = page.nextPageToken;
+      } while (pageToken);
+      return all;
+    },
+  };
+}

@@ -25,7 +25,8 @@ const { status } = spawnSync(`npx --yes ${PNPM} install ${flags.join(' ')}`, {
   cwd: new URL('..', import.meta.url),
   // All on standard error, since `npm pack` prints the tarball's name on standard output.
   stdio: ['ignore', process.stderr, process.stderr],
-  // npm hands its flags down to scripts, and these two are not meant for the build's tools.
-  env: { ...process.env, npm_config_global: 'false', npm_config_dry_run: 'false' },
+  // npm hands its flags down to scripts, and these are not meant for the build's tools; `--silent` would hide errors.
+  env: { ...process.env, npm_config_global: 'false', npm_config_dry_run: 'false', npm_config_loglevel: 'warn' },
 });
+if (status !== 0) console.error('The dependencies could not be installed.');
 process.exit(status ?? 1);

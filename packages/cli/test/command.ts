@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 
 /** `npm test` builds it first. */
 const BUILT_COMMAND = resolve(import.meta.dirname, '../../../dist/freshet.js');
@@ -40,7 +40,7 @@ export async function serve(env, ...args: string[]) {
   const server = start(['serve', ...args], { ...SERVER_ENV, ...env });
   const isSettled = () => server.output.stderr.includes(' curl ') || server.child.exitCode !== null;
   try {
-    await expect.poll(isSettled, { timeout: 110_000 }).toBe(true);
+    await vi.waitUntil(isSettled, { timeout: 110_000 });
     expect(server.output.stderr).toContain('Freshet is ready.');
   } catch (error) {
     await server.stop('SIGKILL');

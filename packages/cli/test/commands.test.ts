@@ -24,7 +24,7 @@ beforeAll(async () => {
 const freshet = (...args) => run(args, env);
 const json = async (...args) => jsonLines((await freshet(...args, '--json')).stdout);
 const add = async (feed, ...options) => (await json('add', feed.url, ...options))[0].feedLink;
-const containing = expect.stringContaining;
+const containing = (text) => expect.stringContaining(text);
 
 test('add says what it stored and what it left out, and --archive gets the rest', async () => {
   const feed = blog.feed('Almanac', [{ title: 'New' }, { title: 'Ancient', hoursAgo: 5000 }]);

@@ -69,6 +69,19 @@ test('the printed call works when pasted, and no token is printed', async () => 
   expect(JSON.stringify(await server.stop())).not.toContain('-secret');
 });
 
+test('a call that is stuck on a publisher does not keep SIGTERM from a clean exit', async () => {
+  const silent = createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
+  await once(silent, 'listening');
+  onTestFinished(() => void silent.close());
+  const limits = { FRESHET_SHUTDOWN_TIMEOUT: '1s', FRESHET_FEED_TIMEOUT: '1h' };
+  const server = await serveForTest({ ...(await databaseForTest()), ...limits });
+  const adding = run(['add', `http://127.0.0.1:${silent.address().port}/feed`, '--url', server.url]);
+  await once(silent, 'connection');
+
+  expect((await server.stop('SIGTERM')).code).toBe(0);
+  expect((await adding).code).toBe(1);
+});
+
 test.each(['FRESHET_PORT', 'FRESHET_COLLECTOR_PORT'])('a busy %s gets one sentence', async (variable) => {
   const squatter = createServer().listen(0, '127.0.0.1');
   await once(squatter, 'listening');

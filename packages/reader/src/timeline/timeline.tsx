@@ -59,7 +59,7 @@ export function Timeline({
   const isCaughtUp = (listing.items?.length ?? 0) >= wanted || steady.length >= wanted;
   useEffect(() => {
     if (isNearEnd && hasMore && isCaughtUp) setWanted((count) => count + CARDS_PER_STEP);
-  }, [isNearEnd, hasMore, isCaughtUp]);
+  }, [isNearEnd, hasMore, isCaughtUp, wanted]);
   useEffect(() => void scrollTo(0, 0), []);
 
   // The focus returns to the card that was read last, which j and k may have changed.

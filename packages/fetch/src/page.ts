@@ -36,7 +36,8 @@ function checkBody({ body, headers }: Fetched): void {
 export function createPageFetcher(fetcher: Fetcher, clock: Clock, userAgent: string): PageFetcher {
   const checkRobots = createRobotsCheck(fetcher, clock, userAgent);
   return async (url, options) => {
-    const route = { lane: options.lane, urgent: options.urgent };
+    // Pages that have had their turn wait for robots.txt, so it must not queue behind those that have not.
+    const route = { lane: options.lane, urgent: true };
     const checkUrl = (hop: URL) => checkRobots(hop, route, options.timeout);
     const page = await fetcher.get(url, { ...options, headers: HEADERS, checkUrl, checkHeaders });
     checkBody(page);

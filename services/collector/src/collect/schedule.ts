@@ -33,7 +33,8 @@ const isPersistent = ({ kind, status = 0 }: FetchError) =>
 export function cacheLifetime(headers: IncomingHttpHeaders, now: number): number {
   const maxAge = headers['cache-control']?.match(/(?:^|[\s,])max-age="?(\d+)/i)?.[1];
   if (maxAge) return Number(maxAge) * SECOND;
-  return Math.max(Date.parse(headers.expires ?? '') - (Date.parse(headers.date ?? '') || now), 0) || 0;
+  const sentAt = Date.parse(headers.date ?? '');
+  return Math.max(Date.parse(headers.expires ?? '') - (Number.isNaN(sentAt) ? now : sentAt), 0) || 0;
 }
 
 const baseInterval = ({ ownInterval, interval }: Pace) =>

@@ -1,5 +1,6 @@
 import { formatDuration, MINUTE, SECOND } from '@freshet/clock';
 import { feedLinkAvailability as availability, feedLinks } from '@freshet/db';
+import { shareInFlight } from '@freshet/fetch';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { Gauge } from 'prom-client';
 import { isDeferred, isScheduled } from '../collect/claim.ts';
@@ -41,21 +42,15 @@ function alarmOf({ active, disabled, failing, lag }: Census): string | undefined
 export function startWatchdog(context: PollContext): Job {
   const { log, metrics } = context;
   const registers = [metrics];
-  const gauge = (name: string, help: string) => new Gauge({ name, help, registers });
+  // A scrape reads all gauges at once, so each must wait for the census, and they share one.
+  const share = shareInFlight<unknown>();
+  // With the database down, the other metrics are still worth having.
+  const collect = async () => void (await share('census', measure).catch(() => {}));
+  const gauge = (name: string, help: string, labelNames: string[] = []) =>
+    new Gauge({ name, help, labelNames, registers, collect });
   const failing = gauge('freshet_feed_links_failing', 'Feed links whose last poll failed.');
   const lag = gauge('freshet_schedule_lag_seconds', 'How long the most overdue feed link has been due.');
-  const links: Gauge<'state'> = new Gauge({
-    name: 'freshet_feed_links',
-    help: 'Feed links that are active, disabled or paused.',
-    labelNames: ['state'],
-    registers,
-    // With the database down, the other metrics are still worth having.
-    collect: () =>
-      measure().then(
-        () => {},
-        () => {},
-      ),
-  });
+  const links = gauge('freshet_feed_links', 'Feed links that are active, disabled or paused.', ['state']);
 
   async function measure(): Promise<Census> {
     const census = await takeCensus(context);

@@ -17,6 +17,11 @@ import { findLinks, insertLinks } from '../links/subscribe.ts';
 /** How many of a page's advertised feeds are tried before giving up. */
 const MAX_CANDIDATES = 3;
 
+async function healthOf({ db }: Context, linkId: number) {
+  const [health] = await db.select().from(availability).where(eq(availability.feedLinkId, linkId));
+  return health;
+}
+
 /** When one spelling is already subscribed to, that link's address and credentials are the ones to use. */
 async function visitAsKnown(context: Context, addresses: [Address, ...Address[]]): Promise<Visit> {
   const links = await findLinks(
@@ -26,6 +31,10 @@ async function visitAsKnown(context: Context, addresses: [Address, ...Address[]]
   for (const { url, authorization } of addresses) {
     const link = links.get(url);
     if (link?.url !== url) continue;
+    const retryAt = +((await healthOf(context, link.id))?.retryAt ?? 0);
+    if (retryAt > context.clock.now()) {
+      throw new FetchError('busy', `its Retry-After asks us to wait until ${new Date(retryAt).toISOString()}`);
+    }
     return visit(context, [{ url, host: link.host, authorization: authorization ?? link.authorization }]);
   }
   return visit(context, addresses);
@@ -39,7 +48,7 @@ async function read(context: Context, { address, response }: Visit, given: Parti
   const known = links.get(address.url) ?? links.get(landed.url);
   const link = { ...NO_OVERRIDES, ...(known ?? landed), ...given };
   checkLimits(link, settings);
-  const [health] = known ? await db.select().from(availability).where(eq(availability.feedLinkId, known.id)) : [];
+  const health = known && (await healthOf(context, known.id));
   const target = {
     link: { ...link, authorization: address.authorization },
     lastSuccessAt: health?.lastSuccessAt ?? null,

@@ -12,6 +12,7 @@ import type { Outline } from '../parse/opml.ts';
 
 const MAX_SIZE = 10 * 2 ** 20;
 const MAX_FEEDS = 50_000;
+const MAX_TITLE_LENGTH = 1000;
 
 interface Subscription {
   link: NewLink;
@@ -21,7 +22,8 @@ interface Subscription {
 }
 
 /** Some readers name an untitled feed by its URL, password and all. */
-const titleOf = ({ title, url }: Outline) => (title === url ? withoutCredentials(title) : title);
+const titleOf = ({ title, url }: Outline) =>
+  (title === url ? withoutCredentials(title) : title).slice(0, MAX_TITLE_LENGTH).toWellFormed();
 
 function subscriptionOf(outline: Outline, settings: Settings): Subscription {
   const [https, http] = addressesOf(outline.url);

@@ -44,11 +44,11 @@ export function updateRows<Table extends PgTable>(table: Table, key: PgColumn, r
   return sql`update ${table} set ${commas(assignments)} from ${recordset(columns, rows)} where ${commas(found)}`;
 }
 
-/** An array as one parameter. */
+/** An array as one parameter. Cast by way of text, it would be parsed again for each row that a filter looks at. */
 export function arrayOf(values: readonly (number | string)[], type: 'bigint' | 'text'): SQL {
   const element = (value: number | string) =>
     typeof value === 'number' ? value : `"${value.replace(/["\\]/g, '\\$&')}"`;
-  return sql`${`{${values.map(element).join()}}`}::text::${sql.raw(type)}[]`;
+  return sql`${`{${values.map(element).join()}}`}::${sql.raw(type)}[]`;
 }
 
 /** `column in (…)` for any number of ids. */

@@ -1,0 +1,100 @@
+import { resolve } from 'node:path';
+import { openDatabase } from '@freshet/db';
+import { clientsOf, findPostgres, opml, QUIET, startPostgres } from '@freshet/testkit';
+import fc from 'fast-check';
+import { test as anyTest, expect, onTestFinished } from 'vitest';
+import { jsonLines, serve } from '../command.ts';
+
+const migrationsDir = resolve(import.meta.dirname, '../../../../migrations');
+
+/** These tests assert order and counts, never speed, so their limits leave room for a busy machine. */
+export const TIMEOUT = 240_000;
+
+export const eventually = (read) => expect.poll(read, { timeout: TIMEOUT / 3, interval: 200 });
+
+/** A test that needs a PostgreSQL server. CI must have one, so there it fails instead of being skipped. */
+export function testOnPostgres(name: string, body: () => Promise<void>) {
+  anyTest(name, { timeout: TIMEOUT }, ({ skip }) => {
+    skip(!process.env.CI && !findPostgres(), 'needs a PostgreSQL server: install one, or put initdb on PATH');
+    return body();
+  });
+}
+
+/** The same numbers on every run. */
+export const seeded = (count: number, min: number, max: number) =>
+  fc.sample(fc.noBias(fc.integer({ min, max })), { seed: 1, numRuns: count });
+
+/** One `freshet serve` process, until the test ends. It may log no error but that its database is down. */
+export async function startCopy(env, ...args: string[]) {
+  const copy = await serve({ ...QUIET, ...env }, ...args);
+  const { feeds, collector } = clientsOf(copy.url);
+  onTestFinished(async () => {
+    const errors = jsonLines((await copy.stop('SIGKILL')).stdout).filter(({ level }) => level === 'error');
+    expect(errors.filter(({ msg }) => !msg.endsWith('the database cannot be read'))).toEqual([]);
+  });
+
+  return {
+    ...copy,
+    feeds,
+    collector,
+    /** Adds links that are due at once, without fetching them. */
+    subscribe: (urls: string[]) => collector.importOpml({ opml: opml(urls) }),
+    statusOf: async (path: string) => (await fetch(copy.url + path, { method: 'HEAD' })).status,
+    /** A metric of the port at `url`, summed over its labels. */
+    async metric(name: string, url = copy.url) {
+      const text = await (await fetch(`${url}/metrics`)).text();
+      const samples = text.matchAll(new RegExp(`^${name}(?:\\{.*\\})? (\\S+)$`, 'gm'));
+      return [...samples].reduce((sum, [, value]) => sum + Number(value), 0);
+    },
+    /** Every stored item, whatever its age. */
+    async items() {
+      const all = [];
+      let pageToken = '';
+      do {
+        const page = await feeds.fetchFeeds({ maxAge: {}, pageSize: 200, pageToken });
+        all.push(...page.items);
+        pageToken = page.nextPageToken;
+      } while (pageToken);
+      return all;
+    },
+  };
+}
+
+export const storedTitles = async (copy) => (await copy.items()).map(({ title }) => title).sort();
+
+/** Runs statements on the database that `env` names. An embedded one must not be in use. */
+export async function runSql(env, ...statements: string[]) {
+  const { DATABASE_URL: url, FRESHET_DATA_DIR: dataDir } = env;
+  const { db, close } = await openDatabase({ url, dataDir, poolSize: 1, migrationsDir });
+  try {
+    for (const statement of statements) await db.execute(statement);
+  } finally {
+    await close();
+  }
+}
+
+/** Saves waiting for a dead copy's leases. Those of live copies end too, which only fencing makes safe. */
+export const expireLeases = (env) =>
+  runSql(
+    env,
+    `update feed_link_availability set leased_until = now() where feed_link_id in
+       (select feed_link_id from feed_link_availability where leased_until > now() for update skip locked)`,
+    'update item_tasks set leased_until = now()',
+    'update fetch_leases set leased_until = now()',
+  );
+
+/** A PostgreSQL server of the test's own, and a way to start processes on it. Links are polled as by default. */
+export async function deploy(settings = {}) {
+  const postgres = await startPostgres({ fsync: 'off' });
+  onTestFinished(postgres.remove);
+  const env = { DATABASE_URL: postgres.url, FRESHET_POLL_INTERVAL: '', ...settings };
+  const startCollector = () => startCopy(env, 'collector');
+  return {
+    postgres,
+    env,
+    startBoth: () => startCopy(env),
+    startCollector,
+    startCollectors: (count: number) => Promise.all(Array.from({ length: count }, startCollector)),
+    startFeeds: (collector) => startCopy({ ...env, FRESHET_COLLECTOR_URL: collector.url }, 'feeds'),
+  };
+}

@@ -1,0 +1,13 @@
+import { resolve } from 'node:path';
+import config from '../vitest.config.mjs';
+
+/** The tests that boot Freshet, again, on a PostgreSQL server. Those that start their own have already run. */
+export default {
+  ...config,
+  root: resolve(import.meta.dirname, '..'),
+  test: {
+    ...config.test,
+    include: ['services/*/test/**/*.test.ts', 'packages/{client,db}/test/**/*.test.ts'],
+    globalSetup: 'packages/testkit/src/shared-server.ts',
+  },
+};

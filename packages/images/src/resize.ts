@@ -23,7 +23,7 @@ const decoding = pLimit(2);
 // Each source is decoded once, so libvips' cache would only hold memory.
 sharp.cache(false);
 
-const SIGNATURES = [/^\xff\xd8\xff/, /^\x89PNG/, /^GIF8[79]a/, /^RIFF.{4}WEBP/s, /^.{4}ftyp.{0,48}avi[fs]/s];
+const SIGNATURES = [/^\xff\xd8\xff/, /^\x89PNG/, /^GIF8[79]a/, /^RIFF.{4}WEBP/s, /^\0\0.{2}ftyp.{0,48}avi[fs]/s];
 
 /** Only these reach a decoder: libvips would also open SVG, which can refer to other files. */
 function checkFormat(source: Buffer): void {

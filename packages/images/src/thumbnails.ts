@@ -4,7 +4,7 @@ import { cacheCap, imageProxyCache } from '@freshet/db';
 import { cacheKey, FetchError, fetchOnce, type Outbound, type Route, shareInFlight } from '@freshet/fetch';
 import { eq } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
-import pLimit from 'p-limit';
+import { downloadSlots } from './download-slots.ts';
 import { makeThumbnail, type Thumbnail } from './resize.ts';
 
 export interface CachedThumbnail extends Thumbnail {
@@ -24,8 +24,6 @@ interface Options extends Route {
 
 const ACCEPT = 'image/webp, image/jpeg, image/png, image/gif, image/avif;q=0.8, */*;q=0.1';
 const MEMORY_BYTES = 32 * 2 ** 20;
-/** Bounds the memory that sources take. */
-const MAX_DOWNLOADS = 64;
 
 /** A first failure is remembered briefly, and each further one four times as long. */
 const failureMemory = (failure: FetchError, count: number) =>
@@ -45,7 +43,7 @@ export class Thumbnails {
   });
   readonly #shareRead = shareInFlight<CacheRow | undefined>();
   readonly #shareFetch = shareInFlight<CacheRow>();
-  readonly #gate = pLimit(MAX_DOWNLOADS);
+  readonly #inSlot = downloadSlots();
   readonly #keepCap;
 
   constructor(
@@ -90,14 +88,15 @@ export class Thumbnails {
 
   #fill(source: string): Promise<CacheRow> {
     const { lane, urgent, settings } = this.options;
+    const url = new URL(source);
     let last: CacheRow | undefined;
     return fetchOnce(this.outbound, {
-      url: new URL(source),
+      url,
       purpose: 'image',
       lane,
       urgent,
       timeout: settings.imageTimeout,
-      gate: this.#gate,
+      gate: (download) => this.#inSlot(url.hostname, download),
       cached: async () => {
         last = await this.#read(source);
         return last && +last.expiresAt > this.outbound.clock.now() ? last : undefined;

@@ -1,0 +1,22 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+
+/** Bounds the memory that sources take. */
+const MAX_DOWNLOADS = 64;
+/** More than a page of thumbnails, and little enough that a stalled host leaves room for the others. */
+const MAX_DOWNLOADS_PER_HOST = 24;
+
+/** Gives a function that runs a download once a slot is free for its host. */
+export function downloadSlots(): <T>(host: string, download: () => Promise<T>) => Promise<T> {
+  const anySlot = pLimit(MAX_DOWNLOADS);
+  const hosts = new Map<string, { slot: LimitFunction; users: number }>();
+  return async (host, download) => {
+    const share = hosts.get(host) ?? { slot: pLimit(MAX_DOWNLOADS_PER_HOST), users: 0 };
+    hosts.set(host, share);
+    share.users++;
+    try {
+      return await share.slot(() => anySlot(download));
+    } finally {
+      if (--share.users === 0) hosts.delete(host);
+    }
+  };
+}

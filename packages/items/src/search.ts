@@ -37,6 +37,9 @@ function wordsOf(text: string): string[] {
   return folded.match(WORD) ?? [];
 }
 
+/** A cut may fall inside a surrogate pair, and PostgreSQL refuses half of one. */
+const termOf = (word: string) => (word.length > MAX_WORD_LENGTH ? word.slice(0, MAX_WORD_LENGTH).toWellFormed() : word);
+
 const isUnspaced = (word: string) => word.charCodeAt(0) > 0x7f && STARTS_UNSPACED.test(word);
 
 /** A term for each character: itself with the next one, so the last stands alone. */
@@ -60,7 +63,7 @@ export function searchVector(...fields: string[]): string {
   for (const field of fields) {
     for (const word of wordsOf(field.slice(0, MAX_TEXT_LENGTH))) {
       if (isUnspaced(word)) bigramsOf(word).forEach(add);
-      else add(word.slice(0, MAX_WORD_LENGTH));
+      else add(termOf(word));
     }
     position++;
   }
@@ -86,7 +89,7 @@ function phraseQuery(text: string): string {
   };
   for (const word of wordsOf(text)) {
     const bigrams = isUnspaced(word) ? bigramsOf(word) : undefined;
-    if (!bigrams) add(`'${word.slice(0, MAX_WORD_LENGTH)}'`);
+    if (!bigrams) add(`'${termOf(word)}'`);
     else if (bigrams.length === 1) add(`'${word}':*`);
     // The last pair already covers the last character.
     else for (const [i, pair] of bigrams.slice(0, -1).entries()) add(`'${pair}'`, i === bigrams.length - 2 ? 2 : 1);

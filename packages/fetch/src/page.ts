@@ -13,6 +13,8 @@ const PAGE_TYPES = ['text/html', 'application/xhtml+xml'];
 /** Labels that careless servers also give to pages, so that the bytes must decide. */
 const VAGUE_TYPES = ['', 'text/plain', 'application/octet-stream', 'text/xml', 'application/xml'];
 
+const UTF16_BOM = /^(\xff\xfe|\xfe\xff)/;
+
 const mediaTypeOf = (headers: IncomingHttpHeaders) =>
   headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '';
 
@@ -26,10 +28,10 @@ function checkHeaders(headers: IncomingHttpHeaders): void {
 function checkBody({ body, headers }: Fetched): void {
   const start = body.toString('latin1', 0, 2048);
   if (start.startsWith('%PDF-')) throw notAPage('a PDF');
+  if (/<(!doctype html|html|head|body|meta)\b/i.test(start)) return;
   const type = mediaTypeOf(headers);
-  if (!PAGE_TYPES.includes(type) && !/<(!doctype html|html|head|body|meta)\b/i.test(start)) {
-    throw notAPage(type || 'of no stated type');
-  }
+  if (!PAGE_TYPES.includes(type)) throw notAPage(type || 'of no stated type');
+  if (start.includes('\0') && !UTF16_BOM.test(start)) throw notAPage('binary data');
 }
 
 /** Fetches HTML pages, obeying robots.txt on every hop. */

@@ -20,6 +20,17 @@ interface Verdicts {
   objectionTo(url: URL): FetchError | undefined;
 }
 
+/** By the RFC, `%7E` and `~` are the same in a rule or a path. The parser takes them to differ. */
+const unescapeUnreserved = (text: string) =>
+  text.replace(/%([0-7][\da-f])/gi, (escaped, hex) => {
+    const character = String.fromCharCode(Number.parseInt(hex, 16));
+    return /[\w.~-]/.test(character) ? character : escaped;
+  });
+
+/** A line that the size limit cut is dropped: half a rule would cover more than the whole. */
+const wholeLines = (body: Buffer) =>
+  body.length < MAX_SIZE ? body : body.subarray(0, Math.max(body.lastIndexOf('\n'), body.lastIndexOf('\r'), 0));
+
 /** Gives a function that throws unless the origin's robots.txt lets us fetch a URL. */
 export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: string) {
   const productToken = userAgent.match(/^[\w-]+/)?.[0];
@@ -36,11 +47,11 @@ export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: str
     try {
       const reading = { timeout: Math.min(timeout, TIMEOUT), maxSize: MAX_SIZE, truncate: true };
       const { body } = await fetcher.get(url, { ...route, ...reading, headers: { accept: 'text/plain, */*' } });
-      const rules = robotsParser(url.href, body.toString());
+      const rules = robotsParser(url.href, unescapeUnreserved(wholeLines(body).toString()));
       const refusal = () => new FetchError('robots', `the robots.txt of ${url.hostname} disallows this page`);
       return keep(
         KEEP_RULES,
-        (page) => (rules.isAllowed(page.href, productToken) ? undefined : refusal()),
+        (page) => (rules.isAllowed(unescapeUnreserved(page.href), productToken) ? undefined : refusal()),
         body.length,
       );
     } catch (error) {

@@ -7,7 +7,7 @@ import { fillItems } from '@freshet/items';
 import { urlKeyOf } from '@freshet/items/keys';
 import { ArticleSource, type FetchArticleContentRequest } from '@freshet/proto';
 import { checkText, idOf, invalid, quote, roleOf } from '@freshet/server';
-import { and, eq, type SQL } from 'drizzle-orm';
+import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { Article } from '../articles/articles.ts';
 import type { Context } from '../context.ts';
 
@@ -15,7 +15,13 @@ type Item = Awaited<ReturnType<typeof findItems>>[number];
 
 function findItems({ db }: Context, where: SQL | undefined) {
   const { id, feedLinkId, url, title, author, publishedAt, ogImageUrl } = items;
-  return db.select({ id, feedLinkId, url, title, author, publishedAt, ogImageUrl }).from(items).where(where).limit(100);
+  const fullestFirst = sql`octet_length(${items.contentHtml}) desc`;
+  return db
+    .select({ id, feedLinkId, url, title, author, publishedAt, ogImageUrl })
+    .from(items)
+    .where(where)
+    .orderBy(fullestFirst, id)
+    .limit(100);
 }
 
 /** The page's own article. Its picture goes to those of the page's items that have none. */
@@ -56,22 +62,28 @@ function answer({ signer }: Context, article: Article, item?: Item, pageError = 
   };
 }
 
-async function articleOfItem(context: Context, { itemId, forceRefresh }: FetchArticleContentRequest) {
-  const [item] = await findItems(context, eq(items.id, idOf(itemId)));
-  if (!item) throw new ConnectError(`no item has the id ${quote(itemId)}`, Code.NotFound);
-  const page = item.url
-    ? await fromPage(context, item.url, forceRefresh, [item]).catch((error) => {
+/** The article at `url`. When the page cannot be had or holds none, what the first item's feed carried. */
+async function readArticle(context: Context, url: string, force: boolean, itemsOfPage: Item[]) {
+  const [item] = itemsOfPage;
+  const page = url
+    ? await fromPage(context, url, force, itemsOfPage).catch((error) => {
         if (error instanceof FetchError) return error;
         throw error;
       })
     : new FetchError('wrong_type', 'the item has no URL');
   if (!(page instanceof FetchError) && page.contentText) return answer(context, page, item);
 
-  const carried = await fromFeed(context, item);
+  const carried = item && (await fromFeed(context, item));
   if (carried)
     return answer(context, carried, item, page instanceof FetchError ? page.message : 'the page has no article text');
   if (page instanceof FetchError) throw page;
   return answer(context, page, item);
+}
+
+async function articleOfItem(context: Context, { itemId, forceRefresh }: FetchArticleContentRequest) {
+  const [item] = await findItems(context, eq(items.id, idOf(itemId)));
+  if (!item) throw new ConnectError(`no item has the id ${quote(itemId)}`, Code.NotFound);
+  return readArticle(context, item.url, forceRefresh, [item]);
 }
 
 async function articleAtUrl(context: Context, request: FetchArticleContentRequest, call: HandlerContext) {
@@ -84,7 +96,7 @@ async function articleAtUrl(context: Context, request: FetchArticleContentReques
   if (itemsOfPage.length === 0 && roleOf(call) !== 'admin') {
     throw new ConnectError('the read token may fetch only the pages of stored items', Code.PermissionDenied);
   }
-  return answer(context, await fromPage(context, url.href, request.forceRefresh, itemsOfPage));
+  return readArticle(context, url.href, request.forceRefresh, itemsOfPage);
 }
 
 export async function fetchArticleContent(context: Context, request: FetchArticleContentRequest, call: HandlerContext) {

@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from '@freshet/clock';
 import { isOneOf, items } from '@freshet/db';
 import { loadFeedItems, withinContentBudget } from '@freshet/items';
 import type { FetchFeedsRequest } from '@freshet/proto';
-import { durationOf, pageSizeOf, quote, roleOf, tokenFormat } from '@freshet/server';
+import { durationOf, invalid, pageSizeOf, quote, roleOf, tokenFormat } from '@freshet/server';
 import { explainOutage } from '../collector-client.ts';
 import type { Context } from '../context.ts';
 import { cursorAt, cursorToken } from '../timeline/cursor.ts';
@@ -15,6 +15,15 @@ const REFRESH_UNLESS_WITHIN = 5 * MINUTE;
 const REFRESH_WAIT = 10 * SECOND;
 
 const pageToken = tokenFormat('items', 'page_token', ['time', 'id']);
+
+/** The start of the year 1. PostgreSQL reads no earlier time in ISO form. */
+const EARLIEST_TIME = Date.parse('0001-01-01T00:00:00Z');
+
+function readPageToken(token: string) {
+  const after = pageToken.read(token);
+  if (after.time < EARLIEST_TIME) throw invalid('page_token is not one that this RPC gave out');
+  return after;
+}
 
 /** The links of the named items. Some of the items may have been pruned; all of them gone is an error. */
 async function linksOfItems({ db }: Context, request: FetchFeedsRequest, ids: number[]): Promise<string[]> {
@@ -58,7 +67,7 @@ export async function fetchFeeds(context: Context, request: FetchFeedsRequest, c
   const { db, clock, settings } = context;
   const { distinctUrls, includeContent } = request;
   const size = pageSizeOf(request.pageSize, 20);
-  const after = request.pageToken ? pageToken.read(request.pageToken) : undefined;
+  const after = request.pageToken ? readPageToken(request.pageToken) : undefined;
   const maxAge = durationOf('max_age', request.maxAge);
   const filter = await readFilter(db, request);
   const itemLinkIds = await linksOfItems(context, request, filter.itemIds);

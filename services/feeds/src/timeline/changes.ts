@@ -15,7 +15,7 @@ export interface Changes {
 }
 
 const MAX_BATCH = 100;
-/** How much of the log one query reads, however little of it matches. */
+/** How many entries of the log one query reads, however few of them match. */
 const MAX_STRETCH = 5000;
 
 /** Throws if, since `asOf`, a selected item was pruned that arrived after `position`. */
@@ -36,6 +36,20 @@ export async function checkNoGap(
   }
 }
 
+/** Where a read from `start` stops. Pruning empties long runs of positions, so entries are counted instead. */
+async function stretchEnd({ db }: FeedsOptions, start: number, head: number): Promise<number> {
+  if (head - start <= MAX_STRETCH) return head;
+  const { position } = itemChanges;
+  const [last] = await db
+    .select({ position })
+    .from(itemChanges)
+    .where(gt(position, start))
+    .orderBy(position)
+    .offset(MAX_STRETCH - 1)
+    .limit(1);
+  return Math.min(head, last?.position ?? head);
+}
+
 /** The next batch after `cursor`, reading no further than `head`. */
 export async function readChanges(
   context: FeedsOptions,
@@ -44,7 +58,7 @@ export async function readChanges(
   cursor: Cursor,
   head: number,
 ): Promise<Changes> {
-  const end = Math.min(head, cursor.position + MAX_STRETCH);
+  const end = await stretchEnd(context, cursor.position, head);
   const { position, itemId, isNew } = itemChanges;
   const contentSize = includeContent ? sql<number>`octet_length(${items.contentHtml})` : sql<number>`0`;
   const found = await context.db

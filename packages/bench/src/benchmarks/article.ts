@@ -1,0 +1,55 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { generatePage } from '../content/page.ts';
+import { times } from '../content/random.ts';
+import { compare, type Results } from '../result.ts';
+import type { Rig } from '../rig/rig.ts';
+import { startThread } from '../rig/thread.ts';
+import { alternate } from '../rig/timing.ts';
+import articleThread from './article-thread.ts?thread';
+
+export type Extractor = 'freshet' | 'readability';
+
+export interface Extraction {
+  /** Pages per CPU-second. */
+  rate: number;
+  withText: number;
+}
+
+/** Generated pages are much alike, so more would only take longer. */
+const MAX_GENERATED = 60;
+
+/** Up to `limit` of a folder's pages, spread evenly over their names, and read as UTF-8. */
+async function readPages(dir: string, limit: number): Promise<string[]> {
+  const names = (await readdir(dir)).filter((name) => /\.html(\.gz)?$/.test(name)).sort();
+  if (names.length === 0) throw new Error(`${dir} has no .html or .html.gz file.`);
+  const count = Math.min(limit, names.length);
+  const pages: string[] = [];
+  for (const name of times(count, (index) => names[Math.floor((index * names.length) / count)] ?? '')) {
+    const bytes = await readFile(join(dir, name));
+    pages.push(String(name.endsWith('.gz') ? gunzipSync(bytes) : bytes));
+  }
+  return pages;
+}
+
+export async function article({ scope, pagesDir, sizes, rounds }: Rig): Promise<Results> {
+  const pages = pagesDir
+    ? await readPages(pagesDir, sizes.pages)
+    : times(Math.min(sizes.pages, MAX_GENERATED), generatePage);
+  // A thread each, so that neither collects the other's garbage.
+  async function start(extractor: Extractor) {
+    const { ask } = await startThread(scope, articleThread, { extractor, pages });
+    return () => ask<Extraction>(pages);
+  }
+  const [ours, theirs] = await alternate(rounds, await start('freshet'), await start('readability'));
+  const ratesOf = (extractions: Extraction[]) => extractions.map(({ rate }) => rate);
+  return {
+    article: {
+      ...compare('pages/CPU-s', ratesOf(ours), 'Readability on jsdom', ratesOf(theirs)),
+      target: 5,
+      work: `${pages.length} ${pagesDir ? 'pages of the given folder' : 'generated pages'}. Freshet also sanitises.`,
+      pagesWithText: { freshet: ours[0]?.withText, peer: theirs[0]?.withText },
+    },
+  };
+}

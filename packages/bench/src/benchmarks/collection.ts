@@ -1,0 +1,113 @@
+import { FULL_FEEDS } from '../content/feed.ts';
+import { compare, type Results } from '../result.ts';
+import { entriesIn, type Publisher, startPublisher } from '../rig/publisher.ts';
+import { progress, type Rig, withRig } from '../rig/rig.ts';
+import { alternate, inTurn, median } from '../rig/timing.ts';
+import { startBaseline } from '../sides/baseline.ts';
+import { startFreshet } from '../sides/freshet.ts';
+import { DEFAULT_WORKERS, startMiniflux } from '../sides/miniflux.ts';
+import { checkLastItemIsFound, checkStoredItems, type Side } from '../sides/side.ts';
+
+const PHASES = ['cold', 'steady', 'notModified'] as const;
+type Phase = (typeof PHASES)[number];
+type ByPhase<T> = Record<Phase, T>;
+
+const TARGETS: ByPhase<number> = { cold: 1.5, steady: 5, notModified: 2 };
+const SWEPT_WORKERS = [4, 8, 16, 32];
+/** A pass of 304s is over so soon that one would be mostly noise. */
+const NOT_MODIFIED_PASSES = 5;
+
+const byPhase = <T>(make: (phase: Phase) => T): ByPhase<T> => ({
+  cold: make('cold'),
+  steady: make('steady'),
+  notModified: make('notModified'),
+});
+
+/** One pass over all feeds: items a second when cold, and otherwise feeds a second. */
+async function pass(side: Side, { feeds, takeAnswers }: Publisher, phase: Phase): Promise<number> {
+  const seconds = await side.collect();
+  const answers = await takeAnswers();
+  if (answers[phase === 'notModified' ? 'notModified' : 'full'] !== feeds.length) {
+    throw new Error(`In ${phase}, ${side.name} got ${JSON.stringify(answers)} from ${feeds.length} feeds.`);
+  }
+  await checkLastItemIsFound(side);
+  if (phase !== 'notModified') await side.database.settle();
+  return (phase === 'cold' ? entriesIn(feeds) : feeds.length) / seconds;
+}
+
+/** Miniflux's rates with each pool size, on a smaller set of feeds. */
+async function sweep(outer: Rig, bin: string) {
+  const rates = byPhase((): Record<number, number> => ({}));
+  for (const workers of SWEPT_WORKERS) {
+    progress(`Trying Miniflux with ${workers} workers.`);
+    await withRig(outer, async (rig) => {
+      const publisher = await startPublisher(rig.scope, rig.sizes.batchFeeds, FULL_FEEDS);
+      const miniflux = await startMiniflux(rig, bin);
+      await miniflux.useWorkers(workers);
+      await miniflux.subscribe(publisher.feeds);
+      rates.cold[workers] = await pass(miniflux, publisher, 'cold');
+      await publisher.addEntries(0, Infinity);
+      rates.steady[workers] = await pass(miniflux, publisher, 'steady');
+      const passes: number[] = [];
+      while (passes.length < NOT_MODIFIED_PASSES) passes.push(await pass(miniflux, publisher, 'notModified'));
+      rates.notModified[workers] = median(passes);
+    });
+  }
+  return rates;
+}
+
+const fastestIn = (rates: Record<number, number> = {}) =>
+  Number(Object.entries(rates).sort(([, a], [, b]) => b - a)[0]?.[0] ?? DEFAULT_WORKERS);
+
+/** One round, on new databases and new processes. Gives Freshet's rates and the peer's. */
+async function runRound(rig: Rig, round: number, workers: ByPhase<number>) {
+  const publisher = await startPublisher(rig.scope, rig.sizes.feeds, FULL_FEEDS);
+  const freshet = await startFreshet(rig);
+  const miniflux = rig.minifluxBin ? await startMiniflux(rig, rig.minifluxBin) : undefined;
+  const peer = miniflux ?? (await startBaseline(rig));
+  for (const side of [freshet, peer]) await side.subscribe(publisher.feeds);
+
+  const rates = byPhase(() => ({ freshet: [] as number[], peer: [] as number[] }));
+  let published = entriesIn(publisher.feeds);
+  for (const phase of PHASES.filter((name) => name === 'cold' || rig.names.includes(name))) {
+    if (phase === 'steady') published += (await publisher.addEntries(0, Infinity)).length;
+    await miniflux?.useWorkers(workers[phase]);
+    const turns = [() => pass(freshet, publisher, phase), () => pass(peer, publisher, phase)] as const;
+    const [ours, theirs] = await (phase === 'notModified'
+      ? alternate(NOT_MODIFIED_PASSES, ...turns)
+      : inTurn(round, ...turns));
+    rates[phase] = { freshet: [ours].flat(), peer: [theirs].flat() };
+    await checkStoredItems([freshet, peer], published);
+    progress(
+      `Round ${round + 1}, ${phase}: ${median([ours].flat()).toFixed(0)} against ${median([theirs].flat()).toFixed(0)}.`,
+    );
+  }
+  return { rates, peerName: peer.name, items: entriesIn(publisher.feeds) };
+}
+
+export async function collection(rig: Rig): Promise<Results> {
+  const swept = rig.minifluxBin && !rig.quick ? await sweep(rig, rig.minifluxBin) : undefined;
+  const workers = byPhase((phase) => fastestIn(swept?.[phase]));
+  const rounds: Awaited<ReturnType<typeof runRound>>[] = [];
+  while (rounds.length < rig.rounds)
+    rounds.push(await withRig(rig, (inner) => runRound(inner, rounds.length, workers)));
+
+  const { feeds } = rig.sizes;
+  const work = {
+    cold: `The first collection of ${feeds} feeds with ${rounds[0]?.items} items, until all are searchable.`,
+    steady: `Each of ${feeds} feeds has one new entry.`,
+    notModified: `Each of ${feeds} feeds answers 304.`,
+  };
+  return byPhase((phase) => ({
+    ...compare(
+      phase === 'cold' ? 'items/s' : 'feeds/s',
+      rounds.flatMap(({ rates }) => rates[phase].freshet),
+      rounds[0]?.peerName ?? '',
+      rounds.flatMap(({ rates }) => rates[phase].peer),
+    ),
+    work: `${work[phase]} Both sides stored the same items.`,
+    ...(rig.minifluxBin
+      ? { target: TARGETS[phase], minifluxWorkers: workers[phase], minifluxByWorkers: swept?.[phase] }
+      : { note: 'MINIFLUX_BIN is not set, so its target does not apply. This baseline does not sanitise.' }),
+  }));
+}

@@ -1,0 +1,71 @@
+import { SECOND } from '@freshet/clock';
+import { wordFinder } from '../content/archive.ts';
+import { FULL_FEEDS } from '../content/feed.ts';
+import type { Result } from '../result.ts';
+import { after, latencies } from '../rig/load.ts';
+import { entriesIn, startPublisher } from '../rig/publisher.ts';
+import type { Rig } from '../rig/rig.ts';
+import { alternate, median } from '../rig/timing.ts';
+import { type Archive, fillFreshet } from '../sides/fill.ts';
+import { type Freshet, startFreshet } from '../sides/freshet.ts';
+import { checkLastItemIsFound } from '../sides/side.ts';
+
+/** Ten times the size may cost one and a half times as much. */
+export const GROWTH_TARGET = 1 / 1.5;
+
+/** The share of items that hold each word. */
+const WORDS = { common: 0.3, middling: 0.01, rare: 0.0001 };
+
+export function growthOf([smallSamples, largeSamples]: [number[], number[]]) {
+  const [smallMs, largeMs] = [median(smallSamples), median(largeSamples)];
+  return { smallMs, largeMs, growth: largeMs / smallMs };
+}
+
+export async function itemGrowth(rig: Rig, large: Freshet, archive: Archive): Promise<Result> {
+  const { rounds, sizes } = rig;
+  const smallCount = Math.round(archive.count / 10);
+  const small = await startFreshet({ ...rig, label: `${rig.label}-small` });
+  await fillFreshet(small, { ...archive, count: smallCount });
+  const onBoth = async (measure: (freshet: Freshet, round: number) => Promise<number>) =>
+    growthOf(
+      await alternate(
+        rounds,
+        (round) => measure(small, round),
+        (round) => measure(large, round),
+      ),
+    );
+
+  const requests: Record<string, object> = { page: { includeContent: true } };
+  const wordIn = wordFinder(archive.texts);
+  for (const [kind, share] of Object.entries(WORDS)) {
+    const query = wordIn(share);
+    if ((await large.search(query)).length === 0) throw new Error(`A search for "${query}" finds nothing.`);
+    requests[`${kind}Word`] = { query, maxAge: '0s' };
+    requests[`${kind}WordLastDay`] = { query };
+  }
+
+  const costs: Record<string, ReturnType<typeof growthOf>> = {};
+  // Each process starts as warm as the other.
+  for (const side of [small, large]) await latencies(side.newestPage, after(sizes.loadSeconds));
+  for (const [name, message] of Object.entries(requests)) {
+    costs[name] = await onBoth(async (side) =>
+      median(await latencies(side.pageRequest(message), after(sizes.loadSeconds / 6))),
+    );
+  }
+
+  const { feeds } = await startPublisher(rig.scope, sizes.batchFeeds * rounds, FULL_FEEDS);
+  costs.collectedItem = await onBoth(async (side, round) => {
+    const rate = await side.collectNew(feeds.slice(round * sizes.batchFeeds, (round + 1) * sizes.batchFeeds));
+    await checkLastItemIsFound(side);
+    await side.database.settle();
+    return SECOND / rate;
+  });
+
+  return {
+    ratio: 1 / Math.max(...Object.values(costs).map(({ growth }) => growth)),
+    target: GROWTH_TARGET,
+    work: `From ${smallCount} to ${archive.count} stored items, mostly short; then ${entriesIn(feeds)} more are collected. The ratio is 1 over the worst growth.`,
+    shareOfItemsWithWord: WORDS,
+    ...costs,
+  };
+}

@@ -1,0 +1,124 @@
+import { chmod, mkdtemp, rm } from 'node:fs/promises';
+import { availableParallelism, constants, cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { archive } from './benchmarks/archive.ts';
+import { article } from './benchmarks/article.ts';
+import { collection } from './benchmarks/collection.ts';
+import { embedded } from './benchmarks/embedded.ts';
+import { manyFeeds } from './benchmarks/many-feeds.ts';
+import { responsiveness } from './benchmarks/responsiveness.ts';
+import { thumbnail } from './benchmarks/thumbnail.ts';
+import { watch } from './benchmarks/watch.ts';
+import { type Name, type Options, readOptions, USAGE } from './options.ts';
+import { asJson, asText, type Results } from './result.ts';
+import { type DatabaseServer, POSTGRES_SETTINGS, startDatabaseServer } from './rig/database.ts';
+import { progress, type Rig, withRig } from './rig/rig.ts';
+import { Scope } from './rig/scope.ts';
+
+/** Benchmarks that share a costly set-up run together. */
+const GROUPS: { label: string; names: Name[]; run(rig: Rig): Promise<Results> }[] = [
+  { label: 'collection', names: ['cold', 'steady', 'notModified'], run: collection },
+  { label: 'archive', names: ['list', 'itemGrowth'], run: archive },
+  { label: 'thumbnail', names: ['thumbnail'], run: thumbnail },
+  { label: 'article', names: ['article'], run: article },
+  { label: 'many-feeds', names: ['feedGrowth', 'memory'], run: manyFeeds },
+  { label: 'responsiveness', names: ['responsiveness'], run: responsiveness },
+  { label: 'watch', names: ['watch'], run: watch },
+  { label: 'embedded', names: ['embedded'], run: embedded },
+];
+
+const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+/** Waits for the write, since the process exits as soon as `main` returns. */
+const print = (text: string) => new Promise((resolve) => process.stdout.write(`${text}\n`, resolve));
+
+function describeRun({ quick, rounds, minifluxBin, profileDir }: Options): string {
+  const settings = Object.entries(POSTGRES_SETTINGS).map(([name, value]) => `${name}=${value}`);
+  return [
+    `${quick ? 'Quick run, at smaller sizes. ' : ''}Medians of ${rounds} round(s); a larger ratio is better.`,
+    `${availableParallelism()} × ${cpus()[0]?.model}, Node ${process.versions.node}. PostgreSQL: ${settings.join(' ')}.`,
+    ...(minifluxBin
+      ? []
+      : ['MINIFLUX_BIN is not set, so collection is compared with got, feedparser and row-by-row inserts.']),
+    ...(profileDir ? ['Freshet runs under the profiler, which slows it.'] : []),
+    '',
+  ].join('\n');
+}
+
+async function createRig(options: Options, scope: Scope, freshetBin: string): Promise<Rig> {
+  const scratchDir = await scope.own(
+    () => mkdtemp(join(tmpdir(), 'freshet-bench-')),
+    (dir) => rm(dir, { recursive: true, force: true }),
+  );
+  // PostgreSQL's folder goes inside, so that it is removed even after a failed start. It may run as another user.
+  await chmod(scratchDir, 0o755);
+  process.env.TMPDIR = scratchDir;
+  // Made first, so that the server outlasts its clients.
+  const serverScope = await scope.child();
+  let server: Promise<DatabaseServer> | undefined;
+  return {
+    ...options,
+    label: '',
+    scope,
+    freshetBin,
+    scratchDir,
+    postgres: () => (server ??= startDatabaseServer(serverScope)),
+  };
+}
+
+/** A benchmark that fails is reported as such, and the others still run. Gives whether all ran. */
+async function runAll(rig: Rig, interrupted: AbortSignal): Promise<boolean> {
+  const results: Results = {};
+  for (const { label, names, run } of GROUPS) {
+    const wanted = names.filter((name) => rig.names.includes(name));
+    if (wanted.length === 0) continue;
+    progress(`Running ${wanted.join(', ')}.`);
+    const measured = await withRig({ ...rig, label }, run).catch(
+      (error): Results =>
+        Object.fromEntries(wanted.map((name) => [name, { ratio: null, work: 'Failed.', error: messageOf(error) }])),
+    );
+    if (interrupted.aborted) return false;
+    for (const [name, result] of Object.entries(measured)) {
+      if (!wanted.includes(name as Name)) continue;
+      results[name] = { ...result, rounds: result.rounds ?? rig.rounds };
+      if (!rig.json) await print(asText(name, result));
+    }
+  }
+  if (rig.json) await print(asJson(results));
+  return Object.values(results).every((result) => !result.error);
+}
+
+/** Gives the exit code. A missed target is a result, not a failure. */
+export async function main(args: string[], freshetBin: string): Promise<number> {
+  let options: Options;
+  try {
+    options = readOptions(args, process.env);
+  } catch (error) {
+    console.error(`${messageOf(error)}\n\n${USAGE}`);
+    return 2;
+  }
+  if (options.help) return print(USAGE).then(() => 0);
+
+  const scope = new Scope();
+  const interruption = new AbortController();
+  const interrupted = new Promise<number>((resolve) => {
+    const stopWith = (code: number) => {
+      interruption.abort();
+      resolve(code);
+    };
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+      process.on(signal, () => stopWith(128 + constants.signals[signal]));
+    process.on('uncaughtException', (error) => {
+      if (!interruption.signal.aborted) console.error(error);
+      stopWith(1);
+    });
+  });
+  try {
+    await (options.json ? console.error : print)(describeRun(options));
+    const running = runAll(await createRig(options, scope, freshetBin), interruption.signal);
+    return await Promise.race([interrupted, running.then((hasAllRun) => (hasAllRun ? 0 : 1))]);
+  } finally {
+    progress('Cleaning up.');
+    await scope.close();
+  }
+}

@@ -1,0 +1,26 @@
+// What Linux says of a running process.
+import { readdir, readFile, readlink } from 'node:fs/promises';
+
+export interface Memory {
+  residentMb: number;
+  peakMb: number;
+}
+
+const LISTENING = '0A';
+
+export async function memoryOf(pid: number): Promise<Memory> {
+  const status = await readFile(`/proc/${pid}/status`, 'utf8');
+  const megabytes = (field: string) => Number(status.match(new RegExp(`${field}:\\s*(\\d+)`))?.[1]) / 1024;
+  return { residentMb: megabytes('VmRSS'), peakMb: megabytes('VmHWM') };
+}
+
+/** The IPv4 ports that a process listens on; none once it has ended. */
+export async function portsOf(pid: number): Promise<number[]> {
+  const descriptors = await readdir(`/proc/${pid}/fd`).catch(() => []);
+  const held = await Promise.all(descriptors.map((fd) => readlink(`/proc/${pid}/fd/${fd}`).catch(() => '')));
+  const sockets = await readFile(`/proc/${pid}/net/tcp`, 'utf8').catch(() => '');
+  return sockets.split('\n').flatMap((line) => {
+    const [, local = '', , state, , , , , , inode] = line.trim().split(/\s+/);
+    return state === LISTENING && held.includes(`socket:[${inode}]`) ? Number.parseInt(local.slice(-4), 16) : [];
+  });
+}

@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MINUTE, SECOND } from '@freshet/clock';
+
+const MAX_WAIT = 30 * MINUTE;
+
+export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / SECOND;
+}
+
+/** Asks less often as time passes, which keeps both its own cost and its overshoot near 1% of the wait. */
+export async function waitUntil(what: string, isDone: () => Promise<boolean>, limit = MAX_WAIT): Promise<void> {
+  const start = performance.now();
+  while (!(await isDone())) {
+    const waited = performance.now() - start;
+    if (waited > limit) throw new Error(`Gave up waiting for ${what} after ${limit / SECOND} s.`);
+    await sleep(Math.max(5, waited / 100));
+  }
+}
+
+export function percentile(values: number[], share: number): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const place = (sorted.length - 1) * share;
+  const [below = Number.NaN, above = below] = sorted.slice(Math.floor(place));
+  return below + (above - below) * (place % 1);
+}
+
+export const median = (values: number[]): number => percentile(values, 0.5);
+
+type Turn<T> = (round: number) => Promise<T>;
+
+/** Runs two things one after the other; which goes first changes with the round. */
+export async function inTurn<T>(round: number, a: Turn<T>, b: Turn<T>): Promise<[T, T]> {
+  if (round % 2 === 0) return [await a(round), await b(round)];
+  const ofB = await b(round);
+  return [await a(round), ofB];
+}
+
+export async function alternate<T>(rounds: number, a: Turn<T>, b: Turn<T>): Promise<[T[], T[]]> {
+  const pairs: [T, T][] = [];
+  for (let round = 0; round < rounds; round++) pairs.push(await inTurn(round, a, b));
+  return [pairs.map(([ofA]) => ofA), pairs.map(([, ofB]) => ofB)];
+}

@@ -1,0 +1,115 @@
+import { mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Get } from '../rig/connection.ts';
+import { fetchJson } from '../rig/load.ts';
+import { startProgram } from '../rig/program.ts';
+import { entriesIn, opmlOf, type PublishedFeed } from '../rig/publisher.ts';
+import { createDatabase, type Rig } from '../rig/rig.ts';
+import { secondsOf, waitUntil } from '../rig/timing.ts';
+import { checkNoFailure } from './side.ts';
+
+interface Page {
+  items?: { url: string; title: string; ogImageProxyUrl?: string }[];
+  nextPageToken?: string;
+}
+
+interface Collected {
+  failed?: number;
+  queued?: number;
+  results?: { error?: string }[];
+}
+
+/** Miniflux has neither lanes nor enrichment, and the harness decides when to poll. The rest are the defaults. */
+const SETTINGS = {
+  FRESHET_PORT: '0',
+  FRESHET_COLLECTOR_PORT: '0',
+  FRESHET_ALLOW_NETWORKS: '127.0.0.0/8',
+  FRESHET_POLL_INTERVAL: 'off',
+  FRESHET_ENRICH: 'off',
+  FRESHET_HOST_RATE_COLLECT: 'off',
+  FRESHET_HOST_RATE_BACKGROUND: 'off',
+  FRESHET_HOST_RATE_ON_DEMAND: 'off',
+  FRESHET_LOG_LEVEL: 'warn',
+};
+
+function clientOf(feedsUrl: string, collectorUrl: string) {
+  const call = <T>(method: string, message: object) =>
+    fetchJson<T>(`${collectorUrl}/freshet.v1.CollectorService/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(message),
+    });
+  const pageRequest = (message: object): Get => ({
+    url: `${feedsUrl}/freshet.v1.FeedsService/FetchFeeds?connect=v1&encoding=json&message=${encodeURIComponent(JSON.stringify(message))}`,
+  });
+  const fetchItems = async (message: object) => (await fetchJson<Page>(pageRequest(message).url)).items ?? [];
+  const search = async (query: string) => (await fetchItems({ query, maxAge: '0s' })).map((item) => item.url);
+
+  async function fetchAllItems(pageToken = ''): Promise<NonNullable<Page['items']>> {
+    const { items = [], nextPageToken } = await fetchJson<Page>(pageRequest({ pageSize: 200, pageToken }).url);
+    return nextPageToken ? [...items, ...(await fetchAllItems(nextPageToken))] : items;
+  }
+
+  async function subscribe(feeds: PublishedFeed[]): Promise<void> {
+    await call('ImportOpml', { opml: Buffer.from(opmlOf(feeds)).toString('base64') });
+  }
+
+  /** Subscribes to more feeds and collects only those, in items a second. It needs no access to the database. */
+  async function collectNew(feeds: PublishedFeed[]): Promise<number> {
+    async function isDone() {
+      const { failed, queued, results } = await call<Collected>('CollectFeeds', { unlessCheckedWithin: '86400s' });
+      if (failed) checkNoFailure('Freshet', results?.filter((result) => result.error) ?? []);
+      return !queued;
+    }
+    await subscribe(feeds);
+    return entriesIn(feeds) / (await secondsOf(() => waitUntil('Freshet to collect', isDone)));
+  }
+
+  const newestPage = pageRequest({ includeContent: true });
+  return { feedsUrl, call, pageRequest, newestPage, fetchItems, fetchAllItems, search, subscribe, collectNew };
+}
+
+function serve(rig: Rig, settings: Record<string, string>, service?: 'feeds' | 'collector') {
+  const profileDir = rig.profileDir && join(rig.profileDir, `${rig.label}-${service ?? 'both'}`);
+  const flags = profileDir ? ['--cpu-prof', `--cpu-prof-dir=${profileDir}`] : [];
+  return startProgram(rig.scope, {
+    command: process.execPath,
+    args: [...flags, rig.freshetBin, 'serve', ...(service ? [service] : [])],
+    env: { ...SETTINGS, ...settings },
+    // With both services in one process, the reader's page tells the feeds port from the collector's.
+    readyPath: service ? '/readyz' : '/',
+  });
+}
+
+/** Freshet as it is deployed: two processes on a PostgreSQL server. */
+export async function startFreshet(rig: Rig) {
+  const database = await createDatabase(rig);
+  const { sql } = database;
+  const collector = await serve(rig, { DATABASE_URL: database.url }, 'collector');
+  const feeds = await serve(rig, { DATABASE_URL: database.url, FRESHET_COLLECTOR_URL: collector.url }, 'feeds');
+  const client = clientOf(feeds.url, collector.url);
+
+  async function collect(): Promise<number> {
+    const isDone = async () =>
+      (await sql`select 1 from feed_link_availability where requested_at is not null limit 1`).length === 0;
+    const seconds = await secondsOf(async () => {
+      // The call gives up waiting after 30 seconds, and the polls go on without it.
+      const { queued } = await client.call<Collected>('CollectFeeds', {});
+      if (queued) await waitUntil('Freshet to collect', isDone);
+    });
+    checkNoFailure(
+      'Freshet',
+      await sql`select last_error as error from feed_link_availability where last_error <> '' limit 1`,
+    );
+    return seconds;
+  }
+  return { ...client, name: 'Freshet', database, itemTable: 'items', collect, programs: { collector, feeds } };
+}
+
+export type Freshet = Awaited<ReturnType<typeof startFreshet>>;
+
+/** Freshet as `freshet serve` runs it with no DATABASE_URL: one process, on the embedded database. */
+export async function startEmbeddedFreshet(rig: Rig) {
+  const program = await serve(rig, { FRESHET_DATA_DIR: await mkdtemp(join(rig.scratchDir, 'embedded-')) });
+  return { ...clientOf(program.url, program.url), program };
+}

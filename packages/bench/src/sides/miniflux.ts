@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import type { Get } from '../rig/connection.ts';
+import { fetchJson } from '../rig/load.ts';
+import { startProgram } from '../rig/program.ts';
+import { opmlOf, type PublishedFeed } from '../rig/publisher.ts';
+import { createDatabase, type Rig } from '../rig/rig.ts';
+import { secondsOf, waitUntil } from '../rig/timing.ts';
+import { checkNoFailure } from './side.ts';
+
+export const DEFAULT_WORKERS = 16;
+
+const SETTINGS = {
+  LISTEN_ADDR: '127.0.0.1:0',
+  RUN_MIGRATIONS: '1',
+  CREATE_ADMIN: '1',
+  ADMIN_USERNAME: 'bench',
+  FETCHER_ALLOW_PRIVATE_NETWORKS: '1',
+  DISABLE_SCHEDULER_SERVICE: '1',
+  POLLING_PARSING_ERROR_LIMIT: '0',
+  // Spares it rewriting image URLs in every answer, which Freshet does do.
+  MEDIA_PROXY_MODE: 'none',
+  LOG_LEVEL: 'warning',
+};
+
+function poolSettings(workers: number) {
+  const connections = `${workers + 4}`;
+  // The "minimum" is how many idle connections it keeps. At the default of one, it reconnects all the time.
+  return { WORKER_POOL_SIZE: `${workers}`, DATABASE_MAX_CONNS: connections, DATABASE_MIN_CONNS: connections };
+}
+
+/** Miniflux as a running server, driven through its API, so that no measurement includes its start. */
+export async function startMiniflux(rig: Rig, command: string) {
+  const database = await createDatabase(rig);
+  const { sql } = database;
+  const password = randomUUID();
+  const env = {
+    ...SETTINGS,
+    ADMIN_PASSWORD: password,
+    DATABASE_URL: `${database.url}?sslmode=disable`,
+  };
+
+  const processScope = await rig.scope.child();
+  async function launch(workers: number) {
+    const scope = await processScope.child();
+    const program = await startProgram(scope, {
+      command,
+      args: [],
+      env: { ...env, ...poolSettings(workers) },
+      readyPath: '/healthcheck',
+    });
+    return { workers, scope, program };
+  }
+  let running = await launch(DEFAULT_WORKERS);
+  const api = () => `${running.program.url}/v1`;
+
+  // A key, since Basic authentication would run bcrypt on every request.
+  const { token } = await fetchJson<{ token: string }>(`${api()}/api-keys`, {
+    method: 'POST',
+    headers: { authorization: `Basic ${btoa(`${SETTINGS.ADMIN_USERNAME}:${password}`)}` },
+    body: JSON.stringify({ description: 'bench' }),
+  });
+  const headers = { 'x-auth-token': token };
+  const pageRequest = (filter = ''): Get => ({
+    url: `${api()}/entries?order=published_at&direction=desc&limit=20${filter}`,
+    headers,
+  });
+  const fetchEntries = async ({ url }: Get) =>
+    (await fetchJson<{ entries: { url: string }[] }>(url, { headers })).entries.map((entry) => entry.url);
+
+  async function collect(): Promise<number> {
+    // A refresh takes only feeds that are due, and its last statement sets checked_at.
+    await sql`update feeds set next_check_at = 'epoch', checked_at = 'epoch'`;
+    const isDone = async () => (await sql`select 1 from feeds where checked_at = 'epoch' limit 1`).length === 0;
+    const seconds = await secondsOf(async () => {
+      await fetchJson(`${api()}/feeds/refresh`, { method: 'PUT', headers });
+      await waitUntil('Miniflux to collect', isDone);
+    });
+    checkNoFailure(
+      'Miniflux',
+      await sql`select parsing_error_msg as error from feeds where parsing_error_count > 0 limit 1`,
+    );
+    return seconds;
+  }
+
+  return {
+    name: 'Miniflux',
+    database,
+    itemTable: 'entries',
+    collect,
+    pageRequest,
+    fetchEntries,
+    search: (word: string) => fetchEntries(pageRequest(`&search=${word}`)),
+    memory: () => running.program.memory(),
+    async subscribe(feeds: PublishedFeed[]) {
+      await fetchJson(`${api()}/import`, { method: 'POST', headers, body: opmlOf(feeds) });
+    },
+    /** Restarts it, unless it has that many already. */
+    async useWorkers(workers: number) {
+      if (workers === running.workers) return;
+      await running.scope.close();
+      running = await launch(workers);
+    },
+  };
+}
+
+export type Miniflux = Awaited<ReturnType<typeof startMiniflux>>;

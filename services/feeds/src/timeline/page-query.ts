@@ -27,15 +27,18 @@ const hasOwnDisplayAge = sql`(${feedLinks.archive} or ${feedLinks.displayMaxAge}
 
 const all = (...conditions: (SQL | undefined)[]) => and(...conditions) ?? sql`true`;
 
-/**
- * One statement, so one snapshot: the ids of a page, whether the age limit hides anything, and the change log's
- * head. A watch from that head therefore gets exactly what the page could not see.
- */
-export function pageQuery(query: PageQuery, settings: Limits): SQL {
+const someLink = ({ links }: Filter, condition: SQL) =>
+  sql`exists (select from ${feedLinks} where ${all(selectedLinks(links), condition)})`;
+
+/** The time at or before which the request hides the items of the link in scope. */
+const ageCutoff = ({ now, maxAge }: PageQuery, settings: Limits) =>
+  maxAge === undefined ? cutoffOf('displayMaxAge', settings, now) : timeParam(now - maxAge);
+
+/** The id and time of each item on the page. */
+function pageItems(query: PageQuery, settings: Limits): SQL {
   const { links, now, maxAge, after, limit } = query;
-  const cutoff = maxAge === undefined ? cutoffOf('displayMaxAge', settings, now) : timeParam(now - maxAge);
   const isSelected = (item: Record<'id' | 'search' | 'time', Column>) =>
-    all(gt(item.time, cutoff), matchesItem(query, item));
+    all(gt(item.time, ageCutoff(query, settings)), matchesItem(query, item));
 
   // Of the copies that the selection would show, the first stored stands, so a later one never moves a page.
   const isFirstCopy = sql`(${items.urlKey} = 0 or not exists (
@@ -52,47 +55,68 @@ export function pageQuery(query: PageQuery, settings: Limits): SQL {
   const scan = (bound?: SQL) => sql`(
     select ${items.id}, ${items.time} from ${items} join ${feedLinks} on ${ofItsLink}
     where ${all(selectedLinks(links), isOnPage, bound)} ${NEWEST_FIRST} limit ${limit})`;
-  /** Merges the links' own timelines, which costs the same however many items other links have. */
+  const ofLink = (count: number, bound?: SQL) => sql`(
+    select ${items.id}, ${items.time} from ${items} where ${all(ofItsLink, isOnPage, bound)} ${NEWEST_FIRST} limit ${count})`;
+  /**
+   * Merges the links' own timelines, which costs the same however many items other links have. Each link is first
+   * asked for one item, since only the links with the newest can reach the page.
+   */
   const merge = (ofLinks: SQL | undefined, bound?: SQL) => sql`(
-    select newest.* from ${feedLinks} cross join lateral (
-      select ${items.id}, ${items.time} from ${items} where ${all(ofItsLink, isOnPage, bound)} ${NEWEST_FIRST} limit ${limit}
-    ) newest where ${all(ofLinks)} ${NEWEST_FIRST} limit ${limit})`;
+    select newest.* from (
+      select ${feedLinks}.* from ${feedLinks} cross join lateral ${ofLink(1, bound)} first
+      where ${all(ofLinks)} order by first.time desc, first.id desc limit ${limit}
+    ) ${feedLinks} cross join lateral ${ofLink(limit, bound)} newest ${NEWEST_FIRST} limit ${limit})`;
 
   const isSearch = matchesItem(query, items) !== undefined;
+  if (!isSearch && selectedLinks(links)) return merge(selectedLinks(links));
+  if (maxAge !== undefined || settings.displayMaxAge === Infinity) return scan();
+
   // Past the server's display age, only links with their own can have anything to show.
   const serverCutoff = timeParam(now - settings.displayMaxAge);
-  function page(): SQL {
-    if (!isSearch && selectedLinks(links)) return merge(selectedLinks(links));
-    if (maxAge !== undefined || settings.displayMaxAge === Infinity) return scan();
-    const isOlder = lte(items.time, serverCutoff);
-    const older = isSearch
-      ? scan(all(isOlder, hasOwnDisplayAge, sql`exists (select from ${feedLinks} where ${hasOwnDisplayAge})`))
-      : merge(hasOwnDisplayAge, isOlder);
-    return sql`(${scan(gt(items.time, serverCutoff))} union all ${older} ${NEWEST_FIRST} limit ${limit})`;
-  }
+  const isOlder = lte(items.time, serverCutoff);
+  const older = isSearch ? scan(all(isOlder, hasOwnDisplayAge)) : merge(hasOwnDisplayAge, isOlder);
+  return sql`(
+    with recent as ${scan(gt(items.time, serverCutoff))}
+    select * from recent union all
+    select * from ${older} older where (select count(*) from recent) < ${limit} and ${someLink(query, hasOwnDisplayAge)}
+    ${NEWEST_FIRST} limit ${limit})`;
+}
 
-  function hasOlder(): SQL {
-    if (maxAge === Infinity) return sql`false`;
-    const isHidden = all(ofItsLink, lte(items.time, cutoff), matchesItem(query, items));
-    // Without a search, each link is asked for its oldest item only.
-    const hidden = isSearch
-      ? sql`${feedLinks} join ${items} on ${isHidden}`
-      : sql`${feedLinks} cross join lateral (select from ${items} where ${isHidden} order by time limit 1) oldest`;
-    // Spares asking every link when no item at all is old enough.
-    const latestCutoff = sql`greatest(
-      ${maxAge === undefined ? serverCutoff : cutoff}, (select max(${cutoff}) from ${feedLinks} where ${hasOwnDisplayAge}))`;
-    return sql`(coalesce((select min(${items.time}) from ${items}) <= ${latestCutoff}, false)
-      and exists (select from ${hidden} where ${all(selectedLinks(links))}))`;
-  }
+/** Whether the age limit hides an item that matches. */
+function hasOlder(query: PageQuery, settings: Limits): SQL {
+  const { links, now, maxAge } = query;
+  if (maxAge === Infinity) return sql`false`;
+  const cutoff = ageCutoff(query, settings);
+  const isHidden = all(ofItsLink, lte(items.time, cutoff), matchesItem(query, items));
+  // Nothing newer than this is hidden. When no item is that old, no link needs asking.
+  const latestCutoff =
+    maxAge === undefined
+      ? sql`greatest(
+          case when ${someLink(query, sql`${hasOwnDisplayAge} is not true`)} then ${timeParam(now - settings.displayMaxAge)} end,
+          (select max(${cutoff}) from ${feedLinks} where ${all(selectedLinks(links), hasOwnDisplayAge)}))`
+      : cutoff;
+  // The order keeps the planner from betting on an early match in a sequential scan.
+  const hidden = matchesItem(query, items)
+    ? sql`${feedLinks} join ${items} on ${all(isHidden, lte(items.time, latestCutoff))}
+        where ${all(selectedLinks(links))} order by time desc`
+    : sql`${feedLinks} cross join lateral (select from ${items} where ${isHidden} order by time limit 1) oldest
+        where ${all(selectedLinks(links))}`;
+  return sql`((select min(${items.time}) from ${items}) <= ${latestCutoff} and (select true from ${hidden} limit 1)) is true`;
+}
 
+/**
+ * One statement, so one snapshot: the ids of a page, whether the age limit hides anything, and the change log's
+ * head. A watch from that head therefore gets exactly what the page could not see.
+ */
+export function pageQuery(query: PageQuery, settings: Limits): SQL {
   const contentSize = query.includeContent
     ? sql`(select octet_length(content_html) from ${items} where id = page.id)`
     : sql`0`;
   return sql`
-    select position as head, ${hasOlder()} as has_older, (
+    select position as head, ${hasOlder(query, settings)} as has_older, (
       select coalesce(json_agg(
         json_build_object('id', id, 'time', extract(epoch from time) * 1000, 'contentSize', ${contentSize}) ${NEWEST_FIRST}
-      ), '[]') from ${page()} page
+      ), '[]') from ${pageItems(query, settings)} page
     ) as rows
     from ${changeLogHead}`;
 }

@@ -1,9 +1,16 @@
 import { page, picture, startPublisher } from '@freshet/testkit';
 import { expect } from 'vitest';
-import { deploy, eventually, runSql, seeded, storedTitles, testOnPostgres } from './deployment.ts';
+import {
+  deploy,
+  eventually,
+  pollCounts,
+  runSql,
+  seeded,
+  storedTitles,
+  testOnPostgres,
+  totalPolls,
+} from './deployment.ts';
 import { aheadOfRate, publishedTitles, range, startPublishers } from './publishers.ts';
-
-const pollsOf = (collectors) => Promise.all(collectors.map((copy) => copy.metric('freshet_polls_total')));
 
 testOnPostgres('three collectors request each of 1,000 feeds once, and share the rate of each host', async () => {
   const rate = 20;
@@ -18,7 +25,7 @@ testOnPostgres('three collectors request each of 1,000 feeds once, and share the
   await eventually(() => web.requested().length).toBeGreaterThanOrEqual(1000);
   await eventually(() => storedTitles(front)).toEqual(publishedTitles(web.feeds));
 
-  expect(await pollsOf(collectors)).not.toContain(0);
+  expect(await pollCounts(collectors)).not.toContain(0);
   await Promise.all(collectors.map((copy) => copy.stop()));
   expect(web.requested()).toEqual(web.urls.toSorted());
   for (const { requests } of web.hosts) expect(aheadOfRate(requests, { since, rate, burst: 5 })).toEqual([]);
@@ -88,7 +95,7 @@ testOnPostgres('a watcher that is cut off and resumes on another copy receives e
 
   async function collectAll() {
     await copies[0].subscribe(others.map(({ url }) => url));
-    await eventually(async () => (await pollsOf(collectors)).reduce((sum, count) => sum + count)).toBe(300);
+    await eventually(() => totalPolls(collectors)).toBe(300);
     await copies[0].collector.addFeedLink({ url: last.url });
   }
   const { watchCursor } = await copies[0].feeds.fetchFeeds({});
@@ -96,5 +103,5 @@ testOnPostgres('a watcher that is cut off and resumes on another copy receives e
 
   expect(titles.sort()).toEqual(publishedTitles(web.feeds));
   expect(resumptions).toBeGreaterThan(2);
-  expect(await pollsOf(collectors)).not.toContain(0);
+  expect(await pollCounts(collectors)).not.toContain(0);
 });

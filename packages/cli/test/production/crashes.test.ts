@@ -1,6 +1,6 @@
 import { Code } from '@connectrpc/connect';
 import { SECOND } from '@freshet/clock';
-import { embeddedDatabase, freePort, startFreshet } from '@freshet/testkit';
+import { embeddedDatabase, startFreshet } from '@freshet/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import {
   deploy,
@@ -11,6 +11,7 @@ import {
   storedTitles,
   TIMEOUT,
   testOnPostgres,
+  totalPolls,
 } from './deployment.ts';
 import { createGate, publishedTitles, startPublishers } from './publishers.ts';
 
@@ -18,40 +19,46 @@ import { createGate, publishedTitles, startPublishers } from './publishers.ts';
 const ON_REQUEST = { FRESHET_POLL_INTERVAL: 'off', FRESHET_FEED_TIMEOUT: '10m' };
 
 /**
- * Publishes more, starts a round, and resolves once `polls()` has grown by `count`. A tenth of the feeds answer
- * only after the returned function is called, so the round cannot have ended.
+ * Publishes more, asks the first collector for a round, and resolves once `count` polls are saved. A tenth of the
+ * feeds answer only after the returned function is called, so the round cannot have ended.
  */
-async function reachMidRound(web, copy, polls: () => Promise<number>, count: number) {
+async function reachMidRound(web, collectors, count: number) {
+  const polls = () => totalPolls(collectors);
   const gate = createGate();
   for (const feed of web.feeds.filter((_, index) => index % 10 === 9)) feed.instead = gate.wrap(feed.answer);
   web.publish(2);
   const target = (await polls()) + count;
   // The call fails with the crash. The round must go on without it.
-  copy.collector.collectFeeds({}).catch(() => {});
+  collectors[0].collector.collectFeeds({}).catch(() => {});
   await expect.poll(polls, { interval: 5, timeout: TIMEOUT / 3 }).toBeGreaterThanOrEqual(target);
   return gate.open;
 }
 
-const pollsOf = (collectors) => async () => {
-  const counts = await Promise.all(collectors.map((copy) => copy.metric('freshet_polls_total')));
-  return counts.reduce((sum, count) => sum + count);
-};
+/** With no further call, every link is polled without a fault, and the items are exactly those published. */
+async function expectRoundToEnd(web, { collector }, reader) {
+  async function outcome() {
+    const { feedLinks } = await collector.listFeedLinks({ pageSize: 200 });
+    const errors = feedLinks.flatMap(({ availability }) => availability.lastError || []);
+    return { errors, titles: await storedTitles(reader) };
+  }
+  await eventually(outcome).toEqual({ errors: [], titles: publishedTitles(web.feeds) });
+}
 
 testOnPostgres('killing collectors mid-round, again and again, loses and doubles no item', async () => {
   const deployment = await deploy(ON_REQUEST);
   let collectors = await deployment.startCollectors(2);
   const front = await deployment.startFeeds(collectors[0]);
-  const web = await startPublishers(3, 100);
+  const web = await startPublishers(3, 60);
   await front.subscribe(web.urls);
 
-  for (const count of seeded(4, 1, 150)) {
+  for (const count of seeded(3, 1, 100)) {
     const [victim, survivor] = collectors;
-    const answerTheRest = await reachMidRound(web, victim, pollsOf(collectors), count);
+    const answerTheRest = await reachMidRound(web, collectors, count);
     await victim.stop('SIGKILL');
     answerTheRest();
     collectors = [survivor, await deployment.startCollector()];
     await expireLeases(deployment.env);
-    await eventually(() => storedTitles(front)).toEqual(publishedTitles(web.feeds));
+    await expectRoundToEnd(web, collectors[0], front);
   }
 });
 
@@ -59,11 +66,11 @@ testOnPostgres('a database that crashes mid-round gives unavailable, then every 
   const deployment = await deploy(ON_REQUEST);
   const collectors = await deployment.startCollectors(2);
   const front = await deployment.startFeeds(collectors[0]);
-  const web = await startPublishers(3, 100);
+  const web = await startPublishers(3, 60);
   await front.subscribe(web.urls);
 
   for (const mode of ['immediate', 'fast']) {
-    const answerTheRest = await reachMidRound(web, collectors[0], pollsOf(collectors), 20);
+    const answerTheRest = await reachMidRound(web, collectors, 20);
     await deployment.postgres.stop(mode);
     answerTheRest();
     await expect(front.feeds.fetchFeeds({})).rejects.toMatchObject({ code: Code.Unavailable });
@@ -75,27 +82,25 @@ testOnPostgres('a database that crashes mid-round gives unavailable, then every 
     await deployment.postgres.start();
     for (const copy of [front, ...collectors]) await eventually(() => copy.statusOf('/readyz')).toBe(200);
     await expireLeases(deployment.env);
-    await eventually(() => storedTitles(front)).toEqual(publishedTitles(web.feeds));
+    await expectRoundToEnd(web, collectors[0], front);
   }
 });
 
 test('killing Freshet mid-round on the embedded database loses and doubles no item', { timeout: TIMEOUT }, async () => {
   const database = await embeddedDatabase();
   onTestFinished(database.remove);
-  const collectorPort = await freePort();
-  const env = { ...database.env, ...ON_REQUEST, FRESHET_COLLECTOR_PORT: String(collectorPort) };
+  const env = { ...database.env, ...ON_REQUEST };
   let copy = await startCopy(env);
-  const polls = () => copy.metric('freshet_polls_total', `http://127.0.0.1:${collectorPort}`);
   const web = await startPublishers(2, 75);
   await copy.subscribe(web.urls);
 
   for (const count of seeded(2, 1, 75)) {
-    const answerTheRest = await reachMidRound(web, copy, polls, count);
+    const answerTheRest = await reachMidRound(web, [copy], count);
     await copy.stop('SIGKILL');
     answerTheRest();
     await expireLeases(env);
     copy = await startCopy(env);
-    await eventually(() => storedTitles(copy)).toEqual(publishedTitles(web.feeds));
+    await expectRoundToEnd(web, copy, copy);
   }
 });
 

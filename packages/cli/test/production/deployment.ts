@@ -10,7 +10,7 @@ const migrationsDir = resolve(import.meta.dirname, '../../../../migrations');
 /** These tests assert order and counts, never speed, so their limits leave room for a busy machine. */
 export const TIMEOUT = 240_000;
 
-export const eventually = (read) => expect.poll(read, { timeout: TIMEOUT / 3, interval: 200 });
+export const eventually = (read) => expect.poll(read, { timeout: TIMEOUT / 3, interval: 500 });
 
 /** A test that needs a PostgreSQL server. CI must have one, so there it fails instead of being skipped. */
 export function testOnPostgres(name: string, body: () => Promise<void>) {
@@ -40,8 +40,9 @@ export async function startCopy(env, ...args: string[]) {
     /** Adds links that are due at once, without fetching them. */
     subscribe: (urls: string[]) => collector.importOpml({ opml: opml(urls) }),
     statusOf: async (path: string) => (await fetch(copy.url + path, { method: 'HEAD' })).status,
-    /** A metric of the port at `url`, summed over its labels. */
-    async metric(name: string, url = copy.url) {
+    /** A metric of this process's collector, summed over its labels. */
+    async metric(name: string) {
+      const [, url] = /Collector +(\S+)/.exec(copy.output.stderr);
       const text = await (await fetch(`${url}/metrics`)).text();
       const samples = text.matchAll(new RegExp(`^${name}(?:\\{.*\\})? (\\S+)$`, 'gm'));
       return [...samples].reduce((sum, [, value]) => sum + Number(value), 0);
@@ -61,6 +62,9 @@ export async function startCopy(env, ...args: string[]) {
 }
 
 export const storedTitles = async (copy) => (await copy.items()).map(({ title }) => title).sort();
+
+export const pollCounts = (copies) => Promise.all(copies.map((copy) => copy.metric('freshet_polls_total')));
+export const totalPolls = async (copies) => (await pollCounts(copies)).reduce((sum, count) => sum + count);
 
 /** Runs statements on the database that `env` names. An embedded one must not be in use. */
 export async function runSql(env, ...statements: string[]) {

@@ -31,6 +31,8 @@ function createFeed(host, path: string) {
     url: host.serve(path, (request, response) => (feed.instead ?? feed.answer)(request, response)),
     /** Honours its ETag, so a validator that was saved without its items would lose them for good. */
     answer(request, response) {
+      // A collector on a starved machine can reuse a socket just as it is closed for idling, and that fails a poll.
+      response.setHeader('connection', 'close');
       const etag = `"${feed.entries.length}"`;
       if (request.headers['if-none-match'] === etag) return response.writeHead(304).end();
       const { headers, body } = rss(feed.entries, { headers: { etag } });

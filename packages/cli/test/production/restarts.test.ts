@@ -65,7 +65,6 @@ for (const signal of ['SIGTERM', 'SIGKILL']) {
       FRESHET_ENRICH: 'on',
       FRESHET_OGP_TIMEOUT: '10m',
       FRESHET_IMAGE_TIMEOUT: '10m',
-      FRESHET_SHUTDOWN_TIMEOUT: '4s',
     });
     const first = await deployment.startBoth();
     const web = await startPublishers(1, 1);

@@ -23,7 +23,7 @@ export function dateAndTime(time: number): string {
 
 /** The server's messages are clauses; the page shows sentences. */
 export function sentence(clause: string): string {
-  const capitalised = clause.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  const capitalised = clause.replace(/^url\b/, 'URL').replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
   return /[.!?]$/.test(capitalised) ? capitalised : `${capitalised}.`;
 }
 

@@ -148,9 +148,13 @@ test('a user imports OPML, restores a disabled feed and removes it', async () =>
   await page.getByText('Healthy').waitFor();
   await expect.poll(() => headlines(page)).toEqual(['Back again']);
 
+  await page.keyboard.press('Escape');
+  await page.getByRole('link', { name: 'Sample feed' }).click();
+  await page.getByRole('button', { name: 'Manage feeds' }).click();
   await page.getByRole('button', { name: 'Remove Sample feed' }).click();
   await page.getByRole('button', { name: 'Remove with its items' }).click();
-  await expect.poll(() => headlines(page)).toEqual([]);
+  await page.getByText('No feeds yet').waitFor();
+  expect(await page.locator('h1').textContent()).toBe('All items');
 });
 
 test('the keyboard steps through cards and articles and searches, and channels narrow the list', async () => {

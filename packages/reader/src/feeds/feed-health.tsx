@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import { currentRoute, navigate } from '../state/route.ts';
 import { useSession } from '../state/session.ts';
 import { useAction } from '../state/use-action.ts';
 import { Dialog } from '../ui/dialog.tsx';
@@ -71,7 +72,12 @@ function FeedRow({
   const { collector } = useSession().freshet;
   const action = useAction();
   const [isConfirming, setConfirming] = useState(false);
-  const remove = () => action.run(() => collector.removeFeedLink({ feedLinkId: feed.id }).then(onChanged));
+  const remove = () =>
+    action.run(async () => {
+      await collector.removeFeedLink({ feedLinkId: feed.id });
+      if (currentRoute().feed === feed.id) navigate({}, { replace: true });
+      onChanged();
+    });
   const restore = () =>
     action.run(async () => {
       await collector.restoreFeedLinks({ feedLinkIds: [feed.id] });

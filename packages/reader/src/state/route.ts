@@ -11,7 +11,7 @@ export interface Route {
   item: string;
 }
 
-function current(): Route {
+export function currentRoute(): Route {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const read = (name: keyof Route) => fragment.get(name) ?? '';
   return {
@@ -34,13 +34,13 @@ export function navigate(route: Partial<Route>, { replace = false } = {}): void 
 
 /** Changes some of the route and keeps the rest. */
 export function amendRoute(change: Partial<Route>, options?: { replace: boolean }): void {
-  navigate({ ...current(), ...change }, options);
+  navigate({ ...currentRoute(), ...change }, options);
 }
 
 export function useRoute(): Route {
-  const [route, setRoute] = useState(current);
+  const [route, setRoute] = useState(currentRoute);
   useEffect(() => {
-    const follow = () => setRoute(current());
+    const follow = () => setRoute(currentRoute());
     follow();
     addEventListener('hashchange', follow);
     return () => removeEventListener('hashchange', follow);

@@ -78,7 +78,7 @@ function Article({ itemId, item }: { itemId: string; item: FeedItem | undefined 
         {url && <OutsideLink url={url} label={siteOf(url)} />}
       </p>
       {item?.enclosures.map(({ url, mediaType }) =>
-        mediaType.startsWith('image/') ? null : (
+        url === item.ogImageUrl || mediaType.startsWith('image/') ? null : (
           <p key={url} class="note">
             <OutsideLink url={url} label={`Open the attachment${mediaType && ` (${mediaType})`}`} />
           </p>

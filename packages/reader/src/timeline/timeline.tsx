@@ -53,13 +53,8 @@ export function Timeline({
   const isOffline = snapshot.status === 'offline';
   const isSettled = listing.items !== undefined || isOffline;
   const feed = feeds.find(({ id }) => id === route.feed);
+  const isCaughtUp = Math.max(listing.items?.length ?? 0, steady.length) >= wanted;
 
-  const end = useRef<HTMLDivElement>(null);
-  const isNearEnd = useOnScreen(end, '800px');
-  const isCaughtUp = (listing.items?.length ?? 0) >= wanted || steady.length >= wanted;
-  useEffect(() => {
-    if (isNearEnd && hasMore && isCaughtUp) setWanted((count) => count + CARDS_PER_STEP);
-  }, [isNearEnd, hasMore, isCaughtUp, wanted]);
   useEffect(() => void scrollTo(0, 0), []);
 
   // The focus returns to the card that was read last, which j and k may have changed.
@@ -84,10 +79,19 @@ export function Timeline({
       {items.length === 0 && isSettled && (
         <Empty {...{ route, directory, feed, collected, hasOlder, isOffline, onChanged, onOpen }} />
       )}
-      <div ref={end} class="end">
+      <div class="end">
+        {hasMore && isCaughtUp && <Tripwire key={wanted} onNear={() => setWanted(wanted + CARDS_PER_STEP)} />}
         {items.length > 0 && !hasMore && hasOlder && <ShowOlder />}
       </div>
       {route.item && <ArticleSheet itemId={route.item} items={steady} />}
     </main>
   );
+}
+
+/** Reports when the user nears it. Each step gets a new one, so that an old sighting never asks for more. */
+function Tripwire({ onNear }: { onNear(): void }) {
+  const wire = useRef<HTMLDivElement>(null);
+  const isNear = useOnScreen(wire, '800px');
+  useEffect(() => void (isNear && onNear()), [isNear]);
+  return <div ref={wire} />;
 }

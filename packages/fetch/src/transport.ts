@@ -1,11 +1,11 @@
-import { lookup } from 'node:dns';
 import { Agent as HttpAgent, type IncomingHttpHeaders } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
-import { isIP, type LookupFunction } from 'node:net';
+import { isIP } from 'node:net';
 import { type Clock, formatDuration, SECOND } from '@freshet/clock';
 import got, { type PlainResponse, type Request } from 'got';
 import { addressPolicy } from './address-policy.ts';
 import { FetchError, stopping } from './fetch-error.ts';
+import { guardedLookup, notPublic } from './lookup.ts';
 
 export interface Reading {
   /** For all hops together, without the waits for a turn. */
@@ -30,21 +30,6 @@ export interface Answer {
 /** Idle sockets close sooner than most servers' five seconds, so that a request does not race the server's close. */
 const KEEP_ALIVE = { keepAlive: true, timeout: 4 * SECOND, maxFreeSockets: 128 };
 
-const refusal = (address: string) =>
-  new FetchError('blocked', `the address ${address} is not public; FRESHET_ALLOW_NETWORKS can allow it`);
-
-/** Hands the socket only addresses that the policy allows, so what was checked is what is dialled. */
-function guardedLookup(isAllowed: (address: string) => boolean): LookupFunction {
-  return (hostname, options, callback) =>
-    lookup(hostname, { ...options, all: true }, (error, addresses) => {
-      if (error) return callback(error, []);
-      const allowed = addresses.filter(({ address }) => isAllowed(address));
-      const [first] = allowed;
-      if (!first) return callback(refusal(addresses[0]?.address ?? hostname), []);
-      return options.all ? callback(null, allowed) : callback(null, first.address, first.family);
-    });
-}
-
 const formatSize = (bytes: number) =>
   bytes >= 2 ** 20 ? `${+(bytes / 2 ** 20).toFixed(1)} MB` : `${+(bytes / 2 ** 10).toFixed(1)} KB`;
 
@@ -54,9 +39,6 @@ const isConnected = (request: Request) =>
 function networkFailure(error: Error & { code?: string }, host: string): FetchError {
   if (error.cause instanceof FetchError) return error.cause;
   const { code = 'unknown error' } = error;
-  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') {
-    return new FetchError('unreachable', `the DNS name ${host} could not be resolved (${code})`);
-  }
   if (['ECONNREFUSED', 'ENETUNREACH', 'EHOSTUNREACH', 'ENETDOWN', 'EADDRNOTAVAIL', 'ETIMEDOUT'].includes(code)) {
     return new FetchError('unreachable', `could not connect to ${host} (${code})`);
   }
@@ -83,7 +65,7 @@ export function createTransport(clock: Clock, allowNetworks: string[]) {
     return new Promise((resolve, reject) => {
       if (isClosed) throw stopping();
       const literal = url.hostname.replace(/^\[|\]$/g, '');
-      if (isIP(literal) && !isAllowed(literal)) throw refusal(literal);
+      if (isIP(literal) && !isAllowed(literal)) throw notPublic(literal);
 
       const request = client.stream(url, { headers });
       const cancelTimer = clock.after(timeLeft, () => {

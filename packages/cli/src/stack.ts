@@ -1,6 +1,6 @@
 import { type Clock, SECOND, within } from '@freshet/clock';
 import { startCollector } from '@freshet/collector';
-import { changeLogHead, type Database, isDatabaseUnavailable, openDatabase } from '@freshet/db';
+import { changeLogHead, type Database, isDatabaseUnavailable, isStatementTimeout, openDatabase } from '@freshet/db';
 import { startFeeds } from '@freshet/feeds';
 import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/fetch';
 import { loadImageSigner } from '@freshet/images';
@@ -76,7 +76,8 @@ export async function startStack(options: StackOptions): Promise<Stack> {
           () => true,
           () => false,
         );
-    const serving = { settings, log, isReady, isUnavailable: isDatabaseUnavailable };
+    const isUnavailable = (error: unknown) => isDatabaseUnavailable(error) || isStatementTimeout(error);
+    const serving = { settings, log, isReady, isUnavailable };
 
     if (services.includes('collector')) {
       const { metrics, lane } = instrument(db, clock);

@@ -2,7 +2,7 @@ import { drizzle, type PostgresJsDatabase } from 'drizzle-orm/postgres-js';
 import { openEmbedded } from './embedded/open.ts';
 import { openServer } from './server.ts';
 
-export { DatabaseStartError, isDatabaseUnavailable } from './errors.ts';
+export { DatabaseStartError, isDatabaseUnavailable, isStatementTimeout } from './errors.ts';
 
 export type Database = PostgresJsDatabase;
 export type Transaction = Parameters<Parameters<Database['transaction']>[0]>[0];

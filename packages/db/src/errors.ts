@@ -13,8 +13,8 @@ const DRIVER_CODES = new Set([
   'QUERY_TIMEOUT',
 ]);
 
-/** SQLSTATEs: connection lost, out of resources, shut down or cancelled, read-only after a failover, idle for too long. */
-const SERVER_CODES = /^(08...|53...|57...|25006|25P03)$/;
+/** SQLSTATEs: connection lost, out of resources, shut down, read-only after a failover, idle for too long. */
+const SERVER_CODES = /^(08...|53...|57P..|25006|25P03)$/;
 
 // A failure to connect arrives as Node's own error, and ECONNREFUSED from the database looks just like
 // ECONNREFUSED from a publisher. The mark tells them apart, and survives the driver's copying of errors.
@@ -35,6 +35,10 @@ export function isDatabaseUnavailable(error: unknown): boolean {
   }
   return false;
 }
+
+/** Whether a statement was cancelled for taking too long. That may be the statement's own fault, so it is no outage. */
+export const isStatementTimeout = (error: unknown): boolean =>
+  codeOf(error instanceof Error && error.cause ? error.cause : error) === '57014';
 
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Object && 'code' in error && typeof error.code === 'string' ? error.code : undefined;

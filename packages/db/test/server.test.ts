@@ -7,7 +7,7 @@ import { sql } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { serverDatabase } from '../../testkit/src/database.ts';
 import { findPostgres, freePort, type PostgresServer, startPostgres } from '../../testkit/src/postgres.ts';
-import { DatabaseStartError, isDatabaseUnavailable, openDatabase } from '../src/connection.ts';
+import { DatabaseStartError, isDatabaseUnavailable, isStatementTimeout, openDatabase } from '../src/connection.ts';
 import { CREATE_NOTES, notes, writeMigrations } from './notes.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'freshet-db-'));
@@ -98,7 +98,7 @@ describe.skipIf(!findPostgres())('on a PostgreSQL server', () => {
     expect(printed).not.toHaveBeenCalled();
 
     const impatient = await open(`${await freshUrl()}?statement_timeout=200`);
-    await expect(impatient.execute('select pg_sleep(10)')).rejects.toSatisfy(isDatabaseUnavailable);
+    await expect(impatient.execute('select pg_sleep(10)')).rejects.toSatisfy(isStatementTimeout);
   });
 
   test.each(['fast', 'immediate'])('calls fail as unavailable from a stop (%s) until the start', async (mode) => {

@@ -93,3 +93,21 @@ test('a feed that cannot be saved fails alone, and keeps its old validators', as
   expect(site.hits('/7').map((request) => request.headers['if-none-match'])).toEqual([undefined, undefined]);
   expect(await freshet.items()).toHaveLength(12);
 });
+
+test('calls that overlap share one poll and its result, even when their clocks disagree', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const held = hold(site, '/feed');
+  await freshet.collector.importOpml({ opml: opml([`${site.origin}/feed`]) });
+  // As if a copy whose clock is ahead had asked first.
+  await freshet.db.execute(sql`update feed_link_availability set requested_at = now() + interval '1 hour'`);
+  await expect.poll(() => held).toHaveLength(1);
+
+  const round = freshet.collector.collectFeeds({});
+  await expect
+    .poll(() => freshet.db.execute(sql`select from feed_link_availability where requested_at <= now()`))
+    .toHaveLength(1);
+  held[0].end(rss([post(1)]).body);
+
+  expect((await round).results).toMatchObject([{ itemsNew: 1 }]);
+  expect(site.requests).toHaveLength(1);
+});

@@ -1,8 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { Code } from '@connectrpc/connect';
 import { SECOND } from '@freshet/clock';
 import { CollectStatus } from '@freshet/proto';
-import { rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { opml, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 
 const post = (n) => ({ title: `Post ${n}`, link: `http://127.0.0.1/${n}` });
@@ -188,4 +189,36 @@ test('two links that converge on one address both keep their ids, channels and i
   expect(results.map((result) => result.notice).join()).toMatch(/both links are kept/);
   expect(await freshet.items({ channel: 'a' })).toMatchObject([{ title: 'Post 3' }, { id: a.items[0].id }]);
   expect(await freshet.items({ channel: 'b' })).toMatchObject([{ title: 'Post 3' }, { id: b.items[0].id }]);
+});
+
+test('the validators of a document that was cut short are not kept, so a 304 cannot hide its other entries', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const { headers, body } = rss([post(1), post(2)], { headers: { etag: '"1"' } });
+  const { id, result } = await freshet.add(
+    site.serve('/feed', { headers, body: body.slice(0, body.indexOf('Post 2')) }),
+  );
+  expect(result).toMatchObject({ itemsNew: 1, notice: expect.stringContaining('cut short') });
+  await freshet.collect(id);
+
+  site.serve('/feed', (request, response) =>
+    response.writeHead(request.headers['if-none-match'] ? 304 : 200).end(body),
+  );
+  expect((await freshet.collect(id)).itemsNew).toBe(1);
+});
+
+test('a link stays where it is when its new address is too long to store', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const url = site.serve('/feed', redirect(301, site.serve(`/${randomBytes(2000).toString('hex')}`, rss([post(1)]))));
+  expect(await freshet.add(url)).toMatchObject({ feedLink: { url }, items: [{ title: 'Post 1' }] });
+});
+
+test("another feed at a moved link's old address is a link of its own, while an old OPML file adds none", async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const old = site.serve('/old', redirect(301, site.serve('/new', rss([post(1)]))));
+  const { id } = await freshet.add(old);
+  expect((await freshet.collector.importOpml({ opml: opml([old]) })).addedCount).toBe(0);
+
+  site.serve('/old', rss([post(2)]));
+  expect(await freshet.add(old)).toMatchObject({ created: true, items: [{ title: 'Post 2' }] });
+  expect((await freshet.link(id)).url).toBe(`${site.origin}/new`);
 });

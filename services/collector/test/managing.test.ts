@@ -109,6 +109,7 @@ test('an import fetches nothing, makes folders channels, and says what it reject
     opml: file(`
       <outline text="News"><outline xmlUrl="${known}"/><outline text="${secret}" xmlUrl="${secret}"/></outline>
       <outline text="Tech"><outline xmlUrl="${fresh.replace('http', 'feed')}"/></outline>
+      <outline xmlUrl="${fresh.replace('http://', '')}"/>
       <outline text="Old" xmlUrl="gopher://ann:s3cret@127.0.0.1/"/>`),
   });
 

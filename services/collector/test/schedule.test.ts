@@ -155,3 +155,19 @@ test("a link's own interval is kept even with polling off, and pausing stops it 
   await freshet.collector.updateFeedLink({ feedLinkId: id, clearOverrides: ['paused'] });
   await expect.poll(freshet.items).toMatchObject([{ title: 'Post /paused' }, { title: 'Post /steady' }]);
 });
+
+test('a link that redirects to a paused host shows its wait', async () => {
+  const [freshet, site, shared] = await Promise.all([startFreshet(), startPublisher(), startPublisher('127.0.0.2')]);
+  const ids = [];
+  for (const path of ['/1', '/2']) {
+    ids.push(
+      (await freshet.add(site.serve(path, { status: 302, headers: { location: shared.serve(path, rss([])) } }))).id,
+    );
+  }
+  shared.serve('/1', { status: 429, headers: { 'retry-after': '7200' } });
+  await freshet.collect(ids[0]);
+
+  expect((await freshet.collect(ids[1])).notice).toContain('429');
+  expect(timestampMs((await freshet.link(ids[1])).availability.nextCheckAt)).toBeGreaterThan(Date.now() + HOUR);
+  expect(shared.hits('/2')).toHaveLength(1);
+});

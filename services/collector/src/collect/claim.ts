@@ -66,8 +66,8 @@ export function isScheduled({ clock, settings }: PollContext): SQL | undefined {
   );
 }
 
-/** Moves the end of leases that are still ours. A locked row is being saved, which ends its lease anyway. */
-export async function extendLeases({ db }: PollContext, claims: Claim[], until: number): Promise<void> {
+/** Renews the leases that are still ours. A locked row is being saved, which ends its lease anyway. */
+export async function renewLeases({ db, clock }: PollContext, claims: Claim[]): Promise<void> {
   const tokens = [...new Set(claims.map((held) => held.leaseToken))];
   const ours = db
     .select({ id: availability.feedLinkId })
@@ -84,6 +84,20 @@ export async function extendLeases({ db }: PollContext, claims: Claim[], until: 
     .for('update', { skipLocked: true });
   await db
     .update(availability)
-    .set({ leasedUntil: new Date(until) })
+    .set({ leasedUntil: new Date(clock.now() + LEASE) })
     .where(inArray(availability.feedLinkId, ours));
+}
+
+/** Hands back a link that could not be asked, not to be claimed again before `until`. Its health stays as it was. */
+export async function deferLink({ db }: PollContext, { link, leaseToken }: Claim, until: number): Promise<void> {
+  const { feedLinkId, nextCheckAt } = availability;
+  await db
+    .update(availability)
+    .set({
+      leaseToken: null,
+      leasedUntil: null,
+      retryAt: new Date(until),
+      nextCheckAt: sql`case when ${nextCheckAt} < ${timeParam(until)} then ${timeParam(until)} else ${nextCheckAt} end`,
+    })
+    .where(and(eq(feedLinkId, link.id), eq(availability.leaseToken, leaseToken)));
 }

@@ -3,6 +3,7 @@ import type { FeedDocumentRow, FeedLinkRow } from '@freshet/db';
 import { FetchError, type Fetched } from '@freshet/fetch';
 import { type Limits, limitsOf } from '@freshet/items';
 import type { PollContext } from '../context.ts';
+import { type Address, MAX_URL_LENGTH } from '../links/address.ts';
 import { PARSER_VERSION } from '../parse/feed.ts';
 import type { Document } from './document.ts';
 import { cacheLifetime } from './schedule.ts';
@@ -10,7 +11,7 @@ import { windowOf } from './window.ts';
 
 /** What a poll needs to know of a link, which may not be stored yet. */
 export interface Target {
-  link: Pick<FeedLinkRow, 'url' | 'authorization' | 'archive' | keyof Limits>;
+  link: Address & Pick<FeedLinkRow, 'archive' | keyof Limits>;
   lastSuccessAt: Date | null;
   lastDocument: FeedDocumentRow | null;
 }
@@ -23,7 +24,7 @@ export interface Success {
   hadBody: boolean;
   /** How long the response's headers say that it stays fresh. */
   freshFor: number;
-  movedTo?: Pick<FeedLinkRow, 'url' | 'host' | 'authorization'>;
+  movedTo?: Address;
 }
 
 export type Outcome = Success | FetchError;
@@ -51,9 +52,10 @@ export function fetchFeed(context: PollContext, target: Target, urgent = false):
   });
 }
 
-/** Where the link belongs after this response's permanent redirects. Credentials do not leave their origin. */
-export function addressAfter(response: Fetched, authorization: string | null) {
+/** Where a link belongs after this response's permanent redirects. Credentials do not leave their origin. */
+export function addressAfter(response: Fetched, { url, host, authorization }: Address): Address {
   const { href, hostname } = response.permanentUrl;
+  if (href.length > MAX_URL_LENGTH) return { url, host, authorization };
   return { url: href, host: hostname, authorization: response.authorizationApplies ? authorization : null };
 }
 
@@ -67,7 +69,7 @@ export async function readResponse(context: PollContext, target: Target, respons
     return { remembered: last, hadBody: false, freshFor };
   }
 
-  const address = addressAfter(response, target.link.authorization);
+  const address = addressAfter(response, target.link);
   const success = { hadBody: true, freshFor, movedTo: address.url === target.link.url ? undefined : address };
   const { etag = null, 'last-modified': lastModified = null, 'content-type': contentType } = response.headers;
   const bodyHash = hash('sha1', response.body, 'base64url');
@@ -83,15 +85,15 @@ export async function readResponse(context: PollContext, target: Target, respons
     settled: last?.settledFingerprints ?? [],
   });
   if ('refusal' in parsed) throw new FetchError('wrong_type', parsed.refusal);
-  const { entryCount, settled, ttlMinutes, skipHours } = parsed.value;
+  const { entryCount, settled, ttlMinutes, skipHours, cutShort } = parsed.value;
+  // The validators of a document that was cut short stand for entries that we never saw.
+  const validators = cutShort ? { etag: null, lastModified: null, bodyHash: '' } : { etag, lastModified, bodyHash };
   return {
     ...success,
     document: parsed.value,
     remembered: {
       readWith: readWith(limits),
-      etag,
-      lastModified,
-      bodyHash,
+      ...validators,
       entryCount,
       settledFingerprints: settled,
       ttlMinutes,

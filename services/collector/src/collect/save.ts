@@ -15,6 +15,7 @@ import { appendChanges, limitsOf } from '@freshet/items';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { PollContext } from '../context.ts';
+import type { Address } from '../links/address.ts';
 import type { Outcome, Success } from './poll.ts';
 import { resultOf } from './result.ts';
 import { saveItems, type Written } from './save-items.ts';
@@ -64,7 +65,7 @@ async function describeLinks(tx: Transaction, successes: (Locked & { outcome: Su
 }
 
 /** Follows a permanent move. When another link has the address, both stay as they are and its id is returned. */
-async function moveLink(tx: Transaction, id: number, address: NonNullable<Success['movedTo']>) {
+async function moveLink(tx: Transaction, id: number, address: Address) {
   const [twin] = await tx.select({ id: feedLinks.id }).from(feedLinks).where(eq(feedLinks.url, address.url));
   if (!twin) await tx.update(feedLinks).set(address).where(eq(feedLinks.id, id));
   return twin?.id;

@@ -3,7 +3,7 @@ import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import { type CollectResult, CollectStatus } from '@freshet/proto';
 import pLimit from 'p-limit';
-import { type Claim, claimLinks, extendLeases, LEASE } from '../collect/claim.ts';
+import { type Claim, claimLinks, deferLink, LEASE, renewLeases } from '../collect/claim.ts';
 import { fetchFeed, type Outcome, readResponse } from '../collect/poll.ts';
 import { batchSaves } from '../collect/save-batches.ts';
 import type { PollContext } from '../context.ts';
@@ -65,7 +65,7 @@ export function startCollecting(
         return save(claim, new FetchError('broken', 'Freshet could not read or save the feed; its log has the cause'));
       }
       if (error.kind !== 'busy') return save(claim, error);
-      await extendLeases(context, [claim], error.retryAt ?? clock.now() + SECOND);
+      await deferLink(context, claim, error.retryAt ?? clock.now() + SECOND);
     }
   }
 
@@ -78,7 +78,7 @@ export function startCollecting(
     onIdle: round.end,
   });
   const renewal = every(context, 'renew-leases', LEASE / 3, async () => {
-    if (polls.tasks.length > 0) await extendLeases(context, polls.tasks, clock.now() + LEASE);
+    if (polls.tasks.length > 0) await renewLeases(context, polls.tasks);
   });
   return { polls, stop: () => polls.stop().then(renewal.stop) };
 }

@@ -9,7 +9,7 @@ export interface Address {
 }
 
 /** It keeps the URL within what a B-tree can index. */
-const MAX_LENGTH = 2000;
+export const MAX_URL_LENGTH = 2000;
 
 /** A colon that a port or a password follows is not a scheme's. */
 const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|urn|about):)/i;
@@ -25,7 +25,8 @@ function parse(text: string, typed: string): Address {
   const { username, password } = url;
   const credentials = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
   url.username = url.password = url.hash = '';
-  if (url.href.length > MAX_LENGTH) throw invalid(`url has ${url.href.length} characters; the limit is ${MAX_LENGTH}`);
+  if (url.href.length > MAX_URL_LENGTH)
+    throw invalid(`url has ${url.href.length} characters; the limit is ${MAX_URL_LENGTH}`);
   return { url: url.href, host: url.hostname, authorization: username || password ? `Basic ${credentials}` : null };
 }
 

@@ -7,11 +7,17 @@ import {
   type Queryable,
   type Transaction,
 } from '@freshet/db';
-import { or, sql } from 'drizzle-orm';
+import { inArray, or, sql } from 'drizzle-orm';
 import type { Address } from './address.ts';
 import type { Overrides } from './overrides.ts';
 
 export type NewLink = Address & Overrides & Pick<FeedLinkRow, 'firstUrl' | 'feedTitle' | 'siteUrl'>;
+
+/** The link that has the first of these URLs that any has. */
+export async function findLink(db: Queryable, urls: string[]): Promise<FeedLinkRow | undefined> {
+  const links = await db.select().from(feedLinks).where(inArray(feedLinks.url, urls));
+  return links.sort((a, b) => urls.indexOf(a.url) - urls.indexOf(b.url))[0];
+}
 
 /** The stored links that have these URLs, or had them before a move, by URL. */
 export async function findLinks(db: Queryable, urls: string[]): Promise<Map<string, FeedLinkRow>> {

@@ -12,7 +12,7 @@ import { joinChannels, readChannels } from '../links/channels.ts';
 import { loadFeedLinks } from '../links/feed-link.ts';
 import { advertisedIn, isNotAFeed, type Visit, visit } from '../links/find-feed.ts';
 import { checkLimits, NO_OVERRIDES, type Overrides, readOverrides } from '../links/overrides.ts';
-import { findLinks, insertLinks } from '../links/subscribe.ts';
+import { findLink, insertLinks } from '../links/subscribe.ts';
 
 /** How many of a page's advertised feeds are tried before giving up. */
 const MAX_CANDIDATES = 3;
@@ -24,28 +24,22 @@ async function healthOf({ db }: Context, linkId: number) {
 
 /** When one spelling is already subscribed to, that link's address and credentials are the ones to use. */
 async function visitAsKnown(context: Context, addresses: [Address, ...Address[]]): Promise<Visit> {
-  const links = await findLinks(
-    context.db,
-    addresses.map((address) => address.url),
-  );
-  for (const { url, authorization } of addresses) {
-    const link = links.get(url);
-    if (link?.url !== url) continue;
-    const retryAt = +((await healthOf(context, link.id))?.retryAt ?? 0);
-    if (retryAt > context.clock.now()) {
-      throw new FetchError('busy', `its Retry-After asks us to wait until ${new Date(retryAt).toISOString()}`);
-    }
-    return visit(context, [{ url, host: link.host, authorization: authorization ?? link.authorization }]);
+  const urls = addresses.map((address) => address.url);
+  const link = await findLink(context.db, urls);
+  if (!link) return visit(context, addresses);
+  const retryAt = +((await healthOf(context, link.id))?.retryAt ?? 0);
+  if (retryAt > context.clock.now()) {
+    throw new FetchError('busy', `its Retry-After asks us to wait until ${new Date(retryAt).toISOString()}`);
   }
-  return visit(context, addresses);
+  const authorization = addresses[0].authorization ?? link.authorization;
+  return visit(context, [{ url: link.url, host: link.host, authorization }]);
 }
 
 /** Reads a response as the feed of the link that it belongs to, stored or not. */
 async function read(context: Context, { address, response }: Visit, given: Partial<Overrides>) {
   const { db, settings } = context;
-  const landed = addressAfter(response, address.authorization);
-  const links = await findLinks(db, [address.url, landed.url]);
-  const known = links.get(address.url) ?? links.get(landed.url);
+  const landed = addressAfter(response, address);
+  const known = await findLink(db, [address.url, landed.url]);
   const link = { ...NO_OVERRIDES, ...(known ?? landed), ...given };
   checkLimits(link, settings);
   const health = known && (await healthOf(context, known.id));

@@ -10,7 +10,7 @@ import { isDeferred } from '../collect/claim.ts';
 import type { Context } from '../context.ts';
 
 // The call only marks links as requested, then watches them. Whichever copies have room do the polling, and
-// what is not done by the deadline needs no handing over.
+// what is not done by the deadline needs no handing over. A poll that is already under way is joined.
 
 const MAX_WAIT = 30 * SECOND;
 /** Kept back from the caller's deadline, to answer in. */
@@ -33,7 +33,7 @@ async function requestLinks({ db }: Context, request: CollectFeedsRequest, now: 
     where ${wanted} order by ${feedLinks.id} for update of ${availability})`;
   const rows = await db
     .update(availability)
-    .set({ requestedAt: sql`coalesce(${availability.requestedAt}, ${timeParam(now)})` })
+    .set({ requestedAt: sql`least(${availability.requestedAt}, ${timeParam(now)})` })
     .where(sql`${availability.feedLinkId} = any(${locked})`)
     .returning({ id: availability.feedLinkId });
   return rows.map((row) => row.id);

@@ -54,16 +54,16 @@ function sortOutlines(outlines: Outline[], settings: Settings) {
   for (const outline of outlines) {
     try {
       const subscription = subscriptionOf(outline, settings);
-      const earlier = byUrl.get(subscription.link.url);
+      const [earlier] = subscription.spellings.flatMap((url) => byUrl.get(url) ?? []);
       if (earlier)
         earlier.channels = readChannels('its folders', [...new Set([...earlier.channels, ...subscription.channels])]);
-      else byUrl.set(subscription.link.url, subscription);
+      else for (const url of subscription.spellings) byUrl.set(url, subscription);
     } catch (error) {
       const reason = ConnectError.from(error).rawMessage;
       rejected.push({ url: withoutCredentials(outline.url), title: titleOf(outline), reason });
     }
   }
-  return { subscriptions: [...byUrl.values()], rejected };
+  return { subscriptions: [...new Set(byUrl.values())], rejected };
 }
 
 export async function importOpml({ db, clock, settings, parser, polls }: Context, { opml }: ImportOpmlRequest) {

@@ -77,7 +77,7 @@ export function createFetcher(clock: Clock, settings: { allowNetworks: string[];
       if (permanentUrl === first) Object.assign(headers, options.validators);
       if (options.authorization && isSameSite(first, url)) headers.authorization = options.authorization;
       const started = clock.now();
-      const answer = await transport.send(url, headers, options, timeLeft);
+      const answer = await transport.send(url, headers, options, started + timeLeft);
       timeLeft -= clock.now() - started;
 
       if (answer.status < 300 || answer.status === 304) {

@@ -2,7 +2,7 @@ import { Agent as HttpAgent, type IncomingHttpHeaders } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import { isIP } from 'node:net';
 import { type Clock, formatDuration, SECOND } from '@freshet/clock';
-import got, { type PlainResponse, type Request } from 'got';
+import got, { type PlainResponse, type Request, type RequestError } from 'got';
 import { addressPolicy } from './address-policy.ts';
 import { FetchError, stopping } from './fetch-error.ts';
 import { guardedLookup, notPublic } from './lookup.ts';
@@ -27,7 +27,7 @@ export interface Answer {
   body: Buffer;
 }
 
-/** Idle sockets close sooner than most servers' five seconds, so that a request does not race the server's close. */
+/** Idle sockets close sooner than most servers' five seconds, so that a request seldom races the server's close. */
 const KEEP_ALIVE = { keepAlive: true, timeout: 4 * SECOND, maxFreeSockets: 128 };
 
 const formatSize = (bytes: number) =>
@@ -46,7 +46,7 @@ function networkFailure(error: Error & { code?: string }, host: string): FetchEr
   return new FetchError('broken', `the exchange with ${host} failed: ${error.message.slice(0, 200).trim()} (${code})`);
 }
 
-/** Single GETs under the address policy. It follows no redirect, retries nothing and keeps no cookie. */
+/** Single GETs under the address policy. It follows no redirect and keeps no cookie. */
 export function createTransport(clock: Clock, allowNetworks: string[]) {
   const isAllowed = addressPolicy(allowNetworks);
   // Agents of our own: a socket from a shared pool would skip the look-up, and so the policy.
@@ -61,14 +61,20 @@ export function createTransport(clock: Clock, allowNetworks: string[]) {
   const inFlight = new Set<(error: FetchError) => void>();
   let isClosed = false;
 
-  function send(url: URL, headers: Record<string, string>, reading: Reading, timeLeft: number): Promise<Answer> {
+  function send(
+    url: URL,
+    headers: Record<string, string>,
+    reading: Reading,
+    deadline: number,
+    isRetry = false,
+  ): Promise<Answer> {
     return new Promise((resolve, reject) => {
       if (isClosed) throw stopping();
       const literal = url.hostname.replace(/^\[|\]$/g, '');
       if (isIP(literal) && !isAllowed(literal)) throw notPublic(literal);
 
-      const request = client.stream(url, { headers });
-      const cancelTimer = clock.after(timeLeft, () => {
+      const request = client.stream(url, isRetry ? { headers, agent: { http: false, https: false } } : { headers });
+      const cancelTimer = clock.after(deadline - clock.now(), () => {
         const message = `${url.hostname} timed out after ${formatDuration(reading.timeout)}`;
         fail(new FetchError(isConnected(request) ? 'broken' : 'unreachable', message));
       });
@@ -82,7 +88,13 @@ export function createTransport(clock: Clock, allowNetworks: string[]) {
         end();
       };
       inFlight.add(fail);
-      request.on('error', (error) => fail(networkFailure(error, url.hostname)));
+      request.on('error', (error: RequestError) => {
+        const wasIdleSocketClosed = error.code === 'ECONNRESET' && request.reusedSocket && !request.response;
+        if (!wasIdleSocketClosed) return fail(networkFailure(error, url.hostname));
+        // The only retry: the server hung up on a kept connection as we wrote to it, so a new one is opened.
+        end();
+        resolve(send(url, headers, reading, deadline, true));
+      });
       request.once('response', (response: PlainResponse) => {
         const succeed = (body: Buffer) => {
           resolve({ status: response.statusCode, headers: response.headers, body });

@@ -222,3 +222,15 @@ test("another feed at a moved link's old address is a link of its own, while an 
   expect(await freshet.add(old)).toMatchObject({ created: true, items: [{ title: 'Post 2' }] });
   expect((await freshet.link(id)).url).toBe(`${site.origin}/new`);
 });
+
+test('a kept connection that the server has dropped is replaced, and fails no poll', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const used = new Set();
+  const url = site.serve('/feed', ({ socket }, response) => {
+    if (used.has(socket)) socket.destroy();
+    else response.end(rss([post(used.add(socket).size)]).body);
+  });
+  const { id } = await freshet.add(url);
+  expect(await freshet.collect(id)).toMatchObject({ error: '', itemsNew: 1 });
+  expect(site.requests).toHaveLength(3);
+});

@@ -52,7 +52,7 @@ export async function fillItems(
 ): Promise<void> {
   if (targets.length === 0 || (!imageUrl && !description)) return;
   const gap = or(imageUrl ? eq(items.ogImageUrl, '') : undefined, description ? eq(items.description, '') : undefined);
-  const terms = sql`${items.search} || ${searchVector('', description)}::tsvector`;
+  const terms = sql`${items.search} || ${searchVector({ description })}::tsvector`;
   const set = {
     ogImageUrl: sql`coalesce(nullif(${items.ogImageUrl}, ''), ${imageUrl})`,
     description: sql`coalesce(nullif(${items.description}, ''), ${description})`,

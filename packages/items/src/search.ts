@@ -45,38 +45,35 @@ const isUnspaced = (word: string) => word.charCodeAt(0) > 0x7f && STARTS_UNSPACE
 /** A term for each character: itself with the next one, so the last stands alone. */
 const bigramsOf = (run: string) => [...run].map((character, i, all) => character + (all[i + 1] ?? ''));
 
-/** A tsvector literal of the given fields. No phrase matches across two of them. */
-export function searchVector(...fields: string[]): string {
-  const positions = new Map<string, string>();
+/** A tsvector literal, which PostgreSQL sorts and groups. Terms hold no quote, colon, backslash or space. */
+function vectorOf(fields: string[][]): string {
+  const unplaced = new Set<string>();
+  let vector = '';
   let position = 0;
   let bytes = 0;
   const add = (term: string) => {
-    const known = positions.get(term);
-    const here = ++position < MAX_POSITION;
-    if (known !== undefined) {
-      if (here) positions.set(term, `${known},${position}`);
-    } else if (bytes < MAX_VECTOR_BYTES) {
-      bytes += term.length * 3 + 8;
-      positions.set(term, here ? `:${position}` : '');
-    }
+    const hasPlace = ++position < MAX_POSITION;
+    if (bytes > MAX_VECTOR_BYTES || (!hasPlace && unplaced.has(term))) return;
+    if (!hasPlace) unplaced.add(term);
+    bytes += term.length * 3 + 4;
+    vector += hasPlace ? `${term}:${position} ` : `${term} `;
   };
-  for (const field of fields) {
-    for (const word of wordsOf(field.slice(0, MAX_TEXT_LENGTH))) {
+  for (const words of fields) {
+    for (const word of words) {
       if (isUnspaced(word)) bigramsOf(word).forEach(add);
       else add(termOf(word));
     }
+    // A gap, so that no phrase matches across two fields.
     position++;
   }
-  // Terms hold no quote, colon, backslash or space, so they need no quoting.
-  let vector = '';
-  for (const [term, places] of positions) vector += `${term}${places} `;
   return vector;
 }
 
-/** An item's vector. A description that only repeats the start of the content is not indexed twice. */
-export function itemSearchVector(item: { title: string; description: string }, contentText: string): string {
-  const repeats = contentText.startsWith(item.description);
-  return searchVector(item.title, repeats ? '' : item.description, contentText);
+/** The terms of an item's text. A description that only repeats the start of the content is not indexed twice. */
+export function searchVector({ title = '', description = '', contentText = '' }): string {
+  const [summary, content] = [wordsOf(description), wordsOf(contentText.slice(0, MAX_TEXT_LENGTH))];
+  const repeats = summary.every((word, i) => word === content[i]);
+  return vectorOf([wordsOf(title), repeats ? [] : summary, content]);
 }
 
 /** The words of `text`, adjacent and in order; empty when it has none. */

@@ -1,5 +1,5 @@
 import { sanitize } from '@freshet/html';
-import { itemSearchVector } from '@freshet/items/search';
+import { searchVector } from '@freshet/items/search';
 import { articleHtml, headline, sentence, VOCABULARY } from './prose.ts';
 import { Random, times } from './random.ts';
 
@@ -20,7 +20,7 @@ export function generateArchiveTexts(): ArchiveText[] {
     const description = sentence(random);
     const rest = number < LONG_TEXTS ? articleHtml(random, ARCHIVE_SITE, random.between(3, 10)) : sentence(random);
     const { html, text } = sanitize(`<p>${description}</p>${rest}`, ARCHIVE_SITE);
-    return { number, title, description, html, search: itemSearchVector({ title, description }, text) };
+    return { number, title, description, html, search: searchVector({ title, description, contentText: text }) };
   });
 }
 

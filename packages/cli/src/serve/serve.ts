@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { formatDuration, SECOND, systemClock } from '@freshet/clock';
 import { createLogger, readSettings, type Settings } from '@freshet/server';
 import { demoSettings, startDemo } from '../demo/demo.ts';
@@ -35,6 +36,9 @@ export async function serve({ service, demo, ...bundled }: ServeOptions): Promis
       'The embedded database admits one process; to run the other service beside this one, set DATABASE_URL for both.',
     );
   }
+
+  // With memory to spare, V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
 
   const stopping = stopSignal();
   // Creating and migrating a database are all or nothing, so a start can simply be abandoned.

@@ -1,6 +1,6 @@
 import type { ItemRow } from '@freshet/db';
 import { keyOf, urlKeyOf } from '@freshet/items/keys';
-import { itemSearchVector } from '@freshet/items/search';
+import { searchVector } from '@freshet/items/search';
 import type { Entry } from '../parse/entry.ts';
 import { PARSER_VERSION, parseFeed } from '../parse/feed.ts';
 import { type Identity, identityOf, withoutRepeats } from './identity.ts';
@@ -57,7 +57,7 @@ function identify(entry: Entry, settled: Set<number>): Identity & { entry: Entry
 function contentOf(identified: Identity & { entry: Entry }): ItemContent {
   const { url, title } = identified.entry;
   const { imageUrl, contentText, ...details } = identified.entry.details();
-  const search = itemSearchVector({ title, description: details.description }, contentText);
+  const search = searchVector({ title, description: details.description, contentText });
   return { ...identityOf(identified), ...details, url, title, ogImageUrl: imageUrl, search };
 }
 

@@ -21,4 +21,4 @@ export const feed = (request: ReadRequest) => orRefusal(() => readDocument(reque
 export const page = ({ bytes, url, contentType }: Pick<ReadRequest, 'bytes' | 'url' | 'contentType'>) =>
   advertisedFeeds(decodeText(bytes, contentType), url);
 
-export const opml = (bytes: Uint8Array) => orRefusal(() => parseOpml(bytes));
+export const opml = ({ bytes }: Pick<ReadRequest, 'bytes'>) => orRefusal(() => parseOpml(bytes));

@@ -1,6 +1,6 @@
 import { type ItemRow, insertRows, isOneOf, items, prunedItems, type Transaction, updateRows } from '@freshet/db';
 import { queueTasks } from '@freshet/items';
-import { itemSearchVector } from '@freshet/items/search';
+import { searchVector } from '@freshet/items/search';
 import type { Settings } from '@freshet/server';
 import { sql } from 'drizzle-orm';
 import type { ItemContent } from './document.ts';
@@ -52,7 +52,7 @@ async function editItems(tx: Transaction, edits: Edit[]): Promise<Written[]> {
       if (row.description) return row;
       // An entry with no description has no content text either.
       const kept = { ...row, description: before.description };
-      return { ...kept, search: itemSearchVector(kept, '') };
+      return { ...kept, search: searchVector(kept) };
     });
     await tx.execute(updateRows(items, id, rows));
     if (reimaged.length > 0) {

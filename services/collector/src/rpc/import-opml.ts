@@ -68,7 +68,7 @@ function sortOutlines(outlines: Outline[], settings: Settings) {
 
 export async function importOpml({ db, clock, settings, parser, polls }: Context, { opml }: ImportOpmlRequest) {
   if (opml.length > MAX_SIZE) throw invalid(`opml has ${opml.length} bytes; the limit is 10 MB`);
-  const parsed = await parser.parse('opml', opml);
+  const parsed = await parser.parse('opml', { bytes: opml });
   if ('refusal' in parsed) throw invalid(`opml cannot be read: ${parsed.refusal}`);
   checkCount('opml', parsed.value, MAX_FEEDS);
   const { subscriptions, rejected } = sortOutlines(parsed.value, settings);

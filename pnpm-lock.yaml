@@ -267,6 +267,9 @@ importers:
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.6
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
       robots-parser:
         specifier: ^3.0.1
         version: 3.0.1

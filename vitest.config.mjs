@@ -27,6 +27,8 @@ export default defineConfig({
   resolve: { alias: { '@freshet/testkit': resolve(import.meta.dirname, 'packages/testkit/src/index.ts') } },
   test: {
     include: ['{packages,services}/*/{src,test}/**/*.test.ts'],
+    // Tests spend much of their time waiting, so even two cores keep two files going.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },

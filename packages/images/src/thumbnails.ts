@@ -1,10 +1,17 @@
 import { hash } from 'node:crypto';
 import { HOUR, MINUTE } from '@freshet/clock';
 import { cacheCap, imageProxyCache } from '@freshet/db';
-import { cacheKey, FetchError, fetchOnce, type Outbound, type Route, shareInFlight } from '@freshet/fetch';
+import {
+  cacheKey,
+  downloadSlots,
+  FetchError,
+  fetchOnce,
+  type Outbound,
+  type Route,
+  shareInFlight,
+} from '@freshet/fetch';
 import { eq } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
-import { downloadSlots } from './download-slots.ts';
 import { makeThumbnail, type Thumbnail } from './resize.ts';
 
 export interface CachedThumbnail extends Thumbnail {

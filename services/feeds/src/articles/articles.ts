@@ -1,8 +1,7 @@
 import { MINUTE } from '@freshet/clock';
 import { articleCache, cacheCap } from '@freshet/db';
-import { cacheKey, FetchError, fetchOnce, shareInFlight } from '@freshet/fetch';
+import { cacheKey, downloadSlots, FetchError, fetchOnce, shareInFlight } from '@freshet/fetch';
 import { eq } from 'drizzle-orm';
-import pLimit from 'p-limit';
 import type { FeedsOptions } from '../context.ts';
 import { startExtractor } from './extractor.ts';
 
@@ -12,8 +11,6 @@ export type Articles = ReturnType<typeof startArticles>;
 
 /** A fault that may pass is not remembered at all: someone is waiting, and may try again. */
 const REMEMBER_REFUSAL = 10 * MINUTE;
-/** Bounds the memory that pages take. */
-const MAX_DOWNLOADS = 64;
 
 /** The article cache, and the fetching and extraction that fill it. */
 export function startArticles(context: FeedsOptions, onRead: (from: 'database' | 'origin') => void) {
@@ -21,7 +18,7 @@ export function startArticles(context: FeedsOptions, onRead: (from: 'database' |
   const extractor = startExtractor(clock, settings.articleTimeout);
   const keepCap = cacheCap(db, articleCache, settings.articleCacheSize);
   const share = shareInFlight<CacheRow>();
-  const gate = pLimit(MAX_DOWNLOADS);
+  const inSlot = downloadSlots();
 
   async function download(url: URL): Promise<Article> {
     const page = await fetchPage(url, {
@@ -68,7 +65,7 @@ export function startArticles(context: FeedsOptions, onRead: (from: 'database' |
       url,
       purpose: 'article',
       lane,
-      gate,
+      gate: (work) => inSlot(url.hostname, work),
       // Once for the download, and once for the extraction.
       timeout: 2 * settings.articleTimeout,
       async cached() {

@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 
-/** Bounds the memory that sources take. */
+/** Bounds the memory that images and pages take. */
 const MAX_DOWNLOADS = 64;
 /** More than a page of thumbnails, and little enough that a stalled host leaves room for the others. */
 const MAX_DOWNLOADS_PER_HOST = 24;

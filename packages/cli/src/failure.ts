@@ -54,7 +54,7 @@ function explain({ code, rawMessage, cause }: ConnectError): string {
     return `${rawMessage} This command takes it from FRESHET_ADMIN_TOKEN or FRESHET_READ_TOKEN.`;
   // Only an error made on this side has a cause; one that the server sent does not.
   if (code === Code.Unavailable && cause)
-    return `${rawMessage}; start it with "freshet serve", or name another with --url.`;
+    return `${rawMessage}; start it with "freshet serve", or name another with --server.`;
   if (/^HTTP \d+$/.test(rawMessage)) return `The server answered ${rawMessage}; is it a Freshet feeds service?`;
   return rawMessage;
 }

@@ -9,6 +9,7 @@ import { linksCommand, removeCommand, restoreCommand } from './commands/links.ts
 import { exportCommand, importCommand } from './commands/opml.ts';
 import { readCommand } from './commands/read.ts';
 import { migrateCommand, serveCommand } from './commands/serve.ts';
+import { updateCommand } from './commands/update.ts';
 import { watchCommand } from './commands/watch.ts';
 import { reportFailure } from './failure.ts';
 import { examples } from './help.ts';
@@ -24,6 +25,7 @@ const groups = {
   'Run a server:': [serveCommand(bundled), migrateCommand(bundled)],
   'Manage feed links:': [
     addCommand,
+    updateCommand,
     removeCommand,
     linksCommand,
     restoreCommand,

@@ -6,17 +6,17 @@ import { EXIT_USAGE, Failure, withoutCredentials } from './failure.ts';
 /** A command that calls a running server. */
 export function remoteCommand(name: string) {
   return new Command(name)
-    .option('--url <url>', 'the server (default: FRESHET_URL, or else FRESHET_HOST and FRESHET_PORT)')
+    .option('--server <url>', 'the server (default: FRESHET_URL, or else FRESHET_HOST and FRESHET_PORT)')
     .option('--json', 'print proto JSON, one message on each line');
 }
 
-export function connect({ url }: { url?: string }): Freshet {
+export function connect({ server }: { server?: string }): Freshet {
   const { baseUrl, token } = readClientSettings(process.env);
   try {
-    return createFreshet({ baseUrl: url ?? baseUrl, token });
+    return createFreshet({ baseUrl: server ?? baseUrl, token });
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    throw new Failure(error.message.replace('baseUrl', url === undefined ? 'FRESHET_URL' : '--url'), EXIT_USAGE);
+    throw new Failure(error.message.replace('baseUrl', server === undefined ? 'FRESHET_URL' : '--server'), EXIT_USAGE);
   }
 }
 

@@ -58,6 +58,16 @@ test('add passes on channels and every override, and only those given', async ()
   expect((await add(link, '--no-paused')).overrides.paused).toBe(false);
 });
 
+test('update changes a link whose feed is down', async () => {
+  const feed = blog.feed('Resting');
+  const { id } = await add(feed, '-c', 'Old', '--poll-interval', '5m');
+  feed.isGone = true;
+  const options = '--paused --add-channel New --remove-channel Old --clear poll-interval'.split(' ');
+  const [{ feedLink }] = await json('update', feed.url, ...options);
+  expect([feedLink.channels, feedLink.overrides]).toEqual([['New'], { paused: true }]);
+  expect(await freshet('update', id, '--clear', 'colour')).toMatchObject({ code: 1, stderr: containing('colour') });
+});
+
 test('a URL that fails is named without its password, and the others are still added', async () => {
   const missing = `${blog.origin}/missing`;
   const { code, stdout, stderr } = await freshet(

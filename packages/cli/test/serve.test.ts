@@ -62,7 +62,7 @@ test('the printed call works when pasted, and no token is printed', async () => 
   expect(await run(['items'], asReader)).toMatchObject({ code: 0 });
   expect(await run(['collect'], asReader)).toMatchObject({ code: 1, stderr: expect.stringContaining('admin token') });
   expect(await run(['collect'], { ...asReader, ...tokens })).toMatchObject({ code: 0 });
-  expect(await run(['items', '--url', server.url])).toMatchObject({
+  expect(await run(['items', '--server', server.url])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('FRESHET_READ_TOKEN'),
   });
@@ -75,7 +75,7 @@ test('a call that is stuck on a publisher does not keep SIGTERM from a clean exi
   onTestFinished(() => void silent.close());
   const limits = { FRESHET_SHUTDOWN_TIMEOUT: '1s', FRESHET_FEED_TIMEOUT: '1h' };
   const server = await serveForTest({ ...(await databaseForTest()), ...limits });
-  const adding = run(['add', `http://127.0.0.1:${silent.address().port}/feed`, '--url', server.url]);
+  const adding = run(['add', `http://127.0.0.1:${silent.address().port}/feed`, '--server', server.url]);
   await once(silent, 'connection');
 
   expect((await server.stop('SIGTERM')).code).toBe(0);
@@ -125,7 +125,7 @@ test('the demo shows every stage with pictures and articles, and leaves nothing 
   const nowhere = `127.0.0.1:${await freePort()}`;
   const ignored = { DATABASE_URL: `postgres://${nowhere}/mine`, FRESHET_COLLECTOR_URL: `http://${nowhere}` };
   const server = await serveForTest({ ...ignored, TMPDIR, FRESHET_ALLOW_NETWORKS: '' }, '--demo');
-  const freshet = (...args) => run([...args, '--url', server.url]);
+  const freshet = (...args) => run([...args, '--server', server.url]);
   const list = async (...args) => jsonLines((await freshet('items', '--limit', 'off', '--json', ...args)).stdout);
 
   expect(new Set((await list('--max-age', 'off')).map(({ freshness }) => freshness)).size).toBe(6);

@@ -3,7 +3,7 @@ import { version } from '../../../package.json';
 import { freePort } from '../../testkit/src/postgres.ts';
 import { run } from './command.ts';
 
-const COMMANDS = 'serve migrate add remove links restore collect import export items watch read'.split(' ');
+const COMMANDS = 'serve migrate add update remove links restore collect import export items watch read'.split(' ');
 
 test('--version prints the version, and --help every command', async () => {
   expect(await run(['--version'])).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
@@ -25,7 +25,7 @@ test.each([
   [['add'], {}, "missing required argument 'url'"],
   [['items', '--limit', '0'], {}, 'a whole number above zero'],
   [['items', '--max-age', 'yesterday'], {}, 'a duration such as 90s'],
-  [['items', '--url', 'nowhere'], {}, '--url must be an http or https URL'],
+  [['items', '--server', 'nowhere'], {}, '--server must be an http or https URL'],
   [['items'], { FRESHET_PORT: 'eighty' }, 'FRESHET_PORT must be'],
   [['watch', '--from-start', '--cursor', 'x'], {}, 'cannot be used with'],
   [['serve', 'both'], {}, 'feeds, collector'],

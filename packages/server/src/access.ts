@@ -1,32 +1,32 @@
 import { hash, timingSafeEqual } from 'node:crypto';
-import type { IncomingHttpHeaders } from 'node:http';
 import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError } from '@connectrpc/connect';
 import { type Role, ruleFor } from './access-rules.ts';
 import { isLoopback } from './addresses.ts';
+import type { HttpRequest } from './http.ts';
 import type { Settings } from './settings.ts';
 
 /** Tells who is calling from the headers alone, or why they are turned away. */
-export type Identify = (headers: IncomingHttpHeaders) => Role | ConnectError;
+export type Identify = (request: HttpRequest) => Role | ConnectError;
 
 const FORWARDING_HEADER = /^(forwarded|via|x-real-ip|x-forwarded-.*)$/;
 
 export function createIdentify({ adminToken, readToken, corsOrigins, publicUrl }: Settings): Identify {
   if (adminToken) return byToken(adminToken, readToken);
   const origins = publicUrl ? [...corsOrigins, new URL(publicUrl).origin] : corsOrigins;
-  return (headers) => {
-    const objection = objectionWithoutTokens(headers, origins);
+  return (request) => {
+    const objection = objectionWithoutTokens(request, origins);
     return objection ? new ConnectError(objection, Code.PermissionDenied) : 'admin';
   };
 }
 
 /** The role in which this caller runs the RPC, or the refusal. */
-export function authorize(method: DescMethod, headers: IncomingHttpHeaders, identify: Identify): Role | ConnectError {
+export function authorize(method: DescMethod, request: HttpRequest, identify: Identify): Role | ConnectError {
   const rule = ruleFor(method);
   if (!rule)
     return new ConnectError(`${method.name} has no access rule, so nobody may call it.`, Code.PermissionDenied);
   if (rule === 'anyone') return 'reader';
-  const caller = identify(headers);
+  const caller = identify(request);
   if (caller === 'reader' && rule === 'admin') {
     return new ConnectError(`${method.name} needs the admin token.`, Code.PermissionDenied);
   }
@@ -38,7 +38,7 @@ function byToken(adminToken: string, readToken: string | undefined): Identify {
   const digest = (token: string) => hash('sha256', token, 'buffer');
   const admin = digest(adminToken);
   const reader = readToken && digest(readToken);
-  return ({ authorization = '' }) => {
+  return ({ headers: { authorization = '' } }) => {
     const token = /^bearer +(\S+)$/i.exec(authorization)?.[1];
     if (!token)
       return new ConnectError('A token is needed: send "Authorization: Bearer <token>".', Code.Unauthenticated);
@@ -50,8 +50,9 @@ function byToken(adminToken: string, readToken: string | undefined): Identify {
 }
 
 /** Loopback alone is no protection: a proxy, or a page in the operator's browser, calls from there too. */
-function objectionWithoutTokens(headers: IncomingHttpHeaders, origins: string[]): string | undefined {
-  if (Object.keys(headers).some((name) => FORWARDING_HEADER.test(name))) {
+function objectionWithoutTokens({ headers, httpVersion }: HttpRequest, origins: string[]): string | undefined {
+  // A bare nginx proxy adds no header, but hardly anything else still speaks HTTP/1.0.
+  if (httpVersion === '1.0' || Object.keys(headers).some((name) => FORWARDING_HEADER.test(name))) {
     return 'This request came through a proxy: set FRESHET_ADMIN_TOKEN to allow that.';
   }
   // A page whose name was rebound to 127.0.0.1 is same-origin to its browser, and only Host gives it away.

@@ -26,7 +26,7 @@ export const MAX_IN_FLIGHT = {
 
 /** For a new connection's first bytes, and for the headers of an HTTP/1.1 request. */
 export const HEADERS_TIMEOUT = 20 * SECOND;
-/** For a request's body to arrive, and for a unary response to be taken. */
+/** For a request's body to arrive, and for a response or a stream's message to be taken. */
 export const TRANSFER_TIMEOUT = MINUTE;
 /** For a connection with no request open. Load balancers commonly allow 60 s, and should hang up first. */
 export const IDLE_TIMEOUT = 75 * SECOND;

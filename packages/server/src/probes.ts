@@ -19,7 +19,7 @@ export function createProbes(
   };
 
   const scrape: Probe = async (request, response) => {
-    const caller = identify(request.headers);
+    const caller = identify(request);
     if (!(caller instanceof ConnectError)) return sendText(response, 200, await metrics.metrics(), metrics.contentType);
     if (caller.code !== Code.Unauthenticated) return sendText(response, 403, `${caller.rawMessage}\n`);
     response.setHeader('www-authenticate', 'Bearer');

@@ -26,12 +26,16 @@ export async function* bodyOf(request: HttpRequest, onReceived?: () => void): As
 
 /**
  * Takes each chunk only once the one before has drained. connect-node's own writer would wait for ever,
- * and keep the handler alive, when an HTTP/2 caller leaves without reading.
+ * and keep the handler alive, when an HTTP/2 caller leaves without reading. `startTimeout` bounds each wait.
  */
-export async function sendReply(reply: UniversalServerResponse, response: HttpResponse): Promise<void> {
+export async function sendReply(
+  reply: UniversalServerResponse,
+  response: HttpResponse,
+  startTimeout?: () => () => void,
+): Promise<void> {
   response.writeHead(reply.status, Object.fromEntries(reply.header ?? []));
   for await (const chunk of reply.body ?? []) {
-    if (!hasClosed(response) && !response.write(chunk)) await drainedOrClosed(response);
+    if (!hasClosed(response) && !response.write(chunk)) await drainedOrClosed(response).finally(startTimeout?.());
     if (hasClosed(response)) return;
   }
   if (reply.trailer) response.addTrailers(Object.fromEntries(reply.trailer));

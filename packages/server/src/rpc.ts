@@ -22,7 +22,7 @@ export async function serveRpc(
   response: HttpResponse,
 ): Promise<void> {
   const { method } = handler;
-  const role = authorize(method, request.headers, identify);
+  const role = authorize(method, request, identify);
   const call = role instanceof ConnectError ? role : calls.admit(method, role);
   if (call instanceof ConnectError) {
     calls.countRefusal(method, call);
@@ -61,7 +61,7 @@ export async function serveRpc(
       response.setHeader('cache-control', 'no-cache, no-transform');
       response.setHeader('x-accel-buffering', 'no');
     }
-    await sendReply(reply, response);
+    await sendReply(reply, response, startTimeout);
     await closed;
   } finally {
     cancelReceiveTimeout?.();

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import http from 'node:http';
+import net from 'node:net';
 import { Code } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
 import { CollectorService, FeedsService } from '@freshet/proto';
@@ -126,6 +127,13 @@ describe('with no tokens set', () => {
     for (const path of [GET_FETCH_FEEDS, '/metrics']) {
       expect(await request(path, { headers })).toMatchObject({ status: 403, text: expect.stringContaining(variable) });
     }
+  });
+
+  test('a proxy that adds no header is noticed by its HTTP/1.0', async () => {
+    const { port } = await sampleServer();
+    const socket = net.connect(port, '127.0.0.1');
+    socket.write(`GET ${GET_FETCH_FEEDS} HTTP/1.0\r\nHost: 127.0.0.1:${port}\r\n\r\n`);
+    expect(Buffer.concat(await socket.toArray()).toString()).toMatch(/403.*through a proxy/s);
   });
 
   test('a proxy is noticed over HTTP/2 too', async () => {

@@ -91,6 +91,25 @@ test('a body that never arrives loses its slot, and its connection is dropped on
   await once(session, 'close');
 });
 
+test('a stream whose caller has stopped reading loses its slot', async () => {
+  const clock = manualClock();
+  async function* watchFeeds() {
+    while (true) yield { cursor: 'x'.repeat(2 ** 20) };
+  }
+  const { url, metrics } = await sampleServer({ clock, feeds: { watchFeeds } });
+  const session = http2.connect(url);
+  const headers = {
+    ':method': 'POST',
+    ':path': '/freshet.v1.FeedsService/WatchFeeds',
+    'content-type': 'application/grpc',
+  };
+  await once(session.request(headers).end(Buffer.alloc(5)), 'response');
+  expect(await metrics.metrics()).toContain('freshet_rpc_in_flight{pool="streams"} 1');
+  clock.advance(TRANSFER_TIMEOUT);
+  await expect.poll(() => metrics.metrics()).toContain('freshet_rpc_in_flight{pool="streams"} 0');
+  session.destroy();
+});
+
 describe.each(['Connect on HTTP/1.1', 'gRPC'])('%s', (protocol) => {
   test('no time-out cuts a quiet stream', async () => {
     const [clock, news] = [manualClock(), gate()];

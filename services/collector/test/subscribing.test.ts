@@ -124,3 +124,9 @@ test('what cannot be subscribed to gets an error that names the cause, and nothi
   await expect(freshet.add(good, { channels: ['a\0'] })).rejects.toThrow(/control characters/);
   expect((await freshet.collector.listFeedLinks({})).feedLinks).toEqual([]);
 });
+
+test("a key in a feed's query does not reach its items' relative links", async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const { items } = await freshet.add(site.serve('/log?key=s3cret', rss([{ title: 'Version 2', link: '#v2' }])));
+  expect(items).toMatchObject([{ url: `${site.origin}/log#v2` }]);
+});

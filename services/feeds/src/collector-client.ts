@@ -1,10 +1,11 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import type { DescMethodUnary } from '@bufbuild/protobuf';
-import { Code, ConnectError, type ConnectRouter, type Transport } from '@connectrpc/connect';
+import { Code, ConnectError, type ConnectRouter, type HandlerContext, type Transport } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-node';
 import { MINUTE, SECOND } from '@freshet/clock';
 import { CollectorService } from '@freshet/proto';
+import { roleOf } from '@freshet/server';
 
 /** Longer than any collector RPC takes by its own limits. */
 const FORWARD_TIMEOUT = 3 * MINUTE;
@@ -16,10 +17,12 @@ export function connectToCollector(baseUrl: string): { transport: Transport; clo
 }
 
 /** The collector's own errors pass unchanged. One with a cause was made here: the collector was not reached. */
-export function explainOutage(error: unknown): ConnectError {
+export function explainOutage(error: unknown, call: HandlerContext): ConnectError {
   const failure = ConnectError.from(error);
   if (!failure.cause || failure.code === Code.Canceled || failure.code === Code.DeadlineExceeded) return failure;
-  return new ConnectError(`the collector is unavailable (${failure.rawMessage})`, Code.Unavailable);
+  // The cause names the collector's address.
+  const cause = roleOf(call) === 'admin' ? ` (${failure.rawMessage})` : '';
+  return new ConnectError(`the collector is unavailable${cause}`, Code.Unavailable);
 }
 
 /** Serves CollectorService by passing each call on, with the caller's token and never our own. */
@@ -32,7 +35,7 @@ export function forwardToCollector(router: ConnectRouter, transport: Transport):
         return (await transport.unary(method, call.signal, timeout, authorization ? { authorization } : {}, request))
           .message;
       } catch (error) {
-        throw explainOutage(error);
+        throw explainOutage(error, call);
       }
     });
   }

@@ -37,7 +37,7 @@ export const itemsCommand = selectingCommand('items')
   .description('list items, newest first')
   .option('-n, --limit <count|off>', 'list at most this many', countOrOff, 20)
   .option('--max-age <duration|off>', "only items younger than this (default: the server's display age)", durationOrOff)
-  .option('--distinct', 'show an article that several feeds carry once')
+  .option('--distinct-urls', 'show an article that several feeds carry once')
   .option('--refresh', 'first poll the links that were not checked in the last five minutes')
   .addHelpText(
     'after',
@@ -55,7 +55,7 @@ export const itemsCommand = selectingCommand('items')
       channel,
       query,
       maxAge,
-      distinctUrls: options.distinct,
+      distinctUrls: options.distinctUrls,
       includeContent: options.content,
     };
 

@@ -3,6 +3,7 @@ import {
   FeedLinkSchema,
   RemoveFeedLinkResponseSchema,
   RestoreFeedLinksResponseSchema,
+  timestampDate,
 } from '@freshet/client';
 import { tryEach } from '../failure.ts';
 import { examples } from '../help.ts';
@@ -25,11 +26,14 @@ const COLUMNS: Column<FeedLink>[] = [
 ];
 const URL_COLUMN: Column<FeedLink> = { heading: 'URL', cell: (link) => link.url };
 
-function statusOf({ availability, overrides }: FeedLink): string {
+function statusOf({ url, availability, overrides }: FeedLink): string {
   if (overrides?.paused) return 'paused';
   if (!availability?.isActive) return 'disabled';
   if (!availability.lastCheckedAt) return 'new';
-  return availability.lastError ? 'failing' : 'ok';
+  // The read token is shown neither URLs nor errors, so there the times must tell.
+  const { lastError, lastCheckedAt, lastSuccessAt } = availability;
+  const hasFailed = url ? lastError : !lastSuccessAt || timestampDate(lastSuccessAt) < timestampDate(lastCheckedAt);
+  return hasFailed ? 'failing' : 'ok';
 }
 
 export const linksCommand = remoteCommand('links')

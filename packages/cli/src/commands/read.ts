@@ -11,14 +11,14 @@ const READING_WIDTH = 80;
 export const readCommand = remoteCommand('read')
   .description("print an item's or a page's article")
   .argument('<item|url>', 'an id, as "freshet items" shows it, or the http or https URL of any page')
-  .option('--refresh', 'fetch the page again, even when it is cached')
+  .option('--force-refresh', 'fetch the page again, even when it is cached')
   .addHelpText(
     'after',
     examples('read 345', 'read https://example.com/post | less', 'read 345 --json | jq -r .contentHtml'),
   )
   .action(async (subject, options) => {
     const target = subject.includes('://') ? { url: subject } : { itemId: subject };
-    const call = connect(options).feeds.fetchArticleContent({ ...target, forceRefresh: options.refresh });
+    const call = connect(options).feeds.fetchArticleContent({ ...target, forceRefresh: options.forceRefresh });
     const article = await withProgress('Fetching the article', call);
     if (options.json) return printJson(FetchArticleContentResponseSchema, article);
     printArticle(article);

@@ -8,7 +8,7 @@ export type Timeline = readonly FeedItem[];
 export const keyOf = (item: FeedItem) => `${item.feedLinkId}\n${item.id}`;
 
 /** Ties go by id, so that the order is the same after every save and reload. */
-export function newestFirst(a: FeedItem, b: FeedItem): number {
+function newestFirst(a: FeedItem, b: FeedItem): number {
   return timeOf(b) - timeOf(a) || b.id.length - a.id.length || Number(b.id > a.id) - Number(b.id < a.id);
 }
 

@@ -78,7 +78,8 @@ export async function readResponse(context: PollContext, target: Target, respons
   const limits = limitsOf(target.link, context.settings);
   const parsed = await context.parser.parse('feed', {
     bytes: response.body,
-    url: response.url.href,
+    // A private feed's query holds its key, and a link such as "#v2" would inherit it.
+    url: response.url.origin + response.url.pathname,
     contentType,
     window: windowOf(limits, target.lastSuccessAt, now),
     now,

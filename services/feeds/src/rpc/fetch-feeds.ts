@@ -59,7 +59,7 @@ async function refresh(
       return `${failed} of ${total} feed links failed${detail(results.find((result) => result.error)?.error)}`;
     return queued > 0 ? `${queued} of ${total} feed links are still queued` : '';
   } catch (error) {
-    return `the collector did not refresh the feeds${detail(explainOutage(error).rawMessage)}`;
+    return `the collector did not refresh the feeds${detail(explainOutage(error, call).rawMessage)}`;
   }
 }
 

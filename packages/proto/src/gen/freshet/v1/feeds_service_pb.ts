@@ -220,7 +220,8 @@ export type WatchFeedsResponse = Message<"freshet.v1.WatchFeedsResponse"> & {
   items: FeedItem[];
 
   /**
-   * Earlier items that changed: an edit, or an image or thumbnail that was found.
+   * Earlier items that changed: an edit, or an image or thumbnail that was found. One may be new to this
+   * watch, if it came before the watch began or matches `query` only now.
    *
    * @generated from field: repeated freshet.v1.FeedItem updated_items = 2;
    */

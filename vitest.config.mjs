@@ -29,6 +29,8 @@ export default defineConfig({
     include: ['{packages,services}/*/{src,test}/**/*.test.ts'],
     // Tests spend much of their time waiting, so even two cores keep two files going.
     maxWorkers: '100%',
+    // An embedded database lives for one test, too briefly for optimising its WebAssembly to pay.
+    execArgv: ['--liftoff-only'],
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },

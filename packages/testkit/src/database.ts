@@ -14,6 +14,7 @@ export interface TestDatabase {
 
 const root = resolve(import.meta.dirname, '../../..');
 const migrationsDir = join(root, 'migrations');
+const ENGINE_FILE = join(root, 'node_modules/@electric-sql/pglite/dist/pglite.wasm');
 
 /**
  * An empty database for one test: on the server that FRESHET_TEST_DATABASE_URL names, or else embedded.
@@ -38,10 +39,14 @@ export async function serverDatabase(serverUrl: string): Promise<TestDatabase> {
 }
 
 let template: Promise<string> | undefined;
+/** While one compiled copy is alive, V8 shares it with every engine thread, which halves the cost of a start. */
+let compiledEngine: Promise<WebAssembly.Module> | undefined;
 
 /** A migrated data directory. Creating one takes seconds, so it is copied from a template. */
 export async function embeddedDatabase(): Promise<TestDatabase> {
   template ??= cachedTemplate();
+  compiledEngine ??= readFile(ENGINE_FILE).then(WebAssembly.compile);
+  await compiledEngine;
   const dir = await mkdtemp(join(tmpdir(), 'freshet-data-'));
   await cp(await template, dir, { recursive: true });
   return { env: { FRESHET_DATA_DIR: dir }, remove: () => rm(dir, { recursive: true, force: true }) };

@@ -24,6 +24,9 @@ const MAX_TEXT_LENGTH = 500_000;
 const MAX_POSITION = 16_383;
 const MAX_VECTOR_BYTES = 900_000;
 
+/** Made once, since every word of every item needs one. */
+const SUFFIXES = Array.from({ length: MAX_POSITION }, (_, position) => `:${position}`);
+
 /** Words in lower case, without accents or width. Unspaced text comes as whole runs. */
 function wordsOf(text: string): string[] {
   if (!NEEDS_FOLDING.test(text)) return text.toLowerCase().match(ASCII_WORD) ?? [];
@@ -48,7 +51,7 @@ const bigramsOf = (run: string) => [...run].map((character, i, all) => character
 /** A tsvector literal, which PostgreSQL sorts and groups. Terms hold no quote, colon, backslash or space. */
 function vectorOf(fields: string[][]): string {
   const unplaced = new Set<string>();
-  let vector = '';
+  const terms: string[] = [];
   let position = 0;
   let bytes = 0;
   const add = (term: string) => {
@@ -56,7 +59,7 @@ function vectorOf(fields: string[][]): string {
     if (bytes > MAX_VECTOR_BYTES || (!hasPlace && unplaced.has(term))) return;
     if (!hasPlace) unplaced.add(term);
     bytes += term.length * 3 + 4;
-    vector += hasPlace ? `${term}:${position} ` : `${term} `;
+    terms.push(hasPlace ? term + SUFFIXES[position] : term);
   };
   for (const words of fields) {
     for (const word of words) {
@@ -66,7 +69,7 @@ function vectorOf(fields: string[][]): string {
     // A gap, so that no phrase matches across two fields.
     position++;
   }
-  return vector;
+  return terms.join(' ');
 }
 
 /** The terms of an item's text. A description that only repeats the start of the content is not indexed twice. */

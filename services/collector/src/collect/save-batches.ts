@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import type { CollectResult } from '@freshet/proto';
@@ -6,6 +7,7 @@ import { type Poll, savePolls } from './save.ts';
 
 interface Waiting {
   poll: Poll;
+  since: number;
   resolve(result: CollectResult | undefined): void;
   reject(error: unknown): void;
 }
@@ -14,17 +16,25 @@ interface Waiting {
 const MAX_TRANSACTIONS = 2;
 /** A poll weighs 1, and 1 more for each item that it writes. */
 const MAX_BATCH_WEIGHT = 400;
+/** A transaction costs as much as a dozen items, so a poll waits this long for this many others to share one. */
+const LINGER = 250;
+const ENOUGH_POLLS = 16;
 
 const weightOf = ({ outcome }: Poll) =>
   1 + (outcome instanceof FetchError ? 0 : (outcome.document?.unsettled.length ?? 0));
 
 /**
- * Gives a function that saves a poll. Polls that end while the database is busy share the next transaction, so
- * batches grow with the load and nothing waits for a timer. It gives undefined when the poll was fenced off.
+ * Gives a function that saves a poll, in a transaction shared with others that end at about the same time. The last
+ * of the polls under way never waits. It gives undefined when the poll was fenced off.
  */
-export function batchSaves(context: PollContext): (poll: Poll) => Promise<CollectResult | undefined> {
+export function batchSaves(
+  context: PollContext,
+  pollsUnderWay: () => number,
+): (poll: Poll) => Promise<CollectResult | undefined> {
   const waiting: Waiting[] = [];
+  let unsaved = 0;
   let transactions = 0;
+  let cancelLinger = () => {};
 
   async function save(batch: Waiting[]): Promise<void> {
     try {
@@ -53,15 +63,31 @@ export function batchSaves(context: PollContext): (poll: Poll) => Promise<Collec
     return waiting.splice(0, last < 0 ? waiting.length : last + 1);
   }
 
-  async function drain(): Promise<void> {
-    transactions++;
-    while (waiting.length > 0) await save(nextBatch());
-    transactions--;
+  function startBatches(): void {
+    cancelLinger();
+    while (waiting[0] && transactions < MAX_TRANSACTIONS) {
+      const isComplete = waiting.length >= ENOUGH_POLLS || unsaved >= pollsUnderWay();
+      const linger = waiting[0].since + LINGER - context.clock.now();
+      if (!isComplete && linger > 0) {
+        cancelLinger = context.clock.after(linger, startBatches);
+        return;
+      }
+      const batch = nextBatch();
+      transactions++;
+      void save(batch).then(async () => {
+        // Lets the saved polls leave the count of those under way.
+        await setImmediate();
+        unsaved -= batch.length;
+        transactions--;
+        startBatches();
+      });
+    }
   }
 
   return (poll) =>
     new Promise((resolve, reject) => {
-      waiting.push({ poll, resolve, reject });
-      if (transactions < MAX_TRANSACTIONS) void drain();
+      waiting.push({ poll, since: context.clock.now(), resolve, reject });
+      unsaved++;
+      startBatches();
     });
 }

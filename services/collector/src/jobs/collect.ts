@@ -40,7 +40,7 @@ export function startCollecting(
   onSaved: (result: CollectResult) => void,
 ): Job & { polls: Queue<Claim> } {
   const { clock, log, collectLane } = context;
-  const saveInBatch = batchSaves(context);
+  const saveInBatch = batchSaves(context, () => polls.size);
   const parsedSlot = pLimit(MAX_PARSED);
   const round = roundLog(context);
 
@@ -69,7 +69,7 @@ export function startCollecting(
     }
   }
 
-  const polls = new Queue(context, {
+  const polls: Queue<Claim> = new Queue(context, {
     name: 'collect',
     capacity: CAPACITY,
     perHost: Math.min(collectLane.usefulConcurrency, CAPACITY / 2),
@@ -78,7 +78,7 @@ export function startCollecting(
     onIdle: round.end,
   });
   const renewal = every(context, 'renew-leases', LEASE / 3, async () => {
-    if (polls.tasks.length > 0) await renewLeases(context, polls.tasks);
+    if (polls.size > 0) await renewLeases(context, polls.tasks);
   });
   return { polls, stop: () => polls.stop().then(renewal.stop) };
 }

@@ -37,6 +37,10 @@ export class Queue<Task extends { host: string } = { host: string }> implements 
     this.#loop = this.#run();
   }
 
+  get size(): number {
+    return this.#running.size;
+  }
+
   get tasks(): Task[] {
     return [...this.#running.keys()];
   }

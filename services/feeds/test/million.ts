@@ -6,6 +6,7 @@ export const ITEMS = 1_000_000;
 /**
  * Fills an empty database with a week of narrow items. Link n is in channel `c<n % 40>`. Every item holds the word
  * `common`, one in 100 `frequent`, and one in 50,000 `rare`. One article in ten is carried by two links.
+ * As in real prose, there are more everyday words than PostgreSQL keeps statistics of: `a0` to `f198`.
  */
 export async function loadMillionItems(db, now: number) {
   const run = (statement: string) => db.execute(sql.raw(statement));
@@ -27,7 +28,8 @@ export async function loadMillionItems(db, now: number) {
     insert into items (feed_link_id, url_key, guid_key, title_key, text_key, fingerprint, fetched_at, time,
       url, title, description, author, categories, enclosures, og_image_url, content_html, search)
     select 1 + n % ${LINKS}, n - (n % 10 = 0)::int, n, 0, 0, 0, time, time, '', '', '', '', '{}', '[]', '', '',
-      ('common:1 w' || n % 5000 || ':2' || case when n % 101 = 0 then ' frequent:3' else '' end
+      (format('common:1 a%1$s:2 b%1$s:2 c%1$s:2 d%1$s:2 e%1$s:2 f%1$s:2', n % 199)
+        || case when n % 101 = 0 then ' frequent:3' else '' end
         || case when n % 50001 = 0 then ' rare:4' else '' end)::tsvector
     from generate_series(1, ${ITEMS}) n,
       lateral (select to_timestamp(${now / 1000} - (${ITEMS} - n) * 0.6) as time) at`);

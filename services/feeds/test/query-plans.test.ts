@@ -25,6 +25,9 @@ test('on a million items, every kind of page uses indexes and reads few rows', {
     'distinct URLs': [{ distinctUrls: true }, 'items_url'],
     'rare word': [search('rare'), 'items_search'],
     'absent word': [search('absent'), 'items_search'],
+    'absent word in a channel': [{ ...search('absent'), links: { ids: [], channel: 'c7' } }, 'items_search'],
+    'rare word in one feed': [{ ...search('rare'), links: { ids: [7], channel: '' } }, 'items_search'],
+    'common word in a channel': [{ ...search('common'), links: { ids: [], channel: 'c7' } }, 'items_timeline'],
     'frequent word': [search('frequent'), 'items_timeline'],
     'common word': [search('common'), 'items_timeline'],
   };

@@ -1,5 +1,8 @@
+import { durationFromMs } from '@bufbuild/protobuf/wkt';
+import { SECOND } from '@freshet/clock';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { WALK_LENGTHS } from '../src/timeline/search-plan.ts';
 import { failureOf, range, startScene, titles } from './scenes.ts';
 
 test('search finds whole words in any script, with phrases, exclusion and OR', async () => {
@@ -63,6 +66,29 @@ test('an edit changes what finds the item', async () => {
   await feed.publish([{ guid: 'a', title: 'after' }]);
   expect(await freshet.items({ query: 'before' })).toEqual([]);
   expect(await freshet.items({ query: 'after' })).toHaveLength(1);
+});
+
+test('matches on both sides of the short walk are each found once, in order', async () => {
+  const { freshet, subscribe } = await startScene({ FRESHET_ITEM_MAX_COUNT: 'off' });
+  const { page, anyMatch } = WALK_LENGTHS;
+  const matches = [0, 1, 2, 3, page - 1, page, page + 150];
+  const now = Date.now();
+  const entries = range(page + 200).map((i) => ({
+    title: `n${i}`,
+    guid: `n${i}`,
+    date: now - i * SECOND,
+    description: matches.includes(i) ? 'heron' : 'reeds',
+  }));
+  for (let i = 0; i < entries.length; i += 400) await subscribe(entries.slice(i, i + 400));
+
+  for (const pageSize of [1, 3, 5, 20]) {
+    expect(titles(await freshet.items({ query: 'heron', pageSize }))).toEqual(matches.map((i) => `n${i}`));
+  }
+  const maxAge = durationFromMs(100 * SECOND);
+  const hides = async (query: string) => (await freshet.feeds.fetchFeeds({ query, maxAge })).olderItemsHidden;
+  expect(await hides(`n${anyMatch}`)).toBe(true);
+  expect(await hides(`n${anyMatch + 200}`)).toBe(true);
+  expect(await hides('absent')).toBe(false);
 });
 
 test('no query is an internal error', async () => {

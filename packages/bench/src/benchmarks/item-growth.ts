@@ -14,7 +14,7 @@ import { checkLastItemIsFound } from '../sides/side.ts';
 export const GROWTH_TARGET = 1 / 1.5;
 
 /** The share of items that hold each word. */
-const WORDS = { common: 0.3, middling: 0.01, rare: 0.0001 };
+const WORDS = { common: 0.3, middling: 0.01, uncommon: 0.003, rare: 0.0001 };
 
 export function growthOf([smallSamples, largeSamples]: [number[], number[]]) {
   const [smallMs, largeMs] = [median(smallSamples), median(largeSamples)];

@@ -1,8 +1,9 @@
 import { changeLogHead, feedLinks, items, timeParam } from '@freshet/db';
 import { cutoffOf, type Limits, selectedLinks } from '@freshet/items';
-import { and, type Column, eq, gt, lte, type SQL, sql } from 'drizzle-orm';
+import { and, type Column, eq, gt, lte, or, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import { type Filter, matchesItem } from './filter.ts';
+import { preferSearchIndex, shortWalk } from './search-plan.ts';
 
 export interface PageQuery extends Filter {
   now: number;
@@ -45,16 +46,22 @@ function pageItems(query: PageQuery, settings: Limits): SQL {
     select from ${items} ${twin} join ${feedLinks} on ${feedLinks.id} = ${twin.feedLinkId}
     where ${twin.urlKey} = ${items.urlKey} and ${twin.id} < ${items.id} and ${twin.feedLinkId} <> ${items.feedLinkId}
       and ${all(selectedLinks(links), isSelected(twin))}))`;
-  const isOnPage = all(
-    isSelected(items),
-    after && sql`(${items.time}, ${items.id}) < (${timeParam(after.time)}, ${after.id})`,
-    query.distinctUrls ? isFirstCopy : undefined,
-  );
+  const isPastToken = after && sql`(${items.time}, ${items.id}) < (${timeParam(after.time)}, ${after.id})`;
+  const isOnPage = all(isSelected(items), isPastToken, query.distinctUrls ? isFirstCopy : undefined);
 
+  const pageFrom = (source: SQL | typeof items, condition?: SQL) => sql`(
+    select ${items.id}, ${items.time} from ${source} join ${feedLinks} on ${ofItsLink}
+    where ${all(selectedLinks(links), isOnPage, condition)} ${NEWEST_FIRST} limit ${limit})`;
   /** Walks the timeline of all items, or the search index. */
-  const scan = (bound?: SQL) => sql`(
-    select ${items.id}, ${items.time} from ${items} join ${feedLinks} on ${ofItsLink}
-    where ${all(selectedLinks(links), isOnPage, bound)} ${NEWEST_FIRST} limit ${limit})`;
+  function scan(bound?: SQL, ofLinks?: SQL): SQL {
+    const complete = pageFrom(items, all(bound, ofLinks, preferSearchIndex(query)));
+    const walk = shortWalk(query, 'page', all(bound, isPastToken));
+    if (!walk) return complete;
+    const isFilled = sql`((select count(*) from walked) = ${limit})`;
+    return sql`(
+      with walked as ${pageFrom(walk, ofLinks)}
+      select * from walked where ${isFilled} union all select * from ${complete} complete where not ${isFilled})`;
+  }
   const ofLink = (count: number, bound?: SQL) => sql`(
     select ${items.id}, ${items.time} from ${items} where ${all(ofItsLink, isOnPage, bound)} ${NEWEST_FIRST} limit ${count})`;
   /**
@@ -74,7 +81,7 @@ function pageItems(query: PageQuery, settings: Limits): SQL {
   // Past the server's display age, only links with their own can have anything to show.
   const serverCutoff = timeParam(now - settings.displayMaxAge);
   const isOlder = lte(items.time, serverCutoff);
-  const older = isSearch ? scan(all(isOlder, hasOwnDisplayAge)) : merge(hasOwnDisplayAge, isOlder);
+  const older = isSearch ? scan(isOlder, hasOwnDisplayAge) : merge(hasOwnDisplayAge, isOlder);
   return sql`(
     with recent as ${scan(gt(items.time, serverCutoff))}
     select * from recent union all
@@ -95,13 +102,19 @@ function hasOlder(query: PageQuery, settings: Limits): SQL {
           case when ${someLink(query, sql`${hasOwnDisplayAge} is not true`)} then ${timeParam(now - settings.displayMaxAge)} end,
           (select max(${cutoff}) from ${feedLinks} where ${all(selectedLinks(links), hasOwnDisplayAge)}))`
       : cutoff;
+  const mayBeHidden = lte(items.time, latestCutoff);
   // The order keeps the planner from betting on an early match in a sequential scan.
   const hidden = matchesItem(query, items)
-    ? sql`${feedLinks} join ${items} on ${all(isHidden, lte(items.time, latestCutoff))}
+    ? sql`${feedLinks} join ${items} on ${all(isHidden, mayBeHidden, preferSearchIndex(query))}
         where ${all(selectedLinks(links))} order by time desc`
     : sql`${feedLinks} cross join lateral (select from ${items} where ${isHidden} order by time limit 1) oldest
         where ${all(selectedLinks(links))}`;
-  return sql`((select min(${items.time}) from ${items}) <= ${latestCutoff} and (select true from ${hidden} limit 1)) is true`;
+  const walk = shortWalk(query, 'anyMatch', mayBeHidden);
+  const isAnyHidden = or(
+    walk && sql`exists (select from ${walk} join ${feedLinks} on ${isHidden})`,
+    sql`(select true from ${hidden} limit 1)`,
+  );
+  return sql`((select min(${items.time}) from ${items}) <= ${latestCutoff} and ${isAnyHidden}) is true`;
 }
 
 /**

@@ -12,7 +12,13 @@ export const WALK_LENGTHS = { page: 3000, anyMatch: 500 };
 /** The newest items within `bounds`, to stand in for their table. Undefined when the request is too narrow to gain. */
 export function shortWalk(filter: Filter, goal: keyof typeof WALK_LENGTHS, bounds: SQL): SQL | undefined {
   if (!filter.tsquery || filter.itemIds.length > 0 || selectedLinks(filter.links)) return undefined;
-  return sql`(select * from ${items} where ${bounds} order by time desc, id desc limit ${WALK_LENGTHS[goal]}) ${items}`;
+  const newest = (count: number, condition: SQL) =>
+    sql`(select * from ${items} where ${condition} order by time desc, id desc limit ${count}) ${items}`;
+  const firstSteps = newest(WALK_LENGTHS.anyMatch, bounds);
+  if (goal === 'anyMatch') return firstSteps;
+  // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.
+  const isPromising = sql`exists (select from ${firstSteps} where ${matchesItem(filter, items)})`;
+  return newest(WALK_LENGTHS.page, sql`${bounds} and ${isPromising}`);
 }
 
 /** Repeats the query, which selects the same items but squares the planner's guess at their share. */

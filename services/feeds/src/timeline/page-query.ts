@@ -52,7 +52,10 @@ function pageItems(query: PageQuery, settings: Limits): SQL {
   const pageFrom = (source: SQL | typeof items, condition?: SQL) => sql`(
     select ${items.id}, ${items.time} from ${source} join ${feedLinks} on ${ofItsLink}
     where ${all(selectedLinks(links), isOnPage, condition)} ${NEWEST_FIRST} limit ${limit})`;
-  /** Walks the timeline of all items, or the search index. */
+  /**
+   * Reads the timeline of all items, or the search index. A short walk is the start of that timeline, so if it fills
+   * the page, nothing beyond it belongs there. `bound` is about items alone, as the walk sees no links.
+   */
   function scan(bound?: SQL, ofLinks?: SQL): SQL {
     const complete = pageFrom(items, all(bound, ofLinks, preferSearchIndex(query)));
     const walk = shortWalk(query, 'page', all(bound, isPastToken));
@@ -111,7 +114,7 @@ function hasOlder(query: PageQuery, settings: Limits): SQL {
         where ${all(selectedLinks(links))}`;
   const walk = shortWalk(query, 'anyMatch', mayBeHidden);
   const isAnyHidden = or(
-    walk && sql`exists (select from ${walk} join ${feedLinks} on ${isHidden})`,
+    walk && sql`exists (select from ${walk} join ${feedLinks} on ${all(isHidden, selectedLinks(links))})`,
     sql`(select true from ${hidden} limit 1)`,
   );
   return sql`((select min(${items.time}) from ${items}) <= ${latestCutoff} and ${isAnyHidden}) is true`;

@@ -6,7 +6,7 @@ import { selectedLinks } from '@freshet/items';
 import { type SQL, sql } from 'drizzle-orm';
 import { type Filter, matchesItem } from './filter.ts';
 
-/** How many items the walk reads: enough for a word that is in 1 item of 150 to fill a default page, or to occur. */
+/** How many items the walk reads: enough for a word that is in 1 item of 100 to fill a default page, or to occur. */
 export const WALK_LENGTHS = { page: 3000, anyMatch: 500 };
 
 /** The newest items within `bounds`, to stand in for their table. Undefined when the request is too narrow to gain. */

@@ -13,8 +13,8 @@ import { checkLastItemIsFound } from '../sides/side.ts';
 /** Ten times the size may cost one and a half times as much. */
 export const GROWTH_TARGET = 1 / 1.5;
 
-/** The share of items that hold each word. `uncommon` is just too rare for a search's short walk to fill a page. */
-const WORDS = { common: 0.3, middling: 0.01, uncommon: 0.006, rare: 0.0001 };
+/** The share of items that hold each word. Below some 0.7%, a search's short walk seldom fills a page. */
+const WORDS = { common: 0.3, middling: 0.01, uncommon: 0.005, scarce: 0.003, rare: 0.0001 };
 
 export function growthOf([smallSamples, largeSamples]: [number[], number[]]) {
   const [smallMs, largeMs] = [median(smallSamples), median(largeSamples)];

@@ -86,8 +86,14 @@ test('an expired thumbnail is served while it is refreshed, and while its origin
 
   site.serve('/a.jpg', { status: 500 });
   freshet.clock.advance(DAY);
-  expect(await widthAt(url)).toBe(200);
-  await expect.poll(() => freshet.db.select().from(imageProxyCache)).toMatchObject([{ failureCount: 1 }]);
+  // The last refresh may still be winding up, and a view that joins it starts no other. So keep viewing.
+  const widths = new Set();
+  const cacheAfterView = async () => {
+    widths.add(await widthAt(url));
+    return freshet.db.select().from(imageProxyCache);
+  };
+  await expect.poll(cacheAfterView).toMatchObject([{ failureCount: 1 }]);
+  expect(widths).toEqual(new Set([200]));
   expect(await widthAt(url)).toBe(200);
   expect(site.requests).toHaveLength(3);
 });

@@ -3,6 +3,7 @@ import { cutoffOf, type Limits, selectedLinks } from '@freshet/items';
 import { and, type Column, eq, gt, lte, or, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import { type Filter, matchesItem } from './filter.ts';
+import { NEWEST_FIRST } from './order.ts';
 import { preferSearchIndex, shortWalk } from './search-plan.ts';
 
 export interface PageQuery extends Filter {
@@ -23,7 +24,6 @@ export interface PageResult extends Record<string, unknown> {
 
 const twin = alias(items, 'twin');
 const ofItsLink = eq(feedLinks.id, items.feedLinkId);
-const NEWEST_FIRST = sql`order by time desc, id desc`;
 const hasOwnDisplayAge = sql`(${feedLinks.archive} or ${feedLinks.displayMaxAge} is not null)`;
 
 const all = (...conditions: (SQL | undefined)[]) => and(...conditions) ?? sql`true`;

@@ -5,6 +5,7 @@ import { items } from '@freshet/db';
 import { selectedLinks } from '@freshet/items';
 import { type SQL, sql } from 'drizzle-orm';
 import { type Filter, matchesItem } from './filter.ts';
+import { NEWEST_FIRST } from './order.ts';
 
 /** How many items the walk reads: enough for a word that is in 1 item of 100 to fill a default page, or to occur. */
 export const WALK_LENGTHS = { page: 3000, anyMatch: 500 };
@@ -13,7 +14,7 @@ export const WALK_LENGTHS = { page: 3000, anyMatch: 500 };
 export function shortWalk(filter: Filter, goal: keyof typeof WALK_LENGTHS, bounds: SQL): SQL | undefined {
   if (!filter.tsquery || filter.itemIds.length > 0 || selectedLinks(filter.links)) return undefined;
   const newest = (count: number, condition: SQL) =>
-    sql`(select * from ${items} where ${condition} order by time desc, id desc limit ${count}) ${items}`;
+    sql`(select * from ${items} where ${condition} ${NEWEST_FIRST} limit ${count}) ${items}`;
   const firstSteps = newest(WALK_LENGTHS.anyMatch, bounds);
   if (goal === 'anyMatch') return firstSteps;
   // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.

@@ -147,9 +147,6 @@ importers:
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
-      '@connectrpc/connect-node':
-        specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
       '@freshet/client':
         specifier: workspace:*
         version: link:../client
@@ -174,15 +171,18 @@ importers:
       '@freshet/images':
         specifier: workspace:*
         version: link:../images
-      '@freshet/items':
+      '@freshet/log':
         specifier: workspace:*
-        version: link:../items
+        version: link:../log
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
       '@freshet/server':
         specifier: workspace:*
         version: link:../server
+      '@freshet/settings':
+        specifier: workspace:*
+        version: link:../settings
       commander:
         specifier: ^14.0.0
         version: 14.0.3
@@ -322,9 +322,57 @@ importers:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
         version: 2.13.0
+      '@freshet/clock':
+        specifier: workspace:*
+        version: link:../clock
+      '@freshet/db':
+        specifier: workspace:*
+        version: link:../db
+      '@freshet/html':
+        specifier: workspace:*
+        version: link:../html
+      '@freshet/images':
+        specifier: workspace:*
+        version: link:../images
+      '@freshet/proto':
+        specifier: workspace:*
+        version: link:../proto
+      '@freshet/settings':
+        specifier: workspace:*
+        version: link:../settings
+      drizzle-orm:
+        specifier: 'catalog:'
+        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+
+  packages/links:
+    dependencies:
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@freshet/db':
+        specifier: workspace:*
+        version: link:../db
+      '@freshet/requests':
+        specifier: workspace:*
+        version: link:../requests
+      drizzle-orm:
+        specifier: 'catalog:'
+        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+
+  packages/log:
+    dependencies:
+      '@freshet/settings':
+        specifier: workspace:*
+        version: link:../settings
+      drizzle-orm:
+        specifier: 'catalog:'
+        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+      pino:
+        specifier: 10.4.0
+        version: 10.4.0
+
+  packages/pages:
+    dependencies:
       '@freshet/clock':
         specifier: workspace:*
         version: link:../clock
@@ -337,21 +385,27 @@ importers:
       '@freshet/html':
         specifier: workspace:*
         version: link:../html
-      '@freshet/images':
+      '@freshet/items':
         specifier: workspace:*
-        version: link:../images
-      '@freshet/proto':
+        version: link:../items
+      '@freshet/settings':
         specifier: workspace:*
-        version: link:../proto
-      '@freshet/server':
-        specifier: workspace:*
-        version: link:../server
+        version: link:../settings
+      '@mozilla/readability':
+        specifier: ^0.6.0
+        version: 0.6.0
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+      htmlparser2:
+        specifier: 'catalog:'
+        version: 12.0.0
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
+      piscina:
+        specifier: 'catalog:'
+        version: 5.4.0
 
   packages/proto:
     dependencies:
@@ -375,6 +429,15 @@ importers:
         specifier: ^1.66.1
         version: 1.66.1
 
+  packages/requests:
+    dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.13.0
+      '@connectrpc/connect':
+        specifier: 'catalog:'
+        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+
   packages/server:
     dependencies:
       '@bufbuild/protobuf':
@@ -389,18 +452,27 @@ importers:
       '@freshet/clock':
         specifier: workspace:*
         version: link:../clock
+      '@freshet/log':
+        specifier: workspace:*
+        version: link:../log
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
-      ipaddr.js:
-        specifier: 'catalog:'
-        version: 2.5.0
-      pino:
-        specifier: 10.4.0
-        version: 10.4.0
+      '@freshet/settings':
+        specifier: workspace:*
+        version: link:../settings
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+
+  packages/settings:
+    dependencies:
+      '@freshet/clock':
+        specifier: workspace:*
+        version: link:../clock
+      ipaddr.js:
+        specifier: 'catalog:'
+        version: 2.5.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -425,12 +497,15 @@ importers:
       '@freshet/db':
         specifier: workspace:*
         version: link:../db
+      '@freshet/log':
+        specifier: workspace:*
+        version: link:../log
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
-      '@freshet/server':
+      '@freshet/settings':
         specifier: workspace:*
-        version: link:../server
+        version: link:../settings
       postgres:
         specifier: 'catalog:'
         version: 4.3.0
@@ -464,12 +539,27 @@ importers:
       '@freshet/items':
         specifier: workspace:*
         version: link:../../packages/items
+      '@freshet/links':
+        specifier: workspace:*
+        version: link:../../packages/links
+      '@freshet/log':
+        specifier: workspace:*
+        version: link:../../packages/log
+      '@freshet/pages':
+        specifier: workspace:*
+        version: link:../../packages/pages
       '@freshet/proto':
         specifier: workspace:*
         version: link:../../packages/proto
+      '@freshet/requests':
+        specifier: workspace:*
+        version: link:../../packages/requests
       '@freshet/server':
         specifier: workspace:*
         version: link:../../packages/server
+      '@freshet/settings':
+        specifier: workspace:*
+        version: link:../../packages/settings
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
@@ -479,9 +569,6 @@ importers:
       feedparser:
         specifier: 2.6.0
         version: 2.6.0
-      htmlparser2:
-        specifier: 'catalog:'
-        version: 12.0.0
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -521,30 +608,36 @@ importers:
       '@freshet/items':
         specifier: workspace:*
         version: link:../../packages/items
+      '@freshet/links':
+        specifier: workspace:*
+        version: link:../../packages/links
+      '@freshet/log':
+        specifier: workspace:*
+        version: link:../../packages/log
+      '@freshet/pages':
+        specifier: workspace:*
+        version: link:../../packages/pages
       '@freshet/proto':
         specifier: workspace:*
         version: link:../../packages/proto
+      '@freshet/requests':
+        specifier: workspace:*
+        version: link:../../packages/requests
       '@freshet/server':
         specifier: workspace:*
         version: link:../../packages/server
-      '@mozilla/readability':
-        specifier: ^0.6.0
-        version: 0.6.0
+      '@freshet/settings':
+        specifier: workspace:*
+        version: link:../../packages/settings
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-      htmlparser2:
-        specifier: 'catalog:'
-        version: 12.0.0
-      p-limit:
-        specifier: 'catalog:'
-        version: 7.3.3
-      piscina:
-        specifier: 'catalog:'
-        version: 5.4.0
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+      sharp:
+        specifier: 'catalog:'
+        version: 0.35.6(@types/node@20.19.43)
 
 packages:
 

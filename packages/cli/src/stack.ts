@@ -4,7 +4,9 @@ import { changeLogHead, type Database, isDatabaseUnavailable, isStatementTimeout
 import { startFeeds } from '@freshet/feeds';
 import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/fetch';
 import { loadImageSigner } from '@freshet/images';
-import { dialableUrl, type Logger, type Settings, startServer } from '@freshet/server';
+import type { Logger } from '@freshet/log';
+import { startServer } from '@freshet/server';
+import { dialableUrl, type Settings } from '@freshet/settings';
 import { Histogram, Registry } from 'prom-client';
 
 export interface StackOptions {

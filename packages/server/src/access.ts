@@ -1,10 +1,10 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError } from '@connectrpc/connect';
+import type { Settings } from '@freshet/settings';
+import { isLoopback } from '@freshet/settings';
 import { type Role, ruleFor } from './access-rules.ts';
-import { isLoopback } from './addresses.ts';
 import type { HttpRequest } from './http.ts';
-import type { Settings } from './settings.ts';
 
 /** Tells who is calling from the headers alone, or why they are turned away. */
 export type Identify = (request: HttpRequest) => Role | ConnectError;

@@ -1,10 +1,5 @@
 export type { Role } from './access-rules.ts';
-export { dialableUrl } from './addresses.ts';
 export { roleOf } from './calls.ts';
 export { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 export { ListenError } from './listen-error.ts';
-export { createLogger, type LogDestination, type Logger } from './logger.ts';
-export * from './request-fields.ts';
 export { type Server, type ServerOptions, startServer } from './server.ts';
-export { readSettings, type Settings, SettingsError } from './settings.ts';
-export { VERSION } from './version.ts';

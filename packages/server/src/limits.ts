@@ -1,8 +1,5 @@
 import { MINUTE, SECOND } from '@freshet/clock';
-
-export const KB = 1024;
-export const MB = 1024 * KB;
-export const GB = 1024 * MB;
+import { KB, MB } from '@freshet/settings';
 
 /** The request line and headers, which hold the whole message of an RPC sent as GET. */
 export const MAX_HEADER_SIZE = 64 * KB;

@@ -3,7 +3,8 @@ import http from 'node:http';
 import http2 from 'node:http2';
 import net from 'node:net';
 import { type Clock, MINUTE, SECOND } from '@freshet/clock';
-import { dialableUrl } from './addresses.ts';
+import type { Logger } from '@freshet/log';
+import { dialableUrl } from '@freshet/settings';
 import type { HttpRequest, HttpResponse } from './http.ts';
 import {
   HEADERS_TIMEOUT,
@@ -13,7 +14,6 @@ import {
   MAX_PIPELINED,
   TRANSFER_TIMEOUT,
 } from './limits.ts';
-import type { Logger } from './logger.ts';
 
 /** How an HTTP/2 connection starts, and no HTTP/1.1 request does. */
 const HTTP2_START = 'PRI ';

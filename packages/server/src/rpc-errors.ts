@@ -1,7 +1,7 @@
 import { Code, ConnectError, type Interceptor } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
+import type { Logger } from '@freshet/log';
 import { callKey } from './calls.ts';
-import type { Logger } from './logger.ts';
 
 /** Decides what a caller is told when a handler fails, and notes each call's outcome. */
 export function errorInterceptor(log: Logger, isUnavailable: (error: unknown) => boolean): Interceptor {

@@ -1,5 +1,7 @@
 import type { ConnectRouter } from '@connectrpc/connect';
 import { type Clock, systemClock } from '@freshet/clock';
+import type { Logger } from '@freshet/log';
+import type { Settings } from '@freshet/settings';
 import { collectDefaultMetrics, type Registry } from 'prom-client';
 import { createIdentify } from './access.ts';
 import { Calls } from './calls.ts';
@@ -8,13 +10,11 @@ import { addHealth, boundedReadiness } from './health.ts';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 import { ListenError } from './listen-error.ts';
 import { Listener } from './listener.ts';
-import type { Logger } from './logger.ts';
 import { createProbes } from './probes.ts';
 import { addReflection } from './reflection.ts';
 import { buildHandlers } from './router.ts';
 import { serveRpc } from './rpc.ts';
 import { errorInterceptor } from './rpc-errors.ts';
-import type { Settings } from './settings.ts';
 
 export interface ServerOptions {
   /** Picks `settings.port` or `settings.collectorPort`. */

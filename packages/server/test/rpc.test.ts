@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import http2 from 'node:http2';
 import { gzipSync } from 'node:zlib';
 import { Code, ConnectError } from '@connectrpc/connect';
+import { MB } from '@freshet/settings';
 import { describe, expect, test } from 'vitest';
-import { MB } from '../src/limits.ts';
 import { collect, FETCH_FEEDS, gate, PROTOCOLS, sampleServer } from './sample-server.ts';
 
 const JSON_TYPE = { 'content-type': 'application/json' };

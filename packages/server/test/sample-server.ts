@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { createClient } from '@connectrpc/connect';
 import { createConnectTransport, createGrpcTransport, createGrpcWebTransport } from '@connectrpc/connect-node';
+import { createLogger } from '@freshet/log';
 import { CollectorService, FeedsService } from '@freshet/proto';
+import { readSettings } from '@freshet/settings';
 import { Registry } from 'prom-client';
 import { onTestFinished } from 'vitest';
-import { createLogger, readSettings, startServer } from '../src/index.ts';
+import { startServer } from '../src/index.ts';
 
 export const TOKENS = { FRESHET_ADMIN_TOKEN: 'admin-secret', FRESHET_READ_TOKEN: 'read-secret' };
 

@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { type StackOptions, startStack } from '@freshet/cli';
+import { createLogger } from '@freshet/log';
 import type { AddFeedLinkRequestSchema, FeedItem, FetchFeedsRequestSchema } from '@freshet/proto';
-import { createLogger, readSettings } from '@freshet/server';
+import { readSettings } from '@freshet/settings';
 import { onTestFinished } from 'vitest';
 import { clientsOf, QUIET } from './clients.ts';
 import { TestClock } from './clock.ts';

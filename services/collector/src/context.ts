@@ -1,7 +1,8 @@
 import type { Lane, Outbound } from '@freshet/fetch';
 import type { ImageSigner } from '@freshet/images';
+import type { Logger } from '@freshet/log';
 import type { CollectResult } from '@freshet/proto';
-import type { Logger, Settings } from '@freshet/server';
+import type { Settings } from '@freshet/settings';
 import type { Registry } from 'prom-client';
 import type { Parser } from './collect/parser.ts';
 import type { Queue } from './jobs/queue.ts';

@@ -1,10 +1,11 @@
 import type { Client } from '@connectrpc/connect';
 import type { Lane, Outbound } from '@freshet/fetch';
 import type { ImageSigner, Thumbnails } from '@freshet/images';
+import type { Logger } from '@freshet/log';
+import type { Articles } from '@freshet/pages';
 import type { CollectorService } from '@freshet/proto';
-import type { Logger, Settings } from '@freshet/server';
+import type { Settings } from '@freshet/settings';
 import type { Registry } from 'prom-client';
-import type { Articles } from './articles/articles.ts';
 import type { Prefetcher } from './prefetcher.ts';
 import type { Changes } from './timeline/changes.ts';
 import type { HeadWatcher } from './timeline/head-watcher.ts';

@@ -1,10 +1,10 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
 import { IMAGE_ROUTE, Thumbnails } from '@freshet/images';
 import { recordThumbnail } from '@freshet/items';
+import { startArticles } from '@freshet/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
 import type { HttpRequest, HttpResponse } from '@freshet/server';
 import { Counter } from 'prom-client';
-import { startArticles } from './articles/articles.ts';
 import { connectToCollector, forwardToCollector } from './collector-client.ts';
 import type { Context, FeedsOptions } from './context.ts';
 import { createPrefetcher } from './prefetcher.ts';

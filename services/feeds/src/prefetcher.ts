@@ -2,7 +2,8 @@ import { Code, ConnectError } from '@connectrpc/connect';
 import { type ItemRow, isDatabaseUnavailable } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import type { CachedThumbnail, Thumbnails } from '@freshet/images';
-import { createOgpLookup, recordThumbnail } from '@freshet/items';
+import { recordThumbnail } from '@freshet/items';
+import { createOgpLookup } from '@freshet/pages';
 import { ImageStatus } from '@freshet/proto';
 import type { FeedsOptions } from './context.ts';
 

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createFreshet } from '@freshet/client';
 import { type Clock, MINUTE, sleep } from '@freshet/clock';
-import type { Logger, Settings } from '@freshet/server';
+import type { Logger } from '@freshet/log';
+import type { Settings } from '@freshet/settings';
 import { startPublisher } from './publisher.ts';
 
 const NEW_ITEM_INTERVAL = MINUTE;

@@ -1,5 +1,5 @@
 import { openDatabase } from '@freshet/db';
-import { readSettings } from '@freshet/server';
+import { readSettings } from '@freshet/settings';
 import { note, print } from '../terminal/output.ts';
 import { failToStart } from './start-failure.ts';
 

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Settings } from '@freshet/server';
+import type { Settings } from '@freshet/settings';
 import { devDependencies } from '../../../../package.json';
 
 interface Addresses {

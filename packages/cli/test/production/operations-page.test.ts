@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { readSettings, VERSION } from '@freshet/server';
+import { readSettings, VERSION } from '@freshet/settings';
 import { startFreshet } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 

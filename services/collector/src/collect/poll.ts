@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { FeedDocumentRow, FeedLinkRow } from '@freshet/db';
 import { FetchError, type Fetched } from '@freshet/fetch';
-import { type Limits, limitsOf } from '@freshet/items';
+import { type Limits, limitsOf } from '@freshet/links';
 import type { PollContext } from '../context.ts';
 import { type Address, MAX_URL_LENGTH } from '../links/address.ts';
 import { PARSER_VERSION } from '../parse/feed.ts';

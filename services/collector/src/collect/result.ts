@@ -1,7 +1,7 @@
 import { create } from '@bufbuild/protobuf';
 import { formatDuration } from '@freshet/clock';
 import { FetchError } from '@freshet/fetch';
-import type { Limits } from '@freshet/items';
+import type { Limits } from '@freshet/links';
 import { type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
 import type { Document } from './document.ts';
 import type { Outcome } from './poll.ts';

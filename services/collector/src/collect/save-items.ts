@@ -1,7 +1,7 @@
 import { type ItemRow, insertRows, isOneOf, items, prunedItems, type Transaction, updateRows } from '@freshet/db';
 import { queueTasks } from '@freshet/items';
 import { searchVector } from '@freshet/items/search';
-import type { Settings } from '@freshet/server';
+import type { Settings } from '@freshet/settings';
 import { sql } from 'drizzle-orm';
 import type { ItemContent } from './document.ts';
 import { type Identity, identityOf, matchEntries } from './identity.ts';

@@ -11,7 +11,8 @@ import {
   upsertRows,
 } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
-import { appendChanges, limitsOf } from '@freshet/items';
+import { appendChanges } from '@freshet/items';
+import { limitsOf } from '@freshet/links';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { PollContext } from '../context.ts';

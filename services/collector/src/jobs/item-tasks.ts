@@ -1,7 +1,7 @@
 import { MINUTE, SECOND } from '@freshet/clock';
 import { feedLinks, items, itemTasks, type TaskKind } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
-import { cutoffOf } from '@freshet/items';
+import { cutoffOf } from '@freshet/links';
 import { and, eq, isNull, lte, or, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../context.ts';
 import { Queue } from './queue.ts';

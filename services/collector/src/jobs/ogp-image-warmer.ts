@@ -1,6 +1,7 @@
 import { feedLinks, imageProxyCache, items, timeParam } from '@freshet/db';
 import { Thumbnails } from '@freshet/images';
-import { cutoffOf, queueTasks, recordThumbnail } from '@freshet/items';
+import { queueTasks, recordThumbnail } from '@freshet/items';
+import { cutoffOf } from '@freshet/links';
 import { and, desc, eq, gt, ne, not, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../context.ts';
 import { startItemTasks } from './item-tasks.ts';

@@ -1,4 +1,4 @@
-import { createOgpLookup } from '@freshet/items';
+import { createOgpLookup } from '@freshet/pages';
 import type { CollectorOptions } from '../context.ts';
 import { startItemTasks } from './item-tasks.ts';
 

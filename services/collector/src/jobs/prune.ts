@@ -12,7 +12,8 @@ import {
   ogpCache,
   prunedItems,
 } from '@freshet/db';
-import { cutoffOf, lockFeedLinks } from '@freshet/items';
+import { lockFeedLinks } from '@freshet/items';
+import { cutoffOf } from '@freshet/links';
 import { and, lt, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../context.ts';
 import { every, type Job } from './job.ts';

@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { invalid, quote } from '@freshet/server';
+import { invalid, quote } from '@freshet/requests';
 
 /** A feed's address in the one spelling that is stored, with its credentials apart. */
 export interface Address {

@@ -1,6 +1,6 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { feedLinkChannels, feedLinks, insertRows, isOneOf, type Transaction } from '@freshet/db';
-import { checkCount, checkText, invalid, quote } from '@freshet/server';
+import { checkCount, checkText, invalid, quote } from '@freshet/requests';
 import { count, gt, sql } from 'drizzle-orm';
 
 const MAX_CHANNELS = 100;

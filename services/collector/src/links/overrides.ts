@@ -2,9 +2,10 @@ import { create } from '@bufbuild/protobuf';
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { DAY, formatDuration, SECOND } from '@freshet/clock';
 import type { FeedLinkRow } from '@freshet/db';
-import { limitsOf } from '@freshet/items';
+import { limitsOf } from '@freshet/links';
 import { type FeedLinkOverrides, FeedLinkOverridesSchema } from '@freshet/proto';
-import { checkText, durationOf, invalid, quote, type Settings } from '@freshet/server';
+import { checkText, durationOf, invalid, quote } from '@freshet/requests';
+import type { Settings } from '@freshet/settings';
 
 export const NO_OVERRIDES = {
   title: null,

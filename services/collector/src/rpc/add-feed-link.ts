@@ -1,8 +1,9 @@
 import { feedLinkAvailability as availability, feedLinks, items } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
-import { loadFeedItems, unknownFeedLink } from '@freshet/items';
+import { loadFeedItems } from '@freshet/items';
+import { unknownFeedLink } from '@freshet/links';
 import type { AddFeedLinkRequest } from '@freshet/proto';
-import { MAX_PAGE_SIZE } from '@freshet/server';
+import { MAX_PAGE_SIZE } from '@freshet/requests';
 import { desc, eq } from 'drizzle-orm';
 import { addressAfter, readResponse } from '../collect/poll.ts';
 import { savePolls } from '../collect/save.ts';

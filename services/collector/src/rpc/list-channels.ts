@@ -1,7 +1,7 @@
 import { feedLinkChannels, feedLinks, items } from '@freshet/db';
-import { cutoffOf } from '@freshet/items';
+import { cutoffOf } from '@freshet/links';
 import type { ListChannelsRequest } from '@freshet/proto';
-import { invalid, MAX_PAGE_SIZE, pageSizeOf } from '@freshet/server';
+import { invalid, MAX_PAGE_SIZE, pageSizeOf } from '@freshet/requests';
 import { count, eq, sql } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 

@@ -1,8 +1,9 @@
 import type { HandlerContext } from '@connectrpc/connect';
 import { feedLinkAvailability as availability, feedLinks } from '@freshet/db';
-import { readLinkSelection, selectedLinks } from '@freshet/items';
+import { readLinkSelection, selectedLinks } from '@freshet/links';
 import type { FeedLink, ListFeedLinksRequest } from '@freshet/proto';
-import { pageSizeOf, roleOf, tokenFormat } from '@freshet/server';
+import { pageSizeOf, tokenFormat } from '@freshet/requests';
+import { roleOf } from '@freshet/server';
 import { and, eq, gt, ne } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 import { loadFeedLinks } from '../links/feed-link.ts';

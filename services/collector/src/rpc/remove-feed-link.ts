@@ -1,7 +1,7 @@
 import { feedLinks } from '@freshet/db';
-import { unknownFeedLink } from '@freshet/items';
+import { unknownFeedLink } from '@freshet/links';
 import type { RemoveFeedLinkRequest } from '@freshet/proto';
-import { idOf } from '@freshet/server';
+import { idOf } from '@freshet/requests';
 import { eq } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 

@@ -1,5 +1,5 @@
 import { feedLinkAvailability as availability, isOneOf, timeParam } from '@freshet/db';
-import { readLinkSelection } from '@freshet/items';
+import { readLinkSelection } from '@freshet/links';
 import type { RestoreFeedLinksRequest } from '@freshet/proto';
 import { eq, inArray, sql } from 'drizzle-orm';
 import type { Context } from '../context.ts';

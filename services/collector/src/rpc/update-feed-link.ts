@@ -1,7 +1,7 @@
 import { feedLinkAvailability as availability, feedLinkChannels, feedLinks, timeParam } from '@freshet/db';
-import { unknownFeedLink } from '@freshet/items';
+import { unknownFeedLink } from '@freshet/links';
 import type { UpdateFeedLinkRequest } from '@freshet/proto';
-import { idOf } from '@freshet/server';
+import { idOf } from '@freshet/requests';
 import { and, eq, inArray, sql } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 import { joinChannels, readChannels } from '../links/channels.ts';

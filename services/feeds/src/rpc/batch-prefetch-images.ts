@@ -2,7 +2,7 @@ import type { HandlerContext } from '@connectrpc/connect';
 import { SECOND, within } from '@freshet/clock';
 import { isOneOf, items } from '@freshet/db';
 import { type BatchPrefetchImagesRequest, ImageStatus } from '@freshet/proto';
-import { checkCount, idOf } from '@freshet/server';
+import { checkCount, idOf } from '@freshet/requests';
 import type { Context } from '../context.ts';
 
 const MAX_IDS = 50;

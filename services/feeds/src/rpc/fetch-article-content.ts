@@ -5,10 +5,11 @@ import { FetchError } from '@freshet/fetch';
 import { rewriteImages } from '@freshet/html';
 import { fillItems } from '@freshet/items';
 import { urlKeyOf } from '@freshet/items/keys';
+import type { Article } from '@freshet/pages';
 import { ArticleSource, type FetchArticleContentRequest } from '@freshet/proto';
-import { checkText, idOf, invalid, quote, roleOf } from '@freshet/server';
+import { checkText, idOf, invalid, quote } from '@freshet/requests';
+import { roleOf } from '@freshet/server';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
-import type { Article } from '../articles/articles.ts';
 import type { Context } from '../context.ts';
 
 type Item = Awaited<ReturnType<typeof findItems>>[number];

@@ -1,7 +1,7 @@
 import { Code, ConnectError, type HandlerContext } from '@connectrpc/connect';
 import { SECOND } from '@freshet/clock';
 import type { WatchFeedsRequest } from '@freshet/proto';
-import { invalid } from '@freshet/server';
+import { invalid } from '@freshet/requests';
 import type { Context } from '../context.ts';
 import { type Changes, checkNoGap, readChanges } from '../timeline/changes.ts';
 import { type Cursor, cursorAt, cursorToken } from '../timeline/cursor.ts';

@@ -1,6 +1,7 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { feedLinks, itemChanges, items } from '@freshet/db';
-import { type LinkSelection, loadFeedItems, selectedLinks, withinContentBudget } from '@freshet/items';
+import { loadFeedItems, withinContentBudget } from '@freshet/items';
+import { type LinkSelection, selectedLinks } from '@freshet/links';
 import type { FeedItem } from '@freshet/proto';
 import { and, eq, gt, lte, or, sql } from 'drizzle-orm';
 import type { FeedsOptions } from '../context.ts';

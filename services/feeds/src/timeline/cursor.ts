@@ -1,4 +1,4 @@
-import { tokenFormat } from '@freshet/server';
+import { tokenFormat } from '@freshet/requests';
 
 /** A place in the change log. */
 export interface Cursor {

@@ -1,7 +1,7 @@
 import { isOneOf, type Queryable } from '@freshet/db';
-import { type LinkSelection, readLinkSelection } from '@freshet/items';
 import { searchQuery } from '@freshet/items/search';
-import { checkCount, idOf, invalid, MAX_PAGE_SIZE } from '@freshet/server';
+import { type LinkSelection, readLinkSelection } from '@freshet/links';
+import { checkCount, idOf, invalid, MAX_PAGE_SIZE } from '@freshet/requests';
 import { and, type Column, type SQL, sql } from 'drizzle-orm';
 
 /** Which items a request is about, whatever their age. */

@@ -1,6 +1,6 @@
 import { type Clock, sleep } from '@freshet/clock';
 import { changeLogHead, type Database, feedLinkChannels, feedLinks, itemChanges, items } from '@freshet/db';
-import type { LinkSelection } from '@freshet/items';
+import type { LinkSelection } from '@freshet/links';
 import { and, eq, gt, lte } from 'drizzle-orm';
 
 /** A stretch of the change log, and whom it concerns. */

@@ -1,5 +1,5 @@
 import { changeLogHead, feedLinks, items, timeParam } from '@freshet/db';
-import { cutoffOf, type Limits, selectedLinks } from '@freshet/items';
+import { cutoffOf, type Limits, selectedLinks } from '@freshet/links';
 import { and, type Column, eq, gt, lte, or, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import { type Filter, matchesItem } from './filter.ts';

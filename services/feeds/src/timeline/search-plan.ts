@@ -2,7 +2,7 @@
 // tell them apart: it guesses that a word missing from its statistics is in up to 1 item of 200, and would walk the
 // whole timeline for one that is in none. So a search takes a short walk first, and then leans toward the index.
 import { items } from '@freshet/db';
-import { selectedLinks } from '@freshet/items';
+import { selectedLinks } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
 import { type Filter, matchesItem } from './filter.ts';
 import { NEWEST_FIRST } from './order.ts';

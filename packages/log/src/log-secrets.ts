@@ -1,4 +1,4 @@
-import type { Settings } from './settings.ts';
+import type { Settings } from '@freshet/settings';
 
 const HIDDEN = '[hidden]';
 const SECRET_FIELD = /^(authorization|cookie|password|params|(admin|read)?token|imageKeys)$/i;

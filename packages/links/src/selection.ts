@@ -1,6 +1,6 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { feedLinkChannels, feedLinks, isOneOf, type Queryable } from '@freshet/db';
-import { checkCount, checkText, idOf, quote } from '@freshet/server';
+import { checkCount, checkText, idOf, quote } from '@freshet/requests';
 import { and, type Column, type SQL, sql } from 'drizzle-orm';
 
 /** Which feed links a request is about. With no ids and no channel, all of them. */

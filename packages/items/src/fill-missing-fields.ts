@@ -1,5 +1,5 @@
 import { type Database, type ItemRow, isOneOf, items } from '@freshet/db';
-import type { Settings } from '@freshet/server';
+import type { Settings } from '@freshet/settings';
 import { and, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import { appendChanges, lockFeedLinks } from './change-log.ts';

@@ -1,6 +1,6 @@
+import type { Settings } from '@freshet/settings';
 import { type Logger, pino } from 'pino';
 import { describeError, secretFilter } from './log-secrets.ts';
-import type { Settings } from './settings.ts';
 
 export type { Logger };
 

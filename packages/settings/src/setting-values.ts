@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
-import { GB, KB, MB } from './limits.ts';
+import { GB, KB, MB } from './sizes.ts';
 
 /** A way to write a value. `expected` completes "X must be …", and `read` gives undefined for bad text. */
 interface Format<T> {

@@ -1,6 +1,7 @@
+import { readSettings } from '@freshet/settings';
 import { DrizzleQueryError } from 'drizzle-orm';
 import { expect, test } from 'vitest';
-import { createLogger, readSettings } from './index.ts';
+import { createLogger } from './index.ts';
 
 function capture({ env = {}, isTTY = false } = {}) {
   const lines = [];

@@ -1,8 +1,9 @@
 import { MINUTE } from '@freshet/clock';
 import { articleCache, cacheCap } from '@freshet/db';
+import type { Lane, Outbound } from '@freshet/fetch';
 import { cacheKey, downloadSlots, FetchError, fetchOnce, shareInFlight } from '@freshet/fetch';
+import type { Settings } from '@freshet/settings';
 import { eq } from 'drizzle-orm';
-import type { FeedsOptions } from '../context.ts';
 import { startExtractor } from './extractor.ts';
 
 type CacheRow = typeof articleCache.$inferSelect;
@@ -13,7 +14,10 @@ export type Articles = ReturnType<typeof startArticles>;
 const REMEMBER_REFUSAL = 10 * MINUTE;
 
 /** The article cache, and the fetching and extraction that fill it. */
-export function startArticles(context: FeedsOptions, onRead: (from: 'database' | 'origin') => void) {
+export function startArticles(
+  context: Outbound & { settings: Settings; onDemandLane: Lane },
+  onRead: (from: 'database' | 'origin') => void,
+) {
   const { db, clock, fetchPage, settings, onDemandLane: lane } = context;
   const extractor = startExtractor(clock, settings.articleTimeout);
   const keepCap = cacheCap(db, articleCache, settings.articleCacheSize);

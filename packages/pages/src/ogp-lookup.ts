@@ -2,10 +2,10 @@ import { DAY, HOUR } from '@freshet/clock';
 import { type ItemRow, items, ogpCache } from '@freshet/db';
 import { cacheKey, decodeText, FetchError, fetchOnce, type Outbound, type Route, shareInFlight } from '@freshet/fetch';
 import { firstImage, hasImageInHead, readOgp } from '@freshet/html';
-import type { Settings } from '@freshet/server';
+import { fillItems } from '@freshet/items';
+import type { Settings } from '@freshet/settings';
 import { eq } from 'drizzle-orm';
 import pLimit from 'p-limit';
-import { fillItems } from './findings.ts';
 
 type Item = Pick<ItemRow, 'id' | 'feedLinkId' | 'url' | 'fetchedAt' | 'ogImageUrl' | 'description'>;
 type Page = typeof ogpCache.$inferSelect;

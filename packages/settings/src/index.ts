@@ -1,0 +1,4 @@
+export { dialableUrl, isLoopback } from './addresses.ts';
+export { readSettings, type Settings, SettingsError } from './settings.ts';
+export * from './sizes.ts';
+export { VERSION } from './version.ts';

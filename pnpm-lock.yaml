@@ -97,6 +97,15 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(jsdom@26.1.0)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16))
 
+  packages/access:
+    dependencies:
+      '@connectrpc/connect':
+        specifier: 'catalog:'
+        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@freshet/settings':
+        specifier: workspace:*
+        version: link:../settings
+
   packages/bench:
     dependencies:
       '@freshet/clock':
@@ -449,6 +458,9 @@ importers:
       '@connectrpc/connect-node':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
+      '@freshet/access':
+        specifier: workspace:*
+        version: link:../access
       '@freshet/clock':
         specifier: workspace:*
         version: link:../clock
@@ -521,6 +533,9 @@ importers:
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@freshet/access':
+        specifier: workspace:*
+        version: link:../../packages/access
       '@freshet/clock':
         specifier: workspace:*
         version: link:../../packages/clock
@@ -554,9 +569,6 @@ importers:
       '@freshet/requests':
         specifier: workspace:*
         version: link:../../packages/requests
-      '@freshet/server':
-        specifier: workspace:*
-        version: link:../../packages/server
       '@freshet/settings':
         specifier: workspace:*
         version: link:../../packages/settings
@@ -590,6 +602,9 @@ importers:
       '@connectrpc/connect-node':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
+      '@freshet/access':
+        specifier: workspace:*
+        version: link:../../packages/access
       '@freshet/clock':
         specifier: workspace:*
         version: link:../../packages/clock

@@ -1,5 +1,5 @@
 import type { DescMethod } from '@bufbuild/protobuf';
-import { Code, ConnectError, createContextKey, type HandlerContext } from '@connectrpc/connect';
+import { Code, ConnectError, createContextKey } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
 import { CollectorService } from '@freshet/proto';
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
@@ -20,11 +20,6 @@ export interface Call {
 }
 
 export const callKey = createContextKey<Call | undefined>(undefined);
-
-/** Who is calling. With no tokens set, everyone who gets this far is an admin. */
-export function roleOf(context: HandlerContext): Role {
-  return context.values.get(callKey)?.role ?? 'reader';
-}
 
 const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
 

@@ -1,5 +1,3 @@
-export type { Role } from './access-rules.ts';
-export { roleOf } from './calls.ts';
 export { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 export { ListenError } from './listen-error.ts';
 export { type Server, type ServerOptions, startServer } from './server.ts';

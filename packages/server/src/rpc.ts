@@ -1,5 +1,6 @@
 import { Code, ConnectError, createContextValues } from '@connectrpc/connect';
 import type { UniversalHandler } from '@connectrpc/connect/protocol';
+import { callerKey } from '@freshet/access';
 import type { Clock } from '@freshet/clock';
 import { authorize, type Identify } from './access.ts';
 import { type Calls, callKey } from './calls.ts';
@@ -51,7 +52,9 @@ export async function serveRpc(
       header: headersOf(request),
       body: bodyOf(request, cancelReceiveTimeout),
       signal: call.controller.signal,
-      contextValues: createContextValues().set(callKey, call),
+      contextValues: createContextValues()
+        .set(callKey, call)
+        .set(callerKey, { role: call.role, accountId: 1, isBounded: false }),
     });
     if (unary) {
       answered = true;

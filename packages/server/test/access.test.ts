@@ -3,9 +3,9 @@ import http from 'node:http';
 import net from 'node:net';
 import { Code } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
+import { callerOf } from '@freshet/access';
 import { CollectorService, FeedsService } from '@freshet/proto';
 import { describe, expect, test } from 'vitest';
-import { roleOf } from '../src/index.ts';
 import { bearer, collect, FETCH_FEEDS, PROTOCOLS, sampleServer, TOKENS } from './sample-server.ts';
 
 const READABLE = [
@@ -22,7 +22,7 @@ const APP = 'https://app.example';
 /** Handlers for every RPC of a service, which only note the caller's role. */
 function noteRoles(service, roles) {
   const unary = (_, context) => {
-    roles.push(roleOf(context));
+    roles.push(callerOf(context).role);
     return {};
   };
   async function* streaming(request, context) {

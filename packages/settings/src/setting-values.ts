@@ -79,6 +79,8 @@ export const rate: Format<number> = {
 export const token = matching(/^[!-~]+$/, 'printable ASCII without spaces');
 export const headerValue = matching(/^[ -~]+$/, 'printable ASCII');
 export const key = matching(/^\P{Cc}+$/u, 'text without control characters');
+/** RFC 7518 asks for an HMAC key at least as long as the hash. */
+export const jwtSecret = matching(/^\P{Cc}{32,}$/u, 'at least 32 characters long');
 /** Only the scheme is checked: the driver takes forms that are not URLs, such as a list of hosts. */
 export const postgresUrl = matching(/^postgres(ql)?:\/\//, 'a URL that starts with postgres:// or postgresql://');
 
@@ -96,6 +98,14 @@ export const baseUrl: Format<string> = {
     const url = URL.parse(text);
     if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || /[?#*]/.test(text)) return;
     return url.origin + url.pathname.replace(/\/+$/, '');
+  },
+};
+
+export const webUrl: Format<string> = {
+  expected: 'an http or https URL without credentials',
+  read(text) {
+    const url = URL.parse(text);
+    return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url.href : undefined;
   },
 };
 

@@ -3,9 +3,9 @@ import { Agent as HttpsAgent } from 'node:https';
 import type { DescMethodUnary } from '@bufbuild/protobuf';
 import { Code, ConnectError, type ConnectRouter, type HandlerContext, type Transport } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-node';
+import { callerOf } from '@freshet/access';
 import { MINUTE, SECOND } from '@freshet/clock';
 import { CollectorService } from '@freshet/proto';
-import { roleOf } from '@freshet/server';
 
 /** Longer than any collector RPC takes by its own limits. */
 const FORWARD_TIMEOUT = 3 * MINUTE;
@@ -21,7 +21,7 @@ export function explainOutage(error: unknown, call: HandlerContext): ConnectErro
   const failure = ConnectError.from(error);
   if (!failure.cause || failure.code === Code.Canceled || failure.code === Code.DeadlineExceeded) return failure;
   // The cause names the collector's address.
-  const cause = roleOf(call) === 'admin' ? ` (${failure.rawMessage})` : '';
+  const cause = callerOf(call).role === 'admin' ? ` (${failure.rawMessage})` : '';
   return new ConnectError(`the collector is unavailable${cause}`, Code.Unavailable);
 }
 

@@ -1,9 +1,9 @@
 import type { HandlerContext } from '@connectrpc/connect';
+import { callerOf } from '@freshet/access';
 import { feedLinkAvailability as availability, feedLinks } from '@freshet/db';
 import { readLinkSelection, selectedLinks } from '@freshet/links';
 import type { FeedLink, ListFeedLinksRequest } from '@freshet/proto';
 import { pageSizeOf, tokenFormat } from '@freshet/requests';
-import { roleOf } from '@freshet/server';
 import { and, eq, gt, ne } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 import { loadFeedLinks } from '../links/feed-link.ts';
@@ -26,7 +26,7 @@ export async function listFeedLinks({ db }: Context, request: ListFeedLinksReque
   const links = await loadFeedLinks(db, where, size + 1);
   const page = links.slice(0, size);
   return {
-    feedLinks: roleOf(call) === 'admin' ? page : page.map(forReader),
+    feedLinks: callerOf(call).role === 'admin' ? page : page.map(forReader),
     nextPageToken: links.length > size ? pageToken.write({ id: Number(page.at(-1)?.id) }) : '',
   };
 }

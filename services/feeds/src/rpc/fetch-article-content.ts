@@ -1,5 +1,6 @@
 import { timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { Code, ConnectError, type HandlerContext } from '@connectrpc/connect';
+import { callerOf } from '@freshet/access';
 import { items } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import { rewriteImages } from '@freshet/html';
@@ -8,7 +9,6 @@ import { urlKeyOf } from '@freshet/items/keys';
 import type { Article } from '@freshet/pages';
 import { ArticleSource, type FetchArticleContentRequest } from '@freshet/proto';
 import { checkText, idOf, invalid, quote } from '@freshet/requests';
-import { roleOf } from '@freshet/server';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 
@@ -94,7 +94,7 @@ async function articleAtUrl(context: Context, request: FetchArticleContentReques
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
     throw invalid('url must be an absolute http or https URL');
   const itemsOfPage = await findItems(context, and(eq(items.urlKey, urlKeyOf(url.href)), eq(items.url, url.href)));
-  if (itemsOfPage.length === 0 && roleOf(call) !== 'admin') {
+  if (itemsOfPage.length === 0 && callerOf(call).role !== 'admin') {
     throw new ConnectError('the read token may fetch only the pages of stored items', Code.PermissionDenied);
   }
   return readArticle(context, url.href, request.forceRefresh, itemsOfPage);

@@ -1,11 +1,11 @@
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { Code, ConnectError, type HandlerContext } from '@connectrpc/connect';
+import { callerOf } from '@freshet/access';
 import { MINUTE, SECOND } from '@freshet/clock';
 import { isOneOf, items } from '@freshet/db';
 import { loadFeedItems, withinContentBudget } from '@freshet/items';
 import type { FetchFeedsRequest } from '@freshet/proto';
 import { durationOf, invalid, pageSizeOf, quote, tokenFormat } from '@freshet/requests';
-import { roleOf } from '@freshet/server';
 import { explainOutage } from '../collector-client.ts';
 import type { Context } from '../context.ts';
 import { cursorAt, cursorToken } from '../timeline/cursor.ts';
@@ -46,7 +46,7 @@ async function refresh(
 ): Promise<string> {
   const { adminToken } = context.settings;
   // A reader may not see why a link fails.
-  const detail = (text = '') => (roleOf(call) === 'admin' ? `: ${text}` : '');
+  const detail = (text = '') => (callerOf(call).role === 'admin' ? `: ${text}` : '');
   try {
     const { total, failed, queued, results } = await context.collector.collectFeeds(
       { feedLinkIds, channel, unlessCheckedWithin: durationFromMs(REFRESH_UNLESS_WITHIN) },

@@ -1,13 +1,13 @@
 import type { ConnectRouter } from '@connectrpc/connect';
 import { type CollectResult, CollectStatus } from '@freshet/proto';
 import { Counter } from 'prom-client';
+import { startCollecting } from './collect/collecting.ts';
 import { startParser } from './collect/parser.ts';
-import type { CollectorOptions } from './context.ts';
-import { startCollecting } from './jobs/collect.ts';
 import { startWarmer } from './jobs/ogp-image-warmer.ts';
 import { startOgpLookup } from './jobs/ogp-lookup.ts';
 import { startPruning } from './jobs/prune.ts';
 import { startWatchdog } from './jobs/watchdog.ts';
+import type { CollectorOptions } from './options.ts';
 import { addRoutes } from './rpc/routes.ts';
 
 /** Starts the collector's jobs, and gives its RPCs. */

@@ -5,7 +5,7 @@ import type { CachedThumbnail, Thumbnails } from '@freshet/images';
 import { recordThumbnail } from '@freshet/items';
 import { createOgpLookup } from '@freshet/pages';
 import { ImageStatus } from '@freshet/proto';
-import type { FeedsOptions } from './context.ts';
+import type { FeedsOptions } from './options.ts';
 
 type Item = Pick<ItemRow, 'id' | 'feedLinkId' | 'url' | 'fetchedAt' | 'ogImageUrl' | 'description'>;
 

@@ -9,11 +9,11 @@ import {
   timeParam,
 } from '@freshet/db';
 import { and, eq, inArray, isNotNull, isNull, lte, or, type SQL, sql } from 'drizzle-orm';
-import type { PollContext } from '../context.ts';
-import { isHostPaused, mayTakeHost, type Room, withinRoom } from '../jobs/room.ts';
-import type { Target } from './poll.ts';
+import { type FreeSlots, isHostPaused, mayTakeHost, withinSlots } from '../queue/free-slots.ts';
+import type { PollContext } from './context.ts';
+import type { LinkToPoll } from './fetch-feed.ts';
 
-export interface Claim extends Target {
+export interface LeasedLink extends LinkToPoll {
   link: FeedLinkRow;
   host: string;
   leaseToken: string;
@@ -26,20 +26,25 @@ export const LEASE = 30 * SECOND;
 export const isDeferred = (now: number): SQL<boolean> =>
   sql`(coalesce(${availability.retryAt} > ${timeParam(now)}, false) or ${isHostPaused('collect', feedLinks.host, now)})`;
 
-async function claim({ db, clock }: PollContext, room: Room, dueAt: SQL, isDue: SQL | undefined): Promise<Claim[]> {
+async function claim(
+  { db, clock }: PollContext,
+  slots: FreeSlots,
+  dueAt: SQL,
+  isDue: SQL | undefined,
+): Promise<LeasedLink[]> {
   const now = clock.now();
   const leaseToken = randomUUID();
   const isFree = or(isNull(availability.leasedUntil), lte(availability.leasedUntil, new Date(now)));
   const due = sql`
     select ${feedLinks.id} as id, ${feedLinks.host} as host, ${dueAt} as rank
     from ${availability} join ${feedLinks} on ${feedLinks.id} = ${availability.feedLinkId}
-    where ${and(isDue, isFree, sql`not ${isDeferred(now)}`, mayTakeHost(room, feedLinks.host))}
-    order by ${dueAt} limit ${room.free} for update of ${availability} skip locked`;
+    where ${and(isDue, isFree, sql`not ${isDeferred(now)}`, mayTakeHost(slots, feedLinks.host))}
+    order by ${dueAt} limit ${slots.free} for update of ${availability} skip locked`;
   const claimed = db.$with('claimed').as(
     db
       .update(availability)
       .set({ leaseToken, leasedUntil: new Date(now + LEASE) })
-      .where(sql`${availability.feedLinkId} = any(${withinRoom(room, due)})`)
+      .where(sql`${availability.feedLinkId} = any(${withinSlots(slots, due)})`)
       .returning({ id: availability.feedLinkId, lastSuccessAt: availability.lastSuccessAt }),
   );
   const rows = await db
@@ -52,10 +57,10 @@ async function claim({ db, clock }: PollContext, room: Room, dueAt: SQL, isDue: 
 }
 
 /** Leases the links that a caller has asked for or, when there are none, those that the schedule makes due. */
-export async function claimLinks(context: PollContext, room: Room): Promise<Claim[]> {
-  const requested = await claim(context, room, sql`${availability.requestedAt}`, isNotNull(availability.requestedAt));
+export async function claimLinks(context: PollContext, slots: FreeSlots): Promise<LeasedLink[]> {
+  const requested = await claim(context, slots, sql`${availability.requestedAt}`, isNotNull(availability.requestedAt));
   if (requested.length > 0) return requested;
-  return claim(context, room, sql`${availability.nextCheckAt}`, isScheduled(context));
+  return claim(context, slots, sql`${availability.nextCheckAt}`, isScheduled(context));
 }
 
 /** Whether a link is due. With polling off, only links with an interval of their own ever are. */
@@ -67,7 +72,7 @@ export function isScheduled({ clock, settings }: PollContext): SQL | undefined {
 }
 
 /** Renews the leases that are still ours. A locked row is being saved, which ends its lease anyway. */
-export async function renewLeases({ db, clock }: PollContext, claims: Claim[]): Promise<void> {
+export async function renewLeases({ db, clock }: PollContext, claims: LeasedLink[]): Promise<void> {
   const tokens = [...new Set(claims.map((held) => held.leaseToken))];
   const ours = db
     .select({ id: availability.feedLinkId })
@@ -89,7 +94,7 @@ export async function renewLeases({ db, clock }: PollContext, claims: Claim[]): 
 }
 
 /** Hands back a link that could not be asked, not to be claimed again before `until`. Its health stays as it was. */
-export async function deferLink({ db }: PollContext, { link, leaseToken }: Claim, until: number): Promise<void> {
+export async function deferLink({ db }: PollContext, { link, leaseToken }: LeasedLink, until: number): Promise<void> {
   const { feedLinkId, nextCheckAt } = availability;
   await db
     .update(availability)

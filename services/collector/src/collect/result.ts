@@ -4,7 +4,7 @@ import { FetchError } from '@freshet/fetch';
 import type { Limits } from '@freshet/links';
 import { type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
 import type { Document } from './document.ts';
-import type { Outcome } from './poll.ts';
+import type { PollOutcome } from './fetch-feed.ts';
 
 /** What saving did for one link. */
 export interface Saved {
@@ -35,7 +35,7 @@ function noticeOf({ entryCount, tooOld, tooMany, cutShort }: Document, saved: Sa
     .join(' ');
 }
 
-export function resultOf(linkId: number, outcome: Outcome, saved: Saved, limits: Limits): CollectResult {
+export function resultOf(linkId: number, outcome: PollOutcome, saved: Saved, limits: Limits): CollectResult {
   const feedLinkId = String(linkId);
   if (outcome instanceof FetchError) {
     return create(CollectResultSchema, { feedLinkId, status: CollectStatus.FAILED, error: outcome.message });

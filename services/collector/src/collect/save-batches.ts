@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import type { CollectResult } from '@freshet/proto';
-import type { PollContext } from '../context.ts';
+import type { PollContext } from './context.ts';
 import { type Poll, savePolls } from './save.ts';
 
 interface Waiting {

@@ -12,12 +12,12 @@ import {
 } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import { appendChanges } from '@freshet/items';
+import type { Address } from '@freshet/links';
 import { limitsOf } from '@freshet/links';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
-import type { PollContext } from '../context.ts';
-import type { Address } from '../links/address.ts';
-import type { Outcome, Success } from './poll.ts';
+import type { PollContext } from './context.ts';
+import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import { resultOf } from './result.ts';
 import { saveItems, type Written } from './save-items.ts';
 import { healthAfter } from './schedule.ts';
@@ -26,7 +26,7 @@ export interface Poll {
   linkId: number;
   /** The poll is saved only while this lease stands. AddFeedLink has none, and ends any that does. */
   leaseToken?: string;
-  outcome: Outcome;
+  outcome: PollOutcome;
 }
 
 type Locked = Poll & { link: FeedLinkRow; before: AvailabilityRow };
@@ -53,7 +53,7 @@ async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
 }
 
 /** Gives the links the titles that their documents have now. */
-async function describeLinks(tx: Transaction, successes: (Locked & { outcome: Success })[]): Promise<void> {
+async function describeLinks(tx: Transaction, successes: (Locked & { outcome: SuccessfulPoll })[]): Promise<void> {
   const rows = successes.flatMap(({ link, outcome: { document } }) => {
     const row = {
       id: link.id,
@@ -82,7 +82,7 @@ export async function savePolls(
   if (locked.length === 0) return [];
   const now = clock.now();
   const successes = locked.filter(
-    (poll): poll is Locked & { outcome: Success } => !(poll.outcome instanceof FetchError),
+    (poll): poll is Locked & { outcome: SuccessfulPoll } => !(poll.outcome instanceof FetchError),
   );
 
   const documents = successes.flatMap(({ linkId, before, outcome: { document } }) =>

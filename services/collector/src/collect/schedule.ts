@@ -2,13 +2,13 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
 import type { AvailabilityRow } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
-import type { Outcome, Success } from './poll.ts';
+import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 
 // A link's health and next check, as pure functions of how its poll ended.
 
 export type Health = Omit<AvailabilityRow, 'feedLinkId' | 'lastResult' | 'requestedAt' | 'leaseToken' | 'leasedUntil'>;
 
-export interface Pace {
+export interface PollTiming {
   now: number;
   /** The link's own poll interval, which quietness does not stretch. */
   ownInterval: number | null;
@@ -37,39 +37,39 @@ export function cacheLifetime(headers: IncomingHttpHeaders, now: number): number
   return Math.max(Date.parse(headers.expires ?? '') - (Number.isNaN(sentAt) ? now : sentAt), 0) || 0;
 }
 
-const baseInterval = ({ ownInterval, interval }: Pace) =>
+const baseInterval = ({ ownInterval, interval }: PollTiming) =>
   ownInterval ?? (interval === Infinity ? DEFAULT_INTERVAL : interval);
 
-const after = (delay: number, pace: Pace) => pace.now + delay * (1 + MAX_JITTER * pace.jitter);
+const after = (delay: number, timing: PollTiming) => timing.now + delay * (1 + MAX_JITTER * timing.jitter);
 
-function outsideSkipHours(time: number, skipHours: number[], pace: Pace): number {
+function outsideSkipHours(time: number, skipHours: number[], timing: PollTiming): number {
   const hour = Math.floor(time / HOUR);
   const skipped = Array.from({ length: 24 }, (_, i) => skipHours.includes((hour + i) % 24)).indexOf(false);
   // -1 is a feed that skips every hour, which cannot be meant.
-  return skipped <= 0 ? time : (hour + skipped) * HOUR + pace.jitter * 10 * MINUTE;
+  return skipped <= 0 ? time : (hour + skipped) * HOUR + timing.jitter * 10 * MINUTE;
 }
 
 /** Both ways of slowing down stop well short of the display age, so no item can pass it unseen. */
-function nextAfterSuccess({ freshFor, remembered }: Success, quietFor: number, pace: Pace): number {
-  const quiet = pace.ownInterval ? 0 : Math.min(quietFor / 24, 6 * HOUR, pace.displayMaxAge / 4);
+function nextAfterSuccess({ freshFor, remembered }: SuccessfulPoll, quietFor: number, timing: PollTiming): number {
+  const quiet = timing.ownInterval ? 0 : Math.min(quietFor / 24, 6 * HOUR, timing.displayMaxAge / 4);
   const asked = Math.max(freshFor, (remembered.ttlMinutes ?? 0) * MINUTE);
-  const delay = Math.max(baseInterval(pace), quiet, Math.min(asked, 12 * HOUR, pace.displayMaxAge / 2));
-  return outsideSkipHours(after(delay, pace), remembered.skipHours, pace);
+  const delay = Math.max(baseInterval(timing), quiet, Math.min(asked, 12 * HOUR, timing.displayMaxAge / 2));
+  return outsideSkipHours(after(delay, timing), remembered.skipHours, timing);
 }
 
 /**
  * Doubles with each transient failure, up to eight intervals. A host that was never reached feels no load, and
  * the fault may be our own network's, so there the doubling starts lower and stops at one interval.
  */
-function backoff(failure: FetchError, transientFailures: number, pace: Pace): number {
-  const interval = baseInterval(pace);
+function backoff(failure: FetchError, transientFailures: number, timing: PollTiming): number {
+  const interval = baseInterval(timing);
   const factor = 2 ** Math.min(Math.max(transientFailures - 1, 0), 3);
   if (failure.kind === 'unreachable') return interval * Math.min(factor / 4, 1);
-  return Math.max(interval, Math.min(interval * factor, pace.displayMaxAge / 4));
+  return Math.max(interval, Math.min(interval * factor, timing.displayMaxAge / 4));
 }
 
-export function healthAfter(before: Health, outcome: Outcome, hasNewItems: boolean, pace: Pace): Health {
-  const now = new Date(pace.now);
+export function healthAfter(before: Health, outcome: PollOutcome, hasNewItems: boolean, timing: PollTiming): Health {
+  const now = new Date(timing.now);
   if (!(outcome instanceof FetchError)) {
     const lastNewItemAt = hasNewItems ? now : (before.lastNewItemAt ?? now);
     return {
@@ -80,7 +80,7 @@ export function healthAfter(before: Health, outcome: Outcome, hasNewItems: boole
       lastCheckedAt: now,
       lastSuccessAt: now,
       lastNewItemAt,
-      nextCheckAt: new Date(nextAfterSuccess(outcome, pace.now - +lastNewItemAt, pace)),
+      nextCheckAt: new Date(nextAfterSuccess(outcome, timing.now - +lastNewItemAt, timing)),
       retryAt: null,
     };
   }
@@ -89,7 +89,7 @@ export function healthAfter(before: Health, outcome: Outcome, hasNewItems: boole
   const consecutiveFailures = before.consecutiveFailures + (persistent ? 1 : 0);
   const transientFailures = persistent ? 0 : before.transientFailures + 1;
   const isActive = consecutiveFailures < FAILURES_TO_DISABLE;
-  const delay = isActive ? backoff(outcome, transientFailures, pace) : DAY;
+  const delay = isActive ? backoff(outcome, transientFailures, timing) : DAY;
   return {
     isActive,
     consecutiveFailures,
@@ -98,7 +98,7 @@ export function healthAfter(before: Health, outcome: Outcome, hasNewItems: boole
     lastCheckedAt: now,
     lastSuccessAt: before.lastSuccessAt,
     lastNewItemAt: before.lastNewItemAt,
-    nextCheckAt: new Date(Math.max(after(delay, pace), outcome.retryAt ?? 0)),
+    nextCheckAt: new Date(Math.max(after(delay, timing), outcome.retryAt ?? 0)),
     retryAt: outcome.retryAt ? new Date(outcome.retryAt) : null,
   };
 }

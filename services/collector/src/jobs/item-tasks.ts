@@ -3,9 +3,9 @@ import { feedLinks, items, itemTasks, type TaskKind } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import { cutoffOf } from '@freshet/links';
 import { and, eq, isNull, lte, or, sql } from 'drizzle-orm';
-import type { CollectorOptions } from '../context.ts';
-import { Queue } from './queue.ts';
-import { isHostPaused, mayTakeHost, type Room, withinRoom } from './room.ts';
+import type { CollectorOptions } from '../options.ts';
+import { type FreeSlots, isHostPaused, mayTakeHost, withinSlots } from '../queue/free-slots.ts';
+import { Worker } from '../queue/worker.ts';
 
 export type TaskItem = Awaited<ReturnType<typeof claimTasks>>[number];
 
@@ -15,19 +15,19 @@ const PER_HOST = 8;
 const LEASE = MINUTE;
 
 /** Leases tasks, newest item first. */
-function claimTasks({ db, clock, settings }: CollectorOptions, kind: TaskKind, room: Room) {
+function claimTasks({ db, clock, settings }: CollectorOptions, kind: TaskKind, slots: FreeSlots) {
   const now = clock.now();
   const isKind = eq(itemTasks.kind, kind);
   const isFree = or(isNull(itemTasks.leasedUntil), lte(itemTasks.leasedUntil, new Date(now)));
   const due = sql`
     select item_id as id, host, -extract(epoch from item_time) as rank from ${itemTasks}
-    where ${and(isKind, isFree, mayTakeHost(room, itemTasks.host))} and not ${isHostPaused('background', itemTasks.host, now)}
-    order by item_time desc limit ${room.free} for update skip locked`;
+    where ${and(isKind, isFree, mayTakeHost(slots, itemTasks.host))} and not ${isHostPaused('background', itemTasks.host, now)}
+    order by item_time desc limit ${slots.free} for update skip locked`;
   const claimed = db.$with('claimed').as(
     db
       .update(itemTasks)
       .set({ leasedUntil: new Date(now + LEASE) })
-      .where(and(isKind, sql`${itemTasks.itemId} = any(${withinRoom(room, due)})`))
+      .where(and(isKind, sql`${itemTasks.itemId} = any(${withinSlots(slots, due)})`))
       .returning({ itemId: itemTasks.itemId, host: itemTasks.host }),
   );
   const { id, feedLinkId, url, fetchedAt, ogImageUrl, description } = items;
@@ -45,13 +45,13 @@ function claimTasks({ db, clock, settings }: CollectorOptions, kind: TaskKind, r
 export function startItemTasks(
   context: CollectorOptions,
   { name, kind, work }: { name: string; kind: TaskKind; work(item: TaskItem): Promise<void> },
-): Queue<TaskItem> {
+): Worker<TaskItem> {
   const { db, clock } = context;
-  return new Queue(context, {
+  return new Worker(context, {
     name,
     capacity: CAPACITY,
     perHost: PER_HOST,
-    claim: (room) => claimTasks(context, kind, room),
+    claim: (slots) => claimTasks(context, kind, slots),
     async work(item) {
       const task = and(eq(itemTasks.itemId, item.id), eq(itemTasks.kind, kind));
       try {

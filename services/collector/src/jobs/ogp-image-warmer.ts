@@ -3,9 +3,9 @@ import { Thumbnails } from '@freshet/images';
 import { queueTasks, recordThumbnail } from '@freshet/items';
 import { cutoffOf } from '@freshet/links';
 import { and, desc, eq, gt, ne, not, sql } from 'drizzle-orm';
-import type { CollectorOptions } from '../context.ts';
+import type { CollectorOptions } from '../options.ts';
+import { every, type Job } from '../queue/job.ts';
 import { startItemTasks } from './item-tasks.ts';
-import { every, type Job } from './job.ts';
 
 const NAME = 'ogp-image-warmer';
 

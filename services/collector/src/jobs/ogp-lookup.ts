@@ -1,5 +1,5 @@
 import { createOgpLookup } from '@freshet/pages';
-import type { CollectorOptions } from '../context.ts';
+import type { CollectorOptions } from '../options.ts';
 import { startItemTasks } from './item-tasks.ts';
 
 /** Finds the image or description that an item lacks on its page, after saving and out of collection's way. */

@@ -15,8 +15,8 @@ import {
 import { lockFeedLinks } from '@freshet/items';
 import { cutoffOf } from '@freshet/links';
 import { and, lt, sql } from 'drizzle-orm';
-import type { CollectorOptions } from '../context.ts';
-import { every, type Job } from './job.ts';
+import type { CollectorOptions } from '../options.ts';
+import { every, type Job } from '../queue/job.ts';
 
 const BATCH = 500;
 

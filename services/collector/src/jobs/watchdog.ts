@@ -4,8 +4,8 @@ import { shareInFlight } from '@freshet/fetch';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { Gauge } from 'prom-client';
 import { isDeferred, isScheduled } from '../collect/claim.ts';
-import type { PollContext } from '../context.ts';
-import { every, type Job } from './job.ts';
+import type { PollContext } from '../collect/context.ts';
+import { every, type Job } from '../queue/job.ts';
 
 const MAX_LAG = 15 * MINUTE;
 

@@ -1,15 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { type Address, MAX_URL_LENGTH } from '@freshet/links';
 import { invalid, quote } from '@freshet/requests';
-
-/** A feed's address in the one spelling that is stored, with its credentials apart. */
-export interface Address {
-  url: string;
-  host: string;
-  authorization: string | null;
-}
-
-/** It keeps the URL within what a B-tree can index. */
-export const MAX_URL_LENGTH = 2000;
 
 /** A colon that a port or a password follows is not a scheme's. */
 const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|urn|about):)/i;

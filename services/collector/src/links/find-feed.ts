@@ -1,22 +1,25 @@
 import { FetchError, type Fetched } from '@freshet/fetch';
-import { fetchFeed } from '../collect/poll.ts';
-import type { PollContext } from '../context.ts';
-import type { Address } from './address.ts';
+import type { Address } from '@freshet/links';
+import type { PollContext } from '../collect/context.ts';
+import { fetchFeed } from '../collect/fetch-feed.ts';
 import { NO_OVERRIDES } from './overrides.ts';
 
-export interface Visit {
+export interface FetchedAddress {
   address: Address;
   response: Fetched;
 }
 
 /** Fetches the first of `addresses` that has a server behind it, ahead of any scheduled polls of its host. */
-export async function visit(context: PollContext, [address, next]: [Address, ...Address[]]): Promise<Visit> {
+export async function fetchFirstReachable(
+  context: PollContext,
+  [address, next]: [Address, ...Address[]],
+): Promise<FetchedAddress> {
   try {
     const target = { link: { ...NO_OVERRIDES, ...address }, lastSuccessAt: null, lastDocument: null };
     return { address, response: await fetchFeed(context, target, true) };
   } catch (error) {
     const hasNoHttps = error instanceof FetchError && (error.kind === 'unreachable' || error.kind === 'broken');
-    if (next && hasNoHttps) return visit(context, [next]);
+    if (next && hasNoHttps) return fetchFirstReachable(context, [next]);
     throw error;
   }
 }

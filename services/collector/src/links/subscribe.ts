@@ -7,8 +7,8 @@ import {
   type Queryable,
   type Transaction,
 } from '@freshet/db';
+import type { Address } from '@freshet/links';
 import { inArray, or, sql } from 'drizzle-orm';
-import type { Address } from './address.ts';
 import type { Overrides } from './overrides.ts';
 
 export type NewLink = Address & Overrides & Pick<FeedLinkRow, 'firstUrl' | 'feedTitle' | 'siteUrl'>;

@@ -1,17 +1,18 @@
 import { feedLinkAvailability as availability, feedLinks, items } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import { loadFeedItems } from '@freshet/items';
+import type { Address } from '@freshet/links';
 import { unknownFeedLink } from '@freshet/links';
 import type { AddFeedLinkRequest } from '@freshet/proto';
 import { MAX_PAGE_SIZE } from '@freshet/requests';
 import { desc, eq } from 'drizzle-orm';
-import { addressAfter, readResponse } from '../collect/poll.ts';
+import { addressAfter, readResponse } from '../collect/fetch-feed.ts';
 import { savePolls } from '../collect/save.ts';
 import type { Context } from '../context.ts';
-import { type Address, addressesOf } from '../links/address.ts';
+import { addressesOf } from '../links/address.ts';
 import { joinChannels, readChannels } from '../links/channels.ts';
 import { loadFeedLinks } from '../links/feed-link.ts';
-import { advertisedIn, isNotAFeed, type Visit, visit } from '../links/find-feed.ts';
+import { advertisedIn, type FetchedAddress, fetchFirstReachable, isNotAFeed } from '../links/find-feed.ts';
 import { checkLimits, NO_OVERRIDES, type Overrides, readOverrides } from '../links/overrides.ts';
 import { findLink, insertLinks } from '../links/subscribe.ts';
 
@@ -24,20 +25,20 @@ async function healthOf({ db }: Context, linkId: number) {
 }
 
 /** When one spelling is already subscribed to, that link's address and credentials are the ones to use. */
-async function visitAsKnown(context: Context, addresses: [Address, ...Address[]]): Promise<Visit> {
+async function fetchAsKnown(context: Context, addresses: [Address, ...Address[]]): Promise<FetchedAddress> {
   const urls = addresses.map((address) => address.url);
   const link = await findLink(context.db, urls);
-  if (!link) return visit(context, addresses);
+  if (!link) return fetchFirstReachable(context, addresses);
   const retryAt = +((await healthOf(context, link.id))?.retryAt ?? 0);
   if (retryAt > context.clock.now()) {
     throw new FetchError('busy', `its Retry-After asks us to wait until ${new Date(retryAt).toISOString()}`);
   }
   const authorization = addresses[0].authorization ?? link.authorization;
-  return visit(context, [{ url: link.url, host: link.host, authorization }]);
+  return fetchFirstReachable(context, [{ url: link.url, host: link.host, authorization }]);
 }
 
 /** Reads a response as the feed of the link that it belongs to, stored or not. */
-async function read(context: Context, { address, response }: Visit, given: Partial<Overrides>) {
+async function read(context: Context, { address, response }: FetchedAddress, given: Partial<Overrides>) {
   const { db, settings } = context;
   const landed = addressAfter(response, address);
   const known = await findLink(db, [address.url, landed.url]);
@@ -61,7 +62,7 @@ async function read(context: Context, { address, response }: Visit, given: Parti
 
 /** The feed at the typed address or, failing that, the first that works among those its page advertises. */
 async function findFeed(context: Context, typed: string, given: Partial<Overrides>) {
-  const page = await visitAsKnown(context, addressesOf(typed));
+  const page = await fetchAsKnown(context, addressesOf(typed));
   try {
     return await read(context, page, given);
   } catch (error) {
@@ -71,7 +72,7 @@ async function findFeed(context: Context, typed: string, given: Partial<Override
       const [address] = addressesOf(url);
       if (new URL(url).origin === new URL(page.address.url).origin)
         address.authorization ??= page.address.authorization;
-      const feed = await visitAsKnown(context, [address])
+      const feed = await fetchAsKnown(context, [address])
         .then((candidate) => read(context, candidate, given))
         .catch(FetchError.ofPublisher);
       if (!(feed instanceof FetchError)) return feed;

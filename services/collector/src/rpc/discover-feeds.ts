@@ -1,10 +1,10 @@
 import type { DiscoverFeedsRequest } from '@freshet/proto';
 import type { Context } from '../context.ts';
 import { addressesOf } from '../links/address.ts';
-import { advertisedIn, visit } from '../links/find-feed.ts';
+import { advertisedIn, fetchFirstReachable } from '../links/find-feed.ts';
 
 export async function discoverFeeds(context: Context, request: DiscoverFeedsRequest) {
-  const { response } = await visit(context, addressesOf(request.url));
+  const { response } = await fetchFirstReachable(context, addressesOf(request.url));
   const contentType = response.headers['content-type'];
   const feed = await context.parser.parse('feed', {
     bytes: response.body,

@@ -4,7 +4,7 @@ import { loadFeedItems, withinContentBudget } from '@freshet/items';
 import { type LinkSelection, selectedLinks } from '@freshet/links';
 import type { FeedItem } from '@freshet/proto';
 import { and, eq, gt, lte, or, sql } from 'drizzle-orm';
-import type { FeedsOptions } from '../context.ts';
+import type { FeedsOptions } from '../options.ts';
 import type { Cursor } from './cursor.ts';
 import { type Filter, matchesItem } from './filter.ts';
 

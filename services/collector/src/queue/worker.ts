@@ -1,14 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import { SECOND } from '@freshet/clock';
+import { type FreeSlots, fullHosts } from './free-slots.ts';
 import { type Job, type JobContext, logFailure } from './job.ts';
-import { fullHosts, type Room } from './room.ts';
 
-interface QueueOptions<Task> {
+interface WorkerOptions<Task> {
   name: string;
   capacity: number;
   perHost: number;
   /** Leases tasks in the database, which is the queue itself. */
-  claim(room: Room): Promise<Task[]>;
+  claim(slots: FreeSlots): Promise<Task[]>;
   work(task: Task): Promise<void>;
   onIdle?(): void;
 }
@@ -17,7 +17,7 @@ interface QueueOptions<Task> {
 const TICK = SECOND;
 
 /** Keeps up to `capacity` tasks under way, starting the next as each ends, so a slow one holds up only its own slot. */
-export class Queue<Task extends { host: string } = { host: string }> implements Job {
+export class Worker<Task extends { host: string } = { host: string }> implements Job {
   readonly #running = new Map<Task, Promise<void>>();
   readonly #busy = new Map<string, number>();
   readonly #idleWaiters = new Set<() => void>();
@@ -31,7 +31,7 @@ export class Queue<Task extends { host: string } = { host: string }> implements 
 
   constructor(
     private readonly context: JobContext,
-    private readonly options: QueueOptions<Task>,
+    private readonly options: WorkerOptions<Task>,
   ) {
     this.#tick();
     this.#loop = this.#run();
@@ -85,14 +85,14 @@ export class Queue<Task extends { host: string } = { host: string }> implements 
       // Tasks end in batches; this lets a whole batch make room before the next claim.
       await setImmediate();
       if (this.#stopped) return;
-      const room = { free: capacity - this.#running.size, perHost, busy: new Map(this.#busy) };
-      const without = fullHosts(room).sort().join();
-      if (room.free === 0 || without === this.#emptyWithout) {
+      const slots = { free: capacity - this.#running.size, perHost, busy: new Map(this.#busy) };
+      const without = fullHosts(slots).sort().join();
+      if (slots.free === 0 || without === this.#emptyWithout) {
         await this.#rest();
         continue;
       }
       const wakes = this.#wakes;
-      const tasks = await claim(room).catch((error) => void logFailure(this.context.log, name, error));
+      const tasks = await claim(slots).catch((error) => void logFailure(this.context.log, name, error));
       for (const task of tasks ?? []) this.#start(task);
       if (!tasks?.length && wakes === this.#wakes) this.#emptyWithout = without;
     }

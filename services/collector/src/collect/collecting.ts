@@ -3,12 +3,12 @@ import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import { type CollectResult, CollectStatus } from '@freshet/proto';
 import pLimit from 'p-limit';
-import { type Claim, claimLinks, deferLink, LEASE, renewLeases } from '../collect/claim.ts';
-import { fetchFeed, type Outcome, readResponse } from '../collect/poll.ts';
-import { batchSaves } from '../collect/save-batches.ts';
-import type { PollContext } from '../context.ts';
-import { every, type Job } from './job.ts';
-import { Queue } from './queue.ts';
+import { every, type Job } from '../queue/job.ts';
+import { Worker } from '../queue/worker.ts';
+import { claimLinks, deferLink, LEASE, type LeasedLink, renewLeases } from './claim.ts';
+import type { PollContext } from './context.ts';
+import { fetchFeed, type PollOutcome, readResponse } from './fetch-feed.ts';
+import { batchSaves } from './save-batches.ts';
 
 /** Polls under way. It is high because most of a slow publisher's poll is waiting. */
 const CAPACITY = 256;
@@ -38,13 +38,13 @@ function roundLog({ clock, log }: PollContext) {
 export function startCollecting(
   context: PollContext,
   onSaved: (result: CollectResult) => void,
-): Job & { polls: Queue<Claim> } {
+): Job & { polls: Worker<LeasedLink> } {
   const { clock, log, collectLane } = context;
   const saveInBatch = batchSaves(context, () => polls.size);
   const parsedSlot = pLimit(MAX_PARSED);
   const round = roundLog(context);
 
-  async function save({ link, leaseToken }: Claim, outcome: Outcome): Promise<void> {
+  async function save({ link, leaseToken }: LeasedLink, outcome: PollOutcome): Promise<void> {
     const result = await saveInBatch({ linkId: link.id, leaseToken, outcome });
     if (!result) return;
     if (result.error) log.debug({ feedLinkId: link.id, error: result.error }, 'a poll failed');
@@ -52,7 +52,7 @@ export function startCollecting(
     onSaved(result);
   }
 
-  async function poll(claim: Claim): Promise<void> {
+  async function poll(claim: LeasedLink): Promise<void> {
     try {
       const response = await fetchFeed(context, claim);
       const readAndSave = async () => save(claim, await readResponse(context, claim, response));
@@ -69,11 +69,11 @@ export function startCollecting(
     }
   }
 
-  const polls: Queue<Claim> = new Queue(context, {
+  const polls: Worker<LeasedLink> = new Worker(context, {
     name: 'collect',
     capacity: CAPACITY,
     perHost: Math.min(collectLane.usefulConcurrency, CAPACITY / 2),
-    claim: (room) => claimLinks(context, room),
+    claim: (slots) => claimLinks(context, slots),
     work: poll,
     onIdle: round.end,
   });

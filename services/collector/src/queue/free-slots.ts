@@ -4,24 +4,24 @@ import { type Column, type SQL, sql } from 'drizzle-orm';
 
 // The SQL that keeps a claim fair: a host with thousands of due tasks gets its share of the slots and no more.
 
-/** What a queue can take on. */
-export interface Room {
+export interface FreeSlots {
   free: number;
   perHost: number;
   /** Tasks under way, by host. */
   busy: Map<string, number>;
 }
 
-export const fullHosts = ({ busy, perHost }: Room): string[] =>
+export const fullHosts = ({ busy, perHost }: FreeSlots): string[] =>
   [...busy].filter(([, count]) => count >= perHost).map(([host]) => host);
 
-export const mayTakeHost = (room: Room, host: Column): SQL => sql`${host} <> all(${arrayOf(fullHosts(room), 'text')})`;
+export const mayTakeHost = (slots: FreeSlots, host: Column): SQL =>
+  sql`${host} <> all(${arrayOf(fullHosts(slots), 'text')})`;
 
 export const isHostPaused = (lane: LaneName, host: Column, now: number): SQL =>
   sql`${host} in (select host from ${hostLanes} where lane = ${lane} and paused_until > ${now})`;
 
 /** An array of the ids among `candidates` (id, host, rank) that keep each host within its share, lowest rank first. */
-export const withinRoom = ({ busy, perHost }: Room, candidates: SQL): SQL => sql`array(
+export const withinSlots = ({ busy, perHost }: FreeSlots, candidates: SQL): SQL => sql`array(
   select id from (
     select id, host, row_number() over (partition by host order by rank) as nth from (${candidates}) candidates
   ) ranked

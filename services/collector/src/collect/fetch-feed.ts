@@ -1,22 +1,21 @@
 import { hash } from 'node:crypto';
 import type { FeedDocumentRow, FeedLinkRow } from '@freshet/db';
 import { FetchError, type Fetched } from '@freshet/fetch';
-import { type Limits, limitsOf } from '@freshet/links';
-import type { PollContext } from '../context.ts';
-import { type Address, MAX_URL_LENGTH } from '../links/address.ts';
+import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/links';
 import { PARSER_VERSION } from '../parse/feed.ts';
+import type { PollContext } from './context.ts';
 import type { Document } from './document.ts';
 import { cacheLifetime } from './schedule.ts';
 import { windowOf } from './window.ts';
 
 /** What a poll needs to know of a link, which may not be stored yet. */
-export interface Target {
+export interface LinkToPoll {
   link: Address & Pick<FeedLinkRow, 'archive' | keyof Limits>;
   lastSuccessAt: Date | null;
   lastDocument: FeedDocumentRow | null;
 }
 
-export interface Success {
+export interface SuccessfulPoll {
   /** Absent when nothing has changed since the last saved document. */
   document?: Document;
   remembered: Omit<FeedDocumentRow, 'feedLinkId'>;
@@ -27,19 +26,19 @@ export interface Success {
   movedTo?: Address;
 }
 
-export type Outcome = Success | FetchError;
+export type PollOutcome = SuccessfulPoll | FetchError;
 
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8';
 
 const readWith = ({ itemCutoff, itemMaxCount }: Limits) => `${PARSER_VERSION} ${itemCutoff} ${itemMaxCount}`;
 
 /** After the window or the parser changes, a 304 or an equal hash would hide entries that now belong. */
-function usableDocument({ settings }: PollContext, { link, lastDocument }: Target): FeedDocumentRow | undefined {
+function usableDocument({ settings }: PollContext, { link, lastDocument }: LinkToPoll): FeedDocumentRow | undefined {
   return lastDocument?.readWith === readWith(limitsOf(link, settings)) ? lastDocument : undefined;
 }
 
 /** The one GET of a poll. */
-export function fetchFeed(context: PollContext, target: Target, urgent = false): Promise<Fetched> {
+export function fetchFeed(context: PollContext, target: LinkToPoll, urgent = false): Promise<Fetched> {
   const { etag, lastModified } = usableDocument(context, target) ?? {};
   return context.fetcher.get(new URL(target.link.url), {
     lane: context.collectLane,
@@ -60,7 +59,11 @@ export function addressAfter(response: Fetched, { url, host, authorization }: Ad
 }
 
 /** Judges a response by its body, whatever its validators say. Throws a FetchError when it is not a feed. */
-export async function readResponse(context: PollContext, target: Target, response: Fetched): Promise<Success> {
+export async function readResponse(
+  context: PollContext,
+  target: LinkToPoll,
+  response: Fetched,
+): Promise<SuccessfulPoll> {
   const now = context.clock.now();
   const last = usableDocument(context, target);
   const freshFor = cacheLifetime(response.headers, now);

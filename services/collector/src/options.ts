@@ -1,0 +1,15 @@
+import type { Lane, Outbound } from '@freshet/fetch';
+import type { ImageSigner } from '@freshet/images';
+import type { Logger } from '@freshet/log';
+import type { Settings } from '@freshet/settings';
+import type { Registry } from 'prom-client';
+
+/** What the collector is started with. */
+export interface CollectorOptions extends Outbound {
+  settings: Settings;
+  log: Logger;
+  metrics: Registry;
+  signer: ImageSigner;
+  collectLane: Lane;
+  backgroundLane: Lane;
+}

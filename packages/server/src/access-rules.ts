@@ -20,6 +20,8 @@ const RULES = new Map([
     watchFeeds: 'reader',
     fetchArticleContent: 'reader',
     batchPrefetchImages: 'reader',
+    updateItems: 'admin',
+    markRead: 'admin',
   }),
   ...rulesFor(CollectorService, {
     listFeedLinks: 'reader',
@@ -32,6 +34,8 @@ const RULES = new Map([
     restoreFeedLinks: 'admin',
     importOpml: 'admin',
     exportOpml: 'admin',
+    previewFeed: 'admin',
+    updateChannel: 'admin',
     renameChannel: 'admin',
     removeChannel: 'admin',
   }),

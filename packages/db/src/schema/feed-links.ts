@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { boolean, doublePrecision, index, integer, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { instant, int8 } from '../column-types.ts';
+import { accounts } from './accounts.ts';
 
 /** Whoever writes a link's items locks its row first, and several links in id order, so writers never deadlock. */
 export const feedLinks = pgTable(
@@ -13,8 +14,15 @@ export const feedLinks = pgTable(
     host: text('host').notNull(),
     /** The value of the Authorization header, for the origin of `url` only. */
     authorization: text('authorization'),
+    /** The encoding to read the feed in, whatever its labels say. */
+    charset: text('charset'),
+    /** Set on a private link, which no other account may join. */
+    ownerAccountId: int8('owner_account_id').references(() => accounts.id, { onDelete: 'cascade' }),
     feedTitle: text('feed_title').notNull().default(''),
     siteUrl: text('site_url').notNull().default(''),
+    description: text('description').notNull().default(''),
+    language: text('language').notNull().default(''),
+    iconUrl: text('icon_url').notNull().default(''),
     createdAt: instant('created_at').notNull(),
 
     // Overrides. Null follows `archive`, then the server's setting; 0 is no limit. Durations are milliseconds.
@@ -26,6 +34,7 @@ export const feedLinks = pgTable(
     itemMaxCount: integer('item_max_count'),
     displayMaxAge: int8('display_max_age_ms'),
     retention: int8('retention_ms'),
+    fullText: boolean('full_text'),
 
     // Positions in the change log: the newest item ever pruned, and the last pruning itself.
     prunedThrough: int8('pruned_through').notNull().default(0),
@@ -62,6 +71,8 @@ export const feedLinkAvailability = pgTable(
     consecutiveFailures: integer('consecutive_failures').notNull().default(0),
     transientFailures: integer('transient_failures').notNull().default(0),
     lastError: text('last_error').notNull().default(''),
+    /** What the last document's reading left out or could not trust. It lasts until the next document. */
+    notice: text('notice').notNull().default(''),
     lastCheckedAt: instant('last_checked_at'),
     lastSuccessAt: instant('last_success_at'),
     lastNewItemAt: instant('last_new_item_at'),

@@ -123,6 +123,7 @@ export async function savePolls(
       feedLinkId: link.id,
       nextCheckAt: link.paused ? null : health.nextCheckAt,
       lastResult: toJson(CollectResultSchema, result),
+      notice: before.notice,
       requestedAt: null,
       leaseToken: null,
       leasedUntil: null,

@@ -6,7 +6,10 @@ import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 
 // A link's health and next check, as pure functions of how its poll ended.
 
-export type Health = Omit<AvailabilityRow, 'feedLinkId' | 'lastResult' | 'requestedAt' | 'leaseToken' | 'leasedUntil'>;
+export type Health = Omit<
+  AvailabilityRow,
+  'feedLinkId' | 'lastResult' | 'notice' | 'requestedAt' | 'leaseToken' | 'leasedUntil'
+>;
 
 export interface PollTiming {
   now: number;

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file freshet/v1/collector_service.proto.
  */
 export const file_freshet_v1_collector_service: GenFile = /*@__PURE__*/
-  fileDesc("CiJmcmVzaGV0L3YxL2NvbGxlY3Rvcl9zZXJ2aWNlLnByb3RvEgpmcmVzaGV0LnYxImUKEkFkZEZlZWRMaW5rUmVxdWVzdBILCgN1cmwYASABKAkSEAoIY2hhbm5lbHMYAiADKAkSMAoJb3ZlcnJpZGVzGAMgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcyKfAQoTQWRkRmVlZExpbmtSZXNwb25zZRInCglmZWVkX2xpbmsYASABKAsyFC5mcmVzaGV0LnYxLkZlZWRMaW5rEikKBnJlc3VsdBgCIAEoCzIZLmZyZXNoZXQudjEuQ29sbGVjdFJlc3VsdBIjCgVpdGVtcxgDIAMoCzIULmZyZXNoZXQudjEuRmVlZEl0ZW0SDwoHY3JlYXRlZBgEIAEoCCIjChREaXNjb3ZlckZlZWRzUmVxdWVzdBILCgN1cmwYASABKAkiRgoVRGlzY292ZXJGZWVkc1Jlc3BvbnNlEi0KCmNhbmRpZGF0ZXMYASADKAsyGS5mcmVzaGV0LnYxLkZlZWRDYW5kaWRhdGUiPwoNRmVlZENhbmRpZGF0ZRILCgN1cmwYASABKAkSDQoFdGl0bGUYAiABKAkSEgoKbWVkaWFfdHlwZRgDIAEoCSJ3ChNDb2xsZWN0RmVlZHNSZXF1ZXN0EhUKDWZlZWRfbGlua19pZHMYASADKAkSDwoHY2hhbm5lbBgCIAEoCRI4ChV1bmxlc3NfY2hlY2tlZF93aXRoaW4YAyABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24ihQEKFENvbGxlY3RGZWVkc1Jlc3BvbnNlEg0KBXRvdGFsGAEgASgFEhIKCnN1Y2Nlc3NmdWwYAiABKAUSDgoGZmFpbGVkGAMgASgFEg4KBnF1ZXVlZBgEIAEoBRIqCgdyZXN1bHRzGAUgAygLMhkuZnJlc2hldC52MS5Db2xsZWN0UmVzdWx0Iq0BChRMaXN0RmVlZExpbmtzUmVxdWVzdBIVCg1mZWVkX2xpbmtfaWRzGAEgAygJEg8KB2NoYW5uZWwYAiABKAkSFgoJaXNfYWN0aXZlGAMgASgISACIAQESFAoHZmFpbGluZxgEIAEoCEgBiAEBEhEKCXBhZ2Vfc2l6ZRgFIAEoBRISCgpwYWdlX3Rva2VuGAYgASgJQgwKCl9pc19hY3RpdmVCCgoIX2ZhaWxpbmciWgoVTGlzdEZlZWRMaW5rc1Jlc3BvbnNlEigKCmZlZWRfbGlua3MYASADKAsyFC5mcmVzaGV0LnYxLkZlZWRMaW5rEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKnAQoVVXBkYXRlRmVlZExpbmtSZXF1ZXN0EhQKDGZlZWRfbGlua19pZBgBIAEoCRIUCgxhZGRfY2hhbm5lbHMYAiADKAkSFwoPcmVtb3ZlX2NoYW5uZWxzGAMgAygJEjAKCW92ZXJyaWRlcxgEIAEoCzIdLmZyZXNoZXQudjEuRmVlZExpbmtPdmVycmlkZXMSFwoPY2xlYXJfb3ZlcnJpZGVzGAUgAygJIkEKFlVwZGF0ZUZlZWRMaW5rUmVzcG9uc2USJwoJZmVlZF9saW5rGAEgASgLMhQuZnJlc2hldC52MS5GZWVkTGluayItChVSZW1vdmVGZWVkTGlua1JlcXVlc3QSFAoMZmVlZF9saW5rX2lkGAEgASgJIhgKFlJlbW92ZUZlZWRMaW5rUmVzcG9uc2UiMAoXUmVzdG9yZUZlZWRMaW5rc1JlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCSIyChhSZXN0b3JlRmVlZExpbmtzUmVzcG9uc2USFgoOcmVzdG9yZWRfY291bnQYASABKAUiIQoRSW1wb3J0T3BtbFJlcXVlc3QSDAoEb3BtbBgBIAEoDCJwChJJbXBvcnRPcG1sUmVzcG9uc2USEwoLYWRkZWRfY291bnQYASABKAUSFgoOZXhpc3RpbmdfY291bnQYAiABKAUSLQoIcmVqZWN0ZWQYAyADKAsyGy5mcmVzaGV0LnYxLlJlamVjdGVkT3V0bGluZSI9Cg9SZWplY3RlZE91dGxpbmUSCwoDdXJsGAEgASgJEg0KBXRpdGxlGAIgASgJEg4KBnJlYXNvbhgDIAEoCSITChFFeHBvcnRPcG1sUmVxdWVzdCIiChJFeHBvcnRPcG1sUmVzcG9uc2USDAoEb3BtbBgBIAEoDCI8ChNMaXN0Q2hhbm5lbHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlYKFExpc3RDaGFubmVsc1Jlc3BvbnNlEiUKCGNoYW5uZWxzGAEgAygLMhMuZnJlc2hldC52MS5DaGFubmVsEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI5ChRSZW5hbWVDaGFubmVsUmVxdWVzdBIPCgdjaGFubmVsGAEgASgJEhAKCG5ld19uYW1lGAIgASgJIjAKFVJlbmFtZUNoYW5uZWxSZXNwb25zZRIXCg9mZWVkX2xpbmtfY291bnQYASABKAUiJwoUUmVtb3ZlQ2hhbm5lbFJlcXVlc3QSDwoHY2hhbm5lbBgBIAEoCSIwChVSZW1vdmVDaGFubmVsUmVzcG9uc2USFwoPZmVlZF9saW5rX2NvdW50GAEgASgFMrMIChBDb2xsZWN0b3JTZXJ2aWNlElMKC0FkZEZlZWRMaW5rEh4uZnJlc2hldC52MS5BZGRGZWVkTGlua1JlcXVlc3QaHy5mcmVzaGV0LnYxLkFkZEZlZWRMaW5rUmVzcG9uc2UiA5ACAhJZCg1EaXNjb3ZlckZlZWRzEiAuZnJlc2hldC52MS5EaXNjb3ZlckZlZWRzUmVxdWVzdBohLmZyZXNoZXQudjEuRGlzY292ZXJGZWVkc1Jlc3BvbnNlIgOQAgESUQoMQ29sbGVjdEZlZWRzEh8uZnJlc2hldC52MS5Db2xsZWN0RmVlZHNSZXF1ZXN0GiAuZnJlc2hldC52MS5Db2xsZWN0RmVlZHNSZXNwb25zZRJZCg1MaXN0RmVlZExpbmtzEiAuZnJlc2hldC52MS5MaXN0RmVlZExpbmtzUmVxdWVzdBohLmZyZXNoZXQudjEuTGlzdEZlZWRMaW5rc1Jlc3BvbnNlIgOQAgESXAoOVXBkYXRlRmVlZExpbmsSIS5mcmVzaGV0LnYxLlVwZGF0ZUZlZWRMaW5rUmVxdWVzdBoiLmZyZXNoZXQudjEuVXBkYXRlRmVlZExpbmtSZXNwb25zZSIDkAICElcKDlJlbW92ZUZlZWRMaW5rEiEuZnJlc2hldC52MS5SZW1vdmVGZWVkTGlua1JlcXVlc3QaIi5mcmVzaGV0LnYxLlJlbW92ZUZlZWRMaW5rUmVzcG9uc2USYgoQUmVzdG9yZUZlZWRMaW5rcxIjLmZyZXNoZXQudjEuUmVzdG9yZUZlZWRMaW5rc1JlcXVlc3QaJC5mcmVzaGV0LnYxLlJlc3RvcmVGZWVkTGlua3NSZXNwb25zZSIDkAICElAKCkltcG9ydE9wbWwSHS5mcmVzaGV0LnYxLkltcG9ydE9wbWxSZXF1ZXN0Gh4uZnJlc2hldC52MS5JbXBvcnRPcG1sUmVzcG9uc2UiA5ACAhJQCgpFeHBvcnRPcG1sEh0uZnJlc2hldC52MS5FeHBvcnRPcG1sUmVxdWVzdBoeLmZyZXNoZXQudjEuRXhwb3J0T3BtbFJlc3BvbnNlIgOQAgESVgoMTGlzdENoYW5uZWxzEh8uZnJlc2hldC52MS5MaXN0Q2hhbm5lbHNSZXF1ZXN0GiAuZnJlc2hldC52MS5MaXN0Q2hhbm5lbHNSZXNwb25zZSIDkAIBElQKDVJlbmFtZUNoYW5uZWwSIC5mcmVzaGV0LnYxLlJlbmFtZUNoYW5uZWxSZXF1ZXN0GiEuZnJlc2hldC52MS5SZW5hbWVDaGFubmVsUmVzcG9uc2USVAoNUmVtb3ZlQ2hhbm5lbBIgLmZyZXNoZXQudjEuUmVtb3ZlQ2hhbm5lbFJlcXVlc3QaIS5mcmVzaGV0LnYxLlJlbW92ZUNoYW5uZWxSZXNwb25zZWIGcHJvdG8z", [file_freshet_v1_feed_item, file_freshet_v1_feed_link, file_google_protobuf_duration]);
+  fileDesc("CiJmcmVzaGV0L3YxL2NvbGxlY3Rvcl9zZXJ2aWNlLnByb3RvEgpmcmVzaGV0LnYxIukBChJBZGRGZWVkTGlua1JlcXVlc3QSCwoDdXJsGAEgASgJEhAKCGNoYW5uZWxzGAIgAygJEjAKCW92ZXJyaWRlcxgDIAEoCzIdLmZyZXNoZXQudjEuRmVlZExpbmtPdmVycmlkZXMSSwoPcmVxdWVzdF9oZWFkZXJzGAQgAygLMjIuZnJlc2hldC52MS5BZGRGZWVkTGlua1JlcXVlc3QuUmVxdWVzdEhlYWRlcnNFbnRyeRo1ChNSZXF1ZXN0SGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEinwEKE0FkZEZlZWRMaW5rUmVzcG9uc2USJwoJZmVlZF9saW5rGAEgASgLMhQuZnJlc2hldC52MS5GZWVkTGluaxIpCgZyZXN1bHQYAiABKAsyGS5mcmVzaGV0LnYxLkNvbGxlY3RSZXN1bHQSIwoFaXRlbXMYAyADKAsyFC5mcmVzaGV0LnYxLkZlZWRJdGVtEg8KB2NyZWF0ZWQYBCABKAgi1wEKElByZXZpZXdGZWVkUmVxdWVzdBILCgN1cmwYASABKAkSMAoJb3ZlcnJpZGVzGAIgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcxJLCg9yZXF1ZXN0X2hlYWRlcnMYAyADKAsyMi5mcmVzaGV0LnYxLlByZXZpZXdGZWVkUmVxdWVzdC5SZXF1ZXN0SGVhZGVyc0VudHJ5GjUKE1JlcXVlc3RIZWFkZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKBAQoTUHJldmlld0ZlZWRSZXNwb25zZRILCgN1cmwYASABKAkSDQoFdGl0bGUYAiABKAkSKQoGcmVzdWx0GAMgASgLMhkuZnJlc2hldC52MS5Db2xsZWN0UmVzdWx0EiMKBWl0ZW1zGAQgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbSIjChREaXNjb3ZlckZlZWRzUmVxdWVzdBILCgN1cmwYASABKAkiRgoVRGlzY292ZXJGZWVkc1Jlc3BvbnNlEi0KCmNhbmRpZGF0ZXMYASADKAsyGS5mcmVzaGV0LnYxLkZlZWRDYW5kaWRhdGUiPwoNRmVlZENhbmRpZGF0ZRILCgN1cmwYASABKAkSDQoFdGl0bGUYAiABKAkSEgoKbWVkaWFfdHlwZRgDIAEoCSJ3ChNDb2xsZWN0RmVlZHNSZXF1ZXN0EhUKDWZlZWRfbGlua19pZHMYASADKAkSDwoHY2hhbm5lbBgCIAEoCRI4ChV1bmxlc3NfY2hlY2tlZF93aXRoaW4YAyABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24ihQEKFENvbGxlY3RGZWVkc1Jlc3BvbnNlEg0KBXRvdGFsGAEgASgFEhIKCnN1Y2Nlc3NmdWwYAiABKAUSDgoGZmFpbGVkGAMgASgFEg4KBnF1ZXVlZBgEIAEoBRIqCgdyZXN1bHRzGAUgAygLMhkuZnJlc2hldC52MS5Db2xsZWN0UmVzdWx0Iq0BChRMaXN0RmVlZExpbmtzUmVxdWVzdBIVCg1mZWVkX2xpbmtfaWRzGAEgAygJEg8KB2NoYW5uZWwYAiABKAkSFgoJaXNfYWN0aXZlGAMgASgISACIAQESFAoHZmFpbGluZxgEIAEoCEgBiAEBEhEKCXBhZ2Vfc2l6ZRgFIAEoBRISCgpwYWdlX3Rva2VuGAYgASgJQgwKCl9pc19hY3RpdmVCCgoIX2ZhaWxpbmciWgoVTGlzdEZlZWRMaW5rc1Jlc3BvbnNlEigKCmZlZWRfbGlua3MYASADKAsyFC5mcmVzaGV0LnYxLkZlZWRMaW5rEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSLaAgoVVXBkYXRlRmVlZExpbmtSZXF1ZXN0EhQKDGZlZWRfbGlua19pZBgBIAEoCRIUCgxhZGRfY2hhbm5lbHMYAiADKAkSFwoPcmVtb3ZlX2NoYW5uZWxzGAMgAygJEjAKCW92ZXJyaWRlcxgEIAEoCzIdLmZyZXNoZXQudjEuRmVlZExpbmtPdmVycmlkZXMSFwoPY2xlYXJfb3ZlcnJpZGVzGAUgAygJEgsKA3VybBgGIAEoCRJOCg9yZXF1ZXN0X2hlYWRlcnMYByADKAsyNS5mcmVzaGV0LnYxLlVwZGF0ZUZlZWRMaW5rUmVxdWVzdC5SZXF1ZXN0SGVhZGVyc0VudHJ5Eh0KFWNsZWFyX3JlcXVlc3RfaGVhZGVycxgIIAEoCBo1ChNSZXF1ZXN0SGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiQQoWVXBkYXRlRmVlZExpbmtSZXNwb25zZRInCglmZWVkX2xpbmsYASABKAsyFC5mcmVzaGV0LnYxLkZlZWRMaW5rIi0KFVJlbW92ZUZlZWRMaW5rUmVxdWVzdBIUCgxmZWVkX2xpbmtfaWQYASABKAkiGAoWUmVtb3ZlRmVlZExpbmtSZXNwb25zZSIwChdSZXN0b3JlRmVlZExpbmtzUmVxdWVzdBIVCg1mZWVkX2xpbmtfaWRzGAEgAygJIjIKGFJlc3RvcmVGZWVkTGlua3NSZXNwb25zZRIWCg5yZXN0b3JlZF9jb3VudBgBIAEoBSIhChFJbXBvcnRPcG1sUmVxdWVzdBIMCgRvcG1sGAEgASgMIoABChJJbXBvcnRPcG1sUmVzcG9uc2USEwoLYWRkZWRfY291bnQYASABKAUSFgoOZXhpc3RpbmdfY291bnQYAiABKAUSLQoIcmVqZWN0ZWQYAyADKAsyGy5mcmVzaGV0LnYxLlJlamVjdGVkT3V0bGluZRIOCgZub3RpY2UYBCABKAkiPQoPUmVqZWN0ZWRPdXRsaW5lEgsKA3VybBgBIAEoCRINCgV0aXRsZRgCIAEoCRIOCgZyZWFzb24YAyABKAkiEwoRRXhwb3J0T3BtbFJlcXVlc3QiIgoSRXhwb3J0T3BtbFJlc3BvbnNlEgwKBG9wbWwYASABKAwiPAoTTGlzdENoYW5uZWxzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJWChRMaXN0Q2hhbm5lbHNSZXNwb25zZRIlCghjaGFubmVscxgBIAMoCzITLmZyZXNoZXQudjEuQ2hhbm5lbBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiawoUVXBkYXRlQ2hhbm5lbFJlcXVlc3QSDwoHY2hhbm5lbBgBIAEoCRISCgVxdWVyeRgCIAEoCUgAiAEBEhYKCWFsbF9saW5rcxgDIAEoCEgBiAEBQggKBl9xdWVyeUIMCgpfYWxsX2xpbmtzIj0KFVVwZGF0ZUNoYW5uZWxSZXNwb25zZRIkCgdjaGFubmVsGAEgASgLMhMuZnJlc2hldC52MS5DaGFubmVsIjkKFFJlbmFtZUNoYW5uZWxSZXF1ZXN0Eg8KB2NoYW5uZWwYASABKAkSEAoIbmV3X25hbWUYAiABKAkiMAoVUmVuYW1lQ2hhbm5lbFJlc3BvbnNlEhcKD2ZlZWRfbGlua19jb3VudBgBIAEoBSInChRSZW1vdmVDaGFubmVsUmVxdWVzdBIPCgdjaGFubmVsGAEgASgJIjAKFVJlbW92ZUNoYW5uZWxSZXNwb25zZRIXCg9mZWVkX2xpbmtfY291bnQYASABKAUy4wkKEENvbGxlY3RvclNlcnZpY2USUwoLQWRkRmVlZExpbmsSHi5mcmVzaGV0LnYxLkFkZEZlZWRMaW5rUmVxdWVzdBofLmZyZXNoZXQudjEuQWRkRmVlZExpbmtSZXNwb25zZSIDkAICElMKC1ByZXZpZXdGZWVkEh4uZnJlc2hldC52MS5QcmV2aWV3RmVlZFJlcXVlc3QaHy5mcmVzaGV0LnYxLlByZXZpZXdGZWVkUmVzcG9uc2UiA5ACARJZCg1EaXNjb3ZlckZlZWRzEiAuZnJlc2hldC52MS5EaXNjb3ZlckZlZWRzUmVxdWVzdBohLmZyZXNoZXQudjEuRGlzY292ZXJGZWVkc1Jlc3BvbnNlIgOQAgESUQoMQ29sbGVjdEZlZWRzEh8uZnJlc2hldC52MS5Db2xsZWN0RmVlZHNSZXF1ZXN0GiAuZnJlc2hldC52MS5Db2xsZWN0RmVlZHNSZXNwb25zZRJZCg1MaXN0RmVlZExpbmtzEiAuZnJlc2hldC52MS5MaXN0RmVlZExpbmtzUmVxdWVzdBohLmZyZXNoZXQudjEuTGlzdEZlZWRMaW5rc1Jlc3BvbnNlIgOQAgESXAoOVXBkYXRlRmVlZExpbmsSIS5mcmVzaGV0LnYxLlVwZGF0ZUZlZWRMaW5rUmVxdWVzdBoiLmZyZXNoZXQudjEuVXBkYXRlRmVlZExpbmtSZXNwb25zZSIDkAICElcKDlJlbW92ZUZlZWRMaW5rEiEuZnJlc2hldC52MS5SZW1vdmVGZWVkTGlua1JlcXVlc3QaIi5mcmVzaGV0LnYxLlJlbW92ZUZlZWRMaW5rUmVzcG9uc2USYgoQUmVzdG9yZUZlZWRMaW5rcxIjLmZyZXNoZXQudjEuUmVzdG9yZUZlZWRMaW5rc1JlcXVlc3QaJC5mcmVzaGV0LnYxLlJlc3RvcmVGZWVkTGlua3NSZXNwb25zZSIDkAICElAKCkltcG9ydE9wbWwSHS5mcmVzaGV0LnYxLkltcG9ydE9wbWxSZXF1ZXN0Gh4uZnJlc2hldC52MS5JbXBvcnRPcG1sUmVzcG9uc2UiA5ACAhJQCgpFeHBvcnRPcG1sEh0uZnJlc2hldC52MS5FeHBvcnRPcG1sUmVxdWVzdBoeLmZyZXNoZXQudjEuRXhwb3J0T3BtbFJlc3BvbnNlIgOQAgESVgoMTGlzdENoYW5uZWxzEh8uZnJlc2hldC52MS5MaXN0Q2hhbm5lbHNSZXF1ZXN0GiAuZnJlc2hldC52MS5MaXN0Q2hhbm5lbHNSZXNwb25zZSIDkAIBElkKDVVwZGF0ZUNoYW5uZWwSIC5mcmVzaGV0LnYxLlVwZGF0ZUNoYW5uZWxSZXF1ZXN0GiEuZnJlc2hldC52MS5VcGRhdGVDaGFubmVsUmVzcG9uc2UiA5ACAhJUCg1SZW5hbWVDaGFubmVsEiAuZnJlc2hldC52MS5SZW5hbWVDaGFubmVsUmVxdWVzdBohLmZyZXNoZXQudjEuUmVuYW1lQ2hhbm5lbFJlc3BvbnNlElQKDVJlbW92ZUNoYW5uZWwSIC5mcmVzaGV0LnYxLlJlbW92ZUNoYW5uZWxSZXF1ZXN0GiEuZnJlc2hldC52MS5SZW1vdmVDaGFubmVsUmVzcG9uc2ViBnByb3RvMw", [file_freshet_v1_feed_item, file_freshet_v1_feed_link, file_google_protobuf_duration]);
 
 /**
  * What to subscribe to.
@@ -45,6 +45,14 @@ export type AddFeedLinkRequest = Message<"freshet.v1.AddFeedLinkRequest"> & {
    * @generated from field: freshet.v1.FeedLinkOverrides overrides = 3;
    */
   overrides?: FeedLinkOverrides | undefined;
+
+  /**
+   * Sent with each poll, to the feed's origin only, and never shown again. They make the link private.
+   * At most 20, of 8 KB in all.
+   *
+   * @generated from field: map<string, string> request_headers = 4;
+   */
+  requestHeaders: { [key: string]: string };
 };
 
 /**
@@ -97,6 +105,83 @@ export const AddFeedLinkResponseSchema: GenMessage<AddFeedLinkResponse> = /*@__P
   messageDesc(file_freshet_v1_collector_service, 1);
 
 /**
+ * Which feed to try.
+ *
+ * @generated from message freshet.v1.PreviewFeedRequest
+ */
+export type PreviewFeedRequest = Message<"freshet.v1.PreviewFeedRequest"> & {
+  /**
+   * As in `AddFeedLink`.
+   *
+   * @generated from field: string url = 1;
+   */
+  url: string;
+
+  /**
+   * As in `AddFeedLink`.
+   *
+   * @generated from field: freshet.v1.FeedLinkOverrides overrides = 2;
+   */
+  overrides?: FeedLinkOverrides | undefined;
+
+  /**
+   * As in `AddFeedLink`.
+   *
+   * @generated from field: map<string, string> request_headers = 3;
+   */
+  requestHeaders: { [key: string]: string };
+};
+
+/**
+ * Describes the message freshet.v1.PreviewFeedRequest.
+ * Use `create(PreviewFeedRequestSchema)` to create a new message.
+ */
+export const PreviewFeedRequestSchema: GenMessage<PreviewFeedRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_collector_service, 2);
+
+/**
+ * What subscribing would bring in.
+ *
+ * @generated from message freshet.v1.PreviewFeedResponse
+ */
+export type PreviewFeedResponse = Message<"freshet.v1.PreviewFeedResponse"> & {
+  /**
+   * The feed's address, after discovery and redirects.
+   *
+   * @generated from field: string url = 1;
+   */
+  url: string;
+
+  /**
+   * The override if there is one, else the feed's own title.
+   *
+   * @generated from field: string title = 2;
+   */
+  title: string;
+
+  /**
+   * What the first poll would do.
+   *
+   * @generated from field: freshet.v1.CollectResult result = 3;
+   */
+  result?: CollectResult | undefined;
+
+  /**
+   * The newest items that it would store, without ids; at most 200.
+   *
+   * @generated from field: repeated freshet.v1.FeedItem items = 4;
+   */
+  items: FeedItem[];
+};
+
+/**
+ * Describes the message freshet.v1.PreviewFeedResponse.
+ * Use `create(PreviewFeedResponseSchema)` to create a new message.
+ */
+export const PreviewFeedResponseSchema: GenMessage<PreviewFeedResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_collector_service, 3);
+
+/**
  * Where to look for feeds.
  *
  * @generated from message freshet.v1.DiscoverFeedsRequest
@@ -115,7 +200,7 @@ export type DiscoverFeedsRequest = Message<"freshet.v1.DiscoverFeedsRequest"> & 
  * Use `create(DiscoverFeedsRequestSchema)` to create a new message.
  */
 export const DiscoverFeedsRequestSchema: GenMessage<DiscoverFeedsRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 2);
+  messageDesc(file_freshet_v1_collector_service, 4);
 
 /**
  * The feeds found.
@@ -136,7 +221,7 @@ export type DiscoverFeedsResponse = Message<"freshet.v1.DiscoverFeedsResponse"> 
  * Use `create(DiscoverFeedsResponseSchema)` to create a new message.
  */
 export const DiscoverFeedsResponseSchema: GenMessage<DiscoverFeedsResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 3);
+  messageDesc(file_freshet_v1_collector_service, 5);
 
 /**
  * A feed that a page advertises.
@@ -171,7 +256,7 @@ export type FeedCandidate = Message<"freshet.v1.FeedCandidate"> & {
  * Use `create(FeedCandidateSchema)` to create a new message.
  */
 export const FeedCandidateSchema: GenMessage<FeedCandidate> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 4);
+  messageDesc(file_freshet_v1_collector_service, 6);
 
 /**
  * Which links to poll. With neither ids nor a channel: all that are active and not paused.
@@ -206,7 +291,7 @@ export type CollectFeedsRequest = Message<"freshet.v1.CollectFeedsRequest"> & {
  * Use `create(CollectFeedsRequestSchema)` to create a new message.
  */
 export const CollectFeedsRequestSchema: GenMessage<CollectFeedsRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 5);
+  messageDesc(file_freshet_v1_collector_service, 7);
 
 /**
  * What the polls did.
@@ -255,7 +340,7 @@ export type CollectFeedsResponse = Message<"freshet.v1.CollectFeedsResponse"> & 
  * Use `create(CollectFeedsResponseSchema)` to create a new message.
  */
 export const CollectFeedsResponseSchema: GenMessage<CollectFeedsResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 6);
+  messageDesc(file_freshet_v1_collector_service, 8);
 
 /**
  * Which links to list.
@@ -311,7 +396,7 @@ export type ListFeedLinksRequest = Message<"freshet.v1.ListFeedLinksRequest"> & 
  * Use `create(ListFeedLinksRequestSchema)` to create a new message.
  */
 export const ListFeedLinksRequestSchema: GenMessage<ListFeedLinksRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 7);
+  messageDesc(file_freshet_v1_collector_service, 9);
 
 /**
  * One page of links.
@@ -339,7 +424,7 @@ export type ListFeedLinksResponse = Message<"freshet.v1.ListFeedLinksResponse"> 
  * Use `create(ListFeedLinksResponseSchema)` to create a new message.
  */
 export const ListFeedLinksResponseSchema: GenMessage<ListFeedLinksResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 8);
+  messageDesc(file_freshet_v1_collector_service, 10);
 
 /**
  * What to change. Whatever is not named stays as it is.
@@ -381,6 +466,29 @@ export type UpdateFeedLinkRequest = Message<"freshet.v1.UpdateFeedLinkRequest"> 
    * @generated from field: repeated string clear_overrides = 5;
    */
   clearOverrides: string[];
+
+  /**
+   * A new address, spelled as for `AddFeedLink`, which must give a feed. The sole subscriber keeps the link's id,
+   * items and state; one of several moves to a new link. Either way the link becomes private. The same holds for
+   * a change of `charset` or request headers.
+   *
+   * @generated from field: string url = 6;
+   */
+  url: string;
+
+  /**
+   * Replaces the link's request headers.
+   *
+   * @generated from field: map<string, string> request_headers = 7;
+   */
+  requestHeaders: { [key: string]: string };
+
+  /**
+   * Send no request headers any more.
+   *
+   * @generated from field: bool clear_request_headers = 8;
+   */
+  clearRequestHeaders: boolean;
 };
 
 /**
@@ -388,7 +496,7 @@ export type UpdateFeedLinkRequest = Message<"freshet.v1.UpdateFeedLinkRequest"> 
  * Use `create(UpdateFeedLinkRequestSchema)` to create a new message.
  */
 export const UpdateFeedLinkRequestSchema: GenMessage<UpdateFeedLinkRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 9);
+  messageDesc(file_freshet_v1_collector_service, 11);
 
 /**
  * The changed link.
@@ -409,7 +517,7 @@ export type UpdateFeedLinkResponse = Message<"freshet.v1.UpdateFeedLinkResponse"
  * Use `create(UpdateFeedLinkResponseSchema)` to create a new message.
  */
 export const UpdateFeedLinkResponseSchema: GenMessage<UpdateFeedLinkResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 10);
+  messageDesc(file_freshet_v1_collector_service, 12);
 
 /**
  * Which link to delete.
@@ -430,7 +538,7 @@ export type RemoveFeedLinkRequest = Message<"freshet.v1.RemoveFeedLinkRequest"> 
  * Use `create(RemoveFeedLinkRequestSchema)` to create a new message.
  */
 export const RemoveFeedLinkRequestSchema: GenMessage<RemoveFeedLinkRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 11);
+  messageDesc(file_freshet_v1_collector_service, 13);
 
 /**
  * The link is gone.
@@ -445,7 +553,7 @@ export type RemoveFeedLinkResponse = Message<"freshet.v1.RemoveFeedLinkResponse"
  * Use `create(RemoveFeedLinkResponseSchema)` to create a new message.
  */
 export const RemoveFeedLinkResponseSchema: GenMessage<RemoveFeedLinkResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 12);
+  messageDesc(file_freshet_v1_collector_service, 14);
 
 /**
  * Which links to restore.
@@ -466,7 +574,7 @@ export type RestoreFeedLinksRequest = Message<"freshet.v1.RestoreFeedLinksReques
  * Use `create(RestoreFeedLinksRequestSchema)` to create a new message.
  */
 export const RestoreFeedLinksRequestSchema: GenMessage<RestoreFeedLinksRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 13);
+  messageDesc(file_freshet_v1_collector_service, 15);
 
 /**
  * What was restored.
@@ -487,7 +595,7 @@ export type RestoreFeedLinksResponse = Message<"freshet.v1.RestoreFeedLinksRespo
  * Use `create(RestoreFeedLinksResponseSchema)` to create a new message.
  */
 export const RestoreFeedLinksResponseSchema: GenMessage<RestoreFeedLinksResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 14);
+  messageDesc(file_freshet_v1_collector_service, 16);
 
 /**
  * The file to import.
@@ -508,7 +616,7 @@ export type ImportOpmlRequest = Message<"freshet.v1.ImportOpmlRequest"> & {
  * Use `create(ImportOpmlRequestSchema)` to create a new message.
  */
 export const ImportOpmlRequestSchema: GenMessage<ImportOpmlRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 15);
+  messageDesc(file_freshet_v1_collector_service, 17);
 
 /**
  * What the file held. A feed listed twice counts once.
@@ -536,6 +644,13 @@ export type ImportOpmlResponse = Message<"freshet.v1.ImportOpmlResponse"> & {
    * @generated from field: repeated freshet.v1.RejectedOutline rejected = 3;
    */
   rejected: RejectedOutline[];
+
+  /**
+   * In words: what is doubtful about the file, such as its encoding or a missing end.
+   *
+   * @generated from field: string notice = 4;
+   */
+  notice: string;
 };
 
 /**
@@ -543,7 +658,7 @@ export type ImportOpmlResponse = Message<"freshet.v1.ImportOpmlResponse"> & {
  * Use `create(ImportOpmlResponseSchema)` to create a new message.
  */
 export const ImportOpmlResponseSchema: GenMessage<ImportOpmlResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 16);
+  messageDesc(file_freshet_v1_collector_service, 18);
 
 /**
  * An OPML entry that was not imported.
@@ -578,7 +693,7 @@ export type RejectedOutline = Message<"freshet.v1.RejectedOutline"> & {
  * Use `create(RejectedOutlineSchema)` to create a new message.
  */
 export const RejectedOutlineSchema: GenMessage<RejectedOutline> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 17);
+  messageDesc(file_freshet_v1_collector_service, 19);
 
 /**
  * Exports every link.
@@ -593,7 +708,7 @@ export type ExportOpmlRequest = Message<"freshet.v1.ExportOpmlRequest"> & {
  * Use `create(ExportOpmlRequestSchema)` to create a new message.
  */
 export const ExportOpmlRequestSchema: GenMessage<ExportOpmlRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 18);
+  messageDesc(file_freshet_v1_collector_service, 20);
 
 /**
  * The exported file.
@@ -614,7 +729,7 @@ export type ExportOpmlResponse = Message<"freshet.v1.ExportOpmlResponse"> & {
  * Use `create(ExportOpmlResponseSchema)` to create a new message.
  */
 export const ExportOpmlResponseSchema: GenMessage<ExportOpmlResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 19);
+  messageDesc(file_freshet_v1_collector_service, 21);
 
 /**
  * Which page of channels to list.
@@ -642,7 +757,7 @@ export type ListChannelsRequest = Message<"freshet.v1.ListChannelsRequest"> & {
  * Use `create(ListChannelsRequestSchema)` to create a new message.
  */
 export const ListChannelsRequestSchema: GenMessage<ListChannelsRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 20);
+  messageDesc(file_freshet_v1_collector_service, 22);
 
 /**
  * One page of channels.
@@ -670,7 +785,63 @@ export type ListChannelsResponse = Message<"freshet.v1.ListChannelsResponse"> & 
  * Use `create(ListChannelsResponseSchema)` to create a new message.
  */
 export const ListChannelsResponseSchema: GenMessage<ListChannelsResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 21);
+  messageDesc(file_freshet_v1_collector_service, 23);
+
+/**
+ * What to change. Whatever is not named stays as it is.
+ *
+ * @generated from message freshet.v1.UpdateChannelRequest
+ */
+export type UpdateChannelRequest = Message<"freshet.v1.UpdateChannelRequest"> & {
+  /**
+   * From 1 to 200 characters.
+   *
+   * @generated from field: string channel = 1;
+   */
+  channel: string;
+
+  /**
+   * Written as `FetchFeeds`' query, and may only exclude. Empty shows everything.
+   *
+   * @generated from field: optional string query = 2;
+   */
+  query?: string | undefined;
+
+  /**
+   * Draw on all of the account's links, rather than the channel's own.
+   *
+   * @generated from field: optional bool all_links = 3;
+   */
+  allLinks?: boolean | undefined;
+};
+
+/**
+ * Describes the message freshet.v1.UpdateChannelRequest.
+ * Use `create(UpdateChannelRequestSchema)` to create a new message.
+ */
+export const UpdateChannelRequestSchema: GenMessage<UpdateChannelRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_collector_service, 24);
+
+/**
+ * The changed channel.
+ *
+ * @generated from message freshet.v1.UpdateChannelResponse
+ */
+export type UpdateChannelResponse = Message<"freshet.v1.UpdateChannelResponse"> & {
+  /**
+   * As it now stands.
+   *
+   * @generated from field: freshet.v1.Channel channel = 1;
+   */
+  channel?: Channel | undefined;
+};
+
+/**
+ * Describes the message freshet.v1.UpdateChannelResponse.
+ * Use `create(UpdateChannelResponseSchema)` to create a new message.
+ */
+export const UpdateChannelResponseSchema: GenMessage<UpdateChannelResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_collector_service, 25);
 
 /**
  * Which channel to rename.
@@ -698,7 +869,7 @@ export type RenameChannelRequest = Message<"freshet.v1.RenameChannelRequest"> & 
  * Use `create(RenameChannelRequestSchema)` to create a new message.
  */
 export const RenameChannelRequestSchema: GenMessage<RenameChannelRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 22);
+  messageDesc(file_freshet_v1_collector_service, 26);
 
 /**
  * The channel has its new name.
@@ -719,7 +890,7 @@ export type RenameChannelResponse = Message<"freshet.v1.RenameChannelResponse"> 
  * Use `create(RenameChannelResponseSchema)` to create a new message.
  */
 export const RenameChannelResponseSchema: GenMessage<RenameChannelResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 23);
+  messageDesc(file_freshet_v1_collector_service, 27);
 
 /**
  * Which channel to remove.
@@ -740,7 +911,7 @@ export type RemoveChannelRequest = Message<"freshet.v1.RemoveChannelRequest"> & 
  * Use `create(RemoveChannelRequestSchema)` to create a new message.
  */
 export const RemoveChannelRequestSchema: GenMessage<RemoveChannelRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 24);
+  messageDesc(file_freshet_v1_collector_service, 28);
 
 /**
  * The channel is gone.
@@ -761,7 +932,7 @@ export type RemoveChannelResponse = Message<"freshet.v1.RemoveChannelResponse"> 
  * Use `create(RemoveChannelResponseSchema)` to create a new message.
  */
 export const RemoveChannelResponseSchema: GenMessage<RemoveChannelResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_collector_service, 25);
+  messageDesc(file_freshet_v1_collector_service, 29);
 
 /**
  * Owns feed links and channels. The feeds service forwards these calls, so one base URL serves both.
@@ -779,6 +950,16 @@ export const CollectorService: GenService<{
     methodKind: "unary";
     input: typeof AddFeedLinkRequestSchema;
     output: typeof AddFeedLinkResponseSchema;
+  },
+  /**
+   * Gives what `AddFeedLink` would, and stores nothing.
+   *
+   * @generated from rpc freshet.v1.CollectorService.PreviewFeed
+   */
+  previewFeed: {
+    methodKind: "unary";
+    input: typeof PreviewFeedRequestSchema;
+    output: typeof PreviewFeedResponseSchema;
   },
   /**
    * Lists the feeds that a page advertises, without subscribing.
@@ -812,7 +993,7 @@ export const CollectorService: GenService<{
     output: typeof ListFeedLinksResponseSchema;
   },
   /**
-   * Changes a link's channels or overrides, all or nothing.
+   * Changes a link's channels, overrides, address or request headers, all or nothing.
    *
    * @generated from rpc freshet.v1.CollectorService.UpdateFeedLink
    */
@@ -822,7 +1003,7 @@ export const CollectorService: GenService<{
     output: typeof UpdateFeedLinkResponseSchema;
   },
   /**
-   * Deletes a link and its items.
+   * Unsubscribes. With its last subscription a link goes too, and so do its items unless they are saved.
    *
    * @generated from rpc freshet.v1.CollectorService.RemoveFeedLink
    */
@@ -872,6 +1053,16 @@ export const CollectorService: GenService<{
     output: typeof ListChannelsResponseSchema;
   },
   /**
+   * Sets a channel's query, or whether it draws on all links. It creates a channel that is not there.
+   *
+   * @generated from rpc freshet.v1.CollectorService.UpdateChannel
+   */
+  updateChannel: {
+    methodKind: "unary";
+    input: typeof UpdateChannelRequestSchema;
+    output: typeof UpdateChannelResponseSchema;
+  },
+  /**
    * Renames a channel. When the new name is in use, the two merge.
    *
    * @generated from rpc freshet.v1.CollectorService.RenameChannel
@@ -882,7 +1073,7 @@ export const CollectorService: GenService<{
     output: typeof RenameChannelResponseSchema;
   },
   /**
-   * Takes every link out of a channel. The links and their items stay.
+   * Removes a channel. The links and their items stay.
    *
    * @generated from rpc freshet.v1.CollectorService.RemoveChannel
    */

@@ -4,15 +4,15 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file freshet/v1/feed_item.proto.
  */
 export const file_freshet_v1_feed_item: GenFile = /*@__PURE__*/
-  fileDesc("ChpmcmVzaGV0L3YxL2ZlZWRfaXRlbS5wcm90bxIKZnJlc2hldC52MSLoAwoIRmVlZEl0ZW0SCgoCaWQYASABKAkSFAoMZmVlZF9saW5rX2lkGAIgASgJEhIKCmZlZWRfdGl0bGUYAyABKAkSDQoFdGl0bGUYBCABKAkSEwoLZGVzY3JpcHRpb24YBSABKAkSCwoDdXJsGAYgASgJEg4KBmF1dGhvchgHIAEoCRISCgpjYXRlZ29yaWVzGAggAygJEikKCmVuY2xvc3VyZXMYCSADKAsyFS5mcmVzaGV0LnYxLkVuY2xvc3VyZRIUCgxjb250ZW50X2h0bWwYCiABKAkSMAoMcHVibGlzaGVkX2F0GAsgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIuCgpmZXRjaGVkX2F0GAwgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIoCglmcmVzaG5lc3MYDSABKA4yFS5mcmVzaGV0LnYxLkZyZXNobmVzcxIUCgxvZ19pbWFnZV91cmwYDiABKAkSGgoSb2dfaW1hZ2VfcHJveHlfdXJsGA8gASgJEigKCXRodW1ibmFpbBgQIAEoCzIVLmZyZXNoZXQudjEuVGh1bWJuYWlsEigKBHRpbWUYESABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIkAKCUVuY2xvc3VyZRILCgN1cmwYASABKAkSEgoKbWVkaWFfdHlwZRgCIAEoCRISCgpzaXplX2J5dGVzGAMgASgDIj0KCVRodW1ibmFpbBINCgV3aWR0aBgBIAEoBRIOCgZoZWlnaHQYAiABKAUSEQoJdGh1bWJoYXNoGAMgASgMKqUBCglGcmVzaG5lc3MSGQoVRlJFU0hORVNTX1VOU1BFQ0lGSUVEEAASEwoPRlJFU0hORVNTX0ZSRVNIEAESFAoQRlJFU0hORVNTX1JFQ0VOVBACEhMKD0ZSRVNITkVTU19BR0lORxADEhEKDUZSRVNITkVTU19PTEQQBBITCg9GUkVTSE5FU1NfU1RBTEUQBRIVChFGUkVTSE5FU1NfRVhQSVJFRBAGYgZwcm90bzM", [file_google_protobuf_timestamp]);
+  fileDesc("ChpmcmVzaGV0L3YxL2ZlZWRfaXRlbS5wcm90bxIKZnJlc2hldC52MSLTBwoIRmVlZEl0ZW0SCgoCaWQYASABKAkSFAoMZmVlZF9saW5rX2lkGAIgASgJEhIKCmZlZWRfdGl0bGUYAyABKAkSDQoFdGl0bGUYBCABKAkSEwoLZGVzY3JpcHRpb24YBSABKAkSCwoDdXJsGAYgASgJEg4KBmF1dGhvchgHIAEoCRISCgpjYXRlZ29yaWVzGAggAygJEikKCmVuY2xvc3VyZXMYCSADKAsyFS5mcmVzaGV0LnYxLkVuY2xvc3VyZRIUCgxjb250ZW50X2h0bWwYCiABKAkSMAoMcHVibGlzaGVkX2F0GAsgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIuCgpmZXRjaGVkX2F0GAwgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIoCglmcmVzaG5lc3MYDSABKA4yFS5mcmVzaGV0LnYxLkZyZXNobmVzcxIUCgxvZ19pbWFnZV91cmwYDiABKAkSGgoSb2dfaW1hZ2VfcHJveHlfdXJsGA8gASgJEigKCXRodW1ibmFpbBgQIAEoCzIVLmZyZXNoZXQudjEuVGh1bWJuYWlsEigKBHRpbWUYESABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEgwKBHJlYWQYEiABKAgSDQoFc2F2ZWQYEyABKAgSEAoIcmV2aXNpb24YFCABKAUSFAoMY29udGVudF90ZXh0GBUgASgJEhgKEGNvbnRlbnRfbWFya2Rvd24YFiABKAkSOgoOY29udGVudF9zb3VyY2UYFyABKA4yIi5mcmVzaGV0LnYxLkZlZWRJdGVtLkFydGljbGVTb3VyY2USDAoEZ3VpZBgYIAEoCRIQCghsYW5ndWFnZRgZIAEoCRIPCgdhdXRob3JzGBogAygJEhQKDGNvbW1lbnRzX3VybBgbIAEoCRIuCgp1cGRhdGVkX2F0GBwgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBISCgp3b3JkX2NvdW50GB0gASgFEiQKB2VwaXNvZGUYHiABKAsyEy5mcmVzaGV0LnYxLkVwaXNvZGUSFAoMZXh0ZXJuYWxfdXJsGB8gASgJEhAKCHN0b3J5X2lkGCAgASgJEhIKCnN0b3J5X3NpemUYISABKAUiYQoNQXJ0aWNsZVNvdXJjZRIeChpBUlRJQ0xFX1NPVVJDRV9VTlNQRUNJRklFRBAAEhcKE0FSVElDTEVfU09VUkNFX1BBR0UQARIXChNBUlRJQ0xFX1NPVVJDRV9GRUVEEAIibQoJRW5jbG9zdXJlEgsKA3VybBgBIAEoCRISCgptZWRpYV90eXBlGAIgASgJEhIKCnNpemVfYnl0ZXMYAyABKAMSKwoIZHVyYXRpb24YBCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24iVwoHRXBpc29kZRIOCgZzZWFzb24YASABKAUSDgoGbnVtYmVyGAIgASgFEhYKDnRyYW5zY3JpcHRfdXJsGAMgASgJEhQKDGNoYXB0ZXJzX3VybBgEIAEoCSI9CglUaHVtYm5haWwSDQoFd2lkdGgYASABKAUSDgoGaGVpZ2h0GAIgASgFEhEKCXRodW1iaGFzaBgDIAEoDCqlAQoJRnJlc2huZXNzEhkKFUZSRVNITkVTU19VTlNQRUNJRklFRBAAEhMKD0ZSRVNITkVTU19GUkVTSBABEhQKEEZSRVNITkVTU19SRUNFTlQQAhITCg9GUkVTSE5FU1NfQUdJTkcQAxIRCg1GUkVTSE5FU1NfT0xEEAQSEwoPRlJFU0hORVNTX1NUQUxFEAUSFQoRRlJFU0hORVNTX0VYUElSRUQQBmIGcHJvdG8z", [file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * One entry of one feed. An article carried by two feeds is two items.
@@ -84,7 +84,7 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
   enclosures: Enclosure[];
 
   /**
-   * The feed's own content, sanitised, with images behind the proxy. Set only with `include_content`.
+   * Sanitised, with images behind the proxy. Set only with `include_content`.
    *
    * @generated from field: string content_html = 10;
    */
@@ -139,6 +139,118 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
    * @generated from field: google.protobuf.Timestamp time = 17;
    */
   time?: Timestamp | undefined;
+
+  /**
+   * Whether the caller's account has read it.
+   *
+   * @generated from field: bool read = 18;
+   */
+  read: boolean;
+
+  /**
+   * Whether the caller's account has saved it, which keeps it from being pruned.
+   *
+   * @generated from field: bool saved = 19;
+   */
+  saved: boolean;
+
+  /**
+   * Starts at 1, and grows only when the title or the content changes.
+   *
+   * @generated from field: int32 revision = 20;
+   */
+  revision: number;
+
+  /**
+   * The content as plain text. Set only with `include_text`.
+   *
+   * @generated from field: string content_text = 21;
+   */
+  contentText: string;
+
+  /**
+   * The content as GitHub's Markdown, with the publisher's own image URLs. Set only with `include_markdown`.
+   *
+   * @generated from field: string content_markdown = 22;
+   */
+  contentMarkdown: string;
+
+  /**
+   * Whether the content is the feed's own or, with `full_text`, the page's article.
+   *
+   * @generated from field: freshet.v1.FeedItem.ArticleSource content_source = 23;
+   */
+  contentSource: FeedItem_ArticleSource;
+
+  /**
+   * The entry's id as its feed gives it.
+   *
+   * @generated from field: string guid = 24;
+   */
+  guid: string;
+
+  /**
+   * A BCP 47 tag, as the entry declares it, or else its feed.
+   *
+   * @generated from field: string language = 25;
+   */
+  language: string;
+
+  /**
+   * Each author, as plain text.
+   *
+   * @generated from field: repeated string authors = 26;
+   */
+  authors: string[];
+
+  /**
+   * The page on which the item is discussed.
+   *
+   * @generated from field: string comments_url = 27;
+   */
+  commentsUrl: string;
+
+  /**
+   * When the feed says that the entry last changed.
+   *
+   * @generated from field: google.protobuf.Timestamp updated_at = 28;
+   */
+  updatedAt?: Timestamp | undefined;
+
+  /**
+   * Words in the content.
+   *
+   * @generated from field: int32 word_count = 29;
+   */
+  wordCount: number;
+
+  /**
+   * Set for a podcast's episode.
+   *
+   * @generated from field: freshet.v1.Episode episode = 30;
+   */
+  episode?: Episode | undefined;
+
+  /**
+   * What an aggregator's entry points at.
+   *
+   * @generated from field: string external_url = 31;
+   */
+  externalUrl: string;
+
+  /**
+   * Opaque, and shared by items that report the same event. It is given once, shortly after the item is stored.
+   *
+   * @generated from field: string story_id = 32;
+   */
+  storyId: string;
+
+  /**
+   * With `group_by_story`: how many of the selected items belong to the story.
+   *
+   * @generated from field: int32 story_size = 33;
+   */
+  storySize: number;
 };
 
 /**
@@ -147,6 +259,41 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
  */
 export const FeedItemSchema: GenMessage<FeedItem> = /*@__PURE__*/
   messageDesc(file_freshet_v1_feed_item, 0);
+
+/**
+ * The names and numbers of `freshet.v1.ArticleSource`, which cannot leave its file without breaking the code
+ * that was generated from it.
+ *
+ * @generated from enum freshet.v1.FeedItem.ArticleSource
+ */
+export enum FeedItem_ArticleSource {
+  /**
+   * Never sent.
+   *
+   * @generated from enum value: ARTICLE_SOURCE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Extracted from the page.
+   *
+   * @generated from enum value: ARTICLE_SOURCE_PAGE = 1;
+   */
+  PAGE = 1,
+
+  /**
+   * Carried by the feed.
+   *
+   * @generated from enum value: ARTICLE_SOURCE_FEED = 2;
+   */
+  FEED = 2,
+}
+
+/**
+ * Describes the enum freshet.v1.FeedItem.ArticleSource.
+ */
+export const FeedItem_ArticleSourceSchema: GenEnum<FeedItem_ArticleSource> = /*@__PURE__*/
+  enumDesc(file_freshet_v1_feed_item, 0, 0);
 
 /**
  * A file attached to an item.
@@ -174,6 +321,13 @@ export type Enclosure = Message<"freshet.v1.Enclosure"> & {
    * @generated from field: int64 size_bytes = 3;
    */
   sizeBytes: bigint;
+
+  /**
+   * The playing time that the feed states.
+   *
+   * @generated from field: google.protobuf.Duration duration = 4;
+   */
+  duration?: Duration | undefined;
 };
 
 /**
@@ -182,6 +336,48 @@ export type Enclosure = Message<"freshet.v1.Enclosure"> & {
  */
 export const EnclosureSchema: GenMessage<Enclosure> = /*@__PURE__*/
   messageDesc(file_freshet_v1_feed_item, 1);
+
+/**
+ * What a podcast's feed says of one episode.
+ *
+ * @generated from message freshet.v1.Episode
+ */
+export type Episode = Message<"freshet.v1.Episode"> & {
+  /**
+   * 0 when not stated.
+   *
+   * @generated from field: int32 season = 1;
+   */
+  season: number;
+
+  /**
+   * 0 when not stated.
+   *
+   * @generated from field: int32 number = 2;
+   */
+  number: number;
+
+  /**
+   * Absolute; http, https or empty.
+   *
+   * @generated from field: string transcript_url = 3;
+   */
+  transcriptUrl: string;
+
+  /**
+   * Absolute; http, https or empty.
+   *
+   * @generated from field: string chapters_url = 4;
+   */
+  chaptersUrl: string;
+};
+
+/**
+ * Describes the message freshet.v1.Episode.
+ * Use `create(EpisodeSchema)` to create a new message.
+ */
+export const EpisodeSchema: GenMessage<Episode> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feed_item, 2);
 
 /**
  * What a card needs to lay out a thumbnail before loading it.
@@ -216,7 +412,7 @@ export type Thumbnail = Message<"freshet.v1.Thumbnail"> & {
  * Use `create(ThumbnailSchema)` to create a new message.
  */
 export const ThumbnailSchema: GenMessage<Thumbnail> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feed_item, 2);
+  messageDesc(file_freshet_v1_feed_item, 3);
 
 /**
  * An item's age, by its `time`.

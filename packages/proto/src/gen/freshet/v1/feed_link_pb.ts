@@ -12,10 +12,10 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file freshet/v1/feed_link.proto.
  */
 export const file_freshet_v1_feed_link: GenFile = /*@__PURE__*/
-  fileDesc("ChpmcmVzaGV0L3YxL2ZlZWRfbGluay5wcm90bxIKZnJlc2hldC52MSLAAQoIRmVlZExpbmsSCgoCaWQYASABKAkSCwoDdXJsGAIgASgJEg0KBXRpdGxlGAMgASgJEhAKCHNpdGVfdXJsGAQgASgJEhAKCGNoYW5uZWxzGAUgAygJEjYKDGF2YWlsYWJpbGl0eRgGIAEoCzIgLmZyZXNoZXQudjEuRmVlZExpbmtBdmFpbGFiaWxpdHkSMAoJb3ZlcnJpZGVzGAcgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcyL4AQoURmVlZExpbmtBdmFpbGFiaWxpdHkSEQoJaXNfYWN0aXZlGAEgASgIEhwKFGNvbnNlY3V0aXZlX2ZhaWx1cmVzGAIgASgFEhIKCmxhc3RfZXJyb3IYAyABKAkSMwoPbGFzdF9jaGVja2VkX2F0GAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIzCg9sYXN0X3N1Y2Nlc3NfYXQYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjEKDW5leHRfY2hlY2tfYXQYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIucCChFGZWVkTGlua092ZXJyaWRlcxISCgV0aXRsZRgBIAEoCUgAiAEBEhMKBnBhdXNlZBgCIAEoCEgBiAEBEhQKB2FyY2hpdmUYAyABKAhIAogBARIwCg1wb2xsX2ludGVydmFsGAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEi4KC2l0ZW1fY3V0b2ZmGAUgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhsKDml0ZW1fbWF4X2NvdW50GAYgASgFSAOIAQESMgoPZGlzcGxheV9tYXhfYWdlGAcgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiwKCXJldGVudGlvbhgIIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbkIICgZfdGl0bGVCCQoHX3BhdXNlZEIKCghfYXJjaGl2ZUIRCg9faXRlbV9tYXhfY291bnQiywEKDUNvbGxlY3RSZXN1bHQSFAoMZmVlZF9saW5rX2lkGAEgASgJEikKBnN0YXR1cxgCIAEoDjIZLmZyZXNoZXQudjEuQ29sbGVjdFN0YXR1cxINCgVlcnJvchgDIAEoCRISCgppdGVtc19zZWVuGAQgASgFEhEKCWl0ZW1zX25ldxgFIAEoBRIVCg1pdGVtc191cGRhdGVkGAYgASgFEhwKFGl0ZW1zX291dHNpZGVfd2luZG93GAcgASgFEg4KBm5vdGljZRgIIAEoCSJECgdDaGFubmVsEgwKBG5hbWUYASABKAkSFwoPZmVlZF9saW5rX2NvdW50GAIgASgFEhIKCml0ZW1fY291bnQYAyABKAUqpAEKDUNvbGxlY3RTdGF0dXMSHgoaQ09MTEVDVF9TVEFUVVNfVU5TUEVDSUZJRUQQABIcChhDT0xMRUNUX1NUQVRVU19DT0xMRUNURUQQARIfChtDT0xMRUNUX1NUQVRVU19OT1RfTU9ESUZJRUQQAhIZChVDT0xMRUNUX1NUQVRVU19GQUlMRUQQAxIZChVDT0xMRUNUX1NUQVRVU19RVUVVRUQQBGIGcHJvdG8z", [file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("ChpmcmVzaGV0L3YxL2ZlZWRfbGluay5wcm90bxIKZnJlc2hldC52MSK7AgoIRmVlZExpbmsSCgoCaWQYASABKAkSCwoDdXJsGAIgASgJEg0KBXRpdGxlGAMgASgJEhAKCHNpdGVfdXJsGAQgASgJEhAKCGNoYW5uZWxzGAUgAygJEjYKDGF2YWlsYWJpbGl0eRgGIAEoCzIgLmZyZXNoZXQudjEuRmVlZExpbmtBdmFpbGFiaWxpdHkSMAoJb3ZlcnJpZGVzGAcgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcxIUCgx1bnJlYWRfY291bnQYCCABKAUSEwoLZGVzY3JpcHRpb24YCSABKAkSEAoIbGFuZ3VhZ2UYCiABKAkSEAoIaWNvbl91cmwYCyABKAkSFgoOaWNvbl9wcm94eV91cmwYDCABKAkSEgoKaXNfcHJpdmF0ZRgNIAEoCCKVAwoURmVlZExpbmtBdmFpbGFiaWxpdHkSEQoJaXNfYWN0aXZlGAEgASgIEhwKFGNvbnNlY3V0aXZlX2ZhaWx1cmVzGAIgASgFEhIKCmxhc3RfZXJyb3IYAyABKAkSMwoPbGFzdF9jaGVja2VkX2F0GAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIzCg9sYXN0X3N1Y2Nlc3NfYXQYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjEKDW5leHRfY2hlY2tfYXQYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg4KBm5vdGljZRgHIAEoCRIsCghyZXRyeV9hdBgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKwoLcHVzaF9zdGF0dXMYCSABKA4yFi5mcmVzaGV0LnYxLlB1c2hTdGF0dXMSMAoMbGFzdF9wdXNoX2F0GAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCLPAwoRRmVlZExpbmtPdmVycmlkZXMSEgoFdGl0bGUYASABKAlIAIgBARITCgZwYXVzZWQYAiABKAhIAYgBARIUCgdhcmNoaXZlGAMgASgISAKIAQESMAoNcG9sbF9pbnRlcnZhbBgEIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIuCgtpdGVtX2N1dG9mZhgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIbCg5pdGVtX21heF9jb3VudBgGIAEoBUgDiAEBEjIKD2Rpc3BsYXlfbWF4X2FnZRgHIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIsCglyZXRlbnRpb24YCCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFAoHY2hhcnNldBgJIAEoCUgEiAEBEhMKBmZpbHRlchgKIAEoCUgFiAEBEhYKCWZ1bGxfdGV4dBgLIAEoCEgGiAEBQggKBl90aXRsZUIJCgdfcGF1c2VkQgoKCF9hcmNoaXZlQhEKD19pdGVtX21heF9jb3VudEIKCghfY2hhcnNldEIJCgdfZmlsdGVyQgwKCl9mdWxsX3RleHQiywEKDUNvbGxlY3RSZXN1bHQSFAoMZmVlZF9saW5rX2lkGAEgASgJEikKBnN0YXR1cxgCIAEoDjIZLmZyZXNoZXQudjEuQ29sbGVjdFN0YXR1cxINCgVlcnJvchgDIAEoCRISCgppdGVtc19zZWVuGAQgASgFEhEKCWl0ZW1zX25ldxgFIAEoBRIVCg1pdGVtc191cGRhdGVkGAYgASgFEhwKFGl0ZW1zX291dHNpZGVfd2luZG93GAcgASgFEg4KBm5vdGljZRgIIAEoCSJ8CgdDaGFubmVsEgwKBG5hbWUYASABKAkSFwoPZmVlZF9saW5rX2NvdW50GAIgASgFEhIKCml0ZW1fY291bnQYAyABKAUSFAoMdW5yZWFkX2NvdW50GAQgASgFEg0KBXF1ZXJ5GAUgASgJEhEKCWFsbF9saW5rcxgGIAEoCCpyCgpQdXNoU3RhdHVzEhsKF1BVU0hfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTUFVTSF9TVEFUVVNfUEVORElORxABEhYKElBVU0hfU1RBVFVTX0FDVElWRRACEhYKElBVU0hfU1RBVFVTX0ZBSUxFRBADKqQBCg1Db2xsZWN0U3RhdHVzEh4KGkNPTExFQ1RfU1RBVFVTX1VOU1BFQ0lGSUVEEAASHAoYQ09MTEVDVF9TVEFUVVNfQ09MTEVDVEVEEAESHwobQ09MTEVDVF9TVEFUVVNfTk9UX01PRElGSUVEEAISGQoVQ09MTEVDVF9TVEFUVVNfRkFJTEVEEAMSGQoVQ09MTEVDVF9TVEFUVVNfUVVFVUVEEARiBnByb3RvMw", [file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
- * A subscription to one feed.
+ * A feed, as one account subscribes to it. Its id is the same for every account that shares it.
  *
  * @generated from message freshet.v1.FeedLink
  */
@@ -28,7 +28,7 @@ export type FeedLink = Message<"freshet.v1.FeedLink"> & {
   id: string;
 
   /**
-   * The feed's address, never with credentials. Empty for the read token.
+   * The feed's address, never with credentials. Empty for a read-only caller.
    *
    * @generated from field: string url = 2;
    */
@@ -42,7 +42,7 @@ export type FeedLink = Message<"freshet.v1.FeedLink"> & {
   title: string;
 
   /**
-   * The site that the feed names as its home. Empty for the read token.
+   * The site that the feed names as its home. Empty for a read-only caller.
    *
    * @generated from field: string site_url = 4;
    */
@@ -68,6 +68,49 @@ export type FeedLink = Message<"freshet.v1.FeedLink"> & {
    * @generated from field: freshet.v1.FeedLinkOverrides overrides = 7;
    */
   overrides?: FeedLinkOverrides | undefined;
+
+  /**
+   * Unread items within the display age.
+   *
+   * @generated from field: int32 unread_count = 8;
+   */
+  unreadCount: number;
+
+  /**
+   * What the feed says of itself, as plain text.
+   *
+   * @generated from field: string description = 9;
+   */
+  description: string;
+
+  /**
+   * The BCP 47 tag that the feed declares.
+   *
+   * @generated from field: string language = 10;
+   */
+  language: string;
+
+  /**
+   * The feed's icon or image, or else its site's. Empty for a read-only caller.
+   *
+   * @generated from field: string icon_url = 11;
+   */
+  iconUrl: string;
+
+  /**
+   * That picture behind the image proxy.
+   *
+   * @generated from field: string icon_proxy_url = 12;
+   */
+  iconProxyUrl: string;
+
+  /**
+   * Whether it is fetched for this account alone: it has credentials, request headers or a charset, or was
+   * pointed at a new address.
+   *
+   * @generated from field: bool is_private = 13;
+   */
+  isPrivate: boolean;
 };
 
 /**
@@ -98,7 +141,7 @@ export type FeedLinkAvailability = Message<"freshet.v1.FeedLinkAvailability"> & 
   consecutiveFailures: number;
 
   /**
-   * Why the last poll failed; empty after a success, and for the read token.
+   * Why the last poll failed; empty after a success, and for a read-only caller.
    *
    * @generated from field: string last_error = 3;
    */
@@ -124,6 +167,34 @@ export type FeedLinkAvailability = Message<"freshet.v1.FeedLinkAvailability"> & 
    * @generated from field: google.protobuf.Timestamp next_check_at = 6;
    */
   nextCheckAt?: Timestamp | undefined;
+
+  /**
+   * In words: what the last document's reading left out or could not trust, and how to cure that.
+   *
+   * @generated from field: string notice = 7;
+   */
+  notice: string;
+
+  /**
+   * Set while the publisher's `Retry-After` forbids a poll.
+   *
+   * @generated from field: google.protobuf.Timestamp retry_at = 8;
+   */
+  retryAt?: Timestamp | undefined;
+
+  /**
+   * Whether a WebSub hub pushes the feed.
+   *
+   * @generated from field: freshet.v1.PushStatus push_status = 9;
+   */
+  pushStatus: PushStatus;
+
+  /**
+   * When its hub last pushed.
+   *
+   * @generated from field: google.protobuf.Timestamp last_push_at = 10;
+   */
+  lastPushAt?: Timestamp | undefined;
 };
 
 /**
@@ -134,7 +205,8 @@ export const FeedLinkAvailabilitySchema: GenMessage<FeedLinkAvailability> = /*@_
   messageDesc(file_freshet_v1_feed_link, 1);
 
 /**
- * Settings for one feed link. An unset field follows `archive`, then the server's setting.
+ * Settings for one subscription. A shared link is collected and kept by the most generous of its subscriptions.
+ * An unset field follows `archive`, then the server's setting.
  *
  * @generated from message freshet.v1.FeedLinkOverrides
  */
@@ -194,6 +266,27 @@ export type FeedLinkOverrides = Message<"freshet.v1.FeedLinkOverrides"> & {
    * @generated from field: google.protobuf.Duration retention = 8;
    */
   retention?: Duration | undefined;
+
+  /**
+   * The encoding of a feed whose label is wrong or missing, such as `shift_jis`. It makes the link private.
+   *
+   * @generated from field: optional string charset = 9;
+   */
+  charset?: string | undefined;
+
+  /**
+   * Only items that match exist for this account. It is written as `FetchFeeds`' query, and may only exclude.
+   *
+   * @generated from field: optional string filter = 10;
+   */
+  filter?: string | undefined;
+
+  /**
+   * Extract each item's article in the background, and make that its content.
+   *
+   * @generated from field: optional bool full_text = 11;
+   */
+  fullText?: boolean | undefined;
 };
 
 /**
@@ -274,7 +367,7 @@ export const CollectResultSchema: GenMessage<CollectResult> = /*@__PURE__*/
   messageDesc(file_freshet_v1_feed_link, 3);
 
 /**
- * A named group of feed links. It exists while a link belongs to it.
+ * A named group of feed links. It exists while it has a link, a query or `all_links`.
  *
  * @generated from message freshet.v1.Channel
  */
@@ -299,6 +392,27 @@ export type Channel = Message<"freshet.v1.Channel"> & {
    * @generated from field: int32 item_count = 3;
    */
   itemCount: number;
+
+  /**
+   * Those of them that are unread.
+   *
+   * @generated from field: int32 unread_count = 4;
+   */
+  unreadCount: number;
+
+  /**
+   * The channel shows only items that match.
+   *
+   * @generated from field: string query = 5;
+   */
+  query: string;
+
+  /**
+   * The channel draws on all of the account's links, rather than its own.
+   *
+   * @generated from field: bool all_links = 6;
+   */
+  allLinks: boolean;
 };
 
 /**
@@ -307,6 +421,47 @@ export type Channel = Message<"freshet.v1.Channel"> & {
  */
 export const ChannelSchema: GenMessage<Channel> = /*@__PURE__*/
   messageDesc(file_freshet_v1_feed_link, 4);
+
+/**
+ * How a feed link stands with its WebSub hub.
+ *
+ * @generated from enum freshet.v1.PushStatus
+ */
+export enum PushStatus {
+  /**
+   * No hub is used.
+   *
+   * @generated from enum value: PUSH_STATUS_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The hub has yet to verify the subscription.
+   *
+   * @generated from enum value: PUSH_STATUS_PENDING = 1;
+   */
+  PENDING = 1,
+
+  /**
+   * The hub has granted a lease.
+   *
+   * @generated from enum value: PUSH_STATUS_ACTIVE = 2;
+   */
+  ACTIVE = 2,
+
+  /**
+   * The hub refused or could not be reached; it is asked again later.
+   *
+   * @generated from enum value: PUSH_STATUS_FAILED = 3;
+   */
+  FAILED = 3,
+}
+
+/**
+ * Describes the enum freshet.v1.PushStatus.
+ */
+export const PushStatusSchema: GenEnum<PushStatus> = /*@__PURE__*/
+  enumDesc(file_freshet_v1_feed_link, 0);
 
 /**
  * How a poll ended.
@@ -354,5 +509,5 @@ export enum CollectStatus {
  * Describes the enum freshet.v1.CollectStatus.
  */
 export const CollectStatusSchema: GenEnum<CollectStatus> = /*@__PURE__*/
-  enumDesc(file_freshet_v1_feed_link, 0);
+  enumDesc(file_freshet_v1_feed_link, 1);
 

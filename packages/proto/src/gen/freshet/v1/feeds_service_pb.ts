@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file freshet/v1/feeds_service.proto.
  */
 export const file_freshet_v1_feeds_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5mcmVzaGV0L3YxL2ZlZWRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEi8AEKEUZldGNoRmVlZHNSZXF1ZXN0EhUKDWZlZWRfbGlua19pZHMYASADKAkSEAoIaXRlbV9pZHMYAiADKAkSDwoHY2hhbm5lbBgDIAEoCRINCgVxdWVyeRgEIAEoCRIVCg1kaXN0aW5jdF91cmxzGAUgASgIEioKB21heF9hZ2UYBiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFwoPaW5jbHVkZV9jb250ZW50GAcgASgIEg8KB3JlZnJlc2gYCCABKAgSEQoJcGFnZV9zaXplGAkgASgFEhIKCnBhZ2VfdG9rZW4YCiABKAkimwEKEkZldGNoRmVlZHNSZXNwb25zZRIjCgVpdGVtcxgBIAMoCzIULmZyZXNoZXQudjEuRmVlZEl0ZW0SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEhoKEm9sZGVyX2l0ZW1zX2hpZGRlbhgDIAEoCBIUCgx3YXRjaF9jdXJzb3IYBCABKAkSFQoNcmVmcmVzaF9lcnJvchgFIAEoCSKHAQoRV2F0Y2hGZWVkc1JlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCRIPCgdjaGFubmVsGAIgASgJEg0KBXF1ZXJ5GAMgASgJEhcKD2luY2x1ZGVfY29udGVudBgEIAEoCBIOCgZjdXJzb3IYBSABKAkSEgoKZnJvbV9zdGFydBgGIAEoCCJ2ChJXYXRjaEZlZWRzUmVzcG9uc2USIwoFaXRlbXMYASADKAsyFC5mcmVzaGV0LnYxLkZlZWRJdGVtEisKDXVwZGF0ZWRfaXRlbXMYAiADKAsyFC5mcmVzaGV0LnYxLkZlZWRJdGVtEg4KBmN1cnNvchgDIAEoCSJRChpGZXRjaEFydGljbGVDb250ZW50UmVxdWVzdBIPCgdpdGVtX2lkGAEgASgJEgsKA3VybBgCIAEoCRIVCg1mb3JjZV9yZWZyZXNoGAMgASgIIpgCChtGZXRjaEFydGljbGVDb250ZW50UmVzcG9uc2USCwoDdXJsGAEgASgJEg0KBXRpdGxlGAIgASgJEg4KBmF1dGhvchgDIAEoCRIwCgxwdWJsaXNoZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhQKDGNvbnRlbnRfaHRtbBgFIAEoCRIUCgxjb250ZW50X3RleHQYBiABKAkSFAoMb2dfaW1hZ2VfdXJsGAcgASgJEhoKEm9nX2ltYWdlX3Byb3h5X3VybBgIIAEoCRIpCgZzb3VyY2UYCSABKA4yGS5mcmVzaGV0LnYxLkFydGljbGVTb3VyY2USEgoKcGFnZV9lcnJvchgKIAEoCSIuChpCYXRjaFByZWZldGNoSW1hZ2VzUmVxdWVzdBIQCghpdGVtX2lkcxgBIAMoCSJKChtCYXRjaFByZWZldGNoSW1hZ2VzUmVzcG9uc2USKwoGaW1hZ2VzGAEgAygLMhsuZnJlc2hldC52MS5QcmVmZXRjaGVkSW1hZ2UitgEKD1ByZWZldGNoZWRJbWFnZRIPCgdpdGVtX2lkGAEgASgJEhQKDG9nX2ltYWdlX3VybBgCIAEoCRIaChJvZ19pbWFnZV9wcm94eV91cmwYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuZnJlc2hldC52MS5JbWFnZVN0YXR1cxIoCgl0aHVtYm5haWwYBSABKAsyFS5mcmVzaGV0LnYxLlRodW1ibmFpbBINCgVlcnJvchgGIAEoCSphCg1BcnRpY2xlU291cmNlEh4KGkFSVElDTEVfU09VUkNFX1VOU1BFQ0lGSUVEEAASFwoTQVJUSUNMRV9TT1VSQ0VfUEFHRRABEhcKE0FSVElDTEVfU09VUkNFX0ZFRUQQAiqxAQoLSW1hZ2VTdGF0dXMSHAoYSU1BR0VfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTSU1BR0VfU1RBVFVTX0NBQ0hFRBABEhgKFElNQUdFX1NUQVRVU19QRU5ESU5HEAISGQoVSU1BR0VfU1RBVFVTX05PX0lNQUdFEAMSFwoTSU1BR0VfU1RBVFVTX0ZBSUxFRBAEEh0KGUlNQUdFX1NUQVRVU19VTktOT1dOX0lURU0QBTKOAwoMRmVlZHNTZXJ2aWNlElAKCkZldGNoRmVlZHMSHS5mcmVzaGV0LnYxLkZldGNoRmVlZHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5GZXRjaEZlZWRzUmVzcG9uc2UiA5ACARJSCgpXYXRjaEZlZWRzEh0uZnJlc2hldC52MS5XYXRjaEZlZWRzUmVxdWVzdBoeLmZyZXNoZXQudjEuV2F0Y2hGZWVkc1Jlc3BvbnNlIgOQAgEwARJrChNGZXRjaEFydGljbGVDb250ZW50EiYuZnJlc2hldC52MS5GZXRjaEFydGljbGVDb250ZW50UmVxdWVzdBonLmZyZXNoZXQudjEuRmV0Y2hBcnRpY2xlQ29udGVudFJlc3BvbnNlIgOQAgESawoTQmF0Y2hQcmVmZXRjaEltYWdlcxImLmZyZXNoZXQudjEuQmF0Y2hQcmVmZXRjaEltYWdlc1JlcXVlc3QaJy5mcmVzaGV0LnYxLkJhdGNoUHJlZmV0Y2hJbWFnZXNSZXNwb25zZSIDkAICYgZwcm90bzM", [file_freshet_v1_feed_item, file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("Ch5mcmVzaGV0L3YxL2ZlZWRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEimgMKEUZldGNoRmVlZHNSZXF1ZXN0EhUKDWZlZWRfbGlua19pZHMYASADKAkSEAoIaXRlbV9pZHMYAiADKAkSDwoHY2hhbm5lbBgDIAEoCRINCgVxdWVyeRgEIAEoCRIVCg1kaXN0aW5jdF91cmxzGAUgASgIEioKB21heF9hZ2UYBiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFwoPaW5jbHVkZV9jb250ZW50GAcgASgIEg8KB3JlZnJlc2gYCCABKAgSEQoJcGFnZV9zaXplGAkgASgFEhIKCnBhZ2VfdG9rZW4YCiABKAkSEQoEcmVhZBgLIAEoCEgAiAEBEhIKBXNhdmVkGAwgASgISAGIAQESFAoMb2xkZXN0X2ZpcnN0GA0gASgIEhQKDGluY2x1ZGVfdGV4dBgOIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGA8gASgIEhYKDmdyb3VwX2J5X3N0b3J5GBAgASgIEhAKCHN0b3J5X2lkGBEgASgJQgcKBV9yZWFkQggKBl9zYXZlZCKbAQoSRmV0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkSGgoSb2xkZXJfaXRlbXNfaGlkZGVuGAMgASgIEhQKDHdhdGNoX2N1cnNvchgEIAEoCRIVCg1yZWZyZXNoX2Vycm9yGAUgASgJIrcBChFXYXRjaEZlZWRzUmVxdWVzdBIVCg1mZWVkX2xpbmtfaWRzGAEgAygJEg8KB2NoYW5uZWwYAiABKAkSDQoFcXVlcnkYAyABKAkSFwoPaW5jbHVkZV9jb250ZW50GAQgASgIEg4KBmN1cnNvchgFIAEoCRISCgpmcm9tX3N0YXJ0GAYgASgIEhQKDGluY2x1ZGVfdGV4dBgHIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGAggASgIItIBChJXYXRjaEZlZWRzUmVzcG9uc2USIwoFaXRlbXMYASADKAsyFC5mcmVzaGV0LnYxLkZlZWRJdGVtEisKDXVwZGF0ZWRfaXRlbXMYAiADKAsyFC5mcmVzaGV0LnYxLkZlZWRJdGVtEg4KBmN1cnNvchgDIAEoCRIYChByZW1vdmVkX2l0ZW1faWRzGAQgAygJEh0KFXJlbW92ZWRfZmVlZF9saW5rX2lkcxgFIAMoCRIhChltYXJrZWRfcmVhZF9mZWVkX2xpbmtfaWRzGAYgAygJImAKElVwZGF0ZUl0ZW1zUmVxdWVzdBIQCghpdGVtX2lkcxgBIAMoCRIRCgRyZWFkGAIgASgISACIAQESEgoFc2F2ZWQYAyABKAhIAYgBAUIHCgVfcmVhZEIICgZfc2F2ZWQiFQoTVXBkYXRlSXRlbXNSZXNwb25zZSJeCg9NYXJrUmVhZFJlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCRIPCgdjaGFubmVsGAIgASgJEg0KBXF1ZXJ5GAMgASgJEhQKDHdhdGNoX2N1cnNvchgEIAEoCSIkChBNYXJrUmVhZFJlc3BvbnNlEhAKCGhhc19tb3JlGAEgASgIImsKGkZldGNoQXJ0aWNsZUNvbnRlbnRSZXF1ZXN0Eg8KB2l0ZW1faWQYASABKAkSCwoDdXJsGAIgASgJEhUKDWZvcmNlX3JlZnJlc2gYAyABKAgSGAoQaW5jbHVkZV9tYXJrZG93bhgEIAEoCCKyAgobRmV0Y2hBcnRpY2xlQ29udGVudFJlc3BvbnNlEgsKA3VybBgBIAEoCRINCgV0aXRsZRgCIAEoCRIOCgZhdXRob3IYAyABKAkSMAoMcHVibGlzaGVkX2F0GAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIUCgxjb250ZW50X2h0bWwYBSABKAkSFAoMY29udGVudF90ZXh0GAYgASgJEhQKDG9nX2ltYWdlX3VybBgHIAEoCRIaChJvZ19pbWFnZV9wcm94eV91cmwYCCABKAkSKQoGc291cmNlGAkgASgOMhkuZnJlc2hldC52MS5BcnRpY2xlU291cmNlEhIKCnBhZ2VfZXJyb3IYCiABKAkSGAoQY29udGVudF9tYXJrZG93bhgLIAEoCSIuChpCYXRjaFByZWZldGNoSW1hZ2VzUmVxdWVzdBIQCghpdGVtX2lkcxgBIAMoCSJKChtCYXRjaFByZWZldGNoSW1hZ2VzUmVzcG9uc2USKwoGaW1hZ2VzGAEgAygLMhsuZnJlc2hldC52MS5QcmVmZXRjaGVkSW1hZ2UitgEKD1ByZWZldGNoZWRJbWFnZRIPCgdpdGVtX2lkGAEgASgJEhQKDG9nX2ltYWdlX3VybBgCIAEoCRIaChJvZ19pbWFnZV9wcm94eV91cmwYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuZnJlc2hldC52MS5JbWFnZVN0YXR1cxIoCgl0aHVtYm5haWwYBSABKAsyFS5mcmVzaGV0LnYxLlRodW1ibmFpbBINCgVlcnJvchgGIAEoCSphCg1BcnRpY2xlU291cmNlEh4KGkFSVElDTEVfU09VUkNFX1VOU1BFQ0lGSUVEEAASFwoTQVJUSUNMRV9TT1VSQ0VfUEFHRRABEhcKE0FSVElDTEVfU09VUkNFX0ZFRUQQAiqxAQoLSW1hZ2VTdGF0dXMSHAoYSU1BR0VfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTSU1BR0VfU1RBVFVTX0NBQ0hFRBABEhgKFElNQUdFX1NUQVRVU19QRU5ESU5HEAISGQoVSU1BR0VfU1RBVFVTX05PX0lNQUdFEAMSFwoTSU1BR0VfU1RBVFVTX0ZBSUxFRBAEEh0KGUlNQUdFX1NUQVRVU19VTktOT1dOX0lURU0QBTKvBAoMRmVlZHNTZXJ2aWNlElAKCkZldGNoRmVlZHMSHS5mcmVzaGV0LnYxLkZldGNoRmVlZHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5GZXRjaEZlZWRzUmVzcG9uc2UiA5ACARJSCgpXYXRjaEZlZWRzEh0uZnJlc2hldC52MS5XYXRjaEZlZWRzUmVxdWVzdBoeLmZyZXNoZXQudjEuV2F0Y2hGZWVkc1Jlc3BvbnNlIgOQAgEwARJTCgtVcGRhdGVJdGVtcxIeLmZyZXNoZXQudjEuVXBkYXRlSXRlbXNSZXF1ZXN0Gh8uZnJlc2hldC52MS5VcGRhdGVJdGVtc1Jlc3BvbnNlIgOQAgISSgoITWFya1JlYWQSGy5mcmVzaGV0LnYxLk1hcmtSZWFkUmVxdWVzdBocLmZyZXNoZXQudjEuTWFya1JlYWRSZXNwb25zZSIDkAICEmsKE0ZldGNoQXJ0aWNsZUNvbnRlbnQSJi5mcmVzaGV0LnYxLkZldGNoQXJ0aWNsZUNvbnRlbnRSZXF1ZXN0GicuZnJlc2hldC52MS5GZXRjaEFydGljbGVDb250ZW50UmVzcG9uc2UiA5ACARJrChNCYXRjaFByZWZldGNoSW1hZ2VzEiYuZnJlc2hldC52MS5CYXRjaFByZWZldGNoSW1hZ2VzUmVxdWVzdBonLmZyZXNoZXQudjEuQmF0Y2hQcmVmZXRjaEltYWdlc1Jlc3BvbnNlIgOQAgJiBnByb3RvMw", [file_freshet_v1_feed_item, file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * Which items to list.
@@ -44,8 +44,8 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
   channel: string;
 
   /**
-   * Whole words to find in the title, description and content, with "phrases", -exclusion and OR as in a web
-   * search box. At most 500 characters.
+   * Whole words to find in the title, description and content, with "phrases", -exclusion, prefix*, OR, AND,
+   * NOT, parentheses, and the fields title:, author:, category: and site:. At most 500 characters.
    *
    * @generated from field: string query = 4;
    */
@@ -59,7 +59,8 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
   distinctUrls: boolean;
 
   /**
-   * Only items younger than this. Unset: each link's display age. `0s`: all that is stored.
+   * Only items younger than this. Unset: each link's display age, or any age with `item_ids`, `story_id`
+   * or `saved`. `0s`: all that is stored.
    *
    * @generated from field: google.protobuf.Duration max_age = 6;
    */
@@ -92,6 +93,55 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
    * @generated from field: string page_token = 10;
    */
   pageToken: string;
+
+  /**
+   * Only read items, or only unread ones.
+   *
+   * @generated from field: optional bool read = 11;
+   */
+  read?: boolean | undefined;
+
+  /**
+   * Only saved items, even of links that the account has left; or only the others.
+   *
+   * @generated from field: optional bool saved = 12;
+   */
+  saved?: boolean | undefined;
+
+  /**
+   * List the oldest first.
+   *
+   * @generated from field: bool oldest_first = 13;
+   */
+  oldestFirst: boolean;
+
+  /**
+   * Fill `content_text`.
+   *
+   * @generated from field: bool include_text = 14;
+   */
+  includeText: boolean;
+
+  /**
+   * Fill `content_markdown`.
+   *
+   * @generated from field: bool include_markdown = 15;
+   */
+  includeMarkdown: boolean;
+
+  /**
+   * List each story once, by its earliest selected item, and fill `story_size`.
+   *
+   * @generated from field: bool group_by_story = 16;
+   */
+  groupByStory: boolean;
+
+  /**
+   * Only the items of this story.
+   *
+   * @generated from field: string story_id = 17;
+   */
+  storyId: string;
 };
 
 /**
@@ -108,7 +158,7 @@ export const FetchFeedsRequestSchema: GenMessage<FetchFeedsRequest> = /*@__PURE_
  */
 export type FetchFeedsResponse = Message<"freshet.v1.FetchFeedsResponse"> & {
   /**
-   * Newest first.
+   * Newest first, unless `oldest_first` is set.
    *
    * @generated from field: repeated freshet.v1.FeedItem items = 1;
    */
@@ -197,6 +247,20 @@ export type WatchFeedsRequest = Message<"freshet.v1.WatchFeedsRequest"> & {
    * @generated from field: bool from_start = 6;
    */
   fromStart: boolean;
+
+  /**
+   * Fill `content_text`.
+   *
+   * @generated from field: bool include_text = 7;
+   */
+  includeText: boolean;
+
+  /**
+   * Fill `content_markdown`.
+   *
+   * @generated from field: bool include_markdown = 8;
+   */
+  includeMarkdown: boolean;
 };
 
 /**
@@ -207,21 +271,22 @@ export const WatchFeedsRequestSchema: GenMessage<WatchFeedsRequest> = /*@__PURE_
   messageDesc(file_freshet_v1_feeds_service, 2);
 
 /**
- * A batch of changes. The first message comes at once; one with no items is a heartbeat, sent every 15 seconds.
+ * A batch of changes. Apply its removals, then `marked_read_feed_link_ids`, then its items. The first message
+ * comes at once; one with only a cursor is a heartbeat, sent every 15 seconds.
  *
  * @generated from message freshet.v1.WatchFeedsResponse
  */
 export type WatchFeedsResponse = Message<"freshet.v1.WatchFeedsResponse"> & {
   /**
-   * New items, in the order they were stored.
+   * New items, in the order they were stored, and the stored items of a new subscription.
    *
    * @generated from field: repeated freshet.v1.FeedItem items = 1;
    */
   items: FeedItem[];
 
   /**
-   * Earlier items that changed: an edit, or an image or thumbnail that was found. One may be new to this
-   * watch, if it came before the watch began or matches `query` only now.
+   * Earlier items that changed: an edit, something found later, or their read or saved state. One may be new to
+   * this watch, if it came before the watch began or is selected only now.
    *
    * @generated from field: repeated freshet.v1.FeedItem updated_items = 2;
    */
@@ -233,6 +298,27 @@ export type WatchFeedsResponse = Message<"freshet.v1.WatchFeedsResponse"> & {
    * @generated from field: string cursor = 3;
    */
   cursor: string;
+
+  /**
+   * Items that were pruned or deleted, or no longer match. Some may never have been sent.
+   *
+   * @generated from field: repeated string removed_item_ids = 4;
+   */
+  removedItemIds: string[];
+
+  /**
+   * Drop every item of these links: they were unsubscribed, left the channel or got a new filter.
+   *
+   * @generated from field: repeated string removed_feed_link_ids = 5;
+   */
+  removedFeedLinkIds: string[];
+
+  /**
+   * Mark every held item of these links read. The exceptions follow in `updated_items`.
+   *
+   * @generated from field: repeated string marked_read_feed_link_ids = 6;
+   */
+  markedReadFeedLinkIds: string[];
 };
 
 /**
@@ -241,6 +327,119 @@ export type WatchFeedsResponse = Message<"freshet.v1.WatchFeedsResponse"> & {
  */
 export const WatchFeedsResponseSchema: GenMessage<WatchFeedsResponse> = /*@__PURE__*/
   messageDesc(file_freshet_v1_feeds_service, 3);
+
+/**
+ * Which items to change, and how. Whatever is not named stays as it is.
+ *
+ * @generated from message freshet.v1.UpdateItemsRequest
+ */
+export type UpdateItemsRequest = Message<"freshet.v1.UpdateItemsRequest"> & {
+  /**
+   * At most 1,000. An unknown id is `not_found`.
+   *
+   * @generated from field: repeated string item_ids = 1;
+   */
+  itemIds: string[];
+
+  /**
+   * Mark them read, or unread.
+   *
+   * @generated from field: optional bool read = 2;
+   */
+  read?: boolean | undefined;
+
+  /**
+   * Save them, or stop saving them.
+   *
+   * @generated from field: optional bool saved = 3;
+   */
+  saved?: boolean | undefined;
+};
+
+/**
+ * Describes the message freshet.v1.UpdateItemsRequest.
+ * Use `create(UpdateItemsRequestSchema)` to create a new message.
+ */
+export const UpdateItemsRequestSchema: GenMessage<UpdateItemsRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 4);
+
+/**
+ * The items are changed.
+ *
+ * @generated from message freshet.v1.UpdateItemsResponse
+ */
+export type UpdateItemsResponse = Message<"freshet.v1.UpdateItemsResponse"> & {
+};
+
+/**
+ * Describes the message freshet.v1.UpdateItemsResponse.
+ * Use `create(UpdateItemsResponseSchema)` to create a new message.
+ */
+export const UpdateItemsResponseSchema: GenMessage<UpdateItemsResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 5);
+
+/**
+ * Which items to mark. With no filter, all of the account's.
+ *
+ * @generated from message freshet.v1.MarkReadRequest
+ */
+export type MarkReadRequest = Message<"freshet.v1.MarkReadRequest"> & {
+  /**
+   * Only items of these links; at most 1,000. An unknown id is `not_found`.
+   *
+   * @generated from field: repeated string feed_link_ids = 1;
+   */
+  feedLinkIds: string[];
+
+  /**
+   * Only items of this channel.
+   *
+   * @generated from field: string channel = 2;
+   */
+  channel: string;
+
+  /**
+   * As in `FetchFeeds`. With a query, or a channel that has one, a call marks at most 10,000 items.
+   *
+   * @generated from field: string query = 3;
+   */
+  query: string;
+
+  /**
+   * A page's `watch_cursor`, or a stream's cursor. What was stored after it stays unread.
+   *
+   * @generated from field: string watch_cursor = 4;
+   */
+  watchCursor: string;
+};
+
+/**
+ * Describes the message freshet.v1.MarkReadRequest.
+ * Use `create(MarkReadRequestSchema)` to create a new message.
+ */
+export const MarkReadRequestSchema: GenMessage<MarkReadRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 6);
+
+/**
+ * The items are marked.
+ *
+ * @generated from message freshet.v1.MarkReadResponse
+ */
+export type MarkReadResponse = Message<"freshet.v1.MarkReadResponse"> & {
+  /**
+   * True when more than 10,000 items matched; call again for the rest.
+   *
+   * @generated from field: bool has_more = 1;
+   */
+  hasMore: boolean;
+};
+
+/**
+ * Describes the message freshet.v1.MarkReadResponse.
+ * Use `create(MarkReadResponseSchema)` to create a new message.
+ */
+export const MarkReadResponseSchema: GenMessage<MarkReadResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 7);
 
 /**
  * Which page to read: give `item_id` or `url`.
@@ -256,7 +455,7 @@ export type FetchArticleContentRequest = Message<"freshet.v1.FetchArticleContent
   itemId: string;
 
   /**
-   * Any http or https page. The read token may name only the URL of a stored item.
+   * Any http or https page. Only the admin may name one that is not the page of one of the account's items.
    *
    * @generated from field: string url = 2;
    */
@@ -268,6 +467,13 @@ export type FetchArticleContentRequest = Message<"freshet.v1.FetchArticleContent
    * @generated from field: bool force_refresh = 3;
    */
   forceRefresh: boolean;
+
+  /**
+   * Fill `content_markdown`.
+   *
+   * @generated from field: bool include_markdown = 4;
+   */
+  includeMarkdown: boolean;
 };
 
 /**
@@ -275,7 +481,7 @@ export type FetchArticleContentRequest = Message<"freshet.v1.FetchArticleContent
  * Use `create(FetchArticleContentRequestSchema)` to create a new message.
  */
 export const FetchArticleContentRequestSchema: GenMessage<FetchArticleContentRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 4);
+  messageDesc(file_freshet_v1_feeds_service, 8);
 
 /**
  * A readable article.
@@ -352,6 +558,13 @@ export type FetchArticleContentResponse = Message<"freshet.v1.FetchArticleConten
    * @generated from field: string page_error = 10;
    */
   pageError: string;
+
+  /**
+   * The article as GitHub's Markdown, with the publisher's own image URLs. Set only with `include_markdown`.
+   *
+   * @generated from field: string content_markdown = 11;
+   */
+  contentMarkdown: string;
 };
 
 /**
@@ -359,7 +572,7 @@ export type FetchArticleContentResponse = Message<"freshet.v1.FetchArticleConten
  * Use `create(FetchArticleContentResponseSchema)` to create a new message.
  */
 export const FetchArticleContentResponseSchema: GenMessage<FetchArticleContentResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 5);
+  messageDesc(file_freshet_v1_feeds_service, 9);
 
 /**
  * Which items need a thumbnail.
@@ -380,7 +593,7 @@ export type BatchPrefetchImagesRequest = Message<"freshet.v1.BatchPrefetchImages
  * Use `create(BatchPrefetchImagesRequestSchema)` to create a new message.
  */
 export const BatchPrefetchImagesRequestSchema: GenMessage<BatchPrefetchImagesRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 6);
+  messageDesc(file_freshet_v1_feeds_service, 10);
 
 /**
  * The state of each item's image.
@@ -401,7 +614,7 @@ export type BatchPrefetchImagesResponse = Message<"freshet.v1.BatchPrefetchImage
  * Use `create(BatchPrefetchImagesResponseSchema)` to create a new message.
  */
 export const BatchPrefetchImagesResponseSchema: GenMessage<BatchPrefetchImagesResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 7);
+  messageDesc(file_freshet_v1_feeds_service, 11);
 
 /**
  * The state of one item's image.
@@ -457,7 +670,7 @@ export type PrefetchedImage = Message<"freshet.v1.PrefetchedImage"> & {
  * Use `create(PrefetchedImageSchema)` to create a new message.
  */
 export const PrefetchedImageSchema: GenMessage<PrefetchedImage> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 8);
+  messageDesc(file_freshet_v1_feeds_service, 12);
 
 /**
  * Where an article's content came from.
@@ -574,6 +787,26 @@ export const FeedsService: GenService<{
     methodKind: "server_streaming";
     input: typeof WatchFeedsRequestSchema;
     output: typeof WatchFeedsResponseSchema;
+  },
+  /**
+   * Marks items read or unread, saved or not, all or nothing.
+   *
+   * @generated from rpc freshet.v1.FeedsService.UpdateItems
+   */
+  updateItems: {
+    methodKind: "unary";
+    input: typeof UpdateItemsRequestSchema;
+    output: typeof UpdateItemsResponseSchema;
+  },
+  /**
+   * Marks the selected items read, whatever their age.
+   *
+   * @generated from rpc freshet.v1.FeedsService.MarkRead
+   */
+  markRead: {
+    methodKind: "unary";
+    input: typeof MarkReadRequestSchema;
+    output: typeof MarkReadResponseSchema;
   },
   /**
    * Gives the readable article of a page, from the cache when it is there.

@@ -1,0 +1,33 @@
+import { boolean, index, pgTable, text } from 'drizzle-orm/pg-core';
+import { instant, int8 } from '../column-types.ts';
+
+/** The account named `default`, which the admin and read tokens act as. A migration makes it. */
+export const DEFAULT_ACCOUNT_ID = 1;
+
+/** Whoever changes an account's subscriptions, channels or state locks its row first, and so they take turns. */
+export const accounts = pgTable('accounts', {
+  id: int8('id').primaryKey().generatedAlwaysAsIdentity(),
+  name: text('name').notNull().unique(),
+  createdAt: instant('created_at').notNull(),
+  /** The position of the newest of its `account_changes` that has expired. */
+  forgottenThrough: int8('forgotten_through').notNull().default(0),
+});
+
+export const accountId = () =>
+  int8('account_id')
+    .notNull()
+    .references(() => accounts.id, { onDelete: 'cascade' });
+
+export const apiKeys = pgTable(
+  'api_keys',
+  {
+    id: int8('id').primaryKey().generatedAlwaysAsIdentity(),
+    accountId: accountId(),
+    /** SHA-256 of the key, in hex. */
+    hash: text('hash').notNull().unique(),
+    label: text('label').notNull(),
+    readOnly: boolean('read_only').notNull(),
+    createdAt: instant('created_at').notNull(),
+  },
+  (key) => [index('api_keys_account').on(key.accountId)],
+);

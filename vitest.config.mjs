@@ -29,7 +29,13 @@ export default defineConfig({
     include: ['{packages,services}/*/{src,test}/**/*.test.ts'],
     // Tests spend much of their time waiting, so even two cores keep two files going.
     maxWorkers: '100%',
-    // An embedded database lives for one test, too briefly for optimising its WebAssembly to pay.
+    // A worker keeps its imports and its databases from one file to the next.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
+    unstubGlobals: true,
+    globalSetup: ['packages/testkit/src/global-setup.ts'],
+    // Tests run too little SQL for optimising the embedded database's WebAssembly to pay.
     execArgv: ['--liftoff-only'],
     testTimeout: 60_000,
     hookTimeout: 120_000,

@@ -8,6 +8,6 @@ export default {
   test: {
     ...config.test,
     include: ['services/*/test/**/*.test.ts', 'packages/{client,db}/test/**/*.test.ts'],
-    globalSetup: 'packages/testkit/src/shared-server.ts',
+    globalSetup: ['packages/testkit/src/shared-server.ts', ...config.test.globalSetup],
   },
 };

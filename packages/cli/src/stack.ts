@@ -1,6 +1,13 @@
 import { type Clock, SECOND, within } from '@freshet/clock';
 import { startCollector } from '@freshet/collector';
-import { changeLogHead, type Database, isDatabaseUnavailable, isStatementTimeout, openDatabase } from '@freshet/db';
+import {
+  changeLogHead,
+  type Database,
+  type Engine,
+  isDatabaseUnavailable,
+  isStatementTimeout,
+  openDatabase,
+} from '@freshet/db';
 import { startFeeds } from '@freshet/feeds';
 import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/fetch';
 import { loadImageSigner } from '@freshet/images';
@@ -16,6 +23,8 @@ export interface StackOptions {
   clock: Clock;
   migrationsDir: string;
   readerDir: string;
+  /** A running embedded engine, to use in place of starting one. */
+  engine?: Engine;
   onProgress?: (sentence: string) => void;
 }
 

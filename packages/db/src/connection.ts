@@ -1,7 +1,9 @@
 import { drizzle, type PostgresJsDatabase } from 'drizzle-orm/postgres-js';
+import type { Engine } from './embedded/engine.ts';
 import { openEmbedded } from './embedded/open.ts';
 import { openServer } from './server.ts';
 
+export { Engine } from './embedded/engine.ts';
 export { DatabaseStartError, isDatabaseUnavailable, isStatementTimeout } from './errors.ts';
 
 export type Database = PostgresJsDatabase;
@@ -13,6 +15,8 @@ export interface DatabaseOptions {
   /** A PostgreSQL server. Unset: the embedded database in `dataDir`. */
   url: string | undefined;
   dataDir: string;
+  /** An engine for `dataDir` that the caller starts once and keeps, since starting one takes a second. */
+  engine?: Engine;
   /** The most connections to a server. */
   poolSize: number;
   migrationsDir: string;

@@ -13,11 +13,13 @@ export interface TestDatabase {
 }
 
 const root = resolve(import.meta.dirname, '../../..');
-const migrationsDir = join(root, 'migrations');
+export const migrationsDir = join(root, 'migrations');
+/** Set by the global set-up, which removes whatever bears this name. */
+const RUN = process.env.FRESHET_TEST_RUN ?? '';
 const ENGINE_FILE = join(root, 'node_modules/@electric-sql/pglite/dist/pglite.wasm');
 
 /**
- * An empty database for one test: on the server that FRESHET_TEST_DATABASE_URL names, or else embedded.
+ * A new database: on the server that FRESHET_TEST_DATABASE_URL names, or else embedded.
  * DATABASE_URL is never read, so tests cannot touch a developer's own data.
  */
 export function testDatabaseEnv(): Promise<TestDatabase> {
@@ -27,7 +29,7 @@ export function testDatabaseEnv(): Promise<TestDatabase> {
 
 /** A new database, not yet migrated, on the server at `serverUrl`. */
 export async function serverDatabase(serverUrl: string): Promise<TestDatabase> {
-  const name = `freshet_test_${randomBytes(6).toString('hex')}`;
+  const name = `${RUN}_${randomBytes(6).toString('hex')}`;
   const administer = async (statement: string) => {
     const client = postgres(serverUrl, { max: 1, onnotice: () => {} });
     await client.unsafe(statement).finally(() => client.end());
@@ -47,7 +49,7 @@ export async function embeddedDatabase(): Promise<TestDatabase> {
   template ??= cachedTemplate();
   compiledEngine ??= readFile(ENGINE_FILE).then(WebAssembly.compile);
   await compiledEngine;
-  const dir = await mkdtemp(join(tmpdir(), 'freshet-data-'));
+  const dir = await mkdtemp(join(tmpdir(), RUN, 'data-'));
   await cp(await template, dir, { recursive: true });
   return { env: { FRESHET_DATA_DIR: dir }, remove: () => rm(dir, { recursive: true, force: true }) };
 }

@@ -7,7 +7,8 @@ import { readSettings } from '@freshet/settings';
 import { onTestFinished } from 'vitest';
 import { clientsOf, QUIET } from './clients.ts';
 import { TestClock } from './clock.ts';
-import { testDatabaseEnv } from './database.ts';
+import { migrationsDir } from './database.ts';
+import { borrowDatabase, runningEngine } from './database-pool.ts';
 import { listenAsPublisher } from './publisher.ts';
 
 const root = resolve(import.meta.dirname, '../../..');
@@ -27,14 +28,13 @@ export async function startFreshet(
   given: Record<string, string> = {},
   { clock = new TestClock(), services = ['collector', 'feeds'] as StackOptions['services'] } = {},
 ) {
-  const database = given.DATABASE_URL || given.FRESHET_DATA_DIR ? undefined : await testDatabaseEnv();
-  if (database) onTestFinished(database.remove);
-  const env: Record<string, string> = { ...QUIET, ...database?.env, ...given };
+  const database = given.DATABASE_URL || given.FRESHET_DATA_DIR ? {} : await borrowDatabase();
+  const env: Record<string, string> = { ...QUIET, ...database, ...given };
   const settings = readSettings(env);
   const logs: Record<string, unknown>[] = [];
   const log = createLogger(settings, { write: (line) => void logs.push(JSON.parse(line)) });
-  const dirs = { migrationsDir: resolve(root, 'migrations'), readerDir: resolve(root, 'dist/reader') };
-  const stack = await startStack({ settings, services, log, clock, ...dirs });
+  const dirs = { migrationsDir, readerDir: resolve(root, 'dist/reader') };
+  const stack = await startStack({ settings, services, log, clock, engine: runningEngine(settings.dataDir), ...dirs });
   onTestFinished(async () => {
     await stack.stop();
     // An error in the log is a fault of our own, which no publisher or caller should be able to cause.

@@ -1,6 +1,7 @@
 export * from './clients.ts';
 export * from './clock.ts';
 export * from './database.ts';
+export * from './database-pool.ts';
 export * from './freshet.ts';
 export * from './postgres.ts';
 export * from './publisher.ts';

@@ -13,7 +13,7 @@ import { scheduleMaintenance } from './maintenance.ts';
 const QUEUE_SECONDS = 60;
 
 /** Starts PGlite on `dataDir`, behind the same driver as a server. */
-export async function openEmbedded(options: MigrateOptions & { dataDir: string }): Promise<Client> {
+export async function openEmbedded(options: MigrateOptions & { dataDir: string; engine?: Engine }): Promise<Client> {
   const dataDir = resolve(options.dataDir);
   const explain = (error: unknown): never => {
     if (error instanceof DatabaseStartError) throw error;
@@ -23,7 +23,7 @@ export async function openEmbedded(options: MigrateOptions & { dataDir: string }
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(explain);
   const unlock = await lockDirectory(dataDir).catch(explain);
   const clusterDir = join(dataDir, 'postgres');
-  const engine = new Engine(clusterDir);
+  const engine = options.engine ?? new Engine(clusterDir);
   const client = postgres({
     ...driverOptions,
     socket: () => engine.connect(),
@@ -42,7 +42,7 @@ export async function openEmbedded(options: MigrateOptions & { dataDir: string }
   });
   const close = async () => {
     await client.end({ timeout: CLOSE_SECONDS });
-    await engine.stop().finally(unlock);
+    await (options.engine ? unlock() : engine.stop().finally(unlock));
   };
 
   try {

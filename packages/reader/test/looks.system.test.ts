@@ -1,0 +1,73 @@
+import { page as articlePage, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { expect, test } from 'vitest';
+import { headlines, thumbnailWidths, withBrowser } from './browser.ts';
+
+const newPage = withBrowser();
+
+/** An archive with an item at each stage, whose pictures are on their pages and still to be found. */
+async function startWithEveryStage() {
+  const [server, publisher] = await Promise.all([startFreshet(), startPublisher()]);
+  const image = publisher.serve('/tall.jpg', await picture({ width: 300, height: 900 }));
+  const entries = [0, 2, 7, 13, 19, 30].map((hours) => ({
+    title: `${hours} ${'Unbroken'.repeat(hours)}`,
+    description: 'A few words.',
+    date: Date.now() - hours * 3_600_000,
+    link: publisher.serve(`/${hours}`, articlePage({ image })),
+  }));
+  await server.add(publisher.serve('/feed', rss(entries)), { overrides: { archive: true } });
+  return server;
+}
+
+/** As WCAG defines it, for two `rgb()` colours. */
+function contrast(colours: string[]) {
+  const luminances = colours.map((colour) => {
+    const [r, g, b] = colour
+      .match(/[\d.]+/g)
+      .map((part) => part / 255)
+      .map((value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4));
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  });
+  return Math.max(...luminances) / Math.min(...luminances);
+}
+
+test('card text keeps a contrast of 4.5 at every stage, light and dark, and only moves when motion is welcome', async () => {
+  const [server, page] = await Promise.all([startWithEveryStage(), newPage()]);
+  await page.goto(server.url);
+  await expect.poll(() => headlines(page)).toHaveLength(6);
+
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    const pairs = await page
+      .locator('.card :is(a, p, bdi, time)')
+      .evaluateAll((texts) =>
+        texts.map((text) => [getComputedStyle(text).color, getComputedStyle(text.closest('.card')).backgroundColor]),
+      );
+    expect(pairs).toHaveLength(24);
+    expect(Math.min(...pairs.map(contrast))).toBeGreaterThanOrEqual(4.5);
+  }
+
+  const animations = () =>
+    page.evaluate(() => document.getAnimations().flatMap((animation) => animation.animationName ?? []));
+  expect(await animations()).toEqual([]);
+  await page.emulateMedia({ reducedMotion: 'no-preference' });
+  await expect.poll(animations).toEqual(['pulse', 'glitch']);
+});
+
+test.each([320, 1280])('at %i px nothing overflows, and no card moves when its picture arrives', async (width) => {
+  const [server, page] = await Promise.all([startWithEveryStage(), newPage({ viewport: { width, height: 1200 } })]);
+  let findPictures: () => void;
+  const measured = new Promise((resolve) => {
+    findPictures = resolve;
+  });
+  await page.route('**/BatchPrefetchImages', (route) => measured.then(() => route.continue()));
+  await page.goto(server.url);
+  await expect.poll(() => headlines(page)).toHaveLength(6);
+  const boxes = () =>
+    page.locator('.card').evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().toJSON()));
+  const before = await boxes();
+
+  findPictures();
+  await expect.poll(() => thumbnailWidths(page)).toHaveLength(6);
+  expect(await boxes()).toEqual(before);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+});

@@ -180,6 +180,9 @@ importers:
       '@freshet/images':
         specifier: workspace:*
         version: link:../images
+      '@freshet/items':
+        specifier: workspace:*
+        version: link:../items
       '@freshet/log':
         specifier: workspace:*
         version: link:../log

@@ -11,6 +11,7 @@ import {
 import { startFeeds } from '@freshet/feeds';
 import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/fetch';
 import { loadImageSigner } from '@freshet/images';
+import { migrationSteps } from '@freshet/items';
 import type { Logger } from '@freshet/log';
 import { startServer } from '@freshet/server';
 import { dialableUrl, type Settings } from '@freshet/settings';
@@ -58,7 +59,7 @@ function instrument(db: Database, clock: Clock) {
 export async function startStack(options: StackOptions): Promise<Stack> {
   const { settings, services, log, clock } = options;
   const { databaseUrl: url, dataDir, databasePoolSize: poolSize } = settings;
-  const { db, close: closeDatabase } = await openDatabase({ ...options, url, dataDir, poolSize });
+  const { db, close: closeDatabase } = await openDatabase({ ...options, url, dataDir, poolSize, migrationSteps });
   const fetcher = createFetcher(clock, settings);
 
   // What `stop` runs: first the drains, side by side, then the closes, in the reverse of this order.

@@ -1,10 +1,12 @@
 import { drizzle, type PostgresJsDatabase } from 'drizzle-orm/postgres-js';
 import type { Engine } from './embedded/engine.ts';
 import { openEmbedded } from './embedded/open.ts';
+import type { MigrateOptions } from './migrate.ts';
 import { openServer } from './server.ts';
 
 export { Engine } from './embedded/engine.ts';
 export { DatabaseStartError, isDatabaseUnavailable, isStatementTimeout } from './errors.ts';
+export type { MigrationStep } from './migrate.ts';
 
 export type Database = PostgresJsDatabase;
 export type Transaction = Parameters<Parameters<Database['transaction']>[0]>[0];
@@ -20,6 +22,7 @@ export interface DatabaseOptions {
   /** The most connections to a server. */
   poolSize: number;
   migrationsDir: string;
+  migrationSteps?: MigrateOptions['migrationSteps'];
   /** Told about each step that may take a while. */
   onProgress?: (sentence: string) => void;
 }

@@ -2,8 +2,13 @@ import { readMigrationFiles } from 'drizzle-orm/migrator';
 import type { Sql, TransactionSql } from 'postgres';
 import { DatabaseStartError, reasonOf } from './errors.ts';
 
+/** A part of a migration that SQL cannot express. It runs in the migration's transaction. */
+export type MigrationStep = (tx: TransactionSql, onProgress: (sentence: string) => void) => Promise<void>;
+
 export interface MigrateOptions {
   migrationsDir: string;
+  /** A statement that starts with `-- step: NAME` and gives any row is followed by the step of that name. */
+  migrationSteps?: Record<string, MigrationStep>;
   onProgress?: (sentence: string) => void;
 }
 
@@ -11,7 +16,8 @@ export interface MigrateOptions {
  * Applies the migrations that are missing, all or none. Drizzle's own migrator takes no lock and ignores
  * migrations that it does not know; this one keeps the same table, so drizzle-kit still understands it.
  */
-export async function migrate(client: Sql, { migrationsDir, onProgress }: MigrateOptions): Promise<void> {
+export async function migrate(client: Sql, options: MigrateOptions): Promise<void> {
+  const { migrationsDir, onProgress } = options;
   try {
     const known = readMigrationFiles({ migrationsFolder: migrationsDir });
     // Whatever the server's default, a copy that waited for the lock must see what the last holder did.
@@ -26,7 +32,7 @@ export async function migrate(client: Sql, { migrationsDir, onProgress }: Migrat
       const missing = known.filter((migration) => !applied.includes(migration.folderMillis));
       if (missing.length > 0) onProgress?.(`Applying ${missing.length} migration${missing.length > 1 ? 's' : ''}.`);
       for (const { sql: statements, hash, folderMillis } of missing) {
-        for (const statement of statements) await tx.unsafe(statement);
+        for (const statement of statements) await runStatement(tx, statement, options);
         await tx`insert into drizzle.__drizzle_migrations (hash, created_at) values (${hash}, ${folderMillis})`;
       }
     });
@@ -34,6 +40,15 @@ export async function migrate(client: Sql, { migrationsDir, onProgress }: Migrat
     if (error instanceof DatabaseStartError) throw error;
     throw new DatabaseStartError(`Cannot migrate the database: ${reasonOf(error)}.`, { cause: error });
   }
+}
+
+async function runStatement(tx: TransactionSql, statement: string, options: MigrateOptions): Promise<void> {
+  const rows = await tx.unsafe(statement);
+  const name = /^\s*-- step: (\w+)/.exec(statement)?.[1];
+  if (!name || rows.length === 0) return;
+  const step = options.migrationSteps?.[name];
+  if (!step) throw new Error(`the step ${name} is not among the migrationSteps`);
+  await step(tx, (sentence) => options.onProgress?.(sentence));
 }
 
 async function appliedMigrations(tx: TransactionSql): Promise<number[]> {

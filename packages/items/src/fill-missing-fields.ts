@@ -3,7 +3,7 @@ import type { Settings } from '@freshet/settings';
 import { and, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import { appendChanges, lockFeedLinks } from './change-log.ts';
-import { searchVector } from './search.ts';
+import { searchVector } from './search/index.ts';
 import { queueTasks } from './tasks.ts';
 
 // What is learnt about items after they were saved. Each finding fills a gap, and replaces nothing.

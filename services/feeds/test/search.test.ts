@@ -1,5 +1,8 @@
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { SECOND } from '@freshet/clock';
+import { items } from '@freshet/db';
+import { migrationSteps } from '@freshet/items';
+import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { WALK_LENGTHS } from '../src/timeline/search-plan.ts';
@@ -60,6 +63,150 @@ test('search finds whole words in any script, with phrases, exclusion and OR', a
   }
 });
 
+const about = (author: string, ...categories: string[]) =>
+  `<author>${author}</author>${categories.map((name) => `<category>${name}</category>`).join('')}`;
+
+const FIELDED = [
+  {
+    title: 'spring flood',
+    link: 'http://www.example.test/a',
+    description: 'river rising',
+    xml: about('Ann Lee', 'Local News', 'Weather'),
+  },
+  {
+    title: 'autumn storm',
+    link: 'http://blog.example.test:8080/b',
+    description: 'spring flooding and Lee',
+    xml: about('Bob Ångström', 'Sport'),
+  },
+  {
+    title: 'flood of spring',
+    link: 'http://notexample.test/c',
+    description: 'a spring flood, not a storm; f(x) re start',
+  },
+  {
+    title: '東京の天気',
+    link: 'http://bücher.test/d',
+    description: 'foo:bar title 大阪',
+    xml: about('山田太郎', '天気予報'),
+  },
+  { title: 'many', link: 'http://long.test/e', content: `${'the cat '.repeat(600)} the zebra` },
+  {
+    title: 'long',
+    link: 'http://long.test/f',
+    content: `${range(17_000)
+      .map((i) => `w${i}`)
+      .join(' ')} late`,
+  },
+];
+const [SPRING, AUTUMN, OTHER, TOKYO, MANY, LONG] = FIELDED.map((entry) => entry.title);
+
+const FOUND_BY_FIELD = {
+  'title:spring': [SPRING, OTHER],
+  'Title:"spring flood"': [SPRING],
+  'spring -title:spring': [AUTUMN],
+  'spring -title:"spring flood"': [AUTUMN, OTHER],
+  'title:(storm OR of)': [AUTUMN, OTHER],
+  'title:flood*': [SPRING, OTHER],
+  'title:天気': [TOKYO],
+  'title:大阪': [],
+  'title:late': [],
+  'late -title:late': [LONG],
+  'author:lee': [SPRING],
+  'author:"ann lee"': [SPRING],
+  'author:"lee ann"': [],
+  'author:angs*': [AUTUMN],
+  'author:山田': [TOKYO],
+  'author:weather': [],
+  'category:weather': [SPRING],
+  'category:"local news"': [SPRING],
+  'category:"news weather"': [],
+  'category:予報': [TOKYO],
+  'spring -category:sport': [SPRING, OTHER],
+  lee: [AUTUMN],
+  'ann OR an* OR weather OR 山田 OR example': [AUTUMN],
+  '"flood river"': [],
+  '"rising spring"': [],
+  'site:example.test': [SPRING, AUTUMN],
+  'site:WWW.example.test': [SPRING],
+  'site:"blog.example.test"': [AUTUMN],
+  'site:https://blog.example.test/x': [AUTUMN],
+  'site:Bücher.test': [TOKYO],
+  'site:ample.test': [],
+  'site:example': [],
+  'spring -site:example.test': [OTHER],
+  '"the zebra"': [MANY],
+  '"cat the zebra"': [MANY],
+  '"zebra the"': [],
+  '"the the"': [],
+};
+
+async function expectFound(freshet, found) {
+  for (const [query, expected] of Object.entries<string[]>(found)) {
+    expect.soft(titles(await freshet.items({ query })).sort(), query).toEqual(expected.toSorted());
+  }
+}
+
+test('a field narrows a word or phrase, and a phrase is found however often its words occur', async () => {
+  const { freshet, subscribe } = await startScene();
+  await subscribe(FIELDED);
+  await expectFound(freshet, FOUND_BY_FIELD);
+});
+
+test('items that were stored without their fields get them when the database is migrated', async () => {
+  const { freshet, subscribe } = await startScene();
+  await subscribe(FIELDED);
+  // As the first release wrote them: no weights, marks or overflow, and no position for a late word.
+  await freshet.db.update(items).set({
+    search: sql`(
+      select string_agg(lexeme || case when positions[1] = 16383 then '' else ':' || array_to_string(positions, ',') end, ' ')
+      from unnest(search) where lexeme !~ '[@%/~]')::tsvector`,
+  });
+  await expectFound(freshet, { 'title:spring': [], 'author:lee': [], '"the zebra"': [], late: [LONG] });
+
+  await freshet.db.$client.begin((tx) => migrationSteps.indexItemFields(tx, () => {}));
+  await expectFound(freshet, FOUND_BY_FIELD);
+});
+
+test('prefixes, groups and operators combine, and whatever is not well formed is text', async () => {
+  const { freshet, subscribe } = await startScene();
+  await subscribe(FIELDED.slice(0, 4));
+  await expectFound(freshet, {
+    'flood*': [SPRING, AUTUMN, OTHER],
+    'spring -floodi*': [SPRING, OTHER],
+    '"floodi*"': [],
+    'r*': [],
+    '(river rising) OR (autumn storm)': [SPRING, AUTUMN],
+    '(river OR autumn)AND(lee)': [AUTUMN],
+    '（river rising） OR 大阪': [SPRING, TOKYO],
+    '((river OR (autumn lee)) spring)': [SPRING, AUTUMN],
+    '(f(x) OR river)': [SPRING, OTHER],
+    'spring -(storm lee)': [SPRING, OTHER],
+    'spring AND storm': [AUTUMN, OTHER],
+    'spring NOT storm': [SPRING],
+    'NOT storm AND spring': [SPRING],
+    'spring NOT river OR lee': [OTHER],
+    'spring (lee OR NOT storm)': [SPRING, AUTUMN],
+    'storm AND river OR lee': [AUTUMN],
+    'spring OR -storm': [SPRING],
+    'river -lee OR storm': [SPRING, OTHER],
+    'spring AND': [AUTUMN],
+    'storm NOT': [OTHER],
+    '(river rising': [SPRING],
+    'river) (rising': [SPRING],
+    'river ()': [SPRING],
+    '(re)start': [OTHER],
+    '(start)re': [],
+    'foo:bar': [TOKYO],
+    'title: bar': [TOKYO],
+    'title:?!': [TOKYO],
+    [`${'('.repeat(240)}river${')'.repeat(240)}`]: [SPRING],
+  });
+  for (const query of ['NOT river', '-(a b)', '-title:river', 'river OR NOT storm']) {
+    expect.soft(await failureOf(freshet.feeds.fetchFeeds({ query })), query).toMatch(/query only excludes/);
+  }
+});
+
 test('an edit changes what finds the item', async () => {
   const { freshet, subscribe } = await startScene();
   const feed = await subscribe([{ guid: 'a', title: 'before' }]);
@@ -99,12 +246,27 @@ test('no query is an internal error', async () => {
       /^(no failure|InvalidArgument: query (only excludes|has))/,
     );
   };
-  const syntax = fc.constantFrom(...'"\'\\-&|!():*<>+# \0\u0301\u3099ーａ天', 'OR', ' OR ', 'river', '<->', '𐌰');
+  const syntax = fc.constantFrom(
+    ...'"\'\\-&|!():*<>+# \0\u0301\u3099ーａ天',
+    'OR',
+    ' OR ',
+    'river',
+    '<->',
+    '𐌰',
+    ' AND ',
+    ' NOT ',
+    ' title:',
+    ' site:',
+    ' author:',
+    ' (',
+    ') ',
+  );
   const queries = fc.oneof(fc.string({ unit: syntax, maxLength: 30 }), fc.string({ unit: 'binary', maxLength: 30 }));
   await fc.assert(fc.asyncProperty(queries, check), { seed: 1, numRuns: 300 });
 
   // The longest queries, some of which grow many times longer when folded.
-  for (const unit of ['a ', 'a.', '天', '㌖', 'ﷺ', 'a OR ', 'a -b ']) await check(unit.repeat(500 / unit.length));
+  for (const unit of ['a ', 'a.', '天', '㌖', 'ﷺ', 'a OR ', 'a -b ', '-(a ', 'NOT ', 'ab* '])
+    await check(unit.repeat(500 / unit.length));
 });
 
 test('huge and odd text is stored, and found', async () => {

@@ -1,13 +1,13 @@
 import { openDatabase } from '@freshet/db';
+import { migrationSteps } from '@freshet/items';
 import { readSettings } from '@freshet/settings';
 import { note, print } from '../terminal/output.ts';
 import { failToStart } from './start-failure.ts';
 
 export async function migrate(migrationsDir: string): Promise<void> {
   const { databaseUrl: url, dataDir } = readSettings(process.env);
-  const database = await openDatabase({ url, dataDir, poolSize: 1, migrationsDir, onProgress: note }).catch(
-    failToStart,
-  );
+  const options = { url, dataDir, poolSize: 1, migrationsDir, migrationSteps, onProgress: note };
+  const database = await openDatabase(options).catch(failToStart);
   await database.close();
   print('The database is up to date.');
 }

@@ -57,7 +57,7 @@ function identify(entry: Entry, settled: Set<number>): Identity & { entry: Entry
 function contentOf(identified: Identity & { entry: Entry }): ItemContent {
   const { url, title } = identified.entry;
   const { imageUrl, contentText, ...details } = identified.entry.details();
-  const search = searchVector({ title, description: details.description, contentText });
+  const search = searchVector({ ...details, url, title, contentText });
   return { ...identityOf(identified), ...details, url, title, ogImageUrl: imageUrl, search };
 }
 

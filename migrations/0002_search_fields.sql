@@ -1,0 +1,2 @@
+-- step: indexItemFields
+SELECT 1 FROM "items" LIMIT 1;

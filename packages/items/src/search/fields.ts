@@ -1,0 +1,25 @@
+// How a vector tells an item's fields apart. No word holds one of the marks, so a bare word matches no marked term.
+
+export type Field = 'title' | 'author' | 'category' | 'site';
+
+/** Title words are ordinary terms with this weight, which adds nothing to the index. */
+export const TITLE_WEIGHT = 'A';
+export const AUTHOR_MARK = '@';
+export const CATEGORY_MARK = '%';
+const SITE_MARK = '/';
+/** PostgreSQL keeps few positions for a term, so a frequent word goes on as `the~1`, `the~2` and so on. */
+export const OVERFLOW_MARK = '~';
+
+/** A little more than DNS allows. */
+const MAX_SITE_LENGTH = 260;
+
+/**
+ * A URL's host as a quoted term, or '' when it has none. The labels are reversed, as in `'/com.example.www.'`, so that
+ * a parent domain is a prefix of it.
+ */
+export function siteTerm(url: string): string {
+  const labels = URL.parse(url)?.hostname.split('.').filter(Boolean) ?? [];
+  if (labels.length === 0) return '';
+  const site = `${labels.reverse().join('.')}.`.slice(0, MAX_SITE_LENGTH);
+  return `'${SITE_MARK}${site.replace(/['\\]/g, '$&$&')}'`;
+}

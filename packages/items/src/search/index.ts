@@ -1,0 +1,2 @@
+export { type SearchQuery, searchQuery } from './query.ts';
+export { type SearchableItem, searchVector } from './vector.ts';

@@ -14,6 +14,9 @@ const identity = () => ({
   fingerprint: int8('fingerprint').notNull(),
 });
 
+type StoredEnclosure = { url: string; mediaType: string; sizeBytes: number; durationMs?: number };
+type StoredEpisode = { season: number; number: number; transcriptUrl: string; chaptersUrl: string };
+
 export const items = pgTable(
   'items',
   {
@@ -28,7 +31,7 @@ export const items = pgTable(
     description: text('description').notNull(),
     author: text('author').notNull(),
     categories: text('categories').array().notNull(),
-    enclosures: jsonb('enclosures').$type<{ url: string; mediaType: string; sizeBytes: number }[]>().notNull(),
+    enclosures: jsonb('enclosures').$type<StoredEnclosure[]>().notNull(),
     ogImageUrl: text('og_image_url').notNull(),
     thumbnailWidth: integer('thumbnail_width'),
     thumbnailHeight: integer('thumbnail_height'),
@@ -36,6 +39,20 @@ export const items = pgTable(
     /** Sanitised, with the publisher's image URLs. */
     contentHtml: text('content_html').notNull(),
     search: tsvector('search').notNull(),
+    guid: text('guid').notNull().default(''),
+    language: text('language').notNull().default(''),
+    authors: text('authors').array().notNull().default([]),
+    commentsUrl: text('comments_url').notNull().default(''),
+    externalUrl: text('external_url').notNull().default(''),
+    episode: jsonb('episode').$type<StoredEpisode>(),
+    /** Null on an item of the first release, until its entry is read again. */
+    wordCount: integer('word_count'),
+    /** When the feed says that the entry last changed. */
+    updatedAt: instant('updated_at'),
+    /** When a poll last found a new title, content or `updatedAt`. An article fetched before then is stale. */
+    editedAt: instant('edited_at'),
+    /** Grows only when the title or the content changes. */
+    revision: integer('revision').notNull().default(1),
   },
   (item) => [
     index('items_timeline').on(item.time, item.id),

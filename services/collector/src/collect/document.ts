@@ -9,7 +9,23 @@ import { applyWindow, type Window } from './window.ts';
 /** The columns that come from the publisher, and that an edit overwrites. */
 export type ItemContent = Omit<
   ItemRow,
-  'id' | 'feedLinkId' | 'fetchedAt' | 'time' | 'thumbnailWidth' | 'thumbnailHeight' | 'thumbhash'
+  | 'id'
+  | 'feedLinkId'
+  | 'fetchedAt'
+  | 'time'
+  | 'thumbnailWidth'
+  | 'thumbnailHeight'
+  | 'thumbhash'
+  | 'guid'
+  | 'language'
+  | 'authors'
+  | 'commentsUrl'
+  | 'externalUrl'
+  | 'episode'
+  | 'wordCount'
+  | 'updatedAt'
+  | 'editedAt'
+  | 'revision'
 >;
 
 export interface ReadRequest {

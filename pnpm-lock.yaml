@@ -238,6 +238,8 @@ importers:
 
   packages/clock: {}
 
+  packages/dates: {}
+
   packages/db:
     dependencies:
       '@electric-sql/pglite':
@@ -255,21 +257,18 @@ importers:
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
-      '@exodus/bytes':
-        specifier: ^1.16.0
-        version: 1.16.0
       '@freshet/clock':
         specifier: workspace:*
         version: link:../clock
       '@freshet/db':
         specifier: workspace:*
         version: link:../db
-      chardet:
-        specifier: ^2.2.0
-        version: 2.2.0
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+      encoding-sniffer:
+        specifier: ^1.0.2
+        version: 1.0.2
       got:
         specifier: 14.6.6
         version: 14.6.6
@@ -388,6 +387,9 @@ importers:
       '@freshet/clock':
         specifier: workspace:*
         version: link:../clock
+      '@freshet/dates':
+        specifier: workspace:*
+        version: link:../dates
       '@freshet/db':
         specifier: workspace:*
         version: link:../db
@@ -545,6 +547,9 @@ importers:
       '@freshet/clock':
         specifier: workspace:*
         version: link:../../packages/clock
+      '@freshet/dates':
+        specifier: workspace:*
+        version: link:../../packages/dates
       '@freshet/db':
         specifier: workspace:*
         version: link:../../packages/db
@@ -587,6 +592,9 @@ importers:
       feedparser:
         specifier: 2.6.0
         version: 2.6.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -1957,9 +1965,6 @@ packages:
     resolution: {integrity: sha512-XWAtwJ6OHO+tj0EKCs0Y2UamnyOxseZWltU4x2U2wh8g4AigdjwvtUjvLP2tqkA/avxHEtzxNaqGq/YGNwckKg==}
     engines: {node: '>=18'}
 
-  chardet@2.2.0:
-    resolution: {integrity: sha512-rddelWYNPRrXq6PtNEN2S3f6t9ILzvqaN5pVgi4kqt9jHQaXIial9PznB5iSPVlQSLNaaH22ItWz3EJtQ10+OA==}
-
   commander@14.0.3:
     resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
     engines: {node: '>=20'}
@@ -2119,6 +2124,10 @@ packages:
   emoji-regex@10.6.0:
     resolution: {integrity: sha512-toUI84YS5YmxW219erniWD0CIVOo46xGKColeNQRgOzDorgBi1v4D71/OFzgD9GO2UGKIv1C3Sp8DAn0+j5w7A==}
 
+  encoding-sniffer@1.0.2:
+    resolution: {integrity: sha512-dlQ0jlnDJ2ElE1Ky4crYX0pPEPxQY9F2j+ZMIXlBedLJToEfDed9pvPqXg4fZnuu4qVBbcIrZVeg3S4aibTYGw==}
+    engines: {node: '>=20.19.0'}
+
   entities@6.0.1:
     resolution: {integrity: sha512-aN97NXWF6AWBTahfVOIrB/NShkzi5H7F9r1s9mD3cDj4Ko5f2qhhVoYMibXF7GlLveb/D2ioWay8lxI97Ven3g==}
     engines: {node: '>=0.12'}
@@ -2265,6 +2274,9 @@ packages:
     peerDependenciesMeta:
       canvas:
         optional: true
+
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
 
   keyv@5.6.0:
     resolution: {integrity: sha512-CYDD3SOtsHtyXeEORYRx2qBtpDJFjRTGXUtmNEMGyzYOKj1TE3tycdlho7kA1Ufx9OYWZzg52QFBGALTirzDSw==}
@@ -3610,8 +3622,6 @@ snapshots:
 
   chai@6.3.0: {}
 
-  chardet@2.2.0: {}
-
   commander@14.0.3: {}
 
   convert-source-map@2.0.0: {}
@@ -3674,6 +3684,12 @@ snapshots:
       postgres: 4.3.0
 
   emoji-regex@10.6.0: {}
+
+  encoding-sniffer@1.0.2:
+    dependencies:
+      '@exodus/bytes': 1.16.0
+    transitivePeerDependencies:
+      - '@noble/hashes'
 
   entities@6.0.1: {}
 
@@ -3903,6 +3919,8 @@ snapshots:
       - bufferutil
       - supports-color
       - utf-8-validate
+
+  jsonc-parser@3.3.1: {}
 
   keyv@5.6.0:
     dependencies:

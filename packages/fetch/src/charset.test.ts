@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { decodeText } from './charset.ts';
+import { decodeDocument, decodeText, isKnownCharset } from './charset.ts';
 
 const SAMPLES = [
   ['shift_jis', '①髙橋さんの新しい記事を公開しました', 'h0Du4Iu0grOC8YLMkFaCtYKii0yOloLwjPaKSoK1gtyCtYK9'],
@@ -60,51 +60,53 @@ describe.each(SAMPLES)('%s', (label, text, base64) => {
     expect(decodeText(document(`<meta charset=${label}>`, body))).toContain(text);
   });
 
-  test('is detected with no label, or with a wrong one', () => {
-    expect(decodeText(document('', body))).toContain(text);
-    expect(decodeText(document(declaring('utf-8'), body), 'text/xml; charset=utf-16')).toContain(text);
-  });
-
-  test("outranks a server's default of ISO-8859-1", () => {
-    const decoded = decodeText(document(declaring(label), body), 'text/xml; charset=iso-8859-1');
-    expect(decoded).toContain(text);
+  test("is read by a link's charset, whatever the labels say", () => {
+    const decoded = decodeDocument(document(declaring('utf-8'), body), {
+      contentType: 'text/xml; charset=utf-16',
+      charset: label,
+    });
+    expect(decoded).toEqual({ text: expect.stringContaining(text), contradiction: '' });
   });
 });
 
-test('UTF-8 is read whatever the label says', () => {
-  expect(decodeText(Buffer.from('naïve 日本'), 'text/xml; charset=shift_jis')).toBe('naïve 日本');
+const [, , koi8] = SAMPLES.find(([label]) => label === 'koi8-r');
+const russian = Buffer.from(koi8, 'base64');
+
+test.each([
+  ['read as UTF-8, but its bytes are not valid UTF-8', document('', russian), ''],
+  ['read as UTF-8, but its bytes are not valid UTF-8', document(declaring('koi8-r'), russian), 'utf-8'],
+  ['read as windows-1252, but it declares KOI8-R', document(declaring('koi8-r'), russian), 'iso-8859-1'],
+  ['read as windows-1252, but its bytes are UTF-8', document(declaring('iso-8859-1'), Buffer.from('naïve')), ''],
+  ['read as EUC-KR, but its bytes are not valid EUC-KR', document('', Buffer.from('é ', 'latin1')), 'euc-kr'],
+  ['', document(declaring('utf-8'), Buffer.from('é', 'latin1')), 'iso-8859-1'],
+  ['', document(declaring('koi8-r'), Buffer.from('ASCII')), 'iso-8859-1'],
+  ['', Buffer.from('a publisher’s own \ufffd is text'), ''],
+  ['', Buffer.from('<p>日本語').subarray(0, -1), ''],
+])('the contradiction is %j (%#)', (contradiction, bytes, label) => {
+  expect(decodeDocument(bytes, { contentType: `text/xml; charset=${label}` }).contradiction).toBe(contradiction);
 });
 
-test.each(['\ufeff', ''])('UTF-8, UTF-16 and UTF-32 are read with the prefix %j', (bom) => {
+test('a BOM outranks every label', () => {
   const text = '<a>é😀</a>';
-  const utf16 = () => Buffer.from(bom + text, 'utf16le');
-  const utf32 = () => Buffer.from(Uint32Array.from([...(bom + text)], (letter) => letter.codePointAt(0)).buffer);
-  for (const bytes of [Buffer.from(bom + text), utf16(), utf16().swap16(), utf32(), utf32().swap32()]) {
-    expect(decodeText(bytes, 'text/xml; charset=iso-8859-1')).toBe(text);
+  const utf16 = () => Buffer.from(`\ufeff${text}`, 'utf16le');
+  for (const bytes of [Buffer.from(`\ufeff${text}`), utf16(), utf16().swap16()]) {
+    expect(decodeDocument(bytes, { contentType: 'text/xml; charset=latin1', charset: 'big5' })).toEqual({
+      text,
+      contradiction: '',
+    });
   }
 });
 
-test('a character cut in half is dropped', () => {
-  expect(decodeText(Buffer.from('<p>日本語').subarray(0, -1))).toBe('<p>日本');
-  expect(decodeText(Buffer.from('<p>語').subarray(0, -1))).toBe('<p>');
-  expect(decodeText(Buffer.from('3c703e93fa967b8c', 'hex'), 'text/html; charset=sjis')).toBe('<p>日本');
-});
-
-test('one stray byte does not spoil a UTF-8 document', () => {
-  expect(decodeText(document('crème brûlée', Buffer.from([0xff])))).toBe('crème brûlée<title>\ufffd</title>');
-});
-
-test('KOI8-R labelled as windows-1251 is still read', () => {
-  const [, text, base64] = SAMPLES.find(([label]) => label === 'koi8-r');
-  expect(decodeText(document(declaring('windows-1251'), Buffer.from(base64, 'base64')))).toContain(text);
+test('a label is known when there is a decoder for it', () => {
+  expect(['Shift_JIS', 'latin1', 'utf8', '', 'nonsense', 'iso-2022-kr'].filter(isKnownCharset)).toEqual([
+    'Shift_JIS',
+    'latin1',
+    'utf8',
+  ]);
 });
 
 test('any bytes under any label give well-formed text', () => {
   const labels = fc.constantFrom('', 'utf-16', 'iso-2022-kr', 'nonsense', ...SAMPLES.map(([label]) => label));
   const isWellFormed = (bytes, label) => decodeText(bytes, `text/xml; charset=${label}`).isWellFormed();
   fc.assert(fc.property(fc.uint8Array({ maxLength: 200 }), labels, isWellFormed), { seed: 1, numRuns: 500 });
-});
-
-test('a short run of accented letters does not overrule a Latin label', () => {
-  expect(decodeText(Buffer.from('<p>áéíóúñ</p>', 'latin1'), 'text/html; charset=iso-8859-1')).toBe('<p>áéíóúñ</p>');
 });

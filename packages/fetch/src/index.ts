@@ -1,4 +1,4 @@
-export { decodeText } from './charset.ts';
+export { decodeText, isKnownCharset } from './charset.ts';
 export { downloadSlots } from './download-slots.ts';
 export { FetchError } from './fetch-error.ts';
 export { cacheKey, fetchOnce, type Outbound, shareInFlight } from './fetch-once.ts';

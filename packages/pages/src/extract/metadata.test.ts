@@ -1,9 +1,9 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { parseDate } from './date.ts';
 import { readMetadata } from './metadata.ts';
 import { parsePage } from './page.ts';
 
 const read = (html) => readMetadata(parsePage(html));
+const publishedAt = (text) => read(`<meta name="pubdate" content="${text}">`).publishedAt;
 const jsonLd = (data) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
 const META = `<meta property="og:title" content="Tides &amp; <moons>"><meta name="author" content="By Ana Reis">
   <meta property="article:published_time" content="2024-03-01T10:00:00Z">`;
@@ -63,9 +63,12 @@ test.each([
   ['Fri, 01 Mar 2024 10:30:00 EST', '2024-03-01T15:30:00.000Z'],
 ])('%s is %s on a server in any zone', (text, expected) => {
   vi.stubEnv('TZ', 'Asia/Tokyo');
-  expect(parseDate(text)).toBe(Date.parse(expected));
+  expect(publishedAt(text)).toBe(Date.parse(expected));
 });
 
-test.each(['', 'yesterday', 'issue 2024', '2024', '2024-13-45', '0001-01-01T00:00:00Z'])('%j is no date', (text) => {
-  expect(parseDate(text)).toBeUndefined();
-});
+test.each(['', 'yesterday', 'issue 2024', '2024', '2024-13-45', '0001-01-01T00:00:00Z', '1970-01-01'])(
+  '%j is no date',
+  (text) => {
+    expect(publishedAt(text)).toBeUndefined();
+  },
+);

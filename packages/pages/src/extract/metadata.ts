@@ -1,5 +1,5 @@
+import { parseDate } from '@freshet/dates';
 import { htmlToText } from '@freshet/html';
-import { parseDate } from './date.ts';
 import type { Page } from './page.ts';
 import { findElements, textOf } from './tree.ts';
 
@@ -12,6 +12,8 @@ export interface Metadata {
 type Thing = Record<string, unknown>;
 
 const MAX_FIELD_LENGTH = 500;
+/** Templates that have no date print year 1 or 1970. */
+const EARLIEST = Date.UTC(1971, 0);
 const ARTICLE_TYPE = /Article|Posting|Report|Review|Recipe/;
 const AUTHOR_KEYS = ['author', 'article:author', 'dc.creator', 'dcterms.creator', 'citation_author', 'byl'];
 const DATE_KEYS = [
@@ -45,8 +47,9 @@ export function readMetadata(page: Page): Metadata {
     title: withoutSiteName(title, headings, plainTexts(meta(['og:site_name']))[0]),
     author: authors.find((name) => name && !/^https?:/.test(name))?.replace(/^by /i, '') ?? '',
     publishedAt: plainTexts(dates)
+      .filter((text) => !/^\d{4}$/.test(text))
       .map(parseDate)
-      .find((time) => time !== undefined),
+      .find((time) => time !== undefined && time >= EARLIEST),
   };
 }
 

@@ -1,5 +1,5 @@
+import { parseDate } from '@freshet/dates';
 import { decodeHTMLStrict } from 'entities';
-import { parseDate } from './date.ts';
 import { type Draft, finishDetails } from './details.ts';
 import { type Entry, type Feed, NotAFeedError } from './entry.ts';
 import { fingerprintOf, guidField, line, MAX_LENGTH, storable, textToHtml, urlField } from './fields.ts';

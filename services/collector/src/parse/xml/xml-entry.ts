@@ -1,4 +1,4 @@
-import { parseDate } from '../date.ts';
+import { parseDate } from '@freshet/dates';
 import { type Attachment, finishDetails } from '../details.ts';
 import type { Entry, EntryDetails } from '../entry.ts';
 import { fingerprintOf, guidField, storable, urlField } from '../fields.ts';

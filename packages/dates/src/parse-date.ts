@@ -1,4 +1,5 @@
-import { monthNamed, ZONE_OFFSETS } from './date-names.ts';
+import { monthNamed, ZONE_OFFSETS } from './names.ts';
+import { ZONE_NAME, zoneOffset } from './zones.ts';
 
 const MAX_DATE_LENGTH = 120;
 const EARLIEST = Date.UTC(1900, 0);
@@ -36,7 +37,7 @@ type Day = [year: number, month: number, day: number];
 export function parseDate(written: string): number | undefined {
   const text = written.trim();
   if (!text || text.length > MAX_DATE_LENGTH) return undefined;
-  const time = unixTime(text) ?? calendarTime(respell(text));
+  const time = unixTime(text) ?? calendarTime(text.normalize('NFKC').toLowerCase());
   return time !== undefined && time >= EARLIEST && time <= LATEST ? time : undefined;
 }
 
@@ -46,11 +47,12 @@ function unixTime(text: string): number | undefined {
 }
 
 function respell(text: string): string {
-  const folded = text.normalize('NFKC').toLowerCase();
-  return RESPELLINGS.reduce((spelled, [pattern, replacement]) => spelled.replace(pattern, replacement), folded);
+  return RESPELLINGS.reduce((spelled, [pattern, replacement]) => spelled.replace(pattern, replacement), text);
 }
 
-function calendarTime(text: string): number | undefined {
+function calendarTime(folded: string): number | undefined {
+  const zone = folded.includes('/') ? ZONE_NAME.exec(folded) : null;
+  const text = respell(zone ? folded.replace(zone[0], ' ').trim() : folded);
   const halfDay = HALF_DAY.exec(text)?.[1];
   const clock = CLOCK.exec(text);
   const before = text.slice(0, clock?.index);
@@ -62,7 +64,9 @@ function calendarTime(text: string): number | undefined {
   const midnight = day && midnightOf(day);
   const sinceMidnight = clock ? timeOfDay(clock, halfDay) : 0;
   if (midnight === undefined || sinceMidnight === undefined) return undefined;
-  return midnight + sinceMidnight - (offset ? numericOffset(offset) : namedOffset(after)) * MINUTE;
+  const wallTime = midnight + sinceMidnight;
+  const statedOffset = offset ? numericOffset(offset) : abbreviatedOffset(after);
+  return wallTime - (statedOffset ?? (zone?.[1] ? zoneOffset(zone[1], wallTime) : 0) ?? 0) * MINUTE;
 }
 
 function dayOf(text: string, hasHalfDay: boolean): Day | undefined {
@@ -107,7 +111,8 @@ function numericOffset([, sign, hours = '', minutes = '']: string[]): number {
   return +hours > 23 ? 0 : (sign === '-' ? -1 : 1) * (+hours * 60 + +minutes);
 }
 
-function namedOffset(text: string): number {
+function abbreviatedOffset(text: string): number | undefined {
+  if (/^\s*(z|ut|utc|gmt)\b/.test(text)) return 0;
   const name = text.match(WORD)?.find((word) => ZONE_OFFSETS.has(word));
-  return ZONE_OFFSETS.get(name ?? '') ?? 0;
+  return ZONE_OFFSETS.get(name ?? '');
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseDate } from './date.ts';
+import { parseDate } from './parse-date.ts';
 
 const SPELLINGS = {
   '2026-04-17T21:05:00.000Z': [
@@ -57,3 +57,17 @@ test.each(['', 'soon', '3 days ago', '01/02/2026', '2026-02-30', '2026-04-17 25:
     expect(parseDate(text)).toBeUndefined();
   },
 );
+
+test.each([
+  ['Wed, 01 Jul 2026 20:19:00 Europe/Berlin', '2026-07-01T18:19:00Z'],
+  ['Thu, 01 Jan 2026 20:19:00 Europe/Berlin', '2026-01-01T19:19:00Z'],
+  ['2026-03-29 01:30 Europe/Berlin', '2026-03-29T00:30:00Z'],
+  ['2026-07-01 9:00 PM (America/Argentina/Buenos_Aires)', '2026-07-02T00:00:00Z'],
+  ['2026-07-01T12:00:00[Asia/Kolkata]', '2026-07-01T06:30:00Z'],
+  ['Wed Jul 1 12:00:00 Etc/GMT+2 2026', '2026-07-01T14:00:00Z'],
+  ['2026-07-01T12:00:00+05:00[Europe/Berlin]', '2026-07-01T07:00:00Z'],
+  ['2026-07-01T12:00:00Z[Europe/Berlin]', '2026-07-01T12:00:00Z'],
+  ['2026-07-01 12:00 Europe/Atlantis', '2026-07-01T12:00:00Z'],
+])('%s, with a zone by name, is %s', (written, utc) => {
+  expect(parseDate(written)).toBe(Date.parse(utc));
+});

@@ -7,3 +7,4 @@ export * from './schema/caches.ts';
 export * from './schema/coordination.ts';
 export * from './schema/feed-links.ts';
 export * from './schema/items.ts';
+export * from './schema/tasks.ts';

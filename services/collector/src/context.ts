@@ -1,10 +1,10 @@
 import type { CollectResult } from '@freshet/proto';
+import type { Polls } from './collect/collecting.ts';
 import type { PollContext } from './collect/context.ts';
-import type { Worker } from './queue/worker.ts';
 
 /** What an RPC is given. */
 export interface Context extends PollContext {
-  polls: Pick<Worker, 'wake' | 'nextIdle'>;
+  polls: Pick<Polls, 'wake' | 'nextIdle'>;
   /** Aborts when the collector starts to shut down. */
   stopping: AbortSignal;
   /** Counts a committed poll, and wakes the jobs that its items need. */

@@ -3,16 +3,15 @@ import { type CollectResult, CollectStatus } from '@freshet/proto';
 import { Counter } from 'prom-client';
 import { startCollecting } from './collect/collecting.ts';
 import { startParser } from './collect/parser.ts';
-import { startWarmer } from './jobs/ogp-image-warmer.ts';
-import { startOgpLookup } from './jobs/ogp-lookup.ts';
 import { startPruning } from './jobs/prune.ts';
 import { startWatchdog } from './jobs/watchdog.ts';
 import type { CollectorOptions } from './options.ts';
 import { addRoutes } from './rpc/routes.ts';
+import { startTasks } from './tasks/index.ts';
 
 /** Starts the collector's jobs, and gives its RPCs. */
 export function startCollector(options: CollectorOptions) {
-  const { settings, metrics } = options;
+  const { metrics } = options;
   const registers = [metrics];
   const pollCount = new Counter({
     name: 'freshet_polls_total',
@@ -26,30 +25,26 @@ export function startCollector(options: CollectorOptions) {
     registers,
   });
 
-  const warmer = settings.enrich === 'off' ? undefined : startWarmer(options);
-  const lookups = settings.enrich === 'on' ? startOgpLookup(options, () => warmer?.wake()) : undefined;
+  const tasks = startTasks(options);
   function onSaved(result: CollectResult): void {
     pollCount.inc({ outcome: CollectStatus[result.status].toLowerCase() });
     newItems.inc(result.itemsNew);
-    if (result.itemsNew + result.itemsUpdated === 0) return;
-    warmer?.wake();
-    lookups?.wake();
+    if (result.itemsNew + result.itemsUpdated > 0) tasks.wake();
   }
 
   const context = { ...options, parser: startParser() };
-  const collecting = startCollecting(context, onSaved);
-  const jobs = [collecting, warmer, lookups, startPruning(context), startWatchdog(context)];
+  const polls = startCollecting(context, onSaved);
+  const jobs = [polls, tasks, startPruning(context), startWatchdog(context)];
   const stopping = new AbortController();
 
   return {
-    routes: (router: ConnectRouter) =>
-      addRoutes(router, { ...context, polls: collecting.polls, stopping: stopping.signal, onSaved }),
+    routes: (router: ConnectRouter) => addRoutes(router, { ...context, polls, stopping: stopping.signal, onSaved }),
     /** Takes no more work, and resolves when the jobs under way have ended. */
     async drain(): Promise<void> {
       stopping.abort();
       options.collectLane.close();
       options.backgroundLane.close();
-      await Promise.all(jobs.map((job) => job?.stop()));
+      await Promise.all(jobs.map((job) => job.stop()));
     },
     close: context.parser.close,
   };

@@ -7,11 +7,13 @@ const ON = { FRESHET_ENRICH: 'on' };
 const range = (length) => Array.from({ length }, (_, n) => n);
 const html = (body) => ({ headers: { 'content-type': 'text/html' }, body });
 
-const tasksDone = (freshet) => expect.poll(() => freshet.db.execute(sql`select from item_tasks`)).toHaveLength(0);
+/** Waits until the only tasks left are those that wait for a retry. */
+const tasksDone = (freshet) =>
+  expect.poll(() => freshet.db.execute(sql`select from tasks where last_error is null`)).toHaveLength(0);
 
-test('a 334-item feed causes 50 page look-ups, 8 at a time, and none delays its saving', async () => {
+test('a 334-item feed causes 50 page look-ups, no more at a time than the setting allows, and none delays its saving', async () => {
   const [freshet, ...sites] = await Promise.all([
-    startFreshet({ ...ON, FRESHET_OGP_TIMEOUT: '1m' }),
+    startFreshet({ ...ON, FRESHET_OGP_TIMEOUT: '1m', FRESHET_LOOK_UP_CONCURRENCY: '8' }),
     startPublisher(),
     startPublisher('127.0.0.2'),
   ]);
@@ -157,12 +159,10 @@ test('the warmer goes ahead of look-ups in their lane', async () => {
   await tasksDone(freshet);
   // That took two of the burst's eight turns, with robots.txt, so two of these must wait.
   await freshet.add(site.serve('/rest', rss(pages.slice(1))));
-  await expect.poll(() => freshet.db.execute(sql`select from item_tasks`)).toHaveLength(2);
+  await expect.poll(() => freshet.db.execute(sql`select from tasks`)).toHaveLength(2);
   const pictured = { title: 'Pictured', description: 'Has all', image: site.serve('/image', await picture()) };
   await freshet.add(site.serve('/pictures', rss([pictured])));
-  await expect
-    .poll(() => freshet.db.execute(sql`select from item_tasks where leased_until is not null`))
-    .toHaveLength(3);
+  await expect.poll(() => freshet.db.execute(sql`select from tasks where held_until is not null`)).toHaveLength(3);
   await freshet.items();
 
   freshet.clock.advance(25 * SECOND);

@@ -84,11 +84,18 @@ export const feedLinkAvailability = pgTable(
     retryAt: instant('retry_at'),
     /** Set by CollectFeeds until the poll is saved. */
     requestedAt: instant('requested_at'),
+    /** Someone waits for the request, and it was for only a few links. */
+    isUrgent: boolean('is_urgent').notNull().default(false),
+    /** The latest request since the link was leased. An answer from before it does not satisfy it. */
+    lastRequestedAt: instant('last_requested_at'),
+    /** Since the link was leased, a request came that only a new poll can satisfy. */
+    needsNewPoll: boolean('needs_new_poll').notNull().default(false),
     leaseToken: uuid('lease_token'),
     leasedUntil: instant('leased_until'),
   },
   (row) => [
     index('feed_link_availability_due').on(row.nextCheckAt),
+    index('feed_link_availability_urgent').on(row.requestedAt).where(sql`${row.isUrgent}`),
     index('feed_link_availability_requested').on(row.requestedAt).where(sql`${row.requestedAt} is not null`),
   ],
 );

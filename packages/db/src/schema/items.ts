@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { boolean, index, integer, jsonb, pgTable, primaryKey, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { boolean, index, integer, jsonb, pgTable, text, uniqueIndex } from 'drizzle-orm/pg-core';
 import { bytea, instant, int8, tsvector } from '../column-types.ts';
 import { feedLinkId } from './feed-links.ts';
 
@@ -39,6 +39,8 @@ export const items = pgTable(
     /** Sanitised, with the publisher's image URLs. */
     contentHtml: text('content_html').notNull(),
     search: tsvector('search').notNull(),
+    /** Given once, in the background. */
+    storyId: int8('story_id'),
     guid: text('guid').notNull().default(''),
     language: text('language').notNull().default(''),
     authors: text('authors').array().notNull().default([]),
@@ -59,6 +61,7 @@ export const items = pgTable(
     index('items_link_timeline').on(item.feedLinkId, item.time, item.id),
     index('items_url').on(item.urlKey, item.feedLinkId),
     index('items_guid').on(item.feedLinkId, item.guidKey),
+    index('items_story').on(item.storyId, item.time, item.id).where(sql`${item.storyId} is not null`),
     index('items_search').using('gin', item.search),
     index('items_awaiting_thumbnail')
       .on(sql`md5(${item.ogImageUrl})`)
@@ -97,21 +100,4 @@ export const changeLogHead = pgTable('change_log_head', {
   position: int8('position').notNull(),
 });
 
-/** Background work that is still to do. It is queued in the transaction that calls for it, so a crash loses none. */
-export const itemTasks = pgTable(
-  'item_tasks',
-  {
-    itemId: itemId(),
-    kind: text('kind', { enum: ['look_up', 'warm'] }).notNull(),
-    host: text('host').notNull(),
-    itemTime: instant('item_time').notNull(),
-    leasedUntil: instant('leased_until'),
-  },
-  (task) => [
-    primaryKey({ columns: [task.itemId, task.kind] }),
-    index('item_tasks_newest').on(task.kind, task.itemTime),
-  ],
-);
-
 export type ItemRow = typeof items.$inferSelect;
-export type TaskKind = (typeof itemTasks.$inferSelect)['kind'];

@@ -1,84 +1,88 @@
-import { MINUTE, SECOND } from '@freshet/clock';
-import { isDatabaseUnavailable } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
-import { type CollectResult, CollectStatus } from '@freshet/proto';
+import type { CollectResult } from '@freshet/proto';
 import pLimit from 'p-limit';
-import { every, type Job } from '../queue/job.ts';
+import type { FreeSlots } from '../queue/free-slots.ts';
+import { every, type WakeableJob } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
-import { claimLinks, deferLink, LEASE, type LeasedLink, renewLeases } from './claim.ts';
+import { claimsInTurn, claimUrgentLinks, LEASE, type LeasedLink, renewLeases } from './claim.ts';
 import type { PollContext } from './context.ts';
-import { fetchFeed, type PollOutcome, readResponse } from './fetch-feed.ts';
+import { downloadBudget } from './download-budget.ts';
+import { pollLink } from './poll.ts';
+import { roundLog } from './round-log.ts';
 import { batchSaves } from './save-batches.ts';
 
-/** Polls under way. It is high because most of a slow publisher's poll is waiting. */
-const CAPACITY = 256;
-/** Parsed documents are several times their bytes, so only this many are held between parser and database. */
-const MAX_PARSED = 32;
-
-/** A round lasts until the queue is empty, or a minute at most. */
-function roundLog({ clock, log }: PollContext) {
-  let round: { startedAt: number; successful: number; failed: number; itemsNew: number } | undefined;
-  function end(): void {
-    if (!round) return;
-    const { successful, failed, itemsNew } = round;
-    const level = failed > successful ? 'warn' : 'info';
-    log[level]({ successful, failed, total: successful + failed, itemsNew }, 'collection round ended');
-    round = undefined;
-  }
-  function count(result: CollectResult): void {
-    round ??= { startedAt: clock.now(), successful: 0, failed: 0, itemsNew: 0 };
-    round[result.status === CollectStatus.FAILED ? 'failed' : 'successful']++;
-    round.itemsNew += result.itemsNew;
-    if (clock.now() - round.startedAt >= MINUTE) end();
-  }
-  return { count, end };
+export interface Polls extends WakeableJob {
+  /** Resolves when this copy next runs out of polls, the urgent ones or the rest, or after `ms`. */
+  nextIdle(ms: number, which: 'urgent' | 'routine'): Promise<void>;
 }
 
-/** Polls the links that are due or asked for: claim, fetch, read, save. */
-export function startCollecting(
-  context: PollContext,
-  onSaved: (result: CollectResult) => void,
-): Job & { polls: Worker<LeasedLink> } {
-  const { clock, log, collectLane } = context;
-  const saveInBatch = batchSaves(context, () => polls.size);
-  const parsedSlot = pLimit(MAX_PARSED);
+interface PollLimits {
+  capacity: number;
+  /** Parsed documents are several times their bytes, so only this many are held between parser and database. */
+  maxParsed: number;
+  /** How long a poll may wait for others to share a transaction with. */
+  linger: number;
+}
+
+/** The capacity is high because most of a poll is waiting. */
+const ROUTINE: PollLimits = { capacity: 256, maxParsed: 32, linger: 250 };
+const URGENT: PollLimits = { capacity: 64, maxParsed: 8, linger: 0 };
+/** A poll of a publisher that hangs costs little more than a socket. */
+const STALLED_PER_SLOT = 3;
+const MAX_PER_HOST = 128;
+
+/** Polls the links that are due or asked for. Those that someone waits for have slots of their own. */
+export function startCollecting(context: PollContext, onSaved: (result: CollectResult) => void): Polls {
+  const { log, settings, collectLane } = context;
+  const openDownload = downloadBudget(settings.feedMaxSize);
   const round = roundLog(context);
+  let wakes = 0;
 
-  async function save({ link, leaseToken }: LeasedLink, outcome: PollOutcome): Promise<void> {
-    const result = await saveInBatch({ linkId: link.id, leaseToken, outcome });
-    if (!result) return;
-    if (result.error) log.debug({ feedLinkId: link.id, error: result.error }, 'a poll failed');
-    round.count(result);
-    onSaved(result);
+  function startWorker(
+    { capacity, maxParsed, linger }: PollLimits,
+    claim: (slots: FreeSlots) => Promise<LeasedLink[]>,
+  ) {
+    const saveInBatch = batchSaves(context, { linger, pollsUnderWay: () => worker.activeCount });
+    const resources = { openDownload, saveInBatch, inParseSlot: pLimit(maxParsed) };
+    const worker: Worker<LeasedLink> = new Worker(context, {
+      name: 'collect',
+      capacity,
+      maxStalled: capacity * STALLED_PER_SLOT,
+      perHost: Math.min(collectLane.usefulConcurrency, MAX_PER_HOST),
+      claim,
+      async work(leased, slot) {
+        const wakesBefore = wakes;
+        const result = await pollLink(context, resources, leased, slot);
+        // A request that came during the poll may have outlived it.
+        if (wakes !== wakesBefore) wakeWorkers();
+        if (!result) return;
+        if (result.error) log.debug({ feedLinkId: leased.link.id, error: result.error }, 'a poll failed');
+        round.count(result);
+        onSaved(result);
+      },
+      onIdle() {
+        if (underWay().length === 0) round.end();
+      },
+    });
+    return worker;
   }
 
-  async function poll(claim: LeasedLink): Promise<void> {
-    try {
-      const response = await fetchFeed(context, claim);
-      const readAndSave = async () => save(claim, await readResponse(context, claim, response));
-      await (response.status === 304 ? readAndSave() : parsedSlot(readAndSave));
-    } catch (error) {
-      // Nothing can be recorded now; the link is polled again when its lease ends.
-      if (isDatabaseUnavailable(error)) throw error;
-      if (!(error instanceof FetchError)) {
-        log.error({ err: error, feedLinkId: claim.link.id }, 'a feed could not be read or saved');
-        return save(claim, new FetchError('broken', 'Freshet could not read or save the feed; its log has the cause'));
-      }
-      if (error.kind !== 'busy') return save(claim, error);
-      await deferLink(context, claim, error.retryAt ?? clock.now() + SECOND);
-    }
+  const workers = {
+    routine: startWorker(ROUTINE, claimsInTurn(context)),
+    urgent: startWorker(URGENT, (slots) => claimUrgentLinks(context, slots)),
+  };
+  const underWay = () => [...workers.routine.tasks, ...workers.urgent.tasks];
+  function wakeWorkers(): void {
+    workers.urgent.wake();
+    workers.routine.wake();
   }
+  const renewal = every(context, 'renew-leases', LEASE / 3, () => renewLeases(context, underWay()));
 
-  const polls: Worker<LeasedLink> = new Worker(context, {
-    name: 'collect',
-    capacity: CAPACITY,
-    perHost: Math.min(collectLane.usefulConcurrency, CAPACITY / 2),
-    claim: (slots) => claimLinks(context, slots),
-    work: poll,
-    onIdle: round.end,
-  });
-  const renewal = every(context, 'renew-leases', LEASE / 3, async () => {
-    if (polls.size > 0) await renewLeases(context, polls.tasks);
-  });
-  return { polls, stop: () => polls.stop().then(renewal.stop) };
+  return {
+    wake() {
+      wakes++;
+      wakeWorkers();
+    },
+    nextIdle: (ms, which) => workers[which].nextIdle(ms),
+    stop: () => Promise.all([workers.routine.stop(), workers.urgent.stop()]).then(renewal.stop),
+  };
 }

@@ -16,6 +16,7 @@ export type ItemContent = Omit<
   | 'thumbnailWidth'
   | 'thumbnailHeight'
   | 'thumbhash'
+  | 'storyId'
   | 'guid'
   | 'language'
   | 'authors'

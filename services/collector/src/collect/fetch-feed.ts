@@ -38,11 +38,15 @@ function usableDocument({ settings }: PollContext, { link, lastDocument }: LinkT
 }
 
 /** The one GET of a poll. */
-export function fetchFeed(context: PollContext, target: LinkToPoll, urgent = false): Promise<Fetched> {
+export function fetchFeed(
+  context: PollContext,
+  target: LinkToPoll,
+  options: { urgent: boolean; hasEnough?(chunk: Buffer): boolean },
+): Promise<Fetched> {
   const { etag, lastModified } = usableDocument(context, target) ?? {};
   return context.fetcher.get(new URL(target.link.url), {
     lane: context.collectLane,
-    urgent,
+    ...options,
     timeout: context.settings.feedTimeout,
     maxSize: context.settings.feedMaxSize,
     headers: { accept: ACCEPT },

@@ -5,6 +5,8 @@ import type { CollectResult } from '@freshet/proto';
 import type { PollContext } from './context.ts';
 import { type Poll, savePolls } from './save.ts';
 
+export type SaveInBatch = (poll: Poll) => Promise<CollectResult | undefined>;
+
 interface Waiting {
   poll: Poll;
   since: number;
@@ -16,8 +18,7 @@ interface Waiting {
 const MAX_TRANSACTIONS = 2;
 /** A poll weighs 1, and 1 more for each item that it writes. */
 const MAX_BATCH_WEIGHT = 400;
-/** A transaction costs as much as a dozen items, so a poll waits this long for this many others to share one. */
-const LINGER = 250;
+/** A transaction costs as much as a dozen items, so a poll lingers for this many others to share one. */
 const ENOUGH_POLLS = 16;
 
 const weightOf = ({ outcome }: Poll) =>
@@ -29,8 +30,8 @@ const weightOf = ({ outcome }: Poll) =>
  */
 export function batchSaves(
   context: PollContext,
-  pollsUnderWay: () => number,
-): (poll: Poll) => Promise<CollectResult | undefined> {
+  { linger, pollsUnderWay }: { linger: number; pollsUnderWay(): number },
+): SaveInBatch {
   const waiting: Waiting[] = [];
   let unsaved = 0;
   let transactions = 0;
@@ -67,9 +68,9 @@ export function batchSaves(
     cancelLinger();
     while (waiting[0] && transactions < MAX_TRANSACTIONS) {
       const isComplete = waiting.length >= ENOUGH_POLLS || unsaved >= pollsUnderWay();
-      const linger = waiting[0].since + LINGER - context.clock.now();
-      if (!isComplete && linger > 0) {
-        cancelLinger = context.clock.after(linger, startBatches);
+      const timeLeft = waiting[0].since + linger - context.clock.now();
+      if (!isComplete && timeLeft > 0) {
+        cancelLinger = context.clock.after(timeLeft, startBatches);
         return;
       }
       const batch = nextBatch();

@@ -1,5 +1,5 @@
 import { type ItemRow, insertRows, isOneOf, items, prunedItems, type Transaction, updateRows } from '@freshet/db';
-import { queueTasks } from '@freshet/items';
+import { queueTasksForSaved } from '@freshet/items';
 import { searchVector } from '@freshet/items/search';
 import type { Settings } from '@freshet/settings';
 import { sql } from 'drizzle-orm';
@@ -70,7 +70,7 @@ async function editItems(tx: Transaction, edits: Edit[]): Promise<Written[]> {
 export async function saveItems(
   tx: Transaction,
   documents: (LinkDocument & { isFirst: boolean })[],
-  { enrich }: Settings,
+  settings: Settings,
   now: number,
 ): Promise<{ added: Written[]; updated: Written[] }> {
   const later = documents.filter(({ isFirst }) => !isFirst);
@@ -104,17 +104,6 @@ export async function saveItems(
   if (prunedEdits.length > 0) await tx.execute(updateRows(prunedItems, prunedItems.id, prunedEdits));
   await reviewPrunedItems(tx, later, now);
 
-  if (enrich === 'on')
-    await queueTasks(
-      tx,
-      'look_up',
-      added.filter((item) => !item.ogImageUrl || !item.description),
-    );
-  if (enrich !== 'off')
-    await queueTasks(
-      tx,
-      'warm',
-      [...added, ...updated].filter((item) => item.ogImageUrl),
-    );
+  await queueTasksForSaved(tx, settings, { added, updated });
   return { added, updated };
 }

@@ -18,6 +18,7 @@ import { type CollectResult, CollectResultSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { PollContext } from './context.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
+import { requestAfter } from './request-polls.ts';
 import { resultOf } from './result.ts';
 import { saveItems, type Written } from './save-items.ts';
 import { healthAfter } from './schedule.ts';
@@ -27,6 +28,8 @@ export interface Poll {
   /** The poll is saved only while this lease stands. AddFeedLink has none, and ends any that does. */
   leaseToken?: string;
   outcome: PollOutcome;
+  /** When the publisher answered; now, if absent. */
+  answeredAt?: number;
 }
 
 type Locked = Poll & { link: FeedLinkRow; before: AvailabilityRow };
@@ -99,7 +102,7 @@ export async function savePolls(
     if (outcome.movedTo) twins.set(linkId, await moveLink(tx, linkId, outcome.movedTo));
   }
 
-  const ended = locked.map(({ link, before, outcome }) => {
+  const ended = locked.map(({ link, before, outcome, answeredAt = now }) => {
     const limits = limitsOf(link, settings);
     const isOurs = (item: Written) => item.feedLinkId === link.id;
     const newItems = added.filter(isOurs);
@@ -124,7 +127,7 @@ export async function savePolls(
       nextCheckAt: link.paused ? null : health.nextCheckAt,
       lastResult: toJson(CollectResultSchema, result),
       notice: before.notice,
-      requestedAt: null,
+      ...requestAfter(before, answeredAt),
       leaseToken: null,
       leasedUntil: null,
     };

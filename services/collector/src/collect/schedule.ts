@@ -6,9 +6,17 @@ import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 
 // A link's health and next check, as pure functions of how its poll ended.
 
-export type Health = Omit<
+export type Health = Pick<
   AvailabilityRow,
-  'feedLinkId' | 'lastResult' | 'notice' | 'requestedAt' | 'leaseToken' | 'leasedUntil'
+  | 'isActive'
+  | 'consecutiveFailures'
+  | 'transientFailures'
+  | 'lastError'
+  | 'lastCheckedAt'
+  | 'lastSuccessAt'
+  | 'lastNewItemAt'
+  | 'nextCheckAt'
+  | 'retryAt'
 >;
 
 export interface PollTiming {

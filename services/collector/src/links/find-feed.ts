@@ -16,7 +16,7 @@ export async function fetchFirstReachable(
 ): Promise<FetchedAddress> {
   try {
     const target = { link: { ...NO_OVERRIDES, ...address }, lastSuccessAt: null, lastDocument: null };
-    return { address, response: await fetchFeed(context, target, true) };
+    return { address, response: await fetchFeed(context, target, { urgent: true }) };
   } catch (error) {
     const hasNoHttps = error instanceof FetchError && (error.kind === 'unreachable' || error.kind === 'broken');
     if (next && hasNoHttps) return fetchFirstReachable(context, [next]);

@@ -1,6 +1,6 @@
 import { arrayOf, hostLanes } from '@freshet/db';
 import type { LaneName } from '@freshet/fetch';
-import { type Column, type SQL, sql } from 'drizzle-orm';
+import { type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 
 // The SQL that keeps a claim fair: a host with thousands of due tasks gets its share of the slots and no more.
 
@@ -14,10 +14,10 @@ export interface FreeSlots {
 export const fullHosts = ({ busy, perHost }: FreeSlots): string[] =>
   [...busy].filter(([, count]) => count >= perHost).map(([host]) => host);
 
-export const mayTakeHost = (slots: FreeSlots, host: Column): SQL =>
+export const mayTakeHost = (slots: FreeSlots, host: SQLWrapper): SQL =>
   sql`${host} <> all(${arrayOf(fullHosts(slots), 'text')})`;
 
-export const isHostPaused = (lane: LaneName, host: Column, now: number): SQL =>
+export const isHostPaused = (lane: LaneName, host: SQLWrapper, now: number): SQL =>
   sql`${host} in (select host from ${hostLanes} where lane = ${lane} and paused_until > ${now})`;
 
 /** An array of the ids among `candidates` (id, host, rank) that keep each host within its share, lowest rank first. */

@@ -7,6 +7,11 @@ export interface Job {
   stop(): Promise<void>;
 }
 
+export interface WakeableJob extends Job {
+  /** Looks for work now. */
+  wake(): void;
+}
+
 export interface JobContext {
   clock: Clock;
   log: Logger;

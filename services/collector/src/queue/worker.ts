@@ -1,29 +1,41 @@
 import { setImmediate } from 'node:timers/promises';
-import { SECOND } from '@freshet/clock';
+import { SECOND, sleep } from '@freshet/clock';
 import { type FreeSlots, fullHosts } from './free-slots.ts';
 import { type Job, type JobContext, logFailure } from './job.ts';
+
+/** A task's place among those under way. */
+export interface Slot {
+  /** Awaits another host's answer. If that stalls, the slot is lent to another task meanwhile. */
+  waitFor<T>(answer: Promise<T>): Promise<T>;
+}
 
 interface WorkerOptions<Task> {
   name: string;
   capacity: number;
   perHost: number;
+  /** How many stalled tasks may wait beyond the capacity. None by default. */
+  maxStalled?: number;
+  /** A pause after each claim, so that the next one fills several slots. None by default. */
+  claimInterval?: number;
   /** Leases tasks in the database, which is the queue itself. */
   claim(slots: FreeSlots): Promise<Task[]>;
-  work(task: Task): Promise<void>;
+  work(task: Task, slot: Slot): Promise<void>;
   onIdle?(): void;
 }
 
 /** How soon work is noticed that fell due, or that another copy queued. */
 const TICK = SECOND;
+const STALLED_AFTER = SECOND / 2;
 
 /** Keeps up to `capacity` tasks under way, starting the next as each ends, so a slow one holds up only its own slot. */
 export class Worker<Task extends { host: string } = { host: string }> implements Job {
   readonly #running = new Map<Task, Promise<void>>();
+  readonly #stalled = new Set<Task>();
   readonly #busy = new Map<string, number>();
   readonly #idleWaiters = new Set<() => void>();
   readonly #loop: Promise<void>;
   /** The hosts that were full when a claim last found nothing. Until they change, another would find nothing too. */
-  #emptyWithout: string | undefined;
+  #fullHostsAtEmptyClaim: string | undefined;
   #wakes = 0;
   #stopped = false;
   #resume = () => {};
@@ -37,8 +49,9 @@ export class Worker<Task extends { host: string } = { host: string }> implements
     this.#loop = this.#run();
   }
 
-  get size(): number {
-    return this.#running.size;
+  /** How many tasks are under way and not stalled. */
+  get activeCount(): number {
+    return this.#running.size - this.#stalled.size;
   }
 
   get tasks(): Task[] {
@@ -48,7 +61,7 @@ export class Worker<Task extends { host: string } = { host: string }> implements
   /** Looks for work now. */
   wake(): void {
     this.#wakes++;
-    this.#emptyWithout = undefined;
+    this.#fullHostsAtEmptyClaim = undefined;
     this.#resume();
   }
 
@@ -80,21 +93,23 @@ export class Worker<Task extends { host: string } = { host: string }> implements
   }
 
   async #run(): Promise<void> {
-    const { name, capacity, perHost, claim } = this.options;
+    const { name, capacity, perHost, maxStalled = 0, claimInterval, claim } = this.options;
     while (true) {
-      // Tasks end in batches; this lets a whole batch make room before the next claim.
+      // Tasks end in batches; this lets a whole batch free its slots before the next claim.
       await setImmediate();
       if (this.#stopped) return;
-      const slots = { free: capacity - this.#running.size, perHost, busy: new Map(this.#busy) };
-      const without = fullHosts(slots).sort().join();
-      if (slots.free === 0 || without === this.#emptyWithout) {
+      const free = capacity + Math.min(this.#stalled.size, maxStalled) - this.#running.size;
+      const slots = { free, perHost, busy: new Map(this.#busy) };
+      const full = JSON.stringify(fullHosts(slots).sort());
+      if (free <= 0 || full === this.#fullHostsAtEmptyClaim) {
         await this.#rest();
         continue;
       }
       const wakes = this.#wakes;
       const tasks = await claim(slots).catch((error) => void logFailure(this.context.log, name, error));
       for (const task of tasks ?? []) this.#start(task);
-      if (!tasks?.length && wakes === this.#wakes) this.#emptyWithout = without;
+      if (!tasks?.length && wakes === this.#wakes) this.#fullHostsAtEmptyClaim = full;
+      if (claimInterval) await sleep(this.context.clock, claimInterval);
     }
   }
 
@@ -111,7 +126,7 @@ export class Worker<Task extends { host: string } = { host: string }> implements
   #start(task: Task): void {
     this.#count(task.host, 1);
     const running = this.options
-      .work(task)
+      .work(task, { waitFor: (answer) => this.#waitFor(task, answer) })
       .catch((error) => logFailure(this.context.log, this.options.name, error))
       .finally(() => {
         this.#running.delete(task);
@@ -119,6 +134,17 @@ export class Worker<Task extends { host: string } = { host: string }> implements
         this.#resume();
       });
     this.#running.set(task, running);
+  }
+
+  #waitFor<T>(task: Task, answer: Promise<T>): Promise<T> {
+    const cancel = this.context.clock.after(STALLED_AFTER, () => {
+      this.#stalled.add(task);
+      this.#resume();
+    });
+    return answer.finally(() => {
+      cancel();
+      this.#stalled.delete(task);
+    });
   }
 
   #count(host: string, change: number): void {

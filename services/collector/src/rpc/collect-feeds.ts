@@ -7,10 +7,12 @@ import { type CollectFeedsRequest, type CollectResult, CollectResultSchema, Coll
 import { durationOf } from '@freshet/requests';
 import { and, eq, lte, sql } from 'drizzle-orm';
 import { isDeferred } from '../collect/claim.ts';
+import { MAX_URGENT_LINKS, requestPolls } from '../collect/request-polls.ts';
 import type { Context } from '../context.ts';
 
 // The call only marks links as requested, then watches them. Whichever copies have room do the polling, and
-// what is not done by the deadline needs no handing over. A poll that is already under way is joined.
+// what is not done by the deadline needs no handing over. A poll that is already under way is joined, unless the
+// publisher has answered it by then.
 
 const MAX_WAIT = 30 * SECOND;
 /** Kept back from the caller's deadline, to answer in. */
@@ -18,8 +20,8 @@ const ANSWER_TIME = 500;
 
 const ofItsLink = eq(feedLinks.id, availability.feedLinkId);
 
-async function requestLinks({ db }: Context, request: CollectFeedsRequest, now: number): Promise<number[]> {
-  const selection = await readLinkSelection(db, request);
+async function requestLinks(context: Context, request: CollectFeedsRequest, now: number): Promise<number[]> {
+  const selection = await readLinkSelection(context.db, request);
   const recently = durationOf('unless_checked_within', request.unlessCheckedWithin);
   const isForced = selection.ids.length > 0 && recently === undefined;
   const wanted = and(
@@ -27,16 +29,8 @@ async function requestLinks({ db }: Context, request: CollectFeedsRequest, now: 
     isForced ? undefined : sql`${availability.isActive} and ${feedLinks.paused} is not true`,
     recently ? sql`coalesce(${availability.lastCheckedAt} <= ${timeParam(now - recently)}, true)` : undefined,
   );
-  // Locked in id order, as saves lock them.
-  const locked = sql`array(
-    select ${feedLinks.id} from ${availability} join ${feedLinks} on ${ofItsLink}
-    where ${wanted} order by ${feedLinks.id} for update of ${availability})`;
-  const rows = await db
-    .update(availability)
-    .set({ requestedAt: sql`least(${availability.requestedAt}, ${timeParam(now)})` })
-    .where(sql`${availability.feedLinkId} = any(${locked})`)
-    .returning({ id: availability.feedLinkId });
-  return rows.map((row) => row.id);
+  const joins = recently === undefined ? 'unanswered' : 'any';
+  return requestPolls(context, { links: wanted, requestedAt: now, joins, isAwaited: true });
 }
 
 async function isAnyPending({ db, clock }: Context, ids: number[], requestedAt: Date): Promise<boolean> {
@@ -85,8 +79,9 @@ export async function collectFeeds(context: Context, request: CollectFeedsReques
 
   // The more links there are, the more it costs to look.
   const interval = 50 + ids.length / 10;
+  const which = ids.length <= MAX_URGENT_LINKS ? 'urgent' : 'routine';
   while (ids.length > 0 && clock.now() < deadline && !call.signal.aborted && !stopping.aborted) {
-    await polls.nextIdle(Math.min(interval, deadline - clock.now()));
+    await polls.nextIdle(Math.min(interval, deadline - clock.now()), which);
     if (!(await isAnyPending(context, ids, requestedAt))) break;
   }
 

@@ -1,0 +1,27 @@
+import { isOneOf, items } from '@freshet/db';
+import { createOgpLookup } from '@freshet/pages';
+import { and, eq, or } from 'drizzle-orm';
+import type { CollectorOptions } from '../options.ts';
+import { startFetchingTasks } from '../queue/fetching-tasks.ts';
+import type { WakeableJob } from '../queue/job.ts';
+
+/** Finds the image or description that an item lacks on its page, after saving and out of collection's way. */
+export function startLookUps(context: CollectorOptions, onImage: () => void): WakeableJob {
+  const { db, settings, backgroundLane } = context;
+  const lookUp = createOgpLookup(context, { lane: backgroundLane });
+  const { id, feedLinkId, url, fetchedAt, ogImageUrl, description } = items;
+  return startFetchingTasks(context, {
+    kind: 'look_up',
+    capacity: settings.lookUpConcurrency,
+    load: (ids) =>
+      db
+        .select({ id, feedLinkId, url, fetchedAt, ogImageUrl, description })
+        .from(items)
+        .where(and(isOneOf(id, ids), or(eq(ogImageUrl, ''), eq(description, '')))),
+    async work(item) {
+      const { imageUrl, failure } = await lookUp(item);
+      if (imageUrl) onImage();
+      if (failure) throw failure;
+    },
+  });
+}

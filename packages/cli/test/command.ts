@@ -7,8 +7,8 @@ import { expect, vi } from 'vitest';
 const BUILT_COMMAND = resolve(import.meta.dirname, '../../../dist/freshet.js');
 
 /** Starts the built command with no settings but those in `env`. */
-export function start(args: string[], env = {}, input = '') {
-  const child = spawn(process.execPath, [BUILT_COMMAND, ...args], { env: { PATH: process.env.PATH, ...env } });
+export function start(args: string[], env = {}, input = '', command = BUILT_COMMAND) {
+  const child = spawn(process.execPath, [command, ...args], { env: { PATH: process.env.PATH, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (text) => Object.assign(output, { [name]: output[name] + text }));
@@ -36,8 +36,9 @@ export const SERVER_ENV = {
 };
 
 /** Runs `freshet serve` until it says that it is ready. */
-export async function serve(env, ...args: string[]) {
-  const server = start(['serve', ...args], { ...SERVER_ENV, ...env });
+export const serve = (env, ...args: string[]) => whenReady(start(['serve', ...args], { ...SERVER_ENV, ...env }));
+
+export async function whenReady(server) {
   const isSettled = () => server.output.stderr.includes(' curl ') || server.child.exitCode !== null;
   try {
     await vi.waitUntil(isSettled, { timeout: 110_000 });

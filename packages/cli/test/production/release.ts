@@ -1,0 +1,20 @@
+import { exec } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+
+const root = resolve(import.meta.dirname, '../../../..');
+
+/** The command of the release that .ci/release names, built once from the repository's history. */
+export async function releasedCommand() {
+  const commit = readFileSync(join(root, '.ci/release'), 'utf8').trim();
+  const cache = join(root, 'node_modules/.cache/releases');
+  const dir = join(cache, commit);
+  if (!existsSync(dir)) {
+    mkdirSync(cache, { recursive: true });
+    const draft = mkdtempSync(join(cache, 'draft-'));
+    await promisify(exec)(`git -C "${root}" archive ${commit} | tar -x && npm run -s build`, { cwd: draft });
+    renameSync(draft, dir);
+  }
+  return join(dir, 'dist/freshet.js');
+}

@@ -2,6 +2,8 @@ import type { MessageInitShape } from '@bufbuild/protobuf';
 import { type CallOptions, type Client, createClient } from '@connectrpc/connect';
 import { type Clock, systemClock } from '@freshet/clock';
 import {
+  AccountsService,
+  type Channel,
   CollectorService,
   type FeedItem,
   type FeedLink,
@@ -10,14 +12,14 @@ import {
   type ListFeedLinksRequestSchema,
   type WatchFeedsRequestSchema,
   type WatchFeedsResponse,
+  WebhooksService,
 } from '@freshet/proto';
+import { type CredentialOptions, Credentials } from './credentials.ts';
+import { pagesOf } from './pages.ts';
 import { createTransport, type TransportOptions } from './transport.ts';
 import { type WatchOptions, watch } from './watch.ts';
 
-/** The server's limit. */
-export const LARGEST_PAGE = 200;
-
-export interface FreshetOptions extends TransportOptions {
+export interface FreshetOptions extends TransportOptions, CredentialOptions {
   /** Times the reconnections of `watch`. The system's clock by default; give another in tests. */
   clock?: Clock | undefined;
 }
@@ -27,6 +29,10 @@ export interface Freshet {
   readonly feeds: Client<typeof FeedsService>;
   /** Feed links and channels: a method for each RPC. */
   readonly collector: Client<typeof CollectorService>;
+  /** Accounts and API keys: a method for each RPC. */
+  readonly accounts: Client<typeof AccountsService>;
+  /** Webhooks: a method for each RPC. */
+  readonly webhooks: Client<typeof WebhooksService>;
   /** Every item that matches, newest first. A page, of 200 by default, is fetched when the loop reaches it. */
   items(
     request?: MessageInitShape<typeof FetchFeedsRequestSchema>,
@@ -37,6 +43,8 @@ export interface Freshet {
     request?: MessageInitShape<typeof ListFeedLinksRequestSchema>,
     options?: CallOptions,
   ): AsyncGenerator<FeedLink, void>;
+  /** Every channel, by name. */
+  channels(options?: CallOptions): AsyncGenerator<Channel, void>;
   /**
    * Every message of `WatchFeeds`, heartbeats included. When the stream breaks, or is silent for 45 seconds, it
    * resumes from its last cursor after a wait that grows to 30 seconds. It throws only errors that cannot heal.
@@ -45,32 +53,38 @@ export interface Freshet {
     request?: MessageInitShape<typeof WatchFeedsRequestSchema>,
     options?: WatchOptions,
   ): AsyncGenerator<WatchFeedsResponse, void>;
+  /**
+   * A string under which to keep the current account's data on this device. No two accounts of a server share one,
+   * and it needs no request. It is empty for the default account, and each API key has its own.
+   */
+  accountKey(): Promise<string>;
 }
 
 /** Makes the clients of one Freshet server. Nothing is sent until the first call. */
-export function createFreshet({ clock = systemClock, ...transportOptions }: FreshetOptions): Freshet {
-  const transport = createTransport(transportOptions);
+export function createFreshet({ clock = systemClock, ...options }: FreshetOptions): Freshet {
+  const credentials = new Credentials(options);
+  const transport = createTransport(options, credentials.interceptor);
   const feeds = createClient(FeedsService, transport);
   const collector = createClient(CollectorService, transport);
   return {
     feeds,
     collector,
+    accounts: createClient(AccountsService, transport),
+    webhooks: createClient(WebhooksService, transport),
     async *items(request = {}, options = {}) {
-      let next = { ...request, pageSize: request.pageSize || LARGEST_PAGE };
-      do {
-        const page = await feeds.fetchFeeds(next, options);
-        yield* page.items;
-        next = { ...next, pageToken: page.nextPageToken, refresh: false };
-      } while (next.pageToken);
+      const pages = pagesOf(request, (paging, isFirst) =>
+        feeds.fetchFeeds({ ...request, ...paging, refresh: isFirst && request.refresh === true }, options),
+      );
+      for await (const page of pages) yield* page.items;
     },
     async *feedLinks(request = {}, options = {}) {
-      let next = { ...request, pageSize: request.pageSize || LARGEST_PAGE };
-      do {
-        const page = await collector.listFeedLinks(next, options);
-        yield* page.feedLinks;
-        next = { ...next, pageToken: page.nextPageToken };
-      } while (next.pageToken);
+      const pages = pagesOf(request, (paging) => collector.listFeedLinks({ ...request, ...paging }, options));
+      for await (const page of pages) yield* page.feedLinks;
     },
-    watch: (request = {}, options = {}) => watch(feeds, clock, request, options),
+    async *channels(options = {}) {
+      for await (const page of pagesOf({}, (paging) => collector.listChannels(paging, options))) yield* page.channels;
+    },
+    watch: (request = {}, options = {}) => watch({ feeds, clock, credentials }, request, options),
+    accountKey: () => credentials.accountKey(),
   };
 }

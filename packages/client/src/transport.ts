@@ -5,25 +5,26 @@ import { MINUTE } from '@freshet/clock';
 export interface TransportOptions {
   /** Where the feeds service answers. It may have a path and, in a browser, be relative to the page. */
   baseUrl: string | URL;
-  /** The admin token or the read token, when the server asks for one. */
-  token?: string | undefined;
   /** The deadline of each call that sets none itself; streams have none. Two minutes by default. */
   timeoutMs?: number | undefined;
   /** Makes the requests, in place of the global `fetch`. */
   fetch?: typeof globalThis.fetch | undefined;
 }
 
-export function createTransport(options: TransportOptions): Transport {
-  const { token, timeoutMs = 2 * MINUTE } = options;
+export function createTransport(options: TransportOptions, authorize: Interceptor): Transport {
+  const { timeoutMs = 2 * MINUTE } = options;
   const baseUrl = parseBaseUrl(options.baseUrl);
   const transport = createConnectTransport({
     baseUrl,
     useBinaryFormat: true,
-    interceptors: token ? [bearer(token)] : [],
+    interceptors: [authorize],
     fetch: (input, init) =>
-      (options.fetch ?? fetch)(input, init).catch((cause: unknown) => {
-        throw init?.signal?.aborted ? cause : unreachable(baseUrl, cause);
-      }),
+      (options.fetch ?? fetch)(input, init).then(
+        (response) => endingOnAbort(response, init?.signal),
+        (cause: unknown) => {
+          throw init?.signal?.aborted ? cause : unreachable(baseUrl, cause);
+        },
+      ),
   });
   return {
     stream: transport.stream,
@@ -42,12 +43,25 @@ function parseBaseUrl(given: string | URL): string {
   return url.origin + url.pathname.replace(/\/+$/, '');
 }
 
-function bearer(token: string): Interceptor {
-  if (!/^[ -~]+$/.test(token)) throw new TypeError('token must be printable ASCII, with no line break');
-  return (next) => (request) => {
-    request.header.set('Authorization', `Bearer ${token}`);
-    return next(request);
-  };
+/**
+ * Ends the body, and with it the connection, when `signal` aborts. Node's `fetch` holds its own link to the signal
+ * weakly, and loses it at the first garbage collection after the headers have come.
+ */
+function endingOnAbort(response: Response, signal: AbortSignal | null | undefined): Response {
+  if (!response.body || !signal) return response;
+  const reader = response.body.getReader();
+  const cancel = (reason: unknown) => reader.cancel(reason).catch(() => {});
+  signal.addEventListener('abort', () => cancel(signal.reason));
+  const body = new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await reader.read();
+      signal.throwIfAborted();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel,
+  });
+  return new Response(body, response);
 }
 
 /** Left alone, a refused connection would be `unknown: fetch failed`. Node keeps the real reason in `cause`. */

@@ -2,6 +2,7 @@ import type { MessageInitShape } from '@bufbuild/protobuf';
 import { type Client, Code, ConnectError } from '@connectrpc/connect';
 import { type Clock, SECOND, sleep } from '@freshet/clock';
 import type { FeedsService, WatchFeedsRequestSchema, WatchFeedsResponse } from '@freshet/proto';
+import type { Credentials } from './credentials.ts';
 import { canHeal, LONGEST_DELAY, retryDelay } from './retry.ts';
 
 /** Three heartbeats. */
@@ -18,24 +19,30 @@ export interface WatchOptions {
 }
 
 export async function* watch(
-  feeds: Feeds,
-  clock: Clock,
+  { feeds, clock, credentials }: { feeds: Feeds; clock: Clock; credentials: Credentials },
   request: WatchRequest,
   { signal, onRetry }: WatchOptions,
 ): AsyncGenerator<WatchFeedsResponse, void> {
   let resume = request;
   let failures = 0;
+  let isTokenUntried = false;
   while (!signal?.aborted) {
     const openedAt = clock.now();
     try {
       for await (const message of connection(feeds, clock, resume, signal)) {
         resume = { ...request, cursor: message.cursor, fromStart: false };
+        isTokenUntried = false;
         yield message;
         if (signal?.aborted) return;
       }
     } catch (cause) {
       if (signal?.aborted) return;
       const error = ConnectError.from(cause);
+      // A stream outlives its JWT. One new token is tried at once.
+      if (credentials.canRenewAfter(error) && !isTokenUntried) {
+        isTokenUntried = true;
+        continue;
+      }
       if (!canHeal(error)) throw error;
       // Only a connection that lasted clears the count: a server may greet every client and then fail.
       if (clock.now() - openedAt >= LONGEST_DELAY) failures = 0;

@@ -2,7 +2,7 @@ import { MINUTE } from '@freshet/clock';
 import { freePort, opml, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import * as exported from '../src/index.ts';
-import { Code, createFreshet } from '../src/index.ts';
+import { Code, createFreshet, itemFromJson, itemToJson } from '../src/index.ts';
 import { startWithFeed, titles } from './setting.ts';
 
 async function collect(iterable) {
@@ -44,6 +44,52 @@ test('the token goes with calls and with streams', async () => {
   await stream.return();
 });
 
+test('a token function is asked for each call, and once for a new token when calls are refused together', async () => {
+  const good = 'an-admin-token-for-this-test';
+  const { url: baseUrl } = await startFreshet({ FRESHET_ADMIN_TOKEN: good });
+  let current = 'stale';
+  let renewals = 0;
+  const refusals = [];
+  const client = createFreshet({
+    baseUrl,
+    async token({ refused }) {
+      if (!refused) return current;
+      renewals++;
+      await expect.poll(() => refusals).toHaveLength(3);
+      current = good;
+      return current;
+    },
+    async fetch(url, init) {
+      const response = await fetch(url, init);
+      if (response.status === 401) refusals.push(url);
+      return response;
+    },
+  });
+  await Promise.all([1, 2, 3].map(() => client.feeds.fetchFeeds({})));
+  expect(renewals).toBe(1);
+});
+
+test('a token function that has nothing better is refused, in calls and streams', async () => {
+  const { url: baseUrl } = await startFreshet({ FRESHET_ADMIN_TOKEN: 'an-admin-token-for-this-test' });
+  const client = createFreshet({ baseUrl, token: () => 'wrong' });
+  await expect(client.feeds.fetchFeeds({})).rejects.toMatchObject({ code: Code.Unauthenticated });
+  await expect(client.watch().next()).rejects.toMatchObject({ code: Code.Unauthenticated });
+});
+
+test('a call ends at its deadline while the token function hangs', async () => {
+  const baseUrl = `http://127.0.0.1:${await freePort()}`;
+  const client = createFreshet({ baseUrl, timeoutMs: 20, token: () => new Promise(() => {}) });
+  await expect(client.feeds.fetchFeeds({})).rejects.toMatchObject({ code: Code.DeadlineExceeded });
+});
+
+test('an item goes through JSON and back', async () => {
+  const { server } = await startWithFeed([{ title: 'First', date: Date.now() }]);
+  const [item] = await server.items();
+  const json = JSON.parse(JSON.stringify(itemToJson(item)));
+  expect(json).toMatchObject({ title: 'First', time: expect.stringMatching(/^\d{4}-.*Z$/) });
+  expect(itemFromJson({ ...json, fromANewerServer: 1 })).toEqual(item);
+});
+
 test('a server that is not there is unavailable, and the error says where and why', async () => {
   const baseUrl = `http://127.0.0.1:${await freePort()}`;
   await expect(createFreshet({ baseUrl }).feeds.fetchFeeds({})).rejects.toMatchObject({
@@ -64,6 +110,7 @@ test.each([
   [{ baseUrl: '' }, /baseUrl must be an http or https URL/],
   [{ baseUrl: 'http://me:secret@localhost' }, /give a token/],
   [{ baseUrl: 'http://localhost', token: 'pasted\n' }, /token must be printable/],
+  [{ baseUrl: 'http://localhost', account: '' }, /account must be printable/],
 ])('%j is refused at once', (options, message) => {
   expect(() => createFreshet(options)).toThrow(message);
 });
@@ -74,18 +121,27 @@ test('beside the messages of the contract, the package exports exactly what it p
       .filter((name) => !/Schema$|^file_/.test(name))
       .sort(),
   ).toEqual([
+    'AccountsService',
     'ArticleSource',
     'Code',
     'CollectStatus',
     'CollectorService',
     'ConnectError',
+    'FeedItem_ArticleSource',
     'FeedsService',
     'Freshness',
     'ImageStatus',
+    'PushStatus',
+    'Role',
+    'WebhooksService',
     'createFreshet',
     'createItemStore',
+    'createItemViews',
     'freshnessOf',
     'isExpired',
+    'itemFromJson',
+    'itemToJson',
+    'pagesOf',
     'timeOf',
     'timestampDate',
   ]);

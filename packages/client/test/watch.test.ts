@@ -1,5 +1,7 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { DAY, SECOND } from '@freshet/clock';
-import { rss, startFreshet } from '@freshet/testkit';
+import { rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { Code, createFreshet } from '../src/index.ts';
 import { startWithFeed, titles } from './setting.ts';
@@ -137,4 +139,25 @@ test('aborting ends a watch without an error, and it and leaving the loop both c
 
   expect(network.calls.map(({ signal }) => signal.aborted)).toEqual([true, true]);
   expect(seen.retries).toEqual([]);
+});
+
+test('aborting ends a watch and closes its connection after a garbage collection too', async () => {
+  // It sends one empty message and no heartbeat, so nothing but the signal can end the wait.
+  const quiet = await startPublisher();
+  let isClosed = false;
+  quiet.serve('/freshet.v1.FeedsService/WatchFeeds', (_request, response) => {
+    response.writeHead(200, { 'Content-Type': 'application/connect+proto' }).write(new Uint8Array(5));
+    response.on('close', () => {
+      isClosed = true;
+    });
+  });
+  const seen = follow(createFreshet({ baseUrl: quiet.origin }));
+  await expect.poll(() => seen.messages).toBe(1);
+
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+  await new Promise(setImmediate);
+  runInNewContext('gc')();
+  await seen.end();
+  await expect.poll(() => isClosed).toBe(true);
 });

@@ -10,10 +10,34 @@ interface Schema extends DBSchema {
 export interface Change {
   put: readonly FeedItem[];
   remove: readonly FeedItem[];
+  /** The whole list after the change, in order. */
+  all: readonly FeedItem[];
 }
 
-/** The IndexedDB database behind a store. Each operation opens it, so that no idle tab blocks its deletion. */
-export class ItemCache {
+/** Where one account's copy of one list is kept. */
+export interface Cache {
+  read(): Promise<FeedItem[]>;
+  /** All or nothing. */
+  write(change: Change): Promise<unknown>;
+  clear(): Promise<unknown>;
+}
+
+/** Opens a database for one operation, so that no idle tab blocks its deletion. */
+export async function withDatabase<Stores, T>(
+  name: string,
+  create: (db: IDBPDatabase<Stores>) => void,
+  work: (db: IDBPDatabase<Stores>) => Promise<T>,
+): Promise<T> {
+  const db = await openDB<Stores>(name, 1, { upgrade: create });
+  try {
+    return await work(db);
+  } finally {
+    db.close();
+  }
+}
+
+/** A database that holds one list whole, with a record for each item. */
+export class ItemCache implements Cache {
   readonly #name: string;
 
   constructor(name: string) {
@@ -24,7 +48,6 @@ export class ItemCache {
     return this.#use(async (db) => (await db.getAll('items')).map((bytes) => fromBinary(FeedItemSchema, bytes)));
   }
 
-  /** All or nothing. */
   write({ put, remove }: Change): Promise<unknown> {
     return this.#use((db) => {
       const { store, done } = db.transaction('items', 'readwrite');
@@ -40,12 +63,7 @@ export class ItemCache {
     return this.#use((db) => db.clear('items'));
   }
 
-  async #use<T>(work: (db: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
-    const db = await openDB<Schema>(this.#name, 1, { upgrade: (created) => created.createObjectStore('items') });
-    try {
-      return await work(db);
-    } finally {
-      db.close();
-    }
+  #use<T>(work: (db: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
+    return withDatabase<Schema, T>(this.#name, (db) => db.createObjectStore('items'), work);
   }
 }

@@ -1,76 +1,69 @@
 import type { Clock } from '@freshet/clock';
-import type { FeedItem } from '@freshet/proto';
-import type { ItemCache } from './cache.ts';
-import type { Contents } from './snapshot.ts';
+import type { Cache } from './cache.ts';
+import type { ListRules } from './list-rules.ts';
 import { age, keyOf, merge, splitAt, type Timeline } from './timeline.ts';
 
-export interface Limits {
-  maxAgeMs: number;
-  retentionMs: number;
-  maxItems: number;
-}
-
-/** The items that a store holds, in memory and in the cache. Changes apply one at a time, in the order asked. */
+/** The items that a list holds, in memory and in the cache. Changes apply one at a time, in the order asked. */
 export class Holdings {
   #timeline: Timeline = [];
   #cacheError: Error | undefined;
-  readonly #cache: ItemCache;
-  readonly #limits: Limits;
+  #opened: { accountKey: string; cache: Cache } | undefined;
+  readonly #cacheOf: (accountKey: string) => Cache;
+  readonly #rules: ListRules;
   readonly #clock: Clock;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(cache: ItemCache, limits: Limits, clock: Clock) {
-    this.#cache = cache;
-    this.#limits = limits;
+  constructor(cacheOf: (accountKey: string) => Cache, rules: ListRules, clock: Clock) {
+    this.#cacheOf = cacheOf;
+    this.#rules = rules;
     this.#clock = clock;
   }
 
-  /** What is held, as old as it is at `now`. */
-  at(now: number): Contents {
-    this.#timeline = age(this.#timeline, now);
-    const [items, olderItems] = splitAt(this.#timeline, this.#limits.maxAgeMs, now);
-    return { items, olderItems, cacheError: this.#cacheError };
+  /** What is held, with its freshness as of now. */
+  get timeline(): Timeline {
+    this.#timeline = age(this.#timeline, this.#clock.now());
+    return this.#timeline;
   }
 
-  open(): Promise<void> {
+  get cacheError(): Error | undefined {
+    return this.#cacheError;
+  }
+
+  /** Holds that account's cached items, in place of any other's. */
+  open(accountKey: string): Promise<void> {
     return this.#inTurn(async () => {
+      if (this.#opened?.accountKey === accountKey) return;
+      const cache = this.#cacheOf(accountKey);
+      this.#opened = { accountKey, cache };
+      this.#timeline = [];
       await this.#attempt(async () => {
-        this.#timeline = merge([], await this.#cache.read(), this.#clock.now());
+        this.#timeline = merge([], await cache.read(), this.#rules.order, this.#clock.now());
       });
-      await this.#commit([], () => true);
+      await this.#commit((held) => held);
     });
   }
 
-  save(items: readonly FeedItem[]): Promise<void> {
-    return this.#inTurn(() => this.#commit(items, () => true));
-  }
-
-  /** Saves a whole listing. An item young enough to be in it, and missing, is gone from the server. */
-  replace(items: readonly FeedItem[]): Promise<void> {
-    return this.#inTurn(() => {
-      const [, older] = splitAt(this.#timeline, this.#limits.maxAgeMs, this.#clock.now());
-      const staying = new Set([...items, ...older].map(keyOf));
-      return this.#commit(items, (item) => staying.has(keyOf(item)));
-    });
+  change(edit: (held: Timeline) => Timeline): Promise<void> {
+    return this.#inTurn(() => this.#commit(edit));
   }
 
   clear(): Promise<void> {
     return this.#inTurn(async () => {
-      await this.#attempt(() => this.#cache.clear());
+      await this.#attempt(async () => this.#opened?.cache.clear());
       this.#timeline = [];
     });
   }
 
-  async #commit(incoming: readonly FeedItem[], stays: (item: FeedItem) => boolean): Promise<void> {
-    const now = this.#clock.now();
-    const [retained] = splitAt(merge(this.#timeline, incoming, now).filter(stays), this.#limits.retentionMs, now);
-    const next = retained.slice(0, this.#limits.maxItems);
-    const [incomingKeys, nextKeys] = [new Set(incoming.map(keyOf)), new Set(next.map(keyOf))];
-    const put = next.filter((item) => incomingKeys.has(keyOf(item)));
-    const remove = this.#timeline.filter((item) => !nextKeys.has(keyOf(item)));
+  async #commit(edit: (held: Timeline) => Timeline): Promise<void> {
+    const held = this.#timeline;
+    const [retained] = splitAt(edit(held), this.#rules.retentionMs, this.#clock.now());
+    const all = retained.slice(0, this.#rules.maxItems);
+    const [unchanged, keys] = [new Set(held), new Set(all.map(keyOf))];
+    const put = all.filter((item) => !unchanged.has(item));
+    const remove = held.filter((item) => !keys.has(keyOf(item)));
     if (put.length + remove.length === 0) return;
-    await this.#attempt(() => this.#cache.write({ put, remove }));
-    this.#timeline = next;
+    await this.#attempt(async () => this.#opened?.cache.write({ put, remove, all }));
+    this.#timeline = all;
   }
 
   /** A browser may refuse or run out of storage, which must not stop the reading. */

@@ -1,25 +1,32 @@
+import { Code, ConnectError } from '@connectrpc/connect';
 import type { Timeline } from './timeline.ts';
 import type { ItemSnapshot } from './types.ts';
 
-export type Connection = Pick<ItemSnapshot, 'status' | 'error'>;
-export type Contents = Pick<ItemSnapshot, 'items' | 'olderItems' | 'cacheError'>;
+export type Connection = Omit<ItemSnapshot, 'items' | 'olderItems' | 'cacheError'>;
 
 export const EMPTY_SNAPSHOT: ItemSnapshot = {
   items: [],
   olderItems: [],
+  hasMore: false,
+  isLoadingMore: false,
+  olderItemsHidden: false,
   status: 'loading',
   error: undefined,
   cacheError: undefined,
 };
 
+export const SIGNED_OUT = {
+  ...EMPTY_SNAPSHOT,
+  status: 'refused',
+  error: new ConnectError('signed out', Code.Unauthenticated),
+} satisfies ItemSnapshot;
+
 /** Gives `last` itself, or its lists, where nothing has changed: React compares snapshots by identity. */
-export function nextSnapshot(last: ItemSnapshot, contents: Contents, { status, error }: Connection): ItemSnapshot {
-  const items = reuse(last.items, contents.items);
-  const olderItems = reuse(last.olderItems, contents.olderItems);
-  const { cacheError } = contents;
-  const hasSameItems = items === last.items && olderItems === last.olderItems;
-  const hasSameState = status === last.status && error === last.error && cacheError === last.cacheError;
-  return hasSameItems && hasSameState ? last : { items, olderItems, status, error, cacheError };
+export function nextSnapshot(last: ItemSnapshot, current: ItemSnapshot): ItemSnapshot {
+  const items = reuse(last.items, current.items);
+  const next = { ...current, items, olderItems: reuse(last.olderItems, current.olderItems) };
+  const fields = Object.keys(next) as (keyof ItemSnapshot)[];
+  return fields.every((field) => next[field] === last[field]) ? last : next;
 }
 
 function reuse(last: Timeline, next: Timeline): Timeline {

@@ -1,25 +1,29 @@
 import { timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { type FeedItem, freshnessOf, isExpired } from '@freshet/proto';
 import { timeOf } from '../time-of.ts';
+import type { ItemState } from './types.ts';
 
-/** Items, newest first. */
+/** Items, in their list's order. */
 export type Timeline = readonly FeedItem[];
+
+export type Order = (a: FeedItem, b: FeedItem) => number;
 
 export const keyOf = (item: FeedItem) => `${item.feedLinkId}\n${item.id}`;
 
-/** Ties go by id, so that the order is the same after every save and reload. */
-function newestFirst(a: FeedItem, b: FeedItem): number {
-  return timeOf(b) - timeOf(a) || b.id.length - a.id.length || Number(b.id > a.id) - Number(b.id < a.id);
-}
+/** Ties go by id, as on the server. */
+export const newestFirst: Order = (a, b) =>
+  timeOf(b) - timeOf(a) || b.id.length - a.id.length || Number(b.id > a.id) - Number(b.id < a.id);
+
+export const oldestFirst: Order = (a, b) => newestFirst(b, a);
 
 /** `incoming` replaces or joins what is held. An item keeps the `fetchedAt` that it had when first saved. */
-export function merge(held: Timeline, incoming: readonly FeedItem[], now: number): Timeline {
+export function merge(held: Timeline, incoming: readonly FeedItem[], order: Order, now: number): Timeline {
   const byKey = new Map(held.map((item) => [keyOf(item), item]));
   for (const item of incoming) {
     const fetchedAt = byKey.get(keyOf(item))?.fetchedAt ?? item.fetchedAt ?? timestampFromMs(now);
     byKey.set(keyOf(item), { ...item, fetchedAt });
   }
-  return [...byKey.values()].sort(newestFirst);
+  return [...byKey.values()].sort(order);
 }
 
 /** Brings each item's `freshness` up to `now`. An item whose stage is unchanged stays the same object. */
@@ -32,6 +36,11 @@ export function age(timeline: Timeline, now: number): Timeline {
 
 /** Splits at an age: the items under it, and the rest. */
 export function splitAt(timeline: Timeline, maxAgeMs: number, now: number): [Timeline, Timeline] {
-  const first = timeline.findIndex((item) => isExpired(timeOf(item), now, maxAgeMs));
-  return first < 0 ? [timeline, []] : [timeline.slice(0, first), timeline.slice(first)];
+  const isOlder = (item: FeedItem) => isExpired(timeOf(item), now, maxAgeMs);
+  return [timeline.filter((item) => !isOlder(item)), timeline.filter(isOlder)];
+}
+
+/** The item in that state: the same object when it already is. */
+export function withState(item: FeedItem, { read = item.read, saved = item.saved }: ItemState): FeedItem {
+  return read === item.read && saved === item.saved ? item : { ...item, read, saved };
 }

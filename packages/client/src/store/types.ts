@@ -2,14 +2,39 @@ import type { ConnectError } from '@connectrpc/connect';
 import type { Clock } from '@freshet/clock';
 import type { FeedItem } from '@freshet/proto';
 
-export interface ItemStoreOptions {
-  /** Names the IndexedDB database: `freshet` by default. Give each server, user and selection its own. */
-  name?: string | undefined;
+/** Which items a list holds, as in `FetchFeeds`. */
+export interface ItemSelection {
   /** Only this channel's items. */
   channel?: string | undefined;
   /** Only these links' items. */
   feedLinkIds?: string[] | undefined;
-  /** Items of this age leave `items` for `olderItems`. 24 hours by default; Infinity is no limit. */
+  /** Only items that match this search. */
+  query?: string | undefined;
+  /** Only read items, or only unread ones. */
+  read?: boolean | undefined;
+  /** Only saved items, or only the others. */
+  saved?: boolean | undefined;
+  /** Only the items of this story. */
+  storyId?: string | undefined;
+  /** One item for each story, with its `storySize`. */
+  groupByStory?: boolean | undefined;
+  /** One item for each article that several feeds carry. */
+  distinctUrls?: boolean | undefined;
+  oldestFirst?: boolean | undefined;
+  /** Items that stop matching `read` or `saved` stay until `refresh`, or until the list is next subscribed to. */
+  keepChanged?: boolean | undefined;
+}
+
+/** What to change in items. Whatever is not named stays as it is. */
+export interface ItemState {
+  read?: boolean;
+  saved?: boolean;
+}
+
+export interface ItemStoreOptions extends ItemSelection {
+  /** Names the IndexedDB database: `freshet` by default. Give each server and selection its own; accounts are kept apart. */
+  name?: string | undefined;
+  /** Items of this age leave `items` for `olderItems`. 24 hours by default, but no limit for saved items or a story. */
   maxAgeMs?: number | undefined;
   /** Items of this age are deleted, on opening and at each save. 7 days by default; Infinity is no limit. */
   retentionMs?: number | undefined;
@@ -21,11 +46,34 @@ export interface ItemStoreOptions {
   clock?: Clock | undefined;
 }
 
+export interface ViewSelection extends ItemSelection {
+  /** Unset: each link's display age, so that an archive shows everything. Infinity: all that the server has. */
+  maxAgeMs?: number | undefined;
+}
+
+export interface ItemViewsOptions {
+  /** Names the IndexedDB database: `freshet views` by default. Give each server its own; accounts are kept apart. */
+  name?: string | undefined;
+  /** How many items a view starts with, and `loadMore` adds. 50 by default. */
+  pageSize?: number | undefined;
+  /** A view grows no longer than this. 5,000 by default. */
+  maxItems?: number | undefined;
+  /** The time between listings; the stream covers what is between. 30 minutes by default. */
+  refreshIntervalMs?: number | undefined;
+  /** The system's clock by default; give another in tests. */
+  clock?: Clock | undefined;
+}
+
 export interface ItemSnapshot {
-  /** Newest first, with `freshness` kept up to date as time passes. */
+  /** In the selection's order, with `freshness` kept up to date as time passes. */
   readonly items: readonly FeedItem[];
   /** Cached items that are past `maxAgeMs`, newest first. */
   readonly olderItems: readonly FeedItem[];
+  /** Whether `loadMore` would add items. */
+  readonly hasMore: boolean;
+  readonly isLoadingMore: boolean;
+  /** Whether the server has items that only their age keeps out. A `maxAgeMs` of Infinity shows them. */
+  readonly olderItemsHidden: boolean;
   /**
    * - `loading`: the server has not answered yet, and the items are the cache's.
    * - `live`: the last word from the server was good.
@@ -39,16 +87,38 @@ export interface ItemSnapshot {
   readonly cacheError: Error | undefined;
 }
 
-/** A timeline cached in IndexedDB. Its functions need no `this`, so they can be passed as they are. */
+/** A live list of items, cached in IndexedDB. Its functions need no `this`, so they can be passed as they are. */
 export interface ItemStore {
   /** Calls `listener` after each change. The store refreshes and follows the server while it has a listener. */
   readonly subscribe: (listener: () => void) => () => void;
   /** The same object until something changes. */
   readonly getSnapshot: () => ItemSnapshot;
-  /** Writes items, updates the snapshot and notifies. */
-  readonly save: (items: readonly FeedItem[]) => Promise<void>;
-  /** Lists the timeline now. It never rejects: a failure shows in the snapshot. */
+  /** Lists the items now. It never rejects: a failure shows in the snapshot. */
   readonly refresh: () => Promise<void>;
+  /** Adds the next page. It never rejects: after a failure, the page comes when the server is back. */
+  readonly loadMore: () => Promise<void>;
+  /** Marks items read or saved, or not. It shows at once; when the server does not take it, it is undone and rejects. */
+  readonly updateItems: (itemIds: readonly string[], state: ItemState) => Promise<void>;
+  /**
+   * Marks the selection read, as far as the list has heard of it, in the manner of `updateItems`. It gives the ids of
+   * the held items that were unread, with which to undo it.
+   */
+  readonly markAllRead: () => Promise<string[]>;
+  /** Writes items that came from elsewhere, updates the snapshot and notifies. */
+  readonly save: (items: readonly FeedItem[]) => Promise<void>;
   /** Deletes every cached item, as on signing out. Unsubscribe first, or the next refresh brings them back. */
   readonly clear: () => Promise<void>;
+}
+
+/** Every list that an app shows. A change of state in one shows in all at once. */
+export interface ItemViews {
+  /** The live list of a selection: the same object for the same selection, so it can be asked for while rendering. */
+  readonly view: (selection?: ViewSelection) => ItemStore;
+  /** As on a store. */
+  readonly updateItems: ItemStore['updateItems'];
+  /**
+   * Signs out for good: stops and empties every view of this `name`, in every tab, and deletes all that is cached under
+   * it. Their status becomes `refused`, with `unauthenticated`. Make new views for the next sign-in.
+   */
+  readonly forget: () => Promise<void>;
 }

@@ -1,0 +1,60 @@
+import { durationFromMs } from '@bufbuild/protobuf/wkt';
+import type { FeedItem } from '@freshet/proto';
+import { newestFirst, type Order, oldestFirst } from './timeline.ts';
+import type { ItemSelection, ViewSelection } from './types.ts';
+
+export interface Limits {
+  /** Items of this age leave `items` for `olderItems`. */
+  maxAgeMs: number;
+  /** Items of this age are dropped. */
+  retentionMs: number;
+  maxItems: number;
+  /** How many items a listing starts with. */
+  pageSize: number;
+  refreshIntervalMs: number;
+}
+
+/** What one list holds. */
+export interface ListRules extends Limits {
+  selection: ViewSelection;
+  order: Order;
+  /** Whether items leave by their links' display ages, which only the server knows. */
+  followsDisplayAge: boolean;
+}
+
+export function listRules(selection: ViewSelection, limits: Limits): ListRules {
+  for (const [option, value] of Object.entries(limits)) {
+    if (!(value >= 1)) throw new RangeError(`${option} must be 1 or more, not ${value}`);
+  }
+  const { maxAgeMs, retentionMs } = limits;
+  if (maxAgeMs > retentionMs) {
+    throw new RangeError(`maxAgeMs (${maxAgeMs}) cannot be longer than retentionMs (${retentionMs})`);
+  }
+  return {
+    ...limits,
+    selection,
+    order: selection.oldestFirst ? oldestFirst : newestFirst,
+    followsDisplayAge: maxAgeMs === Infinity && selection.maxAgeMs === undefined && !isOfAnyAge(selection),
+  };
+}
+
+/** The server lists these whatever their age. */
+export const isOfAnyAge = ({ saved, storyId }: ItemSelection) => saved === true || Boolean(storyId);
+
+export const matchesState = ({ read, saved }: ItemSelection, item: FeedItem) =>
+  item.read === (read ?? item.read) && item.saved === (saved ?? item.saved);
+
+/** The part of a selection that streams and `MarkRead` take. */
+export const scopeOf = ({ channel = '', feedLinkIds = [], query = '' }: ItemSelection) => ({
+  channel,
+  feedLinkIds,
+  query,
+});
+
+/** A selection as a `FetchFeeds` request. */
+export function requestOf(selection: ViewSelection) {
+  const { read, saved, maxAgeMs, storyId = '', groupByStory = false, distinctUrls = false } = selection;
+  const maxAge = maxAgeMs === undefined ? undefined : durationFromMs(Number.isFinite(maxAgeMs) ? maxAgeMs : 0);
+  const oldestFirst = selection.oldestFirst ?? false;
+  return { ...scopeOf(selection), read, saved, storyId, groupByStory, distinctUrls, oldestFirst, maxAge };
+}

@@ -1,0 +1,128 @@
+import { type Clock, SECOND } from '@freshet/clock';
+import type { Freshet } from '../freshet.ts';
+import type { Cache } from './cache.ts';
+import { Holdings } from './holdings.ts';
+import { type ListRules, matchesState, scopeOf } from './list-rules.ts';
+import type { Member, Session } from './session.ts';
+import { EMPTY_SNAPSHOT, nextSnapshot, SIGNED_OUT } from './snapshot.ts';
+import { Sync } from './sync.ts';
+import { merge, splitAt } from './timeline.ts';
+import type { ItemSnapshot, ItemStore } from './types.ts';
+
+/** How late a listener may hear that an item has aged. A beat, unlike one long timer, survives a device's sleep. */
+const AGING_BEAT = 10 * SECOND;
+
+export interface ListContext {
+  freshet: Freshet;
+  session: Session;
+  rules: ListRules;
+  cacheOf(accountKey: string): Cache;
+  clock: Clock;
+}
+
+export interface LiveList {
+  store: ItemStore;
+  /** Leaves the session unless it has a listener, and says whether it did. It joins again when it gets one. */
+  release(): boolean;
+}
+
+/** A list that shows its cached copy at once, and is kept up to date while it has a listener. */
+export function openLiveList({ freshet, session, rules, cacheOf, clock }: ListContext): LiveList {
+  const { selection } = rules;
+  const listeners = new Set<() => void>();
+  const holdings = new Holdings(cacheOf, rules, clock);
+  const sync = new Sync({ freshet, holdings, rules, clock, onChange: notify, isWatched: () => listeners.size > 0 });
+  let snapshot = EMPTY_SNAPSHOT;
+  let announced = snapshot;
+  let stopAging: (() => void) | undefined;
+
+  function getSnapshot(): ItemSnapshot {
+    if (session.hasEnded) snapshot = SIGNED_OUT;
+    else {
+      const held = holdings.timeline.map((item) => session.withPending(item));
+      const shown = held.filter((item) => selection.keepChanged || matchesState(selection, item));
+      const [items, olderItems] = splitAt(shown, rules.maxAgeMs, clock.now());
+      snapshot = nextSnapshot(snapshot, { ...sync.connection, items, olderItems, cacheError: holdings.cacheError });
+    }
+    return snapshot;
+  }
+
+  function notify(): void {
+    if (getSnapshot() === announced) return;
+    announced = snapshot;
+    for (const listener of [...listeners]) listener();
+  }
+
+  function keepAging(): void {
+    stopAging = clock.after(AGING_BEAT, () => {
+      keepAging();
+      sync.checkAges();
+      notify();
+    });
+  }
+
+  function stop(): void {
+    stopAging?.();
+    sync.stop();
+  }
+
+  async function markAllRead(): Promise<string[]> {
+    const { items, olderItems } = getSnapshot();
+    const unread = [...items, ...olderItems].filter((item) => !item.read).map((item) => item.id);
+    const request = { ...scopeOf(selection), watchCursor: sync.cursor };
+    // MarkRead knows neither stories nor saved items, and without a cursor it would mark what nobody has seen.
+    if (selection.storyId || selection.saved !== undefined || !request.watchCursor) {
+      await session.updateItems(unread, { read: true });
+    } else {
+      await session.showWhileSending(unread, { read: true }, async () => {
+        for (let hasMore = true; hasMore; ) ({ hasMore } = await freshet.feeds.markRead(request));
+      });
+    }
+    return unread;
+  }
+
+  const member: Member = {
+    change: (edit) => holdings.change(edit),
+    notify,
+    end() {
+      stop();
+      notify();
+      return holdings.clear();
+    },
+  };
+  session.members.add(member);
+  // A token function that fails here fails again at the first listing, which reports it.
+  const opened = sync.open().catch(() => undefined);
+  const unlessEnded = async (work: () => Promise<void>) => (session.hasEnded ? undefined : work());
+
+  const store: ItemStore = {
+    getSnapshot,
+    subscribe(listener) {
+      const entry = () => listener();
+      listeners.add(entry);
+      if (listeners.size === 1 && !session.hasEnded) {
+        session.members.add(member);
+        keepAging();
+        void sync.refresh();
+      }
+      return () => {
+        if (listeners.delete(entry) && listeners.size === 0) stop();
+      };
+    },
+    refresh: () => unlessEnded(() => sync.refresh()),
+    loadMore: () => unlessEnded(() => sync.loadMore()),
+    updateItems: (itemIds, state) => session.updateItems(itemIds, state),
+    markAllRead,
+    async save(items) {
+      await opened;
+      await holdings.change((held) => merge(held, items, rules.order, clock.now()));
+      notify();
+    },
+    async clear() {
+      await opened;
+      await holdings.clear();
+      notify();
+    },
+  };
+  return { store, release: () => listeners.size === 0 && session.members.delete(member) };
+}

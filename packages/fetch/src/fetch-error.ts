@@ -1,4 +1,5 @@
 import { Code, ConnectError } from '@connectrpc/connect';
+import { SECOND } from '@freshet/clock';
 import type { StoredFailure } from '@freshet/db';
 
 export type FailureKind =
@@ -11,7 +12,7 @@ export type FailureKind =
   | 'too_large'
   /** The body is not the kind of thing that was asked for. */
   | 'wrong_type'
-  /** By the address policy. */
+  /** By the address policy, or for a host that cannot exist. */
   | 'blocked'
   | 'robots'
   /** We did not ask, or gave up: a lane is full or paused, or the process is stopping. It says nothing of the URL. */
@@ -36,10 +37,16 @@ const CODE_BY_STATUS: Record<number, Code> = {
   429: Code.ResourceExhausted,
 };
 
+/** A first transient failure is remembered only this long, so that a task's first retry asks the publisher again. */
+export const REMEMBER_TRANSIENT = 10 * SECOND;
+
+const TRANSIENT_KINDS: FailureKind[] = ['unreachable', 'broken', 'busy'];
+const TRANSIENT_CLIENT_ERRORS = [408, 425, 429];
+
 /** Why something could not be had from a publisher. The message never holds a URL's path, query or credentials. */
 export class FetchError extends Error {
   readonly status: number | undefined;
-  /** The time before which the publisher asked not to be asked again. */
+  /** Asking again is of no use before this time: the publisher said so, or the failure is remembered until then. */
   readonly retryAt: number | undefined;
 
   constructor(
@@ -58,8 +65,8 @@ export class FetchError extends Error {
     throw error;
   }
 
-  static fromStored({ kind, message, status }: StoredFailure): FetchError {
-    return new FetchError(kind as FailureKind, message, { status });
+  static fromStored({ kind, message, status }: StoredFailure, retryAt: number): FetchError {
+    return new FetchError(kind as FailureKind, message, { status, retryAt });
   }
 
   toStored(): StoredFailure {
@@ -70,9 +77,11 @@ export class FetchError extends Error {
     return CODE_BY_STATUS[this.status ?? 0] ?? CODE_BY_KIND[this.kind];
   }
 
-  /** Whether asking again soon would get the same answer. */
-  get isRefusal(): boolean {
-    return this.connectCode !== Code.Unavailable && this.connectCode !== Code.ResourceExhausted;
+  /** Whether the fault may pass, so that asking again later is worth it. */
+  get isTransient(): boolean {
+    const { kind, status = 0 } = this;
+    if (kind !== 'status') return TRANSIENT_KINDS.includes(kind);
+    return status < 400 || status >= 500 || TRANSIENT_CLIENT_ERRORS.includes(status);
   }
 
   toConnectError(subject: string): ConnectError {

@@ -1,7 +1,10 @@
+export { backOff, CachedFetch, cacheKey, failureIn } from './cached-fetch.ts';
 export { decodeText, isKnownCharset } from './charset.ts';
 export { downloadSlots } from './download-slots.ts';
-export { FetchError } from './fetch-error.ts';
-export { cacheKey, fetchOnce, type Outbound, shareInFlight } from './fetch-once.ts';
-export { createFetcher, type Fetched, type Fetcher } from './fetcher.ts';
+export { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';
+export { createFetcher, type Fetched, type Fetcher, isReservedHeader } from './fetcher.ts';
+export { cacheLifetime } from './http-time.ts';
+export { shareInFlight } from './in-flight.ts';
 export { Lane, type LaneName, type Route } from './lane.ts';
+export type { Outbound } from './outbound.ts';
 export { createPageFetcher, type PageFetcher } from './page.ts';

@@ -13,6 +13,8 @@ const LANES = {
 };
 
 const MAX_WAITING_PER_HOST = 200;
+/** DNS has no longer names, and the table of shared buckets could not index one. */
+const MAX_HOST_LENGTH = 253;
 
 /** The lane that a request takes. An urgent request goes ahead of the others that wait for its host. */
 export interface Route {
@@ -60,6 +62,8 @@ export class Lane {
   /** Resolves when a request to `host` may go; rejects as busy when that would take too long. */
   turn(host: string, urgent = false): Promise<void> {
     return new Promise((resolve, reject) => {
+      if (host.length > MAX_HOST_LENGTH)
+        throw new FetchError('blocked', `its host is over ${MAX_HOST_LENGTH} characters long`);
       const waiter = { since: this.options.clock.now(), urgent, resolve, reject };
       const queue = this.#queues.get(host);
       if (!queue) return void this.#serve(host, [waiter]);

@@ -1,27 +1,46 @@
-import { createSocket } from 'node:dgram';
-import { Resolver } from 'node:dns/promises';
-import { once } from 'node:events';
-import { promisify } from 'node:util';
-import { expect, onTestFinished, test } from 'vitest';
-import { guardedLookup } from './lookup.ts';
+import { expect, test } from 'vitest';
+import { createLookup } from './lookup.ts';
 
-test('names whose DNS server is silent fail by themselves, and hold up no other name', async () => {
-  const silent = createSocket('udp4').bind(0, '127.0.0.1');
-  await once(silent, 'listening');
-  onTestFinished(() => void silent.close());
-  const resolver = new Resolver({ timeout: 500, tries: 1 });
-  resolver.setServers([`127.0.0.1:${silent.address().port}`]);
-  const lookup = promisify(guardedLookup((address) => address === '127.0.0.1', resolver));
+const FOUND = [{ address: '127.0.0.1', family: 4 }];
+const failWith = (code) => Promise.reject(Object.assign(new Error(code), { code }));
 
-  const dead = [1, 2, 3, 4, 5].map((n) => lookup(`dead-${n}.test`, { all: true }).catch((error) => error));
+/** A machine whose system resolver hangs on names that start with "dead", until `giveUp` is called. */
+function machine({ dnsAnswers }) {
+  const hanging = [];
+  const lookup = createLookup({
+    systemLookup: async (name) =>
+      name.startsWith('dead')
+        ? new Promise((resolve) => hanging.push(resolve)).then(() => failWith('EAI_AGAIN'))
+        : FOUND,
+    query: async (name) => dnsAnswers.includes(name) || failWith('ETIMEOUT'),
+    readHostsFile: async () => '127.0.0.1\tlocalhost NAS.test # dead-1.test\n',
+  });
+  return { lookup, hanging, giveUp: () => hanging.shift()() };
+}
 
-  expect(await Promise.race([...dead, lookup('localhost', { all: true })])).toEqual([
-    { address: '127.0.0.1', family: 4 },
-  ]);
-  for (const error of await Promise.all(dead)) {
-    expect(error).toMatchObject({
+test('dead domains share one thread, and hold up neither a living name nor one in the hosts file', async () => {
+  const { lookup, hanging, giveUp } = machine({ dnsAnswers: ['alive.test'] });
+  const dead = [0, 1, 2].map((n) => lookup(`dead-${n}.test`).catch((error) => error));
+
+  expect(await lookup('alive.test')).toEqual(FOUND);
+  expect(await lookup('nas.test')).toEqual(FOUND);
+  for (const failure of dead) {
+    await expect.poll(() => hanging, { interval: 1 }).toHaveLength(1);
+    giveUp();
+    expect(await failure).toMatchObject({
       kind: 'unreachable',
-      message: expect.stringMatching(/DNS name dead-\d.test.*ETIMEOUT/),
+      message: expect.stringMatching(/dead-\d.test.*EAI_AGAIN/),
     });
   }
+});
+
+test('the system resolver decides, even when plain DNS queries get no answer', async () => {
+  const { lookup } = machine({ dnsAnswers: [] });
+  expect(await Promise.all(['a.test', 'b.test'].map(lookup))).toEqual([FOUND, FOUND]);
+});
+
+test('only so many names wait behind a dead domain', async () => {
+  const { lookup } = machine({ dnsAnswers: [] });
+  const lookups = Array.from({ length: 18 }, (_, n) => lookup(`dead-${n}.test`));
+  await expect(lookups[17]).rejects.toThrow(/dead-17.test.*ETIMEOUT/);
 });

@@ -1,43 +1,60 @@
-import type { LookupAddress, LookupOptions } from 'node:dns';
+import type { LookupAddress } from 'node:dns';
 import { lookup, Resolver } from 'node:dns/promises';
-import type { LookupFunction } from 'node:net';
+import { readFile } from 'node:fs/promises';
+import pLimit from 'p-limit';
 import { FetchError } from './fetch-error.ts';
+import { shareInFlight } from './in-flight.ts';
+
+export type Lookup = (hostname: string) => Promise<LookupAddress[]>;
+
+/** The machine's ways of knowing a name. */
+export interface NameSources {
+  systemLookup: Lookup;
+  /** A plain DNS query, which takes no thread. */
+  query(hostname: string): Promise<unknown>;
+  readHostsFile(): Promise<string>;
+}
+
+const MACHINE: NameSources = {
+  systemLookup: (hostname) => lookup(hostname, { all: true }),
+  // A resolver keeps the name servers that it started with, so each query gets a new one.
+  query: (hostname) => new Resolver({ timeout: 2000, tries: 2 }).resolve4(hostname),
+  readHostsFile: () => readFile('/etc/hosts', 'utf8').catch(() => ''),
+};
 
 /** A name whose servers are dead. */
 const NO_ANSWER = ['ETIMEOUT', 'ESERVFAIL'];
-
-export const notPublic = (address: string) =>
-  new FetchError('blocked', `the address ${address} is not public; FRESHET_ALLOW_NETWORKS can allow it`);
+const MAX_WAITING = 16;
 
 /**
- * The system's resolver knows the hosts file and search domains, but Node runs it two names at a time and cannot
- * cancel it, so a few dead domains would stall all others. It is asked only once a plain query has had an answer.
+ * The system's resolver decides, as it does for curl. But Node runs it two names at a time and cannot cancel it,
+ * so two dead domains would stall all others. Names that may be slow therefore share one of the two threads, and
+ * the other is kept for names that are known to be quick.
  */
-async function resolve(hostname: string, options: LookupOptions, resolver: Resolver): Promise<LookupAddress[]> {
-  try {
-    if (hostname.includes('.')) {
-      await resolver.resolve4(hostname).catch((error) => NO_ANSWER.includes(error.code) && Promise.reject(error));
-    }
-    return await lookup(hostname, { ...options, all: true });
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new FetchError('unreachable', `the DNS name ${hostname} could not be resolved (${code})`);
-  }
-}
+export function createLookup({ systemLookup, query, readHostsFile } = MACHINE): Lookup {
+  const slowThread = pLimit(1);
+  const share = shareInFlight<LookupAddress[]>();
 
-/** Hands the socket only addresses that the policy allows, so what was checked is what is dialled. */
-export function guardedLookup(
-  isAllowed: (address: string) => boolean,
-  resolver = new Resolver({ timeout: 2000, tries: 2 }),
-): LookupFunction {
-  return (hostname, options, callback) =>
-    resolve(hostname, options, resolver).then(
-      (addresses) => {
-        const allowed = addresses.filter(({ address }) => isAllowed(address));
-        const [first] = allowed;
-        if (!first) return callback(notPublic(addresses[0]?.address ?? hostname), []);
-        return options.all ? callback(null, allowed) : callback(null, first.address, first.family);
-      },
-      (error) => callback(error, []),
+  async function isQuick(hostname: string): Promise<boolean> {
+    const listed = (await readHostsFile()).replace(/#.*/g, '').toLowerCase().split(/\s+/);
+    if (listed.includes(hostname)) return true;
+    return query(hostname).then(
+      () => true,
+      (error) => !NO_ANSWER.includes(error.code),
+    );
+  }
+
+  async function resolve(hostname: string): Promise<LookupAddress[]> {
+    const isTaken = slowThread.activeCount + slowThread.pendingCount > 0;
+    if (isTaken && (await isQuick(hostname))) return systemLookup(hostname);
+    if (slowThread.pendingCount >= MAX_WAITING) throw Object.assign(new Error('no answer'), { code: 'ETIMEOUT' });
+    return slowThread(systemLookup, hostname);
+  }
+
+  return (hostname) =>
+    share(hostname, () =>
+      resolve(hostname).catch(({ code }) => {
+        throw new FetchError('unreachable', `the DNS name ${hostname} could not be resolved (${code})`);
+      }),
     );
 }

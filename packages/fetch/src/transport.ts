@@ -1,110 +1,104 @@
-import { Agent as HttpAgent, type IncomingHttpHeaders } from 'node:http';
-import { Agent as HttpsAgent } from 'node:https';
-import { isIP } from 'node:net';
-import { type Clock, formatDuration, SECOND } from '@freshet/clock';
-import got, { type PlainResponse, type Request, type RequestError } from 'got';
-import { addressPolicy } from './address-policy.ts';
+import http, { type ClientRequest, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { type Clock, formatDuration } from '@freshet/clock';
+import { createAgents, type NetworkSettings } from './agents.ts';
+import { ACCEPT_ENCODING, type BodyLimits, readBody } from './body.ts';
 import { FetchError, stopping } from './fetch-error.ts';
-import { guardedLookup, notPublic } from './lookup.ts';
+import type { Lookup } from './lookup.ts';
+import { MAX_HEADER_SIZE } from './repeated-length.ts';
 
-export interface Reading {
+export interface ReadOptions extends BodyLimits {
   /** For all hops together, without the waits for a turn. */
   timeout: number;
-  /** Counted after decompression. */
-  maxSize: number;
-  /** Keep the first `maxSize` bytes of a longer body, instead of refusing it. */
-  truncate?: boolean;
   /** May throw, to refuse a successful response before its body is read. */
   checkHeaders?(headers: IncomingHttpHeaders): void;
-  /** Sees each chunk, and ends the download by returning true. */
-  hasEnough?(chunk: Buffer): boolean;
 }
 
-export interface Answer {
+export interface OutgoingRequest {
+  url: URL;
+  headers: Record<string, string>;
+  /** Makes the request a POST. */
+  body?: string | Uint8Array;
+  deadline: number;
+}
+
+export interface HttpResponse {
   status: number;
   headers: IncomingHttpHeaders;
-  /** Empty unless the status is 2xx. */
+  /** Empty unless a GET was answered with 2xx. */
   body: Buffer;
 }
 
-/** Idle sockets close sooner than most servers' five seconds, so that a request seldom races the server's close. */
-const KEEP_ALIVE = { keepAlive: true, timeout: 4 * SECOND, maxFreeSockets: 128 };
+/** Lenient parsing reads folded headers and LF-only lines. Its risk, smuggling, is to those who forward requests. */
+const PARSING = { insecureHTTPParser: true, maxHeaderSize: MAX_HEADER_SIZE };
 
-const formatSize = (bytes: number) =>
-  bytes >= 2 ** 20 ? `${+(bytes / 2 ** 20).toFixed(1)} MB` : `${+(bytes / 2 ** 10).toFixed(1)} KB`;
+const NO_BODY = Buffer.alloc(0);
+const NO_CONNECTION = ['ECONNREFUSED', 'ENETUNREACH', 'EHOSTUNREACH', 'ENETDOWN', 'EADDRNOTAVAIL', 'ETIMEDOUT'];
+const BAD_LENGTH = ['HPE_UNEXPECTED_CONTENT_LENGTH', 'HPE_INVALID_CONTENT_LENGTH'];
 
-const isConnected = (request: Request) =>
-  request.socket !== undefined && request.socket.bytesWritten > 0 && !request.socket.connecting;
+const isConnected = ({ socket }: ClientRequest) => Boolean(socket && !socket.connecting && socket.bytesWritten !== 0);
 
-function networkFailure(error: Error & { code?: string }, host: string): FetchError {
-  if (error.cause instanceof FetchError) return error.cause;
+function networkFailure(error: NodeJS.ErrnoException, host: string): FetchError {
+  if (error instanceof FetchError) return error;
   const { code = 'unknown error' } = error;
-  if (['ECONNREFUSED', 'ENETUNREACH', 'EHOSTUNREACH', 'ENETDOWN', 'EADDRNOTAVAIL', 'ETIMEDOUT'].includes(code)) {
-    return new FetchError('unreachable', `could not connect to ${host} (${code})`);
-  }
+  if (NO_CONNECTION.includes(code)) return new FetchError('unreachable', `could not connect to ${host} (${code})`);
   if (code === 'ECONNRESET') return new FetchError('broken', `${host} closed the connection before the response ended`);
   return new FetchError('broken', `the exchange with ${host} failed: ${error.message.slice(0, 200).trim()} (${code})`);
 }
 
-/** Single GETs under the address policy. It follows no redirect and keeps no cookie. */
-export function createTransport(clock: Clock, allowNetworks: string[]) {
-  const isAllowed = addressPolicy(allowNetworks);
-  // Agents of our own: a socket from a shared pool would skip the look-up, and so the policy.
-  const agent = { http: new HttpAgent(KEEP_ALIVE), https: new HttpsAgent(KEEP_ALIVE) };
-  const client = got.extend({
-    agent,
-    dnsLookup: guardedLookup(isAllowed),
-    followRedirect: false,
-    throwHttpErrors: false,
-    retry: { limit: 0 },
-  });
+/** Single requests under the address policy. It follows no redirect and keeps no cookie. */
+export function createTransport(clock: Clock, settings: NetworkSettings, lookup: Lookup) {
+  const agents = createAgents(settings, lookup);
   const inFlight = new Set<(error: FetchError) => void>();
   let isClosed = false;
 
-  function send(
-    url: URL,
-    headers: Record<string, string>,
-    reading: Reading,
-    deadline: number,
-    isRetry = false,
-  ): Promise<Answer> {
+  function start({ url, headers, body }: OutgoingRequest, isSecondTry: boolean): ClientRequest {
+    const pool = isSecondTry ? agents.secondTry : agents.pooled;
+    const [client, agent] = url.protocol === 'https:' ? [https, pool.https] : [http, pool.http];
+    const method = body === undefined ? 'GET' : 'POST';
+    const allHeaders = { ...headers, 'accept-encoding': ACCEPT_ENCODING };
+    return client.request(url, { ...PARSING, method, agent, headers: allHeaders }).end(body);
+  }
+
+  function exchange(outgoing: OutgoingRequest, options: ReadOptions, isSecondTry = false): Promise<HttpResponse> {
     return new Promise((resolve, reject) => {
       if (isClosed) throw stopping();
-      const literal = url.hostname.replace(/^\[|\]$/g, '');
-      if (isIP(literal) && !isAllowed(literal)) throw notPublic(literal);
-
-      const request = client.stream(url, isRetry ? { headers, agent: { http: false, https: false } } : { headers });
-      const cancelTimer = clock.after(deadline - clock.now(), () => {
-        const message = `${url.hostname} timed out after ${formatDuration(reading.timeout)}`;
+      const isGet = outgoing.body === undefined;
+      const request = start(outgoing, isSecondTry);
+      let response: IncomingMessage | undefined;
+      const cancelTimer = clock.after(outgoing.deadline - clock.now(), () => {
+        const message = `${outgoing.url.hostname} timed out after ${formatDuration(options.timeout)}`;
         fail(new FetchError(isConnected(request) ? 'broken' : 'unreachable', message));
       });
       const end = () => {
         cancelTimer();
-        inFlight.delete(fail);
-        request.destroy();
+        // A response that has come whole leaves its connection for the next request.
+        if (response?.complete) response.resume();
+        else request.destroy();
+        return inFlight.delete(fail);
       };
       const fail = (error: unknown) => {
         reject(error);
         end();
       };
       inFlight.add(fail);
-      request.on('error', (error: RequestError) => {
-        const wasIdleSocketClosed = error.code === 'ECONNRESET' && request.reusedSocket && !request.response;
-        if (!wasIdleSocketClosed) return fail(networkFailure(error, url.hostname));
-        // The only retry: the server hung up on a kept connection as we wrote to it, so a new one is opened.
-        end();
-        resolve(send(url, headers, reading, deadline, true));
+
+      request.on('error', (error: NodeJS.ErrnoException) => {
+        // Stray bytes after a whole response do not spoil it.
+        if (response?.complete) return;
+        const wasIdleSocketClosed = error.code === 'ECONNRESET' && request.reusedSocket;
+        const mayRepeatLength = isGet && BAD_LENGTH.includes(error.code ?? '');
+        if (response || isSecondTry || !(wasIdleSocketClosed || mayRepeatLength)) return fail(error);
+        if (end()) resolve(exchange(outgoing, options, true));
       });
-      request.once('response', (response: PlainResponse) => {
-        const succeed = (body: Buffer) => {
-          resolve({ status: response.statusCode, headers: response.headers, body });
-          end();
-        };
-        // A 304 is read to its empty end, which keeps the connection for the next request.
-        if (response.statusCode >= 300 && response.statusCode !== 304) return succeed(Buffer.alloc(0));
+      request.on('response', async (incoming) => {
+        response = incoming;
+        const { statusCode: status = 0, headers } = incoming;
+        const hasBody = isGet && status < 300;
         try {
-          reading.checkHeaders?.(response.headers);
-          readBody(request, reading, succeed, fail);
+          if (hasBody) options.checkHeaders?.(headers);
+          resolve({ status, headers, body: await (hasBody ? readBody(incoming, options) : NO_BODY) });
+          end();
         } catch (error) {
           fail(error);
         }
@@ -112,26 +106,16 @@ export function createTransport(clock: Clock, allowNetworks: string[]) {
     });
   }
 
+  const send = (outgoing: OutgoingRequest, options: ReadOptions): Promise<HttpResponse> =>
+    exchange(outgoing, options).catch((error) => {
+      throw networkFailure(error, outgoing.url.hostname);
+    });
+
   function close(): void {
     isClosed = true;
     for (const fail of inFlight) fail(stopping());
-    agent.http.destroy();
-    agent.https.destroy();
+    agents.close();
   }
 
   return { send, close };
-}
-
-function readBody(request: Request, reading: Reading, succeed: (body: Buffer) => void, fail: (error: Error) => void) {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  const finish = () => succeed(Buffer.concat(chunks, Math.min(size, reading.maxSize)));
-  request.once('end', finish);
-  request.on('data', (chunk: Buffer) => {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > reading.maxSize && !reading.truncate) {
-      fail(new FetchError('too_large', `the body is too large: over the limit of ${formatSize(reading.maxSize)}`));
-    } else if (size > reading.maxSize || reading.hasEnough?.(chunk)) finish();
-  });
 }

@@ -1,16 +1,16 @@
 import { hash } from 'node:crypto';
-import { HOUR, MINUTE } from '@freshet/clock';
-import { cacheCap, imageProxyCache } from '@freshet/db';
+import { MINUTE } from '@freshet/clock';
+import { imageProxyCache } from '@freshet/db';
 import {
-  cacheKey,
+  backOff,
+  CachedFetch,
   downloadSlots,
   FetchError,
-  fetchOnce,
+  failureIn,
   type Outbound,
+  REMEMBER_TRANSIENT,
   type Route,
-  shareInFlight,
 } from '@freshet/fetch';
-import { eq } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import { makeThumbnail, type Thumbnail } from './resize.ts';
 
@@ -31,10 +31,7 @@ interface Options extends Route {
 
 const ACCEPT = 'image/webp, image/jpeg, image/png, image/gif, image/avif;q=0.8, */*;q=0.1';
 const MEMORY_BYTES = 32 * 2 ** 20;
-
-/** A first failure is remembered briefly, and each further one four times as long. */
-const failureMemory = (failure: FetchError, count: number) =>
-  Math.min((failure.isRefusal ? 5 * MINUTE : MINUTE) * 4 ** (count - 1), 6 * HOUR);
+const REMEMBER_REFUSAL = 5 * MINUTE;
 
 function thumbnailIn(row: CacheRow | undefined): CachedThumbnail | undefined {
   if (!row?.webp || !row.width || !row.height || !row.thumbhash) return undefined;
@@ -48,16 +45,32 @@ export class Thumbnails {
     maxSize: MEMORY_BYTES,
     sizeCalculation: ({ webp }, source) => webp.length + source.length + 500,
   });
-  readonly #shareRead = shareInFlight<CacheRow | undefined>();
-  readonly #shareFetch = shareInFlight<CacheRow>();
-  readonly #inSlot = downloadSlots();
-  readonly #keepCap;
+  readonly #stored: CachedFetch<typeof imageProxyCache>;
 
   constructor(
     private readonly outbound: Outbound,
     private readonly options: Options,
   ) {
-    this.#keepCap = cacheCap(outbound.db, imageProxyCache, options.settings.imageCacheSize);
+    const { lane, urgent, settings, onMade } = options;
+    this.#stored = new CachedFetch(outbound, {
+      table: imageProxyCache,
+      lane,
+      urgent,
+      ttl: settings.imageTtl,
+      rememberFailure: (failure, count) => backOff(failure.isTransient ? REMEMBER_TRANSIENT : REMEMBER_REFUSAL, count),
+      maxBytes: settings.imageCacheSize,
+      slots: downloadSlots(),
+      timeout: settings.imageTimeout,
+      download: async (url) => {
+        const thumbnail = await makeThumbnail(await this.#download(url), settings.imageMaxPixels);
+        return { ...thumbnail, sizeBytes: thumbnail.webp.length };
+      },
+      noValue: { webp: null, width: null, height: null, thumbhash: null, sizeBytes: 0 },
+      async onStored(source, row) {
+        const made = !row.failure && thumbnailIn(row);
+        if (made) await onMade?.(source, made);
+      },
+    });
   }
 
   /** For a viewer: an expired thumbnail is given at once, and refreshed for the next one. */
@@ -68,7 +81,7 @@ export class Thumbnails {
       this.options.onRead?.('memory');
       return remembered;
     }
-    const stored = thumbnailIn(await this.#shareRead(source, () => this.#read(source)));
+    const stored = thumbnailIn(await this.#stored.read(source));
     this.options.onRead?.(stored ? 'database' : 'origin');
     const thumbnail = stored ?? (await this.ensure(source));
     this.#memory.set(source, thumbnail);
@@ -79,58 +92,10 @@ export class Thumbnails {
 
   /** Downloads the image unless the cache is fresh. While the publisher fails, the last good thumbnail stands. */
   async ensure(source: string): Promise<CachedThumbnail> {
-    const row = await this.#shareFetch(source, () => this.#fill(source));
+    const row = await this.#stored.get(source);
     const thumbnail = thumbnailIn(row);
     if (thumbnail) return thumbnail;
-    throw row.failure
-      ? FetchError.fromStored(row.failure)
-      : new Error('a cached image has neither bytes nor a failure');
-  }
-
-  async #read(source: string): Promise<CacheRow | undefined> {
-    const key = cacheKey(source);
-    const [row] = await this.outbound.db.select().from(imageProxyCache).where(eq(imageProxyCache.key, key));
-    return row;
-  }
-
-  #fill(source: string): Promise<CacheRow> {
-    const { lane, urgent, settings } = this.options;
-    const url = new URL(source);
-    let last: CacheRow | undefined;
-    return fetchOnce(this.outbound, {
-      url,
-      purpose: 'image',
-      lane,
-      urgent,
-      timeout: settings.imageTimeout,
-      gate: (download) => this.#inSlot(url.hostname, download),
-      cached: async () => {
-        last = await this.#read(source);
-        return last && +last.expiresAt > this.outbound.clock.now() ? last : undefined;
-      },
-      fetchAndCache: () => this.#refresh(source, last),
-    });
-  }
-
-  async #refresh(source: string, last: CacheRow | undefined): Promise<CacheRow> {
-    const { db, clock } = this.outbound;
-    const { settings, onMade } = this.options;
-    const result = await this.#download(new URL(source))
-      .then((bytes) => makeThumbnail(bytes, settings.imageMaxPixels))
-      .catch(FetchError.ofPublisher);
-
-    const now = clock.now();
-    const failureCount = result instanceof FetchError ? (last?.failureCount ?? 0) + 1 : 0;
-    const set =
-      result instanceof FetchError
-        ? { failure: result.toStored(), expiresAt: new Date(now + failureMemory(result, failureCount)) }
-        : { ...result, failure: null, expiresAt: new Date(now + settings.imageTtl), sizeBytes: result.webp.length };
-    const empty = { sizeBytes: 0, width: null, height: null, thumbhash: null, webp: null };
-    const row = { ...(last ?? empty), ...set, key: cacheKey(source), checkedAt: new Date(now), failureCount };
-    await db.insert(imageProxyCache).values(row).onConflictDoUpdate({ target: imageProxyCache.key, set: row });
-    await this.#keepCap(row.sizeBytes);
-    if (!(result instanceof FetchError)) await onMade?.(source, result);
-    return row;
+    throw failureIn(row) ?? new Error('a cached image has neither bytes nor a failure');
   }
 
   /** A host that refuses hot-linking gets one retry, with its own origin as the Referer. */

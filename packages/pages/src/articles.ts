@@ -1,9 +1,7 @@
 import { MINUTE } from '@freshet/clock';
-import { articleCache, cacheCap } from '@freshet/db';
-import type { Lane, Outbound } from '@freshet/fetch';
-import { cacheKey, downloadSlots, FetchError, fetchOnce, shareInFlight } from '@freshet/fetch';
+import { articleCache } from '@freshet/db';
+import { CachedFetch, downloadSlots, failureIn, type Lane, type Outbound } from '@freshet/fetch';
 import type { Settings } from '@freshet/settings';
-import { eq } from 'drizzle-orm';
 import { startExtractor } from './extractor.ts';
 
 type CacheRow = typeof articleCache.$inferSelect;
@@ -13,87 +11,52 @@ export type Articles = ReturnType<typeof startArticles>;
 /** A fault that may pass is not remembered at all: someone is waiting, and may try again. */
 const REMEMBER_REFUSAL = 10 * MINUTE;
 
-/** The article cache, and the fetching and extraction that fill it. */
-export function startArticles(
-  context: Outbound & { settings: Settings; onDemandLane: Lane },
-  onRead: (from: 'database' | 'origin') => void,
-) {
-  const { db, clock, fetchPage, settings, onDemandLane: lane } = context;
-  const extractor = startExtractor(clock, settings.articleTimeout);
-  const keepCap = cacheCap(db, articleCache, settings.articleCacheSize);
-  const share = shareInFlight<CacheRow>();
-  const inSlot = downloadSlots();
+interface Options {
+  lane: Lane;
+  /** Called when `get` has found where an article is. */
+  onRead?(from: 'database' | 'origin'): void;
+}
 
-  async function download(url: URL): Promise<Article> {
-    const page = await fetchPage(url, {
-      lane,
-      hasTurn: true,
-      timeout: settings.articleTimeout,
-      maxSize: settings.articleMaxSize,
-    });
+/** The article cache as one lane sees it, and the fetching and extraction that fill it. */
+export function startArticles(context: Outbound & { settings: Settings }, { lane, onRead }: Options) {
+  const { clock, fetchPage, settings } = context;
+  const extractor = startExtractor(clock, settings.articleTimeout);
+
+  async function download(url: URL) {
+    const limits = { timeout: settings.articleTimeout, maxSize: settings.articleMaxSize };
+    const page = await fetchPage(url, { lane, hasTurn: true, ...limits });
     const extracted = await extractor.extract({
       bytes: page.body,
       url: page.url.href,
       contentType: page.headers['content-type'],
     });
-    return { ...extracted, url: page.url.href };
+    const sizeBytes = Buffer.byteLength(extracted.contentHtml) + Buffer.byteLength(extracted.contentText);
+    return { article: { ...extracted, url: page.url.href }, sizeBytes };
   }
 
-  async function refresh(url: URL, last: CacheRow | undefined): Promise<CacheRow> {
-    const result = await download(url).catch(FetchError.ofPublisher);
-    const now = clock.now();
-    const outcome =
-      result instanceof FetchError
-        ? {
-            article: last?.article ?? null,
-            sizeBytes: last?.sizeBytes ?? 0,
-            failure: result.toStored(),
-            expiresAt: new Date(Math.max(now + (result.isRefusal ? REMEMBER_REFUSAL : 0), +(last?.expiresAt ?? 0))),
-          }
-        : {
-            article: result,
-            sizeBytes: Buffer.byteLength(result.contentHtml) + Buffer.byteLength(result.contentText),
-            failure: null,
-            expiresAt: new Date(now + settings.articleTtl),
-          };
-    const row = { ...outcome, key: cacheKey(url.href), checkedAt: new Date(now) };
-    await db.insert(articleCache).values(row).onConflictDoUpdate({ target: articleCache.key, set: row });
-    await keepCap(row.sizeBytes);
-    return row;
-  }
+  const cache = new CachedFetch(context, {
+    table: articleCache,
+    lane,
+    ttl: settings.articleTtl,
+    rememberFailure: (failure) => (failure.isTransient ? 0 : REMEMBER_REFUSAL),
+    maxBytes: settings.articleCacheSize,
+    slots: downloadSlots(),
+    // Once for the download, and once for the extraction.
+    timeout: 2 * settings.articleTimeout,
+    download,
+    noValue: { article: null, sizeBytes: 0 },
+  });
 
-  function load(url: URL, force: boolean): Promise<CacheRow> {
+  /**
+   * Throws a FetchError when the page cannot be had. Unless `force` is set, the last good article stands in for it.
+   * An article that was fetched before `notBefore` is fetched again.
+   */
+  async function get(url: URL, { force = false, notBefore = 0 } = {}): Promise<Article> {
     const askedAt = clock.now();
-    let last: CacheRow | undefined;
-    return fetchOnce(context, {
-      url,
-      purpose: 'article',
-      lane,
-      gate: (work) => inSlot(url.hostname, work),
-      // Once for the download, and once for the extraction.
-      timeout: 2 * settings.articleTimeout,
-      async cached() {
-        [last] = await db
-          .select()
-          .from(articleCache)
-          .where(eq(articleCache.key, cacheKey(url.href)));
-        // What another copy fetched while we waited is as good as our own fetch.
-        if (!last || (+last.checkedAt <= askedAt && (force || +last.expiresAt <= clock.now()))) return undefined;
-        onRead('database');
-        return last;
-      },
-      fetchAndCache() {
-        onRead('origin');
-        return refresh(url, last);
-      },
-    });
-  }
-
-  /** Throws a FetchError when the page cannot be had. Unless `force` is set, the last good article stands in for it. */
-  async function get(url: URL, force: boolean): Promise<Article> {
-    const { article, failure } = await share(`${force} ${url.href}`, () => load(url, force));
-    if (article && !(force && failure)) return article;
-    throw failure ? FetchError.fromStored(failure) : new Error('a cached page has neither an article nor a failure');
+    const row = await cache.get(url.href, { notBefore: force ? askedAt : notBefore });
+    onRead?.(+row.checkedAt < askedAt ? 'database' : 'origin');
+    if (row.article && !(force && row.failure)) return row.article;
+    throw failureIn(row) ?? new Error('a cached page has neither an article nor a failure');
   }
 
   return { get, textOf: extractor.textOf, close: extractor.close };

@@ -38,7 +38,7 @@ export async function startFeeds(options: FeedsOptions) {
     ...options,
     thumbnails,
     collector: createClient(CollectorService, collector.transport),
-    articles: startArticles(options, (from) => reads.inc({ cache: 'article', from })),
+    articles: startArticles(options, { lane: onDemandLane, onRead: (from) => reads.inc({ cache: 'article', from }) }),
     prefetcher: createPrefetcher(options, thumbnails),
     head: new HeadWatcher(options),
     changesInFlight: new Map(),

@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from '@freshet/clock';
+import { DAY, MINUTE, SECOND } from '@freshet/clock';
 import { page, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { failureOf } from './scenes.ts';
@@ -33,6 +33,11 @@ test('robots.txt applies path by path, as RFC 9309 says', async () => {
       ['/%E8%A8%98%E4%BA%8B', '/%E6%97%A5'],
     ],
     ['User-agent: *\nDisallow: /%62%61%7A\nDisallow: /~ada\nDisallow: /a%2Fb', ['/a/b'], ['/baz', '/%7Eada', '/a%2fb']],
+    [
+      'User-agent: *\nDisallow: /*?f[\nDisallow: /a|b\nDisallow: /*%5Bx',
+      ['/a?f'],
+      ['/s?f[0]=1', '/s?f%5B0%5D', '/a|b', '/b[x'],
+    ],
     ['Disallow: /', ['/a'], []],
     // The size limit falls just after the slash of the last rule.
     [`User-agent: *\n${padding(500 * 1024 - 38)}Disallow: /a\nDisallow: /cut`, ['/b'], ['/a']],
@@ -69,6 +74,6 @@ test('a 4xx for robots.txt allows everything, and a 5xx nothing until it recover
   for (const path of ['/a', '/b']) expect(await site.read(path)).toMatch(/^Unavailable: .*robots\.txt/);
   expect(site.requests).toHaveLength(1);
   site.serve('/robots.txt', { status: 404 });
-  freshet.clock.advance(MINUTE);
+  freshet.clock.advance(10 * SECOND);
   expect(await site.read('/a')).toBe('no failure');
 });

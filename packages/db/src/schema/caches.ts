@@ -10,6 +10,8 @@ const cacheEntry = () => ({
   /** The publisher is not asked again before this. */
   expiresAt: instant('expires_at').notNull(),
   failure: jsonb('failure').$type<StoredFailure>(),
+  /** Failures in a row. */
+  failureCount: integer('failure_count').notNull().default(0),
   sizeBytes: integer('size_bytes').notNull().default(0),
 });
 
@@ -17,7 +19,6 @@ export const imageProxyCache = pgTable(
   'image_proxy_cache',
   {
     ...cacheEntry(),
-    failureCount: integer('failure_count').notNull().default(0),
     width: integer('width'),
     height: integer('height'),
     thumbhash: bytea('thumbhash'),
@@ -54,3 +55,5 @@ export const ogpCache = pgTable(
 );
 
 export type CacheTable = typeof imageProxyCache | typeof articleCache | typeof ogpCache;
+
+export type CacheEntry = Pick<CacheTable['$inferSelect'], keyof ReturnType<typeof cacheEntry>>;

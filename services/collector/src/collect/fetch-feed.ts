@@ -1,11 +1,10 @@
 import { hash } from 'node:crypto';
 import type { FeedDocumentRow, FeedLinkRow } from '@freshet/db';
-import { FetchError, type Fetched } from '@freshet/fetch';
+import { cacheLifetime, FetchError, type Fetched } from '@freshet/fetch';
 import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/links';
 import { PARSER_VERSION } from '../parse/feed.ts';
 import type { PollContext } from './context.ts';
 import type { Document } from './document.ts';
-import { cacheLifetime } from './schedule.ts';
 import { windowOf } from './window.ts';
 
 /** What a poll needs to know of a link, which may not be stored yet. */

@@ -1,5 +1,4 @@
-import type { IncomingHttpHeaders } from 'node:http';
-import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
+import { DAY, HOUR, MINUTE } from '@freshet/clock';
 import type { AvailabilityRow } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
@@ -39,14 +38,6 @@ const MAX_JITTER = 0.1;
 /** Only these may disable a link. A 403 is not one: a firewall's mood must not switch feeds off. */
 const isPersistent = ({ kind, status = 0 }: FetchError) =>
   kind === 'wrong_type' || PERSISTENT_STATUSES.includes(status);
-
-/** How long a response says that it stays fresh. Expires is read against the publisher's own clock. */
-export function cacheLifetime(headers: IncomingHttpHeaders, now: number): number {
-  const maxAge = headers['cache-control']?.match(/(?:^|[\s,])max-age="?(\d+)/i)?.[1];
-  if (maxAge) return Number(maxAge) * SECOND;
-  const sentAt = Date.parse(headers.date ?? '');
-  return Math.max(Date.parse(headers.expires ?? '') - (Number.isNaN(sentAt) ? now : sentAt), 0) || 0;
-}
 
 const baseInterval = ({ ownInterval, interval }: PollTiming) =>
   ownInterval ?? (interval === Infinity ? DEFAULT_INTERVAL : interval);

@@ -23,7 +23,7 @@ const MAX_ERROR_LENGTH = 300;
 /** When a task that failed is tried again: after 30 s, then 2, 8 and 32 minutes. Undefined when it is given up. */
 export function nextAttemptAt(error: unknown, attempts: number, now: number): number | undefined {
   const failure = error instanceof FetchError ? error : undefined;
-  if (failure?.isRefusal || attempts >= MAX_ATTEMPTS) return undefined;
+  if ((failure && !failure.isTransient) || attempts >= MAX_ATTEMPTS) return undefined;
   return Math.max(now + FIRST_RETRY * 4 ** (attempts - 1), failure?.retryAt ?? 0);
 }
 

@@ -29,7 +29,7 @@ function findItems({ db }: Context, where: SQL | undefined) {
 async function fromPage(context: Context, address: string, force: boolean, itemsOfPage: Item[]): Promise<Article> {
   const url = new URL(address);
   url.hash = url.username = url.password = '';
-  const article = await context.articles.get(url, force);
+  const article = await context.articles.get(url, { force });
   await fillItems(
     context,
     itemsOfPage.filter((item) => !item.ogImageUrl),

@@ -3,5 +3,5 @@ export { isRealImage } from './image-kind.ts';
 export { hasImageInHead, type Ogp, readOgp } from './ogp.ts';
 export { type Sanitized, sanitize } from './sanitize.ts';
 export { firstImage, rewriteImages } from './sanitized-images.ts';
-export { htmlToText } from './to-text.ts';
+export { htmlToParagraphs, htmlToText } from './to-text.ts';
 export { httpUrl } from './url.ts';

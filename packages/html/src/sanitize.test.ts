@@ -45,7 +45,7 @@ describe('safety', () => {
       ...['<!--', '-->', '<![CDATA[', '<', '>', '"', '&', '\0', '&#1;', '\ud800', 'word'],
     ];
     const tag =
-      /<(\/?)(p|a|b|li|td|img|span|table|details)(?: (?:(?:href|src)="https:[^"<>]*"|(?:rel|alt|title)="[^"<>]*"))*( \/)?>/g;
+      /<(\/?)(p|a|b|li|td|img|span|table|details|div|math|mtext|mrow)(?: (?:(?:href|src)="https:[^"<>]*"|(?:rel|alt|title)="[^"<>]*"))*( \/)?>/g;
     fc.assert(
       fc.property(fc.array(fc.constantFrom(...fragments), { maxLength: 25, size: 'max' }), (parts) => {
         const html = clean(parts.join(''));
@@ -111,7 +111,7 @@ describe('markup', () => {
   test('the text separates blocks, joins inline runs and keeps the layout of code', () => {
     const html =
       '<h1>A</h1><p>b<b>c</b>\n d<br>&amp;lt;</p><table><tr><td>1<td>2</table><pre>x\n  y</pre><ruby>大<rt>おお</rt></ruby>潮';
-    expect(sanitize(html, BASE).text).toBe('A\n\nbc d\n&lt;\n\n1 2\n\nx\n  y\n\n大潮');
+    expect(sanitize(html, BASE).text).toBe('A\n\nbc d\n&lt;\n\n1 | 2\n\nx\n  y\n\n大潮');
   });
 });
 

@@ -1,49 +1,21 @@
-import { Tokenizer } from 'htmlparser2';
 import { oneLine } from './characters.ts';
-import { SEPARATORS } from './elements.ts';
+import { rewrite } from './clean/rewriter.ts';
+import { parseHtml, unlessTooComplex } from './parse.ts';
+import { flatText } from './text/flat.ts';
+import { layOut } from './text/layout.ts';
 
-const NOT_TEXT = new Set(['script', 'style', 'template', 'iframe', 'noembed', 'noframes']);
-const ignore = () => {};
+/** Text shows no URL, but a relative link must still count as a link. */
+const ANY_BASE = 'https://base.invalid/';
 
-/** One line of plain text, with entities decoded once. Works on tokens, so nesting costs nothing. */
-export function htmlToText(html: string): string {
-  if (!/[<&]/.test(html)) return oneLine(html);
-
-  let text = '';
-  let skipping = '';
-  const tokenizer = new Tokenizer(
-    {},
-    {
-      ontext(start, end) {
-        if (!skipping) text += html.slice(start, end);
-      },
-      ontextentity(codePoint) {
-        if (!skipping) text += String.fromCodePoint(codePoint);
-      },
-      onopentagname(start, end) {
-        const name = html.slice(start, end).toLowerCase();
-        if (!skipping && NOT_TEXT.has(name)) skipping = name;
-        if (SEPARATORS.has(name)) text += ' ';
-      },
-      onclosetag(start, end) {
-        const name = html.slice(start, end).toLowerCase();
-        if (name === skipping) skipping = '';
-        if (SEPARATORS.has(name)) text += ' ';
-      },
-      onattribdata: ignore,
-      onattribend: ignore,
-      onattribentity: ignore,
-      onattribname: ignore,
-      oncdata: ignore,
-      oncomment: ignore,
-      ondeclaration: ignore,
-      onend: ignore,
-      onopentagend: ignore,
-      onprocessinginstruction: ignore,
-      onselfclosingtag: ignore,
-    },
+/** Any HTML as plain text, with a blank line between blocks. */
+export function htmlToParagraphs(html: string): string {
+  return unlessTooComplex(
+    () => layOut(rewrite(parseHtml(html), ANY_BASE)),
+    () => flatText(html),
   );
-  tokenizer.write(html);
-  tokenizer.end();
-  return oneLine(text);
+}
+
+/** Any HTML as one line of plain text, with entities decoded once. */
+export function htmlToText(html: string): string {
+  return oneLine(/[<&]/.test(html) ? htmlToParagraphs(html) : html);
 }

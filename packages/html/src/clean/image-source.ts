@@ -1,13 +1,12 @@
-import type { Attributes } from 'sanitize-html';
-import { isTrackingPixel } from './image-kind.ts';
-import { httpUrl } from './url.ts';
+import { isTrackingPixel } from '../image-kind.ts';
+import type { Attributes } from '../tree.ts';
+import { httpUrl } from '../url.ts';
 
 /** Wide enough for a reading column on a dense screen. */
 const WANTED_WIDTH = 1200;
 /** A `2x` candidate is compared with `w` candidates as if the image were laid out this wide. */
 const ASSUMED_WIDTH = 600;
-/** Best first. Where a lazy loader is at work, `src` and `srcset` hold only a placeholder. */
-const SOURCES = [
+const LAZY_SOURCES = [
   'data-srcset',
   'data-lazy-srcset',
   'data-src',
@@ -16,9 +15,9 @@ const SOURCES = [
   'data-original-src',
   'data-actualsrc',
   'data-lazy',
-  'srcset',
-  'src',
 ];
+/** Best first. Where a lazy loader is at work, `src` and `srcset` hold only a placeholder. */
+const SOURCES = [...LAZY_SOURCES, 'srcset', 'src'];
 /** A URL may hold commas, so a candidate ends only at a comma that touches white space or follows a descriptor. */
 const CANDIDATE = /([^\s,]\S*)(?:(?<=,)|\s*([^,]*))/g;
 
@@ -32,6 +31,8 @@ export function imageSource(attributes: Attributes, baseUrl: string): string {
   }
   return '';
 }
+
+export const isLazy = (attributes: Attributes): boolean => LAZY_SOURCES.some((name) => attributes[name]);
 
 export function isInvisible({ width = '', height = '', style = '' }: Attributes): boolean {
   const speck = /^[0-2](?:px)?$/;

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import type { Element } from '../tree.ts';
+
+/**
+ * Joins the links within one piece of content, such as footnotes, to their targets. Only a target keeps an id, under a
+ * prefix made from the content's address: it can shadow no global of a host page, and no id of another item there.
+ */
+export class Anchors {
+  readonly #baseUrl: string;
+  readonly #targets = new Map<string, Element>();
+  readonly #links: Element[] = [];
+
+  constructor(baseUrl: string) {
+    this.#baseUrl = baseUrl;
+  }
+
+  addTarget(name: string, target: Element): void {
+    if (!this.#targets.has(name)) this.#targets.set(name, target);
+  }
+
+  addLink(link: Element): void {
+    if (link.properties.href?.includes('#')) this.#links.push(link);
+  }
+
+  /** A link whose target is not in the content goes on pointing at the publisher's page. */
+  join(): void {
+    if (this.#links.length === 0 || this.#targets.size === 0) return;
+    const page = `${URL.parse('#', this.#baseUrl)?.href ?? '#'}`;
+    const prefix = `freshet-${createHash('sha256').update(page).digest('hex').slice(0, 6)}`;
+    let count = 0;
+    for (const link of this.#links) {
+      const { href = '', title } = link.properties;
+      const target = href.startsWith(page) && this.#targets.get(decoded(href.slice(page.length)));
+      if (!target) continue;
+      target.properties.id ??= `${prefix}-${++count}`;
+      const { id } = link.properties;
+      link.properties = { href: `#${target.properties.id}`, ...(title && { title }), ...(id && { id }) };
+    }
+  }
+}
+
+function decoded(fragment: string): string {
+  try {
+    return decodeURIComponent(fragment);
+  } catch {
+    return fragment;
+  }
+}

@@ -1,0 +1,72 @@
+import { DROPPED, MATH_LAYOUTS, MATH_TOKENS } from '../elements.ts';
+import { type Element, element, find, isBlank, type Node, rawText, text } from '../tree.ts';
+
+/** The wrappers in which KaTeX, MathJax and MediaWiki put a formula twice: as MathML, and drawn. */
+const RENDERER_CLASS = /(?:^|\s)(?:katex|katex-display|MathJax(?:_CHTML|_SVG)?|mwe-math-element)(?:$|\s)/;
+
+/** XHTML may give MathML a prefix, as in `mml:mi`. */
+const localName = ({ tagName }: Element) => tagName.slice(tagName.indexOf(':') + 1);
+const isMath = (candidate: Element) => candidate.tagName === 'math' || candidate.tagName.endsWith(':math');
+
+/** The formula that an element stands for, as plain MathML with any TeX source in `alttext`. */
+export function formulaOf(source: Element): Element | undefined {
+  const classes = source.properties.class;
+  const math = isMath(source) ? source : classes && RENDERER_CLASS.test(classes) && find(source, isMath);
+  if (!math) return undefined;
+  const annotation = find(
+    math,
+    (inner) => localName(inner) === 'annotation' && /tex/i.test(inner.properties.encoding ?? ''),
+  );
+  const tex = annotation ? rawText(annotation) : (math.properties.alttext ?? '');
+  const isBlock = math.properties.display === 'block' || /katex-display/.test(classes ?? '');
+  return formula(tex, isBlock, layoutChildren(math));
+}
+
+/** MathJax 2 keeps a formula's source in a script. */
+export function formulaInScript(script: Element): Element | undefined {
+  const type = script.properties.type ?? '';
+  if (!type.startsWith('math/tex')) return undefined;
+  const tex = rawText(script)
+    .replaceAll('&lt;', '<')
+    .replace(/(?:% ?)?(?:<!\[CDATA\[|\]\]>)/g, '')
+    .trim();
+  return formula(tex, type.includes('display'), [element('mtext', {}, [text(tex)])]);
+}
+
+function formula(tex: string, isBlock: boolean, children: Node[]): Element {
+  const alttext = tex.trim();
+  return element('math', { ...(isBlock && { display: 'block' }), ...(alttext && { alttext }) }, children);
+}
+
+function layoutChildren(parent: Element): Element[] {
+  return parent.children.flatMap((node) => {
+    if (node.type === 'text') return isBlank(node) ? [] : element('mtext', {}, [node]);
+    const name = localName(node);
+    if (DROPPED.has(name)) return [];
+    const { id: _, ...attributes } = node.properties;
+    if (MATH_TOKENS.has(name)) return element(name, attributes, [text(tokenText(node))]);
+    if (MATH_LAYOUTS.has(name)) return element(name, attributes, layoutChildren(node));
+    if (name === 'mfenced') return fenced(node);
+    if (name === 'mlabeledtr') return element('mtr', {}, layoutChildren(node));
+    const children = layoutChildren(node);
+    // Its parent counts its children, so it must stay one child.
+    return children.length === 1 ? children : element('mrow', {}, children);
+  });
+}
+
+function tokenText(node: Node): string {
+  if (node.type === 'text') return node.value;
+  return DROPPED.has(node.tagName) ? '' : node.children.map(tokenText).join('');
+}
+
+/** Browsers no longer draw the brackets of `mfenced`. */
+function fenced(source: Element): Element {
+  const { open = '(', close = ')', separators = ',' } = source.properties;
+  const operator = (sign: string) => element('mo', {}, [text(sign)]);
+  const signs = [...separators.replace(/\s/g, '')];
+  const terms = layoutChildren(source).flatMap((term, index) => {
+    const sign = signs[index - 1] ?? signs.at(-1);
+    return index > 0 && sign ? [operator(sign), term] : [term];
+  });
+  return element('mrow', {}, [operator(open), ...terms, operator(close)]);
+}

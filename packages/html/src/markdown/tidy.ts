@@ -1,0 +1,63 @@
+import type { Nodes, Paragraph, Parents, PhrasingContent, RootContent } from 'mdast';
+
+const isSpace = (node?: Nodes) => node?.type === 'break' || (node?.type === 'text' && node.value.trim() === '');
+
+/** Moves or drops the spacing that HTML tolerates and that Markdown could only write as escapes. */
+export function tidy(parent: Parents): void {
+  const children = parent.children.flatMap((node): RootContent[] => {
+    if ('children' in node) tidy(node);
+    if (node.type === 'paragraph') return splitAtBlankLines(node);
+    if (node.type === 'heading' || node.type === 'tableCell') trim(node.children);
+    if (node.type === 'heading' && node.children.length === 0) return [];
+    if (node.type !== 'strong' && node.type !== 'emphasis' && node.type !== 'delete' && node.type !== 'link')
+      return [node];
+    const { before, after } = trim(node.children);
+    return node.children.length > 0 ? [...before, node, ...after] : [...before, ...after];
+  });
+  Object.assign(parent, { children: joinNeighbours(children) });
+}
+
+/** Two runs of one kind that touch would be written with their markers touching, which means something else. */
+function joinNeighbours(nodes: RootContent[]): RootContent[] {
+  const joined: RootContent[] = [];
+  for (const node of nodes) {
+    const last = joined.at(-1);
+    const isRun = node.type === 'text' || node.type === 'inlineCode' || node.type === 'inlineMath';
+    if (isRun && node.value === '') continue;
+    if (isRun && last?.type === node.type) last.value += node.type === 'inlineMath' ? ` ${node.value}` : node.value;
+    else joined.push(node);
+  }
+  return joined;
+}
+
+/** Takes the white space and line breaks off both ends, and returns them. */
+function trim(nodes: PhrasingContent[]) {
+  const start = nodes.findIndex((node) => !isSpace(node));
+  const before = nodes.splice(0, start < 0 ? nodes.length : start);
+  const after = nodes.splice(nodes.findLastIndex((node) => !isSpace(node)) + 1);
+  const [first, last] = [nodes[0], nodes.at(-1)];
+  if (first?.type === 'text' && /^\s/.test(first.value)) {
+    first.value = first.value.trimStart();
+    before.push({ type: 'text', value: ' ' });
+  }
+  if (last?.type === 'text' && /\s/.test(last.value.slice(-1))) {
+    last.value = last.value.trimEnd();
+    after.unshift({ type: 'text', value: ' ' });
+  }
+  return { before, after };
+}
+
+/** Two line breaks in a row are how many publishers end a paragraph. */
+function splitAtBlankLines({ children }: Paragraph): Paragraph[] {
+  let paragraph: PhrasingContent[] = [];
+  const paragraphs = [paragraph];
+  for (const node of children) {
+    const followsBreak = paragraph.at(-1)?.type === 'break';
+    if (followsBreak && node.type === 'break') {
+      paragraph = [];
+      paragraphs.push(paragraph);
+    } else if (!(followsBreak && isSpace(node))) paragraph.push(node);
+  }
+  paragraphs.forEach(trim);
+  return paragraphs.filter((nodes) => nodes.length > 0).map((nodes) => ({ type: 'paragraph', children: nodes }));
+}

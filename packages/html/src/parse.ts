@@ -1,0 +1,67 @@
+import { Parser } from 'htmlparser2';
+import { names } from './elements.ts';
+import { escapeStrayBrackets } from './stray-brackets.ts';
+import { type Element, element, text } from './tree.ts';
+
+/** The parser's work for each tag grows with the depth, so a bound on depth keeps the whole linear. */
+const MAX_DEPTH = 200;
+/** Bounds the memory of a tree. */
+const MAX_ELEMENTS = 200_000;
+
+const HOLDERS = new Map([
+  ['td', names('tr table')],
+  ['th', names('tr table')],
+  ['tr', names('thead tbody tfoot table')],
+  ['li', names('ul ol menu td th')],
+]);
+
+export class TooComplexError extends Error {}
+
+/** An element that holds the parsed markup. Throws a TooComplexError past the limits. */
+export function parseHtml(html: string): Element {
+  const root = element('div');
+  const ancestors: Element[] = [];
+  let parent = root;
+  let count = 0;
+  new Parser(
+    {
+      onopentag(name, attributes) {
+        const child = element(name, attributes);
+        holderOf(name, parent, ancestors).children.push(child);
+        if (ancestors.push(parent) > MAX_DEPTH || ++count > MAX_ELEMENTS) throw new TooComplexError();
+        parent = child;
+      },
+      ontext(value) {
+        const last = parent.children.at(-1);
+        if (last?.type === 'text') last.value += value;
+        else parent.children.push(text(value));
+      },
+      onclosetag() {
+        parent = ancestors.pop() ?? root;
+      },
+    },
+    // Feeds carry XHTML, where <iframe/> is complete and must not swallow the rest.
+    { recognizeSelfClosing: true },
+  ).end(escapeStrayBrackets(html));
+  return root;
+}
+
+/**
+ * Where a new element belongs. A browser ends a cell, a row or a list item at the start of the next one, but the parser
+ * does not when something is still open inside it.
+ */
+function holderOf(name: string, parent: Element, ancestors: Element[]): Element {
+  const holders = HOLDERS.get(name);
+  if (!holders || holders.has(parent.tagName)) return parent;
+  return ancestors.findLast(({ tagName }) => holders.has(tagName)) ?? parent;
+}
+
+/** The result of `work`, or of `fallback` when the markup is past a limit. */
+export function unlessTooComplex<T>(work: () => T, fallback: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TooComplexError) return fallback();
+    throw error;
+  }
+}

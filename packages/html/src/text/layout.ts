@@ -1,0 +1,144 @@
+import { printable } from '../characters.ts';
+import { BLOCKS } from '../elements.ts';
+import { isFormula } from '../image-kind.ts';
+import { type Grid, gridOf, outsideCells } from '../table.ts';
+import { type Element, findTag, type Node } from '../tree.ts';
+import { formulaText } from './formula.ts';
+import { EMBED_LABEL, footnoteMark, subscript, superscript } from './marks.ts';
+
+const LOOSE_SPACE = /[ \t\n\f\r]{2,}|[\t\n\f\r]/g;
+/** All but the indentation of a first line of code. */
+const LEADING_SPACE = /^\s*[^\S \t] ?/;
+
+/** What stands between an element's text and its neighbours'. Inline elements have no entry. */
+const SEPARATORS: ReadonlyMap<string, string> = new Map([
+  ...[...BLOCKS].map((name) => [name, '\n\n'] as const),
+  ...['br', 'li', 'tr', 'dt', 'dd'].map((name) => [name, '\n'] as const),
+  ...['td', 'th', 'img'].map((name) => [name, ' '] as const),
+]);
+
+/** The plain text of rewritten content: a blank line between blocks, and white space kept only in code. */
+export function layOut(content: Element): string {
+  return printable(new Layout().addAll(content.children)).replace(LEADING_SPACE, '').trimEnd();
+}
+
+const inOneLine = (parent: Element) => new Layout().addAll(parent.children).replace(/\s+/g, ' ').trim();
+const verbatim = (pre: Element) =>
+  new Layout({ keepsSpace: true })
+    .addAll(pre.children)
+    .replace(/^\r?\n/, '')
+    .trimEnd();
+
+class Layout {
+  #text = '';
+  /** Written only when more text follows, so empty blocks leave no trace. */
+  #separator = '';
+  readonly #keepsSpace: boolean;
+
+  constructor({ keepsSpace = false } = {}) {
+    this.#keepsSpace = keepsSpace;
+  }
+
+  addAll(nodes: Node[]): string {
+    for (const node of nodes) {
+      if (node.type === 'text') this.#addText(node.value);
+      else this.#addElement(node);
+    }
+    return this.#text;
+  }
+
+  #addElement(element: Element): void {
+    const separator =
+      element.tagName === 'math' && element.properties.display ? '\n\n' : SEPARATORS.get(element.tagName);
+    if (separator) this.#separate(separator);
+    this.#addContent(element);
+    if (separator) this.#separate(separator);
+  }
+
+  #addContent(element: Element): void {
+    const { tagName, properties, children } = element;
+    switch (tagName) {
+      // Ruby readings would split the words that they annotate.
+      case 'rt':
+      case 'rp':
+        return;
+      case 'a':
+        if (EMBED_LABEL in properties) return;
+        if (isMarkInLink(element))
+          this.#addMarked(element, footnoteMark, inOneLine(findTag(element, 'sup') ?? element));
+        else this.addAll(children);
+        return;
+      case 'sup':
+        this.#addMarked(element, findTag(element, 'a') ? footnoteMark : superscript);
+        return;
+      case 'sub':
+        this.#addMarked(element, subscript);
+        return;
+      case 's':
+      case 'del':
+        this.#addMarked(element, (words) => words && `~~${words}~~`);
+        return;
+      case 'q':
+        this.#addMarked(element, (words) => (/^[\p{Pi}"'„]/u.test(words) ? words : `“${words}”`));
+        return;
+      case 'math':
+        this.#write(formulaText(element));
+        return;
+      case 'img':
+        if (properties.alt && isFormula(properties.src ?? '')) this.#addText(properties.alt);
+        return;
+      case 'pre':
+        this.#write(verbatim(element));
+        return;
+    }
+    const grid = tagName === 'table' && gridOf(element);
+    if (grid) this.#addTable(element, grid);
+    else this.addAll(children);
+  }
+
+  #addMarked(element: Element, mark: (words: string) => string, words = inOneLine(element)): void {
+    const [first, last] = [element.children[0], element.children.at(-1)];
+    if (first?.type === 'text' && /^\s/.test(first.value)) this.#separate(' ');
+    this.#write(mark(words));
+    if (last?.type === 'text' && /\s/.test(last.value.slice(-1))) this.#separate(' ');
+  }
+
+  /** A bar between cells keeps each in its column, even when some are empty. */
+  #addTable(table: Element, grid: Grid): void {
+    this.addAll(outsideCells(table));
+    const rows = grid.map((row) => row.map((cell) => (cell ? inOneLine(cell) : '')));
+    const columnsWithText = new Set(rows.flatMap((row) => row.flatMap((words, column) => (words ? column : []))));
+    for (const row of rows) {
+      const cells = row.filter((_, column) => rows.length === 1 || columnsWithText.has(column));
+      this.#separate('\n');
+      if (cells.some(Boolean)) this.#write(cells.join(' | ').replaceAll('  ', ' ').trim());
+    }
+  }
+
+  #addText(chunk: string): void {
+    if (this.#keepsSpace) {
+      this.#write(chunk);
+      return;
+    }
+    const spaced = chunk.replace(LOOSE_SPACE, ' ');
+    const leads = spaced.startsWith(' ');
+    const trails = spaced.endsWith(' ');
+    if (leads) this.#separator ||= ' ';
+    this.#write(spaced.slice(leads ? 1 : 0, trails ? -1 : undefined));
+    if (trails) this.#separator ||= ' ';
+  }
+
+  #write(words: string): void {
+    if (words === '') return;
+    this.#text += this.#text === '' ? words : this.#separator + words;
+    this.#separator = '';
+  }
+
+  #separate(separator: string): void {
+    if (this.#separator !== '\n\n') this.#separator = separator === ' ' ? this.#separator || ' ' : separator;
+  }
+}
+
+function isMarkInLink({ children }: Element): boolean {
+  return children.length === 1 && children[0]?.type === 'element' && children[0].tagName === 'sup';
+}

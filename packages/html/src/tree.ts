@@ -1,0 +1,52 @@
+/** A hast tree, narrowed: it holds no comments, and attributes keep their HTML names and string values. */
+export type Node = Element | Text;
+export type Attributes = Record<string, string>;
+
+export interface Text {
+  type: 'text';
+  value: string;
+}
+
+export interface Element {
+  type: 'element';
+  tagName: string;
+  properties: Attributes;
+  children: Node[];
+}
+
+export const text = (value: string): Text => ({ type: 'text', value });
+
+export function element(tagName: string, properties: Attributes = {}, children: Node[] = []): Element {
+  return { type: 'element', tagName, properties, children };
+}
+
+export const isElement = (node: Node): node is Element => node.type === 'element';
+export const isBlank = (node: Node): boolean => node.type === 'text' && node.value.trim() === '';
+export const childElements = (parent: Element): Element[] => parent.children.filter(isElement);
+
+/** The characters in a node, with nothing put between its elements. */
+export function rawText(node: Node): string {
+  return node.type === 'text' ? node.value : node.children.map(rawText).join('');
+}
+
+/** The first element below `parent` that passes `test`. */
+export function find(parent: Element, test: (element: Element) => boolean): Element | undefined {
+  for (const child of parent.children) {
+    if (child.type === 'text') continue;
+    const found = test(child) ? child : find(child, test);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export const findTag = (parent: Element, name: string) => find(parent, ({ tagName }) => tagName === name);
+
+/** The elements below `parent` that pass `test`, without looking into them. */
+export function findAll(parent: Element, test: (element: Element) => boolean, found: Element[] = []): Element[] {
+  for (const child of parent.children) {
+    if (child.type === 'text') continue;
+    if (test(child)) found.push(child);
+    else findAll(child, test, found);
+  }
+  return found;
+}

@@ -1,25 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { extractArticle } from './article.ts';
-
-const PAGE_URL = 'https://paper.example/news/tides';
-const sentence = (n) =>
-  `Reading ${n} came from the harbour gauge, which the keeper checks at dawn, and it stood higher than any in the old ledger.`;
-const sentences = (from, count) => Array.from({ length: count }, (_, i) => sentence(from + i));
-const paragraphs = (from, count) => `<p>${sentences(from, count).join('</p><p>')}</p>`;
-const prose = (count) => sentences(1, count).join('\n\n');
-
-const extract = (body, head = '') =>
-  extractArticle(
-    `<!doctype html><html><head><title>Spring tides</title>${head}</head><body>${body}</body></html>`,
-    PAGE_URL,
-  );
-/** An article of eight paragraphs with `markup` after the fourth. */
-const around = (markup) => extract(`<div class="story">${paragraphs(1, 4)}${markup}${paragraphs(5, 4)}</div>`);
+import { around, extract, PAGE_URL, paragraphs, prose, sentence, sentences } from './test-pages.ts';
 
 describe('what is left out', () => {
   test.each([
     ['navigation', '<nav>Home, World, Sport</nav>'],
-    ['an aside', `<aside>${paragraphs(90, 1)}</aside>`],
+    ['an aside that repeats a sentence', `<aside>${paragraphs(2, 1)}</aside>`],
+    [
+      'an aside that points to another story',
+      `<aside><h4><a href="/neap">Neap tides</a></h4>${paragraphs(90, 1)}</aside>`,
+    ],
+    ['a teaser', `<div><img src="/n.jpg"><h4><a href="/neap">Neap tides</a></h4>${paragraphs(90, 1)}</div>`],
+    ['a box of links', '<div><p>Also:</p><p>On <a href="/neap">the lowest tides of the year</a></p></div>'],
+    ['a prompt with a button', '<div><p>Allow this player to load?</p><button>Allow</button></div>'],
     ['a search form', '<div role="search">Search the archive</div>'],
     ['a share box', '<div class="postShareTools">Tell a friend about this.</div>'],
     ['a newsletter prompt', `<div id="newsletter_box">${paragraphs(90, 1)}</div>`],
@@ -64,6 +57,8 @@ describe('what is left out', () => {
       '<div class="media"><img src="/a.jpg"><p class="photo-caption">The quay</p></div>',
     ],
     ['small print under a picture', '<p><img src="/a.jpg"></p><p><em>The quay</em></p>'],
+    ['the short text in a box with a picture', '<div><img src="/a.jpg"><div>The quay</div></div>'],
+    ['a picture credit', '<p>The quay © A. Keeper</p>'],
     ['a line that is only a link', '<p><a href="/quay">The quay</a></p>'],
     ['a pointer to another page', '<p>See: <a href="/quay">The quay and its long history</a></p>'],
   ])('%s is in the HTML but not in the text', (_, markup) => {

@@ -1,18 +1,18 @@
 import { httpUrl, readOgp, sanitize } from '@freshet/html';
-import { chooseBody } from './body.ts';
-import { removeChrome } from './chrome.ts';
+import { chooseLines, type Parts } from './choose.ts';
 import { cutOut } from './cut.ts';
-import { type Line, readLines } from './lines.ts';
-import { locateArticle } from './locate.ts';
+import { fallbacksOf } from './fallback.ts';
+import type { Line } from './lines.ts';
+import { MIN_BODY_WEIGHT } from './locate.ts';
 import { type Metadata, readMetadata } from './metadata.ts';
-import { parsePage } from './page.ts';
-import { articleScope } from './scope.ts';
+import { type Page, parsePage } from './page.ts';
 import { toHtml } from './tree.ts';
+import { totalWeight } from './weight.ts';
 
 export interface ExtractedArticle extends Metadata {
   /** Sanitised. Images still have the publisher's URLs. */
   contentHtml: string;
-  /** The body prose, without captions or lines that are only a link. */
+  /** The prose, without captions or lines that are only a link, unless the article is nothing else. */
   contentText: string;
   ogImageUrl: string;
 }
@@ -24,21 +24,33 @@ export interface ExtractedArticle extends Metadata {
 export function extractArticle(html: string, pageUrl: string): ExtractedArticle {
   const page = parsePage(html);
   const metadata = readMetadata(page);
-  removeChrome(page.root);
-  const scope = articleScope(page.root, metadata.title);
-  const body = chooseBody(readLines(scope), locateArticle(scope), metadata.title);
+  const { lead, body, footnotes } = findArticle(page, metadata.title);
 
   const baseUrl = httpUrl(page.baseHref, pageUrl) || pageUrl;
-  const render = (lines: Line[]) => {
-    const markup = cutOut(lines);
-    return sanitize(markup ? toHtml(markup) : '', baseUrl);
+  const render = (bodyLines: Line[]) => {
+    const parts = [
+      cutOut(lead, { pictures: false }),
+      cutOut(bodyLines, { pictures: true }),
+      cutOut(footnotes, { pictures: false }),
+    ];
+    return sanitize(parts.map((part) => (part ? toHtml(part) : '')).join(''), baseUrl);
   };
   const content = render(body);
   const prose = body.filter((line) => line.kind !== 'caption' && line.kind !== 'link');
   return {
     ...metadata,
     contentHtml: content.html,
-    contentText: prose.length === body.length ? content.text : render(prose).text,
+    contentText: prose.length === body.length || prose.length === 0 ? content.text : render(prose).text,
     ogImageUrl: readOgp(html, pageUrl).imageUrl,
   };
+}
+
+/** What the page shows, unless that is next to nothing and a fallback holds a whole article. */
+function findArticle(page: Page, title: string): Parts {
+  const description = page.meta.get('og:description') ?? page.meta.get('description') ?? '';
+  const shown = chooseLines(page.root, title, description);
+  const weight = totalWeight([...shown.lead, ...shown.body]);
+  if (weight >= MIN_BODY_WEIGHT) return shown;
+  const fallbacks = fallbacksOf(page).map((root) => chooseLines(root, title, description));
+  return fallbacks.find(({ body }) => totalWeight(body) > weight + MIN_BODY_WEIGHT) ?? shown;
 }

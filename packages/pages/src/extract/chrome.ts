@@ -1,27 +1,30 @@
-import { measure } from './measure.ts';
-import { type Element, isText, labelOf, removeAll } from './tree.ts';
+import type { Footnotes } from './footnotes.ts';
+import { anyWord, isCallout, labelOf } from './labels.ts';
+import { lengthOf, measure, SENTENCE_LENGTH } from './measure.ts';
+import { type Element, isBlock, isText, type Node, removeAll } from './tree.ts';
 
-const anyWord = (words: string) => new RegExp(`\\b(?:${words.trim().split(/\s+/).join('|')})\\b`);
-
-const CHROME_TAGS = new Set(['nav', 'aside', 'footer', 'menu']);
+const CHROME_TAGS = new Set(['nav', 'footer', 'menu']);
 const CHROME_ROLES = /^(?:navigation|complementary|contentinfo|banner|search|menu|menubar|dialog|alertdialog)$/;
 const COMMENTS = anyWord('comments? commentlist replies respond');
 const CHROME_LABELS = anyWord(`
   nav navbar navigation menu breadcrumbs? sidebar footer masthead pagination pager toolbar
-  share shares sharing sharebar related\\w* recommend\\w* popular trending recirc\\w* teasers?
-  newsletters? subscribe subscription signup promo\\w* cta cookies? consent modal popup
-  ads? advert\\w* sponsor\\w* byline bio tags timestamp
+  share shares sharing sharebar socials? likes related\\w* recommend\\w* popular trending recirc\\w*
+  newsletters? subscribe subscription signup donat\\w* promo\\w* cta cookies? consent gdpr modal popup
+  ads? advert\\w* sponsor\\w* byline authors? bio meta tags categories timestamp disclaimer disclosure copyright
 `);
 const HIDDEN_CLASS = /(?<!\S)(?:hidden|d-none|sr-only|visually-?hidden|screen-reader-text)(?!\S)/;
 /** As in `hidden md:block`: hidden on phones only. */
 const BREAKPOINT_CLASS = /\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)/;
 const HIDDEN_STYLE = /display:\s*none|visibility:\s*hidden/i;
-/** A label on something with more of the page's prose than this describes the layout, as in `page sidebar-right`. */
+/** A label on something with more of the page's prose than this may describe the layout, as in `page sidebar-right`. */
 const MAX_PROSE_SHARE = 0.4;
 
-/** Removes what the page's own markup calls navigation, comments, promotion or hidden. */
-export function removeChrome(root: Element): void {
-  const spared = holdersOfLandmarks(root);
+/**
+ * Removes what the page's own markup calls navigation, comments, promotion or hidden.
+ * Returns the elements that it calls so, but that were left because they hold much of the page's prose.
+ */
+export function removeChrome(root: Element, footnotes: Footnotes): Element[] {
+  const spared = holdersOfLandmarks(root, footnotes);
 
   // Comments go first and whatever their size: they may outweigh the article, and look like one.
   const sizeWithComments = measure(root);
@@ -31,36 +34,51 @@ export function removeChrome(root: Element): void {
 
   const sizeOf = measure(root);
   const limit = sizeOf(root).prose * MAX_PROSE_SHARE;
-  removeAll(
-    root,
-    (element) => sizeOf(element).prose <= limit && !spared.has(element) && (isHidden(element) || isChrome(element)),
-  );
+  const doubtful: Element[] = [];
+  removeAll(root, (element, parent) => {
+    if (spared.has(element)) return false;
+    const { length, code, prose } = sizeOf(element);
+    // Highlighters wrap code in a `code-toolbar`.
+    const isUnwanted = isHidden(element) || (isChrome(element, parent) && code <= length / 2);
+    if (isUnwanted && prose > limit) doubtful.push(element);
+    return isUnwanted && prose <= limit;
+  });
+  return doubtful;
 }
 
-/** Whatever its label, an element that holds a headline or the declared body is not chrome. */
-function holdersOfLandmarks(root: Element): Set<Element> {
+/** Whatever its label, an element that holds a headline, the declared body or a footnote is not chrome. */
+function holdersOfLandmarks(root: Element, footnotes: Footnotes): Set<Element> {
   const holders = new Set<Element>();
-  const visit = (element: Element): void => {
-    const children = element.children.filter((child): child is Element => !isText(child));
-    children.forEach(visit);
-    const isLandmark =
-      element.name === 'h1' || element.name === 'main' || element.attributes.itemprop === 'articleBody';
-    const holdsOne = !CHROME_TAGS.has(element.name) && children.some((child) => holders.has(child));
-    if (isLandmark || holdsOne) holders.add(element);
+  const visit = (element: Element): { holdsArticle: boolean; holdsNote: boolean } => {
+    const { name, attributes } = element;
+    const inner = element.children.flatMap((child) => (isText(child) ? [] : visit(child)));
+    const holdsNote = footnotes.has(element) || inner.some((child) => child.holdsNote);
+    const isLandmark = name === 'h1' || name === 'main' || attributes.itemprop === 'articleBody';
+    const canHoldArticle = !CHROME_TAGS.has(name) && name !== 'aside';
+    const holdsArticle = isLandmark || (canHoldArticle && inner.some((child) => child.holdsArticle));
+    if (holdsArticle || holdsNote) holders.add(element);
+    return { holdsArticle, holdsNote };
   };
   visit(root);
   return holders;
 }
 
-function isChrome(element: Element): boolean {
-  return (
-    CHROME_TAGS.has(element.name) ||
-    CHROME_ROLES.test(element.attributes.role ?? '') ||
-    CHROME_LABELS.test(labelOf(element))
-  );
+function isChrome(element: Element, parent: Element): boolean {
+  if (CHROME_TAGS.has(element.name) || CHROME_ROLES.test(element.attributes.role ?? '')) return true;
+  if (CHROME_LABELS.test(labelOf(element))) return !isInSentence(element, parent);
+  // An aside among paragraphs is the writer's own.
+  const isParagraph = (node: Node) => !isText(node) && node.name === 'p';
+  return element.name === 'aside' && !isCallout(element) && !parent.children.some(isParagraph);
 }
 
-function isHidden({ attributes }: Element): boolean {
+function isInSentence(element: Element, parent: Element): boolean {
+  const isLongText = (node: Node) => isText(node) && lengthOf(node.text) >= SENTENCE_LENGTH / 2;
+  return !isBlock(element) && parent.name === 'p' && parent.children.some(isLongText);
+}
+
+function isHidden({ attributes, children }: Element): boolean {
+  // A formula that is drawn as a picture keeps its MathML hidden beside it.
+  if (children.some((child) => !isText(child) && child.name === 'math')) return false;
   return (
     attributes.hidden !== undefined ||
     HIDDEN_STYLE.test(attributes.style ?? '') ||

@@ -1,13 +1,13 @@
 import type { Line } from './lines.ts';
-import { type Element, gap, isBlock, isContainer, isMedia, isText, type Node, type Text } from './tree.ts';
+import { type Element, gap, isBlock, isContainer, isFormula, isMedia, isText, type Node, type Text } from './tree.ts';
 
-/** The markup around `lines`: their texts, and the pictures and embeds among them. */
-export function cutOut(lines: Line[]): Element | undefined {
+/** The markup around `lines`: their texts and formulas, and with `pictures` whatever media stand among them. */
+export function cutOut(lines: Line[], { pictures }: { pictures: boolean }): Element | undefined {
   const kept = new Set(lines.flatMap((line) => line.texts));
   const lastPath = lines.at(-1)?.path ?? [];
   const shared = lines[0]?.path.filter((block, depth) => lastPath[depth] === block) ?? [];
   const container = shared.findLast(isContainer);
-  return container && { name: 'div', attributes: {}, children: cutChildren(container, kept).nodes };
+  return container && { name: 'div', attributes: {}, children: cutChildren(container, kept, pictures).nodes };
 }
 
 interface Cut {
@@ -17,10 +17,13 @@ interface Cut {
   hasMedia: boolean;
 }
 
-/** Empty, but they carry layout. */
-const PLACEHOLDERS = new Set(['br', 'hr', 'td', 'th']);
+const LAYOUT = new Set(['br', 'hr', 'td', 'th']);
 
-function cutChildren(parent: Element, kept: Set<Text>): Cut {
+/** It matters even when empty: it carries layout, or is a place that links point to. */
+const isPlaceholder = ({ name, attributes, children }: Element) =>
+  LAYOUT.has(name) || (name === 'a' && children.length === 0 && Boolean(attributes.id ?? attributes.name));
+
+function cutChildren(parent: Element, kept: Set<Text>, pictures: boolean): Cut {
   const cut: Cut = { nodes: [], keptText: false, lostText: false, hasMedia: false };
   for (const child of parent.children) {
     if (isText(child)) {
@@ -28,16 +31,19 @@ function cutChildren(parent: Element, kept: Set<Text>): Cut {
       if (kept.has(child) || child.text.trim() === '') cut.nodes.push(child);
       else cut.lostText = true;
     } else if (isMedia(child)) {
+      if (!pictures && !isFormula(child)) continue;
       cut.hasMedia = true;
       cut.nodes.push(child);
     } else {
-      const inner = cutChildren(child, kept);
+      const inner = cutChildren(child, kept, pictures);
       // A picture whose text was all left out belongs to a teaser, unless the page calls it a figure.
       const showsMedia = inner.hasMedia && (inner.keptText || !inner.lostText || child.name === 'figure');
       cut.keptText ||= inner.keptText;
       cut.lostText ||= inner.lostText && !showsMedia;
       cut.hasMedia ||= showsMedia;
-      if (inner.keptText || showsMedia || PLACEHOLDERS.has(child.name)) {
+      if (child.name === 'pre' && inner.keptText) {
+        cut.nodes.push(child);
+      } else if (inner.keptText || showsMedia || isPlaceholder(child)) {
         cut.nodes.push({ ...child, children: inner.nodes });
       } else if (!isBlock(child) && !inner.lostText) {
         for (const spacing of inner.nodes) cut.nodes.push(spacing);

@@ -1,13 +1,16 @@
+import type { Footnotes } from './footnotes.ts';
+import { labelOf } from './labels.ts';
 import { lengthOf } from './measure.ts';
 import {
   type Element,
   findElements,
   isBlock,
+  isDataTable,
   isHeading,
   isLink,
   isMedia,
+  isPicture,
   isText,
-  labelOf,
   type Text,
   textOf,
 } from './tree.ts';
@@ -19,13 +22,16 @@ export interface Line {
   length: number;
   /** The share of the line that is inside links, from 0 to 1. */
   linkShare: number;
+  isSmallPrint: boolean;
   /** The blocks around the line, outermost first. */
   path: Element[];
+  /** Equal for lines that one part of a template wrote: as deep, and in blocks of the same names and classes. */
+  shape: string;
   /**
-   * `link` only points elsewhere. `set-off` is a quotation, code or a table of data, where short lines and links
-   * are normal.
+   * `link` only points elsewhere. `set-off` is a quotation, code, a footnote or a table of data, where short
+   * lines and links are normal. `inset` is in a small box, which is the article's only if the text goes on after it.
    */
-  kind: 'plain' | 'heading' | 'caption' | 'link' | 'set-off';
+  kind: 'plain' | 'heading' | 'caption' | 'link' | 'set-off' | 'inset';
 }
 
 interface Context {
@@ -40,7 +46,7 @@ interface Piece extends Context {
   followsImage: boolean;
 }
 
-const CAPTION_LABEL = /caption|\b(?:credits?|cutline)\b/;
+const CAPTION_LABEL = /caption|\b(?:credits?|cutline|legende?)\b/;
 const MAX_LABELLED_CAPTION = 1000;
 const MAX_UNMARKED_CAPTION = 200;
 const SMALL_PRINT = new Set(['em', 'i', 'small', 'center']);
@@ -48,19 +54,20 @@ const SMALL_PRINT = new Set(['em', 'i', 'small', 'center']);
 const POINTER = /^[^.:：]{2,25}[:：]/;
 const BARE_URL = /^(?:https?:\/\/|www\.)\S+$/;
 
-export function readLines(root: Element): Line[] {
+export function readLines(root: Element, footnotes: Footnotes): Line[] {
   const runs: Piece[][] = [[]];
   let followsImage = false;
 
   function visit(element: Element, outer: Context): void {
-    const context = enter(element, outer);
+    const context = enter(element, outer, footnotes);
     const isBoundary = context.path !== outer.path;
     if (isBoundary) runs.push([]);
     for (const child of element.children) {
       if (isText(child)) {
         runs.at(-1)?.push({ ...context, node: child, followsImage });
         followsImage &&= child.text.trim() === '';
-      } else if (isMedia(child)) followsImage ||= child.name === 'img' || child.name === 'picture';
+      } else if (child.name === 'br') runs.at(-1)?.push({ ...context, node: { text: ' ' }, followsImage });
+      else if (isMedia(child)) followsImage ||= isPicture(child);
       else visit(child, context);
     }
     if (isBoundary) runs.push([]);
@@ -70,8 +77,9 @@ export function readLines(root: Element): Line[] {
   return runs.flatMap((run) => toLine(run) ?? []);
 }
 
-function enter(element: Element, outer: Context): Context {
-  const kind = outer.kind === 'caption' || outer.kind === 'set-off' ? outer.kind : (kindOf(element) ?? outer.kind);
+function enter(element: Element, outer: Context, footnotes: Footnotes): Context {
+  const isSettled = outer.kind === 'caption' || outer.kind === 'set-off';
+  const kind = isSettled ? outer.kind : footnotes.has(element) ? 'set-off' : (kindOf(element) ?? outer.kind);
   const isOwnAnchor = kind === 'heading' && element.attributes.href?.startsWith('#');
   return {
     path: isBlock(element) || kind !== outer.kind ? [...outer.path, element] : outer.path,
@@ -95,10 +103,7 @@ function isCaption(element: Element): boolean {
 }
 
 function isSetOff(element: Element): boolean {
-  // A table that lays out a page has no header cells.
-  const hasHeader = ({ name, children }: Element): boolean =>
-    name === 'th' || (name !== 'td' && children.some((child) => !isText(child) && hasHeader(child)));
-  return element.name === 'pre' || element.name === 'blockquote' || (element.name === 'table' && hasHeader(element));
+  return element.name === 'pre' || element.name === 'blockquote' || isDataTable(element);
 }
 
 function toLine(run: Piece[]): Line | undefined {
@@ -114,14 +119,28 @@ function toLine(run: Piece[]): Line | undefined {
     .replace(/\s+/g, ' ')
     .trim();
 
+  const { path } = first;
+  const isSmallPrint = pieces.every((piece) => piece.inSmallPrint);
+  const readsAsCaption = length < MAX_UNMARKED_CAPTION && ((isSmallPrint && first.followsImage) || text.includes('©'));
   let { kind } = first;
-  if (kind === 'plain' && length < MAX_UNMARKED_CAPTION && isSmallPrintUnderImage(pieces)) kind = 'caption';
+  if (kind === 'plain' && readsAsCaption) kind = 'caption';
   else if ((kind === 'plain' || kind === 'heading') && onlyPoints(text, linkShare)) kind = 'link';
-  return { texts: pieces.map(({ node }) => node), text, length, linkShare, path: first.path, kind };
+  return {
+    texts: pieces.map(({ node }) => node),
+    text,
+    length,
+    linkShare,
+    isSmallPrint,
+    path,
+    shape: shapeOf(path),
+    kind,
+  };
 }
 
-function isSmallPrintUnderImage(pieces: Piece[]): boolean {
-  return pieces[0]?.followsImage === true && pieces.every((piece) => piece.inSmallPrint);
+function shapeOf(path: Element[]): string {
+  const blocks = path.slice(-2).map(({ name, attributes }) => `${name}.${attributes.class ?? ''}`);
+  // Templates number their blocks.
+  return `${path.length} ${blocks.join().replace(/(?<!\bh)\d+/g, '')}`;
 }
 
 function onlyPoints(text: string, linkShare: number): boolean {

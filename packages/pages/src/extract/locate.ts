@@ -1,44 +1,78 @@
-import { escapeHtml } from '@freshet/html';
-import { Readability } from '@mozilla/readability';
-import JSDOMParser from '@mozilla/readability/JSDOMParser.js';
-import { lengthOf } from './measure.ts';
-import { type Element, isBlock, isLink, isMedia, isText, type Node, type Text } from './tree.ts';
+import type { Line } from './lines.ts';
+import { type Element, isContainer } from './tree.ts';
+import { heaviest, linkedLength, paragraphShape, totalWeight, weightOf } from './weight.ts';
 
-/** Below this length Readability retries with looser rules. Its default of 500 pads short posts with chrome. */
-const MIN_ARTICLE_LENGTH = 140;
-const COMMAS = /[,،，、]/g;
-
-/**
- * Asks Readability which of the page's texts make up the article.
- *
- * It is shown an outline and not the page: the blocks, links and labels that it scores, with each text replaced by a
- * numbered stand-in of equal weight and as many commas. That is much less to process, lets Chinese and Japanese
- * meet thresholds meant for English, and leaves the page's own markup to be cut out whole.
- */
-export function locateArticle(root: Element): Set<Text> {
-  const texts: Text[] = [];
-  const document = new JSDOMParser().parse(`<html><body>${outline(root, texts)}</body></html>`);
-  const chosen =
-    new Readability(document, { charThreshold: MIN_ARTICLE_LENGTH, keepClasses: true, serializer: () => '' }).parse()
-      ?.textContent ?? '';
-  return new Set(chosen.match(/\d+/g)?.flatMap((index) => texts[Number(index)] ?? []));
+export interface Clues {
+  headline: Line | undefined;
+  /** Elements that are probably not the article, but hold too much text to be sure. */
+  suspects: Set<Element>;
 }
 
-function outline(node: Node, texts: Text[]): string {
-  if (isText(node)) return node.text.trim() === '' ? '' : standIn(node.text, texts.push(node) - 1);
-  if (node.name === 'br') return '<br/>';
-  if (isMedia(node)) return '';
-  const inner = node.children.map((child) => outline(child, texts)).join('');
-  if (inner === '') return '';
-  if (isLink(node)) return `<a>${inner}</a>`;
-  if (!isBlock(node) && !node.children.some(isBlock)) return inner;
-  const name = isBlock(node) ? node.name : 'div';
-  const { class: classes = '', id = '' } = node.attributes;
-  return `<${name} class="${escapeHtml(classes)}" id="${escapeHtml(id)}">${inner}</${name}>`;
+/** What is left of a line's weight in a suspect, above the headline, and for each container further out. */
+const IN_SUSPECT = 0.4;
+const ABOVE_HEADLINE = 0.2;
+const FURTHER_OUT = 0.6;
+/** A line counts half when this much text stands between it and the headline. */
+const HALVING_DISTANCE = 1000;
+
+/** A wider container is taken if it adds this share to the body. */
+const MIN_GAIN = 0.25;
+/** Toward that share, a line shaped like the body's paragraphs counts this many times. */
+const LIKE_A_PARAGRAPH = 5;
+/** Less text than this beside the headline may be only a summary, with the body further out. */
+export const MIN_BODY_WEIGHT = 500;
+
+/** The lines of the container that holds the article's body. */
+export function locateBody(lines: Line[], clues: Clues): Line[] {
+  const core = findCore(lines, clues);
+  const path = core && lines.find((line) => line.path.includes(core))?.path;
+  if (!core || !path) return [];
+  const pathToCore = path.slice(0, path.indexOf(core) + 1);
+  const isForeign = (block: Element) => clues.suspects.has(block) && !pathToCore.includes(block);
+  const trusted = lines.filter((line) => !line.path.some(isForeign));
+  return widen(pathToCore, trusted, clues.headline);
 }
 
-function standIn(text: string, index: number): string {
-  const commas = ','.repeat(text.match(COMMAS)?.length ?? 0);
-  const ending = /[.。](?:\s|$)/.test(text) ? '. ' : ' ';
-  return `${index}${commas}`.padEnd(lengthOf(text) - ending.length + 1, 'x') + ending;
+/** The container with the most text close inside it, and soon after the headline. */
+function findCore(lines: Line[], { headline, suspects }: Clues): Element | undefined {
+  const lineCounts = new Map<Element, number>();
+  for (const line of lines) for (const block of line.path) lineCounts.set(block, (lineCounts.get(block) ?? 0) + 1);
+
+  const scores = new Map<Element, number>();
+  const start = headline ? lines.indexOf(headline) : 0;
+  let distance = 0;
+  for (const [index, line] of lines.entries()) {
+    const weight = weightOf(line) * (line.path.some((block) => suspects.has(block)) ? IN_SUSPECT : 1);
+    let score = weight * (index < start ? ABOVE_HEADLINE : 1 / (1 + distance / HALVING_DISTANCE));
+    if (index > start) distance += weight;
+
+    let innerCount = 0;
+    for (const container of line.path.filter(isContainer).reverse()) {
+      // A wrapper, around one line or around one other container, is not a step further out.
+      const count = lineCounts.get(container) ?? 0;
+      if (innerCount > 1 && count > innerCount) score *= FURTHER_OUT;
+      innerCount = count;
+      scores.set(container, (scores.get(container) ?? 0) + score);
+    }
+  }
+  return heaviest(scores);
+}
+
+/** A body may be split over several containers. Looks for the rest outward from the core, as far as the headline. */
+function widen(pathToCore: Element[], lines: Line[], headline: Line | undefined): Line[] {
+  const isWithin = (line: Line, depth: number) => line.path[depth] === pathToCore[depth];
+  const coreDepth = pathToCore.length - 1;
+  let body = lines.filter((line) => isWithin(line, coreDepth));
+  const shape = paragraphShape(body);
+  const worthOf = (some: Line[]) =>
+    totalWeight(some) +
+    totalWeight(some.filter((line) => line.shape === shape)) * (LIKE_A_PARAGRAPH - 1) -
+    linkedLength(some);
+
+  for (let depth = coreDepth; depth > 0; depth--) {
+    if (headline && isWithin(headline, depth) && totalWeight(body) > MIN_BODY_WEIGHT) break;
+    const wider = lines.filter((line) => isWithin(line, depth - 1));
+    if (worthOf(wider) - worthOf(body) > totalWeight(body) * MIN_GAIN) body = wider;
+  }
+  return body;
 }

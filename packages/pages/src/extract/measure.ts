@@ -2,8 +2,8 @@ import { type Element, isBlock, isLink, isMedia, isText, type Node } from './tre
 
 export interface Size {
   length: number;
-  /** The part of `length` that is inside links. */
-  linked: number;
+  /** The part of `length` that is in blocks of code. */
+  code: number;
   /** The part of `length` that is in blocks long enough to be sentences, and not inside links. */
   prose: number;
 }
@@ -25,7 +25,7 @@ export function measure(root: Element): (element: Element) => Size {
 
   /** `loose` is the unlinked text that no block inside the element has claimed. */
   function visit(element: Element): Size & { loose: number } {
-    const size = { length: 0, linked: 0, prose: 0, loose: 0 };
+    const size = { length: 0, code: 0, prose: 0, loose: 0 };
     for (const child of element.children) {
       if (isText(child)) {
         const length = lengthOf(child.text);
@@ -36,12 +36,13 @@ export function measure(root: Element): (element: Element) => Size {
       if (isMedia(child)) continue;
       const inner = visit(child);
       size.length += inner.length;
-      size.linked += inner.linked;
+      size.code += inner.code;
       size.prose += inner.prose;
       size.loose += inner.loose;
     }
+    if (element.name === 'pre') size.code = size.length;
     if (isLink(element)) {
-      Object.assign(size, { linked: size.length, prose: 0, loose: 0 });
+      Object.assign(size, { prose: 0, loose: 0 });
     } else if (isBlock(element)) {
       if (size.loose >= SENTENCE_LENGTH) size.prose += size.loose;
       size.loose = 0;
@@ -51,5 +52,5 @@ export function measure(root: Element): (element: Element) => Size {
   }
 
   visit(root);
-  return (element) => sizes.get(element) ?? { length: 0, linked: 0, prose: 0 };
+  return (element) => sizes.get(element) ?? { length: 0, code: 0, prose: 0 };
 }

@@ -35,7 +35,7 @@ const SEPARATOR_LAST = /\s*[-|｜–—·:»_]\s*$/;
 /** Title, author and date: from JSON-LD, then meta tags, then the document's title. Texts stop at 500 characters. */
 export function readMetadata(page: Page): Metadata {
   const things = page.jsonLd.flatMap(parseThings);
-  const article = things.find((thing) => ARTICLE_TYPE.test(strings(thing['@type']).join())) ?? {};
+  const article = articleAmong(things);
   const meta = (keys: string[]) => keys.map((key) => page.meta.get(key));
 
   const headings = findElements(page.root, ({ name }) => name === 'h1').map((h1) => tidy(textOf(h1)));
@@ -53,6 +53,16 @@ export function readMetadata(page: Page): Metadata {
   };
 }
 
+/** The article's text as JSON-LD gives it, unless the publisher marks it as being for subscribers. */
+export function readArticleBody(page: Page): string {
+  const { articleBody, isAccessibleForFree } = articleAmong(page.jsonLd.flatMap(parseThings));
+  return isAccessibleForFree === false || /^false$/i.test(strings(isAccessibleForFree).join())
+    ? ''
+    : strings(articleBody).join('\n');
+}
+
+const articleAmong = (things: Thing[]) =>
+  things.find((thing) => ARTICLE_TYPE.test(strings(thing['@type']).join())) ?? {};
 const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
 const isThing = (value: unknown): value is Thing => typeof value === 'object' && value !== null;
 const strings = (value: unknown) => list(value).filter((each) => typeof each === 'string');

@@ -1,5 +1,5 @@
 import { Parser } from 'htmlparser2';
-import { type Element, isText, textOf } from './tree.ts';
+import { type Element, isControl, isFormula, isText, textOf } from './tree.ts';
 
 export interface Page {
   root: Element;
@@ -8,25 +8,26 @@ export interface Page {
   /** The first content given for each `property`, `name` or `itemprop`, by that key in lower case. */
   meta: Map<string, string>;
   jsonLd: string[];
+  noscripts: Element[];
 }
 
 /** Reading stops at the first element nested deeper than this, since the parser's cost for each tag grows with depth. */
 const MAX_DEPTH = 512;
 /** Pages repeat and misplace these, so they get no element of their own. */
 const SHELL = new Set(['html', 'head', 'body']);
-const NEVER_CONTENT = new Set(
-  'script style title meta link base template svg canvas select textarea button input object dialog'.split(' '),
-);
+const NEVER_CONTENT = new Set('script style title meta link base template canvas object dialog'.split(' '));
 
 export function parsePage(html: string): Page {
   const root: Element = { name: 'div', attributes: {}, children: [] };
-  const page: Page = { root, title: '', baseHref: '', meta: new Map(), jsonLd: [] };
+  const page: Page = { root, title: '', baseHref: '', meta: new Map(), jsonLd: [], noscripts: [] };
   const open = [root];
   const parser = new Parser({
     onopentag(name, attributes) {
       const parent = open.at(-1) ?? root;
-      const element = SHELL.has(name) ? parent : { name, attributes, children: [] };
-      if (element !== parent && !NEVER_CONTENT.has(name)) parent.children.push(element);
+      const element: Element = SHELL.has(name) ? parent : { name, attributes, children: [] };
+      // That a control is there says something of the text around it. Its own text is never content.
+      if (element !== parent && isControl(element)) parent.children.push({ ...element, children: [] });
+      else if (element !== parent && (!NEVER_CONTENT.has(name) || isFormula(element))) parent.children.push(element);
       if (open.push(element) > MAX_DEPTH) parser.pause();
     },
     ontext(text) {
@@ -48,6 +49,7 @@ export function parsePage(html: string): Page {
 function noteMetadata(element: Element, page: Page): void {
   const { name, attributes } = element;
   if (name === 'title') page.title ||= textOf(element);
+  else if (name === 'noscript') page.noscripts.push(element);
   else if (name === 'base') page.baseHref ||= attributes.href ?? '';
   else if (name === 'script' && attributes.type?.includes('ld+json')) page.jsonLd.push(textOf(element));
   else if (name === 'meta' || name === 'time') {

@@ -19,17 +19,33 @@ const BLOCKS = new Set(
   h3 h4 h5 h6 header hr li main nav ol p pre section summary table tbody td tfoot th thead tr ul`.split(/\s+/),
 );
 
-const CONTAINERS = new Set(['div', 'article', 'section', 'main', 'td']);
-const MEDIA = new Set(['img', 'picture', 'video', 'audio', 'iframe', 'embed', 'noscript']);
+const CONTAINERS = new Set(['div', 'article', 'section', 'main', 'aside', 'td']);
+const CONTROLS = new Set(['input', 'button', 'select', 'textarea']);
+const MEDIA = new Set(['img', 'picture', 'video', 'audio', 'iframe', 'embed', 'noscript', 'svg', 'math', 'script']);
 
 export const isText = (node: Node): node is Text => 'text' in node;
 export const isBlock = (node: Node): boolean => !isText(node) && BLOCKS.has(node.name);
-/** Pictures and players, and `noscript`, where lazy loaders keep theirs. Text inside them is only a fallback. */
-export const isMedia = (element: Element): boolean => MEDIA.has(element.name);
+/**
+ * What is kept whole or not at all, and whose text is not prose: pictures, players, formulas, the boxes of a task list,
+ * and `noscript`, where lazy loaders keep their pictures.
+ */
+export const isMedia = (element: Element): boolean => MEDIA.has(element.name) || isCheckbox(element);
+export const isPicture = ({ name }: Element): boolean => name === 'img' || name === 'picture';
+export const isFormula = ({ name, attributes }: Element): boolean =>
+  name === 'math' || (name === 'script' && /^math\/tex/.test(attributes.type ?? ''));
+export const isControl = (element: Element): boolean => CONTROLS.has(element.name) && !isCheckbox(element);
+const isCheckbox = ({ name, attributes }: Element) => name === 'input' && attributes.type === 'checkbox';
 /** A block that can hold a whole article, unlike a list or a quotation. */
 export const isContainer = (element: Element): boolean => CONTAINERS.has(element.name);
 export const isLink = (element: Element): boolean => element.name === 'a' && element.attributes.href !== undefined;
 export const isHeading = (node: Node): boolean => !isText(node) && /^h[1-6]$/.test(node.name);
+
+/** A table of data has header cells. One that lays out a page has none. */
+export function isDataTable(element: Element): boolean {
+  const hasHeader = (node: Node): boolean =>
+    !isText(node) && (node.name === 'th' || (node.name !== 'td' && node.children.some(hasHeader)));
+  return element.name === 'table' && hasHeader(element);
+}
 
 /** The elements below `root` that pass `test`, in document order. */
 export function findElements(root: Element, test: (element: Element) => boolean): Element[] {
@@ -46,14 +62,16 @@ export function findElements(root: Element, test: (element: Element) => boolean)
 /** Takes the place of a removed block, so that the texts on either side of it do not run together. */
 export const gap = (): Element => ({ name: 'div', attributes: {}, children: [] });
 
-/** Removes the elements that pass `test`, outermost first. Code is never looked into. */
-export function removeAll(root: Element, test: (element: Element) => boolean): void {
+/** Removes the elements that pass `test`, outermost first. In code, data and media, labels mean something else. */
+export function removeAll(root: Element, test: (element: Element, parent: Element) => boolean): void {
   root.children = root.children.flatMap((child) => {
-    if (isText(child) || !test(child)) return child;
+    if (isText(child) || !test(child, root)) return child;
     return isBlock(child) ? gap() : [];
   });
   for (const child of root.children) {
-    if (!isText(child) && child.name !== 'pre' && child.name !== 'code') removeAll(child, test);
+    if (isText(child) || child.name === 'pre' || child.name === 'code' || isMedia(child) || isDataTable(child))
+      continue;
+    removeAll(child, test);
   }
 }
 
@@ -65,21 +83,7 @@ export function toHtml(node: Node): string {
   if (isText(node)) return escapeHtml(node.text);
   let html = `<${node.name}`;
   for (const [name, value] of Object.entries(node.attributes)) html += ` ${name}="${escapeHtml(value)}"`;
-  return VOID.has(node.name) ? `${html}>` : `${html}>${node.children.map(toHtml).join('')}</${node.name}>`;
-}
-
-/** Classes that give a post's topics or state: `tag-advertising`, `has-sidebar`, `comments-open`. */
-const NOT_A_LABEL = /(?<!\S)(?:(?:tag|category|has|no|with)-\S+|comments-(?:open|closed|enabled))/g;
-
-/** The words of an element's class, id and itemprop, in lower case: `postMeta_top` gives `post meta top`. */
-export function labelOf(element: Element): string {
-  const { class: classes = '', itemprop = '' } = element.attributes;
-  // A heading's id repeats its words, and a link's class names its target. Neither says what the element is.
-  if (element.name === 'a') return '';
-  const id = isHeading(element) ? '' : (element.attributes.id ?? '');
-  if (!classes && !id && !itemprop) return '';
-  return `${classes} ${id} ${itemprop}`
-    .replace(NOT_A_LABEL, '')
-    .replace(/(?<=[a-z])(?=[A-Z])|[^a-zA-Z]+/g, ' ')
-    .toLowerCase();
+  if (VOID.has(node.name)) return `${html}>`;
+  // Entities mean nothing in a script, and the parser has ended it at the first `</script`.
+  return `${html}>${node.name === 'script' ? textOf(node) : node.children.map(toHtml).join('')}</${node.name}>`;
 }

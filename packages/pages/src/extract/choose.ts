@@ -1,0 +1,44 @@
+import { judgeBoxes } from './boxes.ts';
+import { removeChrome } from './chrome.ts';
+import { type Footnotes, findFootnotes } from './footnotes.ts';
+import { findHeadline, otherStories } from './headline.ts';
+import { findLead } from './lead.ts';
+import { type Line, readLines } from './lines.ts';
+import { locateBody } from './locate.ts';
+import type { Element } from './tree.ts';
+import { trimEnd, trimStart } from './trim.ts';
+
+/** The lines of an article. A lead or a footnote that stands within the body is a part of `body`. */
+export interface Parts {
+  lead: Line[];
+  body: Line[];
+  footnotes: Line[];
+}
+
+const AD_LABEL =
+  /^[^\p{L}]*(?:ads?|advert(?:isement|ising)?s?|sponsored(?: links?| content)?|anzeige|werbung|publicit[éeà]|pubblicità|publicidade?|реклама|[广広廣]告|スポンサーリンク)[^\p{L}]*$/iu;
+
+/** Settles, line by line, what belongs to the article. Removes the chrome from `root`. */
+export function chooseLines(root: Element, title: string, description: string): Parts {
+  const notes = findFootnotes(root);
+  const doubtfulChrome = removeChrome(root, notes);
+  const lines = readLines(root, notes);
+  const headline = findHeadline(lines, title);
+  const suspects = new Set([...doubtfulChrome, ...otherStories(lines, headline)]);
+  for (const block of headline?.path ?? []) suspects.delete(block);
+  const clues = { headline, suspects };
+
+  const isNoise = ({ kind, text }: Line) =>
+    kind !== 'set-off' && (text === title || text === headline?.text || AD_LABEL.test(text));
+  const located = trimStart(judgeBoxes(locateBody(lines, clues)), headline);
+  const body = trimEnd(located.filter((line) => !isNoise(line)));
+  return { lead: findLead(lines, body, clues, description), body, footnotes: footnotesOutside(body, lines, notes) };
+}
+
+function footnotesOutside(body: Line[], lines: Line[], notes: Footnotes): Line[] {
+  const kept = new Set(body.flatMap((line) => line.texts));
+  const cited = new Set([...notes].filter(([, mark]) => kept.has(mark)).map(([note]) => note));
+  return lines.filter(
+    (line) => line.path.some((block) => cited.has(block)) && !line.texts.some((text) => kept.has(text)),
+  );
+}

@@ -442,9 +442,6 @@ importers:
       '@freshet/settings':
         specifier: workspace:*
         version: link:../settings
-      '@mozilla/readability':
-        specifier: ^0.6.0
-        version: 0.6.0
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)

@@ -39,8 +39,16 @@ export function startExtractor(clock: Clock, timeLimit: number) {
     }
   }
 
+  async function extract(page: Page) {
+    const { pageHasText, ...article } = await thread(() => run<ExtractedArticle>('extract', page));
+    if (pageHasText && !article.contentText) {
+      throw new FetchError('wrong_type', 'the page has no article text, only such things as navigation and notices');
+    }
+    return article;
+  }
+
   return {
-    extract: (page: Page) => thread(() => run<ExtractedArticle>('extract', page)),
+    extract,
     textOf: (html: string) => thread(() => run<string>('textOf', html)),
     close: () => pool.destroy(),
   };

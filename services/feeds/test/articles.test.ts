@@ -196,6 +196,12 @@ test("when the page cannot be had, the feed's content is returned and marked as 
   expect(await freshet.feeds.fetchArticleContent({ url: refusing })).toEqual(await read('refused'));
 });
 
+test('a page that has text but no article is a failure with a reason', async () => {
+  const { freshet, site } = await startScene();
+  const url = site.serve('/menu', html('<nav>Home, World, Sport</nav><footer>All rights reserved</footer>'));
+  expect(await failureOf(freshet.feeds.fetchArticleContent({ url }))).toMatch(/^FailedPrecondition.*no article text/);
+});
+
 test('the read token may fetch only the pages of stored items, cached or not', async () => {
   const { freshet, site, subscribe } = await startScene(TOKENS);
   site.serve(encodeURI('/記事'), page());

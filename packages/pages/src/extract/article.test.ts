@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { around, extract, PAGE_URL, paragraphs, prose, sentence, sentences } from '../../test/sample-pages.ts';
 import { extractArticle } from './article.ts';
-import { around, extract, PAGE_URL, paragraphs, prose, sentence, sentences } from './test-pages.ts';
 
 describe('what is left out', () => {
   test.each([

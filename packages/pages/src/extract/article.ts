@@ -6,7 +6,7 @@ import type { Line } from './lines.ts';
 import { MIN_BODY_WEIGHT } from './locate.ts';
 import { type Metadata, readMetadata } from './metadata.ts';
 import { type Page, parsePage } from './page.ts';
-import { toHtml } from './tree.ts';
+import { textOf, toHtml } from './tree.ts';
 import { totalWeight } from './weight.ts';
 
 export interface ExtractedArticle extends Metadata {
@@ -15,6 +15,8 @@ export interface ExtractedArticle extends Metadata {
   /** The prose, without captions or lines that are only a link, unless the article is nothing else. */
   contentText: string;
   ogImageUrl: string;
+  /** Tells a page with nothing to read from one whose article was not found. */
+  pageHasText: boolean;
 }
 
 /**
@@ -24,6 +26,7 @@ export interface ExtractedArticle extends Metadata {
 export function extractArticle(html: string, pageUrl: string): ExtractedArticle {
   const page = parsePage(html);
   const metadata = readMetadata(page);
+  const pageHasText = textOf(page.root).trim() !== '';
   const { lead, body, footnotes } = findArticle(page, metadata.title);
 
   const baseUrl = httpUrl(page.baseHref, pageUrl) || pageUrl;
@@ -42,6 +45,7 @@ export function extractArticle(html: string, pageUrl: string): ExtractedArticle 
     contentHtml: content.html,
     contentText: prose.length === body.length || prose.length === 0 ? content.text : render(prose).text,
     ogImageUrl: readOgp(html, pageUrl).imageUrl,
+    pageHasText,
   };
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { endingIn, extract, paragraphs, prose, sentence, sentences } from './test-pages.ts';
+import { endingIn, extract, paragraphs, prose, sentence, sentences } from '../../test/sample-pages.ts';
 
 const HEADLINE = '<h1>Spring tides</h1>';
 const MENU = `<ul>${'<li><a href="/world">World news and weather</a></li>'.repeat(30)}</ul>`;

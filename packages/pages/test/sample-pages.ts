@@ -1,4 +1,4 @@
-import { extractArticle } from './article.ts';
+import { extractArticle } from '../src/extract/article.ts';
 
 export const PAGE_URL = 'https://paper.example/news/tides';
 export const sentence = (n: number) =>

@@ -391,6 +391,12 @@ importers:
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
+      piscina:
+        specifier: 'catalog:'
+        version: 5.4.0
 
   packages/links:
     dependencies:

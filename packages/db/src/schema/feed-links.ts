@@ -23,6 +23,8 @@ export const feedLinks = pgTable(
     description: text('description').notNull().default(''),
     language: text('language').notNull().default(''),
     iconUrl: text('icon_url').notNull().default(''),
+    /** When the site was last queued to be asked for an icon, because the feed names none. */
+    iconSoughtAt: instant('icon_sought_at'),
     createdAt: instant('created_at').notNull(),
 
     // Overrides. Null follows `archive`, then the server's setting; 0 is no limit. Durations are milliseconds.

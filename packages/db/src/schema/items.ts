@@ -55,6 +55,8 @@ export const items = pgTable(
     editedAt: instant('edited_at'),
     /** Grows only when the title or the content changes. */
     revision: integer('revision').notNull().default(1),
+    /** What the feed gave, while `contentHtml` holds the page's article. Otherwise null. */
+    feedContentHtml: text('feed_content_html'),
   },
   (item) => [
     index('items_timeline').on(item.time, item.id),
@@ -73,6 +75,19 @@ const itemId = () =>
   int8('item_id')
     .notNull()
     .references(() => items.id, { onDelete: 'cascade' });
+
+/** What each item's page last gave, so that a text which many of a link's pages share is known not to be an article. */
+export const itemPages = pgTable(
+  'item_pages',
+  {
+    itemId: itemId().primaryKey(),
+    feedLinkId: int8('feed_link_id').notNull(),
+    textKey: int8('text_key').notNull(),
+    /** Whether this text is the item's content. */
+    isContent: boolean('is_content').notNull().default(false),
+  },
+  (page) => [index('item_pages_text').on(page.feedLinkId, page.textKey)],
+);
 
 /** Keeps a pruned item from coming back while its feed still lists it. */
 export const prunedItems = pgTable(

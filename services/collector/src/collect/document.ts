@@ -27,6 +27,7 @@ export type ItemContent = Omit<
   | 'updatedAt'
   | 'editedAt'
   | 'revision'
+  | 'feedContentHtml'
 >;
 
 export interface ReadRequest {

@@ -245,7 +245,7 @@ test('script survives in no form, from a page or from a feed', async () => {
     expect(contentHtml).toContain(PROSE);
     const tags = contentHtml.match(/<[^>]*>/g);
     const harmless =
-      /^<\/?(p|div|span|a|img|table|br)( (alt|rel|target|loading)="[^"]*"| (href|src)="http:[^"]*")*( \/)?>$/;
+      /^<\/?(p|div|span|a|img|table|br|math|mtext)( (alt|rel|target|loading)="[^"]*"| (href|src)="http:[^"]*")*( \/)?>$/;
     expect(tags.filter((tag) => !harmless.test(tag))).toEqual([]);
   }
 });

@@ -24,3 +24,6 @@ export const countOrOff = (text: string) => (text === 'off' ? 0 : count(text));
 
 /** For an option that may be given several times. */
 export const repeatable = (text: string, earlier: string[] = []) => [...earlier, text];
+
+/** Two opposite flags as one value, which is undefined when neither was given. */
+export const eitherOr = (yes: true | undefined, no: true | undefined) => (no ? false : yes);

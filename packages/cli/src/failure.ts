@@ -51,7 +51,7 @@ export function withoutCredentials(url: string): string {
 
 function explain({ code, rawMessage, cause }: ConnectError): string {
   if (code === Code.Unauthenticated)
-    return `${rawMessage} This command takes it from FRESHET_ADMIN_TOKEN or FRESHET_READ_TOKEN.`;
+    return `${rawMessage} This command takes it from FRESHET_TOKEN, FRESHET_ADMIN_TOKEN or FRESHET_READ_TOKEN.`;
   // Only an error made on this side has a cause; one that the server sent does not.
   if (code === Code.Unavailable && cause)
     return `${rawMessage}; start it with "freshet serve", or name another with --server.`;

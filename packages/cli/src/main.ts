@@ -2,15 +2,21 @@
 import { fileURLToPath } from 'node:url';
 import { Command } from '@commander-js/extra-typings';
 import { version } from '../../../package.json';
+import { accountsCommand, whoamiCommand } from './commands/accounts.ts';
 import { addCommand } from './commands/add.ts';
+import { channelsCommand } from './commands/channels.ts';
 import { collectCommand } from './commands/collect.ts';
 import { itemsCommand } from './commands/items.ts';
+import { keysCommand } from './commands/keys.ts';
 import { linksCommand, removeCommand, restoreCommand } from './commands/links.ts';
+import { markCommand, markReadCommand } from './commands/mark.ts';
 import { exportCommand, importCommand } from './commands/opml.ts';
+import { previewCommand } from './commands/preview.ts';
 import { readCommand } from './commands/read.ts';
 import { migrateCommand, serveCommand } from './commands/serve.ts';
 import { updateCommand } from './commands/update.ts';
 import { watchCommand } from './commands/watch.ts';
+import { webhooksCommand } from './commands/webhooks.ts';
 import { reportFailure } from './failure.ts';
 import { examples } from './help.ts';
 import { surviveClosedPipes } from './terminal/output.ts';
@@ -25,15 +31,18 @@ const groups = {
   'Run a server:': [serveCommand(bundled), migrateCommand(bundled)],
   'Manage feed links:': [
     addCommand,
+    previewCommand,
     updateCommand,
     removeCommand,
     linksCommand,
+    channelsCommand,
     restoreCommand,
     collectCommand,
     importCommand,
     exportCommand,
   ],
-  'Read:': [itemsCommand, watchCommand, readCommand],
+  'Read:': [itemsCommand, watchCommand, readCommand, markCommand, markReadCommand, webhooksCommand],
+  'Manage accounts:': [whoamiCommand, accountsCommand, keysCommand],
 };
 
 const program = new Command('freshet')
@@ -47,7 +56,10 @@ const program = new Command('freshet')
   .exitOverride();
 
 for (const [heading, commands] of Object.entries(groups)) {
-  for (const command of commands) program.addCommand(command.helpGroup(heading).exitOverride());
+  for (const command of commands) {
+    for (const subcommand of command.commands) subcommand.exitOverride();
+    program.addCommand(command.helpGroup(heading).exitOverride());
+  }
 }
 
 surviveClosedPipes();

@@ -1,7 +1,8 @@
-import { countOrOff, duration, durationOrOff } from './arguments.ts';
+import { countOrOff, duration, durationOrOff, repeatable } from './arguments.ts';
+import { EXIT_USAGE, Failure } from './failure.ts';
 import { remoteCommand } from './remote.ts';
 
-/** A command that sets a link's overrides. Each option is named as the field that it sets. */
+/** A command that sets a link's overrides and request headers. Each override is named as the field that it sets. */
 export function overridingCommand(name: string) {
   return remoteCommand(name)
     .optionsGroup("Overrides of the server's settings:")
@@ -15,5 +16,26 @@ export function overridingCommand(name: string) {
     .option('--item-max-count <count|off>', 'collect only this many of the newest entries', countOrOff)
     .option('--display-max-age <duration|off>', 'hide items older than this', durationOrOff)
     .option('--retention <duration|off>', 'delete items older than this', durationOrOff)
-    .optionsGroup('Options:');
+    .option('--filter <query>', 'show only the items that match, such as -title:sponsored')
+    .option('--full-text', "make each item's article its content")
+    .option('--no-full-text', 'undo --full-text')
+    .option('--charset <label>', 'the encoding of a feed whose own label is wrong, such as shift_jis')
+    .optionsGroup('Options:')
+    .option(
+      '-H, --header <line>',
+      'send "Name: value" with each poll, which makes the link private (repeatable)',
+      repeatable,
+    );
+}
+
+/** Not an option's parser, since Commander would print a mistaken header, and the secret in it. */
+export function requestHeadersOf(lines: string[] = []): Record<string, string> {
+  const headers = new Map<string, string>();
+  for (const line of lines) {
+    const [, name, value = ''] = /^([^\s:]+):(.*)$/s.exec(line) ?? [];
+    if (!name) throw new Failure('Write each --header as "Name: value".', EXIT_USAGE);
+    if (headers.has(name)) throw new Failure(`The header ${name} is given twice.`, EXIT_USAGE);
+    headers.set(name, value.trim());
+  }
+  return Object.fromEntries(headers);
 }

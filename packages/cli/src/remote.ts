@@ -7,16 +7,18 @@ import { EXIT_USAGE, Failure, withoutCredentials } from './failure.ts';
 export function remoteCommand(name: string) {
   return new Command(name)
     .option('--server <url>', 'the server (default: FRESHET_URL, or else FRESHET_HOST and FRESHET_PORT)')
+    .option('--account <name>', 'act as this account, with the admin token')
     .option('--json', 'print proto JSON, one message on each line');
 }
 
-export function connect({ server }: { server?: string }): Freshet {
+export function connect({ server, account }: { server?: string; account?: string }): Freshet {
   const { baseUrl, token } = readClientSettings(process.env);
   try {
-    return createFreshet({ baseUrl: server ?? baseUrl, token });
+    return createFreshet({ baseUrl: server ?? baseUrl, token, account });
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
-    throw new Failure(error.message.replace('baseUrl', server === undefined ? 'FRESHET_URL' : '--server'), EXIT_USAGE);
+    const source = server === undefined ? 'FRESHET_URL' : '--server';
+    throw new Failure(error.message.replace('baseUrl', source).replace(/^account/, '--account'), EXIT_USAGE);
   }
 }
 

@@ -2,7 +2,7 @@ import { type AddFeedLinkResponse, AddFeedLinkResponseSchema } from '@freshet/cl
 import { repeatable } from '../arguments.ts';
 import { tryEach, withoutCredentials } from '../failure.ts';
 import { examples } from '../help.ts';
-import { overridingCommand } from '../overrides.ts';
+import { overridingCommand, requestHeadersOf } from '../overrides.ts';
 import { connect } from '../remote.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
@@ -19,12 +19,14 @@ export const addCommand = overridingCommand('add')
       'add https://example.com/feed.xml',
       'add example.com/blog --channel Tech --archive',
       'add https://example.com/status.atom --poll-interval 5m --title Status',
+      'add https://example.com/feed.xml --full-text --filter -title:sponsored',
     ),
   )
-  .action(async (urls, { server, json, channel: channels, ...overrides }) => {
-    const { collector } = connect({ server });
+  .action(async (urls, { server, account, json, header, channel: channels, ...overrides }) => {
+    const { collector } = connect({ server, account });
+    const requestHeaders = requestHeadersOf(header);
     await tryEach(urls, async (url) => {
-      const call = collector.addFeedLink({ url, channels, overrides });
+      const call = collector.addFeedLink({ url, channels, overrides, requestHeaders });
       const added = await withProgress(`Fetching ${withoutCredentials(url)}`, call);
       if (json) printJson(AddFeedLinkResponseSchema, added);
       else printAdded(added);

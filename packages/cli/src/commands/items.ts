@@ -1,9 +1,10 @@
 import { Option } from '@commander-js/extra-typings';
 import { type FeedItem, FeedItemSchema } from '@freshet/client';
-import { countOrOff, durationOrOff, repeatable } from '../arguments.ts';
+import { countOrOff, durationOrOff, eitherOr } from '../arguments.ts';
 import { Failure, reportFailure } from '../failure.ts';
 import { examples } from '../help.ts';
-import { connect, feedLinkIds, remoteCommand } from '../remote.ts';
+import { connect } from '../remote.ts';
+import { contentFieldsOf, printingCommand, selectionOf } from '../selection.ts';
 import { note, printJson, printTable } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 import type { Column } from '../terminal/table.ts';
@@ -18,25 +19,27 @@ const COLUMNS: Column<FeedItem>[] = [
   { heading: 'FEED', cell: (item) => item.feedTitle, shrinks: true },
   { heading: 'TITLE', cell: headlineOf, shrinks: true },
 ];
+const STORY_COLUMNS: Column<FeedItem>[] = [
+  { heading: 'ITEMS', cell: (item) => item.storySize, alignRight: true },
+  { heading: 'STORY', cell: (item) => item.storyId || '-' },
+];
 
 /** Microblogs give their entries no title. */
 export function headlineOf({ title, description, url }: FeedItem): string {
   return title || description || url;
 }
 
-/** A command that selects items. */
-export function selectingCommand(name: string) {
-  return remoteCommand(name)
-    .option('-c, --channel <name>', "only this channel's items")
-    .option('-l, --link <link>', 'only the items of this feed link, by id or URL (repeatable)', repeatable)
-    .option('-q, --query <words>', 'search, with "phrases", -exclusion and OR')
-    .addOption(new Option('--content', "include the feed's HTML (implies --json)").implies({ json: true }));
-}
-
-export const itemsCommand = selectingCommand('items')
+export const itemsCommand = printingCommand('items')
   .description('list items, newest first')
   .option('-n, --limit <count|off>', 'list at most this many', countOrOff, 20)
   .option('--max-age <duration|off>', "only items younger than this (default: the server's display age)", durationOrOff)
+  .option('--unread', 'only unread items')
+  .addOption(new Option('--read', 'only read items').conflicts('unread'))
+  .option('--saved', 'only saved items, of any age')
+  .addOption(new Option('--unsaved', 'only items that are not saved').conflicts('saved'))
+  .option('--oldest-first', 'list the oldest first')
+  .option('--group-by-story', 'show an event that several items report once')
+  .option('--story <id>', 'only the items of this story, as --group-by-story shows it')
   .option('--distinct-urls', 'show an article that several feeds carry once')
   .option('--refresh', 'first poll the links that were not checked in the last five minutes')
   .addHelpText(
@@ -44,19 +47,23 @@ export const itemsCommand = selectingCommand('items')
     examples(
       'items --channel News',
       'items --query "river -flood" --max-age off',
+      'items --unread --oldest-first --group-by-story',
       'items --limit off --json | jq -r .url',
     ),
   )
   .action(async (options) => {
     const freshet = connect(options);
-    const { channel, query, maxAge, json } = options;
+    const { maxAge, distinctUrls, oldestFirst, groupByStory, json } = options;
     const selection = {
-      feedLinkIds: await feedLinkIds(freshet, options.link),
-      channel,
-      query,
+      ...(await selectionOf(freshet, options)),
+      ...contentFieldsOf(options),
+      read: eitherOr(options.read, options.unread),
+      saved: eitherOr(options.saved, options.unsaved),
+      storyId: options.story,
       maxAge,
-      distinctUrls: options.distinctUrls,
-      includeContent: options.content,
+      distinctUrls,
+      oldestFirst,
+      groupByStory,
     };
 
     const items: FeedItem[] = [];
@@ -81,7 +88,7 @@ export const itemsCommand = selectingCommand('items')
     } while (pageToken && wanted > 0);
 
     if (json) return;
-    printTable(COLUMNS, items);
+    printTable(groupByStory ? [...COLUMNS, ...STORY_COLUMNS] : COLUMNS, items);
     if (items.length === 0) note('No items.');
     if (pageToken) note('There are more; --limit off lists them all.');
     else if (olderItemsHidden) note('Older items are stored; --max-age off shows them.');

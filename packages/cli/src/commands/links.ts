@@ -1,14 +1,16 @@
 import {
   type FeedLink,
   FeedLinkSchema,
+  PushStatus,
   RemoveFeedLinkResponseSchema,
   RestoreFeedLinksResponseSchema,
   timestampDate,
 } from '@freshet/client';
 import { tryEach } from '../failure.ts';
 import { examples } from '../help.ts';
+import { printListing } from '../listing.ts';
 import { connect, feedLinkIds, remoteCommand } from '../remote.ts';
-import { note, print, printJson, printTable, terminalWidth } from '../terminal/output.ts';
+import { print, printJson, terminalWidth } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
 import { plural } from '../terminal/text.ts';
 import { fromNow } from '../terminal/time.ts';
@@ -23,6 +25,8 @@ const COLUMNS: Column<FeedLink>[] = [
   { heading: 'STATUS', cell: statusOf },
   { heading: 'CHECKED', cell: (link) => fromNow(link.availability?.lastCheckedAt) },
   { heading: 'NEXT', cell: (link) => fromNow(link.availability?.nextCheckAt).replace(/.* ago$/, 'due') },
+  { heading: 'UNREAD', cell: (link) => link.unreadCount, alignRight: true },
+  { heading: 'PUSH', cell: pushStatusOf, isOptional: true },
 ];
 const URL_COLUMN: Column<FeedLink> = { heading: 'URL', cell: (link) => link.url };
 
@@ -36,33 +40,39 @@ function statusOf({ url, availability, overrides }: FeedLink): string {
   return hasFailed ? 'failing' : 'ok';
 }
 
+function pushStatusOf({ availability }: FeedLink): string {
+  if (!availability?.pushStatus) return '';
+  const { pushStatus, lastPushAt } = availability;
+  const status = (PushStatus[pushStatus] ?? 'unknown').toLowerCase();
+  return lastPushAt ? `${status}, ${fromNow(lastPushAt)}` : status;
+}
+
+function remarksOn({ id, availability }: FeedLink): string[] {
+  const { lastError, retryAt, notice } = availability ?? {};
+  const wait = retryAt && `Its publisher allows the next poll ${fromNow(retryAt)}.`;
+  return [lastError, wait, notice].filter(Boolean).map((remark) => `Feed link ${id}: ${remark}`);
+}
+
 export const linksCommand = remoteCommand('links')
-  .description('list feed links and their health')
+  .description('list feed links, their health and their unread counts')
   .option('-c, --channel <name>', "only this channel's links")
   .option('--failing', 'only links whose last poll failed')
   .option('--disabled', 'only links that failures have disabled')
   .addHelpText('after', examples('links', 'links --failing', 'links --json | jq -r .url'))
   .action(async (options) => {
-    const { channel, failing, disabled, json } = options;
-    const links: FeedLink[] = [];
-    for await (const link of connect(options).feedLinks({ channel, failing, isActive: disabled && false })) {
-      if (json) printJson(FeedLinkSchema, link);
-      else links.push(link);
-    }
-    if (json) return;
-    if (links.length === 0) {
-      return note(
+    const { channel, failing, disabled } = options;
+    const listing = {
+      schema: FeedLinkSchema,
+      columns: terminalWidth() < WIDTH_FOR_URLS ? COLUMNS : [...COLUMNS, URL_COLUMN],
+      whenEmpty:
         channel || failing || disabled ? 'No feed link matches.' : 'No feed links yet; "freshet add" makes one.',
-      );
-    }
-    printTable(terminalWidth() < WIDTH_FOR_URLS ? COLUMNS : [...COLUMNS, URL_COLUMN], links);
-    const errors = links.filter((link) => link.availability?.lastError);
-    if (errors.length > 0) print();
-    for (const { id, availability } of errors) print(`Feed link ${id}: ${availability?.lastError}`);
+      remarks: remarksOn,
+    };
+    await printListing(listing, connect(options).feedLinks({ channel, failing, isActive: disabled && false }), options);
   });
 
 export const removeCommand = remoteCommand('remove')
-  .description('delete feed links and their items')
+  .description('unsubscribe from feed links; only their saved items stay')
   .argument('<link...>', 'an id or URL, as "freshet links" shows it')
   .addHelpText('after', examples('remove 12', 'remove https://example.com/feed.xml'))
   .action(async (links, options) => {

@@ -64,7 +64,8 @@ function failToAccess(verb: string, file: string, error: unknown): never {
   throw new Failure(`Cannot ${verb} ${file}: ${reason}.`);
 }
 
-function printImported({ addedCount, existingCount, rejected }: ImportOpmlResponse): void {
+function printImported({ addedCount, existingCount, rejected, notice }: ImportOpmlResponse): void {
   for (const { url, title, reason } of rejected) print(`Rejected ${url || title || 'an entry'}: ${reason}`);
   print(`Added ${plural(addedCount, 'feed link')}; ${existingCount} already subscribed, ${rejected.length} rejected.`);
+  if (notice) print(`  ${notice}`);
 }

@@ -2,7 +2,7 @@ import { type FetchArticleContentResponse, FetchArticleContentResponseSchema, ti
 import wrapAnsi from 'wrap-ansi';
 import { examples } from '../help.ts';
 import { connect, remoteCommand } from '../remote.ts';
-import { note, print, printJson, terminalWidth } from '../terminal/output.ts';
+import { note, print, printJson, printVerbatim, terminalWidth } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { printable } from '../terminal/text.ts';
 
@@ -12,24 +12,39 @@ export const readCommand = remoteCommand('read')
   .description("print an item's or a page's article")
   .argument('<item|url>', 'an id, as "freshet items" shows it, or the http or https URL of any page')
   .option('--force-refresh', 'fetch the page again, even when it is cached')
+  .option('--markdown', 'print it as Markdown, with its links, pictures and code')
   .addHelpText(
     'after',
     examples('read 345', 'read https://example.com/post | less', 'read 345 --json | jq -r .contentHtml'),
   )
   .action(async (subject, options) => {
     const target = subject.includes('://') ? { url: subject } : { itemId: subject };
-    const call = connect(options).feeds.fetchArticleContent({ ...target, forceRefresh: options.forceRefresh });
+    const { forceRefresh, markdown: includeMarkdown } = options;
+    const call = connect(options).feeds.fetchArticleContent({ ...target, forceRefresh, includeMarkdown });
     const article = await withProgress('Fetching the article', call);
     if (options.json) return printJson(FetchArticleContentResponseSchema, article);
-    printArticle(article);
+    if (includeMarkdown) printMarkdown(article);
+    else printArticle(article);
     if (article.pageError) note(`This is the feed's own text, as the page could not be used: ${article.pageError}`);
   });
 
-function printArticle({ title, author, publishedAt, url, contentText }: FetchArticleContentResponse): void {
-  const byline = [author, publishedAt && timestampDate(publishedAt).toISOString().slice(0, 10)]
-    .filter(Boolean)
-    .join(', ');
-  for (const line of [title, byline].filter(Boolean).flatMap(wrap)) print(line);
+function bylineOf({ author, publishedAt }: FetchArticleContentResponse): string {
+  return [author, publishedAt && timestampDate(publishedAt).toISOString().slice(0, 10)].filter(Boolean).join(', ');
+}
+
+function printMarkdown(article: FetchArticleContentResponse): void {
+  const escaped = (text: string) => text.replace(/[\\`*_[\]<>#&~|]/g, '\\$&');
+  const { title, url, contentMarkdown } = article;
+  for (const block of [title && `# ${escaped(title)}`, escaped(bylineOf(article)), url && `<${url}>`].filter(Boolean)) {
+    print(block);
+    print();
+  }
+  printVerbatim(contentMarkdown);
+}
+
+function printArticle(article: FetchArticleContentResponse): void {
+  const { title, url, contentText } = article;
+  for (const line of [title, bylineOf(article)].filter(Boolean).flatMap(wrap)) print(line);
   print(url);
   print();
   for (const line of contentText.split('\n').flatMap(wrap)) print(line);

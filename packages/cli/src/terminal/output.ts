@@ -9,6 +9,11 @@ export function print(line = ''): void {
   stdout.write(`${printable(line)}\n`);
 }
 
+/** Keeps the line breaks and tabs, which mean something in Markdown and in code. */
+export function printVerbatim(text: string): void {
+  stdout.write(`${text.trimEnd().replace(/[^\n\t]+/g, printable)}\n`);
+}
+
 export function note(line = ''): void {
   stderr.write(`${printable(line)}\n`);
 }

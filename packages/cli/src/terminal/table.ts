@@ -7,6 +7,8 @@ export interface Column<Row> {
   /** Prose, which may be cut short to fit the terminal. Ids and URLs never are, so that they can be copied. */
   shrinks?: true;
   alignRight?: true;
+  /** Left out when every cell is empty. */
+  isOptional?: true;
 }
 
 const GAP = '  ';
@@ -16,7 +18,8 @@ const WIDEST_PADDING = 80;
 
 /** The headings and then a line for each row, fitted to `maxWidth` cells as far as the columns allow. */
 export function formatTable<Row>(columns: Column<Row>[], rows: Row[], maxWidth: number): string[] {
-  const laidOut = columns.map((column) => {
+  const shown = columns.filter((column) => !column.isOptional || rows.some((row) => column.cell(row) !== ''));
+  const laidOut = shown.map((column) => {
     const cells = [column.heading, ...rows.map((row) => printable(String(column.cell(row))))];
     const widest = cells.reduce((width, cell) => Math.max(width, stringWidth(cell)), 0);
     return { ...column, cells, width: column.shrinks ? Math.min(widest, Math.max(maxWidth, NARROWEST)) : widest };

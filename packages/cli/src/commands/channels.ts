@@ -1,0 +1,79 @@
+import { Command } from '@commander-js/extra-typings';
+import {
+  ChannelSchema,
+  RemoveChannelResponseSchema,
+  RenameChannelResponseSchema,
+  UpdateChannelResponseSchema,
+} from '@freshet/client';
+import { EXIT_USAGE, Failure, tryEach } from '../failure.ts';
+import { examples } from '../help.ts';
+import { type Listing, printListing } from '../listing.ts';
+import { connect, remoteCommand } from '../remote.ts';
+import { print, printJson } from '../terminal/output.ts';
+import { plural } from '../terminal/text.ts';
+
+const CHANNELS: Listing<typeof ChannelSchema> = {
+  schema: ChannelSchema,
+  columns: [
+    { heading: 'CHANNEL', cell: (channel) => channel.name, shrinks: true },
+    { heading: 'LINKS', cell: (channel) => (channel.allLinks ? 'all' : channel.feedLinkCount), alignRight: true },
+    { heading: 'ITEMS', cell: (channel) => channel.itemCount, alignRight: true },
+    { heading: 'UNREAD', cell: (channel) => channel.unreadCount, alignRight: true },
+    { heading: 'QUERY', cell: (channel) => channel.query || '-', shrinks: true },
+  ],
+  whenEmpty: 'No channels yet; "freshet add --channel" or "freshet channels set" makes one.',
+};
+
+const list = remoteCommand('list')
+  .description('list channels and their counts')
+  .action((options) => printListing(CHANNELS, connect(options).channels(), options));
+
+const set = remoteCommand('set')
+  .description("set a channel's query, and make the channel if it is not there")
+  .argument('<channel>', 'its name')
+  .option('-q, --query <words>', "show only the items that match; '' shows all")
+  .option('--all-links', "draw on all of the account's links, rather than the channel's own")
+  .option('--no-all-links', 'undo --all-links')
+  .action(async (channel, { query, allLinks, ...options }) => {
+    if (query === undefined && allLinks === undefined) throw new Failure('Give --query or --all-links.', EXIT_USAGE);
+    const updated = await connect(options).collector.updateChannel({ channel, query, allLinks });
+    if (options.json) printJson(UpdateChannelResponseSchema, updated);
+    else print(`Channel ${channel} shows ${plural(updated.channel?.itemCount ?? 0, 'item')}.`);
+  });
+
+const rename = remoteCommand('rename')
+  .description('rename a channel, or merge it into another')
+  .argument('<channel>', 'its name')
+  .argument('<new-name>', 'a new name, or that of the channel to merge it into')
+  .action(async (channel, newName, options) => {
+    const renamed = await connect(options).collector.renameChannel({ channel, newName });
+    if (options.json) printJson(RenameChannelResponseSchema, renamed);
+    else print(`Renamed channel ${channel} to ${newName}, with ${plural(renamed.feedLinkCount, 'feed link')}.`);
+  });
+
+const remove = remoteCommand('remove')
+  .description('remove channels, and keep their links and items')
+  .argument('<channel...>', 'its name')
+  .action(async (channels, options) => {
+    const { collector } = connect(options);
+    await tryEach(channels, async (channel) => {
+      const removed = await collector.removeChannel({ channel });
+      if (options.json) printJson(RemoveChannelResponseSchema, removed);
+      else print(`Removed channel ${channel}, and kept its ${plural(removed.feedLinkCount, 'feed link')}.`);
+    });
+  });
+
+export const channelsCommand = new Command('channels')
+  .description('list, rename or remove channels, or set their queries')
+  .addCommand(list, { isDefault: true })
+  .addCommand(set)
+  .addCommand(rename)
+  .addCommand(remove)
+  .addHelpText(
+    'after',
+    examples(
+      'channels',
+      "channels set Floods --query 'flood* -title:sponsored' --all-links",
+      'channels rename Tech IT',
+    ),
+  );

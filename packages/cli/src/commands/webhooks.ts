@@ -1,0 +1,112 @@
+import { Command } from '@commander-js/extra-typings';
+import {
+  CreateWebhookResponseSchema,
+  DeleteWebhookResponseSchema,
+  UpdateWebhookResponseSchema,
+  type Webhook,
+  WebhookSchema,
+} from '@freshet/client';
+import { tryEach } from '../failure.ts';
+import { examples } from '../help.ts';
+import { type Listing, printListing, rowsOf } from '../listing.ts';
+import { connect, remoteCommand } from '../remote.ts';
+import { contentFieldsOf, selectingCommand, selectionOf } from '../selection.ts';
+import { note, print, printJson } from '../terminal/output.ts';
+import { fromNow } from '../terminal/time.ts';
+
+const AN_ID = 'an id, as "freshet webhooks" shows it';
+
+const WEBHOOKS: Listing<typeof WebhookSchema> = {
+  schema: WebhookSchema,
+  columns: [
+    { heading: 'ID', cell: (webhook) => webhook.id, alignRight: true },
+    { heading: 'STATUS', cell: statusOf },
+    { heading: 'DELIVERED', cell: (webhook) => fromNow(webhook.lastSuccessAt) },
+    { heading: 'ITEMS', cell: describeSelection, shrinks: true },
+    { heading: 'URL', cell: (webhook) => webhook.url },
+  ],
+  whenEmpty: 'No webhooks yet; "freshet webhooks add" makes one.',
+  remarks: ({ id, lastError }) => (lastError ? [`Webhook ${id}: ${lastError}`] : []),
+};
+
+function statusOf({ paused, lastError, lastSuccessAt }: Webhook): string {
+  if (paused) return 'paused';
+  if (lastError) return 'failing';
+  return lastSuccessAt ? 'ok' : 'new';
+}
+
+function describeSelection({ channel, feedLinkIds, query }: Webhook): string {
+  const parts = Object.entries({ channel, links: feedLinkIds.join(', '), query }).filter(([, value]) => value);
+  return parts.map((part) => part.join(' ')).join('; ') || 'all';
+}
+
+const list = remoteCommand('list')
+  .description('list webhooks and their health')
+  .action(async (options) => {
+    const webhooks = rowsOf(connect(options).webhooks.listWebhooks, (page) => page.webhooks);
+    await printListing(WEBHOOKS, webhooks, options);
+  });
+
+const add = selectingCommand('add')
+  .alias('create')
+  .description('post changes to a receiver, and print the secret that signs them this once')
+  .argument('<url>', 'the receiver')
+  .option('--content', "include the feed's HTML")
+  .option('--text', 'include the content as plain text')
+  .option('--markdown', 'include the content as Markdown')
+  .option('--from-start', 'begin with everything that is stored')
+  .action(async (url, options) => {
+    const freshet = connect(options);
+    const request = { ...(await selectionOf(freshet, options)), ...contentFieldsOf(options) };
+    const created = await freshet.webhooks.createWebhook({ ...request, url, fromStart: options.fromStart });
+    if (options.json) return printJson(CreateWebhookResponseSchema, created);
+    note(`Made webhook ${created.webhook?.id}. Its secret is not shown again.`);
+    print(created.secret);
+  });
+
+const pausingCommand = (name: string, paused: boolean) =>
+  remoteCommand(name)
+    .argument('<id...>', AN_ID)
+    .action(async (ids, options) => {
+      const { webhooks } = connect(options);
+      await tryEach(ids, async (webhookId) => {
+        const updated = await webhooks.updateWebhook({ webhookId, paused });
+        if (options.json) printJson(UpdateWebhookResponseSchema, updated);
+        else print(`${paused ? 'Paused' : 'Resumed'} webhook ${webhookId}.`);
+      });
+    });
+
+const rotate = remoteCommand('rotate')
+  .description('make a new secret, and print it this once')
+  .argument('<id>', AN_ID)
+  .action(async (webhookId, options) => {
+    const updated = await connect(options).webhooks.updateWebhook({ webhookId, rotateSecret: true });
+    if (options.json) return printJson(UpdateWebhookResponseSchema, updated);
+    note(`Webhook ${webhookId} has a new secret, which is not shown again. The old one signs too for 24 hours.`);
+    print(updated.secret);
+  });
+
+const remove = remoteCommand('remove')
+  .description('delete webhooks, and what they have not delivered')
+  .argument('<id...>', AN_ID)
+  .action(async (ids, options) => {
+    const { webhooks } = connect(options);
+    await tryEach(ids, async (webhookId) => {
+      const deleted = await webhooks.deleteWebhook({ webhookId });
+      if (options.json) printJson(DeleteWebhookResponseSchema, deleted);
+      else print(`Removed webhook ${webhookId}.`);
+    });
+  });
+
+export const webhooksCommand = new Command('webhooks')
+  .description('list, make, pause or remove webhooks')
+  .addCommand(list, { isDefault: true })
+  .addCommand(add)
+  .addCommand(pausingCommand('pause', true).description('stop delivering, and keep the place'))
+  .addCommand(pausingCommand('resume', false).description('go on delivering'))
+  .addCommand(rotate)
+  .addCommand(remove)
+  .addHelpText(
+    'after',
+    examples('webhooks', 'webhooks add https://example.com/hook --channel News --markdown', 'webhooks pause 2'),
+  );

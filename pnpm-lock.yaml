@@ -99,12 +99,69 @@ importers:
 
   packages/access:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.13.0
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@freshet/clock':
+        specifier: workspace:*
+        version: link:../clock
+      '@freshet/db':
+        specifier: workspace:*
+        version: link:../db
+      '@freshet/log':
+        specifier: workspace:*
+        version: link:../log
+      '@freshet/proto':
+        specifier: workspace:*
+        version: link:../proto
+      '@freshet/requests':
+        specifier: workspace:*
+        version: link:../requests
       '@freshet/settings':
         specifier: workspace:*
         version: link:../settings
+      drizzle-orm:
+        specifier: 'catalog:'
+        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
+
+  packages/accounts:
+    dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.13.0
+      '@connectrpc/connect':
+        specifier: 'catalog:'
+        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@freshet/access':
+        specifier: workspace:*
+        version: link:../access
+      '@freshet/clock':
+        specifier: workspace:*
+        version: link:../clock
+      '@freshet/db':
+        specifier: workspace:*
+        version: link:../db
+      '@freshet/proto':
+        specifier: workspace:*
+        version: link:../proto
+      '@freshet/requests':
+        specifier: workspace:*
+        version: link:../requests
+      '@freshet/settings':
+        specifier: workspace:*
+        version: link:../settings
+      drizzle-orm:
+        specifier: 'catalog:'
+        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
 
   packages/bench:
     dependencies:
@@ -156,6 +213,12 @@ importers:
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@freshet/access':
+        specifier: workspace:*
+        version: link:../access
+      '@freshet/accounts':
+        specifier: workspace:*
+        version: link:../accounts
       '@freshet/client':
         specifier: workspace:*
         version: link:../client
@@ -2382,6 +2445,9 @@ packages:
   isarray@1.0.0:
     resolution: {integrity: sha512-VLghIWNM6ELQzo7zwmcg0NmTVyWKYjvIeM83yjp0wRDTmUnrM678fQbcKBo6n2CJEF0szoG//ytg+TKla89ALQ==}
 
+  jose@6.3.1:
+    resolution: {integrity: sha512-mk93iX+xGxYGLrE4ClUZQ7ejfBIr6BO8ZZJ0/sFHlMAA1lJJRkVTN1eOOf+OWHvX6d0yEAixxyPOE7P6oZhOEg==}
+
   jsdom@26.1.0:
     resolution: {integrity: sha512-Cvc9WUhxSMEo4McES3P7oK3QaXldCfNWp7pl2NNeiIFlCoLr3kfq9kb1fxftiwk1FLV7CvpvDfonxtzUDeSOPg==}
     engines: {node: '>=18'}
@@ -4304,6 +4370,8 @@ snapshots:
   is-stream@4.0.1: {}
 
   isarray@1.0.0: {}
+
+  jose@6.3.1: {}
 
   jsdom@26.1.0:
     dependencies:

@@ -8,6 +8,10 @@ export interface Caller {
   readonly accountId: number;
   /** Whether the FRESHET_ACCOUNT_* limits apply, as they do to every API key and JWT. */
   readonly isBounded: boolean;
+  /** Set when the token is an API key. */
+  readonly apiKeyId?: number;
+  /** Set when the token is a JWT. */
+  readonly expiresAt?: number;
 }
 
 export const callerKey = createContextKey<Caller | undefined>(undefined);

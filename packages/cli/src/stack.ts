@@ -1,3 +1,6 @@
+import type { ConnectRouter } from '@connectrpc/connect';
+import { createAccess } from '@freshet/access';
+import { addAccountsService } from '@freshet/accounts';
 import { type Clock, SECOND, within } from '@freshet/clock';
 import { startCollector } from '@freshet/collector';
 import {
@@ -89,7 +92,12 @@ export async function startStack(options: StackOptions): Promise<Stack> {
           () => false,
         );
     const isUnavailable = (error: unknown) => isDatabaseUnavailable(error) || isStatementTimeout(error);
-    const serving = { settings, log, isReady, isUnavailable };
+    const access = createAccess(shared);
+    const serving = { settings, log, access, isReady, isUnavailable };
+    const withAccounts = (routes: (router: ConnectRouter) => void) => (router: ConnectRouter) => {
+      routes(router);
+      addAccountsService(router, { ...shared, access });
+    };
 
     if (services.includes('collector')) {
       const { metrics, lane } = instrument(db, clock);
@@ -98,7 +106,13 @@ export async function startStack(options: StackOptions): Promise<Stack> {
       const collector = startCollector({ ...shared, metrics, collectLane, backgroundLane });
       drains.push(collector.drain);
       closes.push(collector.close);
-      const server = await startServer({ ...serving, ...collector, service: 'collector', metrics });
+      const server = await startServer({
+        ...serving,
+        ...collector,
+        routes: withAccounts(collector.routes),
+        service: 'collector',
+        metrics,
+      });
       drains.push(server.close);
       collectorUrl = server.url;
     }
@@ -114,7 +128,13 @@ export async function startStack(options: StackOptions): Promise<Stack> {
         readerDir: options.readerDir,
       });
       closes.push(feeds.close);
-      const server = await startServer({ ...serving, ...feeds, service: 'feeds', metrics });
+      const server = await startServer({
+        ...serving,
+        ...feeds,
+        routes: withAccounts(feeds.routes),
+        service: 'feeds',
+        metrics,
+      });
       drains.push(server.close);
       feedsUrl = server.url;
     }

@@ -1,7 +1,9 @@
 import type { Settings } from '@freshet/settings';
 
 const HIDDEN = '[hidden]';
-const SECRET_FIELD = /^(authorization|cookie|password|params|(admin|read)?token|imageKeys)$/i;
+const SECRET_FIELD = /^(authorization|cookie|password|params|\w*(token|secret)|apiKey|imageKeys)$/i;
+/** API keys, webhook secrets and JWTs, which no setting holds. */
+const CALLER_SECRET = /\b(fk_\w{20,}|whsec_[\w+/=]+|eyJ[\w-]{1,2000}\.[\w-]+\.[\w-]*)/g;
 const URL_CREDENTIALS = /(?<=:\/\/)[^\s/?#]+@/g;
 /** A private feed's key usually sits in its query. */
 const URL_QUERY = /(:\/\/[^\s?]{1,2000}\?)[^\s"]+/g;
@@ -10,8 +12,9 @@ const FAILED_QUERY = /(?<=Failed query): .*/s;
 const MAX_CAUSES = 5;
 
 /** A JSON reviver that takes secrets out of every field of a log line, whoever wrote it. */
-export function secretFilter({ adminToken, readToken, databaseUrl, imageKeys }: Settings) {
-  const secrets = [adminToken, readToken, databaseUrl, ...imageKeys]
+export function secretFilter(settings: Settings) {
+  const { adminToken, readToken, previousAdminToken, previousReadToken, jwtSecret, databaseUrl, imageKeys } = settings;
+  const secrets = [adminToken, readToken, previousAdminToken, previousReadToken, jwtSecret, databaseUrl, ...imageKeys]
     .filter((secret) => secret !== undefined)
     // Longest first, since one may contain another.
     .sort((a, b) => b.length - a.length);
@@ -21,6 +24,7 @@ export function secretFilter({ adminToken, readToken, databaseUrl, imageKeys }: 
     return secrets
       .reduce((text, secret) => text.replaceAll(secret, HIDDEN), value)
       .replace(FAILED_QUERY, '')
+      .replace(CALLER_SECRET, HIDDEN)
       .replace(URL_CREDENTIALS, `${HIDDEN}@`)
       .replace(URL_QUERY, `$1${HIDDEN}`);
   };

@@ -59,3 +59,10 @@ test('an error that is its own cause, or is no error at all, is still logged', (
   log.error({ err: 'text' });
   expect(lines.map((line) => JSON.parse(line).err.message)).toEqual(['loop', 'text']);
 });
+
+test('previous tokens, the JWT secret, and whatever looks like an API key or a JWT are hidden', () => {
+  const secrets = { FRESHET_PREVIOUS_ADMIN_TOKEN: 'old-hunter2', FRESHET_JWT_SECRET: 'hunter2'.repeat(5) };
+  const { log, lines } = capture({ env: { ...secrets, FRESHET_ADMIN_TOKEN: 'new-one', FRESHET_JWT_AUDIENCE: 'app' } });
+  log.info(`${Object.values(secrets)} fk_${'0f'.repeat(32)} eyJhbGciOi.hunter2.hunter2 whsec_hunter2 items_fk_1`);
+  expect(JSON.parse(lines[0]).msg).toBe('[hidden],[hidden] [hidden] [hidden] [hidden] items_fk_1');
+});

@@ -1,11 +1,12 @@
 import { cors } from '@connectrpc/connect';
+import { ACCOUNT_HEADER } from '@freshet/access';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 
 const EXPOSED_HEADERS = cors.exposedHeaders.join(', ');
 
 const PREFLIGHT_HEADERS = {
   'access-control-allow-methods': cors.allowedMethods.join(', '),
-  'access-control-allow-headers': [...cors.allowedHeaders, 'Authorization'].join(', '),
+  'access-control-allow-headers': [...cors.allowedHeaders, 'Authorization', ACCOUNT_HEADER].join(', '),
   'access-control-max-age': '7200',
 };
 

@@ -1,9 +1,12 @@
+import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError, type ConnectRouter } from '@connectrpc/connect';
 import { type Clock, SECOND, sleep, within } from '@freshet/clock';
 import { Health, HealthCheckResponse_ServingStatus as Status } from './gen/grpc/health/v1/health_pb.ts';
 import { READINESS_TIMEOUT } from './limits.ts';
 
 const WATCH_INTERVAL = 5 * SECOND;
+
+export const isHealthMethod = (method: DescMethod): boolean => method.parent === Health;
 
 /** Failing or slow counts as not ready. Callers share a probe, so a flood of them is one query at a time. */
 export function boundedReadiness(clock: Clock, isReady: () => Promise<boolean>): () => Promise<boolean> {

@@ -8,12 +8,17 @@ export type HttpRequest = IncomingMessage | Http2ServerRequest;
 export type HttpResponse = (ServerResponse | Http2ServerResponse) &
   Parameters<typeof universalResponseToNodeResponse>[1];
 
+export function hasClosed(response: HttpResponse): boolean {
+  return 'stream' in response ? response.stream.destroyed : response.destroyed;
+}
+
 export function sendText(
   response: HttpResponse,
   status: number,
   text: string,
   type = 'text/plain; charset=utf-8',
 ): void {
+  if (hasClosed(response)) return;
   response.writeHead(status, {
     'content-type': type,
     'content-length': Buffer.byteLength(text),

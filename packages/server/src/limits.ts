@@ -7,6 +7,8 @@ export const MAX_HEADER_SIZE = 64 * KB;
 export const MAX_REQUEST_SIZE = 256 * KB;
 /** Room for 10 MB of OPML in base64. */
 export const MAX_IMPORT_SIZE = 14 * MB;
+/** The bodies that plain routes hold on one port, together. */
+export const MAX_BODIES_SIZE = 64 * MB;
 
 export const MAX_CONNECTIONS = 20_000;
 /** Requests waiting their turn on one HTTP/1.1 connection. */
@@ -20,6 +22,9 @@ export const MAX_IN_FLIGHT = {
   'health checks': 100,
   'health watches': 100,
 };
+
+/** Of those, how many may come from the API keys and JWTs of one account. */
+export const MAX_IN_FLIGHT_FOR_ACCOUNT: Partial<typeof MAX_IN_FLIGHT> = { calls: 64, streams: 100, imports: 2 };
 
 /** For a new connection's first bytes, and for the headers of an HTTP/1.1 request. */
 export const HEADERS_TIMEOUT = 20 * SECOND;

@@ -1,34 +1,32 @@
 import { Code, ConnectError } from '@connectrpc/connect';
+import { codeToHttpStatus } from '@connectrpc/connect/protocol-connect';
+import type { Access } from '@freshet/access';
 import type { Registry } from 'prom-client';
-import type { Identify } from './access.ts';
-import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
-
-type Probe = (request: HttpRequest, response: HttpResponse) => Promise<void>;
+import { sendText } from './http.ts';
+import type { Exchange, Route } from './routes.ts';
 
 /** The paths that supervisors, load balancers and Prometheus ask for. */
-export function createProbes(
-  isReady: () => Promise<boolean>,
-  metrics: Registry,
-  identify: Identify,
-): Map<string, Probe> {
-  const health: Probe = async (_, response) => sendText(response, 200, 'ok\n');
-
-  const readiness: Probe = async (_, response) => {
+export function probeRoutes(isReady: () => Promise<boolean>, metrics: Registry, access: Access): Route[] {
+  async function readiness({ response }: Exchange): Promise<void> {
     if (await isReady()) sendText(response, 200, 'ready\n');
     else sendText(response, 503, 'not ready\n');
-  };
+  }
 
-  const scrape: Probe = async (request, response) => {
-    const caller = identify(request);
-    if (!(caller instanceof ConnectError)) return sendText(response, 200, await metrics.metrics(), metrics.contentType);
-    if (caller.code !== Code.Unauthenticated) return sendText(response, 403, `${caller.rawMessage}\n`);
-    response.setHeader('www-authenticate', 'Bearer');
-    sendText(response, 401, `${caller.rawMessage}\n`);
-  };
+  async function scrape({ request, response }: Exchange): Promise<void> {
+    try {
+      const { isBounded } = await access.identify(request);
+      if (isBounded) return sendText(response, 403, 'Metrics need the admin token or the read token.\n');
+    } catch (error) {
+      if (!(error instanceof ConnectError)) throw error;
+      if (error.code === Code.Unauthenticated) response.setHeader('www-authenticate', 'Bearer');
+      return sendText(response, codeToHttpStatus(error.code), `${error.rawMessage}\n`);
+    }
+    sendText(response, 200, await metrics.metrics(), metrics.contentType);
+  }
 
-  return new Map([
-    ['/healthz', health],
-    ['/readyz', readiness],
-    ['/metrics', scrape],
-  ]);
+  return [
+    { method: 'GET', path: '/healthz', handle: ({ response }) => sendText(response, 200, 'ok\n') },
+    { method: 'GET', path: '/readyz', handle: readiness },
+    { method: 'GET', path: '/metrics', handle: scrape },
+  ];
 }

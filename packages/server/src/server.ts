@@ -1,32 +1,33 @@
 import type { ConnectRouter } from '@connectrpc/connect';
+import type { Access } from '@freshet/access';
 import { type Clock, systemClock } from '@freshet/clock';
 import type { Logger } from '@freshet/log';
 import type { Settings } from '@freshet/settings';
 import { collectDefaultMetrics, type Registry } from 'prom-client';
-import { createIdentify } from './access.ts';
-import { Calls } from './calls.ts';
 import { handleCors } from './cors.ts';
 import { addHealth, boundedReadiness } from './health.ts';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 import { ListenError } from './listen-error.ts';
 import { Listener } from './listener.ts';
-import { createProbes } from './probes.ts';
+import { probeRoutes } from './probes.ts';
 import { addReflection } from './reflection.ts';
-import { buildHandlers } from './router.ts';
-import { serveRpc } from './rpc.ts';
-import { errorInterceptor } from './rpc-errors.ts';
+import { type Route, RouteTable } from './routes.ts';
+import { Calls } from './rpc/calls.ts';
+import { createExplain, errorInterceptor } from './rpc/errors.ts';
+import { buildHandlers } from './rpc/handlers.ts';
+import { serveRpc } from './rpc/serve.ts';
 
 export interface ServerOptions {
   /** Picks `settings.port` or `settings.collectorPort`. */
   service: 'feeds' | 'collector';
   settings: Settings;
   log: Logger;
+  access: Access;
   /** Served at /metrics, with RPC and process metrics added. Each server needs its own. */
   metrics: Registry;
-  /** Called once, when the port is bound and before any request is served. This machine can dial `url`. */
+  /** Registers the RPCs, once for each limit on a request's size, when the port is bound. This machine can dial `url`. */
   routes(router: ConnectRouter, url: string): void;
-  /** Answers a GET or HEAD that needs no token, or returns false. `path` has no query and is not decoded. */
-  publicRoute?(request: HttpRequest, response: HttpResponse, path: string): boolean;
+  httpRoutes?: Route[];
   isReady(): Promise<boolean>;
   /** Whether a handler's error means that the database is down. */
   isUnavailable(error: unknown): boolean;
@@ -64,36 +65,36 @@ export async function startServer(options: ServerOptions): Promise<Server> {
 }
 
 function createDispatch(options: ServerOptions, url: string, calls: Calls, clock: Clock) {
-  const { settings, log, metrics } = options;
-  const identify = createIdentify(settings);
+  const { settings, log, metrics, access, isUnavailable } = options;
   const probeReadiness = boundedReadiness(clock, options.isReady);
   const isReady = async () => !calls.draining && probeReadiness();
-  const probes = createProbes(isReady, metrics, identify);
-  const handlers = buildHandlers(errorInterceptor(log, options.isUnavailable), (router) => {
+  const probes = probeRoutes(isReady, metrics, access);
+  const routes = new RouteTable([...probes, ...(options.httpRoutes ?? [])], clock);
+  const explain = createExplain(log, access, isUnavailable);
+  const handlers = buildHandlers(errorInterceptor(explain), (router) => {
     options.routes(router, url);
     addHealth(router, clock, isReady);
     addReflection(router);
   });
-  const rpcContext = { url, calls, clock, identify };
+  const rpcContext = { url, calls, clock, access, explain };
 
   async function dispatch(request: HttpRequest, response: HttpResponse): Promise<void> {
     if (handleCors(settings.corsOrigins, request, response)) return;
     const [path = ''] = (request.url ?? '').split('?', 1);
     const handler = handlers.get(path);
     if (handler) return serveRpc(rpcContext, handler, request, response);
-    if (request.method === 'GET' || request.method === 'HEAD') {
-      const probe = probes.get(path);
-      if (probe) return probe(request, response);
-      if (calls.draining) return sendText(response, 503, 'The server is shutting down.\n');
-      if (options.publicRoute?.(request, response, path)) return;
-    }
-    sendText(response, 404, 'Not found.\n');
+    const route = routes.find(request, path);
+    if (!route) return sendText(response, 404, 'Not found.\n');
+    if (calls.draining && !probes.includes(route)) return sendText(response, 503, 'The server is shutting down.\n');
+    await routes.serve(route, request, response, path);
   }
 
   return (request: HttpRequest, response: HttpResponse) => {
     dispatch(request, response).catch((err) => {
-      log.error({ err }, 'a request failed');
+      const isOutage = isUnavailable(err);
+      log[isOutage ? 'debug' : 'error']({ err }, 'a request failed');
       if (response.headersSent) response.destroy();
+      else if (isOutage) sendText(response, 503, 'The database is unavailable.\n');
       else sendText(response, 500, 'Internal error: the server has logged the cause.\n');
     });
   };

@@ -85,7 +85,10 @@ test('metrics need a token once one is set', async () => {
 });
 
 test.each([{}, TOKENS])('health checks and public routes are open to anyone, given %j', async (env) => {
-  const { request } = await sampleServer({ env, publicRoute: (_, response) => Boolean(response.end()) });
+  const { request } = await sampleServer({
+    env,
+    httpRoutes: [{ method: 'GET', path: '/images/*', handle: ({ response }) => response.end() }],
+  });
   const headers = {
     host: 'feeds.example',
     origin: APP,
@@ -161,7 +164,7 @@ test('only a listed origin passes a preflight and may read an answer, a refusal 
     status: 204,
     headers: {
       'access-control-allow-origin': APP,
-      'access-control-allow-headers': expect.stringMatching(/Connect-Protocol-Version.*Authorization/),
+      'access-control-allow-headers': expect.stringMatching(/Connect-Protocol-Version.*Authorization, Freshet-Account/),
     },
   });
   expect(await request(GET_FETCH_FEEDS, { headers: { origin: APP } })).toMatchObject({

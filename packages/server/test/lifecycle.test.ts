@@ -54,21 +54,6 @@ test('pipelined requests are answered in turn, and those left waiting hold no sl
   await expect.poll(() => metrics.metrics()).toContain('freshet_rpc_in_flight{pool="calls"} 0');
 });
 
-test('a public route gets GET and HEAD without the query, and may decline or throw', async () => {
-  const { request, logs } = await sampleServer({
-    publicRoute(_, response, path) {
-      if (path === '/broken') throw new Error('private detail');
-      return path === '/page' && Boolean(response.end('hello'));
-    },
-  });
-  expect(await request('/page?a=1')).toMatchObject({ status: 200, text: 'hello' });
-  expect(await request('/page', { method: 'HEAD' })).toMatchObject({ status: 200 });
-  expect(await request('/page', { method: 'POST' })).toMatchObject({ status: 404 });
-  expect(await request('/other')).toMatchObject({ status: 404 });
-  expect(await request('/broken')).toMatchObject({ status: 500, text: expect.not.stringContaining('private') });
-  expect(logs).toMatchObject([{ err: { message: 'private detail' } }]);
-});
-
 test('a connection that says nothing is dropped', async () => {
   const clock = manualClock();
   const { port, request } = await sampleServer({ clock });
@@ -180,11 +165,8 @@ describe.each(['Connect on HTTP/1.1', 'gRPC'])('%s', (protocol) => {
 
 test('closing lets a public route finish its answer', async () => {
   const asked = gate();
-  const publicRoute = (_, response) => {
-    asked.open(response);
-    return true;
-  };
-  const { request, close } = await sampleServer({ clock: manualClock(), publicRoute });
+  const httpRoutes = [{ method: 'GET', path: '/image', handle: ({ response }) => asked.open(response) }];
+  const { request, close } = await sampleServer({ clock: manualClock(), httpRoutes });
   const answer = request('/image');
   const response = await asked;
   const closed = close();

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import http2 from 'node:http2';
-import { gzipSync } from 'node:zlib';
+import { brotliDecompressSync, gunzipSync, gzipSync } from 'node:zlib';
 import { Code, ConnectError } from '@connectrpc/connect';
 import { MB } from '@freshet/settings';
 import { describe, expect, test } from 'vitest';
-import { collect, FETCH_FEEDS, gate, PROTOCOLS, sampleServer } from './sample-server.ts';
+import { bearer, collect, FETCH_FEEDS, gate, PROTOCOLS, sampleServer } from './sample-server.ts';
 
 const JSON_TYPE = { 'content-type': 'application/json' };
 
@@ -163,4 +163,118 @@ test('calls past a cap are refused until one ends, and other kinds of call go on
   finish.open({});
   await Promise.all(imports);
   await expect(collector.importOpml({})).resolves.toBeDefined();
+});
+
+test('one bounded account cannot take every slot, and gets its own back as calls end', async () => {
+  const finish = gate();
+  const access = {
+    authorize: async (_, { headers }) => ({ role: 'member', accountId: headers.authorization, isBounded: true }),
+    revocations: { watch: () => () => {} },
+  };
+  async function* watchFeeds() {
+    yield await finish;
+  }
+  const { collector, feeds, metrics } = await sampleServer({
+    access,
+    protocol: 'gRPC',
+    collector: { importOpml: () => finish },
+    feeds: { fetchFeeds: () => finish, watchFeeds },
+  });
+  const pools = [
+    ['imports', 2, (who) => collector.importOpml({}, bearer(who))],
+    ['calls', 64, (who) => feeds.fetchFeeds({}, bearer(who))],
+    ['streams', 100, (who) => collect(feeds.watchFeeds({}, bearer(who)))],
+  ];
+  const open = [];
+  for (const [pool, limit, call] of pools) {
+    const inFlight = () => metrics.metrics();
+    open.push(...Array.from({ length: limit }, () => call('ann')));
+    await expect.poll(inFlight, { timeout: 10_000 }).toContain(`{pool="${pool}"} ${limit}\n`);
+    await expect(call('ann')).rejects.toThrow(`[resource_exhausted] The account is at its limit of ${limit} ${pool}`);
+    open.push(call('bob'));
+    await expect.poll(inFlight).toContain(`{pool="${pool}"} ${limit + 1}\n`);
+  }
+  finish.open({});
+  await Promise.all(open);
+  for (const [, , call] of pools) await expect(call('ann')).resolves.toBeDefined();
+});
+
+test('a caller who hangs up while being identified takes no slot', async () => {
+  const [asked, known] = [gate(), gate()];
+  const authorize = (_, request) => {
+    asked.open(request.socket);
+    return known;
+  };
+  const { feeds, metrics } = await sampleServer({ access: { authorize } });
+  const caller = new AbortController();
+  const call = feeds.fetchFeeds({}, { signal: caller.signal });
+  const socket = await asked;
+  caller.abort();
+  await Promise.allSettled([call, new Promise((resolve) => socket.on('close', resolve))]);
+  known.open({ role: 'admin', accountId: 1, isBounded: false });
+  await expect.poll(() => metrics.metrics()).toContain('{method="FetchFeeds",code="canceled"} 1');
+  expect(await metrics.metrics()).not.toContain('{pool="calls"} 1');
+});
+
+test.each([
+  ['Connect on HTTP/1.1', 'connect-timeout-ms', '2592000000', '60000'],
+  ['gRPC', 'grpc-timeout', '720H', '1M'],
+  ['gRPC-Web on HTTP/1.1', 'grpc-timeout', '2592000S', '60000m'],
+])('a deadline of 30 days is served in %s, and a near one is kept', async (protocol, header, distant, near) => {
+  async function fetchFeeds(_, { signal, timeoutMs }) {
+    await new Promise((resolve) => setTimeout(resolve, 5));
+    signal.throwIfAborted();
+    return { olderItemsHidden: timeoutMs() <= 60_000 };
+  }
+  const { feeds } = await sampleServer({ protocol, feeds: { fetchFeeds } });
+  const hasDeadline = async (value) => (await feeds.fetchFeeds({}, { headers: { [header]: value } })).olderItemsHidden;
+  expect([await hasDeadline(distant), await hasDeadline(near)]).toEqual([false, true]);
+});
+
+const WATCH_FEEDS = '/freshet.v1.FeedsService/WatchFeeds';
+
+test.each([
+  ['POST', FETCH_FEEDS, undefined, 415, 'Content-Type: application/json'],
+  ['POST', FETCH_FEEDS, 'application/x-www-form-urlencoded', 415, 'Content-Type: application/json'],
+  ['GET', `${FETCH_FEEDS}?channel=x`, undefined, 415, '?encoding=json&message='],
+  ['POST', WATCH_FEEDS, 'application/json', 415, 'application/connect+json'],
+  ['POST', WATCH_FEEDS, 'application/grpc-web-text', 415, 'application/grpc-web+proto'],
+  ['GET', '/freshet.v1.CollectorService/RemoveFeedLink', undefined, 405, 'as a POST'],
+])('%s %s with the type %s is told what to send', async (method, path, type, status, advice) => {
+  const { request } = await sampleServer();
+  const answer = await request(path, { method, headers: type ? { 'content-type': type } : {} });
+  expect(answer).toMatchObject({ status, text: expect.stringContaining(advice) });
+});
+
+test('a large answer is compressed for a caller who asks, and a small one is not', async () => {
+  const { request } = await sampleServer({ feeds: { fetchFeeds: ({ query }) => ({ watchCursor: query }) } });
+  const post = (query, encoding) =>
+    request(FETCH_FEEDS, {
+      method: 'POST',
+      headers: { ...JSON_TYPE, ...(encoding && { 'accept-encoding': encoding }) },
+      body: JSON.stringify({ query }),
+    });
+  const large = 'news '.repeat(1000);
+  for (const [encoding, decompress] of Object.entries({ gzip: gunzipSync, br: brotliDecompressSync })) {
+    const { headers, bytes } = await post(large, `zstd, ${encoding}`);
+    expect(headers['content-encoding']).toBe(encoding);
+    expect(JSON.parse(decompress(bytes))).toEqual({ watchCursor: large });
+  }
+  expect(JSON.parse((await post('small', 'gzip')).text)).toEqual({ watchCursor: 'small' });
+  expect(JSON.parse((await post(large)).text)).toEqual({ watchCursor: large });
+});
+
+test("a stream's compressed message arrives whole while the stream stays open", async () => {
+  const cursor = 'news '.repeat(1000);
+  async function* watchFeeds() {
+    yield { cursor };
+    await gate();
+  }
+  const { url } = await sampleServer({ feeds: { watchFeeds } });
+  const headers = { 'content-type': 'application/connect+json', 'connect-accept-encoding': 'gzip' };
+  const response = await fetch(url + WATCH_FEEDS, { method: 'POST', headers, body: '\0\0\0\0\x02{}' });
+  const reader = response.body.getReader();
+  const { value: envelope } = await reader.read();
+  expect(JSON.parse(gunzipSync(envelope.subarray(5)))).toEqual({ cursor });
+  await reader.cancel();
 });

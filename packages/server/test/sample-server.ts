@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { createClient } from '@connectrpc/connect';
 import { createConnectTransport, createGrpcTransport, createGrpcWebTransport } from '@connectrpc/connect-node';
+import { createAccess } from '@freshet/access';
+import { systemClock } from '@freshet/clock';
 import { createLogger } from '@freshet/log';
 import { CollectorService, FeedsService } from '@freshet/proto';
 import { readSettings } from '@freshet/settings';
@@ -30,11 +32,14 @@ export async function sampleServer({ env, feeds, collector, protocol = 'Connect 
   const settings = readSettings({ FRESHET_PORT: '0', FRESHET_COLLECTOR_PORT: '0', ...env });
   const logs = [];
   const metrics = new Registry();
+  const log = createLogger(settings, { write: (line) => logs.push(JSON.parse(line)) });
   const server = await startServer({
     service: 'feeds',
     settings,
     metrics,
-    log: createLogger(settings, { write: (line) => logs.push(JSON.parse(line)) }),
+    log,
+    // The server's own tokens need no database.
+    access: createAccess({ settings, log, clock: systemClock }),
     routes: (router) =>
       router.service(FeedsService, { fetchFeeds: () => ({}), ...feeds }).service(CollectorService, { ...collector }),
     isReady: async () => true,
@@ -54,8 +59,8 @@ export async function sampleServer({ env, feeds, collector, protocol = 'Connect 
     /** Unlike fetch, this sends any header, Host included. */
     async request(path, { body, ...init } = {}) {
       const [response] = await once(http.request(server.url + path, init).end(body), 'response');
-      const text = Buffer.concat(await response.toArray()).toString();
-      return { status: response.statusCode, headers: response.headers, text };
+      const bytes = Buffer.concat(await response.toArray());
+      return { status: response.statusCode, headers: response.headers, bytes, text: bytes.toString() };
     },
   };
 }

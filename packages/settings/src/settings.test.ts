@@ -21,6 +21,8 @@ test('unset and empty variables take their defaults', () => {
 test.each([
   ['DATABASE_URL', 'postgres://a,b/news', { databaseUrl: 'postgres://a,b/news' }],
   ['FRESHET_PORT', '0', { port: 0 }],
+  ['FRESHET_PORT', 'tcp://10.96.0.7:80', { port: 8080 }],
+  ['FRESHET_COLLECTOR_PORT', 'tcp://[fd00::7]:80', { collectorPort: 8081 }],
   ['FRESHET_HOST', '[::1]', { host: '::1' }],
   ['FRESHET_FEED_TIMEOUT', '250ms', { feedTimeout: 250 }],
   ['FRESHET_POLL_INTERVAL', '1.5h', { pollInterval: 90 * MINUTE }],
@@ -66,6 +68,12 @@ test.each([
   [{ FRESHET_READ_TOKEN: 'hunter2' }, /FRESHET_READ_TOKEN needs FRESHET_ADMIN_TOKEN/],
   [{ FRESHET_READ_TOKEN: 'hunter2', FRESHET_ADMIN_TOKEN: 'hunter2' }, /must differ/],
   [{ FRESHET_ADMIN_TOKEN: 'hunter2 hunter2' }, /FRESHET_ADMIN_TOKEN/],
+  [{ FRESHET_PREVIOUS_ADMIN_TOKEN: 'hunter2' }, /FRESHET_PREVIOUS_ADMIN_TOKEN needs FRESHET_ADMIN_TOKEN/],
+  [{ FRESHET_PREVIOUS_READ_TOKEN: 'hunter2', FRESHET_ADMIN_TOKEN: 'hunter2' }, /PREVIOUS_READ_TOKEN must differ/],
+  [{ FRESHET_JWT_SECRET: 'hunter2' }, /FRESHET_JWT_SECRET must be at least 32/],
+  [{ FRESHET_JWT_SECRET: 'hunter2'.repeat(5) }, /FRESHET_JWT_SECRET needs FRESHET_JWT_AUDIENCE/],
+  [{ FRESHET_JWT_SECRET: 'hunter2'.repeat(5), FRESHET_JWT_AUDIENCE: 'app' }, /needs FRESHET_ADMIN_TOKEN/],
+  [{ FRESHET_JWT_ISSUER: 'me' }, /FRESHET_JWT_ISSUER needs FRESHET_JWT_JWKS_URL or FRESHET_JWT_SECRET/],
   [{ DATABASE_URL: 'mysql://me:hunter2@db' }, /^DATABASE_URL/],
   [{ FRESHET_COLLECTOR_URL: 'http://me:hunter2@localhost' }, /FRESHET_COLLECTOR_URL/],
 ])('%j is refused without quoting a secret', (env, message) => {

@@ -87,15 +87,22 @@ export class SettingsError extends Error {
 
 /** Reads every setting from environment variables. An empty variable counts as unset. */
 export function readSettings(env: Record<string, string | undefined>): Settings {
-  const texts = Object.keys(declaration.shape).map((field) => [field, env[variableOf(field)]?.trim() || undefined]);
+  const texts = Object.keys(declaration.shape).map((field) => [field, textOf(field, env)]);
   const { data, error } = declaration.safeParse(Object.fromEntries(texts));
   if (error) {
     const faults = error.issues.map(({ path, message }) => `${variableOf(String(path[0]))} must be ${message}`);
     throw new SettingsError(`${faults.join('; ')}.`);
   }
-  const conflict = conflictIn(data);
+  const conflict = conflictIn(data) ?? conflictInAccess(data);
   if (conflict) throw new SettingsError(conflict);
   return data;
+}
+
+function textOf(field: string, env: Record<string, string | undefined>): string | undefined {
+  const text = env[variableOf(field)]?.trim();
+  // For a Service named freshet or freshet-collector, Kubernetes sets our port's variable to tcp://address:port.
+  const isServiceLink = /port$/i.test(field) && /^(tcp|udp|sctp):\/\//.test(text ?? '');
+  return text && !isServiceLink ? text : undefined;
 }
 
 function variableOf(field: string): string {
@@ -103,16 +110,32 @@ function variableOf(field: string): string {
   return field === 'databaseUrl' ? name : `FRESHET_${name}`;
 }
 
-function conflictIn({ itemCutoff, retention, adminToken, readToken, host, publicUrl }: Settings): string | undefined {
+function conflictIn({ itemCutoff, retention }: Settings): string | undefined {
   if (itemCutoff > retention) {
     const cutoff = itemCutoff === Infinity ? 'off' : formatDuration(itemCutoff);
     return `FRESHET_ITEM_CUTOFF (${cutoff}) must not be longer than FRESHET_RETENTION (${formatDuration(retention)}), or items would be collected only to be pruned.`;
   }
-  if (adminToken) {
-    return readToken === adminToken ? 'FRESHET_READ_TOKEN must differ from FRESHET_ADMIN_TOKEN.' : undefined;
+  return undefined;
+}
+
+function conflictInAccess(settings: Settings): string | undefined {
+  const { adminToken, previousAdminToken, jwtAudience, host, publicUrl } = settings;
+  const firstSet = (...fields: (keyof Settings)[]) => fields.filter((field) => settings[field]).map(variableOf)[0];
+  const jwtSource = firstSet('jwtJwksUrl', 'jwtSecret');
+  if (jwtSource && !jwtAudience) {
+    return `${jwtSource} needs FRESHET_JWT_AUDIENCE too, or a token meant for another application would be accepted.`;
   }
-  if (readToken) {
-    return 'FRESHET_READ_TOKEN needs FRESHET_ADMIN_TOKEN too: once a token is set every call needs one, so nobody could manage feed links.';
+  const jwtCheck = firstSet('jwtAudience', 'jwtIssuer');
+  if (jwtCheck && !jwtSource) return `${jwtCheck} needs FRESHET_JWT_JWKS_URL or FRESHET_JWT_SECRET too.`;
+  for (const field of ['readToken', 'previousReadToken'] as const) {
+    if (settings[field] && [adminToken, previousAdminToken].includes(settings[field])) {
+      return `${variableOf(field)} must differ from FRESHET_ADMIN_TOKEN and FRESHET_PREVIOUS_ADMIN_TOKEN.`;
+    }
+  }
+  if (adminToken) return undefined;
+  const otherToken = firstSet('readToken', 'previousAdminToken', 'previousReadToken') ?? jwtSource;
+  if (otherToken) {
+    return `${otherToken} needs FRESHET_ADMIN_TOKEN too: once a token is set every call needs one, so nobody could manage feed links.`;
   }
   if (!isLoopback(host)) {
     return 'FRESHET_HOST is not a loopback address, so FRESHET_ADMIN_TOKEN must be set to keep other machines out.';

@@ -1,6 +1,6 @@
 import { createClient, type Interceptor } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-node';
-import { CollectorService, FeedsService } from '@freshet/proto';
+import { AccountsService, CollectorService, FeedsService, WebhooksService } from '@freshet/proto';
 
 /** Nothing happens unless asked for, nothing is throttled, and only loopback is in reach. */
 export const QUIET = {
@@ -14,11 +14,18 @@ export const QUIET = {
   FRESHET_HOST_RATE_ON_DEMAND: 'off',
 };
 
-export function clientsOf(baseUrl: string, token?: string) {
+/** `account` goes in the Freshet-Account header, which needs admin rights. */
+export function clientsOf(baseUrl: string, token?: string, account?: string) {
   const authorize: Interceptor = (next) => (request) => {
     if (token) request.header.set('authorization', `Bearer ${token}`);
+    if (account !== undefined) request.header.set('freshet-account', encodeURIComponent(account));
     return next(request);
   };
   const transport = createConnectTransport({ baseUrl, httpVersion: '1.1', interceptors: [authorize] });
-  return { feeds: createClient(FeedsService, transport), collector: createClient(CollectorService, transport) };
+  return {
+    feeds: createClient(FeedsService, transport),
+    collector: createClient(CollectorService, transport),
+    accounts: createClient(AccountsService, transport),
+    webhooks: createClient(WebhooksService, transport),
+  };
 }

@@ -43,7 +43,7 @@ export async function startFreshet(
   });
 
   const url = stack.feedsUrl ?? stack.collectorUrl ?? '';
-  const { feeds, collector } = clientsOf(url, settings.adminToken);
+  const { feeds, collector, accounts, webhooks } = clientsOf(url, settings.adminToken);
   return {
     ...stack,
     url,
@@ -52,6 +52,8 @@ export async function startFreshet(
     logs,
     feeds,
     collector,
+    accounts,
+    webhooks,
     /** Subscribes, and gives the response with the link's id beside it. */
     async add(feedUrl: string, request: MessageInitShape<typeof AddFeedLinkRequestSchema> = {}) {
       const response = await collector.addFeedLink({ ...request, url: feedUrl });

@@ -3,16 +3,22 @@ import { Agent as HttpsAgent } from 'node:https';
 import type { DescMethodUnary } from '@bufbuild/protobuf';
 import { Code, ConnectError, type ConnectRouter, type HandlerContext, type Transport } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-node';
-import { callerOf } from '@freshet/access';
+import { callerOf, forwardingHeaders } from '@freshet/access';
 import { MINUTE, SECOND } from '@freshet/clock';
-import { CollectorService } from '@freshet/proto';
+import { CollectorService, WebhooksService } from '@freshet/proto';
 
 /** Longer than any collector RPC takes by its own limits. */
 const FORWARD_TIMEOUT = 3 * MINUTE;
 
 export function connectToCollector(baseUrl: string): { transport: Transport; close(): void } {
   const agent = new (baseUrl.startsWith('https:') ? HttpsAgent : HttpAgent)({ keepAlive: true, timeout: 4 * SECOND });
-  const transport = createConnectTransport({ baseUrl, httpVersion: '1.1', nodeOptions: { agent } });
+  // An answer is compressed once, for the caller, and not for this hop too.
+  const transport = createConnectTransport({
+    baseUrl,
+    acceptCompression: [],
+    httpVersion: '1.1',
+    nodeOptions: { agent },
+  });
   return { transport, close: () => agent.destroy() };
 }
 
@@ -25,15 +31,13 @@ export function explainOutage(error: unknown, call: HandlerContext): ConnectErro
   return new ConnectError(`the collector is unavailable${cause}`, Code.Unavailable);
 }
 
-/** Serves CollectorService by passing each call on, with the caller's token and never our own. */
+/** Serves the collector's services by passing each call on, with the caller's token and never our own. */
 export function forwardToCollector(router: ConnectRouter, transport: Transport): void {
-  for (const method of CollectorService.methods as DescMethodUnary[]) {
+  for (const method of [...CollectorService.methods, ...WebhooksService.methods] as DescMethodUnary[]) {
     router.rpc(method, async (request, call) => {
-      const authorization = call.requestHeader.get('authorization');
       const timeout = Math.ceil(Math.min(call.timeoutMs() ?? Infinity, FORWARD_TIMEOUT));
       try {
-        return (await transport.unary(method, call.signal, timeout, authorization ? { authorization } : {}, request))
-          .message;
+        return (await transport.unary(method, call.signal, timeout, forwardingHeaders(call), request)).message;
       } catch (error) {
         throw explainOutage(error, call);
       }

@@ -1,15 +1,14 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
-import { IMAGE_ROUTE, Thumbnails } from '@freshet/images';
+import { Thumbnails } from '@freshet/images';
 import { recordThumbnail } from '@freshet/items';
 import { startArticles } from '@freshet/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
-import type { HttpRequest, HttpResponse } from '@freshet/server';
 import { Counter } from 'prom-client';
 import { connectToCollector, forwardToCollector } from './collector-client.ts';
 import type { Context } from './context.ts';
 import type { FeedsOptions } from './options.ts';
 import { createPrefetcher } from './prefetcher.ts';
-import { serveImage } from './routes/images.ts';
+import { imageRoute } from './routes/images.ts';
 import { loadReader } from './routes/reader.ts';
 import { batchPrefetchImages } from './rpc/batch-prefetch-images.ts';
 import { fetchArticleContent } from './rpc/fetch-article-content.ts';
@@ -20,7 +19,7 @@ import { HeadWatcher } from './timeline/head-watcher.ts';
 /** Gives the feeds service's RPCs, and its routes that need no token. */
 export async function startFeeds(options: FeedsOptions) {
   const { db, settings, metrics, onDemandLane } = options;
-  const serveReader = await loadReader(options.readerDir, options.publicUrl);
+  const readerRoutes = await loadReader(options.readerDir, options.publicUrl);
   const reads = new Counter({
     name: 'freshet_cache_reads_total',
     help: 'Thumbnails and articles asked for, by where they came from; origin is a miss.',
@@ -54,11 +53,7 @@ export async function startFeeds(options: FeedsOptions) {
       });
       forwardToCollector(router, collector.transport);
     },
-    publicRoute(request: HttpRequest, response: HttpResponse, path: string): boolean {
-      if (!path.startsWith(IMAGE_ROUTE)) return serveReader(request, response, path);
-      void serveImage(context, request, response, path);
-      return true;
-    },
+    httpRoutes: [imageRoute(context), ...readerRoutes],
     async close(): Promise<void> {
       collector.close();
       onDemandLane.close();

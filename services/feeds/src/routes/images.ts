@@ -1,8 +1,8 @@
 import { Code } from '@connectrpc/connect';
 import { MINUTE, SECOND } from '@freshet/clock';
-import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
-import { type HttpRequest, type HttpResponse, sendText } from '@freshet/server';
+import { IMAGE_ROUTE } from '@freshet/images';
+import { type Exchange, type Route, sendText } from '@freshet/server';
 import type { Context } from '../context.ts';
 import { sendWithEtag } from './conditional.ts';
 
@@ -15,11 +15,13 @@ function statusOf(error: FetchError): number {
 }
 
 /** GET /images/{signature}/{base64url of the source} */
-export async function serveImage(
-  { signer, thumbnails, clock, log }: Context,
-  request: HttpRequest,
-  response: HttpResponse,
-  path: string,
+export function imageRoute(context: Context): Route {
+  return { method: 'GET', path: `${IMAGE_ROUTE}*`, handle: (exchange) => serveImage(context, exchange) };
+}
+
+async function serveImage(
+  { signer, thumbnails, clock }: Context,
+  { request, response, path }: Exchange,
 ): Promise<void> {
   const source = signer.sourceOf(path);
   if (source === undefined) return sendText(response, 403, 'The signature is not valid.\n');
@@ -35,10 +37,7 @@ export async function serveImage(
       'cross-origin-resource-policy': 'cross-origin',
     });
   } catch (err) {
-    if (err instanceof FetchError)
-      return sendText(response, statusOf(err), `Could not get the image: ${err.message}.\n`);
-    if (isDatabaseUnavailable(err)) return sendText(response, 503, 'The database is unavailable.\n');
-    log.error({ err }, 'serving an image failed');
-    sendText(response, 500, 'Internal error: the server has logged the cause.\n');
+    if (!(err instanceof FetchError)) throw err;
+    sendText(response, statusOf(err), `Could not get the image: ${err.message}.\n`);
   }
 }

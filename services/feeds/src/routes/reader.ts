@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { readdir, readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import type { HttpRequest, HttpResponse } from '@freshet/server';
+import type { Exchange, Route } from '@freshet/server';
 import { sendWithEtag } from './conditional.ts';
 
 const TYPES: Record<string, string> = {
@@ -21,26 +21,24 @@ const contentSecurityPolicy = (imageOrigin: string) =>
   ].join('; ');
 
 /** Serves the reader page's files from memory, so that no request names a path on disk. */
-export async function loadReader(dir: string, publicUrl: () => string) {
-  const files = new Map<string, { body: Buffer; type: string; etag: string }>();
+export async function loadReader(dir: string, publicUrl: () => string): Promise<Route[]> {
+  const routes: Route[] = [];
   for (const name of await readdir(dir)) {
     const type = TYPES[extname(name)];
     if (!type) continue;
     const body = await readFile(join(dir, name));
-    files.set(name === 'index.html' ? '/' : `/${name}`, { body, type, etag: `"${hash('md5', body, 'base64url')}"` });
+    const etag = `"${hash('md5', body, 'base64url')}"`;
+    const handle = ({ request, response }: Exchange) =>
+      sendWithEtag(request, response, body, {
+        etag,
+        'content-type': type,
+        'cache-control': 'no-cache',
+        'content-security-policy': contentSecurityPolicy(new URL(publicUrl()).origin),
+        'referrer-policy': 'same-origin',
+        'x-content-type-options': 'nosniff',
+      });
+    routes.push({ method: 'GET', path: `/${name}`, handle });
+    if (name === 'index.html') routes.push({ method: 'GET', path: '/', handle });
   }
-
-  return (request: HttpRequest, response: HttpResponse, path: string): boolean => {
-    const file = files.get(path === '/index.html' ? '/' : path);
-    if (!file) return false;
-    sendWithEtag(request, response, file.body, {
-      etag: file.etag,
-      'content-type': file.type,
-      'cache-control': 'no-cache',
-      'content-security-policy': contentSecurityPolicy(new URL(publicUrl()).origin),
-      'referrer-policy': 'same-origin',
-      'x-content-type-options': 'nosniff',
-    });
-    return true;
-  };
+  return routes;
 }

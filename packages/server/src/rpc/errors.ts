@@ -1,29 +1,39 @@
+import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError, type Interceptor } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
+import type { Access, Caller } from '@freshet/access';
 import type { Logger } from '@freshet/log';
 import { callKey } from './calls.ts';
 
-/** Decides what a caller is told when a handler fails, and notes each call's outcome. */
-export function errorInterceptor(log: Logger, isUnavailable: (error: unknown) => boolean): Interceptor {
-  function forCaller(error: unknown, rpc: string, signal: AbortSignal): ConnectError {
+/** Decides what a caller is told of a failure, and logs one that is our own fault. */
+export type Explain = (error: unknown, method: DescMethod, caller?: Caller) => Promise<ConnectError>;
+
+export function createExplain(log: Logger, access: Access, isUnavailable: (error: unknown) => boolean): Explain {
+  return async (error, { name: rpc }, caller) => {
     if (error instanceof ConnectError) return withoutMetadata(error);
-    if (signal.aborted && error instanceof Error && error.name === 'AbortError')
-      return ConnectError.from(signal.reason);
     if (isUnavailable(error)) {
       log.debug({ err: error, rpc }, 'the database is unavailable');
       return new ConnectError('The database is unavailable: try again shortly.', Code.Unavailable);
     }
+    // A write fails on a foreign key when its account has just been deleted.
+    const revocation = caller && (await access.revocations.reasonFor(caller));
+    if (revocation) return revocation;
     log.error({ err: error, rpc }, 'an RPC failed');
     return new ConnectError('Internal error: the server has logged the cause.', Code.Internal);
-  }
+  };
+}
 
+/** Explains a handler's failure, and notes each call's outcome. */
+export function errorInterceptor(explain: Explain): Interceptor {
   return (next) => async (request) => {
+    const { method, signal } = request;
     const call = request.contextValues.get(callKey);
     const note = (outcome: string) => {
       if (call) call.outcome = outcome;
     };
-    const fail = (error: unknown): never => {
-      const told = forCaller(error, request.method.name, request.signal);
+    const fail = async (error: unknown): Promise<never> => {
+      const wasAborted = signal.aborted && error instanceof Error && error.name === 'AbortError';
+      const told = wasAborted ? ConnectError.from(signal.reason) : await explain(error, method, call?.caller);
       note(codeToString(told.code));
       throw told;
     };
@@ -31,13 +41,15 @@ export function errorInterceptor(log: Logger, isUnavailable: (error: unknown) =>
       // What remains if the caller hangs up between two messages.
       note(codeToString(Code.Canceled));
       try {
-        yield* untilAborted(messages, request.signal);
+        yield* untilAborted(messages, signal);
         note('ok');
       } catch (error) {
-        fail(error);
+        await fail(error);
       }
     }
 
+    // A body may take a minute to arrive, and its sender may have lost access meanwhile.
+    if (signal.aborted) await fail(ConnectError.from(signal.reason));
     const response = await next(request).catch(fail);
     if (response.stream) return { ...response, message: guarded(response.message) };
     note('ok');

@@ -1,17 +1,19 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError, createContextKey } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
+import type { Caller } from '@freshet/access';
 import { CollectorService } from '@freshet/proto';
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
-import { type Role, ruleFor } from './access-rules.ts';
-import { MAX_IN_FLIGHT } from './limits.ts';
+import { isHealthMethod } from '../health.ts';
+import { MAX_IN_FLIGHT, MAX_IN_FLIGHT_FOR_ACCOUNT } from '../limits.ts';
 
 type Pool = keyof typeof MAX_IN_FLIGHT;
 
 /** One admitted RPC. */
 export interface Call {
   readonly method: DescMethod;
-  readonly role: Role;
+  /** A health check has none. */
+  readonly caller: Caller | undefined;
   /** Aborts the handler's `context.signal`. */
   readonly controller: AbortController;
   readonly startedAt: number;
@@ -26,6 +28,8 @@ const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5
 /** The RPCs in flight on one port: caps them, measures them and drains them. */
 export class Calls {
   readonly #pools = new Map<Pool, Set<Call>>();
+  /** How many calls each bounded account has in each pool, by `shareOf`. */
+  readonly #shares = new Map<string, number>();
   readonly #finished: Counter<'method' | 'code'>;
   readonly #latency: Histogram<'method'>;
   #onDrained: (() => void) | undefined;
@@ -60,23 +64,25 @@ export class Calls {
     return this.#onDrained !== undefined;
   }
 
-  /** Every call that this admits must be passed to `finish`. */
-  admit(method: DescMethod, role: Role): Call | ConnectError {
-    if (this.draining) return shuttingDown();
+  /** Throws when there is no room. Every call that this admits must be passed to `finish`. */
+  admit(method: DescMethod, caller: Caller | undefined): Call {
+    if (this.draining) throw shuttingDown();
     const pool = poolOf(method);
     const calls = this.#pools.get(pool) ?? new Set();
-    if (calls.size >= MAX_IN_FLIGHT[pool]) {
-      const message = `The server is at its limit of ${MAX_IN_FLIGHT[pool]} ${pool} at once: try again shortly.`;
-      return new ConnectError(message, Code.ResourceExhausted);
-    }
+    if (calls.size >= MAX_IN_FLIGHT[pool]) throw atLimit('The server', MAX_IN_FLIGHT[pool], pool);
+    const share = shareOf(pool, caller);
+    const taken = share ? (this.#shares.get(share) ?? 0) : 0;
+    const allowed = MAX_IN_FLIGHT_FOR_ACCOUNT[pool] ?? Infinity;
+    if (taken >= allowed) throw atLimit('The account', allowed, pool);
     const call = {
       method,
-      role,
+      caller,
       controller: new AbortController(),
       startedAt: performance.now(),
       outcome: 'malformed',
     };
     this.#pools.set(pool, calls.add(call));
+    if (share) this.#shares.set(share, taken + 1);
     return call;
   }
 
@@ -85,8 +91,15 @@ export class Calls {
   }
 
   finish(call: Call): void {
-    const { method, outcome, startedAt } = call;
-    this.#pools.get(poolOf(method))?.delete(call);
+    const { method, caller, outcome, startedAt } = call;
+    const pool = poolOf(method);
+    this.#pools.get(pool)?.delete(call);
+    const share = shareOf(pool, caller);
+    if (share) {
+      const taken = this.#shares.get(share) ?? 0;
+      if (taken > 1) this.#shares.set(share, taken - 1);
+      else this.#shares.delete(share);
+    }
     this.#finished.inc({ method: method.name, code: outcome });
     if (method.methodKind === 'unary') {
       this.#latency.observe({ method: method.name }, (performance.now() - startedAt) / 1000);
@@ -117,9 +130,18 @@ export class Calls {
 
 function poolOf(method: DescMethod): Pool {
   const unary = method.methodKind === 'unary';
-  if (ruleFor(method) === 'anyone') return unary ? 'health checks' : 'health watches';
+  if (isHealthMethod(method)) return unary ? 'health checks' : 'health watches';
   if (method === CollectorService.method.importOpml) return 'imports';
   return unary ? 'calls' : 'streams';
+}
+
+function shareOf(pool: Pool, caller: Caller | undefined): string | undefined {
+  return caller?.isBounded ? `${pool} ${caller.accountId}` : undefined;
+}
+
+function atLimit(who: string, limit: number, pool: Pool): ConnectError {
+  const message = `${who} is at its limit of ${limit} ${pool} at once: try again shortly.`;
+  return new ConnectError(message, Code.ResourceExhausted);
 }
 
 function shuttingDown(): ConnectError {

@@ -2,7 +2,12 @@ import type { EventEmitter } from 'node:events';
 import type { ServerHttp2Stream } from 'node:http2';
 import { Code, ConnectError } from '@connectrpc/connect';
 import type { UniversalServerResponse } from '@connectrpc/connect/protocol';
-import type { HttpRequest, HttpResponse } from './http.ts';
+import { type HttpRequest, type HttpResponse, hasClosed } from '../http.ts';
+
+// This stands in for connect-node's adapter. With the reader and writer of its 2.1.2, five tests of this package hung,
+// all on HTTP/2: a request past the size limit got no answer (in each of the three protocols), and a stream whose
+// caller had stopped reading was never freed, whether the caller left or timed out. The adapter also reads a body
+// before any interceptor can refuse the call.
 
 export function headersOf(request: HttpRequest): Headers {
   const headers = new Headers();
@@ -24,16 +29,13 @@ export async function* bodyOf(request: HttpRequest, onReceived?: () => void): As
   }
 }
 
-/**
- * Takes each chunk only once the one before has drained. connect-node's own writer would wait for ever,
- * and keep the handler alive, when an HTTP/2 caller leaves without reading. `startTimeout` bounds each wait.
- */
+/** Takes each chunk only once the one before has drained. `startTimeout` bounds each wait. */
 export async function sendReply(
   reply: UniversalServerResponse,
   response: HttpResponse,
   startTimeout?: () => () => void,
 ): Promise<void> {
-  response.writeHead(reply.status, Object.fromEntries(reply.header ?? []));
+  if (!hasClosed(response)) response.writeHead(reply.status, Object.fromEntries(reply.header ?? []));
   for await (const chunk of reply.body ?? []) {
     if (!hasClosed(response) && !response.write(chunk)) await drainedOrClosed(response).finally(startTimeout?.());
     if (hasClosed(response)) return;
@@ -48,10 +50,6 @@ function releaseAfterTrailers(stream: ServerHttp2Stream): void {
   if (stream.readableEnded || stream.endAfterHeaders) return;
   // Node queues the trailers with setImmediate, so this comes just behind them.
   stream.once('wantTrailers', () => setImmediate(() => stream.close()));
-}
-
-function hasClosed(response: HttpResponse): boolean {
-  return 'stream' in response ? response.stream.destroyed : response.destroyed;
 }
 
 function drainedOrClosed(response: EventEmitter): Promise<void> {

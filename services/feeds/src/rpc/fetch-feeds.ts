@@ -1,6 +1,6 @@
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { Code, ConnectError, type HandlerContext } from '@connectrpc/connect';
-import { callerOf } from '@freshet/access';
+import { callerOf, refreshHeaders } from '@freshet/access';
 import { MINUTE, SECOND } from '@freshet/clock';
 import { isOneOf, items } from '@freshet/db';
 import { loadFeedItems, withinContentBudget } from '@freshet/items';
@@ -44,14 +44,13 @@ async function refresh(
   channel: string,
   call: HandlerContext,
 ): Promise<string> {
-  const { adminToken } = context.settings;
   // A reader may not see why a link fails.
   const detail = (text = '') => (callerOf(call).role === 'admin' ? `: ${text}` : '');
   try {
     const { total, failed, queued, results } = await context.collector.collectFeeds(
       { feedLinkIds, channel, unlessCheckedWithin: durationFromMs(REFRESH_UNLESS_WITHIN) },
       {
-        headers: adminToken ? { authorization: `Bearer ${adminToken}` } : {},
+        headers: refreshHeaders(context.settings, call),
         timeoutMs: Math.ceil(Math.min(REFRESH_WAIT, (call.timeoutMs() ?? Infinity) / 2)),
         signal: call.signal,
       },

@@ -36,9 +36,10 @@ function judge(box: Element, lines: Line[]): Line[] {
   const holds = (test: (element: Element) => boolean) => findElements(box, test).length > 0;
   const isAside = box.name === 'aside';
 
-  if (count('set-off') > 0) return lines;
+  if (count('set-off') > 0 || count('caption') === lines.length) return lines;
   if (linkedLength(lines) > length / 2) return [];
-  if (isCallout(box)) return lines;
+  const isSubsection = box.name === 'section' && lines[0]?.kind === 'heading' && count('link') === 0;
+  if (isSubsection || isCallout(box) || holds(isCallout)) return lines;
 
   const hasPicture = holds(isPicture);
   const isTeaser = (hasPicture || isAside) && length < MAX_TEASER * count('link');

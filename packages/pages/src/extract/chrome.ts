@@ -1,7 +1,7 @@
 import type { Footnotes } from './footnotes.ts';
 import { anyWord, isCallout, labelOf } from './labels.ts';
 import { lengthOf, measure, SENTENCE_LENGTH } from './measure.ts';
-import { type Element, isBlock, isText, type Node, removeAll } from './tree.ts';
+import { type Element, elementsIn, isBlock, isText, type Node, removeAll } from './tree.ts';
 
 const CHROME_TAGS = new Set(['nav', 'footer', 'menu']);
 const CHROME_ROLES = /^(?:navigation|complementary|contentinfo|banner|search|menu|menubar|dialog|alertdialog)$/;
@@ -51,7 +51,7 @@ function holdersOfLandmarks(root: Element, footnotes: Footnotes): Set<Element> {
   const holders = new Set<Element>();
   const visit = (element: Element): { holdsArticle: boolean; holdsNote: boolean } => {
     const { name, attributes } = element;
-    const inner = element.children.flatMap((child) => (isText(child) ? [] : visit(child)));
+    const inner = elementsIn(element).map(visit);
     const holdsNote = footnotes.has(element) || inner.some((child) => child.holdsNote);
     const isLandmark = name === 'h1' || name === 'main' || attributes.itemprop === 'articleBody';
     const canHoldArticle = !CHROME_TAGS.has(name) && name !== 'aside';
@@ -67,8 +67,11 @@ function isChrome(element: Element, parent: Element): boolean {
   if (CHROME_TAGS.has(element.name) || CHROME_ROLES.test(element.attributes.role ?? '')) return true;
   if (CHROME_LABELS.test(labelOf(element))) return !isInSentence(element, parent);
   // An aside among paragraphs is the writer's own.
-  const isParagraph = (node: Node) => !isText(node) && node.name === 'p';
-  return element.name === 'aside' && !isCallout(element) && !parent.children.some(isParagraph);
+  return (
+    element.name === 'aside' &&
+    !isCallout(element) &&
+    !parent.children.some((node) => !isText(node) && node.name === 'p')
+  );
 }
 
 function isInSentence(element: Element, parent: Element): boolean {

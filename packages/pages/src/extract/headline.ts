@@ -19,10 +19,13 @@ export function findHeadline(lines: Line[], title: string): Line | undefined {
 /** Each `<article>` that has a headline of its own, beside the one that the page is about. */
 export function otherStories(lines: Line[], headline: Line | undefined): Element[] {
   const storyOf = (line: Line) => line.path.findLast(({ name }) => name === 'article');
+  const templateOf = ({ path }: Line) => `${path.at(-1)?.name}.${path.at(-1)?.attributes.class}`;
   const story = headline && storyOf(headline);
   if (!story) return [];
   return lines
-    .filter((line) => line.path.at(-1)?.name === headline.path.at(-1)?.name && !line.path.includes(story))
+    .filter(
+      (line) => line.kind === 'heading' && templateOf(line) === templateOf(headline) && !line.path.includes(story),
+    )
     .flatMap((line) => storyOf(line) ?? []);
 }
 

@@ -6,6 +6,7 @@ import {
   findElements,
   isBlock,
   isDataTable,
+  isFormula,
   isHeading,
   isLink,
   isMedia,
@@ -28,7 +29,7 @@ export interface Line {
   /** Equal for lines that one part of a template wrote: as deep, and in blocks of the same names and classes. */
   shape: string;
   /**
-   * `link` only points elsewhere. `set-off` is a quotation, code, a footnote or a table of data, where short
+   * `link` only points elsewhere. `set-off` is a quotation, code, a formula, a footnote or a table of data, where short
    * lines and links are normal. `inset` is in a small box, which is the article's only if the text goes on after it.
    */
   kind: 'plain' | 'heading' | 'caption' | 'link' | 'set-off' | 'inset';
@@ -56,6 +57,7 @@ const BARE_URL = /^(?:https?:\/\/|www\.)\S+$/;
 
 export function readLines(root: Element, footnotes: Footnotes): Line[] {
   const runs: Piece[][] = [[]];
+  const runsWithFormulas = new Set<Piece[] | undefined>();
   let followsImage = false;
 
   function visit(element: Element, outer: Context): void {
@@ -67,6 +69,7 @@ export function readLines(root: Element, footnotes: Footnotes): Line[] {
         runs.at(-1)?.push({ ...context, node: child, followsImage });
         followsImage &&= child.text.trim() === '';
       } else if (child.name === 'br') runs.at(-1)?.push({ ...context, node: { text: ' ' }, followsImage });
+      else if (isFormula(child)) runsWithFormulas.add(runs.at(-1));
       else if (isMedia(child)) followsImage ||= isPicture(child);
       else visit(child, context);
     }
@@ -74,7 +77,7 @@ export function readLines(root: Element, footnotes: Footnotes): Line[] {
   }
 
   visit(root, { path: [], kind: 'plain', inLink: false, inSmallPrint: false });
-  return runs.flatMap((run) => toLine(run) ?? []);
+  return runs.flatMap((run) => toLine(run, runsWithFormulas.has(run)) ?? []);
 }
 
 function enter(element: Element, outer: Context, footnotes: Footnotes): Context {
@@ -106,7 +109,7 @@ function isSetOff(element: Element): boolean {
   return element.name === 'pre' || element.name === 'blockquote' || isDataTable(element);
 }
 
-function toLine(run: Piece[]): Line | undefined {
+function toLine(run: Piece[], hasFormula: boolean): Line | undefined {
   const pieces = run.filter(({ node }) => node.text.trim() !== '');
   const [first] = pieces;
   if (!first) return undefined;
@@ -123,7 +126,8 @@ function toLine(run: Piece[]): Line | undefined {
   const isSmallPrint = pieces.every((piece) => piece.inSmallPrint);
   const readsAsCaption = length < MAX_UNMARKED_CAPTION && ((isSmallPrint && first.followsImage) || text.includes('©'));
   let { kind } = first;
-  if (kind === 'plain' && readsAsCaption) kind = 'caption';
+  if (kind === 'plain' && hasFormula) kind = 'set-off';
+  else if (kind === 'plain' && readsAsCaption) kind = 'caption';
   else if ((kind === 'plain' || kind === 'heading') && onlyPoints(text, linkShare)) kind = 'link';
   return {
     texts: pieces.map(({ node }) => node),

@@ -40,11 +40,14 @@ function findCore(lines: Line[], { headline, suspects }: Clues): Element | undef
 
   const scores = new Map<Element, number>();
   const start = headline ? lines.indexOf(headline) : 0;
-  let distance = 0;
+  const trustedWeight = (line: Line) =>
+    weightOf(line) * (line.path.some((block) => suspects.has(block)) ? IN_SUSPECT : 1);
+  /** How much text stands between the headline and the line: negative above the headline. */
+  let position = -lines.slice(0, start).reduce((sum, line) => sum + trustedWeight(line), 0);
   for (const [index, line] of lines.entries()) {
-    const weight = weightOf(line) * (line.path.some((block) => suspects.has(block)) ? IN_SUSPECT : 1);
-    let score = weight * (index < start ? ABOVE_HEADLINE : 1 / (1 + distance / HALVING_DISTANCE));
-    if (index > start) distance += weight;
+    const weight = trustedWeight(line);
+    let score = (weight * (index < start ? ABOVE_HEADLINE : 1)) / (1 + Math.abs(position) / HALVING_DISTANCE);
+    position += weight;
 
     let innerCount = 0;
     for (const container of line.path.filter(isContainer).reverse()) {

@@ -40,12 +40,18 @@ export const isContainer = (element: Element): boolean => CONTAINERS.has(element
 export const isLink = (element: Element): boolean => element.name === 'a' && element.attributes.href !== undefined;
 export const isHeading = (node: Node): boolean => !isText(node) && /^h[1-6]$/.test(node.name);
 
-/** A table of data has header cells. One that lays out a page has none. */
+/** A table of data has header cells, or several rows of plain cells. One that lays out a page has neither. */
 export function isDataTable(element: Element): boolean {
-  const hasHeader = (node: Node): boolean =>
-    !isText(node) && (node.name === 'th' || (node.name !== 'td' && node.children.some(hasHeader)));
-  return element.name === 'table' && hasHeader(element);
+  if (element.name !== 'table') return false;
+  const rows = elementsIn(element).flatMap((child) => (child.name === 'tr' ? child : elementsIn(child)));
+  const cells = rows.flatMap(elementsIn);
+  const holdsLayout = (cell: Element) =>
+    findElements(cell, (inner) => isBlock(inner) || inner.name === 'br').length > 0;
+  const isGrid = rows.length > 1 && cells.length >= 2 * rows.length && !cells.some(holdsLayout);
+  return isGrid || [...rows, ...cells].some(({ name }) => name === 'th');
 }
+
+export const elementsIn = (parent: Element) => parent.children.filter((child): child is Element => !isText(child));
 
 /** The elements below `root` that pass `test`, in document order. */
 export function findElements(root: Element, test: (element: Element) => boolean): Element[] {

@@ -23,6 +23,8 @@ export function trimStart(lines: Line[], headline: Line | undefined): Line[] {
 export function trimEnd(lines: Line[]): Line[] {
   const shape = paragraphShape(lines);
   let end = withoutClosingLinks(lines).findLastIndex((line) => canClose(line, shape)) + 1;
+  // Closing pictures stay, with a heading that introduces them.
+  if (lines[end]?.kind === 'heading' && lines[end + 1]?.kind === 'caption') end++;
   while (lines[end]?.kind === 'caption') end++;
   return end > 0 && isMinor(lines.slice(end), lines) ? lines.slice(0, end) : lines;
 }

@@ -1,2 +1,2 @@
-export { IMAGE_ROUTE, type ImageSigner, loadImageSigner } from './signer.ts';
-export { type CachedThumbnail, Thumbnails } from './thumbnails.ts';
+export { type CachedImage, ImageCache } from './image-cache.ts';
+export { IMAGE_ROUTE, type ImageSigner, loadImageSigner, type SignedImage } from './signer.ts';

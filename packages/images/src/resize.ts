@@ -1,21 +1,37 @@
+import type { Clock } from '@freshet/clock';
 import { FetchError } from '@freshet/fetch';
 import pLimit from 'p-limit';
-import sharp from 'sharp';
+import sharp, { type SharpOptions } from 'sharp';
 import { rgbaToThumbHash } from 'thumbhash';
+import { rasterizeSvg } from './svg.ts';
 
-export interface Thumbnail {
+/** A thumbnail stands for an item in a list. A large image is a picture in its body. */
+export type ImageSize = keyof typeof SIZES;
+
+export interface ResizedImage {
   webp: Buffer;
   width: number;
   height: number;
   thumbhash: Buffer;
 }
 
-const MAX_WIDTH = 600;
+interface ResizeOptions {
+  size: ImageSize;
+  /** Of the source, with all its frames. */
+  maxPixels: number;
+  clock: Clock;
+}
+
 /** The most that WebP can hold. */
 const MAX_HEIGHT = 16_383;
+const SIZES = {
+  thumbnail: { box: { width: 600, height: MAX_HEIGHT }, moves: false },
+  large: { box: { width: 1600, height: MAX_HEIGHT }, moves: true },
+};
 /** A ThumbHash keeps so little that a larger sample would change nothing. */
 const HASH_SAMPLE = 64;
 const DECODE_SECONDS = 15;
+const JPEG_END = Buffer.from([0xff, 0xd9]);
 
 /** Decoded pixels are the largest thing in memory, and sharp shares libuv's four threads with DNS and zlib. */
 const decoding = pLimit(2);
@@ -25,40 +41,61 @@ sharp.cache(false);
 
 const SIGNATURES = [/^\xff\xd8\xff/, /^\x89PNG/, /^GIF8[79]a/, /^RIFF.{4}WEBP/s, /^\0\0.{2}ftyp.{0,48}avi[fs]/s];
 
-/** Only these reach a decoder: libvips would also open SVG, which can refer to other files. */
-function checkFormat(source: Buffer): void {
-  const start = source.toString('latin1', 0, 1024);
-  if (SIGNATURES.some((signature) => signature.test(start))) return;
-  const what = /<(!doctype html|html)/i.test(start) ? 'an HTML page, ' : /<svg/i.test(start) ? 'SVG, ' : '';
-  throw new FetchError('wrong_type', `it is ${what}not a JPEG, PNG, GIF, WebP or AVIF image`);
+/** Only these reach a decoder, though libvips would open many more. */
+function formatOf(source: Buffer): 'raster' | 'svg' {
+  const start = source.toString('latin1', 0, 4096);
+  if (SIGNATURES.some((signature) => signature.test(start))) return 'raster';
+  const firstTag = start.match(/<(!doctype html|html|svg)\b/i)?.[1];
+  if (firstTag === 'svg') return 'svg';
+  throw new FetchError(
+    'wrong_type',
+    `it is ${firstTag ? 'an HTML page, ' : ''}not a JPEG, PNG, GIF, WebP, AVIF or SVG image`,
+  );
 }
 
-async function resize(source: Buffer, maxPixels: number): Promise<Thumbnail> {
-  // Reads the header only, so an image is refused before any memory is spent on its pixels.
-  const header = await sharp(source, { limitInputPixels: false }).metadata();
-  if (header.width * header.height > maxPixels) {
-    const size = `${header.width} × ${header.height} pixels`;
-    throw new FetchError('too_large', `the image is ${size}, over the limit of ${maxPixels / 1e6} megapixels`);
-  }
-  const { data: webp, info } = await sharp(source, { limitInputPixels: maxPixels, autoOrient: true, failOn: 'error' })
-    .resize({ width: MAX_WIDTH, height: MAX_HEIGHT, fit: 'inside', withoutEnlargement: true })
-    .webp({ quality: 80, effort: 2 })
-    .timeout({ seconds: DECODE_SECONDS })
-    .toBuffer({ resolveWithObject: true });
-  const sample = await sharp(webp)
+async function thumbhashOf(webp: Buffer): Promise<Buffer> {
+  const { data, info } = await sharp(webp)
     .resize(HASH_SAMPLE, HASH_SAMPLE, { fit: 'inside' })
     .ensureAlpha()
     .raw()
     .toBuffer({ resolveWithObject: true });
-  const thumbhash = Buffer.from(rgbaToThumbHash(sample.info.width, sample.info.height, sample.data));
-  return { webp, width: info.width, height: info.height, thumbhash };
+  return Buffer.from(rgbaToThumbHash(info.width, info.height, data));
 }
 
-/** WebP at most 600 px wide, never enlarged, upright, with alpha kept and metadata dropped. */
-export async function makeThumbnail(source: Buffer, maxPixels: number): Promise<Thumbnail> {
-  checkFormat(source);
+async function resizeRaster(source: Buffer, { size, maxPixels }: ResizeOptions): Promise<ResizedImage> {
+  // Reads the header only, so an image is refused before any memory is spent on its pixels.
+  const { width, height, pages = 1, format } = await sharp(source, { limitInputPixels: false }).metadata();
+  if (width * height > maxPixels) {
+    throw new FetchError(
+      'too_large',
+      `the image is ${width} × ${height} pixels, over the limit of ${maxPixels / 1e6} megapixels`,
+    );
+  }
+  const { box, moves } = SIZES[size];
+  const encode = (bytes: Buffer, options: SharpOptions) =>
+    sharp(bytes, { limitInputPixels: maxPixels, failOn: 'error', autoOrient: !options.animated, ...options })
+      .resize({ ...box, fit: 'inside', withoutEnlargement: true })
+      .webp({ quality: 80, effort: 2 })
+      .timeout({ seconds: DECODE_SECONDS })
+      .toBuffer({ resolveWithObject: true });
+
+  const animated = moves && pages > 1 && (format === 'gif' || format === 'webp');
+  const { data: webp, info } = await encode(source, { animated }).catch((error) => {
+    // An animation that is too long or damaged still has a first frame.
+    if (animated) return encode(source, {});
+    // Some encoders leave the end marker out. A JPEG that lacks more than that draws a warning.
+    if (format === 'jpeg') return encode(Buffer.concat([source, JPEG_END]), { failOn: 'warning' });
+    throw error;
+  });
+  return { webp, width: info.width, height: info.pageHeight ?? info.height, thumbhash: await thumbhashOf(webp) };
+}
+
+/** WebP that fits the size, never enlarged, upright, with alpha kept and metadata dropped. */
+export async function resize(source: Buffer, options: ResizeOptions): Promise<ResizedImage> {
+  const raster =
+    formatOf(source) === 'svg' ? await rasterizeSvg(source, SIZES[options.size].box, options.clock) : source;
   try {
-    return await decoding(() => resize(source, maxPixels));
+    return await decoding(() => resizeRaster(raster, options));
   } catch (error) {
     throw error instanceof FetchError
       ? error

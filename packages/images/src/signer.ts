@@ -1,17 +1,49 @@
 import { createHmac, createSecretKey, type KeyObject, randomBytes, timingSafeEqual } from 'node:crypto';
 import { type Database, secrets } from '@freshet/db';
 import { sql } from 'drizzle-orm';
+import { LRUCache } from 'lru-cache';
+import type { ImageSize } from './resize.ts';
 
 export const IMAGE_ROUTE = '/images/';
 
-export interface ImageSigner {
-  /** The absolute proxy URL of an image; empty for no image. */
-  proxyUrl(source: string): string;
-  /** The source in a proxy URL's path, if any key signed it. */
-  sourceOf(path: string): string | undefined;
+export interface SignedImage {
+  source: string;
+  size: ImageSize;
 }
 
-const signatureOf = (key: KeyObject, source: string) => createHmac('sha256', key).update(source).digest('base64url');
+export interface ImageSigner {
+  /** The absolute proxy URL of an image's thumbnail; empty for no image. */
+  proxyUrl(source: string): string;
+  /** The same for a picture in a body. */
+  pictureUrl(source: string): string;
+  /** The image that a proxy URL's path names, if any key signed it. */
+  verify(path: string): SignedImage | undefined;
+}
+
+/** It is signed with the source, so a URL for one size gives no other. */
+const SIZE_PREFIX: Record<ImageSize, string> = { thumbnail: '', large: 'large/' };
+const VERIFIED_BYTES = 4 * 2 ** 20;
+
+function pathOf(key: KeyObject, { source, size }: SignedImage): string {
+  const signature = createHmac('sha256', key)
+    .update(SIZE_PREFIX[size] + source)
+    .digest('base64url');
+  return `${IMAGE_ROUTE}${SIZE_PREFIX[size]}${signature}/${Buffer.from(source).toString('base64url')}`;
+}
+
+/** Whole paths are compared, because decoding forgives stray characters, and one image must not have many URLs. */
+function imageSignedIn(path: string, keys: KeyObject[]): SignedImage | undefined {
+  const image: SignedImage = {
+    source: Buffer.from(path.slice(path.lastIndexOf('/') + 1), 'base64url').toString(),
+    size: path.startsWith(IMAGE_ROUTE + SIZE_PREFIX.large) ? 'large' : 'thumbnail',
+  };
+  const given = Buffer.from(path);
+  const isSignedWith = (key: KeyObject) => {
+    const expected = Buffer.from(pathOf(key, image));
+    return expected.length === given.length && timingSafeEqual(expected, given);
+  };
+  return keys.some(isSignedWith) ? image : undefined;
+}
 
 async function storedKey(db: Database): Promise<string[]> {
   const rows = await db
@@ -28,22 +60,21 @@ export async function loadImageSigner(db: Database, listed: string[], publicUrl:
   const keys = (listed.length > 0 ? listed : await storedKey(db)).map((key) => createSecretKey(key, 'utf8'));
   const [signingKey] = keys;
   if (!signingKey) throw new Error('the database returned no image key');
+  const urlOf = (size: ImageSize) => (source: string) => source && publicUrl() + pathOf(signingKey, { source, size });
+  // Checking a signature costs more than the rest of serving an image from memory.
+  const verified = new LRUCache<string, SignedImage>({
+    maxSize: VERIFIED_BYTES,
+    sizeCalculation: (_, path) => 2 * path.length + 200,
+  });
   return {
-    proxyUrl: (source) =>
-      source &&
-      `${publicUrl()}${IMAGE_ROUTE}${signatureOf(signingKey, source)}/${Buffer.from(source).toString('base64url')}`,
-    sourceOf(path) {
-      const [signature = '', encoded = '', ...rest] = path.slice(IMAGE_ROUTE.length).split('/');
-      const decoded = Buffer.from(encoded, 'base64url');
-      // Decoding forgives stray characters; one image must not have many valid URLs.
-      if (rest.length > 0 || decoded.toString('base64url') !== encoded) return undefined;
-      const source = decoded.toString();
-      const given = Buffer.from(signature);
-      const signedWith = (key: KeyObject) => {
-        const expected = Buffer.from(signatureOf(key, source));
-        return expected.length === given.length && timingSafeEqual(expected, given);
-      };
-      return keys.some(signedWith) ? source : undefined;
+    proxyUrl: urlOf('thumbnail'),
+    pictureUrl: urlOf('large'),
+    verify(path) {
+      const known = verified.get(path);
+      if (known) return known;
+      const image = imageSignedIn(path, keys);
+      if (image) verified.set(path, image);
+      return image;
     },
   };
 }

@@ -52,7 +52,7 @@ export async function loadFeedItems(
         author: row.author,
         categories: row.categories,
         enclosures: row.enclosures.map((enclosure) => ({ ...enclosure, sizeBytes: BigInt(enclosure.sizeBytes) })),
-        contentHtml: rewriteImages(row.contentHtml, signer.proxyUrl),
+        contentHtml: rewriteImages(row.contentHtml, signer.pictureUrl),
         publishedAt: row.publishedAt ? timestampFromDate(row.publishedAt) : undefined,
         fetchedAt: timestampFromDate(row.fetchedAt),
         time: timestampFromDate(row.time),

@@ -109,6 +109,14 @@ export const webUrl: Format<string> = {
   },
 };
 
+export const proxyUrl: Format<string> = {
+  expected: 'an http or https URL without a path, such as http://user:password@proxy.example.com:3128',
+  read(text) {
+    const url = URL.parse(text);
+    return url && /^https?:$/.test(url.protocol) && url.pathname + url.search + url.hash === '/' ? url.href : undefined;
+  },
+};
+
 export const origin: Format<string> = {
   expected: 'an origin such as https://app.example.com, without a path or wildcard',
   read(text) {

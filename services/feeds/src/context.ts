@@ -1,5 +1,5 @@
 import type { Client } from '@connectrpc/connect';
-import type { Thumbnails } from '@freshet/images';
+import type { ImageCache } from '@freshet/images';
 import type { Articles } from '@freshet/pages';
 import type { CollectorService } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
@@ -10,7 +10,7 @@ import type { HeadWatcher } from './timeline/head-watcher.ts';
 /** What an RPC is given. */
 export interface Context extends FeedsOptions {
   collector: Client<typeof CollectorService>;
-  thumbnails: Thumbnails;
+  images: ImageCache;
   articles: Articles;
   prefetcher: Prefetcher;
   head: HeadWatcher;

@@ -1,5 +1,5 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
-import { Thumbnails } from '@freshet/images';
+import { ImageCache } from '@freshet/images';
 import { recordThumbnail } from '@freshet/items';
 import { startArticles } from '@freshet/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
@@ -22,11 +22,11 @@ export async function startFeeds(options: FeedsOptions) {
   const readerRoutes = await loadReader(options.readerDir, options.publicUrl);
   const reads = new Counter({
     name: 'freshet_cache_reads_total',
-    help: 'Thumbnails and articles asked for, by where they came from; origin is a miss.',
+    help: 'Images and articles asked for, by where they came from; origin is a miss.',
     labelNames: ['cache', 'from'],
     registers: [metrics],
   });
-  const thumbnails = new Thumbnails(options, {
+  const images = new ImageCache(options, {
     lane: onDemandLane,
     settings,
     onMade: (source, thumbnail) => recordThumbnail(db, source, thumbnail),
@@ -35,10 +35,10 @@ export async function startFeeds(options: FeedsOptions) {
   const collector = connectToCollector(options.collectorUrl);
   const context: Context = {
     ...options,
-    thumbnails,
+    images,
     collector: createClient(CollectorService, collector.transport),
     articles: startArticles(options, { lane: onDemandLane, onRead: (from) => reads.inc({ cache: 'article', from }) }),
-    prefetcher: createPrefetcher(options, thumbnails),
+    prefetcher: createPrefetcher(options, images),
     head: new HeadWatcher(options),
     changesInFlight: new Map(),
   };

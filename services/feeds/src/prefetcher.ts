@@ -1,7 +1,7 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { type ItemRow, isDatabaseUnavailable } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
-import type { CachedThumbnail, Thumbnails } from '@freshet/images';
+import type { CachedImage, ImageCache } from '@freshet/images';
 import { recordThumbnail } from '@freshet/items';
 import { createOgpLookup } from '@freshet/pages';
 import { ImageStatus } from '@freshet/proto';
@@ -13,7 +13,7 @@ type Item = Pick<ItemRow, 'id' | 'feedLinkId' | 'url' | 'fetchedAt' | 'ogImageUr
 export interface Progress {
   status: ImageStatus;
   ogImageUrl: string;
-  thumbnail?: Pick<CachedThumbnail, 'width' | 'height' | 'thumbhash'>;
+  thumbnail?: Pick<CachedImage, 'width' | 'height' | 'thumbhash'>;
   error?: string;
 }
 
@@ -22,7 +22,7 @@ export type Prefetcher = ReturnType<typeof createPrefetcher>;
 const MAX_RUNNING = 500;
 
 /** Finds and caches items' images on demand. The work outlives the call that asked for it, and later calls join it. */
-export function createPrefetcher(context: FeedsOptions, thumbnails: Thumbnails) {
+export function createPrefetcher(context: FeedsOptions, images: ImageCache) {
   const lookUp = createOgpLookup(context, { lane: context.onDemandLane });
   const running = new Map<number, { progress: Progress; done: Promise<void> }>();
 
@@ -37,7 +37,7 @@ export function createPrefetcher(context: FeedsOptions, thumbnails: Thumbnails) 
         return;
       }
     }
-    const { width, height, thumbhash } = await thumbnails.ensure(progress.ogImageUrl);
+    const { width, height, thumbhash } = await images.ensure(progress.ogImageUrl);
     progress.thumbnail = { width, height, thumbhash };
     await recordThumbnail(context.db, progress.ogImageUrl, progress.thumbnail);
     progress.status = ImageStatus.CACHED;

@@ -37,7 +37,9 @@ test('an article comes with its metadata, absolute links and proxied images, and
   expect(timestampDate(article.publishedAt)).toEqual(new Date('2026-03-01T08:00:00Z'));
   expect(article.contentText).toContain(`${PROSE}\n\n${PROSE}`);
   expect(article.contentHtml).toContain(`href="${site.origin}/2026/more"`);
-  expect(article.contentHtml).toContain(`src="${article.ogImageProxyUrl}"`);
+  expect(article.contentHtml).toMatch(
+    new RegExp(`src="[^"]*/images/large/[^"]*/${article.ogImageProxyUrl.split('/').at(-1)}"`),
+  );
   expect((await fetch(article.ogImageProxyUrl)).status).toBe(200);
 
   await freshet.feeds.fetchArticleContent({ url });

@@ -85,9 +85,8 @@ test('what is no image, is damaged or cannot be had gets an error status that na
   const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>';
   const cases = [
     [{ headers, body: page().body }, /^415 .*an HTML page/],
-    [{ headers, body: svg }, /^415 .*SVG/],
-    [{ headers, body: `<?xml version="1.0"?>${svg}` }, /^415 .*SVG/],
-    [{ headers, body: `<!--ftypavif-->${svg}` }, /^415 /],
+    [{ headers, body: `<html><body>${svg}` }, /^415 .*an HTML page/],
+    [{ headers, body: `<!--ftypavif--><svg` }, /^415 /],
     [{ headers, body: await canvas(9, 9, 'red').tiff().toBuffer() }, /^415 /],
     [{ headers, body: '' }, /^415 /],
     [{ headers, body: jpeg.subarray(0, 2000) }, /^415 .*damaged/],

@@ -28,6 +28,8 @@ interface ServeOptions extends Bundled {
 /** Calls get FRESHET_SHUTDOWN_TIMEOUT to finish; closing the database after that gets this much more. */
 const CLOSING_TIME = 5 * SECOND;
 
+const PROXY_VARIABLES = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy', 'ALL_PROXY', 'all_proxy'];
+
 /** Runs until SIGINT or SIGTERM. */
 export async function serve({ service, demo, ...bundled }: ServeOptions): Promise<void> {
   if (demo && service) throw new Failure(`--demo runs both services, so leave out "${service}".`, EXIT_USAGE);
@@ -48,6 +50,10 @@ export async function serve({ service, demo, ...bundled }: ServeOptions): Promis
 
   const clock = systemClock;
   const log = createLogger(settings);
+  const ignoredProxy = PROXY_VARIABLES.find((name) => process.env[name]);
+  if (ignoredProxy && !settings.outboundProxy) {
+    log.warn(`${ignoredProxy} is ignored; set FRESHET_OUTBOUND_PROXY to reach publishers through a proxy`);
+  }
   const services: Service[] = service ? [service] : ['feeds', 'collector'];
   const stack = await startStack({ ...bundled, settings, services, log, clock, onProgress: note }).catch(failToStart);
   stopping.removeEventListener('abort', abandonStart);

@@ -1,5 +1,5 @@
 import { feedLinks, imageProxyCache, isOneOf, items, timeParam } from '@freshet/db';
-import { Thumbnails } from '@freshet/images';
+import { ImageCache } from '@freshet/images';
 import { queueWarming, recordThumbnail } from '@freshet/items';
 import { cutoffOf } from '@freshet/links';
 import { and, desc, eq, gt, ne, not, sql } from 'drizzle-orm';
@@ -39,7 +39,7 @@ async function sweep({ db, clock, settings }: CollectorOptions): Promise<void> {
 /** Caches thumbnails before anyone asks: a new item's at once, and any that are missing at each sweep. */
 export function startWarming(context: CollectorOptions): WakeableJob {
   const { db, clock, settings, backgroundLane } = context;
-  const thumbnails = new Thumbnails(context, { lane: backgroundLane, urgent: true, settings });
+  const images = new ImageCache(context, { lane: backgroundLane, urgent: true, settings });
   const isOnDisplay = () => gt(items.time, cutoffOf('displayMaxAge', settings, clock.now()));
   const warming = startFetchingTasks(context, {
     kind: 'warm',
@@ -50,7 +50,7 @@ export function startWarming(context: CollectorOptions): WakeableJob {
         .from(items)
         .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
         .where(and(isOneOf(items.id, ids), isOnDisplay())),
-    work: async ({ ogImageUrl }) => recordThumbnail(db, ogImageUrl, await thumbnails.ensure(ogImageUrl)),
+    work: async ({ ogImageUrl }) => recordThumbnail(db, ogImageUrl, await images.ensure(ogImageUrl)),
   });
   const sweeps = every(context, 'warm', settings.warmInterval, () => sweep(context).then(warming.wake));
   return { wake: warming.wake, stop: () => sweeps.stop().then(warming.stop) };

@@ -1,7 +1,7 @@
 import { Code } from '@connectrpc/connect';
 import { MINUTE, SECOND } from '@freshet/clock';
 import { FetchError } from '@freshet/fetch';
-import { IMAGE_ROUTE } from '@freshet/images';
+import { type CachedImage, IMAGE_ROUTE, type SignedImage } from '@freshet/images';
 import { type Exchange, type Route, sendText } from '@freshet/server';
 import type { Context } from '../context.ts';
 import { sendWithEtag } from './conditional.ts';
@@ -14,30 +14,36 @@ function statusOf(error: FetchError): number {
   return error.connectCode === Code.ResourceExhausted ? 429 : 502;
 }
 
-/** GET /images/{signature}/{base64url of the source} */
+/** GET /images/{signature}/{base64url of the source}, and the same under /images/large/ */
 export function imageRoute(context: Context): Route {
   return { method: 'GET', path: `${IMAGE_ROUTE}*`, handle: (exchange) => serveImage(context, exchange) };
 }
 
-async function serveImage(
-  { signer, thumbnails, clock }: Context,
-  { request, response, path }: Exchange,
-): Promise<void> {
-  const source = signer.sourceOf(path);
-  if (source === undefined) return sendText(response, 403, 'The signature is not valid.\n');
-  if (!/^https?:/i.test(source) || !URL.canParse(source))
-    return sendText(response, 400, 'The source is not an http or https URL.\n');
-  try {
-    const { webp, etag, expiresAt } = await thumbnails.serve(source);
-    sendWithEtag(request, response, webp, {
-      etag,
-      'content-type': 'image/webp',
-      'cache-control': `public, max-age=${Math.ceil(Math.max(expiresAt - clock.now(), MINUTE) / SECOND)}`,
-      'x-content-type-options': 'nosniff',
-      'cross-origin-resource-policy': 'cross-origin',
-    });
-  } catch (err) {
-    if (!(err instanceof FetchError)) throw err;
-    sendText(response, statusOf(err), `Could not get the image: ${err.message}.\n`);
+function serveImage(context: Context, exchange: Exchange): void | Promise<void> {
+  const signed = context.signer.verify(exchange.path);
+  if (!signed) return sendText(exchange.response, 403, 'The signature is not valid.\n');
+  const image = context.images.fromMemory(signed.source, signed.size);
+  return image ? sendImage(context, exchange, image) : loadAndSend(context, exchange, signed);
+}
+
+async function loadAndSend(context: Context, exchange: Exchange, { source, size }: SignedImage): Promise<void> {
+  if (!/^https?:/i.test(source) || !URL.canParse(source)) {
+    return sendText(exchange.response, 400, 'The source is not an http or https URL.\n');
   }
+  try {
+    sendImage(context, exchange, await context.images.load(source, size));
+  } catch (error) {
+    if (!(error instanceof FetchError)) throw error;
+    sendText(exchange.response, statusOf(error), `Could not get the image: ${error.message}.\n`);
+  }
+}
+
+function sendImage({ clock }: Context, { request, response }: Exchange, { webp, etag, expiresAt }: CachedImage): void {
+  sendWithEtag(request, response, webp, {
+    etag,
+    'content-type': 'image/webp',
+    'cache-control': `public, max-age=${Math.ceil(Math.max(expiresAt - clock.now(), MINUTE) / SECOND)}`,
+    'x-content-type-options': 'nosniff',
+    'cross-origin-resource-policy': 'cross-origin',
+  });
 }

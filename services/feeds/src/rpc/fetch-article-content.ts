@@ -54,7 +54,7 @@ function answer({ signer }: Context, article: Article, item?: Item, pageError = 
     title: article.title || item?.title,
     author: article.author || item?.author,
     publishedAt: publishedAt === undefined ? undefined : timestampFromMs(publishedAt),
-    contentHtml: rewriteImages(article.contentHtml, signer.proxyUrl),
+    contentHtml: rewriteImages(article.contentHtml, signer.pictureUrl),
     contentText: article.contentText,
     ogImageUrl,
     ogImageProxyUrl: signer.proxyUrl(ogImageUrl),

@@ -27,9 +27,7 @@ export class Credentials {
   constructor({ token, account }: CredentialOptions) {
     if (typeof token === 'string' && !PRINTABLE.test(token)) throw new TypeError(BAD_TOKEN);
     // An empty name must not quietly act as the default account.
-    if (account !== undefined && (!account || account !== account.trim() || !PRINTABLE.test(account))) {
-      throw new TypeError('account must be printable ASCII, with no space at either end');
-    }
+    if (account === '') throw new TypeError('account must be a name, or be left out');
     this.#token = token;
     this.#account = account;
   }
@@ -53,7 +51,7 @@ export class Credentials {
   readonly interceptor: Interceptor = (next) => async (request) => {
     const send = (token: string | undefined) => {
       if (token) request.header.set('Authorization', `Bearer ${token}`);
-      if (this.#account) request.header.set('Freshet-Account', this.#account);
+      if (this.#account) request.header.set('Freshet-Account', encodeURIComponent(this.#account));
       return next(request);
     };
     const token = await unlessAborted(this.#currentToken(), request.signal);

@@ -44,6 +44,12 @@ test('the token goes with calls and with streams', async () => {
   await stream.return();
 });
 
+test('the admin acts as an account of any name', async () => {
+  const { url: baseUrl } = await startFreshet();
+  const account = '山田 100%41';
+  expect(await createFreshet({ baseUrl, account }).accounts.getCaller({})).toMatchObject({ account });
+});
+
 test('a token function is asked for each call, and once for a new token when calls are refused together', async () => {
   const good = 'an-admin-token-for-this-test';
   const { url: baseUrl } = await startFreshet({ FRESHET_ADMIN_TOKEN: good });
@@ -110,7 +116,7 @@ test.each([
   [{ baseUrl: '' }, /baseUrl must be an http or https URL/],
   [{ baseUrl: 'http://me:secret@localhost' }, /give a token/],
   [{ baseUrl: 'http://localhost', token: 'pasted\n' }, /token must be printable/],
-  [{ baseUrl: 'http://localhost', account: '' }, /account must be printable/],
+  [{ baseUrl: 'http://localhost', account: '' }, /account must be a name/],
 ])('%j is refused at once', (options, message) => {
   expect(() => createFreshet(options)).toThrow(message);
 });

@@ -69,6 +69,9 @@ async function expectUpgradeKeepsEverything(database) {
   const today = await startCopy(env);
   const requestsBefore = site.requests.length;
   expect(await answersOf(today.url)).toMatchObject(before);
+  expect((await today.feeds.fetchFeeds({ query: 'title:heron site:127.0.0.1' })).items).toMatchObject([
+    { title: 'A heron' },
+  ]);
   expect((await call(today.url, 'FeedsService/FetchArticleContent', { url: story })).contentHtml).toBe(
     article.contentHtml,
   );

@@ -35,6 +35,11 @@ describe('which block is the article', () => {
     expect(extract(page).contentText).toBe(prose(7));
   });
 
+  test('sections shaped like the one that holds the headline are joined to it', () => {
+    const section = (markup) => box(box(markup, 'text'), 'row');
+    expect(extract(section(HEADLINE + paragraphs(1, 10)) + section(paragraphs(11, 4))).contentText).toBe(prose(14));
+  });
+
   test('a post that is only links has them as its text', () => {
     const links = '<p><a href="/ebb">On the ebb</a></p><p><a href="/flood">On the flood</a></p>';
     expect(extract(box(links)).contentText).toBe('On the ebb\n\nOn the flood');

@@ -16,27 +16,23 @@ export function findHeadline(lines: Line[], title: string): Line | undefined {
   return headline;
 }
 
-/** Each `<article>` that has a headline of its own, beside the one that the page is about. */
+/** Each `<article>` with an `h1` of its own, beside the one that the page is about. */
 export function otherStories(lines: Line[], headline: Line | undefined): Element[] {
   const storyOf = (line: Line) => line.path.findLast(({ name }) => name === 'article');
-  const templateOf = ({ path }: Line) => `${path.at(-1)?.name}.${path.at(-1)?.attributes.class}`;
   const story = headline && storyOf(headline);
   if (!story) return [];
-  return lines
-    .filter(
-      (line) => line.kind === 'heading' && templateOf(line) === templateOf(headline) && !line.path.includes(story),
-    )
-    .flatMap((line) => storyOf(line) ?? []);
+  return lines.filter((line) => isH1(line) && !line.path.includes(story)).flatMap((line) => storyOf(line) ?? []);
 }
+
+const isH1 = (line: Line) => line.path.some(({ name }) => name === 'h1');
 
 /** Being an `h1` counts as much as matching the title in full. */
 function rankOf(line: Line, titleLetters: string): number {
   const overlap =
     line.text.length * MIN_OVERLAP < titleLetters.length ? overlapOf(lettersOf(line.text), titleLetters) : 0;
-  const isH1 = line.path.some(({ name }) => name === 'h1');
   // An h1 that is a link, and is not the title, is the site's logo.
-  if (overlap < MIN_OVERLAP) return isH1 && line.kind !== 'link' ? 2 : 0;
-  return 1 + overlap + (isH1 ? 2 : line.kind === 'heading' ? 1 : 0);
+  if (overlap < MIN_OVERLAP) return isH1(line) && line.kind !== 'link' ? 2 : 0;
+  return 1 + overlap + (isH1(line) ? 2 : line.kind === 'heading' ? 1 : 0);
 }
 
 /** How much of the longer text the shorter one makes up, if it is a part of it. */

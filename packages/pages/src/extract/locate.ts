@@ -61,21 +61,25 @@ function findCore(lines: Line[], { headline, suspects }: Clues): Element | undef
   return heaviest(scores);
 }
 
-/** A body may be split over several containers. Looks for the rest outward from the core, as far as the headline. */
+/**
+ * A body may be split over several containers, so this looks for the rest outward from the core. Beyond the container
+ * of the headline, only more paragraphs of the same shape are a reason to go on.
+ */
 function widen(pathToCore: Element[], lines: Line[], headline: Line | undefined): Line[] {
   const isWithin = (line: Line, depth: number) => line.path[depth] === pathToCore[depth];
   const coreDepth = pathToCore.length - 1;
   let body = lines.filter((line) => isWithin(line, coreDepth));
   const shape = paragraphShape(body);
+  const paragraphsIn = (some: Line[]) => totalWeight(some.filter((line) => line.shape === shape));
   const worthOf = (some: Line[]) =>
-    totalWeight(some) +
-    totalWeight(some.filter((line) => line.shape === shape)) * (LIKE_A_PARAGRAPH - 1) -
-    linkedLength(some);
+    totalWeight(some) - linkedLength(some) + paragraphsIn(some) * (LIKE_A_PARAGRAPH - 1);
 
   for (let depth = coreDepth; depth > 0; depth--) {
-    if (headline && isWithin(headline, depth) && totalWeight(body) > MIN_BODY_WEIGHT) break;
+    const weight = totalWeight(body);
+    const looksWhole = headline && isWithin(headline, depth) && weight > MIN_BODY_WEIGHT;
+    const measure = looksWhole ? paragraphsIn : worthOf;
     const wider = lines.filter((line) => isWithin(line, depth - 1));
-    if (worthOf(wider) - worthOf(body) > totalWeight(body) * MIN_GAIN) body = wider;
+    if (measure(wider) - measure(body) > weight * MIN_GAIN) body = wider;
   }
   return body;
 }

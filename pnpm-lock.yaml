@@ -111,6 +111,9 @@ importers:
       '@freshet/db':
         specifier: workspace:*
         version: link:../db
+      '@freshet/fetch':
+        specifier: workspace:*
+        version: link:../fetch
       '@freshet/log':
         specifier: workspace:*
         version: link:../log

@@ -1,28 +1,19 @@
 import type { DescMethod } from '@bufbuild/protobuf';
-import type { Clock } from '@freshet/clock';
-import { type Database, DEFAULT_ACCOUNT_ID } from '@freshet/db';
-import type { Logger } from '@freshet/log';
+import { DEFAULT_ACCOUNT_ID } from '@freshet/db';
 import { CollectorService } from '@freshet/proto';
-import type { Settings } from '@freshet/settings';
 import { ACCOUNT_HEADER, accountNameIn, ensureAccount } from './account-names.ts';
 import { callerOfApiKey, looksLikeApiKey } from './api-keys.ts';
 import type { Caller } from './caller.ts';
 import { refreshingCallerIn } from './collector-headers.ts';
 import { createJwtVerifier, looksLikeJwt } from './jwt.ts';
 import { objectionWithoutTokens } from './loopback.ts';
+import type { AccessOptions } from './options.ts';
 import { RecentCallers } from './recent-callers.ts';
 import { denied, jwtExpired, unauthenticated } from './refusals.ts';
 import type { RequestHead } from './request-head.ts';
 import { hasExpired, Revocations } from './revocations.ts';
 import { checkRule } from './rules.ts';
 import { serverTokenRoles } from './server-tokens.ts';
-
-export interface AccessOptions {
-  settings: Settings;
-  db: Database;
-  clock: Clock;
-  log: Logger;
-}
 
 /** Finds callers from a request's headers. A refusal is a ConnectError that says why. */
 export interface Access {
@@ -34,11 +25,12 @@ export interface Access {
   revocations: Revocations;
 }
 
-export function createAccess({ settings, db, clock, log }: AccessOptions): Access {
+export function createAccess(options: AccessOptions): Access {
+  const { settings, db, clock, log } = options;
   const { corsOrigins, publicUrl } = settings;
   const trustedOrigins = publicUrl ? [...corsOrigins, new URL(publicUrl).origin] : corsOrigins;
   const roleOfServerToken = serverTokenRoles(settings);
-  const verifyJwt = createJwtVerifier(settings, clock, log);
+  const verifyJwt = createJwtVerifier(options);
 
   const byApiKey = new RecentCallers(clock, (key) => callerOfApiKey(db, key));
   const byJwt = new RecentCallers(clock, async (token) => {

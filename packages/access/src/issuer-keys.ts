@@ -1,28 +1,44 @@
 import { Code, ConnectError } from '@connectrpc/connect';
-import { type Clock, MINUTE, SECOND, sleep } from '@freshet/clock';
-import type { Logger } from '@freshet/log';
+import { MINUTE, SECOND, sleep } from '@freshet/clock';
+import { createFetcher, Lane } from '@freshet/fetch';
+import { MB } from '@freshet/settings';
 import { createRemoteJWKSet, customFetch, errors, type JWTVerifyGetKey } from 'jose';
+import type { AccessOptions } from './options.ts';
 
 /** How long a key that the issuer has withdrawn may still be trusted. */
 const KEYS_MAX_AGE = 5 * MINUTE;
 const FETCH_TIMEOUT = 5 * SECOND;
 const FETCH_INTERVAL = SECOND;
+const MAX_SIZE = MB;
+/** The operator chose the URL, and an issuer often runs on a private network. */
+const ANY_NETWORK = ['0.0.0.0/0', '::/0'];
 
-/** Finds a JWT's key in the issuer's JWKS. The operator chose the URL, so the address policy does not apply. */
-export function issuerKeys(url: string, clock: Clock, log: Logger): JWTVerifyGetKey {
+/** Finds a JWT's key in the issuer's JWKS. */
+export function issuerKeys(url: string, { settings, db, clock, log }: AccessOptions): JWTVerifyGetKey {
+  const fetcher = createFetcher(clock, { ...settings, allowNetworks: ANY_NETWORK });
+  const lane = new Lane('on_demand', { db, clock, rate: Infinity, onWait: () => {} });
   let lastFetchAt = -Infinity;
   let loggedAt = -Infinity;
 
   // jose's cool-down refuses a new key while it lasts, and does not follow a failure. Waiting for the next turn
   // accepts the key, and spares the issuer just the same: jose runs one fetch at a time.
-  async function fetchInTurn(href: string, init: RequestInit): Promise<Response> {
+  async function fetchInTurn(href: string): Promise<Response> {
     await sleep(clock, Math.max(lastFetchAt + FETCH_INTERVAL - clock.now(), 0));
     lastFetchAt = clock.now();
-    return fetch(href, init);
+    const { body } = await fetcher.get(new URL(href), {
+      lane,
+      hasTurn: true,
+      headers: { accept: 'application/jwk-set+json, application/json' },
+      timeout: FETCH_TIMEOUT,
+      maxSize: MAX_SIZE,
+      async checkUrl(hop) {
+        if (hop.href !== href) throw new Error(`it redirects to ${hop.href}, and keys are taken from nowhere else`);
+      },
+    });
+    return new Response(body.toString());
   }
   const findKey = createRemoteJWKSet(new URL(url), {
     cacheMaxAge: KEYS_MAX_AGE,
-    timeoutDuration: FETCH_TIMEOUT,
     cooldownDuration: 0,
     [customFetch]: fetchInTurn,
   });

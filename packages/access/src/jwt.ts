@@ -1,10 +1,9 @@
 import { ConnectError } from '@connectrpc/connect';
-import { type Clock, SECOND } from '@freshet/clock';
-import type { Logger } from '@freshet/log';
-import type { Settings } from '@freshet/settings';
+import { SECOND } from '@freshet/clock';
 import { errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import { ACCOUNT_NAME_RULE, DEFAULT_ACCOUNT_NAME, isAccountName } from './account-names.ts';
 import { issuerKeys } from './issuer-keys.ts';
+import type { AccessOptions } from './options.ts';
 import { denied, jwtExpired, unauthenticated } from './refusals.ts';
 
 const SECRET_ALGORITHMS = ['HS256', 'HS384', 'HS512'];
@@ -18,13 +17,14 @@ export const looksLikeJwt = (token: string): boolean => /^ey[\w-]+\.[\w-]+\.[\w-
 export type VerifyJwt = (token: string) => Promise<{ accountName: string; expiresAt: number }>;
 
 /** Undefined when JWTs are not turned on. */
-export function createJwtVerifier(settings: Settings, clock: Clock, log: Logger): VerifyJwt | undefined {
+export function createJwtVerifier(options: AccessOptions): VerifyJwt | undefined {
+  const { settings, clock } = options;
   const { jwtSecret, jwtJwksUrl, jwtAudience: audience, jwtIssuer: issuer } = settings;
   // Each algorithm has one source of keys, so a token cannot have a public key used as a secret.
   const sources = new Map<string, JWTVerifyGetKey>();
   if (jwtSecret) for (const algorithm of SECRET_ALGORITHMS) sources.set(algorithm, () => Buffer.from(jwtSecret));
   if (jwtJwksUrl) {
-    const keys = issuerKeys(jwtJwksUrl, clock, log);
+    const keys = issuerKeys(jwtJwksUrl, options);
     for (const algorithm of JWKS_ALGORITHMS) sources.set(algorithm, keys);
   }
   if (sources.size === 0) return undefined;
@@ -34,7 +34,7 @@ export function createJwtVerifier(settings: Settings, clock: Clock, log: Logger)
     if (!source) throw new errors.JOSEAlgNotAllowed();
     return source(header, token);
   };
-  const options = {
+  const checks = {
     algorithms: [...sources.keys()],
     audience,
     issuer,
@@ -44,7 +44,7 @@ export function createJwtVerifier(settings: Settings, clock: Clock, log: Logger)
 
   async function claimsOf(token: string): Promise<JWTPayload> {
     try {
-      return (await jwtVerify(token, findKey, { ...options, currentDate: new Date(clock.now()) })).payload;
+      return (await jwtVerify(token, findKey, { ...checks, currentDate: new Date(clock.now()) })).payload;
     } catch (error) {
       if (error instanceof ConnectError) throw error;
       if (error instanceof errors.JWTExpired) throw jwtExpired();

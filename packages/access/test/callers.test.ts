@@ -137,3 +137,9 @@ test('the collector learns the real caller of a forwarded call and of a refresh,
   expect(await callerSeen(collectFeeds, claim(member))).toMatchObject({ role: 'member', accountId, isBounded: true });
   expect(await failureOf(callerSeen(collectFeeds, claim(reader)))).toMatch(/^PermissionDenied/);
 });
+
+test('a forwarded call with a deadline of 30 days is served', async () => {
+  const { collector } = await startFreshet();
+  const headers = { 'connect-timeout-ms': '2592000000' };
+  expect(await collector.listChannels({}, { headers })).toMatchObject({ channels: [] });
+});

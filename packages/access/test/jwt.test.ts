@@ -10,10 +10,14 @@ async function signingKey(kid, alg = 'ES256') {
   return { header: { alg, kid }, publicKey, privateKey, jwk: { ...(await exportJWK(publicKey)), kid } };
 }
 
-/** Freshet with JWTs by JWKS alone. */
+/** Freshet with JWTs by JWKS alone, from an issuer at an address that feeds may not be fetched from. */
 async function startWithIssuer() {
   const issuer = await startPublisher();
-  const scene = await startScene({ FRESHET_JWT_SECRET: '', FRESHET_JWT_JWKS_URL: `${issuer.origin}/jwks` });
+  const scene = await startScene({
+    FRESHET_ALLOW_NETWORKS: '',
+    FRESHET_JWT_SECRET: '',
+    FRESHET_JWT_JWKS_URL: `${issuer.origin}/jwks`,
+  });
   return {
     ...scene,
     issuer,
@@ -95,7 +99,9 @@ test("the issuer's public key cannot be used as a secret", async () => {
 test('an outage of the issuer is unavailable, and known keys work through it', async () => {
   const { freshet, issuer, publish, signInWith } = await startWithIssuer();
   const key = await signingKey('a');
-  for (const fault of [{ status: 503 }, { body: '<html>' }, { body: '{}' }, (request) => request.destroy()]) {
+  const location = issuer.serve('/elsewhere', { body: JSON.stringify({ keys: [key.jwk] }) });
+  const redirect = { status: 302, headers: { location } };
+  for (const fault of [{ status: 503 }, redirect, { body: '<html>' }, { body: '{}' }, (request) => request.destroy()]) {
     issuer.serve('/jwks', fault);
     expect(await failureOf(signInWith(key))).toMatch(/^Unavailable/);
     freshet.clock.advance(SECOND);

@@ -23,6 +23,7 @@ describe('text', () => {
     ['the 1<sup>st</sup> Acme<sup>®</sup>', 'the 1st Acme®'],
     ['10<span style="vertical-align: super">6</span>', '10^6'],
     ['now <del>10</del><ins>5</ins>, <q>or so</q>', 'now ~~10~~5, “or so”'],
+    ['<h2 id="s">Setup<a class="headerlink" href="#s">¶</a></h2>', 'Setup'],
     ['<center>one</center><center>two</center>', 'one\n\ntwo'],
     ['<p>Go on.</p><aside>Unplug it first.</aside>', 'Go on.\n\nUnplug it first.'],
     ['<ul><li><input type="checkbox" checked> Dig<li><input type=checkbox>Sow</ul>', '☑ Dig\n☐ Sow'],
@@ -135,6 +136,8 @@ describe('footnotes', () => {
     expect([mark, note, others]).toEqual([expect.stringMatching(/^freshet-/), expect.stringMatching(/^freshet-/), []]);
     expect(valuesOf('href', clean(html))).toEqual([`#${note}`, `${BASE}#gone`, `#${mark}`]);
   });
+
+  test('in text, a note starts with its number', () => expectText(html, 'A[1] B\n\n[1] Note'));
 
   test('two items on one page share no id', () => {
     const ids = [clean(html), sanitize(html, `${BASE}0`).html].flatMap((markup) => valuesOf('id', markup));

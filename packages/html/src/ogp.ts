@@ -1,5 +1,5 @@
-import { decodeHTMLAttribute } from 'entities';
 import { oneLine } from './characters.ts';
+import { scanTags } from './head-tags.ts';
 import { htmlToText } from './to-text.ts';
 import { httpUrl } from './url.ts';
 
@@ -13,13 +13,6 @@ const MAX_DESCRIPTION_LENGTH = 1000;
 const IMAGE_KEYS = ['og:image', 'og:image:secure_url', 'og:image:url', 'twitter:image', 'twitter:image:src'];
 const DESCRIPTION_KEYS = ['og:description', 'twitter:description'];
 
-/**
- * Comments, scripts and styles are matched only to be stepped over. Each branch accepts the end of the input, so
- * nothing is scanned twice. This is several times quicker than tokenising a whole page for a handful of tags.
- */
-const LANDMARK =
-  /<!--.*?(?:-->|$)|<(script|style)[\s>].*?(?:<\/\1|$)|<(meta|base|\/head)(?=[\s/>])((?:[^>=]+|=\s*(?:"[^"]*"?|'[^']*'?)?)*)(>?)/gis;
-const ATTRIBUTE = /([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
 /** Some publishers put HTML, or text escaped twice, in a description. A lone `<div>` is more likely prose. */
 const LOOKS_LIKE_HTML = /<\/[a-z]+>|<br\b|&(?:#\d+|#x[\da-f]+|[a-z]+);/i;
 
@@ -44,6 +37,7 @@ export function hasImageInHead(htmlSoFar: string): boolean {
   let hasImage = false;
   for (const { name, attributes } of scanTags(htmlSoFar)) {
     if (name === '/head') return hasImage;
+    if (name !== 'meta') continue;
     const { keys, content } = toMeta(attributes);
     hasImage ||= content !== '' && keys.some((key) => IMAGE_KEYS.includes(key));
   }
@@ -60,17 +54,6 @@ function toMeta(attributes: Map<string, string>): Meta {
     keys: `${attributes.get('property') ?? ''} ${attributes.get('name') ?? ''}`.toLowerCase().split(' '),
     content: (attributes.get('content') ?? attributes.get('value') ?? '').trim(),
   };
-}
-
-function* scanTags(html: string): Generator<{ name: string; attributes: Map<string, string> }> {
-  for (const [, , name, source = '', end] of html.matchAll(LANDMARK)) {
-    if (!name || !end) continue;
-    const attributes = new Map<string, string>();
-    for (const [, key = '', doubleQuoted, singleQuoted, bare] of source.matchAll(ATTRIBUTE)) {
-      attributes.set(key.toLowerCase(), decodeHTMLAttribute(doubleQuoted ?? singleQuoted ?? bare ?? ''));
-    }
-    yield { name: name.toLowerCase(), attributes };
-  }
 }
 
 function toDescription(content: string): string {

@@ -25,7 +25,7 @@ export class Anchors {
   /** A link whose target is not in the content goes on pointing at the publisher's page. */
   join(): void {
     if (this.#links.length === 0 || this.#targets.size === 0) return;
-    const page = `${URL.parse('#', this.#baseUrl)?.href ?? '#'}`;
+    const page = URL.parse('#', this.#baseUrl)?.href ?? '#';
     const prefix = `freshet-${createHash('sha256').update(page).digest('hex').slice(0, 6)}`;
     let count = 0;
     for (const link of this.#links) {

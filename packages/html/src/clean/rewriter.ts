@@ -76,7 +76,7 @@ class Rewriter {
     }
     switch (tagName) {
       case 'a':
-        return this.#link(source, place);
+        return isPermalink(source) ? undefined : this.#link(source, place);
       case 'img':
         return this.#image(properties);
       case 'picture':
@@ -198,4 +198,14 @@ function isFootnoteMark(link: Element): boolean {
   if (!href.includes('#')) return false;
   const signs = `${href.slice(href.indexOf('#'))} ${classes} ${role} ${rel}`;
   return /#_?(?:fn|ftn|edn)|note/i.test(signs) && /^\d{1,3}$/.test(rawText(link).trim()) && !findTag(link, 'sup');
+}
+
+/** The sign beside a heading that a style sheet shows only under the pointer. */
+function isPermalink(link: Element): boolean {
+  const { href = '', class: classes = '' } = link.properties;
+  return (
+    href.includes('#') &&
+    /anchor|(?:header|hash-|perma)link/i.test(classes) &&
+    /^\s*(?:[¶#§\u200b]|🔗)\s*$/u.test(rawText(link))
+  );
 }

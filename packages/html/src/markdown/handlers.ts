@@ -167,6 +167,8 @@ export const handlers: Record<string, Handle> = {
 
   li(state, node) {
     const item = defaultHandlers.li(state, node);
+    // The library spaces out an item merely for holding a list, which a browser does not.
+    item.spread &&= item.children.filter(({ type }) => type !== 'list').length > 1;
     const first = item.children[0]?.type === 'paragraph' ? item.children[0].children[0] : undefined;
     const box = first?.type === 'text' && TASK_BOX.exec(first.value);
     if (!box) return item;

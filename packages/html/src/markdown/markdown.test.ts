@@ -14,7 +14,7 @@ test.each([
     '![A](https://blog.example/a.png)\n\nCap',
   ],
   ['<pre class="language-js">\tif (a &lt; b)\n\n  ```</pre>', '````js\n\tif (a < b)\n\n  ```\n````'],
-  ['<ol start="3"><li>a<ul><li>b</ul><li>c</ol>', '3. a\n   - b\n4. c'],
+  ['<ol start="3"><li>a<ul><li>b<li>c</ul><li>d</ol>', '3. a\n   - b\n   - c\n4. d'],
   ['<ul><li><input type="checkbox" checked> <b>a</b><li><input type="checkbox"> b</ul>', '- [x] **a**\n- [ ] b'],
   [
     '<table><caption>Cap</caption><tr><th>A<th>B<th>C<tr><td>a|b<td><td><p>c<p>d<br>e<tr><td colspan="2">f<td>g</table>',
@@ -27,6 +27,7 @@ test.each([
   ['<p>So <math display="block" alttext="x_1^2"><mi>x</mi></math> holds</p>', 'So\n\n$$\nx_1^2\n$$\n\nholds'],
   ['<p>for $k_i<n$ and \\(a*b\\)</p><p>\\[ \\sum_i x \\]</p>', 'for $k_i < n$ and $a*b$\n\n$$\n\\sum_i x\n$$'],
   ['<p><b>Note: </b>a<br>b<br> <br>c<br></p><p>&nbsp;</p>', '**Note:** a\\\nb\n\nc'],
+  ['See https://a.example/b_c.', 'See <https://a.example/b_c>.'],
   ['<p>Run <code>$a_b$</code></p>', 'Run `$a_b$`'],
   [
     '<p>40<sup id="r"><a href="#n">1</a></sup> each</p><div><hr><ol><li id="n"><p>Net. <a href="#r">↩</a></ol></div>',
@@ -53,6 +54,7 @@ test('no text becomes a tag or a script link, even in a renderer that allows bot
     ...[
       '<a href="/a">',
       '<br>',
+      'https://a.example/',
       '$',
       '$$',
       '\\(',

@@ -1,11 +1,14 @@
 import type { Nodes, Paragraph, Parents, PhrasingContent, RootContent } from 'mdast';
 
+const BARE_URL = /\b(https?:\/\/[\w%/.~:?#@!$&*+,;=-]*[\w/=#])/;
+
 const isSpace = (node?: Nodes) => node?.type === 'break' || (node?.type === 'text' && node.value.trim() === '');
 
 /** Moves or drops the spacing that HTML tolerates and that Markdown could only write as escapes. */
-export function tidy(parent: Parents): void {
+export function tidy(parent: Parents, isInLink = false): void {
   const children = parent.children.flatMap((node): RootContent[] => {
-    if ('children' in node) tidy(node);
+    if (node.type === 'text') return isInLink ? [node] : withLinks(node.value);
+    if ('children' in node) tidy(node, isInLink || node.type === 'link');
     if (node.type === 'paragraph') return splitAtBlankLines(node);
     if (node.type === 'heading' || node.type === 'tableCell') trim(node.children);
     if (node.type === 'heading' && node.children.length === 0) return [];
@@ -15,6 +18,14 @@ export function tidy(parent: Parents): void {
     return node.children.length > 0 ? [...before, node, ...after] : [...before, ...after];
   });
   Object.assign(parent, { children: joinNeighbours(children) });
+}
+
+/** An address in text would be written with escapes in it, which neither a person nor a program could follow. */
+function withLinks(words: string): PhrasingContent[] {
+  return words.split(BARE_URL).map((value, index) => {
+    const text = { type: 'text', value } as const;
+    return index % 2 === 0 ? text : { type: 'link', url: value, children: [text] };
+  });
 }
 
 /** Two runs of one kind that touch would be written with their markers touching, which means something else. */

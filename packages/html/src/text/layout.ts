@@ -33,6 +33,8 @@ class Layout {
   #text = '';
   /** Written only when more text follows, so empty blocks leave no trace. */
   #separator = '';
+  /** Goes before the next words, in their block. */
+  #label = '';
   readonly #keepsSpace: boolean;
 
   constructor({ keepsSpace = false } = {}) {
@@ -63,7 +65,7 @@ class Layout {
       case 'rp':
         return;
       case 'a':
-        if (EMBED_LABEL in properties) return;
+        if (EMBED_LABEL in properties || isLinkBack(element)) return;
         if (isMarkInLink(element))
           this.#addMarked(element, footnoteMark, inOneLine(findTag(element, 'sup') ?? element));
         else this.addAll(children);
@@ -80,6 +82,9 @@ class Layout {
         return;
       case 'q':
         this.#addMarked(element, (words) => (/^[\p{Pi}"'„]/u.test(words) ? words : `“${words}”`));
+        return;
+      case 'ol':
+        this.#addList(element);
         return;
       case 'math':
         this.#write(formulaText(element));
@@ -101,6 +106,19 @@ class Layout {
     if (first?.type === 'text' && /^\s/.test(first.value)) this.#separate(' ');
     this.#write(mark(words));
     if (last?.type === 'text' && /\s/.test(last.value.slice(-1))) this.#separate(' ');
+  }
+
+  /** An item that is linked to is a note, and its mark in the text refers to it by its number. */
+  #addList({ children, properties }: Element): void {
+    let number = Number.parseInt(properties.start ?? '', 10) || 1;
+    for (const node of children) {
+      if (node.type === 'element' && node.tagName === 'li') {
+        if (node.properties.id) this.#label = `[${number}] `;
+        number++;
+      }
+      this.addAll([node]);
+      this.#label = '';
+    }
   }
 
   /** A bar between cells keeps each in its column, even when some are empty. */
@@ -130,8 +148,8 @@ class Layout {
 
   #write(words: string): void {
     if (words === '') return;
-    this.#text += this.#text === '' ? words : this.#separator + words;
-    this.#separator = '';
+    this.#text += (this.#text === '' ? '' : this.#separator) + this.#label + words;
+    this.#separator = this.#label = '';
   }
 
   #separate(separator: string): void {
@@ -141,4 +159,9 @@ class Layout {
 
 function isMarkInLink({ children }: Element): boolean {
   return children.length === 1 && children[0]?.type === 'element' && children[0].tagName === 'sup';
+}
+
+/** The arrow from a note back to its mark. */
+function isLinkBack({ children: [first, second] }: Element): boolean {
+  return first?.type === 'text' && !second && /^\s*↩\p{M}?\s*$/u.test(first.value);
 }

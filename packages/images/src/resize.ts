@@ -3,6 +3,7 @@ import { FetchError } from '@freshet/fetch';
 import pLimit from 'p-limit';
 import sharp, { type SharpOptions } from 'sharp';
 import { rgbaToThumbHash } from 'thumbhash';
+import { ICO_SIGNATURE, largestInIco } from './ico.ts';
 import { rasterizeSvg } from './svg.ts';
 
 /** A thumbnail stands for an item in a list. A large image is a picture in its body. */
@@ -42,14 +43,15 @@ sharp.cache(false);
 const SIGNATURES = [/^\xff\xd8\xff/, /^\x89PNG/, /^GIF8[79]a/, /^RIFF.{4}WEBP/s, /^\0\0.{2}ftyp.{0,48}avi[fs]/s];
 
 /** Only these reach a decoder, though libvips would open many more. */
-function formatOf(source: Buffer): 'raster' | 'svg' {
+function formatOf(source: Buffer): 'raster' | 'ico' | 'svg' {
   const start = source.toString('latin1', 0, 4096);
   if (SIGNATURES.some((signature) => signature.test(start))) return 'raster';
+  if (start.startsWith(ICO_SIGNATURE)) return 'ico';
   const firstTag = start.match(/<(!doctype html|html|svg)\b/i)?.[1];
   if (firstTag === 'svg') return 'svg';
   throw new FetchError(
     'wrong_type',
-    `it is ${firstTag ? 'an HTML page, ' : ''}not a JPEG, PNG, GIF, WebP, AVIF or SVG image`,
+    `it is ${firstTag ? 'an HTML page, ' : ''}not a JPEG, PNG, GIF, WebP, AVIF, ICO or SVG image`,
   );
 }
 
@@ -92,10 +94,10 @@ async function resizeRaster(source: Buffer, { size, maxPixels }: ResizeOptions):
 
 /** WebP that fits the size, never enlarged, upright, with alpha kept and metadata dropped. */
 export async function resize(source: Buffer, options: ResizeOptions): Promise<ResizedImage> {
-  const raster =
-    formatOf(source) === 'svg' ? await rasterizeSvg(source, SIZES[options.size].box, options.clock) : source;
+  const format = formatOf(source);
+  const raster = format === 'svg' ? await rasterizeSvg(source, SIZES[options.size].box, options.clock) : source;
   try {
-    return await decoding(() => resizeRaster(raster, options));
+    return await decoding(async () => resizeRaster(format === 'ico' ? await largestInIco(source) : raster, options));
   } catch (error) {
     throw error instanceof FetchError
       ? error

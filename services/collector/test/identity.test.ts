@@ -9,6 +9,11 @@ const [earlier, later] = [Date.now() - 2 * HOUR, Date.now() - HOUR];
 const a = { title: 'A', link: link('a'), guid: 'guid-a', date: earlier, description: 'About a' };
 const b = { title: 'B', link: link('b'), guid: 'guid-b', date: later, description: 'About b' };
 const without = (entry, ...fields) => ({ ...entry, ...Object.fromEntries(fields.map((field) => [field, undefined])) });
+const session = (entry, suffix) => ({ ...entry, link: entry.link + suffix, guid: entry.link + suffix });
+const noisy = (n) => ({
+  ...a,
+  content: `<p>Text</p><script>v=${n}</script><!-- ${n} --><img src="/seen?${n}" width="1" height="1">`,
+});
 const episode = (n) => ({
   title: `Episode ${n}`,
   link: link('show'),
@@ -20,7 +25,7 @@ const episode = (n) => ({
 const CASES = {
   'edits a title': [[[a], [{ ...a, title: 'A, corrected' }]], 0, 1, 1],
   'edits title and date, keeping URL and guid': [[[a], [{ ...a, title: 'A2', date: later }]], 0, 1, 1],
-  'changes the guid': [[[a], [{ ...a, guid: 'new' }]], 0, 1, 1],
+  'changes the guid': [[[a], [{ ...a, guid: 'new' }]], 0, 0, 1],
   'changes the guid and the title': [[[a], [{ ...a, guid: 'new', title: 'A2' }]], 0, 1, 1],
   'changes the URL': [[[a], [{ ...a, link: link('moved') }]], 0, 1, 1],
   'changes the URL and the date': [[[a], [{ ...a, link: link('moved'), date: later }]], 0, 1, 1],
@@ -87,7 +92,7 @@ const CASES = {
       ],
     ],
     1,
-    1,
+    0,
     2,
   ],
   'lists an entry twice': [[[a, a, { ...a, description: 'Again' }]], 1, 0, 1],
@@ -106,6 +111,55 @@ const CASES = {
     2,
   ],
   'drops an entry, then lists it again': [[[a], [b], [b, a]], 0, 0, 2],
+  'puts a new ?s= in each link': [
+    [
+      [session(a, '?s=f3a9c1'), session(b, '?s=f3a9c1')],
+      [session(a, '?s=07be52'), session(b, '?s=07be52')],
+    ],
+    0,
+    0,
+    2,
+  ],
+  'puts a new ;jsessionid= in each link': [[[session(a, ';jsessionid=A1')], [session(a, ';jsessionid=B2')]], 0, 0, 1],
+  'puts a new ?s= in each link, and edits the title': [
+    [[session(a, '?s=f3a9c1')], [{ ...session(a, '?s=07be52'), title: 'A2' }]],
+    0,
+    1,
+    1,
+  ],
+  'puts a new ?s= in each link, and edits the text': [
+    [[session(a, '?s=f3a9c1')], [{ ...session(a, '?s=07be52'), description: 'More' }]],
+    0,
+    1,
+    1,
+  ],
+  'puts a new token of its own in each link': [[[session(a, '?t=1')], [session(a, '?t=2')]], 0, 1, 1],
+  'numbers its stories in ?sid=, under a recurring title': [
+    [[session(a, '?sid=1000001')], [{ ...session(a, '?sid=1000002'), date: later }]],
+    1,
+    0,
+    2,
+  ],
+  'gives a twin of an entry that it still lists another query': [
+    [[session(a, '?id=1')], [session(a, '?id=2'), session(a, '?id=1')]],
+    1,
+    0,
+    2,
+  ],
+  'gives a twin of an entry another path': [[[session(a, '/1')], [session(a, '/2')]], 1, 0, 2],
+  'makes up a guid each time, and gives no link': [
+    [[without(a, 'link')], [{ ...without(a, 'link'), guid: 'x' }]],
+    0,
+    0,
+    1,
+  ],
+  'makes up a guid each time, and gives no link or date': [
+    [[without(a, 'link', 'date')], [{ ...without(a, 'link', 'date'), guid: 'x' }]],
+    0,
+    0,
+    1,
+  ],
+  'changes a script, a comment and a pixel each time': [[[noisy(1)], [noisy(2)]], 0, 0, 1],
   'reorders its entries': [
     [
       [a, b],

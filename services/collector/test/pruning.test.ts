@@ -56,6 +56,27 @@ test('a pruned item stays away while it is listed, edited or not, and through fa
   expect(await freshet.db.execute(sql`select from pruned_items`)).toHaveLength(0);
 });
 
+test.each([
+  ['edited', (entry) => ({ ...entry, title: 'Edited' }), ''],
+  ['read by a new parser', (entry) => entry, 'update pruned_items set fingerprint = 1'],
+])('a pruned item that is listed outside the window, and %s, stays away', async (_, edit, statement) => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const entry = post('dated', Date.now());
+  const { id } = await freshet.add(site.serve('/feed', rss([entry])));
+  await pass(freshet, 8 * DAY, titles(freshet), []);
+  await freshet.collect(id);
+  if (statement) await freshet.db.execute(sql.raw(statement));
+  await freshet.db.execute(sql`delete from feed_documents`);
+
+  for (const build of [1, 2]) {
+    site.serve('/feed', rss([edit(entry)], { xml: `<generator>${build}</generator>` }));
+    await freshet.collect(id);
+    freshet.clock.advance(31 * DAY);
+  }
+  site.serve('/feed', rss([{ ...edit(entry), date: freshet.clock.now() }]));
+  expect(await freshet.collect(id)).toMatchObject({ itemsSeen: 1, itemsNew: 0 });
+});
+
 test('expired images and articles are pruned too', async () => {
   const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
   const link = site.serve('/page', page({ image: site.serve('/image', await picture()) }));

@@ -1,52 +1,38 @@
 import type { ItemRow } from '@freshet/db';
 import { keyOf, urlKeyOf } from '@freshet/items/keys';
 import { searchVector } from '@freshet/items/search';
-import type { Entry } from '../parse/entry.ts';
+import { countWords } from '@freshet/items/word-count';
+import type { Entry, EntryDetails, Feed } from '../parse/entry.ts';
 import { PARSER_VERSION, parseFeed } from '../parse/feed.ts';
 import { type Identity, identityOf, withoutRepeats } from './identity.ts';
-import { applyWindow, type Window } from './window.ts';
+import { applyWindow, timeOf, type Window } from './window.ts';
 
 /** The columns that come from the publisher, and that an edit overwrites. */
-export type ItemContent = Omit<
-  ItemRow,
-  | 'id'
-  | 'feedLinkId'
-  | 'fetchedAt'
-  | 'time'
-  | 'thumbnailWidth'
-  | 'thumbnailHeight'
-  | 'thumbhash'
-  | 'storyId'
-  | 'guid'
-  | 'language'
-  | 'authors'
-  | 'commentsUrl'
-  | 'externalUrl'
-  | 'episode'
-  | 'wordCount'
-  | 'updatedAt'
-  | 'editedAt'
-  | 'revision'
-  | 'feedContentHtml'
->;
+export type ItemContent = Identity &
+  Pick<
+    ItemRow,
+    (keyof EntryDetails & keyof ItemRow) | 'guid' | 'url' | 'title' | 'ogImageUrl' | 'wordCount' | 'search'
+  >;
 
 export interface ReadRequest {
   bytes: Uint8Array;
   url: string;
   contentType: string | undefined;
+  /** The link's override. */
+  charset?: string | null;
   window: Window;
+  /** Entries outside the window but dated since then are read too, in case they are stored already. */
+  rereadSince?: number;
   now: number;
   /** Entries with these fingerprints are already dealt with. */
   settled: number[];
 }
 
 /** A feed, made ready to save. */
-export interface Document {
-  title: string;
-  siteUrl: string;
+export interface Document extends Omit<Feed, 'ttlMinutes' | 'entries' | 'deletions'> {
   ttlMinutes: number | null;
-  skipHours: number[];
-  cutShort: boolean;
+  /** How the bytes contradict the encoding that they were read in. Such a document rewrites nothing. */
+  contradiction: string;
   entryCount: number;
   tooOld: number;
   tooMany: number;
@@ -54,11 +40,19 @@ export interface Document {
   listed: Identity[];
   /** The entries in the window that are new or edited, oldest first. */
   unsettled: ItemContent[];
+  /** Entries outside the window, which may update an item but add none. */
+  reread: ItemContent[];
   /** What will be settled once this document is saved. */
   settled: number[];
+  /** The entries that the publisher has withdrawn. */
+  deletedGuidKeys: number[];
 }
 
-function identify(entry: Entry, settled: Set<number>): Identity & { entry: Entry } {
+type Identified = Identity & { entry: Entry };
+
+const dateOf = (time: number | undefined) => (time === undefined ? null : new Date(time));
+
+function identify(entry: Entry, settled: Set<number>): Identified {
   const fingerprint = keyOf(`${PARSER_VERSION} ${entry.fingerprint}`);
   return {
     entry,
@@ -68,37 +62,48 @@ function identify(entry: Entry, settled: Set<number>): Identity & { entry: Entry
     titleKey: keyOf(entry.title),
     // A settled entry is never matched by its text, unless that stands in for its title.
     textKey: entry.title && settled.has(fingerprint) ? 0 : keyOf(entry.rawText),
-    publishedAt: entry.publishedAt === undefined ? null : new Date(entry.publishedAt),
+    publishedAt: dateOf(entry.publishedAt),
   };
 }
 
-function contentOf(identified: Identity & { entry: Entry }): ItemContent {
-  const { url, title } = identified.entry;
-  const { imageUrl, contentText, ...details } = identified.entry.details();
-  const search = searchVector({ ...details, url, title, contentText });
-  return { ...identityOf(identified), ...details, url, title, ogImageUrl: imageUrl, search };
+function contentOf(identified: Identified): ItemContent {
+  const { guid, url, title } = identified.entry;
+  const { imageUrl, contentText, updatedAt, ...details } = identified.entry.details();
+  return {
+    ...identityOf(identified),
+    ...details,
+    guid,
+    url,
+    title,
+    updatedAt: dateOf(updatedAt),
+    ogImageUrl: imageUrl,
+    wordCount: countWords(contentText),
+    search: searchVector({ ...details, url, title, contentText }),
+  };
 }
 
 /** All the CPU work of a poll. Only entries that are in the window and not yet settled are sanitised and indexed. */
-export function readDocument({ bytes, url, contentType, window, now, ...request }: ReadRequest): Document {
-  const { entries, ttlMinutes = null, title, siteUrl, skipHours, cutShort } = parseFeed(bytes, { url, contentType });
+export function readDocument({ bytes, window, rereadSince = Infinity, now, ...request }: ReadRequest): Document {
+  const { entries, deletions, ttlMinutes = null, ...feed } = parseFeed(bytes, request);
   const settled = new Set(request.settled);
+  const isSettled = (entry: Identity) => settled.has(entry.fingerprint);
   const listed = withoutRepeats(entries.map((entry) => identify(entry, settled)));
   const { kept, tooOld, tooMany } = applyWindow(listed, window, now);
-  const unsettled = kept.filter((entry) => !settled.has(entry.fingerprint)).reverse();
+  const unsettled = kept.filter((entry) => !isSettled(entry)).reverse();
+  const inWindow = new Set(kept);
+  const reread = listed.filter((entry) => timeOf(entry.publishedAt, now) >= rereadSince && !inWindow.has(entry));
+  // The edits in a contradicted document are not saved, so they must be read again from the next one.
+  const newlySettled = feed.contradiction ? [] : unsettled;
   return {
-    title,
-    siteUrl,
+    ...feed,
     ttlMinutes,
-    skipHours,
-    cutShort,
     entryCount: entries.length,
     tooOld,
     tooMany,
     listed: listed.map(identityOf),
     unsettled: unsettled.map(contentOf),
-    settled: [...listed.filter((entry) => settled.has(entry.fingerprint)), ...unsettled].map(
-      (entry) => entry.fingerprint,
-    ),
+    reread: reread.map(contentOf),
+    settled: [...listed.filter(isSettled), ...newlySettled].map((entry) => entry.fingerprint),
+    deletedGuidKeys: deletions.map(({ guid }) => keyOf(guid)),
   };
 }

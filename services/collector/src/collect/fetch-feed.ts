@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import type { FeedDocumentRow, FeedLinkRow } from '@freshet/db';
 import { cacheLifetime, FetchError, type Fetched } from '@freshet/fetch';
 import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/links';
@@ -9,7 +9,7 @@ import { windowOf } from './window.ts';
 
 /** What a poll needs to know of a link, which may not be stored yet. */
 export interface LinkToPoll {
-  link: Address & Pick<FeedLinkRow, 'archive' | keyof Limits>;
+  link: Address & Pick<FeedLinkRow, 'archive' | keyof Limits> & Partial<Pick<FeedLinkRow, 'charset'>>;
   lastSuccessAt: Date | null;
   lastDocument: FeedDocumentRow | null;
 }
@@ -29,11 +29,14 @@ export type PollOutcome = SuccessfulPoll | FetchError;
 
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8';
 
-const readWith = ({ itemCutoff, itemMaxCount }: Limits) => `${PARSER_VERSION} ${itemCutoff} ${itemMaxCount}`;
+function readWith({ settings }: PollContext, { link }: LinkToPoll): string {
+  const { itemCutoff, itemMaxCount } = limitsOf(link, settings);
+  return `${PARSER_VERSION} ${itemCutoff} ${itemMaxCount} ${link.charset ?? ''}`;
+}
 
-/** After the window or the parser changes, a 304 or an equal hash would hide entries that now belong. */
-function usableDocument({ settings }: PollContext, { link, lastDocument }: LinkToPoll): FeedDocumentRow | undefined {
-  return lastDocument?.readWith === readWith(limitsOf(link, settings)) ? lastDocument : undefined;
+/** After the window, the charset or the parser changes, a 304 or an equal hash would hide what now reads otherwise. */
+function usableDocument(context: PollContext, target: LinkToPoll): FeedDocumentRow | undefined {
+  return target.lastDocument?.readWith === readWith(context, target) ? target.lastDocument : undefined;
 }
 
 /** The one GET of a poll. */
@@ -78,7 +81,11 @@ export async function readResponse(
   const address = addressAfter(response, target.link);
   const success = { hadBody: true, freshFor, movedTo: address.url === target.link.url ? undefined : address };
   const { etag = null, 'last-modified': lastModified = null, 'content-type': contentType } = response.headers;
-  const bodyHash = hash('sha1', response.body, 'base64url');
+  // The same bytes under another charset are another document.
+  const bodyHash = createHash('sha1')
+    .update(contentType ?? '')
+    .update(response.body)
+    .digest('base64url');
   if (bodyHash === last?.bodyHash) return { ...success, remembered: { ...last, etag, lastModified } };
 
   const limits = limitsOf(target.link, context.settings);
@@ -87,6 +94,8 @@ export async function readResponse(
     // A private feed's query holds its key, and a link such as "#v2" would inherit it.
     url: response.url.origin + response.url.pathname,
     contentType,
+    charset: target.link.charset,
+    rereadSince: target.lastSuccessAt && !last ? now - limits.retention : undefined,
     window: windowOf(limits, target.lastSuccessAt, now),
     now,
     settled: last?.settledFingerprints ?? [],
@@ -99,7 +108,7 @@ export async function readResponse(
     ...success,
     document: parsed.value,
     remembered: {
-      readWith: readWith(limits),
+      readWith: readWith(context, target),
       ...validators,
       entryCount,
       settledFingerprints: settled,

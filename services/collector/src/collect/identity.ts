@@ -1,4 +1,5 @@
 import type { ItemRow } from '@freshet/db';
+import { isSameApartFromSession } from '@freshet/items/keys';
 
 // Which stored item an entry is. Within a feed link an item is its URL, helped by its guid; a value that the
 // document repeats identifies nothing.
@@ -8,6 +9,9 @@ export type Identity = Pick<ItemRow, 'urlKey' | 'guidKey' | 'titleKey' | 'textKe
 export function identityOf({ urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint }: Identity): Identity {
   return { urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint };
 }
+
+/** The URL itself is unknown for a pruned item, and for an entry that is only listed. */
+type Matchable = Identity & { url?: string | null };
 
 /** Each is 0 when absent. An untitled entry goes by its text. */
 const FIELDS = {
@@ -26,7 +30,7 @@ interface Rule {
   /** The entry must have at least one of these. */
   given?: Field[];
   /** `rivals` is how many stored items have the same values. */
-  accepts?(entry: Identity, item: Identity, rivals: number): boolean;
+  accepts?(entry: Matchable, item: Matchable, rivals: number): boolean;
 }
 
 const agreeOn = (field: Field, a: Identity, b: Identity) =>
@@ -45,6 +49,24 @@ const notReused =
     agreeOn('date', entry, item) ||
     (rivals === 1 && !(FIELDS[other](entry) && FIELDS[other](item)));
 
+const withoutQuery = (url: string) => url.replace(/[?;][^#]*/, '');
+
+/**
+ * Title, date and text are all the same, and the guid or the query is made up for each request. With all three given,
+ * any query may differ; with two, only a session. Another path or fragment is another page.
+ */
+const differsOnlyByChance: Rule['accepts'] = (entry, item) => {
+  const witnesses = [entry.titleKey, entry.publishedAt, entry.textKey].filter(Boolean).length;
+  if (witnesses < 2) return false;
+  if (!entry.url || !item.url) return Boolean(entry.urlKey) === Boolean(item.urlKey);
+  return witnesses === 3
+    ? withoutQuery(entry.url) === withoutQuery(item.url)
+    : isSameApartFromSession(entry.url, item.url);
+};
+
+const hasNewSession: Rule['accepts'] = (entry, item) =>
+  Boolean(entry.url && item.url && entry.urlKey !== item.urlKey && isSameApartFromSession(entry.url, item.url));
+
 /** Strongest evidence first. Each stored item is given to one entry at most. */
 const RULES: Rule[] = [
   { same: ['url', 'guid', 'name', 'date'] },
@@ -57,6 +79,10 @@ const RULES: Rule[] = [
   { same: ['url', 'guid', 'name', 'text'], accepts: hasNoRival },
   { same: ['url', 'guid', 'date'], given: ['date'], accepts: hasNoRival },
   { same: ['url', 'guid', 'text'], given: ['text'], accepts: hasNoRival },
+  // Neither URL nor guid matches.
+  { same: ['name', 'date', 'text'], accepts: differsOnlyByChance },
+  { same: ['name', 'date'], given: ['date'], accepts: hasNewSession },
+  { same: ['text', 'date'], given: ['date'], accepts: hasNewSession },
 ];
 
 const valuesOf = (it: Identity, fields: Field[]) => fields.map((field) => FIELDS[field](it)).join();
@@ -83,7 +109,7 @@ export function withoutRepeats<Entry extends Identity>(entries: Entry[]): Entry[
  * Finds the stored item of each of `entries`; one without a match is new. `listed` is the whole document,
  * `entries` included, and `stored` must hold every item that shares a URL or guid with one of `entries`.
  */
-export function matchEntries<Entry extends Identity, Item extends Identity>(
+export function matchEntries<Entry extends Matchable, Item extends Matchable>(
   entries: Entry[],
   listed: Identity[],
   stored: Item[],

@@ -14,25 +14,30 @@ export interface Saved {
   hidden: number;
   /** The link that already has the address to which this one has moved. */
   twinId?: number;
+  /** The notice of the link's last document, which may be older than this poll. */
+  notice: string;
 }
 
 const entries = (count: number) => (count === 1 ? '1 entry' : `${count} entries`);
 
-function noticeOf({ entryCount, tooOld, tooMany, cutShort }: Document, saved: Saved, limits: Limits): string {
+const sentences = (...parts: (string | false | 0 | undefined)[]) => parts.filter(Boolean).join(' ');
+
+/** What was left out of a document, or cannot be trusted. It holds for as long as the document does. */
+export function documentNotice(
+  { entryCount, tooOld, tooMany, cutShort, contradiction }: Document,
+  limits: Limits,
+): string {
   const leftOut = [
     tooOld > 0 && `${tooOld} older than ${formatDuration(limits.itemCutoff)} (item_cutoff)`,
     tooMany > 0 && `${tooMany} beyond the newest ${limits.itemMaxCount} (item_max_count)`,
   ].filter(Boolean);
-  return [
+  return sentences(
     leftOut.length > 0 &&
       `Of ${entries(entryCount)}, left out ${leftOut.join(' and ')}. To keep them, make the link an archive or raise the limit.`,
-    saved.hidden > 0 &&
-      `Stored ${entries(saved.hidden)} older than the display age of ${formatDuration(limits.displayMaxAge)}; max_age 0s shows them.`,
+    contradiction &&
+      `The document was ${contradiction}, so new text may be garbled and stored items are not updated. Set the link's charset to its real encoding.`,
     cutShort && 'The document was cut short; its whole entries were read.',
-    saved.twinId && `The feed has moved to the address of feed link ${saved.twinId}; both links are kept.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 export function resultOf(linkId: number, outcome: PollOutcome, saved: Saved, limits: Limits): CollectResult {
@@ -48,6 +53,13 @@ export function resultOf(linkId: number, outcome: PollOutcome, saved: Saved, lim
     itemsNew: saved.added,
     itemsUpdated: saved.updated,
     itemsOutsideWindow: document && document.tooOld + document.tooMany,
-    notice: document && noticeOf(document, saved, limits),
+    notice: sentences(
+      saved.notice,
+      saved.hidden > 0 &&
+        `Stored ${entries(saved.hidden)} older than the display age of ${formatDuration(limits.displayMaxAge)}; max_age 0s shows them.`,
+      document &&
+        saved.twinId &&
+        `The feed has moved to the address of feed link ${saved.twinId}; both links are kept.`,
+    ),
   });
 }

@@ -1,15 +1,17 @@
 import { type ItemRow, insertRows, isOneOf, items, prunedItems, type Transaction, updateRows } from '@freshet/db';
 import { queueTasksForSaved } from '@freshet/items';
-import { searchVector } from '@freshet/items/search';
+import { urlKeyOf } from '@freshet/items/keys';
 import type { Settings } from '@freshet/settings';
-import { sql } from 'drizzle-orm';
+import { getTableColumns, sql } from 'drizzle-orm';
 import type { ItemContent } from './document.ts';
 import { type Identity, identityOf, matchEntries } from './identity.ts';
-import { type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';
+import { editOf } from './item-edits.ts';
+import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';
 import { timeOf } from './window.ts';
 
 type NewItem = ItemContent & Pick<ItemRow, 'feedLinkId' | 'fetchedAt' | 'time'>;
 type Edit = ItemContent & Pick<ItemRow, 'id'>;
+type Rekeyed = Identity & Pick<ItemRow, 'id'>;
 export type Written = Pick<ItemRow, 'id' | 'feedLinkId' | 'time' | 'url' | 'ogImageUrl' | 'description'>;
 
 /** Keeps one statement, and the time that building it blocks the event loop, small. */
@@ -28,40 +30,41 @@ async function insertItems(tx: Transaction, rows: NewItem[]): Promise<Written[]>
   return written;
 }
 
-/** Overwrites what the publisher edited, but never erases an image or description that it merely lacks. */
-async function editItems(tx: Transaction, edits: Edit[]): Promise<Written[]> {
+/** Overwrites what the publisher edited. Where no caller could see the edit, only the keys change, and unannounced. */
+async function editItems(tx: Transaction, edits: Edit[], now: number): Promise<Written[]> {
+  const { search: _search, ...columns } = getTableColumns(items);
   const written: Written[] = [];
   for (const batch of batchesOf(edits)) {
-    const { id, feedLinkId, time, ogImageUrl, description } = items;
     const stored = await tx
-      .select({ id, feedLinkId, time, ogImageUrl, description })
+      .select(columns)
       .from(items)
       .where(
         isOneOf(
-          id,
+          items.id,
           batch.map((edit) => edit.id),
         ),
       );
     const storedById = new Map(stored.map((item) => [item.id, item]));
+    const rewritten: Written[] = [];
+    const rekeyed: Rekeyed[] = [];
     const reimaged: number[] = [];
-    const rows = batch.flatMap((edit) => {
-      const before = storedById.get(edit.id);
-      if (!before) return [];
-      const row = { ...before, ...edit, ogImageUrl: edit.ogImageUrl || before.ogImageUrl };
-      if (row.ogImageUrl !== before.ogImageUrl) reimaged.push(row.id);
-      if (row.description) return row;
-      // An entry with no description has no content text either.
-      const kept = { ...row, description: before.description };
-      return { ...kept, search: searchVector(kept) };
-    });
-    await tx.execute(updateRows(items, id, rows));
+    for (const entry of batch) {
+      const item = storedById.get(entry.id);
+      if (!item) continue;
+      const { id, feedLinkId, time, url } = item;
+      const edit = editOf(item, entry, now);
+      if (edit) rewritten.push({ ...edit, id, feedLinkId, time });
+      else rekeyed.push({ ...identityOf(entry), id, urlKey: urlKeyOf(url) });
+      if (edit && edit.ogImageUrl !== item.ogImageUrl) reimaged.push(id);
+    }
+    for (const rows of [rewritten, rekeyed]) if (rows.length > 0) await tx.execute(updateRows(items, items.id, rows));
     if (reimaged.length > 0) {
       await tx
         .update(items)
         .set({ thumbnailWidth: null, thumbnailHeight: null, thumbhash: null })
-        .where(isOneOf(id, reimaged));
+        .where(isOneOf(items.id, reimaged));
     }
-    written.push(...rows);
+    written.push(...rewritten);
   }
   return written;
 }
@@ -74,33 +77,28 @@ export async function saveItems(
   now: number,
 ): Promise<{ added: Written[]; updated: Written[] }> {
   const later = documents.filter(({ isFirst }) => !isFirst);
-  const candidates = await loadCandidates(
-    tx,
-    later.filter(({ document }) => document.unsettled.length > 0),
-  );
+  const candidates = await loadCandidates(tx, later);
 
   const newItems: NewItem[] = [];
   const edits: Edit[] = [];
-  const prunedEdits: (Identity & { id: number })[] = [];
+  const prunedEdits: Rekeyed[] = [];
   for (const { linkId, document } of documents) {
-    const matches = matchEntries(document.unsettled, document.listed, candidates.get(linkId) ?? []);
+    const matches = matchEntries(entriesToSave(document), document.listed, candidates.get(linkId) ?? []);
     for (const entry of document.unsettled) {
-      const item = matches.get(entry);
-      if (item?.fingerprint === entry.fingerprint) continue;
-      if (item?.isPruned) prunedEdits.push({ ...identityOf(entry), id: item.id });
-      else if (item) edits.push({ ...entry, id: item.id });
-      else
-        newItems.push({
-          ...entry,
-          feedLinkId: linkId,
-          fetchedAt: new Date(now),
-          time: new Date(timeOf(entry.publishedAt, now)),
-        });
+      if (matches.has(entry)) continue;
+      const time = new Date(timeOf(entry.publishedAt, now));
+      newItems.push({ ...entry, feedLinkId: linkId, fetchedAt: new Date(now), time });
+    }
+    if (document.contradiction) continue;
+    for (const [entry, { id, fingerprint, isPruned }] of matches) {
+      if (fingerprint === entry.fingerprint) continue;
+      if (isPruned) prunedEdits.push({ ...identityOf(entry), id });
+      else edits.push({ ...entry, id });
     }
   }
 
   const added = await insertItems(tx, newItems);
-  const updated = await editItems(tx, edits);
+  const updated = await editItems(tx, edits, now);
   if (prunedEdits.length > 0) await tx.execute(updateRows(prunedItems, prunedItems.id, prunedEdits));
   await reviewPrunedItems(tx, later, now);
 

@@ -18,8 +18,9 @@ import { type CollectResult, CollectResultSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { PollContext } from './context.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
+import { descriptionAfter } from './link-description.ts';
 import { requestAfter } from './request-polls.ts';
-import { resultOf } from './result.ts';
+import { documentNotice, resultOf } from './result.ts';
 import { saveItems, type Written } from './save-items.ts';
 import { healthAfter } from './schedule.ts';
 
@@ -55,15 +56,11 @@ async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
   });
 }
 
-/** Gives the links the titles that their documents have now. */
+/** Gives the links the titles and descriptions that their documents have now. */
 async function describeLinks(tx: Transaction, successes: (Locked & { outcome: SuccessfulPoll })[]): Promise<void> {
   const rows = successes.flatMap(({ link, outcome: { document } }) => {
-    const row = {
-      id: link.id,
-      feedTitle: document?.title || link.feedTitle,
-      siteUrl: document?.siteUrl || link.siteUrl,
-    };
-    return row.feedTitle === link.feedTitle && row.siteUrl === link.siteUrl ? [] : row;
+    const description = document && descriptionAfter(link, document);
+    return description ? { id: link.id, ...description } : [];
   });
   if (rows.length > 0) await tx.execute(updateRows(feedLinks, feedLinks.id, rows));
 }
@@ -107,7 +104,9 @@ export async function savePolls(
     const isOurs = (item: Written) => item.feedLinkId === link.id;
     const newItems = added.filter(isOurs);
     const hidden = newItems.filter((item) => now - +item.time >= limits.displayMaxAge).length;
+    const document = outcome instanceof FetchError ? undefined : outcome.document;
     const saved = {
+      notice: document ? documentNotice(document, limits) : before.notice,
       added: newItems.length,
       updated: updated.filter(isOurs).length,
       hidden,
@@ -126,7 +125,7 @@ export async function savePolls(
       feedLinkId: link.id,
       nextCheckAt: link.paused ? null : health.nextCheckAt,
       lastResult: toJson(CollectResultSchema, result),
-      notice: before.notice,
+      notice: saved.notice,
       ...requestAfter(before, answeredAt),
       leaseToken: null,
       leasedUntil: null,

@@ -7,6 +7,15 @@ export class NotAFeedError extends Error {
 export interface Feed {
   title: string;
   siteUrl: string;
+  description: string;
+  /** A BCP 47 tag. */
+  language: string;
+  iconUrl: string;
+  /** The WebSub hub, and the topic to ask it for. */
+  hubUrl: string;
+  selfUrl: string;
+  /** Where a podcast says that it has moved. */
+  newFeedUrl: string;
   ttlMinutes?: number;
   /** Hours of the day, in UTC, in which the publisher asks not to be polled. */
   skipHours: number[];
@@ -14,6 +23,8 @@ export interface Feed {
   cutShort: boolean;
   /** In document order, repeats included. */
   entries: Entry[];
+  /** The entries that the publisher has withdrawn, and when. */
+  deletions: { guid: string; at: number | undefined }[];
 }
 
 /** The cheap part of an entry, which every poll needs. */
@@ -34,12 +45,20 @@ export interface Entry {
 export interface EntryDetails {
   /** Plain text: the summary, or else the start of the content. */
   description: string;
+  /** The first of `authors`. */
   author: string;
+  authors: string[];
   categories: string[];
+  language: string;
+  updatedAt: number | undefined;
+  commentsUrl: string;
+  /** What an aggregator's entry points at. */
+  externalUrl: string;
+  episode: Episode | null;
   enclosures: Enclosure[];
   /** Sanitised, with absolute URLs. */
   contentHtml: string;
-  /** The plain text of `contentHtml`. */
+  /** The plain text of `contentHtml`, without an aggregator's fixed words. */
   contentText: string;
   /** The image that the feed names for this entry; never one from inside the content. */
   imageUrl: string;
@@ -50,6 +69,15 @@ export interface Enclosure {
   mediaType: string;
   /** 0 when unknown. */
   sizeBytes: number;
+  durationMs?: number;
+}
+
+/** A number that is not stated is 0. */
+export interface Episode {
+  season: number;
+  number: number;
+  transcriptUrl: string;
+  chaptersUrl: string;
 }
 
 export function isBlank(entry: Entry): boolean {

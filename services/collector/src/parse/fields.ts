@@ -5,8 +5,12 @@ import { escapeText } from 'entities';
 /** The most characters that a field holds. */
 export const MAX_LENGTH = { title: 1000, description: 2000, author: 300, category: 200, guid: 1000, url: 4096 };
 /** The most values that an entry keeps. */
-export const MAX_COUNT = { categories: 50, enclosures: 50 };
+export const MAX_COUNT = { authors: 50, categories: 50, enclosures: 50 };
 
+const MAX_DURATION_SECONDS = 365 * 86_400;
+const LANGUAGE_TAG = /^[a-z]{2,3}(-[a-z\d]{1,8}){0,6}$/i;
+const CLOCK_DURATION = /^(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d+)?)$/;
+const WORDED_DURATION = /^(?:pt)?(?:(\d+) ?h[a-z]* ?)?(?:(\d+) ?m(?:in[a-z]*)? ?)?(?:(\d+) ?s[a-z]*)?$/i;
 /** How far back from the cap a cut may move to fall between words. */
 const WORD_REACH = 40;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
@@ -55,3 +59,20 @@ export function textToHtml(text: string): string {
 export function fingerprintOf(parts: unknown[]): string {
   return hash('sha256', parts.join('\0')).slice(0, 32);
 }
+
+/** The first value that is a BCP 47 tag, in its usual spelling; '' when none is. */
+export function languageField(...values: (string | null)[]): string {
+  const tags = values.map((value) => value?.trim().replaceAll('_', '-') ?? '');
+  const tag = tags.find((value) => LANGUAGE_TAG.test(value)) ?? '';
+  return tag.toLowerCase().replace(/(?<=-)[a-z]{2}\b|(?<=-)[a-z](?=[a-z]{3}\b)/g, (letters) => letters.toUpperCase());
+}
+
+/** Milliseconds from seconds, `MM:SS`, `H:MM:SS` or `1h 5m`; 0 for anything else, or more than a year. */
+export function durationField(text: string): number {
+  const [, hours = 0, minutes = 0, seconds = 0] = CLOCK_DURATION.exec(text) ?? WORDED_DURATION.exec(text) ?? [];
+  const total = (+hours * 60 + +minutes) * 60 + +seconds;
+  return total <= MAX_DURATION_SECONDS ? Math.round(total * 1000) : 0;
+}
+
+/** A whole number that fits an int32; 0 for anything else. */
+export const ordinalField = (text: string): number => (/^\d{1,9}$/.test(text) ? Number(text) : 0);

@@ -1,9 +1,9 @@
 import { parseDate } from '@freshet/dates';
 import { decodeHTMLStrict } from 'entities';
-import { type Draft, finishDetails } from './details.ts';
+import { type Draft, type FeedDefaults, finishDetails } from './details.ts';
 import { type Entry, type Feed, NotAFeedError } from './entry.ts';
-import { fingerprintOf, guidField, line, MAX_LENGTH, storable, textToHtml, urlField } from './fields.ts';
-import { parseJsonLeniently } from './json-repair.ts';
+import { fingerprintOf, guidField, languageField, line, MAX_LENGTH, storable, textToHtml, urlField } from './fields.ts';
+import { readJson } from './json.ts';
 
 type JsonObject = Record<string, unknown>;
 
@@ -13,17 +13,33 @@ const textOf = (value: unknown) => (typeof value === 'string' || typeof value ==
 
 /** Reads JSON Feed 1 and 1.1. A member of the wrong type counts as absent. */
 export function readJsonFeed(text: string, feedUrl: string): Feed {
-  const { value: feed, cutShort } = parseJsonLeniently(text);
+  const { value: feed, cutShort } = readJson(text);
   if (!isObject(feed) || !isJsonFeed(feed)) throw new NotAFeedError('the body is JSON, but not a JSON Feed');
-  const author = authorOf(feed);
+  const absolute = (url: unknown) => urlField(textOf(url), feedUrl);
+  const defaults = {
+    authors: authorsOf(feed),
+    language: languageField(textOf(feed.language)),
+    coverUrl: '',
+    logoUrl: absolute(feed.icon),
+  };
+  const hub = listOf(feed.hubs)
+    .filter(isObject)
+    .find(({ type }) => /websub|pubsubhubbub/i.test(textOf(type)));
   return {
     title: titleOf(feed),
-    siteUrl: urlField(textOf(feed.home_page_url), feedUrl),
+    siteUrl: absolute(feed.home_page_url),
+    description: line(textOf(feed.description), MAX_LENGTH.description),
+    language: defaults.language,
+    iconUrl: absolute(feed.icon) || absolute(feed.favicon),
+    hubUrl: absolute(hub?.url),
+    selfUrl: absolute(feed.feed_url),
+    newFeedUrl: '',
     skipHours: [],
     cutShort,
     entries: listOf(feed.items)
       .filter(isObject)
-      .map((item) => entryOf(item, feedUrl, author)),
+      .map((item) => entryOf(item, feedUrl, defaults)),
+    deletions: [],
   };
 }
 
@@ -36,12 +52,16 @@ function titleOf({ title }: JsonObject): string {
   return line(decodeHTMLStrict(textOf(title)), MAX_LENGTH.title);
 }
 
-function authorOf({ authors, author }: JsonObject): string {
-  const names = [...listOf(authors), author].map((person) => textOf(isObject(person) ? person.name : person));
-  return line(names.find(Boolean) ?? '', MAX_LENGTH.author);
+function authorsOf({ authors, author }: JsonObject): string[] {
+  const namesOf = (people: unknown) =>
+    listOf(people)
+      .map((person) => textOf(isObject(person) ? person.name : person))
+      .filter(Boolean);
+  const names = namesOf(authors);
+  return names.length > 0 ? names : namesOf(author);
 }
 
-function entryOf(item: JsonObject, feedUrl: string, feedAuthor: string): Entry {
+function entryOf(item: JsonObject, feedUrl: string, defaults: FeedDefaults): Entry {
   const guid = guidField(textOf(item.id));
   const url = urlField(textOf(item.url), feedUrl) || urlField(textOf(item.external_url), feedUrl) || urlField(guid);
   const title = titleOf(item);
@@ -49,10 +69,18 @@ function entryOf(item: JsonObject, feedUrl: string, feedAuthor: string): Entry {
   const [html = '', text = '', summary = ''] = [item.content_html, item.content_text, item.summary].map(textOf);
   const attachments = listOf(item.attachments)
     .filter(isObject)
-    .map((file) => ({ url: textOf(file.url), type: textOf(file.mime_type), size: textOf(file.size_in_bytes) }));
+    .map((file) => ({
+      url: textOf(file.url),
+      type: textOf(file.mime_type),
+      size: textOf(file.size_in_bytes),
+      duration: textOf(file.duration_in_seconds),
+    }));
   const images = [item.image, item.banner_image].map((image) => ({ url: textOf(image), type: 'image' }));
   const extras = {
-    author: authorOf(item) || feedAuthor,
+    authors: authorsOf(item),
+    language: textOf(item.language),
+    updated: textOf(item.date_modified),
+    externalUrl: textOf(item.external_url),
     categories: listOf(item.tags).map(textOf),
     attachments,
     imageCandidates: [...images, ...attachments],
@@ -66,14 +94,27 @@ function entryOf(item: JsonObject, feedUrl: string, feedAuthor: string): Entry {
     get rawText() {
       return storable(html || text || summary || (attachments[0]?.url ?? ''));
     },
-    fingerprint: fingerprintOf([guid, url, title, publishedAt, html, text, summary, JSON.stringify(extras)]),
+    fingerprint: fingerprintOf([
+      guid,
+      url,
+      title,
+      publishedAt,
+      html,
+      text,
+      summary,
+      JSON.stringify([extras, defaults]),
+    ]),
     details: () =>
-      finishDetails({
-        ...extras,
-        summaryHtml: textToHtml(summary),
-        contentHtml: html || textToHtml(text),
-        contentBase: url || feedUrl,
-        base: feedUrl,
-      }),
+      finishDetails(
+        {
+          ...extras,
+          url,
+          summaryHtml: textToHtml(summary),
+          contentHtml: html || textToHtml(text),
+          contentBase: url || feedUrl,
+          base: feedUrl,
+        },
+        defaults,
+      ),
   };
 }

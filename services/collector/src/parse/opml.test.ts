@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NotOpmlError, parseOpml, writeOpml } from './opml.ts';
 
-const parse = (body) => parseOpml(Buffer.from(`<opml><body>${body}</body></opml>`));
+const parse = (body) => parseOpml(Buffer.from(`<opml><body>${body}</body></opml>`)).outlines;
 const places = (body) => parse(body).map(({ url, channels }) => `${url} in ${channels}`);
 
 test('folders are channels, and a feed is listed once for each place', () => {
@@ -35,6 +35,24 @@ test.each([
   expect(() => parseOpml(Buffer.from(text))).toThrow(cause);
 });
 
+test("an outline with a feed's type but no address is given, unless it is a folder", () => {
+  const folder =
+    '<outline type="rss" text="X"><outline type="rss" text="Lost" xmlUrl=""/><outline text="Note"/></outline>';
+  expect(parse(folder)).toMatchObject([{ url: '', title: 'Lost', channels: ['X'] }]);
+});
+
+test.each([
+  [/^$/, '<opml><body><outline xmlUrl="a"/></body></opml>'],
+  [/cut short/, '<opml><body><outline xmlUrl="a"/><outline text="a > b" xmlUrl="https://site.te'],
+  [/cut short/, '<opml><body><outline xmlUrl="a"/><outline type="rss" xmlUrl="https://site.te'],
+  [/not valid UTF-8.*charset/, '<opml><body><outline text="Caf\xe9" xmlUrl="a"/></body></opml>'],
+])('the notice matches %s', (notice, text) => {
+  expect(parseOpml(Buffer.from(text, 'latin1'))).toMatchObject({
+    outlines: [{ url: 'a' }],
+    notice: expect.stringMatching(notice),
+  });
+});
+
 test('a round trip loses nothing', () => {
   const pieces = [...'a/ \t\n\r"\'<>&=é😀\u00a0\u2028', '&amp;', '<outline ', '<!--', '-->', ' title='];
   const text = (minLength) => fc.string({ unit: fc.constantFrom(...pieces), minLength });
@@ -46,7 +64,7 @@ test('a round trip loses nothing', () => {
     overrides: text(0),
   });
   const property = fc.property(outline, (written) => {
-    const read = parseOpml(Buffer.from(writeOpml([written])));
+    const read = parseOpml(Buffer.from(writeOpml([written]))).outlines;
     expect(read.flatMap(({ channels }) => channels)).toEqual(written.channels);
     for (const place of read) expect({ ...place, channels: [] }).toEqual({ ...written, channels: [] });
   });

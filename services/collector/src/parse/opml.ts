@@ -1,4 +1,4 @@
-import { decodeText } from '@freshet/fetch/charset';
+import { decodeDocument } from '@freshet/fetch/charset';
 import { escapeUTF8 } from 'entities';
 import { storable } from './fields.ts';
 import { type OutlineTag, outlineTags } from './opml-tags.ts';
@@ -14,7 +14,7 @@ export class NotOpmlError extends Error {
 
 /** One feed in a subscription list. */
 export interface Outline {
-  /** As written, and not checked. */
+  /** As written, and not checked; '' for an outline that has a feed's type but no address. */
   url: string;
   title: string;
   siteUrl: string;
@@ -25,24 +25,34 @@ export interface Outline {
 }
 
 /**
- * Every feed in the file, once for each place in which it is listed.
+ * Every feed in the file, once for each place in which it is listed, and a notice of what may be wrong or missing.
  * @throws {NotOpmlError}
  */
-export function parseOpml(bytes: Uint8Array): Outline[] {
-  const text = decodeText(bytes);
+export function parseOpml(bytes: Uint8Array): { outlines: Outline[]; notice: string } {
+  const { text, contradiction } = decodeDocument(bytes);
   if (!text.trim()) throw new NotOpmlError('the file is empty');
   if (!/<(opml|outline)[\s/>]/i.test(text)) throw new NotOpmlError('the file is not OPML: it has no <opml> element');
+  const isCutShort = /<opml[\s>]/i.test(text) && !/<\/(body|opml)\s*>|<opml\b[^<>]*\/>/i.test(text);
+  const notices = [
+    contradiction &&
+      `The file was ${contradiction}, so names may be garbled. Save it as UTF-8, or state its charset in its XML declaration.`,
+    isCutShort && 'The file was cut short; its whole outlines were read, and any after them are missing.',
+  ];
+  return { outlines: outlinesOf(outlineTags(text)), notice: notices.filter(Boolean).join(' ') };
+}
 
-  const tags = outlineTags(text);
+function outlinesOf(tags: OutlineTag[]): Outline[] {
   // Some exporters leave every feed's tag open. Then only the folders have end tags.
   const folderCount = tags.filter((tag) => tag.kind === 'start' && !feedUrlOf(tag)).length;
   const areFeedsClosed = tags.filter((tag) => tag.kind === 'end').length > folderCount;
   const outlines: Outline[] = [];
   const paths: string[] = [];
-  for (const tag of tags) {
+  for (const [index, tag] of tags.entries()) {
     const path = paths.at(-1) ?? '';
     const url = feedUrlOf(tag);
-    if (url) outlines.push(outlineOf(tag, url, path));
+    // Some exporters give folders a feed's type too.
+    const isChildless = tag.kind === 'empty' || tags[index + 1]?.kind === 'end';
+    if (url || (hasFeedType(tag) && isChildless)) outlines.push(outlineOf(tag, url, path));
     if (tag.kind === 'end') paths.pop();
     if (tag.kind !== 'start' || (url && !areFeedsClosed)) continue;
     paths.push(url ? path : subfolderPath(path, tag));
@@ -51,9 +61,10 @@ export function parseOpml(bytes: Uint8Array): Outline[] {
   return outlines;
 }
 
-function feedUrlOf({ attributes }: OutlineTag): string {
-  const isFeed = /^(rss|atom)$/i.test(attributes.get('type') ?? '');
-  return (attributes.get('xmlurl') || (isFeed && attributes.get('url')) || '').trim();
+const hasFeedType = ({ attributes }: OutlineTag) => /^(rss|atom)$/i.test(attributes.get('type') ?? '');
+
+function feedUrlOf(tag: OutlineTag): string {
+  return (tag.attributes.get('xmlurl') || (hasFeedType(tag) && tag.attributes.get('url')) || '').trim();
 }
 
 function outlineOf({ attributes }: OutlineTag, url: string, path: string): Outline {

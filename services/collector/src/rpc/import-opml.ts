@@ -71,8 +71,8 @@ export async function importOpml({ db, clock, settings, parser, polls }: Context
   if (opml.length > MAX_SIZE) throw invalid(`opml has ${opml.length} bytes; the limit is 10 MB`);
   const parsed = await parser.parse('opml', { bytes: opml });
   if ('refusal' in parsed) throw invalid(`opml cannot be read: ${parsed.refusal}`);
-  checkCount('opml', parsed.value, MAX_FEEDS);
-  const { subscriptions, rejected } = sortOutlines(parsed.value, settings);
+  checkCount('opml', parsed.value.outlines, MAX_FEEDS);
+  const { subscriptions, rejected } = sortOutlines(parsed.value.outlines, settings);
   const urls = subscriptions.flatMap(({ spellings }) => spellings);
 
   const addedCount = await db.transaction(async (tx) => {
@@ -94,5 +94,5 @@ export async function importOpml({ db, clock, settings, parser, polls }: Context
     return count;
   });
   polls.wake();
-  return { addedCount, existingCount: subscriptions.length - addedCount, rejected };
+  return { addedCount, existingCount: subscriptions.length - addedCount, rejected, notice: parsed.value.notice };
 }

@@ -1,6 +1,7 @@
 import { htmlToText } from '@freshet/html';
 import { escapeText } from 'entities';
 import { line, MAX_LENGTH, textToHtml, urlField } from '../fields.ts';
+import { looseTextToHtml } from '../loose-text.ts';
 import { attribute, type XmlElement } from './element.ts';
 import { decodeEntities, nextTag } from './tags.ts';
 
@@ -99,7 +100,9 @@ function titleTextOf(element: XmlElement, isAtom: boolean): string {
 /** A summary or body as HTML, not yet sanitised. */
 export function htmlOf(element: XmlElement, isAtom: boolean): string {
   const type = typeOf(element);
-  if (type === 'text') return textToHtml(payloadOf(element));
-  const html = markupOf(element);
-  return type === 'html' || !isAtom || HTML_SIGNS.test(html) ? html : textToHtml(payloadOf(element));
+  if (type === 'html') return markupOf(element);
+  // In Media RSS, as in Atom, text is plain unless its type says otherwise.
+  if (type === 'text' || element.name === 'media:description') return textToHtml(payloadOf(element));
+  const markup = markupOf(element);
+  return !isAtom || HTML_SIGNS.test(markup) ? looseTextToHtml(markup) : textToHtml(payloadOf(element));
 }

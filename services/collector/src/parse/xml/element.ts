@@ -30,7 +30,7 @@ export function childrenNamed(parent: XmlElement, ...names: string[]): XmlElemen
 }
 
 /** The first value other than '' and undefined that `read` gives. */
-export function firstValue<T>(elements: XmlElement[], read: (element: XmlElement) => T): T | undefined {
+export function firstValue<Element, T>(elements: Element[], read: (element: Element) => T): T | undefined {
   for (const element of elements) {
     const value = read(element);
     if (value !== '' && value !== undefined) return value;

@@ -12,6 +12,12 @@ function isAlternate(link: XmlElement): boolean {
   return /^$|(^|[\s/])alternate(\s|$)/i.test(attribute(link, 'rel'));
 }
 
-function isPage(link: XmlElement): boolean {
+export function linksOf(parent: XmlElement, rel: string): XmlElement[] {
+  return childrenNamed(parent, 'link', 'atom:link').filter((link) =>
+    attribute(link, 'rel').toLowerCase().split(/\s+/).includes(rel),
+  );
+}
+
+export function isPage(link: XmlElement): boolean {
   return /^$|html/i.test(attribute(link, 'type'));
 }

@@ -15,6 +15,9 @@ const USUAL_PREFIXES = new Map([
   ['video.search.yahoo.com/mrss', 'media'],
   ['rssboard.org/media-rss', 'media'],
   ['itunes.com/dtds/podcast-1.0.dtd', 'itunes'],
+  ['podcastindex.org/namespace/1.0', 'podcast'],
+  ['github.com/podcastindex-org/podcast-namespace/blob/main/docs/1.0.md', 'podcast'],
+  ['purl.org/atompub/tombstones/1.0', 'at'],
   ['hatena.ne.jp/info/xmlns', 'hatena'],
   ['rssnamespace.org/feedburner/ext/1.0', 'feedburner'],
   ['w3.org/1999/xhtml', 'xhtml'],
@@ -47,6 +50,19 @@ export function usualName(name: string, scope: Scope | undefined, corePrefix: st
   const prefix = usualPrefix(name.slice(0, Math.max(colon, 0)), scope);
   const local = name.slice(colon + 1);
   return prefix === '' || prefix === corePrefix ? local : `${prefix}:${local}`;
+}
+
+/** Atom's attributes take no prefix, but some serialisers give them their element's. */
+export function withoutAtomPrefixes(
+  attributes: ReadonlyMap<string, string>,
+  scope: Scope | undefined,
+): ReadonlyMap<string, string> {
+  const plainName = (name: string) =>
+    name.replace(/^([^:]+):/, (written, prefix) => (usualPrefix(prefix, scope) === 'atom' ? '' : written));
+  for (const name of attributes.keys()) {
+    if (name.includes(':')) return new Map([...attributes].map(([key, value]) => [plainName(key), value]));
+  }
+  return attributes;
 }
 
 export function usualPrefix(prefix: string, scope: Scope | undefined): string {

@@ -1,7 +1,7 @@
 import { NotAFeedError } from '../entry.ts';
 import { urlField } from '../fields.ts';
 import type { XmlElement } from './element.ts';
-import { type Scope, scopeWith, usualName, usualPrefix } from './namespaces.ts';
+import { type Scope, scopeWith, usualName, usualPrefix, withoutAtomPrefixes } from './namespaces.ts';
 import { nextTag, readTagBody, type Tag } from './tags.ts';
 
 const MAX_DEPTH = 64;
@@ -13,7 +13,7 @@ const ENTRIES = new Set(['item', 'entry', 'atom:entry']);
 /** Elements that may hold entries. */
 const SECTIONS = new Set(['channel', 'items', 'entries']);
 /** Other elements whose children matter. All the rest are skipped over whole, whatever markup they hold. */
-const GROUPS = new Set(['author', 'atom:author', 'image', 'skiphours', 'media:group', 'media:content']);
+const GROUPS = new Set(['author', 'atom:author', 'source', 'image', 'skiphours', 'media:group', 'media:content']);
 
 export interface XmlDocument {
   root: XmlElement;
@@ -78,9 +78,10 @@ class Scanner {
     if (++this.elementCount > MAX_ELEMENTS) {
       throw new NotAFeedError(`the document has more than ${MAX_ELEMENTS} elements`);
     }
-    const { attributes, isSelfClosing, end } = readTagBody(this.source, tag);
+    const { attributes: written, isSelfClosing, end } = readTagBody(this.source, tag);
     const parent = this.open.at(-1);
-    const scope = scopeWith(attributes, parent?.scope);
+    const scope = scopeWith(written, parent?.scope);
+    const attributes = withoutAtomPrefixes(written, scope);
     const outerBase = parent?.element.base ?? '';
     const base = urlField(attributes.get('xml:base') ?? '', outerBase || this.feedUrl) || outerBase;
     const element = { name: usualName(tag.name, scope, this.corePrefix), attributes, base, inner: '', children: [] };

@@ -1,11 +1,17 @@
 import { parseDate } from '@freshet/dates';
-import { type Attachment, finishDetails } from '../details.ts';
+import { type FeedDefaults, finishDetails } from '../details.ts';
 import type { Entry, EntryDetails } from '../entry.ts';
 import { fingerprintOf, guidField, storable, urlField } from '../fields.ts';
 import { decodedTextOf, hasText, htmlOf, textOf, titleOf, urlOf } from './constructs.ts';
 import { attribute, childrenNamed, firstValue, type XmlElement } from './element.ts';
+import type { Feedparser } from './feedparser.ts';
+import { enclosuresIn, fileUrlOf, mediaIn } from './files.ts';
+import { detailsOfItem } from './item-details.ts';
 import { pageUrlOf } from './links.ts';
-import { enclosureElements, fileUrlOf, normaliseEntry } from './normalise.ts';
+import { isMended, mendEntry } from './mend.ts';
+
+// Every poll needs what identifies each entry, to skip those that are unchanged or outside the window. That is read
+// here. The entries that remain are mended and go through feedparser, with their bodies lifted out.
 
 // Each list is best first.
 const GUIDS = ['guid', 'id', 'atom:id'];
@@ -23,15 +29,12 @@ const OTHER_DATES = ['updated', 'atom:updated', 'modified', 'created', 'dcterms:
 const CONTENTS = ['content:encoded', 'content', 'atom:content', 'xhtml:body', 'fullitem'];
 const SUMMARIES = ['description', 'summary', 'atom:summary', 'dc:description', 'itunes:summary', 'itunes:subtitle'];
 
-/** The children, besides bodies and files, that details are made from. */
-const DETAIL_NAMES = /(^|:)(author|creator|category|subject|image|imageurl)$/;
-const MEDIA_NAMES = new Set(['media:content', 'media:thumbnail', 'media:description']);
-
 /** What an entry needs to know of its feed. */
 export interface FeedContext {
   url: string;
   isAtom: boolean;
-  author: string;
+  defaults: FeedDefaults;
+  feedparser: Feedparser;
 }
 
 /** The elements of an entry that both its fingerprint and its details draw on. */
@@ -58,8 +61,15 @@ export function readEntry(entry: XmlElement, feed: FeedContext): Entry {
     get rawText() {
       return storable(body ? textOf(body) : (firstValue([...parts.enclosures, ...parts.media], fileUrlOf) ?? ''));
     },
-    fingerprint: fingerprintOf([guid, url, title, publishedAt, feed.author, ...sourcesOfDetails(parts)]),
-    details: () => detailsOf(parts, feed, body?.base || url || feed.url),
+    fingerprint: fingerprintOf([
+      guid,
+      url,
+      title,
+      publishedAt,
+      ...Object.values(feed.defaults),
+      ...sourcesOfDetails(parts),
+    ]),
+    details: () => detailsOf(parts, feed, url),
   };
 }
 
@@ -90,7 +100,7 @@ function partsOf(entry: XmlElement): Parts {
     content: childrenNamed(entry, ...CONTENTS).find((element) => isReadable(element) && hasText(element)),
     summary: summaries.find(hasText),
     media,
-    enclosures: enclosureElements(entry),
+    enclosures: enclosuresIn(entry),
   };
 }
 
@@ -99,50 +109,39 @@ function isReadable(content: XmlElement): boolean {
   return !/^(image|audio|video|application)\/(?!xhtml|xml)/i.test(attribute(content, 'type'));
 }
 
-/** Media RSS elements, the entry's own before those inside groups. */
-function mediaIn(parent: XmlElement): XmlElement[] {
-  const own = parent.children.filter(({ name }) => MEDIA_NAMES.has(name));
-  return [...own, ...childrenNamed(parent, 'media:group', 'media:content').flatMap(mediaIn)];
+/** The entry's own language, which Atom may also state on its text. */
+function languageOf({ entry, content, summary }: Parts): string {
+  return firstValue([content, summary, entry], (element) => element && attribute(element, 'xml:lang')) ?? '';
 }
 
-function sourcesOfDetails({ entry, content, summary, media, enclosures }: Parts): string[] {
-  const others = entry.children.filter(({ name }) => DETAIL_NAMES.test(name));
+const isReplyCount = (attributeName: string) => attributeName.startsWith('thr:');
+
+function sourcesOfDetails(parts: Parts): string[] {
+  const { entry, content, summary, media, enclosures } = parts;
   const sourceOf = ({ name, base, attributes, children, inner }: XmlElement): string =>
-    `${name} ${base} ${[...attributes.values()]} ${children.length > 0 ? '' : inner}`;
-  return [content, summary, ...media, ...enclosures, ...others, ...others.flatMap(({ children }) => children)].map(
-    (element) => (element ? sourceOf(element) : ''),
-  );
+    `${name} ${base} ${[...attributes].filter(([key]) => !isReplyCount(key))} ${children.length > 0 ? '' : inner}`;
+  const withChildren = (element: XmlElement): XmlElement[] => [element, ...element.children.flatMap(withChildren)];
+  const elements = [
+    content,
+    summary,
+    ...media,
+    ...enclosures,
+    ...entry.children.filter(isMended).flatMap(withChildren),
+  ];
+  return [languageOf(parts), ...elements.map((element) => (element ? sourceOf(element) : ''))];
 }
 
-function detailsOf(parts: Parts, feed: FeedContext, contentBase: string): EntryDetails {
-  const { author, categories, attachments } = normaliseEntry(parts.entry, parts.media);
+function detailsOf(parts: Parts, feed: FeedContext, url: string): EntryDetails {
+  const found = detailsOfItem(feed.feedparser.readItem(mendEntry(parts.entry, feed.url)));
   const html = (element?: XmlElement) => (element ? htmlOf(element, feed.isAtom) : '');
-  return finishDetails({
+  const draft = {
+    ...found,
+    url,
+    language: languageOf(parts) || found.language,
     summaryHtml: html(parts.summary),
     contentHtml: html(parts.content),
-    contentBase,
-    author: author || feed.author,
-    categories,
-    attachments,
-    imageCandidates: imageCandidatesOf(parts),
+    contentBase: (parts.content ?? parts.summary)?.base || url || feed.url,
     base: feed.url,
-  });
-}
-
-function imageCandidatesOf({ entry, media, enclosures }: Parts): Attachment[] {
-  const image = (element: XmlElement) => ({
-    url: fileUrlOf(childrenNamed(element, 'url')[0] ?? element),
-    type: 'image',
-  });
-  const file = (element: XmlElement) => ({
-    url: fileUrlOf(element),
-    type: attribute(element, 'medium', 'type', 'enc:type'),
-  });
-  return [
-    ...childrenNamed(entry, 'image', 'itunes:image').map(image),
-    ...media.filter(({ name }) => name === 'media:thumbnail').map(image),
-    ...media.filter(({ name }) => name === 'media:content').map(file),
-    ...enclosures.map(file),
-    ...childrenNamed(entry, 'hatena:imageurl').map(image),
-  ];
+  };
+  return finishDetails(draft, feed.defaults);
 }

@@ -1,0 +1,20 @@
+import { SECOND } from '@freshet/clock';
+import { TestClock } from '@freshet/testkit';
+import { expect, onTestFinished, test } from 'vitest';
+import { startParser } from './parser.ts';
+
+test('a parse that runs long is ended, and the next document is read', async () => {
+  const clock = new TestClock();
+  const parser = startParser(clock);
+  onTestFinished(parser.close);
+  const opml = (count) =>
+    parser.parse('opml', { bytes: Buffer.from(`<opml>${'<outline xmlUrl="a"/>'.repeat(count)}</opml>`) });
+
+  const overdue = opml(20_000);
+  await new Promise(setImmediate);
+  clock.advance(20 * SECOND);
+  const next = opml(1);
+
+  await expect(overdue).rejects.toThrow('took more than 20s');
+  expect(await next).toMatchObject({ value: { outlines: [{ url: 'a' }] } });
+});

@@ -1,0 +1,85 @@
+import { DAY, HOUR } from '@freshet/clock';
+import { CollectStatus } from '@freshet/proto';
+import { rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { sql } from 'drizzle-orm';
+import { expect, test } from 'vitest';
+
+const post = {
+  title: 'Café',
+  link: 'http://127.0.0.1/a',
+  guid: 'a',
+  date: Date.now() - HOUR,
+  content: '<p>One two</p>',
+};
+const updated = (day) => `<atom:updated>2026-04-0${day}T00:00:00Z</atom:updated>`;
+const inLatin1 = (route) => ({ ...route, body: Buffer.from(route.body, 'latin1') });
+
+test('the revision grows with the title or content, and the edit time also with `updated`', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const { id } = await freshet.add(site.serve('/feed', rss([post])));
+  let [entry, editedBefore] = [post, null];
+  for (const [edit, revision, isEdited] of [
+    [{ image: 'http://127.0.0.1/a.png' }, 1, false],
+    [{ xml: updated(1) }, 1, true],
+    [{ title: 'Tea' }, 2, true],
+    [{ content: '<p>Three</p>' }, 3, true],
+  ]) {
+    entry = { ...entry, ...edit };
+    site.serve('/feed', rss([entry]));
+    freshet.clock.advance(HOUR);
+    expect(await freshet.collect(id)).toMatchObject({ itemsNew: 0, itemsUpdated: 1 });
+    const [row] = await freshet.db.execute(sql`select revision, edited_at::text from items`);
+    expect([row.revision, row.edited_at !== editedBefore]).toEqual([revision, isEdited]);
+    editedBefore = row.edited_at;
+  }
+});
+
+test('a new parser fills in stored items, even outside the window, and revises none', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const neverStored = { title: 'Old', date: Date.now() - 3 * DAY };
+  const { id } = await freshet.add(site.serve('/feed', rss([{ ...post, xml: updated(1) }, neverStored])));
+  freshet.clock.advance(3 * DAY);
+  await freshet.collect(id);
+  await freshet.db.execute(
+    sql`update items set fingerprint = 1, guid = '', word_count = null, updated_at = null, content_html = 'One two'`,
+  );
+  await freshet.db.execute(sql`update feed_documents set read_with = '1'`);
+
+  expect(await freshet.collect(id)).toMatchObject({ itemsNew: 0, itemsUpdated: 1 });
+  const rows = await freshet.db.execute(sql`select guid, word_count, revision, edited_at from items`);
+  expect([...rows]).toEqual([{ guid: 'a', word_count: 2, revision: 1, edited_at: null }]);
+});
+
+test('a document that contradicts its encoding says so, and rewrites nothing until it is cured', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const plain = { title: 'Plain', guid: 'plain', date: post.date };
+  const { id } = await freshet.add(site.serve('/feed', rss([post, plain], { title: 'Crème' })));
+  const titles = async () => (await freshet.items()).map((item) => item.title).sort();
+
+  const entries = [{ title: 'Né', guid: 'new' }, post, { ...plain, title: 'Plainer' }];
+  site.serve('/feed', inLatin1(rss(entries, { title: 'Crème' })));
+  const notice = expect.stringMatching(/not valid UTF-8.*charset/);
+  expect(await freshet.collect(id)).toMatchObject({ itemsNew: 1, itemsUpdated: 0, notice });
+  expect(await titles()).toEqual(['Café', 'N\ufffd', 'Plain']);
+  expect((await freshet.link(id)).title).toBe('Crème');
+
+  await freshet.db.execute(sql`update feed_links set charset = 'latin1'`);
+  expect(await freshet.collect(id)).toMatchObject({ itemsNew: 0, itemsUpdated: 2, notice: '' });
+  expect(await titles()).toEqual(['Café', 'Né', 'Plainer']);
+});
+
+test('the notice of what is left out lasts through equal bodies, 304s and failures', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const old = rss([{ ...post, date: Date.now() - 3 * DAY }], { headers: { etag: '"1"' } });
+  const { id } = await freshet.add(site.serve('/feed', old));
+  const notice = async () => (await freshet.db.execute(sql`select notice from feed_link_availability`))[0].notice;
+  for (const route of [old, { status: 500 }, { status: 304 }]) {
+    site.serve('/feed', route);
+    const result = await freshet.collect(id);
+    expect(await notice()).toMatch(/left out 1 older than 48h.*archive/);
+    if (result.status !== CollectStatus.FAILED) expect(result.notice).toBe(await notice());
+  }
+  site.serve('/feed', rss([post]));
+  await freshet.collect(id);
+  expect(await notice()).toBe('');
+});

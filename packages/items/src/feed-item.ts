@@ -6,6 +6,7 @@ import { rewriteImages } from '@freshet/html';
 import type { ImageSigner } from '@freshet/images';
 import { type FeedItem, FeedItemSchema, freshnessOf } from '@freshet/proto';
 import { eq, getTableColumns, sql } from 'drizzle-orm';
+import { entryFieldsOf } from './entry-fields.ts';
 
 export const feedLinkTitle = sql<string>`coalesce(${feedLinks.title}, ${feedLinks.feedTitle})`;
 
@@ -51,7 +52,7 @@ export async function loadFeedItems(
         url: row.url,
         author: row.author,
         categories: row.categories,
-        enclosures: row.enclosures.map((enclosure) => ({ ...enclosure, sizeBytes: BigInt(enclosure.sizeBytes) })),
+        ...entryFieldsOf(row),
         contentHtml: rewriteImages(row.contentHtml, signer.pictureUrl),
         publishedAt: row.publishedAt ? timestampFromDate(row.publishedAt) : undefined,
         fetchedAt: timestampFromDate(row.fetchedAt),

@@ -83,3 +83,29 @@ test('the notice of what is left out lasts through equal bodies, 304s and failur
   await freshet.collect(id);
   expect(await notice()).toBe('');
 });
+
+test("an episode's fields reach the caller, and a made-up guid does not change them", async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const xml = `${updated(1)}<dc:creator>Ann</dc:creator><dc:creator>Bo</dc:creator><comments>/talk</comments>
+    <enclosure url="/1.mp3" type="audio/mpeg" length="9"/><itunes:duration>1:30</itunes:duration><itunes:episode>4</itunes:episode>`;
+  const show = (guid) =>
+    rss([{ ...post, guid, xml }], { xml: '<language>en-us</language><itunes:image href="/cover.png"/>' });
+  const { id } = await freshet.add(site.serve('/feed', show('first')));
+  site.serve('/feed', show('second'));
+  await freshet.collect(id);
+
+  expect(await freshet.items()).toMatchObject([
+    {
+      guid: 'first',
+      language: 'en-US',
+      authors: ['Ann', 'Bo'],
+      commentsUrl: `${site.origin}/talk`,
+      updatedAt: { seconds: BigInt(Date.UTC(2026, 3, 1) / 1000) },
+      wordCount: 2,
+      revision: 1,
+      episode: { season: 0, number: 4 },
+      enclosures: [{ sizeBytes: 9n, duration: { seconds: 90n } }],
+      ogImageUrl: `${site.origin}/cover.png`,
+    },
+  ]);
+});

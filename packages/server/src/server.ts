@@ -80,7 +80,8 @@ function createDispatch(options: ServerOptions, url: string, calls: Calls, clock
 
   async function dispatch(request: HttpRequest, response: HttpResponse): Promise<void> {
     if (handleCors(settings.corsOrigins, request, response)) return;
-    const [path = ''] = (request.url ?? '').split('?', 1);
+    const { url = '' } = request;
+    const path = url.includes('?') ? url.slice(0, url.indexOf('?')) : url;
     const handler = handlers.get(path);
     if (handler) return serveRpc(rpcContext, handler, request, response);
     const route = routes.find(request, path);

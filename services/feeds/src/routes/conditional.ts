@@ -1,7 +1,7 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { HttpRequest, HttpResponse } from '@freshet/server';
 
-/** Sends `body`, or a 304 to a client that has it already. */
+/** Sends `body`, or a 304 to a client that has it already. Adds the length to `headers`. */
 export function sendWithEtag(
   request: HttpRequest,
   response: HttpResponse,
@@ -12,7 +12,9 @@ export function sendWithEtag(
     response.writeHead(304, headers);
     response.end();
   } else {
-    response.writeHead(200, { ...headers, 'content-length': body.length });
+    // Copying the headers measurably slows the serving of thumbnails.
+    headers['content-length'] = body.length;
+    response.writeHead(200, headers);
     response.end(body);
   }
 }

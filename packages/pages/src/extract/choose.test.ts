@@ -25,6 +25,11 @@ describe('which block is the article', () => {
     expect(extract(box(paragraphs(1, 2)) + box(paragraphs(50, 3), name)).contentText).toBe(prose(2));
   });
 
+  test('the topics in the classes of a post are not labels', () => {
+    const page = box(paragraphs(1, 6), 'hentry topic-comments') + box(paragraphs(50, 1), 'footer');
+    expect(extract(page).contentText).toBe(prose(6));
+  });
+
   test('an aside beside the article is left out', () => {
     const page = box(`${HEADLINE}${box(paragraphs(1, 3))}<aside>${paragraphs(50, 2)}</aside>`);
     expect(extract(page).contentText).toBe(prose(3));
@@ -79,6 +84,7 @@ describe('the end', () => {
     ['a credit', '<p>Photo: A. Keeper</p>'],
     ['a notice of copyright', `<p>© The Paper. ${sentences(90, 2).join(' ')}</p>`],
     ['a pointer in italics', '<p><em>Never miss a tide again, and <a href="/app">get the app</a> today.</em></p>'],
+    ['a label with nothing after it', '<p>Read on:</p>'],
     ['a heading with nothing under it', '<h3>More from us</h3>'],
   ])('%s is trimmed', (_, markup) => {
     expect(endingIn(markup).contentText).toBe(prose(8));
@@ -87,6 +93,10 @@ describe('the end', () => {
   test.each([
     ['a signature', '<p>Yours, Ida</p>'],
     ['a sentence with a link', '<p>The <a href="/data">readings</a> are public, says Ida.</p>'],
+    [
+      'a link that the last sentence introduces',
+      '<p>The whole of the report can be read here:</p><p><a href="/r">Ida on tides</a></p>',
+    ],
     ['a list', '<ul><li>Rope</li><li>A coat for Ida</li></ul>'],
     ['a caption', '<figure><img src="/a.jpg"><figcaption>Ida on the quay</figcaption></figure>'],
     ['a warning', box('<p>Do not wake Ida.</p>', 'admonition warning')],

@@ -3,6 +3,9 @@ import { type Element, isHeading, isText, textOf } from './tree.ts';
 /** Classes that give a post's topics or state: `tag-advertising`, `has-sidebar`, `comments-open`. */
 const NOT_A_LABEL = /(?<!\S)(?:(?:tag|category|has|no|with)-\S+|comments-(?:open|closed|enabled))/g;
 
+/** Marks a blog's post, whose other classes are its topics and its writer. */
+const ENTRY = /(?<!\S)h-?entry(?!\S)/;
+
 export const anyWord = (words: string) => new RegExp(`\\b(?:${words.trim().split(/\s+/).join('|')})\\b`);
 
 const CALLOUT = anyWord('note tip hint important warning caution danger callout admonition');
@@ -12,7 +15,7 @@ export function labelOf(element: Element): string {
   // A link's class names its target, and not what the element is.
   if (element.name === 'a') return '';
   const { class: classes = '', itemprop = '', id = '' } = element.attributes;
-  if (!classes && !id && !itemprop) return '';
+  if ((!classes && !id && !itemprop) || ENTRY.test(classes)) return '';
   return wordsOf(`${classes} ${isNamedAfterHeading(element) ? '' : id} ${itemprop}`.replace(NOT_A_LABEL, ''));
 }
 

@@ -7,8 +7,8 @@ const MAX_TRIMMED_SHARE = 0.3;
 /** More dated lines than this at the top are a timeline, and part of the article. */
 const MAX_DATELINES = 4;
 const TIME_OR_YEAR = /\d:\d\d|\b20\d\d\b/;
-/** As in "Photo: A. Keeper" or "Filed under: tides". */
-const LABELLED_VALUE = /^[^.:：]{2,25}[:：].*[^.!?。]$/;
+/** As in "Photo: A. Keeper" or "Read on:". */
+const LABELLED_VALUE = /^[^.:：]{2,25}[:：](?:.*[^.!?。])?$/;
 const ITEMS = new Set(['li', 'dd', 'tr']);
 
 /** Drops the headline with what is above it, and the bylines and labels before the first line of text. */
@@ -23,6 +23,8 @@ export function trimStart(lines: Line[], headline: Line | undefined): Line[] {
 export function trimEnd(lines: Line[]): Line[] {
   const shape = paragraphShape(lines);
   let end = withoutClosingLinks(lines).findLastIndex((line) => canClose(line, shape)) + 1;
+  // A last sentence may introduce a link, as in "The report is here:".
+  if (lines[end]?.kind === 'link' && /[:：]$/.test(lines[end - 1]?.text ?? '')) end++;
   // Closing pictures stay, with a heading that introduces them.
   if (lines[end]?.kind === 'heading' && lines[end + 1]?.kind === 'caption') end++;
   while (lines[end]?.kind === 'caption') end++;

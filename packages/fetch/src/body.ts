@@ -76,6 +76,8 @@ export async function readBody(response: IncomingMessage, limits: BodyLimits): P
     // A broken connection fails the read at once, though the decoder still waits for more.
     return await Promise.race([decoded, received.then(() => decoded)]);
   } finally {
+    // Left to the pipe, this could come later, and pause a response that is being drained.
+    response.unpipe();
     decoder.destroy();
   }
 }

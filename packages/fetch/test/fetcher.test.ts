@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
 import { text } from 'node:stream/consumers';
@@ -89,6 +90,36 @@ test('one connection serves a 200, a 304 and what follows', async () => {
     await new Promise(setImmediate);
   }
   expect(sockets.size).toBe(1);
+});
+
+test('a read that stops early leaves no connection stranded', async () => {
+  const [{ get }, site] = [startFetcher(), await startPublisher()];
+  const zipped = gzipSync(randomBytes(50_000).toString('hex'));
+  const sockets = new Set();
+  const url = site.serve('/', ({ socket }, response) => {
+    sockets.add(socket);
+    response.writeHead(200, { 'content-encoding': 'gzip' }).write(zipped.subarray(0, 30_000));
+    response.end(zipped.subarray(30_000));
+  });
+  for (let n = 0; n < 5; n++) {
+    await get(url, { hasEnough: () => true });
+    await new Promise(setImmediate);
+  }
+  await expect.poll(() => [...sockets].filter((socket) => !socket.destroyed).length, { timeout: 3000 }).toBeLessThan(2);
+});
+
+test('a request that times out while its name is resolved is never sent', async () => {
+  const site = await startPublisher();
+  const answers = [];
+  const { get, read, clock } = startFetcher({ lookup: () => new Promise((resolve) => answers.push(resolve)) });
+  const late = get(site.serve('/late', {}).replace('127.0.0.1', 'slow.test'));
+  await expect.poll(() => answers).toHaveLength(1);
+  clock.advance(10 * SECOND);
+  await expect(late).rejects.toMatchObject({ kind: 'unreachable' });
+
+  answers[0]([{ address: '127.0.0.1', family: 4 }]);
+  await read(site.serve('/next', {}));
+  expect(site.requests).toMatchObject([{ path: '/next' }]);
 });
 
 test('a failure says whether it may pass, and an empty 202 or 204 may', async () => {

@@ -63,6 +63,16 @@ test('a connection that breaks mid-body, or a corrupt encoding, fails the poll a
   expect(await freshet.items()).toMatchObject([{ title: 'Post 1' }]);
 });
 
+test('an empty 202 or 204, as firewalls send, never disables a link', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const { id } = await freshet.add(site.serve('/feed', rss([post(1)])));
+  for (const status of [202, 204, 202, 204, 202]) {
+    site.serve('/feed', { status });
+    expect((await freshet.collect(id)).error).toMatch(/HTTP 20[24].*empty body/);
+  }
+  expect((await freshet.link(id)).availability).toMatchObject({ isActive: true, consecutiveFailures: 0 });
+});
+
 test('validators go back byte for byte, are replaced as a pair, and only by a 200 that was saved', async () => {
   const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
   const validators = { etag: 'W/"caf\u00e9"', 'last-modified': 'yesterday,  at noon', 'set-cookie': 'visitor=1' };

@@ -264,6 +264,9 @@ importers:
       commander:
         specifier: ^14.0.0
         version: 14.0.3
+      postgres:
+        specifier: 'catalog:'
+        version: 4.3.0
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3

@@ -1,6 +1,6 @@
 import type { Options, Sql } from 'postgres';
 
-/** A migrated database, as the driver sees it. */
+/** A database, as the driver sees it. */
 export interface Client {
   client: Sql;
   close(): Promise<void>;
@@ -16,3 +16,9 @@ export const driverOptions = {
   // The driver's own back-off grows to 20 s, which would be added to every outage.
   backoff: 0.25,
 } satisfies Options<Record<string, never>>;
+
+/** Where trouble with the database itself is reported. */
+export type DatabaseLog = Record<'warn' | 'error', (message: string) => void>;
+
+/** For a transaction that may take minutes, whatever limits the role or the server has. */
+export const LIFT_TIME_LIMITS = 'set local statement_timeout = 0; set local idle_in_transaction_session_timeout = 0';

@@ -1,8 +1,9 @@
 import { drizzle, type PostgresJsDatabase } from 'drizzle-orm/postgres-js';
+import type { DatabaseLog } from './client.ts';
 import type { Engine } from './embedded/engine.ts';
 import { openEmbedded } from './embedded/open.ts';
 import type { MigrateOptions } from './migrate.ts';
-import { openServer } from './server.ts';
+import { openServer } from './server/open.ts';
 
 export { Engine } from './embedded/engine.ts';
 export { DatabaseStartError, isDatabaseUnavailable, isStatementTimeout } from './errors.ts';
@@ -19,12 +20,13 @@ export interface DatabaseOptions {
   dataDir: string;
   /** An engine for `dataDir` that the caller starts once and keeps, since starting one takes a second. */
   engine?: Engine;
-  /** The most connections to a server. */
+  /** The most connections to a server for queries; one more watches it. */
   poolSize: number;
   migrationsDir: string;
   migrationSteps?: MigrateOptions['migrationSteps'];
   /** Told about each step that may take a while. */
   onProgress?: (sentence: string) => void;
+  log?: DatabaseLog;
 }
 
 export interface OpenDatabase {

@@ -26,19 +26,25 @@ subscribe('tracing:postgres:connect:error', (attempt) => {
 
 const MAX_CAUSE_DEPTH = 8;
 
-/** Whether the database, rather than the query, is at fault, so that trying again later may work. */
-export function isDatabaseUnavailable(error: unknown): boolean {
-  for (let depth = 0, cause = error; cause instanceof Object && depth < MAX_CAUSE_DEPTH; depth++) {
-    const code = codeOf(cause) ?? '';
-    if (WHILE_CONNECTING in cause || DRIVER_CODES.has(code) || SERVER_CODES.test(code)) return true;
-    cause = 'cause' in cause ? cause.cause : undefined;
+/** The error, its cause, and so on. */
+function chainOf(error: unknown): object[] {
+  const chain: object[] = [];
+  for (let link = error; link instanceof Object && chain.length < MAX_CAUSE_DEPTH; ) {
+    chain.push(link);
+    link = 'cause' in link ? link.cause : undefined;
   }
-  return false;
+  return chain;
 }
 
-/** Whether a statement was cancelled for taking too long. That may be the statement's own fault, so it is no outage. */
-export const isStatementTimeout = (error: unknown): boolean =>
-  codeOf(error instanceof Error && error.cause ? error.cause : error) === '57014';
+/** Whether the database, rather than the query, is at fault, so that trying again later may work. */
+export const isDatabaseUnavailable = (error: unknown): boolean =>
+  chainOf(error).some((link) => {
+    const code = codeOf(link) ?? '';
+    return WHILE_CONNECTING in link || DRIVER_CODES.has(code) || SERVER_CODES.test(code);
+  });
+
+/** Whether a statement was cancelled for taking too long. That may be the statement's own fault. */
+export const isStatementTimeout = (error: unknown): boolean => chainOf(error).some((link) => codeOf(link) === '57014');
 
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Object && 'code' in error && typeof error.code === 'string' ? error.code : undefined;

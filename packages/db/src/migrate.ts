@@ -1,6 +1,8 @@
-import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { type MigrationMeta, readMigrationFiles } from 'drizzle-orm/migrator';
 import type { Sql, TransactionSql } from 'postgres';
+import { LIFT_TIME_LIMITS } from './client.ts';
 import { DatabaseStartError, reasonOf } from './errors.ts';
+import { type Ledger, openLedger, prepareLedger } from './ledger.ts';
 
 /** A part of a migration that SQL cannot express. It runs in the migration's transaction. */
 export type MigrationStep = (tx: TransactionSql, onProgress: (sentence: string) => void) => Promise<void>;
@@ -17,29 +19,51 @@ export interface MigrateOptions {
  * migrations that it does not know; this one keeps the same table, so drizzle-kit still understands it.
  */
 export async function migrate(client: Sql, options: MigrateOptions): Promise<void> {
-  const { migrationsDir, onProgress } = options;
   try {
-    const known = readMigrationFiles({ migrationsFolder: migrationsDir });
-    // Whatever the server's default, a copy that waited for the lock must see what the last holder did.
-    await client.begin('isolation level read committed', async (tx) => {
-      await tx`select pg_advisory_xact_lock(hashtextextended('freshet migrations', 0))`;
-      const applied = await appliedMigrations(tx);
-      if (applied.some((time) => !known.some((migration) => migration.folderMillis === time))) {
-        throw new DatabaseStartError(
-          'The database was migrated by a newer release of Freshet; upgrade Freshet, or restore a backup from before.',
-        );
-      }
-      const missing = known.filter((migration) => !applied.includes(migration.folderMillis));
-      if (missing.length > 0) onProgress?.(`Applying ${missing.length} migration${missing.length > 1 ? 's' : ''}.`);
-      for (const { sql: statements, hash, folderMillis } of missing) {
-        for (const statement of statements) await runStatement(tx, statement, options);
-        await tx`insert into drizzle.__drizzle_migrations (hash, created_at) values (${hash}, ${folderMillis})`;
-      }
-    });
+    await withSchemaLock(client, (tx) => applyMigrations(tx, options));
   } catch (error) {
     if (error instanceof DatabaseStartError) throw error;
     throw new DatabaseStartError(`Cannot migrate the database: ${reasonOf(error)}.`, { cause: error });
   }
+}
+
+/** A transaction during which no other copy of Freshet changes the schema. */
+export async function withSchemaLock(client: Sql, work: (tx: TransactionSql) => Promise<void>): Promise<void> {
+  // Whatever the server's default, a copy that waited for the lock must see what the last holder did.
+  await client.begin('isolation level read committed', async (tx) => {
+    await tx.unsafe(LIFT_TIME_LIMITS);
+    await tx`select pg_advisory_xact_lock(hashtextextended('freshet migrations', 0))`;
+    await work(tx);
+  });
+}
+
+/** Applies those that are missing, up to the one whose time in the journal is `until`. */
+export async function applyMigrations(tx: TransactionSql, options: MigrateOptions, until = Infinity): Promise<void> {
+  const ledger = await openLedger(tx);
+  const missing = knownMigrations(options.migrationsDir, ledger).filter(
+    ({ folderMillis }) => folderMillis <= until && !ledger.applied.includes(folderMillis),
+  );
+  if (missing.length === 0) return;
+  await prepareLedger(tx, ledger);
+  options.onProgress?.(`Applying ${missing.length} migration${missing.length > 1 ? 's' : ''}.`);
+  for (const { sql: statements, hash, folderMillis } of missing) {
+    for (const statement of statements) {
+      // drizzle-kit writes the default schema's name into each foreign key.
+      await runStatement(tx, statement.split('"public".').join(`${ledger.schema}.`), options);
+    }
+    await tx.unsafe(`insert into ${ledger.table} (hash, created_at) values ($1, $2)`, [hash, folderMillis]);
+  }
+}
+
+/** This release's migrations, which must include all that the database has had. */
+export function knownMigrations(migrationsDir: string, { applied }: Ledger): MigrationMeta[] {
+  const known = readMigrationFiles({ migrationsFolder: migrationsDir });
+  if (applied.some((time) => !known.some((migration) => migration.folderMillis === time))) {
+    throw new DatabaseStartError(
+      'The database was migrated by a newer release of Freshet; upgrade Freshet, or restore a backup from before.',
+    );
+  }
+  return known;
 }
 
 async function runStatement(tx: TransactionSql, statement: string, options: MigrateOptions): Promise<void> {
@@ -49,15 +73,4 @@ async function runStatement(tx: TransactionSql, statement: string, options: Migr
   const step = options.migrationSteps?.[name];
   if (!step) throw new Error(`the step ${name} is not among the migrationSteps`);
   await step(tx, (sentence) => options.onProgress?.(sentence));
-}
-
-async function appliedMigrations(tx: TransactionSql): Promise<number[]> {
-  // Asked first, since even `if not exists` needs a right to create that the role of a running copy may lack.
-  const [found] = await tx`select to_regclass('drizzle.__drizzle_migrations') as name`;
-  if (!found?.name) {
-    await tx`create schema if not exists drizzle`;
-    await tx`create table drizzle.__drizzle_migrations (id serial primary key, hash text not null, created_at bigint)`;
-  }
-  const rows = await tx`select created_at from drizzle.__drizzle_migrations`;
-  return rows.map((row) => Number(row.created_at));
 }

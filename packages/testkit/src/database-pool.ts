@@ -33,6 +33,6 @@ export async function borrowDatabase(): Promise<Record<string, string>> {
 async function createDatabase(): Promise<PooledDatabase> {
   const { env } = await testDatabaseEnv();
   const { DATABASE_URL: url, FRESHET_DATA_DIR: dataDir = '' } = env;
-  if (!url) engines.set(dataDir, new Engine(join(dataDir, 'postgres')));
+  if (!url) engines.set(dataDir, new Engine(join(dataDir, 'postgres'), { syncs: false }));
   return { env, options: { url, dataDir, poolSize: 1, migrationsDir, engine: runningEngine(dataDir) } };
 }

@@ -3,6 +3,7 @@ export * from './clock.ts';
 export * from './database.ts';
 export * from './database-pool.ts';
 export * from './freshet.ts';
+export * from './pgbouncer.ts';
 export * from './postgres.ts';
 export * from './publisher.ts';
 export * from './samples.ts';

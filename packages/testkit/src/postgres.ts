@@ -1,6 +1,6 @@
 import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { appendFile, chown, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -10,10 +10,13 @@ import { promisify } from 'node:util';
 export interface PostgresServer {
   /** The superuser's URL for the `postgres` database. */
   url: string;
+  dataDir: string;
   /** `fast` disconnects clients and shuts down cleanly; `immediate` is a crash, which the next start recovers from. */
   stop(mode?: 'fast' | 'immediate'): Promise<void>;
   /** Starts again, on the same port and with the same data. */
   start(): Promise<void>;
+  /** Suspends every process of the server, as a stalled disk or machine would. Gives the way to resume them. */
+  freeze(): () => void;
   remove(): Promise<void>;
 }
 
@@ -52,6 +55,7 @@ export async function startPostgres(settings: Record<string, string | number> = 
 
   const server: PostgresServer = {
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    dataDir: data,
     async start() {
       await run('pg_ctl', 'start', '--wait', '--log', log).catch(async (cause) => {
         throw new Error(`PostgreSQL did not start:\n${await readFile(log, 'utf8')}`, { cause });
@@ -59,6 +63,16 @@ export async function startPostgres(settings: Record<string, string | number> = 
     },
     async stop(mode = 'fast') {
       if (existsSync(join(data, 'postmaster.pid'))) await run('pg_ctl', 'stop', '--wait', '--mode', mode);
+    },
+    freeze() {
+      const postmaster = Number.parseInt(readFileSync(join(data, 'postmaster.pid'), 'utf8'), 10);
+      process.kill(postmaster, 'SIGSTOP');
+      const children = execFileSync('pgrep', ['-P', String(postmaster)], { encoding: 'utf8' }).match(/\d+/g) ?? [];
+      for (const child of children) process.kill(Number(child), 'SIGSTOP');
+      const frozen = [...children.map(Number), postmaster];
+      return () => {
+        for (const pid of frozen.splice(0)) process.kill(pid, 'SIGCONT');
+      };
     },
     async remove() {
       await server.stop('immediate');
@@ -69,8 +83,8 @@ export async function startPostgres(settings: Record<string, string | number> = 
   return server;
 }
 
-/** PostgreSQL refuses to run as root. */
-function unprivilegedOwner(): { uid: number; gid: number } | undefined {
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export function unprivilegedOwner(): { uid: number; gid: number } | undefined {
   if (process.getuid?.() !== 0) return undefined;
   const id = (flag: string) => Number(execFileSync('id', [flag, 'postgres'], { encoding: 'utf8' }));
   return { uid: id('-u'), gid: id('-g') };

@@ -1,8 +1,10 @@
+import { startPgBouncer } from './pgbouncer.ts';
 import { startPostgres } from './postgres.ts';
 
-/** A global set-up for vitest: the run's test databases are made on one throwaway server. */
+/** A global set-up for vitest: the run's test databases are on one throwaway server, behind a transaction pooler. */
 export async function setup(): Promise<() => Promise<void>> {
   const server = await startPostgres({ fsync: 'off', max_connections: 200 });
-  process.env.FRESHET_TEST_DATABASE_URL = server.url;
-  return server.remove;
+  const pooler = await startPgBouncer(server.url, { pool_mode: 'transaction' });
+  process.env.FRESHET_TEST_DATABASE_URL = pooler.url;
+  return () => pooler.remove().finally(server.remove);
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { openDatabase } from '@freshet/db';
-import { clientsOf, findPostgres, opml, QUIET, startPostgres } from '@freshet/testkit';
+import { clientsOf, findPostgres, opml, QUIET, startPgBouncer, startPostgres } from '@freshet/testkit';
 import fc from 'fast-check';
 import { test as anyTest, expect, onTestFinished } from 'vitest';
 import { jsonLines, serve } from '../command.ts';
@@ -87,11 +87,19 @@ export const expireLeases = (env) =>
     'update fetch_leases set leased_until = now()',
   );
 
-/** A PostgreSQL server of the test's own, and a way to start processes on it. Links are polled as by default. */
-export async function deploy(settings = {}) {
-  const postgres = await startPostgres({ fsync: 'off' });
+/**
+ * A PostgreSQL server of the test's own, and a way to start processes on it. Links are polled as by default.
+ * With `poolMode`, or FRESHET_TEST_POOL_MODE, they reach it through PgBouncer.
+ */
+export async function deploy(
+  settings = {},
+  { poolMode = process.env.FRESHET_TEST_POOL_MODE, serverSettings = {} } = {},
+) {
+  const postgres = await startPostgres({ fsync: 'off', ...serverSettings });
   onTestFinished(postgres.remove);
-  const env = { DATABASE_URL: postgres.url, FRESHET_POLL_INTERVAL: '', ...settings };
+  const pooler = poolMode && (await startPgBouncer(postgres.url, { pool_mode: poolMode, server_login_retry: 1 }));
+  if (pooler) onTestFinished(pooler.remove);
+  const env = { DATABASE_URL: (pooler || postgres).url, FRESHET_POLL_INTERVAL: '', ...settings };
   const startCollector = () => startCopy(env, 'collector');
   return {
     postgres,

@@ -1,32 +1,34 @@
 import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { PGlite, protocol } from '@electric-sql/pglite';
+import { protocol } from '@electric-sql/pglite';
+import { createCluster, startPglite } from './pglite.ts';
 
-const clusterDir: string = workerData;
-
-/** PostgreSQL says why it cannot start in its log; what PGlite throws says only that it aborted. */
-async function startEngine(dir: string): Promise<PGlite> {
-  let reason: string | undefined;
-  const onStderr = (line: string) => {
-    reason = /(?:FATAL|PANIC):\s+(.+)/.exec(line)?.[1] ?? reason;
-    return false;
-  };
-  return PGlite.create(dir, { onStderr }).catch((cause: unknown) => {
-    throw new Error(reason ?? 'the database in it is damaged, or is not one that this release can read', { cause });
-  });
+export interface EngineData {
+  clusterDir: string;
+  /** Whether a commit waits for the disk. */
+  syncs: boolean;
 }
 
-/** Built beside its place and then renamed, so that a first start killed half way leaves no half a database. */
-async function createCluster(): Promise<void> {
-  const draft = `${clusterDir}.new`;
-  await rm(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
-  await rename(draft, clusterDir);
+/** `fatal` is why the thread is about to end; `diskFull` is the error of one statement. */
+export type EngineReport = 'ready' | { fatal: string } | { diskFull: string };
+
+const { clusterDir, syncs }: EngineData = workerData;
+const report = (message: EngineReport) => parentPort?.postMessage(message);
+
+function onLog(severity: string, text: string): void {
+  if (severity === 'ERROR') {
+    if (/^could not .*: (No space left on device|Quota exceeded)$/.test(text)) report({ diskFull: text });
+    return;
+  }
+  // PGlite swallows PostgreSQL's abort and carries on in a loop that never ends, so the thread ends here.
+  report({ fatal: text });
+  process.exit(1);
 }
 
-if (!existsSync(clusterDir)) await createCluster();
-const engine = await startEngine(clusterDir);
+if (!existsSync(clusterDir)) await createCluster(clusterDir);
+const engine = await startPglite(clusterDir, { syncs, onLog }).catch((cause: unknown) => {
+  throw new Error('the database in it is damaged, or is not one that this release can read', { cause });
+});
 
 /**
  * Runs whole protocol messages and returns the answers. The engine is done by the time its call returns, so calls
@@ -61,4 +63,4 @@ parentPort?.on('message', async (message: MessagePort | 'stop') => {
     if (answers.length > 0) message.postMessage(answers, [answers.buffer]);
   });
 });
-parentPort?.postMessage('ready');
+report('ready');

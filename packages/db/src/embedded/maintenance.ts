@@ -1,12 +1,34 @@
 import type { Sql } from 'postgres';
 
-const INTERVAL_MS = 60_000;
+const VACUUM_INTERVAL_MS = 60_000;
+const LOG_CHECK_INTERVAL_MS = 1000;
+const MAX_LOG_BYTES = 32 * 1024 * 1024;
 
 /** PGlite has no background processes, so this stands in for autovacuum and the checkpointer. Returns how to stop. */
 export function scheduleMaintenance(client: Sql): () => void {
-  // A failed pass leaves its work for the next, and whatever broke it shows in the queries that callers make.
-  const timer = setInterval(() => maintain(client).catch(() => {}), INTERVAL_MS).unref();
-  return () => clearInterval(timer);
+  const timers = [
+    repeat(VACUUM_INTERVAL_MS, () => maintain(client)),
+    repeat(LOG_CHECK_INTERVAL_MS, () => limitLog(client)),
+  ];
+  return () => timers.forEach(clearInterval);
+}
+
+function repeat(ms: number, work: () => Promise<void>): NodeJS.Timeout {
+  let isRunning = false;
+  return setInterval(async () => {
+    if (isRunning) return;
+    isRunning = true;
+    // A failed pass leaves its work for the next, and whatever broke it shows in the queries that callers make.
+    await work().catch(() => {});
+    isRunning = false;
+  }, ms).unref();
+}
+
+/** Takes a checkpoint if the write-ahead log has grown long since the last, so that its files are reused. */
+async function limitLog(client: Sql): Promise<void> {
+  const [log] = await client`
+    select pg_current_wal_insert_lsn() - redo_lsn > ${MAX_LOG_BYTES} as "isLong" from pg_control_checkpoint()`;
+  if (log?.isLong) await client.unsafe('checkpoint');
 }
 
 /** Vacuums and analyses by autovacuum's default thresholds, then lets the write-ahead log be recycled. */

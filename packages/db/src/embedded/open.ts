@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import postgres from 'postgres';
-import { CLOSE_SECONDS, type Client, driverOptions } from '../client.ts';
+import { CLOSE_SECONDS, type Client, type DatabaseLog, driverOptions } from '../client.ts';
 import { DatabaseStartError, reasonOf } from '../errors.ts';
 import { type MigrateOptions, migrate } from '../migrate.ts';
 import { Engine } from './engine.ts';
@@ -12,8 +12,35 @@ import { scheduleMaintenance } from './maintenance.ts';
 /** How long a query may wait for the one connection. The engine cannot interrupt a statement that is running. */
 const QUEUE_SECONDS = 60;
 
+interface EmbeddedOptions extends MigrateOptions {
+  dataDir: string;
+  engine?: Engine;
+  log?: DatabaseLog;
+}
+
+export const clusterDirOf = (dataDir: string) => join(resolve(dataDir), 'postgres');
+
+/** Starts the embedded database, migrates it, and looks after it until it is closed. */
+export async function openEmbedded(options: EmbeddedOptions): Promise<Client> {
+  const { client, close } = await connectEmbedded(options);
+  try {
+    await migrate(client, options);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  const stopMaintenance = scheduleMaintenance(client);
+  return {
+    client,
+    close() {
+      stopMaintenance();
+      return close();
+    },
+  };
+}
+
 /** Starts PGlite on `dataDir`, behind the same driver as a server. */
-export async function openEmbedded(options: MigrateOptions & { dataDir: string; engine?: Engine }): Promise<Client> {
+export async function connectEmbedded(options: EmbeddedOptions): Promise<Client> {
   const dataDir = resolve(options.dataDir);
   const explain = (error: unknown): never => {
     if (error instanceof DatabaseStartError) throw error;
@@ -22,8 +49,8 @@ export async function openEmbedded(options: MigrateOptions & { dataDir: string; 
 
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(explain);
   const unlock = await lockDirectory(dataDir).catch(explain);
-  const clusterDir = join(dataDir, 'postgres');
-  const engine = options.engine ?? new Engine(clusterDir);
+  const clusterDir = clusterDirOf(dataDir);
+  const engine = options.engine ?? new Engine(clusterDir, { log: options.log });
   const client = postgres({
     ...driverOptions,
     socket: () => engine.connect(),
@@ -48,18 +75,9 @@ export async function openEmbedded(options: MigrateOptions & { dataDir: string; 
   try {
     if (!existsSync(clusterDir)) options.onProgress?.(`Creating the database in ${dataDir}; this takes a few seconds.`);
     await engine.start().catch(explain);
-    await migrate(client, options);
   } catch (error) {
     await close();
     throw error;
   }
-
-  const stopMaintenance = scheduleMaintenance(client);
-  return {
-    client,
-    close() {
-      stopMaintenance();
-      return close();
-    },
-  };
+  return { client, close };
 }

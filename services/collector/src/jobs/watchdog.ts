@@ -1,4 +1,4 @@
-import { formatDuration, MINUTE, SECOND } from '@freshet/clock';
+import { formatDuration, MINUTE, SECOND, within } from '@freshet/clock';
 import { feedLinkAvailability as availability, feedLinks } from '@freshet/db';
 import { shareInFlight } from '@freshet/fetch';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
@@ -8,6 +8,8 @@ import type { PollContext } from '../collect/context.ts';
 import { every, type Job } from '../queue/job.ts';
 
 const MAX_LAG = 15 * MINUTE;
+/** How long a scrape waits for a new census before it gives the last one's figures. */
+const SCRAPE_WAIT = SECOND;
 
 type Census = Awaited<ReturnType<typeof takeCensus>>;
 
@@ -40,12 +42,12 @@ function alarmOf({ active, disabled, failing, lag }: Census): string | undefined
 
 /** Says loudly, each minute, when collection is not happening; and publishes the figures behind that as metrics. */
 export function startWatchdog(context: PollContext): Job {
-  const { log, metrics } = context;
+  const { clock, log, metrics } = context;
   const registers = [metrics];
   // A scrape reads all gauges at once, so each must wait for the census, and they share one.
   const share = shareInFlight<unknown>();
-  // With the database down, the other metrics are still worth having.
-  const collect = async () => void (await share('census', measure).catch(() => {}));
+  // With the database down or frozen, the other metrics are still worth having.
+  const collect = async () => void (await within(clock, SCRAPE_WAIT, share('census', measure)).catch(() => {}));
   const gauge = (name: string, help: string, labelNames: string[] = []) =>
     new Gauge({ name, help, labelNames, registers, collect });
   const failing = gauge('freshet_feed_links_failing', 'Feed links whose last poll failed.');

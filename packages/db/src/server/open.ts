@@ -21,8 +21,8 @@ export async function openServer(
   const pool = server.createPool({
     max: options.poolSize,
     queue_timeout: QUEUE_SECONDS,
-    // For a statement that the server does not limit: a lone one behind a pooler, or one on a lost connection.
-    query_timeout: statementSeconds && statementSeconds + 1,
+    // For a connection that is lost without a word. Not behind a pooler: the driver's cancel crashes PgBouncer 1.18.
+    query_timeout: isBehindPooler || statementSeconds === 0 ? 0 : statementSeconds + 1,
     connection: isBehindPooler ? {} : sessionSettings,
   });
   if (isBehindPooler) setLimitsInEachTransaction(pool.client, server);

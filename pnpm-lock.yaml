@@ -606,6 +606,21 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/stories:
+    dependencies:
+      '@freshet/clock':
+        specifier: workspace:*
+        version: link:../clock
+      '@freshet/db':
+        specifier: workspace:*
+        version: link:../db
+      '@freshet/items':
+        specifier: workspace:*
+        version: link:../items
+      drizzle-orm:
+        specifier: 'catalog:'
+        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+
   packages/testkit:
     dependencies:
       '@bufbuild/protobuf':
@@ -695,6 +710,9 @@ importers:
       '@freshet/settings':
         specifier: workspace:*
         version: link:../../packages/settings
+      '@freshet/stories':
+        specifier: workspace:*
+        version: link:../../packages/stories
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)

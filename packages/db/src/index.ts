@@ -7,4 +7,5 @@ export * from './schema/caches.ts';
 export * from './schema/coordination.ts';
 export * from './schema/feed-links.ts';
 export * from './schema/items.ts';
+export * from './schema/stories.ts';
 export * from './schema/tasks.ts';

@@ -41,9 +41,10 @@ export function queueWarming(db: Queryable, items: Pick<ItemRow, 'id' | 'time' |
 /** Queues the work that new and edited items call for. */
 export async function queueTasksForSaved(
   db: Queryable,
-  { enrich }: Pick<Settings, 'enrich'>,
+  { enrich, stories }: Pick<Settings, 'enrich' | 'stories'>,
   { added, updated }: { added: SavedItem[]; updated: SavedItem[] },
 ): Promise<void> {
+  if (stories === 'on') await queueTasks(db, 'story', added);
   if (enrich === 'on') {
     const incomplete = added.filter((item) => !item.ogImageUrl || !item.description);
     const subjects = incomplete.map(({ id, time, url }) => ({ id, time, urlToFetch: url }));

@@ -61,6 +61,7 @@ const declaration = z.object({
   imageTtl: written(duration).prefault('24h'),
   articleTtl: written(duration).prefault('24h'),
   enrich: written(oneOf('on', 'images', 'off')).prefault('on'),
+  stories: written(oneOf('on', 'off')).prefault('on'),
   lookUpConcurrency: written(wholeNumber(1, 1000)).prefault('128'),
   hostRateCollect: written(orOff(rate)).prefault('1'),
   hostRateBackground: written(orOff(rate)).prefault('2'),

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { HOUR, MINUTE, SECOND } from '@freshet/clock';
+import { HOUR, SECOND } from '@freshet/clock';
 import { page, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
@@ -127,30 +127,26 @@ test('a host that hangs is left alone for a while, then asked one page at a time
     startPublisher('127.0.0.2'),
   ]);
   const open = [];
-  await freshet.add(site.serve('/feed', rss(heldPages(site, 40, open))));
+  const entries = heldPages(site, 30, open);
+  await freshet.add(site.serve('/first', rss(entries.slice(0, 8))));
   await expect.poll(() => open).toHaveLength(8);
-  const underWay = async () => (await tasksOf(freshet)).filter((task) => task.attempts > 0 && !task.last_error);
-
-  // Slots that are freed before the third time-out may be filled again.
+  freshet.clock.advance(20 * SECOND);
   await expect
-    .poll(async () => {
-      const { length } = await underWay();
-      if (length > 0) freshet.clock.advance(SECOND * 5);
-      return length;
-    })
-    .toBe(0);
-  const asked = open.length;
-  await freshet.add(other.serve('/feed', rss([{ title: 'Other', link: other.serve('/page', page()) }])));
-  await expect.poll(() => other.hits('/page')).toHaveLength(1);
-  expect(open).toHaveLength(asked);
+    .poll(() => freshet.db.execute(sql`select from tasks where last_error like '%timed out%'`))
+    .toHaveLength(8);
 
-  freshet.clock.advance(MINUTE);
-  await expect.poll(() => open).toHaveLength(asked + 1);
+  await freshet.add(site.serve('/rest', rss(entries.slice(8))));
+  await freshet.add(other.serve('/feed', rss([{ title: 'Other', link: other.serve('/page', page()) }])));
+  await expect.poll(() => tasksOf(freshet)).toHaveLength(30);
+  expect([open.length, other.hits('/page').length]).toEqual([8, 1]);
+
+  freshet.clock.advance(30 * SECOND);
+  await expect.poll(() => open).toHaveLength(9);
   expect(
     await freshet.db.execute(sql`select from tasks where held_until is not null and last_error is null`),
   ).toHaveLength(1);
-  open.at(-1).end(page().body);
-  await expect.poll(() => open).toHaveLength(asked + 9);
+  open[8].end(page().body);
+  await expect.poll(() => open).toHaveLength(17);
 });
 
 test('an image on a host of 3,200 characters is given up, and holds up no other', async () => {

@@ -33,11 +33,11 @@ export class Worker<Task extends { host: string } = { host: string }> implements
   readonly #stalled = new Set<Task>();
   readonly #busy = new Map<string, number>();
   readonly #idleWaiters = new Set<() => void>();
+  readonly #stopping = new AbortController();
   readonly #loop: Promise<void>;
   /** The hosts that were full when a claim last found nothing. Until they change, another would find nothing too. */
   #fullHostsAtEmptyClaim: string | undefined;
   #wakes = 0;
-  #stopped = false;
   #resume = () => {};
   #cancelTick = () => {};
 
@@ -79,7 +79,7 @@ export class Worker<Task extends { host: string } = { host: string }> implements
   }
 
   async stop(): Promise<void> {
-    this.#stopped = true;
+    this.#stopping.abort();
     this.#cancelTick();
     this.#resume();
     await this.#loop;
@@ -97,7 +97,7 @@ export class Worker<Task extends { host: string } = { host: string }> implements
     while (true) {
       // Tasks end in batches; this lets a whole batch free its slots before the next claim.
       await setImmediate();
-      if (this.#stopped) return;
+      if (this.#stopping.signal.aborted) return;
       const free = capacity + Math.min(this.#stalled.size, maxStalled) - this.#running.size;
       const slots = { free, perHost, busy: new Map(this.#busy) };
       const full = JSON.stringify(fullHosts(slots).sort());
@@ -109,7 +109,7 @@ export class Worker<Task extends { host: string } = { host: string }> implements
       const tasks = await claim(slots).catch((error) => void logFailure(this.context.log, name, error));
       for (const task of tasks ?? []) this.#start(task);
       if (!tasks?.length && wakes === this.#wakes) this.#fullHostsAtEmptyClaim = full;
-      if (claimInterval) await sleep(this.context.clock, claimInterval);
+      if (claimInterval) await sleep(this.context.clock, claimInterval, this.#stopping.signal);
     }
   }
 

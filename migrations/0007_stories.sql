@@ -1,0 +1,15 @@
+CREATE TABLE "stories" (
+	"id" bigint PRIMARY KEY NOT NULL,
+	"account_id" bigint,
+	"profile" json NOT NULL,
+	"written_at" timestamp (3) with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "story_terms" (
+	"key" bigint PRIMARY KEY NOT NULL,
+	"item_count" integer NOT NULL,
+	"story_ids" bigint[] NOT NULL,
+	"written_at" timestamp (3) with time zone NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE "stories" ADD CONSTRAINT "stories_account_id_accounts_id_fk" FOREIGN KEY ("account_id") REFERENCES "public"."accounts"("id") ON DELETE cascade ON UPDATE no action;

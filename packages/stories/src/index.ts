@@ -1,0 +1,1 @@
+export { forgetOldStories, giveStories } from './store.ts';

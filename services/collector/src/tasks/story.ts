@@ -1,0 +1,20 @@
+import { forgetOldStories, giveStories } from '@freshet/stories';
+import type { CollectorOptions } from '../options.ts';
+import { startBatchTasks } from '../queue/batch-tasks.ts';
+import { every, type WakeableJob } from '../queue/job.ts';
+
+const BATCH_SIZE = 300;
+
+/** Gives new items their stories, and keeps the index of stories to recent ones. */
+export function startStories(context: CollectorOptions): WakeableJob {
+  const { db, clock, settings } = context;
+  const giving = startBatchTasks(context, {
+    kind: 'story',
+    batchSize: BATCH_SIZE,
+    work: (itemIds) => giveStories(db, itemIds, clock.now()),
+  });
+  const forgetting = every(context, 'story', settings.pruneInterval, async (signal) => {
+    while (!signal.aborted && (await forgetOldStories(db, clock.now())));
+  });
+  return { wake: () => giving.wake(), stop: () => forgetting.stop().then(() => giving.stop()) };
+}

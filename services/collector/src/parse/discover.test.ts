@@ -26,3 +26,8 @@ test('APIs, translations, scripts and comments advertise nothing', () => {
 test('at most 50 feeds are listed', () => {
   expect(paths(Array.from({ length: 60 }, (_, index) => link(`/${index}`)).join(''))).toHaveLength(50);
 });
+
+test('an anchor advertises a feed only with the rel and type of one', () => {
+  const anchors = '<a href="/other/feed">RSS</a><a rel="alternate" type="application/rss+xml" href="/all.xml"></a>';
+  expect(paths(anchors)).toEqual(['/all.xml']);
+});

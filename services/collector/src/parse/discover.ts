@@ -19,7 +19,7 @@ export interface AdvertisedFeed {
 
 type Attributes = ReadonlyMap<string, string>;
 
-/** The feeds that a page names in `<link>` tags: in page order, but comment feeds last. */
+/** The feeds that a page names in `<link>` tags, or in anchors with the same `rel` and `type`: in page order, but comment feeds last. */
 export function advertisedFeeds(html: string, pageUrl: string): AdvertisedFeed[] {
   const { links, baseHref } = linkTagsOf(html);
   const base = urlField(baseHref, pageUrl) || pageUrl;
@@ -40,7 +40,7 @@ function linkTagsOf(html: string): { links: Attributes[]; baseHref: string } {
   let baseHref = '';
   for (let tag = nextTag(html, 0); tag; ) {
     const { attributes, end } = readTagBody(html, tag);
-    if (tag.name === 'link') links.push(attributes);
+    if (tag.name === 'link' || (tag.name === 'a' && attributes.has('type'))) links.push(attributes);
     if (tag.name === 'base') baseHref ||= attributes.get('href') ?? '';
     const isRawText = !tag.isClosing && ['script', 'style', 'textarea'].includes(tag.name);
     tag = nextTag(html, isRawText ? endOfRawText(html, tag.name, end) : end);

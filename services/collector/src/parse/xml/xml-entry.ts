@@ -114,21 +114,22 @@ function languageOf({ entry, content, summary }: Parts): string {
   return firstValue([content, summary, entry], (element) => element && attribute(element, 'xml:lang')) ?? '';
 }
 
-const isReplyCount = (attributeName: string) => attributeName.startsWith('thr:');
+/** An element as written, without the count of replies that Atom puts on a link. */
+function sourceOf({ name, base, attributes, children, inner }: XmlElement): string {
+  let source = `${name} ${base}`;
+  for (const [key, value] of attributes) if (!key.startsWith('thr:')) source += ` ${key}=${value}`;
+  return children.length > 0 ? source : `${source} ${inner}`;
+}
 
 function sourcesOfDetails(parts: Parts): string[] {
   const { entry, content, summary, media, enclosures } = parts;
-  const sourceOf = ({ name, base, attributes, children, inner }: XmlElement): string =>
-    `${name} ${base} ${[...attributes].filter(([key]) => !isReplyCount(key))} ${children.length > 0 ? '' : inner}`;
-  const withChildren = (element: XmlElement): XmlElement[] => [element, ...element.children.flatMap(withChildren)];
-  const elements = [
-    content,
-    summary,
-    ...media,
-    ...enclosures,
-    ...entry.children.filter(isMended).flatMap(withChildren),
-  ];
-  return [languageOf(parts), ...elements.map((element) => (element ? sourceOf(element) : ''))];
+  const sources = [content, summary, ...media, ...enclosures].map((element) => (element ? sourceOf(element) : ''));
+  const add = (element: XmlElement) => {
+    sources.push(sourceOf(element));
+    element.children.forEach(add);
+  };
+  entry.children.filter(isMended).forEach(add);
+  return [languageOf(parts), ...sources];
 }
 
 function detailsOf(parts: Parts, feed: FeedContext, url: string): EntryDetails {

@@ -1,7 +1,7 @@
 import type { Footnotes } from './footnotes.ts';
 import { anyWord, isCallout, labelOf } from './labels.ts';
 import { lengthOf, measure, SENTENCE_LENGTH } from './measure.ts';
-import { type Element, elementsIn, isBlock, isText, type Node, removeAll } from './tree.ts';
+import { type Element, elementsIn, isBlock, isText, type Node, neighboursOf, type Place, removeAll } from './tree.ts';
 
 const CHROME_TAGS = new Set(['nav', 'footer', 'menu']);
 const CHROME_ROLES = /^(?:navigation|complementary|contentinfo|banner|search|menu|menubar|dialog|alertdialog)$/;
@@ -35,11 +35,11 @@ export function removeChrome(root: Element, footnotes: Footnotes): Element[] {
   const sizeOf = measure(root);
   const limit = sizeOf(root).prose * MAX_PROSE_SHARE;
   const doubtful: Element[] = [];
-  removeAll(root, (element, parent) => {
+  removeAll(root, (element, place) => {
     if (spared.has(element)) return false;
     const { length, code, prose } = sizeOf(element);
     // Highlighters wrap code in a `code-toolbar`.
-    const isUnwanted = isHidden(element) || (isChrome(element, parent) && code <= length / 2);
+    const isUnwanted = isHidden(element) || (isChrome(element, place) && code <= length / 2);
     if (isUnwanted && prose > limit) doubtful.push(element);
     return isUnwanted && prose <= limit;
   });
@@ -63,20 +63,20 @@ function holdersOfLandmarks(root: Element, footnotes: Footnotes): Set<Element> {
   return holders;
 }
 
-function isChrome(element: Element, parent: Element): boolean {
+function isChrome(element: Element, place: Place): boolean {
   if (CHROME_TAGS.has(element.name) || CHROME_ROLES.test(element.attributes.role ?? '')) return true;
-  if (CHROME_LABELS.test(labelOf(element))) return !isInSentence(element, parent);
+  if (CHROME_LABELS.test(labelOf(element))) return !isInSentence(element, place);
   // An aside among paragraphs is the writer's own.
   return (
     element.name === 'aside' &&
     !isCallout(element) &&
-    !parent.children.some((node) => !isText(node) && node.name === 'p')
+    !neighboursOf(place).some((node) => !isText(node) && node.name === 'p')
   );
 }
 
-function isInSentence(element: Element, parent: Element): boolean {
+function isInSentence(element: Element, place: Place): boolean {
   const isLongText = (node: Node) => isText(node) && lengthOf(node.text) >= SENTENCE_LENGTH / 2;
-  return !isBlock(element) && parent.name === 'p' && parent.children.some(isLongText);
+  return !isBlock(element) && place.parent.name === 'p' && neighboursOf(place).some(isLongText);
 }
 
 function isHidden({ attributes, children }: Element): boolean {

@@ -68,10 +68,21 @@ export function findElements(root: Element, test: (element: Element) => boolean)
 /** Takes the place of a removed block, so that the texts on either side of it do not run together. */
 export const gap = (): Element => ({ name: 'div', attributes: {}, children: [] });
 
+export interface Place {
+  parent: Element;
+  index: number;
+}
+
+/** Few enough that asking for every child's neighbours takes linear time. */
+const NEIGHBOURS = 6;
+
+export const neighboursOf = ({ parent, index }: Place): Node[] =>
+  parent.children.slice(Math.max(index - NEIGHBOURS, 0), index + NEIGHBOURS + 1);
+
 /** Removes the elements that pass `test`, outermost first. In code, data and media, labels mean something else. */
-export function removeAll(root: Element, test: (element: Element, parent: Element) => boolean): void {
-  root.children = root.children.flatMap((child) => {
-    if (isText(child) || !test(child, root)) return child;
+export function removeAll(root: Element, test: (element: Element, place: Place) => boolean): void {
+  root.children = root.children.flatMap((child, index) => {
+    if (isText(child) || !test(child, { parent: root, index })) return child;
     return isBlock(child) ? gap() : [];
   });
   for (const child of root.children) {

@@ -153,6 +153,9 @@ importers:
       '@freshet/db':
         specifier: workspace:*
         version: link:../db
+      '@freshet/links':
+        specifier: workspace:*
+        version: link:../links
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
@@ -442,6 +445,9 @@ importers:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
         version: 2.13.0
+      '@connectrpc/connect':
+        specifier: 'catalog:'
+        version: 2.1.2(@bufbuild/protobuf@2.13.0)
       '@freshet/clock':
         specifier: workspace:*
         version: link:../clock
@@ -454,9 +460,15 @@ importers:
       '@freshet/images':
         specifier: workspace:*
         version: link:../images
+      '@freshet/links':
+        specifier: workspace:*
+        version: link:../links
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
+      '@freshet/requests':
+        specifier: workspace:*
+        version: link:../requests
       '@freshet/settings':
         specifier: workspace:*
         version: link:../settings
@@ -475,12 +487,18 @@ importers:
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@freshet/clock':
+        specifier: workspace:*
+        version: link:../clock
       '@freshet/db':
         specifier: workspace:*
         version: link:../db
       '@freshet/requests':
         specifier: workspace:*
         version: link:../requests
+      '@freshet/settings':
+        specifier: workspace:*
+        version: link:../settings
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
@@ -617,6 +635,9 @@ importers:
       '@freshet/items':
         specifier: workspace:*
         version: link:../items
+      '@freshet/links':
+        specifier: workspace:*
+        version: link:../links
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
@@ -725,6 +746,9 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -791,6 +815,9 @@ importers:
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3

@@ -1,7 +1,8 @@
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { Code, ConnectError } from '@connectrpc/connect';
 import { ACCOUNT_NAME_RULE, accountDeleted, type Caller, isAccountName } from '@freshet/access';
-import { accounts, DEFAULT_ACCOUNT_ID, feedLinks } from '@freshet/db';
+import { accounts, DEFAULT_ACCOUNT_ID, subscriptions } from '@freshet/db';
+import { deleteAccount } from '@freshet/links';
 import { type DeleteAccountRequest, type ListAccountsRequest, Role } from '@freshet/proto';
 import { invalid, quote } from '@freshet/requests';
 import { eq, gt } from 'drizzle-orm';
@@ -17,7 +18,7 @@ export async function getCaller({ db }: Context, { accountId, role }: Caller) {
 }
 
 export async function listAccounts({ db }: Context, request: ListAccountsRequest) {
-  const feedLinkCount = db.$count(feedLinks, eq(accounts.id, DEFAULT_ACCOUNT_ID));
+  const feedLinkCount = db.$count(subscriptions, eq(subscriptions.accountId, accounts.id));
   const { page, nextPageToken } = await pageById('accounts', request, (afterId, limit) =>
     db
       .select({ id: accounts.id, name: accounts.name, createdAt: accounts.createdAt, feedLinkCount })
@@ -36,14 +37,15 @@ export async function listAccounts({ db }: Context, request: ListAccountsRequest
   };
 }
 
-export async function removeAccount({ db, access }: Context, { account: name }: DeleteAccountRequest) {
+export async function removeAccount(context: Context, { account: name }: DeleteAccountRequest) {
+  const { db, access } = context;
   if (!isAccountName(name)) throw invalid(`account must be ${ACCOUNT_NAME_RULE}`);
   const [account] = await db.select({ id: accounts.id }).from(accounts).where(eq(accounts.name, name));
   if (!account) throw new ConnectError(`no account is named ${quote(name)}`, Code.NotFound);
   if (account.id === DEFAULT_ACCOUNT_ID) {
     throw new ConnectError(`the account ${quote(name)} cannot be deleted`, Code.FailedPrecondition);
   }
-  await db.delete(accounts).where(eq(accounts.id, account.id));
+  await deleteAccount(context, account.id);
   access.forgetCallers();
   return {};
 }

@@ -1,4 +1,4 @@
-import { type Column, getTableColumns, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import { and, type Column, getTableColumns, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 
 // A batch travels as one parameter. Drizzle's own multi-row insert makes a parameter of every value, which
@@ -57,3 +57,7 @@ export const isOneOf = (column: Column, ids: readonly number[]): SQL => sql`${co
 /** A time as a parameter; drizzle's templates refuse a Date. -Infinity is earlier than any time. */
 export const timeParam = (ms: number): SQL =>
   sql`${Number.isFinite(ms) ? new Date(ms).toISOString() : '-infinity'}::timestamptz`;
+
+/** The conjunction of the conditions that are given; true when none is. */
+export const all = (...conditions: (SQL | false | undefined)[]): SQL =>
+  and(...conditions.map((condition) => condition || undefined)) ?? sql`true`;

@@ -1,14 +1,41 @@
 import { create } from '@bufbuild/protobuf';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import type { Clock } from '@freshet/clock';
-import { feedLinks, isOneOf, items, type Queryable } from '@freshet/db';
+import { all, feedLinks, isOneOf, items, type Queryable, subscriptions } from '@freshet/db';
 import { rewriteImages } from '@freshet/html';
 import type { ImageSigner } from '@freshet/images';
 import { type FeedItem, FeedItemSchema, freshnessOf } from '@freshet/proto';
 import { eq, getTableColumns, sql } from 'drizzle-orm';
 import { entryFieldsOf } from './entry-fields.ts';
+import { isReachable, isRead, isSaved, ofItsLink } from './selection.ts';
 
-export const feedLinkTitle = sql<string>`coalesce(${feedLinks.title}, ${feedLinks.feedTitle})`;
+export interface ItemsContext {
+  db: Queryable;
+  clock: Clock;
+  signer: ImageSigner;
+}
+
+/** The forms in which a request wants items' content. */
+export interface ContentFormats {
+  html: boolean;
+  text: boolean;
+  markdown: boolean;
+}
+
+export const formatsOf = (
+  request: Partial<Record<`include${'Content' | 'Text' | 'Markdown'}`, boolean>>,
+): ContentFormats => ({
+  html: request.includeContent ?? false,
+  text: request.includeText ?? false,
+  markdown: request.includeMarkdown ?? false,
+});
+
+/** How many times over a response holds each item's content. */
+export const contentWeight = (formats: ContentFormats): number => Object.values(formats).filter(Boolean).length;
+
+/** The title of the link in scope, for the account of the subscription in scope. */
+export const feedLinkTitle = sql<string>`coalesce(
+  ${subscriptions.title}, nullif(${feedLinks.feedTitle}, ''), ${subscriptions.importedTitle}, '')`;
 
 /** A response stops taking items once it holds this much content, so that 200 huge ones cannot exhaust memory. */
 const CONTENT_BUDGET = 8 * 2 ** 20;
@@ -25,18 +52,26 @@ export function withinContentBudget<Row extends { contentSize: number }>(rows: R
   return last < 0 ? rows : rows.slice(0, last + 1);
 }
 
-/** The one way from stored items to the wire, in the order of `ids`. Items that are gone by now are left out. */
+/** The one way from stored items to the wire, in the order of `ids`. Those that the account may not see are left out. */
 export async function loadFeedItems(
-  { db, clock, signer }: { db: Queryable; clock: Clock; signer: ImageSigner },
+  { db, clock, signer }: ItemsContext,
+  accountId: number,
   ids: number[],
-  includeContent = false,
+  formats = formatsOf({}),
 ): Promise<FeedItem[]> {
   if (ids.length === 0) return [];
   const rows = await db
-    .select({ ...columns, feedTitle: feedLinkTitle, contentHtml: includeContent ? items.contentHtml : sql<string>`''` })
+    .select({
+      ...columns,
+      feedTitle: feedLinkTitle,
+      read: isRead(accountId),
+      saved: isSaved(accountId),
+      contentHtml: contentWeight(formats) > 0 ? items.contentHtml : sql<string>`''`,
+    })
     .from(items)
     .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
-    .where(isOneOf(items.id, ids));
+    .leftJoin(subscriptions, ofItsLink(accountId))
+    .where(all(isOneOf(items.id, ids), isReachable(accountId)));
   const rowsById = new Map(rows.map((row) => [row.id, row]));
   const now = clock.now();
 
@@ -47,13 +82,16 @@ export async function loadFeedItems(
         id: String(row.id),
         feedLinkId: String(row.feedLinkId),
         feedTitle: row.feedTitle,
+        read: row.read,
+        saved: row.saved,
+        storyId: row.storyId === null ? '' : String(row.storyId),
         title: row.title,
         description: row.description,
         url: row.url,
         author: row.author,
         categories: row.categories,
         ...entryFieldsOf(row),
-        contentHtml: rewriteImages(row.contentHtml, signer.pictureUrl),
+        contentHtml: formats.html ? rewriteImages(row.contentHtml, signer.pictureUrl) : '',
         publishedAt: row.publishedAt ? timestampFromDate(row.publishedAt) : undefined,
         fetchedAt: timestampFromDate(row.fetchedAt),
         time: timestampFromDate(row.time),

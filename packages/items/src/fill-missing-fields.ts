@@ -1,8 +1,9 @@
 import { type Database, type ItemRow, isOneOf, items } from '@freshet/db';
+import { lockFeedLinks } from '@freshet/links';
 import type { Settings } from '@freshet/settings';
 import { and, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
-import { appendChanges, lockFeedLinks } from './change-log.ts';
+import { appendChanges } from './change-log/append.ts';
 import { searchVector } from './search/index.ts';
 import { queueWarming } from './tasks.ts';
 
@@ -32,6 +33,7 @@ function fillWhereMissing(db: Database, refs: ItemRef[], { isMissing, set, warms
       tx,
       [],
       changed.map((item) => item.id),
+      { keepsWords: !set.search },
     );
   });
 }

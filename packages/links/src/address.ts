@@ -3,6 +3,8 @@ export interface Address {
   url: string;
   host: string;
   authorization: string | null;
+  /** A JSON object. */
+  requestHeaders: string | null;
 }
 
 /** It keeps the URL within what a B-tree can index. */

@@ -1,3 +1,7 @@
 export { type Address, MAX_URL_LENGTH } from './address.ts';
-export { cutoffOf, type Limits, limitsOf } from './limits.ts';
-export { type LinkSelection, readLinkSelection, selectedLinks, unknownFeedLink } from './selection.ts';
+export { deleteAccount } from './delete-account.ts';
+export { cutoffOf, displayCutoff, type Limits, limitsOf } from './limits.ts';
+export { lockAccount, lockFeedLinks } from './locks.ts';
+export { type CollectionOverrides, mostGenerous } from './most-generous.ts';
+export { loadWishes, reconcileLinks, soonestCheck } from './reconcile.ts';
+export * from './selection.ts';

@@ -51,5 +51,7 @@ export function tokenFormat<const Name extends string>(kind: string, field: stri
     return values;
   }
 
-  return { read, write };
+  const isKindOf = (token: string) => Buffer.from(token, 'base64url').toString().startsWith(`${kind},`);
+
+  return { read, write, isKindOf };
 }

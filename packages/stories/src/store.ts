@@ -11,7 +11,8 @@ import {
   updateRows,
   upsertRows,
 } from '@freshet/db';
-import { appendChanges, lockFeedLinks } from '@freshet/items';
+import { appendChanges } from '@freshet/items';
+import { lockFeedLinks } from '@freshet/links';
 import { and, eq, isNull, sql } from 'drizzle-orm';
 import { type IndexEntry, type Story, StoryBatch, type StoryItem } from './batch.ts';
 
@@ -72,6 +73,7 @@ export function giveStories(db: Database, itemIds: number[], now: number): Promi
       tx,
       [],
       updated.map((item) => Number(item.id)),
+      { keepsWords: true },
     );
   });
 }

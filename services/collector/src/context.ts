@@ -1,9 +1,11 @@
 import type { CollectResult } from '@freshet/proto';
 import type { Polls } from './collect/collecting.ts';
 import type { PollContext } from './collect/context.ts';
+import type { AddressFetcher } from './links/fetch-address.ts';
 
 /** What an RPC is given. */
 export interface Context extends PollContext {
+  fetchAddress: AddressFetcher;
   polls: Pick<Polls, 'wake' | 'nextIdle'>;
   /** Aborts when the collector starts to shut down. */
   stopping: AbortSignal;

@@ -5,6 +5,7 @@ import { startCollecting } from './collect/collecting.ts';
 import { startParser } from './collect/parser.ts';
 import { startPruning } from './jobs/prune.ts';
 import { startWatchdog } from './jobs/watchdog.ts';
+import { createAddressFetcher } from './links/fetch-address.ts';
 import type { CollectorOptions } from './options.ts';
 import { addRoutes } from './rpc/routes.ts';
 import { startTasks } from './tasks/index.ts';
@@ -38,7 +39,14 @@ export function startCollector(options: CollectorOptions) {
   const stopping = new AbortController();
 
   return {
-    routes: (router: ConnectRouter) => addRoutes(router, { ...context, polls, stopping: stopping.signal, onSaved }),
+    routes: (router: ConnectRouter) =>
+      addRoutes(router, {
+        ...context,
+        fetchAddress: createAddressFetcher(context),
+        polls,
+        stopping: stopping.signal,
+        onSaved,
+      }),
     /** Takes no more work, and resolves when the jobs under way have ended. */
     async drain(): Promise<void> {
       stopping.abort();

@@ -120,7 +120,7 @@ test('an import fetches nothing, makes folders channels, and says what it reject
   });
   expect(await allLinks(freshet)).toMatchObject([
     { url: known, channels: ['News'] },
-    { url: fresh, title: fresh, channels: ['News', 'Tech'] },
+    { url: fresh, title: '127.0.0.1', channels: ['News', 'Tech'] },
   ]);
   expect(site.requests).toHaveLength(1);
   await expect(freshet.collector.importOpml({ opml: Buffer.from('<html></html>') })).rejects.toThrow(

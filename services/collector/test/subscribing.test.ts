@@ -75,7 +75,7 @@ test('credentials in a URL go to that origin only, and are never shown', async (
   ]);
   const url = site.serve('/private', rss([{ title: 'Relative', link: '/post' }]));
   const added = await freshet.add(url.replace('//', '//ann:s3cr%40t@'));
-  await freshet.add(url);
+  await freshet.add(url, { overrides: { archive: true } });
 
   site.serve('/private', { status: 301, headers: { location: other.serve('/moved', rss([])) } });
   await freshet.collect(added.id);

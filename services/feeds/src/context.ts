@@ -1,11 +1,11 @@
 import type { Client } from '@connectrpc/connect';
 import type { ImageCache } from '@freshet/images';
+import type { Changes, Cursor, HeadWatcher } from '@freshet/items';
 import type { Articles } from '@freshet/pages';
 import type { CollectorService } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
 import type { Prefetcher } from './prefetcher.ts';
-import type { Changes } from './timeline/changes.ts';
-import type { HeadWatcher } from './timeline/head-watcher.ts';
+import type { LinkShares } from './timeline/link-shares.ts';
 
 /** What an RPC is given. */
 export interface Context extends FeedsOptions {
@@ -14,5 +14,6 @@ export interface Context extends FeedsOptions {
   articles: Articles;
   prefetcher: Prefetcher;
   head: HeadWatcher;
-  changesInFlight: Map<string, Promise<Changes>>;
+  changesInFlight: Map<string, Promise<[Changes, Cursor]>>;
+  linkShares: LinkShares;
 }

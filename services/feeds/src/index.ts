@@ -1,6 +1,6 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
 import { ImageCache } from '@freshet/images';
-import { recordThumbnail } from '@freshet/items';
+import { HeadWatcher, recordThumbnail } from '@freshet/items';
 import { startArticles } from '@freshet/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
 import { Counter } from 'prom-client';
@@ -13,8 +13,10 @@ import { loadReader } from './routes/reader.ts';
 import { batchPrefetchImages } from './rpc/batch-prefetch-images.ts';
 import { fetchArticleContent } from './rpc/fetch-article-content.ts';
 import { fetchFeeds } from './rpc/fetch-feeds.ts';
+import { markRead } from './rpc/mark-read.ts';
+import { updateItems } from './rpc/update-items.ts';
 import { watchFeeds } from './rpc/watch-feeds.ts';
-import { HeadWatcher } from './timeline/head-watcher.ts';
+import { createLinkShares } from './timeline/link-shares.ts';
 
 /** Gives the feeds service's RPCs, and its routes that need no token. */
 export async function startFeeds(options: FeedsOptions) {
@@ -40,6 +42,7 @@ export async function startFeeds(options: FeedsOptions) {
     articles: startArticles(options, { lane: onDemandLane, onRead: (from) => reads.inc({ cache: 'article', from }) }),
     prefetcher: createPrefetcher(options, images),
     head: new HeadWatcher(options),
+    linkShares: createLinkShares(options),
     changesInFlight: new Map(),
   };
 
@@ -48,6 +51,8 @@ export async function startFeeds(options: FeedsOptions) {
       router.service(FeedsService, {
         fetchFeeds: (request, call) => fetchFeeds(context, request, call),
         watchFeeds: (request, call) => watchFeeds(context, request, call),
+        updateItems: (request, call) => updateItems(context, request, call),
+        markRead: (request, call) => markRead(context, request, call),
         fetchArticleContent: (request, call) => fetchArticleContent(context, request, call),
         batchPrefetchImages: (request, call) => batchPrefetchImages(context, request, call),
       });

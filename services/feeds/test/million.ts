@@ -12,8 +12,9 @@ export async function loadMillionItems(db, now: number) {
   const run = (statement: string) => db.execute(sql.raw(statement));
   await run(`
     insert into feed_links (url, first_url, host, created_at)
-    select 'http://127.0.0.1/' || n, '', '127.0.0.1', now() from generate_series(1, ${LINKS}) n`);
-  await run(`insert into feed_link_channels select 'c' || id % 40, id from feed_links`);
+    select 'http://127.0.0.1/' || n, n, '127.0.0.1', now() from generate_series(1, ${LINKS}) n`);
+  await run(`insert into subscriptions (account_id, feed_link_id, added_url) select 1, id, '' from feed_links`);
+  await run(`insert into channel_links select 1, 'c' || id % 40, id from feed_links`);
 
   // Building indexes and checking keys once is many times faster than doing so row by row.
   const suspended = await run(`

@@ -15,32 +15,33 @@ test('on a million items, every kind of page uses indexes and reads few rows', {
   const now = Date.now();
   await loadMillionItems(db, now);
 
-  const firstPage = { links: { ids: [], channel: '' }, itemIds: [], now, limit: 21 };
+  const firstPage = { accountId: 1, linkIds: [], itemIds: [], settings: { displayMaxAge: DAY }, now, limit: 21 };
   const shapes = {
     'first page': [{}, 'items_timeline'],
     'deep page': [{ after: { time: now - 20 * HOUR, id: 1 } }, 'items_timeline'],
     'page past the display age': [{ after: { time: now - 5 * DAY, id: 1 } }, 'items_timeline'],
-    'one feed': [{ links: { ids: [7], channel: '' } }, 'items_link_timeline'],
-    channel: [{ links: { ids: [], channel: 'c7' } }, 'items_link_timeline'],
+    'one feed': [{ linkIds: [7] }, 'items_link_timeline'],
+    channel: [{ channel: { name: 'c7' } }, 'items_link_timeline'],
+    unread: [{ read: false }, 'items_link_timeline'],
     'distinct URLs': [{ distinctUrls: true }, 'items_url'],
     'rare word': [search('rare'), 'items_search'],
     'absent word': [search('absent'), 'items_search'],
-    'absent word in a channel': [{ ...search('absent'), links: { ids: [], channel: 'c7' } }, 'items_search'],
-    'rare word in one feed': [{ ...search('rare'), links: { ids: [7], channel: '' } }, 'items_search'],
-    'common word in a channel': [{ ...search('common'), links: { ids: [], channel: 'c7' } }, 'items_timeline'],
+    'absent word in a channel': [{ ...search('absent'), channel: { name: 'c7' } }, 'items_search'],
+    'rare word in one feed': [{ ...search('rare'), linkIds: [7] }, 'items_search'],
+    'common word in a channel': [{ ...search('common'), channel: { name: 'c7' } }, 'items_timeline'],
     'frequent word': [search('frequent'), 'items_timeline'],
     'common word': [search('common'), 'items_timeline'],
   };
   for (const [scene, isArchive, maxAge] of [
     ['display age', 'false', undefined],
     ['all stored', 'false', Infinity],
-    ['a few archives', 'id % 100 = 7', undefined],
+    ['a few archives', 'feed_link_id % 100 = 7', undefined],
     ['only archives', 'true', undefined],
   ]) {
-    await db.execute(`update feed_links set archive = ${isArchive}`);
-    await db.execute('analyze feed_links');
+    await db.execute(`update subscriptions set archive = ${isArchive}`);
+    await db.execute('analyze subscriptions');
     for (const [shape, [request, index]] of Object.entries(shapes)) {
-      const plan = await explain(db, pageQuery({ ...firstPage, ...request, maxAge }, { displayMaxAge: DAY }));
+      const plan = await explain(db, pageQuery({ ...firstPage, ...request, maxAge }, { followsLargeShare: true }));
       const name = `${shape}, ${scene}`;
       expect.soft(plan.types, name).not.toContain('Seq Scan');
       expect.soft(plan.indexes, name).toContain(index);

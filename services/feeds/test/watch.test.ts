@@ -182,7 +182,8 @@ test('a client that stops reading holds back its own stream only, and misses not
   const quick = await watch(freshet);
   await feed.publish(['last']);
   await quick.until('last');
-  const contentReads = () => queries.mock.calls.filter(([text]) => /^select .*"content_html" from/.test(text)).length;
+  const contentReads = () =>
+    queries.mock.calls.filter(([text]) => /^select .*"items"."content_html"[, ]/s.test(text)).length;
   const readAhead = contentReads();
 
   expect((await slow.until('last')).items).toEqual([...range(150).map((i) => String(i + 1)), 'last']);

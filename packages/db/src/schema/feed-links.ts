@@ -1,19 +1,32 @@
 import { sql } from 'drizzle-orm';
-import { boolean, doublePrecision, index, integer, jsonb, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { boolean, doublePrecision, index, integer, jsonb, pgTable, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
 import { instant, int8 } from '../column-types.ts';
 import { accounts } from './accounts.ts';
+
+/** How a link is collected and kept. Null follows the server's setting; 0 is no limit. Durations are milliseconds. */
+export const collectionOverrides = () => ({
+  paused: boolean('paused'),
+  pollInterval: int8('poll_interval_ms'),
+  itemCutoff: int8('item_cutoff_ms'),
+  itemMaxCount: integer('item_max_count'),
+  displayMaxAge: int8('display_max_age_ms'),
+  retention: int8('retention_ms'),
+  fullText: boolean('full_text'),
+});
 
 /** Whoever writes a link's items locks its row first, and several links in id order, so writers never deadlock. */
 export const feedLinks = pgTable(
   'feed_links',
   {
     id: int8('id').primaryKey().generatedAlwaysAsIdentity(),
-    url: text('url').notNull().unique(),
-    /** The address before any move, so that importing an old list adds no second link. */
+    url: text('url').notNull(),
+    /** The only address by which another account joins, or a redirect could plant items in a popular feed. */
     firstUrl: text('first_url').notNull(),
     host: text('host').notNull(),
     /** The value of the Authorization header, for the origin of `url` only. */
     authorization: text('authorization'),
+    /** More headers for that origin, as a JSON object. */
+    requestHeaders: text('request_headers'),
     /** The encoding to read the feed in, whatever its labels say. */
     charset: text('charset'),
     /** Set on a private link, which no other account may join. */
@@ -27,26 +40,22 @@ export const feedLinks = pgTable(
     iconSoughtAt: instant('icon_sought_at'),
     createdAt: instant('created_at').notNull(),
 
-    // Overrides. Null follows `archive`, then the server's setting; 0 is no limit. Durations are milliseconds.
-    title: text('title'),
-    paused: boolean('paused'),
-    archive: boolean('archive'),
-    pollInterval: int8('poll_interval_ms'),
-    itemCutoff: int8('item_cutoff_ms'),
-    itemMaxCount: integer('item_max_count'),
-    displayMaxAge: int8('display_max_age_ms'),
-    retention: int8('retention_ms'),
-    fullText: boolean('full_text'),
+    // The most generous of its subscriptions' values.
+    ...collectionOverrides(),
 
     // Positions in the change log: the newest item ever pruned, and the last pruning itself.
     prunedThrough: int8('pruned_through').notNull().default(0),
     prunedAt: int8('pruned_at').notNull().default(0),
+    /** The position of the newest of its `item_removals` that has expired. */
+    forgottenThrough: int8('forgotten_through').notNull().default(0),
   },
   (link) => [
-    index('feed_links_first_url').on(link.firstUrl),
+    uniqueIndex('feed_links_shared').on(link.firstUrl).where(sql`${link.ownerAccountId} is null`),
+    index('feed_links_url').on(link.url),
+    index('feed_links_owner').on(link.ownerAccountId).where(sql`${link.ownerAccountId} is not null`),
+    index('feed_links_forgotten').on(link.forgottenThrough),
     index('feed_links_pruned_at').on(link.prunedAt),
     index('feed_links_own_interval').on(link.id).where(sql`${link.pollInterval} is not null`),
-    index('feed_links_own_display').on(link.id).where(sql`${link.archive} or ${link.displayMaxAge} is not null`),
   ],
 );
 
@@ -54,15 +63,6 @@ export const feedLinkId = () =>
   int8('feed_link_id')
     .notNull()
     .references(() => feedLinks.id, { onDelete: 'cascade' });
-
-export const feedLinkChannels = pgTable(
-  'feed_link_channels',
-  { channel: text('channel').notNull(), feedLinkId: feedLinkId() },
-  (row) => [
-    primaryKey({ columns: [row.channel, row.feedLinkId] }),
-    index('feed_link_channels_link').on(row.feedLinkId),
-  ],
-);
 
 /** Health, schedule and lease: the narrow row that every poll rewrites. */
 export const feedLinkAvailability = pgTable(

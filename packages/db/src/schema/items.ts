@@ -1,5 +1,5 @@
-import { sql } from 'drizzle-orm';
-import { boolean, index, integer, jsonb, pgTable, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { type Column, sql } from 'drizzle-orm';
+import { boolean, index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
 import { bytea, instant, int8, tsvector } from '../column-types.ts';
 import { feedLinkId } from './feed-links.ts';
 
@@ -57,10 +57,13 @@ export const items = pgTable(
     revision: integer('revision').notNull().default(1),
     /** What the feed gave, while `contentHtml` holds the page's article. Otherwise null. */
     feedContentHtml: text('feed_content_html'),
+    /** Pruned or deleted, and kept only for those who saved it. */
+    isRemoved: boolean('is_removed').notNull().default(false),
   },
   (item) => [
     index('items_timeline').on(item.time, item.id),
-    index('items_link_timeline').on(item.feedLinkId, item.time, item.id),
+    // With `isRemoved`, counting reads the index alone.
+    index('items_link_timeline').on(item.feedLinkId, item.time, item.id, item.isRemoved),
     index('items_url').on(item.urlKey, item.feedLinkId),
     index('items_guid').on(item.feedLinkId, item.guidKey),
     index('items_story').on(item.storyId, item.time, item.id).where(sql`${item.storyId} is not null`),
@@ -71,7 +74,7 @@ export const items = pgTable(
   ],
 );
 
-const itemId = () =>
+export const itemId = () =>
   int8('item_id')
     .notNull()
     .references(() => items.id, { onDelete: 'cascade' });
@@ -102,17 +105,6 @@ export const prunedItems = pgTable(
   (item) => [index('pruned_items_link').on(item.feedLinkId)],
 );
 
-/** The change log: for each stored item, its arrival and its latest update. Positions are in commit order. */
-export const itemChanges = pgTable(
-  'item_changes',
-  { position: int8('position').primaryKey(), itemId: itemId(), isNew: boolean('is_new').notNull() },
-  (change) => [uniqueIndex('item_changes_item').on(change.itemId, change.isNew)],
-);
-
-/** One row: the last position handed out. */
-export const changeLogHead = pgTable('change_log_head', {
-  only: boolean('only').primaryKey(),
-  position: int8('position').notNull(),
-});
-
 export type ItemRow = typeof items.$inferSelect;
+/** The columns of `items`, or of an alias of it. */
+export type ItemColumns = Record<keyof ItemRow, Column>;

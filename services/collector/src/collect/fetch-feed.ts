@@ -9,7 +9,7 @@ import { windowOf } from './window.ts';
 
 /** What a poll needs to know of a link, which may not be stored yet. */
 export interface LinkToPoll {
-  link: Address & Pick<FeedLinkRow, 'archive' | keyof Limits> & Partial<Pick<FeedLinkRow, 'charset'>>;
+  link: Address & Pick<FeedLinkRow, 'charset' | keyof Limits>;
   lastSuccessAt: Date | null;
   lastDocument: FeedDocumentRow | null;
 }
@@ -35,7 +35,7 @@ function readWith({ settings }: PollContext, { link }: LinkToPoll): string {
 }
 
 /** After the window, the charset or the parser changes, a 304 or an equal hash would hide what now reads otherwise. */
-function usableDocument(context: PollContext, target: LinkToPoll): FeedDocumentRow | undefined {
+export function usableDocument(context: PollContext, target: LinkToPoll): FeedDocumentRow | undefined {
   return target.lastDocument?.readWith === readWith(context, target) ? target.lastDocument : undefined;
 }
 
@@ -54,15 +54,24 @@ export function fetchFeed(
     headers: { accept: ACCEPT },
     validators: { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) },
     authorization: target.link.authorization,
+    requestHeaders: JSON.parse(target.link.requestHeaders ?? 'null'),
   });
 }
 
 /** Where a link belongs after this response's permanent redirects. Credentials do not leave their origin. */
-export function addressAfter(response: Fetched, { url, host, authorization }: Address): Address {
+export function addressAfter(response: Fetched, { url, host, authorization, requestHeaders }: Address): Address {
   const { href, hostname } = response.permanentUrl;
-  if (href.length > MAX_URL_LENGTH) return { url, host, authorization };
-  return { url: href, host: hostname, authorization: response.authorizationApplies ? authorization : null };
+  if (href.length > MAX_URL_LENGTH) return { url, host, authorization, requestHeaders };
+  const moved = { url: href, host: hostname, authorization: null, requestHeaders: null };
+  return response.authorizationApplies ? { ...moved, authorization, requestHeaders } : moved;
 }
+
+/** The same bytes under another charset are another document. */
+export const bodyHashOf = ({ headers, body }: Fetched): string =>
+  createHash('sha1')
+    .update(headers['content-type'] ?? '')
+    .update(body)
+    .digest('base64url');
 
 /** Judges a response by its body, whatever its validators say. Throws a FetchError when it is not a feed. */
 export async function readResponse(
@@ -81,11 +90,7 @@ export async function readResponse(
   const address = addressAfter(response, target.link);
   const success = { hadBody: true, freshFor, movedTo: address.url === target.link.url ? undefined : address };
   const { etag = null, 'last-modified': lastModified = null, 'content-type': contentType } = response.headers;
-  // The same bytes under another charset are another document.
-  const bodyHash = createHash('sha1')
-    .update(contentType ?? '')
-    .update(response.body)
-    .digest('base64url');
+  const bodyHash = bodyHashOf(response);
   if (bodyHash === last?.bodyHash) return { ...success, remembered: { ...last, etag, lastModified } };
 
   const limits = limitsOf(target.link, context.settings);

@@ -12,13 +12,13 @@ import {
 } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import { appendChanges } from '@freshet/items';
-import type { Address } from '@freshet/links';
 import { limitsOf } from '@freshet/links';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { PollContext } from './context.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import { descriptionAfter } from './link-description.ts';
+import { moveLink } from './move-link.ts';
 import { requestAfter } from './request-polls.ts';
 import { documentNotice, resultOf } from './result.ts';
 import { saveItems, type Written } from './save-items.ts';
@@ -63,13 +63,6 @@ async function describeLinks(tx: Transaction, successes: (Locked & { outcome: Su
     return description ? { id: link.id, ...description } : [];
   });
   if (rows.length > 0) await tx.execute(updateRows(feedLinks, feedLinks.id, rows));
-}
-
-/** Follows a permanent move. When another link has the address, both stay as they are and its id is returned. */
-async function moveLink(tx: Transaction, id: number, address: Address) {
-  const [twin] = await tx.select({ id: feedLinks.id }).from(feedLinks).where(eq(feedLinks.url, address.url));
-  if (!twin) await tx.update(feedLinks).set(address).where(eq(feedLinks.id, id));
-  return twin?.id;
 }
 
 /** Saves polls: items, validators, health and schedule together, or not at all. It must end the transaction. */

@@ -9,7 +9,7 @@ const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|
 export const withoutCredentials = (text: string): string =>
   text.replace(/^((?:\s*[a-z][a-z\d+.-]*:)*\/\/)?.*@/is, '$1');
 
-function parse(text: string, typed: string): Address {
+function parse(text: string, typed: string, requestHeaders: string | null): Address {
   const url = URL.parse(text);
   const isHostLike = /^\[|^localhost$|\./.test(url?.hostname ?? '') || SCHEME.test(typed) || url?.port;
   if (!url || !isHostLike) throw invalid(`url ${quote(withoutCredentials(typed))} is not a URL`);
@@ -18,18 +18,25 @@ function parse(text: string, typed: string): Address {
   url.username = url.password = url.hash = '';
   if (url.href.length > MAX_URL_LENGTH)
     throw invalid(`url has ${url.href.length} characters; the limit is ${MAX_URL_LENGTH}`);
-  return { url: url.href, host: url.hostname, authorization: username || password ? `Basic ${credentials}` : null };
+  return {
+    url: url.href,
+    host: url.hostname,
+    authorization: username || password ? `Basic ${credentials}` : null,
+    requestHeaders,
+  };
 }
 
 /** What someone may have meant by `typed`, in the order to try: https and then http, when it names neither. */
-export function addressesOf(typed: string): [Address, ...Address[]] {
+export function addressesOf(typed: string, requestHeaders: string | null = null): [Address, ...Address[]] {
   const trimmed = typed.trim();
   if (!trimmed) throw invalid('url is empty');
   const text = trimmed.replace(/^feed:(\/\/)?|^\/\//i, '');
   const [, withSlashes, bare] = text.match(SCHEME) ?? [];
   const scheme = (withSlashes ?? bare)?.toLowerCase();
-  if (scheme === 'http' || scheme === 'https') return [parse(text, trimmed)];
+  if (scheme === 'http' || scheme === 'https') return [parse(text, trimmed, requestHeaders)];
   if (scheme) throw invalid(`url must be http or https, not ${quote(scheme)}`);
   if (/^[/\\]/.test(text)) throw invalid(`url ${quote(withoutCredentials(trimmed))} is not a URL: it has no host`);
-  return [parse(`https://${text}`, trimmed), parse(`http://${text}`, trimmed)];
+  const https = parse(`https://${text}`, trimmed, requestHeaders);
+  // Whoever can break the https attempt must not thereby get a secret in the clear.
+  return https.authorization || requestHeaders ? [https] : [https, parse(`http://${text}`, trimmed, null)];
 }

@@ -1,38 +1,81 @@
 import { create } from '@bufbuild/protobuf';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
-import { feedLinkAvailability as availability, feedLinks, type Queryable } from '@freshet/db';
+import { all, feedLinkAvailability as availability, feedLinks, type Queryable, subscriptions } from '@freshet/db';
+import { countOnDisplay, feedLinkTitle } from '@freshet/items';
+import { isSelectedSubscription, type LinkSelection } from '@freshet/links';
 import { type FeedLink, FeedLinkSchema } from '@freshet/proto';
-import { eq, type SQL } from 'drizzle-orm';
-import { channelsOfLink } from './channels.ts';
+import { eq, gt, ne } from 'drizzle-orm';
+import type { CollectorOptions } from '../options.ts';
+import { channelsOfSubscription } from './channels.ts';
 import { overridesToWire } from './overrides.ts';
+
+type Context = Pick<CollectorOptions, 'clock' | 'settings' | 'signer'> & { db: Queryable };
+
+interface LinkPage {
+  isActive?: boolean;
+  failing?: boolean;
+  /** The `place` of the last link of the page before. */
+  after?: number;
+  limit: number;
+}
 
 const timestamp = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
 
-/** The one way from stored links to the wire, oldest first. */
-export async function loadFeedLinks(db: Queryable, where: SQL | undefined, limit: number): Promise<FeedLink[]> {
+/** The one way from stored subscriptions to the wire, oldest first. */
+export async function loadFeedLinks(context: Context, selection: LinkSelection, page: LinkPage) {
+  const { db, clock, signer } = context;
   const rows = await db
-    .select({ link: feedLinks, health: availability, channels: channelsOfLink })
-    .from(feedLinks)
-    .innerJoin(availability, eq(availability.feedLinkId, feedLinks.id))
-    .where(where)
-    .orderBy(feedLinks.id)
-    .limit(limit);
-  return rows.map(({ link, health, channels }) =>
-    create(FeedLinkSchema, {
+    .select({
+      own: subscriptions,
+      link: feedLinks,
+      health: availability,
+      title: feedLinkTitle,
+      channels: channelsOfSubscription,
+      unreadCount: countOnDisplay(context, 'unread'),
+    })
+    .from(subscriptions)
+    .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
+    .innerJoin(availability, eq(availability.feedLinkId, subscriptions.feedLinkId))
+    .where(
+      all(
+        isSelectedSubscription(selection),
+        page.after !== undefined && gt(subscriptions.id, page.after),
+        page.isActive !== undefined && eq(availability.isActive, page.isActive),
+        page.failing !== undefined && (page.failing ? ne : eq)(availability.lastError, ''),
+      ),
+    )
+    .orderBy(subscriptions.id)
+    .limit(page.limit);
+  return rows.map(({ own, link, health, title, channels, unreadCount }) => ({
+    place: own.id,
+    feedLink: create(FeedLinkSchema, {
       id: String(link.id),
       url: link.url,
-      title: link.title ?? link.feedTitle,
-      siteUrl: link.siteUrl,
+      title,
+      siteUrl: link.siteUrl || own.importedSiteUrl,
+      description: link.description,
+      language: link.language,
+      iconUrl: link.iconUrl,
+      iconProxyUrl: signer.proxyUrl(link.iconUrl),
+      isPrivate: link.ownerAccountId !== null,
       channels,
-      overrides: overridesToWire(link),
+      unreadCount,
+      overrides: overridesToWire(own, link),
       availability: {
         isActive: health.isActive,
         consecutiveFailures: health.consecutiveFailures,
         lastError: health.lastError,
+        notice: health.notice,
         lastCheckedAt: timestamp(health.lastCheckedAt),
         lastSuccessAt: timestamp(health.lastSuccessAt),
-        nextCheckAt: timestamp(health.nextCheckAt),
+        nextCheckAt: own.paused ? undefined : timestamp(health.nextCheckAt),
+        retryAt: +(health.retryAt ?? 0) > clock.now() ? timestamp(health.retryAt) : undefined,
       },
     }),
-  );
+  }));
+}
+
+export async function loadFeedLink(context: Context, accountId: number, id: number): Promise<FeedLink | undefined> {
+  const [row] = await loadFeedLinks(context, { accountId, linkIds: [id] }, { limit: 1 });
+  return row?.feedLink;
 }

@@ -1,7 +1,10 @@
 import { create } from '@bufbuild/protobuf';
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
+import type { Caller } from '@freshet/access';
 import { DAY, formatDuration, SECOND } from '@freshet/clock';
-import type { FeedLinkRow } from '@freshet/db';
+import type { FeedLinkRow, SubscriptionRow } from '@freshet/db';
+import { isKnownCharset } from '@freshet/fetch';
+import { readStoredQuery } from '@freshet/items';
 import { limitsOf } from '@freshet/links';
 import { type FeedLinkOverrides, FeedLinkOverridesSchema } from '@freshet/proto';
 import { checkText, durationOf, invalid, quote } from '@freshet/requests';
@@ -16,12 +19,32 @@ export const NO_OVERRIDES = {
   itemMaxCount: null,
   displayMaxAge: null,
   retention: null,
-} satisfies Partial<FeedLinkRow>;
+  fullText: null,
+  filter: null,
+  filterTsquery: null,
+} satisfies Partial<SubscriptionRow>;
 
-export type Overrides = Pick<FeedLinkRow, keyof typeof NO_OVERRIDES>;
+export type Overrides = Pick<SubscriptionRow, keyof typeof NO_OVERRIDES>;
 
-/** The columns that a request sets or clears. */
-export function readOverrides(given: FeedLinkOverrides | undefined, clear: string[] = []): Partial<Overrides> {
+/** What a request sets or clears. The charset is the link's, since it decides how the one copy is read. */
+export type GivenOverrides = Partial<Overrides & Pick<FeedLinkRow, 'charset'>>;
+
+/** How long a link rests between the polls that this caller causes. */
+export const restFor = (caller: Caller, settings: Settings): number =>
+  caller.isBounded ? settings.accountMinPollInterval : 0;
+
+function checkPollInterval(interval: number, shortest: number): void {
+  if (interval < SECOND || interval > 30 * DAY) {
+    throw invalid('poll_interval must be from 1 second to 30 days; to stop polling, set paused');
+  }
+  if (interval < shortest) throw invalid(`poll_interval must be at least ${formatDuration(shortest)} for this account`);
+}
+
+export function readOverrides(
+  given: FeedLinkOverrides | undefined,
+  rest: number,
+  clear: string[] = [],
+): GivenOverrides {
   const set = {
     title: given?.title?.trim(),
     paused: given?.paused,
@@ -31,23 +54,29 @@ export function readOverrides(given: FeedLinkOverrides | undefined, clear: strin
     itemMaxCount: given?.itemMaxCount,
     displayMaxAge: durationOf('display_max_age', given?.displayMaxAge),
     retention: durationOf('retention', given?.retention),
+    fullText: given?.fullText,
+    filter: given?.filter?.trim(),
+    charset: given?.charset?.trim(),
   };
   checkText('title', set.title ?? '', 1000);
-  if (set.pollInterval !== undefined && (set.pollInterval < SECOND || set.pollInterval > 30 * DAY)) {
-    throw invalid('poll_interval must be from 1 second to 30 days; to stop polling, set paused');
-  }
+  if (set.pollInterval !== undefined) checkPollInterval(set.pollInterval, rest);
   if ((set.itemMaxCount ?? 0) < 0) throw invalid('item_max_count must not be negative');
+  if (set.charset && !isKnownCharset(set.charset)) {
+    throw invalid(`charset ${quote(set.charset)} is not a known encoding; give one such as "shift_jis"`);
+  }
 
   const cleared = clear.map((name) => {
     const field = FeedLinkOverridesSchema.fields.find((it) => it.name === name || it.jsonName === name);
     if (!field) throw invalid(`clear_overrides names ${quote(name)}, which is not an override`);
     return [field.localName, null];
   });
-  // An empty title would only hide the feed's own.
+  // Empty text overrides nothing, so it clears.
   const assigned = Object.entries(set).flatMap(([name, value]) =>
     value === undefined ? [] : [[name, value === '' ? null : value]],
   );
-  return Object.fromEntries([...cleared, ...assigned]);
+  const overrides: GivenOverrides = Object.fromEntries([...cleared, ...assigned]);
+  if (overrides.filter !== undefined) overrides.filterTsquery = readStoredQuery('filter', overrides.filter ?? '');
+  return overrides;
 }
 
 /** Entries past the retention would be collected only to be pruned. */
@@ -58,16 +87,19 @@ export function checkLimits(overrides: Overrides, settings: Settings): void {
   throw invalid(`item_cutoff (${cutoff}) is longer than retention (${formatDuration(retention)}); change either`);
 }
 
-export function overridesToWire(link: Overrides): FeedLinkOverrides {
+export function overridesToWire(own: Overrides, { charset }: Pick<FeedLinkRow, 'charset'>): FeedLinkOverrides {
   const duration = (ms: number | null) => (ms === null ? undefined : durationFromMs(ms));
   return create(FeedLinkOverridesSchema, {
-    title: link.title ?? undefined,
-    paused: link.paused ?? undefined,
-    archive: link.archive ?? undefined,
-    pollInterval: duration(link.pollInterval),
-    itemCutoff: duration(link.itemCutoff),
-    itemMaxCount: link.itemMaxCount ?? undefined,
-    displayMaxAge: duration(link.displayMaxAge),
-    retention: duration(link.retention),
+    title: own.title ?? undefined,
+    paused: own.paused ?? undefined,
+    archive: own.archive ?? undefined,
+    pollInterval: duration(own.pollInterval),
+    itemCutoff: duration(own.itemCutoff),
+    itemMaxCount: own.itemMaxCount ?? undefined,
+    displayMaxAge: duration(own.displayMaxAge),
+    retention: duration(own.retention),
+    fullText: own.fullText ?? undefined,
+    filter: own.filter ?? undefined,
+    charset: charset ?? undefined,
   });
 }

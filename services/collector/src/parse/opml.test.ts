@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { NotOpmlError, parseOpml, writeOpml } from './opml.ts';
+import { NotOpmlError, parseOpml } from './opml.ts';
+import { writeOpml } from './write-opml.ts';
 
 const parse = (body) => parseOpml(Buffer.from(`<opml><body>${body}</body></opml>`)).outlines;
 const places = (body) => parse(body).map(({ url, channels }) => `${url} in ${channels}`);

@@ -1,11 +1,8 @@
 import { decodeDocument } from '@freshet/fetch/charset';
-import { escapeUTF8 } from 'entities';
-import { storable } from './fields.ts';
 import { type OutlineTag, outlineTags } from './opml-tags.ts';
 
-const MAX_FOLDER_DEPTH = 32;
+export const MAX_FOLDER_DEPTH = 32;
 const MAX_PATH_LENGTH = 1000;
-const NAMESPACE = 'urn:freshet:opml';
 
 /** The file cannot be read as OPML. The message names the cause. */
 export class NotOpmlError extends Error {
@@ -24,11 +21,18 @@ export interface Outline {
   overrides: string;
 }
 
+/** What a folder says of its channel, when that is a keyword channel. */
+export interface FolderRule {
+  channel: string;
+  query: string;
+  allLinks: boolean;
+}
+
 /**
  * Every feed in the file, once for each place in which it is listed, and a notice of what may be wrong or missing.
  * @throws {NotOpmlError}
  */
-export function parseOpml(bytes: Uint8Array): { outlines: Outline[]; notice: string } {
+export function parseOpml(bytes: Uint8Array): { outlines: Outline[]; rules: FolderRule[]; notice: string } {
   const { text, contradiction } = decodeDocument(bytes);
   if (!text.trim()) throw new NotOpmlError('the file is empty');
   if (!/<(opml|outline)[\s/>]/i.test(text)) throw new NotOpmlError('the file is not OPML: it has no <opml> element');
@@ -38,14 +42,15 @@ export function parseOpml(bytes: Uint8Array): { outlines: Outline[]; notice: str
       `The file was ${contradiction}, so names may be garbled. Save it as UTF-8, or state its charset in its XML declaration.`,
     isCutShort && 'The file was cut short; its whole outlines were read, and any after them are missing.',
   ];
-  return { outlines: outlinesOf(outlineTags(text)), notice: notices.filter(Boolean).join(' ') };
+  return { ...readTags(outlineTags(text)), notice: notices.filter(Boolean).join(' ') };
 }
 
-function outlinesOf(tags: OutlineTag[]): Outline[] {
+function readTags(tags: OutlineTag[]) {
   // Some exporters leave every feed's tag open. Then only the folders have end tags.
   const folderCount = tags.filter((tag) => tag.kind === 'start' && !feedUrlOf(tag)).length;
   const areFeedsClosed = tags.filter((tag) => tag.kind === 'end').length > folderCount;
   const outlines: Outline[] = [];
+  const rules: FolderRule[] = [];
   const paths: string[] = [];
   for (const [index, tag] of tags.entries()) {
     const path = paths.at(-1) ?? '';
@@ -53,12 +58,15 @@ function outlinesOf(tags: OutlineTag[]): Outline[] {
     // Some exporters give folders a feed's type too.
     const isChildless = tag.kind === 'empty' || tags[index + 1]?.kind === 'end';
     if (url || (hasFeedType(tag) && isChildless)) outlines.push(outlineOf(tag, url, path));
+    const query = tag.attributes.get('freshet:query') ?? '';
+    const allLinks = tag.attributes.get('freshet:alllinks') === 'true';
+    if (!url && (query || allLinks)) rules.push({ channel: subfolderPath(path, tag), query, allLinks });
     if (tag.kind === 'end') paths.pop();
     if (tag.kind !== 'start' || (url && !areFeedsClosed)) continue;
     paths.push(url ? path : subfolderPath(path, tag));
     if (paths.length > MAX_FOLDER_DEPTH) throw new NotOpmlError(`folders nest more than ${MAX_FOLDER_DEPTH} deep`);
   }
-  return outlines;
+  return { outlines, rules };
 }
 
 const hasFeedType = ({ attributes }: OutlineTag) => /^(rss|atom)$/i.test(attributes.get('type') ?? '');
@@ -81,41 +89,4 @@ function subfolderPath(parent: string, { attributes }: OutlineTag): string {
   const path = [parent, attributes.get('text') || attributes.get('title')].filter(Boolean).join('/');
   if (path.length > MAX_PATH_LENGTH) throw new NotOpmlError(`a folder's path is over ${MAX_PATH_LENGTH} characters`);
   return path;
-}
-
-/** OPML 2.0 with a folder for each channel, and each feed under every channel that it has. */
-export function writeOpml(outlines: Outline[]): string {
-  const folders = new Map<string, Outline[]>();
-  for (const outline of outlines) {
-    for (const channel of outline.channels) {
-      const feeds = folders.get(channel) ?? [];
-      feeds.push(outline);
-      folders.set(channel, feeds);
-    }
-  }
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    `<opml version="2.0" xmlns:freshet="${NAMESPACE}">`,
-    '  <head><title>Freshet subscriptions</title></head>',
-    '  <body>',
-    ...outlines.filter(({ channels }) => channels.length === 0).map((outline) => `    ${feedTag(outline)}`),
-    ...[...folders].flatMap(([channel, feeds]) => [
-      `    <outline text=${quoted(channel)} title=${quoted(channel)}>`,
-      ...feeds.map((outline) => `      ${feedTag(outline)}`),
-      '    </outline>',
-    ]),
-    '  </body>',
-    '</opml>\n',
-  ].join('\n');
-}
-
-function feedTag({ url, title, siteUrl, overrides }: Outline): string {
-  const optional = Object.entries({ title, xmlUrl: url, htmlUrl: siteUrl, 'freshet:overrides': overrides });
-  const attributes = optional.filter(([, value]) => value).map(([name, value]) => `${name}=${quoted(value)}`);
-  return `<outline type="rss" text=${quoted(title)} ${attributes.join(' ')}/>`;
-}
-
-/** Readers fold line ends and trim, so white space that matters is written as a reference. */
-function quoted(value: string): string {
-  return `"${escapeUTF8(storable(value)).replace(/[\t\n\r]|^\s|\s$/g, (space) => `&#${space.charCodeAt(0)};`)}"`;
 }

@@ -1,14 +1,17 @@
 import { create, fromJson, type JsonValue } from '@bufbuild/protobuf';
 import type { HandlerContext } from '@connectrpc/connect';
-import { SECOND } from '@freshet/clock';
+import { type Caller, callerOf } from '@freshet/access';
+import { formatDuration, SECOND } from '@freshet/clock';
 import { feedLinkAvailability as availability, feedLinks, isOneOf, timeParam } from '@freshet/db';
-import { readLinkSelection, selectedLinks } from '@freshet/links';
+import { readLinkSelection } from '@freshet/links';
 import { type CollectFeedsRequest, type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
 import { durationOf } from '@freshet/requests';
-import { and, eq, lte, sql } from 'drizzle-orm';
+import { and, eq, lte, not, sql } from 'drizzle-orm';
 import { isDeferred } from '../collect/claim.ts';
 import { MAX_URGENT_LINKS, requestPolls } from '../collect/request-polls.ts';
 import type { Context } from '../context.ts';
+import { isSelectedLink } from '../links/health.ts';
+import { restFor } from '../links/overrides.ts';
 
 // The call only marks links as requested, then watches them. Whichever copies have room do the polling, and
 // what is not done by the deadline needs no handing over. A poll that is already under way is joined, unless the
@@ -20,17 +23,31 @@ const ANSWER_TIME = 500;
 
 const ofItsLink = eq(feedLinks.id, availability.feedLinkId);
 
-async function requestLinks(context: Context, request: CollectFeedsRequest, now: number): Promise<number[]> {
-  const selection = await readLinkSelection(context.db, request);
+/** Gives the links that will be polled, and a result for each named link that this caller may not poll again yet. */
+async function requestLinks(context: Context, request: CollectFeedsRequest, caller: Caller, now: number) {
+  const selection = await readLinkSelection(context.db, caller, request);
   const recently = durationOf('unless_checked_within', request.unlessCheckedWithin);
-  const isForced = selection.ids.length > 0 && recently === undefined;
-  const wanted = and(
-    selectedLinks(selection),
-    isForced ? undefined : sql`${availability.isActive} and ${feedLinks.paused} is not true`,
-    recently ? sql`coalesce(${availability.lastCheckedAt} <= ${timeParam(now - recently)}, true)` : undefined,
-  );
-  const joins = recently === undefined ? 'unanswered' : 'any';
-  return requestPolls(context, { links: wanted, requestedAt: now, joins, isAwaited: true });
+  const rest = Math.max(recently ?? 0, restFor(caller, context.settings));
+  const isForced = selection.linkIds.length > 0 && recently === undefined;
+  const isWanted = isForced
+    ? isSelectedLink(selection)
+    : and(isSelectedLink(selection, sql`paused is not true`), eq(availability.isActive, true));
+  const hasRested = sql`coalesce(${availability.lastCheckedAt} <= ${timeParam(now - rest)}, true)`;
+  const links = and(isWanted, rest > 0 ? hasRested : undefined);
+  const joins = recently === undefined && !caller.isBounded ? 'unanswered' : 'any';
+  const ids = await requestPolls(context, { links, requestedAt: now, joins, isAwaited: true });
+  if (recently !== undefined || rest === 0) return { ids, resting: [] };
+
+  const rows = await context.db
+    .select({ id: availability.feedLinkId, error: availability.lastError })
+    .from(availability)
+    .where(and(isWanted, not(isOneOf(availability.feedLinkId, ids))));
+  const notice = `Checked less than ${formatDuration(rest)} ago, so it was not polled again.`;
+  const resting = rows.map(({ id, error }) => {
+    const status = error ? CollectStatus.FAILED : CollectStatus.NOT_MODIFIED;
+    return create(CollectResultSchema, { feedLinkId: String(id), status, error, notice });
+  });
+  return { ids, resting };
 }
 
 async function isAnyPending({ db, clock }: Context, ids: number[], requestedAt: Date): Promise<boolean> {
@@ -74,7 +91,7 @@ export async function collectFeeds(context: Context, request: CollectFeedsReques
   const { clock, polls, stopping } = context;
   const requestedAt = new Date(clock.now());
   const deadline = +requestedAt + Math.min(MAX_WAIT, (call.timeoutMs() ?? Infinity) - ANSWER_TIME);
-  const ids = await requestLinks(context, request, +requestedAt);
+  const { ids, resting } = await requestLinks(context, request, callerOf(call), +requestedAt);
   polls.wake();
 
   // The more links there are, the more it costs to look.
@@ -85,7 +102,7 @@ export async function collectFeeds(context: Context, request: CollectFeedsReques
     if (!(await isAnyPending(context, ids, requestedAt))) break;
   }
 
-  const results = await loadResults(context, ids, requestedAt);
+  const results = [...(await loadResults(context, ids, requestedAt)), ...resting];
   const count = (status: CollectStatus) => results.filter((result) => result.status === status).length;
   const failed = count(CollectStatus.FAILED);
   const queued = count(CollectStatus.QUEUED);

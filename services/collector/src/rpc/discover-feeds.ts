@@ -1,10 +1,11 @@
+import type { Caller } from '@freshet/access';
 import type { DiscoverFeedsRequest } from '@freshet/proto';
 import type { Context } from '../context.ts';
 import { addressesOf } from '../links/address.ts';
-import { advertisedIn, fetchFirstReachable } from '../links/find-feed.ts';
+import { advertisedIn } from '../links/find-feed.ts';
 
-export async function discoverFeeds(context: Context, request: DiscoverFeedsRequest) {
-  const { response } = await fetchFirstReachable(context, addressesOf(request.url));
+export async function discoverFeeds(context: Context, request: DiscoverFeedsRequest, caller: Caller) {
+  const { response } = await context.fetchAddress(caller, addressesOf(request.url));
   const contentType = response.headers['content-type'];
   const feed = await context.parser.parse('feed', {
     bytes: response.body,

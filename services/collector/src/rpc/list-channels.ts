@@ -1,9 +1,8 @@
-import { feedLinkChannels, feedLinks, items } from '@freshet/db';
-import { cutoffOf } from '@freshet/links';
+import type { Caller } from '@freshet/access';
 import type { ListChannelsRequest } from '@freshet/proto';
 import { invalid, MAX_PAGE_SIZE, pageSizeOf } from '@freshet/requests';
-import { count, eq, sql } from 'drizzle-orm';
 import type { Context } from '../context.ts';
+import { channelNamesAfter, loadChannels } from '../links/list-channels.ts';
 
 const tokenAfter = (name: string) => Buffer.from(`channels,${name}`).toString('base64url');
 
@@ -13,26 +12,10 @@ function nameIn(token: string): string {
   return name;
 }
 
-export async function listChannels({ db, clock, settings }: Context, request: ListChannelsRequest) {
+export async function listChannels(context: Context, request: ListChannelsRequest, { accountId }: Caller) {
   const size = pageSizeOf(request.pageSize, MAX_PAGE_SIZE);
-  // By code point, so that the order is the same whatever the database's locale.
-  const sortKey = sql`${feedLinkChannels.channel} collate "C"`;
-  const onDisplay = sql`(
-    select count(*) from ${items}
-    where ${items.feedLinkId} = ${feedLinks.id} and ${items.time} > ${cutoffOf('displayMaxAge', settings, clock.now())})`;
-  const rows = await db
-    .select({
-      name: feedLinkChannels.channel,
-      feedLinkCount: count(),
-      itemCount: sql`sum(${onDisplay})`.mapWith(Number),
-    })
-    .from(feedLinkChannels)
-    .innerJoin(feedLinks, eq(feedLinks.id, feedLinkChannels.feedLinkId))
-    .where(request.pageToken ? sql`${sortKey} > ${nameIn(request.pageToken)}` : undefined)
-    .groupBy(feedLinkChannels.channel)
-    .orderBy(sortKey)
-    .limit(size + 1);
-  const channels = rows.slice(0, size);
+  const names = await channelNamesAfter(context, accountId, request.pageToken && nameIn(request.pageToken), size + 1);
+  const channels = await loadChannels(context, accountId, names.slice(0, size));
   const last = channels.at(-1);
-  return { channels, nextPageToken: last && rows.length > size ? tokenAfter(last.name) : '' };
+  return { channels, nextPageToken: last && names.length > size ? tokenAfter(last.name) : '' };
 }

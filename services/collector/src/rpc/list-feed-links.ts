@@ -1,32 +1,28 @@
-import type { HandlerContext } from '@connectrpc/connect';
-import { callerOf } from '@freshet/access';
-import { feedLinkAvailability as availability, feedLinks } from '@freshet/db';
-import { readLinkSelection, selectedLinks } from '@freshet/links';
+import type { Caller } from '@freshet/access';
+import { readLinkSelection } from '@freshet/links';
 import type { FeedLink, ListFeedLinksRequest } from '@freshet/proto';
 import { pageSizeOf, tokenFormat } from '@freshet/requests';
-import { and, eq, gt, ne } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 import { loadFeedLinks } from '../links/feed-link.ts';
 
-const pageToken = tokenFormat('links', 'page_token', ['id']);
+const pageToken = tokenFormat('links', 'page_token', ['place']);
 
 /** A private feed's URL is a secret, and its site's URL and errors can give it away. */
 function forReader(link: FeedLink): FeedLink {
-  return { ...link, url: '', siteUrl: '', availability: link.availability && { ...link.availability, lastError: '' } };
+  const availability = link.availability && { ...link.availability, lastError: '' };
+  return { ...link, url: '', siteUrl: '', iconUrl: '', availability };
 }
 
-export async function listFeedLinks({ db }: Context, request: ListFeedLinksRequest, call: HandlerContext) {
+export async function listFeedLinks(context: Context, request: ListFeedLinksRequest, caller: Caller) {
+  const { isActive, failing } = request;
   const size = pageSizeOf(request.pageSize, 50);
-  const where = and(
-    request.pageToken ? gt(feedLinks.id, pageToken.read(request.pageToken).id) : undefined,
-    selectedLinks(await readLinkSelection(db, request)),
-    request.isActive === undefined ? undefined : eq(availability.isActive, request.isActive),
-    request.failing === undefined ? undefined : (request.failing ? ne : eq)(availability.lastError, ''),
-  );
-  const links = await loadFeedLinks(db, where, size + 1);
-  const page = links.slice(0, size);
+  const after = request.pageToken ? pageToken.read(request.pageToken).place : undefined;
+  const selection = await readLinkSelection(context.db, caller, request);
+  const rows = await loadFeedLinks(context, selection, { isActive, failing, after, limit: size + 1 });
+  const page = rows.slice(0, size);
+  const last = page.at(-1);
   return {
-    feedLinks: callerOf(call).role === 'admin' ? page : page.map(forReader),
-    nextPageToken: links.length > size ? pageToken.write({ id: Number(page.at(-1)?.id) }) : '',
+    feedLinks: page.map(({ feedLink }) => (caller.role === 'reader' ? forReader(feedLink) : feedLink)),
+    nextPageToken: last && rows.length > size ? pageToken.write(last) : '',
   };
 }

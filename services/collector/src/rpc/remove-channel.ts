@@ -1,12 +1,12 @@
-import { feedLinkChannels } from '@freshet/db';
+import type { Caller } from '@freshet/access';
 import type { RemoveChannelRequest } from '@freshet/proto';
-import { eq } from 'drizzle-orm';
 import type { Context } from '../context.ts';
-import { readChannel, unknownChannel } from '../links/channels.ts';
+import { editAccount } from '../links/account-edit.ts';
+import { deleteChannel } from '../links/channel-rules.ts';
+import { readChannel } from '../links/channels.ts';
 
-export async function removeChannel({ db }: Context, request: RemoveChannelRequest) {
+export async function removeChannel(context: Context, request: RemoveChannelRequest, caller: Caller) {
   const name = readChannel('channel', request.channel);
-  const { count } = await db.delete(feedLinkChannels).where(eq(feedLinkChannels.channel, name));
-  if (count === 0) throw unknownChannel(name);
-  return { feedLinkCount: count };
+  const { linkIds } = await editAccount(context, caller, (edit) => deleteChannel(edit, name));
+  return { feedLinkCount: linkIds.length };
 }

@@ -1,12 +1,13 @@
-import { feedLinks } from '@freshet/db';
-import { unknownFeedLink } from '@freshet/links';
+import type { Caller } from '@freshet/access';
 import type { RemoveFeedLinkRequest } from '@freshet/proto';
-import { idOf } from '@freshet/requests';
-import { eq } from 'drizzle-orm';
 import type { Context } from '../context.ts';
+import { editAccount } from '../links/account-edit.ts';
+import { lockFollowed, unsubscribe } from '../links/subscriptions.ts';
 
-export async function removeFeedLink({ db }: Context, { feedLinkId }: RemoveFeedLinkRequest) {
-  const { count } = await db.delete(feedLinks).where(eq(feedLinks.id, idOf(feedLinkId)));
-  if (count === 0) throw unknownFeedLink(feedLinkId);
+export async function removeFeedLink(context: Context, { feedLinkId }: RemoveFeedLinkRequest, caller: Caller) {
+  await editAccount(context, caller, async (edit) => {
+    const { subscription } = await lockFollowed(edit, feedLinkId);
+    await unsubscribe(edit, subscription);
+  });
   return {};
 }

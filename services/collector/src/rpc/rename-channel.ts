@@ -1,19 +1,12 @@
-import { feedLinkChannels } from '@freshet/db';
+import type { Caller } from '@freshet/access';
 import type { RenameChannelRequest } from '@freshet/proto';
-import { eq } from 'drizzle-orm';
 import type { Context } from '../context.ts';
-import { joinChannels, readChannel, unknownChannel } from '../links/channels.ts';
+import { editAccount } from '../links/account-edit.ts';
+import { moveChannel } from '../links/channel-rules.ts';
+import { readChannel } from '../links/channels.ts';
 
-export function renameChannel({ db }: Context, request: RenameChannelRequest) {
+export async function renameChannel(context: Context, request: RenameChannelRequest, caller: Caller) {
   const oldName = readChannel('channel', request.channel);
-  const channels = [readChannel('new_name', request.newName)];
-  return db.transaction(async (tx) => {
-    const members = await tx.delete(feedLinkChannels).where(eq(feedLinkChannels.channel, oldName)).returning();
-    if (members.length === 0) throw unknownChannel(oldName);
-    await joinChannels(
-      tx,
-      members.map((member) => ({ id: member.feedLinkId, channels })),
-    );
-    return { feedLinkCount: members.length };
-  });
+  const newName = readChannel('new_name', request.newName);
+  return { feedLinkCount: await editAccount(context, caller, (edit) => moveChannel(edit, oldName, newName)) };
 }

@@ -1,4 +1,5 @@
-import { Code, ConnectError, type ConnectRouter } from '@connectrpc/connect';
+import { Code, ConnectError, type ConnectRouter, type HandlerContext } from '@connectrpc/connect';
+import { type Caller, callerOf } from '@freshet/access';
 import { FetchError } from '@freshet/fetch';
 import { CollectorService } from '@freshet/proto';
 import type { Context } from '../context.ts';
@@ -9,46 +10,64 @@ import { exportOpml } from './export-opml.ts';
 import { importOpml } from './import-opml.ts';
 import { listChannels } from './list-channels.ts';
 import { listFeedLinks } from './list-feed-links.ts';
+import { previewFeed } from './preview-feed.ts';
 import { removeChannel } from './remove-channel.ts';
 import { removeFeedLink } from './remove-feed-link.ts';
 import { renameChannel } from './rename-channel.ts';
 import { restoreFeedLinks } from './restore-feed-links.ts';
+import { updateChannel } from './update-channel.ts';
 import { updateFeedLink } from './update-feed-link.ts';
+
+type Rpc<Request, Response> = (context: Context, request: Request, caller: Caller) => Promise<Response>;
 
 /** Calls that each hold a whole document in memory. */
 const MAX_FETCHING_CALLS = 128;
+/** A slow publisher holds a call for seconds, so one key or JWT must not be able to take them all. */
+const MAX_FETCHING_CALLS_OF_ACCOUNT = 16;
 
 export function addRoutes(router: ConnectRouter, context: Context): void {
-  let fetchingCalls = 0;
-  async function fetching<T>(call: () => Promise<T>): Promise<T> {
-    if (fetchingCalls >= MAX_FETCHING_CALLS) {
-      throw new ConnectError(
-        `${MAX_FETCHING_CALLS} feeds are already being added; ImportOpml adds many at once`,
-        Code.ResourceExhausted,
-      );
-    }
-    fetchingCalls++;
-    try {
-      return await call();
-    } catch (error) {
-      throw error instanceof FetchError ? error.toConnectError('could not get a feed from url') : error;
-    } finally {
-      fetchingCalls--;
-    }
-  }
+  const asCaller =
+    <Request, Response>(rpc: Rpc<Request, Response>) =>
+    (request: Request, call: HandlerContext) =>
+      rpc(context, request, callerOf(call));
+
+  const fetchingCalls = new Set<{ accountId: number }>();
+  /** For RPCs that ask a publisher when they are given a URL. */
+  const fetching = <Request extends { url: string }, Response>(rpc: Rpc<Request, Response>) =>
+    asCaller(async (_context, request: Request, caller) => {
+      const { accountId, isBounded } = caller;
+      const ownCount = [...fetchingCalls].filter((other) => other.accountId === accountId).length;
+      const isFull =
+        fetchingCalls.size >= MAX_FETCHING_CALLS || (isBounded && ownCount >= MAX_FETCHING_CALLS_OF_ACCOUNT);
+      if (request.url && isFull) {
+        const message = 'too many feeds are already being added; ImportOpml adds many at once';
+        throw new ConnectError(message, Code.ResourceExhausted);
+      }
+      const call = { accountId };
+      if (request.url) fetchingCalls.add(call);
+      try {
+        return await rpc(context, request, caller);
+      } catch (error) {
+        throw error instanceof FetchError ? error.toConnectError('could not get a feed from url') : error;
+      } finally {
+        fetchingCalls.delete(call);
+      }
+    });
 
   router.service(CollectorService, {
-    addFeedLink: (request) => fetching(() => addFeedLink(context, request)),
-    discoverFeeds: (request) => fetching(() => discoverFeeds(context, request)),
+    addFeedLink: fetching(addFeedLink),
+    previewFeed: fetching(previewFeed),
+    discoverFeeds: fetching(discoverFeeds),
+    updateFeedLink: fetching(updateFeedLink),
     collectFeeds: (request, call) => collectFeeds(context, request, call),
-    listFeedLinks: (request, call) => listFeedLinks(context, request, call),
-    updateFeedLink: (request) => updateFeedLink(context, request),
-    removeFeedLink: (request) => removeFeedLink(context, request),
-    restoreFeedLinks: (request) => restoreFeedLinks(context, request),
-    importOpml: (request) => importOpml(context, request),
-    exportOpml: () => exportOpml(context),
-    listChannels: (request) => listChannels(context, request),
-    renameChannel: (request) => renameChannel(context, request),
-    removeChannel: (request) => removeChannel(context, request),
+    listFeedLinks: asCaller(listFeedLinks),
+    removeFeedLink: asCaller(removeFeedLink),
+    restoreFeedLinks: asCaller(restoreFeedLinks),
+    importOpml: asCaller(importOpml),
+    exportOpml: asCaller(exportOpml),
+    listChannels: asCaller(listChannels),
+    updateChannel: asCaller(updateChannel),
+    renameChannel: asCaller(renameChannel),
+    removeChannel: asCaller(removeChannel),
   });
 }

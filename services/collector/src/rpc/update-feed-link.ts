@@ -1,46 +1,51 @@
-import { feedLinkAvailability as availability, feedLinkChannels, feedLinks, timeParam } from '@freshet/db';
-import { unknownFeedLink } from '@freshet/links';
+import type { Caller } from '@freshet/access';
 import type { UpdateFeedLinkRequest } from '@freshet/proto';
-import { idOf } from '@freshet/requests';
-import { and, eq, inArray, sql } from 'drizzle-orm';
+import { savePolls } from '../collect/save.ts';
 import type { Context } from '../context.ts';
-import { joinChannels, readChannels } from '../links/channels.ts';
-import { loadFeedLinks } from '../links/feed-link.ts';
-import { checkLimits, type Overrides, readOverrides } from '../links/overrides.ts';
+import { editAccount } from '../links/account-edit.ts';
+import { changeSource } from '../links/change-source.ts';
+import { joinChannels, leaveChannels, readChannels } from '../links/channels.ts';
+import { loadFeedLink } from '../links/feed-link.ts';
+import { findFeed } from '../links/find-feed.ts';
+import { type GivenOverrides, readOverrides, restFor } from '../links/overrides.ts';
+import { readRequestHeaders } from '../links/request-headers.ts';
+import { findFollowedById } from '../links/stored-links.ts';
+import { lockFollowed, overrideSubscription } from '../links/subscriptions.ts';
 
-/** A paused link has no next check, a resumed one is due at once, and a shorter interval brings the next check forward. */
-function nextCheckAfter(before: Overrides, after: Overrides, serverInterval: number, now: number) {
-  if (after.paused) return null;
-  const interval = after.pollInterval ?? serverInterval;
-  const current = sql`coalesce(${availability.nextCheckAt}, ${timeParam(now)})`;
-  const hasNewInterval = after.pollInterval !== before.pollInterval && interval !== Infinity;
-  return sql`greatest(${availability.retryAt}, ${hasNewInterval ? sql`least(${current}, ${timeParam(now + interval)})` : current})`;
+/** The feed at the request's new address, which is read before anything changes. */
+async function findNewFeed(
+  context: Context,
+  request: UpdateFeedLinkRequest,
+  caller: Caller,
+  overrides: GivenOverrides,
+) {
+  const followed = await findFollowedById(context.db, caller.accountId, request.feedLinkId);
+  const link = request.clearRequestHeaders ? { ...followed.link, requestHeaders: null } : followed.link;
+  const requestHeaders = readRequestHeaders(request.requestHeaders);
+  return findFeed(context, { caller, url: request.url, requestHeaders, overrides, replacing: { ...followed, link } });
 }
 
-export async function updateFeedLink({ db, clock, settings, polls }: Context, request: UpdateFeedLinkRequest) {
-  const id = idOf(request.feedLinkId);
-  const given = readOverrides(request.overrides, request.clearOverrides);
+export async function updateFeedLink(context: Context, request: UpdateFeedLinkRequest, caller: Caller) {
+  const overrides = readOverrides(request.overrides, restFor(caller, context.settings), request.clearOverrides);
   const joining = readChannels('add_channels', request.addChannels);
   const leaving = readChannels('remove_channels', request.removeChannels);
+  const givenHeaders = readRequestHeaders(request.requestHeaders);
+  const feed = request.url ? await findNewFeed(context, request, caller, overrides) : undefined;
 
-  const [feedLink] = await db.transaction(async (tx) => {
-    const [before] = await tx.select().from(feedLinks).where(eq(feedLinks.id, id)).for('no key update');
-    if (!before) throw unknownFeedLink(request.feedLinkId);
-    if (Object.keys(given).length > 0) {
-      const after = { ...before, ...given };
-      checkLimits(after, settings);
-      await tx.update(feedLinks).set(given).where(eq(feedLinks.id, id));
-      await tx
-        .update(availability)
-        .set({ nextCheckAt: nextCheckAfter(before, after, settings.pollInterval, clock.now()) })
-        .where(eq(availability.feedLinkId, id));
-    }
-    await tx
-      .delete(feedLinkChannels)
-      .where(and(eq(feedLinkChannels.feedLinkId, id), inArray(feedLinkChannels.channel, leaving)));
-    await joinChannels(tx, [{ id, channels: joining }]);
-    return loadFeedLinks(tx, eq(feedLinks.id, id), 1);
+  const { linkId, polled } = await editAccount(context, caller, async (edit) => {
+    const { link, subscription } = await lockFollowed(edit, request.feedLinkId);
+    const { charset = link.charset, ...given } = overrides;
+    await overrideSubscription(edit, subscription, given);
+    await leaveChannels(edit, link.id, leaving);
+    await joinChannels(edit, [{ feedLinkId: link.id, channels: joining, isNew: false }]);
+
+    const requestHeaders = givenHeaders ?? (request.clearRequestHeaders ? null : link.requestHeaders);
+    const source = feed?.source ?? { ...link, charset, requestHeaders };
+    const linkId = await changeSource(edit, { link, subscription: { ...subscription, ...given } }, source);
+    const [polled] = feed?.outcome ? await savePolls(context, edit.tx, [{ linkId, outcome: feed.outcome }]) : [];
+    return { linkId, polled };
   });
-  polls.wake();
-  return { feedLink };
+  if (polled) context.onSaved(polled);
+  context.polls.wake();
+  return { feedLink: await loadFeedLink(context, caller.accountId, linkId) };
 }

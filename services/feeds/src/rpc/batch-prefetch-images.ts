@@ -1,6 +1,7 @@
 import type { HandlerContext } from '@connectrpc/connect';
+import { callerOf } from '@freshet/access';
 import { SECOND, within } from '@freshet/clock';
-import { isOneOf, items } from '@freshet/db';
+import { findItems } from '@freshet/items';
 import { type BatchPrefetchImagesRequest, ImageStatus } from '@freshet/proto';
 import { checkCount, idOf } from '@freshet/requests';
 import type { Context } from '../context.ts';
@@ -16,13 +17,7 @@ export async function batchPrefetchImages(
 ) {
   const { db, clock, signer, prefetcher } = context;
   checkCount('item_ids', itemIds, MAX_IDS);
-  const { id, feedLinkId, url, fetchedAt, ogImageUrl, description } = items;
-  const jobs = prefetcher(
-    await db
-      .select({ id, feedLinkId, url, fetchedAt, ogImageUrl, description })
-      .from(items)
-      .where(isOneOf(id, itemIds.map(idOf))),
-  );
+  const jobs = prefetcher(await findItems(db, callerOf(call).accountId, itemIds.map(idOf)));
   const wait = Math.min(MAX_WAIT, (call.timeoutMs() ?? Infinity) / 2);
   await within(clock, wait, Promise.all([...jobs.values()].map((job) => job.done)));
 

@@ -4,26 +4,12 @@ import { callerOf } from '@freshet/access';
 import { items } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import { rewriteImages } from '@freshet/html';
-import { fillItems } from '@freshet/items';
-import { urlKeyOf } from '@freshet/items/keys';
+import { fillItems, findItems, findItemsOfPage, type FoundItem as Item } from '@freshet/items';
 import type { Article } from '@freshet/pages';
 import { ArticleSource, type FetchArticleContentRequest } from '@freshet/proto';
 import { checkText, idOf, invalid, quote } from '@freshet/requests';
-import { and, eq, type SQL, sql } from 'drizzle-orm';
+import { eq } from 'drizzle-orm';
 import type { Context } from '../context.ts';
-
-type Item = Awaited<ReturnType<typeof findItems>>[number];
-
-function findItems({ db }: Context, where: SQL | undefined) {
-  const { id, feedLinkId, url, title, author, publishedAt, ogImageUrl } = items;
-  const fullestFirst = sql`octet_length(${items.contentHtml}) desc`;
-  return db
-    .select({ id, feedLinkId, url, title, author, publishedAt, ogImageUrl })
-    .from(items)
-    .where(where)
-    .orderBy(fullestFirst, id)
-    .limit(100);
-}
 
 /** The page's own article. Its picture goes to those of the page's items that have none. */
 async function fromPage(context: Context, address: string, force: boolean, itemsOfPage: Item[]): Promise<Article> {
@@ -81,8 +67,12 @@ async function readArticle(context: Context, url: string, force: boolean, itemsO
   return answer(context, page, item);
 }
 
-async function articleOfItem(context: Context, { itemId, forceRefresh }: FetchArticleContentRequest) {
-  const [item] = await findItems(context, eq(items.id, idOf(itemId)));
+async function articleOfItem(
+  context: Context,
+  { itemId, forceRefresh }: FetchArticleContentRequest,
+  call: HandlerContext,
+) {
+  const [item] = await findItems(context.db, callerOf(call).accountId, [idOf(itemId)]);
   if (!item) throw new ConnectError(`no item has the id ${quote(itemId)}`, Code.NotFound);
   return readArticle(context, item.url, forceRefresh, [item]);
 }
@@ -93,9 +83,12 @@ async function articleAtUrl(context: Context, request: FetchArticleContentReques
   const url = URL.parse(text);
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
     throw invalid('url must be an absolute http or https URL');
-  const itemsOfPage = await findItems(context, and(eq(items.urlKey, urlKeyOf(url.href)), eq(items.url, url.href)));
+  const itemsOfPage = await findItemsOfPage(context.db, callerOf(call).accountId, url.href);
   if (itemsOfPage.length === 0 && callerOf(call).role !== 'admin') {
-    throw new ConnectError('the read token may fetch only the pages of stored items', Code.PermissionDenied);
+    throw new ConnectError(
+      "only the admin may fetch a page that is not one of the account's stored items",
+      Code.PermissionDenied,
+    );
   }
   return readArticle(context, url.href, request.forceRefresh, itemsOfPage);
 }
@@ -103,7 +96,7 @@ async function articleAtUrl(context: Context, request: FetchArticleContentReques
 export async function fetchArticleContent(context: Context, request: FetchArticleContentRequest, call: HandlerContext) {
   if (Boolean(request.itemId) === Boolean(request.url)) throw invalid('give exactly one of item_id and url');
   try {
-    return await (request.itemId ? articleOfItem(context, request) : articleAtUrl(context, request, call));
+    return await (request.itemId ? articleOfItem(context, request, call) : articleAtUrl(context, request, call));
   } catch (error) {
     throw error instanceof FetchError ? error.toConnectError('could not get the page') : error;
   }

@@ -1,0 +1,65 @@
+import { boolean, index, pgTable, text, uniqueIndex } from 'drizzle-orm/pg-core';
+import { instant, int8 } from '../column-types.ts';
+import { accountId } from './accounts.ts';
+import { feedLinkId } from './feed-links.ts';
+import { itemId } from './items.ts';
+
+// The change log is three tables that share one series of positions, which are handed out in commit order.
+
+/** For each stored item: its arrival, its latest edit, and the latest update that left its words alone. */
+export const itemChanges = pgTable(
+  'item_changes',
+  {
+    position: int8('position').primaryKey(),
+    itemId: itemId(),
+    isNew: boolean('is_new').notNull(),
+    keepsWords: boolean('keeps_words').notNull().default(false),
+  },
+  (change) => [uniqueIndex('item_changes_item').on(change.itemId, change.isNew, change.keepsWords)],
+);
+
+/** Items that were pruned or deleted lately. */
+export const itemRemovals = pgTable(
+  'item_removals',
+  {
+    position: int8('position').primaryKey(),
+    itemId: int8('item_id').notNull(),
+    feedLinkId: feedLinkId(),
+    loggedAt: instant('logged_at').notNull(),
+  },
+  (removal) => [index('item_removals_link').on(removal.feedLinkId)],
+);
+
+/** What lately changed for one account alone. One row may stand for all of a link's items. */
+export const accountChanges = pgTable(
+  'account_changes',
+  {
+    position: int8('position').primaryKey(),
+    accountId: accountId(),
+    /**
+     * `subscribed` and `entered` bring the link's items in, `reset` drops them and brings back those that are
+     * still selected, `marked_read` marks them all, and `state` is about `itemId` alone.
+     */
+    kind: text('kind', { enum: ['subscribed', 'entered', 'reset', 'marked_read', 'state'] }).notNull(),
+    feedLinkId: int8('feed_link_id').notNull(),
+    itemId: int8('item_id'),
+    /** Set when only those who follow this channel are concerned. */
+    channel: text('channel'),
+    loggedAt: instant('logged_at').notNull(),
+  },
+  (change) => [index('account_changes_account').on(change.accountId, change.position)],
+);
+
+/** One row: the last position handed out. */
+export const changeLogHead = pgTable('change_log_head', {
+  only: boolean('only').primaryKey(),
+  position: int8('position').notNull(),
+});
+
+/** Positions that a restored backup skipped. A cursor between the two comes from a history that was lost. */
+export const changeLogGaps = pgTable('change_log_gaps', {
+  after: int8('after').notNull(),
+  before: int8('before').primaryKey(),
+});
+
+export type AccountChangeRow = typeof accountChanges.$inferSelect;

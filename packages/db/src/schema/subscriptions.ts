@@ -1,0 +1,95 @@
+import { sql } from 'drizzle-orm';
+import { boolean, customType, foreignKey, index, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { instant, int8 } from '../column-types.ts';
+import { accountId } from './accounts.ts';
+import { collectionOverrides, feedLinkId } from './feed-links.ts';
+import { itemId } from './items.ts';
+
+const tsquery = customType<{ data: string }>({ dataType: () => 'tsquery' });
+
+/** Ties an account to a feed link. */
+export const subscriptions = pgTable(
+  'subscriptions',
+  {
+    /** Only orders an account's list. */
+    id: int8('id').generatedByDefaultAsIdentity(),
+    accountId: accountId(),
+    feedLinkId: feedLinkId(),
+    /** The address as it was given, so that importing an old list adds no second subscription. */
+    addedUrl: text('added_url').notNull(),
+    // What an imported list said of the feed. It stands in until the feed speaks, for this account alone.
+    importedTitle: text('imported_title').notNull().default(''),
+    importedSiteUrl: text('imported_site_url').notNull().default(''),
+
+    // Overrides. An unset limit follows `archive` before the server's setting.
+    title: text('title'),
+    archive: boolean('archive'),
+    ...collectionOverrides(),
+    filter: text('filter'),
+    filterTsquery: tsquery('filter_tsquery'),
+
+    /** The link's items up to this id are read, unless `item_states` says otherwise. Within a link, ids only grow. */
+    readThrough: int8('read_through').notNull().default(0),
+    /** The position in the change log at which the link's stored items were handed to the account. */
+    since: int8('since').notNull().default(0),
+  },
+  (row) => [
+    primaryKey({ columns: [row.accountId, row.feedLinkId] }),
+    index('subscriptions_order').on(row.accountId, row.id),
+    index('subscriptions_link').on(row.feedLinkId),
+    index('subscriptions_own_display').on(row.accountId).where(sql`${row.archive} or ${row.displayMaxAge} is not null`),
+  ],
+);
+
+export const channelLinks = pgTable(
+  'channel_links',
+  {
+    accountId: int8('account_id').notNull(),
+    channel: text('channel').notNull(),
+    feedLinkId: int8('feed_link_id').notNull(),
+  },
+  (row) => [
+    primaryKey({ columns: [row.accountId, row.channel, row.feedLinkId] }),
+    index('channel_links_subscription').on(row.accountId, row.feedLinkId),
+    foreignKey({
+      name: 'channel_links_subscription_fk',
+      columns: [row.accountId, row.feedLinkId],
+      foreignColumns: [subscriptions.accountId, subscriptions.feedLinkId],
+    }).onDelete('cascade'),
+  ],
+);
+
+/** A row for each channel that has a query or draws on all links. */
+export const channelRules = pgTable(
+  'channel_rules',
+  {
+    accountId: accountId(),
+    channel: text('channel').notNull(),
+    query: text('query').notNull(),
+    tsquery: tsquery('tsquery'),
+    allLinks: boolean('all_links').notNull(),
+  },
+  (row) => [primaryKey({ columns: [row.accountId, row.channel] })],
+);
+
+/** A row for each item that an account has saved, or has marked on its own. */
+export const itemStates = pgTable(
+  'item_states',
+  {
+    accountId: accountId(),
+    itemId: itemId(),
+    feedLinkId: int8('feed_link_id').notNull(),
+    itemTime: instant('item_time').notNull(),
+    /** Null follows the subscription's `read_through`. */
+    read: boolean('read'),
+    saved: boolean('saved').notNull(),
+  },
+  (row) => [
+    primaryKey({ columns: [row.accountId, row.itemId] }),
+    index('item_states_item').on(row.itemId),
+    index('item_states_link').on(row.accountId, row.feedLinkId, row.read),
+    index('item_states_saved').on(row.accountId, row.itemTime, row.itemId).where(sql`${row.saved}`),
+  ],
+);
+
+export type SubscriptionRow = typeof subscriptions.$inferSelect;

@@ -1,0 +1,62 @@
+import {
+  type AccountChangeRow,
+  accountChanges,
+  arrayOf,
+  changeLogHead,
+  itemChanges,
+  itemRemovals,
+  subscriptions,
+  type Transaction,
+  timeParam,
+} from '@freshet/db';
+import { sql } from 'drizzle-orm';
+
+// Appending is the last step of a transaction. Moving the head locks its row until commit, so positions become
+// visible in order and a reader can never pass one that is still to come. Taken any earlier, that lock would make
+// all writers take turns.
+
+/** A table `head`, whose `before` is the position before the `count` that this takes. */
+const takePositions = (count: number) =>
+  sql`head as (update ${changeLogHead} set position = position + ${count} returning position - ${count} as before)`;
+
+/** Logs new and updated items. Updates that `keepsWords` cannot take an item out of a query's matches. */
+export async function appendChanges(
+  tx: Transaction,
+  added: number[],
+  updated: number[],
+  { keepsWords = false } = {},
+): Promise<void> {
+  const ids = [...added, ...updated];
+  if (ids.length === 0) return;
+  await tx.execute(sql`
+    with ${takePositions(ids.length)}
+    insert into ${itemChanges} (position, item_id, is_new, keeps_words)
+    select head.before + nth, id, nth <= ${added.length}, nth > ${added.length} and ${keepsWords}
+    from head, unnest(${arrayOf(ids, 'bigint')}) with ordinality as changed(id, nth)
+    on conflict (item_id, is_new, keeps_words) do update set position = excluded.position`);
+}
+
+export async function appendRemovals(tx: Transaction, removed: { id: number; feedLinkId: number }[], now: number) {
+  if (removed.length === 0) return;
+  await tx.execute(sql`
+    with ${takePositions(removed.length)}
+    insert into ${itemRemovals} (position, item_id, feed_link_id, logged_at)
+    select head.before + row_number() over (), id, "feedLinkId", ${timeParam(now)}
+    from head, json_to_recordset(${JSON.stringify(removed)}::json) as removed(id bigint, "feedLinkId" bigint)`);
+}
+
+export type AccountChange = Pick<AccountChangeRow, 'kind' | 'feedLinkId'> & { itemId?: number; channel?: string };
+
+export async function appendAccountChanges(tx: Transaction, accountId: number, changes: AccountChange[], now: number) {
+  if (changes.length === 0) return;
+  await tx.execute(sql`
+    with ${takePositions(changes.length)}, logged as (
+      insert into ${accountChanges} (position, account_id, kind, feed_link_id, item_id, channel, logged_at)
+      select head.before + row_number() over (), ${accountId}, kind, "feedLinkId", "itemId", channel, ${timeParam(now)}
+      from head, json_to_recordset(${JSON.stringify(changes)}::json)
+        as change(kind text, "feedLinkId" bigint, "itemId" bigint, channel text)
+      returning position, kind, feed_link_id
+    )
+    update ${subscriptions} set since = logged.position from logged
+    where logged.kind = 'subscribed' and account_id = ${accountId} and ${subscriptions.feedLinkId} = logged.feed_link_id`);
+}

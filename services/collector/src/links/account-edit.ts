@@ -1,0 +1,46 @@
+import type { Caller } from '@freshet/access';
+import type { Clock } from '@freshet/clock';
+import type { Database, Transaction } from '@freshet/db';
+import { type AccountChange, appendAccountChanges } from '@freshet/items';
+import { lockAccount, reconcileLinks } from '@freshet/links';
+import type { Settings } from '@freshet/settings';
+import { restFor } from './overrides.ts';
+
+interface EditContext {
+  db: Database;
+  clock: Clock;
+  settings: Settings;
+}
+
+/** One transaction on one account's subscriptions and channels. */
+export interface AccountEdit {
+  tx: Transaction;
+  caller: Caller;
+  accountId: number;
+  settings: Settings;
+  now: number;
+  /** What the account's streams and webhooks must hear. It is logged as the transaction ends. */
+  changes: AccountChange[];
+  /** To be called with the locked links whose subscriptions began, changed or ended. */
+  reconcile(linkIds: number[]): Promise<void>;
+}
+
+/** Runs `work` with the caller's account locked, all or nothing. */
+export function editAccount<T>(
+  context: EditContext,
+  caller: Caller,
+  work: (edit: AccountEdit) => Promise<T>,
+): Promise<T> {
+  const { db, clock, settings } = context;
+  const { accountId } = caller;
+  return db.transaction(async (tx) => {
+    await lockAccount(tx, accountId);
+    async function reconcile(linkIds: number[]): Promise<void> {
+      await reconcileLinks(tx, context, linkIds, restFor(caller, settings));
+    }
+    const edit: AccountEdit = { tx, caller, accountId, settings, now: clock.now(), changes: [], reconcile };
+    const result = await work(edit);
+    await appendAccountChanges(tx, accountId, edit.changes, edit.now);
+    return result;
+  });
+}

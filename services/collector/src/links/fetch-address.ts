@@ -1,0 +1,61 @@
+import { hash } from 'node:crypto';
+import type { Caller } from '@freshet/access';
+import { FetchError, type Fetched } from '@freshet/fetch';
+import type { Address } from '@freshet/links';
+import { MB } from '@freshet/settings';
+import { LRUCache } from 'lru-cache';
+import type { PollContext } from '../collect/context.ts';
+import { bodyHashOf, fetchFeed } from '../collect/fetch-feed.ts';
+import { NO_OVERRIDES, restFor } from './overrides.ts';
+
+export interface FetchedAddress {
+  address: Address;
+  response: Fetched;
+}
+
+export type AddressFetcher = ReturnType<typeof createAddressFetcher>;
+
+const RECENT_BYTES = 16 * MB;
+/** What a remembered response costs besides its body. */
+const RESPONSE_BYTES = 2000;
+
+/** Fetches the first of `addresses` that has a server behind it, ahead of any scheduled polls of its host. */
+async function fetchFirstReachable(
+  context: PollContext,
+  [address, next]: [Address, ...Address[]],
+): Promise<FetchedAddress> {
+  try {
+    const link = { ...NO_OVERRIDES, ...address, charset: null };
+    return {
+      address,
+      response: await fetchFeed(context, { link, lastSuccessAt: null, lastDocument: null }, { urgent: true }),
+    };
+  } catch (error) {
+    const hasNoHttps = error instanceof FetchError && (error.kind === 'unreachable' || error.kind === 'broken');
+    if (next && hasNoHttps) return fetchFirstReachable(context, [next]);
+    throw error;
+  }
+}
+
+/**
+ * Fetches what callers add, preview or look for feeds on. Keys and JWTs get a recent answer again, so that no loop of
+ * such calls hammers a publisher. One that is older than the stored document, whose hash is given, will not do.
+ */
+export function createAddressFetcher(context: PollContext) {
+  const { clock, settings } = context;
+  const recent = new LRUCache<string, FetchedAddress & { fetchedAt: number }>({
+    maxSize: RECENT_BYTES,
+    sizeCalculation: ({ response }) => response.body.length + RESPONSE_BYTES,
+  });
+  return async (caller: Caller, addresses: [Address, ...Address[]], storedHash?: string): Promise<FetchedAddress> => {
+    if (!caller.isBounded) return fetchFirstReachable(context, addresses);
+    const keyOf = ({ url, authorization, requestHeaders }: Address) =>
+      hash('sha256', JSON.stringify([url, authorization, requestHeaders]));
+    const [known] = addresses.flatMap((address) => recent.get(keyOf(address)) ?? []);
+    const isRecent = known && clock.now() - known.fetchedAt < restFor(caller, settings);
+    if (isRecent && (!storedHash || storedHash === bodyHashOf(known.response))) return known;
+    const fetched = await fetchFirstReachable(context, addresses);
+    recent.set(keyOf(fetched.address), { ...fetched, fetchedAt: clock.now() });
+    return fetched;
+  };
+}

@@ -1,0 +1,55 @@
+import { create } from '@bufbuild/protobuf';
+import { arrayOf, channelLinks, channelRules, subscriptions } from '@freshet/db';
+import { countMatches, countOnDisplay } from '@freshet/items';
+import { isSelectedSubscription } from '@freshet/links';
+import { type Channel, ChannelSchema } from '@freshet/proto';
+import { sql } from 'drizzle-orm';
+import type { CollectorOptions } from '../options.ts';
+import { listRules } from './channel-rules.ts';
+
+/** By code point, so that the order is the same whatever the database's locale. */
+export async function channelNamesAfter({ db }: CollectorOptions, accountId: number, after: string, limit: number) {
+  const rows = await db.execute<{ channel: string }>(sql`
+    select channel from (
+      select channel from ${channelLinks} where account_id = ${accountId}
+      union select channel from ${channelRules} where account_id = ${accountId}
+    ) names where channel collate "C" > ${after} order by channel collate "C" limit ${limit}`);
+  return rows.map((row) => row.channel);
+}
+
+/** The counts of channels that have no rule. A link is counted once, however many of them it is in. */
+async function countPlainChannels(context: CollectorOptions, accountId: number, names: string[]) {
+  const rows = await context.db.execute<Pick<Channel, 'name' | 'feedLinkCount' | 'itemCount' | 'unreadCount'>>(sql`
+    with members as (
+      select channel, feed_link_id from ${channelLinks}
+      where account_id = ${accountId} and channel = any(${arrayOf(names, 'text')})
+    ), counts as materialized (
+      select feed_link_id, ${countOnDisplay(context, 'all')} as shown, ${countOnDisplay(context, 'unread')} as unread
+      from ${subscriptions} where account_id = ${accountId} and feed_link_id in (select feed_link_id from members)
+    )
+    select channel as name, count(*)::int as "feedLinkCount", sum(shown)::int as "itemCount", sum(unread)::int as "unreadCount"
+    from members join counts using (feed_link_id) group by channel`);
+  return new Map(rows.map((row) => [row.name, row]));
+}
+
+/** The one way from stored channels to the wire. */
+export async function loadChannels(context: CollectorOptions, accountId: number, names: string[]): Promise<Channel[]> {
+  const { db } = context;
+  const rules = new Map((await listRules(db, accountId)).map((rule) => [rule.channel, rule]));
+  const plainNames = names.filter((name) => !rules.has(name));
+  const plain = await countPlainChannels(context, accountId, plainNames);
+  const channels: Channel[] = [];
+  // One after another, so that an account with many keyword channels takes one connection.
+  for (const name of names) {
+    const rule = rules.get(name);
+    const selection = rule && { accountId, linkIds: [], channel: { ...rule, name } };
+    const counts = selection
+      ? {
+          feedLinkCount: await db.$count(subscriptions, isSelectedSubscription(selection)),
+          ...(await countMatches(db, context, selection)),
+        }
+      : plain.get(name);
+    channels.push(create(ChannelSchema, { ...counts, name, query: rule?.query, allLinks: rule?.allLinks }));
+  }
+  return channels;
+}

@@ -1,0 +1,18 @@
+import type { HandlerContext } from '@connectrpc/connect';
+import { callerOf } from '@freshet/access';
+import { updateItemStates } from '@freshet/items';
+import type { UpdateItemsRequest } from '@freshet/proto';
+import { checkCount } from '@freshet/requests';
+import type { Context } from '../context.ts';
+
+const MAX_IDS = 1000;
+
+export async function updateItems(
+  context: Context,
+  { itemIds, read, saved }: UpdateItemsRequest,
+  call: HandlerContext,
+) {
+  checkCount('item_ids', itemIds, MAX_IDS);
+  await updateItemStates(context, callerOf(call).accountId, itemIds, { read, saved });
+  return {};
+}

@@ -1,0 +1,94 @@
+import { all, type ItemColumns, isOneOf, itemChanges, items, subscriptions, timeParam } from '@freshet/db';
+import { isReachable, isSelectedItem, matchesItem, ofItsLink, type Selection } from '@freshet/items';
+import { displayCutoff, isSelectedSubscription, type Limits, namesLinks } from '@freshet/links';
+import { gt, type SQL, sql } from 'drizzle-orm';
+import { alias } from 'drizzle-orm/pg-core';
+
+// What a page must hold, as conditions on an item and its subscription. The plans differ only in where they look.
+
+export interface PageRequest extends Selection {
+  itemIds: number[];
+  storyId: number | undefined;
+  settings: Limits;
+  now: number;
+  /** Undefined: each subscription's display age. Infinity: everything. */
+  maxAge: number | undefined;
+  distinctUrls: boolean;
+  groupByStory: boolean;
+  /** Leaves out what was stored after this position in the change log. */
+  arrivedBy: number | undefined;
+  oldestFirst: boolean;
+  after: { time: number; id: number } | undefined;
+  limit: number;
+}
+
+export const hasOwnDisplayAge = sql`(${subscriptions.archive} or ${subscriptions.displayMaxAge} is not null)`;
+
+export const someSubscription = (page: PageRequest, condition: SQL) =>
+  sql`exists (select from ${subscriptions} where ${isSelectedSubscription(page)} and ${condition})`;
+
+/** The time at or before which the request hides the items of the subscription in scope. */
+export const ageCutoff = ({ now, maxAge, settings }: PageRequest): SQL =>
+  maxAge === undefined ? displayCutoff(settings, now) : timeParam(now - maxAge);
+
+export const inPageOrder = ({ oldestFirst }: PageRequest): SQL =>
+  oldestFirst ? sql`order by time, id` : sql`order by time desc, id desc`;
+
+/** Saved items are found by id or as saved even where the account has since left or filtered their link. */
+const reachesPastSubscriptions = (page: PageRequest) => page.saved === true || page.itemIds.length > 0;
+
+/** To follow a source of items: brings each one's subscription into scope, and keeps the selected links' items. */
+export function joinSubscriptions(page: PageRequest, item: ItemColumns = items): SQL {
+  const isOptional = reachesPastSubscriptions(page) && !namesLinks(page);
+  return sql`${sql.raw(isOptional ? 'left join' : 'join')} ${subscriptions}
+    on ${ofItsLink(page.accountId, item)} and ${isSelectedSubscription(page)}`;
+}
+
+/** Whether the request selects the item, whatever its age. */
+export function isWanted(page: PageRequest, item: ItemColumns = items): SQL {
+  const { accountId, itemIds, storyId, arrivedBy } = page;
+  return all(
+    reachesPastSubscriptions(page)
+      ? all(isReachable(accountId, item), matchesItem(page, item))
+      : isSelectedItem(page, item),
+    itemIds.length > 0 && isOneOf(item.id, itemIds),
+    storyId !== undefined && sql`${item.storyId} = ${storyId}`,
+    arrivedBy !== undefined &&
+      sql`(select position from ${itemChanges} where item_id = ${item.id} and is_new) <= ${arrivedBy}`,
+  );
+}
+
+const copy = alias(items, 'copy');
+const report = alias(items, 'report');
+
+const isSelected = (page: PageRequest, item: ItemColumns) => all(gt(item.time, ageCutoff(page)), isWanted(page, item));
+
+/** Of the copies that the selection would show, the first stored stands, so a later one never moves a page. */
+const isFirstCopy = (page: PageRequest, item: ItemColumns) => sql`(${item.urlKey} = 0 or not exists (
+  select from ${items} ${copy} ${joinSubscriptions(page, copy)}
+  where ${copy.urlKey} = ${item.urlKey} and ${copy.id} < ${item.id} and ${copy.feedLinkId} <> ${item.feedLinkId}
+    and ${isSelected(page, copy)}))`;
+
+const isListed = (page: PageRequest, item: ItemColumns) =>
+  all(isSelected(page, item), page.distinctUrls && isFirstCopy(page, item));
+
+/** The selected items of the story of the item in scope, as the end of a query. */
+export const reportsOfStory = (page: PageRequest): SQL => sql`
+  from ${items} ${report} ${joinSubscriptions(page, report)}
+  where ${report.storyId} = ${items.storyId} and ${isListed(page, report)}`;
+
+// The offset keeps this a probe for each item; as a join, it might be answered by reading every story.
+const isEarliestReport = (page: PageRequest) => sql`(${items.storyId} is null or not exists (
+  select ${reportsOfStory(page)} and (${report.time}, ${report.id}) < (${items.time}, ${items.id}) offset 0))`;
+
+export const isPastToken = ({ after, oldestFirst }: PageRequest): SQL | undefined =>
+  after &&
+  sql`(${items.time}, ${items.id}) ${sql.raw(oldestFirst ? '>' : '<')} (${timeParam(after.time)}, ${after.id})`;
+
+export const isOnPage = (page: PageRequest): SQL =>
+  all(isListed(page, items), isPastToken(page), page.groupByStory && isEarliestReport(page));
+
+/** The id and time of the page's items among `source`, which stands in for their table. */
+export const pageFrom = (page: PageRequest, source: SQL | typeof items, condition?: SQL): SQL => sql`(
+  select ${items.id}, ${items.time} from ${source} ${joinSubscriptions(page)}
+  where ${all(isOnPage(page), condition)} ${inPageOrder(page)} limit ${page.limit})`;

@@ -1,6 +1,6 @@
 import { SECOND } from '@freshet/clock';
 import { Role } from '@freshet/proto';
-import { startPublisher } from '@freshet/testkit';
+import { rss, startPublisher } from '@freshet/testkit';
 import { exportJWK, exportSPKI, generateKeyPair, UnsecuredJWT } from 'jose';
 import { expect, test } from 'vitest';
 import { failureOf, startScene } from './scene.ts';
@@ -111,4 +111,19 @@ test('an outage of the issuer is unavailable, and known keys work through it', a
   await signInWith(key);
   issuer.serve('/jwks', { status: 503 });
   expect(await signInWith(key, 'bob')).toMatchObject({ account: 'bob' });
+});
+
+test('with only a JWT a person subscribes and saves, their other tab hears of it, and nobody else sees a thing', async () => {
+  const { as, jwt } = await startScene();
+  const url = (await startPublisher()).serve('/feed', rss([{ title: 'First', guid: '1' }]));
+  const [ann, bob] = [as(await jwt({ sub: 'ann' })), as(await jwt({ sub: 'bob' }))];
+  await ann.collector.addFeedLink({ url, channels: ['Tech'] });
+  const { items, watchCursor } = await ann.feeds.fetchFeeds({ read: false, refresh: true });
+  await ann.feeds.updateItems({ itemIds: [items[0].id], read: true, saved: true });
+
+  const otherTab = ann.feeds.watchFeeds({ cursor: watchCursor })[Symbol.asyncIterator]();
+  let updatedItems = [];
+  while (updatedItems.length === 0) ({ updatedItems } = (await otherTab.next()).value);
+  expect(updatedItems).toMatchObject([{ title: 'First', read: true, saved: true }]);
+  expect((await bob.feeds.fetchFeeds({})).items).toEqual([]);
 });

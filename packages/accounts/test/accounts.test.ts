@@ -1,7 +1,7 @@
 import { Code } from '@connectrpc/connect';
-import { apiKeys } from '@freshet/db';
+import { apiKeys, feedLinks, items } from '@freshet/db';
 import { Role } from '@freshet/proto';
-import { clientsOf, freePort, startFreshet } from '@freshet/testkit';
+import { clientsOf, freePort, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 
 const ADMIN = 'admin-secret';
@@ -93,4 +93,27 @@ test('the feeds port serves accounts while the collector is down', async () => {
   const { inAccount, withKey } = await start(env, { services: ['feeds'] });
   const { key } = await inAccount('ann').createApiKey({});
   expect(await withKey(key).getCaller({})).toMatchObject({ account: 'ann' });
+});
+
+test('accounts are listed with their links, and deleting one takes only the links that were its alone', async () => {
+  const { freshet } = await start();
+  const site = await startPublisher();
+  const [shared, own] = ['shared', 'own'].map((title) => site.serve(`/${title}`, rss([{ title, guid: title }])));
+  const [ann, bob] = ['ann', 'bob'].map((name) => clientsOf(freshet.url, ADMIN, name));
+  for (const url of [shared, own]) await ann.collector.addFeedLink({ url });
+  await bob.collector.addFeedLink({ url: shared });
+
+  const first = await freshet.accounts.listAccounts({ pageSize: 2 });
+  const second = await freshet.accounts.listAccounts({ pageToken: first.nextPageToken });
+  expect([...first.accounts, ...second.accounts]).toMatchObject([
+    { name: 'default', feedLinkCount: 0 },
+    { name: 'ann', feedLinkCount: 2 },
+    { name: 'bob', feedLinkCount: 1 },
+  ]);
+
+  await freshet.accounts.deleteAccount({ account: 'ann' });
+  expect(await freshet.db.select().from(feedLinks)).toMatchObject([{ url: shared }]);
+  expect(await freshet.db.select().from(items)).toMatchObject([{ title: 'shared' }]);
+  expect((await bob.feeds.fetchFeeds({})).items).toMatchObject([{ title: 'shared' }]);
+  expect((await ann.feeds.fetchFeeds({})).items).toEqual([]);
 });

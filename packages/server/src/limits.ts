@@ -18,6 +18,7 @@ export const MAX_PIPELINED = 64;
 export const MAX_IN_FLIGHT = {
   calls: 2000,
   streams: 10_000,
+  /** Only those that are compressed or larger than any other request may be. The rest are calls. */
   imports: 4,
   'health checks': 100,
   'health watches': 100,

@@ -7,6 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { bearer, collect, FETCH_FEEDS, gate, PROTOCOLS, sampleServer } from './sample-server.ts';
 
 const JSON_TYPE = { 'content-type': 'application/json' };
+const LARGE_IMPORT = { opml: new Uint8Array(MB / 2) };
 
 function failingWith(error) {
   return {
@@ -156,13 +157,24 @@ test('a stream waits for a reader who is not reading, and is freed when the read
 test('calls past a cap are refused until one ends, and other kinds of call go on', async () => {
   const finish = gate();
   const { collector, feeds, metrics } = await sampleServer({ collector: { importOpml: () => finish } });
-  const imports = Array.from({ length: 4 }, () => collector.importOpml({}));
+  const imports = Array.from({ length: 4 }, () => collector.importOpml(LARGE_IMPORT));
   await expect.poll(() => metrics.metrics()).toContain('freshet_rpc_in_flight{pool="imports"} 4');
-  await expect(collector.importOpml({})).rejects.toThrow(/resource_exhausted.*4 imports/);
+  await expect(collector.importOpml(LARGE_IMPORT)).rejects.toThrow(/resource_exhausted.*4 imports/);
   await feeds.fetchFeeds({});
   finish.open({});
   await Promise.all(imports);
-  await expect(collector.importOpml({})).resolves.toBeDefined();
+  await expect(collector.importOpml(LARGE_IMPORT)).resolves.toBeDefined();
+});
+
+test('small imports count as ordinary calls, unless they are compressed', async () => {
+  const finish = gate();
+  const { collector, request, metrics } = await sampleServer({ collector: { importOpml: () => finish } });
+  const imports = Array.from({ length: 10 }, () => collector.importOpml({ opml: new Uint8Array(1000) }));
+  const headers = { ...JSON_TYPE, 'content-encoding': 'gzip' };
+  imports.push(request('/freshet.v1.CollectorService/ImportOpml', { method: 'POST', headers, body: gzipSync('{}') }));
+  await expect.poll(() => metrics.metrics()).toMatch(/{pool="calls"} 10\n.*{pool="imports"} 1\n/);
+  finish.open({});
+  await Promise.all(imports);
 });
 
 test('one bounded account cannot take every slot, and gets its own back as calls end', async () => {
@@ -181,7 +193,7 @@ test('one bounded account cannot take every slot, and gets its own back as calls
     feeds: { fetchFeeds: () => finish, watchFeeds },
   });
   const pools = [
-    ['imports', 2, (who) => collector.importOpml({}, bearer(who))],
+    ['imports', 2, (who) => collector.importOpml(LARGE_IMPORT, bearer(who))],
     ['calls', 64, (who) => feeds.fetchFeeds({}, bearer(who))],
     ['streams', 100, (who) => collect(feeds.watchFeeds({}, bearer(who)))],
   ];

@@ -2,7 +2,6 @@ import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError, createContextKey } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
 import type { Caller } from '@freshet/access';
-import { CollectorService } from '@freshet/proto';
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import { isHealthMethod } from '../health.ts';
 import { MAX_IN_FLIGHT, MAX_IN_FLIGHT_FOR_ACCOUNT } from '../limits.ts';
@@ -14,6 +13,7 @@ export interface Call {
   readonly method: DescMethod;
   /** A health check has none. */
   readonly caller: Caller | undefined;
+  pool: Pool;
   /** Aborts the handler's `context.signal`. */
   readonly controller: AbortController;
   readonly startedAt: number;
@@ -67,23 +67,24 @@ export class Calls {
   /** Throws when there is no room. Every call that this admits must be passed to `finish`. */
   admit(method: DescMethod, caller: Caller | undefined): Call {
     if (this.draining) throw shuttingDown();
-    const pool = poolOf(method);
-    const calls = this.#pools.get(pool) ?? new Set();
-    if (calls.size >= MAX_IN_FLIGHT[pool]) throw atLimit('The server', MAX_IN_FLIGHT[pool], pool);
-    const share = shareOf(pool, caller);
-    const taken = share ? (this.#shares.get(share) ?? 0) : 0;
-    const allowed = MAX_IN_FLIGHT_FOR_ACCOUNT[pool] ?? Infinity;
-    if (taken >= allowed) throw atLimit('The account', allowed, pool);
     const call = {
       method,
       caller,
+      pool: poolOf(method),
       controller: new AbortController(),
       startedAt: performance.now(),
       outcome: 'malformed',
     };
-    this.#pools.set(pool, calls.add(call));
-    if (share) this.#shares.set(share, taken + 1);
+    this.#enter(call.pool, call);
     return call;
+  }
+
+  /** Moves a call whose request has turned out large to the few places kept for those. Throws when there is none. */
+  countAsImport(call: Call): void {
+    if (call.pool === 'imports') return;
+    this.#enter('imports', call);
+    this.#leave(call.pool, call);
+    call.pool = 'imports';
   }
 
   countRefusal(method: DescMethod, refusal: ConnectError): void {
@@ -91,15 +92,8 @@ export class Calls {
   }
 
   finish(call: Call): void {
-    const { method, caller, outcome, startedAt } = call;
-    const pool = poolOf(method);
-    this.#pools.get(pool)?.delete(call);
-    const share = shareOf(pool, caller);
-    if (share) {
-      const taken = this.#shares.get(share) ?? 0;
-      if (taken > 1) this.#shares.set(share, taken - 1);
-      else this.#shares.delete(share);
-    }
+    const { method, outcome, startedAt } = call;
+    this.#leave(call.pool, call);
     this.#finished.inc({ method: method.name, code: outcome });
     if (method.methodKind === 'unary') {
       this.#latency.observe({ method: method.name }, (performance.now() - startedAt) / 1000);
@@ -123,6 +117,28 @@ export class Calls {
     }
   }
 
+  #enter(pool: Pool, call: Call): void {
+    const calls = this.#pools.get(pool) ?? new Set();
+    if (calls.size >= MAX_IN_FLIGHT[pool]) throw atLimit('The server', MAX_IN_FLIGHT[pool], pool);
+    const share = shareOf(pool, call.caller);
+    if (share) {
+      const taken = this.#shares.get(share) ?? 0;
+      const allowed = MAX_IN_FLIGHT_FOR_ACCOUNT[pool] ?? Infinity;
+      if (taken >= allowed) throw atLimit('The account', allowed, pool);
+      this.#shares.set(share, taken + 1);
+    }
+    this.#pools.set(pool, calls.add(call));
+  }
+
+  #leave(pool: Pool, call: Call): void {
+    this.#pools.get(pool)?.delete(call);
+    const share = shareOf(pool, call.caller);
+    if (!share) return;
+    const taken = this.#shares.get(share) ?? 0;
+    if (taken > 1) this.#shares.set(share, taken - 1);
+    else this.#shares.delete(share);
+  }
+
   #reportIfDrained(): void {
     if (this.#onDrained && [...this.#pools.values()].every((calls) => calls.size === 0)) this.#onDrained();
   }
@@ -131,7 +147,6 @@ export class Calls {
 function poolOf(method: DescMethod): Pool {
   const unary = method.methodKind === 'unary';
   if (isHealthMethod(method)) return unary ? 'health checks' : 'health watches';
-  if (method === CollectorService.method.importOpml) return 'imports';
   return unary ? 'calls' : 'streams';
 }
 

@@ -3,9 +3,10 @@ import { Code, ConnectError, createContextValues } from '@connectrpc/connect';
 import type { UniversalHandler } from '@connectrpc/connect/protocol';
 import { type Access, type Caller, callerKey } from '@freshet/access';
 import type { Clock } from '@freshet/clock';
+import { CollectorService } from '@freshet/proto';
 import { isHealthMethod } from '../health.ts';
 import { type HttpRequest, type HttpResponse, hasClosed } from '../http.ts';
-import { TRANSFER_TIMEOUT } from '../limits.ts';
+import { MAX_REQUEST_SIZE, TRANSFER_TIMEOUT } from '../limits.ts';
 import { isReflectionMethod } from '../reflection.ts';
 import { type Call, type Calls, callKey } from './calls.ts';
 import { dropDistantDeadline } from './deadline.ts';
@@ -57,7 +58,7 @@ async function findCaller(access: Access, method: DescMethod, request: HttpReque
 }
 
 async function run(
-  { url, clock }: RpcContext,
+  { url, clock, calls }: RpcContext,
   call: Call,
   handler: UniversalHandler,
   request: HttpRequest,
@@ -78,13 +79,16 @@ async function run(
     });
   });
 
+  const body = bodyOf(request, cancelReceiveTimeout);
+  const isImport = handler.method === CollectorService.method.importOpml;
+
   try {
     const reply = await handler({
       httpVersion: request.httpVersion,
       method: request.method ?? '',
       url: url + request.url,
       header: dropDistantDeadline(headersOf(request)),
-      body: bodyOf(request, cancelReceiveTimeout),
+      body: isImport ? noticeIfLarge(body, request, () => calls.countAsImport(call)) : body,
       signal: call.controller.signal,
       contextValues: createContextValues().set(callKey, call).set(callerKey, call.caller),
     });
@@ -101,6 +105,18 @@ async function run(
   } finally {
     cancelReceiveTimeout?.();
     cancelSendTimeout?.();
+  }
+}
+
+/** Most clients state no length, so the bytes are counted. A compressed body could grow to any size. */
+async function* noticeIfLarge(body: AsyncIterable<Uint8Array>, { headers }: HttpRequest, onLarge: () => void) {
+  const encodings = [headers['content-encoding'], headers['grpc-encoding']];
+  const isCompressed = encodings.some((encoding) => encoding && encoding !== 'identity');
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (isCompressed || size > MAX_REQUEST_SIZE) onLarge();
+    yield chunk;
   }
 }
 

@@ -323,6 +323,13 @@ importers:
       postgres:
         specifier: 'catalog:'
         version: 4.3.0
+      split2:
+        specifier: ^4.2.0
+        version: 4.2.0
+    devDependencies:
+      '@types/split2':
+        specifier: ^4.2.3
+        version: 4.2.3
 
   packages/fetch:
     dependencies:
@@ -1922,6 +1929,9 @@ packages:
 
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
+
+  '@types/split2@4.2.3':
+    resolution: {integrity: sha512-59OXIlfUsi2k++H6CHgUQKEb2HKRokUA39HY1i1dS8/AIcqVjtAAFdf8u+HxTWK/4FUHMJQlKSZ4I6irCBJ1Zw==}
 
   '@types/tough-cookie@4.0.5':
     resolution: {integrity: sha512-/Ad8+nIOV7Rl++6f1BdKxFSMgmoqEoYbHRpPcx3JEfv8VRsQe9Z4mCXeJBzxs7mbHY/XOZZuXlRNfhpVPbs6ZA==}
@@ -3913,6 +3923,10 @@ snapshots:
   '@types/node@20.19.43':
     dependencies:
       undici-types: 6.21.0
+
+  '@types/split2@4.2.3':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@types/tough-cookie@4.0.5': {}
 

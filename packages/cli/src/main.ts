@@ -4,6 +4,7 @@ import { Command } from '@commander-js/extra-typings';
 import { version } from '../../../package.json';
 import { accountsCommand, whoamiCommand } from './commands/accounts.ts';
 import { addCommand } from './commands/add.ts';
+import { backupCommand, restoreBackupCommand } from './commands/backup.ts';
 import { channelsCommand } from './commands/channels.ts';
 import { collectCommand } from './commands/collect.ts';
 import { itemsCommand } from './commands/items.ts';
@@ -28,7 +29,12 @@ const bundled = {
 };
 
 const groups = {
-  'Run a server:': [serveCommand(bundled), migrateCommand(bundled)],
+  'Run a server:': [
+    serveCommand(bundled),
+    migrateCommand(bundled),
+    backupCommand(bundled),
+    restoreBackupCommand(bundled),
+  ],
   'Manage feed links:': [
     addCommand,
     previewCommand,

@@ -6,7 +6,7 @@ import type { MigrateOptions } from './migrate.ts';
 import { openServer } from './server/open.ts';
 
 export { Engine } from './embedded/engine.ts';
-export { DatabaseStartError, isDatabaseUnavailable, isStatementTimeout } from './errors.ts';
+export { BackupError, DatabaseStartError, isDatabaseUnavailable, isStatementTimeout } from './errors.ts';
 export type { MigrationStep } from './migrate.ts';
 
 export type Database = PostgresJsDatabase;

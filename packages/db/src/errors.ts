@@ -5,6 +5,11 @@ export class DatabaseStartError extends Error {
   override name = 'DatabaseStartError';
 }
 
+/** A backup or a restore failed. The message is for the operator. */
+export class BackupError extends Error {
+  override name = 'BackupError';
+}
+
 const DRIVER_CODES = new Set([
   'CONNECTION_CLOSED',
   'CONNECTION_DESTROYED',

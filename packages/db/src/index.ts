@@ -1,3 +1,5 @@
+export { restoreBackup } from './backup/restore.ts';
+export { writeBackup } from './backup/write.ts';
 export * from './cache-eviction.ts';
 export type { StoredFailure } from './column-types.ts';
 export * from './connection.ts';

@@ -9,7 +9,6 @@ import { type Baseline, resetDatabase } from './reset.ts';
 
 interface PooledDatabase {
   env: Record<string, string>;
-  options: DatabaseOptions;
   baseline?: Baseline;
 }
 
@@ -25,14 +24,20 @@ export const runningEngine = (dataDir: string) => engines.get(dataDir);
  */
 export async function borrowDatabase(): Promise<Record<string, string>> {
   const database = idle.pop() ?? (await createDatabase());
-  database.baseline = await resetDatabase(database.options, database.baseline);
+  database.baseline = await resetDatabase(databaseOptionsOf(database.env), database.baseline);
   onTestFinished(() => void idle.push(database));
   return database.env;
 }
 
 async function createDatabase(): Promise<PooledDatabase> {
   const { env } = await testDatabaseEnv();
+  const dataDir = env.FRESHET_DATA_DIR;
+  if (dataDir) engines.set(dataDir, new Engine(join(dataDir, 'postgres'), { syncs: false }));
+  return { env };
+}
+
+/** What `openDatabase` needs for the database that `env` names, borrowed or not. */
+export function databaseOptionsOf(env: Record<string, string>): DatabaseOptions {
   const { DATABASE_URL: url, FRESHET_DATA_DIR: dataDir = '' } = env;
-  if (!url) engines.set(dataDir, new Engine(join(dataDir, 'postgres'), { syncs: false }));
-  return { env, options: { url, dataDir, poolSize: 1, migrationsDir, engine: runningEngine(dataDir) } };
+  return { url, dataDir, poolSize: 1, migrationsDir, engine: runningEngine(dataDir) };
 }

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { clientsOf, page, picture, QUIET, rss, startPostgres, startPublisher } from '@freshet/testkit';
+import { clientsOf, page, picture, QUIET, rss, serverDatabase, startPostgres, startPublisher } from '@freshet/testkit';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { start, whenReady } from '../command.ts';
+import { run, start, whenReady } from '../command.ts';
 import { eventually, startCopy, TIMEOUT, testOnPostgres } from './deployment.ts';
 import { releasedCommand } from './release.ts';
 
@@ -37,7 +37,8 @@ const answersOf = async (url: string) => ({
   found: (await call(url, 'FeedsService/FetchFeeds', { query: 'heron OR 洪水', maxAge: '0s' })).items,
 });
 
-async function expectUpgradeKeepsEverything(database) {
+/** `move` is given the stopped release's database, and may give another for today's Freshet to open. */
+async function expectUpgradeKeepsEverything(database, move = async (same) => same) {
   const env = { ...QUIET, ...database, FRESHET_PUBLIC_URL: PUBLIC_URL };
   const site = await startPublisher();
   const now = Date.now();
@@ -66,7 +67,7 @@ async function expectUpgradeKeepsEverything(database) {
   expect(Object.values(before).map(({ length }) => length)).toEqual([2, 2, 4, 4, 3, 3]);
   expect((await old.stop()).code).toBe(0);
 
-  const today = await startCopy(env);
+  const today = await startCopy({ ...env, ...(await move(database)) });
   const requestsBefore = site.requests.length;
   expect(await answersOf(today.url)).toMatchObject(before);
   expect((await today.feeds.fetchFeeds({ query: 'title:heron site:127.0.0.1' })).items).toMatchObject([
@@ -103,3 +104,20 @@ testOnPostgres('what the release stored on a server opens whole', async () => {
   onTestFinished(postgres.remove);
   await expectUpgradeKeepsEverything({ DATABASE_URL: postgres.url });
 });
+
+testOnPostgres(
+  "a backup of the release's data leaves them as they were, and restores into today's schema",
+  async () => {
+    const postgres = await startPostgres({ fsync: 'off' });
+    onTestFinished(postgres.remove);
+    await expectUpgradeKeepsEverything({ DATABASE_URL: postgres.url }, async (old) => {
+      const file = join(postgres.dataDir, '../backup');
+      expect(await run(['backup', file], old)).toMatchObject({ code: 0 });
+      expect(await start(['migrate'], old, '', release).ended).toMatchObject({ code: 0 });
+      const { env } = await serverDatabase(postgres.url);
+      for (const args of [['migrate'], ['restore-backup', file]])
+        expect(await run(args, env)).toMatchObject({ code: 0 });
+      return env;
+    });
+  },
+);

@@ -1,0 +1,29 @@
+import { BackupError, restoreBackup, writeBackup } from '@freshet/db';
+import { migrationSteps } from '@freshet/items';
+import { readSettings } from '@freshet/settings';
+import { Failure } from '../failure.ts';
+import { stopSignal } from '../stop-signal.ts';
+import { print } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
+import { printable } from '../terminal/text.ts';
+
+export async function backUp(migrationsDir: string, file: string): Promise<void> {
+  await withProgress('Backing up', writeBackup(databaseOptions(migrationsDir), file, stopSignal())).catch(fail);
+  print(`Wrote ${file}.`);
+}
+
+export async function restore(migrationsDir: string, file: string): Promise<void> {
+  const { createdAt } = await withProgress('Restoring', restoreBackup(databaseOptions(migrationsDir), file)).catch(
+    fail,
+  );
+  print(printable(`Restored the backup of ${createdAt}.`));
+}
+
+function databaseOptions(migrationsDir: string) {
+  const { databaseUrl: url, dataDir } = readSettings(process.env);
+  return { url, dataDir, migrationsDir, migrationSteps };
+}
+
+function fail(error: unknown): never {
+  throw error instanceof BackupError ? new Failure(printable(error.message)) : error;
+}

@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TransactionSql } from 'postgres';
+
+export interface Column {
+  name: string;
+  type: string;
+  sequence: string | null;
+}
+
+export const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`;
+export const quotedList = (names: string[]) => names.map(quoted).join(', ');
+
+/** Values travel as text, which must be the same whatever the server prefers. */
+export const FIX_TEXT_FORMATS = `
+  set local DateStyle = 'ISO, MDY'; set local IntervalStyle = postgres; set local TimeZone = UTC;
+  set local bytea_output = hex; set local extra_float_digits = 3`;
+
+/**
+ * Freshet's tables as of a migration, from the snapshot that drizzle-kit took of the schema. The catalog cannot say,
+ * since the database may hold an application's tables too. Undefined for a migration that this release lacks.
+ */
+export function tablesAsOf(migrationsDir: string, migration: number | undefined): string[] | undefined {
+  const read = (name: string) => JSON.parse(readFileSync(join(migrationsDir, 'meta', name), 'utf8'));
+  const entries: { when: number; tag: string }[] = read('_journal.json').entries;
+  const entry = entries.find(({ when }) => when === migration);
+  if (!entry) return undefined;
+  const tables: Record<string, { name: string }> = read(`${entry.tag.split('_')[0]}_snapshot.json`).tables;
+  return Object.values(tables).map(({ name }) => name);
+}
+
+/** The columns that are stored rather than computed from others. */
+export const columnsOf = (tx: TransactionSql, table: string): Promise<Column[]> => tx<Column[]>`
+  select attname as name, format_type(atttypid, atttypmod) as type,
+    pg_get_serial_sequence(attrelid::regclass::text, attname) as sequence
+  from pg_attribute
+  where attrelid = ${quoted(table)}::text::regclass and attnum > 0 and not attisdropped and attgenerated = ''
+  order by attnum`;

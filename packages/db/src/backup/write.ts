@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import type { TransactionSql } from 'postgres';
+import { LIFT_TIME_LIMITS } from '../client.ts';
+import { clusterDirOf } from '../embedded/open.ts';
+import { BackupError, reasonOf } from '../errors.ts';
+import { openLedger } from '../ledger.ts';
+import { type BackupOptions, withConnection } from './connect.ts';
+import { type Section, writeBackupFile } from './file.ts';
+import { type Column, columnsOf, FIX_TEXT_FORMATS, quoted, quotedList, tablesAsOf } from './tables.ts';
+
+/** About how much of a table is in memory at a time. */
+const BATCH_BYTES = 256 * 1024;
+const ROWS_MEASURED_AT_ONCE = 2000;
+
+/**
+ * Writes the database, as of one moment, to the file at `path`, or throws a BackupError. Nothing is changed or
+ * migrated, so a new release can back up an old one's data before it upgrades them.
+ */
+export async function writeBackup(options: BackupOptions, path: string, signal?: AbortSignal): Promise<void> {
+  try {
+    if (options.url === undefined && !existsSync(clusterDirOf(options.dataDir))) {
+      throw new Error(`there is no database in ${options.dataDir}; set FRESHET_DATA_DIR or DATABASE_URL`);
+    }
+    await withConnection(options, 'any', (client) =>
+      client.begin('isolation level repeatable read read only', async (tx) => {
+        await tx.unsafe(`${LIFT_TIME_LIMITS}; ${FIX_TEXT_FORMATS}`);
+        const migration = (await openLedger(tx)).applied.at(-1);
+        if (migration === undefined) throw new Error('Freshet has never used this database');
+        const tables = tablesAsOf(options.migrationsDir, migration);
+        if (!tables) throw new Error('a newer release of Freshet has migrated the database; back it up with that one');
+        await tx.unsafe(`lock table ${quotedList(tables)} in access share mode`);
+        await writeBackupFile(path, { createdAt: new Date().toISOString(), migration }, linesOf(tx, tables), signal);
+      }),
+    );
+  } catch (error) {
+    throw new BackupError(`No backup was written: ${reasonOf(error)}.`, { cause: error });
+  }
+}
+
+async function* linesOf(tx: TransactionSql, tables: string[]): AsyncGenerator<string> {
+  for (const table of tables) {
+    const columns = await columnsOf(tx, table);
+    const section: Section = { table, columns: columns.map(({ name }) => name), sequences: {} };
+    for (const { name, sequence } of columns.filter((column) => column.sequence)) {
+      const [used] = await tx.unsafe(`select last_value::text from ${sequence} where is_called`);
+      if (used) section.sequences[name] = used.last_value;
+    }
+    yield JSON.stringify(section);
+
+    const row = `array_to_json(array[${columns.map(({ name }) => `${quoted(name)}::text`).join(', ')}])::text`;
+    const select = `select string_agg(${row}, ',') as rows from ${quoted(table)} where ctid = any($1::text::tid[])`;
+    for await (const places of batchesOf(tx, table, columns)) {
+      const [batch] = await tx.unsafe(select, [`{"${places.join('","')}"}`]);
+      yield `[${batch?.rows}]`;
+    }
+  }
+}
+
+/** The places of a table's rows, grouped by size: a fixed number of rows could be any number of bytes. */
+async function* batchesOf(tx: TransactionSql, table: string, columns: Column[]): AsyncGenerator<string[]> {
+  // Neither function reads a long value to measure it.
+  const sizes = columns.map(
+    ({ name, type }) =>
+      `coalesce(${/^(text|bytea)$/.test(type) ? 'octet_length' : 'pg_column_size'}(${quoted(name)}), 4)`,
+  );
+  await tx.unsafe(
+    `declare sizes no scroll cursor for select ctid, ${sizes.join(' + ')} as bytes from ${quoted(table)}`,
+  );
+  let batch: string[] = [];
+  let batchBytes = 0;
+  for (;;) {
+    const rows = await tx.unsafe<{ ctid: string; bytes: number }[]>(`fetch ${ROWS_MEASURED_AT_ONCE} from sizes`);
+    if (rows.length === 0) break;
+    for (const { ctid, bytes } of rows) {
+      batch.push(ctid);
+      batchBytes += bytes;
+      if (batchBytes < BATCH_BYTES) continue;
+      yield batch;
+      batch = [];
+      batchBytes = 0;
+    }
+  }
+  await tx.unsafe('close sizes');
+  if (batch.length > 0) yield batch;
+}

@@ -48,7 +48,7 @@ async function backedUp() {
   ];
   const { id } = await freshet.add(site.serve('/feed', rss(entries)), { channels: ['News'] });
   const alice = clientsOf(freshet.url, 'the-admin-token', 'alice');
-  await alice.accounts.createApiKey({ label: AWKWARD });
+  await alice.accounts.createApiKey({ label: 'Phone' });
   const removed = await freshet.add(site.serve('/removed', rss([{ title: 'Gone', guid: 'gone' }])));
   await freshet.collector.removeFeedLink({ feedLinkId: removed.id });
   await freshet.feeds.fetchArticleContent({ url: link });

@@ -1,17 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import fs, { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { count, eq, sql, TransactionRollbackError } from 'drizzle-orm';
 import postgres from 'postgres';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { bundleProgram } from '../../../scripts/bundle.mjs';
 import { DatabaseStartError, isDatabaseUnavailable, openDatabase } from '../src/connection.ts';
 import { Engine } from '../src/embedded/engine.ts';
 import { lockDirectory } from '../src/embedded/lock.ts';
 import { maintain } from '../src/embedded/maintenance.ts';
+import { startPglite } from '../src/embedded/pglite.ts';
 import { CREATE_NOTES, notes, writeMigrations } from './notes.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'freshet-db-'));
@@ -26,7 +28,8 @@ beforeAll(async () => {
   writeFileSync(join(writerDir, 'package.json'), '{ "type": "module" }');
   // Every test below runs on a directory whose very first start was killed half way.
   const writer = startWriter(template);
-  while (!existsSync(join(template, 'postgres.new/PG_VERSION'))) await new Promise((wake) => setTimeout(wake, 5));
+  const isBegun = () => readdirSync(template).some((draft) => existsSync(join(template, draft, 'PG_VERSION')));
+  while (!existsSync(template) || !isBegun()) await new Promise((wake) => setTimeout(wake, 5));
   await writer.kill();
   await (await open(template, { onProgress: (sentence) => progress.push(sentence) })).close();
 }, 300_000);
@@ -190,6 +193,32 @@ test('maintenance vacuums and analyses a table that has churned, and takes a che
     })
     .toEqual([{ n_dead_tup: '0', reltuples: 400 }]);
   expect(await checkpoint()).not.toEqual(before);
+});
+
+test("PostgreSQL's fsync at each commit reaches the system", async () => {
+  const engine = await startPglite(join(copyOfTemplate(), 'postgres'), { syncs: true, onLog() {} });
+  onTestFinished(() => engine.close());
+  const fsync = vi.spyOn(fs, 'fsyncSync');
+  syncBuiltinESMExports();
+  for (const id of [1, 2, 3]) await engine.exec(`insert into notes values (${id}, 'safe')`);
+  await engine.exec('select from notes');
+  expect(fsync).toHaveBeenCalledTimes(3);
+  fsync.mockRestore();
+  syncBuiltinESMExports();
+});
+
+test('the log stays short under churn', async () => {
+  const dataDir = copyOfTemplate();
+  const db = await openForTest(dataDir);
+  const sinceCheckpoint = async () =>
+    (await db.execute('select (pg_current_wal_lsn() - redo_lsn)::int as bytes from pg_control_checkpoint()'))[0].bytes;
+  // Each round logs 40 MB.
+  for (let round = 0; round < 5; round++) {
+    await db.execute(`select pg_logical_emit_message(true, '', repeat('x', 1000000)) from generate_series(1, 40)`);
+    await expect.poll(sinceCheckpoint).toBeLessThan(1e6);
+  }
+  const segments = readdirSync(join(dataDir, 'postgres/pg_wal')).filter((name) => /^\d/.test(name));
+  expect(segments.length * 16).toBeLessThan(150);
 });
 
 test('data from a newer release is refused, and the directory is released', async () => {

@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { protocol } from '@electric-sql/pglite';
-import { createCluster, startPglite } from './pglite.ts';
+import { startPglite } from './pglite.ts';
 
 export interface EngineData {
   clusterDir: string;
@@ -25,7 +24,6 @@ function onLog(severity: string, text: string): void {
   process.exit(1);
 }
 
-if (!existsSync(clusterDir)) await createCluster(clusterDir);
 const engine = await startPglite(clusterDir, { syncs, onLog }).catch((cause: unknown) => {
   throw new Error('the database in it is damaged, or is not one that this release can read', { cause });
 });

@@ -5,6 +5,7 @@ import postgres from 'postgres';
 import { CLOSE_SECONDS, type Client, type DatabaseLog, driverOptions } from '../client.ts';
 import { DatabaseStartError, reasonOf } from '../errors.ts';
 import { type MigrateOptions, migrate } from '../migrate.ts';
+import { createCluster } from './create.ts';
 import { Engine } from './engine.ts';
 import { lockDirectory } from './lock.ts';
 import { scheduleMaintenance } from './maintenance.ts';
@@ -73,7 +74,10 @@ export async function connectEmbedded(options: EmbeddedOptions): Promise<Client>
   };
 
   try {
-    if (!existsSync(clusterDir)) options.onProgress?.(`Creating the database in ${dataDir}; this takes a few seconds.`);
+    if (!existsSync(clusterDir)) {
+      options.onProgress?.(`Creating the database in ${dataDir}; this takes a few seconds.`);
+      await createCluster(clusterDir).catch(explain);
+    }
     await engine.start().catch(explain);
   } catch (error) {
     await close();

@@ -1,5 +1,5 @@
-import { closeSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, fsyncSync } from 'node:fs';
+import { join } from 'node:path';
 import { type Extension, PGlite } from '@electric-sql/pglite';
 
 const SETTINGS = {
@@ -22,7 +22,7 @@ interface NodeFileSystem {
 }
 
 /** Windows cannot sync a folder. */
-const SYNCS_FOLDERS = process.platform !== 'win32';
+export const SYNCS_FOLDERS = process.platform !== 'win32';
 
 /** Emscripten passes fsync to a file system that has it, and the one that PGlite mounts has not. */
 const realFsync: Extension = {
@@ -39,10 +39,12 @@ const realFsync: Extension = {
 };
 
 /** Starts PostgreSQL on `clusterDir`. `onLog` gets the severity and text of each error in its log. */
-export function startPglite(
+export async function startPglite(
   clusterDir: string,
   { syncs, onLog }: { syncs: boolean; onLog(severity: string, text: string): void },
 ): Promise<PGlite> {
+  // PGlite would quietly begin a new database, as when a volume has gone away.
+  if (!existsSync(join(clusterDir, 'PG_VERSION'))) throw new Error('PG_VERSION is missing');
   const settings = Object.entries({ ...SETTINGS, fsync: syncs ? 'on' : 'off' });
   return PGlite.create(clusterDir, {
     extensions: { realFsync },
@@ -54,25 +56,4 @@ export function startPglite(
       return false;
     },
   });
-}
-
-/** Built beside its place and then renamed, so that a first start cut off half way leaves no half a database. */
-export async function createCluster(clusterDir: string): Promise<void> {
-  const draft = `${clusterDir}.new`;
-  rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
-  for (const entry of readdirSync(draft, { recursive: true, withFileTypes: true })) {
-    if (SYNCS_FOLDERS || entry.isFile()) syncToDisk(join(entry.parentPath, entry.name), entry.isFile() ? 'r+' : 'r');
-  }
-  renameSync(draft, clusterDir);
-  if (SYNCS_FOLDERS) for (const folder of [clusterDir, dirname(clusterDir)]) syncToDisk(folder, 'r');
-}
-
-function syncToDisk(path: string, flags: string): void {
-  const file = openSync(path, flags);
-  try {
-    fsyncSync(file);
-  } finally {
-    closeSync(file);
-  }
 }

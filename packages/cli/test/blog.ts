@@ -8,13 +8,14 @@ const PROSE = 'The river rose in the night, and by morning it had carried the fo
 /** A loopback site. `feed` publishes a JSON Feed, which can carry any character, and `posts` may be added to later. */
 export async function startBlog() {
   const feeds = new Map();
-  const server = createServer(({ url }, response) => {
+  const server = createServer(({ url, headers }, response) => {
     if (url.startsWith('/posts/')) {
       const page = `<title>A flood</title><article><h1>A flood</h1>${`<p>${PROSE.repeat(3)}</p>`.repeat(3)}</article>`;
       return response.writeHead(200, { 'Content-Type': 'text/html' }).end(page);
     }
     const feed = feeds.get(url);
     if (!feed || feed.isGone) return response.writeHead(404).end();
+    feed.lastHeaders = headers;
     const items = feed.posts.map(({ title, hoursAgo = 0 }, index) => ({
       id: String(index),
       url: `${origin}/posts${url}/${index}`,

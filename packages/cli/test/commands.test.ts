@@ -6,12 +6,12 @@ import { testDatabaseEnv } from '../../testkit/src/database.ts';
 import { type Blog, startBlog } from './blog.ts';
 import { jsonLines, run, serve, start } from './command.ts';
 
-const env = {};
+const env = { FRESHET_ADMIN_TOKEN: 'an-admin-token-for-this-test' };
 let blog: Blog;
 
 beforeAll(async () => {
   const database = await testDatabaseEnv();
-  const server = await serve({ ...database.env, FRESHET_ENRICH: 'off' });
+  const server = await serve({ ...database.env, ...env, FRESHET_ENRICH: 'off' });
   env.FRESHET_PORT = new URL(server.url).port;
   blog = await startBlog();
   return async () => {
@@ -191,4 +191,107 @@ test("read prints an item's article, or any page's", async () => {
   expect(stdout).toContain(`${item.url}\n\nThe river rose in the night`);
   expect(await json('read', `${blog.origin}/posts/other`)).toMatchObject([{ title: 'A flood' }]);
   expect(await freshet('read', '999999')).toMatchObject({ code: 1, stdout: '' });
+});
+
+test('an account is reached by --account or by its key, until the key is revoked or the account removed', async () => {
+  await add(blog.feed('Hers'), '--account', 'ann');
+  const key = (await freshet('keys', 'add', 'phone', '--read-only', '--account', 'ann')).stdout.trim();
+  const withKey = (...args) => run(args, { ...env, FRESHET_TOKEN: key });
+  expect((await withKey('whoami')).stdout).toBe('ann (reader)\n');
+  expect((await withKey('links')).stdout).toMatch(/^.*\n.*Hers.*\n$/);
+  expect((await freshet('accounts')).stdout).toMatch(/\nann +1 /);
+
+  const [, id] = /(\S+) +phone +read /.exec((await freshet('keys', '--account', 'ann')).stdout);
+  expect(await freshet('keys', 'remove', id, '--account', 'ann')).toMatchObject({ code: 0 });
+  await expect.poll(() => withKey('links')).toMatchObject({ code: 1, stderr: containing('FRESHET_TOKEN') });
+  expect(await freshet('accounts', 'remove', 'ann')).toMatchObject({ code: 0, stdout: 'Removed account ann.\n' });
+});
+
+test('items are marked and listed by state, and links counts the unread', async () => {
+  const { id } = await add(
+    blog.feed(
+      'Stateful',
+      ['c', 'b', 'a'].map((title, hoursAgo) => ({ title, hoursAgo })),
+    ),
+  );
+  const listed = async (...args) => (await json('items', '-l', id, ...args)).map(({ title }) => title);
+  const [newest] = await json('items', '-l', id);
+  expect((await freshet('mark', newest.id, '--read', '--saved')).stdout).toBe('Marked 1 item read and saved.\n');
+  expect(await listed('--unread', '--oldest-first')).toEqual(['a', 'b']);
+  expect((await freshet('links')).stdout).toMatch(/UNREAD.*Stateful [^\n]* 2 +http/s);
+
+  await freshet('mark-read', '-l', id);
+  await freshet('mark', newest.id, '--unread');
+  expect(await listed('--read')).toEqual(['b', 'a']);
+  expect(await listed('--saved', '--unread')).toEqual(['c']);
+  expect((await freshet('items', '-l', id, '--group-by-story')).stdout).toMatch(/TITLE +ITEMS +STORY\n.* c +1 /);
+});
+
+test('channels makes a keyword channel, and renames, lists and removes it', async () => {
+  await add(blog.feed('Birds', [{ title: 'Egrets' }, { title: 'Egret ad' }]), '--filter', '-title:ad');
+  const made = await freshet('channels', 'set', 'Egrets', '-q', 'egret*', '--all-links');
+  expect(made.stdout).toBe('Channel Egrets shows 1 item.\n');
+  await freshet('channels', 'rename', 'Egrets', 'Waders');
+  expect((await freshet('channels')).stdout).toMatch(/\nWaders +all +1 +1 +egret\*\n/);
+  expect(await freshet('channels', 'remove', 'Waders', 'Egrets')).toMatchObject({
+    code: 1,
+    stdout: containing('Removed channel Waders'),
+    stderr: containing('Egrets'),
+  });
+});
+
+test('preview stores nothing, and add and update pass on headers, a charset and a new address', async () => {
+  const [first, second] = [blog.feed('Members'), blog.feed('Moved')];
+  expect((await freshet('preview', first.url)).stdout).toMatch(/^Members: 1 item from 1 entry\..*ago +A post\n$/s);
+  const { stdout } = await freshet('add', first.url, '-H', 'X-Key: a:b', '--charset', 'utf-8', '--json');
+  const [{ created, feedLink }] = jsonLines(stdout);
+  expect([created, first.lastHeaders['x-key'], feedLink.overrides]).toEqual([true, 'a:b', { charset: 'utf-8' }]);
+
+  const [moved] = await json('update', feedLink.id, '--url', second.url, '--clear-headers', '--full-text');
+  expect(moved.feedLink).toMatchObject({ url: second.url, overrides: { fullText: true } });
+  expect(second.lastHeaders['x-key']).toBeUndefined();
+  expect(await freshet('add', first.url, '-H', 'hunter2')).toMatchObject({
+    code: 2,
+    stderr: expect.not.stringContaining('hunter2'),
+  });
+});
+
+test('watch prints removals', async () => {
+  const { id } = await add(blog.feed('Leaving'), '--account', 'watcher');
+  const watch = start(['watch', '--from-start', '--account', 'watcher'], env);
+  onTestFinished(() => watch.stop());
+  await expect.poll(() => watch.output.stdout).toContain('Leaving: A post');
+  await freshet('remove', id, '--account', 'watcher');
+  await expect.poll(() => watch.output.stdout).toContain(`Removed the items of feed link ${id}.`);
+});
+
+test('read and items give Markdown', async () => {
+  const [item] = jsonLines(
+    (await freshet('items', '-l', (await add(blog.feed('Marked'))).id, '--markdown', '--text')).stdout,
+  );
+  expect(item).toMatchObject({ contentMarkdown: containing('Some words.'), contentText: 'Some words.' });
+  expect((await freshet('read', item.id, '--markdown')).stdout).toContain(
+    `# A flood\n\n<${item.url}>\n\nThe river rose`,
+  );
+});
+
+test('links and import show notices', async () => {
+  const { id } = await add(blog.feed('Dormant', [{ title: 'Old', hoursAgo: 500 }]), '-c', 'Dormant');
+  expect((await freshet('links', '-c', 'Dormant')).stdout).toMatch(new RegExp(`\n\nFeed link ${id}: .*archive`));
+  const cut = `<opml><body><outline xmlUrl="${blog.feed('Cut').url}"/><outl`;
+  expect((await run(['import', '-'], env, cut)).stdout).toMatch(/rejected\.\n {2}\S.*\n$/);
+});
+
+test('a webhook is made, paused, given a new secret, listed and removed', async () => {
+  const secret = expect.stringMatching(/^whsec_\S+\n$/);
+  const made = await freshet('webhooks', 'add', `${blog.origin}/hook`, '-q', 'never', '--markdown');
+  expect(made.stdout).toEqual(secret);
+  const [{ id, includeMarkdown }] = await json('webhooks');
+  expect(includeMarkdown).toBe(true);
+  await freshet('webhooks', 'pause', id);
+  expect((await freshet('webhooks')).stdout).toMatch(/paused +- +query never +http/);
+  expect(await json('webhooks', 'resume', id)).toEqual([{ webhook: expect.not.objectContaining({ paused: true }) }]);
+  expect((await freshet('webhooks', 'rotate', id)).stdout).toEqual(secret);
+  await freshet('webhooks', 'remove', id);
+  expect(await json('webhooks')).toEqual([]);
 });

@@ -3,7 +3,10 @@ import { version } from '../../../package.json';
 import { freePort } from '../../testkit/src/postgres.ts';
 import { run } from './command.ts';
 
-const COMMANDS = 'serve migrate add update remove links restore collect import export items watch read'.split(' ');
+const COMMANDS = [
+  ...'serve migrate add preview update remove links channels restore collect import export'.split(' '),
+  ...'items watch read mark mark-read webhooks whoami accounts keys'.split(' '),
+];
 
 test('--version prints the version, and --help every command', async () => {
   expect(await run(['--version'])).toEqual({ code: 0, stdout: `${version}\n`, stderr: '' });
@@ -28,6 +31,11 @@ test.each([
   [['items', '--server', 'nowhere'], {}, '--server must be an http or https URL'],
   [['items'], { FRESHET_PORT: 'eighty' }, 'FRESHET_PORT must be'],
   [['watch', '--from-start', '--cursor', 'x'], {}, 'cannot be used with'],
+  [['items', '--account', ''], {}, '--account must be'],
+  [['mark', '1'], {}, 'Give --read'],
+  [['mark-read', '--channel', ''], {}, 'or --all'],
+  [['channels', 'rename', 'News'], {}, "missing required argument 'new-name'"],
+  [['update', '1', '2', '--url', 'x'], {}, '--url takes one'],
   [['serve', 'both'], {}, 'feeds, collector'],
   [['serve', 'feeds', '--demo'], {}, '--demo runs both services'],
   [['serve'], { FRESHET_RETENTION: 'soon' }, 'FRESHET_RETENTION must be'],

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+
 /** A real `fetch` whose connections a test can break. */
 export function unreliableNetwork() {
   const streams = new Set<TransformStreamDefaultController<Uint8Array>>();
@@ -5,6 +7,8 @@ export function unreliableNetwork() {
     isDown: false,
     /** While true, streams stay open and deliver nothing. */
     isSilent: false,
+    /** While true, calls get no answer. */
+    hangs: false,
     calls: [] as { method: string; signal: AbortSignal }[],
     count: (method: string) => network.calls.filter((call) => call.method === method).length,
     /** Ends every open stream: with a reset, or cleanly in the middle of a message. */
@@ -22,6 +26,7 @@ export function unreliableNetwork() {
       const method = url.split('/').at(-1);
       network.calls.push({ method, signal: init.signal });
       if (network.isDown) throw new TypeError('fetch failed');
+      if (network.hangs) await once(init.signal, 'abort');
       const response = await fetch(url, init);
       if (method !== 'WatchFeeds') return response;
       const wire = new TransformStream({

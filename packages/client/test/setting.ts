@@ -1,4 +1,5 @@
 import { rss, type SampleEntry, startFreshet, startPublisher, TestClock } from '@freshet/testkit';
+import { onTestFinished } from 'vitest';
 import { createFreshet } from '../src/index.ts';
 import { unreliableNetwork } from './network.ts';
 
@@ -28,3 +29,13 @@ export async function startWithFeed(entries: SampleEntry[] = [], env = {}) {
 }
 
 export const titles = (items) => items.map((item) => item.title);
+
+/** Subscribes to a store, and sees it as React would: only when told to look. */
+export function listenTo(store) {
+  const view = { store, snapshot: store.getSnapshot(), titles: () => titles(view.snapshot.items) };
+  const unsubscribe = store.subscribe(() => {
+    view.snapshot = store.getSnapshot();
+  });
+  onTestFinished(unsubscribe);
+  return Object.assign(view, { unsubscribe });
+}

@@ -1,26 +1,17 @@
 import 'fake-indexeddb/auto';
 import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
 import { IDBFactory } from 'fake-indexeddb';
-import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, expect, test, vi } from 'vitest';
 import { Code, createFreshet, createItemStore, Freshness } from '../src/index.ts';
 import { ItemCache } from '../src/store/cache.ts';
-import { startWithFeed, titles } from './setting.ts';
+import { listenTo, startWithFeed, titles } from './setting.ts';
 
 beforeEach(() => void vi.stubGlobal('indexedDB', new IDBFactory()));
 
 const hoursAgo = (hours) => Date.now() - hours * HOUR;
 const cachedTitles = async () => titles(await new ItemCache('freshet').read()).sort();
 
-/** A store with a listener, which sees it as React would: only when told to look. */
-function open({ client, clock }, options = {}) {
-  const store = createItemStore(client, { clock, ...options });
-  const view = { store, snapshot: store.getSnapshot(), titles: () => titles(view.snapshot.items) };
-  const unsubscribe = store.subscribe(() => {
-    view.snapshot = store.getSnapshot();
-  });
-  onTestFinished(unsubscribe);
-  return Object.assign(view, { unsubscribe });
-}
+const open = ({ client, clock }, options = {}) => listenTo(createItemStore(client, { clock, ...options }));
 
 test('a store lists the timeline, then follows new and edited items without listing again', async () => {
   const setting = await startWithFeed([{ title: 'First', date: hoursAgo(2) }]);

@@ -1,0 +1,200 @@
+import 'fake-indexeddb/auto';
+import { DAY, HOUR, MINUTE } from '@freshet/clock';
+import { rss } from '@freshet/testkit';
+import { IDBFactory } from 'fake-indexeddb';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { Code, createItemViews } from '../src/index.ts';
+import { listenTo, startWithFeed, titles } from './setting.ts';
+
+beforeEach(() => void vi.stubGlobal('indexedDB', new IDBFactory()));
+
+const posts = (...names) => names.map((title, i) => ({ title, date: Date.now() - (i + 1) * HOUR }));
+
+function openViews({ client, clock }, options = {}) {
+  const views = createItemViews(client, { clock, ...options });
+  onTestFinished(views.forget);
+  return { ...views, show: (selection = {}) => listenTo(views.view(selection)) };
+}
+
+test('the same selection gives the same view', async () => {
+  const { view } = openViews(await startWithFeed());
+  expect(view({ query: 'a', read: false })).toBe(view({ read: false, channel: '', query: 'a' }));
+  expect(view({ read: false })).not.toBe(view());
+  expect(view({ maxAgeMs: Infinity })).not.toBe(view());
+});
+
+test('a view loads more, leaves changes beyond its end to later pages, and keeps its place when listed again', async () => {
+  const setting = await startWithFeed(posts('a', 'b', 'c', 'd', 'e'));
+  const all = openViews(setting, { pageSize: 2 }).show();
+  await expect.poll(all.titles).toEqual(['a', 'b']);
+
+  await setting.publish({ title: 'late', date: Date.now() - 10 * HOUR });
+  await setting.publish({ title: 'new' });
+  await expect.poll(all.titles).toEqual(['new', 'a', 'b']);
+  await Promise.all([all.store.loadMore(), all.store.loadMore()]);
+  expect(all.titles()).toEqual(['new', 'a', 'b', 'c', 'd']);
+
+  await all.store.refresh();
+  expect(all.titles()).toEqual(['new', 'a', 'b', 'c', 'd']);
+  expect(all.snapshot).toMatchObject({ hasMore: true, isLoadingMore: false });
+  await all.store.loadMore();
+  expect(all.titles().slice(-2)).toEqual(['e', 'late']);
+  expect(all.snapshot.hasMore).toBe(false);
+});
+
+test('a view grows no longer than maxItems', async () => {
+  const all = openViews(await startWithFeed(posts('a', 'b', 'c', 'd')), { pageSize: 2, maxItems: 3 }).show();
+  await expect.poll(all.titles).toHaveLength(2);
+  await all.store.loadMore();
+  expect([all.titles(), all.snapshot.hasMore]).toEqual([['a', 'b', 'c'], false]);
+});
+
+test('a search keeps its items while the server is away, and then gets the page that it missed', async () => {
+  const setting = await startWithFeed(posts('heron one', 'reeds', 'heron two', 'heron three'));
+  const search = openViews(setting, { pageSize: 2 }).show({ query: 'heron' });
+  await expect.poll(search.titles).toEqual(['heron one', 'heron two']);
+
+  setting.network.isDown = true;
+  setting.network.cut();
+  await search.store.loadMore();
+  expect([search.titles(), search.snapshot.status]).toEqual([['heron one', 'heron two'], 'offline']);
+
+  setting.network.isDown = false;
+  await expect.poll(search.titles).toEqual(['heron one', 'heron two', 'heron three']);
+  await setting.publish({ title: 'heron four' });
+  await expect.poll(search.titles).toHaveLength(4);
+  expect(search.snapshot.status).toBe('live');
+});
+
+test('a view shows its saved copy while the server hangs', async () => {
+  const setting = await startWithFeed(posts('heron', 'reeds'));
+  await openViews(setting).view({ query: 'heron' }).refresh();
+  setting.network.hangs = true;
+  const search = openViews(setting).show({ query: 'heron' });
+  await expect.poll(search.titles).toEqual(['heron']);
+  expect(search.snapshot.status).toBe('loading');
+});
+
+test("items leave by their own link's display age, and older ones can be asked for", async () => {
+  const setting = await startWithFeed([...posts('today'), { title: 'yesterday', date: Date.now() - 30 * HOUR }]);
+  const { server, publisher, clock } = setting;
+  const views = openViews(setting, { refreshIntervalMs: 7 * DAY });
+  const all = views.show();
+  await expect.poll(all.titles).toEqual(['today']);
+  expect(all.snapshot.olderItemsHidden).toBe(true);
+  await expect.poll(views.show({ maxAgeMs: Infinity }).titles).toEqual(['today', 'yesterday']);
+
+  const archive = rss([{ title: 'ancient', guid: 'ancient', date: Date.now() - 100 * DAY }]);
+  await server.add(publisher.serve('/archive', archive), { overrides: { archive: true } });
+  await expect.poll(all.titles).toEqual(['today', 'ancient']);
+
+  server.clock.advance(23 * HOUR + MINUTE);
+  clock.advance(23 * HOUR + MINUTE);
+  const hurried = () => {
+    clock.advance(5000);
+    return all.titles();
+  };
+  await expect.poll(hurried).toEqual(['ancient']);
+});
+
+test('forgetting empties the views of every tab, and nothing is written back', async () => {
+  const setting = await startWithFeed(posts('private'));
+  const [here, there] = [openViews(setting), openViews(setting)];
+  const [mine, theirs] = [here.show(), there.show({ query: 'private' })];
+  await expect.poll(() => [mine.titles(), theirs.titles()]).toEqual([['private'], ['private']]);
+
+  await here.forget();
+  await expect.poll(() => theirs.snapshot).toMatchObject({ items: [], error: { code: Code.Unauthenticated } });
+  expect(mine.snapshot).toMatchObject({ items: [], status: 'refused' });
+  expect(setting.network.calls.every(({ signal }) => signal.aborted)).toBe(true);
+
+  const calls = setting.network.calls.length;
+  await theirs.store.save(await setting.server.items());
+  await there.show({ read: false }).store.refresh();
+  await expect(there.updateItems(['1'], { read: true })).rejects.toThrow('signed out');
+  expect(setting.network.calls).toHaveLength(calls);
+  expect(await indexedDB.databases()).toEqual([]);
+});
+
+test('a change of state shows in every view at once, and is undone when the server does not take it', async () => {
+  const setting = await startWithFeed(posts('a', 'b'));
+  const views = openViews(setting);
+  const [all, unread] = [views.show(), views.show({ read: false })];
+  await expect.poll(() => [all.titles().length, unread.titles().length]).toEqual([2, 2]);
+
+  setting.network.isDown = true;
+  const change = views.updateItems([all.snapshot.items[0].id], { read: true });
+  expect([all.snapshot.items[0].read, unread.titles()]).toEqual([true, ['b']]);
+  expect(all.store.getSnapshot()).toBe(all.snapshot);
+  await expect(change).rejects.toMatchObject({ code: Code.Unavailable });
+  expect([all.snapshot.items[0].read, unread.titles()]).toEqual([false, ['a', 'b']]);
+});
+
+test('unread and saved views follow changes from another device, and keepChanged keeps what was read', async () => {
+  const setting = await startWithFeed(posts('a', 'b'));
+  const views = openViews(setting);
+  const unread = views.show({ read: false, oldestFirst: true });
+  const kept = views.show({ read: false, keepChanged: true });
+  const saved = views.show({ saved: true });
+  await expect
+    .poll(() => [unread.titles(), kept.titles(), saved.snapshot.status])
+    .toEqual([['b', 'a'], ['a', 'b'], 'live']);
+
+  await setting.server.feeds.updateItems({ itemIds: [kept.snapshot.items[0].id], read: true, saved: true });
+  await expect.poll(() => [unread.titles(), saved.titles(), kept.snapshot.items[0].read]).toEqual([['b'], ['a'], true]);
+  expect(kept.titles()).toEqual(['a', 'b']);
+  await kept.store.refresh();
+  expect(kept.titles()).toEqual(['b']);
+
+  await setting.server.collector.removeFeedLink({ feedLinkId: setting.id });
+  await expect.poll(unread.titles).toEqual([]);
+  await saved.store.refresh();
+  expect(saved.titles()).toEqual(['a']);
+});
+
+test('marking a view read reaches its unloaded pages and other tabs, and spares what it has not heard of', async () => {
+  const setting = await startWithFeed(posts('a', 'b', 'c'));
+  const all = openViews(setting, { pageSize: 2 }).view();
+  await all.refresh();
+  const otherTab = openViews(setting).show({ read: false });
+  await setting.publish({ title: 'unheard' });
+  await expect.poll(otherTab.titles).toHaveLength(4);
+
+  const marked = await all.markAllRead();
+  expect(all.getSnapshot().items.map((item) => item.read)).toEqual([true, true]);
+  expect(titles(await setting.server.items({ read: false }))).toEqual(['unheard']);
+  await expect.poll(otherTab.titles).toEqual(['unheard']);
+
+  await all.updateItems(marked, { read: false });
+  await expect.poll(otherTab.titles).toEqual(['unheard', 'a', 'b']);
+});
+
+test('a view follows a filter, which removes items and later brings them back', async () => {
+  const setting = await startWithFeed(posts('news', 'sponsored'));
+  const all = openViews(setting).show();
+  const setFilter = (filter) =>
+    setting.server.collector.updateFeedLink({ feedLinkId: setting.id, overrides: { filter } });
+  await expect.poll(all.titles).toHaveLength(2);
+  await setFilter('-title:sponsored');
+  await expect.poll(all.titles).toEqual(['news']);
+  await setFilter('');
+  await expect.poll(all.titles).toEqual(['news', 'sponsored']);
+  expect(setting.network.count('FetchFeeds')).toBe(1);
+});
+
+test('a grouped view keeps one item for a story as other outlets report it', async () => {
+  const title = 'Harbour bridge closes after cargo ship strikes northern pier';
+  const setting = await startWithFeed(posts(title), { FRESHET_STORIES: 'on' });
+  const views = openViews(setting);
+  const grouped = views.show({ groupByStory: true });
+  await expect.poll(() => grouped.snapshot.items[0]?.storyId).toBeTruthy();
+  const story = views.show({ storyId: grouped.snapshot.items[0].storyId });
+
+  const report = { title: 'Cargo ship strikes northern pier, and harbour bridge closes', guid: 'b', date: Date.now() };
+  await setting.server.add(
+    setting.publisher.serve('/other', rss([report, { title: 'A recipe for plums', guid: 'c' }])),
+  );
+  await expect.poll(() => grouped.snapshot.items.map((item) => item.storySize)).toEqual([1, 2]);
+  expect(grouped.titles()).toEqual(['A recipe for plums', title]);
+  await expect.poll(story.titles).toEqual([report.title, title]);
+});

@@ -307,6 +307,9 @@ importers:
       fake-indexeddb:
         specifier: ^6.2.9
         version: 6.2.9
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
 
   packages/clock: {}
 

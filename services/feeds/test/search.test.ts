@@ -5,7 +5,7 @@ import { migrationSteps } from '@freshet/items';
 import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { WALK_LENGTHS } from '../src/timeline/search-plan.ts';
+import { WALK_LENGTHS } from '../src/timeline/plans/search.ts';
 import { failureOf, range, startScene, titles } from './scenes.ts';
 
 test('search finds whole words in any script, with phrases, exclusion and OR', async () => {

@@ -2,7 +2,7 @@ import { DAY, HOUR } from '@freshet/clock';
 import { CollectStatus } from '@freshet/proto';
 import { rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 
 const post = {
   title: 'Café',
@@ -63,7 +63,7 @@ test('a document that contradicts its encoding says so, and rewrites nothing unt
   expect(await titles()).toEqual(['Café', 'N\ufffd', 'Plain']);
   expect((await freshet.link(id)).title).toBe('Crème');
 
-  await freshet.db.execute(sql`update feed_links set charset = 'latin1'`);
+  await freshet.collector.updateFeedLink({ feedLinkId: id, overrides: { charset: 'latin1' } });
   expect(await freshet.collect(id)).toMatchObject({ itemsNew: 0, itemsUpdated: 2, notice: '' });
   expect(await titles()).toEqual(['Café', 'Né', 'Plainer']);
 });
@@ -72,7 +72,7 @@ test('the notice of what is left out lasts through equal bodies, 304s and failur
   const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
   const old = rss([{ ...post, date: Date.now() - 3 * DAY }], { headers: { etag: '"1"' } });
   const { id } = await freshet.add(site.serve('/feed', old));
-  const notice = async () => (await freshet.db.execute(sql`select notice from feed_link_availability`))[0].notice;
+  const notice = async () => (await freshet.link(id)).availability.notice;
   for (const route of [old, { status: 500 }, { status: 304 }]) {
     site.serve('/feed', route);
     const result = await freshet.collect(id);
@@ -108,4 +108,29 @@ test("an episode's fields reach the caller, and a made-up guid does not change t
       ogImageUrl: `${site.origin}/cover.png`,
     },
   ]);
+});
+
+test('a deleted entry leaves the list and the stream, and does not come back', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const atom = (inside) => ({
+    body: `<feed xmlns="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0">${inside}</feed>`,
+  });
+  const entry = (id, title = id) => `<entry><id>${id}</id><title>${title}</title></entry>`;
+  const { id, items } = await freshet.add(site.serve('/feed', atom(entry('kept') + entry('wrong'))));
+  await freshet.add(site.serve('/other', atom(entry('wrong', 'elsewhere'))));
+  const { watchCursor } = await freshet.feeds.fetchFeeds({});
+
+  for (const inside of ['<at:deleted-entry ref="wrong" when="2026-04-01T00:00:00Z"/>', entry('wrong', 'edited')]) {
+    site.serve('/feed', atom(entry('kept') + inside));
+    expect(await freshet.collect(id)).toMatchObject({ itemsNew: 0, itemsUpdated: 0 });
+    expect((await freshet.items()).map((item) => item.title).sort()).toEqual(['elsewhere', 'kept']);
+  }
+  const leaving = new AbortController();
+  onTestFinished(() => leaving.abort());
+  for await (const { removedItemIds } of freshet.feeds.watchFeeds({ cursor: watchCursor }, leaving)) {
+    if (removedItemIds.length === 0) continue;
+    expect(removedItemIds).toEqual([items.find((item) => item.title === 'wrong').id]);
+    return;
+  }
+  expect.unreachable();
 });

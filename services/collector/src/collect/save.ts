@@ -11,7 +11,7 @@ import {
   upsertRows,
 } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
-import { appendChanges } from '@freshet/items';
+import { appendChanges, appendRemovals } from '@freshet/items';
 import { limitsOf } from '@freshet/links';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
@@ -19,6 +19,7 @@ import type { PollContext } from './context.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import { descriptionAfter } from './link-description.ts';
 import { moveLink } from './move-link.ts';
+import { removeWithdrawn } from './remove-withdrawn.ts';
 import { requestAfter } from './request-polls.ts';
 import { documentNotice, resultOf } from './result.ts';
 import { saveItems, type Written } from './save-items.ts';
@@ -81,6 +82,7 @@ export async function savePolls(
   const documents = successes.flatMap(({ linkId, before, outcome: { document } }) =>
     document ? { linkId, document, isFirst: before.lastSuccessAt === null } : [],
   );
+  const removed = await removeWithdrawn(tx, documents);
   const { added, updated } = await saveItems(tx, documents, settings, now);
   const remembered = successes.flatMap(({ linkId, outcome }) =>
     outcome.hadBody ? { ...outcome.remembered, feedLinkId: linkId } : [],
@@ -133,6 +135,7 @@ export async function savePolls(
     ),
   );
 
+  await appendRemovals(tx, removed, now);
   await appendChanges(
     tx,
     added.map((item) => item.id),

@@ -768,6 +768,9 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
+      sharp:
+        specifier: 'catalog:'
+        version: 0.35.6(@types/node@20.19.43)
 
   services/feeds:
     dependencies:

@@ -4,8 +4,9 @@ import type { Clock } from '@freshet/clock';
 import { all, feedLinks, isOneOf, items, type Queryable, subscriptions } from '@freshet/db';
 import { rewriteImages } from '@freshet/html';
 import type { ImageSigner } from '@freshet/images';
-import { type FeedItem, FeedItemSchema, freshnessOf } from '@freshet/proto';
+import { type FeedItem, FeedItem_ArticleSource, FeedItemSchema, freshnessOf } from '@freshet/proto';
 import { eq, getTableColumns, sql } from 'drizzle-orm';
+import { convertContent } from './convert-content.ts';
 import { entryFieldsOf } from './entry-fields.ts';
 import { isReachable, isRead, isSaved, ofItsLink } from './selection.ts';
 
@@ -40,7 +41,12 @@ export const feedLinkTitle = sql<string>`coalesce(
 /** A response stops taking items once it holds this much content, so that 200 huge ones cannot exhaust memory. */
 const CONTENT_BUDGET = 8 * 2 ** 20;
 
-const { search: _search, contentHtml: _contentHtml, ...columns } = getTableColumns(items);
+const {
+  search: _search,
+  contentHtml: _contentHtml,
+  feedContentHtml: _feedContentHtml,
+  ...columns
+} = getTableColumns(items);
 
 /** The leading rows that fit in one response; always at least the first. */
 export function withinContentBudget<Row extends { contentSize: number }>(rows: Row[]): Row[] {
@@ -66,6 +72,7 @@ export async function loadFeedItems(
       feedTitle: feedLinkTitle,
       read: isRead(accountId),
       saved: isSaved(accountId),
+      hasArticle: sql<boolean>`${items.feedContentHtml} is not null`,
       contentHtml: contentWeight(formats) > 0 ? items.contentHtml : sql<string>`''`,
     })
     .from(items)
@@ -73,34 +80,39 @@ export async function loadFeedItems(
     .leftJoin(subscriptions, ofItsLink(accountId))
     .where(all(isOneOf(items.id, ids), isReachable(accountId)));
   const rowsById = new Map(rows.map((row) => [row.id, row]));
+  const ordered = ids.flatMap((id) => rowsById.get(id) ?? []);
+  const converted = await convertContent(
+    ordered.map((row) => row.contentHtml),
+    formats,
+  );
   const now = clock.now();
 
-  return ids
-    .flatMap((id) => rowsById.get(id) ?? [])
-    .map((row) =>
-      create(FeedItemSchema, {
-        id: String(row.id),
-        feedLinkId: String(row.feedLinkId),
-        feedTitle: row.feedTitle,
-        read: row.read,
-        saved: row.saved,
-        storyId: row.storyId === null ? '' : String(row.storyId),
-        title: row.title,
-        description: row.description,
-        url: row.url,
-        author: row.author,
-        categories: row.categories,
-        ...entryFieldsOf(row),
-        contentHtml: formats.html ? rewriteImages(row.contentHtml, signer.pictureUrl) : '',
-        publishedAt: row.publishedAt ? timestampFromDate(row.publishedAt) : undefined,
-        fetchedAt: timestampFromDate(row.fetchedAt),
-        time: timestampFromDate(row.time),
-        freshness: freshnessOf(row.time, now),
-        ogImageUrl: row.ogImageUrl,
-        ogImageProxyUrl: signer.proxyUrl(row.ogImageUrl),
-        thumbnail: row.thumbhash
-          ? { width: row.thumbnailWidth ?? 0, height: row.thumbnailHeight ?? 0, thumbhash: row.thumbhash }
-          : undefined,
-      }),
-    );
+  return ordered.map((row, index) =>
+    create(FeedItemSchema, {
+      id: String(row.id),
+      feedLinkId: String(row.feedLinkId),
+      feedTitle: row.feedTitle,
+      read: row.read,
+      saved: row.saved,
+      storyId: row.storyId === null ? '' : String(row.storyId),
+      title: row.title,
+      description: row.description,
+      url: row.url,
+      author: row.author,
+      categories: row.categories,
+      ...entryFieldsOf(row),
+      contentHtml: formats.html ? rewriteImages(row.contentHtml, signer.pictureUrl) : '',
+      ...converted[index],
+      contentSource: row.hasArticle ? FeedItem_ArticleSource.PAGE : FeedItem_ArticleSource.FEED,
+      publishedAt: row.publishedAt ? timestampFromDate(row.publishedAt) : undefined,
+      fetchedAt: timestampFromDate(row.fetchedAt),
+      time: timestampFromDate(row.time),
+      freshness: freshnessOf(row.time, now),
+      ogImageUrl: row.ogImageUrl,
+      ogImageProxyUrl: signer.proxyUrl(row.ogImageUrl),
+      thumbnail: row.thumbhash
+        ? { width: row.thumbnailWidth ?? 0, height: row.thumbnailHeight ?? 0, thumbhash: row.thumbhash }
+        : undefined,
+    }),
+  );
 }

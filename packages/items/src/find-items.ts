@@ -3,7 +3,15 @@ import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import { urlKeyOf } from './keys.ts';
 import { isReachable, ofItsLink } from './selection.ts';
 
-const { search: _search, contentHtml: _contentHtml, ...columns } = getTableColumns(items);
+const {
+  search: _search,
+  contentHtml: _contentHtml,
+  feedContentHtml: _feedContentHtml,
+  ...columns
+} = getTableColumns(items);
+
+/** What the feed gave, whether or not an article has replaced it. */
+export const feedContent = sql<string>`coalesce(${items.feedContentHtml}, ${items.contentHtml})`;
 
 export type FoundItem = Awaited<ReturnType<typeof findItems>>[number];
 
@@ -23,5 +31,5 @@ export const findItems = (db: Queryable, accountId: number, ids: number[]) =>
 /** The account's items whose page is `url`, the fullest first. */
 export const findItemsOfPage = (db: Queryable, accountId: number, url: string) =>
   reachableItems(db, accountId, all(eq(items.urlKey, urlKeyOf(url)), eq(items.url, url)))
-    .orderBy(sql`octet_length(${items.contentHtml}) desc`, items.id)
+    .orderBy(sql`octet_length(${feedContent}) desc`, items.id)
     .limit(MAX_ITEMS_OF_PAGE);

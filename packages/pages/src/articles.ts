@@ -1,5 +1,5 @@
-import { MINUTE } from '@freshet/clock';
-import { articleCache } from '@freshet/db';
+import { HOUR, MINUTE } from '@freshet/clock';
+import { articleCache, type ItemRow } from '@freshet/db';
 import { CachedFetch, downloadSlots, failureIn, type Lane, type Outbound } from '@freshet/fetch';
 import type { Settings } from '@freshet/settings';
 import { startExtractor } from './extractor.ts';
@@ -15,6 +15,29 @@ interface Options {
   lane: Lane;
   /** Called when `get` has found where an article is. */
   onRead?(from: 'database' | 'origin'): void;
+}
+
+interface GetOptions {
+  /** Fetches the page even though the cache is fresh. */
+  force?: boolean;
+  /** An article that was fetched before this is stale. */
+  notBefore?: number;
+  /** For this long after the page was last asked for, that answer stands, even a failure and even with `force`. */
+  rest?: number;
+  /** Whether the last good article stands in for a page that fails. By default it does, unless `force` is set. */
+  orLastGood?: boolean;
+}
+
+/** The address under which a page is fetched and cached. */
+export function pageUrlOf(address: string): URL {
+  const url = new URL(address);
+  url.hash = url.username = url.password = '';
+  return url;
+}
+
+/** An article fetched before this is not the item's: its entry was edited since, or its address was used again. */
+export function staleBefore({ fetchedAt, editedAt }: Pick<ItemRow, 'fetchedAt' | 'editedAt'>): number {
+  return editedAt?.getTime() ?? +fetchedAt - HOUR;
 }
 
 /** The article cache as one lane sees it, and the fetching and extraction that fill it. */
@@ -47,17 +70,16 @@ export function startArticles(context: Outbound & { settings: Settings }, { lane
     noValue: { article: null, sizeBytes: 0 },
   });
 
-  /**
-   * Throws a FetchError when the page cannot be had. Unless `force` is set, the last good article stands in for it.
-   * An article that was fetched before `notBefore` is fetched again.
-   */
-  async function get(url: URL, { force = false, notBefore = 0 } = {}): Promise<Article> {
+  /** Throws a FetchError when the page cannot be had. */
+  async function get(url: URL, { force = false, notBefore = 0, rest = 0, orLastGood = !force }: GetOptions = {}) {
     const askedAt = clock.now();
-    const row = await cache.get(url.href, { notBefore: force ? askedAt : notBefore });
+    const last = rest > 0 ? await cache.read(url.href) : undefined;
+    const isResting = last !== undefined && +last.checkedAt >= Math.max(askedAt - rest, notBefore);
+    const row = isResting ? last : await cache.get(url.href, { notBefore: force ? askedAt : notBefore });
     onRead?.(+row.checkedAt < askedAt ? 'database' : 'origin');
-    if (row.article && !(force && row.failure)) return row.article;
+    if (row.article && (!row.failure || orLastGood)) return row.article;
     throw failureIn(row) ?? new Error('a cached page has neither an article nor a failure');
   }
 
-  return { get, textOf: extractor.textOf, close: extractor.close };
+  return { get, close: extractor.close };
 }

@@ -1,5 +1,4 @@
 import { decodeText } from '@freshet/fetch/charset';
-import { sanitize } from '@freshet/html';
 import { extractArticle } from './extract/article.ts';
 
 export interface Page {
@@ -9,5 +8,3 @@ export interface Page {
 }
 
 export const extract = ({ bytes, url, contentType }: Page) => extractArticle(decodeText(bytes, contentType), url);
-
-export const textOf = (html: string) => sanitize(html, '').text;

@@ -22,11 +22,11 @@ export function startExtractor(clock: Clock, timeLimit: number) {
   // Pages queue here rather than in the pool, so that waiting does not use up their time.
   const thread = pLimit(THREADS);
 
-  async function run<T>(name: string, input: unknown): Promise<T> {
+  async function run(page: Page): Promise<ExtractedArticle> {
     const overtime = new AbortController();
     const cancelTimer = clock.after(timeLimit, () => overtime.abort());
     try {
-      return await pool.run(input, { name, signal: overtime.signal });
+      return await pool.run(page, { name: 'extract', signal: overtime.signal });
     } catch (error) {
       const isOutOfMemory = error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY';
       if (!overtime.signal.aborted && !isOutOfMemory && !(error instanceof RangeError)) throw error;
@@ -40,7 +40,7 @@ export function startExtractor(clock: Clock, timeLimit: number) {
   }
 
   async function extract(page: Page) {
-    const { pageHasText, ...article } = await thread(() => run<ExtractedArticle>('extract', page));
+    const { pageHasText, ...article } = await thread(() => run(page));
     if (pageHasText && !article.contentText) {
       throw new FetchError('wrong_type', 'the page has no article text, only such things as navigation and notices');
     }
@@ -49,7 +49,6 @@ export function startExtractor(clock: Clock, timeLimit: number) {
 
   return {
     extract,
-    textOf: (html: string) => thread(() => run<string>('textOf', html)),
     close: () => pool.destroy(),
   };
 }

@@ -4,6 +4,8 @@ import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 
 const ON = { FRESHET_ENRICH: 'on' };
+/** The search for a site's icon would take turns in the lane too. */
+const WITH_ICON = { xml: '<image><url>/icon.png</url></image>' };
 const range = (length) => Array.from({ length }, (_, n) => n);
 const html = (body) => ({ headers: { 'content-type': 'text/html' }, body });
 
@@ -155,13 +157,13 @@ test('the warmer goes ahead of look-ups in their lane', async () => {
     startPublisher(),
   ]);
   const pages = range(9).map((n) => ({ title: `${n}`, link: site.serve(`/page/${n}`, page()) }));
-  await freshet.add(site.serve('/first', rss(pages.slice(0, 1))));
+  await freshet.add(site.serve('/first', rss(pages.slice(0, 1), WITH_ICON)));
   await tasksDone(freshet);
   // That took two of the burst's eight turns, with robots.txt, so two of these must wait.
-  await freshet.add(site.serve('/rest', rss(pages.slice(1))));
+  await freshet.add(site.serve('/rest', rss(pages.slice(1), WITH_ICON)));
   await expect.poll(() => freshet.db.execute(sql`select from tasks`)).toHaveLength(2);
   const pictured = { title: 'Pictured', description: 'Has all', image: site.serve('/image', await picture()) };
-  await freshet.add(site.serve('/pictures', rss([pictured])));
+  await freshet.add(site.serve('/pictures', rss([pictured], WITH_ICON)));
   await expect.poll(() => freshet.db.execute(sql`select from tasks where held_until is not null`)).toHaveLength(3);
   await freshet.items();
 

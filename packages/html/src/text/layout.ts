@@ -10,6 +10,9 @@ const LOOSE_SPACE = /[ \t\n\f\r]{2,}|[\t\n\f\r]/g;
 /** All but the indentation of a first line of code. */
 const LEADING_SPACE = /^\s*[^\S \t] ?/;
 
+/** Text is gone over again for each mark around it, so marks nested deeper than this are left out. */
+const MAX_NESTING = 6;
+
 /** What stands between an element's text and its neighbours'. Inline elements have no entry. */
 const SEPARATORS: ReadonlyMap<string, string> = new Map([
   ...[...BLOCKS].map((name) => [name, '\n\n'] as const),
@@ -22,7 +25,6 @@ export function layOut(content: Element): string {
   return printable(new Layout().addAll(content.children)).replace(LEADING_SPACE, '').trimEnd();
 }
 
-const inOneLine = (parent: Element) => new Layout().addAll(parent.children).replace(/\s+/g, ' ').trim();
 const verbatim = (pre: Element) =>
   new Layout({ keepsSpace: true })
     .addAll(pre.children)
@@ -36,9 +38,11 @@ class Layout {
   /** Goes before the next words, in their block. */
   #label = '';
   readonly #keepsSpace: boolean;
+  readonly #nesting: number;
 
-  constructor({ keepsSpace = false } = {}) {
+  constructor({ keepsSpace = false, nesting = 0 } = {}) {
     this.#keepsSpace = keepsSpace;
+    this.#nesting = nesting;
   }
 
   addAll(nodes: Node[]): string {
@@ -53,7 +57,8 @@ class Layout {
     const separator =
       element.tagName === 'math' && element.properties.display ? '\n\n' : SEPARATORS.get(element.tagName);
     if (separator) this.#separate(separator);
-    this.#addContent(element);
+    if (this.#nesting < MAX_NESTING) this.#addContent(element);
+    else this.addAll(element.children);
     if (separator) this.#separate(separator);
   }
 
@@ -67,7 +72,7 @@ class Layout {
       case 'a':
         if (EMBED_LABEL in properties || isLinkBack(element)) return;
         if (isMarkInLink(element))
-          this.#addMarked(element, footnoteMark, inOneLine(findTag(element, 'sup') ?? element));
+          this.#addMarked(element, footnoteMark, this.#inOneLine(findTag(element, 'sup') ?? element));
         else this.addAll(children);
         return;
       case 'sup':
@@ -101,7 +106,7 @@ class Layout {
     else this.addAll(children);
   }
 
-  #addMarked(element: Element, mark: (words: string) => string, words = inOneLine(element)): void {
+  #addMarked(element: Element, mark: (words: string) => string, words = this.#inOneLine(element)): void {
     const [first, last] = [element.children[0], element.children.at(-1)];
     if (first?.type === 'text' && /^\s/.test(first.value)) this.#separate(' ');
     this.#write(mark(words));
@@ -124,13 +129,18 @@ class Layout {
   /** A bar between cells keeps each in its column, even when some are empty. */
   #addTable(table: Element, grid: Grid): void {
     this.addAll(outsideCells(table));
-    const rows = grid.map((row) => row.map((cell) => (cell ? inOneLine(cell) : '')));
+    const rows = grid.map((row) => row.map((cell) => (cell ? this.#inOneLine(cell) : '')));
     const columnsWithText = new Set(rows.flatMap((row) => row.flatMap((words, column) => (words ? column : []))));
     for (const row of rows) {
       const cells = row.filter((_, column) => rows.length === 1 || columnsWithText.has(column));
       this.#separate('\n');
       if (cells.some(Boolean)) this.#write(cells.join(' | ').replaceAll('  ', ' ').trim());
     }
+  }
+
+  #inOneLine(parent: Element): string {
+    const layout = new Layout({ nesting: this.#nesting + 1 });
+    return layout.addAll(parent.children).replace(/\s+/g, ' ').trim();
   }
 
   #addText(chunk: string): void {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ItemRow } from '@freshet/db';
+import { htmlToParagraphs } from '@freshet/html';
 import { isSameApartFromSession } from '@freshet/items/keys';
 import { searchVector } from '@freshet/items/search';
 import { withoutTrailer } from '../parse/aggregators.ts';
@@ -7,7 +8,10 @@ import type { ItemContent } from './document.ts';
 
 // What a changed entry does to its stored item.
 
-export type StoredItem = Omit<ItemRow, 'search'>;
+export type StoredItem = Omit<ItemRow, 'search'> & { linkHasFullText: boolean | null };
+
+/** An article is indexed again with its edited entry, inside the save. This bounds that work. */
+const MAX_REINDEXED_HTML = 1_000_000;
 
 const SHOWN_URLS = ['url', 'commentsUrl', 'externalUrl'] as const;
 const SHOWN_VALUES = [
@@ -43,8 +47,7 @@ function withFoundFields(item: StoredItem, entry: ItemContent): ItemContent {
   return { ...described, search: searchVector(described) };
 }
 
-/** The item's new columns, or undefined when no caller could see a difference. */
-export function editOf(item: StoredItem, written: ItemContent, now: number) {
+function editOfFeedContent(item: StoredItem, written: ItemContent, now: number) {
   const entry = withFoundFields(item, written);
   if (looksTheSame(item, entry)) return undefined;
   // A new parser may make other HTML of the same source, which is no revision.
@@ -54,7 +57,28 @@ export function editOf(item: StoredItem, written: ItemContent, now: number) {
   const isRestated = item.description !== entry.description || !isDeepStrictEqual(item.updatedAt, entry.updatedAt);
   return {
     ...entry,
+    feedContentHtml: null,
     revision: item.revision + (isRevised ? 1 : 0),
     editedAt: isRevised || (isRestated && !isFromFirstRelease) ? new Date(now) : item.editedAt,
+  };
+}
+
+/**
+ * The item's new columns, or undefined when no caller could see a difference. An article stays the item's content until
+ * a newer one replaces it or, once the link has no full text, until the feed's content changes.
+ */
+export function editOf(item: StoredItem, written: ItemContent, now: number) {
+  const { contentHtml: article, feedContentHtml } = item;
+  if (feedContentHtml === null) return editOfFeedContent(item, written, now);
+  const edit = editOfFeedContent({ ...item, contentHtml: feedContentHtml, wordCount: written.wordCount }, written, now);
+  if (!edit) return undefined;
+  if (!item.linkHasFullText && edit.contentHtml !== feedContentHtml) return { ...edit, revision: item.revision + 1 };
+  return {
+    ...edit,
+    contentHtml: article,
+    feedContentHtml: edit.contentHtml,
+    wordCount: item.wordCount,
+    search: searchVector({ ...edit, contentText: htmlToParagraphs(article.slice(0, MAX_REINDEXED_HTML)) }),
+    revision: item.revision + (edit.title === item.title ? 0 : 1),
   };
 }

@@ -1,8 +1,17 @@
-import { type ItemRow, insertRows, isOneOf, items, prunedItems, type Transaction, updateRows } from '@freshet/db';
-import { queueTasksForSaved } from '@freshet/items';
+import {
+  feedLinks,
+  type ItemRow,
+  insertRows,
+  isOneOf,
+  items,
+  prunedItems,
+  type Transaction,
+  updateRows,
+} from '@freshet/db';
+import { queueArticlesOfSaved, queueTasksForSaved } from '@freshet/items';
 import { urlKeyOf } from '@freshet/items/keys';
 import type { Settings } from '@freshet/settings';
-import { getTableColumns, sql } from 'drizzle-orm';
+import { eq, getTableColumns, sql } from 'drizzle-orm';
 import type { ItemContent } from './document.ts';
 import { type Identity, identityOf, matchEntries } from './identity.ts';
 import { editOf } from './item-edits.ts';
@@ -36,8 +45,9 @@ async function editItems(tx: Transaction, edits: Edit[], now: number): Promise<W
   const written: Written[] = [];
   for (const batch of batchesOf(edits)) {
     const stored = await tx
-      .select(columns)
+      .select({ ...columns, linkHasFullText: feedLinks.fullText })
       .from(items)
+      .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
       .where(
         isOneOf(
           items.id,
@@ -103,5 +113,6 @@ export async function saveItems(
   await reviewPrunedItems(tx, later, now);
 
   await queueTasksForSaved(tx, settings, { added, updated });
+  await queueArticlesOfSaved(tx, [...added, ...updated]);
   return { added, updated };
 }

@@ -24,6 +24,7 @@ import { requestAfter } from './request-polls.ts';
 import { documentNotice, resultOf } from './result.ts';
 import { saveItems, type Written } from './save-items.ts';
 import { healthAfter } from './schedule.ts';
+import { seekIcons } from './seek-icons.ts';
 
 export interface Poll {
   linkId: number;
@@ -57,13 +58,15 @@ async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
   });
 }
 
-/** Gives the links the titles and descriptions that their documents have now. */
-async function describeLinks(tx: Transaction, successes: (Locked & { outcome: SuccessfulPoll })[]): Promise<void> {
-  const rows = successes.flatMap(({ link, outcome: { document } }) => {
-    const description = document && descriptionAfter(link, document);
-    return description ? { id: link.id, ...description } : [];
-  });
+/** Gives the links the titles and descriptions that their documents have now, and returns them so. */
+async function describeLinks(tx: Transaction, successes: (Locked & { outcome: SuccessfulPoll })[]) {
+  const described = successes.map(({ link, outcome: { document } }) => ({
+    link,
+    change: document && descriptionAfter(link, document),
+  }));
+  const rows = described.flatMap(({ link, change }) => (change ? { id: link.id, ...change } : []));
   if (rows.length > 0) await tx.execute(updateRows(feedLinks, feedLinks.id, rows));
+  return described.map(({ link, change }) => ({ ...link, ...change }));
 }
 
 /** Saves polls: items, validators, health and schedule together, or not at all. It must end the transaction. */
@@ -88,7 +91,8 @@ export async function savePolls(
     outcome.hadBody ? { ...outcome.remembered, feedLinkId: linkId } : [],
   );
   if (remembered.length > 0) await tx.execute(upsertRows(feedDocuments, feedDocuments.feedLinkId, remembered));
-  await describeLinks(tx, successes);
+  const described = await describeLinks(tx, successes);
+  if (settings.enrich === 'on') await seekIcons(tx, described, now);
   const twins = new Map<number, number | undefined>();
   for (const { linkId, outcome } of successes) {
     if (outcome.movedTo) twins.set(linkId, await moveLink(tx, linkId, outcome.movedTo));

@@ -1,7 +1,7 @@
 import type { Caller } from '@freshet/access';
 import type { Clock } from '@freshet/clock';
 import type { Database, Transaction } from '@freshet/db';
-import { type AccountChange, appendAccountChanges } from '@freshet/items';
+import { type AccountChange, appendAccountChanges, queueArticlesOfLink } from '@freshet/items';
 import { lockAccount, reconcileLinks } from '@freshet/links';
 import type { Settings } from '@freshet/settings';
 import { restFor } from './overrides.ts';
@@ -36,7 +36,8 @@ export function editAccount<T>(
   return db.transaction(async (tx) => {
     await lockAccount(tx, accountId);
     async function reconcile(linkIds: number[]): Promise<void> {
-      await reconcileLinks(tx, context, linkIds, restFor(caller, settings));
+      const { wantFullText } = await reconcileLinks(tx, context, linkIds, restFor(caller, settings));
+      for (const id of wantFullText) await queueArticlesOfLink(tx, id);
     }
     const edit: AccountEdit = { tx, caller, accountId, settings, now: clock.now(), changes: [], reconcile };
     const result = await work(edit);

@@ -1,5 +1,7 @@
 import type { CollectorOptions } from '../options.ts';
 import type { WakeableJob } from '../queue/job.ts';
+import { startFullText } from './full-text.ts';
+import { startIcons } from './icon.ts';
 import { startLookUps } from './look-up.ts';
 import { startStories } from './story.ts';
 import { startWarming } from './warm.ts';
@@ -10,7 +12,8 @@ export function startTasks(context: CollectorOptions): WakeableJob {
   const warming = enrich === 'off' ? undefined : startWarming(context);
   const lookUps = enrich === 'on' ? startLookUps(context, () => warming?.wake()) : undefined;
   const grouping = stories === 'on' ? startStories(context) : undefined;
-  const kinds = [warming, lookUps, grouping].filter((kind) => kind !== undefined);
+  const icons = enrich === 'on' ? startIcons(context) : undefined;
+  const kinds = [warming, lookUps, grouping, icons, startFullText(context)].filter((kind) => kind !== undefined);
   return {
     wake() {
       for (const kind of kinds) kind.wake();

@@ -13,3 +13,4 @@ export * from './schema/items.ts';
 export * from './schema/stories.ts';
 export * from './schema/subscriptions.ts';
 export * from './schema/tasks.ts';
+export * from './schema/webhooks.ts';

@@ -63,3 +63,15 @@ export const changeLogGaps = pgTable('change_log_gaps', {
 });
 
 export type AccountChangeRow = typeof accountChanges.$inferSelect;
+
+/** A place in the change log. */
+export interface Cursor {
+  /** Everything up to here has been sent. */
+  position: number;
+  /** The head when the watch began. Up to here only arrivals count: their items are sent as they are now. */
+  origin: number;
+  /** The head when the cursor was made. Only a pruning after this can have left a gap. */
+  asOf: number;
+  /** Set when the next entry stands for a whole link, whose items have been sent up to this one. */
+  within?: { time: number; id: number };
+}

@@ -1,19 +1,9 @@
 import { Code, ConnectError } from '@connectrpc/connect';
-import { changeLogGaps, changeLogHead, type Queryable } from '@freshet/db';
+import { type Cursor, changeLogGaps, changeLogHead, type Queryable } from '@freshet/db';
 import { invalid, tokenFormat } from '@freshet/requests';
 import { and, gt, lt, or } from 'drizzle-orm';
 
-/** A place in the change log. */
-export interface Cursor {
-  /** Everything up to here has been sent. */
-  position: number;
-  /** The head when the watch began. Up to here only arrivals count: their items are sent as they are now. */
-  origin: number;
-  /** The head when the cursor was made. Only a pruning after this can have left a gap. */
-  asOf: number;
-  /** Set when the next entry stands for a whole link, whose items have been sent up to this one. */
-  within?: { time: number; id: number };
-}
+export type { Cursor };
 
 export const cursorAt = (head: number): Cursor => ({ position: head, origin: head, asOf: head });
 

@@ -1,0 +1,60 @@
+import { sql } from 'drizzle-orm';
+import { boolean, index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
+import { instant, int8 } from '../column-types.ts';
+import { accountId } from './accounts.ts';
+import type { Cursor } from './change-log.ts';
+
+/** A stored watch, and the queue of its deliveries: it has at most one under way. */
+export const webhooks = pgTable(
+  'webhooks',
+  {
+    id: int8('id').primaryKey().generatedAlwaysAsIdentity(),
+    accountId: accountId(),
+    createdAt: instant('created_at').notNull(),
+
+    /** As secret as the two that follow: many receivers are guarded by their address alone. */
+    url: text('url').notNull(),
+    secret: text('secret').notNull(),
+    previousSecret: text('previous_secret'),
+    rotatedAt: instant('rotated_at'),
+
+    /** These may have been unsubscribed since. */
+    feedLinkIds: jsonb('feed_link_ids').$type<number[]>().notNull(),
+    channel: text('channel').notNull(),
+    query: text('query').notNull(),
+    includeContent: boolean('include_content').notNull(),
+    includeText: boolean('include_text').notNull(),
+    includeMarkdown: boolean('include_markdown').notNull(),
+
+    /** The place after the pending delivery, or after the last one. Null once it has fallen behind the log. */
+    cursor: jsonb('cursor').$type<Cursor>(),
+    /** The log may hold something for it up to here, so it must read that far before it goes idle. */
+    wantedThrough: int8('wanted_through').notNull().default(0),
+    /** The next attempt, or the end of a lease. Null while it is idle: its place is then at least `webhook_scan`'s. */
+    dueAt: instant('due_at'),
+    leaseToken: text('lease_token'),
+    paused: boolean('paused').notNull().default(false),
+
+    // Stored before it is sent, so that a retry is the same on any copy.
+    pendingId: text('pending_id'),
+    pendingBody: text('pending_body'),
+
+    failureCount: integer('failure_count').notNull().default(0),
+    failingSince: instant('failing_since'),
+    lastError: text('last_error'),
+    lastSuccessAt: instant('last_success_at'),
+  },
+  (webhook) => [
+    index('webhooks_account').on(webhook.accountId),
+    index('webhooks_due').on(webhook.dueAt).where(sql`${webhook.dueAt} is not null and not ${webhook.paused}`),
+  ],
+);
+
+/** At most one row: every webhook that the change log concerns up to `position` has been made due. */
+export const webhookScan = pgTable('webhook_scan', {
+  only: boolean('only').primaryKey(),
+  position: int8('position').notNull(),
+  scannedAt: instant('scanned_at').notNull(),
+});
+
+export type WebhookRow = typeof webhooks.$inferSelect;

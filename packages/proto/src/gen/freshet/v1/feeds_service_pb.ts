@@ -59,7 +59,7 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
   distinctUrls: boolean;
 
   /**
-   * Only items younger than this. Unset: each link's display age, or any age with `item_ids`, `story_id`
+   * Only items younger than this. Unset: each link's display age, or any age with `item_ids`
    * or `saved`. `0s`: all that is stored.
    *
    * @generated from field: google.protobuf.Duration max_age = 6;
@@ -553,7 +553,8 @@ export type FetchArticleContentResponse = Message<"freshet.v1.FetchArticleConten
   source: ArticleSource;
 
   /**
-   * Why the page could not be used, when `source` is the feed.
+   * Why the page could not be used, when `source` is the feed. With the page as `source`: why that seems not to be
+   * the item's article, though the feed gave nothing to put in its place.
    *
    * @generated from field: string page_error = 10;
    */

@@ -258,6 +258,9 @@ importers:
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
+      '@freshet/secrets':
+        specifier: workspace:*
+        version: link:../secrets
       '@freshet/server':
         specifier: workspace:*
         version: link:../server
@@ -431,6 +434,9 @@ importers:
       '@freshet/fetch':
         specifier: workspace:*
         version: link:../fetch
+      '@freshet/secrets':
+        specifier: workspace:*
+        version: link:../secrets
       decode-bmp:
         specifier: ^0.2.1
         version: 0.2.1
@@ -592,6 +598,15 @@ importers:
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
 
+  packages/secrets:
+    dependencies:
+      '@freshet/db':
+        specifier: workspace:*
+        version: link:../db
+      drizzle-orm:
+        specifier: 'catalog:'
+        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+
   packages/server:
     dependencies:
       '@bufbuild/protobuf':
@@ -738,6 +753,9 @@ importers:
       '@freshet/requests':
         specifier: workspace:*
         version: link:../../packages/requests
+      '@freshet/secrets':
+        specifier: workspace:*
+        version: link:../../packages/secrets
       '@freshet/settings':
         specifier: workspace:*
         version: link:../../packages/settings
@@ -822,6 +840,9 @@ importers:
       '@freshet/requests':
         specifier: workspace:*
         version: link:../../packages/requests
+      '@freshet/secrets':
+        specifier: workspace:*
+        version: link:../../packages/secrets
       '@freshet/server':
         specifier: workspace:*
         version: link:../../packages/server

@@ -16,6 +16,7 @@ import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/
 import { loadImageSigner } from '@freshet/images';
 import { migrationSteps } from '@freshet/items';
 import type { Logger } from '@freshet/log';
+import { Keyring, resealSecrets } from '@freshet/secrets';
 import { startServer } from '@freshet/server';
 import { dialableUrl, type Settings } from '@freshet/settings';
 import { Histogram, Registry } from 'prom-client';
@@ -80,9 +81,11 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     let feedsUrl: string | undefined;
     let collectorUrl: string | undefined;
     const publicUrl = () => settings.publicUrl ?? feedsUrl ?? dialableUrl(settings.host, settings.port);
-    const signer = await loadImageSigner(db, settings.imageKeys, publicUrl);
+    const keyring = new Keyring(settings.secretKeys);
+    await resealSecrets(db, keyring);
+    const signer = await loadImageSigner({ db, keyring }, settings.imageKeys, publicUrl);
     const fetchPage = createPageFetcher(fetcher, clock, settings.userAgent);
-    const shared = { db, clock, settings, log, fetcher, fetchPage, signer };
+    const shared = { db, clock, settings, log, fetcher, fetchPage, signer, keyring };
     const isReady = () =>
       db
         .select()

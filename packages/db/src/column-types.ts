@@ -1,4 +1,5 @@
-import { bigint, customType, timestamp } from 'drizzle-orm/pg-core';
+import { type Column, is } from 'drizzle-orm';
+import { bigint, customType, PgCustomColumn, timestamp } from 'drizzle-orm/pg-core';
 
 /** An id, a count, or a 52-bit hash: all fit a JavaScript number. */
 export const int8 = (name: string) => bigint(name, { mode: 'number' });
@@ -9,6 +10,16 @@ export const instant = (name: string) => timestamp(name, { withTimezone: true, p
 export const bytea = customType<{ data: Buffer }>({ dataType: () => 'bytea' });
 
 export const tsvector = customType<{ data: string }>({ dataType: () => 'tsvector' });
+
+/** A secret as it is stored. Only a Keyring makes or reads one, so the compiler finds a place that forgets to. */
+export interface Sealed {
+  readonly brand: unique symbol;
+}
+
+/** A column for a secret. It is encrypted once there are keys, and follows their rotation. */
+export const sealed = customType<{ data: Sealed }>({ dataType: () => 'text' });
+
+export const isSealed = (column: Column): boolean => is(column, PgCustomColumn) && column.getSQLType() === 'text';
 
 /** A remembered failure to fetch something. */
 export interface StoredFailure {

@@ -1,5 +1,6 @@
 import { createHmac, createSecretKey, type KeyObject, randomBytes, timingSafeEqual } from 'node:crypto';
 import { type Database, secrets } from '@freshet/db';
+import type { Keyring } from '@freshet/secrets';
 import { sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { ImageSize } from './resize.ts';
@@ -45,19 +46,28 @@ function imageSignedIn(path: string, keys: KeyObject[]): SignedImage | undefined
   return keys.some(isSignedWith) ? image : undefined;
 }
 
-async function storedKey(db: Database): Promise<string[]> {
+interface KeyStore {
+  db: Database;
+  keyring: Keyring;
+}
+
+async function storedKey({ db, keyring }: KeyStore): Promise<string[]> {
   const rows = await db
     .insert(secrets)
-    .values({ name: 'image_key', value: randomBytes(32).toString('base64url') })
+    .values({ name: 'image_key', value: keyring.seal(randomBytes(32).toString('base64url')) })
     // A write that changes nothing, so that a copy that lost the race gets the winner's key back.
     .onConflictDoUpdate({ target: secrets.name, set: { value: sql`${secrets.value}` } })
     .returning();
-  return rows.map((row) => row.value);
+  return rows.map((row) => keyring.open(row.value));
 }
 
 /** The first key signs, and all verify. With none listed, one is made once and kept in the database. */
-export async function loadImageSigner(db: Database, listed: string[], publicUrl: () => string): Promise<ImageSigner> {
-  const keys = (listed.length > 0 ? listed : await storedKey(db)).map((key) => createSecretKey(key, 'utf8'));
+export async function loadImageSigner(
+  store: KeyStore,
+  listed: string[],
+  publicUrl: () => string,
+): Promise<ImageSigner> {
+  const keys = (listed.length > 0 ? listed : await storedKey(store)).map((key) => createSecretKey(key, 'utf8'));
   const [signingKey] = keys;
   if (!signingKey) throw new Error('the database returned no image key');
   const urlOf = (size: ImageSize) => (source: string) => source && publicUrl() + pathOf(signingKey, { source, size });

@@ -1,10 +1,12 @@
+import type { Sealed } from '@freshet/db';
+
 /** A feed's address in the one spelling that is stored, with its credentials apart. */
 export interface Address {
   url: string;
   host: string;
-  authorization: string | null;
+  authorization: Sealed | null;
   /** A JSON object. */
-  requestHeaders: string | null;
+  requestHeaders: Sealed | null;
 }
 
 /** It keeps the URL within what a B-tree can index. */

@@ -1,7 +1,7 @@
 import type { Settings } from '@freshet/settings';
 
 const HIDDEN = '[hidden]';
-const SECRET_FIELD = /^(authorization|cookie|password|params|\w*(token|secret)|apiKey|imageKeys)$/i;
+const SECRET_FIELD = /^(authorization|cookie|password|params|\w*(token|secret)|apiKey|imageKeys|secretKeys)$/i;
 /** API keys, webhook secrets and JWTs, which no setting holds. */
 const CALLER_SECRET = /\b(fk_\w{20,}|whsec_[\w+/=]+|eyJ[\w-]{1,2000}\.[\w-]+\.[\w-]*)/g;
 const URL_CREDENTIALS = /(?<=:\/\/)[^\s/?#]+@/g;
@@ -13,8 +13,9 @@ const MAX_CAUSES = 5;
 
 /** A JSON reviver that takes secrets out of every field of a log line, whoever wrote it. */
 export function secretFilter(settings: Settings) {
-  const { adminToken, readToken, previousAdminToken, previousReadToken, jwtSecret, databaseUrl, imageKeys } = settings;
-  const secrets = [adminToken, readToken, previousAdminToken, previousReadToken, jwtSecret, databaseUrl, ...imageKeys]
+  const { adminToken, readToken, previousAdminToken, previousReadToken, jwtSecret, databaseUrl } = settings;
+  const keys = [...settings.imageKeys, ...settings.secretKeys];
+  const secrets = [adminToken, readToken, previousAdminToken, previousReadToken, jwtSecret, databaseUrl, ...keys]
     .filter((secret) => secret !== undefined)
     // Longest first, since one may contain another.
     .sort((a, b) => b.length - a.length);

@@ -79,6 +79,7 @@ export const rate: Format<number> = {
 export const token = matching(/^[!-~]+$/, 'printable ASCII without spaces');
 export const headerValue = matching(/^[ -~]+$/, 'printable ASCII');
 export const key = matching(/^\P{Cc}+$/u, 'text without control characters');
+export const secretKey = matching(/^[\da-f]{64}$/i, '64 hex digits, such as `openssl rand -hex 32` prints');
 /** RFC 7518 asks for an HMAC key at least as long as the hash. */
 export const jwtSecret = matching(/^\P{Cc}{32,}$/u, 'at least 32 characters long');
 /** Only the scheme is checked: the driver takes forms that are not URLs, such as a list of hosts. */

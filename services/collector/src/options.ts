@@ -1,6 +1,7 @@
 import type { Lane, Outbound } from '@freshet/fetch';
 import type { ImageSigner } from '@freshet/images';
 import type { Logger } from '@freshet/log';
+import type { Keyring } from '@freshet/secrets';
 import type { Settings } from '@freshet/settings';
 import type { Registry } from 'prom-client';
 
@@ -10,6 +11,7 @@ export interface CollectorOptions extends Outbound {
   log: Logger;
   metrics: Registry;
   signer: ImageSigner;
+  keyring: Keyring;
   collectLane: Lane;
   backgroundLane: Lane;
 }

@@ -1,5 +1,6 @@
 import { BackupError, restoreBackup, writeBackup } from '@freshet/db';
 import { migrationSteps } from '@freshet/items';
+import { Keyring } from '@freshet/secrets';
 import { readSettings } from '@freshet/settings';
 import { Failure } from '../failure.ts';
 import { stopSignal } from '../stop-signal.ts';
@@ -8,7 +9,9 @@ import { withProgress } from '../terminal/progress.ts';
 import { printable } from '../terminal/text.ts';
 
 export async function backUp(migrationsDir: string, file: string): Promise<void> {
-  await withProgress('Backing up', writeBackup(databaseOptions(migrationsDir), file, stopSignal())).catch(fail);
+  const keyring = new Keyring(readSettings(process.env).secretKeys);
+  const options = { ...databaseOptions(migrationsDir), protectSecret: keyring.encryptIfPlain.bind(keyring) };
+  await withProgress('Backing up', writeBackup(options, file, stopSignal())).catch(fail);
   print(`Wrote ${file}.`);
 }
 

@@ -1,8 +1,11 @@
 import { DatabaseStartError } from '@freshet/db';
+import { SecretKeyError } from '@freshet/secrets';
 import { ListenError } from '@freshet/server';
 import { Failure } from '../failure.ts';
 
 /** Throws `error` on, as a Failure when it is one of those that explain themselves. */
 export function failToStart(error: unknown): never {
-  throw error instanceof DatabaseStartError || error instanceof ListenError ? new Failure(error.message) : error;
+  const explainsItself =
+    error instanceof DatabaseStartError || error instanceof ListenError || error instanceof SecretKeyError;
+  throw explainsItself ? new Failure(error.message) : error;
 }

@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs';
+import { getTableName } from 'drizzle-orm';
 import type { TransactionSql } from 'postgres';
 import { LIFT_TIME_LIMITS } from '../client.ts';
+import type { Sealed } from '../column-types.ts';
 import { clusterDirOf } from '../embedded/open.ts';
 import { BackupError, reasonOf } from '../errors.ts';
 import { openLedger } from '../ledger.ts';
+import { sealedColumns } from '../sealed-columns.ts';
 import { type BackupOptions, withConnection } from './connect.ts';
 import { type Section, writeBackupFile } from './file.ts';
 import { type Column, columnsOf, FIX_TEXT_FORMATS, quoted, quotedList, tablesAsOf } from './tables.ts';
@@ -12,11 +15,16 @@ import { type Column, columnsOf, FIX_TEXT_FORMATS, quoted, quotedList, tablesAsO
 const BATCH_BYTES = 256 * 1024;
 const ROWS_MEASURED_AT_ONCE = 2000;
 
+interface WriteOptions extends BackupOptions {
+  /** Each secret passes through this, since no start may have encrypted it yet. */
+  protectSecret?(secret: Sealed): Sealed;
+}
+
 /**
  * Writes the database, as of one moment, to the file at `path`, or throws a BackupError. Nothing is changed or
  * migrated, so a new release can back up an old one's data before it upgrades them.
  */
-export async function writeBackup(options: BackupOptions, path: string, signal?: AbortSignal): Promise<void> {
+export async function writeBackup(options: WriteOptions, path: string, signal?: AbortSignal): Promise<void> {
   try {
     if (options.url === undefined && !existsSync(clusterDirOf(options.dataDir))) {
       throw new Error(`there is no database in ${options.dataDir}; set FRESHET_DATA_DIR or DATABASE_URL`);
@@ -29,7 +37,8 @@ export async function writeBackup(options: BackupOptions, path: string, signal?:
         const tables = tablesAsOf(options.migrationsDir, migration);
         if (!tables) throw new Error('a newer release of Freshet has migrated the database; back it up with that one');
         await tx.unsafe(`lock table ${quotedList(tables)} in access share mode`);
-        await writeBackupFile(path, { createdAt: new Date().toISOString(), migration }, linesOf(tx, tables), signal);
+        const lines = linesOf(tx, tables, options);
+        await writeBackupFile(path, { createdAt: new Date().toISOString(), migration }, lines, signal);
       }),
     );
   } catch (error) {
@@ -37,7 +46,7 @@ export async function writeBackup(options: BackupOptions, path: string, signal?:
   }
 }
 
-async function* linesOf(tx: TransactionSql, tables: string[]): AsyncGenerator<string> {
+async function* linesOf(tx: TransactionSql, tables: string[], options: WriteOptions): AsyncGenerator<string> {
   for (const table of tables) {
     const columns = await columnsOf(tx, table);
     const section: Section = { table, columns: columns.map(({ name }) => name), sequences: {} };
@@ -51,9 +60,19 @@ async function* linesOf(tx: TransactionSql, tables: string[]): AsyncGenerator<st
     const select = `select string_agg(${row}, ',') as rows from ${quoted(table)} where ctid = any($1::text::tid[])`;
     for await (const places of batchesOf(tx, table, columns)) {
       const [batch] = await tx.unsafe(select, [`{"${places.join('","')}"}`]);
-      yield `[${batch?.rows}]`;
+      yield withSecretsProtected(`[${batch?.rows}]`, section, options);
     }
   }
+}
+
+function withSecretsProtected(line: string, { table, columns }: Section, { protectSecret }: WriteOptions): string {
+  const secretNames = sealedColumns.filter((column) => getTableName(column.table) === table).map(({ name }) => name);
+  if (!protectSecret || secretNames.length === 0) return line;
+  const isSecret = columns.map((name) => secretNames.includes(name));
+  const rows: (Sealed | null)[][] = JSON.parse(line);
+  return JSON.stringify(
+    rows.map((row) => row.map((value, i) => (value && isSecret[i] ? protectSecret(value) : value))),
+  );
 }
 
 /** The places of a table's rows, grouped by size: a fixed number of rows could be any number of bytes. */

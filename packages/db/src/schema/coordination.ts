@@ -1,5 +1,5 @@
 import { doublePrecision, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
-import { instant } from '../column-types.ts';
+import { instant, sealed } from '../column-types.ts';
 
 /** The token buckets that copies share. Times are milliseconds since the epoch; fast rates need the fraction. */
 export const hostLanes = pgTable(
@@ -23,5 +23,5 @@ export const fetchLeases = pgTable('fetch_leases', {
 /** Secrets that are made once and shared by all copies. */
 export const secrets = pgTable('secrets', {
   name: text('name').primaryKey(),
-  value: text('value').notNull(),
+  value: sealed('value').notNull(),
 });

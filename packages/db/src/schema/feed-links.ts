@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { boolean, doublePrecision, index, integer, jsonb, pgTable, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
-import { instant, int8 } from '../column-types.ts';
+import { instant, int8, sealed } from '../column-types.ts';
 import { accounts } from './accounts.ts';
 
 /** How a link is collected and kept. Null follows the server's setting; 0 is no limit. Durations are milliseconds. */
@@ -24,9 +24,9 @@ export const feedLinks = pgTable(
     firstUrl: text('first_url').notNull(),
     host: text('host').notNull(),
     /** The value of the Authorization header, for the origin of `url` only. */
-    authorization: text('authorization'),
+    authorization: sealed('authorization'),
     /** More headers for that origin, as a JSON object. */
-    requestHeaders: text('request_headers'),
+    requestHeaders: sealed('request_headers'),
     /** The encoding to read the feed in, whatever its labels say. */
     charset: text('charset'),
     /** Set on a private link, which no other account may join. */

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { FeedDocumentRow, FeedLinkRow } from '@freshet/db';
 import { cacheLifetime, FetchError, type Fetched } from '@freshet/fetch';
 import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/links';
+import type { Keyring } from '@freshet/secrets';
 import { PARSER_VERSION } from '../parse/feed.ts';
 import type { PollContext } from './context.ts';
 import type { Document } from './document.ts';
@@ -39,6 +40,11 @@ export function usableDocument(context: PollContext, target: LinkToPoll): FeedDo
   return target.lastDocument?.readWith === readWith(context, target) ? target.lastDocument : undefined;
 }
 
+export const credentialsOf = (keyring: Keyring, { authorization, requestHeaders }: Address) => ({
+  authorization: keyring.open(authorization),
+  requestHeaders: JSON.parse(keyring.open(requestHeaders) ?? 'null') as Record<string, string> | null,
+});
+
 /** The one GET of a poll. */
 export function fetchFeed(
   context: PollContext,
@@ -53,8 +59,7 @@ export function fetchFeed(
     maxSize: context.settings.feedMaxSize,
     headers: { accept: ACCEPT },
     validators: { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) },
-    authorization: target.link.authorization,
-    requestHeaders: JSON.parse(target.link.requestHeaders ?? 'null'),
+    ...credentialsOf(context.keyring, target.link),
   });
 }
 

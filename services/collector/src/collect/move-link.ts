@@ -15,6 +15,9 @@ export async function moveLink(tx: Transaction, id: number, address: Address): P
     from ${feedLinks} join ${subscriptions} on feed_link_id = ${feedLinks.id}
     where url = ${address.url} and feed_link_id <> ${id} and account_id in (${subscribers})
     group by feed_link_id limit 1`);
-  if (!twin) await tx.update(feedLinks).set(address).where(eq(feedLinks.id, id));
+  // Credentials that stay are not written back, since a start may have given them a new key meanwhile.
+  const { url, host, authorization, requestHeaders } = address;
+  const moved = authorization || requestHeaders ? { url, host } : address;
+  if (!twin) await tx.update(feedLinks).set(moved).where(eq(feedLinks.id, id));
   return twin?.is_known_to_all ? Number(twin.id) : undefined;
 }

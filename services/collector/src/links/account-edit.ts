@@ -3,6 +3,7 @@ import type { Clock } from '@freshet/clock';
 import type { Database, Transaction } from '@freshet/db';
 import { type AccountChange, appendAccountChanges, queueArticlesOfLink } from '@freshet/items';
 import { lockAccount, reconcileLinks } from '@freshet/links';
+import type { Keyring } from '@freshet/secrets';
 import type { Settings } from '@freshet/settings';
 import { restFor } from './overrides.ts';
 
@@ -10,6 +11,7 @@ interface EditContext {
   db: Database;
   clock: Clock;
   settings: Settings;
+  keyring: Keyring;
 }
 
 /** One transaction on one account's subscriptions and channels. */
@@ -18,6 +20,7 @@ export interface AccountEdit {
   caller: Caller;
   accountId: number;
   settings: Settings;
+  keyring: Keyring;
   now: number;
   /** What the account's streams and webhooks must hear. It is logged as the transaction ends. */
   changes: AccountChange[];
@@ -31,7 +34,7 @@ export function editAccount<T>(
   caller: Caller,
   work: (edit: AccountEdit) => Promise<T>,
 ): Promise<T> {
-  const { db, clock, settings } = context;
+  const { db, clock, settings, keyring } = context;
   const { accountId } = caller;
   return db.transaction(async (tx) => {
     await lockAccount(tx, accountId);
@@ -39,7 +42,7 @@ export function editAccount<T>(
       const { wantFullText } = await reconcileLinks(tx, context, linkIds, restFor(caller, settings));
       for (const id of wantFullText) await queueArticlesOfLink(tx, id);
     }
-    const edit: AccountEdit = { tx, caller, accountId, settings, now: clock.now(), changes: [], reconcile };
+    const edit: AccountEdit = { tx, caller, accountId, settings, keyring, now: clock.now(), changes: [], reconcile };
     const result = await work(edit);
     await appendAccountChanges(tx, accountId, edit.changes, edit.now);
     return result;

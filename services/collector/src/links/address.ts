@@ -1,6 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
+import type { Sealed } from '@freshet/db';
 import { type Address, MAX_URL_LENGTH } from '@freshet/links';
 import { invalid, quote } from '@freshet/requests';
+import type { Keyring } from '@freshet/secrets';
 
 /** A colon that a port or a password follows is not a scheme's. */
 const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|urn|about):)/i;
@@ -9,7 +11,7 @@ const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|
 export const withoutCredentials = (text: string): string =>
   text.replace(/^((?:\s*[a-z][a-z\d+.-]*:)*\/\/)?.*@/is, '$1');
 
-function parse(text: string, typed: string, requestHeaders: string | null): Address {
+function parse(keyring: Keyring, text: string, typed: string, requestHeaders: Sealed | null): Address {
   const url = URL.parse(text);
   const isHostLike = /^\[|^localhost$|\./.test(url?.hostname ?? '') || SCHEME.test(typed) || url?.port;
   if (!url || !isHostLike) throw invalid(`url ${quote(withoutCredentials(typed))} is not a URL`);
@@ -21,22 +23,26 @@ function parse(text: string, typed: string, requestHeaders: string | null): Addr
   return {
     url: url.href,
     host: url.hostname,
-    authorization: username || password ? `Basic ${credentials}` : null,
+    authorization: username || password ? keyring.seal(`Basic ${credentials}`) : null,
     requestHeaders,
   };
 }
 
 /** What someone may have meant by `typed`, in the order to try: https and then http, when it names neither. */
-export function addressesOf(typed: string, requestHeaders: string | null = null): [Address, ...Address[]] {
+export function addressesOf(
+  keyring: Keyring,
+  typed: string,
+  requestHeaders: Sealed | null = null,
+): [Address, ...Address[]] {
   const trimmed = typed.trim();
   if (!trimmed) throw invalid('url is empty');
   const text = trimmed.replace(/^feed:(\/\/)?|^\/\//i, '');
   const [, withSlashes, bare] = text.match(SCHEME) ?? [];
   const scheme = (withSlashes ?? bare)?.toLowerCase();
-  if (scheme === 'http' || scheme === 'https') return [parse(text, trimmed, requestHeaders)];
+  if (scheme === 'http' || scheme === 'https') return [parse(keyring, text, trimmed, requestHeaders)];
   if (scheme) throw invalid(`url must be http or https, not ${quote(scheme)}`);
   if (/^[/\\]/.test(text)) throw invalid(`url ${quote(withoutCredentials(trimmed))} is not a URL: it has no host`);
-  const https = parse(`https://${text}`, trimmed, requestHeaders);
+  const https = parse(keyring, `https://${text}`, trimmed, requestHeaders);
   // Whoever can break the https attempt must not thereby get a secret in the clear.
-  return https.authorization || requestHeaders ? [https] : [https, parse(`http://${text}`, trimmed, null)];
+  return https.authorization || requestHeaders ? [https] : [https, parse(keyring, `http://${text}`, trimmed, null)];
 }

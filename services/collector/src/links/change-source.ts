@@ -11,14 +11,19 @@ import {
   subscriptions,
 } from '@freshet/db';
 import { soonestCheck } from '@freshet/links';
+import type { Keyring } from '@freshet/secrets';
 import { eq, sql } from 'drizzle-orm';
+import { credentialsOf } from '../collect/fetch-feed.ts';
 import type { AccountEdit } from './account-edit.ts';
 import { joinChannels } from './channels.ts';
 import { restFor } from './overrides.ts';
 import { type Followed, findFollowed, insertLinks, type Source, sourceOf } from './stored-links.ts';
 import { subscribe, unsubscribe } from './subscriptions.ts';
 
-export const isSameSource = (a: Source, b: Source): boolean => isDeepStrictEqual(sourceOf(a), sourceOf(b));
+export function isSameSource(keyring: Keyring, a: Source, b: Source): boolean {
+  const opened = (source: Source) => ({ ...sourceOf(source), ...credentialsOf(keyring, source) });
+  return isDeepStrictEqual(opened(a), opened(b));
+}
 
 /** Whether another account follows the link, or has saved one of its items. */
 async function isOthersToo({ tx, accountId }: AccountEdit, linkId: number): Promise<boolean> {
@@ -67,7 +72,7 @@ async function moveToNewLink(edit: AccountEdit, { subscription }: Followed, sour
  */
 export async function changeSource(edit: AccountEdit, followed: Followed, source: Source): Promise<number> {
   const { link } = followed;
-  if (isSameSource(link, source)) return link.id;
+  if (isSameSource(edit.keyring, link, source)) return link.id;
   const twin = (await findFollowed(edit.tx, edit.accountId, [source.url])).get(source.url);
   if (twin && twin.link.id !== link.id && twin.link.url === source.url) {
     throw new ConnectError(`feed link ${twin.link.id} already has that address`, Code.AlreadyExists);

@@ -5,7 +5,7 @@ import type { Address } from '@freshet/links';
 import { MB } from '@freshet/settings';
 import { LRUCache } from 'lru-cache';
 import type { PollContext } from '../collect/context.ts';
-import { bodyHashOf, fetchFeed } from '../collect/fetch-feed.ts';
+import { bodyHashOf, credentialsOf, fetchFeed } from '../collect/fetch-feed.ts';
 import { NO_OVERRIDES, restFor } from './overrides.ts';
 
 export interface FetchedAddress {
@@ -42,15 +42,14 @@ async function fetchFirstReachable(
  * such calls hammers a publisher. One that is older than the stored document, whose hash is given, will not do.
  */
 export function createAddressFetcher(context: PollContext) {
-  const { clock, settings } = context;
+  const { clock, settings, keyring } = context;
   const recent = new LRUCache<string, FetchedAddress & { fetchedAt: number }>({
     maxSize: RECENT_BYTES,
     sizeCalculation: ({ response }) => response.body.length + RESPONSE_BYTES,
   });
   return async (caller: Caller, addresses: [Address, ...Address[]], storedHash?: string): Promise<FetchedAddress> => {
     if (!caller.isBounded) return fetchFirstReachable(context, addresses);
-    const keyOf = ({ url, authorization, requestHeaders }: Address) =>
-      hash('sha256', JSON.stringify([url, authorization, requestHeaders]));
+    const keyOf = (address: Address) => hash('sha256', JSON.stringify([address.url, credentialsOf(keyring, address)]));
     const [known] = addresses.flatMap((address) => recent.get(keyOf(address)) ?? []);
     const isRecent = known && clock.now() - known.fetchedAt < restFor(caller, settings);
     if (isRecent && (!storedHash || storedHash === bodyHashOf(known.response))) return known;

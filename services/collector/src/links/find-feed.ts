@@ -4,6 +4,7 @@ import {
   feedLinkAvailability as availability,
   type FeedLinkRow,
   feedDocuments,
+  type Sealed,
   type SubscriptionRow,
 } from '@freshet/db';
 import { FetchError, type Fetched } from '@freshet/fetch';
@@ -26,7 +27,7 @@ export interface FindContext extends PollContext {
 export interface FeedRequest {
   caller: Caller;
   url: string;
-  requestHeaders: string | null;
+  requestHeaders: Sealed | null;
   overrides: GivenOverrides;
   /** The subscription that is to move to this feed. */
   replacing?: Followed;
@@ -79,7 +80,12 @@ async function findKnown({ db }: FindContext, request: FeedRequest, addresses: A
 }
 
 /** What a poll needs to know of the link that `address` would be, with this request applied. */
-async function linkToPoll({ db, settings }: FindContext, request: FeedRequest, address: Address, known?: Known) {
+async function linkToPoll(
+  { db, settings, keyring }: FindContext,
+  request: FeedRequest,
+  address: Address,
+  known?: Known,
+) {
   const { charset = known?.link.charset ?? null, ...given } = request.overrides;
   const own = { ...NO_OVERRIDES, ...known?.subscription, ...given };
   checkLimits(own, settings);
@@ -94,7 +100,10 @@ async function linkToPoll({ db, settings }: FindContext, request: FeedRequest, a
     .leftJoin(feedDocuments, eq(feedDocuments.feedLinkId, availability.feedLinkId))
     .where(eq(availability.feedLinkId, id));
   return {
-    link: { ...source, ...mostGenerous(isSameSource(known.link, source) ? [own, ...others] : [own], settings) },
+    link: {
+      ...source,
+      ...mostGenerous(isSameSource(keyring, known.link, source) ? [own, ...others] : [own], settings),
+    },
     lastSuccessAt: stored?.health.lastSuccessAt ?? null,
     lastDocument: stored?.lastDocument ?? null,
     health: stored?.health,
@@ -121,7 +130,7 @@ async function tryAddresses(context: FindContext, request: FeedRequest, typed: A
   if (known && known.link.url === addresses[0].url) {
     const { lastError, retryAt } = stored.health ?? {};
     const isFresh = !lastError && now - +(stored.lastSuccessAt ?? 0) < RECENT && usableDocument(context, stored);
-    if (isFresh && isSameSource(known.link, stored.link)) {
+    if (isFresh && isSameSource(context.keyring, known.link, stored.link)) {
       return { source: sourceOf(known.link), addedUrl: known.link.firstUrl, link: known.link };
     }
     if (retryAt && +retryAt > now) {
@@ -146,12 +155,12 @@ async function tryAddresses(context: FindContext, request: FeedRequest, typed: A
 
 /** The feed at the typed address or, failing that, the first that works among those its page advertises. */
 export async function findFeed(context: FindContext, request: FeedRequest): Promise<FoundFeed> {
-  const page = await tryAddresses(context, request, addressesOf(request.url, request.requestHeaders));
+  const page = await tryAddresses(context, request, addressesOf(context.keyring, request.url, request.requestHeaders));
   if (!('refusal' in page)) return page;
 
   let failure = new FetchError('wrong_type', `${page.refusal.message}, and it advertises no feed`);
   for (const { url } of (await advertisedIn(context, page.response)).slice(0, MAX_CANDIDATES)) {
-    const address = withCredentialsOf(page.address, addressesOf(url)[0]);
+    const address = withCredentialsOf(page.address, addressesOf(context.keyring, url)[0]);
     const feed = await tryAddresses(context, request, [address]).catch(FetchError.ofPublisher);
     if (!(feed instanceof FetchError) && !('refusal' in feed)) return feed;
     const cause = feed instanceof FetchError ? feed : feed.refusal;

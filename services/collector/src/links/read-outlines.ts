@@ -3,6 +3,7 @@ import { ConnectError } from '@connectrpc/connect';
 import { httpUrl } from '@freshet/html';
 import { FeedLinkOverridesSchema } from '@freshet/proto';
 import { invalid } from '@freshet/requests';
+import type { Keyring } from '@freshet/secrets';
 import type { Settings } from '@freshet/settings';
 import type { FolderRule, Outline } from '../parse/opml.ts';
 import { addressesOf, withoutCredentials } from './address.ts';
@@ -10,6 +11,11 @@ import { type RuleChange, readRuleChange } from './channel-rules.ts';
 import { readChannel, readChannels } from './channels.ts';
 import type { ListedFeed } from './import-feeds.ts';
 import { checkLimits, NO_OVERRIDES, readOverrides } from './overrides.ts';
+
+interface ReadContext {
+  settings: Settings;
+  keyring: Keyring;
+}
 
 const MAX_TITLE_LENGTH = 1000;
 
@@ -26,9 +32,9 @@ function isAddress(title: string, { host, hostname }: URL): boolean {
   return text.includes('://') || [`${host}/`, `${host}?`, `@${hostname}`].some((part) => text.includes(part));
 }
 
-function feedOf(outline: Outline, settings: Settings, rest: number): ListedFeed {
+function feedOf({ settings, keyring }: ReadContext, outline: Outline, rest: number): ListedFeed {
   if (!outline.url) throw invalid('the outline has no address (xmlUrl)');
-  const [https, http] = addressesOf(outline.url);
+  const [https, http] = addressesOf(keyring, outline.url);
   // With no request to tell, feed:// means what it always has: http.
   const address = http && /^feed:/i.test(outline.url) ? http : https;
   const exported = outline.overrides
@@ -49,7 +55,7 @@ function feedOf(outline: Outline, settings: Settings, rest: number): ListedFeed 
 }
 
 /** One entry for each feed, in every folder that lists it; the folders' rules; and what cannot be imported. */
-export function readOutlines(file: { outlines: Outline[]; rules: FolderRule[] }, settings: Settings, rest: number) {
+export function readOutlines(context: ReadContext, file: { outlines: Outline[]; rules: FolderRule[] }, rest: number) {
   const rejected: { url: string; title: string; reason: string }[] = [];
   function orReject(url: string, title: string, read: () => void): void {
     try {
@@ -67,7 +73,7 @@ export function readOutlines(file: { outlines: Outline[]; rules: FolderRule[] },
   const byUrl = new Map<string, ListedFeed>();
   for (const outline of file.outlines) {
     orReject(outline.url, outline.title, () => {
-      const feed = feedOf(outline, settings, rest);
+      const feed = feedOf(context, outline, rest);
       const [earlier] = feed.spellings.flatMap((url) => byUrl.get(url) ?? []);
       if (earlier)
         earlier.channels = readChannels('its folders', [...new Set([...earlier.channels, ...feed.channels])]);

@@ -1,6 +1,8 @@
 import { validateHeaderName } from 'node:http';
+import type { Sealed } from '@freshet/db';
 import { isReservedHeader } from '@freshet/fetch';
 import { checkCount, invalid, quote } from '@freshet/requests';
+import type { Keyring } from '@freshet/secrets';
 
 const MAX_HEADERS = 20;
 const MAX_SIZE = 8192;
@@ -18,7 +20,7 @@ function readName(given: string): string {
 }
 
 /** A request's headers as they are stored; null when it gives none. An error never repeats a value. */
-export function readRequestHeaders(given: Record<string, string>): string | null {
+export function readRequestHeaders(keyring: Keyring, given: Record<string, string>): Sealed | null {
   const headers = Object.entries(given).map(([name, value]) => [readName(name), value.trim()] as const);
   if (headers.length === 0) return null;
   checkCount('request_headers', headers, MAX_HEADERS);
@@ -26,5 +28,5 @@ export function readRequestHeaders(given: Record<string, string>): string | null
   if (unsendable) throw invalid(`request_headers has a value for ${quote(unsendable)} that is not printable ASCII`);
   const size = headers.flat().join('').length;
   if (size > MAX_SIZE) throw invalid(`request_headers has ${size} characters; the limit is ${MAX_SIZE}`);
-  return JSON.stringify(Object.fromEntries(headers.sort()));
+  return keyring.seal(JSON.stringify(Object.fromEntries(headers.sort())));
 }

@@ -11,7 +11,7 @@ import { readRequestHeaders } from '../links/request-headers.ts';
 export async function addFeedLink(context: Context, request: AddFeedLinkRequest, caller: Caller) {
   const channels = readChannels('channels', request.channels);
   const overrides = readOverrides(request.overrides, restFor(caller, context.settings));
-  const requestHeaders = readRequestHeaders(request.requestHeaders);
+  const requestHeaders = readRequestHeaders(context.keyring, request.requestHeaders);
   const feed = await findFeed(context, { caller, url: request.url, requestHeaders, overrides });
   const added = await editAccount(context, caller, (edit) => addFeed(context, edit, feed, overrides, channels));
   if (added.polled) context.onSaved(added.polled);

@@ -5,7 +5,7 @@ import { addressesOf } from '../links/address.ts';
 import { advertisedIn } from '../links/find-feed.ts';
 
 export async function discoverFeeds(context: Context, request: DiscoverFeedsRequest, caller: Caller) {
-  const { response } = await context.fetchAddress(caller, addressesOf(request.url));
+  const { response } = await context.fetchAddress(caller, addressesOf(context.keyring, request.url));
   const contentType = response.headers['content-type'];
   const feed = await context.parser.parse('feed', {
     bytes: response.body,

@@ -18,7 +18,7 @@ export async function importOpml(context: Context, { opml }: ImportOpmlRequest, 
   const parsed = await parser.parse('opml', { bytes: opml });
   if ('refusal' in parsed) throw invalid(`opml cannot be read: ${parsed.refusal}`);
   checkCount('opml', [...parsed.value.outlines, ...parsed.value.rules], MAX_FEEDS);
-  const { feeds, rules, rejected } = readOutlines(parsed.value, settings, restFor(caller, settings));
+  const { feeds, rules, rejected } = readOutlines(context, parsed.value, restFor(caller, settings));
 
   const addedCount = await editAccount(context, caller, async (edit) => {
     // A channel that exists keeps its rule, as a subscription keeps its overrides.

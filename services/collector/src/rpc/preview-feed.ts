@@ -17,7 +17,7 @@ class Undone extends Error {
 /** Adds the feed and takes that back, so a preview cannot differ from the real thing. */
 export async function previewFeed(context: Context, request: PreviewFeedRequest, caller: Caller) {
   const overrides = readOverrides(request.overrides, restFor(caller, context.settings));
-  const requestHeaders = readRequestHeaders(request.requestHeaders);
+  const requestHeaders = readRequestHeaders(context.keyring, request.requestHeaders);
   const feed = await findFeed(context, { caller, url: request.url, requestHeaders, overrides });
   const { feedLink, result, items } = await editAccount(context, caller, async (edit) => {
     const added = await addFeed(context, edit, feed, overrides, []);

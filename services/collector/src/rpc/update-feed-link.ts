@@ -21,7 +21,7 @@ async function findNewFeed(
 ) {
   const followed = await findFollowedById(context.db, caller.accountId, request.feedLinkId);
   const link = request.clearRequestHeaders ? { ...followed.link, requestHeaders: null } : followed.link;
-  const requestHeaders = readRequestHeaders(request.requestHeaders);
+  const requestHeaders = readRequestHeaders(context.keyring, request.requestHeaders);
   return findFeed(context, { caller, url: request.url, requestHeaders, overrides, replacing: { ...followed, link } });
 }
 
@@ -29,7 +29,7 @@ export async function updateFeedLink(context: Context, request: UpdateFeedLinkRe
   const overrides = readOverrides(request.overrides, restFor(caller, context.settings), request.clearOverrides);
   const joining = readChannels('add_channels', request.addChannels);
   const leaving = readChannels('remove_channels', request.removeChannels);
-  const givenHeaders = readRequestHeaders(request.requestHeaders);
+  const givenHeaders = readRequestHeaders(context.keyring, request.requestHeaders);
   const feed = request.url ? await findNewFeed(context, request, caller, overrides) : undefined;
 
   const { linkId, polled } = await editAccount(context, caller, async (edit) => {

@@ -1,0 +1,2 @@
+export { Keyring, SecretKeyError } from './keyring.ts';
+export { resealSecrets } from './reseal.ts';

@@ -1,0 +1,83 @@
+import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
+import type { Sealed } from '@freshet/db';
+
+// An encrypted secret is stored as `aes256gcm:<key id>:<nonce, ciphertext and tag in base64>`. Any other text is plain.
+
+export const ENCRYPTED = 'aes256gcm:';
+const CIPHER = 'aes-256-gcm';
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+const KEY_ID_LENGTH = 12;
+/** The length of the start of an encrypted secret, which names its key. */
+export const LABEL_LENGTH = ENCRYPTED.length + KEY_ID_LENGTH + 1;
+
+/** Its message names the setting and no key, and is fit to print as it is. */
+export class SecretKeyError extends Error {
+  override name = 'SecretKeyError';
+}
+
+const labelOf = (key: Buffer) =>
+  `${ENCRYPTED}${createHmac('sha256', key).update('key id').digest('hex').slice(0, KEY_ID_LENGTH)}:`;
+
+// Only here is a Sealed known to be text.
+const asSealed = (text: string) => text as unknown as Sealed;
+const asText = (sealed: Sealed) => sealed as unknown as string;
+
+/** The first key encrypts, and all decrypt. With no keys, secrets are stored as they are. */
+export class Keyring {
+  readonly #keys: Map<string, Buffer>;
+  /** How a secret that the first key encrypted begins. */
+  readonly currentLabel: string | undefined;
+
+  constructor(hexKeys: string[]) {
+    const keys = hexKeys.map((hex) => Buffer.from(hex, 'hex'));
+    this.#keys = new Map(keys.map((key) => [labelOf(key), key]));
+    [this.currentLabel] = this.#keys.keys();
+  }
+
+  /** The same secret comes out differently each time, so sealed values cannot be compared. */
+  seal(secret: string): Sealed;
+  seal(secret: string | null): Sealed | null;
+  seal(secret: string | null): Sealed | null {
+    if (secret === null) return null;
+    if (!this.currentLabel) return asSealed(secret);
+    const nonce = randomBytes(NONCE_BYTES);
+    const cipher = createCipheriv(CIPHER, this.#keyFor(this.currentLabel), nonce);
+    const bytes = Buffer.concat([nonce, cipher.update(secret), cipher.final(), cipher.getAuthTag()]);
+    return asSealed(this.currentLabel + bytes.toString('base64'));
+  }
+
+  open(sealed: Sealed): string;
+  open(sealed: Sealed | null): string | null;
+  open(sealed: Sealed | null): string | null {
+    if (sealed === null) return null;
+    const text = asText(sealed);
+    if (!text.startsWith(ENCRYPTED)) return text;
+    const key = this.#keyFor(text.slice(0, LABEL_LENGTH));
+    const bytes = Buffer.from(text.slice(LABEL_LENGTH), 'base64');
+    try {
+      const decipher = createDecipheriv(CIPHER, key, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
+      decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
+      return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+    } catch (cause) {
+      throw new SecretKeyError('A stored secret is damaged: its key in FRESHET_SECRET_KEYS cannot decrypt it.', {
+        cause,
+      });
+    }
+  }
+
+  /** Encrypts a secret that was stored while there were no keys, and leaves any other as it is. */
+  encryptIfPlain(sealed: Sealed): Sealed {
+    return asText(sealed).startsWith(ENCRYPTED) ? sealed : this.seal(asText(sealed));
+  }
+
+  has(label: string): boolean {
+    return this.#keys.has(label);
+  }
+
+  #keyFor(label: string): Buffer {
+    const key = this.#keys.get(label);
+    if (!key) throw new SecretKeyError('A stored secret was encrypted with a key that FRESHET_SECRET_KEYS lacks.');
+    return key;
+  }
+}

@@ -8,3 +8,4 @@ export * from './schema/stories.ts';
 export * from './schema/subscriptions.ts';
 export * from './schema/tasks.ts';
 export * from './schema/webhooks.ts';
+export * from './schema/websub.ts';

@@ -115,6 +115,11 @@ export const feedDocuments = pgTable('feed_documents', {
   settledFingerprints: int8('settled_fingerprints').array().notNull(),
   ttlMinutes: doublePrecision('ttl_minutes'),
   skipHours: integer('skip_hours').array().notNull(),
+  /** The WebSub hub that the response named, and the feed's name there. Both or neither are set. */
+  hubUrl: text('hub_url'),
+  topicUrl: text('topic_url'),
+  /** Where the document says that the feed has moved. Each poll tries there until the link has moved too. */
+  newFeedUrl: text('new_feed_url'),
 });
 
 export type FeedLinkRow = typeof feedLinks.$inferSelect;

@@ -6,8 +6,8 @@ import { instant, int8 } from '../column-types.ts';
 export const tasks = pgTable(
   'tasks',
   {
-    kind: text('kind', { enum: ['look_up', 'warm', 'story', 'full_text', 'icon'] }).notNull(),
-    /** An item or a feed link, as the kind says. A task whose subject has gone is dropped when its turn comes. */
+    kind: text('kind', { enum: ['look_up', 'warm', 'story', 'full_text', 'icon', 'hub_request'] }).notNull(),
+    /** An item, a feed link or a hub lease, as the kind says. A task whose subject has gone is dropped when its turn comes. */
     subjectId: int8('subject_id').notNull(),
     /** Of one host's tasks, those with the newest subject go first. */
     subjectTime: instant('subject_time').notNull(),

@@ -124,6 +124,9 @@ export async function readResponse(
       settledFingerprints: settled,
       ttlMinutes,
       skipHours,
+      hubUrl: null,
+      topicUrl: null,
+      newFeedUrl: parsed.value.newFeedUrl || null,
     },
   };
 }

@@ -4,10 +4,9 @@ import { ACCOUNT_NAME_RULE, accountDeleted, type Caller, isAccountName } from '@
 import { accounts, DEFAULT_ACCOUNT_ID, subscriptions } from '@freshet/db';
 import { deleteAccount } from '@freshet/links';
 import { type DeleteAccountRequest, type ListAccountsRequest, Role } from '@freshet/proto';
-import { invalid, quote } from '@freshet/requests';
+import { invalid, pageById, quote } from '@freshet/requests';
 import { eq, gt } from 'drizzle-orm';
 import type { Context } from './context.ts';
-import { pageById } from './paging.ts';
 
 const ROLES = { admin: Role.ADMIN, member: Role.MEMBER, reader: Role.READER };
 

@@ -3,10 +3,9 @@ import { Code, ConnectError } from '@connectrpc/connect';
 import { type Caller, generateApiKey } from '@freshet/access';
 import { accounts, apiKeys } from '@freshet/db';
 import type { CreateApiKeyRequest, ListApiKeysRequest, RevokeApiKeyRequest } from '@freshet/proto';
-import { checkText, idOf, quote } from '@freshet/requests';
+import { checkText, idOf, pageById, quote } from '@freshet/requests';
 import { and, eq, gt } from 'drizzle-orm';
 import type { Context } from './context.ts';
-import { pageById } from './paging.ts';
 
 const MAX_KEYS = 100;
 const MAX_LABEL_LENGTH = 200;

@@ -31,6 +31,9 @@ export function readStoredQuery(field: string, text: string): string | null {
   return query?.tsquery ?? null;
 }
 
+/** The tsquery of a request's query that has been checked before. */
+export const tsqueryOf = (query: string): string | undefined => parseQuery('query', query)?.tsquery;
+
 export async function readSelection(
   db: Queryable,
   caller: { accountId: number },

@@ -4,6 +4,7 @@ import { Code, ConnectError } from '@connectrpc/connect';
 // Checks on request fields. A value past a limit is refused, never cut.
 
 export const MAX_PAGE_SIZE = 200;
+const DEFAULT_PAGE_SIZE = 50;
 
 /** A century: longer than anything means, and short enough for date arithmetic. */
 const MAX_DURATION = 36_500 * 86_400_000;
@@ -54,4 +55,18 @@ export function tokenFormat<const Name extends string>(kind: string, field: stri
   const isKindOf = (token: string) => Buffer.from(token, 'base64url').toString().startsWith(`${kind},`);
 
   return { read, write, isKindOf };
+}
+
+/** One page of a list in the order of its ids. `select` gives at most `limit` rows past `afterId`. */
+export async function pageById<Row extends { id: number }>(
+  kind: string,
+  request: { pageSize: number; pageToken: string },
+  select: (afterId: number, limit: number) => Promise<Row[]>,
+): Promise<{ page: Row[]; nextPageToken: string }> {
+  const token = tokenFormat(kind, 'page_token', ['id']);
+  const size = pageSizeOf(request.pageSize, DEFAULT_PAGE_SIZE);
+  const rows = await select(request.pageToken ? token.read(request.pageToken).id : 0, size + 1);
+  const page = rows.slice(0, size);
+  const last = page.at(-1);
+  return { page, nextPageToken: last && rows.length > size ? token.write(last) : '' };
 }

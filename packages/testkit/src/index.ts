@@ -6,4 +6,5 @@ export * from './freshet.ts';
 export * from './pgbouncer.ts';
 export * from './postgres.ts';
 export * from './publisher.ts';
+export * from './receiver.ts';
 export * from './samples.ts';

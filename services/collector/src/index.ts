@@ -9,6 +9,7 @@ import { createAddressFetcher } from './links/fetch-address.ts';
 import type { CollectorOptions } from './options.ts';
 import { addRoutes } from './rpc/routes.ts';
 import { startTasks } from './tasks/index.ts';
+import { startWebhooks } from './webhooks/index.ts';
 
 /** Starts the collector's jobs, and gives its RPCs. */
 export function startCollector(options: CollectorOptions) {
@@ -35,7 +36,8 @@ export function startCollector(options: CollectorOptions) {
 
   const context = { ...options, parser: startParser() };
   const polls = startCollecting(context, onSaved);
-  const jobs = [polls, tasks, startPruning(context), startWatchdog(context)];
+  const deliveries = startWebhooks(options);
+  const jobs = [polls, tasks, deliveries, startPruning(context), startWatchdog(context)];
   const stopping = new AbortController();
 
   return {
@@ -44,6 +46,7 @@ export function startCollector(options: CollectorOptions) {
         ...context,
         fetchAddress: createAddressFetcher(context),
         polls,
+        deliveries,
         stopping: stopping.signal,
         onSaved,
       }),

@@ -1,6 +1,6 @@
 import type { Client } from '@connectrpc/connect';
 import type { ImageCache } from '@freshet/images';
-import type { Changes, Cursor, HeadWatcher } from '@freshet/items';
+import type { ChangeReader, HeadWatcher } from '@freshet/items';
 import type { Articles } from '@freshet/pages';
 import type { CollectorService } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
@@ -14,6 +14,6 @@ export interface Context extends FeedsOptions {
   articles: Articles;
   prefetcher: Prefetcher;
   head: HeadWatcher;
-  changesInFlight: Map<string, Promise<[Changes, Cursor]>>;
+  reader: ChangeReader;
   linkShares: LinkShares;
 }

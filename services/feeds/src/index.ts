@@ -1,6 +1,6 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
 import { ImageCache } from '@freshet/images';
-import { HeadWatcher, recordThumbnail } from '@freshet/items';
+import { ChangeReader, HeadWatcher, recordThumbnail } from '@freshet/items';
 import { startArticles } from '@freshet/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
 import { Counter } from 'prom-client';
@@ -43,7 +43,7 @@ export async function startFeeds(options: FeedsOptions) {
     prefetcher: createPrefetcher(options, images),
     head: new HeadWatcher(options),
     linkShares: createLinkShares(options),
-    changesInFlight: new Map(),
+    reader: new ChangeReader(options),
   };
 
   return {

@@ -8,7 +8,7 @@ import { TOKENS } from './scenes.ts';
 // Bob calls every RPC with the names of Ann's things. He must be answered as if they did not exist, and she must
 // notice nothing. The cases are checked against the contract, so a new RPC fails here until it has one.
 
-const SERVICES = Object.values(contract).filter((it) => it?.kind === 'service' && it !== contract.WebhooksService);
+const SERVICES = Object.values(contract).filter((it) => it?.kind === 'service');
 
 /** Requests, given the names of an account's things and the addresses that anyone can know. */
 const CASES = {
@@ -52,6 +52,10 @@ const CASES = {
   RenameChannel: (it) => [it.channel, it.keywordChannel].map((channel) => ({ channel, newName: 'his' })),
   RemoveChannel: (it) => [{ channel: it.channel }, { channel: it.keywordChannel }],
   UpdateChannel: (it) => [{ channel: it.keywordChannel, query: '', allLinks: false }],
+  CreateWebhook: (it) => [{ url: it.receiverUrl, feedLinkIds: [it.linkId] }],
+  ListWebhooks: () => [{}],
+  UpdateWebhook: (it) => [{ webhookId: it.webhookId, paused: true, rotateSecret: true }],
+  DeleteWebhook: (it) => [{ webhookId: it.webhookId }],
   GetCaller: () => [{}],
   ListAccounts: () => [{}],
   DeleteAccount: (it) => [{ account: it.account }],
@@ -111,11 +115,14 @@ test("to one account, another's things do not exist", async () => {
   await ann.feeds.fetchArticleContent({ itemId: items[0].id });
   await ann.collector.updateChannel({ channel: 'hidden words', query: 'hidden', allLinks: true });
 
-  const common = { sharedUrl, firstCursor };
+  const { webhook } = await ann.webhooks.createWebhook({ url: `${site.origin}/hidden-receiver`, query: 'nothing' });
+
+  const common = { sharedUrl, firstCursor, receiverUrl: `${site.origin}/receiver` };
   const hers = {
     ...common,
     account: 'hidden-ann',
     apiKeyId: ann.apiKeyId,
+    webhookId: webhook.id,
     linkId: feedLink.id,
     itemId: items[0].id,
     storyId: '77',
@@ -126,7 +133,7 @@ test("to one account, another's things do not exist", async () => {
   };
   const absent = {
     ...common,
-    ...{ account: 'nobody', apiKeyId: '901', linkId: '902', itemId: '903', storyId: '904' },
+    ...{ account: 'nobody', apiKeyId: '901', linkId: '902', itemId: '903', storyId: '904', webhookId: '905' },
     ...{
       channel: 'none',
       keywordChannel: 'no words',
@@ -142,7 +149,7 @@ test("to one account, another's things do not exist", async () => {
       .reduce((text, value) => text.replaceAll(`"${value}"`, '"…"'), answer);
   const annsView = () =>
     Promise.all(
-      ['FetchFeeds', 'ListFeedLinks', 'ListChannels', 'ListApiKeys', 'ExportOpml'].map((name) =>
+      ['FetchFeeds', 'ListFeedLinks', 'ListChannels', 'ListApiKeys', 'ExportOpml', 'ListWebhooks'].map((name) =>
         answerTo(
           ann,
           methods.find((method) => method.name === name),
@@ -151,7 +158,7 @@ test("to one account, another's things do not exist", async () => {
       ),
     );
   const before = await annsView();
-  expect(before.join()).toMatch(/hidden item.*hidden title.*hidden words.*hidden-ann/s);
+  expect(before.join()).toMatch(/hidden item.*hidden title.*hidden words.*hidden-ann.*hidden-receiver/s);
 
   for (const method of methods) {
     const [aboutHers, aboutAbsent] = [hers, absent].map(CASES[method.name]);

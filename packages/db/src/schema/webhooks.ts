@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
-import { instant, int8 } from '../column-types.ts';
+import { instant, int8, sealed } from '../column-types.ts';
 import { accountId } from './accounts.ts';
 import type { Cursor } from './change-log.ts';
 
@@ -13,9 +13,9 @@ export const webhooks = pgTable(
     createdAt: instant('created_at').notNull(),
 
     /** As secret as the two that follow: many receivers are guarded by their address alone. */
-    url: text('url').notNull(),
-    secret: text('secret').notNull(),
-    previousSecret: text('previous_secret'),
+    url: sealed('url').notNull(),
+    secret: sealed('secret').notNull(),
+    previousSecret: sealed('previous_secret'),
     rotatedAt: instant('rotated_at'),
 
     /** These may have been unsubscribed since. */

@@ -12,6 +12,7 @@ import {
 } from '@freshet/db';
 import { isSelectedSubscription } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
+import { type ContentFormats, contentWeight } from '../feed-item.ts';
 import { allReadThrough, isRead, isSaved, isSelectedItem, ofItsLink, type Selection } from '../selection.ts';
 import type { Cursor } from './cursor.ts';
 
@@ -22,7 +23,7 @@ export interface ItemEntry {
   position: number;
   kind: 'new' | 'updated' | 'removed';
   id: number;
-  contentSize: number;
+  size: number;
 }
 
 export interface LinkEntry {
@@ -41,12 +42,25 @@ const MAX_REMOVALS = 1000;
 /** How many rows of `item_changes` one query reads, however few of them match. */
 const MAX_STRETCH = 5000;
 
-const contentSize = sql`octet_length(${items.contentHtml})`;
+/** Ids, times, signed URLs and the names of fields. */
+const ITEM_OVERHEAD = 600;
 
-function itemEntries(selection: Selection, { position, origin }: Cursor, end: SQL): SQL {
+/** About how many bytes an item takes in a message. The content is measured without being read. */
+const sizeOf = (formats: ContentFormats) => sql`(
+  ${ITEM_OVERHEAD} + octet_length(${items.contentHtml}) * ${contentWeight(formats)} + octet_length(concat(
+    ${items.title}, ${items.description}, ${items.url}, ${items.guid}, ${items.ogImageUrl}, ${items.authors},
+    ${items.categories}, ${items.enclosures})))`;
+
+/** What a watcher wants of the log. */
+export interface Watch {
+  selection: Selection;
+  formats: ContentFormats;
+}
+
+function itemEntries({ selection, formats }: Watch, { position, origin }: Cursor, end: SQL): SQL {
   const isSelected = isSelectedItem(selection);
   return sql`
-    select position, ${items.id}, ${contentSize} as "contentSize",
+    select position, ${items.id}, ${sizeOf(formats)} as size,
       case when is_new then 'new' when keeps_words or ${isSelected} then 'updated' else 'removed' end as kind
     from ${itemChanges} join ${items} on ${items.id} = item_id join ${subscriptions} on ${ofItsLink(selection.accountId)}
     where position > ${position} and position <= ${end} and ${isSelectedSubscription(selection)}
@@ -57,7 +71,7 @@ function itemEntries(selection: Selection, { position, origin }: Cursor, end: SQ
 
 function removalEntries(selection: Selection, after: number, end: SQL): SQL {
   return sql`
-    select position, item_id as id, 0 as "contentSize", 'removed' as kind
+    select position, item_id as id, 0 as size, 'removed' as kind
     from ${itemRemovals} join ${subscriptions} using (feed_link_id) left join ${items} on ${items.id} = item_id
     where position > ${after} and position <= ${end} and position > since and ${isSelectedSubscription(selection)}
       and not ${isSaved(selection.accountId)}
@@ -72,7 +86,7 @@ const isBroughtIn = (selection: Selection, position: SQL | number, unreadOnly: b
     sql`(select position from ${itemChanges} where item_id = ${items.id} and is_new) < ${position}`,
   );
 
-function accountEntries(selection: Selection, after: number, end: SQL): SQL {
+function accountEntries({ selection, formats }: Watch, after: number, end: SQL): SQL {
   const { accountId, linkIds, channel } = selection;
   const change = accountChanges;
   const isFollowed = sql`(${subscriptions.accountId} is not null and ${change.position} >= since)`;
@@ -80,7 +94,7 @@ function accountEntries(selection: Selection, after: number, end: SQL): SQL {
   const hasUnread = sql`exists (
     select from ${items} where ${ofItsLink(accountId)} and ${isBroughtIn(selection, sql`${change.position}`, true)})`;
   return sql`
-    select position, coalesce(item_id, ${change.feedLinkId}) as id, coalesce(${contentSize}, 0) as "contentSize",
+    select position, coalesce(item_id, ${change.feedLinkId}) as id, coalesce(${sizeOf(formats)}, 0) as size,
       case when kind <> 'state' then kind when ${isSelected} then 'updated' else 'removed' end as kind,
       ${isFollowed} and (kind <> 'marked_read' or ${hasUnread}) as "hasItems"
     from ${change}
@@ -97,7 +111,7 @@ function accountEntries(selection: Selection, after: number, end: SQL): SQL {
 }
 
 /** The selection's next entries in order, and the position up to which there are no others. */
-export async function loadEntries(db: Queryable, selection: Selection, cursor: Cursor, head: number) {
+export async function loadEntries(db: Queryable, watch: Watch, cursor: Cursor, head: number) {
   // Pruning empties long runs of positions, so a stretch is measured in rows.
   const stretchEnd =
     head - cursor.position <= MAX_STRETCH
@@ -110,9 +124,9 @@ export async function loadEntries(db: Queryable, selection: Selection, cursor: C
     sql`(select coalesce(json_agg(entry order by position), '[]') from (${entries}) entry)`;
   const [row] = await db.execute<Record<'changed' | 'removed' | 'own', Entry[]> & { stretch_end: string }>(sql`
     select ${stretchEnd} as stretch_end,
-      ${list(itemEntries(selection, cursor, stretchEnd))} as changed,
-      ${list(removalEntries(selection, after, stretchEnd))} as removed,
-      ${list(accountEntries(selection, after, stretchEnd))} as own`);
+      ${list(itemEntries(watch, cursor, stretchEnd))} as changed,
+      ${list(removalEntries(watch.selection, after, stretchEnd))} as removed,
+      ${list(accountEntries(watch, after, stretchEnd))} as own`);
   const { changed = [], removed = [], own = [], stretch_end = head } = row ?? {};
 
   // A list that is full may go on past its last entry, so the others must stop there too.
@@ -123,9 +137,14 @@ export async function loadEntries(db: Queryable, selection: Selection, cursor: C
 }
 
 /** The next items that a link's entry stands for, oldest first. */
-export async function loadLinkItems(db: Queryable, selection: Selection, entry: LinkEntry, after: Cursor['within']) {
+export async function loadLinkItems(
+  db: Queryable,
+  { selection, formats }: Watch,
+  entry: LinkEntry,
+  after: Cursor['within'],
+) {
   const rows = await db
-    .select({ id: items.id, time: items.time, contentSize: contentSize.mapWith(Number) })
+    .select({ id: items.id, time: items.time, size: sizeOf(formats).mapWith(Number) })
     .from(items)
     .innerJoin(subscriptions, ofItsLink(selection.accountId))
     .where(

@@ -1,9 +1,8 @@
 import { loadChannelRule } from '@freshet/links';
 import type { FeedItem } from '@freshet/proto';
-import { type ContentFormats, contentWeight, type ItemsContext, loadFeedItems } from '../feed-item.ts';
-import type { Selection } from '../selection.ts';
+import { type ItemsContext, loadFeedItems } from '../feed-item.ts';
 import type { Cursor } from './cursor.ts';
-import { type Entry, type LinkEntry, loadEntries, loadLinkItems, MAX_ITEMS } from './entries.ts';
+import { type Entry, type LinkEntry, loadEntries, loadLinkItems, MAX_ITEMS, type Watch } from './entries.ts';
 import { checkNoGap } from './gaps.ts';
 
 /** The fields of a WatchFeedsResponse, apart from its cursor. */
@@ -15,15 +14,23 @@ export interface Changes {
   markedReadFeedLinkIds: string[];
 }
 
-export interface ReadRequest {
-  selection: Selection;
-  formats: ContentFormats;
+export interface ReadRequest extends Watch {
   cursor: Cursor;
   /** Read before the call, and no older than the cursor. */
   head: number;
-  /** A batch takes no more items once it holds this many bytes of content. */
-  contentBudget: number;
+  /** A batch takes no more items once it holds about this many bytes. */
+  maxSize: number;
 }
+
+export interface ChangeBatch {
+  changes: Changes;
+  /** The place after them. */
+  cursor: Cursor;
+  /** About how many bytes they take. */
+  size: number;
+}
+
+const ID_SIZE = 16;
 
 export const isEmpty = (changes: Changes): boolean => Object.values(changes).every((list) => list.length === 0);
 
@@ -34,16 +41,20 @@ class Batch {
   readonly removedItems = new Set<number>();
   readonly removedLinks = new Set<number>();
   readonly markedLinks = new Set<number>();
-  #contentSize = 0;
+  #itemsSize = 0;
 
-  constructor(private readonly request: ReadRequest) {}
+  constructor(private readonly maxSize: number) {}
 
-  get isFull(): boolean {
-    return this.items.size >= MAX_ITEMS || this.#contentSize >= this.request.contentBudget;
+  get size(): number {
+    return this.#itemsSize + ID_SIZE * (this.removedItems.size + this.removedLinks.size + this.markedLinks.size);
   }
 
-  addItem({ id, contentSize }: { id: number; contentSize: number }, isNew: boolean): void {
-    if (!this.items.has(id)) this.#contentSize += contentSize * contentWeight(this.request.formats);
+  get isFull(): boolean {
+    return this.items.size >= MAX_ITEMS || this.size >= this.maxSize;
+  }
+
+  addItem({ id, size }: { id: number; size: number }, isNew: boolean): void {
+    if (!this.items.has(id)) this.#itemsSize += size;
     this.items.set(id, isNew || (this.items.get(id) ?? false));
   }
 }
@@ -52,8 +63,8 @@ const isAboutLink = (entry: Entry): entry is LinkEntry => !['new', 'updated', 'r
 
 /** Fills the batch from the log, and gives how far that got. */
 async function fillBatch({ db }: ItemsContext, request: ReadRequest, batch: Batch) {
-  const { selection, cursor, head } = request;
-  const { entries, end } = await loadEntries(db, selection, cursor, head);
+  const { cursor, head } = request;
+  const { entries, end } = await loadEntries(db, request, cursor, head);
   for (const entry of entries) {
     if (batch.isFull) return { position: entry.position - 1 };
     if (!isAboutLink(entry)) {
@@ -64,7 +75,7 @@ async function fillBatch({ db }: ItemsContext, request: ReadRequest, batch: Batc
     let within = entry.position === cursor.position + 1 ? cursor.within : undefined;
     if (!within && entry.kind === 'reset') batch.removedLinks.add(entry.id);
     if (!within && entry.kind === 'marked_read') batch.markedLinks.add(entry.id);
-    for (const item of entry.hasItems ? await loadLinkItems(db, selection, entry, within) : []) {
+    for (const item of entry.hasItems ? await loadLinkItems(db, request, entry, within) : []) {
       batch.addItem(item, entry.kind === 'subscribed');
       within = { time: item.time, id: item.id };
       if (batch.isFull) return { position: entry.position - 1, within };
@@ -73,19 +84,18 @@ async function fillBatch({ db }: ItemsContext, request: ReadRequest, batch: Batc
   return { position: end };
 }
 
-/** The next batch after the cursor, and the cursor after that. It serves streams and webhooks alike. */
-export async function readChanges(context: ItemsContext, request: ReadRequest): Promise<[Changes, Cursor]> {
+/** The next batch after the cursor. It serves streams and webhooks alike. */
+export async function readChanges(context: ItemsContext, request: ReadRequest): Promise<ChangeBatch> {
   const { db } = context;
   const { accountId, channel } = request.selection;
   const { cursor, head, formats } = request;
   const selection = { ...request.selection, channel: channel && (await loadChannelRule(db, accountId, channel.name)) };
-  const batch = new Batch(request);
+  const batch = new Batch(request.maxSize);
   const reached = await fillBatch(context, { ...request, selection }, batch);
   const loaded = await loadFeedItems(context, accountId, [...batch.items.keys()], formats);
 
-  // Checked after reading, so that no pruning can slip in between. What a replay from the start has not
-  // reached yet may go: it promises what is stored, and a long one must be able to finish.
-  await checkNoGap(db, selection, cursor, Math.max(cursor.position, cursor.origin));
+  // Checked after reading, so that no pruning can slip in between.
+  await checkNoGap(db, selection, cursor);
   const isNew = (item: FeedItem) => batch.items.get(Number(item.id));
   const changes = {
     items: loaded.filter(isNew),
@@ -94,5 +104,5 @@ export async function readChanges(context: ItemsContext, request: ReadRequest): 
     removedFeedLinkIds: [...batch.removedLinks].map(String),
     markedReadFeedLinkIds: [...batch.markedLinks].map(String),
   };
-  return [changes, { ...reached, origin: cursor.origin, asOf: head }];
+  return { changes, cursor: { ...reached, origin: cursor.origin, asOf: head }, size: batch.size };
 }

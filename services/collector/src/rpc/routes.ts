@@ -1,15 +1,18 @@
 import { Code, ConnectError, type ConnectRouter, type HandlerContext } from '@connectrpc/connect';
 import { type Caller, callerOf } from '@freshet/access';
 import { FetchError } from '@freshet/fetch';
-import { CollectorService } from '@freshet/proto';
+import { CollectorService, WebhooksService } from '@freshet/proto';
 import type { Context } from '../context.ts';
 import { addFeedLink } from './add-feed-link.ts';
 import { collectFeeds } from './collect-feeds.ts';
+import { createWebhook } from './create-webhook.ts';
+import { deleteWebhook } from './delete-webhook.ts';
 import { discoverFeeds } from './discover-feeds.ts';
 import { exportOpml } from './export-opml.ts';
 import { importOpml } from './import-opml.ts';
 import { listChannels } from './list-channels.ts';
 import { listFeedLinks } from './list-feed-links.ts';
+import { listWebhooks } from './list-webhooks.ts';
 import { previewFeed } from './preview-feed.ts';
 import { removeChannel } from './remove-channel.ts';
 import { removeFeedLink } from './remove-feed-link.ts';
@@ -17,6 +20,7 @@ import { renameChannel } from './rename-channel.ts';
 import { restoreFeedLinks } from './restore-feed-links.ts';
 import { updateChannel } from './update-channel.ts';
 import { updateFeedLink } from './update-feed-link.ts';
+import { updateWebhook } from './update-webhook.ts';
 
 type Rpc<Request, Response> = (context: Context, request: Request, caller: Caller) => Promise<Response>;
 
@@ -69,5 +73,11 @@ export function addRoutes(router: ConnectRouter, context: Context): void {
     updateChannel: asCaller(updateChannel),
     renameChannel: asCaller(renameChannel),
     removeChannel: asCaller(removeChannel),
+  });
+  router.service(WebhooksService, {
+    createWebhook: asCaller(createWebhook),
+    listWebhooks: asCaller(listWebhooks),
+    updateWebhook: asCaller(updateWebhook),
+    deleteWebhook: asCaller(deleteWebhook),
   });
 }

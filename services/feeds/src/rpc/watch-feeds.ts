@@ -3,15 +3,12 @@ import { callerOf } from '@freshet/access';
 import { SECOND } from '@freshet/clock';
 import {
   type Changes,
-  type Cursor,
   checkNoGap,
   concerns,
   cursorAt,
   cursorFromStart,
   formatsOf,
   isEmpty,
-  type ReadRequest,
-  readChanges,
   readCursor,
   readHead,
   readSelection,
@@ -25,7 +22,6 @@ import type { Context } from '../context.ts';
 
 /** Well under the minute after which proxies tend to close a quiet connection. */
 const HEARTBEAT = 15 * SECOND;
-const CONTENT_BUDGET = 8 * MB;
 
 async function startingCursor({ db }: Context, request: WatchFeedsRequest, selection: Selection, head: number) {
   if (!request.cursor) return request.fromStart ? cursorFromStart(head) : cursorAt(head);
@@ -33,17 +29,6 @@ async function startingCursor({ db }: Context, request: WatchFeedsRequest, selec
   const cursor = await readCursor(db, 'cursor', request.cursor, head);
   await checkNoGap(db, selection, cursor, cursor.position);
   return cursor;
-}
-
-/** Watchers with the same selection that stand at the same place share one read. */
-function nextChanges(context: Context, request: ReadRequest): Promise<[Changes, Cursor]> {
-  const { position, origin } = request.cursor;
-  const shared = { ...request, cursor: { ...request.cursor, origin: Math.max(origin, position) } };
-  const key = JSON.stringify(shared);
-  const { changesInFlight } = context;
-  const reading = changesInFlight.get(key) ?? readChanges(context, shared).finally(() => changesInFlight.delete(key));
-  changesInFlight.set(key, reading);
-  return reading;
 }
 
 /** Each watcher holds only its cursor and one batch: the next is read when the client has taken the last. */
@@ -58,13 +43,7 @@ export async function* watchFeeds(context: Context, request: WatchFeedsRequest, 
   while (!call.signal.aborted) {
     let changes: Changes | undefined;
     if (cursor.position < head) {
-      [changes, cursor] = await nextChanges(context, {
-        selection,
-        formats,
-        cursor,
-        head,
-        contentBudget: CONTENT_BUDGET,
-      });
+      ({ changes, cursor } = await context.reader.read({ selection, formats, cursor, head, maxSize: MB }));
     } else if (clock.now() < heartbeatAt) {
       const step = await context.head.next(selection.accountId, head, heartbeatAt - clock.now(), call.signal);
       if (step && step.from <= head && !concerns(step, selection)) cursor = cursorAt(step.to);

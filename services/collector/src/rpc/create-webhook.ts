@@ -1,0 +1,62 @@
+import { Code, ConnectError } from '@connectrpc/connect';
+import type { Caller } from '@freshet/access';
+import { webhooks } from '@freshet/db';
+import { cursorAt, cursorFromStart, readHead, readSelection } from '@freshet/items';
+import { lockAccount, MAX_URL_LENGTH } from '@freshet/links';
+import type { CreateWebhookRequest } from '@freshet/proto';
+import { checkText, invalid } from '@freshet/requests';
+import { eq } from 'drizzle-orm';
+import type { Context } from '../context.ts';
+import { generateSecret } from '../webhooks/secrets.ts';
+import { toWebhook } from '../webhooks/webhook.ts';
+
+const MAX_WEBHOOKS = 20;
+
+/** No error repeats the URL, which may hold a secret. */
+function readUrl(text: string): string {
+  checkText('url', text, MAX_URL_LENGTH);
+  const url = /^\s*https?:\/\//i.test(text) ? URL.parse(text) : null;
+  if (!url) throw invalid('url must be an absolute http or https URL');
+  url.hash = '';
+  return url.href;
+}
+
+export async function createWebhook(context: Context, request: CreateWebhookRequest, caller: Caller) {
+  const { db, clock, keyring } = context;
+  const { accountId } = caller;
+  const { query, includeContent, includeText, includeMarkdown } = request;
+  const url = readUrl(request.url);
+  if (query.includes('\0')) throw invalid('query must not hold control characters');
+  const { linkIds, channel } = await readSelection(db, caller, request);
+  const secret = generateSecret();
+
+  const [row] = await db.transaction(async (tx) => {
+    await lockAccount(tx, accountId);
+    if ((await tx.$count(webhooks, eq(webhooks.accountId, accountId))) >= MAX_WEBHOOKS) {
+      const message = `an account has at most ${MAX_WEBHOOKS} webhooks: delete one first`;
+      throw new ConnectError(message, Code.ResourceExhausted);
+    }
+    const head = await readHead(tx);
+    const now = new Date(clock.now());
+    return tx
+      .insert(webhooks)
+      .values({
+        accountId,
+        url: keyring.seal(url),
+        secret: keyring.seal(secret),
+        feedLinkIds: linkIds,
+        channel: channel?.name ?? '',
+        query,
+        includeContent,
+        includeText,
+        includeMarkdown,
+        cursor: request.fromStart ? cursorFromStart(head) : cursorAt(head),
+        createdAt: now,
+        // Even from now on: a scan may pass this head before the row can be seen.
+        dueAt: now,
+      })
+      .returning();
+  });
+  context.deliveries.wake();
+  return { webhook: row && toWebhook(keyring, row), secret };
+}

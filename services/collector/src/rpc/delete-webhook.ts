@@ -1,0 +1,11 @@
+import type { Caller } from '@freshet/access';
+import { webhooks } from '@freshet/db';
+import type { DeleteWebhookRequest } from '@freshet/proto';
+import type { Context } from '../context.ts';
+import { isOwnWebhook, unknownWebhook } from '../webhooks/webhook.ts';
+
+export async function deleteWebhook({ db }: Context, { webhookId }: DeleteWebhookRequest, { accountId }: Caller) {
+  const { count } = await db.delete(webhooks).where(isOwnWebhook(accountId, webhookId));
+  if (count === 0) throw unknownWebhook(webhookId);
+  return {};
+}

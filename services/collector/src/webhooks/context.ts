@@ -1,0 +1,8 @@
+import type { ChangeReader } from '@freshet/items';
+import type { CollectorOptions } from '../options.ts';
+
+/** What delivering is given. */
+export interface DeliveryContext extends CollectorOptions {
+  reader: ChangeReader;
+  onAttempt(outcome: 'delivered' | 'failed', ms: number): void;
+}

@@ -1,0 +1,51 @@
+import { create, toJson } from '@bufbuild/protobuf';
+import { accountChanges, type Queryable, subscriptions } from '@freshet/db';
+import { type Changes, type Cursor, cursorFromStart, formatsOf, isEmpty, writeCursor } from '@freshet/items';
+import { WatchFeedsResponseSchema } from '@freshet/proto';
+import { KB, MB } from '@freshet/settings';
+import { eq } from 'drizzle-orm';
+import { union } from 'drizzle-orm/pg-core';
+import type { DeliveryContext } from './context.ts';
+import type { LeasedWebhook } from './lease.ts';
+import { selectionOf } from './selection.ts';
+
+/** Only a body with a single item may be larger. */
+export const MAX_BODY_SIZE = MB;
+/** What a batch aims for. It is an estimate from stored sizes, which JSON and image URLs add to. */
+const BATCH_SIZE = 256 * KB;
+
+/** The links whose items the receiver may hold. */
+async function linksEverSent(db: Queryable, { accountId, feedLinkIds }: LeasedWebhook): Promise<string[]> {
+  if (feedLinkIds.length > 0) return feedLinkIds.map(String);
+  const links = await union(
+    db.select({ id: subscriptions.feedLinkId }).from(subscriptions).where(eq(subscriptions.accountId, accountId)),
+    db.select({ id: accountChanges.feedLinkId }).from(accountChanges).where(eq(accountChanges.accountId, accountId)),
+  );
+  return links.map((link) => String(link.id));
+}
+
+function writeBody(changes: Changes, cursor: Cursor, now: number): string {
+  const data = toJson(
+    WatchFeedsResponseSchema,
+    create(WatchFeedsResponseSchema, { ...changes, cursor: writeCursor(cursor) }),
+  );
+  return JSON.stringify({ type: 'items.changed', timestamp: new Date(now), data });
+}
+
+/** The next body, unless that stretch of the log holds nothing for the webhook, and the cursor after it. */
+export async function readNextDelivery(
+  context: DeliveryContext,
+  webhook: LeasedWebhook,
+  maxSize = BATCH_SIZE,
+): Promise<{ body?: string; cursor: Cursor }> {
+  const { head } = webhook;
+  const request = { selection: selectionOf(webhook), formats: formatsOf(webhook), head, maxSize };
+  let { changes, cursor } = await context.reader.read({ ...request, cursor: webhook.cursor ?? cursorFromStart(head) });
+  // A replay begins by dropping what the receiver holds, since some of it went while the webhook was behind.
+  if (!webhook.cursor) changes = { ...changes, removedFeedLinkIds: await linksEverSent(context.db, webhook) };
+  if (isEmpty(changes)) return { cursor };
+
+  const body = writeBody(changes, cursor, context.clock.now());
+  const isTooLarge = Buffer.byteLength(body) > MAX_BODY_SIZE && changes.items.length + changes.updatedItems.length > 1;
+  return isTooLarge ? readNextDelivery(context, webhook, maxSize / 4) : { body, cursor };
+}

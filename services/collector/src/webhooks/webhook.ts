@@ -1,0 +1,39 @@
+import { timestampFromDate } from '@bufbuild/protobuf/wkt';
+import { Code, ConnectError } from '@connectrpc/connect';
+import { type WebhookRow, webhooks } from '@freshet/db';
+import { idOf, quote } from '@freshet/requests';
+import type { Keyring } from '@freshet/secrets';
+import { and, eq, getTableColumns, type SQL } from 'drizzle-orm';
+
+const { pendingBody: _pendingBody, ...columns } = getTableColumns(webhooks);
+
+/** All but the pending body, which may be large. */
+export const webhookColumns = columns;
+export type StoredWebhook = Omit<WebhookRow, 'pendingBody'>;
+
+export const isOwnWebhook = (accountId: number, webhookId: string): SQL | undefined =>
+  and(eq(webhooks.accountId, accountId), eq(webhooks.id, idOf(webhookId)));
+
+/** Another account's webhook gets the same answer as one that does not exist. */
+export const unknownWebhook = (id: string) => new ConnectError(`no webhook has the id ${quote(id)}`, Code.NotFound);
+
+/** The one way from a stored webhook to the wire. Credentials in its URL are never shown again. */
+export function toWebhook(keyring: Keyring, row: StoredWebhook) {
+  const { channel, query, includeContent, includeText, includeMarkdown, paused } = row;
+  const url = new URL(keyring.open(row.url));
+  url.username = url.password = '';
+  return {
+    id: String(row.id),
+    url: url.href,
+    feedLinkIds: row.feedLinkIds.map(String),
+    channel,
+    query,
+    includeContent,
+    includeText,
+    includeMarkdown,
+    paused,
+    lastError: row.lastError ?? '',
+    lastSuccessAt: row.lastSuccessAt ? timestampFromDate(row.lastSuccessAt) : undefined,
+    createdAt: timestampFromDate(row.createdAt),
+  };
+}

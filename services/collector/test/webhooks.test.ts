@@ -1,0 +1,326 @@
+import { Code } from '@connectrpc/connect';
+import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
+import { clientsOf, rss, startFreshet, startPublisher, startReceiver } from '@freshet/testkit';
+import { Webhook } from 'standardwebhooks';
+import { describe, expect, test } from 'vitest';
+
+/** Freshet, following one feed that has the item "Old". */
+async function startScene(env = {}) {
+  const [freshet, site, receiver] = await Promise.all([startFreshet(env), startPublisher(), startReceiver()]);
+  const entries = [{ title: 'Old' }];
+  const link = await freshet.add(site.serve('/feed', rss(entries)));
+  const rows = () => freshet.db.execute('select *, xmin::text from webhooks order by id');
+  return {
+    freshet,
+    site,
+    receiver,
+    link,
+    rows,
+    async publish(...added) {
+      entries.push(...added.map((entry) => (typeof entry === 'string' ? { title: entry } : entry)));
+      site.serve('/feed', rss(entries));
+      await freshet.collect(link.id);
+    },
+    async create(request = {}) {
+      const { webhook, secret } = await freshet.webhooks.createWebhook({ url: receiver.url, ...request });
+      return { webhookId: webhook.id, secret };
+    },
+    listed: async () => (await freshet.webhooks.listWebhooks({})).webhooks[0],
+    /** Until the log has been scanned, and no webhook is being delivered or ready to be. */
+    settled: () =>
+      expect
+        .poll(() =>
+          freshet.db.execute(`select from change_log_head join webhook_scan using (position) where not exists (
+            select from webhooks
+            where lease_token is not null or (not paused and due_at <= '${new Date(freshet.clock.now()).toISOString()}'))`),
+        )
+        .toHaveLength(1),
+  };
+}
+
+const never = () => new Promise(() => {});
+
+describe('deliveries', () => {
+  test('bring what is new, signed, in the stated form', async () => {
+    const { freshet, receiver, create, publish, listed, settled } = await startScene();
+    const { secret } = await create({ includeContent: true, includeMarkdown: true });
+    await publish({ title: 'Crue éclair 🌊', content: '<p><b>High</b> water</p>' });
+    await settled();
+
+    const [{ body, headers, data }, ...others] = receiver.deliveries;
+    expect(others).toEqual([]);
+    expect(headers['content-type']).toBe('application/json');
+    expect(new Webhook(secret).verify(body, headers)).toMatchObject({
+      type: 'items.changed',
+      timestamp: expect.stringMatching(/^\d{4}-.*Z$/),
+      data: {
+        items: [
+          { title: 'Crue éclair 🌊', contentHtml: '<p><b>High</b> water</p>', contentMarkdown: '**High** water' },
+        ],
+      },
+    });
+    expect(await listed()).toMatchObject({ url: receiver.url, lastError: '', lastSuccessAt: expect.anything() });
+
+    await publish('Later');
+    for await (const { items } of freshet.feeds.watchFeeds({ cursor: data.cursor })) {
+      expect(items.map((item) => item.title)).toEqual(['Later']);
+      break;
+    }
+  });
+
+  test('are signed by both secrets for a day after a rotation', async () => {
+    const { freshet, receiver, create, publish, settled } = await startScene();
+    const { webhookId, secret: old } = await create();
+    const { secret } = await freshet.webhooks.updateWebhook({ webhookId, rotateSecret: true });
+    await publish('During');
+    await settled();
+    const [during] = receiver.deliveries;
+    for (const it of [old, secret]) new Webhook(it).verify(during.body, during.headers);
+
+    freshet.clock.advance(DAY);
+    await publish('After');
+    await settled();
+    const { id, body, headers } = receiver.deliveries[1];
+    const sentAt = new Date(headers['webhook-timestamp'] * SECOND);
+    expect(headers['webhook-signature']).toBe(new Webhook(secret).sign(id, sentAt, body));
+  });
+
+  test('of a replay stay under the size limit, however much the content grows as JSON', async () => {
+    const { receiver, create, publish, settled } = await startScene();
+    const content = '<p>Pictures</p>'.concat('<img src="/a">'.repeat(1500));
+    await publish(
+      ...Array.from({ length: 12 }, (_, n) => ({ title: `Item ${n}`, link: `http://127.0.0.1/${n}`, content })),
+    );
+    await create({ fromStart: true, includeContent: true });
+    await settled();
+    const sizes = receiver.deliveries.map(({ body }) => Buffer.byteLength(body));
+    expect(new Set(receiver.titles()).size).toBe(13);
+    expect(sizes.reduce((a, b) => a + b)).toBeGreaterThan(2 ** 21);
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(2 ** 20);
+  });
+
+  test('are never empty, and a webhook that nothing concerns is not even written', async () => {
+    const { freshet, site, receiver, create, publish, rows, settled } = await startScene();
+    await create({ channel: 'Quiet' });
+    await create({ query: 'heron' });
+    await settled();
+    const [before] = await rows();
+    await publish('Egret');
+    await settled();
+    expect((await rows())[0]).toEqual(before);
+    expect(receiver.deliveries).toEqual([]);
+
+    // Everything above is pruned and forgotten meanwhile, and neither has fallen behind.
+    for (const days of [8, 8]) {
+      freshet.clock.advance(days * DAY);
+      await expect.poll(() => freshet.items()).toEqual([]);
+      await settled();
+    }
+    await expect.poll(() => freshet.db.execute('select from item_removals')).toHaveLength(0);
+    await freshet.add(site.serve('/quiet', rss([{ title: 'A heron' }])), { channels: ['Quiet'] });
+    await expect.poll(receiver.titles).toEqual(['A heron', 'A heron']);
+  });
+
+  test('tell of a named link that is unsubscribed, and go on with the others', async () => {
+    const { freshet, site, receiver, create, publish, link } = await startScene();
+    const other = await freshet.add(site.serve('/other', rss([{ title: 'Other' }])));
+    await create({ feedLinkIds: [link.id, other.id] });
+    await freshet.collector.removeFeedLink({ feedLinkId: other.id });
+    await publish('Still here');
+    await expect.poll(receiver.titles).toEqual(['Still here']);
+    expect(receiver.deliveries.flatMap(({ data }) => data.removedFeedLinkIds)).toEqual([other.id]);
+  });
+
+  test('bring an item whose page alone has the word, with full_text', async () => {
+    const { freshet, site, receiver, create, publish, link } = await startScene();
+    await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { fullText: true } });
+    await create({ query: 'kingfisher' });
+    const body = `<article><p>${'The river rose through the night, and a kingfisher left its bank. '.repeat(20)}</p></article>`;
+    await publish({ title: 'Flood', link: site.serve('/flood', { headers: { 'content-type': 'text/html' }, body }) });
+    await expect
+      .poll(() => receiver.deliveries.flatMap(({ data }) => [...data.items, ...data.updatedItems]))
+      .toMatchObject([{ title: 'Flood' }]);
+  });
+
+  test('reach a quick receiver while more than all the slots wait on slow ones', async () => {
+    const { freshet, site, receiver, create, publish } = await startScene();
+    const slow = await startReceiver();
+    const letGo = [];
+    slow.answer = () => new Promise((resolve) => letGo.push(resolve));
+    for (const account of ['a', 'b', 'c', 'd']) {
+      const { collector, webhooks } = clientsOf(freshet.url, undefined, account);
+      await collector.addFeedLink({ url: `${site.origin}/feed` });
+      await Promise.all(Array.from({ length: 20 }, () => webhooks.createWebhook({ url: slow.url, fromStart: true })));
+    }
+    await expect.poll(() => slow.deliveries).toHaveLength(80);
+    await create();
+    await publish('Quick');
+    await expect.poll(receiver.titles).toEqual(['Quick']);
+    expect(slow.deliveries).toHaveLength(80);
+    slow.answer = () => undefined;
+    for (const resolve of letGo) resolve();
+  });
+});
+
+describe('a failure', () => {
+  test.for([500, 404, 302])(
+    'such as %i is retried within 10 s with the same id and body, and order is kept',
+    async (status) => {
+      const { freshet, site, receiver, create, publish, listed, settled } = await startScene();
+      receiver.answer = () => ({ status, headers: { location: `${site.origin}/elsewhere` } });
+      await create({ fromStart: true });
+      await settled();
+      expect((await listed()).lastError).toContain(`answered HTTP ${status}`);
+
+      receiver.answer = () => undefined;
+      await publish('New');
+      freshet.clock.advance(10 * SECOND);
+      await expect.poll(receiver.titles).toEqual(['Old', 'Old', 'New']);
+      const [first, retry, next] = receiver.deliveries;
+      expect([retry.id, retry.body]).toEqual([first.id, first.body]);
+      expect(next.id).not.toBe(first.id);
+      expect(site.hits('/elsewhere')).toEqual([]);
+      expect((await listed()).lastError).toBe('');
+    },
+  );
+
+  test('is not retried before Retry-After', async () => {
+    const { freshet, receiver, create, settled } = await startScene();
+    receiver.answer = () => ({ status: 429, headers: { 'retry-after': '600' } });
+    await create({ fromStart: true });
+    await settled();
+    freshet.clock.advance(9 * MINUTE);
+    await settled();
+    expect(receiver.deliveries).toHaveLength(1);
+    freshet.clock.advance(MINUTE);
+    await expect.poll(() => receiver.deliveries).toHaveLength(2);
+  });
+
+  test('is what a receiver that never answers comes to', async () => {
+    const { freshet, receiver, create, listed } = await startScene();
+    receiver.answer = never;
+    await create({ fromStart: true });
+    await expect.poll(() => receiver.deliveries).toHaveLength(1);
+    freshet.clock.advance(20 * SECOND);
+    await expect.poll(async () => (await listed()).lastError).toContain('timed out after 20s');
+  });
+
+  test('for three days pauses the webhook, which keeps its place and logs no address', async () => {
+    const { freshet, receiver, create, publish, listed, settled } = await startScene({ FRESHET_LOG_LEVEL: 'debug' });
+    receiver.answer = () => ({ status: 503 });
+    const { webhookId, secret } = await create({ fromStart: true });
+    for (const wait of [71 * HOUR, HOUR]) {
+      await settled();
+      expect((await listed()).paused).toBe(false);
+      freshet.clock.advance(wait);
+    }
+    await expect.poll(listed).toMatchObject({ paused: true, lastError: expect.stringContaining('three days') });
+    const metrics = await (await fetch(`${freshet.collectorUrl}/metrics`)).text();
+    expect(metrics).toContain('freshet_webhook_attempts_total{outcome="failed"} 3');
+    expect(metrics).toContain('freshet_webhooks{state="paused"} 1');
+
+    await publish('New');
+    receiver.answer = () => undefined;
+    await freshet.webhooks.updateWebhook({ webhookId, paused: false });
+    await expect.poll(receiver.titles).toEqual(['Old', 'Old', 'Old', 'Old', 'New']);
+    for (const hidden of ['secret-path', secret]) expect(JSON.stringify(freshet.logs)).not.toContain(hidden);
+  });
+
+  test('of 410 pauses it at once', async () => {
+    const { receiver, create, listed } = await startScene();
+    receiver.answer = () => ({ status: 410 });
+    await create({ fromStart: true });
+    await expect.poll(listed).toMatchObject({ paused: true, lastError: expect.stringContaining('410') });
+  });
+
+  test('is what an address outside the policy comes to', async () => {
+    const { create, listed } = await startScene({ FRESHET_ALLOW_NETWORKS: '127.0.0.1/32' });
+    const outside = await startReceiver('127.0.0.2');
+    await create({ url: outside.url, fromStart: true });
+    await expect.poll(async () => (await listed()).lastError).toContain('is not public');
+    expect(outside.deliveries).toEqual([]);
+  });
+});
+
+describe('a webhook that has fallen behind the log', () => {
+  const ENV = { FRESHET_RETENTION: '1h', FRESHET_ITEM_CUTOFF: '1h' };
+
+  /** An item comes and is pruned, and another comes. */
+  async function missAnItem({ freshet, publish }) {
+    await publish('Missed');
+    freshet.clock.advance(2 * HOUR);
+    await expect.poll(() => freshet.items()).toEqual([]);
+    await publish('Kept');
+  }
+
+  test('pauses, and when resumed clears the receiver and replays', async () => {
+    const scene = await startScene(ENV);
+    const { freshet, receiver, create, listed, settled, link } = scene;
+    receiver.answer = () => ({ status: 503, headers: { 'retry-after': '10000' } });
+    const { webhookId } = await create({ fromStart: true });
+    await settled();
+    await missAnItem(scene);
+    receiver.answer = () => undefined;
+    freshet.clock.advance(50 * MINUTE);
+    await expect.poll(listed).toMatchObject({ paused: true, lastError: expect.stringContaining('fell behind') });
+
+    await freshet.webhooks.updateWebhook({ webhookId, paused: false });
+    await expect.poll(receiver.titles).toEqual(['Old', 'Old', 'Kept']);
+    expect(receiver.deliveries[2].data.removedFeedLinkIds).toEqual([link.id]);
+  });
+
+  test('while it was paused needs resuming only once', async () => {
+    const scene = await startScene(ENV);
+    const { freshet, receiver, create, publish, settled } = scene;
+    const { webhookId } = await create();
+    await freshet.webhooks.updateWebhook({ webhookId, paused: true });
+    await publish('Held');
+    await settled();
+    await missAnItem(scene);
+    expect(receiver.deliveries).toEqual([]);
+    await freshet.webhooks.updateWebhook({ webhookId, paused: false });
+    await expect.poll(receiver.titles).toEqual(['Kept']);
+  });
+});
+
+describe('managing', () => {
+  test.for([
+    [{ url: '' }, Code.InvalidArgument, 'url must be an absolute http or https URL'],
+    [{ url: 'ftp://127.0.0.1/' }, Code.InvalidArgument, 'url must be an absolute http or https URL'],
+    [{ url: `http://127.0.0.1/${'a'.repeat(2000)}` }, Code.InvalidArgument, 'the limit is 2000'],
+    [{ query: '-only' }, Code.InvalidArgument, 'only excludes'],
+    [{ query: 'a\0b' }, Code.InvalidArgument, 'control characters'],
+    [{ feedLinkIds: ['99'] }, Code.NotFound, 'no feed link'],
+  ])('refuses a bad request, case %#', async ([request, code, message]) => {
+    const { create } = await startScene();
+    await expect(create(request)).rejects.toMatchObject({ code, rawMessage: expect.stringContaining(message) });
+  });
+
+  test('allows an account 20, lists them by pages, and frees a place on deleting', async () => {
+    const { freshet, create } = await startScene();
+    const results = await Promise.allSettled(Array.from({ length: 22 }, () => create()));
+    expect(results.flatMap((result) => result.reason?.code ?? [])).toEqual([
+      Code.ResourceExhausted,
+      Code.ResourceExhausted,
+    ]);
+    const first = await freshet.webhooks.listWebhooks({ pageSize: 15 });
+    const second = await freshet.webhooks.listWebhooks({ pageToken: first.nextPageToken });
+    expect([first.webhooks.length, second.webhooks.length, second.nextPageToken]).toEqual([15, 5, '']);
+
+    const webhookId = first.webhooks[0].id;
+    await freshet.webhooks.deleteWebhook({ webhookId });
+    await expect(freshet.webhooks.deleteWebhook({ webhookId })).rejects.toMatchObject({ code: Code.NotFound });
+    await create();
+  });
+
+  test("sends a URL's credentials and never shows them, and stores no secret in the clear", async () => {
+    const { receiver, create, listed, rows } = await startScene({ FRESHET_SECRET_KEYS: 'ab'.repeat(32) });
+    const { secret } = await create({ url: receiver.url.replace('//', '//ann:p%40ss@'), fromStart: true });
+    await expect.poll(() => receiver.deliveries).toHaveLength(1);
+    const [{ body, headers }] = receiver.deliveries;
+    new Webhook(secret).verify(body, headers);
+    expect(headers.authorization).toBe(`Basic ${btoa('ann:p@ss')}`);
+    expect((await listed()).url).toBe(receiver.url);
+    expect(JSON.stringify(await rows())).not.toMatch(/whsec_|secret-path/);
+  });
+});

@@ -265,9 +265,33 @@ test('watch prints removals', async () => {
   await expect.poll(() => watch.output.stdout).toContain(`Removed the items of feed link ${id}.`);
 });
 
+test('read and items give Markdown', async () => {
+  const [item] = jsonLines(
+    (await freshet('items', '-l', (await add(blog.feed('Marked'))).id, '--markdown', '--text')).stdout,
+  );
+  expect(item).toMatchObject({ contentMarkdown: containing('Some words.'), contentText: 'Some words.' });
+  expect((await freshet('read', item.id, '--markdown')).stdout).toContain(
+    `# A flood\n\n${item.publishedAt.slice(0, 10)}\n\n<${item.url}>\n\nThe river rose`,
+  );
+});
+
 test('links and import show notices', async () => {
   const { id } = await add(blog.feed('Dormant', [{ title: 'Old', hoursAgo: 500 }]), '-c', 'Dormant');
   expect((await freshet('links', '-c', 'Dormant')).stdout).toMatch(new RegExp(`\n\nFeed link ${id}: .*archive`));
   const cut = `<opml><body><outline xmlUrl="${blog.feed('Cut').url}"/><outl`;
   expect((await run(['import', '-'], env, cut)).stdout).toMatch(/rejected\.\n {2}\S.*\n$/);
+});
+
+test('a webhook is made, paused, given a new secret, listed and removed', async () => {
+  const secret = expect.stringMatching(/^whsec_\S+\n$/);
+  const made = await freshet('webhooks', 'add', `${blog.origin}/hook`, '-q', 'never', '--markdown');
+  expect(made.stdout).toEqual(secret);
+  const [{ id, includeMarkdown }] = await json('webhooks');
+  expect(includeMarkdown).toBe(true);
+  await freshet('webhooks', 'pause', id);
+  expect((await freshet('webhooks')).stdout).toMatch(/paused +- +query never +http/);
+  expect(await json('webhooks', 'resume', id)).toEqual([{ webhook: expect.not.objectContaining({ paused: true }) }]);
+  expect((await freshet('webhooks', 'rotate', id)).stdout).toEqual(secret);
+  await freshet('webhooks', 'remove', id);
+  expect(await json('webhooks')).toEqual([]);
 });

@@ -34,12 +34,9 @@ export function listRules(selection: ViewSelection, limits: Limits): ListRules {
     ...limits,
     selection,
     order: selection.oldestFirst ? oldestFirst : newestFirst,
-    followsDisplayAge: maxAgeMs === Infinity && selection.maxAgeMs === undefined && !isOfAnyAge(selection),
+    followsDisplayAge: maxAgeMs === Infinity && selection.maxAgeMs === undefined && !selection.saved,
   };
 }
-
-/** The server lists these whatever their age. */
-export const isOfAnyAge = ({ saved, storyId }: ItemSelection) => saved === true || Boolean(storyId);
 
 export const matchesState = ({ read, saved }: ItemSelection, item: FeedItem) =>
   item.read === (read ?? item.read) && item.saved === (saved ?? item.saved);

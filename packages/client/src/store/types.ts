@@ -34,7 +34,7 @@ export interface ItemState {
 export interface ItemStoreOptions extends ItemSelection {
   /** Names the IndexedDB database: `freshet` by default. Give each server and selection its own; accounts are kept apart. */
   name?: string | undefined;
-  /** Items of this age leave `items` for `olderItems`. 24 hours by default, but no limit for saved items or a story. */
+  /** Items of this age leave `items` for `olderItems`. 24 hours by default, but no limit for saved items. */
   maxAgeMs?: number | undefined;
   /** Items of this age are deleted, on opening and at each save. 7 days by default; Infinity is no limit. */
   retentionMs?: number | undefined;

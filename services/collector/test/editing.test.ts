@@ -68,6 +68,15 @@ test('a document that contradicts its encoding says so, and rewrites nothing unt
   expect(await titles()).toEqual(['Café', 'Né', 'Plainer']);
 });
 
+test('a garbled entry that has only its text to go by is not stored twice', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const stored = [{ title: 'Café' }, { title: 'Thé', guid: 'thé' }];
+  const { id } = await freshet.add(site.serve('/feed', rss(stored)));
+  site.serve('/feed', inLatin1(rss([{ title: 'Plain' }, { title: 'Daté', date: post.date }, ...stored])));
+  await freshet.collect(id);
+  expect((await freshet.items()).map((item) => item.title).sort()).toEqual(['Café', 'Dat\ufffd', 'Plain', 'Thé']);
+});
+
 test('the notice of what is left out lasts through equal bodies, 304s and failures', async () => {
   const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
   const old = rss([{ ...post, date: Date.now() - 3 * DAY }], { headers: { etag: '"1"' } });

@@ -13,6 +13,7 @@ import { urlKeyOf } from '@freshet/items/keys';
 import type { Settings } from '@freshet/settings';
 import { eq, getTableColumns, sql } from 'drizzle-orm';
 import type { ItemContent } from './document.ts';
+import { mayBeGarbledCopy } from './garbled.ts';
 import { type Identity, identityOf, matchEntries } from './identity.ts';
 import { editOf } from './item-edits.ts';
 import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';
@@ -92,10 +93,12 @@ export async function saveItems(
   const newItems: NewItem[] = [];
   const edits: Edit[] = [];
   const prunedEdits: Rekeyed[] = [];
-  for (const { linkId, document } of documents) {
-    const matches = matchEntries(entriesToSave(document), document.listed, candidates.get(linkId) ?? []);
+  for (const { linkId, document, isFirst } of documents) {
+    const stored = candidates.get(linkId) ?? [];
+    const matches = matchEntries(entriesToSave(document), document.listed, stored);
     for (const entry of document.unsettled) {
       if (matches.has(entry)) continue;
+      if (document.contradiction && !isFirst && mayBeGarbledCopy(entry, stored)) continue;
       const time = new Date(timeOf(entry.publishedAt, now));
       newItems.push({ ...entry, feedLinkId: linkId, fetchedAt: new Date(now), time });
     }

@@ -85,3 +85,7 @@ test('no text becomes a tag or a script link, even in a renderer that allows bot
     { seed: 1, numRuns: 500 },
   );
 });
+
+test('markup past the limits gives its words, escaped', () => {
+  expect(toGitHubMarkdown(`${'<b>'.repeat(201)}*a* &lt;b&gt; [c](d)`)).toBe('\\*a\\* \\<b\\> \\[c\\](d)');
+});

@@ -53,6 +53,7 @@ test.each([
   ['Episode 12: Listener questions', 'Episode 13: Listener questions'],
   ['Monday forecast: sunny spells and light winds', 'Light winds and sunny spells on Tuesday'],
   ['Crossword hints and answers for March 3', 'Crossword answers and hints, March 4'],
+  ['Show HN: a faster diff tool', 'Show HN: my sourdough tracker'],
   ['Strong earthquake hits Chile', 'Strong earthquake hits Japan'],
   ['Acme reports record quarterly earnings', 'Globex reports record quarterly earnings'],
   ['Norvik opens its new library', 'Norvik ferry runs aground'],
@@ -104,6 +105,23 @@ test('a description supplies what a title leaves out, but equal descriptions mer
   expect(
     storiesOf([FERRY[0], title, '', ''], { description: 'Subscribe to the Coast Courier for unlimited access.' }),
   ).toEqual([0, 1, 2, 3]);
+});
+
+test('one shared name is enough only once the index shows it to be rare', () => {
+  const titles = ['Kingsway sales accelerate', 'Kingsway returns cash to investors'];
+  const others = Array.from({ length: 100 }, (_, n) => `A${n} B${n} C${n}`);
+  expect(storiesOf(titles)).toEqual([0, 1]);
+  expect(storiesOf([...others, ...titles], { time: new Date(START) }).slice(-2)).toEqual([100, 100]);
+});
+
+test('a column stays a series when an aggregator repeats it', () => {
+  const titles = ['The Garden Hour 112: pruning roses', 'The Garden Hour 113: feeding roses'];
+  const entries = [
+    { title: titles[0], feedLinkId: 1 },
+    { title: `Ada: ${titles[0]}`, feedLinkId: 2 },
+    { title: titles[1], feedLinkId: 1 },
+  ];
+  expect(storiesOf(entries)).toEqual([0, 0, 2]);
 });
 
 test("a private link's items are candidates only within its account", () => {

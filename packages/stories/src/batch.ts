@@ -33,6 +33,8 @@ const STORIES_PER_TERM = 12;
 const MAX_CANDIDATES = 6;
 /** Counted as if seen already, so that in a new index a word's second use does not make it common. */
 const PRIOR_ITEMS = 100;
+/** A term is rare when at most this many recent titles have it, of at least `PRIOR_ITEMS`. */
+const RARE = 4;
 const CONTEXT_LENGTH = 160;
 
 /** Gives stories to a batch of items, from the part of the index that they touch. It does no I/O. */
@@ -111,13 +113,14 @@ export class StoryBatch {
   }
 
   /** TF-IDF: the fewer recent items have a term, the more it weighs. */
-  #weigh({ terms, totalKeys }: Pending): Pending['terms'] {
+  #weigh({ terms, totalKeys }: Pending) {
     const countOf = (keys: Keys) => keys.reduce((sum, key) => sum + (this.#entries.get(key)?.itemCount ?? 0), 0);
-    const total = countOf(totalKeys) + PRIOR_ITEMS;
-    const weighed = terms.map((term) => ({
-      ...term,
-      weight: term.weight * Math.log(total / (countOf(term.keys) + 1)),
-    }));
+    const total = countOf(totalKeys);
+    const weighed = terms.map((term) => {
+      const count = countOf(term.keys);
+      const weight = term.weight * Math.log((total + PRIOR_ITEMS) / (count + 1));
+      return { ...term, weight, isRare: total >= PRIOR_ITEMS && count <= RARE };
+    });
     const length = Math.hypot(...weighed.map((term) => term.weight));
     for (const term of weighed) term.weight /= length;
     return weighed;

@@ -1,13 +1,13 @@
 import { DAY } from '@freshet/clock';
 import type { StoryHeadline, StoryProfile } from '@freshet/db';
-import { onlyLookAlike } from './look-alikes.ts';
+import { onlyLooksAlike } from './look-alikes.ts';
 import { ENOUGH_EVIDENCE, evidenceIn, type Term } from './terms.ts';
 
 /** An item, as stories see it. */
 export interface Report {
   headline: StoryHeadline;
   /** Of the title, weighted by rarity, and scaled so that their squares sum to 1. */
-  terms: Term[];
+  terms: (Term & { isRare: boolean })[];
   /** Of the start of the description. */
   context: string[];
 }
@@ -19,6 +19,8 @@ const MAX_SPAN = 3 * DAY;
 const MIN_SIMILARITY = 0.16;
 /** What a term counts for when it is in one side's title and only the other's description. */
 const CONTEXT_SHARE = 0.5;
+/** What a match counts for when it rests on one rare name. */
+const LONE_NAME_SHARE = 0.7;
 /** Titles of two words, such as "Hello world", are equal by chance. */
 const MIN_TERMS = 3;
 
@@ -37,8 +39,9 @@ function similarity({ headline: { time }, terms, context }: Report, story: Story
   const fromContext = context.flatMap((text) => weights.get(text) ?? []);
   // Descriptions only add to what titles share, and are never compared with each other: many are boilerplate.
   const evidence = evidenceIn(inTitles);
-  if (evidence < 1 || evidence + CONTEXT_SHARE * (evidenceIn(inContext) + fromContext.length) < ENOUGH_EVIDENCE)
-    return 0;
+  const support = CONTEXT_SHARE * (evidenceIn(inContext) + fromContext.length);
+  const sharesEnough = evidence >= 1 && evidence + support >= ENOUGH_EVIDENCE;
+  if (!sharesEnough && !inTitles.some((term) => term.mayBeName && term.isRare)) return 0;
 
   const length = Math.hypot(...weights.values());
   const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
@@ -47,7 +50,8 @@ function similarity({ headline: { time }, terms, context }: Report, story: Story
     ...inContext.map((term) => term.weight ** 2),
     ...fromContext.map((weight) => (weight / length) ** 2),
   ]);
-  return (ofTitles + (CONTEXT_SHARE * ofContexts) / 2) * (1 - gap / MAX_GAP / 2);
+  const cosine = ofTitles + (CONTEXT_SHARE * ofContexts) / 2;
+  return cosine * (sharesEnough ? 1 : LONE_NAME_SHARE) * (1 - gap / MAX_GAP / 2);
 }
 
 /** The candidate that reports the same event, if any does. */
@@ -59,7 +63,7 @@ export function chooseStory<Story extends { profile: StoryProfile }>(
     .map((story) => ({ story, score: similarity(report, story.profile) }))
     .filter(({ score }) => score >= MIN_SIMILARITY)
     .sort((a, b) => b.score - a.score)
-    .find(({ story }) => !story.profile.headlines.some((other) => onlyLookAlike(report.headline, other)))?.story;
+    .find(({ story }) => !onlyLooksAlike(report.headline, story.profile.headlines))?.story;
 }
 
 /** A story's profile once the report has joined it, or has begun it. Its size is bounded. */

@@ -124,17 +124,18 @@ function areInSeries(a: Headline, b: Headline): boolean {
     (wordsIn(ours) === wordsIn(theirs) && /\d/.test(a.title + b.title)) ||
     ours.some((term) => marksSeries(term) && theirs.some(({ text }) => text === term.text)) ||
     haveOtherNumbers(a.title, b.title) ||
-    swappedParts(a.title, b.title) !== undefined ||
-    shareOnlyLabel(a.title, b.title)
+    swappedParts(a.title, b.title) !== undefined
   );
 }
 
-/** Whether two headlines that share words are nonetheless about different events. */
-export function onlyLookAlike(a: Headline, b: Headline): boolean {
-  return (
-    haveOtherSerials(a.title, b.title) ||
-    areOtherReleases(a.title, b.title) ||
-    haveOtherSubjects(a.title, b.title) ||
-    (a.feedLinkId === b.feedLinkId && areInSeries(a, b))
-  );
+const followOnePattern = (a: string, b: string) =>
+  haveOtherSerials(a, b) || areOtherReleases(a, b) || haveOtherSubjects(a, b) || shareOnlyLabel(a, b);
+
+/** Whether a headline that shares words with a story's is nonetheless about another event. */
+export function onlyLooksAlike(headline: Headline, story: Headline[]): boolean {
+  if (story.some((other) => followOnePattern(headline.title, other.title))) return true;
+  const own = story.filter((other) => other.feedLinkId === headline.feedLinkId);
+  // What another outlet reports in words of its own is news, and a feed may follow that up as it likes.
+  const isNews = story.some((other) => !own.some(({ title }) => other.title.includes(title)));
+  return !isNews && own.some((other) => areInSeries(headline, other));
 }

@@ -7,6 +7,7 @@ export interface Term {
   weight: number;
   /** How far sharing it goes towards sharing a word that names something: from 0 to 1. */
   evidence: number;
+  mayBeName?: boolean;
 }
 
 const MAX_TEXT_LENGTH = 300;
@@ -90,7 +91,7 @@ function termsOfToken(token: string): Term[] {
     const text = stemOf(word);
     if (FORMAT_WORDS.has(word)) return { text, weight: 0.5, evidence: 0 };
     // Names have capitals, and say most.
-    if (!/^\p{Ll}+$/u.test(token)) return { text, weight: 1, evidence: 1 };
+    if (!/^\p{Ll}+$/u.test(token)) return { text, weight: 1, evidence: 1, mayBeName: true };
     return word.length > 2 ? { text, weight: 0.7, evidence: 1 } : { text, weight: 0.5, evidence: 0 };
   });
 }

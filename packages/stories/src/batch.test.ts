@@ -27,6 +27,8 @@ const FERRY = ['Norvik ferry runs aground in thick fog', 'Passengers rescued as 
 
 test.each([
   FERRY,
+  ['Norvik ferry runs aground - Coast Courier', 'Norvik ferry runs aground | Harbour Times'],
+  ['Norvik ferry runs aground - Courier', 'Norvik ferry runs aground - Herald'],
   ['Storm Petra kills 12 in Valmora', 'Storm Petra kills 15 in Valmora'],
   ['Regulator approves Medora migraine headband', 'Regulator clears Medora migraine headband'],
   ['Quillon 2.1.0 released', 'Quillon v2.1 is out, with a faster planner'],

@@ -30,6 +30,9 @@ const SERIAL_MARKS = [
 const VERSION =
   /(?<![\d.])(?:v(\d+(?:\.\d+)+)|(\d+(?:\.\d+){2,})|(\d+\.\d+)(?=$|:| ?(?:released?|is out|(?:is )?(?:now )?available|を?リリース|正?式?发布)))/i;
 const LABEL_SEPARATOR = /: | ?\| ?| [-–—] |[\]】]|:(?=[^\0-\x7f])/;
+const SITE_NAME = / [-–—|] [^-–—|]{1,30}$/;
+/** Between feeds, a longer part in common is the headline itself, beside each site's name. */
+const SHORT_LABEL = 2;
 /** What a feed says again this much later is its next daily post. */
 const NEXT_DAY = 20 * HOUR;
 
@@ -84,18 +87,19 @@ function swappedParts(a: string, b: string) {
 
 /** They are the same but for a name: "Quake hits Chile" and "Quake hits Japan". */
 function haveOtherSubjects(a: string, b: string): boolean {
-  const swap = swappedParts(a, b);
+  const swap = swappedParts(a.replace(SITE_NAME, ''), b.replace(SITE_NAME, ''));
   if (!swap || swap.parts.some(isNumber)) return false;
   // Where capitals do not mark names, the subject is known only by coming first.
   const capitalsMarkNames = /\s\p{Ll}/u.test(a) && /\s\p{Ll}/u.test(b);
   return (swap.isAtStart || capitalsMarkNames) && swap.parts.every((part) => !/^\p{Ll}+$/u.test(part));
 }
 
-/** They share a column's or a site's name, such as "Show HN:", and little else. */
-function shareOnlyLabel(a: string, b: string): boolean {
+/** They share a column's or a site's name of up to `maxWords`, such as "Show HN:", and little else. */
+function shareOnlyLabel(a: string, b: string, maxWords: number): boolean {
   const [ours, theirs] = [a.split(LABEL_SEPARATOR), b.split(LABEL_SEPARATOR)];
-  const labels = ours.filter((part) => theirs.includes(part));
-  if (labels.length === 0 || labels.length === ours.length) return false;
+  const labels = ours.filter((part) => part && theirs.includes(part));
+  if (labels.length === 0 || labels.length >= Math.min(ours.length, theirs.length)) return false;
+  if (evidenceIn(termsOf(labels.join(' '))) > maxWords) return false;
   const rest = (parts: string[]) => termsOf(parts.filter((part) => !labels.includes(part)).join(' '));
   const theirTerms = new Set(rest(theirs).map((term) => term.text));
   return evidenceIn(rest(ours).filter((term) => theirTerms.has(term.text))) < ENOUGH_EVIDENCE;
@@ -124,12 +128,13 @@ function areInSeries(a: Headline, b: Headline): boolean {
     (wordsIn(ours) === wordsIn(theirs) && /\d/.test(a.title + b.title)) ||
     ours.some((term) => marksSeries(term) && theirs.some(({ text }) => text === term.text)) ||
     haveOtherNumbers(a.title, b.title) ||
+    shareOnlyLabel(a.title, b.title, Infinity) ||
     swappedParts(a.title, b.title) !== undefined
   );
 }
 
 const followOnePattern = (a: string, b: string) =>
-  haveOtherSerials(a, b) || areOtherReleases(a, b) || haveOtherSubjects(a, b) || shareOnlyLabel(a, b);
+  haveOtherSerials(a, b) || areOtherReleases(a, b) || haveOtherSubjects(a, b) || shareOnlyLabel(a, b, SHORT_LABEL);
 
 /** Whether a headline that shares words with a story's is nonetheless about another event. */
 export function onlyLooksAlike(headline: Headline, story: Headline[]): boolean {

@@ -4,7 +4,9 @@ import { freePort } from '../../testkit/src/postgres.ts';
 import { run } from './command.ts';
 
 const COMMANDS = [
-  ...'serve migrate add preview update remove links channels restore collect import export'.split(' '),
+  ...'serve migrate backup restore-backup add preview update remove links channels restore collect import export'.split(
+    ' ',
+  ),
   ...'items watch read mark mark-read webhooks whoami accounts keys'.split(' '),
 ];
 

@@ -35,7 +35,7 @@ export async function loadMillionItems(db, now: number) {
     from generate_series(1, ${ITEMS}) n,
       lateral (select to_timestamp(${now / 1000} - (${ITEMS} - n) * 0.6) as time) at`);
   for (const { restore } of suspended) await run(restore);
-  await run('vacuum analyze');
+  await db.$client`vacuum analyze`;
 }
 
 /** The plan's nodes that read `items`, and how many rows or index entries they went through. */

@@ -38,7 +38,7 @@ export async function embedded(rig: Rig): Promise<Results> {
       coldItemsPerSecond,
       pagesPerSecond,
       embeddedPeakMb: (await onEmbedded.program.memory()).peakMb,
-      note: 'The embedded database does not fsync; the server does.',
+      note: 'Both databases sync each commit.',
     },
   };
 }

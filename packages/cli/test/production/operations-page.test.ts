@@ -40,9 +40,12 @@ test('the page says of exactly the right limits that they take off', () => {
   expect(said.sort()).toEqual(variablesRead().filter(takesOff));
 });
 
-test.each(['docs/operations.md', 'Dockerfile', 'compose.yaml'])('%s names no setting that does not exist', (path) => {
-  expect(variablesRead()).toEqual(expect.arrayContaining(read(path).match(/FRESHET_\w+/g)));
-});
+test.each(['docs/operations.md', 'docs/databases.md', 'Dockerfile', 'compose.yaml'])(
+  '%s names no setting that does not exist',
+  (path) => {
+    expect(variablesRead()).toEqual(expect.arrayContaining(read(path).match(/FRESHET_\w+/g)));
+  },
+);
 
 test('the page names every metric, and no other', async () => {
   const { feedsUrl, collectorUrl } = await startFreshet();

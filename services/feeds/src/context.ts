@@ -5,6 +5,7 @@ import type { Articles } from '@freshet/pages';
 import type { CollectorService } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
 import type { Prefetcher } from './prefetcher.ts';
+import type { StreamBudget } from './stream-budget.ts';
 import type { LinkShares } from './timeline/link-shares.ts';
 
 /** What an RPC is given. */
@@ -14,6 +15,7 @@ export interface Context extends FeedsOptions {
   articles: Articles;
   prefetcher: Prefetcher;
   head: HeadWatcher;
+  streamBudget: StreamBudget;
   reader: ChangeReader;
   linkShares: LinkShares;
 }

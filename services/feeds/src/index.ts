@@ -16,6 +16,7 @@ import { fetchFeeds } from './rpc/fetch-feeds.ts';
 import { markRead } from './rpc/mark-read.ts';
 import { updateItems } from './rpc/update-items.ts';
 import { watchFeeds } from './rpc/watch-feeds.ts';
+import { StreamBudget } from './stream-budget.ts';
 import { createLinkShares } from './timeline/link-shares.ts';
 
 /** Gives the feeds service's RPCs, and its routes that need no token. */
@@ -43,6 +44,7 @@ export async function startFeeds(options: FeedsOptions) {
     prefetcher: createPrefetcher(options, images),
     head: new HeadWatcher(options),
     linkShares: createLinkShares(options),
+    streamBudget: new StreamBudget(options),
     reader: new ChangeReader(options),
   };
 

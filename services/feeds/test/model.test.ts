@@ -2,7 +2,7 @@ import { clientsOf, startFreshet, startPublisher } from '@freshet/testkit';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { ACTIONS, CHANNELS, isPruningDone, publish } from './model/actions.ts';
-import { StreamMirror } from './model/mirror.ts';
+import { StreamMirror, WebhookMirror } from './model/mirror.ts';
 import { Model } from './model/model.ts';
 
 const STEPS = 120;
@@ -28,14 +28,19 @@ async function listAll(account, request) {
 }
 
 async function checkAccount(model, account, story) {
-  for (const mirror of account.mirrors) mirror.connect();
+  await Promise.all(account.mirrors.map((mirror) => mirror.connect()));
   const unreadOf = (selection) => model.select(account, selection).filter((item) => !account.read.has(item));
   for (const selection of SELECTIONS) {
     const expected = expectedOf(account, model.select(account, selection));
     expect(describe(await listAll(account, selection)), story).toEqual(expected);
     for (const mirror of account.mirrors.filter((it) => it.selection === selection)) {
-      const message = `the mirror of ${JSON.stringify(selection)}, ${story}`;
-      await expect.poll(() => mirror.failure ?? describe(mirror.items.values()), { message }).toEqual(expected);
+      const message = `the ${mirror.constructor.name} of ${JSON.stringify(selection)}, ${story}`;
+      async function held() {
+        // Each time, since a webhook may yet pause for having fallen behind, or time out because the clock jumped.
+        await mirror.connect();
+        return mirror.failure ?? describe(mirror.items.values());
+      }
+      await expect.poll(held, { message }).toEqual(expected);
     }
   }
   expect(describe(await listAll(account, { read: false })), story).toEqual(expectedOf(account, unreadOf({})));
@@ -77,19 +82,22 @@ test.for(SEEDS)(
     for (const feed of model.feeds) await publish(world, feed, []);
     for (const [n, account] of model.accounts.entries()) {
       Object.assign(account, clientsOf(freshet.url, undefined, `account ${n}`));
-      account.mirrors = SELECTIONS.map((selection) => new StreamMirror(account.feeds, selection));
+      const streams = SELECTIONS.map((selection) => new StreamMirror(account.feeds, selection));
+      const webhooks = SELECTIONS.map((selection) => new WebhookMirror(account.webhooks, selection));
+      await Promise.all(webhooks.map((mirror) => mirror.start()));
+      account.mirrors = [...streams, ...webhooks];
+      onTestFinished(() => {
+        for (const mirror of streams) mirror.disconnect();
+      });
     }
     const mirrors = model.accounts.flatMap((account) => account.mirrors);
-    onTestFinished(() => {
-      for (const mirror of mirrors) mirror.disconnect();
-    });
 
     const done = [];
     for (let step = 1; step <= STEPS; step++) {
       const [name, account] = [pick([...Object.keys(ACTIONS), ...LIKELY]), pick(model.accounts)];
       done.push(`${name} by ${model.accounts.indexOf(account)}`);
       await ACTIONS[name](world, account);
-      pick(mirrors)[pick(['connect', 'disconnect'])]();
+      await pick(mirrors)[pick(['connect', 'disconnect'])]();
       if (step % 12 > 0) continue;
       for (const [n, checked] of model.accounts.entries()) {
         await checkAccount(model, checked, `account ${n} at step ${step}, after ${done.slice(-12).join(', ')}`);

@@ -1,4 +1,7 @@
+import { connect } from 'node:http2';
 import { DAY, HOUR, SECOND } from '@freshet/clock';
+import { ChangeReader, cursorFromStart, formatsOf } from '@freshet/items';
+import { MB } from '@freshet/settings';
 import { picture } from '@freshet/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { failureOf, metric, range, startScene, titles } from './scenes.ts';
@@ -164,19 +167,95 @@ test('idle watchers add no database work, and alike ones share their reads', asy
   expect(count(/^select .* from "change_log_head"/)).toBeLessThanOrEqual((freshet.clock.now() - startedAt) / 100 + 2);
 });
 
+/** Stores items titled 1, 2, … directly, since indexing so much would take long. */
+const storeLargeItems = ({ db }, feed, count: number, size: number) =>
+  db.execute(`
+    with added as (
+      insert into items (feed_link_id, url_key, guid_key, title_key, text_key, fingerprint, fetched_at, time,
+        url, title, description, author, categories, enclosures, og_image_url, content_html, search)
+      select ${feed.id}, 0, n, 0, 0, 0, now(), now(), '', n, '', '', '{}', '[]', '', repeat('x', ${size}), ''
+      from generate_series(1, ${count}) n returning id
+    ), head as (update change_log_head set position = position + ${count})
+    insert into item_changes select id, id, true from added`);
+
+/** Starts replays that are never read. On HTTP/2 each stalls after 64 KB, whatever the sockets buffer. */
+function openStalled({ url }, count: number) {
+  const message = '{"fromStart":true,"includeContent":true}';
+  const session = connect(url, { maxSessionMemory: 100 });
+  onTestFinished(() => session.destroy());
+  const headers = {
+    ':method': 'POST',
+    ':path': '/freshet.v1.FeedsService/WatchFeeds',
+    'content-type': 'application/connect+json',
+  };
+  for (const _ of range(count)) {
+    const stream = session.request(headers).on('error', () => {});
+    stream.end(Buffer.concat([Buffer.of(0, 0, 0, 0, message.length), Buffer.from(message)]));
+  }
+  return session;
+}
+
+const HELD = 'freshet_stream_held_bytes ';
+const CUT_OFF = 'freshet_streams_cut_off_total ';
+
+test('300 clients that stop reading get smaller batches, and all keep their streams', async () => {
+  const { freshet, subscribe } = await startScene();
+  const feed = await subscribe(['first']);
+  await storeLargeItems(freshet, feed, 200, 20_000);
+  const session = openStalled(freshet, 300);
+  await expect.poll(() => metric(freshet, HELD)).toBeGreaterThan(300 * 40_000);
+
+  expect((await open(freshet, { fromStart: true, includeContent: true }).until('200')).items).toHaveLength(201);
+  expect(await metric(freshet, HELD)).toBeLessThanOrEqual(24 * MB);
+  expect(await metric(freshet, CUT_OFF)).toBe(0);
+  session.destroy();
+  await expect.poll(() => metric(freshet, HELD)).toBeLessThan(MB);
+});
+
+test('when stalled clients fill the budget, live updates pass, and a replay gets room by cutting some off', async () => {
+  const { freshet, subscribe } = await startScene();
+  const feed = await subscribe(['first']);
+  await storeLargeItems(freshet, feed, 3, 400_000);
+  const live = await watch(freshet);
+  openStalled(freshet, 80);
+  await expect.poll(() => metric(freshet, HELD)).toBeGreaterThan(23 * MB);
+  await feed.publish(['live']);
+  await live.until('live');
+  expect(await metric(freshet, HELD)).toBeLessThan(24.1 * MB);
+
+  const replay = open(freshet, { fromStart: true, includeContent: true }).until('live');
+  freshet.clock.advance(3 * SECOND);
+  expect((await replay).items).toEqual(['first', '1', '2', '3', 'live']);
+  expect(await metric(freshet, HELD)).toBeLessThan(24.1 * MB);
+  expect(await metric(freshet, CUT_OFF)).toBeGreaterThanOrEqual(18);
+  await expect.poll(() => metric(freshet, OPEN_STREAMS)).toBeLessThanOrEqual(64);
+});
+
+test("one account's many replays take few connections, and another's read goes ahead of them", async () => {
+  const { freshet, subscribe } = await startScene();
+  await subscribe(['first']);
+  const reader = new ChangeReader({ ...freshet, settings: { databasePoolSize: 3 }, signer: { proxyUrl: () => '' } });
+  const ended = [];
+  const read = (accountId: number, maxSize: number) =>
+    reader
+      .read({
+        selection: { accountId, linkIds: [] },
+        formats: formatsOf({}),
+        cursor: cursorFromStart(1),
+        head: 1,
+        maxSize,
+      })
+      .then(() => ended.push(accountId));
+  await Promise.all([...range(5).map((n) => read(1, 1000 + n)), read(2, 1000)]);
+  expect(ended).toEqual([1, 1, 2, 1, 1, 1]);
+});
+
 test('a client that stops reading holds back its own stream only, and misses nothing', async () => {
   const { freshet, subscribe } = await startScene();
   const feed = await subscribe(['first']);
   const slow = await watch(freshet, { includeContent: true });
-  // 60 MB, which is more than sockets buffer. Written directly, since indexing so much would take long.
-  await freshet.db.execute(`
-    with added as (
-      insert into items (feed_link_id, url_key, guid_key, title_key, text_key, fingerprint, fetched_at, time,
-        url, title, description, author, categories, enclosures, og_image_url, content_html, search)
-      select ${feed.id}, 0, n, 0, 0, 0, now(), now(), '', n, '', '', '{}', '[]', '', repeat('x', 400000), ''
-      from generate_series(1, 150) n returning id
-    ), head as (update change_log_head set position = position + 150)
-    insert into item_changes select id, id, true from added`);
+  // 60 MB, which is more than sockets buffer.
+  await storeLargeItems(freshet, feed, 150, 400_000);
 
   const queries = vi.spyOn(freshet.db.$client, 'unsafe');
   const quick = await watch(freshet);
@@ -187,8 +266,8 @@ test('a client that stops reading holds back its own stream only, and misses not
   const readAhead = contentReads();
 
   expect((await slow.until('last')).items).toEqual([...range(150).map((i) => String(i + 1)), 'last']);
-  expect(contentReads()).toBeGreaterThanOrEqual(8);
-  expect(readAhead).toBeLessThanOrEqual(4);
+  expect(contentReads()).toBeGreaterThanOrEqual(75);
+  expect(readAhead).toBeLessThanOrEqual(40);
 });
 
 test('a watch ends when its client hangs up, and as unavailable when the service stops', async () => {

@@ -9,6 +9,7 @@ import { type HttpRequest, type HttpResponse, hasClosed } from '../http.ts';
 import { MAX_REQUEST_SIZE, TRANSFER_TIMEOUT } from '../limits.ts';
 import { isReflectionMethod } from '../reflection.ts';
 import { type Call, type Calls, callKey } from './calls.ts';
+import { cutOffKey } from './cut-off.ts';
 import { dropDistantDeadline } from './deadline.ts';
 import type { Explain } from './errors.ts';
 import { withHint } from './hints.ts';
@@ -90,7 +91,10 @@ async function run(
       header: dropDistantDeadline(headersOf(request)),
       body: isImport ? noticeIfLarge(body, request, () => calls.countAsImport(call)) : body,
       signal: call.controller.signal,
-      contextValues: createContextValues().set(callKey, call).set(callerKey, call.caller),
+      contextValues: createContextValues()
+        .set(callKey, call)
+        .set(callerKey, call.caller)
+        .set(cutOffKey, () => void response.destroy()),
     });
     if (unary) {
       answered = true;
@@ -100,7 +104,7 @@ async function run(
       response.setHeader('cache-control', 'no-cache, no-transform');
       response.setHeader('x-accel-buffering', 'no');
     }
-    await sendReply(withHint(reply, handler.method, request), response, startTimeout);
+    await sendReply(withHint(reply, handler.method, request), response, { startTimeout, isStream: !unary });
     await closed;
   } finally {
     cancelReceiveTimeout?.();

@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { ServerHttp2Stream } from 'node:http2';
+import type { Writable } from 'node:stream';
 import { Code, ConnectError } from '@connectrpc/connect';
 import type { UniversalServerResponse } from '@connectrpc/connect/protocol';
 import { type HttpRequest, type HttpResponse, hasClosed } from '../http.ts';
@@ -33,11 +34,14 @@ export async function* bodyOf(request: HttpRequest, onReceived?: () => void): As
 export async function sendReply(
   reply: UniversalServerResponse,
   response: HttpResponse,
-  startTimeout?: () => () => void,
+  { startTimeout, isStream }: { startTimeout?: () => () => void; isStream?: boolean } = {},
 ): Promise<void> {
   if (!hasClosed(response)) response.writeHead(reply.status, Object.fromEntries(reply.header ?? []));
   for await (const chunk of reply.body ?? []) {
-    if (!hasClosed(response) && !response.write(chunk)) await drainedOrClosed(response).finally(startTimeout?.());
+    if (hasClosed(response)) return;
+    // A stream leaves nothing in Node's buffer, or thousands of stalled ones would each hold a buffer's worth unseen.
+    if (isStream) await sentOrClosed(response, chunk).finally(startTimeout?.());
+    else if (!response.write(chunk)) await drainedOrClosed(response).finally(startTimeout?.());
     if (hasClosed(response)) return;
   }
   if (reply.trailer) response.addTrailers(Object.fromEntries(reply.trailer));
@@ -50,6 +54,16 @@ function releaseAfterTrailers(stream: ServerHttp2Stream): void {
   if (stream.readableEnded || stream.endAfterHeaders) return;
   // Node queues the trailers with setImmediate, so this comes just behind them.
   stream.once('wantTrailers', () => setImmediate(() => stream.close()));
+}
+
+function sentOrClosed(response: Writable, chunk: Uint8Array): Promise<void> {
+  return new Promise((resolve) => {
+    response.once('close', resolve);
+    response.write(chunk, () => {
+      response.off('close', resolve);
+      resolve();
+    });
+  });
 }
 
 function drainedOrClosed(response: EventEmitter): Promise<void> {

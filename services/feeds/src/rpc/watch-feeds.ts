@@ -2,7 +2,6 @@ import type { HandlerContext } from '@connectrpc/connect';
 import { callerOf } from '@freshet/access';
 import { SECOND } from '@freshet/clock';
 import {
-  type Changes,
   checkNoGap,
   concerns,
   cursorAt,
@@ -17,7 +16,7 @@ import {
 } from '@freshet/items';
 import type { WatchFeedsRequest } from '@freshet/proto';
 import { invalid } from '@freshet/requests';
-import { MB } from '@freshet/settings';
+import { cutOff } from '@freshet/server';
 import type { Context } from '../context.ts';
 
 /** Well under the minute after which proxies tend to close a quiet connection. */
@@ -33,24 +32,53 @@ async function startingCursor({ db }: Context, request: WatchFeedsRequest, selec
 
 /** Each watcher holds only its cursor and one batch: the next is read when the client has taken the last. */
 export async function* watchFeeds(context: Context, request: WatchFeedsRequest, call: HandlerContext) {
-  const { db, clock } = context;
+  const { db, clock, streamBudget } = context;
   const selection = await readSelection(db, callerOf(call), request);
   const formats = formatsOf(request);
   let head = await readHead(db);
   let cursor = await startingCursor(context, request, selection, head);
   let heartbeatAt = 0;
+  const share = streamBudget.open(() => cutOff(call), call.signal);
 
-  while (!call.signal.aborted) {
-    let changes: Changes | undefined;
-    if (cursor.position < head) {
-      ({ changes, cursor } = await context.reader.read({ selection, formats, cursor, head, maxSize: MB }));
-    } else if (clock.now() < heartbeatAt) {
-      const step = await context.head.next(selection.accountId, head, heartbeatAt - clock.now(), call.signal);
-      if (step && step.from <= head && !concerns(step, selection)) cursor = cursorAt(step.to);
-      head = step?.to ?? head;
+  /** Sends the next batch. If there is no room for it, it is dropped, and read again when there is. */
+  async function* sendBatch() {
+    const { changes, size, ...next } = await context.reader.read({
+      selection,
+      formats,
+      cursor,
+      head,
+      maxSize: streamBudget.batchSize,
+    });
+    if (!share.tryHold(size)) return size;
+    cursor = next.cursor;
+    if (!isEmpty(changes)) {
+      await streamBudget.pace(size);
+      yield { ...changes, cursor: writeCursor(cursor) };
+      // Connect keeps a stream's last message until the next, so a heartbeat takes the place of a large one.
+      heartbeatAt = streamBudget.isOverShare(size) ? 0 : clock.now() + HEARTBEAT;
     }
-    if ((!changes || isEmpty(changes)) && clock.now() < heartbeatAt) continue;
-    yield { ...changes, cursor: writeCursor(cursor) };
-    heartbeatAt = clock.now() + HEARTBEAT;
+    share.release();
+    return undefined;
+  }
+
+  try {
+    while (!call.signal.aborted) {
+      if (cursor.position < head) {
+        const roomWanted = yield* sendBatch();
+        if (roomWanted) {
+          await share.reserve(roomWanted);
+          continue;
+        }
+      } else if (clock.now() < heartbeatAt) {
+        const step = await context.head.next(selection.accountId, head, heartbeatAt - clock.now(), call.signal);
+        if (step && step.from <= head && !concerns(step, selection)) cursor = cursorAt(step.to);
+        head = step?.to ?? head;
+      }
+      if (clock.now() < heartbeatAt) continue;
+      yield { cursor: writeCursor(cursor) };
+      heartbeatAt = clock.now() + HEARTBEAT;
+    }
+  } finally {
+    share.close();
   }
 }

@@ -1,4 +1,5 @@
 import { Code } from '@connectrpc/connect';
+import { startReceiver } from '@freshet/testkit';
 
 /** The items that a consumer holds after applying each message. */
 export class Mirror {
@@ -54,5 +55,35 @@ export class StreamMirror extends Mirror {
         await this.#follow(signal);
       }
     }
+  }
+}
+
+/** A mirror that a webhook keeps. It is away while the webhook is paused. */
+export class WebhookMirror extends Mirror {
+  #applied = new Set();
+
+  constructor(
+    readonly webhooks,
+    readonly selection,
+  ) {
+    super();
+  }
+
+  async start() {
+    const receiver = await startReceiver();
+    receiver.answer = ({ id, data }) => {
+      if (!this.#applied.has(id)) this.apply(data);
+      this.#applied.add(id);
+    };
+    const { webhook } = await this.webhooks.createWebhook({ ...this.selection, url: receiver.url, fromStart: true });
+    this.webhookId = webhook.id;
+  }
+
+  connect() {
+    return this.webhooks.updateWebhook({ webhookId: this.webhookId, paused: false });
+  }
+
+  disconnect() {
+    return this.webhooks.updateWebhook({ webhookId: this.webhookId, paused: true });
   }
 }

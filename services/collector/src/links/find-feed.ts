@@ -130,7 +130,9 @@ async function tryAddresses(context: FindContext, request: FeedRequest, typed: A
   if (known && known.link.url === addresses[0].url) {
     const { lastError, retryAt } = stored.health ?? {};
     const isFresh = !lastError && now - +(stored.lastSuccessAt ?? 0) < RECENT && usableDocument(context, stored);
-    if (isFresh && isSameSource(context.keyring, known.link, stored.link)) {
+    // Adding one's own subscription again polls it, for a caller who may poll at will.
+    const wantsPoll = known.subscription && !request.caller.isBounded;
+    if (isFresh && !wantsPoll && isSameSource(context.keyring, known.link, stored.link)) {
       return { source: sourceOf(known.link), addedUrl: known.link.firstUrl, link: known.link };
     }
     if (retryAt && +retryAt > now) {

@@ -6,8 +6,6 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { SECOND, systemClock } from '@freshet/clock';
-import { createFetcher } from '@freshet/fetch';
 import { clientsOf, page, picture, rss, startFreshet, startPublisher, testDatabaseEnv } from '@freshet/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { serve } from '../command.ts';
@@ -126,28 +124,22 @@ testWithTinyproxy("a refused address stays refused, the proxy's own too, and the
   expect(barred.requests).toEqual([]);
 });
 
-testWithTinyproxy('a POST passes through the proxy, under the address policy', async () => {
-  const [proxy, receiver, barred] = await Promise.all([
-    startTinyproxy(),
-    startPublisher(),
-    startPublisher('127.0.0.2'),
-  ]);
-  const fetcher = createFetcher(systemClock, {
-    outboundProxy: proxy.url(),
-    allowNetworks: ['127.0.0.1'],
-    userAgent: 'Freshet',
-  });
-  onTestFinished(fetcher.close);
-  const post = (url) => fetcher.post(new URL(url), { body: 'news', headers: {}, timeout: 10 * SECOND });
+testWithTinyproxy('a webhook passes through the proxy, under the address policy', async () => {
+  const [proxy, site, barred] = await Promise.all([startTinyproxy(), startPublisher(), startPublisher('127.0.0.2')]);
+  const freshet = await startFreshet({ FRESHET_OUTBOUND_PROXY: proxy.url(), FRESHET_ALLOW_NETWORKS: '127.0.0.1' });
   const received = [];
-  const hook = receiver.serve('/hook', async (request, response) => {
-    received.push([request.socket.remoteAddress, await text(request)]);
+  const hook = site.serve('/hook', async (request, response) => {
+    received.push([request.socket.remoteAddress, JSON.parse(await text(request)).data.items[0].title]);
     response.writeHead(204).end();
   });
+  await freshet.add(site.serve('/feed', rss([{ title: 'Heron' }])));
+  for (const url of [hook, barred.origin]) await freshet.webhooks.createWebhook({ url, fromStart: true });
 
-  expect(await post(hook)).toMatchObject({ status: 204 });
-  expect(received).toEqual([[PROXY_SOURCE, 'news']]);
-  await expect(post(barred.origin)).rejects.toMatchObject({ kind: 'blocked' });
+  await expect
+    .poll(async () => (await freshet.webhooks.listWebhooks({})).webhooks)
+    .toMatchObject([{ lastSuccessAt: expect.anything() }, { lastError: expect.stringContaining('is not public') }]);
+  expect(received).toEqual([[PROXY_SOURCE, 'Heron']]);
+  expect(barred.requests).toEqual([]);
 });
 
 testWithTinyproxy('a proxy that refuses or is down is named as the cause, and is never gone around', async () => {

@@ -1,8 +1,7 @@
-import { type Database, type ItemRow, isOneOf, items } from '@freshet/db';
+import { arrayOf, type Database, type ItemRow, isOneOf, items } from '@freshet/db';
 import { lockFeedLinks } from '@freshet/links';
 import type { Settings } from '@freshet/settings';
-import { and, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
-import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
+import { and, isNull, sql } from 'drizzle-orm';
 import { appendChanges } from './change-log/append.ts';
 import { searchVector } from './search/index.ts';
 import { queueWarming } from './tasks.ts';
@@ -11,51 +10,65 @@ import { queueWarming } from './tasks.ts';
 
 type ItemRef = Pick<ItemRow, 'id' | 'feedLinkId'>;
 
-interface Fill {
-  /** Checked again under the lock. */
-  isMissing: SQL | undefined;
-  set: PgUpdateSetSource<typeof items>;
-  warmsImage?: boolean;
-}
+type FillContext = { db: Database; settings: Pick<Settings, 'enrich'> };
 
-function fillWhereMissing(db: Database, refs: ItemRef[], { isMissing, set, warmsImage = false }: Fill): Promise<void> {
-  const ids = refs.map((item) => item.id);
-  const linkIds = refs.map((item) => item.feedLinkId);
+/** What was found for an item. Either text may be empty. */
+type Fill = ItemRef & { imageUrl: string; description: string };
+
+const linkIdsOf = (refs: ItemRef[]) => refs.map((item) => item.feedLinkId);
+const idsOf = (rows: { id: number }[]) => rows.map((row) => row.id);
+
+function saveFills({ db, settings }: FillContext, fills: Fill[]): Promise<void> {
+  const texts = (textOf: (fill: Fill) => string) => arrayOf(fills.map(textOf), 'text');
+  const found = sql`unnest(
+    ${arrayOf(idsOf(fills), 'bigint')}, ${texts((fill) => fill.imageUrl)}, ${texts((fill) => fill.description)},
+    ${texts(({ description }) => searchVector({ description }))}
+  ) as found(item_id, image, summary, terms)`;
+  const gainsImage = sql`${items.ogImageUrl} = '' and found.image <> ''`;
+  const gainsDescription = sql`${items.description} = '' and found.summary <> ''`;
+  const withImage = new Set(idsOf(fills.filter((fill) => fill.imageUrl && settings.enrich !== 'off')));
+
   return db.transaction(async (tx) => {
-    await lockFeedLinks(tx, linkIds);
+    await lockFeedLinks(tx, linkIdsOf(fills));
     const changed = await tx
       .update(items)
-      .set(set)
-      .where(and(isOneOf(items.id, ids), isMissing))
+      .set({
+        ogImageUrl: sql`case when ${gainsImage} then found.image else ${items.ogImageUrl} end`,
+        description: sql`case when ${gainsDescription} then found.summary else ${items.description} end`,
+        search: sql`case when ${gainsDescription} then ${items.search} || found.terms::tsvector else ${items.search} end`,
+      })
+      .from(found)
+      .where(sql`${items.id} = found.item_id and (${gainsImage} or ${gainsDescription})`)
       .returning({ id: items.id, time: items.time, ogImageUrl: items.ogImageUrl });
-    if (warmsImage) await queueWarming(tx, changed);
-    await appendChanges(
-      tx,
-      [],
-      changed.map((item) => item.id),
-      { keepsWords: !set.search },
-    );
+    const toWarm = changed.filter((item) => withImage.has(item.id));
+    await queueWarming(tx, toWarm);
+    await appendChanges(tx, [], idsOf(changed), { keepsWords: fills.every((fill) => !fill.description) });
   });
 }
 
 /** Gives items the image or description that they lack. */
 export async function fillItems(
-  { db, settings }: { db: Database; settings: Pick<Settings, 'enrich'> },
+  context: FillContext,
   refs: ItemRef[],
   { imageUrl = '', description = '' },
 ): Promise<void> {
   if (refs.length === 0 || (!imageUrl && !description)) return;
-  const isMissing = or(
-    imageUrl ? eq(items.ogImageUrl, '') : undefined,
-    description ? eq(items.description, '') : undefined,
+  await saveFills(
+    context,
+    refs.map((ref) => ({ ...ref, imageUrl, description })),
   );
-  const terms = sql`${items.search} || ${searchVector({ description })}::tsvector`;
-  const set = {
-    ogImageUrl: sql`coalesce(nullif(${items.ogImageUrl}, ''), ${imageUrl})`,
-    description: sql`coalesce(nullif(${items.description}, ''), ${description})`,
-    search: description ? sql`case when ${items.description} = '' then ${terms} else ${items.search} end` : undefined,
+}
+
+/** Gives a function that fills one item. Those that come during a transaction share the next, which costs far less. */
+export function fillInBatches(context: FillContext): (fill: Fill) => Promise<void> {
+  const waiting: Fill[] = [];
+  let saved = Promise.resolve();
+  return async (fill) => {
+    if (!fill.imageUrl && !fill.description) return;
+    const saveWaiting = () => saveFills(context, waiting.splice(0));
+    if (waiting.push(fill) === 1) saved = saved.then(saveWaiting, saveWaiting);
+    return saved;
   };
-  await fillWhereMissing(db, refs, { isMissing, set, warmsImage: imageUrl !== '' && settings.enrich !== 'off' });
 }
 
 /** Puts a thumbnail's size and ThumbHash on the items that show its source, where they outlive the cached bytes. */
@@ -71,5 +84,13 @@ export async function recordThumbnail(
   );
   const refs = await db.select({ id: items.id, feedLinkId: items.feedLinkId }).from(items).where(isMissing);
   if (refs.length === 0) return;
-  await fillWhereMissing(db, refs, { isMissing, set: { thumbnailWidth: width, thumbnailHeight: height, thumbhash } });
+  await db.transaction(async (tx) => {
+    await lockFeedLinks(tx, linkIdsOf(refs));
+    const changed = await tx
+      .update(items)
+      .set({ thumbnailWidth: width, thumbnailHeight: height, thumbhash })
+      .where(and(isOneOf(items.id, idsOf(refs)), isMissing))
+      .returning({ id: items.id });
+    await appendChanges(tx, [], idsOf(changed), { keepsWords: true });
+  });
 }

@@ -8,7 +8,7 @@ export { ChangeReader } from './change-log/reader.ts';
 export { changesByAccount, concerns } from './change-log/step.ts';
 export { type ConvertedContent, convertContent } from './convert-content.ts';
 export * from './feed-item.ts';
-export { fillItems, recordThumbnail } from './fill-missing-fields.ts';
+export { fillInBatches, fillItems, recordThumbnail } from './fill-missing-fields.ts';
 export { type FoundItem, feedContent, findItems, findItemsOfPage } from './find-items.ts';
 export { queueArticles, queueArticlesOfLink, queueArticlesOfSaved } from './full-text.ts';
 export { hasSaver, removeItems } from './remove-items.ts';

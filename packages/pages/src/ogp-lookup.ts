@@ -12,7 +12,7 @@ import {
   type Route,
 } from '@freshet/fetch';
 import { firstImage, hasImageInHead, readOgp } from '@freshet/html';
-import { fillItems } from '@freshet/items';
+import { fillInBatches } from '@freshet/items';
 import type { Settings } from '@freshet/settings';
 import { eq } from 'drizzle-orm';
 
@@ -39,6 +39,7 @@ function untilImageInHead(): (chunk: Buffer) => boolean {
 
 export function createOgpLookup(context: Outbound & { settings: Settings }, route: Route): OgpLookup {
   const { db, fetchPage, settings } = context;
+  const fill = fillInBatches(context);
 
   async function download(url: URL) {
     const limits = { timeout: settings.ogpTimeout, maxSize: settings.ogpMaxSize, truncate: true };
@@ -75,9 +76,11 @@ export function createOgpLookup(context: Outbound & { settings: Settings }, rout
     const failure = page && failureIn(page);
     const tags = failure ? undefined : page;
     const imageUrl = item.ogImageUrl || tags?.imageUrl || (await imageInContent(item));
-    await fillItems(context, [item], {
+    await fill({
+      id: item.id,
+      feedLinkId: item.feedLinkId,
       imageUrl: item.ogImageUrl ? '' : imageUrl,
-      description: item.description ? '' : tags?.description,
+      description: item.description ? '' : (tags?.description ?? ''),
     });
     return { imageUrl, failure };
   };

@@ -771,6 +771,9 @@ importers:
       feedparser:
         specifier: 2.6.0
         version: 2.6.0
+      http-link-header:
+        specifier: ^1.1.4
+        version: 1.1.4
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -792,6 +795,10 @@ importers:
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
+    devDependencies:
+      '@types/http-link-header':
+        specifier: ^1.0.7
+        version: 1.0.7
 
   services/feeds:
     dependencies:
@@ -1948,6 +1955,9 @@ packages:
   '@types/http-cache-semantics@4.2.0':
     resolution: {integrity: sha512-L3LgimLHXtGkWikKnsPg0/VFx9OGZaC+eN1u4r+OB1XRqH3meBIAVC2zr1WdMH+RHmnRkqliQAOHNJ/E0j/e0Q==}
 
+  '@types/http-link-header@1.0.7':
+    resolution: {integrity: sha512-snm5oLckop0K3cTDAiBnZDy6ncx9DJ3mCRDvs42C884MbVYPP74Tiq2hFsSDRTyjK6RyDYDIulPiW23ge+g5Lw==}
+
   '@types/jsdom@21.1.7':
     resolution: {integrity: sha512-yOriVnggzrnQ3a9OKOCxaVuSug3w3/SbOj5i7VwXWZEyUNl3bLF9V3MfxGbZKuwqJOQyRfqXyROBB1CoZLFWzA==}
 
@@ -2509,6 +2519,10 @@ packages:
 
   http-cache-semantics@4.3.0:
     resolution: {integrity: sha512-M5t5LlJpS1UHMjvwRQVdFHvPISGeLAxNcrWuJkeGh0KxsqCHZ1O3NXZU/8x7cD0BDcGW8kapxMKTvwlqrNkHkA==}
+
+  http-link-header@1.1.4:
+    resolution: {integrity: sha512-xT3GPW6/ZbGuw4UvwHqErSCEjNUlwbQJuZn9/q5U4WEKfp2kENVCAlousG1zLxHeaQ/ffOHUNpWamvkbBW0eNw==}
+    engines: {node: '>=6.0.0'}
 
   http-proxy-agent@7.0.2:
     resolution: {integrity: sha512-T1gkAiYYDWYx3V5Bmyu7HcfcvL7mUrTWiM6yOfa3PIphViJ/gFPbvidQ+veqSOHci/PxBcDabeUNCzpOODJZig==}
@@ -3941,6 +3955,10 @@ snapshots:
 
   '@types/http-cache-semantics@4.2.0': {}
 
+  '@types/http-link-header@1.0.7':
+    dependencies:
+      '@types/node': 20.19.43
+
   '@types/jsdom@21.1.7':
     dependencies:
       '@types/node': 20.19.43
@@ -4453,6 +4471,8 @@ snapshots:
       entities: 8.1.0
 
   http-cache-semantics@4.3.0: {}
+
+  http-link-header@1.1.4: {}
 
   http-proxy-agent@7.0.2:
     dependencies:

@@ -85,7 +85,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     await resealSecrets(db, keyring);
     const signer = await loadImageSigner({ db, keyring }, settings.imageKeys, publicUrl);
     const fetchPage = createPageFetcher(fetcher, clock, settings.userAgent);
-    const shared = { db, clock, settings, log, fetcher, fetchPage, signer, keyring };
+    const shared = { db, clock, settings, log, fetcher, fetchPage, signer, keyring, publicUrl };
     const isReady = () =>
       db
         .select()
@@ -127,7 +127,6 @@ export async function startStack(options: StackOptions): Promise<Stack> {
         metrics,
         onDemandLane: lane('on_demand', settings.hostRateOnDemand),
         collectorUrl: settings.collectorUrl ?? collectorUrl ?? dialableUrl(settings.host, settings.collectorPort),
-        publicUrl,
         readerDir: options.readerDir,
       });
       closes.push(feeds.close);

@@ -145,7 +145,11 @@ export function createFetcher(
       deadline: clock.now() + timeout,
     };
     const response = await transport.send(outgoing, { timeout, maxSize: 0 });
-    return { status: response.status, retryAt: retryAtOf(response.headers, clock.now()) };
+    return {
+      status: response.status,
+      retryAt: retryAtOf(response.headers, clock.now()),
+      location: response.headers.location,
+    };
   }
 
   return { get, post, close: transport.close };

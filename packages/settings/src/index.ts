@@ -1,4 +1,4 @@
 export { dialableUrl, isLoopback } from './addresses.ts';
-export { readSettings, type Settings, SettingsError } from './settings.ts';
+export { readSettings, type Settings, SettingsError, usesWebSub } from './settings.ts';
 export * from './sizes.ts';
 export { VERSION } from './version.ts';

@@ -64,6 +64,8 @@ const declaration = z.object({
   articleTtl: written(duration).prefault('24h'),
   enrich: written(oneOf('on', 'images', 'off')).prefault('on'),
   stories: written(oneOf('on', 'off')).prefault('on'),
+  /** Unset: see `usesWebSub`. */
+  websub: written(oneOf('on', 'off')).optional(),
   lookUpConcurrency: written(wholeNumber(1, 1000)).prefault('128'),
   hostRateCollect: written(orOff(rate)).prefault('1'),
   hostRateBackground: written(orOff(rate)).prefault('2'),
@@ -84,6 +86,10 @@ const declaration = z.object({
 
 /** Durations are milliseconds and sizes are bytes. A limit that is `off` is Infinity. */
 export type Settings = z.output<typeof declaration>;
+
+/** Unless the setting says, hubs are used when they could reach the public URL. */
+export const usesWebSub = ({ websub, publicUrl }: Settings): boolean =>
+  websub ? websub === 'on' : publicUrl !== undefined && !isLoopback(new URL(publicUrl).hostname);
 
 /** Its message is one sentence that names the variable, fit to print as it is. */
 export class SettingsError extends Error {

@@ -1,5 +1,6 @@
 import type { ConnectRouter } from '@connectrpc/connect';
 import { type CollectResult, CollectStatus } from '@freshet/proto';
+import { usesWebSub } from '@freshet/settings';
 import { Counter } from 'prom-client';
 import { startCollecting } from './collect/collecting.ts';
 import { startParser } from './collect/parser.ts';
@@ -10,6 +11,7 @@ import type { CollectorOptions } from './options.ts';
 import { addRoutes } from './rpc/routes.ts';
 import { startTasks } from './tasks/index.ts';
 import { startWebhooks } from './webhooks/index.ts';
+import { startWebSub } from './websub/index.ts';
 
 /** Starts the collector's jobs, and gives its RPCs. */
 export function startCollector(options: CollectorOptions) {
@@ -28,16 +30,23 @@ export function startCollector(options: CollectorOptions) {
   });
 
   const tasks = startTasks(options);
+  function onItemsSaved({ added, updated }: { added: number; updated: number }): void {
+    newItems.inc(added);
+    if (added + updated > 0) tasks.wake();
+  }
   function onSaved(result: CollectResult): void {
     pollCount.inc({ outcome: CollectStatus[result.status].toLowerCase() });
-    newItems.inc(result.itemsNew);
-    if (result.itemsNew + result.itemsUpdated > 0) tasks.wake();
+    onItemsSaved({ added: result.itemsNew, updated: result.itemsUpdated });
+    if (result.status === CollectStatus.COLLECTED) websub?.noteDocument(Number(result.feedLinkId));
   }
 
   const context = { ...options, parser: startParser() };
   const polls = startCollecting(context, onSaved);
   const deliveries = startWebhooks(options);
-  const jobs = [polls, tasks, deliveries, startPruning(context), startWatchdog(context)];
+  const websub = usesWebSub(options.settings)
+    ? startWebSub(context, { onSaved: onItemsSaved, wakePolls: polls.wake })
+    : undefined;
+  const jobs = [websub, polls, tasks, deliveries, startPruning(context), startWatchdog(context)];
   const stopping = new AbortController();
 
   return {
@@ -55,7 +64,7 @@ export function startCollector(options: CollectorOptions) {
       stopping.abort();
       options.collectLane.close();
       options.backgroundLane.close();
-      await Promise.all(jobs.map((job) => job.stop()));
+      await Promise.all(jobs.map((job) => job?.stop()));
     },
     close: context.parser.close,
   };

@@ -12,6 +12,8 @@ export interface CollectorOptions extends Outbound {
   metrics: Registry;
   signer: ImageSigner;
   keyring: Keyring;
+  /** Where the feeds service is reached from outside. */
+  publicUrl(): string;
   collectLane: Lane;
   backgroundLane: Lane;
 }

@@ -3,6 +3,7 @@ import { ImageCache } from '@freshet/images';
 import { ChangeReader, HeadWatcher, recordThumbnail } from '@freshet/items';
 import { startArticles } from '@freshet/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
+import { usesWebSub } from '@freshet/settings';
 import { Counter } from 'prom-client';
 import { connectToCollector, forwardToCollector } from './collector-client.ts';
 import type { Context } from './context.ts';
@@ -18,6 +19,7 @@ import { updateItems } from './rpc/update-items.ts';
 import { watchFeeds } from './rpc/watch-feeds.ts';
 import { StreamBudget } from './stream-budget.ts';
 import { createLinkShares } from './timeline/link-shares.ts';
+import { hubCallbackRoutes } from './websub/routes.ts';
 
 /** Gives the feeds service's RPCs, and its routes that need no token. */
 export async function startFeeds(options: FeedsOptions) {
@@ -60,7 +62,7 @@ export async function startFeeds(options: FeedsOptions) {
       });
       forwardToCollector(router, collector.transport);
     },
-    httpRoutes: [imageRoute(context), ...readerRoutes],
+    httpRoutes: [imageRoute(context), ...(usesWebSub(settings) ? hubCallbackRoutes(options) : []), ...readerRoutes],
     async close(): Promise<void> {
       collector.close();
       onDemandLane.close();

@@ -4,6 +4,7 @@ import { cacheLifetime, FetchError, type Fetched } from '@freshet/fetch';
 import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/links';
 import type { Keyring } from '@freshet/secrets';
 import { PARSER_VERSION } from '../parse/feed.ts';
+import { headerLinks } from '../parse/link-header.ts';
 import type { PollContext } from './context.ts';
 import type { Document } from './document.ts';
 import { windowOf } from './window.ts';
@@ -71,12 +72,30 @@ export function addressAfter(response: Fetched, { url, host, authorization, requ
   return response.authorizationApplies ? { ...moved, authorization, requestHeaders } : moved;
 }
 
-/** The same bytes under another charset are another document. */
-export const bodyHashOf = ({ headers, body }: Fetched): string =>
-  createHash('sha1')
-    .update(headers['content-type'] ?? '')
-    .update(body)
+/** A private feed's query holds its key, and a link such as "#v2" would inherit it. */
+export const baseUrlOf = (url: URL): string => url.origin + url.pathname;
+
+function hubInHeader({ headers, url }: Fetched) {
+  const links = headerLinks(headers.link, url.href);
+  const first = (rel: string) => links.find((link) => link.rel === rel)?.href ?? '';
+  return { hubUrl: first('hub'), selfUrl: first('self') };
+}
+
+/** As WebSub has it, the `Link` header wins over the document. A feed with no `rel=self` goes by its address. */
+function hubOf(response: Fetched, document: Document, { url }: Address) {
+  const header = hubInHeader(response);
+  const hubUrl = header.hubUrl || document.hubUrl;
+  return hubUrl ? { hubUrl, topicUrl: header.selfUrl || document.selfUrl || url } : { hubUrl: null, topicUrl: null };
+}
+
+/** The same bytes under another charset, or with another hub, are another document. */
+export function bodyHashOf(response: Fetched): string {
+  const { hubUrl, selfUrl } = hubInHeader(response);
+  return createHash('sha1')
+    .update(`${response.headers['content-type'] ?? ''}${hubUrl}${hubUrl && selfUrl}`)
+    .update(response.body)
     .digest('base64url');
+}
 
 /** Judges a response by its body, whatever its validators say. Throws a FetchError when it is not a feed. */
 export async function readResponse(
@@ -101,8 +120,7 @@ export async function readResponse(
   const limits = limitsOf(target.link, context.settings);
   const parsed = await context.parser.parse('feed', {
     bytes: response.body,
-    // A private feed's query holds its key, and a link such as "#v2" would inherit it.
-    url: response.url.origin + response.url.pathname,
+    url: baseUrlOf(response.url),
     contentType,
     charset: target.link.charset,
     rereadSince: target.lastSuccessAt && !last ? now - limits.retention : undefined,
@@ -124,8 +142,7 @@ export async function readResponse(
       settledFingerprints: settled,
       ttlMinutes,
       skipHours,
-      hubUrl: null,
-      topicUrl: null,
+      ...hubOf(response, parsed.value, address),
       newFeedUrl: parsed.value.newFeedUrl || null,
     },
   };

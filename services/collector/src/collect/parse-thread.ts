@@ -1,6 +1,7 @@
 import { decodeText } from '@freshet/fetch/charset';
 import { advertisedFeeds } from '../parse/discover.ts';
 import { NotAFeedError } from '../parse/feed.ts';
+import type { HeaderLink } from '../parse/link-header.ts';
 import { NotOpmlError, parseOpml } from '../parse/opml.ts';
 import { type ReadRequest, readDocument } from './document.ts';
 
@@ -18,7 +19,12 @@ function orRefusal<T>(parse: () => T): Parsed<T> {
 
 export const feed = (request: ReadRequest) => orRefusal(() => readDocument(request));
 
-export const page = ({ bytes, url, contentType }: Pick<ReadRequest, 'bytes' | 'url' | 'contentType'>) =>
-  advertisedFeeds(decodeText(bytes, contentType), url);
+export const page = ({
+  bytes,
+  url,
+  contentType,
+  links,
+}: Pick<ReadRequest, 'bytes' | 'url' | 'contentType'> & { links: HeaderLink[] }) =>
+  advertisedFeeds(decodeText(bytes, contentType), url, links);
 
 export const opml = ({ bytes }: Pick<ReadRequest, 'bytes'>) => orRefusal(() => parseOpml(bytes));

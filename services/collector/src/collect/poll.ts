@@ -1,12 +1,13 @@
 import { SECOND } from '@freshet/clock';
 import { isDatabaseUnavailable } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
+import { FetchError, type Fetched } from '@freshet/fetch';
 import type { CollectResult } from '@freshet/proto';
 import type { Slot } from '../queue/worker.ts';
 import { deferLink, type LeasedLink } from './claim.ts';
 import type { PollContext } from './context.ts';
 import type { DownloadBudget } from './download-budget.ts';
-import { fetchFeed, type PollOutcome, readResponse } from './fetch-feed.ts';
+import { fetchFeed, type LinkToPoll, type PollOutcome, readResponse } from './fetch-feed.ts';
+import { followLeads, hasLeads } from './leads.ts';
 import type { SaveInBatch } from './save-batches.ts';
 
 /** What polls share, which bounds the memory that they take together. */
@@ -30,13 +31,25 @@ export async function pollLink(
   const save = (outcome: PollOutcome) =>
     saveInBatch({ linkId: link.id, leaseToken, outcome, answeredAt: answeredAt ?? clock.now() });
 
-  try {
-    const response = await slot.waitFor(fetchFeed(context, leased, { urgent: isUrgent, hasEnough: download.take }));
+  async function get(target: LinkToPoll): Promise<Fetched> {
+    const response = await slot.waitFor(fetchFeed(context, target, { urgent: isUrgent, hasEnough: download.take }));
     if (download.isExceeded) throw new FetchError('busy', 'too many large feeds are being read at once');
+    return response;
+  }
+
+  try {
+    const response = await get(leased);
     answeredAt = clock.now();
 
-    const readAndSave = async () => save(await readResponse(context, leased, response));
-    return await (response.status === 304 ? readAndSave() : inParseSlot(readAndSave));
+    async function readAndSave() {
+      const outcome = await readResponse(context, leased, response).catch(FetchError.ofPublisher);
+      return hasLeads(leased, outcome) ? { outcome } : { result: await save(outcome) };
+    }
+    const { outcome, result } = await (response.status === 304 ? readAndSave() : inParseSlot(readAndSave));
+    // Leads mean more requests, for which no parse slot is held.
+    return outcome
+      ? await save(await followLeads(context, { get, inParseSlot }, leased, { response, outcome }))
+      : result;
   } catch (error) {
     // Nothing can be recorded now; the link is polled again when its lease ends.
     if (isDatabaseUnavailable(error)) throw error;

@@ -1,6 +1,11 @@
-import { type AvailabilityRow, feedLinkAvailability as availability, feedLinks, timeParam } from '@freshet/db';
+import {
+  type AvailabilityRow,
+  feedLinkAvailability as availability,
+  feedLinks,
+  type Queryable,
+  timeParam,
+} from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
-import type { PollContext } from './context.ts';
 
 export interface PollRequest {
   /** A condition on `feed_links` and `feed_link_availability`. */
@@ -20,7 +25,7 @@ export const MAX_URGENT_LINKS = 16;
 
 /** Marks links to be polled ahead of their schedule, and gives their ids. The caller then wakes the polls. */
 export async function requestPolls(
-  { db }: Pick<PollContext, 'db'>,
+  { db }: { db: Queryable },
   { links, requestedAt, joins, isAwaited }: PollRequest,
 ): Promise<number[]> {
   const time = timeParam(requestedAt);

@@ -20,7 +20,7 @@ import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } f
 import { timeOf } from './window.ts';
 
 type NewItem = ItemContent & Pick<ItemRow, 'feedLinkId' | 'fetchedAt' | 'time'>;
-type Edit = ItemContent & Pick<ItemRow, 'id'>;
+export type Edit = ItemContent & Pick<ItemRow, 'id'>;
 type Rekeyed = Identity & Pick<ItemRow, 'id'>;
 export type Written = Pick<ItemRow, 'id' | 'feedLinkId' | 'time' | 'url' | 'ogImageUrl' | 'description'>;
 
@@ -86,6 +86,7 @@ export async function saveItems(
   documents: (LinkDocument & { isFirst: boolean })[],
   settings: Settings,
   now: number,
+  admitEdits = async (edits: Edit[]) => edits,
 ): Promise<{ added: Written[]; updated: Written[] }> {
   const later = documents.filter(({ isFirst }) => !isFirst);
   const candidates = await loadCandidates(tx, later);
@@ -111,7 +112,7 @@ export async function saveItems(
   }
 
   const added = await insertItems(tx, newItems);
-  const updated = await editItems(tx, edits, now);
+  const updated = await editItems(tx, await admitEdits(edits), now);
   if (prunedEdits.length > 0) await tx.execute(updateRows(prunedItems, prunedItems.id, prunedEdits));
   await reviewPrunedItems(tx, later, now);
 

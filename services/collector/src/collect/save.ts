@@ -5,6 +5,7 @@ import {
   type FeedLinkRow,
   feedDocuments,
   feedLinks,
+  hubLeases,
   isOneOf,
   type Transaction,
   updateRows,
@@ -14,6 +15,7 @@ import { FetchError } from '@freshet/fetch';
 import { appendChanges, appendRemovals } from '@freshet/items';
 import { limitsOf } from '@freshet/links';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
+import { usesWebSub } from '@freshet/settings';
 import { eq } from 'drizzle-orm';
 import type { PollContext } from './context.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
@@ -35,14 +37,15 @@ export interface Poll {
   answeredAt?: number;
 }
 
-type Locked = Poll & { link: FeedLinkRow; before: AvailabilityRow };
+type Locked = Poll & { link: FeedLinkRow; before: AvailabilityRow; hubLeaseEnd: Date | null };
 
 /** Locks the links, and drops the polls of those that were removed or are now leased to someone else. */
 async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
   const rows = await tx
-    .select({ link: feedLinks, before: availability })
+    .select({ link: feedLinks, before: availability, hubLeaseEnd: hubLeases.expiresAt })
     .from(feedLinks)
     .innerJoin(availability, eq(availability.feedLinkId, feedLinks.id))
+    .leftJoin(hubLeases, eq(hubLeases.feedLinkId, feedLinks.id))
     .where(
       isOneOf(
         feedLinks.id,
@@ -50,7 +53,7 @@ async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
       ),
     )
     .orderBy(feedLinks.id)
-    .for('no key update');
+    .for('no key update', { of: [feedLinks, availability] });
   const rowsById = new Map(rows.map((row) => [row.link.id, row]));
   return polls.flatMap((poll) => {
     const row = rowsById.get(poll.linkId);
@@ -98,7 +101,7 @@ export async function savePolls(
     if (outcome.movedTo) twins.set(linkId, await moveLink(tx, linkId, outcome.movedTo));
   }
 
-  const ended = locked.map(({ link, before, outcome, answeredAt = now }) => {
+  const ended = locked.map(({ link, before, hubLeaseEnd, outcome, answeredAt = now }) => {
     const limits = limitsOf(link, settings);
     const isOurs = (item: Written) => item.feedLinkId === link.id;
     const newItems = added.filter(isOurs);
@@ -112,11 +115,13 @@ export async function savePolls(
       twinId: twins.get(link.id),
     };
     const result = resultOf(link.id, outcome, saved, limits);
+    const isPushed = usesWebSub(settings) && newItems.length === 0;
     const health = healthAfter(before, outcome, newItems.length > 0, {
       now,
       ownInterval: link.pollInterval,
       interval: settings.pollInterval,
       displayMaxAge: limits.displayMaxAge,
+      pushedUntil: isPushed ? hubLeaseEnd?.getTime() : undefined,
       jitter: Math.random(),
     });
     const row: AvailabilityRow = {

@@ -25,6 +25,8 @@ export interface PollTiming {
   /** The server's; Infinity when it polls only on request. */
   interval: number;
   displayMaxAge: number;
+  /** The end of a hub's lease, if its pushes have missed nothing. */
+  pushedUntil?: number;
   /** From 0 to 1. */
   jitter: number;
 }
@@ -51,9 +53,12 @@ function outsideSkipHours(time: number, skipHours: number[], timing: PollTiming)
   return skipped <= 0 ? time : (hour + skipped) * HOUR + timing.jitter * 10 * MINUTE;
 }
 
-/** Both ways of slowing down stop well short of the display age, so no item can pass it unseen. */
+/** All ways of slowing down stop well short of the display age, so no item can pass it unseen. */
 function nextAfterSuccess({ freshFor, remembered }: SuccessfulPoll, quietFor: number, timing: PollTiming): number {
-  const quiet = timing.ownInterval ? 0 : Math.min(quietFor / 24, 6 * HOUR, timing.displayMaxAge / 4);
+  const pushedFor = (timing.pushedUntil ?? 0) - timing.now;
+  const quiet = timing.ownInterval
+    ? 0
+    : Math.min(Math.max(quietFor / 24, pushedFor), 6 * HOUR, timing.displayMaxAge / 4);
   const asked = Math.max(freshFor, (remembered.ttlMinutes ?? 0) * MINUTE);
   const delay = Math.max(baseInterval(timing), quiet, Math.min(asked, 12 * HOUR, timing.displayMaxAge / 2));
   return outsideSkipHours(after(delay, timing), remembered.skipHours, timing);

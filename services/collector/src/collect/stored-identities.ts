@@ -10,6 +10,8 @@ export type StoredIdentity = Identity & { id: number; feedLinkId: number; url: s
 export interface LinkDocument {
   linkId: number;
   document: Document;
+  /** It holds only some of the feed's entries, as a push does. */
+  isPartial?: boolean;
 }
 
 type Table = typeof items | typeof prunedItems;
@@ -134,10 +136,12 @@ async function followEdits(tx: Transaction, documents: LinkDocument[]): Promise<
 
 /**
  * Notes which pruned items the documents still list, and forgets those long gone. Only a whole saved document
- * counts as absence: not a 304, a failure, or one that was cut short or read in the wrong encoding.
+ * counts as absence: not a 304, a failure, a push, or one that was cut short or read in the wrong encoding.
  */
 export async function reviewPrunedItems(tx: Transaction, all: LinkDocument[], now: number): Promise<void> {
-  const documents = all.filter(({ document }) => !document.cutShort && !document.contradiction);
+  const documents = all.filter(
+    ({ document, isPartial }) => !isPartial && !document.cutShort && !document.contradiction,
+  );
   if (documents.length === 0) return;
   await followEdits(tx, documents);
   await tx.execute(sql`

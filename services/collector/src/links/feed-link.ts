@@ -1,11 +1,21 @@
 import { create } from '@bufbuild/protobuf';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
-import { all, feedLinkAvailability as availability, feedLinks, type Queryable, subscriptions } from '@freshet/db';
+import {
+  all,
+  feedLinkAvailability as availability,
+  feedLinks,
+  type HubLeaseRow,
+  hubLeases,
+  type Queryable,
+  subscriptions,
+} from '@freshet/db';
 import { countOnDisplay, feedLinkTitle } from '@freshet/items';
 import { isSelectedSubscription, type LinkSelection } from '@freshet/links';
-import { type FeedLink, FeedLinkSchema } from '@freshet/proto';
+import { type FeedLink, FeedLinkSchema, PushStatus } from '@freshet/proto';
+import { usesWebSub } from '@freshet/settings';
 import { eq, gt, ne } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
+import { mayUseHub } from '../websub/leases.ts';
 import { channelsOfSubscription } from './channels.ts';
 import { overridesToWire } from './overrides.ts';
 
@@ -21,6 +31,12 @@ interface LinkPage {
 
 const timestamp = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
 
+function pushesOf(lease: Pick<HubLeaseRow, 'expiresAt' | 'hasFailed' | 'lastPushAt'>, now: number) {
+  const withoutGrant = lease.hasFailed ? PushStatus.FAILED : PushStatus.PENDING;
+  const pushStatus = +(lease.expiresAt ?? 0) > now ? PushStatus.ACTIVE : withoutGrant;
+  return { pushStatus, lastPushAt: timestamp(lease.lastPushAt) };
+}
+
 /** The one way from stored subscriptions to the wire, oldest first. */
 export async function loadFeedLinks(context: Context, selection: LinkSelection, page: LinkPage) {
   const { db, clock, signer } = context;
@@ -29,6 +45,7 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
       own: subscriptions,
       link: feedLinks,
       health: availability,
+      lease: { hasFailed: hubLeases.hasFailed, expiresAt: hubLeases.expiresAt, lastPushAt: hubLeases.lastPushAt },
       title: feedLinkTitle,
       channels: channelsOfSubscription,
       unreadCount: countOnDisplay(context, 'unread'),
@@ -36,6 +53,7 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
     .from(subscriptions)
     .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
     .innerJoin(availability, eq(availability.feedLinkId, subscriptions.feedLinkId))
+    .leftJoin(hubLeases, all(eq(hubLeases.feedLinkId, feedLinks.id), mayUseHub))
     .where(
       all(
         isSelectedSubscription(selection),
@@ -46,7 +64,7 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
     )
     .orderBy(subscriptions.id)
     .limit(page.limit);
-  return rows.map(({ own, link, health, title, channels, unreadCount }) => ({
+  return rows.map(({ own, link, health, lease, title, channels, unreadCount }) => ({
     place: own.id,
     feedLink: create(FeedLinkSchema, {
       id: String(link.id),
@@ -69,6 +87,7 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
         lastCheckedAt: timestamp(health.lastCheckedAt),
         lastSuccessAt: timestamp(health.lastSuccessAt),
         nextCheckAt: own.paused ? undefined : timestamp(health.nextCheckAt),
+        ...(lease && usesWebSub(context.settings) && pushesOf(lease, clock.now())),
         retryAt: +(health.retryAt ?? 0) > clock.now() ? timestamp(health.retryAt) : undefined,
       },
     }),

@@ -12,6 +12,7 @@ import { type Address, loadWishes, mostGenerous } from '@freshet/links';
 import { eq } from 'drizzle-orm';
 import type { PollContext } from '../collect/context.ts';
 import { addressAfter, readResponse, type SuccessfulPoll, usableDocument } from '../collect/fetch-feed.ts';
+import { advertisedFeedFailed, advertisedIn, advertisesNoFeed, MAX_CANDIDATES } from '../collect/leads.ts';
 import { addressesOf } from './address.ts';
 import { isSameSource } from './change-source.ts';
 import type { AddressFetcher } from './fetch-address.ts';
@@ -46,14 +47,8 @@ export interface FoundFeed {
 type Addresses = [Address, ...Address[]];
 type Known = { link: FeedLinkRow; subscription?: SubscriptionRow };
 
-/** How many of a page's advertised feeds are tried before giving up. */
-const MAX_CANDIDATES = 3;
 /** A link that succeeded within this time is joined as it is. */
 const RECENT = 5 * MINUTE;
-
-/** The feeds that a response advertises, best first. */
-export const advertisedIn = ({ parser }: PollContext, { body, url, headers }: Fetched) =>
-  parser.parse('page', { bytes: body, url: url.href, contentType: headers['content-type'] });
 
 const isSameOrigin = (a: Address, b: Address) => new URL(a.url).origin === new URL(b.url).origin;
 
@@ -160,13 +155,12 @@ export async function findFeed(context: FindContext, request: FeedRequest): Prom
   const page = await tryAddresses(context, request, addressesOf(context.keyring, request.url, request.requestHeaders));
   if (!('refusal' in page)) return page;
 
-  let failure = new FetchError('wrong_type', `${page.refusal.message}, and it advertises no feed`);
+  let failure = advertisesNoFeed(page.refusal);
   for (const { url } of (await advertisedIn(context, page.response)).slice(0, MAX_CANDIDATES)) {
     const address = withCredentialsOf(page.address, addressesOf(context.keyring, url)[0]);
     const feed = await tryAddresses(context, request, [address]).catch(FetchError.ofPublisher);
     if (!(feed instanceof FetchError) && !('refusal' in feed)) return feed;
-    const cause = feed instanceof FetchError ? feed : feed.refusal;
-    failure = new FetchError(cause.kind, `the page advertises a feed, but ${cause.message}`, cause);
+    failure = advertisedFeedFailed(feed instanceof FetchError ? feed : feed.refusal);
   }
   throw failure;
 }

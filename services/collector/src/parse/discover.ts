@@ -1,4 +1,5 @@
 import { line, MAX_LENGTH, urlField } from './fields.ts';
+import type { HeaderLink } from './link-header.ts';
 import { nextTag, readTagBody } from './xml/tags.ts';
 
 const MAX_ADVERTISED_FEEDS = 50;
@@ -19,12 +20,15 @@ export interface AdvertisedFeed {
 
 type Attributes = ReadonlyMap<string, string>;
 
-/** The feeds that a page names in `<link>` tags, or in anchors with the same `rel` and `type`: in page order, but comment feeds last. */
-export function advertisedFeeds(html: string, pageUrl: string): AdvertisedFeed[] {
+/**
+ * The feeds that a page names in `<link>` tags, in anchors with the same `rel` and `type`, or in its `Link` header:
+ * in that order, but comment feeds last.
+ */
+export function advertisedFeeds(html: string, pageUrl: string, inHeader: HeaderLink[] = []): AdvertisedFeed[] {
   const { links, baseHref } = linkTagsOf(html);
   const base = urlField(baseHref, pageUrl) || pageUrl;
   const byUrl = new Map<string, AdvertisedFeed>();
-  for (const link of links) {
+  for (const link of [...links, ...inHeader.map((link) => new Map(Object.entries(link)))]) {
     const feed = {
       url: urlField((link.get('href') ?? '').replace(/^feed:(?=http)/i, '').replace(/^feed:/i, ''), base),
       title: line(link.get('title') ?? '', MAX_LENGTH.title),

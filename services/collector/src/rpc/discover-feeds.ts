@@ -1,8 +1,8 @@
 import type { Caller } from '@freshet/access';
 import type { DiscoverFeedsRequest } from '@freshet/proto';
+import { advertisedIn } from '../collect/leads.ts';
 import type { Context } from '../context.ts';
 import { addressesOf } from '../links/address.ts';
-import { advertisedIn } from '../links/find-feed.ts';
 
 export async function discoverFeeds(context: Context, request: DiscoverFeedsRequest, caller: Caller) {
   const { response } = await context.fetchAddress(caller, addressesOf(context.keyring, request.url));

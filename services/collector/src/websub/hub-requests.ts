@@ -1,0 +1,90 @@
+import { DAY, SECOND } from '@freshet/clock';
+import { all, type HubLeaseRow, hubLeases, isOneOf, timeParam } from '@freshet/db';
+import { FetchError } from '@freshet/fetch';
+import { hubCallbackPath } from '@freshet/links';
+import { eq, isNotNull, or, sql } from 'drizzle-orm';
+import { Counter } from 'prom-client';
+import type { CollectorOptions } from '../options.ts';
+import { startFetchingTasks } from '../queue/fetching-tasks.ts';
+import type { WakeableJob } from '../queue/job.ts';
+import { isWanted } from './leases.ts';
+
+const CAPACITY = 32;
+/** Only a wish: the hub decides. */
+const LEASE = 10 * DAY;
+const MAX_REDIRECTS = 3;
+/** The redirects that keep a POST a POST. */
+const REDIRECTS = [307, 308];
+
+function formOf({ keyring }: CollectorOptions, lease: HubLeaseRow): string {
+  const secret = keyring.open(lease.secret);
+  return new URLSearchParams({
+    'hub.mode': lease.isEnding ? 'unsubscribe' : 'subscribe',
+    'hub.topic': lease.topicUrl,
+    'hub.callback': lease.callbackBase + hubCallbackPath(lease.id, secret),
+    ...(!lease.isEnding && { 'hub.secret': secret, 'hub.lease_seconds': String(LEASE / SECOND) }),
+  }).toString();
+}
+
+/** Throws a FetchError unless the hub takes the request. Its verdict comes later, at the callback. */
+async function askHub(context: CollectorOptions, lease: HubLeaseRow): Promise<void> {
+  const { fetcher, settings, backgroundLane } = context;
+  const headers = { 'content-type': 'application/x-www-form-urlencoded' };
+  const request = { body: formOf(context, lease), headers, timeout: settings.feedTimeout };
+  let url = new URL(lease.hubUrl);
+  for (let redirects = 0; ; redirects++) {
+    await backgroundLane.turn(url.hostname);
+    const { status, retryAt, location } = await fetcher.post(url, request);
+    if (status >= 200 && status < 300) return;
+    if (status === 429) await backgroundLane.pause(url.hostname, retryAt);
+    const next = location && REDIRECTS.includes(status) && redirects < MAX_REDIRECTS && URL.parse(location, url.href);
+    // The secret never goes from https to http.
+    if (!next || ![url.protocol, 'https:'].includes(next.protocol)) {
+      throw new FetchError('status', `${url.hostname} answered HTTP ${status}`, { status, retryAt });
+    }
+    url = next;
+  }
+}
+
+/** Changes nothing if the hub has verified the request all the same. */
+async function recordFailure({ db, clock }: CollectorOptions, lease: HubLeaseRow, error: FetchError): Promise<void> {
+  await db
+    .update(hubLeases)
+    .set({
+      hasFailed: true,
+      pendingMode: error.isTransient ? 'subscribe' : null,
+      dueAt: sql`greatest(${hubLeases.dueAt}, ${timeParam(error.retryAt ?? clock.now())})`,
+    })
+    .where(all(eq(hubLeases.id, lease.id), eq(hubLeases.pendingMode, 'subscribe')));
+}
+
+/** Sends hubs the requests to subscribe and unsubscribe that leases have queued. */
+export function startHubRequests(context: CollectorOptions): WakeableJob {
+  const { db, log, metrics } = context;
+  const requests = new Counter({
+    name: 'freshet_websub_requests_total',
+    help: 'Requests to WebSub hubs, by mode and by whether the hub took them.',
+    labelNames: ['mode', 'outcome'],
+    registers: [metrics],
+  });
+  return startFetchingTasks(context, {
+    kind: 'hub_request',
+    capacity: CAPACITY,
+    load: (ids) =>
+      db
+        .select()
+        .from(hubLeases)
+        .where(
+          all(isOneOf(hubLeases.id, ids), isNotNull(hubLeases.pendingMode), or(eq(hubLeases.isEnding, true), isWanted)),
+        ),
+    async work(lease) {
+      const mode = lease.isEnding ? 'unsubscribe' : 'subscribe';
+      const error = await askHub(context, lease).catch(FetchError.ofPublisher);
+      requests.inc({ mode, outcome: error ? 'failed' : 'accepted' });
+      if (!error) return;
+      log.info({ feedLinkId: lease.feedLinkId, mode, error: error.message }, 'a request to a WebSub hub failed');
+      await recordFailure(context, lease, error);
+      throw error;
+    },
+  });
+}

@@ -1,0 +1,132 @@
+import {
+  all,
+  feedLinkAvailability as availability,
+  feedDocuments,
+  feedLinks,
+  type HubPushRow,
+  hubLeases,
+  hubPushes,
+  isOneOf,
+  items,
+  type Queryable,
+  type Transaction,
+} from '@freshet/db';
+import { appendChanges, appendRemovals } from '@freshet/items';
+import { limitsOf, lockFeedLinks } from '@freshet/links';
+import { eq } from 'drizzle-orm';
+import type { PollContext } from '../collect/context.ts';
+import type { Document } from '../collect/document.ts';
+import { baseUrlOf, usableDocument } from '../collect/fetch-feed.ts';
+import { removeWithdrawn } from '../collect/remove-withdrawn.ts';
+import { type Edit, saveItems } from '../collect/save-items.ts';
+import { windowOf } from '../collect/window.ts';
+import { isWanted } from './leases.ts';
+import { judgePushedEdit } from './pushed-edits.ts';
+
+export interface SavedPush {
+  added: number;
+  updated: number;
+}
+
+/** The link that a lease is for, unless it has gone, moved or left that hub. */
+async function linkOf(db: Queryable, leaseId: number) {
+  const [target] = await db
+    .select({ link: feedLinks, lastSuccessAt: availability.lastSuccessAt, lastDocument: feedDocuments })
+    .from(hubLeases)
+    .innerJoin(feedLinks, eq(feedLinks.id, hubLeases.feedLinkId))
+    .innerJoin(availability, eq(availability.feedLinkId, feedLinks.id))
+    .innerJoin(feedDocuments, eq(feedDocuments.feedLinkId, feedLinks.id))
+    .where(all(eq(hubLeases.id, leaseId), isWanted));
+  return target;
+}
+
+const wantPoll = (db: Queryable, leaseId: number) =>
+  db.update(hubLeases).set({ wantsPoll: true }).where(eq(hubLeases.id, leaseId));
+
+/** Gives up a push that cannot be saved. A poll then fetches its news. */
+export async function dropPush({ db }: PollContext, { id, leaseId }: HubPushRow): Promise<undefined> {
+  await wantPoll(db, leaseId);
+  await db.delete(hubPushes).where(eq(hubPushes.id, id));
+}
+
+/** The edits that a push may make. Settled entries stand for what is stored, so those it displaces leave the set. */
+async function admitEdits(tx: Transaction, leaseId: number, linkId: number, settled: number[], edits: Edit[]) {
+  const { id, fingerprint, updatedAt, editedAt } = items;
+  const editsById = new Map(edits.map((edit) => [edit.id, edit]));
+  const stored = await tx
+    .select({ id, fingerprint, updatedAt, editedAt })
+    .from(items)
+    .where(isOneOf(id, [...editsById.keys()]));
+  const polled = new Set(settled);
+  const verdicts = stored.map((item) => ({
+    ...item,
+    ...judgePushedEdit({ ...item, wasPolled: polled.has(item.fingerprint) }, editsById.get(item.id)?.updatedAt ?? null),
+  }));
+
+  const displaced = new Set(verdicts.filter((item) => item.unsettles).map((item) => item.fingerprint));
+  if (displaced.size > 0) {
+    const settledFingerprints = settled.filter((entry) => !displaced.has(entry));
+    await tx.update(feedDocuments).set({ settledFingerprints }).where(eq(feedDocuments.feedLinkId, linkId));
+  }
+  if (verdicts.some((item) => item.needsPoll)) await wantPoll(tx, leaseId);
+  return verdicts.flatMap((item) => (item.overwrites && editsById.get(item.id)) || []);
+}
+
+async function saveDocument(
+  context: PollContext,
+  tx: Transaction,
+  push: HubPushRow,
+  linkId: number,
+  document: Document,
+) {
+  await lockFeedLinks(tx, [linkId]);
+  await tx.select().from(availability).where(eq(availability.feedLinkId, linkId)).for('no key update');
+  // Taking the row is what lets only one copy save it.
+  const { count } = await tx.delete(hubPushes).where(eq(hubPushes.id, push.id));
+  const target = await linkOf(tx, push.leaseId);
+  if (count === 0 || !target) return undefined;
+
+  const now = context.clock.now();
+  const settled = target.lastDocument.settledFingerprints;
+  const admit = (edits: Edit[]) => admitEdits(tx, push.leaseId, linkId, settled, edits);
+  const documents = [{ linkId, document, isFirst: false, isPartial: true }];
+  const removed = await removeWithdrawn(tx, documents);
+  const { added, updated } = await saveItems(tx, documents, context.settings, now, admit);
+  if (added.length > 0) {
+    await tx
+      .update(availability)
+      .set({ lastNewItemAt: new Date(now) })
+      .where(eq(availability.feedLinkId, linkId));
+  }
+  if (document.cutShort || document.contradiction || document.listed.length + document.deletedGuidKeys.length === 0) {
+    await wantPoll(tx, push.leaseId);
+  }
+  await appendRemovals(tx, removed, now);
+  await appendChanges(
+    tx,
+    added.map((item) => item.id),
+    updated.map((item) => item.id),
+  );
+  return { added: added.length, updated: updated.length };
+}
+
+/**
+ * Saves the entries of a push as a poll saves its own. Validators, health, the notice and the link's description are
+ * left to polls. It gives undefined when the push was not saved.
+ */
+export async function savePush(context: PollContext, push: HubPushRow): Promise<SavedPush | undefined> {
+  const { db, clock, parser, settings } = context;
+  const target = await linkOf(db, push.leaseId);
+  if (!target) return dropPush(context, push);
+  const now = clock.now();
+  const parsed = await parser.parse('feed', {
+    bytes: push.body,
+    url: baseUrlOf(new URL(target.link.url)),
+    contentType: push.contentType ?? undefined,
+    window: windowOf(limitsOf(target.link, settings), target.lastSuccessAt, now),
+    now,
+    settled: usableDocument(context, target)?.settledFingerprints ?? [],
+  });
+  if ('refusal' in parsed) return dropPush(context, push);
+  return db.transaction((tx) => saveDocument(context, tx, push, target.link.id, parsed.value));
+}

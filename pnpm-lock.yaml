@@ -603,6 +603,9 @@ importers:
       '@freshet/db':
         specifier: workspace:*
         version: link:../db
+      '@freshet/settings':
+        specifier: workspace:*
+        version: link:../settings
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)

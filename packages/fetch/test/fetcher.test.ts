@@ -217,7 +217,7 @@ test('a POST carries its body, follows no redirect, and gives the status and Ret
   expect([status, Math.ceil((retryAt - clock.now()) / (100 * SECOND)), bodies]).toEqual([503, 6, ['é']]);
   expect(site.requests[0]).toMatchObject({ method: 'POST', headers: { 'webhook-id': '7', 'content-length': '2' } });
 
-  expect(await post(site.serve('/moved', redirect(hook)))).toEqual({ status: 302, retryAt: undefined });
+  expect(await post(site.serve('/moved', redirect(hook)))).toEqual({ status: 302, retryAt: undefined, location: hook });
   expect(await post(site.serve('/quiet', { status: 204 }))).toMatchObject({ status: 204 });
   expect(site.hits('/hook')).toHaveLength(1);
 });

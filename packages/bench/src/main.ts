@@ -1,33 +1,46 @@
 import { chmod, mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, constants, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { attempt, messageOf } from './attempt.ts';
+import { accounts } from './benchmarks/accounts.ts';
 import { archive } from './benchmarks/archive.ts';
 import { article } from './benchmarks/article.ts';
+import { coldEnriched } from './benchmarks/cold-enriched.ts';
 import { collection } from './benchmarks/collection.ts';
 import { embedded } from './benchmarks/embedded.ts';
-import { manyFeeds } from './benchmarks/many-feeds.ts';
+import { feedGrowth } from './benchmarks/feed-growth.ts';
+import { lookUps } from './benchmarks/look-ups.ts';
+import { memory } from './benchmarks/memory.ts';
 import { responsiveness } from './benchmarks/responsiveness.ts';
+import { sharing } from './benchmarks/sharing.ts';
+import { smallList } from './benchmarks/small-list.ts';
 import { thumbnail } from './benchmarks/thumbnail.ts';
 import { watch } from './benchmarks/watch.ts';
+import { webhooks } from './benchmarks/webhooks.ts';
 import { type Name, type Options, readOptions, USAGE } from './options.ts';
 import { asJson, asText, type Results } from './result.ts';
 import { type DatabaseServer, POSTGRES_SETTINGS, startDatabaseServer } from './rig/database.ts';
-import { progress, type Rig, withRig } from './rig/rig.ts';
+import { progress, type Rig } from './rig/rig.ts';
 import { Scope } from './rig/scope.ts';
 
 /** Benchmarks that share a costly set-up run together. */
-const GROUPS: { label: string; names: Name[]; run(rig: Rig): Promise<Results> }[] = [
-  { label: 'collection', names: ['cold', 'steady', 'notModified'], run: collection },
-  { label: 'archive', names: ['list', 'itemGrowth'], run: archive },
-  { label: 'thumbnail', names: ['thumbnail'], run: thumbnail },
-  { label: 'article', names: ['article'], run: article },
-  { label: 'many-feeds', names: ['feedGrowth', 'memory'], run: manyFeeds },
-  { label: 'responsiveness', names: ['responsiveness'], run: responsiveness },
-  { label: 'watch', names: ['watch'], run: watch },
-  { label: 'embedded', names: ['embedded'], run: embedded },
+const GROUPS: { names: Name[]; run(rig: Rig): Promise<Results> }[] = [
+  { names: ['cold', 'steady', 'notModified'], run: collection },
+  { names: ['coldEnriched'], run: coldEnriched },
+  { names: ['accounts'], run: accounts },
+  { names: ['sharing'], run: sharing },
+  { names: ['smallList'], run: smallList },
+  { names: ['lookUps'], run: lookUps },
+  { names: ['list', 'unread', 'groupByStory', 'itemGrowth', 'stories'], run: archive },
+  { names: ['thumbnail'], run: thumbnail },
+  { names: ['article'], run: article },
+  { names: ['feedGrowth'], run: feedGrowth },
+  { names: ['memory'], run: memory },
+  { names: ['responsiveness'], run: responsiveness },
+  { names: ['watch'], run: watch },
+  { names: ['webhooks'], run: webhooks },
+  { names: ['embedded'], run: embedded },
 ];
-
-const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Waits for the write, since the process exits as soon as `main` returns. */
 const print = (text: string) => new Promise((resolve) => process.stdout.write(`${text}\n`, resolve));
@@ -66,22 +79,15 @@ async function createRig(options: Options, scope: Scope, freshetBin: string): Pr
   };
 }
 
-/** A benchmark that fails is reported as such, and the others still run. Gives whether all ran. */
+/** Gives whether all ran. */
 async function runAll(rig: Rig, interrupted: AbortSignal): Promise<boolean> {
   const results: Results = {};
-  for (const { label, names, run } of GROUPS) {
-    const wanted = names.filter((name) => rig.names.includes(name));
-    if (wanted.length === 0) continue;
-    progress(`Running ${wanted.join(', ')}.`);
-    const measured = await withRig({ ...rig, label }, run).catch(
-      (error): Results =>
-        Object.fromEntries(wanted.map((name) => [name, { ratio: null, work: 'Failed.', error: messageOf(error) }])),
-    );
+  for (const { names, run } of GROUPS) {
+    const measured = await attempt(rig, names, run);
     if (interrupted.aborted) return false;
     for (const [name, result] of Object.entries(measured)) {
-      if (!wanted.includes(name as Name)) continue;
       results[name] = { ...result, rounds: result.rounds ?? rig.rounds };
-      if (!rig.json) await print(asText(name, result));
+      await (rig.json ? console.error : print)(asText(name, result));
     }
   }
   if (rig.json) await print(asJson(results));

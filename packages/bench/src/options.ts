@@ -5,14 +5,23 @@ export const NAMES = [
   'cold',
   'steady',
   'notModified',
+  'coldEnriched',
+  'accounts',
+  'sharing',
+  'smallList',
+  'lookUps',
   'list',
+  'unread',
+  'groupByStory',
+  'itemGrowth',
+  'stories',
   'thumbnail',
   'article',
-  'itemGrowth',
   'feedGrowth',
   'memory',
   'responsiveness',
   'watch',
+  'webhooks',
   'embedded',
 ] as const;
 
@@ -31,24 +40,30 @@ export const USAGE = `Usage: npm run -s bench -- [options]
 MINIFLUX_BIN names the peer. Needs Linux and PostgreSQL's server programs.`;
 
 const FULL = {
-  feeds: 1000,
+  feeds: 500,
   manyFeeds: 10_000,
-  batchFeeds: 100,
+  batchFeeds: 50,
   items: 1_000_000,
+  accounts: 50,
+  manyAccounts: 1000,
+  hosts: 200,
   watchers: 1000,
   pages: 200,
-  loadSeconds: 3,
-};
-const QUICK = {
-  feeds: 200,
-  manyFeeds: 1000,
-  batchFeeds: 40,
-  items: 100_000,
-  watchers: 1000,
-  pages: 40,
   loadSeconds: 2,
 };
-const LEAST = { feeds: 10, manyFeeds: 100, batchFeeds: 10, items: 10_000, watchers: 10, pages: 5, loadSeconds: 1 };
+const QUICK = { ...FULL, feeds: 200, manyFeeds: 1000, batchFeeds: 40, items: 100_000, manyAccounts: 100, pages: 40 };
+const LEAST = {
+  feeds: 10,
+  manyFeeds: 100,
+  batchFeeds: 10,
+  items: 10_000,
+  accounts: 2,
+  manyAccounts: 20,
+  hosts: 4,
+  watchers: 20,
+  pages: 5,
+  loadSeconds: 1,
+};
 
 type Sizes = typeof FULL;
 

@@ -7,6 +7,8 @@ export interface Result {
   target?: number;
   /** What was done, with its sizes. */
   work: string;
+  /** How long the benchmark ran. Those that are measured together each give the whole time. */
+  tookSeconds?: number;
   [figure: string]: unknown;
 }
 

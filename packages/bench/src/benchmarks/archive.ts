@@ -1,19 +1,39 @@
+import { attempt } from '../attempt.ts';
 import { generateArchiveTexts } from '../content/archive.ts';
-import type { Results } from '../result.ts';
+import type { Name } from '../options.ts';
+import type { Result, Results } from '../result.ts';
 import type { Rig } from '../rig/rig.ts';
 import { fillFreshet } from '../sides/fill.ts';
-import { startFreshet } from '../sides/freshet.ts';
+import { type Freshet, startFreshet } from '../sides/freshet.ts';
+import { groupByStory } from './group-by-story.ts';
 import { itemGrowth } from './item-growth.ts';
 import { list } from './list.ts';
+import { stories } from './stories.ts';
+import { unread } from './unread.ts';
 
-/** The benchmarks on a large store of items, which is filled once for both. */
+/** The benchmarks on a large store of items and on one a tenth of its size, which are filled once for all. */
 export async function archive(rig: Rig): Promise<Results> {
   const stored = { texts: generateArchiveTexts(), count: rig.sizes.items };
-  const freshet = await startFreshet(rig);
-  await fillFreshet(freshet, stored);
+  async function startFilled(label: string, count: number) {
+    const freshet = await startFreshet({ ...rig, label });
+    await fillFreshet(freshet, { ...stored, count });
+    return freshet;
+  }
+  const large = await startFilled('archive', stored.count);
+  let startingSmall: Promise<Freshet> | undefined;
+  const small = () => (startingSmall ??= startFilled('archive-small', Math.round(stored.count / 10)));
+
+  // Those that add to the store come last.
+  const benchmarks: [Name, (inner: Rig) => Promise<Result>][] = [
+    ['list', (inner) => list(inner, large, stored)],
+    ['groupByStory', (inner) => groupByStory(inner, large, stored)],
+    ['itemGrowth', async (inner) => itemGrowth(inner, await small(), large, stored)],
+    ['unread', (inner) => unread(inner, large, stored)],
+    ['stories', async (inner) => stories(inner, await small(), large)],
+  ];
   const results: Results = {};
-  if (rig.names.includes('list')) results.list = await list(rig, freshet, stored);
-  // Second, since it adds items.
-  if (rig.names.includes('itemGrowth')) results.itemGrowth = await itemGrowth(rig, freshet, stored);
+  for (const [name, run] of benchmarks) {
+    Object.assign(results, await attempt(rig, [name], async (inner) => ({ [name]: await run(inner) })));
+  }
   return results;
 }

@@ -36,7 +36,7 @@ async function readPages(dir: string, limit: number): Promise<string[]> {
 export async function article({ scope, pagesDir, sizes, rounds }: Rig): Promise<Results> {
   const pages = pagesDir
     ? await readPages(pagesDir, sizes.pages)
-    : times(Math.min(sizes.pages, MAX_GENERATED), generatePage);
+    : times(Math.min(sizes.pages, MAX_GENERATED), (number) => generatePage(number));
   // A thread each, so that neither collects the other's garbage.
   async function start(extractor: Extractor) {
     const { ask } = await startThread(scope, articleThread, { extractor, pages });

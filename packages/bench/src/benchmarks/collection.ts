@@ -1,3 +1,4 @@
+import { SECOND } from '@freshet/clock';
 import { FULL_FEEDS } from '../content/feed.ts';
 import { compare, type Results } from '../result.ts';
 import { entriesIn, type Publisher, startPublisher } from '../rig/publisher.ts';
@@ -12,7 +13,7 @@ const PHASES = ['cold', 'steady', 'notModified'] as const;
 type Phase = (typeof PHASES)[number];
 type ByPhase<T> = Record<Phase, T>;
 
-const TARGETS: ByPhase<number> = { cold: 1.5, steady: 5, notModified: 2 };
+const TARGETS: ByPhase<number> = { cold: 2, steady: 12, notModified: 2.5 };
 const SWEPT_WORKERS = [4, 8, 16, 32];
 /** A pass of 304s is over so soon that one would be mostly noise. */
 const NOT_MODIFIED_PASSES = 5;
@@ -25,14 +26,22 @@ const byPhase = <T>(make: (phase: Phase) => T): ByPhase<T> => ({
 
 /** One pass over all feeds: items a second when cold, and otherwise feeds a second. */
 async function pass(side: Side, { feeds, takeAnswers }: Publisher, phase: Phase): Promise<number> {
+  const cpuSeconds = () => Promise.all([side.cpuSeconds?.() ?? Number.NaN, side.database.cpuSeconds()]);
+  const before = await cpuSeconds();
   const seconds = await side.collect();
+  const after = await cpuSeconds();
+  const count = phase === 'cold' ? entriesIn(feeds) : feeds.length;
+  const cpuMs = (which: 0 | 1) => (((after[which] - before[which]) * SECOND) / count).toFixed(2);
+  progress(
+    `${side.name}, ${phase}: ${(count / seconds).toFixed(0)} a second, each ${cpuMs(0)} CPU-ms and ${cpuMs(1)} in PostgreSQL.`,
+  );
   const answers = await takeAnswers();
   if (answers[phase === 'notModified' ? 'notModified' : 'full'] !== feeds.length) {
     throw new Error(`In ${phase}, ${side.name} got ${JSON.stringify(answers)} from ${feeds.length} feeds.`);
   }
   await checkLastItemIsFound(side);
   if (phase !== 'notModified') await side.database.settle();
-  return (phase === 'cold' ? entriesIn(feeds) : feeds.length) / seconds;
+  return count / seconds;
 }
 
 /** Miniflux's rates with each pool size, on a smaller set of feeds. */
@@ -78,9 +87,6 @@ async function runRound(rig: Rig, round: number, workers: ByPhase<number>) {
       : inTurn(round, ...turns));
     rates[phase] = { freshet: [ours].flat(), peer: [theirs].flat() };
     await checkStoredItems([freshet, peer], published);
-    progress(
-      `Round ${round + 1}, ${phase}: ${median([ours].flat()).toFixed(0)} against ${median([theirs].flat()).toFixed(0)}.`,
-    );
   }
   return { rates, peerName: peer.name, items: entriesIn(publisher.feeds) };
 }

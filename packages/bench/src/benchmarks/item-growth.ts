@@ -2,12 +2,12 @@ import { SECOND } from '@freshet/clock';
 import { wordFinder } from '../content/archive.ts';
 import { FULL_FEEDS } from '../content/feed.ts';
 import type { Result } from '../result.ts';
-import { after, latencies } from '../rig/load.ts';
+import { medianLatency } from '../rig/load.ts';
 import { entriesIn, startPublisher } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
 import { alternate, median } from '../rig/timing.ts';
-import { type Archive, fillFreshet } from '../sides/fill.ts';
-import { type Freshet, startFreshet } from '../sides/freshet.ts';
+import { type Archive, CHANNEL, LINKS } from '../sides/fill.ts';
+import type { Freshet } from '../sides/freshet.ts';
 import { checkLastItemIsFound } from '../sides/side.ts';
 
 /** Ten times the size may cost one and a half times as much. */
@@ -21,11 +21,8 @@ export function growthOf([smallSamples, largeSamples]: [number[], number[]]) {
   return { smallMs, largeMs, growth: largeMs / smallMs };
 }
 
-export async function itemGrowth(rig: Rig, large: Freshet, archive: Archive): Promise<Result> {
+export async function itemGrowth(rig: Rig, small: Freshet, large: Freshet, archive: Archive): Promise<Result> {
   const { rounds, sizes } = rig;
-  const smallCount = Math.round(archive.count / 10);
-  const small = await startFreshet({ ...rig, label: `${rig.label}-small` });
-  await fillFreshet(small, { ...archive, count: smallCount });
   const onBoth = async (measure: (freshet: Freshet, round: number) => Promise<number>) =>
     growthOf(
       await alternate(
@@ -42,15 +39,14 @@ export async function itemGrowth(rig: Rig, large: Freshet, archive: Archive): Pr
     if ((await large.search(query)).length === 0) throw new Error(`A search for "${query}" finds nothing.`);
     requests[`${kind}Word`] = { query, maxAge: '0s' };
     requests[`${kind}WordLastDay`] = { query };
+    requests[`${kind}WordInChannel`] = { query, maxAge: '0s', channel: CHANNEL };
   }
 
   const costs: Record<string, ReturnType<typeof growthOf>> = {};
   // Each process starts as warm as the other.
-  for (const side of [small, large]) await latencies(side.newestPage, after(sizes.loadSeconds));
+  for (const side of [small, large]) await medianLatency(side.newestPage, sizes.loadSeconds);
   for (const [name, message] of Object.entries(requests)) {
-    costs[name] = await onBoth(async (side) =>
-      median(await latencies(side.pageRequest(message), after(sizes.loadSeconds / 6))),
-    );
+    costs[name] = await onBoth((side) => medianLatency(side.pageRequest(message), sizes.loadSeconds / 6));
   }
 
   const { feeds } = await startPublisher(rig.scope, sizes.batchFeeds * rounds, FULL_FEEDS);
@@ -64,7 +60,7 @@ export async function itemGrowth(rig: Rig, large: Freshet, archive: Archive): Pr
   return {
     ratio: 1 / Math.max(...Object.values(costs).map(({ growth }) => growth)),
     target: GROWTH_TARGET,
-    work: `From ${smallCount} to ${archive.count} stored items, mostly short; then ${entriesIn(feeds)} more are collected. The ratio is 1 over the worst growth.`,
+    work: `From ${archive.count / 10} to ${archive.count} stored items, mostly short, of ${LINKS} links, ${LINKS / 100} of them in the channel; then ${entriesIn(feeds)} more are collected. The ratio is 1 over the worst growth.`,
     shareOfItemsWithWord: WORDS,
     ...costs,
   };

@@ -2,13 +2,13 @@ import { LONG_TEXTS } from '../content/archive.ts';
 import { compare, type Result } from '../result.ts';
 import { CLIENTS, requestsPerSecond } from '../rig/load.ts';
 import { type Rig, withRig } from '../rig/rig.ts';
-import { alternate, median, secondsOf } from '../rig/timing.ts';
+import { median, repeat, secondsOf } from '../rig/timing.ts';
 import { type Archive, fillMiniflux } from '../sides/fill.ts';
 import type { Freshet } from '../sides/freshet.ts';
 import { type Miniflux, startMiniflux } from '../sides/miniflux.ts';
 
 /** Every entry is unread, and naming the status lets Miniflux use another index, so it gets the faster request. */
-async function fastestRequest(miniflux: Miniflux, expectedUrls: string[]) {
+export async function fastestRequest(miniflux: Miniflux, expectedUrls: string[]) {
   const [plain, unread] = [miniflux.pageRequest(), miniflux.pageRequest('&status=unread')];
   for (const request of [plain, unread]) {
     const urls = await miniflux.fetchEntries(request);
@@ -26,8 +26,7 @@ export async function list(outer: Rig, freshet: Freshet, archive: Archive): Prom
 
   if (!minifluxBin) {
     await loadFreshet();
-    const rates: number[] = [];
-    while (rates.length < rounds) rates.push(await loadFreshet());
+    const rates = await repeat(rounds, loadFreshet);
     return {
       ratio: null,
       work,
@@ -45,7 +44,9 @@ export async function list(outer: Rig, freshet: Freshet, archive: Archive): Prom
       (await freshet.fetchItems({})).map((item) => item.url),
     );
     await loadFreshet();
-    const [ours, theirs] = await alternate(rounds, loadFreshet, () => requestsPerSecond(request, sizes.loadSeconds));
+    // Once, since each request takes it seconds.
+    const theirs = [await requestsPerSecond(request, sizes.loadSeconds)];
+    const ours = await repeat(rounds, loadFreshet);
     return {
       ...compare('requests/s', ours, miniflux.name, theirs),
       target: 10,

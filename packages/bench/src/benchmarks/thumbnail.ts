@@ -35,7 +35,7 @@ export async function thumbnail(rig: Rig): Promise<Results> {
   return {
     thumbnail: {
       ...compare('requests/s', ours, 'bare node:http', theirs),
-      target: 0.5,
+      target: 0.6,
       work: `One cached thumbnail of ${webp.length} bytes, for ${CLIENTS} clients.`,
       // Near 1, the load generator is what limits the bare server, and the ratio flatters Freshet.
       loadGeneratorBusy: median(generatorBusy),

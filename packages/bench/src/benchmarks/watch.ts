@@ -7,7 +7,7 @@ import type { Results } from '../result.ts';
 import { startPublisher } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
 import { median, percentile, waitUntil } from '../rig/timing.ts';
-import { startFreshet } from '../sides/freshet.ts';
+import { type Freshet, startFreshet } from '../sides/freshet.ts';
 
 const COMMITS_PER_ROUND = 10;
 /** A Connect envelope: no flags, a length of two, and an empty message. */
@@ -28,6 +28,13 @@ function openWatcher(feedsUrl: string, onText: (text: string) => void): Promise<
     });
     call.on('error', reject).end(WATCH_EVERYTHING);
   });
+}
+
+/** Milliseconds from the commit of the newest item to each of these times. */
+export async function delaysSinceCommit({ database }: Freshet, arrivals: number[]): Promise<number[]> {
+  const [item] = await database.sql<{ committed: Date }[]>`
+    select pg_xact_commit_timestamp(xmin) as committed from items order by id desc limit 1`;
+  return arrivals.map((arrival) => arrival - Number(item?.committed));
 }
 
 export async function watch(rig: Rig): Promise<Results> {
@@ -57,9 +64,7 @@ export async function watch(rig: Rig): Promise<Results> {
     [awaitedUrl] = await publisher.addEntries(0, 1);
     await freshet.collect();
     await waitUntil('every watcher to get the item', async () => arrivals.size === watchers, MINUTE);
-    const [item] = await freshet.database.sql<{ committed: Date }[]>`
-      select pg_xact_commit_timestamp(xmin) as committed from items order by id desc limit 1`;
-    commits.push([...arrivals.values()].map((arrival) => arrival - Number(item?.committed)));
+    commits.push(await delaysSinceCommit(freshet, [...arrivals.values()]));
   }
 
   return {

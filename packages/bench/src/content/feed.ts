@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from '@freshet/clock';
+import { DAY, HOUR, MINUTE } from '@freshet/clock';
 import { articleHtml, headline, sentence, words } from './prose.ts';
 import { Random, times } from './random.ts';
 
@@ -51,4 +51,17 @@ export function generateFeed(number: number, origin: string, [least, most]: Entr
   const random = new Random(`feed ${number}`);
   const feed = { number, site: `${origin}/sites/${number}`, title: headline(random, 2, 4) };
   return { ...feed, entries: times(random.between(least, most), (nth) => generateEntry(feed, nth, now)).reverse() };
+}
+
+/** Feeds share the text of entries that are too old to be collected, which spares making a gigabyte of it. */
+const oldEntries: Entry[] = [];
+
+/** Lengthens a feed with entries from a week ago. */
+export function addOldEntries(feed: Feed, [least, most]: EntryRange, now: number): void {
+  const length = new Random(`length ${feed.number}`).between(least, most);
+  for (let nth = feed.entries.length; nth < length; nth++) {
+    const entry = oldEntries[nth] ?? generateEntry(feed, nth, now - 7 * DAY);
+    oldEntries[nth] = entry;
+    feed.entries.push({ ...entry, url: `${feed.site}/posts/old${nth}` });
+  }
 }

@@ -5,7 +5,7 @@ import { Random, times } from './random.ts';
 export const PAGE_SITE = 'https://news.example';
 
 /** A news page of about 70 KB, most of it menus, teasers, comments and scripts. */
-export function generatePage(number: number): string {
+export function generatePage(number: number, site = PAGE_SITE): string {
   const random = new Random(`page ${number}`);
   const repeat = (least: number, most: number, make: (index: number) => string) =>
     times(random.between(least, most), make).join('\n');
@@ -17,12 +17,12 @@ export function generatePage(number: number): string {
   const comment = () => `<li class="comment"><b>${headline(random, 2, 2)}</b><p>${sentence(random)}</p>${link()}</li>`;
   const title = headline(random);
   return `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>${title} | News</title>
-<meta property="og:title" content="${title}"><meta property="og:image" content="${PAGE_SITE}/photos/${number}.jpg">
+<meta property="og:title" content="${title}"><meta property="og:image" content="${site}/photos/${number}.jpg">
 <style>${repeat(40, 120, (index) => `.block-${index} { margin: ${index}px auto; color: #333 }`)}</style>
 <script>window.state = ${JSON.stringify(times(150, (id) => ({ id, text: sentence(random) })))}</script></head>
 <body><header><nav>${repeat(4, 8, menu)}</nav></header><div class="layout"><main><article><h1>${title}</h1>
 <div class="byline">By ${headline(random, 2, 2)}</div><div class="share">${repeat(4, 6, link)}</div>
-<div class="entry-content">${articleHtml(random, PAGE_SITE, random.between(8, 30))}</div></article>
+<div class="entry-content">${articleHtml(random, site, random.between(8, 30))}</div></article>
 <section id="comments"><ol>${repeat(0, 30, comment)}</ol></section></main>
 <aside class="sidebar">${repeat(15, 40, teaser)}</aside></div><footer>${repeat(3, 5, menu)}</footer></body></html>`;
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { startPostgres } from '@freshet/testkit/postgres';
 import postgres, { type Sql } from 'postgres';
+import { cpuSecondsOf, parentOf } from './process-facts.ts';
 import type { Scope } from './scope.ts';
 
 export interface Database {
@@ -8,6 +9,10 @@ export interface Database {
   sql: Sql;
   /** Does now what the server would otherwise do in the background, during the other side's turn. */
   settle(): Promise<void>;
+  count(table: string): Promise<number>;
+  bytes(): Promise<number>;
+  /** Of the whole server. */
+  cpuSeconds(): Promise<number>;
 }
 
 export interface DatabaseServer {
@@ -36,6 +41,8 @@ export async function startDatabaseServer(serverScope: Scope): Promise<DatabaseS
     (started) => started.remove(),
   );
   const admin = await connect(serverScope, server.url, 1);
+  const [backend] = await admin`select pg_backend_pid() as pid`;
+  const serverPid = await parentOf(backend?.pid);
   return {
     async create(scope) {
       const name = `bench_${randomUUID().slice(0, 8)}`;
@@ -49,7 +56,14 @@ export async function startDatabaseServer(serverScope: Scope): Promise<DatabaseS
         await sql`vacuum analyze`;
         await sql`checkpoint`;
       }
-      return { url, sql, settle };
+      return {
+        url,
+        sql,
+        settle,
+        count: async (table) => Number((await sql`select count(*) from ${sql(table)}`)[0]?.count),
+        bytes: async () => Number((await sql`select pg_database_size(current_database()) as size`)[0]?.size),
+        cpuSeconds: () => cpuSecondsOf(serverPid),
+      };
     },
   };
 }

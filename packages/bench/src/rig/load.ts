@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '@freshet/clock';
 import { times } from '../content/random.ts';
 import { type Get, openConnection } from './connection.ts';
-import { secondsOf } from './timing.ts';
+import { median, secondsOf } from './timing.ts';
 
 export const CLIENTS = 16;
 
@@ -42,6 +42,10 @@ export async function latencies(get: Get, isOver: () => boolean, pauseMs = 0): P
     connection.close();
   }
 }
+
+/** One client's median, in milliseconds, over some seconds. */
+export const medianLatency = async (get: Get, seconds: number): Promise<number> =>
+  median(await latencies(get, after(seconds)));
 
 export async function fetchJson<T>(url: string, init?: RequestInit): Promise<T> {
   const response = await fetch(url, init);

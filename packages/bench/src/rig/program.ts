@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process';
 import { MINUTE, SECOND } from '@freshet/clock';
-import { type Memory, memoryOf, portsOf } from './process-facts.ts';
+import { cpuSecondsOf, type Memory, memoryOf, portsOf } from './process-facts.ts';
 import type { Scope } from './scope.ts';
 import { waitUntil } from './timing.ts';
 
 export interface Program {
   url: string;
   memory(): Promise<Memory>;
+  cpuSeconds(): Promise<number>;
 }
 
 interface Launch {
@@ -75,5 +76,5 @@ export async function startProgram(scope: Scope, launch: Launch): Promise<Progra
   };
   await waitUntil(`${launch.command} to start`, isReady, START_TIME);
   state.isReady = true;
-  return { url, memory: () => memoryOf(pid) };
+  return { url, memory: () => memoryOf(pid), cpuSeconds: () => cpuSecondsOf(pid) };
 }

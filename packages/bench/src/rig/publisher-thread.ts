@@ -3,14 +3,22 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { parentPort, workerData } from 'node:worker_threads';
 import sharp from 'sharp';
-import { type EntryRange, type Feed, generateEntry, generateFeed } from '../content/feed.ts';
+import { addOldEntries, type EntryRange, type Feed, generateEntry, generateFeed } from '../content/feed.ts';
 import { formatOf } from '../content/formats.ts';
+import { generatePage } from '../content/page.ts';
 import { Random, times } from '../content/random.ts';
-import type { Answers, Instruction, PublishedFeed } from './publisher.ts';
+import type { Answers, Instruction, PublishedFeed, PublisherOptions } from './publisher.ts';
 
-const HOSTS = 16;
-
-const { count, entries } = workerData as { count: number; entries: EntryRange };
+const {
+  count,
+  entries,
+  hosts = 16,
+  firstNumber = 0,
+  lengthWithOld,
+  isBare,
+  pageDelay = 0,
+  subnet = 0,
+} = workerData as PublisherOptions & { count: number; entries: EntryRange };
 const now = Date.now();
 const documents = new Map<string, { body: Buffer; mediaType: string; etag: string }>();
 let answers: Answers = { full: 0, notModified: 0 };
@@ -23,6 +31,8 @@ const noise = () =>
   });
 const photo = await noise().resize(1200).jpeg().toBuffer();
 const icon = await noise().resize(16, 16).png().toBuffer();
+const OWN_URL = '{url}';
+const page = generatePage(0, OWN_URL);
 
 function answer({ url = '', headers }: IncomingMessage, response: ServerResponse): void {
   const send = (body: Buffer, mediaType: string) =>
@@ -36,11 +46,15 @@ function answer({ url = '', headers }: IncomingMessage, response: ServerResponse
     else send(document.body, document.mediaType);
   } else if (url.endsWith('.png')) send(icon, 'image/png');
   else if (url.endsWith('.jpg')) send(photo, 'image/jpeg');
-  else response.writeHead(404).end();
+  else if (url.includes('/posts/')) {
+    const sendPage = () =>
+      send(Buffer.from(page.replaceAll(OWN_URL, `http://${headers.host}${url}`)), 'text/html; charset=utf-8');
+    if (pageDelay !== Infinity) setTimeout(sendPage, pageDelay);
+  } else response.writeHead(404).end();
 }
 
 async function listen(index: number): Promise<string> {
-  const host = `127.0.0.${index + 1}`;
+  const host = `127.0.${subnet}.${index + 1}`;
   const server = createServer({ keepAliveTimeout: 0 }, answer).listen(0, host);
   await once(server, 'listening');
   return `http://${host}:${(server.address() as AddressInfo).port}`;
@@ -52,11 +66,14 @@ function publish(feed: Feed, published: number): void {
   documents.set(`/sites/${feed.number}/feed`, { body: Buffer.from(render(feed)), mediaType, etag: `"${published}"` });
 }
 
-const origins = await Promise.all(times(HOSTS, listen));
+const origins = await Promise.all(times(hosts, listen));
 const sites = times(count, (number) => {
-  const feed = generateFeed(number, origins[number % HOSTS] ?? '', entries, now);
-  publish(feed, feed.entries.length);
-  return { feed, published: feed.entries.length };
+  const feed = generateFeed(firstNumber + number, origins[number % hosts] ?? '', entries, now);
+  const published = feed.entries.length;
+  if (lengthWithOld) addOldEntries(feed, lengthWithOld, now);
+  if (isBare) feed.entries = feed.entries.map((entry) => ({ ...entry, html: entry.summary, imageUrl: undefined }));
+  publish(feed, published);
+  return { feed, published };
 });
 
 function addEntry(site: (typeof sites)[number]): string {
@@ -76,6 +93,6 @@ parentPort?.on('message', (instruction: Instruction) => {
 });
 parentPort?.postMessage(
   sites.map(
-    ({ feed }): PublishedFeed => ({ url: `${feed.site}/feed`, site: feed.site, entryCount: feed.entries.length }),
+    ({ feed, published }): PublishedFeed => ({ url: `${feed.site}/feed`, site: feed.site, entryCount: published }),
   ),
 );

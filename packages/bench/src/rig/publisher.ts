@@ -6,12 +6,28 @@ import { startThread } from './thread.ts';
 export interface PublishedFeed {
   url: string;
   site: string;
+  /** Those recent enough to be collected. */
   entryCount: number;
 }
 
 export interface Answers {
   full: number;
   notModified: number;
+}
+
+export interface PublisherOptions {
+  /** How many loopback addresses the feeds are spread over: 16 unless given, and at most 250. */
+  hosts?: number;
+  /** A feed's number decides its text, so a second publisher for one store starts past the first's. */
+  firstNumber?: number;
+  /** Fills each feed up to this length with entries that are too old to be collected. */
+  lengthWithOld?: EntryRange;
+  /** Entries have a summary alone, so that a picture must be looked up on their pages. */
+  isBare?: boolean;
+  /** Milliseconds until an entry's page is sent. With Infinity it never is. */
+  pageDelay?: number;
+  /** The third byte of the addresses, which keeps the hosts of two publishers apart. */
+  subnet?: number;
 }
 
 export type Instruction = 'takeAnswers' | { from: number; to: number };
@@ -24,9 +40,18 @@ export interface Publisher {
   takeAnswers(): Promise<Answers>;
 }
 
-/** Serves generated feeds from sixteen loopback addresses, on a thread of its own. */
-export async function startPublisher(scope: Scope, count: number, entries: EntryRange): Promise<Publisher> {
-  const { first: feeds, ask } = await startThread<PublishedFeed[]>(scope, publisherThread, { count, entries });
+/** Serves generated feeds and their pages and pictures from loopback addresses, on a thread of its own. */
+export async function startPublisher(
+  scope: Scope,
+  count: number,
+  entries: EntryRange,
+  options: PublisherOptions = {},
+): Promise<Publisher> {
+  const { first: feeds, ask } = await startThread<PublishedFeed[]>(scope, publisherThread, {
+    count,
+    entries,
+    ...options,
+  });
   return { feeds, addEntries: (from, to) => ask({ from, to }), takeAnswers: () => ask('takeAnswers') };
 }
 

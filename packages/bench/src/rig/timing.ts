@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '@freshet/clock';
 
-const MAX_WAIT = 30 * MINUTE;
+const MAX_WAIT = 10 * MINUTE;
 
 export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -41,4 +41,10 @@ export async function alternate<T>(rounds: number, a: Turn<T>, b: Turn<T>): Prom
   const pairs: [T, T][] = [];
   for (let round = 0; round < rounds; round++) pairs.push(await inTurn(round, a, b));
   return [pairs.map(([ofA]) => ofA), pairs.map(([, ofB]) => ofB)];
+}
+
+export async function repeat<T>(rounds: number, turn: Turn<T>): Promise<T[]> {
+  const samples: T[] = [];
+  while (samples.length < rounds) samples.push(await turn(samples.length));
+  return samples;
 }

@@ -9,7 +9,14 @@ import { secondsOf, waitUntil } from '../rig/timing.ts';
 import { checkNoFailure } from './side.ts';
 
 interface Page {
-  items?: { url: string; title: string; ogImageProxyUrl?: string }[];
+  items?: {
+    url: string;
+    title: string;
+    ogImageProxyUrl?: string;
+    contentHtml?: string;
+    read?: boolean;
+    storySize?: number;
+  }[];
   nextPageToken?: string;
 }
 
@@ -19,35 +26,51 @@ interface Collected {
   results?: { error?: string }[];
 }
 
-/** Miniflux has neither lanes nor enrichment, and the harness decides when to poll. The rest are the defaults. */
-const SETTINGS = {
+type Settings = Record<string, string>;
+
+/** What it takes to run here at all. */
+const REQUIRED: Settings = {
   FRESHET_PORT: '0',
   FRESHET_COLLECTOR_PORT: '0',
   FRESHET_ALLOW_NETWORKS: '127.0.0.0/8',
+  FRESHET_LOG_LEVEL: 'warn',
+};
+
+/** Miniflux has no lanes, enrichment or stories, and the harness decides when to poll. */
+export const PLAIN: Settings = {
   FRESHET_POLL_INTERVAL: 'off',
   FRESHET_ENRICH: 'off',
   FRESHET_STORIES: 'off',
   FRESHET_HOST_RATE_COLLECT: 'off',
   FRESHET_HOST_RATE_BACKGROUND: 'off',
   FRESHET_HOST_RATE_ON_DEMAND: 'off',
-  FRESHET_LOG_LEVEL: 'warn',
 };
 
-function clientOf(feedsUrl: string, collectorUrl: string) {
-  const call = <T>(method: string, message: object) =>
-    fetchJson<T>(`${collectorUrl}/freshet.v1.CollectorService/${method}`, {
+/** A new link is polled at once, unasked. */
+export const SCHEDULED: Settings = { ...PLAIN, FRESHET_POLL_INTERVAL: '30m' };
+
+/** The defaults, but for what would pace the polls of feeds that share a few hosts. */
+export const ENRICHED: Settings = { FRESHET_POLL_INTERVAL: 'off', FRESHET_HOST_RATE_COLLECT: 'off' };
+
+function clientOf(feedsUrl: string, collectorUrl: string, account?: string) {
+  const headers: Record<string, string> = account ? { 'freshet-account': account } : {};
+  const call = <T>(method: string, message: object, service = 'CollectorService') =>
+    fetchJson<T>(`${collectorUrl}/freshet.v1.${service}/${method}`, {
       method: 'POST',
-      headers: { 'content-type': 'application/json' },
+      headers: { ...headers, 'content-type': 'application/json' },
       body: JSON.stringify(message),
     });
-  const pageRequest = (message: object): Get => ({
-    url: `${feedsUrl}/freshet.v1.FeedsService/FetchFeeds?connect=v1&encoding=json&message=${encodeURIComponent(JSON.stringify(message))}`,
+  const readRequest = (rpc: string, message: object): Get => ({
+    url: `${feedsUrl}/freshet.v1.${rpc}?connect=v1&encoding=json&message=${encodeURIComponent(JSON.stringify(message))}`,
+    headers,
   });
-  const fetchItems = async (message: object) => (await fetchJson<Page>(pageRequest(message).url)).items ?? [];
+  const pageRequest = (message: object) => readRequest('FeedsService/FetchFeeds', message);
+  const fetchPage = (message: object) => fetchJson<Page>(pageRequest(message).url, { headers });
+  const fetchItems = async (message: object) => (await fetchPage(message)).items ?? [];
   const search = async (query: string) => (await fetchItems({ query, maxAge: '0s' })).map((item) => item.url);
 
   async function fetchAllItems(pageToken = ''): Promise<NonNullable<Page['items']>> {
-    const { items = [], nextPageToken } = await fetchJson<Page>(pageRequest({ pageSize: 200, pageToken }).url);
+    const { items = [], nextPageToken } = await fetchPage({ pageSize: 200, pageToken });
     return nextPageToken ? [...items, ...(await fetchAllItems(nextPageToken))] : items;
   }
 
@@ -67,27 +90,42 @@ function clientOf(feedsUrl: string, collectorUrl: string) {
   }
 
   const newestPage = pageRequest({ includeContent: true });
-  return { feedsUrl, call, pageRequest, newestPage, fetchItems, fetchAllItems, search, subscribe, collectNew };
+  return {
+    feedsUrl,
+    call,
+    readRequest,
+    pageRequest,
+    newestPage,
+    fetchItems,
+    fetchAllItems,
+    search,
+    subscribe,
+    collectNew,
+  };
 }
 
-function serve(rig: Rig, settings: Record<string, string>, service?: 'feeds' | 'collector') {
+export function serve(rig: Rig, settings: Settings, service?: 'feeds' | 'collector') {
   const profileDir = rig.profileDir && join(rig.profileDir, `${rig.label}-${service ?? 'both'}`);
   const flags = profileDir ? ['--cpu-prof', `--cpu-prof-dir=${profileDir}`] : [];
   return startProgram(rig.scope, {
     command: process.execPath,
     args: [...flags, rig.freshetBin, 'serve', ...(service ? [service] : [])],
-    env: { ...SETTINGS, ...settings },
+    env: { ...REQUIRED, ...settings },
     // With both services in one process, the reader's page tells the feeds port from the collector's.
     readyPath: service ? '/readyz' : '/',
   });
 }
 
 /** Freshet as it is deployed: two processes on a PostgreSQL server. */
-export async function startFreshet(rig: Rig) {
+export async function startFreshet(rig: Rig, settings = PLAIN) {
   const database = await createDatabase(rig);
   const { sql } = database;
-  const collector = await serve(rig, { DATABASE_URL: database.url }, 'collector');
-  const feeds = await serve(rig, { DATABASE_URL: database.url, FRESHET_COLLECTOR_URL: collector.url }, 'feeds');
+  const collector = await serve(rig, { ...settings, DATABASE_URL: database.url }, 'collector');
+  const feeds = await serve(
+    rig,
+    { ...settings, DATABASE_URL: database.url, FRESHET_COLLECTOR_URL: collector.url },
+    'feeds',
+  );
   const client = clientOf(feeds.url, collector.url);
 
   async function collect(): Promise<number> {
@@ -104,13 +142,23 @@ export async function startFreshet(rig: Rig) {
     );
     return seconds;
   }
-  return { ...client, name: 'Freshet', database, itemTable: 'items', collect, programs: { collector, feeds } };
+  return {
+    ...client,
+    name: 'Freshet',
+    database,
+    itemTable: 'items',
+    collect,
+    cpuSeconds: collector.cpuSeconds,
+    programs: { collector, feeds },
+    /** A client that acts as the named account, which is made on first use. */
+    as: (account: string) => clientOf(feeds.url, collector.url, account),
+  };
 }
 
 export type Freshet = Awaited<ReturnType<typeof startFreshet>>;
 
 /** Freshet as `freshet serve` runs it with no DATABASE_URL: one process, on the embedded database. */
 export async function startEmbeddedFreshet(rig: Rig) {
-  const program = await serve(rig, { FRESHET_DATA_DIR: await mkdtemp(join(rig.scratchDir, 'embedded-')) });
+  const program = await serve(rig, { ...PLAIN, FRESHET_DATA_DIR: await mkdtemp(join(rig.scratchDir, 'embedded-')) });
   return { ...clientOf(program.url, program.url), program };
 }

@@ -54,12 +54,15 @@ export async function startMiniflux(rig: Rig, command: string) {
   const api = () => `${running.program.url}/v1`;
 
   // A key, since Basic authentication would run bcrypt on every request.
-  const { token } = await fetchJson<{ token: string }>(`${api()}/api-keys`, {
-    method: 'POST',
-    headers: { authorization: `Basic ${btoa(`${SETTINGS.ADMIN_USERNAME}:${password}`)}` },
-    body: JSON.stringify({ description: 'bench' }),
-  });
-  const headers = { 'x-auth-token': token };
+  async function signIn(username: string) {
+    const { token } = await fetchJson<{ token: string }>(`${api()}/api-keys`, {
+      method: 'POST',
+      headers: { authorization: `Basic ${btoa(`${username}:${password}`)}` },
+      body: JSON.stringify({ description: 'bench' }),
+    });
+    return { 'x-auth-token': token };
+  }
+  const headers = await signIn(SETTINGS.ADMIN_USERNAME);
   const pageRequest = (filter = ''): Get => ({
     url: `${api()}/entries?order=published_at&direction=desc&limit=20${filter}`,
     headers,
@@ -82,15 +85,29 @@ export async function startMiniflux(rig: Rig, command: string) {
     return seconds;
   }
 
+  async function addUser(username: string) {
+    await fetchJson(`${api()}/users`, { method: 'POST', headers, body: JSON.stringify({ username, password }) });
+    const own = await signIn(username);
+    return {
+      /** Also has the feeds polled, without waiting for that. */
+      async subscribe(feeds: PublishedFeed[]) {
+        await fetchJson(`${api()}/import`, { method: 'POST', headers: own, body: opmlOf(feeds) });
+        await fetchJson(`${api()}/feeds/refresh`, { method: 'PUT', headers: own });
+      },
+      countItems: async () => (await fetchJson<{ total: number }>(pageRequest().url, { headers: own })).total,
+    };
+  }
+
   return {
     name: 'Miniflux',
+    addUser,
     database,
     itemTable: 'entries',
     collect,
     pageRequest,
     fetchEntries,
     search: (word: string) => fetchEntries(pageRequest(`&search=${word}`)),
-    memory: () => running.program.memory(),
+    cpuSeconds: () => running.program.cpuSeconds(),
     async subscribe(feeds: PublishedFeed[]) {
       await fetchJson(`${api()}/import`, { method: 'POST', headers, body: opmlOf(feeds) });
     },

@@ -1,0 +1,102 @@
+import pLimit from 'p-limit';
+import { FULL_FEEDS } from '../content/feed.ts';
+import { Random, times } from '../content/random.ts';
+import type { Results } from '../result.ts';
+import { entriesIn, type PublishedFeed, type Publisher, startPublisher } from '../rig/publisher.ts';
+import { type Rig, withRig } from '../rig/rig.ts';
+import { median, repeat, secondsOf, waitUntil } from '../rig/timing.ts';
+import { readerName } from '../sides/fill.ts';
+import { SCHEDULED, startFreshet } from '../sides/freshet.ts';
+import { startMiniflux } from '../sides/miniflux.ts';
+import type { Side } from '../sides/side.ts';
+
+interface Account {
+  /** The feeds are polled without further asking. */
+  subscribe(feeds: PublishedFeed[]): Promise<void>;
+  countItems(): Promise<number>;
+}
+
+interface Host {
+  side: Side;
+  addAccount(name: string): Promise<Account>;
+  /** How many rows hold everything that the accounts follow. */
+  expectedRows: number;
+}
+
+const FEEDS = 200;
+const FOLLOWED = 40;
+const IMPORTS_AT_ONCE = 8;
+
+function chooseFeeds(feeds: PublishedFeed[], account: number): PublishedFeed[] {
+  const random = new Random(`account ${account}`);
+  const left = [...feeds];
+  return times(FOLLOWED, () => left.splice(random.between(0, left.length - 1), 1)).flat();
+}
+
+async function measure({ side, addAccount, expectedRows }: Host, publisher: Publisher, lists: PublishedFeed[][]) {
+  const { database, itemTable, name } = side;
+  const limit = pLimit(IMPORTS_AT_ONCE);
+  const accounts = await limit.map(lists, async (feeds, number) => ({
+    ...(await addAccount(readerName(number))),
+    feeds,
+  }));
+  const emptyBytes = await database.bytes();
+  const seconds = await secondsOf(async () => {
+    await limit.map(accounts, ({ subscribe, feeds }) => subscribe(feeds));
+    await waitUntil(`${name} to collect`, async () => (await database.count(itemTable)) >= expectedRows);
+  });
+  for (const { countItems, feeds } of accounts) {
+    const count = await countItems();
+    if (count !== entriesIn(feeds))
+      throw new Error(`An account of ${name} reads ${count} of ${entriesIn(feeds)} items.`);
+  }
+  await database.settle();
+  const { full, notModified } = await publisher.takeAnswers();
+  return { seconds, feedRequests: full + notModified, storedBytes: (await database.bytes()) - emptyBytes };
+}
+
+async function freshetHost(rig: Rig, lists: PublishedFeed[][]): Promise<Host> {
+  const freshet = await startFreshet(rig, SCHEDULED);
+  async function addAccount(name: string): Promise<Account> {
+    const { call, subscribe } = freshet.as(name);
+    const listLinks = () => call<{ feedLinks?: { unreadCount?: number }[] }>('ListFeedLinks', { pageSize: FOLLOWED });
+    await listLinks();
+    const countItems = async () =>
+      ((await listLinks()).feedLinks ?? []).reduce((sum, { unreadCount = 0 }) => sum + unreadCount, 0);
+    return { subscribe, countItems };
+  }
+  return { side: freshet, addAccount, expectedRows: entriesIn([...new Set(lists.flat())]) };
+}
+
+async function minifluxHost(rig: Rig, bin: string, lists: PublishedFeed[][]): Promise<Host> {
+  const miniflux = await startMiniflux(rig, bin);
+  return { side: miniflux, addAccount: miniflux.addUser, expectedRows: entriesIn(lists.flat()) };
+}
+
+export async function accounts(rig: Rig): Promise<Results> {
+  const { minifluxBin, rounds, sizes } = rig;
+  const publisher = await startPublisher(rig.scope, FEEDS, FULL_FEEDS);
+  const lists = times(sizes.accounts, (account) => chooseFeeds(publisher.feeds, account));
+  const run = (start: (inner: Rig) => Promise<Host>) =>
+    withRig(rig, async (inner) => measure(await start(inner), publisher, lists));
+
+  const samples = await repeat(rounds, () => run((inner) => freshetHost(inner, lists)));
+  const medianOf = (figure: keyof (typeof samples)[number]) => median(samples.map((sample) => sample[figure]));
+  const freshet = {
+    seconds: medianOf('seconds'),
+    feedRequests: medianOf('feedRequests'),
+    storedBytes: medianOf('storedBytes'),
+  };
+  // Once, since it takes minutes.
+  const peer = minifluxBin ? await run((inner) => minifluxHost(inner, minifluxBin, lists)) : undefined;
+  return {
+    accounts: {
+      ratio: peer ? peer.seconds / freshet.seconds : null,
+      target: 15,
+      work: `${lists.length} accounts each import ${FOLLOWED} of ${FEEDS} feeds, until all can read every item. The peer runs once.`,
+      freshet,
+      peerName: 'Miniflux',
+      peer: peer ?? 'Not measured: MINIFLUX_BIN is not set.',
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { compare, type Results } from '../result.ts';
+import type { Get } from '../rig/connection.ts';
+import { CLIENTS, requestsPerSecond } from '../rig/load.ts';
+import { entriesIn, startPublisher } from '../rig/publisher.ts';
+import type { Rig } from '../rig/rig.ts';
+import { alternate, median, repeat } from '../rig/timing.ts';
+import { startFreshet } from '../sides/freshet.ts';
+import { startMiniflux } from '../sides/miniflux.ts';
+import { checkStoredItems } from '../sides/side.ts';
+import { fastestRequest } from './list.ts';
+
+const FEEDS = 20;
+const ENTRIES = 50;
+
+const gzipped = ({ url, headers }: Get): Get => ({ url, headers: { ...headers, 'accept-encoding': 'gzip' } });
+
+export async function smallList(rig: Rig): Promise<Results> {
+  const { minifluxBin, rounds, sizes } = rig;
+  const { feeds } = await startPublisher(rig.scope, FEEDS, [ENTRIES, ENTRIES]);
+  const freshet = await startFreshet(rig);
+  await freshet.collectNew(feeds);
+  await freshet.database.settle();
+  const page = await freshet.fetchItems({ includeContent: true });
+  const kilobytes = page.reduce((sum, { contentHtml = '' }) => sum + contentHtml.length, 0) / page.length / 1000;
+  const work = `The newest 20 of ${entriesIn(feeds)} items, with ${kilobytes.toFixed(1)} KB of content each, as JSON, for ${CLIENTS} clients. Neither side compresses; in withGzip both do.`;
+  const load = (get: Get) => () => requestsPerSecond(get, sizes.loadSeconds);
+
+  if (!minifluxBin) {
+    const [, ...rates] = await repeat(rounds + 1, load(freshet.newestPage));
+    return {
+      smallList: {
+        ratio: null,
+        work,
+        unit: 'requests/s',
+        freshet: median(rates),
+        note: 'No comparison: MINIFLUX_BIN is not set.',
+      },
+    };
+  }
+
+  const miniflux = await startMiniflux(rig, minifluxBin);
+  await miniflux.subscribe(feeds);
+  await miniflux.collect();
+  await miniflux.database.settle();
+  await checkStoredItems([freshet, miniflux], entriesIn(feeds));
+  const request = await fastestRequest(
+    miniflux,
+    page.map((item) => item.url),
+  );
+  async function race(count: number, ours: Get, theirs: Get) {
+    const [ourRates, theirRates] = await alternate(count, load(ours), load(theirs));
+    return compare('requests/s', ourRates, miniflux.name, theirRates);
+  }
+  // To warm both.
+  await race(1, freshet.newestPage, request);
+  const plain = await race(rounds, freshet.newestPage, request);
+  const withGzip = await race(1, gzipped(freshet.newestPage), gzipped(request));
+  return { smallList: { ...plain, target: 4, work, withGzip } };
+}

@@ -17,6 +17,8 @@ interface WorkerOptions<Task> {
   maxStalled?: number;
   /** A pause after each claim, so that the next one fills several slots. None by default. */
   claimInterval?: number;
+  /** No claim is made for fewer slots than this. One by default. */
+  minClaim?: number;
   /** Leases tasks in the database, which is the queue itself. */
   claim(slots: FreeSlots): Promise<Task[]>;
   work(task: Task, slot: Slot): Promise<void>;
@@ -93,7 +95,7 @@ export class Worker<Task extends { host: string } = { host: string }> implements
   }
 
   async #run(): Promise<void> {
-    const { name, capacity, perHost, maxStalled = 0, claimInterval, claim } = this.options;
+    const { name, capacity, perHost, maxStalled = 0, minClaim = 1, claimInterval, claim } = this.options;
     while (true) {
       // Tasks end in batches; this lets a whole batch free its slots before the next claim.
       await setImmediate();
@@ -101,7 +103,7 @@ export class Worker<Task extends { host: string } = { host: string }> implements
       const free = capacity + Math.min(this.#stalled.size, maxStalled) - this.#running.size;
       const slots = { free, perHost, busy: new Map(this.#busy) };
       const full = JSON.stringify(fullHosts(slots).sort());
-      if (free <= 0 || full === this.#fullHostsAtEmptyClaim) {
+      if (free < minClaim || full === this.#fullHostsAtEmptyClaim) {
         await this.#rest();
         continue;
       }

@@ -37,6 +37,7 @@ export function startWebhooks(options: CollectorOptions): WakeableJob {
     // Webhooks on one host belong to strangers, so a share for the host would let one of them hold up the others.
     perHost: Infinity,
     maxStalled: MAX_STALLED,
+    minClaim: CAPACITY / 4,
     async claim({ free }) {
       const room = MAX_HELD - worker.tasks.reduce((sum, task) => sum + task.held, 0);
       const count = Math.min(free, Math.floor(room / MAX_BODY_SIZE));

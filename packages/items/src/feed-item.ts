@@ -1,7 +1,7 @@
 import { create } from '@bufbuild/protobuf';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import type { Clock } from '@freshet/clock';
-import { all, feedLinks, isOneOf, items, type Queryable, subscriptions } from '@freshet/db';
+import { all, builtOnce, feedLinks, items, type Queryable, subscriptions } from '@freshet/db';
 import { rewriteImages } from '@freshet/html';
 import type { ImageSigner } from '@freshet/images';
 import { type FeedItem, FeedItem_ArticleSource, FeedItemSchema, freshnessOf } from '@freshet/proto';
@@ -45,8 +45,32 @@ const {
   search: _search,
   contentHtml: _contentHtml,
   feedContentHtml: _feedContentHtml,
+  urlKey: _urlKey,
+  guidKey: _guidKey,
+  titleKey: _titleKey,
+  textKey: _textKey,
+  fingerprint: _fingerprint,
   ...columns
 } = getTableColumns(items);
+
+/** Building this statement costs more than running it, so each database has it built once. */
+const selectRows = builtOnce((db) => {
+  const accountId = sql.placeholder('accountId');
+  return db
+    .select({
+      ...columns,
+      feedTitle: feedLinkTitle,
+      read: isRead(accountId),
+      saved: isSaved(accountId),
+      hasArticle: sql<boolean>`${items.feedContentHtml} is not null`,
+      contentHtml: sql<string>`case when ${sql.placeholder('withContent')} then ${items.contentHtml} else '' end`,
+    })
+    .from(items)
+    .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
+    .leftJoin(subscriptions, ofItsLink(accountId))
+    .where(all(sql`${items.id} = any((select ${sql.placeholder('ids')}::bigint[])::bigint[])`, isReachable(accountId)))
+    .prepare('feed_items');
+});
 
 /** The leading rows that fit in one response; always at least the first. */
 export function withinContentBudget<Row extends { contentSize: number }>(rows: Row[]): Row[] {
@@ -66,19 +90,7 @@ export async function loadFeedItems(
   formats = formatsOf({}),
 ): Promise<FeedItem[]> {
   if (ids.length === 0) return [];
-  const rows = await db
-    .select({
-      ...columns,
-      feedTitle: feedLinkTitle,
-      read: isRead(accountId),
-      saved: isSaved(accountId),
-      hasArticle: sql<boolean>`${items.feedContentHtml} is not null`,
-      contentHtml: contentWeight(formats) > 0 ? items.contentHtml : sql<string>`''`,
-    })
-    .from(items)
-    .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
-    .leftJoin(subscriptions, ofItsLink(accountId))
-    .where(all(isOneOf(items.id, ids), isReachable(accountId)));
+  const rows = await selectRows(db).execute({ accountId, ids: `{${ids}}`, withContent: contentWeight(formats) > 0 });
   const rowsById = new Map(rows.map((row) => [row.id, row]));
   const ordered = ids.flatMap((id) => rowsById.get(id) ?? []);
   const converted = await convertContent(

@@ -1,7 +1,7 @@
 import { all, type ItemColumns, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { type LinkSelection, readLinkSelection } from '@freshet/links';
 import { invalid } from '@freshet/requests';
-import { type SQL, sql } from 'drizzle-orm';
+import { type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { searchQuery } from './search/index.ts';
 
 // Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
@@ -13,6 +13,9 @@ export interface Selection extends LinkSelection {
   read?: boolean;
   saved?: boolean;
 }
+
+/** A placeholder stands for it in a statement that is built once. */
+type AccountId = number | Placeholder;
 
 const MAX_QUERY_LENGTH = 500;
 
@@ -46,16 +49,16 @@ export async function readSelection(
 }
 
 /** Joins an item to the account's subscription to its link. */
-export const ofItsLink = (accountId: number, item: ItemColumns = items): SQL =>
+export const ofItsLink = (accountId: AccountId, item: ItemColumns = items): SQL =>
   sql`(${subscriptions.accountId} = ${accountId} and ${subscriptions.feedLinkId} = ${item.feedLinkId})`;
 
-const stateOf = (column: 'read' | 'saved', accountId: number, item: ItemColumns) =>
+const stateOf = (column: 'read' | 'saved', accountId: AccountId, item: ItemColumns) =>
   sql`(select ${sql.raw(column)} from ${itemStates} state where state.account_id = ${accountId} and state.item_id = ${item.id})`;
 
-export const isSaved = (accountId: number, item: ItemColumns = items): SQL<boolean> =>
+export const isSaved = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
   sql`(${stateOf('saved', accountId, item)} is true)`;
 
-export const isRead = (accountId: number, item: ItemColumns = items): SQL<boolean> =>
+export const isRead = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
   sql`coalesce(${stateOf('read', accountId, item)}, ${item.id} <= ${subscriptions.readThrough}, false)`;
 
 /** No item of the subscription in scope up to this id is unread, so an index can pass over them. */
@@ -68,11 +71,11 @@ export const passesFilter = (item: ItemColumns = items): SQL =>
   sql`(${subscriptions.filterTsquery} is null or ${item.search} @@ ${subscriptions.filterTsquery})`;
 
 /** Whether an item of a followed link exists for the account. */
-export const isShown = (accountId: number, item: ItemColumns = items): SQL =>
+export const isShown = (accountId: AccountId, item: ItemColumns = items): SQL =>
   sql`(${passesFilter(item)} and (not ${item.isRemoved} or ${isSaved(accountId, item)}))`;
 
 /** Whether the account may name the item by its id: it is shown or saved. The subscription may be missing. */
-export const isReachable = (accountId: number, item: ItemColumns = items): SQL =>
+export const isReachable = (accountId: AccountId, item: ItemColumns = items): SQL =>
   sql`((${subscriptions.accountId} is not null and ${passesFilter(item)} and not ${item.isRemoved}) or ${isSaved(accountId, item)})`;
 
 /** The request's query and its channel's. Undefined when there is neither. */

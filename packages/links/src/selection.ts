@@ -1,5 +1,5 @@
 import { Code, ConnectError } from '@connectrpc/connect';
-import { channelLinks, channelRules, isOneOf, type Queryable, subscriptions } from '@freshet/db';
+import { builtOnce, channelLinks, channelRules, isOneOf, type Queryable, subscriptions } from '@freshet/db';
 import { checkCount, checkText, idOf, quote } from '@freshet/requests';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 
@@ -22,11 +22,18 @@ const MAX_IDS = 1000;
 /** Another account's link gets the same answer as one that does not exist. */
 export const unknownFeedLink = (id: string) => new ConnectError(`no feed link has the id ${quote(id)}`, Code.NotFound);
 
-export async function loadChannelRule(db: Queryable, accountId: number, name: string): Promise<ChannelRule> {
-  const [rule] = await db
+const selectRule = builtOnce((db) =>
+  db
     .select({ allLinks: channelRules.allLinks, tsquery: channelRules.tsquery })
     .from(channelRules)
-    .where(and(eq(channelRules.accountId, accountId), eq(channelRules.channel, name)));
+    .where(
+      and(eq(channelRules.accountId, sql.placeholder('accountId')), eq(channelRules.channel, sql.placeholder('name'))),
+    )
+    .prepare('channel_rule'),
+);
+
+export async function loadChannelRule(db: Queryable, accountId: number, name: string): Promise<ChannelRule> {
+  const [rule] = await selectRule(db).execute({ accountId, name });
   return { name, allLinks: false, tsquery: null, ...rule };
 }
 
@@ -66,3 +73,10 @@ export function isSelectedSubscription({ accountId, linkIds, channel }: LinkSele
   }
   return sql`(${sql.join(conditions, sql` and `)})`;
 }
+
+/**
+ * The selected subscriptions, to stand in for their table. The order and the offset keep them on their index: beside
+ * costly work for each, or with a limit, reading every account's would look no dearer.
+ */
+export const selectedSubscriptions = (selection: LinkSelection, condition?: SQL): SQL =>
+  sql`(select * from ${subscriptions} where ${and(isSelectedSubscription(selection), condition)} order by feed_link_id offset 0) ${subscriptions}`;

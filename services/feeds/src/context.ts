@@ -6,7 +6,7 @@ import type { CollectorService } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
 import type { Prefetcher } from './prefetcher.ts';
 import type { StreamBudget } from './stream-budget.ts';
-import type { LinkShares } from './timeline/link-shares.ts';
+import type { PageLoader } from './timeline/load-page.ts';
 
 /** What an RPC is given. */
 export interface Context extends FeedsOptions {
@@ -17,5 +17,5 @@ export interface Context extends FeedsOptions {
   head: HeadWatcher;
   streamBudget: StreamBudget;
   reader: ChangeReader;
-  linkShares: LinkShares;
+  loadPage: PageLoader;
 }

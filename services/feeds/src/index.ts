@@ -18,7 +18,7 @@ import { markRead } from './rpc/mark-read.ts';
 import { updateItems } from './rpc/update-items.ts';
 import { watchFeeds } from './rpc/watch-feeds.ts';
 import { StreamBudget } from './stream-budget.ts';
-import { createLinkShares } from './timeline/link-shares.ts';
+import { createPageLoader } from './timeline/load-page.ts';
 import { hubCallbackRoutes } from './websub/routes.ts';
 
 /** Gives the feeds service's RPCs, and its routes that need no token. */
@@ -45,8 +45,8 @@ export async function startFeeds(options: FeedsOptions) {
     articles: startArticles(options, { lane: onDemandLane, onRead: (from) => reads.inc({ cache: 'article', from }) }),
     prefetcher: createPrefetcher(options, images),
     head: new HeadWatcher(options),
-    linkShares: createLinkShares(options),
     streamBudget: new StreamBudget(options),
+    loadPage: createPageLoader(options),
     reader: new ChangeReader(options),
   };
 

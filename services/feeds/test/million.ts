@@ -40,7 +40,7 @@ export async function loadMillionItems(db, now: number) {
 
 /** The plan's nodes that read `items`, and how many rows or index entries they went through. */
 export async function explain(db, query) {
-  const [{ 'QUERY PLAN': plans }] = await db.execute(sql`explain (analyze, format json) ${query}`);
+  const [{ 'QUERY PLAN': plans }] = await db.execute(sql`explain (analyze, format json) ${query.getSQL()}`);
   const flatten = (node) => [node, ...(node.Plans ?? []).flatMap(flatten)];
   const nodes = flatten(plans[0].Plan).filter(
     (node) => node['Relation Name'] === 'items' || node['Index Name']?.startsWith('items_'),

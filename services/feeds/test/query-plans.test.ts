@@ -41,7 +41,7 @@ test('on a million items, every kind of page uses indexes and reads few rows', {
     await db.execute(`update subscriptions set archive = ${isArchive}`);
     await db.execute('analyze subscriptions');
     for (const [shape, [request, index]] of Object.entries(shapes)) {
-      const plan = await explain(db, pageQuery({ ...firstPage, ...request, maxAge }, { followsLargeShare: true }));
+      const plan = await explain(db, pageQuery(db, { ...firstPage, ...request, maxAge }, { followsLargeShare: true }));
       const name = `${shape}, ${scene}`;
       expect.soft(plan.types, name).not.toContain('Seq Scan');
       expect.soft(plan.indexes, name).toContain(index);

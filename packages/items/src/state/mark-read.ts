@@ -1,5 +1,5 @@
 import { all, itemChanges, itemStates, items, subscriptions, type Transaction } from '@freshet/db';
-import { isSelectedSubscription, lockAccount, lockFeedLinks } from '@freshet/links';
+import { isSelectedSubscription, lockAccount, lockFeedLinks, selectedSubscriptions } from '@freshet/links';
 import { sql } from 'drizzle-orm';
 import { appendAccountChanges } from '../change-log/append.ts';
 import { allReadThrough, isSelectedItem, matchesQueries, ofItsLink, type Selection } from '../selection.ts';
@@ -14,11 +14,11 @@ const hadArrivedBy = (position: number) =>
 async function markLinks(tx: Transaction, selection: Selection, position: number, now: number): Promise<void> {
   const { accountId } = selection;
   const marks = await tx.execute<{ link_id: string; through: string }>(sql`
-    select ${subscriptions.feedLinkId} as link_id, newest.id as through from ${subscriptions} cross join lateral (
+    select ${subscriptions.feedLinkId} as link_id, newest.id as through from ${selectedSubscriptions(selection)} cross join lateral (
       select id from (
         select id from ${items} where ${ofItsLink(accountId)} and id > ${allReadThrough} order by id + 0 desc offset 0
       ) ${items} where ${hadArrivedBy(position)} limit 1
-    ) newest where ${isSelectedSubscription(selection)}`);
+    ) newest`);
   if (marks.length === 0) return;
   const linkIds = marks.map((mark) => Number(mark.link_id));
   await lockFeedLinks(tx, linkIds);

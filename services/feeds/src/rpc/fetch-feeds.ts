@@ -14,7 +14,6 @@ import type { FetchFeedsRequest } from '@freshet/proto';
 import { checkCount, durationOf, idOf, MAX_PAGE_SIZE, pageSizeOf, quote } from '@freshet/requests';
 import type { Context } from '../context.ts';
 import { refresh } from '../refresh.ts';
-import { loadPage } from '../timeline/load-page.ts';
 import type { PageRequest } from '../timeline/page-request.ts';
 import { readPageToken, writePageToken } from '../timeline/page-token.ts';
 
@@ -60,8 +59,8 @@ export async function fetchFeeds(context: Context, request: FetchFeedsRequest, c
     limit: size + 1,
   };
   const formats = formatsOf(request);
-  const result = await loadPage(context, page, contentWeight(formats));
-  const head = Number(result.head);
+  const result = await context.loadPage(page, contentWeight(formats));
+  const { head } = result;
   const rows = withinContentBudget(result.rows.slice(0, size));
   const storySizes = new Map(rows.map((row) => [row.id, row.storySize]));
   const items = await loadFeedItems(context, selection.accountId, [...storySizes.keys()], formats);
@@ -72,7 +71,7 @@ export async function fetchFeeds(context: Context, request: FetchFeedsRequest, c
   return {
     items,
     nextPageToken: last && result.rows.length > rows.length ? writePageToken({ ...last, firstPage }) : '',
-    olderItemsHidden: result.has_older,
+    olderItemsHidden: result.hasOlder,
     watchCursor: writeCursor(cursorAt(head)),
     refreshError,
   };

@@ -3,8 +3,6 @@ import { type Database, feedLinks, subscriptions } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 
-export type LinkShares = ReturnType<typeof createLinkShares>;
-
 /** With this share of all links, walking everyone's timeline fills a page sooner than asking each link. */
 const LARGE_SHARE = 0.2;
 

@@ -1,20 +1,52 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Clock } from '@freshet/clock';
 import type { Database } from '@freshet/db';
+import { matchesQueries } from '@freshet/items';
 import { loadChannelRule } from '@freshet/links';
-import type { LinkShares } from './link-shares.ts';
-import { type PageResult, pageQuery } from './page-query.ts';
+import { createLinkShares } from './link-shares.ts';
+import { pageQuery } from './page-query.ts';
 import type { PageRequest } from './page-request.ts';
 
-export async function loadPage(
-  context: { db: Database; linkShares: LinkShares },
-  page: PageRequest,
-  contentWeight: number,
-): Promise<PageResult> {
-  const { db, linkShares } = context;
-  const followsLargeShare = await linkShares.isLarge(page.accountId);
-  const [result] = await db.execute<PageResult>(pageQuery(page, { followsLargeShare, contentWeight }));
-  if (!result) throw new Error('the change log has no head');
-  // Had the channel's rule just changed, the page would follow the old one and its cursor be past the change.
-  const channel = page.channel && (await loadChannelRule(db, page.accountId, page.channel.name));
-  return isDeepStrictEqual(channel, page.channel) ? result : loadPage(context, { ...page, channel }, contentWeight);
+type PageResult = Awaited<ReturnType<typeof pageQuery>>[number];
+
+export type PageLoader = ReturnType<typeof createPageLoader>;
+
+/** Each prepared statement takes memory in every connection, and callers can ask for thousands of shapes. */
+const MAX_PREPARED_SHAPES = 64;
+
+/** Two requests of one shape differ only in their statement's parameters. */
+const shapeOf = (page: PageRequest, hints: object) =>
+  JSON.stringify([
+    [page.limit, page.read, page.saved, page.oldestFirst, page.distinctUrls, page.groupByStory, page.channel?.allLinks],
+    [
+      page.linkIds.length,
+      page.itemIds.length,
+      page.storyId !== undefined,
+      page.arrivedBy !== undefined,
+      page.after,
+    ].map(Boolean),
+    [page.maxAge === undefined, page.maxAge === Infinity, hints],
+  ]);
+
+export function createPageLoader(context: { db: Database; clock: Clock }) {
+  const { db } = context;
+  const linkShares = createLinkShares(context);
+  const preparedShapes = new Set<string>();
+
+  /** Planning a page takes longer than reading it, so a plan is kept. A search's best plan depends on its words. */
+  function isWorthPreparing(page: PageRequest, shape: string): boolean {
+    if (matchesQueries(page)) return false;
+    if (preparedShapes.size < MAX_PREPARED_SHAPES) preparedShapes.add(shape);
+    return preparedShapes.has(shape);
+  }
+
+  return async function loadPage(page: PageRequest, contentWeight: number): Promise<PageResult> {
+    const hints = { followsLargeShare: await linkShares.isLarge(page.accountId), contentWeight };
+    const query = pageQuery(db, page, hints);
+    const [result] = await (isWorthPreparing(page, shapeOf(page, hints)) ? query.prepare('page').execute() : query);
+    if (!result) throw new Error('the change log has no head');
+    // Had the channel's rule just changed, the page would follow the old one and its cursor be past the change.
+    const channel = page.channel && (await loadChannelRule(db, page.accountId, page.channel.name));
+    return isDeepStrictEqual(channel, page.channel) ? result : loadPage({ ...page, channel }, contentWeight);
+  };
 }

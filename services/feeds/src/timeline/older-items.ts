@@ -1,6 +1,6 @@
 import { all, items, subscriptions, timeParam } from '@freshet/db';
 import { allReadThrough, matchesQueries } from '@freshet/items';
-import { isSelectedSubscription } from '@freshet/links';
+import { isSelectedSubscription, selectedSubscriptions } from '@freshet/links';
 import { lte, or, type SQL, sql } from 'drizzle-orm';
 import {
   ageCutoff,
@@ -33,13 +33,13 @@ function isAnyMatchHidden(page: PageRequest, isHidden: SQL): SQL | undefined {
 }
 
 const doesAnyLinkHide = (page: PageRequest, isHidden: SQL) => sql`(
-  select true from ${subscriptions} cross join lateral (
+  select true from ${selectedSubscriptions(page)} cross join lateral (
     select from ${items} where ${all(
       sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`,
       page.read === false && sql`${items.id} > ${allReadThrough}`,
       isHidden,
     )} order by time desc limit 1
-  ) hidden where ${isSelectedSubscription(page)} limit 1)`;
+  ) hidden limit 1)`;
 
 /** Whether the age limit hides an item that matches. When no item at all is that old, no link needs asking. */
 export function hasOlderItems(page: PageRequest): SQL {

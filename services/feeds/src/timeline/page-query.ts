@@ -1,4 +1,4 @@
-import { changeLogHead, items } from '@freshet/db';
+import { changeLogHead, type Database, items } from '@freshet/db';
 import { matchesQueries } from '@freshet/items';
 import { namesLinks } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
@@ -11,10 +11,11 @@ import { search } from './plans/search.ts';
 import { splitAtDisplayAge } from './plans/split-at-display-age.ts';
 import { walkTimeline } from './plans/walk-timeline.ts';
 
-export interface PageResult extends Record<string, unknown> {
-  head: string;
-  has_older: boolean;
-  rows: { id: number; time: number; contentSize: number; storySize: number }[];
+interface PageRow {
+  id: number;
+  time: number;
+  contentSize: number;
+  storySize: number;
 }
 
 /** The id and time of each item on the page, by the plan that reads the fewest others. */
@@ -30,15 +31,20 @@ function pageItems(page: PageRequest, followsLargeShare: boolean): SQL {
  * One statement, so one snapshot: the ids of a page, whether the age limit hides anything, and the change log's
  * head. A watch from that head therefore gets exactly what the page could not see.
  */
-export function pageQuery(page: PageRequest, { followsLargeShare = false, contentWeight = 0 }): SQL {
+export function pageQuery(db: Database, page: PageRequest, { followsLargeShare = false, contentWeight = 0 }) {
   const ofItem = (value: SQL) => sql`(select ${value} from ${items} where id = page.id)`;
   const contentSize = contentWeight > 0 ? ofItem(sql`octet_length(content_html) * ${contentWeight}`) : sql`0`;
   const storySize = page.groupByStory ? ofItem(sql`greatest(1, (select count(*) ${reportsOfStory(page)}))`) : sql`0`;
-  return sql`
-    select position as head, ${hasOlderItems(page)} as has_older, (
-      select coalesce(json_agg(json_build_object(
-        'id', id, 'time', extract(epoch from time) * 1000, 'contentSize', ${contentSize}, 'storySize', ${storySize}
-      ) ${inPageOrder(page)}), '[]') from ${pageItems(page, followsLargeShare)} page
-    ) as rows
-    from ${changeLogHead}`;
+  const rows = sql`(
+    select coalesce(json_agg(json_build_object(
+      'id', id, 'time', extract(epoch from time) * 1000, 'contentSize', ${contentSize}, 'storySize', ${storySize}
+    ) ${inPageOrder(page)}), '[]') from ${pageItems(page, followsLargeShare)} page)`;
+  // Wrapped, since drizzle drops the table's name from columns at the top of a field.
+  return db
+    .select({
+      head: changeLogHead.position,
+      hasOlder: sql<boolean>`${hasOlderItems(page)}`,
+      rows: sql<PageRow[]>`${rows}`,
+    })
+    .from(changeLogHead);
 }

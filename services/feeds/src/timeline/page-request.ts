@@ -1,6 +1,6 @@
 import { all, type ItemColumns, isOneOf, itemChanges, items, subscriptions, timeParam } from '@freshet/db';
-import { isReachable, isSelectedItem, matchesItem, ofItsLink, type Selection } from '@freshet/items';
-import { displayCutoff, isSelectedSubscription, type Limits, namesLinks } from '@freshet/links';
+import { isReachable, isSelectedItem, matchesItem, matchesQueries, ofItsLink, type Selection } from '@freshet/items';
+import { displayCutoff, isSelectedSubscription, type Limits, namesLinks, selectedSubscriptions } from '@freshet/links';
 import { gt, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 
@@ -22,14 +22,24 @@ export interface PageRequest extends Selection {
   limit: number;
 }
 
+/**
+ * A time in a page's statement. Only a search lets the planner see it: for any other page it would find a slightly
+ * cheaper plan for each value, and so never settle on one.
+ */
+export const pageTime = (page: PageRequest, ms: number): SQL =>
+  matchesQueries(page) ? timeParam(ms) : sql`(select ${timeParam(ms)})`;
+
 export const hasOwnDisplayAge = sql`(${subscriptions.archive} or ${subscriptions.displayMaxAge} is not null)`;
 
 export const someSubscription = (page: PageRequest, condition: SQL) =>
-  sql`exists (select from ${subscriptions} where ${isSelectedSubscription(page)} and ${condition})`;
+  sql`exists (select from ${selectedSubscriptions(page, condition)})`;
 
 /** The time at or before which the request hides the items of the subscription in scope. */
-export const ageCutoff = ({ now, maxAge, settings }: PageRequest): SQL =>
-  maxAge === undefined ? displayCutoff(settings, now) : timeParam(now - maxAge);
+export const ageCutoff = (page: PageRequest): SQL =>
+  page.maxAge === undefined ? displayCutoff(page.settings, page.now) : pageTime(page, page.now - page.maxAge);
+
+/** A number in the statement's text: the planner must know a limit to keep one plan for a prepared statement. */
+export const literal = (count: number): SQL => sql.raw(String(count));
 
 export const inPageOrder = ({ oldestFirst }: PageRequest): SQL =>
   oldestFirst ? sql`order by time, id` : sql`order by time desc, id desc`;
@@ -81,9 +91,11 @@ export const reportsOfStory = (page: PageRequest): SQL => sql`
 const isEarliestReport = (page: PageRequest) => sql`(${items.storyId} is null or not exists (
   select ${reportsOfStory(page)} and (${report.time}, ${report.id}) < (${items.time}, ${items.id}) offset 0))`;
 
-export const isPastToken = ({ after, oldestFirst }: PageRequest): SQL | undefined =>
-  after &&
-  sql`(${items.time}, ${items.id}) ${sql.raw(oldestFirst ? '>' : '<')} (${timeParam(after.time)}, ${after.id})`;
+export function isPastToken(page: PageRequest): SQL | undefined {
+  const { after, oldestFirst } = page;
+  const comparison = sql.raw(oldestFirst ? '>' : '<');
+  return after && sql`(${items.time}, ${items.id}) ${comparison} (${pageTime(page, after.time)}, ${after.id})`;
+}
 
 export const isOnPage = (page: PageRequest): SQL =>
   all(isListed(page, items), isPastToken(page), page.groupByStory && isEarliestReport(page));
@@ -91,4 +103,4 @@ export const isOnPage = (page: PageRequest): SQL =>
 /** The id and time of the page's items among `source`, which stands in for their table. */
 export const pageFrom = (page: PageRequest, source: SQL | typeof items, condition?: SQL): SQL => sql`(
   select ${items.id}, ${items.time} from ${source} ${joinSubscriptions(page)}
-  where ${all(isOnPage(page), condition)} ${inPageOrder(page)} limit ${page.limit})`;
+  where ${all(isOnPage(page), condition)} ${inPageOrder(page)} limit ${literal(page.limit)})`;

@@ -1,27 +1,32 @@
 import { all, items, subscriptions } from '@freshet/db';
 import { allReadThrough } from '@freshet/items';
-import { isSelectedSubscription } from '@freshet/links';
+import { selectedSubscriptions } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
-import { inPageOrder, isOnPage, type PageRequest } from '../page-request.ts';
+import { inPageOrder, isOnPage, literal, type PageRequest } from '../page-request.ts';
 
 /**
  * Merges the links' own timelines, which costs the same however many items other links have. Each link is first
- * asked for one item, since only the links with the leading ones can reach the page.
+ * asked for one item. If those fill a page, only their links can reach it, and only with items no further on.
  */
 export function mergeLinks(page: PageRequest, ofItems?: SQL, ofLinks?: SQL): SQL {
-  const isOfLink = all(
-    sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`,
-    page.read === false && sql`${items.id} > ${allReadThrough}`,
-    isOnPage(page),
-    ofItems,
-  );
-  const ofLink = (count: number) =>
-    sql`(select ${items.id}, ${items.time} from ${items} where ${isOfLink} ${inPageOrder(page)} limit ${count})`;
-  const direction = sql.raw(page.oldestFirst ? 'asc' : 'desc');
+  const limit = literal(page.limit);
+  const ofLink = (count: SQL, bound?: SQL) => sql`(
+    select ${items.id}, ${items.time} from ${items} where ${all(
+      sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`,
+      page.read === false && sql`${items.id} > ${allReadThrough}`,
+      isOnPage(page),
+      ofItems,
+      bound,
+    )} ${inPageOrder(page)} limit ${count})`;
+  const [direction, furthest, isWithin] = page.oldestFirst
+    ? [sql`asc`, sql`max(first_time)`, sql`${items.time} <= coalesce(page_end, 'infinity')`]
+    : [sql`desc`, sql`min(first_time)`, sql`${items.time} >= coalesce(page_end, '-infinity')`];
   return sql`(
     select merged.* from (
-      select ${subscriptions}.* from ${subscriptions} cross join lateral ${ofLink(1)} first
-      where ${all(isSelectedSubscription(page), ofLinks)}
-      order by first.time ${direction}, first.id ${direction} limit ${page.limit}
-    ) ${subscriptions} cross join lateral ${ofLink(page.limit)} merged ${inPageOrder(page)} limit ${page.limit})`;
+      select *, case when count(*) over () = ${limit} then ${furthest} over () end as page_end from (
+        select ${subscriptions}.*, first.time as first_time
+        from ${selectedSubscriptions(page, ofLinks)} cross join lateral ${ofLink(literal(1))} first
+        order by first.time ${direction}, first.id ${direction} limit ${limit}
+      ) leading_links
+    ) ${subscriptions} cross join lateral ${ofLink(limit, isWithin)} merged ${inPageOrder(page)} limit ${limit})`;
 }

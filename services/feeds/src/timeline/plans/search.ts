@@ -5,7 +5,7 @@ import { all, items } from '@freshet/db';
 import { matchesQueries } from '@freshet/items';
 import { namesLinks } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
-import { inPageOrder, isPastToken, type PageRequest, pageFrom } from '../page-request.ts';
+import { inPageOrder, isPastToken, literal, type PageRequest, pageFrom } from '../page-request.ts';
 
 /** How many items the walk reads: enough for a word that is in 1 item of 100 to fill a default page, or to occur. */
 export const WALK_LENGTHS = { page: 3000, anyMatch: 500 };
@@ -15,7 +15,7 @@ export function shortWalk(page: PageRequest, goal: keyof typeof WALK_LENGTHS, bo
   const matches = matchesQueries(page);
   if (!matches || page.itemIds.length > 0 || namesLinks(page)) return undefined;
   const leading = (count: number, condition: SQL) =>
-    sql`(select * from ${items} where ${condition} ${inPageOrder(page)} limit ${count}) ${items}`;
+    sql`(select * from ${items} where ${condition} ${inPageOrder(page)} limit ${literal(count)}) ${items}`;
   const firstSteps = leading(WALK_LENGTHS.anyMatch, bounds);
   if (goal === 'anyMatch') return firstSteps;
   // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.

@@ -32,6 +32,8 @@ export interface Fetched extends HttpResponse {
   permanentUrl: URL;
   /** Whether `authorization` and `requestHeaders` belong to `permanentUrl` too. */
   authorizationApplies: boolean;
+  /** Whether cookies or credentials were sent that a request for `permanentUrl` itself might not have had. */
+  dependsOnRedirects: boolean;
 }
 
 export interface PostOptions {
@@ -107,15 +109,20 @@ export function createFetcher(
     let permanentUrl = first;
     let timeLeft = options.timeout;
     let cookies: CookieJar | undefined;
+    let dependsOnRedirects = false;
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       await options.checkUrl?.(url);
       if (hop > 0 || !options.hasTurn) await options.lane.turn(url.hostname, options.urgent);
 
       const headers: Record<string, string> = { 'user-agent': settings.userAgent, ...options.headers };
       if (permanentUrl === first) Object.assign(headers, options.validators);
-      if (isSameSite(first, url)) Object.assign(headers, privateHeaders(options));
+      const ownHeaders = isSameSite(first, url) ? privateHeaders(options) : {};
+      const isPersonal = Object.keys(ownHeaders).length > 0;
+      Object.assign(headers, ownHeaders);
       const cookie = cookies?.getCookieStringSync(url.href);
       if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
+      const authorizationApplies = isSameSite(first, permanentUrl);
+      if (permanentUrl !== first && (cookie || (isPersonal && !authorizationApplies))) dependsOnRedirects = true;
       const started = clock.now();
       const response = await transport.send({ url, headers, deadline: started + timeLeft }, options);
       timeLeft -= clock.now() - started;
@@ -124,7 +131,7 @@ export function createFetcher(
       if (!target) {
         const isSuccess = response.status === 304 || (response.status < 300 && !isHeldBack(response));
         if (!isSuccess) throw await statusFailure(url, response, options);
-        return { ...response, url, permanentUrl, authorizationApplies: isSameSite(first, permanentUrl) };
+        return { ...response, url, permanentUrl, authorizationApplies, dependsOnRedirects };
       }
       for (const line of response.headers['set-cookie'] ?? []) {
         cookies ??= new CookieJar();

@@ -1,28 +1,11 @@
 import { Code } from '@connectrpc/connect';
 import { DAY, HOUR, MINUTE } from '@freshet/clock';
 import { CollectStatus } from '@freshet/proto';
-import { clientsOf, opml, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { opml, rss, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
+import { startScene } from './accounts-scene.ts';
 
-const ADMIN = 'admin-token-for-tests';
 const seconds = (count) => ({ seconds: BigInt(count) });
-
-async function startScene(env = {}) {
-  const [freshet, site] = await Promise.all([startFreshet({ FRESHET_ADMIN_TOKEN: ADMIN, ...env }), startPublisher()]);
-  const personOf = (clients) => ({
-    ...clients,
-    add: (url, request = {}) => clients.collector.addFeedLink({ url, ...request }),
-    update: async (feedLinkId, request) =>
-      (await clients.collector.updateFeedLink({ feedLinkId, ...request })).feedLink,
-    titles: async (request = { maxAge: {} }) =>
-      (await clients.feeds.fetchFeeds(request)).items.map((item) => item.title),
-  });
-  const as = (account) => personOf(clientsOf(freshet.url, ADMIN, account));
-  const withKey = async (account) =>
-    personOf(clientsOf(freshet.url, (await as(account).accounts.createApiKey({})).key));
-  const count = async (table) => (await freshet.db.execute(`select count(*)::int as n from ${table}`))[0].n;
-  return { freshet, site, as, withKey, count, ann: as('ann'), bob: as('bob') };
-}
 
 test('many accounts that follow the same feeds cause one request for each, and one copy of each item', async () => {
   const { site, as, count } = await startScene();
@@ -109,18 +92,6 @@ test('a link with credentials or headers is never joined, and keeps them for its
   ]) {
     await expect(bob.add(url, { requestHeaders })).rejects.toThrow(message);
   }
-});
-
-test('a link that redirects to a popular feed is not joined by those who add that feed', async () => {
-  const { site, ann, bob } = await startScene();
-  const popular = site.serve('/popular', rss([{ title: 'Real' }]));
-  await ann.add(site.serve('/planter', rss([{ title: 'Planted' }])));
-  site.serve('/planter', { status: 301, headers: { location: popular } });
-  await ann.collector.collectFeeds({});
-  expect((await ann.collector.listFeedLinks({})).feedLinks).toMatchObject([{ url: popular }]);
-
-  await bob.add(popular);
-  expect(await bob.titles()).toEqual(['Real']);
 });
 
 test("a sole subscriber's new address keeps ids and state, and one of several moves to a link of its own", async () => {

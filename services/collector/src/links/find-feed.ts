@@ -138,8 +138,17 @@ async function tryAddresses(context: FindContext, request: FeedRequest, typed: A
   const { address, response } = await context.fetchAddress(request.caller, addresses, stored.lastDocument?.bodyHash);
   const landed = addressAfter(response, address);
   const found = known ?? (await findKnown(context, request, [landed]));
-  // A stored link stays where it is until its poll is saved. Any other source starts at the redirects' end.
-  const home = found && !request.replacing ? addressesToAsk(request, [known ? address : landed], found)[0] : landed;
+  if (found && address.url !== found.link.url) {
+    // Others may follow that link, so it takes only what its own address gives to anyone. Redirects may also end at
+    // an address that it has left, which may have changed hands.
+    const isAsItsOwnPoll = landed.url === found.link.url && !response.dependsOnRedirects;
+    const isForStoredLink = !known || landed.url === found.link.url;
+    if (isForStoredLink && !isAsItsOwnPoll) return tryAddresses(context, request, [landed]);
+  }
+  // A stored link stays where it is until its poll is saved. A new one starts at the redirects' end, where others can
+  // join it, unless the way there may have unlocked the answer.
+  const start = !found && response.dependsOnRedirects ? address : landed;
+  const home = found && !request.replacing ? addressesToAsk(request, [known ? address : landed], found)[0] : start;
   const target = await linkToPoll(context, request, home, found);
   try {
     const outcome = await readResponse(context, { ...target, lastDocument: null }, response);

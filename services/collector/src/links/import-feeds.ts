@@ -21,7 +21,7 @@ const firstFound = <T>({ spellings }: ListedFeed, found: Map<string, T>): T | un
 export async function importFeeds(edit: AccountEdit, feeds: ListedFeed[]): Promise<number> {
   const { tx, accountId, now } = edit;
   const urls = feeds.flatMap((feed) => feed.spellings);
-  const followed = await findFollowed(tx, accountId, urls);
+  const followed = await findFollowed(tx, accountId, urls, { orAddedBy: true });
   const shared = await findShared(tx, urls);
   const known = feeds.flatMap((feed) => {
     const own = firstFound(feed, followed);

@@ -51,13 +51,16 @@ export async function findFollowedById(db: Queryable, accountId: number, feedLin
   return followed;
 }
 
-/** The account's subscriptions that have these URLs, or had them before a move, by URL. */
-export async function findFollowed(db: Queryable, accountId: number, urls: string[]): Promise<Map<string, Followed>> {
-  const columns = [feedLinks.url, feedLinks.firstUrl, subscriptions.addedUrl];
+/**
+ * The account's subscriptions whose links have these URLs, or had them before a move, by URL. An address that only
+ * redirected to a link counts with `orAddedBy`. It may since serve anything, so nothing read there may go to the link.
+ */
+export async function findFollowed(db: Queryable, accountId: number, urls: string[], { orAddedBy = false } = {}) {
+  const columns = [feedLinks.url, feedLinks.firstUrl, ...(orAddedBy ? [subscriptions.addedUrl] : [])];
   const rows = await selectFollowed(db, accountId, or(...columns.map((column) => isAmong(column, urls))));
   // A current URL wins over a former one.
-  return new Map([
-    ...rows.map((row) => [row.subscription.addedUrl, row] as const),
+  return new Map<string, Followed>([
+    ...(orAddedBy ? rows : []).map((row) => [row.subscription.addedUrl, row] as const),
     ...rows.map((row) => [row.link.firstUrl, row] as const),
     ...rows.map((row) => [row.link.url, row] as const),
   ]);

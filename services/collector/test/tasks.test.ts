@@ -7,7 +7,8 @@ import { expect, test } from 'vitest';
 const ON = { FRESHET_ENRICH: 'on' };
 const range = (length) => Array.from({ length }, (_, n) => n);
 
-const tasksOf = (freshet) => freshet.db.execute(sql`select attempts, last_error from tasks`);
+/** The tasks for items: a link's icon is sought too. */
+const tasksOf = (freshet) => freshet.db.execute(sql`select attempts, last_error from tasks where kind <> 'icon'`);
 const failed = (freshet, attempts) =>
   expect.poll(() => tasksOf(freshet)).toMatchObject([{ attempts, last_error: expect.any(String) }]);
 

@@ -166,7 +166,21 @@ test('marking a view read reaches its unloaded pages and other tabs, and spares 
   await expect.poll(otherTab.titles).toEqual(['unheard']);
 
   await all.updateItems(marked, { read: false });
-  await expect.poll(otherTab.titles).toEqual(['unheard', 'a', 'b']);
+  await expect.poll(otherTab.titles).toEqual(['unheard', 'a', 'b', 'c']);
+});
+
+test('a view of named items follows them at any age, and neither shows nor marks any other', async () => {
+  const setting = await startWithFeed(posts('a', 'b'));
+  const [a] = await setting.server.items();
+  setting.server.clock.advance(30 * HOUR);
+  const named = openViews(setting).show({ itemIds: [a.id] });
+  await expect.poll(named.titles).toEqual(['a']);
+
+  await setting.publish({ title: 'new' });
+  await setting.server.feeds.updateItems({ itemIds: [a.id], saved: true });
+  await expect.poll(() => named.snapshot.items).toMatchObject([{ title: 'a', saved: true }]);
+  expect(await named.store.markAllRead()).toEqual([a.id]);
+  expect(titles(await setting.server.items({ read: false }))).toEqual(['new', 'b']);
 });
 
 test('a view follows a filter, which removes items and later brings them back', async () => {

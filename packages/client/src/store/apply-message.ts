@@ -1,6 +1,6 @@
 import { type FeedItem, isExpired, type WatchFeedsResponse } from '@freshet/proto';
 import { timeOf } from '../time-of.ts';
-import { type ListRules, matchesState } from './list-rules.ts';
+import { isNamedBy, type ListRules, matchesState } from './list-rules.ts';
 import { keyOf, merge, type Timeline, withState } from './timeline.ts';
 
 export interface Applied {
@@ -42,14 +42,10 @@ export function applyMessage(
     } else if (isGrouped) {
       // It may start a group, or change the size of one.
       needsListing = true;
-    } else if (belongs(item) && !(end && order(item, end) > 0)) {
+    } else if (matchesState(selection, item) && isNamedBy(selection, item) && !(end && order(item, end) > 0)) {
       if (rules.followsDisplayAge && isExpired(timeOf(item), now)) needsListing = true;
       else incoming.push(item);
     }
   }
   return { timeline: merge(marked, incoming, order, now), needsListing };
-
-  function belongs(item: FeedItem): boolean {
-    return matchesState(selection, item) && (!selection.storyId || item.storyId === selection.storyId);
-  }
 }

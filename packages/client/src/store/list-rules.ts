@@ -34,9 +34,16 @@ export function listRules(selection: ViewSelection, limits: Limits): ListRules {
     ...limits,
     selection,
     order: selection.oldestFirst ? oldestFirst : newestFirst,
-    followsDisplayAge: maxAgeMs === Infinity && selection.maxAgeMs === undefined && !selection.saved,
+    followsDisplayAge: maxAgeMs === Infinity && selection.maxAgeMs === undefined && !ignoresAge(selection),
   };
 }
+
+/** Saved items, and items that are named, are listed however old they are. */
+export const ignoresAge = ({ saved, itemIds = [] }: ItemSelection) => saved === true || itemIds.length > 0;
+
+/** Whether an item of the stream is among those that the selection names, by id or by story, if it names any. */
+export const isNamedBy = ({ itemIds = [], storyId }: ItemSelection, item: FeedItem) =>
+  (itemIds.length === 0 || itemIds.includes(item.id)) && (!storyId || item.storyId === storyId);
 
 export const matchesState = ({ read, saved }: ItemSelection, item: FeedItem) =>
   item.read === (read ?? item.read) && item.saved === (saved ?? item.saved);
@@ -52,6 +59,6 @@ export const scopeOf = ({ channel = '', feedLinkIds = [], query = '' }: ItemSele
 export function requestOf(selection: ViewSelection) {
   const { read, saved, maxAgeMs, storyId = '', groupByStory = false, distinctUrls = false } = selection;
   const maxAge = maxAgeMs === undefined ? undefined : durationFromMs(Number.isFinite(maxAgeMs) ? maxAgeMs : 0);
-  const oldestFirst = selection.oldestFirst ?? false;
-  return { ...scopeOf(selection), read, saved, storyId, groupByStory, distinctUrls, oldestFirst, maxAge };
+  const { itemIds = [], oldestFirst = false } = selection;
+  return { ...scopeOf(selection), itemIds, read, saved, storyId, groupByStory, distinctUrls, oldestFirst, maxAge };
 }

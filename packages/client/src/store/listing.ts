@@ -2,8 +2,11 @@ import { type FeedItem, isExpired } from '@freshet/proto';
 import type { Freshet } from '../freshet.ts';
 import { LARGEST_PAGE } from '../pages.ts';
 import { timeOf } from '../time-of.ts';
-import { type ListRules, requestOf } from './list-rules.ts';
+import { type ListRules, requestOf, scopeOf } from './list-rules.ts';
 import type { Timeline } from './timeline.ts';
+import type { ItemSelection } from './types.ts';
+
+const MAX_UNDOABLE = 5000;
 
 /** How far the server's pages have been read. */
 export interface Place {
@@ -60,4 +63,12 @@ export async function readPages(
   let pageToken = first.nextPageToken;
   while (pageToken && stillWanted(items, reach, rules) > 0) pageToken = (await readPage(pageToken)).nextPageToken;
   return { items, pageToken, end: items.at(-1), cursor: first.watchCursor, olderItemsHidden: first.olderItemsHidden };
+}
+
+/** What `MarkRead` is about to change, which it does not report: unread items of any age, grouped or not. */
+export async function newestUnreadIds(freshet: Freshet, selection: ItemSelection): Promise<string[]> {
+  const request = { ...requestOf({ ...scopeOf(selection), read: false, maxAgeMs: Infinity }), pageSize: LARGEST_PAGE };
+  const ids: string[] = [];
+  for await (const { id } of freshet.items(request)) if (ids.push(id) === MAX_UNDOABLE) break;
+  return ids;
 }

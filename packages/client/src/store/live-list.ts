@@ -3,6 +3,7 @@ import type { Freshet } from '../freshet.ts';
 import type { Cache } from './cache.ts';
 import { Holdings } from './holdings.ts';
 import { type ListRules, matchesState, scopeOf } from './list-rules.ts';
+import { newestUnreadIds } from './listing.ts';
 import type { Member, Session } from './session.ts';
 import { EMPTY_SNAPSHOT, nextSnapshot, SIGNED_OUT } from './snapshot.ts';
 import { Sync } from './sync.ts';
@@ -70,15 +71,17 @@ export function openLiveList({ freshet, session, rules, cacheOf, clock }: ListCo
     const { items, olderItems } = getSnapshot();
     const unread = [...items, ...olderItems].filter((item) => !item.read).map((item) => item.id);
     const request = { ...scopeOf(selection), watchCursor: sync.cursor };
-    // MarkRead knows neither stories nor saved items, and without a cursor it would mark what nobody has seen.
-    if (selection.storyId || selection.saved !== undefined || !request.watchCursor) {
+    // MarkRead knows no stories, ids or saved items, and without a cursor it would mark what nobody has seen.
+    if (selection.storyId || selection.itemIds?.length || selection.saved !== undefined || !request.watchCursor) {
       await session.updateItems(unread, { read: true });
-    } else {
-      await session.showWhileSending(unread, { read: true }, async () => {
-        for (let hasMore = true; hasMore; ) ({ hasMore } = await freshet.feeds.markRead(request));
-      });
+      return unread;
     }
-    return unread;
+    const undoable = new Set(unread);
+    await session.showWhileSending(unread, { read: true }, async () => {
+      for (const id of await newestUnreadIds(freshet, selection)) undoable.add(id);
+      for (let hasMore = true; hasMore; ) ({ hasMore } = await freshet.feeds.markRead(request));
+    });
+    return [...undoable];
   }
 
   const member: Member = {

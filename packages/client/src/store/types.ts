@@ -8,6 +8,8 @@ export interface ItemSelection {
   channel?: string | undefined;
   /** Only these links' items. */
   feedLinkIds?: string[] | undefined;
+  /** Only these items, at any age; at most 200. */
+  itemIds?: string[] | undefined;
   /** Only items that match this search. */
   query?: string | undefined;
   /** Only read items, or only unread ones. */
@@ -34,7 +36,7 @@ export interface ItemState {
 export interface ItemStoreOptions extends ItemSelection {
   /** Names the IndexedDB database: `freshet` by default. Give each server and selection its own; accounts are kept apart. */
   name?: string | undefined;
-  /** Items of this age leave `items` for `olderItems`. 24 hours by default, but no limit for saved items. */
+  /** Items of this age leave `items` for `olderItems`. 24 hours by default, but no limit with `saved` or `itemIds`. */
   maxAgeMs?: number | undefined;
   /** Items of this age are deleted, on opening and at each save. 7 days by default; Infinity is no limit. */
   retentionMs?: number | undefined;
@@ -101,7 +103,7 @@ export interface ItemStore {
   readonly updateItems: (itemIds: readonly string[], state: ItemState) => Promise<void>;
   /**
    * Marks the selection read, as far as the list has heard of it, in the manner of `updateItems`. It gives the ids of
-   * the held items that were unread, with which to undo it.
+   * the items that were unread, with which to undo it: all that are held, and the newest 5,000 of the selection.
    */
   readonly markAllRead: () => Promise<string[]>;
   /** Writes items that came from elsewhere, updates the snapshot and notifies. */

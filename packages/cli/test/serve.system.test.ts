@@ -120,7 +120,7 @@ test.each(['serve', 'migrate'])('%s explains an unreachable database, without it
   expect(JSON.stringify(outcome)).not.toContain('hunter2');
 });
 
-test('the demo shows every stage with pictures and articles, and leaves nothing behind', async () => {
+test('the demo shows every stage, pictures, articles, icons, a story and a podcast, and leaves nothing behind', async () => {
   const TMPDIR = scratchForTest();
   const nowhere = `127.0.0.1:${await freePort()}`;
   const ignored = { DATABASE_URL: `postgres://${nowhere}/mine`, FRESHET_COLLECTOR_URL: `http://${nowhere}` };
@@ -136,6 +136,17 @@ test('the demo shows every stage with pictures and articles, and leaves nothing 
   expect(article).toContain('雲海の材料は');
   expect(article).not.toContain('ほかの記事');
   expect(await (await fetch(server.url)).text()).toContain('<title>');
+
+  const stories = async () => (await list('--group-by-story')).filter(({ storySize }) => storySize > 1);
+  await expect
+    .poll(stories, { interval: 1000 })
+    .toMatchObject([{ title: expect.stringContaining('fireball'), storySize: 3 }]);
+  const icons = jsonLines((await freshet('links', '--json')).stdout).map(({ iconProxyUrl }) => fetch(iconProxyUrl));
+  expect((await Promise.all(icons)).map(({ status }) => status)).toEqual(Array(7).fill(200));
+  const [episode] = await list('--channel', 'Podcasts');
+  const audio = episode.enclosures.find(({ mediaType }) => mediaType === 'audio/mpeg');
+  const rest = await fetch(audio.url, { headers: { range: 'bytes=8000-' } });
+  expect([audio.duration, rest.status, (await rest.arrayBuffer()).byteLength]).toEqual(['252s', 206, 1_000_000]);
 
   expect((await server.stop('SIGINT')).code).toBe(0);
   expect(readdirSync(TMPDIR)).toEqual([]);

@@ -1,5 +1,6 @@
 import { markup } from './markup.ts';
-import type { Publication } from './site.ts';
+import { byteLengthOf } from './running-water.ts';
+import type { Post, Publication } from './site.ts';
 
 export const FEED_FORMATS = {
   rss: { file: 'feed.xml', type: 'application/rss+xml', write: rss },
@@ -9,7 +10,15 @@ export const FEED_FORMATS = {
 
 const LISTED_POSTS = 20;
 
-function rss({ site, url, posts }: Publication): string {
+function episodeTags({ audioUrl, seconds }: Post): string[] {
+  if (!seconds) return [];
+  return [
+    markup`<enclosure url="${audioUrl}" type="audio/mpeg" length="${String(byteLengthOf(seconds))}"/>`,
+    markup`<itunes:duration>${String(seconds)}</itunes:duration>`,
+  ];
+}
+
+function rss({ site, url, iconUrl, posts }: Publication): string {
   const items = posts.slice(0, LISTED_POSTS).map(
     (post) => markup`
     <item>
@@ -19,20 +28,22 @@ function rss({ site, url, posts }: Publication): string {
       <pubDate>${post.publishedAt.toUTCString()}</pubDate>
       <description>${post.summary}</description>
       ${site.hasPicturesInFeed ? [markup`<media:content url="${post.pictureUrl}" medium="image"/>`] : []}
+      ${episodeTags(post)}
     </item>`,
   );
   return markup`<?xml version="1.0" encoding="UTF-8"?>
-<rss version="2.0" xmlns:media="http://search.yahoo.com/mrss/">
+<rss version="2.0" xmlns:media="http://search.yahoo.com/mrss/" xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd">
   <channel>
     <title>${site.title}</title>
     <link>${url}</link>
     <description>${site.tagline}</description>
+    <image><url>${iconUrl}</url><title>${site.title}</title><link>${url}</link></image>
     <language>${site.language}</language>${items}
   </channel>
 </rss>`;
 }
 
-function atom({ site, url, feedUrl, posts }: Publication): string {
+function atom({ site, url, feedUrl, iconUrl, posts }: Publication): string {
   const entries = posts.slice(0, LISTED_POSTS).map(
     (post) => markup`
   <entry>
@@ -51,11 +62,12 @@ function atom({ site, url, feedUrl, posts }: Publication): string {
   <link href="${url}"/>
   <link rel="self" href="${feedUrl}"/>
   <id>${url}</id>
+  <icon>${iconUrl}</icon>
   <updated>${posts[0]?.publishedAt.toISOString() ?? ''}</updated>${entries}
 </feed>`;
 }
 
-function jsonFeed({ site, url, feedUrl, posts }: Publication): string {
+function jsonFeed({ site, url, feedUrl, iconUrl, posts }: Publication): string {
   return JSON.stringify({
     version: 'https://jsonfeed.org/version/1.1',
     title: site.title,
@@ -63,6 +75,7 @@ function jsonFeed({ site, url, feedUrl, posts }: Publication): string {
     language: site.language,
     home_page_url: url,
     feed_url: feedUrl,
+    icon: iconUrl,
     items: posts.slice(0, LISTED_POSTS).map((post) => ({
       id: post.url,
       url: post.url,

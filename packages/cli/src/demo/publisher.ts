@@ -1,12 +1,15 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type Clock, HOUR } from '@freshet/clock';
 import { FEED_FORMATS } from './feeds.ts';
 import { articlePage, homePage } from './pages.ts';
-import { paint } from './pictures/picture.ts';
-import type { Post, Publication, Site, Story } from './site.ts';
+import { paint, paintIcon } from './pictures/picture.ts';
+import { runningWater } from './running-water.ts';
+import type { Entry, Post, Publication, Site } from './site.ts';
+import { bankside } from './sites/bankside.ts';
 import { darkSky } from './sites/dark-sky.ts';
+import { harbourPost } from './sites/harbour-post.ts';
 import { riverLog, riverLogEntry } from './sites/river-log.ts';
 import { slowSoftware } from './sites/slow-software.ts';
 import { watershed } from './sites/watershed.ts';
@@ -14,7 +17,7 @@ import { yamakawa } from './sites/yamakawa.ts';
 
 export interface Publisher {
   feeds: { url: string; channels: string[]; isLive: boolean }[];
-  /** Adds a story, dated now, to the feed that is live. */
+  /** Adds an entry, dated now, to the feed that is live. */
   publishNext(): void;
   close(): void;
 }
@@ -34,25 +37,27 @@ export async function startPublisher(clock: Clock): Promise<Publisher> {
   await once(server, 'listening');
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
-  const post = (site: Site, story: Story): Post => ({
-    ...story,
-    url: `${origin}/${site.slug}/${story.slug}`,
-    pictureUrl: `${origin}/${site.slug}/${story.slug}.jpg`,
-    publishedAt: new Date(clock.now() - story.hoursAgo * HOUR),
+  const post = (site: Site, entry: Entry): Post => ({
+    ...entry,
+    url: `${origin}/${site.slug}/${entry.slug}`,
+    pictureUrl: `${origin}/${site.slug}/${entry.slug}.jpg`,
+    audioUrl: `${origin}/${site.slug}/${entry.slug}.mp3`,
+    publishedAt: new Date(clock.now() - entry.hoursAgo * HOUR),
   });
   const publish = (site: Site): Publication => ({
     site,
     url: `${origin}/${site.slug}/`,
     feedUrl: `${origin}/${site.slug}/${FEED_FORMATS[site.format].file}`,
-    posts: site.stories.map((story) => post(site, story)),
+    iconUrl: `${origin}/${site.slug}/icon.jpg`,
+    posts: site.entries.map((entry) => post(site, entry)),
   });
   const live = publish(riverLog);
-  const publications = [...[watershed, darkSky, slowSoftware, yamakawa].map(publish), live];
+  const publications = [...[watershed, darkSky, slowSoftware, yamakawa, harbourPost, bankside].map(publish), live];
 
   server.on('request', (request, response) => {
     resourceAt(origin + request.url, publications).then(
       (resource) => {
-        if (resource) response.writeHead(200, { 'Content-Type': resource.type }).end(resource.body);
+        if (resource) send(response, resource, request.headers.range);
         else response.writeHead(404).end();
       },
       () => response.writeHead(500).end(),
@@ -73,14 +78,29 @@ export async function startPublisher(clock: Clock): Promise<Publisher> {
   };
 }
 
+/** A browser can seek in audio only if it can ask for the rest of the file, from some byte on. */
+function send(response: ServerResponse, { type, body }: Resource, range = ''): void {
+  const bytes = Buffer.from(body);
+  const start = Number(/^bytes=(\d+)-$/.exec(range)?.[1]);
+  response.setHeader('Content-Type', type);
+  if (start < bytes.length) {
+    response.statusCode = 206;
+    response.setHeader('Content-Range', `bytes ${start}-${bytes.length - 1}/${bytes.length}`);
+    response.end(bytes.subarray(start));
+  } else response.end(bytes);
+}
+
 async function resourceAt(url: string, publications: Publication[]): Promise<Resource | undefined> {
   for (const publication of publications) {
-    const { type, write } = FEED_FORMATS[publication.site.format];
+    const { site } = publication;
+    const { type, write } = FEED_FORMATS[site.format];
     if (url === publication.feedUrl) return { type: `${type}; charset=utf-8`, body: write(publication) };
     if (url === publication.url) return { type: HTML, body: homePage(publication) };
+    if (url === publication.iconUrl) return { type: 'image/jpeg', body: await paintIcon(site.icon, site.slug) };
     for (const post of publication.posts) {
       if (url === post.url) return { type: HTML, body: articlePage(publication, post) };
       if (url === post.pictureUrl) return { type: 'image/jpeg', body: await paint(post.picture, post.slug) };
+      if (url === post.audioUrl && post.seconds) return { type: 'audio/mpeg', body: runningWater(post.seconds) };
     }
   }
   return undefined;

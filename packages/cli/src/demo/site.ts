@@ -1,6 +1,6 @@
 import type { Picture } from './pictures/picture.ts';
 
-export interface Story {
+export interface Entry {
   slug: string;
   /** How long before the demo's start it was published. */
   hoursAgo: number;
@@ -8,6 +8,8 @@ export interface Story {
   summary: string;
   paragraphs: string[];
   picture: Picture;
+  /** Makes it a podcast's episode, of this length. */
+  seconds?: number;
 }
 
 /** An imaginary publication. Its places and events are invented, and it names no people. */
@@ -17,10 +19,11 @@ export interface Site {
   tagline: string;
   language: 'en' | 'ja';
   channels: string[];
+  icon: Picture;
   format: 'rss' | 'atom' | 'json';
-  /** When false, a story's picture can be found only through its page's og:image. */
+  /** When false, an entry's picture can be found only through its page's og:image. */
   hasPicturesInFeed: boolean;
-  stories: Story[];
+  entries: Entry[];
 }
 
 /** A site as it is being served. */
@@ -28,12 +31,14 @@ export interface Publication {
   site: Site;
   url: string;
   feedUrl: string;
+  iconUrl: string;
   /** Newest first. */
   posts: Post[];
 }
 
-export interface Post extends Story {
+export interface Post extends Entry {
   url: string;
   pictureUrl: string;
+  audioUrl: string;
   publishedAt: Date;
 }

@@ -6,6 +6,7 @@ import { orbits, strands, tiles } from './patterns.ts';
 import { HEIGHT, type Random, WIDTH } from './shapes.ts';
 
 const SCENES = { mountains, lake, river, sea, nightSky, tiles, strands, orbits };
+const ICON_SIZE = 300;
 
 export interface Picture {
   scene: keyof typeof SCENES;
@@ -17,6 +18,13 @@ export function paint({ scene, palette }: Picture, seed: string): Promise<Buffer
   const drawing = SCENES[scene](PALETTES[palette], randomFrom(seed));
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}">${drawing}</svg>`;
   return sharp(Buffer.from(svg)).jpeg({ quality: 90, chromaSubsampling: '4:4:4' }).toBuffer();
+}
+
+/** The middle of the scene, as a square. */
+export async function paintIcon(picture: Picture, seed: string): Promise<Buffer> {
+  return sharp(await paint(picture, seed))
+    .resize(ICON_SIZE, ICON_SIZE)
+    .toBuffer();
 }
 
 function randomFrom(seed: string): Random {

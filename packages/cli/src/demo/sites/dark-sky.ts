@@ -6,9 +6,10 @@ export const darkSky: Site = {
   tagline: 'Astronomy for people with a garden chair',
   language: 'en',
   channels: ['Science'],
+  icon: { scene: 'orbits', palette: 'midnight' },
   format: 'atom',
   hasPicturesInFeed: false,
-  stories: [
+  entries: [
     {
       slug: 'meteors-after-midnight',
       hoursAgo: 0.3,
@@ -19,6 +20,17 @@ export const darkSky: Site = {
         'A car collects more insects on its windscreen than on its rear window, and a planet is no different. The Earth moves round the Sun at thirty kilometres a second, and the side that faces forward is the side where it is morning.',
         'In the evening, a grain of comet dust has to catch us up, and the few that manage it arrive slowly. After midnight the turning Earth carries you round to the front, where the same dust is met head on. There are more meteors, and they are faster and brighter.',
         'No equipment helps. A telescope shows a patch of sky the size of a coin, and the meteor will be somewhere else. Take a chair that leans back, twice the clothing that seems reasonable, and an hour that you do not mind losing.',
+      ],
+    },
+    {
+      slug: 'green-fireball',
+      hoursAgo: 0.45,
+      title: 'Green fireball over Gannet Sound was a meteor the size of a loaf',
+      summary: 'Three cameras caught the fireball before dawn, and a sonic boom reached Skerry Harbour.',
+      picture: { scene: 'nightSky', palette: 'aurora' },
+      paragraphs: [
+        'For four seconds this morning it was possible to read a newspaper on the shore of Gannet Sound, provided that one did not mind it being green. Three cameras saw the fireball, which is enough to draw its path.',
+        'It arrived at seventeen kilometres a second and weighed about as much as a spaniel. The colour came from magnesium, boiling off its surface. Whatever was left fell into ninety metres of water, where it is likely to stay.',
       ],
     },
     {

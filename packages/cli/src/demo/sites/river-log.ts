@@ -1,5 +1,5 @@
 import type { Picture } from '../pictures/picture.ts';
-import type { Site, Story } from '../site.ts';
+import type { Entry, Site } from '../site.ts';
 
 const SIGHTINGS = [
   ['A heron has taken up its post on the weir', 'It has not moved for so long that a wagtail is using it for shelter.'],
@@ -19,7 +19,7 @@ const SCENES: Picture['scene'][] = ['lake', 'river', 'mountains'];
 const LIGHTS: Picture['palette'][] = ['noon', 'ember', 'amber', 'dawn', 'moss', 'violet', 'frost'];
 
 /** The log's entry number `index`. The sightings come round again, each time with another reading and picture. */
-export function riverLogEntry(index: number): Story {
+export function riverLogEntry(index: number): Entry {
   const [title, remark] = SIGHTINGS[index % SIGHTINGS.length] ?? SIGHTINGS[0];
   const levelAt = (entry: number) => 1.2 + 0.4 * Math.sin(entry / 7);
   const reading = `${levelAt(index).toFixed(2)} m and ${levelAt(index) > levelAt(index - 1) ? 'rising' : 'falling'}`;
@@ -44,7 +44,8 @@ export const riverLog: Site = {
   tagline: 'Minute by minute from the toll house window',
   language: 'en',
   channels: ['Outdoors'],
+  icon: { scene: 'lake', palette: 'noon' },
   format: 'atom',
   hasPicturesInFeed: true,
-  stories: [{ ...riverLogEntry(0), hoursAgo: 0.9 }],
+  entries: [{ ...riverLogEntry(0), hoursAgo: 0.9 }],
 };

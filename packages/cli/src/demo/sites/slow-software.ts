@@ -6,9 +6,10 @@ export const slowSoftware: Site = {
   tagline: 'On programs that are meant to last',
   language: 'en',
   channels: ['Technology'],
+  icon: { scene: 'tiles', palette: 'ember' },
   format: 'json',
   hasPicturesInFeed: true,
-  stories: [
+  entries: [
     {
       slug: 'not-modified',
       hoursAgo: 0.7,

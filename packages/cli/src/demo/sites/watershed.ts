@@ -6,9 +6,10 @@ export const watershed: Site = {
   tagline: 'Rivers, coasts and the country between',
   language: 'en',
   channels: ['Outdoors'],
+  icon: { scene: 'river', palette: 'moss' },
   format: 'rss',
   hasPicturesInFeed: true,
-  stories: [
+  entries: [
     {
       slug: 'spring-freshet',
       hoursAgo: 0.1,
@@ -20,6 +21,17 @@ export const watershed: Site = {
         'Snow does not melt from the top so much as ripen all the way through. Each day’s meltwater sinks, freezes again and gives up its heat, until the whole pack stands at zero degrees and can hold no more. Then it lets go at once. The old word for the flood that follows is a freshet.',
         'Downstream, the rise arrives on a timetable. The afternoon’s melt takes nine hours to reach the ford, so the river is highest a little after midnight and lowest at lunch. Anyone who crosses at one o’clock should think carefully about how they mean to come back.',
         'It is also the river’s spring cleaning. A week of fast water rolls the gravel over, flushes the silt from between the stones and leaves a fresh layer of soil on the low fields. By the time it runs clear again, most of the channel will be in a slightly different place.',
+      ],
+    },
+    {
+      slug: 'fireball-over-the-sound',
+      hoursAgo: 0.25,
+      title: 'Boat crews watch a green fireball fall over Gannet Sound',
+      summary: 'The fireball lit Gannet Sound from shore to shore before dawn, and a sonic boom followed.',
+      picture: { scene: 'sea', palette: 'aurora' },
+      paragraphs: [
+        'The crab boats were waiting for the tide when the whole sound turned green. Every skerry stood out with its shadow swinging round it, and then the dark came back, thicker than before.',
+        'The bang took three minutes to follow, by which time the crews had agreed on what they had seen. The gannets, who had slept through the light, left the cliff in a body and have not yet all returned.',
       ],
     },
     {

@@ -6,9 +6,10 @@ export const yamakawa: Site = {
   tagline: '季節を歩く、小さな読みもの',
   language: 'ja',
   channels: ['Outdoors', '日本語'],
+  icon: { scene: 'mountains', palette: 'dawn' },
   format: 'rss',
   hasPicturesInFeed: false,
-  stories: [
+  entries: [
     {
       slug: 'unkai',
       hoursAgo: 0.5,

@@ -578,6 +578,9 @@ importers:
       '@freshet/client':
         specifier: workspace:*
         version: link:../client
+      idb:
+        specifier: ^8.0.4
+        version: 8.0.4
       preact:
         specifier: ^11.3.0
         version: 11.3.0
@@ -585,6 +588,9 @@ importers:
         specifier: 'catalog:'
         version: 0.1.1
     devDependencies:
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1

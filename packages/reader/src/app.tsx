@@ -1,48 +1,25 @@
-import { Code } from '@freshet/client';
-import { useMemo, useState } from 'preact/hooks';
+import { SignInPage } from './account/sign-in.tsx';
+import { useSignIn } from './account/use-sign-in.ts';
+import { PlayerProvider } from './player/player.tsx';
 import { Reader } from './reader.tsx';
-import { load, save } from './state/saved.ts';
-import { openSession, SessionContext, useSnapshot } from './state/session.ts';
-import { TokenForm } from './token-form.tsx';
-import { Dialog } from './ui/dialog.tsx';
+import { DirectoryContext, SessionContext } from './state/context.ts';
+import { NO_DIRECTORY } from './state/directory.ts';
+import { useStore } from './state/use-store.ts';
 
-/** Holds the token, and shows the reader once the server accepts it or needs none. */
+/** Shows the reader once the server accepts the token, or needs none. */
 export function App() {
-  // An object, so that entering the same token again also starts a new session.
-  const [login, setLogin] = useState(() => ({ token: load<string>('token') }));
-  const [isAsking, setAsking] = useState(false);
-  const session = useMemo(() => openSession(login.token, () => setAsking(true)), [login]);
-  const snapshot = useSnapshot(session.store);
-
-  function signIn(token: string | undefined) {
-    save('token', token);
-    setLogin({ token });
-    setAsking(false);
-  }
-
-  function signOut() {
-    signIn(undefined);
-    save('directory', undefined);
-    void session.store.clear();
-  }
-
-  if (snapshot.error?.code === Code.Unauthenticated) {
-    return (
-      <main class="gate">
-        <img src="icon.svg" width={48} height={48} alt="" />
-        <h1>This Freshet needs a token</h1>
-        <TokenForm onAccepted={signIn} onSignOut={session.hasToken ? signOut : undefined} />
-      </main>
-    );
-  }
+  const { session, wasRefused, setToken } = useSignIn();
+  const snapshot = useStore(session?.directory);
+  if (!session) return <SignInPage wasRefused={wasRefused} onAccepted={setToken} />;
+  // On a first visit it is not yet known which of the two to show.
+  if (!session.token && !snapshot?.directory && !snapshot?.error) return null;
   return (
-    <SessionContext.Provider value={session}>
-      <Reader snapshot={snapshot} />
-      {isAsking && (
-        <Dialog title="Use a token" onClose={() => setAsking(false)}>
-          <TokenForm onAccepted={signIn} onSignOut={session.hasToken ? signOut : undefined} />
-        </Dialog>
-      )}
+    <SessionContext.Provider key={session.token} value={session}>
+      <DirectoryContext.Provider value={snapshot?.directory ?? NO_DIRECTORY}>
+        <PlayerProvider>
+          <Reader directoryError={snapshot?.error} setToken={setToken} />
+        </PlayerProvider>
+      </DirectoryContext.Provider>
     </SessionContext.Provider>
   );
 }

@@ -1,83 +1,59 @@
-import type { AddFeedLinkResponse, ItemSnapshot } from '@freshet/client';
-import { useRef, useState } from 'preact/hooks';
-import { AddFeed } from './feeds/add-feed.tsx';
-import { FeedHealth } from './feeds/feed-health.tsx';
+import { useState } from 'preact/hooks';
+import { AccountPanel } from './account/account-panel.tsx';
 import { Sidebar } from './feeds/sidebar.tsx';
-import { useDirectory } from './feeds/use-directory.ts';
-import { navigate, useRoute } from './state/route.ts';
-import { useSession } from './state/session.ts';
-import { useKeys } from './state/use-keys.ts';
-import { useNow } from './state/use-now.ts';
+import { AddFeed } from './manage/add-feed.tsx';
+import { ChannelSettings, SaveSearch } from './manage/channel-settings.tsx';
+import { FeedList } from './manage/feed-list.tsx';
+import { FeedSettings } from './manage/feed-settings.tsx';
+import { type Import, ImportReport } from './manage/import-report.tsx';
+import { useCanChange } from './state/context.ts';
+import { closeOverlay, hrefOf, isCovered, listOf, openPanel, useRoute } from './state/route.ts';
 import { Timeline } from './timeline/timeline.tsx';
 import { TopBar } from './top-bar.tsx';
 import { Dialog } from './ui/dialog.tsx';
 import { Shortcuts } from './ui/shortcuts.tsx';
+import { Toasts } from './ui/toast.tsx';
+import { useKeys } from './ui/use-keys.ts';
 
-type Panel = 'add' | 'feeds' | 'keys' | 'menu';
+interface Props {
+  directoryError: unknown;
+  setToken(token: string | undefined): void;
+}
 
-/** The page's layout, and which panel lies over it. */
-export function Reader({ snapshot }: { snapshot: ItemSnapshot }) {
-  const { store } = useSession();
+/** The page's layout, and the panel that lies over it. */
+export function Reader({ directoryError, setToken }: Props) {
   const route = useRoute();
-  const now = useNow();
-  const searchBox = useRef<HTMLInputElement>(null);
-  const [panel, setPanel] = useState<Panel | undefined>(undefined);
-  const [added, setAdded] = useState<AddFeedLinkResponse | undefined>(undefined);
-  const [changes, setChanges] = useState(0);
-  // Whatever was fetched beside the store is fetched again after a change, and when the server comes or goes.
-  const version = `${changes} ${snapshot.status === 'offline'}`;
-  const { directory, error } = useDirectory(`${version} ${panel === 'feeds'}`, snapshot.items);
-  const close = () => setPanel(undefined);
-  const isUncovered = !panel && !route.item;
-
-  function onChanged() {
-    setChanges((count) => count + 1);
-    void store.refresh();
-  }
-
-  function onAdded(response: AddFeedLinkResponse) {
-    setAdded(response);
-    navigate({ feed: response.feedLink?.id ?? '' });
-    onChanged();
-    close();
-  }
+  const canChange = useCanChange();
+  const [lastImport, setLastImport] = useState<Import | undefined>(undefined);
+  const report = lastImport && <ImportReport {...lastImport} onDismiss={() => setLastImport(undefined)} />;
+  const { panel, subject } = route;
+  const changingPanel = canChange ? panel : '';
 
   useKeys(
-    {
-      '/': () => searchBox.current?.select(),
-      '?': () => setPanel('keys'),
-      a: () => setPanel('add'),
-      f: () => setPanel('feeds'),
-    },
-    isUncovered,
-  );
-
-  const sidebar = (
-    <Sidebar route={route} directory={directory} items={snapshot.items} onNavigate={close} onOpen={setPanel} />
+    { '?': () => openPanel('keys'), f: () => openPanel('feeds'), a: canChange ? () => openPanel('add') : undefined },
+    !isCovered(route),
   );
   return (
     <div class="layout">
       <button type="button" class="button skip" onClick={() => document.querySelector('main')?.focus()}>
         Skip to the items
       </button>
-      <TopBar query={route.query} searchBox={searchBox} onOpen={setPanel} />
-      {sidebar}
-      <Timeline
-        key={JSON.stringify([route.channel, route.feed, route.query])}
-        {...{ route, snapshot, directory, now, version, isUncovered, onChanged }}
-        collected={added?.feedLink?.id === route.feed ? added.result : undefined}
-        onOpen={setPanel}
-      />
+      <TopBar route={route} />
+      <Sidebar route={route} />
+      <Timeline key={hrefOf(listOf(route))} route={route} notice={panel !== 'feeds' && report} />
       {panel === 'menu' && (
-        <Dialog title="Freshet" kind="drawer" onClose={close}>
-          {sidebar}
+        <Dialog title="Freshet" kind="drawer" onClose={closeOverlay}>
+          <Sidebar route={route} />
         </Dialog>
       )}
-      {panel === 'add' && (
-        <AddFeed channels={directory?.channels ?? []} channel={route.channel} onAdded={onAdded} onClose={close} />
-      )}
-      {panel === 'feeds' && <FeedHealth {...{ directory, error, now, onChanged }} onClose={close} />}
-      {panel === 'keys' && <Shortcuts onClose={close} />}
+      {panel === 'feeds' && <FeedList error={directoryError} report={report} onImported={setLastImport} />}
+      {panel === 'account' && <AccountPanel setToken={setToken} />}
+      {panel === 'keys' && <Shortcuts canChange={canChange} onClose={closeOverlay} />}
+      {changingPanel === 'add' && <AddFeed channel={route.channel} />}
+      {changingPanel === 'feed' && <FeedSettings id={subject} />}
+      {changingPanel === 'channel' && <ChannelSettings name={subject} />}
+      {changingPanel === 'save-search' && <SaveSearch query={route.query} />}
+      <Toasts />
     </div>
   );
 }

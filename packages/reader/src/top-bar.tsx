@@ -1,55 +1,74 @@
-import type { RefObject } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import { amendRoute } from './state/route.ts';
-import { onSubmit } from './ui/form.ts';
+import type { TargetedKeyboardEvent } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useCanChange } from './state/context.ts';
+import { Link } from './state/link.tsx';
+import { amendList, currentRoute, isCovered, openPanel, type Route } from './state/route.ts';
 import { Icon, IconButton } from './ui/icon.tsx';
+import { useKeys } from './ui/use-keys.ts';
 
 const TYPING_PAUSE_MS = 300;
 
-interface Props {
-  query: string;
-  searchBox: RefObject<HTMLInputElement | null>;
-  onOpen(panel: 'menu' | 'add'): void;
-}
-
-export function TopBar({ query, searchBox, onOpen }: Props) {
-  const [text, setText] = useState(query);
-  // Refining a search replaces its history entry, so that Back leaves the search.
-  const search = () => text.trim() !== query && amendRoute({ query: text.trim() }, { replace: query !== '' });
-  useEffect(() => setText((typed) => (typed.trim() === query ? typed : query)), [query]);
-  useEffect(() => {
-    const timer = setTimeout(search, TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-
+export function TopBar({ route }: { route: Route }) {
   return (
     <header class="top-bar">
       <span class="menu-button">
-        <IconButton name="menu" label="Channels and feeds" onClick={() => onOpen('menu')} />
+        <IconButton name="menu" label="Channels and feeds" onClick={() => openPanel('menu')} />
       </span>
-      <a class="brand" href="./#">
+      <Link class="brand" to={{}}>
         <img src="icon.svg" width={26} height={26} alt="" />
         Freshet
-      </a>
-      <search class="search">
-        <form onSubmit={onSubmit(search)}>
-          <Icon name="search" />
-          <input
-            ref={searchBox}
-            type="search"
-            aria-label="Search"
-            placeholder="Search"
-            maxLength={500}
-            value={text}
-            onInput={(event) => setText(event.currentTarget.value)}
-            onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
-          />
-          <kbd class="needs-keyboard">/</kbd>
-        </form>
-      </search>
-      <button type="button" class="button primary add-button" onClick={() => onOpen('add')}>
-        <Icon name="plus" /> <span>Add a feed</span>
-      </button>
+      </Link>
+      <SearchBox route={route} />
+      {useCanChange() && (
+        <button type="button" class="button primary add-button" onClick={() => openPanel('add')}>
+          <Icon name="plus" /> <span>Add a feed</span>
+        </button>
+      )}
     </header>
+  );
+}
+
+function search(text: string): void {
+  const route = currentRoute();
+  // Refining a search replaces its history entry, so that Back leaves the search.
+  if (text.trim() !== route.query) amendList({ query: text.trim(), story: '' }, { replace: route.query !== '' });
+}
+
+function SearchBox({ route }: { route: Route }) {
+  const box = useRef<HTMLInputElement>(null);
+  const [text, setText] = useState(route.query);
+  useKeys({ '/': () => box.current?.select() }, !isCovered(route));
+  useLayoutEffect(() => setText((typed) => (typed.trim() === route.query ? typed : route.query)), [route.query]);
+  // The pause starts again after an overlay, which a search would close.
+  useLayoutEffect(() => {
+    if (isCovered(route)) return;
+    const timer = setTimeout(() => search(text), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text, isCovered(route)]);
+
+  function onKeyDown({ key, isComposing, currentTarget }: TargetedKeyboardEvent<HTMLInputElement>) {
+    // While Japanese or Chinese is being composed, both keys belong to the input method.
+    if (isComposing || (key !== 'Enter' && key !== 'Escape')) return;
+    const final = key === 'Enter' ? currentTarget.value : '';
+    setText(final);
+    search(final);
+    currentTarget.blur();
+  }
+  return (
+    <search class="search">
+      <Icon name="search" />
+      <input
+        ref={box}
+        type="search"
+        aria-label="Search"
+        placeholder="Search"
+        enterKeyHint="search"
+        maxLength={500}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
+      <kbd class="needs-keyboard">/</kbd>
+    </search>
   );
 }

@@ -1,6 +1,6 @@
-import { page as articlePage, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { page as articlePage, PROSE, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
-import { headlines, thumbnailWidths, withBrowser } from './browser.ts';
+import { button, gate, headlines, isClosed, navEntry, PHONE, thumbnailWidths, withBrowser } from './browser.ts';
 
 const newPage = withBrowser();
 
@@ -12,9 +12,10 @@ async function startWithEveryStage() {
     title: `${hours} ${'Unbroken'.repeat(hours)}`,
     description: 'A few words.',
     date: Date.now() - hours * 3_600_000,
+    xml: `<enclosure url="${publisher.origin}/${hours}.mp3" type="audio/mpeg"/>`,
     link: publisher.serve(`/${hours}`, articlePage({ image })),
   }));
-  await server.add(publisher.serve('/feed', rss(entries)), { overrides: { archive: true } });
+  await server.add(publisher.serve('/feed', rss(entries)), { channels: ['日本語'], overrides: { archive: true } });
   return server;
 }
 
@@ -55,19 +56,50 @@ test('card text keeps a contrast of 4.5 at every stage, light and dark, and only
 
 test.each([320, 1280])('at %i px nothing overflows, and no card moves when its picture arrives', async (width) => {
   const [server, page] = await Promise.all([startWithEveryStage(), newPage({ viewport: { width, height: 1200 } })]);
-  let findPictures: () => void;
-  const measured = new Promise((resolve) => {
-    findPictures = resolve;
-  });
-  await page.route('**/BatchPrefetchImages', (route) => measured.then(() => route.continue()));
+  const measured = gate();
+  await page.route('**/BatchPrefetchImages', (route) => measured.opened.then(() => route.continue()));
   await page.goto(server.url);
   await expect.poll(() => headlines(page)).toHaveLength(6);
   const boxes = () =>
     page.locator('.card').evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().toJSON()));
   const before = await boxes();
 
-  findPictures();
+  measured.open();
   await expect.poll(() => thumbnailWidths(page)).toHaveLength(6);
   expect(await boxes()).toEqual(before);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+});
+
+test('on a phone Back closes the drawer, and every target is at least 44 px', async () => {
+  const [server, page] = await Promise.all([startWithEveryStage(), newPage(PHONE)]);
+  // A headline's link covers its card, and a checkbox's label is its target.
+  const smallTargets = () =>
+    page.locator(':is(a, button, input):visible:not(.prose *)').evaluateAll((controls) =>
+      controls
+        .map((control) => (control.matches('h2 a, label *') ? control.closest('label, .card') : control))
+        .filter((target) => Math.min(target.offsetWidth, target.offsetHeight) < 44)
+        .map((target) => target.outerHTML),
+    );
+  await page.goto(server.url);
+  await button(page, 'Play').first().tap();
+  await page.getByText('This episode could not be played.').waitFor();
+  await button(page, 'Channels and feeds').tap();
+  await navEntry(page, '日本語').waitFor();
+  expect(await smallTargets()).toEqual([]);
+  await page.goBack();
+  await isClosed(page);
+
+  await button(page, 'Channels and feeds').tap();
+  await navEntry(page, 'Sample feed').tap();
+  await button(page, 'Feed settings').tap();
+  await page.getByLabel('Filter').waitFor();
+  expect(await smallTargets()).toEqual([]);
+  await page.goBack();
+  await page.locator('.card a').first().tap();
+  await page.getByText(PROSE).first().waitFor();
+  expect(await smallTargets()).toEqual([]);
+  await page.goBack();
+  await page.goBack();
+  await page.getByRole('heading', { name: 'All items' }).waitFor();
+  expect(await page.locator('dialog').count()).toBe(0);
 });

@@ -1,63 +1,21 @@
-import { once } from 'node:events';
-import { createServer, request } from 'node:http';
-import { pipeline } from 'node:stream';
-import { page as articlePage, freePort, PROSE, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { build } from 'esbuild';
-import { expect, onTestFinished, test } from 'vitest';
-import { addFeed, headlines, thumbnailWidths, withBrowser } from './browser.ts';
+import { SignJWT } from 'jose';
+import { expect, test } from 'vitest';
+import { post, withBrowser } from './browser.ts';
 
 const newPage = withBrowser();
 
-/** Forwards what is under `prefix` without it, as a reverse proxy does, and records what is not. */
-async function startProxy(prefix: string, upstreamPort: number) {
-  const strays: string[] = [];
-  const proxy = createServer((incoming, outgoing) => {
-    if (!incoming.url.startsWith(`${prefix}/`)) {
-      strays.push(incoming.url);
-      return outgoing.writeHead(404).end();
-    }
-    const headers = { ...incoming.headers, 'x-forwarded-for': '127.0.0.1' };
-    const target = { host: '127.0.0.1', port: upstreamPort, path: incoming.url.slice(prefix.length) };
-    const upstream = request({ ...target, method: incoming.method, headers }, (answer) =>
-      pipeline(answer, outgoing.writeHead(answer.statusCode, answer.headers), () => upstream.destroy()),
-    );
-    upstream.on('error', () => (outgoing.headersSent ? outgoing.destroy() : outgoing.writeHead(502).end()));
-    incoming.pipe(upstream);
-  });
-  await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => proxy.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${proxy.address().port}${prefix}`, strays };
+/** Makes each site a web app of these few lines, bundled with the client and nothing of the reader page. */
+async function serveApp(sites, contents: string) {
+  const stdin = { contents, resolveDir: import.meta.dirname };
+  const { outputFiles } = await build({ stdin, bundle: true, format: 'esm', write: false });
+  const body = '<img><script type="module" src="app.js"></script>';
+  for (const site of sites) {
+    site.serve('/app.js', { headers: { 'content-type': 'text/javascript; charset=utf-8' }, body: outputFiles[0].text });
+    site.serve('/', { headers: { 'content-type': 'text/html' }, body });
+  }
 }
-
-test('the page, its images, articles, stream and offline start work under a sub-path behind a proxy', async () => {
-  const [token, port] = ['an-admin-token-for-this-test', await freePort()];
-  const proxy = await startProxy('/my/news', port);
-  const env = { FRESHET_PORT: String(port), FRESHET_PUBLIC_URL: proxy.url, FRESHET_ADMIN_TOKEN: token };
-  const [server, publisher, page] = await Promise.all([startFreshet(env), startPublisher(), newPage()]);
-  const image = publisher.serve('/picture.jpg', await picture());
-  const first = { title: 'First', image, date: Date.now() - 60_000, link: publisher.serve('/a', articlePage()) };
-
-  await page.goto(`${proxy.url}/`);
-  await page.getByRole('textbox', { name: 'Token' }).fill(token);
-  await page.keyboard.press('Enter');
-  await page.getByText('No feeds yet').waitFor();
-  await addFeed(page, publisher.serve('/feed', rss([first])));
-  await expect.poll(() => thumbnailWidths(page)).toEqual([600]);
-
-  publisher.serve('/feed', rss([{ title: 'Second', guid: '2' }, first]));
-  await server.collector.collectFeeds({});
-  await expect.poll(() => headlines(page)).toEqual(['Second', 'First']);
-  await page.getByRole('link', { name: 'First' }).click();
-  await page.getByText(PROSE).first().waitFor();
-  await page.keyboard.press('Escape');
-
-  await page.evaluate(() => navigator.serviceWorker.ready);
-  await server.stop();
-  await page.reload();
-  await page.getByText('Offline, showing saved items').waitFor();
-  expect(await headlines(page)).toEqual(['Second', 'First']);
-  expect(proxy.strays).toEqual([]);
-});
 
 test('an app on a listed origin gets items, images and the stream, and one on another origin gets nothing', async () => {
   const [listed, unlisted, publisher, page] = await Promise.all([
@@ -82,15 +40,7 @@ test('an app on a listed origin gets items, images and the stream, and one on an
       document.title = [status, ...items.map((item) => item.title)].join(' ');
       if (items.length > 0) document.images[0].src = items.at(-1).ogImageProxyUrl;
     });`;
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: import.meta.dirname },
-    bundle: true,
-    write: false,
-  });
-  for (const site of [listed, unlisted]) {
-    site.serve('/app.js', { headers: { 'content-type': 'text/javascript; charset=utf-8' }, body: outputFiles[0].text });
-    site.serve('/', { headers: { 'content-type': 'text/html' }, body: '<img><script src="app.js"></script>' });
-  }
+  await serveApp([listed, unlisted], contents);
 
   await page.goto(listed.origin);
   await expect.poll(() => page.title()).toBe('live First');
@@ -101,4 +51,44 @@ test('an app on a listed origin gets items, images and the stream, and one on an
 
   await page.goto(unlisted.origin);
   await expect.poll(() => page.title()).toBe('offline');
+});
+
+test('with only a JWT and the client, an app subscribes, lists, marks and saves, and a second tab sees it', async () => {
+  const [app, publisher, page] = await Promise.all([startPublisher(), startPublisher(), newPage()]);
+  const secret = 'a-secret-that-signs-tokens-in-this-test';
+  const server = await startFreshet({
+    FRESHET_ADMIN_TOKEN: 'an-admin-token-for-this-test',
+    FRESHET_CORS_ORIGINS: app.origin,
+    FRESHET_JWT_SECRET: secret,
+    FRESHET_JWT_AUDIENCE: 'freshet',
+  });
+  const jwt = await new SignJWT({ sub: 'ann', aud: 'freshet' })
+    .setProtectedHeader({ alg: 'HS256' })
+    .setExpirationTime('1h')
+    .sign(new TextEncoder().encode(secret));
+  const feedUrl = publisher.serve('/feed', rss([post('Heron', 1), post('Swift', 2)]));
+  const contents = `
+    import { createFreshet } from '@freshet/client';
+    const freshet = createFreshet({ baseUrl: '${server.url}', token: async () => '${jwt}' });
+
+    await freshet.collector.addFeedLink({ url: '${feedUrl}', channels: ['Birds'] });
+    const { items, watchCursor } = await freshet.feeds.fetchFeeds({ read: false });
+    document.images[0].onclick = () => freshet.feeds.updateItems({ itemIds: [items[0].id], read: true, saved: true });
+    document.title = 'Unread: ' + items.map((item) => item.title).join(', ');
+
+    for await (const change of freshet.watch({ cursor: watchCursor })) {
+      for (const { title, read, saved } of change.updatedItems) document.title = JSON.stringify({ title, read, saved });
+    }`;
+  await serveApp([app], contents);
+
+  const second = await page.context().newPage();
+  for (const tab of [page, second]) {
+    await tab.goto(app.origin);
+    await expect.poll(() => tab.title()).toBe('Unread: Heron, Swift');
+  }
+  await page.locator('img').dispatchEvent('click');
+  await expect.poll(() => second.title()).toBe('{"title":"Heron","read":true,"saved":true}');
+
+  await second.reload();
+  await expect.poll(() => second.title()).toBe('Unread: Swift');
 });

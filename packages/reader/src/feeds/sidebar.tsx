@@ -1,70 +1,106 @@
-import type { FeedItem } from '@freshet/client';
 import type { ComponentChildren } from 'preact';
-import { hrefOf, type Route } from '../state/route.ts';
-import { CACHED_ITEMS, useSession } from '../state/session.ts';
-import { hueOf } from '../ui/hue.ts';
-import { Icon } from '../ui/icon.tsx';
-import { type Directory, needsAttention } from './directory.ts';
+import { useCanChange, useDirectory, useSession } from '../state/context.ts';
+import { needsAttention } from '../state/feed.ts';
+import { Link } from '../state/link.tsx';
+import { openPanel, type Panel, type Route } from '../state/route.ts';
+import { Icon, type IconName } from '../ui/icon.tsx';
+import { FeedIcon } from './feed-icon.tsx';
 
-interface Props {
-  route: Route;
-  directory: Directory | undefined;
-  /** The last day's items, for the counts. */
-  items: readonly FeedItem[];
-  onNavigate(): void;
-  onOpen(panel: 'feeds' | 'keys'): void;
-}
-
-export function Sidebar({ route, directory, items, onNavigate, onOpen }: Props) {
-  const { hasToken, askForToken } = useSession();
-  const { feeds = [], channels = [] } = directory ?? {};
+export function Sidebar({ route }: { route: Route }) {
+  const { token } = useSession();
+  const { account, feeds, channels, isComplete } = useDirectory();
+  const canChange = useCanChange();
   const troubled = feeds.filter(needsAttention).length;
-  // A full cache holds only part of the day, and counts from it would mislead.
-  const countable = items.length < CACHED_ITEMS ? items : [];
-  const byFeed = Map.groupBy(countable, (item) => item.feedLinkId);
-  const countOf = (id: string) => byFeed.get(id)?.length ?? 0;
-  const countIn = (channel: string) =>
-    feeds.reduce((sum, feed) => sum + (feed.channels.includes(channel) ? countOf(feed.id) : 0), 0);
+  // A sum over only some of the feeds would mislead.
+  const unreadCount = isComplete ? feeds.reduce((sum, feed) => sum + feed.unreadCount, 0) : 0;
 
-  const entry = (to: Partial<Route>, mark: ComponentChildren, label: string, count: number) => (
-    <a
-      key={hrefOf(to)}
-      class="nav-entry"
-      href={hrefOf(to)}
-      aria-current={route.channel === (to.channel ?? '') && route.feed === (to.feed ?? '') ? 'page' : undefined}
-      onClick={onNavigate}
-    >
-      {mark}
-      <bdi>{label}</bdi>
-      {count > 0 && <span class="count">{count}</span>}
-    </a>
-  );
-
+  // A search, and the wish to see only what is unread, go along to the next list.
+  const { query } = route;
+  const carried = { query, show: route.show === 'unread' ? 'unread' : '' };
+  const everything = (show: string) => ({
+    to: { query, show },
+    isCurrent: !route.channel && !route.feed && !route.story && route.show === show,
+  });
   return (
     <nav class="sidebar" aria-label="Channels and feeds">
       <div class="nav-list">
-        {entry({}, <Icon name="waves" />, 'All items', countable.length)}
+        <Entry label="All items" {...everything('')}>
+          <Icon name="waves" />
+        </Entry>
+        <Entry label="Unread" count={unreadCount} {...everything('unread')}>
+          <Icon name="dot" />
+        </Entry>
+        <Entry label="Saved" {...everything('saved')}>
+          <Icon name="bookmark" />
+        </Entry>
         {channels.length > 0 && <h2>Channels</h2>}
-        {channels.map((channel) => entry({ channel }, <Icon name="hash" />, channel, countIn(channel)))}
+        {channels.map(({ name, unreadCount, allLinks }) => (
+          <Entry
+            key={name}
+            label={name}
+            count={unreadCount}
+            to={{ channel: name, ...carried }}
+            isCurrent={route.channel === name}
+          >
+            <Icon name={allLinks ? 'search' : 'hash'} />
+          </Entry>
+        ))}
         {feeds.length > 0 && <h2>Feeds</h2>}
-        {feeds.map(({ id, title }) =>
-          entry({ feed: id }, <span class="feed-mark" style={{ '--hue': hueOf(title) }} />, title, countOf(id)),
-        )}
+        {feeds.map(({ id, title, unreadCount, iconUrl }) => (
+          <Entry key={id} label={title} count={unreadCount} to={{ feed: id, ...carried }} isCurrent={route.feed === id}>
+            <FeedIcon title={title} url={iconUrl} />
+          </Entry>
+        ))}
       </div>
       <div class="nav-foot">
-        <button type="button" class="nav-entry" onClick={() => onOpen('feeds')}>
-          <Icon name="pulse" /> Manage feeds
+        <PanelEntry panel="feeds" icon="pulse">
+          {canChange ? 'Manage feeds' : 'Feed health'}
           {troubled > 0 && <span class="count alert">{troubled} failing</span>}
-        </button>
-        <button type="button" class="nav-entry needs-keyboard" onClick={() => onOpen('keys')}>
-          <Icon name="keyboard" /> Shortcuts
-        </button>
-        {hasToken && (
-          <button type="button" class="nav-entry" onClick={askForToken}>
-            <Icon name="lock" /> Token
-          </button>
+        </PanelEntry>
+        <div class="needs-keyboard">
+          <PanelEntry panel="keys" icon="keyboard">
+            Shortcuts
+          </PanelEntry>
+        </div>
+        {(token || !canChange) && (
+          <PanelEntry panel="account" icon="person">
+            <bdi>{token ? account || 'Account' : 'Sign in'}</bdi>
+            {token && account && !canChange && <span class="count">read only</span>}
+          </PanelEntry>
         )}
       </div>
     </nav>
+  );
+}
+
+interface EntryProps {
+  to: Partial<Route>;
+  label: string;
+  count?: number;
+  isCurrent: boolean;
+  /** Its icon. */
+  children: ComponentChildren;
+}
+
+function Entry({ to, label, count = 0, isCurrent, children }: EntryProps) {
+  return (
+    <Link class="nav-entry" to={to} isCurrent={isCurrent}>
+      {children}
+      <bdi>{label}</bdi>
+      {count > 0 && (
+        <span class="count" title="Unread">
+          {count.toLocaleString('en')}
+        </span>
+      )}
+    </Link>
+  );
+}
+
+function PanelEntry({ panel, icon, children }: { panel: Panel; icon: IconName; children: ComponentChildren }) {
+  return (
+    <button type="button" class="nav-entry" onClick={() => openPanel(panel)}>
+      <Icon name={icon} />
+      {children}
+    </button>
   );
 }

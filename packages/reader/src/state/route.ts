@@ -1,49 +1,95 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { currentPlace, type Place } from './place.ts';
+
+/** Which items are listed. `show` is `unread`, `saved` or empty; `older` is set to include those past the display age. */
+const LIST_PARTS = ['channel', 'feed', 'story', 'query', 'show', 'older'] as const;
+/** What lies over the list: an item's article, or a panel, which may be about a `subject`. */
+const OVERLAY_PARTS = ['item', 'panel', 'subject'] as const;
 
 /** What the page shows. It lives in the URL's fragment, so that links, reloads and Back work under any path. */
-export interface Route {
-  channel: string;
-  feed: string;
-  query: string;
-  /** Set to include stored items past the display age. */
-  older: string;
-  /** The open article. */
-  item: string;
+export type Route = Record<(typeof LIST_PARTS | typeof OVERLAY_PARTS)[number], string>;
+
+export type Panel = 'menu' | 'add' | 'feeds' | 'feed' | 'channel' | 'save-search' | 'account' | 'keys';
+
+/** What a history entry holds besides its URL. */
+interface Entry {
+  place?: Place | undefined;
+  /** Whether the entry before it is the same page without this overlay. */
+  isOverlay?: boolean | undefined;
 }
+
+const currentEntry = (): Entry => history.state ?? {};
 
 export function currentRoute(): Route {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  const read = (name: keyof Route) => fragment.get(name) ?? '';
-  return {
-    channel: read('channel'),
-    feed: read('feed'),
-    query: read('query'),
-    older: read('older'),
-    item: read('item'),
-  };
+  const parts = [...LIST_PARTS, ...OVERLAY_PARTS].map((name) => [name, fragment.get(name) ?? '']);
+  return Object.fromEntries(parts);
 }
+
+export const listOf = (route: Route): Route => ({ ...route, item: '', panel: '', subject: '' });
+
+export const isCovered = (route: Route) => Boolean(route.item || route.panel);
 
 export function hrefOf(route: Partial<Route>): string {
   return `#${new URLSearchParams(Object.entries(route).filter(([, value]) => value))}`;
 }
 
-export function navigate(route: Partial<Route>, { replace = false } = {}): void {
-  history[replace ? 'replaceState' : 'pushState'](null, '', hrefOf(route));
-  dispatchEvent(new Event('hashchange'));
+export const rememberedPlace = () => currentEntry().place;
+
+export function rememberPlace(): void {
+  history.replaceState({ ...currentEntry(), place: currentPlace() }, '');
 }
 
-/** Changes some of the route and keeps the rest. */
-export function amendRoute(change: Partial<Route>, options?: { replace: boolean }): void {
-  navigate({ ...currentRoute(), ...change }, options);
+function go(route: Partial<Route>, entry: Entry, replace: boolean): void {
+  if (!replace) rememberPlace();
+  history[replace ? 'replaceState' : 'pushState'](entry, '', hrefOf(route));
+  dispatchEvent(new Event('popstate'));
+}
+
+/** Shows another list. It takes an open panel's entry, so that Back does not open the panel again. */
+export function navigate(route: Partial<Route>, options: { replace?: boolean; place?: Place } = {}): void {
+  const { replace = Boolean(currentRoute().panel) || hrefOf(route) === hrefOf(currentRoute()), place } = options;
+  go(route, { place }, replace);
+}
+
+/** Changes some of what is listed, and keeps the rest. */
+export function amendList(change: Partial<Route>, options?: Parameters<typeof navigate>[1]): void {
+  navigate({ ...listOf(currentRoute()), ...change }, options);
+}
+
+/** Opens an overlay with its own history entry, so that Back closes it; or, with `replace`, in place of the open one. */
+function openOverlay(overlay: Partial<Route>, replace: boolean): void {
+  const entry = replace ? currentEntry() : { isOverlay: true, place: currentPlace() };
+  go({ ...listOf(currentRoute()), ...overlay }, entry, replace);
+}
+
+export const openItem = (item: string) => openOverlay({ item }, currentRoute().item !== '');
+
+export const openPanel = (panel: Panel, subject = '') =>
+  openOverlay({ panel, subject }, currentRoute().panel === 'menu');
+
+/** Going back takes a moment, in which a second press of Esc must not go back again. */
+let isGoingBack = false;
+
+export function closeOverlay(): void {
+  if (isGoingBack) return;
+  if (currentEntry().isOverlay) {
+    isGoingBack = true;
+    history.back();
+  } else go(listOf(currentRoute()), currentEntry(), true);
 }
 
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
-  useEffect(() => {
-    const follow = () => setRoute(currentRoute());
-    follow();
-    addEventListener('hashchange', follow);
-    return () => removeEventListener('hashchange', follow);
+  useLayoutEffect(() => {
+    // The browser would scroll before the list is there.
+    history.scrollRestoration = 'manual';
+    function follow() {
+      isGoingBack = false;
+      setRoute(currentRoute());
+    }
+    addEventListener('popstate', follow);
+    return () => removeEventListener('popstate', follow);
   }, []);
   return route;
 }

@@ -1,51 +1,47 @@
-import { createFreshet, createItemStore, type Freshet, type ItemSnapshot, type ItemStore } from '@freshet/client';
-import { createContext } from 'preact';
-import { useContext, useEffect, useReducer } from 'preact/hooks';
-import { BASE_URL } from './saved.ts';
+import { createFreshet, createItemViews, type Freshet, type ItemViews } from '@freshet/client';
+import { MINUTE, SECOND } from '../words/format.ts';
+import { ArticleCache } from './article-cache.ts';
+import { DirectoryStore } from './directory.ts';
+import { BASE_URL, save, storageName } from './storage.ts';
 
-/** The most items that the page keeps for offline use. */
-export const CACHED_ITEMS = 1000;
+/** Short, so that a request that hangs is soon made again. */
+const TIMEOUT_MS = 20 * SECOND;
+/** The options of a call that waits for a publisher, or sends a file. */
+export const PATIENTLY = { timeoutMs: 2 * MINUTE };
 
-/** The server, as one token sees it. */
+/** The server as one token sees it, and all that the browser keeps of that. */
 export interface Session {
+  token: string | undefined;
   freshet: Freshet;
-  store: ItemStore;
-  hasToken: boolean;
-  askForToken(): void;
+  /** The one source of items. */
+  views: ItemViews;
+  directory: DirectoryStore;
+  articles: ArticleCache;
+  /** Stops every call, and deletes what was kept. */
+  close(): void;
 }
 
-export function openSession(token: string | undefined, askForToken: () => void): Session {
-  const freshet = createFreshet({ baseUrl: BASE_URL, token });
-  const store = createItemStore(freshet, { name: `freshet ${BASE_URL.pathname}`, maxItems: CACHED_ITEMS });
-  return { freshet, store, hasToken: token !== undefined, askForToken };
-}
+/** `onRefused` is called when the server does not accept the token, or needs one. */
+export function openSession(token: string | undefined, onRefused: () => void): Session {
+  const closed = new AbortController();
+  const freshet = createFreshet({
+    baseUrl: BASE_URL,
+    timeoutMs: TIMEOUT_MS,
+    token({ refused }) {
+      if (refused && !closed.signal.aborted) onRefused();
+      return closed.signal.aborted ? undefined : token;
+    },
+  });
+  // Named apart, so that one tab's signing out does not also end the visit that another has begun since.
+  const owner = token ? 'account' : 'visitor';
+  const views = createItemViews(freshet, { name: storageName(`${owner} items`) });
+  const articles = new ArticleCache(storageName(`${owner} articles`));
 
-export const SessionContext = createContext<Session | undefined>(undefined);
-
-export function useSession(): Session {
-  const session = useContext(SessionContext);
-  if (!session) throw new Error('useSession was called outside SessionContext');
-  return session;
-}
-
-/** A hidden tab lets go of its stream: over HTTP/1.1, a browser's tabs share six connections to a server. */
-export function useSnapshot(store: ItemStore): ItemSnapshot {
-  const [, rerender] = useReducer<number, void>((count) => count + 1, 0);
-  useEffect(() => {
-    let unsubscribe: (() => void) | undefined;
-    const follow = () => {
-      unsubscribe?.();
-      unsubscribe = document.hidden ? undefined : store.subscribe(rerender);
-      rerender();
-    };
-    follow();
-    document.addEventListener('visibilitychange', follow);
-    addEventListener('online', store.refresh);
-    return () => {
-      unsubscribe?.();
-      document.removeEventListener('visibilitychange', follow);
-      removeEventListener('online', store.refresh);
-    };
-  }, [store]);
-  return store.getSnapshot();
+  function close(): void {
+    closed.abort();
+    save('subscriptions', undefined);
+    save('positions', undefined);
+    Promise.all([views.forget(), articles.delete()]).catch((cause) => console.warn('Saved items may remain:', cause));
+  }
+  return { token, freshet, views, articles, directory: new DirectoryStore(freshet, closed.signal), close };
 }

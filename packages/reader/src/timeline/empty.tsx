@@ -1,117 +1,95 @@
-import type { CollectResult } from '@freshet/client';
+import { Code, type ItemSnapshot } from '@freshet/client';
 import type { ComponentChildren } from 'preact';
-import type { Directory, Feed } from '../feeds/directory.ts';
-import { amendRoute, type Route } from '../state/route.ts';
-import { useSession } from '../state/session.ts';
-import { useAction } from '../state/use-action.ts';
+import { LeftOut } from '../feeds/left-out.tsx';
+import { useCanChange, useDirectory } from '../state/context.ts';
+import { amendList, navigate, openPanel, type Route } from '../state/route.ts';
+import { Button } from '../ui/buttons.tsx';
 import { Icon, type IconName } from '../ui/icon.tsx';
-import { Problem } from '../ui/problem.tsx';
-import { counted, sentence } from '../words.ts';
+import { ShowOlder } from './view-options.tsx';
 
 interface Props {
   route: Route;
-  directory: Directory | undefined;
-  /** The feed on show, if it is one feed. */
-  feed: Feed | undefined;
-  /** What adding that feed did, if it has just been added. */
-  collected: CollectResult | undefined;
-  hasOlder: boolean;
-  isOffline: boolean;
-  onChanged(): void;
-  onOpen(panel: 'add' | 'feeds'): void;
+  snapshot: ItemSnapshot;
+  /** Whether a notice above already tells of posts that were left out. */
+  isExplained: boolean;
 }
 
 /** Says why there are no cards, and offers what would bring some. */
-export function Empty({ route, directory, feed, collected, hasOlder, isOffline, onChanged, onOpen }: Props) {
-  const older = hasOlder && <ShowOlder />;
-  if (isOffline) {
-    const reason = route.query
-      ? 'Searching needs the server.'
-      : 'This browser has no recent items saved for this view.';
+export function Empty({ route, snapshot: { status, error, olderItemsHidden }, isExplained }: Props) {
+  const { feeds, isComplete } = useDirectory();
+  const canChange = useCanChange();
+  const older = olderItemsHidden && <ShowOlder />;
+
+  if (error?.code === Code.NotFound) {
     return (
-      <Explanation icon="pulse" title="The server is out of reach" text={reason}>
-        {older}
+      <Explanation icon="waves" title="This is no longer here" text="It has been renamed or removed.">
+        <Button onClick={() => navigate({})}>Show all items</Button>
       </Explanation>
     );
   }
-  if (directory?.feeds.length === 0) {
-    return (
-      <Explanation
-        icon="waves"
-        title="No feeds yet"
-        text="Add a site or a feed, or bring your subscriptions from another reader."
-      >
-        <button type="button" class="button primary" onClick={() => onOpen('add')}>
-          Add your first feed
-        </button>
-        <button type="button" class="button" onClick={() => onOpen('feeds')}>
-          Import from OPML
-        </button>
-      </Explanation>
-    );
+  if (status === 'offline') {
+    const text = 'This browser has kept nothing of this list. It will load by itself when the server is back.';
+    return <Explanation icon="pulse" title="The server is out of reach" text={text} />;
   }
+  if (status !== 'live') return null;
   if (route.query) {
-    const hint = hasOlder
-      ? 'Older stored items do match.'
-      : 'Search finds whole words. "Phrases", -exclusion and OR work too.';
+    const hint = older
+      ? 'Older items do match.'
+      : 'Search finds whole words. Try flood*, "a phrase", OR, -word or title:word.';
     return (
-      <Explanation icon="search" title={`Nothing ${hasOlder ? 'recent ' : ''}matches “${route.query}”`} text={hint}>
+      <Explanation icon="search" title={`Nothing ${older ? 'recent ' : ''}matches “${route.query}”`} text={hint}>
         {older}
       </Explanation>
     );
   }
-  if (hasOlder) {
+  if (route.show === 'saved') {
     return (
       <Explanation
-        icon="waves"
-        title="Nothing from the last 24 h"
-        text="Items leave after a day, but older ones are still stored."
-      >
+        icon="bookmark"
+        title="Nothing saved yet"
+        text="An item that you save stays here, however old it gets."
+      />
+    );
+  }
+  if (isComplete && feeds.length === 0) {
+    const text = canChange
+      ? 'Add a site or a feed, or bring your subscriptions from another reader.'
+      : 'This account follows nothing.';
+    return (
+      <Explanation icon="waves" title="No feeds yet" text={text}>
+        {canChange && (
+          <>
+            <Button kind="primary" onClick={() => openPanel('add')}>
+              Add your first feed
+            </Button>
+            <Button onClick={() => openPanel('feeds')}>Import from OPML</Button>
+          </>
+        )}
+      </Explanation>
+    );
+  }
+  if (route.show === 'unread') {
+    return (
+      <Explanation icon="checks" title="All caught up" text="New items will appear by themselves.">
+        <Button onClick={() => amendList({ show: '' })}>Show read items</Button>
         {older}
       </Explanation>
     );
   }
+  // One feed's own notes are above the list.
+  const unexplained = route.feed || route.story || isExplained ? [] : feeds;
+  const text = older
+    ? 'Items leave after a day, but older ones are still stored.'
+    : 'New items will appear by themselves.';
   return (
-    <Explanation icon="waves" title="Nothing here yet" text={whyNothingIsStored(feed, collected)}>
-      {feed?.url && feed.displayMs !== 0 && <KeepArchive feed={feed} onChanged={onChanged} />}
+    <Explanation icon="waves" title="Nothing recent" text={text}>
+      {older}
+      <LeftOut feeds={unexplained.filter(({ channels }) => !route.channel || channels.includes(route.channel))} />
     </Explanation>
   );
 }
 
-function whyNothingIsStored(feed: Feed | undefined, collected: CollectResult | undefined): string {
-  if (collected?.notice) return sentence(collected.notice);
-  if (collected) return `The feed lists ${counted(collected.itemsSeen, 'entry', 'entries')}.`;
-  if (feed?.lastError) return `The last check failed: ${feed.lastError}`;
-  if (feed?.health === 'waiting') return 'This feed has not been checked yet. Its items will appear by themselves.';
-  return 'Only recent entries are collected, and there have been none. New ones will appear by themselves.';
-}
-
-export function ShowOlder() {
-  return (
-    <button type="button" class="button" onClick={() => amendRoute({ older: '1' })}>
-      Show older items
-    </button>
-  );
-}
-
-function KeepArchive({ feed, onChanged }: { feed: Feed; onChanged(): void }) {
-  const { collector } = useSession().freshet;
-  const action = useAction();
-  async function keep() {
-    await collector.updateFeedLink({ feedLinkId: feed.id, overrides: { archive: true } });
-    await collector.collectFeeds({ feedLinkIds: [feed.id] }).finally(onChanged);
-  }
-  return (
-    <>
-      <button type="button" class="button" aria-busy={action.isBusy} onClick={() => action.run(keep)}>
-        Keep its archive
-      </button>
-      <Problem error={action.error} />
-    </>
-  );
-}
-
-function Explanation(props: { icon: IconName; title: string; text: string; children: ComponentChildren }) {
+function Explanation(props: { icon: IconName; title: string; text: string; children?: ComponentChildren }) {
   return (
     <section class="empty">
       <Icon name={props.icon} />

@@ -1,45 +1,60 @@
-import { ConnectError, type ItemSnapshot } from '@freshet/client';
-import { useEffect } from 'preact/hooks';
-import { amendRoute, type Route } from '../state/route.ts';
-import { useSession } from '../state/session.ts';
-import { useAction } from '../state/use-action.ts';
-import { useKeys } from '../state/use-keys.ts';
+import { Code, type ItemSnapshot, type ItemStore } from '@freshet/client';
+import { useLayoutEffect } from 'preact/hooks';
+import { markAllRead } from '../items/marking.ts';
+import { useCanChange, useFeed, useSession } from '../state/context.ts';
+import { needsAttention } from '../state/feed.ts';
+import { isCovered, openPanel, type Route } from '../state/route.ts';
 import { IconButton } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
-import { Legend } from './stages.tsx';
-import { requestOf } from './use-listing.ts';
+import { toast, toastFailure } from '../ui/toast.tsx';
+import { useAction } from '../ui/use-action.ts';
+import { useKeys } from '../ui/use-keys.ts';
 
-const STATUS_LABELS: Record<ItemSnapshot['status'], string> = {
+const STATUS_LABELS: Record<ItemSnapshot['status'] | 'stalled', string> = {
   loading: 'Connecting',
   live: 'Live',
-  offline: 'Offline, showing saved items',
+  stalled: 'Not updating',
+  offline: 'Offline',
   refused: 'Not connected',
 };
 
+const WHOLE_LISTS: Record<string, string> = { unread: 'Unread', saved: 'Saved' };
+
 interface Props {
-  title: string;
   route: Route;
-  status: ItemSnapshot['status'];
-  isUncovered: boolean;
-  onChanged(): void;
+  view: ItemStore;
+  snapshot: ItemSnapshot;
 }
 
-/** What is on show, whether it is live, and the way to poll its feeds now. */
-export function Heading({ title, route, status, isUncovered, onChanged }: Props) {
-  const { feeds } = useSession().freshet;
-  const action = useAction();
-  const check = () =>
-    action.run(async () => {
-      const { refreshError } = await feeds
-        .fetchFeeds({ ...requestOf(route), refresh: true, pageSize: 1 })
-        .finally(onChanged);
-      if (refreshError) throw new ConnectError(refreshError);
-    });
-  useKeys({ r: check }, isUncovered);
-  useEffect(() => {
+/** What is on show, whether it is live, and what can be done to all of it. */
+export function Heading({ route, view, snapshot }: Props) {
+  const session = useSession();
+  const canChange = useCanChange();
+  const feed = useFeed(route.feed);
+  const checking = useAction();
+  const title =
+    (route.feed && (feed?.title ?? snapshot.items[0]?.feedTitle ?? 'Feed')) ||
+    (route.story && 'All sources of this story') ||
+    route.channel ||
+    (WHOLE_LISTS[route.show] ?? 'All items');
+  const isStalled = snapshot.status === 'live' && feed && (needsAttention(feed) || feed.isPaused);
+  const status = isStalled ? 'stalled' : snapshot.status;
+  useLayoutEffect(() => {
     document.title = `${title} · Freshet`;
   }, [title]);
 
+  const reload = () => Promise.all([view.refresh(), session.directory.refresh()]);
+  async function pollFeeds() {
+    const request = { channel: route.channel, feedLinkIds: feed ? [feed.id] : [], refresh: true, pageSize: 1 };
+    const { refreshError } = await session.freshet.feeds.fetchFeeds(request).finally(reload);
+    if (refreshError) toast('Some feeds could not be checked just now.');
+  }
+  const check = () => checking.run(() => pollFeeds().catch(toastFailure));
+  const markAll = canChange && snapshot.items.length > 0 ? () => markAllRead(session, view) : undefined;
+  useKeys({ r: check, A: markAll }, !isCovered(route));
+
+  // The empty list tells of a feed or a channel that is gone.
+  const isGone = snapshot.error?.code === Code.NotFound && snapshot.items.length === 0;
   return (
     <>
       <header class="heading">
@@ -50,22 +65,28 @@ export function Heading({ title, route, status, isUncovered, onChanged }: Props)
               {STATUS_LABELS[status]}
             </span>
             {route.query && ` · matching “${route.query}”`}
-            {route.older && (
+            {status === 'offline' && (
               <>
                 {' · '}
-                <button type="button" class="link" onClick={() => amendRoute({ older: '' })}>
-                  Hide older items
+                <button type="button" class="link" onClick={reload}>
+                  Retry
                 </button>
               </>
             )}
           </p>
         </div>
-        <Legend />
-        <span class="check" aria-busy={action.isBusy}>
+        {canChange && feed && (
+          <IconButton name="sliders" label="Feed settings" onClick={() => openPanel('feed', feed.id)} />
+        )}
+        {canChange && route.channel && !isGone && (
+          <IconButton name="sliders" label="Channel settings" onClick={() => openPanel('channel', route.channel)} />
+        )}
+        {canChange && <IconButton name="checks" label="Mark all as read" onClick={markAll} />}
+        <span class="check" aria-busy={checking.isBusy}>
           <IconButton name="refresh" label="Check for new items" onClick={check} />
         </span>
       </header>
-      <Problem error={action.error} />
+      {status === 'refused' && !isGone && <Problem error={snapshot.error} onRetry={reload} />}
     </>
   );
 }

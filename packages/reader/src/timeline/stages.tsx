@@ -1,4 +1,4 @@
-import { type FeedItem, Freshness, freshnessOf, timeOf } from '@freshet/client';
+import { type FeedItem, Freshness } from '@freshet/client';
 
 const LEGEND = [
   ['fresh', 'under 1 h'],
@@ -9,8 +9,8 @@ const LEGEND = [
 ];
 
 /** The name by which the style sheet knows an item's age. */
-export function stageOf(item: FeedItem, now: number): string {
-  return Freshness[freshnessOf(timeOf(item), now)].toLowerCase();
+export function stageOf(item: FeedItem): string {
+  return Freshness[item.freshness].toLowerCase();
 }
 
 /** The key to the cards' colours. */

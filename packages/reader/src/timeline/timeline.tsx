@@ -1,97 +1,81 @@
-import type { CollectResult, ItemSnapshot } from '@freshet/client';
-import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Directory } from '../feeds/directory.ts';
-import type { Route } from '../state/route.ts';
-import { useKeys } from '../state/use-keys.ts';
+import type { ComponentChildren } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { ArticleSheet } from '../article/article-sheet.tsx';
+import { useItemKeys } from '../items/item-tools.tsx';
+import { useSession } from '../state/context.ts';
+import { isCovered, type Route } from '../state/route.ts';
+import { useStore } from '../state/use-store.ts';
 import { Icon } from '../ui/icon.tsx';
-import { Problem } from '../ui/problem.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { useNow } from '../ui/use-now.ts';
 import { useOnScreen } from '../ui/use-on-screen.ts';
-import { counted } from '../words.ts';
-import { ArticleSheet } from './article.tsx';
-import { Cards, focusCard, stepFocus } from './cards.tsx';
-import { Empty, ShowOlder } from './empty.tsx';
+import { counted } from '../words/format.ts';
+import { Card } from './card.tsx';
+import { Empty } from './empty.tsx';
+import { FeedNotes } from './feed-notes.tsx';
+import { focusCard, focusedItemId, stepFocus } from './focus.ts';
 import { Heading } from './heading.tsx';
-import { selectItems } from './select.ts';
+import { ImageFinder } from './image-finder.ts';
+import { selectionOf } from './selection.ts';
 import { useHeldBack } from './use-held-back.ts';
-import { useListing } from './use-listing.ts';
+import { usePlace } from './use-place.ts';
+import { ShowOlder, ViewOptions } from './view-options.tsx';
 
-/** Cards are added to the page this many at a time, as the user nears the end. */
-const CARDS_PER_STEP = 48;
+/** The cards of one view. It is mounted anew for each. `notice` goes above them. */
+export function Timeline({ route, notice }: { route: Route; notice: ComponentChildren }) {
+  const { freshet, views, directory } = useSession();
+  const view = views.view(selectionOf(route));
+  const snapshot = useStore(view);
+  const hasArrived = usePlace(view, snapshot);
+  const { steady: items, heldBack } = useHeldBack(snapshot.items, hasArrived);
+  const finder = useMemo(() => new ImageFinder(freshet.feeds), [freshet]);
+  const now = useNow();
 
-interface Props {
-  route: Route;
-  snapshot: ItemSnapshot;
-  directory: Directory | undefined;
-  collected: CollectResult | undefined;
-  now: number;
-  version: string;
-  isUncovered: boolean;
-  onChanged(): void;
-  onOpen(panel: 'add' | 'feeds'): void;
-}
+  // What changes the items has probably changed the unread counts.
+  useEffect(() => directory.refreshSoon(), [snapshot.items]);
+  useFocusOnLastRead(route.item);
+  useKeys({ j: () => stepFocus(1), k: () => stepFocus(-1) }, !isCovered(route));
+  useItemKeys(() => items.find(({ id }) => id === focusedItemId()), !isCovered(route));
 
-/** The cards of one selection. It is mounted anew for each, and so starts at the top. */
-export function Timeline({
-  route,
-  snapshot,
-  directory,
-  collected,
-  now,
-  version,
-  isUncovered,
-  onChanged,
-  onOpen,
-}: Props) {
-  const [wanted, setWanted] = useState(CARDS_PER_STEP);
-  const listing = useListing(route, version, wanted);
-  const feeds = directory?.feeds ?? [];
-  const selected = selectItems({ route, snapshot, listed: listing.items, feeds, now });
-  const { steady, heldBack } = useHeldBack(selected.items);
-  const items = steady.slice(0, wanted);
-  const hasMore = steady.length > wanted || Boolean(listing.nextPageToken);
-  const hasOlder = !route.older && (selected.hasOlder || Boolean(listing.olderItemsHidden));
-  const isOffline = snapshot.status === 'offline';
-  const isSettled = listing.items !== undefined || isOffline;
-  const feed = feeds.find(({ id }) => id === route.feed);
-  const isCaughtUp = Math.max(listing.items?.length ?? 0, steady.length) >= wanted;
-
-  useEffect(() => void scrollTo(0, 0), []);
-
-  // The focus returns to the card that was read last, which j and k may have changed.
-  const lastRead = useRef('');
-  useEffect(() => {
-    if (!route.item) focusCard(lastRead.current);
-    lastRead.current = route.item;
-  }, [route.item]);
-  useKeys({ j: () => stepFocus(1), k: () => stepFocus(-1) }, isUncovered);
-
-  const title = route.feed ? (feed?.title ?? items[0]?.feedTitle ?? 'Feed') : route.channel || 'All items';
   return (
     <main class="timeline" tabIndex={-1}>
-      <Heading {...{ title, route, isUncovered, onChanged }} status={snapshot.status} />
-      {!isOffline && <Problem error={snapshot.error ?? listing.error} />}
+      <Heading route={route} view={view} snapshot={snapshot} />
+      <ViewOptions route={route} hasOlder={items.length > 0 && snapshot.olderItemsHidden} />
+      {notice}
+      <FeedNotes feedId={route.feed} />
       {heldBack > 0 && (
         <button type="button" class="button primary arrivals" onClick={() => scrollTo(0, 0)}>
           <Icon name="up" /> {counted(heldBack, 'new item')}
         </button>
       )}
-      <Cards items={items} route={route} now={now} />
-      {items.length === 0 && isSettled && (
-        <Empty {...{ route, directory, feed, collected, hasOlder, isOffline, onChanged, onOpen }} />
-      )}
-      <div class="end">
-        {hasMore && isCaughtUp && <Tripwire key={wanted} onNear={() => setWanted(wanted + CARDS_PER_STEP)} />}
-        {items.length > 0 && !hasMore && hasOlder && <ShowOlder />}
+      <div class="cards">
+        {items.map((item) => (
+          <Card key={item.id} item={item} route={route} now={now} finder={finder} />
+        ))}
       </div>
-      {route.item && <ArticleSheet itemId={route.item} items={steady} />}
+      {items.length === 0 && <Empty route={route} snapshot={snapshot} isExplained={Boolean(notice)} />}
+      <div class="end">
+        {snapshot.hasMore && <Tripwire key={snapshot.items.length} onNear={view.loadMore} />}
+        {items.length > 0 && !snapshot.hasMore && snapshot.olderItemsHidden && <ShowOlder />}
+      </div>
+      {route.item && <ArticleSheet itemId={route.item} items={items} onNearEnd={view.loadMore} />}
     </main>
   );
 }
 
-/** Reports when the user nears it. Each step gets a new one, so that an old sighting never asks for more. */
-function Tripwire({ onNear }: { onNear(): void }) {
+/** When an article closes, the focus returns to the card that was read last, which j and k may have changed. */
+function useFocusOnLastRead(openItemId: string): void {
+  const lastRead = useRef('');
+  useLayoutEffect(() => {
+    if (!openItemId && lastRead.current) focusCard(lastRead.current);
+    lastRead.current = openItemId;
+  }, [openItemId]);
+}
+
+/** Reports when the user nears it. Each page gets a new one, so that an old sighting never asks for more. */
+function Tripwire({ onNear }: { onNear(): unknown }) {
   const wire = useRef<HTMLDivElement>(null);
-  const isNear = useOnScreen(wire, '800px');
+  const isNear = useOnScreen(wire, '1200px');
   useEffect(() => void (isNear && onNear()), [isNear]);
   return <div ref={wire} />;
 }

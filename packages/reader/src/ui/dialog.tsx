@@ -25,7 +25,12 @@ export function Dialog({ title, kind = 'plain', tools, onClose, children }: Prop
       ref={ref}
       class={`dialog ${kind}`}
       aria-labelledby={titleId}
-      onCancel={(event) => event.target === ref.current && onClose()}
+      onCancel={(event) => {
+        // A file picker's cancel bubbles up here too.
+        if (event.target !== ref.current) return;
+        event.preventDefault();
+        onClose();
+      }}
       // The children fill the dialog, so only a press on the backdrop has the dialog as its target.
       onMouseDown={(event) => event.target === ref.current && onClose()}
     >

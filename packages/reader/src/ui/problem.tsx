@@ -1,20 +1,13 @@
-import { Code, type ConnectError } from '@freshet/client';
-import { useSession } from '../state/session.ts';
-import { sentence } from '../words.ts';
+import { explain } from '../words/explain.ts';
+import { Button } from './buttons.tsx';
 
-/** Shows an error, with the way out when another token would help. */
-export function Problem({ error }: { error: ConnectError | undefined }) {
-  const { askForToken, hasToken } = useSession();
+/** Shows why a call failed, if it did. */
+export function Problem({ error, onRetry }: { error: unknown; onRetry?: () => unknown }) {
   if (!error) return null;
-  const needsToken = error.code === Code.Unauthenticated || (error.code === Code.PermissionDenied && hasToken);
   return (
-    <p class="note problem" role="alert">
-      {sentence(error.rawMessage)}{' '}
-      {needsToken && (
-        <button type="button" class="link" onClick={askForToken}>
-          Use the admin token
-        </button>
-      )}
-    </p>
+    <div class="note problem" role="alert">
+      <p>{explain(error)}</p>
+      {onRetry && <Button onClick={onRetry}>Retry</Button>}
+    </div>
   );
 }

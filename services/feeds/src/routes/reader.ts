@@ -17,6 +17,8 @@ const contentSecurityPolicy = (imageOrigin: string) =>
     "default-src 'none'",
     ...['script', 'style', 'connect', 'worker', 'manifest'].map((kind) => `${kind}-src 'self'`),
     `img-src 'self' data: blob: ${imageOrigin}`,
+    // An episode plays straight from its publisher, once the reader asks for it.
+    'media-src http: https:',
     ...['base-uri', 'form-action', 'frame-ancestors'].map((directive) => `${directive} 'none'`),
   ].join('; ');
 

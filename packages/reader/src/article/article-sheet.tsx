@@ -1,0 +1,71 @@
+import { type FeedItem, timeOf } from '@freshet/client';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { ItemTools, useItemKeys } from '../items/item-tools.tsx';
+import { setRead } from '../items/marking.ts';
+import { useCanChange, useSession } from '../state/context.ts';
+import { closeOverlay, openItem } from '../state/route.ts';
+import { useStore } from '../state/use-store.ts';
+import { Dialog } from '../ui/dialog.tsx';
+import { IconButton } from '../ui/icon.tsx';
+import { useKeys } from '../ui/use-keys.ts';
+import { Article } from './article.tsx';
+
+/** More of the list is asked for when this few items are left, so that stepping never has to wait. */
+const LOOK_AHEAD = 20;
+
+interface Props {
+  itemId: string;
+  items: readonly FeedItem[];
+  onNearEnd(): unknown;
+}
+
+/** The article of one item, in a sheet that steps through the list under it. */
+export function ArticleSheet({ itemId, items, onNearEnd }: Props) {
+  const session = useSession();
+  const canChange = useCanChange();
+  const item = useItem(itemId, items);
+  const { before, after } = around(item, items);
+  const opener = (other: FeedItem | undefined) => other && (() => openItem(other.id));
+  const [previous, next] = [opener(before.at(-1)), opener(after[0])];
+  useKeys({ j: next, k: previous });
+  useItemKeys(() => item);
+
+  const isNearEnd = item !== undefined && after.length < LOOK_AHEAD;
+  useLayoutEffect(() => void (isNearEnd && onNearEnd()), [isNearEnd, itemId]);
+  useLayoutEffect(() => {
+    // Nobody asked for this, so it fails quietly: the card stays unread.
+    if (item && !item.read && canChange) setRead(session, item, true).catch(() => undefined);
+  }, [item?.id, canChange]);
+
+  const tools = (
+    <>
+      {item && <ItemTools item={item} />}
+      <IconButton name="up" label="Previous item" onClick={previous} />
+      <IconButton name="down" label="Next item" onClick={next} />
+    </>
+  );
+  return (
+    <Dialog title={item?.feedTitle || 'Article'} kind="sheet" tools={tools} onClose={closeOverlay}>
+      <Article key={itemId} itemId={itemId} item={item} />
+    </Dialog>
+  );
+}
+
+/** A link may name an item that is not in the list, and an open item may leave it. It then gets a view of its own. */
+function useItem(itemId: string, items: readonly FeedItem[]): FeedItem | undefined {
+  const { views } = useSession();
+  const listed = items.find(({ id }) => id === itemId);
+  const alone = useStore(listed ? undefined : views.view({ itemIds: [itemId] }));
+  const last = useRef<FeedItem | undefined>(undefined);
+  last.current = listed ?? alone?.items[0] ?? (last.current?.id === itemId ? last.current : undefined);
+  return last.current;
+}
+
+/** The list on either side of an item, or of where it would be. */
+function around(item: FeedItem | undefined, items: readonly FeedItem[]) {
+  if (!item) return { before: [], after: [] };
+  const index = items.findIndex(({ id }) => id === item.id);
+  if (index >= 0) return { before: items.slice(0, index), after: items.slice(index + 1) };
+  const isNewer = (other: FeedItem) => timeOf(other) > timeOf(item);
+  return { before: items.filter(isNewer), after: items.filter((other) => !isNewer(other)) };
+}

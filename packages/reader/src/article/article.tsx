@@ -1,0 +1,87 @@
+import { ArticleSource, type FeedItem, timeOf } from '@freshet/client';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { SourcesLink } from '../items/item-tools.tsx';
+import { episodeOf } from '../player/episode.ts';
+import { PlayButton } from '../player/play-button.tsx';
+import { OutsideLink } from '../ui/buttons.tsx';
+import { Problem } from '../ui/problem.tsx';
+import { reword } from '../words/explain.ts';
+import { dateAndTime, siteOf } from '../words/format.ts';
+import { useArticle } from './use-article.ts';
+
+export function Article({ itemId, item }: { itemId: string; item: FeedItem | undefined }) {
+  const { article, error, retry } = useArticle(itemId, item?.revision);
+  const scroller = useRef<HTMLElement>(null);
+  // So that the arrow keys and the space bar scroll the text.
+  useEffect(() => scroller.current?.focus(), []);
+
+  const url = item?.url || article?.url;
+  const byline = [article?.author || item?.author, item && dateAndTime(timeOf(item))].filter(Boolean).join(' · ');
+  const isEpisode = item && episodeOf(item);
+  // An episode's notes, and a post with no page, are meant to be read from the feed.
+  const isFallback = article?.source === ArticleSource.FEED && article.pageError && item?.url && !isEpisode;
+  const lead = article && !article.contentHtml.includes('<img') && item?.thumbnail;
+  return (
+    <article
+      ref={scroller}
+      class="article"
+      lang={item?.language || undefined}
+      tabIndex={-1}
+      aria-busy={!article && !error}
+    >
+      <h1 dir="auto">{item?.title || article?.title}</h1>
+      <p class="byline">
+        <bdi>{byline}</bdi>
+        {url && <OutsideLink url={url} label={siteOf(url)} />}
+        {item?.commentsUrl && <OutsideLink url={item.commentsUrl} label="Comments" />}
+      </p>
+      {item && (
+        <div class="chips">
+          <PlayButton item={item} />
+          <SourcesLink item={item} />
+          <Attachments item={item} />
+        </div>
+      )}
+      <Problem error={error} onRetry={retry} />
+      {isFallback && <p class="note">This is the feed’s own text. {reword(article.pageError, '')}</p>}
+      {lead && <img class="lead" src={item.ogImageProxyUrl} width={lead.width} height={lead.height} alt="" />}
+      {article ? (
+        <Prose html={article.contentHtml} />
+      ) : (
+        <div class="prose" dir="auto">
+          <p>{item?.description}</p>
+          {!error && <div class="skeleton" />}
+        </div>
+      )}
+    </article>
+  );
+}
+
+function Attachments({ item }: { item: FeedItem }) {
+  const files = item.enclosures.filter(
+    ({ url, mediaType }) => url !== item.ogImageUrl && !mediaType.startsWith('image/'),
+  );
+  const audioUrl = episodeOf(item)?.url;
+  return files.map(({ url }) => (
+    <OutsideLink key={url} url={url} label={url === audioUrl ? 'Audio file' : 'Attachment'} />
+  ));
+}
+
+function Prose({ html }: { html: string }) {
+  const prose = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    for (const link of prose.current?.querySelectorAll('a') ?? []) {
+      const href = link.getAttribute('href') ?? '';
+      if (href.startsWith('#')) link.onclick = (event) => showFootnote(event, href.slice(1));
+      else link.target = '_blank';
+    }
+  }, [html]);
+  // The server sanitises this HTML, and the page's policy would run no script from it in any case.
+  return <div ref={prose} class="prose" dir="auto" dangerouslySetInnerHTML={{ __html: html }} />;
+}
+
+/** Following the link would replace the fragment, which holds the route. */
+function showFootnote(click: Event, id: string): void {
+  click.preventDefault();
+  document.getElementById(id)?.scrollIntoView({ block: 'center' });
+}

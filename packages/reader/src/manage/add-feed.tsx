@@ -1,0 +1,116 @@
+import { type PreviewFeedResponse, timeOf } from '@freshet/client';
+import { useState } from 'preact/hooks';
+import { episodeOf } from '../player/episode.ts';
+import { useDirectory, useSession } from '../state/context.ts';
+import { closeOverlay, navigate } from '../state/route.ts';
+import { PATIENTLY } from '../state/session.ts';
+import { Button } from '../ui/buttons.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { AddressField, type Fields, Form } from '../ui/form.tsx';
+import { toast, toastFailure } from '../ui/toast.tsx';
+import { useAction } from '../ui/use-action.ts';
+import { warningsIn } from '../words/explain.ts';
+import { ago, counted, headlineOf, siteOf } from '../words/format.ts';
+import { ArchiveChoice, ChannelFields } from './fields.tsx';
+
+const PREVIEWED_ITEMS = 4;
+
+interface Found {
+  /** As it was typed, since it may hold a password that the preview's does not. */
+  address: string;
+  preview: PreviewFeedResponse;
+  leftOutCount: number;
+  /** Whether it is a podcast, or would have nothing to show otherwise. */
+  suitsArchive: boolean;
+}
+
+/** Asks for an address, shows what is there, and then subscribes. `channel` is the one on show. */
+export function AddFeed({ channel }: { channel: string }) {
+  const [address, setAddress] = useState('');
+  const [found, setFound] = useState<Found | undefined>(undefined);
+  function onFound(result: Found) {
+    setAddress(result.address);
+    setFound(result);
+  }
+  return (
+    <Dialog title="Add a feed" onClose={closeOverlay}>
+      {found ? (
+        <SubscribeForm found={found} channel={channel} onBack={() => setFound(undefined)} />
+      ) : (
+        <AddressForm address={address} onFound={onFound} />
+      )}
+    </Dialog>
+  );
+}
+
+function AddressForm({ address, onFound }: { address: string; onFound(found: Found): void }) {
+  const { collector } = useSession().freshet;
+  const action = useAction();
+  async function look(fields: Fields, signal: AbortSignal) {
+    const url = fields.text('url');
+    const options = { ...PATIENTLY, signal };
+    const recent = await collector.previewFeed({ url }, options);
+    const leftOutCount = recent.result?.itemsOutsideWindow ?? 0;
+    const isAllOld = recent.items.length === 0 && leftOutCount > 0;
+    const preview = isAllOld ? await collector.previewFeed({ url, overrides: { archive: true } }, options) : recent;
+    onFound({ address: url, preview, leftOutCount, suitsArchive: isAllOld || preview.items.some(episodeOf) });
+  }
+  return (
+    <Form action={action} submitLabel={action.isBusy ? 'Looking…' : 'Preview'} onSubmit={look}>
+      <AddressField label="Address of a feed or a site" placeholder="example.com" defaultValue={address} autofocus />
+    </Form>
+  );
+}
+
+function SubscribeForm({ found, channel, onBack }: { found: Found; channel: string; onBack(): void }) {
+  const { freshet, directory } = useSession();
+  const { feeds, channels } = useDirectory();
+  const action = useAction();
+  const { address, preview, leftOutCount, suitsArchive } = found;
+  const holdsFeeds = channels.some(({ name, allLinks }) => name === channel && !allLinks);
+
+  // Closing the form does not take back the subscription. Its outcome is then told without moving the reader.
+  async function subscribe(fields: Fields, closed: AbortSignal) {
+    const overrides = fields.isChecked('archive') ? { archive: true } : {};
+    const adding = freshet.collector.addFeedLink(
+      { url: address, channels: fields.texts('channel'), overrides },
+      PATIENTLY,
+    );
+    adding.catch((cause) => closed.aborted && toastFailure(cause));
+    const { feedLink } = await adding;
+    await directory.refresh();
+    if (closed.aborted) toast(`Added ${feedLink?.title}.`);
+    else navigate({ feed: feedLink?.id ?? '' });
+  }
+  return (
+    <Form action={action} submitLabel="Subscribe" buttons={<Button onClick={onBack}>Back</Button>} onSubmit={subscribe}>
+      <Preview preview={preview} />
+      {!action.isBusy && feeds.some(({ url }) => url === preview.url) && (
+        <p class="note">You already follow this feed.</p>
+      )}
+      {leftOutCount > 0 && (
+        <p class="note">{counted(leftOutCount, 'older post')} will be left out, unless you keep its archive.</p>
+      )}
+      <ArchiveChoice isOn={suitsArchive} />
+      <ChannelFields chosen={holdsFeeds ? [channel] : []} />
+    </Form>
+  );
+}
+
+function Preview({ preview: { title, url, items, result } }: { preview: PreviewFeedResponse }) {
+  return (
+    <section class="preview" aria-label="Preview">
+      <h3 dir="auto">{title || siteOf(url)}</h3>
+      <p class="quiet">{[siteOf(url), ...warningsIn(result?.notice ?? '')].join(' · ')}</p>
+      <ul>
+        {items.slice(0, PREVIEWED_ITEMS).map((item, index) => (
+          <li key={index}>
+            <bdi>{headlineOf(item)}</bdi>
+            <span class="quiet">{ago(timeOf(item), Date.now())}</span>
+          </li>
+        ))}
+        {items.length === 0 && <li class="quiet">It has no posts yet.</li>}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,94 @@
+import { FeedHealth } from '../feeds/health.tsx';
+import { useFeed, useSession } from '../state/context.ts';
+import type { Feed } from '../state/feed.ts';
+import { closeOverlay, currentRoute, navigate } from '../state/route.ts';
+import { PATIENTLY } from '../state/session.ts';
+import { DangerButton } from '../ui/buttons.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { AddressField, Choice, Field, type Fields, Form } from '../ui/form.tsx';
+import { toastFailure } from '../ui/toast.tsx';
+import { useAction } from '../ui/use-action.ts';
+import { ArchiveChoice, ChannelFields, MAX_QUERY } from './fields.tsx';
+
+export function FeedSettings({ id }: { id: string }) {
+  const feed = useFeed(id);
+  return (
+    <Dialog title={feed?.title ?? 'Feed'} onClose={closeOverlay}>
+      {feed ? <SettingsForm feed={feed} /> : <p>You no longer follow this feed.</p>}
+    </Dialog>
+  );
+}
+
+/** Only what the reader changed: naming the address or the filter has effects even when it is the same. */
+function changesTo(feed: Feed, fields: Fields) {
+  const channels = fields.texts('channel');
+  const settings = [
+    ['title', feed.givenTitle, fields.text('title')],
+    ['filter', feed.filter, fields.text('filter')],
+    ['archive', feed.isArchive, fields.isChecked('archive')],
+    ['fullText', feed.hasFullText, fields.isChecked('fullText')],
+    ['paused', feed.isPaused, fields.isChecked('paused')],
+  ] as const;
+  const changed = settings.filter(([, before, after]) => before !== after);
+  return {
+    feedLinkId: feed.id,
+    url: fields.text('url') === feed.url ? '' : fields.text('url'),
+    addChannels: channels.filter((name) => !feed.channels.includes(name)),
+    removeChannels: feed.channels.filter((name) => !channels.includes(name)),
+    overrides: Object.fromEntries(changed.flatMap(([name, , after]) => (after === '' ? [] : [[name, after]]))),
+    clearOverrides: changed.flatMap(([name, , after]) => (after === '' ? [name] : [])),
+  };
+}
+
+function SettingsForm({ feed }: { feed: Feed }) {
+  const { freshet, directory } = useSession();
+  const action = useAction();
+
+  /** `newId` differs when the feed is gone, or a new address has made it another. Its list then cannot stay on show. */
+  function leave(newId: string): void {
+    if (newId !== feed.id && currentRoute().feed === feed.id) navigate({ feed: newId });
+    else closeOverlay();
+  }
+
+  async function save(fields: Fields, closed: AbortSignal) {
+    const changes = changesTo(feed, fields);
+    const { feedLink: { id = '' } = {} } = await freshet.collector.updateFeedLink(changes, PATIENTLY);
+    if (!closed.aborted) leave(id);
+    void directory.refresh();
+    // A new archive has older posts to fetch.
+    if (changes.overrides.archive) freshet.collector.collectFeeds({ feedLinkIds: [id] }, PATIENTLY).catch(toastFailure);
+  }
+
+  async function remove(closed: AbortSignal) {
+    await freshet.collector.removeFeedLink({ feedLinkId: feed.id });
+    if (!closed.aborted) leave('');
+    void directory.refresh();
+  }
+
+  const removal = (
+    <DangerButton label="Unsubscribe" confirmation="Remove it and its items" onClick={() => action.run(remove)} />
+  );
+  return (
+    <Form action={action} submitLabel="Save" buttons={removal} onSubmit={save}>
+      <FeedHealth feed={feed} />
+      <Field label="Name" name="title" defaultValue={feed.givenTitle} placeholder={feed.title} maxLength={1000} />
+      <AddressField label="Address" defaultValue={feed.url} />
+      <ChannelFields chosen={feed.channels} />
+      <Field
+        label="Filter"
+        hint="Show only posts that match, as in a search. To hide some: -title:sponsored"
+        name="filter"
+        defaultValue={feed.filter}
+        maxLength={MAX_QUERY}
+      />
+      <ArchiveChoice isOn={feed.isArchive} />
+      <Choice
+        name="fullText"
+        label="Fetch the full text"
+        hint="Get each whole article ahead of time, so that searches find it."
+        isOn={feed.hasFullText}
+      />
+      <Choice name="paused" label="Pause" hint="Stop checking for new posts." isOn={feed.isPaused} />
+    </Form>
+  );
+}

@@ -1,0 +1,123 @@
+import { type Freshet, Role } from '@freshet/client';
+import { SECOND } from '../words/format.ts';
+import { type Feed, feedOf } from './feed.ts';
+import { load, save } from './storage.ts';
+
+const MAX_LISTED = 1000;
+/** Between loads while something is about to change: a feed's first check, or the server's return. */
+const EAGER_INTERVAL = 2 * SECOND;
+const USUAL_INTERVAL = 30 * SECOND;
+/** Gathers the loads that a run of changes asks for. */
+const GATHERING_MS = 400;
+
+export interface Channel {
+  name: string;
+  unreadCount: number;
+  query: string;
+  /** Whether it searches all feeds, rather than hold some. */
+  allLinks: boolean;
+}
+
+/** Who is signed in, and what they follow. */
+export interface Directory {
+  account: string;
+  role: Role;
+  feeds: Feed[];
+  channels: Channel[];
+  /** False when the server has more feeds than the page lists. */
+  isComplete: boolean;
+}
+
+export interface DirectorySnapshot {
+  /** The last that was seen, on this visit or an earlier one. */
+  directory: Directory | undefined;
+  error: unknown;
+}
+
+export const NO_DIRECTORY: Directory = {
+  account: '',
+  role: Role.UNSPECIFIED,
+  feeds: [],
+  channels: [],
+  isComplete: false,
+};
+
+async function take<T>(list: AsyncIterable<T>): Promise<T[]> {
+  const taken: T[] = [];
+  for await (const entry of list) if (taken.push(entry) === MAX_LISTED) break;
+  return taken;
+}
+
+async function fetchDirectory(freshet: Freshet, signal: AbortSignal): Promise<Directory> {
+  const [{ account, role }, links, channels] = await Promise.all([
+    freshet.accounts.getCaller({}, { signal }),
+    take(freshet.feedLinks({}, { signal })),
+    take(freshet.channels({ signal })),
+  ]);
+  const isComplete = links.length < MAX_LISTED;
+  // A broken feed must not hide beyond the limit.
+  if (!isComplete) links.push(...(await take(freshet.feedLinks({ failing: true }, { signal }))));
+  const feeds = [...new Map(links.map((link) => [link.id, feedOf(link)])).values()];
+  feeds.sort((a, b) => a.title.localeCompare(b.title, undefined, { numeric: true }));
+  return { account, role, feeds, channels, isComplete };
+}
+
+/** Keeps the directory up to date while it has a listener. Feeds and counts have no stream, so it asks at intervals. */
+export class DirectoryStore {
+  readonly #freshet: Freshet;
+  readonly #signedOut: AbortSignal;
+  readonly #listeners = new Set<() => void>();
+  #snapshot: DirectorySnapshot = { directory: load('subscriptions'), error: undefined };
+  #loading = Promise.resolve();
+  #isLoadQueued = false;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #dueAt = Infinity;
+
+  constructor(freshet: Freshet, signedOut: AbortSignal) {
+    this.#freshet = freshet;
+    this.#signedOut = signedOut;
+  }
+
+  readonly getSnapshot = () => this.#snapshot;
+
+  readonly subscribe = (listener: () => void) => {
+    this.#listeners.add(listener);
+    void this.refresh();
+    return () => void this.#listeners.delete(listener);
+  };
+
+  /** Resolves after a load that began after this call. It never rejects: a failure shows in the snapshot. */
+  readonly refresh = (): Promise<void> => {
+    if (!this.#isLoadQueued) this.#loading = this.#loading.then(() => this.#load());
+    this.#isLoadQueued = true;
+    return this.#loading;
+  };
+
+  refreshSoon(): void {
+    this.#refreshWithin(GATHERING_MS);
+  }
+
+  async #load(): Promise<void> {
+    this.#isLoadQueued = false;
+    const snapshot = await fetchDirectory(this.#freshet, this.#signedOut).then(
+      (directory) => ({ directory, error: undefined }),
+      (error: unknown) => ({ ...this.#snapshot, error }),
+    );
+    if (this.#signedOut.aborted) return;
+    this.#snapshot = snapshot;
+    save('subscriptions', snapshot.directory);
+    for (const listener of this.#listeners) listener();
+    const isEager = snapshot.error || snapshot.directory?.feeds.some(({ health }) => health === 'waiting');
+    this.#refreshWithin(isEager ? EAGER_INTERVAL : USUAL_INTERVAL);
+  }
+
+  #refreshWithin(ms: number): void {
+    if (this.#dueAt <= performance.now() + ms) return;
+    this.#dueAt = performance.now() + ms;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#dueAt = Infinity;
+      if (this.#listeners.size > 0) void this.refresh();
+    }, ms);
+  }
+}

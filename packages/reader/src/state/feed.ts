@@ -1,0 +1,50 @@
+import { type FeedLink, type FeedLinkAvailability, timestampDate } from '@freshet/client';
+import { leftOutIn, reword, warningsIn } from '../words/explain.ts';
+import { siteOf } from '../words/format.ts';
+
+export type Health = 'disabled' | 'failing' | 'postponed' | 'paused' | 'waiting' | 'healthy';
+
+/** A feed link as the page shows it, in plain JSON so that it can be saved for offline use. */
+export type Feed = ReturnType<typeof feedOf>;
+
+const millisecondsOf = (time: FeedLinkAvailability['retryAt']) => time && timestampDate(time).getTime();
+
+export function feedOf(link: FeedLink) {
+  const { availability, overrides } = link;
+  const notice = availability?.notice ?? '';
+  return {
+    id: link.id,
+    /** Empty for someone who may only read. */
+    url: link.url,
+    title: link.title || siteOf(link.url) || 'Untitled feed',
+    /** The name that the reader gave it, if any. */
+    givenTitle: overrides?.title ?? '',
+    iconUrl: link.iconProxyUrl,
+    channels: link.channels,
+    unreadCount: link.unreadCount,
+    isArchive: overrides?.archive ?? false,
+    hasFullText: overrides?.fullText ?? false,
+    isPaused: overrides?.paused ?? false,
+    filter: overrides?.filter ?? '',
+    health: healthOf(link),
+    failure: availability?.lastError ? reword(availability.lastError, 'The feed could not be read.') : '',
+    warnings: warningsIn(notice),
+    /** Entries that an archive would have kept. */
+    leftOutCount: overrides?.archive ? 0 : leftOutIn(notice),
+    lastCheckedAt: millisecondsOf(availability?.lastCheckedAt),
+    nextCheckAt: millisecondsOf(availability?.retryAt ?? availability?.nextCheckAt),
+  };
+}
+
+function healthOf({ availability, overrides }: FeedLink): Health {
+  if (overrides?.paused) return 'paused';
+  if (availability && !availability.isActive) return 'disabled';
+  if (availability?.retryAt) return 'postponed';
+  if (!availability?.lastCheckedAt) return 'waiting';
+  // The times tell, where the error would not: restoring clears it, and someone who may only read is not shown it.
+  const { lastCheckedAt, lastSuccessAt, lastError } = availability;
+  const hasSucceeded = lastSuccessAt && timestampDate(lastSuccessAt) >= timestampDate(lastCheckedAt);
+  return hasSucceeded && !lastError ? 'healthy' : 'failing';
+}
+
+export const needsAttention = ({ health }: Feed) => ['disabled', 'failing', 'postponed'].includes(health);

@@ -1,0 +1,41 @@
+/** Where the reader is in a list. It goes by a card, since arrivals change what lies at a scroll position. */
+export interface Place {
+  /** Finds the card. */
+  selector: string;
+  /** How far the card is from the top of the window, in pixels. */
+  top: number;
+  /** How many cards are worth loading in search of it. */
+  reach: number;
+}
+
+/** Allows for what has arrived above a card since it was seen. */
+const SPARE_REACH = 200;
+
+export const cardSelector = (itemId: string) => `.card[data-item="${CSS.escape(itemId)}"]`;
+
+export const allCards = () => [...document.querySelectorAll<HTMLElement>('.card')];
+
+/** Undefined at the top of the list, where new items should show. */
+export function currentPlace(): Place | undefined {
+  const cards = scrollY > 0 ? allCards() : [];
+  const index = cards.findIndex((card) => card.getBoundingClientRect().top >= 0);
+  const card = cards[index];
+  if (!card?.dataset.item) return undefined;
+  return {
+    selector: cardSelector(card.dataset.item),
+    top: card.getBoundingClientRect().top,
+    reach: index + SPARE_REACH,
+  };
+}
+
+/** The first card that is more than a day old. */
+export function placeOfOlderItems(): Place {
+  return { selector: '.card[data-stage="expired"]', top: innerHeight / 2, reach: allCards().length + 2 * SPARE_REACH };
+}
+
+/** Scrolls to a place, and says whether its card was there. */
+export function scrollToPlace({ selector, top }: Place): boolean {
+  const card = document.querySelector(selector);
+  if (card) scrollBy(0, card.getBoundingClientRect().top - top);
+  return card !== null;
+}

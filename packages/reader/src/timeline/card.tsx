@@ -1,0 +1,60 @@
+import { type FeedItem, timeOf } from '@freshet/client';
+import { useMemo } from 'preact/hooks';
+import { FeedIcon } from '../feeds/feed-icon.tsx';
+import { ItemTools, SourcesLink } from '../items/item-tools.tsx';
+import { episodeOf } from '../player/episode.ts';
+import { PlayButton } from '../player/play-button.tsx';
+import { useFeed } from '../state/context.ts';
+import { Link } from '../state/link.tsx';
+import { listOf, type Route } from '../state/route.ts';
+import { ago, dateAndTime, headlineOf } from '../words/format.ts';
+import type { ImageFinder } from './image-finder.ts';
+import { Picture } from './picture.tsx';
+import { stageOf } from './stages.tsx';
+
+interface Props {
+  item: FeedItem;
+  route: Route;
+  now: number;
+  finder: ImageFinder;
+}
+
+/** Renders again only when what it shows changes, so that a key press costs little in a list of thousands. */
+export function Card(props: Props) {
+  const iconUrl = useFeed(props.item.feedLinkId)?.iconUrl;
+  return useMemo(() => <CardContent {...props} iconUrl={iconUrl} />, [props.item, props.now, iconUrl]);
+}
+
+function CardContent({ item, route, now, finder, iconUrl }: Props & { iconUrl: string | undefined }) {
+  const time = timeOf(item);
+  const lang = item.language || undefined;
+  return (
+    <article class="card" data-item={item.id} data-stage={stageOf(item)} data-read={item.read}>
+      <Picture item={item} cover={episodeOf(item) && iconUrl} finder={finder} />
+      <div class="card-text">
+        <h2 dir="auto" lang={lang}>
+          <Link to={{ ...listOf(route), item: item.id }}>{headlineOf(item)}</Link>
+        </h2>
+        <p dir="auto" lang={lang}>
+          {item.title && item.description}
+        </p>
+        <footer>
+          <FeedIcon title={item.feedTitle} url={iconUrl} />
+          <bdi>{item.feedTitle}</bdi>
+          <time dateTime={new Date(time).toISOString()} title={dateAndTime(time)}>
+            {ago(time, now)}
+          </time>
+        </footer>
+      </div>
+      <div class="card-controls">
+        <div class="chips">
+          <PlayButton item={item} />
+          <SourcesLink item={item} />
+        </div>
+        <div class="card-tools">
+          <ItemTools item={item} />
+        </div>
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,73 @@
+import type { ComponentChildren, InputHTMLAttributes, TargetedSubmitEvent } from 'preact';
+import { useId } from 'preact/hooks';
+import { Problem } from './problem.tsx';
+import type { Action } from './use-action.ts';
+
+/** A form's values, by their inputs' names. */
+export interface Fields {
+  text(name: string): string;
+  /** Those that are not empty. */
+  texts(name: string): string[];
+  isChecked(name: string): boolean;
+}
+
+interface FormProps {
+  action: Action;
+  submitLabel: string;
+  /** Buttons beside the one that submits. */
+  buttons?: ComponentChildren;
+  onSubmit(fields: Fields, closed: AbortSignal): Promise<unknown>;
+  children: ComponentChildren;
+}
+
+/** A form that runs an action, and shows how that goes. */
+export function Form({ action, submitLabel, buttons, onSubmit, children }: FormProps) {
+  function submit(event: TargetedSubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const data = new FormData(event.currentTarget);
+    const texts = (name: string) => data.getAll(name).flatMap((value) => String(value).trim() || []);
+    const fields: Fields = { texts, text: (name) => texts(name)[0] ?? '', isChecked: (name) => data.has(name) };
+    void action.run((closed) => onSubmit(fields, closed));
+  }
+  return (
+    <form class="form" onSubmit={submit}>
+      {children}
+      <Problem error={action.error} />
+      <div class="actions">
+        {buttons}
+        <button type="submit" class="button primary" aria-busy={action.isBusy}>
+          {submitLabel}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+type InputProps = { label: string; hint?: string } & InputHTMLAttributes<HTMLInputElement>;
+
+export function Field({ label, hint, ...input }: InputProps) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <input id={id} aria-describedby={hint && `${id}-hint`} autocomplete="off" dir="auto" {...input} />
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+export function AddressField(props: InputProps) {
+  return <Field name="url" required inputMode="url" autocapitalize="off" spellcheck={false} {...props} />;
+}
+
+export function Choice({ label, hint, name, isOn }: { label: string; hint: string; name: string; isOn: boolean }) {
+  return (
+    <label class="choice">
+      <input type="checkbox" name={name} defaultChecked={isOn} />
+      <span>
+        {label}
+        <small>{hint}</small>
+      </span>
+    </label>
+  );
+}

@@ -1,0 +1,51 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+/** `1 feed`, `1,200 feeds`. */
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
+}
+
+function span(ms: number): string {
+  if (ms < HOUR) return `${Math.floor(ms / MINUTE)} min`;
+  return ms < 2 * DAY ? `${Math.floor(ms / HOUR)} h` : `${Math.floor(ms / DAY)} days`;
+}
+
+/** `5 min ago`, `23 h ago`, then days, then the date. */
+export function ago(time: number, now: number): string {
+  const age = now - time;
+  if (age < MINUTE) return 'just now';
+  return age < 30 * DAY ? `${span(age)} ago` : new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
+}
+
+/** `shortly`, `in 5 min`, `in 24 h`. It is rounded, since a wait of two hours is at once a little less. */
+export function fromNow(time: number, now: number): string {
+  const wait = time - now;
+  if (wait < MINUTE) return 'shortly';
+  const unit = wait < HOUR ? MINUTE : HOUR;
+  return `in ${span(Math.round(wait / unit) * unit)}`;
+}
+
+export function dateAndTime(time: number): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+/** `0:07`, `42:10`, `1:02:03`. */
+export function playingTime(seconds: number): string {
+  const whole = Math.floor(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const padded = (part: number) => String(part).padStart(2, '0');
+  return `${hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:${padded(whole % 60)}`;
+}
+
+/** The host of a URL without `www.`, or nothing. */
+export function siteOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).hostname.replace(/^www\./, '') : '';
+}
+
+/** What to call an item. A short post may have no title. */
+export function headlineOf({ title, description }: { title: string; description: string }): string {
+  return title || description || 'Untitled';
+}

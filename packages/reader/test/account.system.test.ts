@@ -1,0 +1,92 @@
+import { clientsOf, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { expect, test } from 'vitest';
+import { button, isClosed, post, showsCards, signIn, withBrowser } from './browser.ts';
+
+const [ADMIN, READ] = ['an-admin-token-for-this-test', 'a-read-token-for-this-test'];
+const newPage = withBrowser();
+
+/** A server that lets nobody in without a token, on which Alice has a feed and a key. */
+async function startWithAlice({ readOnly = false } = {}) {
+  const env = { FRESHET_ADMIN_TOKEN: ADMIN, FRESHET_READ_TOKEN: READ };
+  const [server, publisher, page] = await Promise.all([startFreshet(env), startPublisher(), newPage()]);
+  const alice = clientsOf(server.url, ADMIN, 'alice');
+  await alice.collector.addFeedLink({
+    url: publisher.serve('/feed', rss([{ ...post('Private'), content: 'Secret words' }])),
+  });
+  await server.add(publisher.serve('/other', rss([post('Of the default account')])));
+  await page.goto(server.url);
+  return { server, page, alice, ...(await alice.accounts.createApiKey({ label: 'browser', readOnly })) };
+}
+
+/** Signs in, reads an article, and opens a second tab. */
+async function readInTwoTabs(page, key) {
+  await signIn(page, key);
+  await page.getByRole('link', { name: 'Private' }).click();
+  await page.locator('.article[aria-busy=false]').getByText('Secret words').waitFor();
+  await page.keyboard.press('Escape');
+  await isClosed(page);
+  const second = await page.context().newPage();
+  await second.goto(page.url());
+  await showsCards(second, ['Private']);
+  expect(await kept(page)).not.toEqual([]);
+  return [page, second];
+}
+
+const kept = (page) =>
+  page.evaluate(async () => [...Object.keys(localStorage), ...(await indexedDB.databases()).map(({ name }) => name)]);
+
+async function expectSignedOut(tabs) {
+  for (const tab of tabs) await tab.getByRole('heading', { name: 'Sign in to Freshet' }).waitFor();
+  await expect.poll(() => kept(tabs[0])).toEqual([]);
+}
+
+test('a key signs in to its own account, which is named and remembered, and a wrong one is refused', async () => {
+  const { page, key } = await startWithAlice();
+  for (const wrong of ['a-wrong-token', '鍵']) {
+    await page.reload();
+    await signIn(page, wrong);
+    await page.getByText('The server does not accept that key or token.').waitFor();
+  }
+  await signIn(page, key);
+  await showsCards(page, ['Private']);
+  await page.reload();
+  await button(page, 'alice').click();
+  await page.getByText('Signed in as alice. You can read, mark and save items, and manage your feeds.').waitFor();
+
+  await button(page, 'Sign out').click();
+  await signIn(page, ADMIN);
+  await showsCards(page, ['Of the default account']);
+});
+
+test('a key that may only read is offered nothing that changes the account', async () => {
+  const { page, key } = await startWithAlice({ readOnly: true });
+  const changing = page.getByRole('button', { name: /Add|Mark|Save|Import|settings/i });
+  await signIn(page, key);
+  await button(page, 'alice read only').waitFor();
+  await page.getByRole('link', { name: 'Sample feed' }).click();
+  await page.getByRole('link', { name: 'Private' }).click();
+  await page.locator('.article[aria-busy=false]').waitFor();
+  expect(await changing.count()).toBe(0);
+  await page.keyboard.press('Escape');
+  await button(page, 'Feed health').click();
+  await page.getByText('Healthy').waitFor();
+  expect(await changing.count()).toBe(0);
+});
+
+test('signing out signs out every tab, and nothing stays in the browser', async () => {
+  const { page, key } = await startWithAlice();
+  const tabs = await readInTwoTabs(page, key);
+  await button(page, 'alice').click();
+  await button(page, 'Sign out').click();
+  await expectSignedOut(tabs);
+});
+
+test('so does a refusal of the token, and the page says why', async () => {
+  const { server, page, alice, key, apiKey } = await startWithAlice();
+  const tabs = await readInTwoTabs(page, key);
+  await alice.accounts.revokeApiKey({ apiKeyId: apiKey.id });
+  server.clock.advance(5000);
+  await expectSignedOut(tabs);
+  const notes = await Promise.all(tabs.map((tab) => tab.getByText('has expired or was withdrawn').count()));
+  expect(notes).toContain(1);
+});

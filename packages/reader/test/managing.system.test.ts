@@ -1,0 +1,235 @@
+import { readFile } from 'node:fs/promises';
+import { opml, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { expect, test } from 'vitest';
+import {
+  addFeed,
+  button,
+  card,
+  gate,
+  headlines,
+  isClosed,
+  navEntry,
+  post,
+  preview,
+  showsCards,
+  signIn,
+  withBrowser,
+} from './browser.ts';
+
+const newPage = withBrowser();
+const start = (env = {}) => Promise.all([startFreshet(env), startPublisher(), newPage()]);
+const POLLING = { FRESHET_POLL_INTERVAL: '30m' };
+const blog = () => [post('Today', 2), post('Last week', 7 * 24), post('Before that', 14 * 24)];
+
+async function importFile(page, content) {
+  await page
+    .locator('[type=file]')
+    .setInputFiles({ name: 'feeds.opml', mimeType: 'text/xml', buffer: Buffer.from(content) });
+}
+
+const held =
+  (route, { opened }) =>
+  (_, response) =>
+    opened.then(() => response.writeHead(200, route.headers).end(route.body));
+
+test('a preview stores nothing, and older posts that were left out are one step away', async () => {
+  const [server, publisher, page] = await start();
+  const icon = publisher.serve('/icon.png', await picture({ width: 64, height: 64, format: 'png' }));
+  await page.goto(server.url);
+  await preview(page, publisher.serve('/blog', rss(blog(), { xml: `<image><url>${icon}</url></image>` })));
+  await page.getByRole('region', { name: 'Preview' }).getByText('Today').waitFor();
+  await page.getByText('2 older posts will be left out').waitFor();
+  expect((await server.collector.listFeedLinks({})).feedLinks).toEqual([]);
+
+  await button(page, 'Subscribe').click();
+  await page.getByText('2 older posts were left out').waitFor();
+  await button(page, 'Keep all posts').click();
+  await showsCards(page, ['Today', 'Last week', 'Before that']);
+  await expect
+    .poll(() =>
+      navEntry(page, 'Sample feed')
+        .locator('img')
+        .evaluate((image) => image.naturalWidth),
+    )
+    .toBe(64);
+
+  await addFeed(page, publisher.serve('/monthly', rss([post('Last month', 800)])));
+  await showsCards(page, ['Last month']);
+});
+
+test('an import of weekly blogs says what it left out, and keeps it in one step', async () => {
+  const [server, publisher, page] = await start(POLLING);
+  const urls = Array.from({ length: 30 }, (_, n) => publisher.serve(`/${n}`, rss([post(`Weekly ${n}`, 100 + n)])));
+  await page.goto(server.url);
+  await button(page, 'Import from OPML').click();
+  await importFile(page, opml(urls));
+  await page.getByRole('dialog').getByText('30 older posts of 30 feeds were left out').waitFor();
+  await page.keyboard.press('Escape');
+  await isClosed(page);
+  await button(page, 'Keep all posts').click();
+  await expect.poll(() => headlines(page)).toHaveLength(30);
+});
+
+test('a large import shows a count that moves, and failures as they happen', async () => {
+  const [server, publisher, page] = await start(POLLING);
+  const slow = gate();
+  const urls = Array.from({ length: 200 }, (_, n) =>
+    publisher.serve(`/${n}`, n < 5 ? { status: 404 } : n < 199 ? rss([]) : held(rss([]), slow)),
+  );
+  await page.goto(server.url);
+  await button(page, 'Manage feeds').click();
+  await importFile(page, opml(urls));
+  await page.getByText('Added 200 feeds. Checked 199 of 200; 5 failed.').waitFor();
+  expect(await page.getByText('has nothing at that address (404)').count()).toBe(5);
+  slow.open();
+  await page.getByText('Checked 200 of 200; 5 failed.').waitFor();
+});
+
+test('a cut file and an outline with no address are warned of, and nested folders are exported nested', async () => {
+  const [server, publisher, page] = await start();
+  await page.goto(server.url);
+  await button(page, 'Manage feeds').click();
+  const feeds = `<outline type="rss" text="Lost"/><outline type="rss" xmlUrl="${publisher.origin}/feed"/>`;
+  await importFile(page, `<opml><body><outline text="Nature"><outline text="Birds">${feeds}<outline type="rss" xmlU`);
+  await page.getByText('Added 1 feed, 1 skipped.').waitFor();
+  await page.getByText('The file ends too soon').waitFor();
+  await page.getByText('Lost: It has no address.').waitFor();
+
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export').click()]);
+  expect(await readFile(await download.path(), 'utf8')).toMatch(
+    /"Nature"[^<]*>\s*<outline[^<]*"Birds"[^<]*>\s*<outline[^<]*xmlUrl/,
+  );
+});
+
+test('a feed is renamed, moved, filtered, made an archive with full text, given a new address and removed', async () => {
+  const [server, publisher, page] = await start();
+  const entries = [post('Sponsored: socks', 1), ...blog()];
+  const { id } = await server.add(publisher.serve('/feed', rss(entries)), { channels: ['Old'] });
+  async function change(edit) {
+    await button(page, 'Feed settings').click();
+    await edit(page.getByRole('dialog'));
+    await button(page.getByRole('dialog'), 'Save').click();
+    await isClosed(page);
+  }
+  await page.goto(`${server.url}/#feed=${id}`);
+  await change(async (form) => {
+    await form.getByLabel('Name', { exact: true }).fill('川の便り');
+    await form.getByLabel('Old', { exact: true }).uncheck();
+    await form.getByLabel('New channel').fill('New');
+    await form.getByLabel('Filter').fill('-title:sponsored');
+    await form.getByLabel('Keep its archive').check();
+    await form.getByLabel('Fetch the full text').check();
+  });
+  await showsCards(page, ['Today', 'Last week', 'Before that']);
+  await expect.poll(() => page.locator('.card bdi').first().textContent()).toBe('川の便り');
+  expect(await server.link(id)).toMatchObject({ channels: ['New'], overrides: { fullText: true } });
+
+  await change(async (form) => {
+    await form.getByLabel('Address').fill(publisher.serve('/moved', rss([post('Moved'), ...entries])));
+    await form.getByLabel('Name', { exact: true }).fill('');
+    await form.getByLabel('Filter').fill('');
+  });
+  await showsCards(page, ['Moved', ...entries.map(({ title }) => title)]);
+  await page.getByRole('heading', { name: 'Sample feed' }).waitFor();
+
+  await button(page, 'Feed settings').click();
+  await button(page, 'Unsubscribe').click();
+  await button(page, 'Remove it and its items').click();
+  await page.getByText('No feeds yet').waitFor();
+});
+
+test('a search is saved as a channel, which is renamed and removed', async () => {
+  const [server, publisher, page] = await start();
+  await server.add(publisher.serve('/feed', rss([post('Herons nest', 1), post('Salmon return', 2)])), {
+    channels: ['All'],
+  });
+  const save = () => button(page.getByRole('dialog'), 'Save').click();
+  await page.goto(`${server.url}/#query=herons`);
+  await button(page, 'Save this search').click();
+  await button(page, 'Save as a channel').click();
+  await page.getByRole('heading', { name: 'herons', exact: true }).waitFor();
+  await showsCards(page, ['Herons nest']);
+
+  await button(page, 'Channel settings').click();
+  await page.getByLabel('Name').fill('All');
+  await save();
+  await page.getByText('Another channel has that name.').waitFor();
+  await page.getByLabel('Name').fill('Fish');
+  await page.getByLabel('Keywords').fill('salmon');
+  await save();
+  await navEntry(page, 'Fish').waitFor();
+  await showsCards(page, ['Salmon return']);
+
+  await button(page, 'Channel settings').click();
+  await button(page, 'Remove channel').click();
+  await button(page, 'Remove it; its feeds stay').click();
+  await navEntry(page, 'Fish').waitFor({ state: 'detached' });
+  await showsCards(page, ['Herons nest', 'Salmon return']);
+});
+
+test('a disabled feed, and one that is restored under Retry-After, show their state and their next try', async () => {
+  const [server, publisher, page] = await start(POLLING);
+  const gone = await server.add(publisher.serve('/gone', rss([post('Last words')])));
+  publisher.serve('/gone', { status: 404 });
+  for (let failures = 0; failures < 5; failures++) await server.collect(gone.id);
+  await page.goto(`${server.url}/#feed=${gone.id}`);
+  await page.getByText(/Disabled.*next try in 2\d h/).waitFor();
+  await page.getByText('Not updating').waitFor();
+  publisher.serve('/gone', rss([post('Back again')]));
+  await button(page, 'Restore').click();
+  await page.getByText('Live').waitFor();
+  await card(page, 'Back again').waitFor();
+
+  publisher.serve('/gone', { status: 503, headers: { 'retry-after': '7200' } });
+  await server.collect(gone.id);
+  await page.reload();
+  await button(page, 'Try now').click();
+  await page.getByText('Sample feed is not back yet.').waitFor();
+  await page.getByText(/Asked to wait.*next try in 2 h/).waitFor();
+});
+
+test('closing the form during a slow fetch leaves the next form alone', async () => {
+  const [server, publisher, page] = await start();
+  const slow = gate();
+  await page.goto(server.url);
+  await preview(page, publisher.serve('/feed', rss([post('Late')])));
+  await button(page, 'Subscribe').waitFor();
+  publisher.serve('/feed', held(rss([post('Late')]), slow));
+  await button(page, 'Subscribe').click();
+  await page.keyboard.press('Escape');
+  await isClosed(page);
+
+  await button(page, 'Add a feed').click();
+  await page.keyboard.type('half typed');
+  slow.open();
+  await page.getByText('Added Sample feed.').waitFor();
+  expect(await page.getByLabel('Address of a feed or a site').inputValue()).toBe('half typed');
+});
+
+test('errors are in a reader’s words, and a publisher’s refusal is not blamed on the token', async () => {
+  const token = 'an-admin-token-for-this-test';
+  const [server, publisher, page] = await start({ FRESHET_ADMIN_TOKEN: token, FRESHET_READ_TOKEN: `${token}-to-read` });
+  const says = (words) => expect.poll(() => page.getByRole('alert').locator('p').allTextContents()).toEqual([words]);
+  await page.goto(server.url);
+  await signIn(page, token);
+  for (const [address, words] of [
+    [publisher.serve('/refused', { status: 403 }), '127.0.0.1 refused the request (403).'],
+    [publisher.serve('/words', { body: 'Only words' }), 'No feed was found at that address.'],
+    ['ftp://127.0.0.1/feed', 'That is not a web address.'],
+  ]) {
+    await preview(page, address);
+    await says(words);
+    await page.keyboard.press('Escape');
+  }
+
+  await button(page, 'Manage feeds').click();
+  await importFile(page, 'Only words');
+  await says('That file is not a list of subscriptions. Export an OPML file from your old reader.');
+  await importFile(page, Buffer.alloc(17 * 2 ** 20));
+  await says('That file is too large. The limit is 10 MB.');
+
+  await page.goto(`${server.url}/#query=-heron`);
+  await says('Add a word to look for: a search cannot only leave words out.');
+  await page.goto(`${server.url}/#feed=999`);
+  await page.getByText('This is no longer here').waitFor();
+});

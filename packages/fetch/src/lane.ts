@@ -94,10 +94,11 @@ export class Lane {
     try {
       while (queue.length > 0) {
         if (this.#closed) throw stopping();
-        const wait = await this.#buckets.take(host, clock.now());
+        const askedAt = clock.now();
+        const wait = await this.#buckets.take(host, askedAt);
         if (wait > 0) {
-          this.#turnAwayLate(host, queue, wait);
-          if (queue.length > 0 && !this.#closed) await this.#nap(wait);
+          this.#turnAwayLate(host, queue, askedAt + wait);
+          if (queue.length > 0 && !this.#closed) await this.#nap(askedAt + wait - clock.now());
           continue;
         }
         for (const next of queue.splice(0, 1)) {
@@ -112,8 +113,8 @@ export class Lane {
     }
   }
 
-  #turnAwayLate(host: string, queue: Waiter[], wait: number): void {
-    const retryAt = this.options.clock.now() + wait;
+  #turnAwayLate(host: string, queue: Waiter[], retryAt: number): void {
+    const wait = retryAt - this.options.clock.now();
     for (const waiter of queue.splice(0)) {
       if (retryAt - waiter.since <= this.#limits.maxWait) queue.push(waiter);
       else {

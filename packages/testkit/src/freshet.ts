@@ -9,7 +9,7 @@ import { clientsOf, QUIET } from './clients.ts';
 import { TestClock } from './clock.ts';
 import { migrationsDir } from './database.ts';
 import { borrowDatabase, runningEngine } from './database-pool.ts';
-import { listenAsPublisher } from './publisher.ts';
+import { closePublishers, listenAsPublisher } from './publisher.ts';
 
 const root = resolve(import.meta.dirname, '../../..');
 
@@ -36,7 +36,9 @@ export async function startFreshet(
   const dirs = { migrationsDir, readerDir: resolve(root, 'dist/reader') };
   const stack = await startStack({ settings, services, log, clock, engine: runningEngine(settings.dataDir), ...dirs });
   onTestFinished(async () => {
-    await stack.stop();
+    const stopped = stack.stop();
+    closePublishers();
+    await stopped;
     // An error in the log is a fault of our own, which no publisher or caller should be able to cause.
     const errors = logs.filter((line) => line.level === 'error');
     if (errors.length > 0) throw new Error(`Freshet logged errors: ${JSON.stringify(errors, null, 2)}`);

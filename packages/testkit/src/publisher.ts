@@ -1,5 +1,11 @@
 import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type OutgoingHttpHeaders, type RequestListener } from 'node:http';
+import {
+  createServer,
+  type IncomingHttpHeaders,
+  type OutgoingHttpHeaders,
+  type RequestListener,
+  type Server,
+} from 'node:http';
 import type { AddressInfo } from 'node:net';
 
 export type Route = { status?: number; headers?: OutgoingHttpHeaders; body?: string | Uint8Array } | RequestListener;
@@ -14,6 +20,13 @@ export interface SeenRequest {
 
 export type Publisher = Awaited<ReturnType<typeof listenAsPublisher>>;
 
+const listening = new Set<Server>();
+
+/** Ends the requests that publishers have left hanging, which a Freshet that stops would wait for. */
+export function closePublishers(): void {
+  for (const server of listening) server.close().closeAllConnections();
+}
+
 /** A web site on a loopback address, such as 127.0.0.2, that records what it is asked. */
 export async function listenAsPublisher(host = '127.0.0.1') {
   const routes = new Map<string, Route>();
@@ -26,6 +39,7 @@ export async function listenAsPublisher(host = '127.0.0.1') {
     else response.writeHead(route.status ?? 200, route.headers).end(route.body);
   });
   await once(server.listen(0, host), 'listening');
+  listening.add(server);
   const origin = `http://${host}:${(server.address() as AddressInfo).port}`;
   return {
     origin,
@@ -38,6 +52,7 @@ export async function listenAsPublisher(host = '127.0.0.1') {
     /** The requests whose path starts with `prefix`. */
     hits: (prefix: string) => requests.filter((request) => request.path.startsWith(prefix)),
     async close(): Promise<void> {
+      listening.delete(server);
       server.closeAllConnections();
       await new Promise((resolve) => server.close(resolve));
     },

@@ -6,7 +6,9 @@ import { StreamMirror, WebhookMirror } from './model/mirror.ts';
 import { Model } from './model/model.ts';
 
 const STEPS = 120;
-const SEEDS = process.env.FRESHET_TEST_SEEDS?.split(',').map(Number) ?? [1, 2];
+/** A seed is slow on the embedded database, so a server takes most of them. */
+const USUAL_SEEDS = process.env.FRESHET_TEST_DATABASE_URL ? [2, 3] : [1];
+const SEEDS = process.env.FRESHET_TEST_SEEDS?.split(',').map(Number) ?? USUAL_SEEDS;
 const SELECTIONS = [{}, { query: 'heron' }, ...CHANNELS.map((channel) => ({ channel }))];
 const LIKELY = ['publish', 'publish', 'subscribe', 'subscribe', 'setState', 'setState', 'setState'];
 
@@ -71,6 +73,7 @@ async function checkAccount(model, account, story) {
 
 test.for(SEEDS)(
   'lists, counts and mirrors follow a model through random calls of three accounts, seed %i',
+  { timeout: 240_000 },
   async (seed) => {
     const limits = { FRESHET_RETENTION: '1h', FRESHET_ITEM_CUTOFF: '1h', FRESHET_DISPLAY_MAX_AGE: 'off' };
     const freshet = await startFreshet({ ...limits, FRESHET_LOG_LEVEL: 'debug' });

@@ -39,7 +39,7 @@ testOnPostgres(
   },
 );
 
-testOnPostgres('a restart causes no extra request, for a feed, a page or an image', async () => {
+testOnPostgres('a restart causes no extra request, for a feed, a page, an image or an icon', async () => {
   const deployment = await deploy({ FRESHET_ENRICH: 'on', FRESHET_OGP_TIMEOUT: '1m' });
   const web = await startPublishers(3, 1);
   const photo = await picture({ width: 60, height: 40 });
@@ -52,10 +52,12 @@ testOnPostgres('a restart causes no extra request, for a feed, a page or an imag
     const copy = await deployment.startBoth();
     await copy.subscribe([web.urls[index]]);
     await eventually(async () => (await copy.items()).filter((item) => item.thumbnail).length).toBe(index + 1);
+    await eventually(() => web.hosts[index].hits('/favicon.ico')).toHaveLength(1);
     await copy.stop(signal);
   }
   for (const { requests } of web.hosts) {
-    expect(requests.map(({ path }) => path)).toEqual(['/feeds/0', '/robots.txt', '/story', '/photo']);
+    const paths = requests.map(({ path }) => path);
+    expect(paths.sort()).toEqual(['/', '/favicon.ico', '/feeds/0', '/photo', '/robots.txt', '/story']);
   }
 });
 

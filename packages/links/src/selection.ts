@@ -75,8 +75,10 @@ export function isSelectedSubscription({ accountId, linkIds, channel }: LinkSele
 }
 
 /**
- * The selected subscriptions, to stand in for their table. The order and the offset keep them on their index: beside
- * costly work for each, or with a limit, reading every account's would look no dearer.
+ * The selected subscriptions, to stand in for their table. They are planned apart, which keeps them on their index:
+ * beside costly work for each, or with a limit, reading every account's would look no dearer.
  */
 export const selectedSubscriptions = (selection: LinkSelection, condition?: SQL): SQL =>
-  sql`(select * from ${subscriptions} where ${and(isSelectedSubscription(selection), condition)} order by feed_link_id offset 0) ${subscriptions}`;
+  sql`(
+    with selected as materialized (select * from ${subscriptions} where ${and(isSelectedSubscription(selection), condition)})
+    select * from selected) ${subscriptions}`;

@@ -28,7 +28,9 @@ test('on a million items, every kind of page uses indexes and reads few rows', {
     'absent word': [search('absent'), 'items_search'],
     'absent word in a channel': [{ ...search('absent'), channel: { name: 'c7' } }, 'items_search'],
     'rare word in one feed': [{ ...search('rare'), linkIds: [7] }, 'items_search'],
-    'common word in a channel': [{ ...search('common'), channel: { name: 'c7' } }, 'items_timeline'],
+    'common word in a channel': [{ ...search('common'), channel: { name: 'c7' } }, 'items_link_timeline'],
+    // This crosses the index entries of the channel's 25,000 items with the word's 10,000.
+    'frequent word in a channel': [{ ...search('frequent'), channel: { name: 'c7' } }, 'items_link_timeline', 40_000],
     'frequent word': [search('frequent'), 'items_timeline'],
     'common word': [search('common'), 'items_timeline'],
   };
@@ -40,12 +42,12 @@ test('on a million items, every kind of page uses indexes and reads few rows', {
   ]) {
     await db.execute(`update subscriptions set archive = ${isArchive}`);
     await db.execute('analyze subscriptions');
-    for (const [shape, [request, index]] of Object.entries(shapes)) {
-      const plan = await explain(db, pageQuery(db, { ...firstPage, ...request, maxAge }, { followsLargeShare: true }));
+    for (const [shape, [request, index, mostRows = ITEMS / 50]] of Object.entries(shapes)) {
+      const plan = await explain(db, pageQuery(db, { ...firstPage, ...request, maxAge, followsLargeShare: true }));
       const name = `${shape}, ${scene}`;
       expect.soft(plan.types, name).not.toContain('Seq Scan');
       expect.soft(plan.indexes, name).toContain(index);
-      expect.soft(plan.rowsRead, name).toBeLessThan(ITEMS / 50);
+      expect.soft(plan.rowsRead, name).toBeLessThan(mostRows);
     }
   }
 });

@@ -228,14 +228,20 @@ test('matches on both sides of the short walk are each found once, in order', as
   }));
   for (let i = 0; i < entries.length; i += 400) await subscribe(entries.slice(i, i + 400));
 
-  for (const pageSize of [1, 3, 5, 20]) {
-    expect(titles(await freshet.items({ query: 'heron', pageSize }))).toEqual(matches.map((i) => `n${i}`));
-  }
+  const newestFirst = matches.map((i) => `n${i}`);
   const maxAge = durationFromMs(100 * SECOND);
-  const hides = async (query: string) => (await freshet.feeds.fetchFeeds({ query, maxAge })).olderItemsHidden;
-  expect(await hides(`n${anyMatch}`)).toBe(true);
-  expect(await hides(`n${anyMatch + 200}`)).toBe(true);
-  expect(await hides('absent')).toBe(false);
+  // Links that are named are walked one by one.
+  const named = (await freshet.collector.listFeedLinks({})).feedLinks.map((link) => link.id);
+  for (const feedLinkIds of [[], named]) {
+    const found = async (request) => titles(await freshet.items({ query: 'heron', feedLinkIds, ...request }));
+    for (const pageSize of [1, 3, 5, 20]) expect(await found({ pageSize })).toEqual(newestFirst);
+    expect(await found({ pageSize: 2, oldestFirst: true })).toEqual(newestFirst.toReversed());
+
+    const hides = async (query) => (await freshet.feeds.fetchFeeds({ query, feedLinkIds, maxAge })).olderItemsHidden;
+    expect(await hides(`n${anyMatch}`)).toBe(true);
+    expect(await hides(`n${anyMatch + 200}`)).toBe(true);
+    expect(await hides('absent')).toBe(false);
+  }
 });
 
 test('no query is an internal error', async () => {

@@ -63,7 +63,9 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
       ),
     )
     .orderBy(subscriptions.id)
-    .limit(page.limit);
+    .limit(page.limit)
+    .prepare('feed_links')
+    .execute();
   return rows.map(({ own, link, health, lease, title, channels, unreadCount }) => ({
     place: own.id,
     feedLink: create(FeedLinkSchema, {

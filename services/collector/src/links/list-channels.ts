@@ -19,16 +19,25 @@ export async function channelNamesAfter({ db }: CollectorOptions, accountId: num
 
 /** The counts of channels that have no rule. A link is counted once, however many of them it is in. */
 async function countPlainChannels(context: CollectorOptions, accountId: number, names: string[]) {
-  const rows = await context.db.execute<Pick<Channel, 'name' | 'feedLinkCount' | 'itemCount' | 'unreadCount'>>(sql`
-    with members as (
-      select channel, feed_link_id from ${channelLinks}
-      where account_id = ${accountId} and channel = any(${arrayOf(names, 'text')})
-    ), counts as materialized (
-      select feed_link_id, ${countOnDisplay(context, 'all')} as shown, ${countOnDisplay(context, 'unread')} as unread
-      from ${subscriptions} where account_id = ${accountId} and feed_link_id in (select feed_link_id from members)
+  const isMember = sql`${channelLinks.accountId} = ${accountId} and ${channelLinks.channel} = any(${arrayOf(names, 'text')})`;
+  const counts = sql`(
+    select feed_link_id, ${countOnDisplay(context, 'all')} as shown, ${countOnDisplay(context, 'unread')} as unread
+    from ${subscriptions}
+    where account_id = ${accountId} and feed_link_id in (select feed_link_id from ${channelLinks} where ${isMember}))`;
+  const rows = await context.db
+    .select({
+      name: sql<string>`channel`,
+      feedLinkCount: sql<number>`count(*)::int`,
+      itemCount: sql<number>`sum(shown)::int`,
+      unreadCount: sql<number>`sum(unread)::int`,
+    })
+    .from(
+      sql`(with counts as materialized ${counts}
+        select * from ${channelLinks} join counts using (feed_link_id) where ${isMember}) members`,
     )
-    select channel as name, count(*)::int as "feedLinkCount", sum(shown)::int as "itemCount", sum(unread)::int as "unreadCount"
-    from members join counts using (feed_link_id) group by channel`);
+    .groupBy(sql`channel`)
+    .prepare('channel_counts')
+    .execute();
   return new Map(rows.map((row) => [row.name, row]));
 }
 

@@ -14,7 +14,6 @@ import type { FetchFeedsRequest } from '@freshet/proto';
 import { checkCount, durationOf, idOf, MAX_PAGE_SIZE, pageSizeOf, quote } from '@freshet/requests';
 import type { Context } from '../context.ts';
 import { refresh } from '../refresh.ts';
-import type { PageRequest } from '../timeline/page-request.ts';
 import { readPageToken, writePageToken } from '../timeline/page-token.ts';
 
 /** The links of the named items. Some of the items may have been pruned; all of them gone is an error. */
@@ -44,7 +43,7 @@ export async function fetchFeeds(context: Context, request: FetchFeedsRequest, c
   const linkIds = request.feedLinkIds.length > 0 ? request.feedLinkIds : itemLinkIds;
   const refreshError = request.refresh ? await refresh(context, linkIds, request.channel, call) : '';
 
-  const page: PageRequest = {
+  const page = {
     ...selection,
     itemIds: request.itemIds.map(idOf),
     storyId: request.storyId ? idOf(request.storyId) : undefined,

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '@freshet/clock';
 import type { Database } from '@freshet/db';
-import { matchesQueries } from '@freshet/items';
 import { loadChannelRule } from '@freshet/links';
 import { createLinkShares } from './link-shares.ts';
 import { pageQuery } from './page-query.ts';
@@ -15,7 +14,7 @@ export type PageLoader = ReturnType<typeof createPageLoader>;
 const MAX_PREPARED_SHAPES = 64;
 
 /** Two requests of one shape differ only in their statement's parameters. */
-const shapeOf = (page: PageRequest, hints: object) =>
+const shapeOf = (page: PageRequest, contentWeight: number) =>
   JSON.stringify([
     [page.limit, page.read, page.saved, page.oldestFirst, page.distinctUrls, page.groupByStory, page.channel?.allLinks],
     [
@@ -24,8 +23,11 @@ const shapeOf = (page: PageRequest, hints: object) =>
       page.storyId !== undefined,
       page.arrivedBy !== undefined,
       page.after,
+      page.tsquery,
+      page.tsquery === '',
+      page.channel?.tsquery,
     ].map(Boolean),
-    [page.maxAge === undefined, page.maxAge === Infinity, hints],
+    [page.maxAge === undefined, page.maxAge === Infinity, page.followsLargeShare, contentWeight],
   ]);
 
 export function createPageLoader(context: { db: Database; clock: Clock }) {
@@ -33,17 +35,19 @@ export function createPageLoader(context: { db: Database; clock: Clock }) {
   const linkShares = createLinkShares(context);
   const preparedShapes = new Set<string>();
 
-  /** Planning a page takes longer than reading it, so a plan is kept. A search's best plan depends on its words. */
-  function isWorthPreparing(page: PageRequest, shape: string): boolean {
-    if (matchesQueries(page)) return false;
+  /** Planning a page takes longer than reading it, so a plan is kept. */
+  function isWorthPreparing(shape: string): boolean {
     if (preparedShapes.size < MAX_PREPARED_SHAPES) preparedShapes.add(shape);
     return preparedShapes.has(shape);
   }
 
-  return async function loadPage(page: PageRequest, contentWeight: number): Promise<PageResult> {
-    const hints = { followsLargeShare: await linkShares.isLarge(page.accountId), contentWeight };
-    const query = pageQuery(db, page, hints);
-    const [result] = await (isWorthPreparing(page, shapeOf(page, hints)) ? query.prepare('page').execute() : query);
+  return async function loadPage(
+    request: Omit<PageRequest, 'followsLargeShare'>,
+    contentWeight: number,
+  ): Promise<PageResult> {
+    const page = { ...request, followsLargeShare: await linkShares.isLarge(request.accountId) };
+    const query = pageQuery(db, page, contentWeight);
+    const [result] = await (isWorthPreparing(shapeOf(page, contentWeight)) ? query.prepare('page').execute() : query);
     if (!result) throw new Error('the change log has no head');
     // Had the channel's rule just changed, the page would follow the old one and its cursor be past the change.
     const channel = page.channel && (await loadChannelRule(db, page.accountId, page.channel.name));

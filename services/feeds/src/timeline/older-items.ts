@@ -1,4 +1,4 @@
-import { all, items, subscriptions, timeParam } from '@freshet/db';
+import { all, itemStates, items, subscriptions, timeParam } from '@freshet/db';
 import { allReadThrough, matchesQueries } from '@freshet/items';
 import { isSelectedSubscription, selectedSubscriptions } from '@freshet/links';
 import { lte, or, type SQL, sql } from 'drizzle-orm';
@@ -10,7 +10,7 @@ import {
   type PageRequest,
   someSubscription,
 } from './page-request.ts';
-import { preferSearchIndex, shortWalk } from './plans/search.ts';
+import { sourcesOfAnyMatch } from './plans/search.ts';
 
 /** Nothing newer than this is hidden. */
 function latestCutoff(page: PageRequest): SQL {
@@ -21,16 +21,8 @@ function latestCutoff(page: PageRequest): SQL {
     (select max(${ageCutoff(page)}) from ${subscriptions} where ${isSelectedSubscription(page)} and ${hasOwnDisplayAge}))`;
 }
 
-function isAnyMatchHidden(page: PageRequest, isHidden: SQL): SQL | undefined {
-  const mayBeHidden = lte(items.time, latestCutoff(page));
-  const walk = shortWalk({ ...page, oldestFirst: false }, 'anyMatch', mayBeHidden);
-  return or(
-    walk && sql`exists (select from ${walk} ${joinSubscriptions(page)} where ${isHidden})`,
-    // The order keeps the planner from betting on an early match in a sequential scan.
-    sql`(select true from ${items} ${joinSubscriptions(page)}
-      where ${all(isHidden, mayBeHidden, preferSearchIndex(page))} order by time desc limit 1)`,
-  );
-}
+const isAnyHiddenIn = (page: PageRequest, source: SQL | typeof items, isHidden: SQL) =>
+  sql`exists (select from ${source} ${joinSubscriptions(page)} where ${isHidden})`;
 
 const doesAnyLinkHide = (page: PageRequest, isHidden: SQL) => sql`(
   select true from ${selectedSubscriptions(page)} cross join lateral (
@@ -41,11 +33,21 @@ const doesAnyLinkHide = (page: PageRequest, isHidden: SQL) => sql`(
     )} order by time desc limit 1
   ) hidden limit 1)`;
 
+function isAnyHidden(page: PageRequest): SQL | undefined {
+  const isHidden = all(lte(items.time, ageCutoff(page)), isWanted(page));
+  const mayBeHidden = lte(items.time, latestCutoff(page));
+  if (page.itemIds.length > 0 || page.storyId !== undefined)
+    return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden));
+  if (page.saved) {
+    const isSaved = sql`${items.id} in (select item_id from ${itemStates} where account_id = ${page.accountId} and saved)`;
+    return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden, isSaved));
+  }
+  if (!matchesQueries(page)) return doesAnyLinkHide(page, isHidden);
+  return or(...sourcesOfAnyMatch(page, mayBeHidden).map((source) => isAnyHiddenIn(page, source, isHidden)));
+}
+
 /** Whether the age limit hides an item that matches. When no item at all is that old, no link needs asking. */
 export function hasOlderItems(page: PageRequest): SQL {
   if (page.maxAge === Infinity) return sql`false`;
-  const isHidden = all(lte(items.time, ageCutoff(page)), isWanted(page));
-  const isNarrow = matchesQueries(page) || page.itemIds.length > 0 || page.storyId !== undefined || page.saved;
-  const isAnyHidden = isNarrow ? isAnyMatchHidden(page, isHidden) : doesAnyLinkHide(page, isHidden);
-  return sql`((select min(${items.time}) from ${items}) <= ${latestCutoff(page)} and ${isAnyHidden}) is true`;
+  return sql`((select min(${items.time}) from ${items}) <= ${latestCutoff(page)} and ${isAnyHidden(page)}) is true`;
 }

@@ -19,11 +19,11 @@ interface PageRow {
 }
 
 /** The id and time of each item on the page, by the plan that reads the fewest others. */
-function pageItems(page: PageRequest, followsLargeShare: boolean): SQL {
+function pageItems(page: PageRequest): SQL {
   if (page.itemIds.length > 0 || page.storyId !== undefined) return namedItems(page);
   if (page.saved) return savedItems(page);
   if (matchesQueries(page)) return splitAtDisplayAge(page, search, search);
-  if (namesLinks(page) || page.read !== undefined || !followsLargeShare) return mergeLinks(page);
+  if (namesLinks(page) || page.read !== undefined || !page.followsLargeShare) return mergeLinks(page);
   return splitAtDisplayAge(page, walkTimeline, mergeLinks);
 }
 
@@ -31,14 +31,14 @@ function pageItems(page: PageRequest, followsLargeShare: boolean): SQL {
  * One statement, so one snapshot: the ids of a page, whether the age limit hides anything, and the change log's
  * head. A watch from that head therefore gets exactly what the page could not see.
  */
-export function pageQuery(db: Database, page: PageRequest, { followsLargeShare = false, contentWeight = 0 }) {
+export function pageQuery(db: Database, page: PageRequest, contentWeight = 0) {
   const ofItem = (value: SQL) => sql`(select ${value} from ${items} where id = page.id)`;
   const contentSize = contentWeight > 0 ? ofItem(sql`octet_length(content_html) * ${contentWeight}`) : sql`0`;
   const storySize = page.groupByStory ? ofItem(sql`greatest(1, (select count(*) ${reportsOfStory(page)}))`) : sql`0`;
   const rows = sql`(
     select coalesce(json_agg(json_build_object(
       'id', id, 'time', extract(epoch from time) * 1000, 'contentSize', ${contentSize}, 'storySize', ${storySize}
-    ) ${inPageOrder(page)}), '[]') from ${pageItems(page, followsLargeShare)} page)`;
+    ) ${inPageOrder(page)}), '[]') from ${pageItems(page)} page)`;
   // Wrapped, since drizzle drops the table's name from columns at the top of a field.
   return db
     .select({

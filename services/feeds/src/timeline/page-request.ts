@@ -1,5 +1,5 @@
 import { all, type ItemColumns, isOneOf, itemChanges, items, subscriptions, timeParam } from '@freshet/db';
-import { isReachable, isSelectedItem, matchesItem, matchesQueries, ofItsLink, type Selection } from '@freshet/items';
+import { isReachable, isSelectedItem, matchesItem, ofItsLink, type Selection } from '@freshet/items';
 import { displayCutoff, isSelectedSubscription, type Limits, namesLinks, selectedSubscriptions } from '@freshet/links';
 import { gt, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
@@ -20,14 +20,12 @@ export interface PageRequest extends Selection {
   oldestFirst: boolean;
   after: { time: number; id: number } | undefined;
   limit: number;
+  /** Whether the account follows much of the store, which decides how the page is best found. */
+  followsLargeShare: boolean;
 }
 
-/**
- * A time in a page's statement. Only a search lets the planner see it: for any other page it would find a slightly
- * cheaper plan for each value, and so never settle on one.
- */
-export const pageTime = (page: PageRequest, ms: number): SQL =>
-  matchesQueries(page) ? timeParam(ms) : sql`(select ${timeParam(ms)})`;
+/** A time that the planner cannot see: it would find a slightly cheaper plan for each, and so never settle on one. */
+export const pageTime = (ms: number): SQL => sql`(select ${timeParam(ms)})`;
 
 export const hasOwnDisplayAge = sql`(${subscriptions.archive} or ${subscriptions.displayMaxAge} is not null)`;
 
@@ -36,7 +34,7 @@ export const someSubscription = (page: PageRequest, condition: SQL) =>
 
 /** The time at or before which the request hides the items of the subscription in scope. */
 export const ageCutoff = (page: PageRequest): SQL =>
-  page.maxAge === undefined ? displayCutoff(page.settings, page.now) : pageTime(page, page.now - page.maxAge);
+  page.maxAge === undefined ? displayCutoff(page.settings, page.now) : pageTime(page.now - page.maxAge);
 
 /** A number in the statement's text: the planner must know a limit to keep one plan for a prepared statement. */
 export const literal = (count: number): SQL => sql.raw(String(count));
@@ -47,11 +45,15 @@ export const inPageOrder = ({ oldestFirst }: PageRequest): SQL =>
 /** Saved items are found by id or as saved even where the account has since left or filtered their link. */
 const reachesPastSubscriptions = (page: PageRequest) => page.saved === true || page.itemIds.length > 0;
 
-/** To follow a source of items: brings each one's subscription into scope, and keeps the selected links' items. */
+/**
+ * To follow a source of items: brings each one's subscription into scope, and keeps the selected links' items. The
+ * offset keeps the planner, which takes every account and channel to be of average size, from starting at the links.
+ */
 export function joinSubscriptions(page: PageRequest, item: ItemColumns = items): SQL {
   const isOptional = reachesPastSubscriptions(page) && !namesLinks(page);
-  return sql`${sql.raw(isOptional ? 'left join' : 'join')} ${subscriptions}
-    on ${ofItsLink(page.accountId, item)} and ${isSelectedSubscription(page)}`;
+  return sql`${sql.raw(isOptional ? 'left join' : 'join')} lateral (
+    select * from ${subscriptions} where ${ofItsLink(page.accountId, item)} and ${isSelectedSubscription(page)} offset 0
+  ) ${subscriptions} on true`;
 }
 
 /** Whether the request selects the item, whatever its age. */
@@ -94,7 +96,7 @@ const isEarliestReport = (page: PageRequest) => sql`(${items.storyId} is null or
 export function isPastToken(page: PageRequest): SQL | undefined {
   const { after, oldestFirst } = page;
   const comparison = sql.raw(oldestFirst ? '>' : '<');
-  return after && sql`(${items.time}, ${items.id}) ${comparison} (${pageTime(page, after.time)}, ${after.id})`;
+  return after && sql`(${items.time}, ${items.id}) ${comparison} (${pageTime(after.time)}, ${after.id})`;
 }
 
 export const isOnPage = (page: PageRequest): SQL =>

@@ -5,7 +5,7 @@ import { inPageOrder, literal, type PageRequest, pageFrom, pageTime } from '../p
 /** Walks the account's saved items in order, however old they are. */
 export function savedItems(page: PageRequest): SQL {
   const { accountId, after, oldestFirst, limit } = page;
-  const isPastToken = after && sql`item_time ${sql.raw(oldestFirst ? '>=' : '<=')} ${pageTime(page, after.time)}`;
+  const isPastToken = after && sql`item_time ${sql.raw(oldestFirst ? '>=' : '<=')} ${pageTime(after.time)}`;
   return sql`(
     select saved.* from (
       select item_id as id, item_time as time from ${itemStates}

@@ -1,37 +1,97 @@
 // A common word is found soonest by walking the timeline, and any other through the search index. PostgreSQL cannot
 // tell them apart: it guesses that a word missing from its statistics is in up to 1 item of 200, and would walk the
-// whole timeline for one that is in none. So a search takes a short walk first, and then leans toward the index.
-import { all, items } from '@freshet/db';
+// whole timeline for one that is in none. So a search looks in ever longer starts of the timeline, each by a way that
+// is chosen here, and stops at the first that fills the page.
+import { all, items, subscriptions } from '@freshet/db';
 import { matchesQueries } from '@freshet/items';
-import { namesLinks } from '@freshet/links';
+import { namesLinks, selectedSubscriptions } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
 import { inPageOrder, isPastToken, literal, type PageRequest, pageFrom } from '../page-request.ts';
 
-/** How many items the walk reads: enough for a word that is in 1 item of 100 to fill a default page, or to occur. */
-export const WALK_LENGTHS = { page: 3000, anyMatch: 500 };
+/** How many items a walk reads: enough for a word that is in 1 item of 100 to occur, and to fill a default page. */
+export const WALK_LENGTHS = { anyMatch: 500, page: 3000 };
+/** A walk of some links reads about `total` items, and at least `each` for each link. */
+const LINK_WALK_LENGTHS = { total: 600, each: 6 };
+/** After the walk, the index is asked about this many times the walk's span of time. */
+const WINDOW_IN_WALKS = 10;
 
-/** The leading items within `bounds`, to stand in for their table. Undefined when the request is too narrow to gain. */
-export function shortWalk(page: PageRequest, goal: keyof typeof WALK_LENGTHS, bounds: SQL): SQL | undefined {
-  const matches = matchesQueries(page);
-  if (!matches || page.itemIds.length > 0 || namesLinks(page)) return undefined;
-  const leading = (count: number, condition: SQL) =>
-    sql`(select * from ${items} where ${condition} ${inPageOrder(page)} limit ${literal(count)}) ${items}`;
-  const firstSteps = leading(WALK_LENGTHS.anyMatch, bounds);
-  if (goal === 'anyMatch') return firstSteps;
-  // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.
-  return leading(WALK_LENGTHS.page, sql`${bounds} and exists (select from ${firstSteps} where ${matches})`);
+const NEARER_STAGE_FOUND_ANY = sql`exists (select from nearer)`;
+
+/** Finds the matches in a start of the timeline. Only a walk has a `length`. */
+interface Stage {
+  condition: SQL;
+  length?: number;
 }
 
-/** Repeats the query, which selects the same items but squares the planner's guess at their share. */
-export const preferSearchIndex = (page: PageRequest): SQL | undefined => matchesQueries(page);
+/** Stands in for the table of items. The offset has the planner find the best way to them all, and bet on no early match. */
+function itemsOf({ condition, length }: Stage, order?: SQL): SQL {
+  const end = length === undefined ? sql`offset 0` : sql`limit ${literal(length)}`;
+  return sql`(select * from ${items} where ${condition} ${order} ${end}) ${items}`;
+}
 
-/** A short walk is the start of the timeline, so if it fills the page, nothing beyond it belongs there. */
+const isBefore = (page: PageRequest, time: SQL) => sql`${items.time} ${sql.raw(page.oldestFirst ? '<' : '>')} ${time}`;
+
+const timeAt = (page: PageRequest, place: SQL, condition: SQL) =>
+  sql`(select time from ${items} where ${condition} ${inPageOrder(page)} offset ${place} limit 1)`;
+
+/** Repeating the query selects the same items, but squares the planner's guess at their share. */
+const everyMatch = (page: PageRequest, bounds: SQL): Stage => ({
+  condition: all(bounds, matchesQueries(page), matchesQueries(page)),
+});
+
+const firstSteps = (page: PageRequest, bounds: SQL) =>
+  itemsOf({ condition: bounds, length: WALK_LENGTHS.anyMatch }, inPageOrder(page));
+
+function stagesInTimeline(page: PageRequest, bounds: SQL): Stage[] {
+  // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.
+  const isPromising = sql`exists (select from ${firstSteps(page, bounds)} where ${matchesQueries(page)})`;
+  const start = timeAt(page, literal(0), bounds);
+  const span = sql`${timeAt(page, literal(WALK_LENGTHS.page), bounds)} - ${start}`;
+  const end = sql`(select ${start} + (${span}) * ${literal(WINDOW_IN_WALKS)})`;
+  // With both ends given, the planner takes the window to be narrow, and reads no match outside it.
+  const isInWindow = sql`${isBefore(page, end)} and not ${isBefore(page, start)}`;
+  return [
+    { condition: all(bounds, isPromising), length: WALK_LENGTHS.page },
+    { condition: all(bounds, NEARER_STAGE_FOUND_ANY, isInWindow, matchesQueries(page)) },
+    everyMatch(page, bounds),
+  ];
+}
+
+function stagesInLinks(page: PageRequest, bounds: SQL, ofLinks?: SQL): Stage[] {
+  const links = selectedSubscriptions(page, ofLinks);
+  // As an array, the links are crossed with the word's index entries once, and not once for each.
+  const isSelected = all(bounds, sql`${items.feedLinkId} = any(array(select feed_link_id from ${links}))`);
+  const { total, each } = LINK_WALK_LENGTHS;
+  const steps = sql`(select greatest(${literal(each)}, ${literal(total)} / greatest(count(*), 1)) from ${links})`;
+  const linkEnd = timeAt(page, steps, all(sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`, bounds));
+  const walkEnd = page.oldestFirst
+    ? sql`(select coalesce(min(${linkEnd}), 'infinity') from ${links})`
+    : sql`(select coalesce(max(${linkEnd}), '-infinity') from ${links})`;
+  return [
+    { condition: all(isSelected, isBefore(page, walkEnd)) },
+    { condition: all(isSelected, matchesQueries(page)) },
+  ];
+}
+
+const isOfFewLinks = (page: PageRequest) => namesLinks(page) || !page.followsLargeShare;
+
+/** Where to look, cheapest first, for any match within `bounds`. Each stands in for the table of items. */
+export function sourcesOfAnyMatch(request: PageRequest, bounds: SQL): SQL[] {
+  const page = { ...request, oldestFirst: false };
+  if (isOfFewLinks(page)) return stagesInLinks(page, bounds).map((stage) => itemsOf(stage));
+  return [firstSteps(page, bounds), itemsOf(everyMatch(page, bounds))];
+}
+
+/** If a start of the timeline fills the page, nothing beyond it belongs there. */
 export function search(page: PageRequest, ofItems?: SQL, ofLinks?: SQL): SQL {
-  const complete = pageFrom(page, items, all(ofItems, ofLinks, preferSearchIndex(page)));
-  const walk = shortWalk(page, 'page', all(ofItems, isPastToken(page)));
-  if (!walk) return complete;
-  const isFilled = sql`((select count(*) from walked) = ${page.limit})`;
-  return sql`(
-    with walked as ${pageFrom(page, walk, ofLinks)}
-    select * from walked where ${isFilled} union all select * from ${complete} complete where not ${isFilled})`;
+  const bounds = all(ofItems, isPastToken(page));
+  const stages = isOfFewLinks(page) ? stagesInLinks(page, bounds, ofLinks) : stagesInTimeline(page, bounds);
+  const isFilled = sql`((select count(*) from nearer) = ${page.limit})`;
+  return stages
+    .map((stage) => pageFrom(page, itemsOf(stage, inPageOrder(page)), ofLinks))
+    .reduceRight(
+      (further, nearer) => sql`(
+        with nearer as ${nearer}
+        select * from nearer where ${isFilled} union all select * from ${further} further where not ${isFilled})`,
+    );
 }

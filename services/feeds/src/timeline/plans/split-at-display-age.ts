@@ -15,7 +15,7 @@ type Plan = (page: PageRequest, ofItems?: SQL, ofLinks?: SQL) => SQL;
 /** Past the server's display age, only subscriptions with their own have anything to show, so only they are asked. */
 export function splitAtDisplayAge(page: PageRequest, forRecent: Plan, forOlder: Plan): SQL {
   if (page.maxAge !== undefined || page.settings.displayMaxAge === Infinity) return forRecent(page);
-  const serverCutoff = pageTime(page, page.now - page.settings.displayMaxAge);
+  const serverCutoff = pageTime(page.now - page.settings.displayMaxAge);
   const mayReachPage = page.oldestFirst ? sql`true` : sql`(select count(*) from recent) < ${page.limit}`;
   return sql`(
     with recent as ${forRecent(page, gt(items.time, serverCutoff))}

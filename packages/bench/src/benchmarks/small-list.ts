@@ -11,6 +11,8 @@ import { fastestRequest } from './list.ts';
 
 const FEEDS = 20;
 const ENTRIES = 50;
+/** Node compiles its hot code over the first thousand requests or so. */
+const WARMING_ROUNDS = 3;
 
 const gzipped = ({ url, headers }: Get): Get => ({ url, headers: { ...headers, 'accept-encoding': 'gzip' } });
 
@@ -22,7 +24,7 @@ export async function smallList(rig: Rig): Promise<Results> {
   await freshet.database.settle();
   const page = await freshet.fetchItems({ includeContent: true });
   const kilobytes = page.reduce((sum, { contentHtml = '' }) => sum + contentHtml.length, 0) / page.length / 1000;
-  const work = `The newest 20 of ${entriesIn(feeds)} items, with ${kilobytes.toFixed(1)} KB of content each, as JSON, for ${CLIENTS} clients. Neither side compresses; in withGzip both do.`;
+  const work = `The newest 20 of ${entriesIn(feeds)} items, with ${kilobytes.toFixed(1)} KB of content each, as JSON, for ${CLIENTS} clients. Neither side compresses; in withGzip both do. Freshet rewrites image URLs; in withPeersImageProxy the peer does too.`;
   const load = (get: Get) => () => requestsPerSecond(get, sizes.loadSeconds);
 
   if (!minifluxBin) {
@@ -38,22 +40,27 @@ export async function smallList(rig: Rig): Promise<Results> {
     };
   }
 
-  const miniflux = await startMiniflux(rig, minifluxBin);
-  await miniflux.subscribe(feeds);
-  await miniflux.collect();
-  await miniflux.database.settle();
-  await checkStoredItems([freshet, miniflux], entriesIn(feeds));
-  const request = await fastestRequest(
-    miniflux,
-    page.map((item) => item.url),
-  );
+  const urls = page.map((item) => item.url);
+  async function startPeer(bin: string, settings = {}): Promise<Get> {
+    const miniflux = await startMiniflux(rig, bin, settings);
+    await miniflux.subscribe(feeds);
+    await miniflux.collect();
+    await miniflux.database.settle();
+    await checkStoredItems([freshet, miniflux], entriesIn(feeds));
+    return fastestRequest(miniflux, urls);
+  }
   async function race(count: number, ours: Get, theirs: Get) {
     const [ourRates, theirRates] = await alternate(count, load(ours), load(theirs));
-    return compare('requests/s', ourRates, miniflux.name, theirRates);
+    return compare('requests/s', ourRates, 'Miniflux', theirRates);
   }
-  // To warm both.
-  await race(1, freshet.newestPage, request);
+  const request = await startPeer(minifluxBin);
+  await race(WARMING_ROUNDS, freshet.newestPage, request);
   const plain = await race(rounds, freshet.newestPage, request);
   const withGzip = await race(1, gzipped(freshet.newestPage), gzipped(request));
-  return { smallList: { ...plain, target: 4, work, withGzip } };
+  const withPeersImageProxy = await race(
+    rounds,
+    freshet.newestPage,
+    await startPeer(minifluxBin, { MEDIA_PROXY_MODE: 'all' }),
+  );
+  return { smallList: { ...plain, target: 4, work, withGzip, withPeersImageProxy } };
 }

@@ -36,6 +36,11 @@ const REQUIRED: Settings = {
   FRESHET_LOG_LEVEL: 'warn',
 };
 
+/** The caller's settings for glibc's allocator, so that their effect can be measured. */
+const ALLOCATOR = Object.fromEntries(
+  Object.entries(process.env).flatMap(([name, value = '']) => (name.startsWith('MALLOC_') ? [[name, value]] : [])),
+);
+
 /** Miniflux has no lanes, enrichment or stories, and the harness decides when to poll. */
 export const PLAIN: Settings = {
   FRESHET_POLL_INTERVAL: 'off',
@@ -110,7 +115,7 @@ export function serve(rig: Rig, settings: Settings, service?: 'feeds' | 'collect
   return startProgram(rig.scope, {
     command: process.execPath,
     args: [...flags, rig.freshetBin, 'serve', ...(service ? [service] : [])],
-    env: { ...REQUIRED, ...settings },
+    env: { ...REQUIRED, ...ALLOCATOR, ...settings },
     // With both services in one process, the reader's page tells the feeds port from the collector's.
     readyPath: service ? '/readyz' : '/',
   });

@@ -29,12 +29,13 @@ function poolSettings(workers: number) {
 }
 
 /** Miniflux as a running server, driven through its API, so that no measurement includes its start. */
-export async function startMiniflux(rig: Rig, command: string) {
+export async function startMiniflux(rig: Rig, command: string, settings: Record<string, string> = {}) {
   const database = await createDatabase(rig);
   const { sql } = database;
   const password = randomUUID();
   const env = {
     ...SETTINGS,
+    ...settings,
     ADMIN_PASSWORD: password,
     DATABASE_URL: `${database.url}?sslmode=disable`,
   };

@@ -76,7 +76,7 @@ function SettingsForm({ feed }: { feed: Feed }) {
       <ChannelFields chosen={feed.channels} />
       <Field
         label="Filter"
-        hint="Show only posts that match, as in a search. To hide some: -title:sponsored"
+        hint="As in a search: -title:sponsored hides some posts, and a word shows only those that have it."
         name="filter"
         defaultValue={feed.filter}
         maxLength={MAX_QUERY}

@@ -34,7 +34,7 @@ export function Heading({ route, view, snapshot }: Props) {
   const checking = useAction();
   const title =
     (route.feed && (feed?.title ?? snapshot.items[0]?.feedTitle ?? 'Feed')) ||
-    (route.story && 'All sources of this story') ||
+    (route.story && 'All sources') ||
     route.channel ||
     (WHOLE_LISTS[route.show] ?? 'All items');
   const isStalled = snapshot.status === 'live' && feed && (needsAttention(feed) || feed.isPaused);

@@ -56,7 +56,7 @@ export async function applyMigrations(tx: TransactionSql, options: MigrateOption
 }
 
 /** This release's migrations, which must include all that the database has had. */
-export function knownMigrations(migrationsDir: string, { applied }: Ledger): MigrationMeta[] {
+function knownMigrations(migrationsDir: string, { applied }: Ledger): MigrationMeta[] {
   const known = readMigrationFiles({ migrationsFolder: migrationsDir });
   if (applied.some((time) => !known.some((migration) => migration.folderMillis === time))) {
     throw new DatabaseStartError(

@@ -37,7 +37,7 @@ export interface CachedFetchOptions<Table extends CacheTable> extends Route {
 const LEASE_MARGIN = 15 * SECOND;
 const LEASE_POLL = 100;
 
-export const cacheKey = (address: string): string => hash('sha256', address);
+const cacheKey = (address: string): string => hash('sha256', address);
 
 /** `first` after one failure, and four times as long after each further one, up to six hours. */
 export const backOff = (first: number, count: number): number =>

@@ -1,4 +1,4 @@
-export { backOff, CachedFetch, cacheKey, failureIn } from './cached-fetch.ts';
+export { backOff, CachedFetch, failureIn } from './cached-fetch.ts';
 export { decodeText, isKnownCharset } from './charset.ts';
 export { downloadSlots } from './download-slots.ts';
 export { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';

@@ -20,7 +20,7 @@ export function element(tagName: string, properties: Attributes = {}, children: 
   return { type: 'element', tagName, properties, children };
 }
 
-export const isElement = (node: Node): node is Element => node.type === 'element';
+const isElement = (node: Node): node is Element => node.type === 'element';
 export const isBlank = (node: Node): boolean => node.type === 'text' && node.value.trim() === '';
 export const childElements = (parent: Element): Element[] => parent.children.filter(isElement);
 

@@ -19,7 +19,7 @@ const MAX_ITEMS_OF_PAGE = 100;
 
 const reachableItems = (db: Queryable, accountId: number, condition: SQL) =>
   db
-    .select(columns)
+    .select({ ...columns, isFollowed: sql<boolean>`${subscriptions.accountId} is not null` })
     .from(items)
     .leftJoin(subscriptions, ofItsLink(accountId))
     .where(all(condition, isReachable(accountId)));

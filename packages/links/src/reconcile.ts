@@ -59,6 +59,10 @@ async function releaseLinks(tx: Transaction, ids: number[], now: number): Promis
 
   // Whoever subscribes next is given the feed's entries afresh, as on a first poll.
   await tx.update(feedLinks).set({ authorization: null, requestHeaders: null }).where(isOneOf(feedLinks.id, ids));
+  await tx
+    .update(items)
+    .set({ isRemoved: false })
+    .where(and(isOneOf(items.feedLinkId, ids), items.isRemoved));
   await tx.delete(feedDocuments).where(isOneOf(feedDocuments.feedLinkId, ids));
   await tx.delete(prunedItems).where(isOneOf(prunedItems.feedLinkId, ids));
   await tx

@@ -25,7 +25,7 @@ export const MAX_IN_FLIGHT = {
 };
 
 /** Of those, how many may come from the API keys and JWTs of one account. */
-export const MAX_IN_FLIGHT_FOR_ACCOUNT: Partial<typeof MAX_IN_FLIGHT> = { calls: 64, streams: 100, imports: 2 };
+export const MAX_IN_FLIGHT_FOR_ACCOUNT: Partial<typeof MAX_IN_FLIGHT> = { calls: 64, streams: 100, imports: 1 };
 
 /** For a new connection's first bytes, and for the headers of an HTTP/1.1 request. */
 export const HEADERS_TIMEOUT = 20 * SECOND;

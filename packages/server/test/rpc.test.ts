@@ -193,7 +193,7 @@ test('one bounded account cannot take every slot, and gets its own back as calls
     feeds: { fetchFeeds: () => finish, watchFeeds },
   });
   const pools = [
-    ['imports', 2, (who) => collector.importOpml(LARGE_IMPORT, bearer(who))],
+    ['imports', 1, (who) => collector.importOpml(LARGE_IMPORT, bearer(who))],
     ['calls', 64, (who) => feeds.fetchFeeds({}, bearer(who))],
     ['streams', 100, (who) => collect(feeds.watchFeeds({}, bearer(who)))],
   ];

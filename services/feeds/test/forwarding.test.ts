@@ -1,4 +1,4 @@
-import { clientsOf, freePort, startFreshet, startPublisher } from '@freshet/testkit';
+import { clientsOf, freePort, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { failureOf, startScene, TOKENS, titles } from './scenes.ts';
 
@@ -38,6 +38,15 @@ test("the collector's errors arrive unchanged, and the read token sees no link's
   });
   const { feedLinks } = await clientsOf(freshet.url, READ).collector.listFeedLinks({});
   expect(feedLinks).toMatchObject([{ id, title: 'Sample feed', url: '', availability: { lastError: '' } }]);
+});
+
+test("the read token gets no icon whose address holds the feed's path", async () => {
+  const { freshet, site } = await startScene(TOKENS);
+  for (const [n, icon] of ['icon.png', '/icon.png'].entries())
+    await freshet.add(site.serve(`/secret/${n}`, rss([], { xml: `<image><url>${icon}</url></image>` })));
+
+  const { feedLinks } = await clientsOf(freshet.url, READ).collector.listFeedLinks({});
+  expect(feedLinks.map((link) => link.iconProxyUrl)).toEqual(['', expect.stringContaining('/images/')]);
 });
 
 test('while the collector is down, its RPCs are unavailable and reads go on', async () => {

@@ -57,3 +57,15 @@ test("a slow refresh gives up in time for the caller's deadline", async () => {
   expect(titles(response.items)).toEqual(['stored']);
   expect(response.refreshError).toMatch(/queued|did not refresh/);
 });
+
+test('refresh passes over the link of a saved item that is no longer followed', async () => {
+  const { freshet, site, subscribe } = await startScene();
+  const [left, kept] = [await subscribe(['saved']), await subscribe(['other'])];
+  await freshet.feeds.updateItems({ itemIds: [left.itemId('saved')], saved: true });
+  await freshet.collector.removeFeedLink({ feedLinkId: left.id });
+  freshet.clock.advance(6 * MINUTE);
+  const refresh = async (...itemIds) => (await freshet.feeds.fetchFeeds({ itemIds, refresh: true })).refreshError;
+
+  expect([await refresh(left.itemId('saved')), site.hits(kept.path).length]).toEqual(['', 1]);
+  expect([await refresh(left.itemId('saved'), kept.itemId('other')), site.hits(kept.path).length]).toEqual(['', 2]);
+});

@@ -163,3 +163,21 @@ test('grouped pages list each story once, by its earliest selected item, while i
     'a1',
   ]);
 });
+
+test("an old item that was kept for its saver is among those that the link's next subscriber gets", async () => {
+  const { freshet, site, subscribe } = await startScene({ FRESHET_LOG_LEVEL: 'debug' });
+  const feed = await subscribe([hoursOld('saved', 1), hoursOld('not saved', 2)]);
+  await freshet.feeds.updateItems({ itemIds: [feed.itemId('saved')], saved: true });
+  freshet.clock.advance(8 * DAY);
+  await expect.poll(freshet.items).toHaveLength(1);
+  await freshet.collector.removeFeedLink({ feedLinkId: feed.id });
+  const passes = () => freshet.logs.filter((line) => line.msg === 'pruning ended').length;
+  const passesBefore = passes();
+  // Two, since the first may have begun before the link was left.
+  await expect.poll(() => freshet.clock.advance(2 * HOUR) ?? passes()).toBeGreaterThan(passesBefore + 1);
+
+  const bob = clientsOf(freshet.url, undefined, 'bob');
+  await bob.collector.addFeedLink({ url: site.origin + feed.path, overrides: { archive: true } });
+
+  expect(titles((await bob.feeds.fetchFeeds({})).items)).toEqual(['saved', 'not saved']);
+});

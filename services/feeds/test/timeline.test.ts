@@ -195,3 +195,17 @@ test('bad input is refused with a sentence that names the field', async () => {
     expect.soft(await failureOf(freshet.feeds.fetchFeeds(request))).toMatch(expected);
   }
 });
+
+test('with distinct URLs, a copy that ages out between pages does not bring its twin', async () => {
+  const { freshet, subscribe } = await startScene();
+  const link = 'http://127.0.0.1/article';
+  await subscribe([aged('first copy', DAY - MINUTE, { link }), aged('other', 22 * HOUR)]);
+  await subscribe([aged('second copy', 20 * HOUR, { link })]);
+  const request = { distinctUrls: true, oldestFirst: true };
+  const first = await freshet.feeds.fetchFeeds({ ...request, pageSize: 1 });
+
+  freshet.clock.advance(2 * MINUTE);
+  const rest = await freshet.feeds.fetchFeeds({ ...request, pageToken: first.nextPageToken });
+
+  expect(titles([...first.items, ...rest.items])).toEqual(['first copy', 'other']);
+});

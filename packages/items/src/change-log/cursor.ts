@@ -16,7 +16,7 @@ const inside = tokenFormat('watch-link', 'cursor', [...NUMBERS, 'time', 'id']);
 export const writeCursor = (cursor: Cursor): string =>
   cursor.within ? inside.write({ ...cursor, ...cursor.within }) : between.write(cursor);
 
-export function parseCursor(token: string): Cursor {
+function parseCursor(token: string): Cursor {
   if (!inside.isKindOf(token)) return between.read(token);
   const { time, id, ...cursor } = inside.read(token);
   return { ...cursor, within: { time, id } };

@@ -27,8 +27,10 @@ async function reconcileDrifted(context: CollectorOptions): Promise<void> {
 
 /** Prunes one batch from the links from `firstLinkId` on, and gives the link to go on from. */
 async function pruneBatch({ db, clock, settings }: CollectorOptions, firstLinkId: number) {
+  // A saved item is only hidden, and with no subscriber there is nobody to hide it from.
+  const isOutOfSight = sql`(${items.isRemoved} or not exists (select from ${subscriptions} where feed_link_id = ${feedLinks.id}))`;
   const isPrunable = sql`${items.feedLinkId} = ${feedLinks.id}
-    and ${items.time} <= ${cutoffOf('retention', settings, clock.now())} and not (${items.isRemoved} and ${hasSaver})`;
+    and ${items.time} <= ${cutoffOf('retention', settings, clock.now())} and not (${isOutOfSight} and ${hasSaver})`;
   const rows = await db.execute<{ id: string; link_id: string }>(sql`
     select old.id, ${feedLinks.id} as link_id from ${feedLinks}
     cross join lateral (select ${items.id} from ${items} where ${isPrunable} order by ${items.time} limit ${BATCH}) old

@@ -9,7 +9,7 @@ import type { LeasedTask, TaskQueue } from './task-queue.ts';
 const NEW_TASKS = 200;
 
 /** Deals `free` slots to the hosts, one each in turn, for as long as any can take another. */
-export function dealSlots(hosts: string[], free: number, spareOf: (host: string) => number): Map<string, number> {
+function dealSlots(hosts: string[], free: number, spareOf: (host: string) => number): Map<string, number> {
   const dealt = new Map<string, number>();
   let left = free;
   for (let round = 1, takers = hosts; left > 0 && takers.length > 0; round++) {

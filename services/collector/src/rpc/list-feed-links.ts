@@ -10,7 +10,10 @@ const pageToken = tokenFormat('links', 'page_token', ['place']);
 /** A private feed's URL is a secret, and its site's URL and errors can give it away. */
 function forReader(link: FeedLink): FeedLink {
   const availability = link.availability && { ...link.availability, lastError: '' };
-  return { ...link, url: '', siteUrl: '', iconUrl: '', availability };
+  // A proxy URL spells out its source, and a relative icon has the feed's path.
+  const folder = new URL('.', link.url);
+  const iconProxyUrl = folder.pathname !== '/' && link.iconUrl.startsWith(folder.href) ? '' : link.iconProxyUrl;
+  return { ...link, url: '', siteUrl: '', iconUrl: '', iconProxyUrl, availability };
 }
 
 export async function listFeedLinks(context: Context, request: ListFeedLinksRequest, caller: Caller) {

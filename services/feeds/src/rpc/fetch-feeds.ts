@@ -16,11 +16,11 @@ import type { Context } from '../context.ts';
 import { refresh } from '../refresh.ts';
 import { readPageToken, writePageToken } from '../timeline/page-token.ts';
 
-/** The links of the named items. Some of the items may have been pruned; all of them gone is an error. */
+/** The followed links of the named items. Some of the items may have been pruned; all of them gone is an error. */
 async function linksOfItems({ db }: Context, accountId: number, itemIds: string[]): Promise<string[]> {
   if (itemIds.length === 0) return [];
   const found = await findItems(db, accountId, itemIds.map(idOf));
-  if (found.length > 0) return [...new Set(found.map((item) => String(item.feedLinkId)))];
+  if (found.length > 0) return [...new Set(found.flatMap((item) => (item.isFollowed ? String(item.feedLinkId) : [])))];
   throw new ConnectError(`no stored item has any of item_ids, such as ${quote(itemIds[0] ?? '')}`, Code.NotFound);
 }
 
@@ -41,7 +41,8 @@ export async function fetchFeeds(context: Context, request: FetchFeedsRequest, c
   const selection = await readSelection(db, callerOf(call), request);
   const itemLinkIds = await linksOfItems(context, selection.accountId, request.itemIds);
   const linkIds = request.feedLinkIds.length > 0 ? request.feedLinkIds : itemLinkIds;
-  const refreshError = request.refresh ? await refresh(context, linkIds, request.channel, call) : '';
+  const hasLinks = linkIds.length > 0 || request.itemIds.length === 0;
+  const refreshError = request.refresh && hasLinks ? await refresh(context, linkIds, request.channel, call) : '';
 
   const page = {
     ...selection,
@@ -66,7 +67,7 @@ export async function fetchFeeds(context: Context, request: FetchFeedsRequest, c
   for (const item of items) item.storySize = storySizes.get(Number(item.id)) ?? 0;
 
   const last = rows.at(-1);
-  const firstPage = groupByStory ? { head: page.arrivedBy ?? head, now: page.now } : undefined;
+  const firstPage = groupByStory || distinctUrls ? { head: page.arrivedBy ?? head, now: page.now } : undefined;
   return {
     items,
     nextPageToken: last && result.rows.length > rows.length ? writePageToken({ ...last, firstPage }) : '',

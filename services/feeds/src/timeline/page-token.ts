@@ -4,7 +4,7 @@ import { invalid, tokenFormat } from '@freshet/requests';
 interface PagePlace {
   time: number;
   id: number;
-  /** What the first page saw. Grouped pages all go by it, or an item that came or aged would move its story. */
+  /** What the first page saw. Where one item stands for several, all pages go by it, so that none changes its place. */
   firstPage?: { head: number; now: number };
 }
 

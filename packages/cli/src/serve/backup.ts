@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { BackupError, restoreBackup, writeBackup } from '@freshet/db';
 import { migrationSteps } from '@freshet/items';
 import { Keyring } from '@freshet/secrets';
@@ -9,6 +10,7 @@ import { withProgress } from '../terminal/progress.ts';
 import { printable } from '../terminal/text.ts';
 
 export async function backUp(migrationsDir: string, file: string): Promise<void> {
+  keepHeapSmall();
   const keyring = new Keyring(readSettings(process.env).secretKeys);
   const options = { ...databaseOptions(migrationsDir), protectSecret: keyring.encryptIfPlain.bind(keyring) };
   await withProgress('Backing up', writeBackup(options, file, stopSignal())).catch(fail);
@@ -16,10 +18,17 @@ export async function backUp(migrationsDir: string, file: string): Promise<void>
 }
 
 export async function restore(migrationsDir: string, file: string): Promise<void> {
+  keepHeapSmall();
   const { createdAt } = await withProgress('Restoring', restoreBackup(databaseOptions(migrationsDir), file)).catch(
     fail,
   );
   print(printable(`Restored the backup of ${createdAt}.`));
+}
+
+/** Rows only pass through, but V8 would grow its heap for as long as they come. */
+function keepHeapSmall(): void {
+  setFlagsFromString('--semi-space-growth-factor=1');
+  setFlagsFromString('--heap-growing-percent=30');
 }
 
 function databaseOptions(migrationsDir: string) {

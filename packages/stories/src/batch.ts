@@ -86,8 +86,9 @@ export class StoryBatch {
         .filter(({ text, evidence }) => evidence > 0 && !terms.some((term) => term.text === text))
         .map((term) => term.text),
     };
-    const candidates = this.#rankStories(terms).flatMap((storyId) => this.#stories.get(storyId) ?? []);
-    const chosen = chooseStory(report, candidates.slice(0, MAX_CANDIDATES));
+    const loadedIds = this.#rankStories(terms).filter((storyId) => this.#stories.has(storyId));
+    const candidates = loadedIds.slice(0, MAX_CANDIDATES).flatMap((storyId) => this.#stories.get(storyId) ?? []);
+    const chosen = chooseStory(report, candidates);
     // A private item may join a shared story, but must leave no mark by which others could join.
     if (chosen && chosen.accountId !== accountId) return chosen.id;
 
@@ -130,7 +131,8 @@ export class StoryBatch {
   #rankStories(terms: Pending['terms']): number[] {
     const scores = new Map<number, number>();
     for (const { keys, weight } of terms) {
-      const storyIds = new Set(keys.flatMap((key) => this.#entries.get(key)?.storyIds ?? []));
+      const storyIds = new Set<number>();
+      for (const key of keys) for (const id of this.#entries.get(key)?.storyIds ?? []) storyIds.add(id);
       for (const id of storyIds) scores.set(id, (scores.get(id) ?? 0) + weight);
     }
     return [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]).map(([id]) => id);

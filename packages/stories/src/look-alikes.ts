@@ -39,10 +39,11 @@ const NEXT_DAY = 20 * HOUR;
 /** Both name a weekday, a date or an episode, and not the same one. */
 function haveOtherSerials(a: string, b: string): boolean {
   return SERIAL_MARKS.some((mark) => {
+    if (a.search(mark) < 0 || b.search(mark) < 0) return false;
     const valuesIn = (title: string) =>
       [...title.matchAll(mark)].map((match) => match.slice(1).join('').toLowerCase().replace(/^0+/, ''));
     const [ours, theirs] = [valuesIn(a), valuesIn(b)];
-    return ours.length > 0 && theirs.length > 0 && !ours.some((value) => theirs.includes(value));
+    return !ours.some((value) => theirs.includes(value));
   });
 }
 

@@ -99,10 +99,12 @@ function termsOfToken(token: string): Term[] {
 /** A text's distinct terms. Earlier ones weigh more, since a headline leads with its subject. */
 export function termsOf(text: string): Term[] {
   const terms = new Map<string, Term>();
-  for (const term of tokensOf(clip(text)).flatMap(termsOfToken)) {
-    if (terms.size === MAX_TERMS) break;
-    if (!terms.has(term.text))
-      terms.set(term.text, { ...term, weight: term.weight * Math.max(1 - 0.03 * terms.size, 0.7) });
+  for (const token of tokensOf(clip(text))) {
+    for (const term of termsOfToken(token)) {
+      if (terms.size === MAX_TERMS || terms.has(term.text)) continue;
+      term.weight *= Math.max(1 - 0.03 * terms.size, 0.7);
+      terms.set(term.text, term);
+    }
   }
   return [...terms.values()];
 }

@@ -41,7 +41,7 @@ export async function serve({ service, demo, ...bundled }: ServeOptions): Promis
   }
 
   // With memory to spare, V8 lets the heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=50');
 
   const stopping = stopSignal();
   // Creating and migrating a database are all or nothing, so a start can simply be abandoned.

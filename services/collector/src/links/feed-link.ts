@@ -29,6 +29,47 @@ interface LinkPage {
   limit: number;
 }
 
+// Whole rows have twice the columns, and mapping them would be most of the cost of a list.
+const pick = <Table, Name extends keyof Table>(table: Table, ...names: Name[]) =>
+  Object.fromEntries(names.map((name) => [name, table[name]])) as Pick<Table, Name>;
+const SUBSCRIPTION_COLUMNS = pick(
+  subscriptions,
+  'id',
+  'importedSiteUrl',
+  'title',
+  'paused',
+  'archive',
+  'pollInterval',
+  'itemCutoff',
+  'itemMaxCount',
+  'displayMaxAge',
+  'retention',
+  'fullText',
+  'filter',
+);
+const LINK_COLUMNS = pick(
+  feedLinks,
+  'id',
+  'url',
+  'siteUrl',
+  'description',
+  'language',
+  'iconUrl',
+  'ownerAccountId',
+  'charset',
+);
+const HEALTH_COLUMNS = pick(
+  availability,
+  'isActive',
+  'consecutiveFailures',
+  'lastError',
+  'notice',
+  'lastCheckedAt',
+  'lastSuccessAt',
+  'nextCheckAt',
+  'retryAt',
+);
+
 const timestamp = (date: Date | null) => (date ? timestampFromDate(date) : undefined);
 
 function pushesOf(lease: Pick<HubLeaseRow, 'expiresAt' | 'hasFailed' | 'lastPushAt'>, now: number) {
@@ -42,9 +83,9 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
   const { db, clock, signer } = context;
   const rows = await db
     .select({
-      own: subscriptions,
-      link: feedLinks,
-      health: availability,
+      own: SUBSCRIPTION_COLUMNS,
+      link: LINK_COLUMNS,
+      health: HEALTH_COLUMNS,
       lease: { hasFailed: hubLeases.hasFailed, expiresAt: hubLeases.expiresAt, lastPushAt: hubLeases.lastPushAt },
       title: feedLinkTitle,
       channels: channelsOfSubscription,

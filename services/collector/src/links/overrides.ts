@@ -87,7 +87,10 @@ export function checkLimits(overrides: Overrides, settings: Settings): void {
   throw invalid(`item_cutoff (${cutoff}) is longer than retention (${formatDuration(retention)}); change either`);
 }
 
-export function overridesToWire(own: Overrides, { charset }: Pick<FeedLinkRow, 'charset'>): FeedLinkOverrides {
+export function overridesToWire(
+  own: Omit<Overrides, 'filterTsquery'>,
+  { charset }: Pick<FeedLinkRow, 'charset'>,
+): FeedLinkOverrides {
   const duration = (ms: number | null) => (ms === null ? undefined : durationFromMs(ms));
   return create(FeedLinkOverridesSchema, {
     title: own.title ?? undefined,

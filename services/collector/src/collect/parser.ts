@@ -27,6 +27,8 @@ function startPool(clock: Clock, { maxThreads, heapMb, idleTimeout, timeLimit }:
     minThreads: 0,
     maxThreads,
     idleTimeout,
+    // Otherwise a thread waits for work without turning its event loop, and feedparser's queued callbacks pile up.
+    atomics: 'disabled',
     niceIncrement: process.platform === 'linux' ? 5 : 0,
     resourceLimits: { maxOldGenerationSizeMb: heapMb, maxYoungGenerationSizeMb: 24 },
   });

@@ -20,7 +20,7 @@ COPY --from=build --chown=node:node /source/data data
 USER node
 # On this address, Freshet refuses to start without FRESHET_ADMIN_TOKEN.
 ENV FRESHET_HOST=0.0.0.0 FRESHET_PORT=8080
-# Has glibc give freed memory back, which spares the collector about a fifth of it.
+# Has glibc give freed memory back, which spares the collector about a sixth of it.
 ENV MALLOC_ARENA_MAX=2 MALLOC_MMAP_THRESHOLD_=65536
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=5s --start-period=2m \

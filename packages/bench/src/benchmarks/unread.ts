@@ -10,6 +10,8 @@ import type { Freshet } from '../sides/freshet.ts';
 type Reader = ReturnType<Freshet['as']>;
 
 const SAMPLED_ACCOUNTS = 10;
+/** A round makes only some fifty requests of each kind, and Node compiles its hot code over several hundred. */
+const WARMING_ROUNDS = 6;
 
 async function countUnread(reader: Reader): Promise<number> {
   const { channels } = await reader.call<{ channels: { unreadCount?: number }[] }>('ListChannels', {});
@@ -43,8 +45,7 @@ export async function unread({ rounds, sizes }: Rig, freshet: Freshet, archive: 
     }
     return costs;
   }
-  // To warm both services.
-  await timeAll();
+  await repeat(WARMING_ROUNDS, timeAll);
   const samples = await repeat(rounds, timeAll);
   const costOf = (name: string) => median(samples.map((costs) => costs[name] ?? Number.NaN));
 

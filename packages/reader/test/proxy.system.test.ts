@@ -33,7 +33,10 @@ test.skipIf(!findNginx() || !findPostgres())(
       FRESHET_ADMIN_TOKEN: token,
     };
     const [server, publisher, page] = await Promise.all([startFreshet(env), startPublisher(), newPage()]);
-    const mp3 = publisher.serve('/1.mp3', { headers: { 'content-type': 'audio/mpeg' }, body: runningWater(200) });
+    const body = runningWater(200);
+    // A browser works out an MP3's duration from its size, which it otherwise knows only if the whole file came at once.
+    const headers = { 'content-type': 'audio/mpeg', 'content-length': body.length };
+    const mp3 = publisher.serve('/1.mp3', { headers, body });
     const itunes = 'xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd"';
     // The feed understates the length, so that the player's own figure shows that the file was decoded.
     const xml = `<enclosure url="${mp3}" type="audio/mpeg"/><itunes:duration ${itunes}>3:00</itunes:duration>`;

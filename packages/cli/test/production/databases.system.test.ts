@@ -17,7 +17,7 @@ async function administer(url: string, ...statements: string[]) {
 
 async function publishFeeds(count: number) {
   const site = await startPublisher();
-  const date = Date.now() - (Date.now() % 1000);
+  const date = new Date().setMilliseconds(0);
   return {
     date,
     urls: range(count).map((n) => site.serve(`/${n}`, rss([{ title: `Post ${n}`, guid: `${n}`, date }]))),

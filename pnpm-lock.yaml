@@ -488,15 +488,12 @@ importers:
       '@freshet/settings':
         specifier: workspace:*
         version: link:../settings
+      '@freshet/threads':
+        specifier: workspace:*
+        version: link:../threads
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-      p-limit:
-        specifier: 'catalog:'
-        version: 7.3.3
-      piscina:
-        specifier: 'catalog:'
-        version: 5.4.0
 
   packages/links:
     dependencies:
@@ -554,18 +551,15 @@ importers:
       '@freshet/settings':
         specifier: workspace:*
         version: link:../settings
+      '@freshet/threads':
+        specifier: workspace:*
+        version: link:../threads
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
       htmlparser2:
         specifier: 'catalog:'
         version: 12.0.0
-      p-limit:
-        specifier: 'catalog:'
-        version: 7.3.3
-      piscina:
-        specifier: 'catalog:'
-        version: 5.4.0
 
   packages/proto:
     dependencies:
@@ -715,6 +709,18 @@ importers:
         specifier: 'catalog:'
         version: 0.35.6(@types/node@20.19.43)
 
+  packages/threads:
+    dependencies:
+      '@freshet/clock':
+        specifier: workspace:*
+        version: link:../clock
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
+      piscina:
+        specifier: 'catalog:'
+        version: 5.4.0
+
   services/collector:
     dependencies:
       '@bufbuild/protobuf':
@@ -771,6 +777,9 @@ importers:
       '@freshet/stories':
         specifier: workspace:*
         version: link:../../packages/stories
+      '@freshet/threads':
+        specifier: workspace:*
+        version: link:../../packages/threads
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
@@ -792,9 +801,6 @@ importers:
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
-      piscina:
-        specifier: 'catalog:'
-        version: 5.4.0
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3

@@ -68,7 +68,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
 
   // What `stop` runs: first the drains, side by side, then the closes, in the reverse of this order.
   const drains: (() => Promise<unknown>)[] = [];
-  const closes: (() => Promise<unknown>)[] = [closeDatabase];
+  const closes: (() => unknown)[] = [closeDatabase];
   async function shutDown(): Promise<void> {
     const cancelCutOff = clock.after(settings.shutdownTimeout * OUTBOUND_SHARE, fetcher.close);
     await within(clock, settings.shutdownTimeout, Promise.all(drains.map((drain) => drain())));
@@ -108,7 +108,6 @@ export async function startStack(options: StackOptions): Promise<Stack> {
       const backgroundLane = lane('background', settings.hostRateBackground);
       const collector = startCollector({ ...shared, metrics, collectLane, backgroundLane });
       drains.push(collector.drain);
-      closes.push(collector.close);
       const server = await startServer({
         ...serving,
         ...collector,

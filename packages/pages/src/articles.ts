@@ -2,11 +2,11 @@ import { HOUR, MINUTE } from '@freshet/clock';
 import { articleCache, type ItemRow } from '@freshet/db';
 import { CachedFetch, downloadSlots, failureIn, type Lane, type Outbound } from '@freshet/fetch';
 import type { Settings } from '@freshet/settings';
-import { startExtractor } from './extractor.ts';
+import { extractInThread } from './extractor.ts';
 
 type CacheRow = typeof articleCache.$inferSelect;
 export type Article = NonNullable<CacheRow['article']>;
-export type Articles = ReturnType<typeof startArticles>;
+export type Articles = ReturnType<typeof createArticles>;
 
 /** A fault that may pass is not remembered at all: someone is waiting, and may try again. */
 const REMEMBER_REFUSAL = 10 * MINUTE;
@@ -41,18 +41,14 @@ export function staleBefore({ fetchedAt, editedAt }: Pick<ItemRow, 'fetchedAt' |
 }
 
 /** The article cache as one lane sees it, and the fetching and extraction that fill it. */
-export function startArticles(context: Outbound & { settings: Settings }, { lane, onRead }: Options) {
+export function createArticles(context: Outbound & { settings: Settings }, { lane, onRead }: Options) {
   const { clock, fetchPage, settings } = context;
-  const extractor = startExtractor(clock, settings.articleTimeout);
 
   async function download(url: URL) {
     const limits = { timeout: settings.articleTimeout, maxSize: settings.articleMaxSize };
     const page = await fetchPage(url, { lane, hasTurn: true, ...limits });
-    const extracted = await extractor.extract({
-      bytes: page.body,
-      url: page.url.href,
-      contentType: page.headers['content-type'],
-    });
+    const source = { bytes: page.body, url: page.url.href, contentType: page.headers['content-type'] };
+    const extracted = await extractInThread(source, lane.name, { clock, timeLimit: settings.articleTimeout });
     const sizeBytes = Buffer.byteLength(extracted.contentHtml) + Buffer.byteLength(extracted.contentText);
     return { article: { ...extracted, url: page.url.href }, sizeBytes };
   }
@@ -81,5 +77,5 @@ export function startArticles(context: Outbound & { settings: Settings }, { lane
     throw failureIn(row) ?? new Error('a cached page has neither an article nor a failure');
   }
 
-  return { get, close: extractor.close };
+  return { get };
 }

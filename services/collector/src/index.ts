@@ -3,7 +3,6 @@ import { type CollectResult, CollectStatus } from '@freshet/proto';
 import { usesWebSub } from '@freshet/settings';
 import { Counter } from 'prom-client';
 import { startCollecting } from './collect/collecting.ts';
-import { startParser } from './collect/parser.ts';
 import { startPruning } from './jobs/prune.ts';
 import { startWatchdog } from './jobs/watchdog.ts';
 import { createAddressFetcher } from './links/fetch-address.ts';
@@ -40,20 +39,19 @@ export function startCollector(options: CollectorOptions) {
     if (result.status === CollectStatus.COLLECTED) websub?.noteDocument(Number(result.feedLinkId));
   }
 
-  const context = { ...options, parser: startParser() };
-  const polls = startCollecting(context, onSaved);
+  const polls = startCollecting(options, onSaved);
   const deliveries = startWebhooks(options);
   const websub = usesWebSub(options.settings)
-    ? startWebSub(context, { onSaved: onItemsSaved, wakePolls: polls.wake })
+    ? startWebSub(options, { onSaved: onItemsSaved, wakePolls: polls.wake })
     : undefined;
-  const jobs = [websub, polls, tasks, deliveries, startPruning(context), startWatchdog(context)];
+  const jobs = [websub, polls, tasks, deliveries, startPruning(options), startWatchdog(options)];
   const stopping = new AbortController();
 
   return {
     routes: (router: ConnectRouter) =>
       addRoutes(router, {
-        ...context,
-        fetchAddress: createAddressFetcher(context),
+        ...options,
+        fetchAddress: createAddressFetcher(options),
         polls,
         deliveries,
         stopping: stopping.signal,
@@ -66,6 +64,5 @@ export function startCollector(options: CollectorOptions) {
       options.backgroundLane.close();
       await Promise.all(jobs.map((job) => job?.stop()));
     },
-    close: context.parser.close,
   };
 }

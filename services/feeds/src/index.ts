@@ -1,7 +1,7 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
 import { ImageCache } from '@freshet/images';
 import { ChangeReader, HeadWatcher, recordThumbnail } from '@freshet/items';
-import { startArticles } from '@freshet/pages';
+import { createArticles } from '@freshet/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
 import { usesWebSub } from '@freshet/settings';
 import { Counter } from 'prom-client';
@@ -42,7 +42,7 @@ export async function startFeeds(options: FeedsOptions) {
     ...options,
     images,
     collector: createClient(CollectorService, collector.transport),
-    articles: startArticles(options, { lane: onDemandLane, onRead: (from) => reads.inc({ cache: 'article', from }) }),
+    articles: createArticles(options, { lane: onDemandLane, onRead: (from) => reads.inc({ cache: 'article', from }) }),
     prefetcher: createPrefetcher(options, images),
     head: new HeadWatcher(options),
     streamBudget: new StreamBudget(options),
@@ -63,10 +63,9 @@ export async function startFeeds(options: FeedsOptions) {
       forwardToCollector(router, collector.transport);
     },
     httpRoutes: [imageRoute(context), ...(usesWebSub(settings) ? hubCallbackRoutes(options) : []), ...readerRoutes],
-    async close(): Promise<void> {
+    close(): void {
       collector.close();
       onDemandLane.close();
-      await context.articles.close();
     },
   };
 }

@@ -9,8 +9,8 @@ import {
   timeParam,
 } from '@freshet/db';
 import { and, type Column, desc, eq, inArray, isNotNull, isNull, lte, not, or, type SQL, sql } from 'drizzle-orm';
+import type { CollectorOptions } from '../options.ts';
 import { type FreeSlots, isHostPaused, mayTakeHost, withinSlots } from '../queue/free-slots.ts';
-import type { PollContext } from './context.ts';
 import type { LinkToPoll } from './fetch-feed.ts';
 
 export interface LeasedLink extends LinkToPoll {
@@ -35,7 +35,7 @@ interface DueLinks {
 }
 
 async function claim(
-  { db, clock }: PollContext,
+  { db, clock }: CollectorOptions,
   slots: FreeSlots,
   { isDue, since, newestFirst = false }: DueLinks,
 ): Promise<LeasedLink[]> {
@@ -74,14 +74,14 @@ async function claim(
   return rows.map((row) => ({ ...row, host: row.link.host, leaseToken }));
 }
 
-export const claimUrgentLinks = (context: PollContext, slots: FreeSlots): Promise<LeasedLink[]> =>
+export const claimUrgentLinks = (context: CollectorOptions, slots: FreeSlots): Promise<LeasedLink[]> =>
   claim(context, slots, { isDue: sql`${availability.isUrgent}`, since: availability.requestedAt });
 
 /**
  * Gives a function that leases the other links. Those asked for and those that the schedule makes due take turns.
  * So do the oldest and the newest of each, so a huge import or round holds up neither what came before it nor after.
  */
-export function claimsInTurn(context: PollContext): (slots: FreeSlots) => Promise<LeasedLink[]> {
+export function claimsInTurn(context: CollectorOptions): (slots: FreeSlots) => Promise<LeasedLink[]> {
   const { requestedAt, nextCheckAt, isUrgent } = availability;
   let turn = 0;
   return async (slots) => {
@@ -99,7 +99,7 @@ export function claimsInTurn(context: PollContext): (slots: FreeSlots) => Promis
 }
 
 /** Whether a link is due. With polling off, only links with an interval of their own ever are. */
-export function isScheduled({ clock, settings }: PollContext): SQL | undefined {
+export function isScheduled({ clock, settings }: CollectorOptions): SQL | undefined {
   return and(
     lte(availability.nextCheckAt, new Date(clock.now())),
     settings.pollInterval === Infinity ? isNotNull(feedLinks.pollInterval) : undefined,
@@ -107,7 +107,7 @@ export function isScheduled({ clock, settings }: PollContext): SQL | undefined {
 }
 
 /** Renews the leases that are still ours. A locked row is being saved, which ends its lease anyway. */
-export async function renewLeases({ db, clock }: PollContext, claims: LeasedLink[]): Promise<void> {
+export async function renewLeases({ db, clock }: CollectorOptions, claims: LeasedLink[]): Promise<void> {
   if (claims.length === 0) return;
   const tokens = [...new Set(claims.map((held) => held.leaseToken))];
   const ours = db
@@ -130,7 +130,11 @@ export async function renewLeases({ db, clock }: PollContext, claims: LeasedLink
 }
 
 /** Hands back a link that could not be asked, not to be claimed again before `until`. Its health stays as it was. */
-export async function deferLink({ db }: PollContext, { link, leaseToken }: LeasedLink, until: number): Promise<void> {
+export async function deferLink(
+  { db }: CollectorOptions,
+  { link, leaseToken }: LeasedLink,
+  until: number,
+): Promise<void> {
   const { feedLinkId, nextCheckAt } = availability;
   await db
     .update(availability)

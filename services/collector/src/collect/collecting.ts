@@ -1,10 +1,10 @@
 import type { CollectResult } from '@freshet/proto';
 import pLimit from 'p-limit';
+import type { CollectorOptions } from '../options.ts';
 import type { FreeSlots } from '../queue/free-slots.ts';
 import { every, type WakeableJob } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
 import { claimsInTurn, claimUrgentLinks, LEASE, type LeasedLink, renewLeases } from './claim.ts';
-import type { PollContext } from './context.ts';
 import { downloadBudget } from './download-budget.ts';
 import { pollLink } from './poll.ts';
 import { roundLog } from './round-log.ts';
@@ -31,7 +31,7 @@ const STALLED_PER_SLOT = 3;
 const MAX_PER_HOST = 128;
 
 /** Polls the links that are due or asked for. Those that someone waits for have slots of their own. */
-export function startCollecting(context: PollContext, onSaved: (result: CollectResult) => void): Polls {
+export function startCollecting(context: CollectorOptions, onSaved: (result: CollectResult) => void): Polls {
   const { log, settings, collectLane } = context;
   const openDownload = downloadBudget(settings.feedMaxSize);
   const round = roundLog(context);

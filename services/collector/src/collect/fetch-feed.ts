@@ -3,10 +3,11 @@ import type { FeedDocumentRow, FeedLinkRow } from '@freshet/db';
 import { cacheLifetime, FetchError, type Fetched } from '@freshet/fetch';
 import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/links';
 import type { Keyring } from '@freshet/secrets';
+import type { CollectorOptions } from '../options.ts';
 import { PARSER_VERSION } from '../parse/feed.ts';
 import { headerLinks } from '../parse/link-header.ts';
-import type { PollContext } from './context.ts';
 import type { Document } from './document.ts';
+import { parse } from './parser.ts';
 import { windowOf } from './window.ts';
 
 /** What a poll needs to know of a link, which may not be stored yet. */
@@ -31,13 +32,13 @@ export type PollOutcome = SuccessfulPoll | FetchError;
 
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8';
 
-function readWith({ settings }: PollContext, { link }: LinkToPoll): string {
+function readWith({ settings }: CollectorOptions, { link }: LinkToPoll): string {
   const { itemCutoff, itemMaxCount } = limitsOf(link, settings);
   return `${PARSER_VERSION} ${itemCutoff} ${itemMaxCount} ${link.charset ?? ''}`;
 }
 
 /** After the window, the charset or the parser changes, a 304 or an equal hash would hide what now reads otherwise. */
-export function usableDocument(context: PollContext, target: LinkToPoll): FeedDocumentRow | undefined {
+export function usableDocument(context: CollectorOptions, target: LinkToPoll): FeedDocumentRow | undefined {
   return target.lastDocument?.readWith === readWith(context, target) ? target.lastDocument : undefined;
 }
 
@@ -48,7 +49,7 @@ export const credentialsOf = (keyring: Keyring, { authorization, requestHeaders 
 
 /** The one GET of a poll. */
 export function fetchFeed(
-  context: PollContext,
+  context: CollectorOptions,
   target: LinkToPoll,
   options: { urgent: boolean; hasEnough?(chunk: Buffer): boolean },
 ): Promise<Fetched> {
@@ -99,7 +100,7 @@ export function bodyHashOf(response: Fetched): string {
 
 /** Judges a response by its body, whatever its validators say. Throws a FetchError when it is not a feed. */
 export async function readResponse(
-  context: PollContext,
+  context: CollectorOptions,
   target: LinkToPoll,
   response: Fetched,
 ): Promise<SuccessfulPoll> {
@@ -118,7 +119,7 @@ export async function readResponse(
   if (bodyHash === last?.bodyHash) return { ...success, remembered: { ...last, etag, lastModified } };
 
   const limits = limitsOf(target.link, context.settings);
-  const parsed = await context.parser.parse('feed', {
+  const parsed = await parse(context.clock, 'feed', {
     bytes: response.body,
     url: baseUrlOf(response.url),
     contentType,

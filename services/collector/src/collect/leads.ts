@@ -1,8 +1,9 @@
 import { FetchError, type Fetched } from '@freshet/fetch';
 import { type Address, MAX_URL_LENGTH } from '@freshet/links';
+import type { CollectorOptions } from '../options.ts';
 import { headerLinks } from '../parse/link-header.ts';
-import type { PollContext } from './context.ts';
 import { type LinkToPoll, type PollOutcome, readResponse, type SuccessfulPoll } from './fetch-feed.ts';
+import { parse } from './parser.ts';
 
 // A response may lead elsewhere: a feed names its new address, and a page advertises its feeds.
 
@@ -16,8 +17,8 @@ export interface PollSteps {
 }
 
 /** The feeds that a response advertises, best first. */
-export const advertisedIn = ({ parser }: PollContext, { body, url, headers }: Fetched) =>
-  parser.parse('page', {
+export const advertisedIn = ({ clock }: CollectorOptions, { body, url, headers }: Fetched) =>
+  parse(clock, 'page', {
     bytes: body,
     url: url.href,
     contentType: headers['content-type'],
@@ -52,7 +53,12 @@ export const hasLeads = ({ link, lastSuccessAt }: LinkToPoll, outcome: PollOutco
     : newAddressIn(outcome, link) !== undefined;
 
 /** Polls another address for the link, which will move there if the poll is saved. */
-async function pollAt(context: PollContext, { get, inParseSlot }: PollSteps, target: LinkToPoll, address: Address) {
+async function pollAt(
+  context: CollectorOptions,
+  { get, inParseSlot }: PollSteps,
+  target: LinkToPoll,
+  address: Address,
+) {
   const there = { ...target, link: { ...target.link, ...address }, lastDocument: null };
   const response = await get(there);
   const poll = await inParseSlot(() => readResponse(context, there, response));
@@ -65,7 +71,7 @@ const withNewFeedUrl = (poll: SuccessfulPoll, newFeedUrl: string | null): Succes
 });
 
 /** The poll of the address at which the moves end. Until that is a feed, or if they never end, the link stays. */
-async function followMoves(context: PollContext, steps: PollSteps, target: LinkToPoll, first: SuccessfulPoll) {
+async function followMoves(context: CollectorOptions, steps: PollSteps, target: LinkToPoll, first: SuccessfulPoll) {
   const visited = new Set([target.link.url, first.movedTo?.url]);
   let next = newAddressIn(first, target.link);
   for (let moves = 0; next && moves < MAX_MOVES && !visited.has(next.url); moves++) {
@@ -84,7 +90,7 @@ async function followMoves(context: PollContext, steps: PollSteps, target: LinkT
   return withNewFeedUrl(first, null);
 }
 
-async function findAdvertised(context: PollContext, steps: PollSteps, target: LinkToPoll, page: Fetched) {
+async function findAdvertised(context: CollectorOptions, steps: PollSteps, target: LinkToPoll, page: Fetched) {
   const advertised = await steps.inParseSlot(() => advertisedIn(context, page));
   let failure: FetchError | undefined;
   for (const address of advertised
@@ -99,7 +105,7 @@ async function findAdvertised(context: PollContext, steps: PollSteps, target: Li
 
 /** How a poll whose response has leads ends. */
 export async function followLeads(
-  context: PollContext,
+  context: CollectorOptions,
   steps: PollSteps,
   target: LinkToPoll,
   { response, outcome }: { response: Fetched; outcome: PollOutcome },

@@ -1,14 +1,12 @@
 import { SECOND } from '@freshet/clock';
 import { TestClock } from '@freshet/testkit';
-import { expect, onTestFinished, test } from 'vitest';
-import { startParser } from './parser.ts';
+import { expect, test } from 'vitest';
+import { parse } from './parser.ts';
 
 test('a parse that runs long is ended, and the next document is read', async () => {
   const clock = new TestClock();
-  const parser = startParser(clock);
-  onTestFinished(parser.close);
   const opml = (count) =>
-    parser.parse('opml', { bytes: Buffer.from(`<opml>${'<outline xmlUrl="a"/>'.repeat(count)}</opml>`) });
+    parse(clock, 'opml', { bytes: Buffer.from(`<opml>${'<outline xmlUrl="a"/>'.repeat(count)}</opml>`) });
 
   const overdue = opml(20_000);
   await new Promise(setImmediate);

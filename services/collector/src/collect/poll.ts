@@ -2,9 +2,9 @@ import { SECOND } from '@freshet/clock';
 import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError, type Fetched } from '@freshet/fetch';
 import type { CollectResult } from '@freshet/proto';
+import type { CollectorOptions } from '../options.ts';
 import type { Slot } from '../queue/worker.ts';
 import { deferLink, type LeasedLink } from './claim.ts';
-import type { PollContext } from './context.ts';
 import type { DownloadBudget } from './download-budget.ts';
 import { fetchFeed, type LinkToPoll, type PollOutcome, readResponse } from './fetch-feed.ts';
 import { followLeads, hasLeads } from './leads.ts';
@@ -19,7 +19,7 @@ export interface PollResources {
 
 /** One whole poll of a leased link: fetch, read, save. It gives undefined when nothing was recorded. */
 export async function pollLink(
-  context: PollContext,
+  context: CollectorOptions,
   { openDownload, inParseSlot, saveInBatch }: PollResources,
   leased: LeasedLink,
   slot: Slot,

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import type { CollectResult } from '@freshet/proto';
-import type { PollContext } from './context.ts';
+import type { CollectorOptions } from '../options.ts';
 import { type Poll, savePolls } from './save.ts';
 
 export type SaveInBatch = (poll: Poll) => Promise<CollectResult | undefined>;
@@ -29,7 +29,7 @@ const weightOf = ({ outcome }: Poll) =>
  * of the polls under way never waits. It gives undefined when the poll was fenced off.
  */
 export function batchSaves(
-  context: PollContext,
+  context: CollectorOptions,
   { linger, pollsUnderWay }: { linger: number; pollsUnderWay(): number },
 ): SaveInBatch {
   const waiting: Waiting[] = [];

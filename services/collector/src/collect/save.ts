@@ -17,7 +17,7 @@ import { limitsOf } from '@freshet/links';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
 import { usesWebSub } from '@freshet/settings';
 import { eq } from 'drizzle-orm';
-import type { PollContext } from './context.ts';
+import type { CollectorOptions } from '../options.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import { descriptionAfter } from './link-description.ts';
 import { moveLink } from './move-link.ts';
@@ -74,7 +74,7 @@ async function describeLinks(tx: Transaction, successes: (Locked & { outcome: Su
 
 /** Saves polls: items, validators, health and schedule together, or not at all. It must end the transaction. */
 export async function savePolls(
-  { clock, settings }: PollContext,
+  { clock, settings }: CollectorOptions,
   tx: Transaction,
   polls: Poll[],
 ): Promise<CollectResult[]> {

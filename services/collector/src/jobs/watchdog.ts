@@ -4,7 +4,7 @@ import { shareInFlight } from '@freshet/fetch';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { Gauge } from 'prom-client';
 import { isDeferred, isScheduled } from '../collect/claim.ts';
-import type { PollContext } from '../collect/context.ts';
+import type { CollectorOptions } from '../options.ts';
 import { every, type Job } from '../queue/job.ts';
 
 const MAX_LAG = 15 * MINUTE;
@@ -13,7 +13,7 @@ const SCRAPE_WAIT = SECOND;
 
 type Census = Awaited<ReturnType<typeof takeCensus>>;
 
-async function takeCensus(context: PollContext) {
+async function takeCensus(context: CollectorOptions) {
   const now = context.clock.now();
   const count = (condition: SQL) => sql`count(*) filter (where ${condition})`.mapWith(Number);
   const isPolled = sql`${feedLinks.paused} is not true`;
@@ -41,7 +41,7 @@ function alarmOf({ active, disabled, failing, lag }: Census): string | undefined
 }
 
 /** Says loudly, each minute, when collection is not happening; and publishes the figures behind that as metrics. */
-export function startWatchdog(context: PollContext): Job {
+export function startWatchdog(context: CollectorOptions): Job {
   const { clock, log, metrics } = context;
   const registers = [metrics];
   // A scrape reads all gauges at once, so each must wait for the census, and they share one.

@@ -3,8 +3,8 @@ import { isShown, loadFeedItems, ofItsLink } from '@freshet/items';
 import { CollectStatus } from '@freshet/proto';
 import { MAX_PAGE_SIZE } from '@freshet/requests';
 import { desc, eq } from 'drizzle-orm';
-import type { PollContext } from '../collect/context.ts';
 import { savePolls } from '../collect/save.ts';
+import type { CollectorOptions } from '../options.ts';
 import type { AccountEdit } from './account-edit.ts';
 import { changeSource } from './change-source.ts';
 import { joinChannels } from './channels.ts';
@@ -47,7 +47,7 @@ async function follow(
 
 /** Subscribes to a feed that has been found, and stores what its poll brought. */
 export async function addFeed(
-  context: PollContext,
+  context: CollectorOptions,
   edit: AccountEdit,
   feed: FoundFeed,
   overrides: GivenOverrides,

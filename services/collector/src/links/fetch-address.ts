@@ -4,8 +4,8 @@ import { FetchError, type Fetched } from '@freshet/fetch';
 import type { Address } from '@freshet/links';
 import { MB } from '@freshet/settings';
 import { LRUCache } from 'lru-cache';
-import type { PollContext } from '../collect/context.ts';
 import { bodyHashOf, credentialsOf, fetchFeed } from '../collect/fetch-feed.ts';
+import type { CollectorOptions } from '../options.ts';
 import { NO_OVERRIDES, restFor } from './overrides.ts';
 
 export interface FetchedAddress {
@@ -21,7 +21,7 @@ const RESPONSE_BYTES = 2000;
 
 /** Fetches the first of `addresses` that has a server behind it, ahead of any scheduled polls of its host. */
 async function fetchFirstReachable(
-  context: PollContext,
+  context: CollectorOptions,
   [address, next]: [Address, ...Address[]],
 ): Promise<FetchedAddress> {
   try {
@@ -41,7 +41,7 @@ async function fetchFirstReachable(
  * Fetches what callers add, preview or look for feeds on. Keys and JWTs get a recent answer again, so that no loop of
  * such calls hammers a publisher. One that is older than the stored document, whose hash is given, will not do.
  */
-export function createAddressFetcher(context: PollContext) {
+export function createAddressFetcher(context: CollectorOptions) {
   const { clock, settings, keyring } = context;
   const recent = new LRUCache<string, FetchedAddress & { fetchedAt: number }>({
     maxSize: RECENT_BYTES,

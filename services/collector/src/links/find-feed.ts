@@ -10,9 +10,9 @@ import {
 import { FetchError, type Fetched } from '@freshet/fetch';
 import { type Address, loadWishes, mostGenerous } from '@freshet/links';
 import { eq } from 'drizzle-orm';
-import type { PollContext } from '../collect/context.ts';
 import { addressAfter, readResponse, type SuccessfulPoll, usableDocument } from '../collect/fetch-feed.ts';
 import { advertisedFeedFailed, advertisedIn, advertisesNoFeed, MAX_CANDIDATES } from '../collect/leads.ts';
+import type { CollectorOptions } from '../options.ts';
 import { addressesOf } from './address.ts';
 import { isSameSource } from './change-source.ts';
 import type { AddressFetcher } from './fetch-address.ts';
@@ -21,7 +21,7 @@ import { type Followed, findFollowed, findShared, isPrivate, type Source, source
 
 // From what someone typed to a feed that has been read. Nothing is stored here.
 
-export interface FindContext extends PollContext {
+export interface FindContext extends CollectorOptions {
   fetchAddress: AddressFetcher;
 }
 

@@ -1,13 +1,14 @@
 import type { Caller } from '@freshet/access';
 import type { DiscoverFeedsRequest } from '@freshet/proto';
 import { advertisedIn } from '../collect/leads.ts';
+import { parse } from '../collect/parser.ts';
 import type { Context } from '../context.ts';
 import { addressesOf } from '../links/address.ts';
 
 export async function discoverFeeds(context: Context, request: DiscoverFeedsRequest, caller: Caller) {
   const { response } = await context.fetchAddress(caller, addressesOf(context.keyring, request.url));
   const contentType = response.headers['content-type'];
-  const feed = await context.parser.parse('feed', {
+  const feed = await parse(context.clock, 'feed', {
     bytes: response.body,
     url: response.url.href,
     contentType,

@@ -1,6 +1,7 @@
 import type { Caller } from '@freshet/access';
 import type { ImportOpmlRequest } from '@freshet/proto';
 import { checkCount, invalid } from '@freshet/requests';
+import { parse } from '../collect/parser.ts';
 import type { Context } from '../context.ts';
 import { editAccount } from '../links/account-edit.ts';
 import { changeRule } from '../links/channel-rules.ts';
@@ -13,9 +14,9 @@ const MAX_SIZE = 10 * 2 ** 20;
 const MAX_FEEDS = 50_000;
 
 export async function importOpml(context: Context, { opml }: ImportOpmlRequest, caller: Caller) {
-  const { settings, parser, polls } = context;
+  const { clock, settings, polls } = context;
   if (opml.length > MAX_SIZE) throw invalid(`opml has ${opml.length} bytes; the limit is 10 MB`);
-  const parsed = await parser.parse('opml', { bytes: opml });
+  const parsed = await parse(clock, 'opml', { bytes: opml });
   if ('refusal' in parsed) throw invalid(`opml cannot be read: ${parsed.refusal}`);
   checkCount('opml', [...parsed.value.outlines, ...parsed.value.rules], MAX_FEEDS);
   const { feeds, rules, rejected } = readOutlines(context, parsed.value, restFor(caller, settings));

@@ -3,7 +3,7 @@ import { appendChanges, convertContent, feedContent, queueArticles } from '@fres
 import { searchVector } from '@freshet/items/search';
 import { countWords } from '@freshet/items/word-count';
 import { lockFeedLinks } from '@freshet/links';
-import { type Article, pageUrlOf, staleBefore, startArticles, textKeyOf, whyNotTheArticle } from '@freshet/pages';
+import { type Article, createArticles, pageUrlOf, staleBefore, textKeyOf, whyNotTheArticle } from '@freshet/pages';
 import { and, eq, isNull, ne, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { startFetchingTasks } from '../queue/fetching-tasks.ts';
@@ -99,8 +99,8 @@ async function saveArticle({ db }: CollectorOptions, item: Item, article: Articl
 
 /** Extracts the articles of the items whose link has full text, and makes each its item's content. */
 export function startFullText(context: CollectorOptions): WakeableJob {
-  const articles = startArticles(context, { lane: context.backgroundLane });
-  const tasks = startFetchingTasks(context, {
+  const articles = createArticles(context, { lane: context.backgroundLane });
+  return startFetchingTasks(context, {
     kind: 'full_text',
     capacity: CAPACITY,
     load: (ids) => loadItems(context, ids),
@@ -110,5 +110,4 @@ export function startFullText(context: CollectorOptions): WakeableJob {
       await saveArticle(context, item, article);
     },
   });
-  return { wake: tasks.wake, stop: () => tasks.stop().finally(articles.close) };
 }

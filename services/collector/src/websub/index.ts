@@ -1,5 +1,5 @@
 import { SECOND } from '@freshet/clock';
-import type { PollContext } from '../collect/context.ts';
+import type { CollectorOptions } from '../options.ts';
 import { every, type Job } from '../queue/job.ts';
 import { startHubRequests } from './hub-requests.ts';
 import { addMissingLeases, endUnwantedLeases, renewMovedCallbacks, requestDueLeases } from './leases.ts';
@@ -22,7 +22,7 @@ const TICK = SECOND / 2;
 const REVIEW_INTERVAL = 10 * SECOND;
 
 /** The collector's half of WebSub: it keeps leases at hubs, and saves what the feeds service's callback accepts. */
-export function startWebSub(context: PollContext, { onSaved, wakePolls }: Listeners): WebSub {
+export function startWebSub(context: CollectorOptions, { onSaved, wakePolls }: Listeners): WebSub {
   const { clock } = context;
   const requests = startHubRequests(context);
   const noted = new Set<number>();

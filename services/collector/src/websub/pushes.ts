@@ -3,7 +3,7 @@ import { all, type HubPushRow, hubPushes, timeParam } from '@freshet/db';
 import { FetchError } from '@freshet/fetch';
 import { sql } from 'drizzle-orm';
 import { Counter } from 'prom-client';
-import type { PollContext } from '../collect/context.ts';
+import type { CollectorOptions } from '../options.ts';
 import { every, type Job } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
 import { dropPush, type SavedPush, savePush } from './save-push.ts';
@@ -15,7 +15,7 @@ const LEASE = 30 * SECOND;
 const MAX_ATTEMPTS = 3;
 
 /** Leases the oldest push of each link, so that a link's pushes are saved in the order in which they came. */
-function claimPushes({ db, clock }: PollContext, limit: number): Promise<HubPushRow[]> {
+function claimPushes({ db, clock }: CollectorOptions, limit: number): Promise<HubPushRow[]> {
   const { id, heldUntil, attempts } = hubPushes;
   const now = clock.now();
   const isOldest = sql`${id} in (select min(id) from ${hubPushes} group by lease_id)`;
@@ -34,7 +34,7 @@ function claimPushes({ db, clock }: PollContext, limit: number): Promise<HubPush
 }
 
 /** Saves the pushes that any copy of the feeds service has accepted. */
-export function startSavingPushes(context: PollContext, onSaved: (saved: SavedPush) => void): Job {
+export function startSavingPushes(context: CollectorOptions, onSaved: (saved: SavedPush) => void): Job {
   const pushes = new Counter({
     name: 'freshet_websub_pushes_total',
     help: 'Accepted WebSub pushes, by whether they were saved or dropped in favour of a poll.',

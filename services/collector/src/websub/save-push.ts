@@ -14,12 +14,13 @@ import {
 import { appendChanges, appendRemovals } from '@freshet/items';
 import { limitsOf, lockFeedLinks } from '@freshet/links';
 import { eq } from 'drizzle-orm';
-import type { PollContext } from '../collect/context.ts';
 import type { Document } from '../collect/document.ts';
 import { baseUrlOf, usableDocument } from '../collect/fetch-feed.ts';
+import { parse } from '../collect/parser.ts';
 import { removeWithdrawn } from '../collect/remove-withdrawn.ts';
 import { type Edit, saveItems } from '../collect/save-items.ts';
 import { windowOf } from '../collect/window.ts';
+import type { CollectorOptions } from '../options.ts';
 import { isWanted } from './leases.ts';
 import { judgePushedEdit } from './pushed-edits.ts';
 
@@ -44,7 +45,7 @@ const wantPoll = (db: Queryable, leaseId: number) =>
   db.update(hubLeases).set({ wantsPoll: true }).where(eq(hubLeases.id, leaseId));
 
 /** Gives up a push that cannot be saved. A poll then fetches its news. */
-export async function dropPush({ db }: PollContext, { id, leaseId }: HubPushRow): Promise<undefined> {
+export async function dropPush({ db }: CollectorOptions, { id, leaseId }: HubPushRow): Promise<undefined> {
   await wantPoll(db, leaseId);
   await db.delete(hubPushes).where(eq(hubPushes.id, id));
 }
@@ -73,7 +74,7 @@ async function admitEdits(tx: Transaction, leaseId: number, linkId: number, sett
 }
 
 async function saveDocument(
-  context: PollContext,
+  context: CollectorOptions,
   tx: Transaction,
   push: HubPushRow,
   linkId: number,
@@ -114,12 +115,12 @@ async function saveDocument(
  * Saves the entries of a push as a poll saves its own. Validators, health, the notice and the link's description are
  * left to polls. It gives undefined when the push was not saved.
  */
-export async function savePush(context: PollContext, push: HubPushRow): Promise<SavedPush | undefined> {
-  const { db, clock, parser, settings } = context;
+export async function savePush(context: CollectorOptions, push: HubPushRow): Promise<SavedPush | undefined> {
+  const { db, clock, settings } = context;
   const target = await linkOf(db, push.leaseId);
   if (!target) return dropPush(context, push);
   const now = clock.now();
-  const parsed = await parser.parse('feed', {
+  const parsed = await parse(clock, 'feed', {
     bytes: push.body,
     url: baseUrlOf(new URL(target.link.url)),
     contentType: push.contentType ?? undefined,

@@ -13,12 +13,10 @@ CREATE TABLE "tasks" (
 ALTER TABLE "feed_link_availability" ADD COLUMN "is_urgent" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "feed_link_availability" ADD COLUMN "last_requested_at" timestamp (3) with time zone;--> statement-breakpoint
 ALTER TABLE "feed_link_availability" ADD COLUMN "needs_new_poll" boolean DEFAULT false NOT NULL;--> statement-breakpoint
-ALTER TABLE "items" ADD COLUMN "story_id" bigint;--> statement-breakpoint
 CREATE INDEX "tasks_ready" ON "tasks" USING btree ("kind","position") WHERE "tasks"."held_until" is null;--> statement-breakpoint
 CREATE INDEX "tasks_ready_by_host" ON "tasks" USING btree ("kind","host","subject_time") WHERE "tasks"."held_until" is null;--> statement-breakpoint
 CREATE INDEX "tasks_held" ON "tasks" USING btree ("kind","held_until") WHERE "tasks"."held_until" is not null;--> statement-breakpoint
 CREATE INDEX "feed_link_availability_urgent" ON "feed_link_availability" USING btree ("requested_at") WHERE "feed_link_availability"."is_urgent";--> statement-breakpoint
-CREATE INDEX "items_story" ON "items" USING btree ("story_id","time","id") WHERE "items"."story_id" is not null;--> statement-breakpoint
 INSERT INTO "tasks" ("kind", "subject_id", "subject_time", "host")
 SELECT "kind", "item_id", "item_time", left("host", 253) FROM "item_tasks" ORDER BY "item_id";--> statement-breakpoint
 DROP TABLE "item_tasks";

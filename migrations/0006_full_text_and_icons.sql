@@ -7,5 +7,6 @@ CREATE TABLE "item_pages" (
 --> statement-breakpoint
 ALTER TABLE "feed_links" ADD COLUMN "icon_sought_at" timestamp (3) with time zone;--> statement-breakpoint
 ALTER TABLE "items" ADD COLUMN "feed_content_html" text;--> statement-breakpoint
+ALTER TABLE "items" ADD COLUMN "feed_search" "tsvector";--> statement-breakpoint
 ALTER TABLE "item_pages" ADD CONSTRAINT "item_pages_item_id_items_id_fk" FOREIGN KEY ("item_id") REFERENCES "public"."items"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "item_pages_text" ON "item_pages" USING btree ("feed_link_id","text_key");

@@ -1,7 +1,7 @@
 import { create } from '@bufbuild/protobuf';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import type { Clock } from '@freshet/clock';
-import { all, builtOnce, feedLinks, items, type Queryable, subscriptions } from '@freshet/db';
+import { all, builtOnce, feedLinks, itemStories, items, type Queryable, subscriptions } from '@freshet/db';
 import { rewriteImages } from '@freshet/html';
 import type { ImageSigner } from '@freshet/images';
 import { type FeedItem, FeedItem_ArticleSource, FeedItemSchema, freshnessOf } from '@freshet/proto';
@@ -43,6 +43,7 @@ const CONTENT_BUDGET = 8 * 2 ** 20;
 
 const {
   search: _search,
+  feedSearch: _feedSearch,
   contentHtml: _contentHtml,
   feedContentHtml: _feedContentHtml,
   urlKey: _urlKey,
@@ -60,6 +61,7 @@ const selectRows = builtOnce((db) => {
     .select({
       ...columns,
       feedTitle: feedLinkTitle,
+      storyId: itemStories.storyId,
       read: isRead(accountId),
       saved: isSaved(accountId),
       hasArticle: sql<boolean>`${items.feedContentHtml} is not null`,
@@ -67,6 +69,7 @@ const selectRows = builtOnce((db) => {
     })
     .from(items)
     .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
+    .leftJoin(itemStories, eq(itemStories.itemId, items.id))
     .leftJoin(subscriptions, ofItsLink(accountId))
     .where(all(sql`${items.id} = any((select ${sql.placeholder('ids')}::bigint[])::bigint[])`, isReachable(accountId)))
     .prepare('feed_items');

@@ -1,7 +1,7 @@
 import { arrayOf, type Database, type ItemRow, isOneOf, items } from '@freshet/db';
 import { lockFeedLinks } from '@freshet/links';
 import type { Settings } from '@freshet/settings';
-import { and, isNull, sql } from 'drizzle-orm';
+import { and, type Column, isNull, sql } from 'drizzle-orm';
 import { appendChanges } from './change-log/append.ts';
 import { searchVector } from './search/index.ts';
 import { queueWarming } from './tasks.ts';
@@ -26,6 +26,8 @@ function saveFills({ db, settings }: FillContext, fills: Fill[]): Promise<void> 
   ) as found(item_id, image, summary, terms)`;
   const gainsImage = sql`${items.ogImageUrl} = '' and found.image <> ''`;
   const gainsDescription = sql`${items.description} = '' and found.summary <> ''`;
+  const withTerms = (vector: Column) =>
+    sql`case when ${gainsDescription} then ${vector} || found.terms::tsvector else ${vector} end`;
   const withImage = new Set(idsOf(fills.filter((fill) => fill.imageUrl && settings.enrich !== 'off')));
 
   return db.transaction(async (tx) => {
@@ -35,7 +37,8 @@ function saveFills({ db, settings }: FillContext, fills: Fill[]): Promise<void> 
       .set({
         ogImageUrl: sql`case when ${gainsImage} then found.image else ${items.ogImageUrl} end`,
         description: sql`case when ${gainsDescription} then found.summary else ${items.description} end`,
-        search: sql`case when ${gainsDescription} then ${items.search} || found.terms::tsvector else ${items.search} end`,
+        search: withTerms(items.search),
+        feedSearch: withTerms(items.feedSearch),
       })
       .from(found)
       .where(sql`${items.id} = found.item_id and (${gainsImage} or ${gainsDescription})`)

@@ -5,6 +5,7 @@ import { isReachable, ofItsLink } from './selection.ts';
 
 const {
   search: _search,
+  feedSearch: _feedSearch,
   contentHtml: _contentHtml,
   feedContentHtml: _feedContentHtml,
   ...columns

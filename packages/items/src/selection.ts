@@ -67,9 +67,13 @@ export const allReadThrough: SQL = sql`least(${subscriptions.readThrough}, (
   where state.account_id = ${subscriptions.accountId} and state.feed_link_id = ${subscriptions.feedLinkId}
     and state.read = false))`;
 
-/** Written with `is null or`, it would make the planner expect next to no items, and so sort all of a link's. */
-export const passesFilter = (item: ItemColumns = items): SQL =>
-  sql`coalesce(${item.search} @@ ${subscriptions.filterTsquery}, true)`;
+/**
+ * An article that only another account asked for takes no item away. Written with `is null or`, this would make the
+ * planner expect next to no items, and so sort all of a link's.
+ */
+export const passesFilter = (item: ItemColumns = items): SQL => sql`coalesce(
+  ${item.search} @@ ${subscriptions.filterTsquery} or (
+    ${subscriptions.fullText} is not true and (${item.feedSearch} @@ ${subscriptions.filterTsquery}) is true), true)`;
 
 /** Whether an item of a followed link exists for the account. */
 export const isShown = (accountId: AccountId, item: ItemColumns = items): SQL =>

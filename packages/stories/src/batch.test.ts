@@ -20,7 +20,7 @@ function storiesOf(entries, common = {}) {
   const batch = new StoryBatch(items);
   batch.findCandidates([]);
   const given = batch.assign([]);
-  return items.map((item) => given.find(({ id }) => id === item.id).storyId);
+  return items.map((item) => given.find(({ itemId }) => itemId === item.id).storyId);
 }
 
 const FERRY = ['Norvik ferry runs aground in thick fog', 'Passengers rescued as ferry runs aground off Norvik'];

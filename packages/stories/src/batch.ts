@@ -70,9 +70,13 @@ export class StoryBatch {
   }
 
   /** Each item's story, oldest item first. A story is known by the id of the item that began it. */
-  assign(candidates: Story[]): { id: number; storyId: number }[] {
+  assign(candidates: Story[]): { itemId: number; itemTime: Date; storyId: number }[] {
     for (const story of candidates) this.#stories.set(story.id, story);
-    return this.#pending.map((pending) => ({ id: pending.item.id, storyId: this.#assignOne(pending) }));
+    return this.#pending.map((pending) => ({
+      itemId: pending.item.id,
+      itemTime: pending.item.time,
+      storyId: this.#assignOne(pending),
+    }));
   }
 
   #assignOne(pending: Pending): number {

@@ -2,13 +2,14 @@ import { DAY } from '@freshet/clock';
 import {
   type Database,
   feedLinks,
+  insertRows,
   isOneOf,
+  itemStories,
   items,
   stories,
   storyTerms,
   type Transaction,
   timeParam,
-  updateRows,
   upsertRows,
 } from '@freshet/db';
 import { appendChanges } from '@freshet/items';
@@ -26,7 +27,8 @@ function loadItems(tx: Transaction, ids: number[]): Promise<StoryItem[]> {
     .select({ id, feedLinkId, time, title, description, accountId: feedLinks.ownerAccountId })
     .from(items)
     .innerJoin(feedLinks, eq(feedLinks.id, feedLinkId))
-    .where(and(isOneOf(id, ids), isNull(items.storyId)));
+    .leftJoin(itemStories, eq(itemStories.itemId, id))
+    .where(and(isOneOf(id, ids), isNull(itemStories.itemId)));
 }
 
 /** Thousands of small rows cost far less to read as one JSON value. */
@@ -68,13 +70,10 @@ export function giveStories(db: Database, itemIds: number[], now: number): Promi
     await lockFeedLinks(tx, [...new Set(waiting.map((item) => item.feedLinkId))]);
     await saveIndex(tx, batch, now);
     // Some may have been pruned before their links were locked.
-    const updated = await tx.execute<{ id: string }>(sql`${updateRows(items, items.id, given)} returning ${items.id}`);
-    await appendChanges(
-      tx,
-      [],
-      updated.map((item) => Number(item.id)),
-      { keepsWords: true },
-    );
+    const stored = await tx.execute<{ item_id: string }>(sql`
+      ${insertRows(itemStories, given)} where exists (select from ${items} where id = "itemId") returning item_id`);
+    const storedIds = stored.map((row) => Number(row.item_id));
+    await appendChanges(tx, [], storedIds, { keepsWords: true });
   });
 }
 

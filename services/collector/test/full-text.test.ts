@@ -3,6 +3,7 @@ import { ArticleSource, FeedItem_ArticleSource as Source } from '@freshet/proto'
 import { PROSE, page, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, onTestFinished, test } from 'vitest';
+import { startScene as startAccounts } from './accounts-scene.ts';
 
 const FULL_TEXT = { overrides: { fullText: true } };
 const story = (word) => page({ body: `<p>Among the reeds a ${word} was seen, for the first time in many years.</p>` });
@@ -153,4 +154,30 @@ test.each([
   expect(await found('cookie')).toEqual([]);
   const contents = (await items()).map((item) => [item.contentText, item.contentSource]);
   expect(contents.sort()).toEqual(entries.map(({ description }) => [description, Source.FEED]));
+});
+
+test("one account's full text hides nothing from another's filter, until that account asks for it too", async () => {
+  const { freshet, site, ann, bob } = await startAccounts();
+  const link = site.serve('/one', story('bittern'));
+  const publish = (title) => site.serve('/feed', rss([{ title, guid: 'one', link, description: 'A teaser.' }]));
+  const { id } = (await bob.add(publish('First'), { overrides: { filter: '-bittern' } })).feedLink;
+  const seenByBob = async () => [await bob.titles(), (await bob.collector.listFeedLinks({})).feedLinks[0].unreadCount];
+
+  await ann.add(publish('First'), FULL_TEXT);
+  await expect.poll(() => ann.titles({ query: 'bittern' })).toEqual(['First']);
+  expect(await seenByBob()).toEqual([['First'], 1]);
+
+  freshet.clock.advance(MINUTE);
+  publish('Corrected');
+  await ann.collector.collectFeeds({ feedLinkIds: [id] });
+  expect(await seenByBob()).toEqual([['Corrected'], 1]);
+
+  const { watchCursor: cursor } = await bob.feeds.fetchFeeds({});
+  await bob.update(id, FULL_TEXT);
+  expect(await seenByBob()).toEqual([[], 0]);
+  for await (const { removedFeedLinkIds } of bob.feeds.watchFeeds({ cursor })) {
+    if (removedFeedLinkIds.length === 0) continue;
+    expect(removedFeedLinkIds).toEqual([id]);
+    break;
+  }
 });

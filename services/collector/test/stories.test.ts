@@ -10,11 +10,14 @@ const FERRY = ['Norvik ferry runs aground in thick fog', 'Passengers rescued as 
 const publish = (freshet, site, title) =>
   freshet.add(site.serve(`/${site.requests.length}`, rss([{ title, description: 'Text' }])));
 
-const storedItems = (freshet) => freshet.db.execute(sql`select id::int, story_id from items order by id`);
+const storedItems = (freshet) =>
+  freshet.db.execute(sql`select id::int, story_id from items left join item_stories on item_id = id order by id`);
 
 /** The items' stories once all have one, numbered in the order in which they began. */
 async function storiesIn(freshet) {
-  await expect.poll(() => freshet.db.execute(sql`select from items where story_id is null`)).toEqual([]);
+  await expect
+    .poll(() => freshet.db.execute(sql`select id from items except select item_id from item_stories`))
+    .toEqual([]);
   const ids = (await storedItems(freshet)).map((item) => item.story_id);
   return ids.map((id) => ids.indexOf(id));
 }
@@ -75,14 +78,14 @@ test('a shared item does not join the story of a private link', async () => {
 
 test('an item whose story cannot be stored holds up no other in its batch', async () => {
   const [freshet, site] = await Promise.all([startFreshet(ON), startPublisher()]);
-  await freshet.db.execute(sql`alter table items add constraint no_story check (title <> 'Bad' or story_id is null)`);
-  await freshet.add(site.serve('/feed', rss([{ title: 'Bad' }, { title: 'Good' }])));
+  await freshet.db.execute(sql`alter table stories add constraint no_story check (profile::text not like '%Bad%')`);
+  await freshet.add(site.serve('/feed', rss([{ title: 'Bad harvest in Kent' }, { title: 'Good' }])));
 
   await expect
     .poll(() => freshet.db.execute(sql`select last_error from tasks`))
     .toMatchObject([{ last_error: expect.any(String) }]);
 
-  expect(await freshet.db.execute(sql`select title from items where story_id is not null`)).toEqual([
+  expect(await freshet.db.execute(sql`select title from items join item_stories on item_id = id`)).toEqual([
     { title: 'Good' },
   ]);
   expect(freshet.logs.splice(0).filter((line) => line.level === 'error')).toHaveLength(1);

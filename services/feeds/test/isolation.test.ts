@@ -110,7 +110,7 @@ test("to one account, another's things do not exist", async () => {
     url: feedUrl.replace('//', '//a:pw@'),
     channels: ['hidden'],
   });
-  await freshet.db.execute(`update items set story_id = 77 where id = ${items[0].id}`);
+  await freshet.db.execute(`insert into item_stories select id, time, 77 from items where id = ${items[0].id}`);
   await ann.feeds.updateItems({ itemIds: [items[0].id], read: true, saved: true });
   await ann.feeds.fetchArticleContent({ itemId: items[0].id });
   await ann.collector.updateChannel({ channel: 'hidden words', query: 'hidden', allLinks: true });

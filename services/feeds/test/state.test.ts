@@ -145,7 +145,9 @@ test('grouped pages list each story once, by its earliest selected item, while i
     ...[hoursOld('alone', 4), hoursOld('a1', 5), hoursOld('c1', 23.5), hoursOld('a0', 30)],
   ]);
   const assignStories = () =>
-    freshet.db.execute(`update items set story_id = ascii(title) where title <> 'alone' and story_id is null`);
+    freshet.db.execute(
+      `insert into item_stories select id, time, ascii(title) from items where title <> 'alone' on conflict do nothing`,
+    );
   await assignStories();
   const cards = (items) => items.map((item) => `${item.title} of ${item.storySize}`);
 

@@ -14,7 +14,8 @@ async function collectEnriched(rig: Rig, feeds: PublishedFeed[]) {
   const haveStories = async () => (await sql`select 1 from tasks where kind = 'story' limit 1`).length === 0;
   const storySeconds = await secondsOf(() => waitUntil('stories', haveStories));
   await checkStoredItems([freshet], entriesIn(feeds));
-  const [done] = await sql`select count(thumbhash)::int as thumbnails, count(story_id)::int as stories from items`;
+  const [done] =
+    await sql`select count(thumbhash)::int as thumbnails, count(story_id)::int as stories from items left join item_stories on item_id = id`;
   if (done?.stories !== entriesIn(feeds)) throw new Error(`Only ${done?.stories} items were given a story.`);
   return {
     untilSearchable: entriesIn(feeds) / seconds,

@@ -50,7 +50,8 @@ export async function memory(rig: Rig): Promise<Results> {
   }
   await checkStoredItems([freshet], entriesIn([...busy.feeds, ...quiet.feeds]) + changing * ROUNDS);
   const [stored] = await database.sql`
-    select count(*)::int as items, count(story_id)::int as "withStory", count(thumbhash)::int as "withThumbnail" from items`;
+    select count(*)::int as items, count(story_id)::int as "withStory", count(thumbhash)::int as "withThumbnail"
+    from items left join item_stories on item_id = id`;
 
   const services = { collector: summarise(samples.collector), feeds: summarise(samples.feeds) };
   return {

@@ -25,7 +25,8 @@ async function giveStories({ sql }: Database, afterId: number, throughId: number
   const areThese = sql`id > ${afterId} and id <= ${throughId}`;
   await sql`insert into tasks (kind, subject_id, subject_time, host) select 'story', id, time, '' from items where ${areThese}`;
   await waitUntil('stories', async () => (await sql`select 1 from tasks where kind = 'story' limit 1`).length === 0);
-  const [left] = await sql`select id from items where ${areThese} and story_id is null limit 1`;
+  const [left] =
+    await sql`select id from items left join item_stories on item_id = id where ${areThese} and story_id is null limit 1`;
   if (left) throw new Error(`Item ${left.id} was given no story.`);
 }
 
@@ -55,7 +56,7 @@ async function costsOn(rig: Rig, freshet: Freshet, [warmUp = [], ...batches]: Pu
 
   const grouper = await serve(rig, { ...PLAIN, FRESHET_STORIES: 'on', DATABASE_URL: database.url }, 'collector');
   const unindexed = Math.max(0, storedItems - INDEXED_ITEMS);
-  await database.sql`update items set story_id = null where id > ${unindexed} and story_id is not null`;
+  await database.sql`delete from item_stories where item_id > ${unindexed}`;
   await giveStories(database, unindexed, storedItems);
   await padIndex(database, unindexed);
   const storyMs: number[] = [];

@@ -60,15 +60,18 @@ export const fillFreshet = (freshet: Side, archive: Archive): Promise<void> =>
     await sql`
       insert into channel_links (account_id, channel, feed_link_id)
       select 1, ${CHANNEL}, id from feed_links where id % 100 = 0`;
-    // Of fifty items in a row, fifteen share one story, ten are in pairs, and the rest stand alone.
     await sql`
       insert into items (id, feed_link_id, url_key, guid_key, title_key, text_key, fingerprint, published_at, fetched_at,
-        time, url, title, description, author, categories, enclosures, og_image_url, content_html, search, word_count,
-        story_id)
+        time, url, title, description, author, categories, enclosures, og_image_url, content_html, search, word_count)
       overriding system value
       select id, feed_id, key, key, key, key, key, time, time, time, url, title, description, '', '{}', '[]', '', html,
-        search, length(html) / 7, case when id % 10 < 3 then greatest(1, id - id % 50) when id % 10 = 4 then id - 1 else id end
+        search, length(html) / 7
       from archive`;
+    // Of fifty items in a row, fifteen share one story, ten are in pairs, and the rest stand alone.
+    await sql`
+      insert into item_stories (item_id, item_time, story_id)
+      select id, time, case when id % 10 < 3 then greatest(1, id - id % 50) when id % 10 = 4 then id - 1 else id end
+      from items`;
     await sql`select setval(pg_get_serial_sequence('items', 'id'), ${archive.count})`;
     await sql`insert into item_changes (position, item_id, is_new) select id, id, true from items`;
     await sql`update change_log_head set position = ${archive.count}`;

@@ -39,8 +39,6 @@ export const items = pgTable(
     /** Sanitised, with the publisher's image URLs. */
     contentHtml: text('content_html').notNull(),
     search: tsvector('search').notNull(),
-    /** Given once, in the background. */
-    storyId: int8('story_id'),
     guid: text('guid').notNull().default(''),
     language: text('language').notNull().default(''),
     authors: text('authors').array().notNull().default([]),
@@ -57,6 +55,8 @@ export const items = pgTable(
     revision: integer('revision').notNull().default(1),
     /** What the feed gave, while `contentHtml` holds the page's article. Otherwise null. */
     feedContentHtml: text('feed_content_html'),
+    /** The same for `search`. */
+    feedSearch: tsvector('feed_search'),
     /** Pruned or deleted, and kept only for those who saved it. */
     isRemoved: boolean('is_removed').notNull().default(false),
   },
@@ -66,7 +66,6 @@ export const items = pgTable(
     index('items_link_timeline').on(item.feedLinkId, item.time, item.id, item.isRemoved),
     index('items_url').on(item.urlKey, item.feedLinkId),
     index('items_guid').on(item.feedLinkId, item.guidKey),
-    index('items_story').on(item.storyId, item.time, item.id).where(sql`${item.storyId} is not null`),
     index('items_search').using('gin', item.search),
     index('items_awaiting_thumbnail')
       .on(sql`md5(${item.ogImageUrl})`)

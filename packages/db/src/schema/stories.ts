@@ -1,8 +1,20 @@
-import { integer, json, pgTable } from 'drizzle-orm/pg-core';
+import { index, integer, json, pgTable } from 'drizzle-orm/pg-core';
 import { instant, int8 } from '../column-types.ts';
 import { accounts } from './accounts.ts';
+import { itemId } from './items.ts';
 
-// What new items are compared with. Rows go a week after they were last written, and `items.story_id` outlives them.
+/** Given once, in the background. As a column of `items`, it would have every index of the item written a second time. */
+export const itemStories = pgTable(
+  'item_stories',
+  {
+    itemId: itemId().primaryKey(),
+    itemTime: instant('item_time').notNull(),
+    storyId: int8('story_id').notNull(),
+  },
+  (row) => [index('item_stories_timeline').on(row.storyId, row.itemTime, row.itemId)],
+);
+
+// The rest is what new items are compared with. Those rows go a week after they were last written.
 
 export interface StoryHeadline {
   feedLinkId: number;

@@ -8,7 +8,7 @@ import type { ItemContent } from './document.ts';
 
 // What a changed entry does to its stored item.
 
-export type StoredItem = Omit<ItemRow, 'search'> & { linkHasFullText: boolean | null };
+export type StoredItem = Omit<ItemRow, 'search' | 'feedSearch'> & { linkHasFullText: boolean | null };
 
 /** An article is indexed again with its edited entry, inside the save. This bounds that work. */
 const MAX_REINDEXED_HTML = 1_000_000;
@@ -58,6 +58,7 @@ function editOfFeedContent(item: StoredItem, written: ItemContent, now: number) 
   return {
     ...entry,
     feedContentHtml: null,
+    feedSearch: null,
     revision: item.revision + (isRevised ? 1 : 0),
     editedAt: isRevised || (isRestated && !isFromFirstRelease) ? new Date(now) : item.editedAt,
   };
@@ -77,6 +78,7 @@ export function editOf(item: StoredItem, written: ItemContent, now: number) {
     ...edit,
     contentHtml: article,
     feedContentHtml: edit.contentHtml,
+    feedSearch: edit.search,
     wordCount: item.wordCount,
     search: searchVector({ ...edit, contentText: htmlToParagraphs(article.slice(0, MAX_REINDEXED_HTML)) }),
     revision: item.revision + (edit.title === item.title ? 0 : 1),

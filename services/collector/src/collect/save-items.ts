@@ -42,7 +42,7 @@ async function insertItems(tx: Transaction, rows: NewItem[]): Promise<Written[]>
 
 /** Overwrites what the publisher edited. Where no caller could see the edit, only the keys change, and unannounced. */
 async function editItems(tx: Transaction, edits: Edit[], now: number): Promise<Written[]> {
-  const { search: _search, ...columns } = getTableColumns(items);
+  const { search: _search, feedSearch: _feedSearch, ...columns } = getTableColumns(items);
   const written: Written[] = [];
   for (const batch of batchesOf(edits)) {
     const stored = await tx

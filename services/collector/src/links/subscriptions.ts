@@ -61,7 +61,9 @@ export async function overrideSubscription(edit: AccountEdit, before: Subscripti
   checkLimits(after, edit.settings);
   await edit.tx.update(subscriptions).set(given).where(isOwn(edit.accountId, feedLinkId));
   await edit.reconcile([feedLinkId]);
-  if (after.filter !== before.filter) edit.changes.push({ kind: 'reset', feedLinkId });
+  // Full text decides whether a filter reads articles alone.
+  const filtersAnew = after.filter !== before.filter || (after.filter && after.fullText !== before.fullText);
+  if (filtersAnew) edit.changes.push({ kind: 'reset', feedLinkId });
 }
 
 /** Ends a subscription whose link is locked. Saved items stay, as read or unread as they were. */

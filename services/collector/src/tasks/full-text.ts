@@ -53,6 +53,7 @@ async function setContent(tx: Transaction, item: Item, content: Content, source:
     .set({
       contentHtml: content.html,
       feedContentHtml: source === 'page' ? feedContent : null,
+      feedSearch: source === 'page' ? sql`coalesce(${items.feedSearch}, ${items.search})` : null,
       search: searchVector({ ...stored, contentText: content.text }),
       wordCount: countWords(content.text),
       revision: sql`${items.revision} + ${Number(isNewContent)}`,

@@ -3,7 +3,7 @@ import { matchesQueries } from '@freshet/items';
 import { namesLinks } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
 import { hasOlderItems } from './older-items.ts';
-import { inPageOrder, type PageRequest, reportsOfStory } from './page-request.ts';
+import { inPageOrder, otherReports, type PageRequest } from './page-request.ts';
 import { mergeLinks } from './plans/merge-links.ts';
 import { namedItems } from './plans/named-items.ts';
 import { savedItems } from './plans/saved-items.ts';
@@ -34,7 +34,7 @@ function pageItems(page: PageRequest): SQL {
 export function pageQuery(db: Database, page: PageRequest, contentWeight = 0) {
   const ofItem = (value: SQL) => sql`(select ${value} from ${items} where id = page.id)`;
   const contentSize = contentWeight > 0 ? ofItem(sql`octet_length(content_html) * ${contentWeight}`) : sql`0`;
-  const storySize = page.groupByStory ? ofItem(sql`greatest(1, (select count(*) ${reportsOfStory(page)}))`) : sql`0`;
+  const storySize = page.groupByStory ? sql`(select 1 + count(*) ${otherReports(page, sql`page.id`)})` : sql`0`;
   const rows = sql`(
     select coalesce(json_agg(json_build_object(
       'id', id, 'time', extract(epoch from time) * 1000, 'contentSize', ${contentSize}, 'storySize', ${storySize}

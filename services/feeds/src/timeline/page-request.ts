@@ -1,4 +1,4 @@
-import { all, type ItemColumns, isOneOf, itemChanges, items, subscriptions, timeParam } from '@freshet/db';
+import { all, type ItemColumns, isOneOf, itemChanges, itemStories, items, subscriptions, timeParam } from '@freshet/db';
 import { isReachable, isSelectedItem, matchesItem, ofItsLink, type Selection } from '@freshet/items';
 import { displayCutoff, isSelectedSubscription, type Limits, namesLinks, selectedSubscriptions } from '@freshet/links';
 import { gt, type SQL, sql } from 'drizzle-orm';
@@ -64,7 +64,7 @@ export function isWanted(page: PageRequest, item: ItemColumns = items): SQL {
       ? all(isReachable(accountId, item), matchesItem(page, item))
       : isSelectedItem(page, item),
     itemIds.length > 0 && isOneOf(item.id, itemIds),
-    storyId !== undefined && sql`${item.storyId} = ${storyId}`,
+    storyId !== undefined && sql`${item.id} in (select item_id from ${itemStories} where story_id = ${storyId})`,
     arrivedBy !== undefined &&
       sql`(select position from ${itemChanges} where item_id = ${item.id} and is_new) <= ${arrivedBy}`,
   );
@@ -84,14 +84,16 @@ const isFirstCopy = (page: PageRequest, item: ItemColumns) => sql`(${item.urlKey
 const isListed = (page: PageRequest, item: ItemColumns) =>
   all(isSelected(page, item), page.distinctUrls && isFirstCopy(page, item));
 
-/** The selected items of the story of the item in scope, as the end of a query. */
-export const reportsOfStory = (page: PageRequest): SQL => sql`
-  from ${items} ${report} ${joinSubscriptions(page, report)}
-  where ${report.storyId} = ${items.storyId} and ${isListed(page, report)}`;
+/** The selected items that share a story with the item whose id is `itemId`, as the end of a query. */
+export const otherReports = (page: PageRequest, itemId: SQL): SQL => sql`
+  from ${itemStories} own join ${itemStories} other on other.story_id = own.story_id and other.item_id <> own.item_id
+    join ${items} ${report} on ${report.id} = other.item_id ${joinSubscriptions(page, report)}
+  where own.item_id = ${itemId} and ${isListed(page, report)}`;
 
 // The offset keeps this a probe for each item; as a join, it might be answered by reading every story.
-const isEarliestReport = (page: PageRequest) => sql`(${items.storyId} is null or not exists (
-  select ${reportsOfStory(page)} and (${report.time}, ${report.id}) < (${items.time}, ${items.id}) offset 0))`;
+const isEarliestReport = (page: PageRequest) => sql`not exists (
+  select ${otherReports(page, sql`${items.id}`)} and (other.item_time, other.item_id) < (own.item_time, own.item_id)
+  offset 0)`;
 
 export function isPastToken(page: PageRequest): SQL | undefined {
   const { after, oldestFirst } = page;

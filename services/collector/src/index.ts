@@ -4,6 +4,7 @@ import { usesWebSub } from '@freshet/settings';
 import { Counter } from 'prom-client';
 import { startCollecting } from './collect/collecting.ts';
 import { startPruning } from './jobs/prune.ts';
+import { startRenewingPlans } from './jobs/renew-plans.ts';
 import { startWatchdog } from './jobs/watchdog.ts';
 import { createAddressFetcher } from './links/fetch-address.ts';
 import type { CollectorOptions } from './options.ts';
@@ -29,8 +30,10 @@ export function startCollector(options: CollectorOptions) {
   });
 
   const tasks = startTasks(options);
+  const plans = startRenewingPlans(options);
   function onItemsSaved({ added, updated }: { added: number; updated: number }): void {
     newItems.inc(added);
+    if (added > 0) plans.wake();
     if (added + updated > 0) tasks.wake();
   }
   function onSaved(result: CollectResult): void {
@@ -44,7 +47,7 @@ export function startCollector(options: CollectorOptions) {
   const websub = usesWebSub(options.settings)
     ? startWebSub(options, { onSaved: onItemsSaved, wakePolls: polls.wake })
     : undefined;
-  const jobs = [websub, polls, tasks, deliveries, startPruning(options), startWatchdog(options)];
+  const jobs = [websub, polls, tasks, plans, deliveries, startPruning(options), startWatchdog(options)];
   const stopping = new AbortController();
 
   return {

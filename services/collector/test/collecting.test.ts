@@ -111,3 +111,14 @@ test('calls that overlap share one poll and its result, even when their clocks d
   expect((await round).results).toMatchObject([{ itemsNew: 1 }]);
   expect(site.requests).toHaveLength(1);
 });
+
+test('the planner learns of a first import at once, so that no plan for a small store is kept', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const entries = Array.from({ length: 300 }, (_, n) => ({ title: `Post ${n}`, description: 'a'.repeat(600) }));
+
+  await freshet.add(site.serve('/feed', rss(entries)), { overrides: { itemMaxCount: 300 } });
+  freshet.clock.advance(SECOND);
+
+  const knownToPlanner = () => freshet.db.execute(`select reltuples from pg_class where oid = 'items'::regclass`);
+  await expect.poll(knownToPlanner).toEqual([{ reltuples: 300 }]);
+});

@@ -2,19 +2,25 @@ import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import type { HandlerContext } from '@connectrpc/connect';
 import { callerOf, refreshHeaders } from '@freshet/access';
 import { MINUTE, SECOND } from '@freshet/clock';
+import type { FoundItem } from '@freshet/items';
+import type { FetchFeedsRequest } from '@freshet/proto';
 import { explainOutage } from './collector-client.ts';
 import type { Context } from './context.ts';
 
 const REFRESH_UNLESS_WITHIN = 5 * MINUTE;
 const REFRESH_WAIT = 10 * SECOND;
 
-/** Collects the selected links as the caller, and says what went wrong, if anything. */
+/** Collects the request's links as the caller, or else those of its items, and says what went wrong, if anything. */
 export async function refresh(
   context: Context,
-  feedLinkIds: string[],
-  channel: string,
+  { feedLinkIds: namedLinkIds, channel }: FetchFeedsRequest,
+  namedItems: FoundItem[],
   call: HandlerContext,
 ): Promise<string> {
+  const ofItems = new Set(namedItems.filter((item) => item.isFollowed).map((item) => String(item.feedLinkId)));
+  const feedLinkIds = namedLinkIds.length > 0 ? namedLinkIds : [...ofItems];
+  // Saved items outlive their subscriptions, and to the collector no ids would mean every link.
+  if (namedItems.length > 0 && feedLinkIds.length === 0) return '';
   // A reader may not see why a link fails.
   const detail = (text = '') => (callerOf(call).role !== 'reader' ? `: ${text}` : '');
   try {

@@ -16,11 +16,11 @@ import type { Context } from '../context.ts';
 import { refresh } from '../refresh.ts';
 import { readPageToken, writePageToken } from '../timeline/page-token.ts';
 
-/** The followed links of the named items. Some of the items may have been pruned; all of them gone is an error. */
-async function linksOfItems({ db }: Context, accountId: number, itemIds: string[]): Promise<string[]> {
+/** Some of the named items may have been pruned; all of them gone is an error. */
+async function findNamedItems({ db }: Context, accountId: number, itemIds: string[]) {
   if (itemIds.length === 0) return [];
   const found = await findItems(db, accountId, itemIds.map(idOf));
-  if (found.length > 0) return [...new Set(found.flatMap((item) => (item.isFollowed ? String(item.feedLinkId) : [])))];
+  if (found.length > 0) return found;
   throw new ConnectError(`no stored item has any of item_ids, such as ${quote(itemIds[0] ?? '')}`, Code.NotFound);
 }
 
@@ -39,10 +39,8 @@ export async function fetchFeeds(context: Context, request: FetchFeedsRequest, c
   const maxAge = maxAgeOf(request);
   checkCount('item_ids', request.itemIds, MAX_PAGE_SIZE);
   const selection = await readSelection(db, callerOf(call), request);
-  const itemLinkIds = await linksOfItems(context, selection.accountId, request.itemIds);
-  const linkIds = request.feedLinkIds.length > 0 ? request.feedLinkIds : itemLinkIds;
-  const hasLinks = linkIds.length > 0 || request.itemIds.length === 0;
-  const refreshError = request.refresh && hasLinks ? await refresh(context, linkIds, request.channel, call) : '';
+  const namedItems = await findNamedItems(context, selection.accountId, request.itemIds);
+  const refreshError = request.refresh ? await refresh(context, request, namedItems, call) : '';
 
   const page = {
     ...selection,

@@ -39,8 +39,8 @@ function isAnyHidden(page: PageRequest): SQL | undefined {
   if (page.itemIds.length > 0 || page.storyId !== undefined)
     return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden));
   if (page.saved) {
-    const isSaved = sql`${items.id} in (select item_id from ${itemStates} where account_id = ${page.accountId} and saved)`;
-    return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden, isSaved));
+    const isAmongSaved = sql`${items.id} in (select item_id from ${itemStates} where account_id = ${page.accountId} and saved)`;
+    return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden, isAmongSaved));
   }
   if (!matchesQueries(page)) return doesAnyLinkHide(page, isHidden);
   return or(...sourcesOfAnyMatch(page, mayBeHidden).map((source) => isAnyHiddenIn(page, source, isHidden)));

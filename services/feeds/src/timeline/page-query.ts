@@ -1,9 +1,8 @@
 import { changeLogHead, type Database, items } from '@freshet/db';
 import { matchesQueries } from '@freshet/items';
-import { namesLinks } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
 import { hasOlderItems } from './older-items.ts';
-import { inPageOrder, otherReports, type PageRequest } from './page-request.ts';
+import { inPageOrder, isOfFewLinks, otherReports, type PageRequest } from './page-request.ts';
 import { mergeLinks } from './plans/merge-links.ts';
 import { namedItems } from './plans/named-items.ts';
 import { savedItems } from './plans/saved-items.ts';
@@ -23,7 +22,7 @@ function pageItems(page: PageRequest): SQL {
   if (page.itemIds.length > 0 || page.storyId !== undefined) return namedItems(page);
   if (page.saved) return savedItems(page);
   if (matchesQueries(page)) return splitAtDisplayAge(page, search, search);
-  if (namesLinks(page) || page.read !== undefined || !page.followsLargeShare) return mergeLinks(page);
+  if (isOfFewLinks(page) || page.read !== undefined) return mergeLinks(page);
   return splitAtDisplayAge(page, walkTimeline, mergeLinks);
 }
 

@@ -24,6 +24,8 @@ export interface PageRequest extends Selection {
   followsLargeShare: boolean;
 }
 
+export const isOfFewLinks = (page: PageRequest): boolean => namesLinks(page) || !page.followsLargeShare;
+
 /** A time that the planner cannot see: it would find a slightly cheaper plan for each, and so never settle on one. */
 export const pageTime = (ms: number): SQL => sql`(select ${timeParam(ms)})`;
 

@@ -4,9 +4,9 @@
 // is chosen here, and stops at the first that fills the page.
 import { all, items, subscriptions } from '@freshet/db';
 import { matchesQueries } from '@freshet/items';
-import { namesLinks, selectedSubscriptions } from '@freshet/links';
+import { selectedSubscriptions } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
-import { inPageOrder, isPastToken, literal, type PageRequest, pageFrom } from '../page-request.ts';
+import { inPageOrder, isOfFewLinks, isPastToken, literal, type PageRequest, pageFrom } from '../page-request.ts';
 
 /** How many items a walk reads: enough for a word that is in 1 item of 100 to occur, and to fill a default page. */
 export const WALK_LENGTHS = { anyMatch: 500, page: 3000 };
@@ -15,7 +15,8 @@ const LINK_WALK_LENGTHS = { total: 600, each: 6 };
 /** After the walk, the index is asked about this many times the walk's span of time. */
 const WINDOW_IN_WALKS = 10;
 
-const NEARER_STAGE_FOUND_ANY = sql`exists (select from nearer)`;
+/** What the stage before has found. */
+const nearerMatches = sql.identifier('nearer');
 
 /** Finds the matches in a start of the timeline. Only a walk has a `length`. */
 interface Stage {
@@ -52,7 +53,7 @@ function stagesInTimeline(page: PageRequest, bounds: SQL): Stage[] {
   const isInWindow = sql`${isBefore(page, end)} and not ${isBefore(page, start)}`;
   return [
     { condition: all(bounds, isPromising), length: WALK_LENGTHS.page },
-    { condition: all(bounds, NEARER_STAGE_FOUND_ANY, isInWindow, matchesQueries(page)) },
+    { condition: all(bounds, sql`exists (select from ${nearerMatches})`, isInWindow, matchesQueries(page)) },
     everyMatch(page, bounds),
   ];
 }
@@ -73,8 +74,6 @@ function stagesInLinks(page: PageRequest, bounds: SQL, ofLinks?: SQL): Stage[] {
   ];
 }
 
-const isOfFewLinks = (page: PageRequest) => namesLinks(page) || !page.followsLargeShare;
-
 /** Where to look, cheapest first, for any match within `bounds`. Each stands in for the table of items. */
 export function sourcesOfAnyMatch(request: PageRequest, bounds: SQL): SQL[] {
   const page = { ...request, oldestFirst: false };
@@ -86,12 +85,13 @@ export function sourcesOfAnyMatch(request: PageRequest, bounds: SQL): SQL[] {
 export function search(page: PageRequest, ofItems?: SQL, ofLinks?: SQL): SQL {
   const bounds = all(ofItems, isPastToken(page));
   const stages = isOfFewLinks(page) ? stagesInLinks(page, bounds, ofLinks) : stagesInTimeline(page, bounds);
-  const isFilled = sql`((select count(*) from nearer) = ${page.limit})`;
+  const isFilled = sql`((select count(*) from ${nearerMatches}) = ${page.limit})`;
   return stages
     .map((stage) => pageFrom(page, itemsOf(stage, inPageOrder(page)), ofLinks))
     .reduceRight(
       (further, nearer) => sql`(
-        with nearer as ${nearer}
-        select * from nearer where ${isFilled} union all select * from ${further} further where not ${isFilled})`,
+        with ${nearerMatches} as ${nearer}
+        select * from ${nearerMatches} where ${isFilled}
+        union all select * from ${further} further where not ${isFilled})`,
     );
 }

@@ -1,0 +1,32 @@
+import { SECOND } from '@freshet/clock';
+import { items } from '@freshet/db';
+import { sql } from 'drizzle-orm';
+import type { CollectorOptions } from '../options.ts';
+import { every, type WakeableJob } from '../queue/job.ts';
+
+/** Up to twice this many pages, any plan is quick. */
+const FEW_PAGES = 16;
+
+/**
+ * PostgreSQL keeps a statement's plan until a table's statistics change, and one made for a small store reads every
+ * item. A first import outgrows it in seconds, long before autovacuum comes by. So whenever the items have doubled, one
+ * cheap column is analysed, which has every connection plan anew.
+ */
+export function startRenewingPlans(context: CollectorOptions): WakeableJob {
+  const { db } = context;
+  let mayHaveGrown = false;
+  const job = every(context, 'renew-plans', SECOND, async () => {
+    if (!mayHaveGrown) return;
+    mayHaveGrown = false;
+    const doubled = await db.execute(sql`
+      select from pg_class where oid = 'items'::regclass
+        and pg_relation_size(oid) / current_setting('block_size')::int > 2::bigint * greatest(relpages, ${FEW_PAGES})`);
+    if (doubled.length > 0) await db.execute(sql`analyze (skip_locked) ${items} (time)`);
+  });
+  return {
+    ...job,
+    wake() {
+      mayHaveGrown = true;
+    },
+  };
+}

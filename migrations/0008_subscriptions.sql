@@ -90,7 +90,7 @@ CREATE INDEX "account_changes_account" ON "account_changes" USING btree ("accoun
 CREATE INDEX "item_removals_link" ON "item_removals" USING btree ("feed_link_id");--> statement-breakpoint
 CREATE INDEX "channel_links_subscription" ON "channel_links" USING btree ("account_id","feed_link_id");--> statement-breakpoint
 CREATE INDEX "item_states_item" ON "item_states" USING btree ("item_id");--> statement-breakpoint
-CREATE INDEX "item_states_link" ON "item_states" USING btree ("account_id","feed_link_id","read");--> statement-breakpoint
+CREATE INDEX "item_states_link" ON "item_states" USING btree ("account_id","feed_link_id","read","item_id","item_time","saved");--> statement-breakpoint
 CREATE INDEX "item_states_saved" ON "item_states" USING btree ("account_id","item_time","item_id") WHERE "item_states"."saved";--> statement-breakpoint
 CREATE INDEX "subscriptions_order" ON "subscriptions" USING btree ("account_id","id");--> statement-breakpoint
 CREATE INDEX "subscriptions_link" ON "subscriptions" USING btree ("feed_link_id");--> statement-breakpoint

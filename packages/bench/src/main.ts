@@ -11,6 +11,7 @@ import { embedded } from './benchmarks/embedded.ts';
 import { feedGrowth } from './benchmarks/feed-growth.ts';
 import { lookUps } from './benchmarks/look-ups.ts';
 import { memory } from './benchmarks/memory.ts';
+import { parser } from './benchmarks/parser.ts';
 import { responsiveness } from './benchmarks/responsiveness.ts';
 import { sharing } from './benchmarks/sharing.ts';
 import { smallList } from './benchmarks/small-list.ts';
@@ -27,6 +28,7 @@ import { Scope } from './rig/scope.ts';
 const GROUPS: { names: Name[]; run(rig: Rig): Promise<Results> }[] = [
   { names: ['cold', 'steady', 'notModified'], run: collection },
   { names: ['coldEnriched'], run: coldEnriched },
+  { names: ['parser'], run: parser },
   { names: ['accounts'], run: accounts },
   { names: ['sharing'], run: sharing },
   { names: ['smallList'], run: smallList },

@@ -6,6 +6,7 @@ export const NAMES = [
   'steady',
   'notModified',
   'coldEnriched',
+  'parser',
   'accounts',
   'sharing',
   'smallList',

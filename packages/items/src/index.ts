@@ -14,7 +14,7 @@ export { queueArticles, queueArticlesOfLink, queueArticlesOfSaved } from './full
 export { hasSaver, removeItems } from './remove-items.ts';
 export { migrationSteps } from './search/upgrade.ts';
 export * from './selection.ts';
-export { countMatches, countOnDisplay } from './state/counts.ts';
+export { countMatches, countsOnDisplay } from './state/counts.ts';
 export { markSelectionRead } from './state/mark-read.ts';
 export { updateItemStates } from './state/update-items.ts';
 export { queueTasks, queueTasksForSaved, queueWarming } from './tasks.ts';

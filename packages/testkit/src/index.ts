@@ -7,4 +7,5 @@ export * from './pgbouncer.ts';
 export * from './postgres.ts';
 export * from './publisher.ts';
 export * from './receiver.ts';
+export { releasedCommand } from './release.ts';
 export * from './samples.ts';

@@ -48,33 +48,40 @@ async function fill(side: Side, archive: Archive, insert: (sql: TransactionSql) 
   await side.database.settle();
 }
 
+/** The links and items, in the tables that the release has too. */
+async function insertItems(sql: TransactionSql, { count }: Archive): Promise<void> {
+  await sql`
+    insert into feed_links (url, first_url, host, feed_title, created_at, paused)
+    select url, url, '127.0.0.1', 'Feed ' || n, now(), true
+    from generate_series(1, ${LINKS}::int) n, concat(${ARCHIVE_SITE}::text, '/feeds/', n) url`;
+  await sql`insert into feed_link_availability (feed_link_id) select id from feed_links`;
+  await sql`
+    insert into items (id, feed_link_id, url_key, guid_key, title_key, text_key, fingerprint, published_at, fetched_at,
+      time, url, title, description, author, categories, enclosures, og_image_url, content_html, search)
+    overriding system value
+    select id, feed_id, key, key, key, key, key, time, time, time, url, title, description, '', '{}', '[]', '', html, search
+    from archive`;
+  await sql`select setval(pg_get_serial_sequence('items', 'id'), ${count})`;
+  await sql`insert into item_changes (position, item_id, is_new) select id, id, true from items`;
+  await sql`update change_log_head set position = ${count}`;
+}
+
+export const fillRelease = (release: Side, archive: Archive): Promise<void> =>
+  fill(release, archive, (sql) => insertItems(sql, archive));
+
 export const fillFreshet = (freshet: Side, archive: Archive): Promise<void> =>
   fill(freshet, archive, async (sql) => {
-    await sql`
-      insert into feed_links (url, first_url, host, feed_title, created_at, paused)
-      select url, url, '127.0.0.1', 'Feed ' || n, now(), true
-      from generate_series(1, ${LINKS}::int) n, concat(${ARCHIVE_SITE}::text, '/feeds/', n) url`;
-    await sql`insert into feed_link_availability (feed_link_id) select id from feed_links`;
+    await insertItems(sql, archive);
     await sql`
       insert into subscriptions (account_id, feed_link_id, added_url, paused) select 1, id, url, true from feed_links`;
     await sql`
       insert into channel_links (account_id, channel, feed_link_id)
       select 1, ${CHANNEL}, id from feed_links where id % 100 = 0`;
-    await sql`
-      insert into items (id, feed_link_id, url_key, guid_key, title_key, text_key, fingerprint, published_at, fetched_at,
-        time, url, title, description, author, categories, enclosures, og_image_url, content_html, search, word_count)
-      overriding system value
-      select id, feed_id, key, key, key, key, key, time, time, time, url, title, description, '', '{}', '[]', '', html,
-        search, length(html) / 7
-      from archive`;
     // Of fifty items in a row, fifteen share one story, ten are in pairs, and the rest stand alone.
     await sql`
       insert into item_stories (item_id, item_time, story_id)
       select id, time, case when id % 10 < 3 then greatest(1, id - id % 50) when id % 10 = 4 then id - 1 else id end
       from items`;
-    await sql`select setval(pg_get_serial_sequence('items', 'id'), ${archive.count})`;
-    await sql`insert into item_changes (position, item_id, is_new) select id, id, true from items`;
-    await sql`update change_log_head set position = ${archive.count}`;
   });
 
 export const SUBSCRIPTIONS = 100;

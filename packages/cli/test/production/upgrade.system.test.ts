@@ -1,11 +1,20 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { clientsOf, page, picture, QUIET, rss, serverDatabase, startPostgres, startPublisher } from '@freshet/testkit';
+import {
+  clientsOf,
+  page,
+  picture,
+  QUIET,
+  releasedCommand,
+  rss,
+  serverDatabase,
+  startPostgres,
+  startPublisher,
+} from '@freshet/testkit';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { run, start, whenReady } from '../command.ts';
 import { eventually, startCopy, TIMEOUT, testOnPostgres } from './deployment.ts';
-import { releasedCommand } from './release.ts';
 
 const DAY = 86_400_000;
 /** Image URLs start with it, so it must not change with the port. */
@@ -13,7 +22,7 @@ const PUBLIC_URL = 'http://127.0.0.1';
 
 let release: string;
 beforeAll(async () => {
-  release = await releasedCommand();
+  release = await releasedCommand(`${import.meta.dirname}/../../../..`);
 }, TIMEOUT);
 
 /** As JSON, which leaves out the fields that the release does not know. */

@@ -87,7 +87,8 @@ export const itemStates = pgTable(
   (row) => [
     primaryKey({ columns: [row.accountId, row.itemId] }),
     index('item_states_item').on(row.itemId),
-    index('item_states_link').on(row.accountId, row.feedLinkId, row.read),
+    // With the last three, counting reads the index alone.
+    index('item_states_link').on(row.accountId, row.feedLinkId, row.read, row.itemId, row.itemTime, row.saved),
     index('item_states_saved').on(row.accountId, row.itemTime, row.itemId).where(sql`${row.saved}`),
   ],
 );

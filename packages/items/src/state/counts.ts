@@ -9,26 +9,33 @@ export interface CountContext {
   settings: Limits;
 }
 
-/** How many items the `subscriptions` row in scope has within its display age, or how many of those are unread. */
-export function countOnDisplay({ clock, settings }: CountContext, which: 'all' | 'unread'): SQL<number> {
-  const isOnDisplay = sql`${items.feedLinkId} = ${subscriptions.feedLinkId} and ${items.time} > ${displayCutoff(settings, clock.now())}`;
-  const isOfLink = sql`state.account_id = ${subscriptions.accountId} and state.feed_link_id = ${subscriptions.feedLinkId}`;
-  const countsByDefault = all(
-    sql`not ${items.isRemoved}`,
-    which === 'unread' && sql`${items.id} > ${subscriptions.readThrough}`,
-  );
-  const countsByState = all(
-    sql`(not ${items.isRemoved} or state.saved)`,
-    which === 'unread' && sql`not coalesce(state.read, ${items.id} <= ${subscriptions.readThrough})`,
-  );
-  // Few items have a state of their own, so all are counted as if none had, and the count is then corrected. Without
-  // a filter, that reads the index alone.
-  const count = (filter?: SQL) => sql`
-    (select count(*) from ${items} where ${all(isOnDisplay, countsByDefault, filter)}) + (
-      select coalesce(sum((${countsByState})::int - (${countsByDefault})::int), 0)
-      from ${itemStates} state cross join lateral (select * from ${items} where id = state.item_id offset 0) ${items}
-      where ${all(isOfLink, sql`state.item_time > ${displayCutoff(settings, clock.now())}`, filter)})`;
-  return sql`(case when ${subscriptions.filterTsquery} is null then ${count()} else ${count(passesFilter())} end)::int`;
+/**
+ * To be joined to `subscriptions`: a table `counts`, of how many items each has within its display age (`shown`),
+ * and how many of those are `unread`.
+ */
+export function countsOnDisplay({ clock, settings }: CountContext): SQL {
+  const cutoff = displayCutoff(settings, clock.now());
+  const ofLink = sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`;
+  const [isKept, isPastMark] = [sql`not ${items.isRemoved}`, sql`${items.id} > ${subscriptions.readThrough}`];
+  const isKeptByState = sql`(${isKept} or state.saved)`;
+  // Few items have a state of their own, so all are counted as if none had, and the counts are then corrected.
+  const parts = (passes: SQL) => sql`
+    select count(*) as shown, count(*) filter (where ${isPastMark}) as unread
+    from ${items} where ${all(passes, ofLink, sql`${items.time} > ${cutoff}`, isKept)}
+    union all
+    select sum(${isKeptByState}::int - (${isKept})::int),
+      sum((${isKeptByState} and coalesce(not state.read, ${isPastMark}))::int - (${isKept} and ${isPastMark})::int)
+    from ${itemStates} state cross join lateral (
+      select * from ${items} where ${ofLink} and time = state.item_time and id = state.item_id offset 0
+    ) ${items}
+    where ${passes} and state.account_id = ${subscriptions.accountId} and state.feed_link_id = ${subscriptions.feedLinkId}
+      and state.item_time > ${cutoff}`;
+  // Without a filter, indexes alone are read.
+  return sql`lateral (
+    select sum(shown)::int as shown, sum(unread)::int as unread from (
+      ${parts(sql`${subscriptions.filterTsquery} is null`)} union all
+      ${parts(all(sql`${subscriptions.filterTsquery} is not null`, passesFilter()))}
+    ) parts) counts`;
 }
 
 /** The same two counts, for the matches of a query. */

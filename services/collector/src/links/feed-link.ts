@@ -9,11 +9,11 @@ import {
   type Queryable,
   subscriptions,
 } from '@freshet/db';
-import { countOnDisplay, feedLinkTitle } from '@freshet/items';
+import { countsOnDisplay, feedLinkTitle } from '@freshet/items';
 import { isSelectedSubscription, type LinkSelection } from '@freshet/links';
 import { type FeedLink, FeedLinkSchema, PushStatus } from '@freshet/proto';
 import { usesWebSub } from '@freshet/settings';
-import { eq, gt, ne } from 'drizzle-orm';
+import { eq, gt, ne, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { mayUseHub } from '../websub/leases.ts';
 import { channelsOfSubscription } from './channels.ts';
@@ -89,11 +89,12 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
       lease: { hasFailed: hubLeases.hasFailed, expiresAt: hubLeases.expiresAt, lastPushAt: hubLeases.lastPushAt },
       title: feedLinkTitle,
       channels: channelsOfSubscription,
-      unreadCount: countOnDisplay(context, 'unread'),
+      unreadCount: sql<number>`counts.unread`,
     })
     .from(subscriptions)
     .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
     .innerJoin(availability, eq(availability.feedLinkId, subscriptions.feedLinkId))
+    .crossJoin(countsOnDisplay(context))
     .leftJoin(hubLeases, all(eq(hubLeases.feedLinkId, feedLinks.id), mayUseHub))
     .where(
       all(

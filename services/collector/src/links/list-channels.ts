@@ -1,6 +1,6 @@
 import { create } from '@bufbuild/protobuf';
 import { arrayOf, channelLinks, channelRules, subscriptions } from '@freshet/db';
-import { countMatches, countOnDisplay } from '@freshet/items';
+import { countMatches, countsOnDisplay } from '@freshet/items';
 import { isSelectedSubscription } from '@freshet/links';
 import { type Channel, ChannelSchema } from '@freshet/proto';
 import { sql } from 'drizzle-orm';
@@ -21,8 +21,7 @@ export async function channelNamesAfter({ db }: CollectorOptions, accountId: num
 async function countPlainChannels(context: CollectorOptions, accountId: number, names: string[]) {
   const isMember = sql`${channelLinks.accountId} = ${accountId} and ${channelLinks.channel} = any(${arrayOf(names, 'text')})`;
   const counts = sql`(
-    select feed_link_id, ${countOnDisplay(context, 'all')} as shown, ${countOnDisplay(context, 'unread')} as unread
-    from ${subscriptions}
+    select feed_link_id, shown, unread from ${subscriptions}, ${countsOnDisplay(context)}
     where account_id = ${accountId} and feed_link_id in (select feed_link_id from ${channelLinks} where ${isMember}))`;
   const rows = await context.db
     .select({

@@ -1,12 +1,10 @@
 import { exec } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 
-const root = resolve(import.meta.dirname, '../../../..');
-
-/** The command of the release that .ci/release names, built once from the repository's history. */
-export async function releasedCommand() {
+/** The command of the release that .ci/release names, built once from the history of the repository at `root`. */
+export async function releasedCommand(root: string): Promise<string> {
   const commit = readFileSync(join(root, '.ci/release'), 'utf8').trim();
   const cache = join(root, 'node_modules/.cache/releases');
   const dir = join(cache, commit);

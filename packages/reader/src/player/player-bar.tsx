@@ -78,9 +78,13 @@ function useProgress(audio: HTMLAudioElement, itemId: string): void {
   const [, rerender] = useReducer<number, void>((count) => count + 1, 0);
   useLayoutEffect(() => {
     const listening = new AbortController();
+    let remembered: number | undefined;
     function follow() {
-      if (audio.readyState > audio.HAVE_NOTHING)
-        rememberPosition(itemId, audio.ended ? 0 : Math.floor(audio.currentTime));
+      const position = audio.ended ? 0 : Math.floor(audio.currentTime);
+      if (audio.readyState > audio.HAVE_NOTHING && position !== remembered) {
+        remembered = position;
+        rememberPosition(itemId, position);
+      }
       rerender();
     }
     for (const type of ['timeupdate', 'durationchange', 'ratechange', 'error']) {

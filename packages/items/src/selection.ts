@@ -1,7 +1,7 @@
 import { all, type ItemColumns, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { type LinkSelection, readLinkSelection } from '@freshet/links';
 import { invalid } from '@freshet/requests';
-import { type Placeholder, type SQL, sql } from 'drizzle-orm';
+import { and, type Column, or, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { searchQuery } from './search/index.ts';
 
 // Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
@@ -67,13 +67,13 @@ export const allReadThrough: SQL = sql`least(${subscriptions.readThrough}, (
   where state.account_id = ${subscriptions.accountId} and state.feed_link_id = ${subscriptions.feedLinkId}
     and state.read = false))`;
 
-/**
- * An article that only another account asked for takes no item away. Written with `is null or`, this would make the
- * planner expect next to no items, and so sort all of a link's.
- */
-export const passesFilter = (item: ItemColumns = items): SQL => sql`coalesce(
-  ${item.search} @@ ${subscriptions.filterTsquery} or (
-    ${subscriptions.fullText} is not true and (${item.feedSearch} @@ ${subscriptions.filterTsquery}) is true), true)`;
+/** Whether the item matches a filter or a channel's query. An article that only others asked for takes nothing away. */
+const matchesStored = (tsquery: SQLWrapper, item: ItemColumns) => sql`(
+  ${item.search} @@ ${tsquery} or (${subscriptions.fullText} is not true and (${item.feedSearch} @@ ${tsquery}) is true))`;
+
+/** Written with `is null or`, it would make the planner expect next to no items, and so sort all of a link's. */
+export const passesFilter = (item: ItemColumns = items): SQL =>
+  sql`coalesce(${matchesStored(subscriptions.filterTsquery, item)}, true)`;
 
 /** Whether an item of a followed link exists for the account. */
 export const isShown = (accountId: AccountId, item: ItemColumns = items): SQL =>
@@ -83,18 +83,24 @@ export const isShown = (accountId: AccountId, item: ItemColumns = items): SQL =>
 export const isReachable = (accountId: AccountId, item: ItemColumns = items): SQL =>
   sql`((${subscriptions.accountId} is not null and ${passesFilter(item)} and not ${item.isRemoved}) or ${isSaved(accountId, item)})`;
 
-/** The request's query and its channel's. Undefined when there is neither. */
-export function matchesQueries({ tsquery, channel }: Selection, item: ItemColumns = items): SQL | undefined {
+/** What the search indexes can tell of the request's query and its channel's. Undefined when there is neither. */
+export function mayMatchQueries({ tsquery, channel }: Selection, item: ItemColumns = items): SQL | undefined {
   if (tsquery === '') return sql`false`;
-  const queries = [tsquery, channel?.tsquery].filter(Boolean);
-  return queries.length > 0 ? all(...queries.map((query) => sql`${item.search} @@ ${query}::tsquery`)) : undefined;
+  const matches = (vector: Column, query: string) => sql`${vector} @@ ${query}::tsquery`;
+  return and(
+    tsquery ? matches(item.search, tsquery) : undefined,
+    channel?.tsquery ? or(matches(item.search, channel.tsquery), matches(item.feedSearch, channel.tsquery)) : undefined,
+  );
 }
 
 /** What the request asks of the item itself, rather than of its link. */
 export function matchesItem(selection: Selection, item: ItemColumns = items): SQL {
-  const { accountId, read, saved } = selection;
+  const { accountId, channel, read, saved } = selection;
   return all(
-    matchesQueries(selection, item),
+    mayMatchQueries(selection, item),
+    channel?.tsquery
+      ? sql`(${item.feedSearch} is null or ${matchesStored(sql`${channel.tsquery}::tsquery`, item)})`
+      : undefined,
     read !== undefined && sql`${isRead(accountId, item)} = ${sql.raw(String(read))}`,
     saved !== undefined && sql`${isSaved(accountId, item)} = ${sql.raw(String(saved))}`,
   );

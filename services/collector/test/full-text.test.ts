@@ -156,28 +156,45 @@ test.each([
   expect(contents.sort()).toEqual(entries.map(({ description }) => [description, Source.FEED]));
 });
 
-test("one account's full text hides nothing from another's filter, until that account asks for it too", async () => {
-  const { freshet, site, ann, bob } = await startAccounts();
-  const link = site.serve('/one', story('bittern'));
-  const publish = (title) => site.serve('/feed', rss([{ title, guid: 'one', link, description: 'A teaser.' }]));
-  const { id } = (await bob.add(publish('First'), { overrides: { filter: '-bittern' } })).feedLink;
-  const seenByBob = async () => [await bob.titles(), (await bob.collector.listFeedLinks({})).feedLinks[0].unreadCount];
+test.each([
+  ['filter', { filter: '-bittern' }, ''],
+  ['channel that excludes', {}, '-bittern'],
+  ["channel that wants a word of the feed's", {}, 'subscribers'],
+])(
+  "one account's full text takes nothing from another's %s, until that one asks for it too",
+  async (_, overrides, query) => {
+    const { freshet, site, ann, bob } = await startAccounts();
+    const entry = {
+      guid: 'one',
+      link: site.serve('/one', story('bittern')),
+      description: 'A teaser.',
+      content: 'For subscribers.',
+    };
+    const publish = (title) => site.serve('/feed', rss([{ ...entry, title }]));
+    const { id } = (await bob.add(publish('First'), { overrides })).feedLink;
+    const channel = 'birds';
+    await bob.collector.updateChannel({ channel, query, allLinks: true });
+    const seenByBob = async () => [
+      await bob.titles({ channel }),
+      (await bob.collector.listChannels({})).channels[0].unreadCount,
+    ];
 
-  await ann.add(publish('First'), FULL_TEXT);
-  await expect.poll(() => ann.titles({ query: 'bittern' })).toEqual(['First']);
-  expect(await seenByBob()).toEqual([['First'], 1]);
+    await ann.add(publish('First'), FULL_TEXT);
+    await expect.poll(() => ann.titles({ query: 'bittern' })).toEqual(['First']);
+    expect(await seenByBob()).toEqual([['First'], 1]);
 
-  freshet.clock.advance(MINUTE);
-  publish('Corrected');
-  await ann.collector.collectFeeds({ feedLinkIds: [id] });
-  expect(await seenByBob()).toEqual([['Corrected'], 1]);
+    freshet.clock.advance(MINUTE);
+    publish('Corrected');
+    await ann.collector.collectFeeds({ feedLinkIds: [id] });
+    expect(await seenByBob()).toEqual([['Corrected'], 1]);
 
-  const { watchCursor: cursor } = await bob.feeds.fetchFeeds({});
-  await bob.update(id, FULL_TEXT);
-  expect(await seenByBob()).toEqual([[], 0]);
-  for await (const { removedFeedLinkIds } of bob.feeds.watchFeeds({ cursor })) {
-    if (removedFeedLinkIds.length === 0) continue;
-    expect(removedFeedLinkIds).toEqual([id]);
-    break;
-  }
-});
+    const { watchCursor: cursor } = await bob.feeds.fetchFeeds({});
+    await bob.update(id, FULL_TEXT);
+    expect(await seenByBob()).toEqual([[], 0]);
+    for await (const { removedFeedLinkIds } of bob.feeds.watchFeeds({ channel, cursor })) {
+      if (removedFeedLinkIds.length === 0) continue;
+      expect(removedFeedLinkIds).toEqual([id]);
+      break;
+    }
+  },
+);

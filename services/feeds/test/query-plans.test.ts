@@ -27,6 +27,11 @@ test('on a million items, every kind of page uses indexes and reads few rows', {
     'rare word': [search('rare'), 'items_search'],
     'absent word': [search('absent'), 'items_search'],
     'absent word in a channel': [{ ...search('absent'), channel: { name: 'c7' } }, 'items_search'],
+    'rare word as a channel': [{ channel: { name: 'rare', allLinks: true, ...search('rare') } }, 'items_feed_search'],
+    'common word as a channel': [
+      { channel: { name: 'common', allLinks: true, ...search('common') } },
+      'items_timeline',
+    ],
     'rare word in one feed': [{ ...search('rare'), linkIds: [7] }, 'items_search'],
     'common word in a channel': [{ ...search('common'), channel: { name: 'c7' } }, 'items_link_timeline'],
     // This crosses the index entries of the channel's 25,000 items with the word's 10,000.

@@ -67,6 +67,7 @@ export const items = pgTable(
     index('items_url').on(item.urlKey, item.feedLinkId),
     index('items_guid').on(item.feedLinkId, item.guidKey),
     index('items_search').using('gin', item.search),
+    index('items_feed_search').using('gin', item.feedSearch).where(sql`${item.feedSearch} is not null`),
     index('items_awaiting_thumbnail')
       .on(sql`md5(${item.ogImageUrl})`)
       .where(sql`${item.thumbhash} is null and ${item.ogImageUrl} <> ''`),

@@ -2,7 +2,7 @@ import { all, itemChanges, itemStates, items, subscriptions, type Transaction } 
 import { isSelectedSubscription, lockAccount, lockFeedLinks, selectedSubscriptions } from '@freshet/links';
 import { sql } from 'drizzle-orm';
 import { appendAccountChanges } from '../change-log/append.ts';
-import { allReadThrough, isSelectedItem, matchesQueries, ofItsLink, type Selection } from '../selection.ts';
+import { allReadThrough, isSelectedItem, mayMatchQueries, ofItsLink, type Selection } from '../selection.ts';
 import { changeStates, type StateContext } from './update-items.ts';
 
 const MAX_SINGLY = 10_000;
@@ -58,7 +58,7 @@ async function markMatches(tx: Transaction, selection: Selection, position: numb
 export function markSelectionRead({ db, clock }: StateContext, selection: Selection, position: number) {
   return db.transaction(async (tx) => {
     await lockAccount(tx, selection.accountId);
-    if (matchesQueries(selection)) return { hasMore: await markMatches(tx, selection, position, clock.now()) };
+    if (mayMatchQueries(selection)) return { hasMore: await markMatches(tx, selection, position, clock.now()) };
     await markLinks(tx, selection, position, clock.now());
     return { hasMore: false };
   });

@@ -2,7 +2,7 @@ import { Code, ConnectError } from '@connectrpc/connect';
 import { all, channelLinks, channelRules, type Queryable } from '@freshet/db';
 import { readStoredQuery } from '@freshet/items';
 import { quote } from '@freshet/requests';
-import { eq, sql } from 'drizzle-orm';
+import { eq, isNotNull, sql } from 'drizzle-orm';
 import type { AccountEdit } from './account-edit.ts';
 import { announceChannel, joinChannels, loadChannel, unknownChannel } from './channels.ts';
 
@@ -34,6 +34,18 @@ export async function changeRule(edit: AccountEdit, channel: string, change: Rul
     throw new ConnectError(`an account has at most ${MAX_RULES} keyword channels`, Code.ResourceExhausted);
   }
   await announceChannel(edit, before);
+}
+
+/** Has the watchers of each keyword channel that draws on the link take its items anew. */
+export async function resetKeywordChannels({ tx, accountId, changes }: AccountEdit, feedLinkId: number): Promise<void> {
+  const { channel, tsquery, allLinks } = channelRules;
+  const hasLink = sql`${channel} in (
+    select channel from ${channelLinks} where account_id = ${accountId} and feed_link_id = ${feedLinkId})`;
+  const rules = await tx
+    .select({ channel })
+    .from(channelRules)
+    .where(all(eq(channelRules.accountId, accountId), isNotNull(tsquery), sql`(${allLinks} or ${hasLink})`));
+  for (const rule of rules) changes.push({ kind: 'reset', feedLinkId, ...rule });
 }
 
 /** Deletes a channel, and gives what it was made of. */

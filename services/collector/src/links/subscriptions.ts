@@ -12,6 +12,7 @@ import {
 import { lockFeedLinks } from '@freshet/links';
 import { eq, exists, not, sql } from 'drizzle-orm';
 import type { AccountEdit } from './account-edit.ts';
+import { resetKeywordChannels } from './channel-rules.ts';
 import { checkLimits, type Overrides } from './overrides.ts';
 import { type Followed, findFollowedById } from './stored-links.ts';
 
@@ -61,9 +62,11 @@ export async function overrideSubscription(edit: AccountEdit, before: Subscripti
   checkLimits(after, edit.settings);
   await edit.tx.update(subscriptions).set(given).where(isOwn(edit.accountId, feedLinkId));
   await edit.reconcile([feedLinkId]);
-  // Full text decides whether a filter reads articles alone.
-  const filtersAnew = after.filter !== before.filter || (after.filter && after.fullText !== before.fullText);
-  if (filtersAnew) edit.changes.push({ kind: 'reset', feedLinkId });
+  // Full text decides whether a filter and keyword channels go by articles alone.
+  const switchesFullText = Boolean(after.fullText) !== Boolean(before.fullText);
+  if (after.filter !== before.filter || (after.filter && switchesFullText)) {
+    edit.changes.push({ kind: 'reset', feedLinkId });
+  } else if (switchesFullText) await resetKeywordChannels(edit, feedLinkId);
 }
 
 /** Ends a subscription whose link is locked. Saved items stay, as read or unread as they were. */

@@ -1,5 +1,5 @@
 import { all, itemStates, items, subscriptions, timeParam } from '@freshet/db';
-import { allReadThrough, matchesQueries } from '@freshet/items';
+import { allReadThrough, mayMatchQueries } from '@freshet/items';
 import { isSelectedSubscription, selectedSubscriptions } from '@freshet/links';
 import { lte, or, type SQL, sql } from 'drizzle-orm';
 import {
@@ -42,7 +42,7 @@ function isAnyHidden(page: PageRequest): SQL | undefined {
     const isAmongSaved = sql`${items.id} in (select item_id from ${itemStates} where account_id = ${page.accountId} and saved)`;
     return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden, isAmongSaved));
   }
-  if (!matchesQueries(page)) return doesAnyLinkHide(page, isHidden);
+  if (!mayMatchQueries(page)) return doesAnyLinkHide(page, isHidden);
   return or(...sourcesOfAnyMatch(page, mayBeHidden).map((source) => isAnyHiddenIn(page, source, isHidden)));
 }
 

@@ -1,5 +1,5 @@
 import { changeLogHead, type Database, items } from '@freshet/db';
-import { matchesQueries } from '@freshet/items';
+import { mayMatchQueries } from '@freshet/items';
 import { type SQL, sql } from 'drizzle-orm';
 import { hasOlderItems } from './older-items.ts';
 import { inPageOrder, isOfFewLinks, otherReports, type PageRequest } from './page-request.ts';
@@ -21,7 +21,7 @@ interface PageRow {
 function pageItems(page: PageRequest): SQL {
   if (page.itemIds.length > 0 || page.storyId !== undefined) return namedItems(page);
   if (page.saved) return savedItems(page);
-  if (matchesQueries(page)) return splitAtDisplayAge(page, search, search);
+  if (mayMatchQueries(page)) return splitAtDisplayAge(page, search, search);
   if (isOfFewLinks(page) || page.read !== undefined) return mergeLinks(page);
   return splitAtDisplayAge(page, walkTimeline, mergeLinks);
 }

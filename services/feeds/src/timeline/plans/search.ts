@@ -3,7 +3,7 @@
 // whole timeline for one that is in none. So a search looks in ever longer starts of the timeline, each by a way that
 // is chosen here, and stops at the first that fills the page.
 import { all, items, subscriptions } from '@freshet/db';
-import { matchesQueries } from '@freshet/items';
+import { mayMatchQueries } from '@freshet/items';
 import { selectedSubscriptions } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
 import { inPageOrder, isOfFewLinks, isPastToken, literal, type PageRequest, pageFrom } from '../page-request.ts';
@@ -37,7 +37,7 @@ const timeAt = (page: PageRequest, place: SQL, condition: SQL) =>
 
 /** Repeating the query selects the same items, but squares the planner's guess at their share. */
 const everyMatch = (page: PageRequest, bounds: SQL): Stage => ({
-  condition: all(bounds, matchesQueries(page), matchesQueries(page)),
+  condition: all(bounds, mayMatchQueries(page), mayMatchQueries(page)),
 });
 
 const firstSteps = (page: PageRequest, bounds: SQL) =>
@@ -45,7 +45,7 @@ const firstSteps = (page: PageRequest, bounds: SQL) =>
 
 function stagesInTimeline(page: PageRequest, bounds: SQL): Stage[] {
   // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.
-  const isPromising = sql`exists (select from ${firstSteps(page, bounds)} where ${matchesQueries(page)})`;
+  const isPromising = sql`exists (select from ${firstSteps(page, bounds)} where ${mayMatchQueries(page)})`;
   const start = timeAt(page, literal(0), bounds);
   const span = sql`${timeAt(page, literal(WALK_LENGTHS.page), bounds)} - ${start}`;
   const end = sql`(select ${start} + (${span}) * ${literal(WINDOW_IN_WALKS)})`;
@@ -53,7 +53,7 @@ function stagesInTimeline(page: PageRequest, bounds: SQL): Stage[] {
   const isInWindow = sql`${isBefore(page, end)} and not ${isBefore(page, start)}`;
   return [
     { condition: all(bounds, isPromising), length: WALK_LENGTHS.page },
-    { condition: all(bounds, sql`exists (select from ${nearerMatches})`, isInWindow, matchesQueries(page)) },
+    { condition: all(bounds, sql`exists (select from ${nearerMatches})`, isInWindow, mayMatchQueries(page)) },
     everyMatch(page, bounds),
   ];
 }
@@ -70,7 +70,7 @@ function stagesInLinks(page: PageRequest, bounds: SQL, ofLinks?: SQL): Stage[] {
     : sql`(select coalesce(max(${linkEnd}), '-infinity') from ${links})`;
   return [
     { condition: all(isSelected, isBefore(page, walkEnd)) },
-    { condition: all(isSelected, matchesQueries(page)) },
+    { condition: all(isSelected, mayMatchQueries(page)) },
   ];
 }
 

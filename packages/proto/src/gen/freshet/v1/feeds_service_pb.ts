@@ -307,7 +307,7 @@ export type WatchFeedsResponse = Message<"freshet.v1.WatchFeedsResponse"> & {
   removedItemIds: string[];
 
   /**
-   * Drop every item of these links: they were unsubscribed, left the channel or got a new filter.
+   * Drop every item of these links: they were unsubscribed, left the channel or are filtered anew.
    *
    * @generated from field: repeated string removed_feed_link_ids = 5;
    */

@@ -61,7 +61,9 @@ export function sharedBuckets(db: Database, lane: string, rate: Rate): Buckets {
           target,
           set: { fullAt: sql`greatest(${hostLanes.fullAt}, ${now}) + ${rate.interval}` },
           setWhere: sql`greatest(${hostLanes.fullAt} - ${(rate.burst - 1) * rate.interval}, ${hostLanes.pausedUntil}) <= ${now}`,
-        });
+        })
+        .prepare('take_token')
+        .execute();
       if (count === 1) return 0;
       const [bucket] = await db
         .select()

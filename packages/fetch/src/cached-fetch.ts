@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { type Clock, HOUR, SECOND, sleep } from '@freshet/clock';
 import { type CacheEntry, type CacheTable, cacheCap, type Database, fetchLeases } from '@freshet/db';
-import { and, eq, getTableName, lte } from 'drizzle-orm';
+import { and, eq, getTableName, lte, sql } from 'drizzle-orm';
 import type { DownloadSlots } from './download-slots.ts';
 import { FetchError } from './fetch-error.ts';
 import { shareInFlight } from './in-flight.ts';
@@ -48,13 +48,17 @@ export function failureIn({ failure, expiresAt }: CacheEntry): FetchError | unde
   return failure ? FetchError.fromStored(failure, +expiresAt) : undefined;
 }
 
-/** A table of things fetched from publishers, filled so that no two calls or copies fetch the same one at once. */
+/**
+ * A table of things fetched from publishers, filled so that no two calls or copies fetch the same one at once. Its
+ * statements are prepared, which halves their round trips.
+ */
 export class CachedFetch<Table extends CacheTable> {
   readonly #db: Database;
   readonly #clock: Clock;
   readonly #shareRead = shareInFlight<Row<Table> | undefined>();
   readonly #shareFill = shareInFlight<Row<Table>>();
   readonly #keepCap;
+  readonly #selectByKey;
 
   constructor(
     { db, clock }: { db: Database; clock: Clock },
@@ -62,6 +66,12 @@ export class CachedFetch<Table extends CacheTable> {
   ) {
     this.#db = db;
     this.#clock = clock;
+    const table: CacheTable = options.table;
+    this.#selectByKey = db
+      .select()
+      .from(table)
+      .where(eq(table.key, sql.placeholder('key')))
+      .prepare('cached');
     this.#keepCap = options.maxBytes === undefined ? undefined : cacheCap(db, options.table, options.maxBytes);
   }
 
@@ -121,10 +131,12 @@ export class CachedFetch<Table extends CacheTable> {
         target: fetchLeases.key,
         set: { leasedUntil },
         setWhere: lte(fetchLeases.leasedUntil, new Date(now)),
-      });
+      })
+      .prepare('take_fetch_lease')
+      .execute();
     if (count === 0) return undefined;
-    return () =>
-      this.#db.delete(fetchLeases).where(and(eq(fetchLeases.key, key), eq(fetchLeases.leasedUntil, leasedUntil)));
+    const isOurs = and(eq(fetchLeases.key, key), eq(fetchLeases.leasedUntil, leasedUntil));
+    return () => this.#db.delete(fetchLeases).where(isOurs).prepare('end_fetch_lease').execute();
   }
 
   async #refresh(address: string, last: Row<Table> | undefined): Promise<Row<Table>> {
@@ -137,7 +149,12 @@ export class CachedFetch<Table extends CacheTable> {
         : { ...result, failure: null, failureCount: 0, expiresAt: new Date(now + ttl) };
     const row = { ...outcome, key: this.#keyOf(address), checkedAt: new Date(now) } as Row<Table>;
     const table: CacheTable = this.options.table;
-    await this.#db.insert(table).values(row).onConflictDoUpdate({ target: table.key, set: row });
+    await this.#db
+      .insert(table)
+      .values(row)
+      .onConflictDoUpdate({ target: table.key, set: row })
+      .prepare('store_cached')
+      .execute();
     await this.#keepCap?.(row.sizeBytes);
     await onStored?.(address, row);
     return row;
@@ -151,11 +168,7 @@ export class CachedFetch<Table extends CacheTable> {
   }
 
   async #select(address: string): Promise<Row<Table> | undefined> {
-    const table: CacheTable = this.options.table;
-    const [row] = await this.#db
-      .select()
-      .from(table)
-      .where(eq(table.key, this.#keyOf(address)));
+    const [row] = await this.#selectByKey.execute({ key: this.#keyOf(address) });
     return row as Row<Table> | undefined;
   }
 

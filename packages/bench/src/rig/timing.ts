@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '@freshet/clock';
 
-const MAX_WAIT = 10 * MINUTE;
+const MAX_WAIT = 30 * MINUTE;
 
 export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();

@@ -29,6 +29,11 @@ export function unreliableNetwork() {
       if (network.hangs) await once(init.signal, 'abort');
       const response = await fetch(url, init);
       if (method !== 'WatchFeeds') return response;
+      // A stream that was still opening when the network went down has escaped `cut`.
+      if (network.isDown) {
+        await response.body?.cancel();
+        throw new TypeError('fetch failed');
+      }
       const wire = new TransformStream({
         start: (stream) => void streams.add(stream),
         transform: (chunk, stream) => void (network.isSilent || stream.enqueue(chunk)),

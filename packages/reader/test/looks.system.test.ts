@@ -60,6 +60,8 @@ test.each([320, 1280])('at %i px nothing overflows, and no card moves when its p
   await page.route('**/BatchPrefetchImages', (route) => measured.opened.then(() => route.continue()));
   await page.goto(server.url);
   await expect.poll(() => headlines(page)).toHaveLength(6);
+  // The buttons of the heading and the cards come with the caller's role, which may arrive after the items.
+  await button(page, 'Mark all as read').waitFor();
   const boxes = () =>
     page.locator('.card').evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().toJSON()));
   const before = await boxes();

@@ -19,6 +19,8 @@ import {
 const newPage = withBrowser();
 const start = (env = {}) => Promise.all([startFreshet(env), startPublisher(), newPage()]);
 const POLLING = { FRESHET_POLL_INTERVAL: '30m' };
+/** A feed that a test holds back must not time out meanwhile. */
+const PATIENT = { FRESHET_FEED_TIMEOUT: '10m' };
 const blog = () => [post('Today', 2), post('Last week', 7 * 24), post('Before that', 14 * 24)];
 
 async function importFile(page, content) {
@@ -71,7 +73,7 @@ test('an import of weekly blogs says what it left out, and keeps it in one step'
 });
 
 test('a large import shows a count that moves, and failures as they happen', async () => {
-  const [server, publisher, page] = await start(POLLING);
+  const [server, publisher, page] = await start({ ...POLLING, ...PATIENT });
   const slow = gate();
   const urls = Array.from({ length: 200 }, (_, n) =>
     publisher.serve(`/${n}`, n < 5 ? { status: 404 } : n < 199 ? rss([]) : held(rss([]), slow)),
@@ -189,7 +191,7 @@ test('a disabled feed, and one that is restored under Retry-After, show their st
 });
 
 test('closing the form during a slow fetch leaves the next form alone', async () => {
-  const [server, publisher, page] = await start();
+  const [server, publisher, page] = await start(PATIENT);
   const slow = gate();
   await page.goto(server.url);
   await preview(page, publisher.serve('/feed', rss([post('Late')])));

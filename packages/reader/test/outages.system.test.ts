@@ -85,7 +85,7 @@ test('saved cards show while the server hangs, and the page is live again when i
   await showsCards(page, ['Heron']);
   // No call has timed out yet.
   expect(await page.locator('.status').textContent()).toBe('Connecting');
-  expect(asked).toContain('/');
+  await expect.poll(() => asked).toContain('/');
 
   hangUp();
   await startFreshet(server.env);

@@ -102,6 +102,8 @@ test('keys mark and save, counts follow, and the Unread and Saved views list the
   await page.keyboard.press('Escape');
   await isClosed(page);
   expect(await headlines(page)).toEqual(['One', 'Two', 'Three']);
+  // A reload would cancel a save that is still on its way.
+  await expect.poll(() => server.items({ saved: true })).toMatchObject([{ title: 'Two' }]);
   await page.reload();
   await showsCards(page, ['One', 'Three']);
 

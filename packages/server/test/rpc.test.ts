@@ -201,7 +201,7 @@ test('one bounded account cannot take every slot, and gets its own back as calls
   for (const [pool, limit, call] of pools) {
     const inFlight = () => metrics.metrics();
     open.push(...Array.from({ length: limit }, () => call('ann')));
-    await expect.poll(inFlight, { timeout: 10_000 }).toContain(`{pool="${pool}"} ${limit}\n`);
+    await expect.poll(inFlight).toContain(`{pool="${pool}"} ${limit}\n`);
     await expect(call('ann')).rejects.toThrow(`[resource_exhausted] The account is at its limit of ${limit} ${pool}`);
     open.push(call('bob'));
     await expect.poll(inFlight).toContain(`{pool="${pool}"} ${limit + 1}\n`);

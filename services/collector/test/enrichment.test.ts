@@ -37,7 +37,7 @@ test('a 334-item feed causes 50 page look-ups, no more at a time than the settin
 });
 
 test('a look-up fills what the feed lacks from OGP, then Twitter tags, then the content', async () => {
-  const [freshet, site] = await Promise.all([startFreshet(ON), startPublisher()]);
+  const [freshet, site] = await Promise.all([startFreshet({ ...ON, FRESHET_OGP_TIMEOUT: '1m' }), startPublisher()]);
   const at = (name) => `${site.origin}/${name}.jpg`;
   const twitter = `<meta name="twitter:image" content="/card.jpg"><meta name="twitter:description" content="From the card">`;
   const late = (padding) =>

@@ -100,7 +100,9 @@ describe('deliveries', () => {
   });
 
   test('are never empty, and a webhook that nothing concerns is not even written', async () => {
-    const { freshet, site, receiver, create, publish, rows, settled } = await startScene();
+    const { freshet, site, receiver, create, publish, rows, settled } = await startScene({
+      FRESHET_LOG_LEVEL: 'debug',
+    });
     await create({ channel: 'Quiet' });
     await create({ query: 'heron' });
     await settled();
@@ -111,8 +113,11 @@ describe('deliveries', () => {
     expect(receiver.deliveries).toEqual([]);
 
     // Everything above is pruned and forgotten meanwhile, and neither has fallen behind.
-    for (const days of [8, 8]) {
-      freshet.clock.advance(days * DAY);
+    const prunings = () => freshet.logs.filter(({ msg }) => msg === 'pruning ended');
+    for (const count of [1, 2]) {
+      // The next pruning is timed from the end of the last, so a jump in the middle of one brings on no other.
+      await expect.poll(prunings).toHaveLength(count);
+      freshet.clock.advance(8 * DAY);
       await expect.poll(() => freshet.items()).toEqual([]);
       await settled();
     }
@@ -215,9 +220,10 @@ describe('a failure', () => {
       freshet.clock.advance(wait);
     }
     await expect.poll(listed).toMatchObject({ paused: true, lastError: expect.stringContaining('three days') });
-    const metrics = await (await fetch(`${freshet.collectorUrl}/metrics`)).text();
-    expect(metrics).toContain('freshet_webhook_attempts_total{outcome="failed"} 3');
-    expect(metrics).toContain('freshet_webhooks{state="paused"} 1');
+    const metrics = async () => (await fetch(`${freshet.collectorUrl}/metrics`)).text();
+    expect(await metrics()).toContain('freshet_webhook_attempts_total{outcome="failed"} 3');
+    // A scrape leaves this gauge out when counting takes over a second.
+    await expect.poll(metrics).toContain('freshet_webhooks{state="paused"} 1');
 
     await publish('New');
     receiver.answer = () => undefined;

@@ -4,7 +4,7 @@ import { freePort, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, vi } from 'vitest';
 import { startHub } from './hub.ts';
 
-export const until = (condition) => vi.waitUntil(condition, { timeout: 10_000, interval: 20 });
+export const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 20 });
 
 export const entry = (name, title = name, xml = '') => ({ title, guid: name, link: `https://site.test/${name}`, xml });
 

@@ -44,7 +44,8 @@ testOnPostgres('after every publisher has failed for a day, every link collects 
   web.publish(1, { date: Date.now() + 1000 });
   await setTimeout(DAY);
   await eventually(async () => (await health()).filter(({ isActive }) => !isActive).length).toBe(4);
-  expect(await collectors[1].metric('freshet_feed_links_failing')).toBe(web.feeds.length);
+  // A scrape gives the last figures when new ones take over a second.
+  await eventually(() => collectors[1].metric('freshet_feed_links_failing')).toBe(web.feeds.length);
 
   for (const feed of web.feeds) feed.instead = undefined;
   // No setting scales the daily try of a disabled link, so that day passes here.

@@ -101,7 +101,8 @@ for (const poolMode of ['', 'transaction']) {
       // With no time-out at all, only noticing the freeze can end a call.
       const copy = await startCopy({ DATABASE_URL: `${deployment.env.DATABASE_URL}?statement_timeout=0` });
       await copy.collector.addFeedLink({ url: (await publishFeeds(1)).urls[0] });
-      expect(await copy.metric('freshet_feed_links')).toBe(1);
+      // A scrape gives the last figures when new ones take over a second.
+      await eventually(() => copy.metric('freshet_feed_links')).toBe(1);
 
       const thaw = deployment.postgres.freeze();
       onTestFinished(thaw);

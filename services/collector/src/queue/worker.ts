@@ -19,6 +19,8 @@ interface WorkerOptions<Task> {
   claimInterval?: number;
   /** No claim is made for fewer slots than this. One by default. */
   minClaim?: number;
+  /** The most tasks that the next claim may take, however many slots are free. */
+  maxClaim?(): number;
   /** Leases tasks in the database, which is the queue itself. */
   claim(slots: FreeSlots): Promise<Task[]>;
   work(task: Task, slot: Slot): Promise<void>;
@@ -95,12 +97,13 @@ export class Worker<Task extends { host: string } = { host: string }> implements
   }
 
   async #run(): Promise<void> {
-    const { name, capacity, perHost, maxStalled = 0, minClaim = 1, claimInterval, claim } = this.options;
+    const { name, capacity, perHost, maxStalled = 0, minClaim = 1, maxClaim, claimInterval, claim } = this.options;
     while (true) {
       // Tasks end in batches; this lets a whole batch free its slots before the next claim.
       await setImmediate();
       if (this.#stopping.signal.aborted) return;
-      const free = capacity + Math.min(this.#stalled.size, maxStalled) - this.#running.size;
+      const unused = capacity + Math.min(this.#stalled.size, maxStalled) - this.#running.size;
+      const free = Math.min(unused, maxClaim?.() ?? Infinity);
       const slots = { free, perHost, busy: new Map(this.#busy) };
       const full = JSON.stringify(fullHosts(slots).sort());
       if (free < minClaim || full === this.#fullHostsAtEmptyClaim) {

@@ -22,7 +22,7 @@ export function logFailure(log: Logger, job: string, err: unknown): void {
   log[isDatabaseUnavailable(err) ? 'debug' : 'error']({ job, err }, 'a background job failed; it will be tried again');
 }
 
-/** Runs `work` now, and again `interval` after each run ends. */
+/** Runs `work` now, and again `interval` after each run began, but never two at once. */
 export function every(
   { clock, log }: JobContext,
   name: string,
@@ -32,8 +32,9 @@ export function every(
   const stopping = new AbortController();
   async function run(): Promise<void> {
     while (!stopping.signal.aborted && interval !== Infinity) {
+      const isDue = sleep(clock, interval, stopping.signal);
       await work(stopping.signal).catch((error) => logFailure(log, name, error));
-      await sleep(clock, interval, stopping.signal);
+      await isDue;
     }
   }
   const running = run();

@@ -1,5 +1,6 @@
 import 'fake-indexeddb/auto';
 import { HOUR, SECOND } from '@freshet/clock';
+import { scaled } from '@freshet/testkit';
 import { IDBFactory } from 'fake-indexeddb';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -59,7 +60,7 @@ test("after random changes, every view is the start of the server's own listing"
     });
   }
 
-  for (const steps of fc.sample(fc.array(step, { minLength: 4, maxLength: 4 }), { seed: 1, numRuns: 12 })) {
+  for (const steps of fc.sample(fc.array(step, { minLength: 4, maxLength: 4 }), { seed: 1, numRuns: scaled(12) })) {
     for (const one of steps) await act(one);
     await expect.poll(differences, { message: JSON.stringify(steps) }).toEqual([]);
   }

@@ -9,3 +9,4 @@ export * from './publisher.ts';
 export * from './receiver.ts';
 export { releasedCommand } from './release.ts';
 export * from './samples.ts';
+export { scaled } from './sizes.ts';

@@ -42,6 +42,7 @@ test('at its deadline CollectFeeds reports the rest as queued, and that is still
 
   const round = freshet.collector.collectFeeds({});
   await expect.poll(freshet.items).toHaveLength(1);
+  await expect.poll(() => held).toHaveLength(1);
   // In steps, so that the lease is renewed as it would be.
   for (let step = 0; step < 3; step++) {
     const leases = () => freshet.db.execute(sql`select leased_until::text from feed_link_availability order by 1`);

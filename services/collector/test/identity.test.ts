@@ -1,5 +1,5 @@
 import { HOUR } from '@freshet/clock';
-import { rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { rss, scaled, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -242,5 +242,5 @@ test('polling any sequence of documents twice each changes nothing the second ti
       }
     },
   );
-  await fc.assert(property, { seed: 7, numRuns: 30 });
+  await fc.assert(property, { seed: 7, numRuns: scaled(30) });
 });

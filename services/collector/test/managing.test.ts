@@ -1,6 +1,6 @@
 import { Code } from '@connectrpc/connect';
 import { HOUR } from '@freshet/clock';
-import { opml, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { opml, rss, scaled, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 
 const days = (count) => ({ seconds: BigInt(count * 86_400) });
@@ -128,7 +128,7 @@ test('an import fetches nothing, makes folders channels, and says what it reject
   );
 });
 
-test('10,000 feeds import at once, and a round trip loses nothing', async () => {
+test('thousands of feeds import at once, and a round trip loses nothing', async () => {
   const [source, copy, site] = await Promise.all([startFreshet(), startFreshet(), startPublisher()]);
   await source.add(
     site.serve('/feed?a=1&b=2', rss([], { title: 'Tom & "Jerry" <3', xml: `<link>${site.origin}/</link>` })),
@@ -138,14 +138,18 @@ test('10,000 feeds import at once, and a round trip loses nothing', async () => 
     },
   );
   await source.add(site.serve('/named', rss([])), { overrides: { title: 'Mine' } });
-  const urls = Array.from({ length: 10_000 }, (_, n) => `${site.origin}/${n}`);
-  expect(await source.collector.importOpml({ opml: opml(urls) })).toMatchObject({ addedCount: 10_000 });
+  const count = scaled(10_000);
+  const urls = Array.from({ length: count }, (_, n) => `${site.origin}/${n}`);
+  expect(await source.collector.importOpml({ opml: opml(urls) })).toMatchObject({ addedCount: count });
 
   const exported = await source.collector.exportOpml({});
-  expect(await copy.collector.importOpml({ opml: exported.opml })).toMatchObject({ addedCount: 10_002, rejected: [] });
+  expect(await copy.collector.importOpml({ opml: exported.opml })).toMatchObject({
+    addedCount: count + 2,
+    rejected: [],
+  });
   expect(await source.collector.importOpml({ opml: exported.opml })).toMatchObject({
     addedCount: 0,
-    existingCount: 10_002,
+    existingCount: count + 2,
   });
 
   const summary = async (freshet) =>

@@ -1,11 +1,11 @@
-import { clientsOf, startFreshet, startPublisher } from '@freshet/testkit';
+import { clientsOf, scaled, startFreshet, startPublisher } from '@freshet/testkit';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { ACTIONS, CHANNELS, isPruningDone, publish } from './model/actions.ts';
 import { StreamMirror, WebhookMirror } from './model/mirror.ts';
 import { Model } from './model/model.ts';
 
-const STEPS = 120;
+const STEPS = scaled(120);
 /** A seed is slow on the embedded database, so a server takes most of them. */
 const USUAL_SEEDS = process.env.FRESHET_TEST_DATABASE_URL ? [2, 3] : [1];
 const SEEDS = process.env.FRESHET_TEST_SEEDS?.split(',').map(Number) ?? USUAL_SEEDS;

@@ -2,6 +2,7 @@ import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { SECOND } from '@freshet/clock';
 import { items } from '@freshet/db';
 import { migrationSteps } from '@freshet/items';
+import { scaled } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -268,7 +269,7 @@ test('no query is an internal error', async () => {
     ') ',
   );
   const queries = fc.oneof(fc.string({ unit: syntax, maxLength: 30 }), fc.string({ unit: 'binary', maxLength: 30 }));
-  await fc.assert(fc.asyncProperty(queries, check), { seed: 1, numRuns: 300 });
+  await fc.assert(fc.asyncProperty(queries, check), { seed: 1, numRuns: scaled(300) });
 
   // The longest queries, some of which grow many times longer when folded.
   for (const unit of ['a ', 'a.', '天', '㌖', 'ﷺ', 'a OR ', 'a -b ', '-(a ', 'NOT ', 'ab* '])

@@ -43,7 +43,13 @@ test('the page says of exactly the right limits that they take off', () => {
 });
 
 test('no page and no Docker file names a setting that does not exist', () => {
-  const notOfTheServer = ['FRESHET_URL', 'FRESHET_ADDRESS', 'FRESHET_TOKEN', 'FRESHET_TEST_DATABASE_URL'];
+  const notOfTheServer = [
+    'FRESHET_URL',
+    'FRESHET_ADDRESS',
+    'FRESHET_TOKEN',
+    'FRESHET_TEST_DATABASE_URL',
+    'FRESHET_TEST_FULL',
+  ];
   const known = [...variablesRead(), ...notOfTheServer];
   const named = [...pages, 'Dockerfile', 'compose.yaml'].flatMap((path) => read(path).match(/FRESHET_\w+/g) ?? []);
   expect(named.filter((variable) => !known.includes(variable))).toEqual([]);

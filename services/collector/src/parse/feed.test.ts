@@ -1,3 +1,4 @@
+import { scaled } from '@freshet/testkit';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { NotAFeedError, parseFeed } from './feed.ts';
@@ -253,5 +254,5 @@ test('any damage gives storable text or a NotAFeedError', () => {
       throw error;
     }
   });
-  fc.assert(property, { seed: 3, numRuns: 3000 });
+  fc.assert(property, { seed: 3, numRuns: scaled(3000) });
 });

@@ -1,6 +1,6 @@
 import { DAY, HOUR } from '@freshet/clock';
-import { clientsOf } from '@freshet/testkit';
-import { expect, onTestFinished, test } from 'vitest';
+import { clientsOf, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { failureOf, range, startScene, titles } from './scenes.ts';
 
 const hoursOld = (title, hours) => ({ title, guid: title, date: Date.now() - hours * HOUR });
@@ -182,4 +182,22 @@ test("an old item that was kept for its saver is among those that the link's nex
   await bob.collector.addFeedLink({ url: site.origin + feed.path, overrides: { archive: true } });
 
   expect(titles((await bob.feeds.fetchFeeds({})).items)).toEqual(['saved', 'not saved']);
+});
+
+test("a grouped page's story ids are those that it was grouped by, so a mirror sees later ones as changes", async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  await freshet.add(site.serve('/feed', rss([hoursOld('first', 2), hoursOld('second', 1)])));
+  const client = freshet.db.$client;
+  const run = client.unsafe;
+  // The two become one story after the page is chosen, and before its items are read.
+  const spy = vi.spyOn(client, 'unsafe').mockImplementation((text, ...rest) => {
+    if (!text.includes('"thumbnail_width"')) return run(text, ...rest);
+    spy.mockRestore();
+    const grouping = run('insert into item_stories select id, time, 7 from items');
+    return { values: () => grouping.then(() => run(text, ...rest).values()) };
+  });
+
+  const ungrouped = { storyId: '', storySize: 1 };
+  expect(await freshet.items({ groupByStory: true })).toMatchObject([ungrouped, ungrouped]);
+  expect(await freshet.items({ groupByStory: true })).toMatchObject([{ storyId: '7', storySize: 2 }]);
 });

@@ -60,9 +60,9 @@ export async function fetchFeeds(context: Context, request: FetchFeedsRequest, c
   const result = await context.loadPage(page, contentWeight(formats));
   const { head } = result;
   const rows = withinContentBudget(result.rows.slice(0, size));
-  const storySizes = new Map(rows.map((row) => [row.id, row.storySize]));
-  const items = await loadFeedItems(context, selection.accountId, [...storySizes.keys()], formats);
-  for (const item of items) item.storySize = storySizes.get(Number(item.id)) ?? 0;
+  const stories = new Map(rows.map((row) => [row.id, row.story]));
+  const items = await loadFeedItems(context, selection.accountId, [...stories.keys()], formats);
+  for (const item of items) Object.assign(item, stories.get(Number(item.id)));
 
   const last = rows.at(-1);
   const firstPage = groupByStory || distinctUrls ? { head: page.arrivedBy ?? head, now: page.now } : undefined;

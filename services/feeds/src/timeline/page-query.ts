@@ -1,4 +1,4 @@
-import { changeLogHead, type Database, items } from '@freshet/db';
+import { changeLogHead, type Database, itemStories, items } from '@freshet/db';
 import { mayMatchQueries } from '@freshet/items';
 import { type SQL, sql } from 'drizzle-orm';
 import { hasOlderItems } from './older-items.ts';
@@ -14,7 +14,8 @@ interface PageRow {
   id: number;
   time: number;
   contentSize: number;
-  storySize: number;
+  /** Only in a grouped page. It is read here, since one given a moment later would not be what the page went by. */
+  story: { storyId: string; storySize: number } | null;
 }
 
 /** The id and time of each item on the page, by the plan that reads the fewest others. */
@@ -26,6 +27,10 @@ function pageItems(page: PageRequest): SQL {
   return splitAtDisplayAge(page, walkTimeline, mergeLinks);
 }
 
+const storyOf = (page: PageRequest, itemId: SQL) => sql`json_build_object(
+  'storyId', coalesce((select story_id::text from ${itemStories} where item_id = ${itemId}), ''),
+  'storySize', (select 1 + count(*) ${otherReports(page, itemId)}))`;
+
 /**
  * One statement, so one snapshot: the ids of a page, whether the age limit hides anything, and the change log's
  * head. A watch from that head therefore gets exactly what the page could not see.
@@ -33,10 +38,10 @@ function pageItems(page: PageRequest): SQL {
 export function pageQuery(db: Database, page: PageRequest, contentWeight = 0) {
   const ofItem = (value: SQL) => sql`(select ${value} from ${items} where id = page.id)`;
   const contentSize = contentWeight > 0 ? ofItem(sql`octet_length(content_html) * ${contentWeight}`) : sql`0`;
-  const storySize = page.groupByStory ? sql`(select 1 + count(*) ${otherReports(page, sql`page.id`)})` : sql`0`;
+  const story = page.groupByStory ? storyOf(page, sql`page.id`) : sql`null`;
   const rows = sql`(
     select coalesce(json_agg(json_build_object(
-      'id', id, 'time', extract(epoch from time) * 1000, 'contentSize', ${contentSize}, 'storySize', ${storySize}
+      'id', id, 'time', extract(epoch from time) * 1000, 'contentSize', ${contentSize}, 'story', ${story}
     ) ${inPageOrder(page)}), '[]') from ${pageItems(page)} page)`;
   // Wrapped, since drizzle drops the table's name from columns at the top of a field.
   return db

@@ -49,7 +49,7 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
       maxStalled: capacity * STALLED_PER_SLOT,
       perHost: Math.min(collectLane.usefulConcurrency, MAX_PER_HOST),
       // Bodies that wait for the parser only take memory, so no more are fetched while it is behind.
-      maxClaim: () => maxParsed - resources.inParseSlot.pendingCount,
+      maxClaim: () => 2 * maxParsed - resources.inParseSlot.pendingCount,
       claim,
       async work(leased, slot) {
         const wakesBefore = wakes;

@@ -1,19 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { Code } from '@connectrpc/connect';
 import { clientsOf, embeddedDatabase, rss, startFreshet, startPostgres, startPublisher } from '@freshet/testkit';
-import postgres from 'postgres';
 import { expect, onTestFinished, test } from 'vitest';
 import { jsonLines, run, SERVER_ENV, serve } from '../command.ts';
-import { deploy, eventually, startCopy, storedTitles, TIMEOUT, testOnPostgres } from './deployment.ts';
+import { administer, deploy, eventually, startCopy, storedTitles, TIMEOUT, testOnPostgres } from './deployment.ts';
 import { range } from './publishers.ts';
-
-async function administer(url: string, ...statements: string[]) {
-  const client = postgres(url, { max: 1, onnotice: () => {} });
-  const results = [];
-  for (const statement of statements) results.push(await client.unsafe(statement));
-  await client.end();
-  return results.at(-1);
-}
 
 async function publishFeeds(count: number) {
   const site = await startPublisher();

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { openDatabase } from '@freshet/db';
 import { clientsOf, findPostgres, opml, QUIET, startPgBouncer, startPostgres } from '@freshet/testkit';
 import fc from 'fast-check';
+import postgres from 'postgres';
 import { test as anyTest, expect, onTestFinished } from 'vitest';
 import { jsonLines, serve } from '../command.ts';
 
@@ -75,6 +76,15 @@ export async function runSql(env, ...statements: string[]) {
   } finally {
     await close();
   }
+}
+
+/** Runs statements on a server as it is, without migrating it, and gives the last one's rows. */
+export async function administer(url: string, ...statements: string[]) {
+  const client = postgres(url, { max: 1, onnotice: () => {} });
+  const results = [];
+  for (const statement of statements) results.push(await client.unsafe(statement));
+  await client.end();
+  return results.at(-1);
 }
 
 /** Saves waiting for a dead copy's leases. Those of live copies end too, which only fencing makes safe. */

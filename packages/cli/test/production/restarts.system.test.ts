@@ -1,8 +1,7 @@
 import { Code } from '@connectrpc/connect';
 import { page, picture } from '@freshet/testkit';
-import postgres from 'postgres';
-import { expect, onTestFinished } from 'vitest';
-import { deploy, eventually, expireLeases, storedTitles, testOnPostgres } from './deployment.ts';
+import { expect } from 'vitest';
+import { administer, deploy, eventually, expireLeases, storedTitles, testOnPostgres } from './deployment.ts';
 import { createGate, publishedTitles, range, startPublishers } from './publishers.ts';
 
 /** Resolves once the stream is open, with a promise of the error that ends it. */
@@ -42,8 +41,6 @@ testOnPostgres(
 
 testOnPostgres('a restart causes no extra request, for a feed, a page, an image or an icon', async () => {
   const deployment = await deploy({ FRESHET_ENRICH: 'on', FRESHET_OGP_TIMEOUT: '1m' });
-  const sql = postgres(deployment.postgres.url, { max: 1 });
-  onTestFinished(() => sql.end());
   const web = await startPublishers(3, 1);
   const photo = await picture({ width: 60, height: 40 });
   for (const feed of web.feeds) {
@@ -57,7 +54,7 @@ testOnPostgres('a restart causes no extra request, for a feed, a page, an image 
     await eventually(async () => (await copy.items()).filter((item) => item.thumbnail).length).toBe(index + 1);
     await eventually(() => web.hosts[index].hits('/favicon.ico')).toHaveLength(1);
     // A task that the stop interrupts is rightly done again.
-    await eventually(() => sql`select from tasks`).toHaveLength(0);
+    await eventually(() => administer(deployment.postgres.url, 'select from tasks')).toHaveLength(0);
     await copy.stop(signal);
   }
   for (const { requests } of web.hosts) {

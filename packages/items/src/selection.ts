@@ -98,6 +98,7 @@ export function matchesItem(selection: Selection, item: ItemColumns = items): SQ
   const { accountId, channel, read, saved } = selection;
   return all(
     mayMatchQueries(selection, item),
+    // The indexes cannot tell whether this subscription goes by the article alone.
     channel?.tsquery
       ? sql`(${item.feedSearch} is null or ${matchesStored(sql`${channel.tsquery}::tsquery`, item)})`
       : undefined,

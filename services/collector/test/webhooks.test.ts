@@ -115,7 +115,7 @@ describe('deliveries', () => {
     // Everything above is pruned and forgotten meanwhile, and neither has fallen behind.
     const prunings = () => freshet.logs.filter(({ msg }) => msg === 'pruning ended');
     for (const count of [1, 2]) {
-      // The next pruning is timed from the end of the last, so a jump in the middle of one brings on no other.
+      // Each jump gets a pruning of its own.
       await expect.poll(prunings).toHaveLength(count);
       freshet.clock.advance(8 * DAY);
       await expect.poll(() => freshet.items()).toEqual([]);

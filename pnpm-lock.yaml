@@ -97,89 +97,39 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(jsdom@26.1.0)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16))
 
-  packages/access:
+  packages/base:
     dependencies:
-      '@bufbuild/protobuf':
+      ipaddr.js:
         specifier: 'catalog:'
-        version: 2.13.0
-      '@connectrpc/connect':
+        version: 2.5.0
+      p-limit:
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
-      '@freshet/db':
-        specifier: workspace:*
-        version: link:../db
-      '@freshet/fetch':
-        specifier: workspace:*
-        version: link:../fetch
-      '@freshet/log':
-        specifier: workspace:*
-        version: link:../log
-      '@freshet/proto':
-        specifier: workspace:*
-        version: link:../proto
-      '@freshet/requests':
-        specifier: workspace:*
-        version: link:../requests
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../settings
-      drizzle-orm:
+        version: 7.3.3
+      pino:
+        specifier: 10.4.0
+        version: 10.4.0
+      piscina:
         specifier: 'catalog:'
-        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-      jose:
-        specifier: ^6.3.1
-        version: 6.3.1
-      lru-cache:
-        specifier: 'catalog:'
-        version: 11.6.6
-
-  packages/accounts:
-    dependencies:
-      '@bufbuild/protobuf':
-        specifier: 'catalog:'
-        version: 2.13.0
-      '@connectrpc/connect':
-        specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
-      '@freshet/access':
-        specifier: workspace:*
-        version: link:../access
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
-      '@freshet/db':
-        specifier: workspace:*
-        version: link:../db
-      '@freshet/links':
-        specifier: workspace:*
-        version: link:../links
-      '@freshet/proto':
-        specifier: workspace:*
-        version: link:../proto
-      '@freshet/requests':
-        specifier: workspace:*
-        version: link:../requests
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../settings
+        version: 5.4.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
 
   packages/bench:
     dependencies:
-      '@freshet/clock':
+      '@freshet/base':
         specifier: workspace:*
-        version: link:../clock
-      '@freshet/html':
+        version: link:../base
+      '@freshet/content':
         specifier: workspace:*
-        version: link:../html
-      '@freshet/items':
+        version: link:../content
+      '@freshet/core':
         specifier: workspace:*
-        version: link:../items
+        version: link:../core
       '@freshet/testkit':
         specifier: workspace:*
         version: link:../testkit
@@ -219,54 +169,36 @@ importers:
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
-      '@freshet/access':
+      '@freshet/base':
         specifier: workspace:*
-        version: link:../access
-      '@freshet/accounts':
-        specifier: workspace:*
-        version: link:../accounts
+        version: link:../base
       '@freshet/client':
         specifier: workspace:*
         version: link:../client
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
       '@freshet/collector':
         specifier: workspace:*
         version: link:../../services/collector
+      '@freshet/content':
+        specifier: workspace:*
+        version: link:../content
+      '@freshet/core':
+        specifier: workspace:*
+        version: link:../core
       '@freshet/db':
         specifier: workspace:*
         version: link:../db
       '@freshet/feeds':
         specifier: workspace:*
         version: link:../../services/feeds
-      '@freshet/fetch':
+      '@freshet/net':
         specifier: workspace:*
-        version: link:../fetch
-      '@freshet/html':
-        specifier: workspace:*
-        version: link:../html
-      '@freshet/images':
-        specifier: workspace:*
-        version: link:../images
-      '@freshet/items':
-        specifier: workspace:*
-        version: link:../items
-      '@freshet/log':
-        specifier: workspace:*
-        version: link:../log
+        version: link:../net
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
-      '@freshet/secrets':
-        specifier: workspace:*
-        version: link:../secrets
       '@freshet/server':
         specifier: workspace:*
         version: link:../server
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../settings
       commander:
         specifier: ^14.0.0
         version: 14.0.3
@@ -301,9 +233,9 @@ importers:
         specifier: ^8.0.4
         version: 8.0.4
     devDependencies:
-      '@freshet/clock':
+      '@freshet/base':
         specifier: workspace:*
-        version: link:../clock
+        version: link:../base
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
@@ -314,9 +246,108 @@ importers:
         specifier: ^6.3.1
         version: 6.3.1
 
-  packages/clock: {}
+  packages/content:
+    dependencies:
+      encoding-sniffer:
+        specifier: ^1.0.2
+        version: 1.0.2
+      entities:
+        specifier: 'catalog:'
+        version: 9.0.0
+      feedparser:
+        specifier: 2.6.0
+        version: 2.6.0
+      hast-util-sanitize:
+        specifier: ^5.0.2
+        version: 5.0.2
+      hast-util-to-mdast:
+        specifier: ^10.1.4
+        version: 10.1.4
+      htmlparser2:
+        specifier: 'catalog:'
+        version: 12.0.0
+      http-link-header:
+        specifier: ^1.1.4
+        version: 1.1.4
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      mathml-to-latex:
+        specifier: ^1.8.0
+        version: 1.8.0
+      mdast-util-gfm:
+        specifier: ^3.1.0
+        version: 3.1.0
+      mdast-util-math:
+        specifier: ^3.0.0
+        version: 3.0.0
+      mdast-util-phrasing:
+        specifier: ^4.1.0
+        version: 4.1.0
+      mdast-util-to-markdown:
+        specifier: ^2.2.6
+        version: 2.2.6
+    devDependencies:
+      '@types/hast':
+        specifier: ^3.0.5
+        version: 3.0.5
+      '@types/http-link-header':
+        specifier: ^1.0.7
+        version: 1.0.7
+      '@types/mdast':
+        specifier: ^4.0.4
+        version: 4.0.4
+      micromark:
+        specifier: ^4.0.3
+        version: 4.0.3
+      micromark-extension-gfm:
+        specifier: ^3.0.0
+        version: 3.0.0
 
-  packages/dates: {}
+  packages/core:
+    dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.13.0
+      '@connectrpc/connect':
+        specifier: 'catalog:'
+        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@freshet/base':
+        specifier: workspace:*
+        version: link:../base
+      '@freshet/content':
+        specifier: workspace:*
+        version: link:../content
+      '@freshet/db':
+        specifier: workspace:*
+        version: link:../db
+      '@freshet/net':
+        specifier: workspace:*
+        version: link:../net
+      '@freshet/proto':
+        specifier: workspace:*
+        version: link:../proto
+      decode-bmp:
+        specifier: ^0.2.1
+        version: 0.2.1
+      drizzle-orm:
+        specifier: 'catalog:'
+        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
+      p-limit:
+        specifier: 'catalog:'
+        version: 7.3.3
+      sharp:
+        specifier: 'catalog:'
+        version: 0.35.6(@types/node@20.19.43)
+      thumbhash:
+        specifier: 'catalog:'
+        version: 0.1.1
 
   packages/db:
     dependencies:
@@ -337,23 +368,23 @@ importers:
         specifier: ^4.2.3
         version: 4.2.3
 
-  packages/fetch:
+  packages/net:
     dependencies:
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
-      '@freshet/clock':
+      '@freshet/base':
         specifier: workspace:*
-        version: link:../clock
+        version: link:../base
+      '@freshet/content':
+        specifier: workspace:*
+        version: link:../content
       '@freshet/db':
         specifier: workspace:*
         version: link:../db
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-      encoding-sniffer:
-        specifier: ^1.0.2
-        version: 1.0.2
       htmlparser2:
         specifier: 'catalog:'
         version: 12.0.0
@@ -379,187 +410,6 @@ importers:
       '@types/http-cache-semantics':
         specifier: ^4.2.0
         version: 4.2.0
-
-  packages/html:
-    dependencies:
-      entities:
-        specifier: 'catalog:'
-        version: 9.0.0
-      hast-util-sanitize:
-        specifier: ^5.0.2
-        version: 5.0.2
-      hast-util-to-mdast:
-        specifier: ^10.1.4
-        version: 10.1.4
-      htmlparser2:
-        specifier: 'catalog:'
-        version: 12.0.0
-      mathml-to-latex:
-        specifier: ^1.8.0
-        version: 1.8.0
-      mdast-util-gfm:
-        specifier: ^3.1.0
-        version: 3.1.0
-      mdast-util-math:
-        specifier: ^3.0.0
-        version: 3.0.0
-      mdast-util-phrasing:
-        specifier: ^4.1.0
-        version: 4.1.0
-      mdast-util-to-markdown:
-        specifier: ^2.2.6
-        version: 2.2.6
-    devDependencies:
-      '@types/hast':
-        specifier: ^3.0.5
-        version: 3.0.5
-      '@types/mdast':
-        specifier: ^4.0.4
-        version: 4.0.4
-      micromark:
-        specifier: ^4.0.3
-        version: 4.0.3
-      micromark-extension-gfm:
-        specifier: ^3.0.0
-        version: 3.0.0
-
-  packages/images:
-    dependencies:
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
-      '@freshet/db':
-        specifier: workspace:*
-        version: link:../db
-      '@freshet/fetch':
-        specifier: workspace:*
-        version: link:../fetch
-      '@freshet/secrets':
-        specifier: workspace:*
-        version: link:../secrets
-      decode-bmp:
-        specifier: ^0.2.1
-        version: 0.2.1
-      drizzle-orm:
-        specifier: 'catalog:'
-        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-      lru-cache:
-        specifier: 'catalog:'
-        version: 11.6.6
-      p-limit:
-        specifier: 'catalog:'
-        version: 7.3.3
-      sharp:
-        specifier: 'catalog:'
-        version: 0.35.6(@types/node@20.19.43)
-      thumbhash:
-        specifier: 'catalog:'
-        version: 0.1.1
-
-  packages/items:
-    dependencies:
-      '@bufbuild/protobuf':
-        specifier: 'catalog:'
-        version: 2.13.0
-      '@connectrpc/connect':
-        specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
-      '@freshet/db':
-        specifier: workspace:*
-        version: link:../db
-      '@freshet/html':
-        specifier: workspace:*
-        version: link:../html
-      '@freshet/images':
-        specifier: workspace:*
-        version: link:../images
-      '@freshet/links':
-        specifier: workspace:*
-        version: link:../links
-      '@freshet/proto':
-        specifier: workspace:*
-        version: link:../proto
-      '@freshet/requests':
-        specifier: workspace:*
-        version: link:../requests
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../settings
-      '@freshet/threads':
-        specifier: workspace:*
-        version: link:../threads
-      drizzle-orm:
-        specifier: 'catalog:'
-        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-
-  packages/links:
-    dependencies:
-      '@connectrpc/connect':
-        specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
-      '@freshet/db':
-        specifier: workspace:*
-        version: link:../db
-      '@freshet/requests':
-        specifier: workspace:*
-        version: link:../requests
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../settings
-      drizzle-orm:
-        specifier: 'catalog:'
-        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-
-  packages/log:
-    dependencies:
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../settings
-      drizzle-orm:
-        specifier: 'catalog:'
-        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-      pino:
-        specifier: 10.4.0
-        version: 10.4.0
-
-  packages/pages:
-    dependencies:
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
-      '@freshet/dates':
-        specifier: workspace:*
-        version: link:../dates
-      '@freshet/db':
-        specifier: workspace:*
-        version: link:../db
-      '@freshet/fetch':
-        specifier: workspace:*
-        version: link:../fetch
-      '@freshet/html':
-        specifier: workspace:*
-        version: link:../html
-      '@freshet/items':
-        specifier: workspace:*
-        version: link:../items
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../settings
-      '@freshet/threads':
-        specifier: workspace:*
-        version: link:../threads
-      drizzle-orm:
-        specifier: 'catalog:'
-        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-      htmlparser2:
-        specifier: 'catalog:'
-        version: 12.0.0
 
   packages/proto:
     dependencies:
@@ -589,27 +439,6 @@ importers:
         specifier: ^1.66.1
         version: 1.66.1
 
-  packages/requests:
-    dependencies:
-      '@bufbuild/protobuf':
-        specifier: 'catalog:'
-        version: 2.13.0
-      '@connectrpc/connect':
-        specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
-
-  packages/secrets:
-    dependencies:
-      '@freshet/db':
-        specifier: workspace:*
-        version: link:../db
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../settings
-      drizzle-orm:
-        specifier: 'catalog:'
-        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-
   packages/server:
     dependencies:
       '@bufbuild/protobuf':
@@ -621,54 +450,18 @@ importers:
       '@connectrpc/connect-node':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
-      '@freshet/access':
+      '@freshet/base':
         specifier: workspace:*
-        version: link:../access
-      '@freshet/clock':
+        version: link:../base
+      '@freshet/core':
         specifier: workspace:*
-        version: link:../clock
-      '@freshet/log':
-        specifier: workspace:*
-        version: link:../log
+        version: link:../core
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../settings
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
-
-  packages/settings:
-    dependencies:
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
-      ipaddr.js:
-        specifier: 'catalog:'
-        version: 2.5.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
-
-  packages/stories:
-    dependencies:
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
-      '@freshet/db':
-        specifier: workspace:*
-        version: link:../db
-      '@freshet/items':
-        specifier: workspace:*
-        version: link:../items
-      '@freshet/links':
-        specifier: workspace:*
-        version: link:../links
-      drizzle-orm:
-        specifier: 'catalog:'
-        version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
 
   packages/testkit:
     dependencies:
@@ -681,24 +474,18 @@ importers:
       '@connectrpc/connect-node':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
+      '@freshet/base':
+        specifier: workspace:*
+        version: link:../base
       '@freshet/cli':
         specifier: workspace:*
         version: link:../cli
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
       '@freshet/db':
         specifier: workspace:*
         version: link:../db
-      '@freshet/log':
-        specifier: workspace:*
-        version: link:../log
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../settings
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
@@ -709,18 +496,6 @@ importers:
         specifier: 'catalog:'
         version: 0.35.6(@types/node@20.19.43)
 
-  packages/threads:
-    dependencies:
-      '@freshet/clock':
-        specifier: workspace:*
-        version: link:../clock
-      p-limit:
-        specifier: 'catalog:'
-        version: 7.3.3
-      piscina:
-        specifier: 'catalog:'
-        version: 5.4.0
-
   services/collector:
     dependencies:
       '@bufbuild/protobuf':
@@ -729,72 +504,27 @@ importers:
       '@connectrpc/connect':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)
-      '@freshet/access':
+      '@freshet/base':
         specifier: workspace:*
-        version: link:../../packages/access
-      '@freshet/clock':
+        version: link:../../packages/base
+      '@freshet/content':
         specifier: workspace:*
-        version: link:../../packages/clock
-      '@freshet/dates':
+        version: link:../../packages/content
+      '@freshet/core':
         specifier: workspace:*
-        version: link:../../packages/dates
+        version: link:../../packages/core
       '@freshet/db':
         specifier: workspace:*
         version: link:../../packages/db
-      '@freshet/fetch':
+      '@freshet/net':
         specifier: workspace:*
-        version: link:../../packages/fetch
-      '@freshet/html':
-        specifier: workspace:*
-        version: link:../../packages/html
-      '@freshet/images':
-        specifier: workspace:*
-        version: link:../../packages/images
-      '@freshet/items':
-        specifier: workspace:*
-        version: link:../../packages/items
-      '@freshet/links':
-        specifier: workspace:*
-        version: link:../../packages/links
-      '@freshet/log':
-        specifier: workspace:*
-        version: link:../../packages/log
-      '@freshet/pages':
-        specifier: workspace:*
-        version: link:../../packages/pages
+        version: link:../../packages/net
       '@freshet/proto':
         specifier: workspace:*
         version: link:../../packages/proto
-      '@freshet/requests':
-        specifier: workspace:*
-        version: link:../../packages/requests
-      '@freshet/secrets':
-        specifier: workspace:*
-        version: link:../../packages/secrets
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../../packages/settings
-      '@freshet/stories':
-        specifier: workspace:*
-        version: link:../../packages/stories
-      '@freshet/threads':
-        specifier: workspace:*
-        version: link:../../packages/threads
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-      entities:
-        specifier: 'catalog:'
-        version: 9.0.0
-      feedparser:
-        specifier: 2.6.0
-        version: 2.6.0
-      http-link-header:
-        specifier: ^1.1.4
-        version: 1.1.4
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.6
@@ -804,16 +534,13 @@ importers:
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
-      sharp:
-        specifier: 'catalog:'
-        version: 0.35.6(@types/node@20.19.43)
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
     devDependencies:
-      '@types/http-link-header':
-        specifier: ^1.0.7
-        version: 1.0.7
+      sharp:
+        specifier: 'catalog:'
+        version: 0.35.6(@types/node@20.19.43)
 
   services/feeds:
     dependencies:
@@ -826,51 +553,27 @@ importers:
       '@connectrpc/connect-node':
         specifier: 'catalog:'
         version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
-      '@freshet/access':
+      '@freshet/base':
         specifier: workspace:*
-        version: link:../../packages/access
-      '@freshet/clock':
+        version: link:../../packages/base
+      '@freshet/content':
         specifier: workspace:*
-        version: link:../../packages/clock
+        version: link:../../packages/content
+      '@freshet/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       '@freshet/db':
         specifier: workspace:*
         version: link:../../packages/db
-      '@freshet/fetch':
+      '@freshet/net':
         specifier: workspace:*
-        version: link:../../packages/fetch
-      '@freshet/html':
-        specifier: workspace:*
-        version: link:../../packages/html
-      '@freshet/images':
-        specifier: workspace:*
-        version: link:../../packages/images
-      '@freshet/items':
-        specifier: workspace:*
-        version: link:../../packages/items
-      '@freshet/links':
-        specifier: workspace:*
-        version: link:../../packages/links
-      '@freshet/log':
-        specifier: workspace:*
-        version: link:../../packages/log
-      '@freshet/pages':
-        specifier: workspace:*
-        version: link:../../packages/pages
+        version: link:../../packages/net
       '@freshet/proto':
         specifier: workspace:*
         version: link:../../packages/proto
-      '@freshet/requests':
-        specifier: workspace:*
-        version: link:../../packages/requests
-      '@freshet/secrets':
-        specifier: workspace:*
-        version: link:../../packages/secrets
       '@freshet/server':
         specifier: workspace:*
         version: link:../../packages/server
-      '@freshet/settings':
-        specifier: workspace:*
-        version: link:../../packages/settings
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)

@@ -16,7 +16,7 @@ export const nodeBundle = {
   format: 'esm',
   external: Object.keys(manifest.dependencies),
   // Its main file is UMD, whose calls of `require` esbuild cannot follow.
-  alias: { 'jsonc-parser': resolve(root, 'services/collector/node_modules/jsonc-parser/lib/esm/main.js') },
+  alias: { 'jsonc-parser': resolve(root, 'packages/content/node_modules/jsonc-parser/lib/esm/main.js') },
   // Bundled CommonJS packages require Node's built-in modules.
   banner: {
     js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",

@@ -40,6 +40,7 @@ async function declareTypes() {
   for (const file of names.filter((name) => name.endsWith('.d.ts')).map((name) => join(types, name))) {
     const root = relative(dirname(file), types).replaceAll('\\', '/');
     const text = await readFile(file, 'utf8');
-    await writeFile(file, text.replace(/(['"])@freshet\/(\w+)\1/g, `'${root}/$2/src/index.ts'`));
+    const localPath = (_import, _quote, name, module = 'index') => `'${root}/${name}/src/${module}.ts'`;
+    await writeFile(file, text.replace(/(['"])@freshet\/(\w+)(?:\/(\w+))?\1/g, localPath));
   }
 }

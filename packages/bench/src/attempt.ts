@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import type { Name } from './options.ts';
 import type { Results } from './result.ts';
 import { progress, type Rig, withRig } from './rig/rig.ts';

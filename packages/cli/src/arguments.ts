@@ -1,6 +1,6 @@
 import { type Duration, durationFromMs } from '@bufbuild/protobuf/wkt';
 import { InvalidArgumentError } from '@commander-js/extra-typings';
-import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
+import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
 
 const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY };
 const LONGEST = 3650 * DAY;

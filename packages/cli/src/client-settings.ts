@@ -1,4 +1,4 @@
-import { dialableUrl, readSettings } from '@freshet/settings';
+import { dialableUrl, readSettings } from '@freshet/base/settings';
 
 /** Where the feeds service of these settings answers, and the token to show it. */
 export function readClientSettings(env: NodeJS.ProcessEnv): { baseUrl: string; token: string | undefined } {

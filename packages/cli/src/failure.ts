@@ -1,6 +1,6 @@
 import { CommanderError } from '@commander-js/extra-typings';
+import { SettingsError } from '@freshet/base/settings';
 import { Code, ConnectError } from '@freshet/client';
-import { SettingsError } from '@freshet/settings';
 import { note } from './terminal/output.ts';
 
 /** The work, or a part of it, failed. */

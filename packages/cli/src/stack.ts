@@ -1,8 +1,13 @@
 import type { ConnectRouter } from '@connectrpc/connect';
-import { createAccess } from '@freshet/access';
-import { addAccountsService } from '@freshet/accounts';
-import { type Clock, SECOND, within } from '@freshet/clock';
+import { type Clock, SECOND, within } from '@freshet/base/clock';
+import type { Logger } from '@freshet/base/log';
+import { dialableUrl, type Settings } from '@freshet/base/settings';
 import { startCollector } from '@freshet/collector';
+import { createAccess } from '@freshet/core/access';
+import { addAccountsService } from '@freshet/core/accounts';
+import { loadImageSigner } from '@freshet/core/images';
+import { migrationSteps } from '@freshet/core/items';
+import { Keyring, resealSecrets } from '@freshet/core/secrets';
 import {
   changeLogHead,
   type Database,
@@ -12,13 +17,8 @@ import {
   openDatabase,
 } from '@freshet/db';
 import { startFeeds } from '@freshet/feeds';
-import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/fetch';
-import { loadImageSigner } from '@freshet/images';
-import { migrationSteps } from '@freshet/items';
-import type { Logger } from '@freshet/log';
-import { Keyring, resealSecrets } from '@freshet/secrets';
+import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/net';
 import { startServer } from '@freshet/server';
-import { dialableUrl, type Settings } from '@freshet/settings';
 import { Histogram, Registry } from 'prom-client';
 
 export interface StackOptions {

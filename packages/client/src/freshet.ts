@@ -1,6 +1,6 @@
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { type CallOptions, type Client, createClient } from '@connectrpc/connect';
-import { type Clock, systemClock } from '@freshet/clock';
+import { type Clock, systemClock } from '@freshet/base/clock';
 import {
   AccountsService,
   type Channel,

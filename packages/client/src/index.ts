@@ -1,6 +1,6 @@
 export { timestampDate } from '@bufbuild/protobuf/wkt';
 export { Code, ConnectError } from '@connectrpc/connect';
-export type { Clock } from '@freshet/clock';
+export type { Clock } from '@freshet/base/clock';
 export * from '@freshet/proto';
 export type { TokenSource } from './credentials.ts';
 export { createFreshet, type Freshet, type FreshetOptions } from './freshet.ts';

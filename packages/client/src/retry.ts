@@ -1,5 +1,5 @@
 import { Code, type ConnectError } from '@connectrpc/connect';
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 
 const FIRST_DELAY = SECOND / 2;
 export const LONGEST_DELAY = 30 * SECOND;

@@ -1,6 +1,6 @@
 import { Code, ConnectError, type Interceptor, type Transport } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-web';
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 
 export interface TransportOptions {
   /** Where the feeds service answers. It may have a path and, in a browser, be relative to the page. */

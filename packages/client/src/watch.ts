@@ -1,6 +1,6 @@
 import type { MessageInitShape } from '@bufbuild/protobuf';
 import { type Client, Code, ConnectError } from '@connectrpc/connect';
-import { type Clock, SECOND, sleep } from '@freshet/clock';
+import { type Clock, SECOND, sleep } from '@freshet/base/clock';
 import type { FeedsService, WatchFeedsRequestSchema, WatchFeedsResponse } from '@freshet/proto';
 import type { Credentials } from './credentials.ts';
 import { canHeal, LONGEST_DELAY, retryDelay } from './retry.ts';

@@ -1,5 +1,5 @@
 import 'fake-indexeddb/auto';
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 import { rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { IDBFactory } from 'fake-indexeddb';
 import { SignJWT } from 'jose';

@@ -1,4 +1,4 @@
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 import { freePort, opml, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import * as exported from '../src/index.ts';

@@ -1,5 +1,5 @@
 import 'fake-indexeddb/auto';
-import { HOUR, SECOND } from '@freshet/clock';
+import { HOUR, SECOND } from '@freshet/base/clock';
 import { scaled } from '@freshet/testkit';
 import { IDBFactory } from 'fake-indexeddb';
 import fc from 'fast-check';

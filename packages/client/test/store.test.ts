@@ -1,5 +1,5 @@
 import 'fake-indexeddb/auto';
-import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
+import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
 import { IDBFactory } from 'fake-indexeddb';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { Code, createFreshet, createItemStore, Freshness } from '../src/index.ts';

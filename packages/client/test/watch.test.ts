@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { DAY, SECOND } from '@freshet/clock';
+import { DAY, SECOND } from '@freshet/base/clock';
 import { rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { Code, createFreshet } from '../src/index.ts';

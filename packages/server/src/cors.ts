@@ -1,5 +1,5 @@
 import { cors } from '@connectrpc/connect';
-import { ACCOUNT_HEADER } from '@freshet/access';
+import { ACCOUNT_HEADER } from '@freshet/core/access';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 
 const EXPOSED_HEADERS = cors.exposedHeaders.join(', ');

@@ -1,6 +1,6 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError, type ConnectRouter } from '@connectrpc/connect';
-import { type Clock, SECOND, sleep, within } from '@freshet/clock';
+import { type Clock, SECOND, sleep, within } from '@freshet/base/clock';
 import { Health, HealthCheckResponse_ServingStatus as Status } from './gen/grpc/health/v1/health_pb.ts';
 import { READINESS_TIMEOUT } from './limits.ts';
 

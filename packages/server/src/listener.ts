@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import http from 'node:http';
 import http2 from 'node:http2';
 import net from 'node:net';
-import { type Clock, MINUTE, SECOND } from '@freshet/clock';
-import type { Logger } from '@freshet/log';
-import { dialableUrl } from '@freshet/settings';
+import { type Clock, MINUTE, SECOND } from '@freshet/base/clock';
+import type { Logger } from '@freshet/base/log';
+import { dialableUrl } from '@freshet/base/settings';
 import type { HttpRequest, HttpResponse } from './http.ts';
 import {
   HEADERS_TIMEOUT,

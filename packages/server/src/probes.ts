@@ -1,6 +1,6 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { codeToHttpStatus } from '@connectrpc/connect/protocol-connect';
-import type { Access } from '@freshet/access';
+import type { Access } from '@freshet/core/access';
 import type { Registry } from 'prom-client';
 import { sendText } from './http.ts';
 import type { Exchange, Route } from './routes.ts';

@@ -1,4 +1,4 @@
-import type { Clock } from '@freshet/clock';
+import type { Clock } from '@freshet/base/clock';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 import { MAX_BODIES_SIZE, TRANSFER_TIMEOUT } from './limits.ts';
 

@@ -1,8 +1,8 @@
 import type { ConnectRouter } from '@connectrpc/connect';
-import type { Access } from '@freshet/access';
-import { type Clock, systemClock } from '@freshet/clock';
-import type { Logger } from '@freshet/log';
-import type { Settings } from '@freshet/settings';
+import { type Clock, systemClock } from '@freshet/base/clock';
+import type { Logger } from '@freshet/base/log';
+import type { Settings } from '@freshet/base/settings';
+import type { Access } from '@freshet/core/access';
 import { collectDefaultMetrics, type Registry } from 'prom-client';
 import { handleCors } from './cors.ts';
 import { addHealth, boundedReadiness } from './health.ts';

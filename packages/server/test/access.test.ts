@@ -3,7 +3,7 @@ import http from 'node:http';
 import net from 'node:net';
 import { Code } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
-import { callerOf } from '@freshet/access';
+import { callerOf } from '@freshet/core/access';
 import { CollectorService, FeedsService } from '@freshet/proto';
 import { describe, expect, test } from 'vitest';
 import { bearer, collect, FETCH_FEEDS, PROTOCOLS, sampleServer, TOKENS } from './sample-server.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http2 from 'node:http2';
 import net from 'node:net';
 import { Code } from '@connectrpc/connect';
-import { DAY } from '@freshet/clock';
+import { DAY } from '@freshet/base/clock';
 import { describe, expect, test } from 'vitest';
 import { ListenError } from '../src/index.ts';
 import { HEADERS_TIMEOUT, IDLE_TIMEOUT, TRANSFER_TIMEOUT } from '../src/limits.ts';

@@ -1,5 +1,5 @@
 import http2 from 'node:http2';
-import { MB } from '@freshet/settings';
+import { MB } from '@freshet/base/settings';
 import { expect, test } from 'vitest';
 import { TRANSFER_TIMEOUT } from '../src/limits.ts';
 import { gate, manualClock, sampleServer } from './sample-server.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http2 from 'node:http2';
 import { brotliDecompressSync, gunzipSync, gzipSync } from 'node:zlib';
 import { Code, ConnectError } from '@connectrpc/connect';
-import { MB } from '@freshet/settings';
+import { MB } from '@freshet/base/settings';
 import { describe, expect, test } from 'vitest';
 import { bearer, collect, FETCH_FEEDS, gate, PROTOCOLS, sampleServer } from './sample-server.ts';
 

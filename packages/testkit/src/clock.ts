@@ -1,4 +1,4 @@
-import type { Clock } from '@freshet/clock';
+import type { Clock } from '@freshet/base/clock';
 
 interface Timer {
   at: number;

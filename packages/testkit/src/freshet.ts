@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { MessageInitShape } from '@bufbuild/protobuf';
+import { createLogger } from '@freshet/base/log';
+import { readSettings } from '@freshet/base/settings';
 import { type StackOptions, startStack } from '@freshet/cli';
-import { createLogger } from '@freshet/log';
 import type { AddFeedLinkRequestSchema, FeedItem, FetchFeedsRequestSchema } from '@freshet/proto';
-import { readSettings } from '@freshet/settings';
 import { onTestFinished } from 'vitest';
 import { clientsOf, QUIET } from './clients.ts';
 import { TestClock } from './clock.ts';

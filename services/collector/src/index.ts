@@ -1,6 +1,6 @@
 import type { ConnectRouter } from '@connectrpc/connect';
+import { usesWebSub } from '@freshet/base/settings';
 import { type CollectResult, CollectStatus } from '@freshet/proto';
-import { usesWebSub } from '@freshet/settings';
 import { Counter } from 'prom-client';
 import { startCollecting } from './collect/collecting.ts';
 import { startPruning } from './jobs/prune.ts';

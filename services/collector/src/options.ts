@@ -1,8 +1,8 @@
-import type { Lane, Outbound } from '@freshet/fetch';
-import type { ImageSigner } from '@freshet/images';
-import type { Logger } from '@freshet/log';
-import type { Keyring } from '@freshet/secrets';
-import type { Settings } from '@freshet/settings';
+import type { Logger } from '@freshet/base/log';
+import type { Settings } from '@freshet/base/settings';
+import type { ImageSigner } from '@freshet/core/images';
+import type { Keyring } from '@freshet/core/secrets';
+import type { Lane, Outbound } from '@freshet/net';
 import type { Registry } from 'prom-client';
 
 /** What the collector is started with. */

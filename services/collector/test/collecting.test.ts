@@ -1,5 +1,5 @@
 import { Code } from '@connectrpc/connect';
-import { MINUTE, SECOND } from '@freshet/clock';
+import { MINUTE, SECOND } from '@freshet/base/clock';
 import { CollectStatus } from '@freshet/proto';
 import { opml, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';

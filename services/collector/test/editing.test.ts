@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '@freshet/clock';
+import { DAY, HOUR } from '@freshet/base/clock';
 import { CollectStatus } from '@freshet/proto';
 import { rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';

@@ -1,4 +1,4 @@
-import { HOUR, MINUTE, SECOND } from '@freshet/clock';
+import { HOUR, MINUTE, SECOND } from '@freshet/base/clock';
 import { page, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { Code } from '@connectrpc/connect';
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { CollectStatus } from '@freshet/proto';
 import { opml, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';

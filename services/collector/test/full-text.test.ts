@@ -1,4 +1,4 @@
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 import { ArticleSource, FeedItem_ArticleSource as Source } from '@freshet/proto';
 import { PROSE, page, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';

@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from '@freshet/clock';
+import { DAY, MINUTE } from '@freshet/base/clock';
 import { page, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import sharp from 'sharp';

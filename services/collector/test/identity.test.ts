@@ -1,4 +1,4 @@
-import { HOUR } from '@freshet/clock';
+import { HOUR } from '@freshet/base/clock';
 import { rss, scaled, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import fc from 'fast-check';

@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { opml, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 

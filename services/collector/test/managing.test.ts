@@ -1,5 +1,5 @@
 import { Code } from '@connectrpc/connect';
-import { HOUR } from '@freshet/clock';
+import { HOUR } from '@freshet/base/clock';
 import { opml, rss, scaled, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 

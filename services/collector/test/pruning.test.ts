@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '@freshet/clock';
+import { DAY, HOUR } from '@freshet/base/clock';
 import { page, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';

@@ -1,5 +1,5 @@
 import { timestampMs } from '@bufbuild/protobuf/wkt';
-import { DAY, HOUR, MINUTE } from '@freshet/clock';
+import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { CollectStatus } from '@freshet/proto';
 import { opml, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';

@@ -1,5 +1,5 @@
 import { Code } from '@connectrpc/connect';
-import { DAY, HOUR, MINUTE } from '@freshet/clock';
+import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { CollectStatus } from '@freshet/proto';
 import { opml, rss, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';

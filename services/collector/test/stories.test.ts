@@ -1,5 +1,5 @@
-import { DAY } from '@freshet/clock';
-import { giveStories } from '@freshet/stories';
+import { DAY } from '@freshet/base/clock';
+import { giveStories } from '@freshet/core/stories';
 import { rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';

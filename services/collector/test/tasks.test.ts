@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { HOUR, SECOND } from '@freshet/clock';
+import { HOUR, SECOND } from '@freshet/base/clock';
 import { page, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';

@@ -1,5 +1,5 @@
 import { Code } from '@connectrpc/connect';
-import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
+import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
 import { clientsOf, rss, startFreshet, startPublisher, startReceiver } from '@freshet/testkit';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, test } from 'vitest';

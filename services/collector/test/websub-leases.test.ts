@@ -1,8 +1,8 @@
 import { timestampMs } from '@bufbuild/protobuf/wkt';
-import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
+import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
+import { readSettings, usesWebSub } from '@freshet/base/settings';
 import { hubLeases } from '@freshet/db';
 import { PushStatus } from '@freshet/proto';
-import { readSettings, usesWebSub } from '@freshet/settings';
 import { freePort, rss, startFreshet } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { startHub } from './hub.ts';

@@ -1,4 +1,4 @@
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 import { feedDocuments, hubLeases, prunedItems } from '@freshet/db';
 import { rss, startFreshet } from '@freshet/testkit';
 import { expect, test } from 'vitest';

@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { hubPushes } from '@freshet/db';
 import { freePort, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, vi } from 'vitest';

@@ -3,8 +3,8 @@ import { Agent as HttpsAgent } from 'node:https';
 import type { DescMethodUnary } from '@bufbuild/protobuf';
 import { Code, ConnectError, type ConnectRouter, type HandlerContext, type Transport } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-node';
-import { callerOf, forwardingHeaders } from '@freshet/access';
-import { MINUTE, SECOND } from '@freshet/clock';
+import { MINUTE, SECOND } from '@freshet/base/clock';
+import { callerOf, forwardingHeaders } from '@freshet/core/access';
 import { CollectorService, WebhooksService } from '@freshet/proto';
 
 /** Longer than any collector RPC takes by its own limits. */

@@ -1,7 +1,7 @@
 import type { Client } from '@connectrpc/connect';
-import type { ImageCache } from '@freshet/images';
-import type { ChangeReader, HeadWatcher } from '@freshet/items';
-import type { Articles } from '@freshet/pages';
+import type { ImageCache } from '@freshet/core/images';
+import type { ChangeReader, HeadWatcher } from '@freshet/core/items';
+import type { Articles } from '@freshet/core/pages';
 import type { CollectorService } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
 import type { Prefetcher } from './prefetcher.ts';

@@ -1,9 +1,9 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
-import { ImageCache } from '@freshet/images';
-import { ChangeReader, HeadWatcher, recordThumbnail } from '@freshet/items';
-import { createArticles } from '@freshet/pages';
+import { usesWebSub } from '@freshet/base/settings';
+import { ImageCache } from '@freshet/core/images';
+import { ChangeReader, HeadWatcher, recordThumbnail } from '@freshet/core/items';
+import { createArticles } from '@freshet/core/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
-import { usesWebSub } from '@freshet/settings';
 import { Counter } from 'prom-client';
 import { connectToCollector, forwardToCollector } from './collector-client.ts';
 import type { Context } from './context.ts';

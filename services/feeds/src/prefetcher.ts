@@ -1,9 +1,9 @@
 import { Code, ConnectError } from '@connectrpc/connect';
+import type { CachedImage, ImageCache } from '@freshet/core/images';
+import { recordThumbnail } from '@freshet/core/items';
+import { createOgpLookup } from '@freshet/core/pages';
 import { type ItemRow, isDatabaseUnavailable } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
-import type { CachedImage, ImageCache } from '@freshet/images';
-import { recordThumbnail } from '@freshet/items';
-import { createOgpLookup } from '@freshet/pages';
+import { FetchError } from '@freshet/net';
 import { ImageStatus } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
 

@@ -1,8 +1,8 @@
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import type { HandlerContext } from '@connectrpc/connect';
-import { callerOf, refreshHeaders } from '@freshet/access';
-import { MINUTE, SECOND } from '@freshet/clock';
-import type { FoundItem } from '@freshet/items';
+import { MINUTE, SECOND } from '@freshet/base/clock';
+import { callerOf, refreshHeaders } from '@freshet/core/access';
+import type { FoundItem } from '@freshet/core/items';
 import type { FetchFeedsRequest } from '@freshet/proto';
 import { explainOutage } from './collector-client.ts';
 import type { Context } from './context.ts';

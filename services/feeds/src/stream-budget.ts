@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Clock, SECOND } from '@freshet/clock';
-import { KB, MB } from '@freshet/settings';
+import { type Clock, SECOND } from '@freshet/base/clock';
+import { KB, MB } from '@freshet/base/settings';
 import { Counter, Gauge, type Registry } from 'prom-client';
 
 /** The messages that callers have not taken yet. Each is in memory about three times, as an object and as bytes. */

@@ -1,5 +1,5 @@
 import { timestampDate } from '@bufbuild/protobuf/wkt';
-import { DAY, MINUTE, SECOND } from '@freshet/clock';
+import { DAY, MINUTE, SECOND } from '@freshet/base/clock';
 import { ArticleSource } from '@freshet/proto';
 import { clientsOf, freePort, PROSE, page, picture } from '@freshet/testkit';
 import { expect, test, vi } from 'vitest';

@@ -1,4 +1,4 @@
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 import { ArticleSource } from '@freshet/proto';
 import { clientsOf, PROSE, page } from '@freshet/testkit';
 import { expect, test } from 'vitest';

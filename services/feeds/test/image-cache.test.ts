@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '@freshet/clock';
+import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { imageProxyCache } from '@freshet/db';
 import { picture, startPublisher } from '@freshet/testkit';
 import sharp from 'sharp';

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { picture } from '@freshet/testkit';
 import sharp from 'sharp';
 import { expect, onTestFinished, test, vi } from 'vitest';

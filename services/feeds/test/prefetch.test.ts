@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { ImageStatus } from '@freshet/proto';
 import { page, picture } from '@freshet/testkit';
 import { expect, test } from 'vitest';

@@ -1,5 +1,5 @@
-import { DAY, HOUR } from '@freshet/clock';
-import { searchQuery } from '@freshet/items/search';
+import { DAY, HOUR } from '@freshet/base/clock';
+import { searchQuery } from '@freshet/core/search';
 import { startFreshet } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { pageQuery } from '../src/timeline/page-query.ts';

@@ -1,4 +1,4 @@
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 import { clientsOf, rss } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { held, startScene, TOKENS, titles } from './scenes.ts';

@@ -1,4 +1,4 @@
-import { HOUR, SECOND } from '@freshet/clock';
+import { HOUR, SECOND } from '@freshet/base/clock';
 import { ImageStatus } from '@freshet/proto';
 import { page, picture, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';

@@ -1,4 +1,4 @@
-import { DAY, MINUTE, SECOND } from '@freshet/clock';
+import { DAY, MINUTE, SECOND } from '@freshet/base/clock';
 import { page, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { failureOf } from './scenes.ts';

@@ -1,6 +1,6 @@
 import { Code, ConnectError } from '@connectrpc/connect';
-import { loadImageSigner } from '@freshet/images';
-import { Keyring } from '@freshet/secrets';
+import { loadImageSigner } from '@freshet/core/images';
+import { Keyring } from '@freshet/core/secrets';
 import { rss, startFreshet, startPublisher } from '@freshet/testkit';
 
 export const TOKENS = { FRESHET_ADMIN_TOKEN: 'admin-token-for-tests', FRESHET_READ_TOKEN: 'read-token-for-tests' };

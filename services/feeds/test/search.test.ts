@@ -1,7 +1,7 @@
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
+import { migrationSteps } from '@freshet/core/items';
 import { items } from '@freshet/db';
-import { migrationSteps } from '@freshet/items';
 import { scaled } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import fc from 'fast-check';

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '@freshet/clock';
+import { DAY, HOUR } from '@freshet/base/clock';
 import { clientsOf, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { failureOf, range, startScene, titles } from './scenes.ts';

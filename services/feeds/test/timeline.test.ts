@@ -1,5 +1,5 @@
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
-import { DAY, HOUR, MINUTE } from '@freshet/clock';
+import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { Freshness } from '@freshet/proto';
 import { picture } from '@freshet/testkit';
 import { expect, test } from 'vitest';

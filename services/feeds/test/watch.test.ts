@@ -1,7 +1,7 @@
 import { connect } from 'node:http2';
-import { DAY, HOUR, SECOND } from '@freshet/clock';
-import { ChangeReader, cursorFromStart, formatsOf } from '@freshet/items';
-import { MB } from '@freshet/settings';
+import { DAY, HOUR, SECOND } from '@freshet/base/clock';
+import { MB } from '@freshet/base/settings';
+import { ChangeReader, cursorFromStart, formatsOf } from '@freshet/core/items';
 import { picture } from '@freshet/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { failureOf, metric, range, startScene, titles } from './scenes.ts';

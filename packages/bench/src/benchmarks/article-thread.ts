@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Readability } from '@mozilla/readability';
-import { extractArticle } from '../../../pages/src/extract/article.ts';
+import { extractArticle } from '../../../content/src/articles/article.ts';
 import { PAGE_SITE } from '../content/page.ts';
 import type { Extraction, Extractor } from './article.ts';
 

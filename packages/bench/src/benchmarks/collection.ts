@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { FULL_FEEDS } from '../content/feed.ts';
 import { compare, type Results } from '../result.ts';
 import { entriesIn, type Publisher, startPublisher } from '../rig/publisher.ts';

@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { SHORT_FEEDS } from '../content/feed.ts';
 import type { Results } from '../result.ts';
 import { entriesIn, type PublishedFeed, startPublisher } from '../rig/publisher.ts';

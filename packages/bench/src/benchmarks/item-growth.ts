@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { wordFinder } from '../content/archive.ts';
 import { FULL_FEEDS } from '../content/feed.ts';
 import type { Result } from '../result.ts';

@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { FULL_FEEDS } from '../content/feed.ts';
 import { times } from '../content/random.ts';
 import type { Result } from '../result.ts';

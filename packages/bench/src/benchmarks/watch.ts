@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 import { SHORT_FEEDS } from '../content/feed.ts';
 import { Random } from '../content/random.ts';
 import type { Results } from '../result.ts';

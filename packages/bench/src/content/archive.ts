@@ -1,5 +1,5 @@
-import { sanitize } from '@freshet/html';
-import { searchVector } from '@freshet/items/search';
+import { sanitize } from '@freshet/content/html';
+import { searchVector } from '@freshet/core/search';
 import { articleHtml, headline, sentence, VOCABULARY } from './prose.ts';
 import { Random, times } from './random.ts';
 

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '@freshet/clock';
+import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { articleHtml, headline, sentence, words } from './prose.ts';
 import { Random, times } from './random.ts';
 

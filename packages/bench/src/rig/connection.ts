@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 
 export interface Get {
   url: string;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { times } from '../content/random.ts';
 import { type Get, openConnection } from './connection.ts';
 import { median, secondsOf } from './timing.ts';

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { MINUTE, SECOND } from '@freshet/clock';
+import { MINUTE, SECOND } from '@freshet/base/clock';
 import { cpuSecondsOf, type Memory, memoryOf, portsOf } from './process-facts.ts';
 import type { Scope } from './scope.ts';
 import { waitUntil } from './timing.ts';

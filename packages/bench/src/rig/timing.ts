@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MINUTE, SECOND } from '@freshet/clock';
+import { MINUTE, SECOND } from '@freshet/base/clock';
 
 const MAX_WAIT = 30 * MINUTE;
 

@@ -1,10 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { type Clock, MINUTE, sleep } from '@freshet/base/clock';
+import type { Logger } from '@freshet/base/log';
+import type { Settings } from '@freshet/base/settings';
 import { createFreshet } from '@freshet/client';
-import { type Clock, MINUTE, sleep } from '@freshet/clock';
-import type { Logger } from '@freshet/log';
-import type { Settings } from '@freshet/settings';
 import { startPublisher } from './publisher.ts';
 
 const NEW_ITEM_INTERVAL = MINUTE;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { type Clock, HOUR } from '@freshet/clock';
+import { type Clock, HOUR } from '@freshet/base/clock';
 import { FEED_FORMATS } from './feeds.ts';
 import { articlePage, homePage } from './pages.ts';
 import { paint, paintIcon } from './pictures/picture.ts';

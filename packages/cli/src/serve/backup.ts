@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
+import { readSettings } from '@freshet/base/settings';
+import { migrationSteps } from '@freshet/core/items';
+import { Keyring } from '@freshet/core/secrets';
 import { BackupError, restoreBackup, writeBackup } from '@freshet/db';
-import { migrationSteps } from '@freshet/items';
-import { Keyring } from '@freshet/secrets';
-import { readSettings } from '@freshet/settings';
 import { Failure } from '../failure.ts';
 import { stopSignal } from '../stop-signal.ts';
 import { print } from '../terminal/output.ts';

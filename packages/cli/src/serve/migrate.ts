@@ -1,6 +1,6 @@
+import { readSettings } from '@freshet/base/settings';
+import { migrationSteps } from '@freshet/core/items';
 import { openDatabase } from '@freshet/db';
-import { migrationSteps } from '@freshet/items';
-import { readSettings } from '@freshet/settings';
 import { note, print } from '../terminal/output.ts';
 import { failToStart } from './start-failure.ts';
 

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { setFlagsFromString } from 'node:v8';
-import { formatDuration, SECOND, systemClock } from '@freshet/clock';
-import { createLogger } from '@freshet/log';
-import { readSettings, type Settings } from '@freshet/settings';
+import { formatDuration, SECOND, systemClock } from '@freshet/base/clock';
+import { createLogger } from '@freshet/base/log';
+import { readSettings, type Settings } from '@freshet/base/settings';
 import { demoSettings, startDemo } from '../demo/demo.ts';
 import { EXIT_FAILED, EXIT_USAGE, Failure } from '../failure.ts';
 import { startStack } from '../stack.ts';

@@ -1,5 +1,5 @@
+import { SecretKeyError } from '@freshet/core/secrets';
 import { DatabaseStartError } from '@freshet/db';
-import { SecretKeyError } from '@freshet/secrets';
 import { ListenError } from '@freshet/server';
 import { Failure } from '../failure.ts';
 

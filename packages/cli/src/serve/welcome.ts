@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Settings } from '@freshet/settings';
+import type { Settings } from '@freshet/base/settings';
 import { devDependencies } from '../../../../package.json';
 
 interface Addresses {

@@ -1,4 +1,4 @@
-import { SECOND, sleep, systemClock } from '@freshet/clock';
+import { SECOND, sleep, systemClock } from '@freshet/base/clock';
 import { note } from './output.ts';
 import { printable, truncate } from './text.ts';
 

@@ -1,5 +1,5 @@
 import { type Timestamp, timestampMs } from '@bufbuild/protobuf/wkt';
-import { DAY, HOUR, MINUTE, SECOND, systemClock } from '@freshet/clock';
+import { DAY, HOUR, MINUTE, SECOND, systemClock } from '@freshet/base/clock';
 
 /** How far `time` is from now, as `5m ago` or `in 2h`. */
 export function fromNow(time: Timestamp | undefined, now = systemClock.now()): string {

@@ -1,5 +1,5 @@
 import { Code } from '@connectrpc/connect';
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { embeddedDatabase, startFreshet } from '@freshet/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { readSettings, VERSION } from '@freshet/settings';
+import { readSettings, VERSION } from '@freshet/base/settings';
 import { startFreshet } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 

@@ -1,4 +1,4 @@
-import type { Clock } from '@freshet/clock';
+import type { Clock } from '@freshet/base/clock';
 import type { Cache } from './cache.ts';
 import type { ListRules } from './list-rules.ts';
 import { age, keyOf, merge, splitAt, type Timeline } from './timeline.ts';

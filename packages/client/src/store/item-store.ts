@@ -1,4 +1,4 @@
-import { DAY, MINUTE, systemClock } from '@freshet/clock';
+import { DAY, MINUTE, systemClock } from '@freshet/base/clock';
 import type { Freshet } from '../freshet.ts';
 import { ItemCache } from './cache.ts';
 import { ignoresAge, listRules } from './list-rules.ts';

@@ -1,4 +1,4 @@
-import { MINUTE, systemClock } from '@freshet/clock';
+import { MINUTE, systemClock } from '@freshet/base/clock';
 import type { Freshet } from '../freshet.ts';
 import { listRules, requestOf } from './list-rules.ts';
 import { type LiveList, openLiveList } from './live-list.ts';

@@ -1,4 +1,4 @@
-import { type Clock, SECOND } from '@freshet/clock';
+import { type Clock, SECOND } from '@freshet/base/clock';
 import type { Freshet } from '../freshet.ts';
 import type { Cache } from './cache.ts';
 import { Holdings } from './holdings.ts';

@@ -1,5 +1,5 @@
 import { Code, ConnectError } from '@connectrpc/connect';
-import { type Clock, SECOND, sleep } from '@freshet/clock';
+import { type Clock, SECOND, sleep } from '@freshet/base/clock';
 import { type FeedItem, isExpired, type WatchFeedsResponse } from '@freshet/proto';
 import type { Freshet } from '../freshet.ts';
 import { LARGEST_PAGE } from '../pages.ts';

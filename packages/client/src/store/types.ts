@@ -1,5 +1,5 @@
 import type { ConnectError } from '@connectrpc/connect';
-import type { Clock } from '@freshet/clock';
+import type { Clock } from '@freshet/base/clock';
 import type { FeedItem } from '@freshet/proto';
 
 /** Which items a list holds, as in `FetchFeeds`. */

@@ -1,5 +1,5 @@
 import { fromBinary, toBinary } from '@bufbuild/protobuf';
-import type { Clock } from '@freshet/clock';
+import type { Clock } from '@freshet/base/clock';
 import { FeedItemSchema } from '@freshet/proto';
 import { type DBSchema, deleteDB, type IDBPDatabase } from 'idb';
 import { type Cache, withDatabase } from './cache.ts';

@@ -1,7 +1,7 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError, createContextKey } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import { isHealthMethod } from '../health.ts';
 import { MAX_IN_FLIGHT, MAX_IN_FLIGHT_FOR_ACCOUNT } from '../limits.ts';

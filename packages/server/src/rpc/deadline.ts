@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE, SECOND } from '@freshet/clock';
+import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
 
 /** Node's timers hold a little under 25 days, and fire at once when given more. */
 const LONGEST_DEADLINE = 24 * DAY;

@@ -1,8 +1,8 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError, type Interceptor } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
-import type { Access, Caller } from '@freshet/access';
-import type { Logger } from '@freshet/log';
+import type { Logger } from '@freshet/base/log';
+import type { Access, Caller } from '@freshet/core/access';
 import { callKey } from './calls.ts';
 
 /** Decides what a caller is told of a failure, and logs one that is our own fault. */

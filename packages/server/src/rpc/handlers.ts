@@ -2,8 +2,8 @@ import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { type ConnectRouter, createConnectRouter, type Interceptor } from '@connectrpc/connect';
 import type { Compression, UniversalHandler } from '@connectrpc/connect/protocol';
 import { compressionBrotli, compressionGzip } from '@connectrpc/connect-node';
+import { KB } from '@freshet/base/settings';
 import { CollectorService } from '@freshet/proto';
-import { KB } from '@freshet/settings';
 import { MAX_IMPORT_SIZE, MAX_REQUEST_SIZE } from '../limits.ts';
 
 /** A smaller message takes a packet or two either way. */

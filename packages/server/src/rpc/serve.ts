@@ -1,8 +1,8 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError, createContextValues } from '@connectrpc/connect';
 import type { UniversalHandler } from '@connectrpc/connect/protocol';
-import { type Access, type Caller, callerKey } from '@freshet/access';
-import type { Clock } from '@freshet/clock';
+import type { Clock } from '@freshet/base/clock';
+import { type Access, type Caller, callerKey } from '@freshet/core/access';
 import { CollectorService } from '@freshet/proto';
 import { isHealthMethod } from '../health.ts';
 import { type HttpRequest, type HttpResponse, hasClosed } from '../http.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import {
   feedLinkAvailability as availability,
   type FeedLinkRow,

@@ -1,9 +1,9 @@
+import type { Entry, EntryDetails, Feed } from '@freshet/content/feeds/entry.ts';
+import { PARSER_VERSION, parseFeed } from '@freshet/content/feeds/feed.ts';
+import { keyOf, urlKeyOf } from '@freshet/content/keys.ts';
+import { countWords } from '@freshet/content/word-count.ts';
+import { searchVector } from '@freshet/core/search';
 import type { ItemRow } from '@freshet/db';
-import { keyOf, urlKeyOf } from '@freshet/items/keys';
-import { searchVector } from '@freshet/items/search';
-import { countWords } from '@freshet/items/word-count';
-import type { Entry, EntryDetails, Feed } from '../parse/entry.ts';
-import { PARSER_VERSION, parseFeed } from '../parse/feed.ts';
 import { type Identity, identityOf, withoutRepeats } from './identity.ts';
 import { applyWindow, timeOf, type Window } from './window.ts';
 

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
+import { PARSER_VERSION } from '@freshet/content/feeds/feed.ts';
+import { headerLinks } from '@freshet/content/feeds/link-header.ts';
+import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/core/links';
+import type { Keyring } from '@freshet/core/secrets';
 import type { FeedDocumentRow, FeedLinkRow } from '@freshet/db';
-import { cacheLifetime, FetchError, type Fetched } from '@freshet/fetch';
-import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/links';
-import type { Keyring } from '@freshet/secrets';
+import { cacheLifetime, FetchError, type Fetched } from '@freshet/net';
 import type { CollectorOptions } from '../options.ts';
-import { PARSER_VERSION } from '../parse/feed.ts';
-import { headerLinks } from '../parse/link-header.ts';
 import type { Document } from './document.ts';
 import { parse } from './parser.ts';
 import { windowOf } from './window.ts';

@@ -1,5 +1,5 @@
+import { isSameApartFromSession } from '@freshet/content/keys.ts';
 import type { ItemRow } from '@freshet/db';
-import { isSameApartFromSession } from '@freshet/items/keys';
 
 // Which stored item an entry is. Within a feed link an item is its URL, helped by its guid; a value that the
 // document repeats identifies nothing.

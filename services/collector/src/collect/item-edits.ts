@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { withoutTrailer } from '@freshet/content/feeds/aggregators.ts';
+import { htmlToParagraphs } from '@freshet/content/html';
+import { isSameApartFromSession } from '@freshet/content/keys.ts';
+import { searchVector } from '@freshet/core/search';
 import type { ItemRow } from '@freshet/db';
-import { htmlToParagraphs } from '@freshet/html';
-import { isSameApartFromSession } from '@freshet/items/keys';
-import { searchVector } from '@freshet/items/search';
-import { withoutTrailer } from '../parse/aggregators.ts';
 import type { ItemContent } from './document.ts';
 
 // What a changed entry does to its stored item.

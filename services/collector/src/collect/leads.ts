@@ -1,7 +1,7 @@
-import { FetchError, type Fetched } from '@freshet/fetch';
-import { type Address, MAX_URL_LENGTH } from '@freshet/links';
+import { headerLinks } from '@freshet/content/feeds/link-header.ts';
+import { type Address, MAX_URL_LENGTH } from '@freshet/core/links';
+import { FetchError, type Fetched } from '@freshet/net';
 import type { CollectorOptions } from '../options.ts';
-import { headerLinks } from '../parse/link-header.ts';
 import { type LinkToPoll, type PollOutcome, readResponse, type SuccessfulPoll } from './fetch-feed.ts';
 import { parse } from './parser.ts';
 

@@ -1,5 +1,5 @@
+import type { Address } from '@freshet/core/links';
 import { feedLinks, subscriptions, type Transaction } from '@freshet/db';
-import type { Address } from '@freshet/links';
 import { eq, sql } from 'drizzle-orm';
 
 /**

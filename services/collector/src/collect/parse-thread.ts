@@ -1,8 +1,8 @@
-import { decodeText } from '@freshet/fetch/charset';
-import { advertisedFeeds } from '../parse/discover.ts';
-import { NotAFeedError } from '../parse/feed.ts';
-import type { HeaderLink } from '../parse/link-header.ts';
-import { NotOpmlError, parseOpml } from '../parse/opml.ts';
+import { decodeText } from '@freshet/content/charset.ts';
+import { advertisedFeeds } from '@freshet/content/feeds/discover.ts';
+import { NotAFeedError } from '@freshet/content/feeds/feed.ts';
+import type { HeaderLink } from '@freshet/content/feeds/link-header.ts';
+import { NotOpmlError, parseOpml } from '@freshet/content/feeds/opml.ts';
 import { type ReadRequest, readDocument } from './document.ts';
 
 /** An error loses its class on the way out of a thread, so a refusal travels as a value. */

@@ -1,4 +1,4 @@
-import { systemClock } from '@freshet/clock';
+import { systemClock } from '@freshet/base/clock';
 import { expect, test } from 'vitest';
 import { parse } from './parser.ts';
 

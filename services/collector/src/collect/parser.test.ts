@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { TestClock } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { parse } from './parser.ts';

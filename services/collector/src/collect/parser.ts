@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { type Clock, formatDuration, MINUTE, SECOND } from '@freshet/clock';
-import { FetchError } from '@freshet/fetch';
-import { OverLimitError, threadPool } from '@freshet/threads';
+import { type Clock, formatDuration, MINUTE, SECOND } from '@freshet/base/clock';
+import { OverLimitError, threadPool } from '@freshet/base/threads';
+import { FetchError } from '@freshet/net';
 import type * as tasks from './parse-thread.ts';
 import parseThread from './parse-thread.ts?thread';
 

@@ -1,6 +1,6 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { isDatabaseUnavailable } from '@freshet/db';
-import { FetchError, type Fetched } from '@freshet/fetch';
+import { FetchError, type Fetched } from '@freshet/net';
 import type { CollectResult } from '@freshet/proto';
 import type { CollectorOptions } from '../options.ts';
 import type { Slot } from '../queue/worker.ts';

@@ -1,5 +1,5 @@
+import { removeItems } from '@freshet/core/items';
 import { isOneOf, items, type Transaction } from '@freshet/db';
-import { removeItems } from '@freshet/items';
 import { and, eq, not, or } from 'drizzle-orm';
 import type { LinkDocument } from './stored-identities.ts';
 

@@ -1,7 +1,7 @@
 import { create } from '@bufbuild/protobuf';
-import { formatDuration } from '@freshet/clock';
-import { FetchError } from '@freshet/fetch';
-import type { Limits } from '@freshet/links';
+import { formatDuration } from '@freshet/base/clock';
+import type { Limits } from '@freshet/core/links';
+import { FetchError } from '@freshet/net';
 import { type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
 import type { Document } from './document.ts';
 import type { PollOutcome } from './fetch-feed.ts';

@@ -1,4 +1,4 @@
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 import { type CollectResult, CollectStatus } from '@freshet/proto';
 import type { JobContext } from '../queue/job.ts';
 

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { isDatabaseUnavailable } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
+import { FetchError } from '@freshet/net';
 import type { CollectResult } from '@freshet/proto';
 import type { CollectorOptions } from '../options.ts';
 import { type Poll, savePolls } from './save.ts';

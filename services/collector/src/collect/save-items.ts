@@ -1,3 +1,6 @@
+import type { Settings } from '@freshet/base/settings';
+import { urlKeyOf } from '@freshet/content/keys.ts';
+import { queueArticlesOfSaved, queueTasksForSaved } from '@freshet/core/items';
 import {
   feedLinks,
   type ItemRow,
@@ -8,9 +11,6 @@ import {
   type Transaction,
   updateRows,
 } from '@freshet/db';
-import { queueArticlesOfSaved, queueTasksForSaved } from '@freshet/items';
-import { urlKeyOf } from '@freshet/items/keys';
-import type { Settings } from '@freshet/settings';
 import { eq, getTableColumns, sql } from 'drizzle-orm';
 import type { ItemContent } from './document.ts';
 import { mayBeGarbledCopy } from './garbled.ts';

@@ -1,4 +1,7 @@
 import { toJson } from '@bufbuild/protobuf';
+import { usesWebSub } from '@freshet/base/settings';
+import { appendChanges, appendRemovals } from '@freshet/core/items';
+import { limitsOf } from '@freshet/core/links';
 import {
   type AvailabilityRow,
   feedLinkAvailability as availability,
@@ -11,11 +14,8 @@ import {
   updateRows,
   upsertRows,
 } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
-import { appendChanges, appendRemovals } from '@freshet/items';
-import { limitsOf } from '@freshet/links';
+import { FetchError } from '@freshet/net';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
-import { usesWebSub } from '@freshet/settings';
 import { eq } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';

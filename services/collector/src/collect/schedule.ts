@@ -1,6 +1,6 @@
-import { DAY, HOUR, MINUTE } from '@freshet/clock';
+import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import type { AvailabilityRow } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
+import { FetchError } from '@freshet/net';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 
 // A link's health and next check, as pure functions of how its poll ended.

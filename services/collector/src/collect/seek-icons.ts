@@ -1,6 +1,6 @@
-import { DAY } from '@freshet/clock';
+import { DAY } from '@freshet/base/clock';
+import { queueTasks } from '@freshet/core/items';
 import { type FeedLinkRow, feedLinks, isOneOf, type Transaction } from '@freshet/db';
-import { queueTasks } from '@freshet/items';
 
 type Link = Pick<FeedLinkRow, 'id' | 'url' | 'siteUrl' | 'iconUrl' | 'iconSoughtAt'>;
 

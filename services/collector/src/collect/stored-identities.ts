@@ -1,4 +1,4 @@
-import { DAY } from '@freshet/clock';
+import { DAY } from '@freshet/base/clock';
 import { arrayOf, isOneOf, items, prunedItems, type Transaction, timeParam, updateRows } from '@freshet/db';
 import { and, not, or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';

@@ -1,6 +1,6 @@
+import { appendRemovals, hasSaver, removeItems } from '@freshet/core/items';
+import { cutoffOf, lockFeedLinks, reconcileLinks } from '@freshet/core/links';
 import { changeLogHead, feedLinks, isOneOf, itemChanges, items, subscriptions } from '@freshet/db';
-import { appendRemovals, hasSaver, removeItems } from '@freshet/items';
-import { cutoffOf, lockFeedLinks, reconcileLinks } from '@freshet/links';
 import { sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 

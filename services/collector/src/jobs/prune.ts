@@ -1,5 +1,5 @@
+import { expireChanges } from '@freshet/core/items';
 import { articleCache, evictExpired, fetchLeases, hostLanes, imageProxyCache, ogpCache } from '@freshet/db';
-import { expireChanges } from '@freshet/items';
 import { and, lt } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { every, type Job } from '../queue/job.ts';

@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { items } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';

@@ -1,6 +1,6 @@
-import { formatDuration, MINUTE, SECOND, within } from '@freshet/clock';
+import { formatDuration, MINUTE, SECOND, within } from '@freshet/base/clock';
 import { feedLinkAvailability as availability, feedLinks } from '@freshet/db';
-import { shareInFlight } from '@freshet/fetch';
+import { shareInFlight } from '@freshet/net';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { Gauge } from 'prom-client';
 import { isDeferred, isScheduled } from '../collect/claim.ts';

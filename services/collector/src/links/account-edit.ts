@@ -1,10 +1,10 @@
-import type { Caller } from '@freshet/access';
-import type { Clock } from '@freshet/clock';
+import type { Clock } from '@freshet/base/clock';
+import type { Settings } from '@freshet/base/settings';
+import type { Caller } from '@freshet/core/access';
+import { type AccountChange, appendAccountChanges, queueArticlesOfLink } from '@freshet/core/items';
+import { lockAccount, reconcileLinks } from '@freshet/core/links';
+import type { Keyring } from '@freshet/core/secrets';
 import type { Database, Transaction } from '@freshet/db';
-import { type AccountChange, appendAccountChanges, queueArticlesOfLink } from '@freshet/items';
-import { lockAccount, reconcileLinks } from '@freshet/links';
-import type { Keyring } from '@freshet/secrets';
-import type { Settings } from '@freshet/settings';
 import { restFor } from './overrides.ts';
 
 interface EditContext {

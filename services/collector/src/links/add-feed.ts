@@ -1,7 +1,7 @@
+import { isShown, loadFeedItems, ofItsLink } from '@freshet/core/items';
+import { MAX_PAGE_SIZE } from '@freshet/core/requests.ts';
 import { all, items, subscriptions } from '@freshet/db';
-import { isShown, loadFeedItems, ofItsLink } from '@freshet/items';
 import { CollectStatus } from '@freshet/proto';
-import { MAX_PAGE_SIZE } from '@freshet/requests';
 import { desc, eq } from 'drizzle-orm';
 import { savePolls } from '../collect/save.ts';
 import type { CollectorOptions } from '../options.ts';

@@ -1,8 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { type Address, MAX_URL_LENGTH } from '@freshet/core/links';
+import { invalid, quote } from '@freshet/core/requests.ts';
+import type { Keyring } from '@freshet/core/secrets';
 import type { Sealed } from '@freshet/db';
-import { type Address, MAX_URL_LENGTH } from '@freshet/links';
-import { invalid, quote } from '@freshet/requests';
-import type { Keyring } from '@freshet/secrets';
 
 /** A colon that a port or a password follows is not a scheme's. */
 const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|urn|about):)/i;

@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Code, ConnectError } from '@connectrpc/connect';
+import { soonestCheck } from '@freshet/core/links';
+import type { Keyring } from '@freshet/core/secrets';
 import {
   all,
   feedLinkAvailability as availability,
@@ -10,8 +12,6 @@ import {
   items,
   subscriptions,
 } from '@freshet/db';
-import { soonestCheck } from '@freshet/links';
-import type { Keyring } from '@freshet/secrets';
 import { eq, sql } from 'drizzle-orm';
 import { credentialsOf } from '../collect/fetch-feed.ts';
 import type { AccountEdit } from './account-edit.ts';

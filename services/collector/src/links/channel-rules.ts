@@ -1,7 +1,7 @@
 import { Code, ConnectError } from '@connectrpc/connect';
+import { readStoredQuery } from '@freshet/core/items';
+import { quote } from '@freshet/core/requests.ts';
 import { all, channelLinks, channelRules, type Queryable } from '@freshet/db';
-import { readStoredQuery } from '@freshet/items';
-import { quote } from '@freshet/requests';
 import { eq, isNotNull, sql } from 'drizzle-orm';
 import type { AccountEdit } from './account-edit.ts';
 import { announceChannel, joinChannels, loadChannel, unknownChannel } from './channels.ts';

@@ -1,7 +1,7 @@
 import { Code, ConnectError } from '@connectrpc/connect';
+import { isSelectedSubscription, loadChannelRule } from '@freshet/core/links';
+import { checkCount, checkText, invalid, quote } from '@freshet/core/requests.ts';
 import { all, channelLinks, insertRows, isOneOf, subscriptions } from '@freshet/db';
-import { isSelectedSubscription, loadChannelRule } from '@freshet/links';
-import { checkCount, checkText, invalid, quote } from '@freshet/requests';
 import { count, eq, gt, inArray, sql } from 'drizzle-orm';
 import type { AccountEdit } from './account-edit.ts';
 

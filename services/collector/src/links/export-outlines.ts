@@ -1,9 +1,9 @@
 import { toJsonString } from '@bufbuild/protobuf';
+import type { Outline } from '@freshet/content/feeds/opml.ts';
+import { feedLinkTitle } from '@freshet/core/items';
 import { feedLinks, type Queryable, subscriptions } from '@freshet/db';
-import { feedLinkTitle } from '@freshet/items';
 import { FeedLinkOverridesSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
-import type { Outline } from '../parse/opml.ts';
 import { channelsOfSubscription } from './channels.ts';
 import { overridesToWire } from './overrides.ts';
 

@@ -1,5 +1,8 @@
 import { create } from '@bufbuild/protobuf';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
+import { usesWebSub } from '@freshet/base/settings';
+import { countsOnDisplay, feedLinkTitle } from '@freshet/core/items';
+import { isSelectedSubscription, type LinkSelection } from '@freshet/core/links';
 import {
   all,
   feedLinkAvailability as availability,
@@ -9,10 +12,7 @@ import {
   type Queryable,
   subscriptions,
 } from '@freshet/db';
-import { countsOnDisplay, feedLinkTitle } from '@freshet/items';
-import { isSelectedSubscription, type LinkSelection } from '@freshet/links';
 import { type FeedLink, FeedLinkSchema, PushStatus } from '@freshet/proto';
-import { usesWebSub } from '@freshet/settings';
 import { eq, gt, ne, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { mayUseHub } from '../websub/leases.ts';

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
-import type { Caller } from '@freshet/access';
-import { FetchError, type Fetched } from '@freshet/fetch';
-import type { Address } from '@freshet/links';
-import { MB } from '@freshet/settings';
+import { MB } from '@freshet/base/settings';
+import type { Caller } from '@freshet/core/access';
+import type { Address } from '@freshet/core/links';
+import { FetchError, type Fetched } from '@freshet/net';
 import { LRUCache } from 'lru-cache';
 import { bodyHashOf, credentialsOf, fetchFeed } from '../collect/fetch-feed.ts';
 import type { CollectorOptions } from '../options.ts';

@@ -1,5 +1,6 @@
-import type { Caller } from '@freshet/access';
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
+import type { Caller } from '@freshet/core/access';
+import { type Address, loadWishes, mostGenerous } from '@freshet/core/links';
 import {
   feedLinkAvailability as availability,
   type FeedLinkRow,
@@ -7,8 +8,7 @@ import {
   type Sealed,
   type SubscriptionRow,
 } from '@freshet/db';
-import { FetchError, type Fetched } from '@freshet/fetch';
-import { type Address, loadWishes, mostGenerous } from '@freshet/links';
+import { FetchError, type Fetched } from '@freshet/net';
 import { eq } from 'drizzle-orm';
 import { addressAfter, readResponse, type SuccessfulPoll, usableDocument } from '../collect/fetch-feed.ts';
 import { advertisedFeedFailed, advertisedIn, advertisesNoFeed, MAX_CANDIDATES } from '../collect/leads.ts';

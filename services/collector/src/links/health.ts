@@ -1,6 +1,6 @@
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
+import { isSelectedSubscription, type LinkSelection, soonestCheck } from '@freshet/core/links';
 import { all, feedLinkAvailability as availability, subscriptions } from '@freshet/db';
-import { isSelectedSubscription, type LinkSelection, soonestCheck } from '@freshet/links';
 import { eq, inArray, type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { restFor } from './overrides.ts';

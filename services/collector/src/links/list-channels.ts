@@ -1,7 +1,7 @@
 import { create } from '@bufbuild/protobuf';
+import { countMatches, countsOnDisplay } from '@freshet/core/items';
+import { isSelectedSubscription } from '@freshet/core/links';
 import { arrayOf, channelLinks, channelRules, subscriptions } from '@freshet/db';
-import { countMatches, countsOnDisplay } from '@freshet/items';
-import { isSelectedSubscription } from '@freshet/links';
 import { type Channel, ChannelSchema } from '@freshet/proto';
 import { sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';

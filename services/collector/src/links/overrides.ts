@@ -1,14 +1,14 @@
 import { create } from '@bufbuild/protobuf';
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
-import type { Caller } from '@freshet/access';
-import { DAY, formatDuration, SECOND } from '@freshet/clock';
+import { DAY, formatDuration, SECOND } from '@freshet/base/clock';
+import type { Settings } from '@freshet/base/settings';
+import type { Caller } from '@freshet/core/access';
+import { readStoredQuery } from '@freshet/core/items';
+import { limitsOf } from '@freshet/core/links';
+import { checkText, durationOf, invalid, quote } from '@freshet/core/requests.ts';
 import type { FeedLinkRow, SubscriptionRow } from '@freshet/db';
-import { isKnownCharset } from '@freshet/fetch';
-import { readStoredQuery } from '@freshet/items';
-import { limitsOf } from '@freshet/links';
+import { isKnownCharset } from '@freshet/net';
 import { type FeedLinkOverrides, FeedLinkOverridesSchema } from '@freshet/proto';
-import { checkText, durationOf, invalid, quote } from '@freshet/requests';
-import type { Settings } from '@freshet/settings';
 
 export const NO_OVERRIDES = {
   title: null,

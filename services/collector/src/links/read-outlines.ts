@@ -1,11 +1,11 @@
 import { fromJsonString } from '@bufbuild/protobuf';
 import { ConnectError } from '@connectrpc/connect';
-import { httpUrl } from '@freshet/html';
+import type { Settings } from '@freshet/base/settings';
+import type { FolderRule, Outline } from '@freshet/content/feeds/opml.ts';
+import { httpUrl } from '@freshet/content/html';
+import { invalid } from '@freshet/core/requests.ts';
+import type { Keyring } from '@freshet/core/secrets';
 import { FeedLinkOverridesSchema } from '@freshet/proto';
-import { invalid } from '@freshet/requests';
-import type { Keyring } from '@freshet/secrets';
-import type { Settings } from '@freshet/settings';
-import type { FolderRule, Outline } from '../parse/opml.ts';
 import { addressesOf, withoutCredentials } from './address.ts';
 import { type RuleChange, readRuleChange } from './channel-rules.ts';
 import { readChannel, readChannels } from './channels.ts';

@@ -1,8 +1,8 @@
 import { validateHeaderName } from 'node:http';
+import { checkCount, invalid, quote } from '@freshet/core/requests.ts';
+import type { Keyring } from '@freshet/core/secrets';
 import type { Sealed } from '@freshet/db';
-import { isReservedHeader } from '@freshet/fetch';
-import { checkCount, invalid, quote } from '@freshet/requests';
-import type { Keyring } from '@freshet/secrets';
+import { isReservedHeader } from '@freshet/net';
 
 const MAX_HEADERS = 20;
 const MAX_SIZE = 8192;

@@ -1,3 +1,5 @@
+import { type Address, unknownFeedLink } from '@freshet/core/links';
+import { idOf } from '@freshet/core/requests.ts';
 import {
   all,
   arrayOf,
@@ -10,8 +12,6 @@ import {
   subscriptions,
   type Transaction,
 } from '@freshet/db';
-import { type Address, unknownFeedLink } from '@freshet/links';
-import { idOf } from '@freshet/requests';
 import { type Column, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
 
 /** All that decides what a link's polls bring in. */

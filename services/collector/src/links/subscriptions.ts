@@ -1,4 +1,5 @@
 import { Code, ConnectError } from '@connectrpc/connect';
+import { lockFeedLinks } from '@freshet/core/links';
 import {
   all,
   feedLinks,
@@ -9,7 +10,6 @@ import {
   type SubscriptionRow,
   subscriptions,
 } from '@freshet/db';
-import { lockFeedLinks } from '@freshet/links';
 import { eq, exists, not, sql } from 'drizzle-orm';
 import type { AccountEdit } from './account-edit.ts';
 import { resetKeywordChannels } from './channel-rules.ts';

@@ -1,6 +1,6 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import type { TaskKind } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
+import { FetchError } from '@freshet/net';
 import type { CollectorOptions } from '../options.ts';
 import { HostTurns } from './host-turns.ts';
 import { logFailure, type WakeableJob } from './job.ts';

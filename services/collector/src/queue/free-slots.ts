@@ -1,5 +1,5 @@
 import { arrayOf, hostLanes } from '@freshet/db';
-import type { LaneName } from '@freshet/fetch';
+import type { LaneName } from '@freshet/net';
 import { type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 
 // The SQL that keeps a claim fair: a host with thousands of due tasks gets its share of the slots and no more.

@@ -1,6 +1,6 @@
-import { type Clock, sleep } from '@freshet/clock';
+import { type Clock, sleep } from '@freshet/base/clock';
+import type { Logger } from '@freshet/base/log';
 import { isDatabaseUnavailable } from '@freshet/db';
-import type { Logger } from '@freshet/log';
 
 export interface Job {
   /** Takes no more work, and resolves when what is under way has ended. */

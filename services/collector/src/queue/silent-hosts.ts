@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from '@freshet/clock';
+import { MINUTE, SECOND } from '@freshet/base/clock';
 
 const SILENCES_TO_BACK_OFF = 3;
 const FIRST_REST = 30 * SECOND;

@@ -1,5 +1,5 @@
-import { HOUR, MINUTE, SECOND } from '@freshet/clock';
-import { FetchError } from '@freshet/fetch';
+import { HOUR, MINUTE, SECOND } from '@freshet/base/clock';
+import { FetchError } from '@freshet/net';
 import { expect, test } from 'vitest';
 import { nextAttemptAt } from './task-queue.ts';
 

@@ -1,6 +1,6 @@
-import { MINUTE, SECOND } from '@freshet/clock';
+import { MINUTE, SECOND } from '@freshet/base/clock';
 import { isDatabaseUnavailable, isOneOf, type TaskKind, tasks } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
+import { FetchError } from '@freshet/net';
 import { and, eq, isNull, lte, type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { logFailure } from './job.ts';

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { SECOND, sleep } from '@freshet/clock';
+import { SECOND, sleep } from '@freshet/base/clock';
 import { type FreeSlots, fullHosts } from './free-slots.ts';
 import { type Job, type JobContext, logFailure } from './job.ts';
 

@@ -1,11 +1,11 @@
 import { create, fromJson, type JsonValue } from '@bufbuild/protobuf';
 import type { HandlerContext } from '@connectrpc/connect';
-import { type Caller, callerOf } from '@freshet/access';
-import { formatDuration, SECOND } from '@freshet/clock';
+import { formatDuration, SECOND } from '@freshet/base/clock';
+import { type Caller, callerOf } from '@freshet/core/access';
+import { readLinkSelection } from '@freshet/core/links';
+import { durationOf } from '@freshet/core/requests.ts';
 import { feedLinkAvailability as availability, feedLinks, isOneOf, timeParam } from '@freshet/db';
-import { readLinkSelection } from '@freshet/links';
 import { type CollectFeedsRequest, type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
-import { durationOf } from '@freshet/requests';
 import { and, eq, lte, not, sql } from 'drizzle-orm';
 import { isDeferred } from '../collect/claim.ts';
 import { MAX_URGENT_LINKS, requestPolls } from '../collect/request-polls.ts';

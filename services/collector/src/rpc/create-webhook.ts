@@ -1,10 +1,10 @@
 import { Code, ConnectError } from '@connectrpc/connect';
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
+import { cursorAt, cursorFromStart, readHead, readSelection } from '@freshet/core/items';
+import { lockAccount, MAX_URL_LENGTH } from '@freshet/core/links';
+import { checkText, invalid } from '@freshet/core/requests.ts';
 import { webhooks } from '@freshet/db';
-import { cursorAt, cursorFromStart, readHead, readSelection } from '@freshet/items';
-import { lockAccount, MAX_URL_LENGTH } from '@freshet/links';
 import type { CreateWebhookRequest } from '@freshet/proto';
-import { checkText, invalid } from '@freshet/requests';
 import { eq } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 import { generateSecret } from '../webhooks/secrets.ts';

@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
 import { webhooks } from '@freshet/db';
 import type { DeleteWebhookRequest } from '@freshet/proto';
 import type { Context } from '../context.ts';

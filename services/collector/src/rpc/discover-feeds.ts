@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
 import type { DiscoverFeedsRequest } from '@freshet/proto';
 import { advertisedIn } from '../collect/leads.ts';
 import { parse } from '../collect/parser.ts';

@@ -1,6 +1,6 @@
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
+import { checkCount, invalid } from '@freshet/core/requests.ts';
 import type { ImportOpmlRequest } from '@freshet/proto';
-import { checkCount, invalid } from '@freshet/requests';
 import { parse } from '../collect/parser.ts';
 import type { Context } from '../context.ts';
 import { editAccount } from '../links/account-edit.ts';

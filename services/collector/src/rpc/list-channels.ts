@@ -1,6 +1,6 @@
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
+import { invalid, MAX_PAGE_SIZE, pageSizeOf } from '@freshet/core/requests.ts';
 import type { ListChannelsRequest } from '@freshet/proto';
-import { invalid, MAX_PAGE_SIZE, pageSizeOf } from '@freshet/requests';
 import type { Context } from '../context.ts';
 import { channelNamesAfter, loadChannels } from '../links/list-channels.ts';
 

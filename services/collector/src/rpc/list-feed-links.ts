@@ -1,7 +1,7 @@
-import type { Caller } from '@freshet/access';
-import { readLinkSelection } from '@freshet/links';
+import type { Caller } from '@freshet/core/access';
+import { readLinkSelection } from '@freshet/core/links';
+import { pageSizeOf, tokenFormat } from '@freshet/core/requests.ts';
 import type { FeedLink, ListFeedLinksRequest } from '@freshet/proto';
-import { pageSizeOf, tokenFormat } from '@freshet/requests';
 import type { Context } from '../context.ts';
 import { loadFeedLinks } from '../links/feed-link.ts';
 

@@ -1,7 +1,7 @@
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
+import { pageById } from '@freshet/core/requests.ts';
 import { webhooks } from '@freshet/db';
 import type { ListWebhooksRequest } from '@freshet/proto';
-import { pageById } from '@freshet/requests';
 import { and, eq, gt } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 import { toWebhook, webhookColumns } from '../webhooks/webhook.ts';

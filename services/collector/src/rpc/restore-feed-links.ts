@@ -1,5 +1,5 @@
-import type { Caller } from '@freshet/access';
-import { readLinkSelection } from '@freshet/links';
+import type { Caller } from '@freshet/core/access';
+import { readLinkSelection } from '@freshet/core/links';
 import type { RestoreFeedLinksRequest } from '@freshet/proto';
 import type { Context } from '../context.ts';
 import { restoreLinks } from '../links/health.ts';

@@ -1,6 +1,6 @@
 import { Code, ConnectError, type ConnectRouter, type HandlerContext } from '@connectrpc/connect';
-import { type Caller, callerOf } from '@freshet/access';
-import { FetchError } from '@freshet/fetch';
+import { type Caller, callerOf } from '@freshet/core/access';
+import { FetchError } from '@freshet/net';
 import { CollectorService, WebhooksService } from '@freshet/proto';
 import type { Context } from '../context.ts';
 import { addFeedLink } from './add-feed-link.ts';

@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
 import type { UpdateChannelRequest } from '@freshet/proto';
 import type { Context } from '../context.ts';
 import { editAccount } from '../links/account-edit.ts';

@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
 import type { UpdateFeedLinkRequest } from '@freshet/proto';
 import { savePolls } from '../collect/save.ts';
 import type { Context } from '../context.ts';

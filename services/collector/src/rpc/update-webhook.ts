@@ -1,7 +1,7 @@
-import type { Caller } from '@freshet/access';
+import type { Caller } from '@freshet/core/access';
+import { checkNoGap } from '@freshet/core/items';
+import { loadChannelRule } from '@freshet/core/links';
 import { type Transaction, webhooks } from '@freshet/db';
-import { checkNoGap } from '@freshet/items';
-import { loadChannelRule } from '@freshet/links';
 import type { UpdateWebhookRequest } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { Context } from '../context.ts';

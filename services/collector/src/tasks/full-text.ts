@@ -1,9 +1,9 @@
+import { countWords } from '@freshet/content/word-count.ts';
+import { appendChanges, convertContent, feedContent, queueArticles } from '@freshet/core/items';
+import { lockFeedLinks } from '@freshet/core/links';
+import { type Article, createArticles, pageUrlOf, staleBefore, textKeyOf, whyNotTheArticle } from '@freshet/core/pages';
+import { searchVector } from '@freshet/core/search';
 import { feedLinks, isOneOf, itemPages, items, type Transaction } from '@freshet/db';
-import { appendChanges, convertContent, feedContent, queueArticles } from '@freshet/items';
-import { searchVector } from '@freshet/items/search';
-import { countWords } from '@freshet/items/word-count';
-import { lockFeedLinks } from '@freshet/links';
-import { type Article, createArticles, pageUrlOf, staleBefore, textKeyOf, whyNotTheArticle } from '@freshet/pages';
 import { and, eq, isNull, ne, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { startFetchingTasks } from '../queue/fetching-tasks.ts';

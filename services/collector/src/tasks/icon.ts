@@ -1,7 +1,7 @@
+import { readIcons } from '@freshet/content/html';
+import { ImageCache } from '@freshet/core/images';
 import { feedLinks, isOneOf } from '@freshet/db';
-import { decodeText, FetchError } from '@freshet/fetch';
-import { readIcons } from '@freshet/html';
-import { ImageCache } from '@freshet/images';
+import { decodeText, FetchError } from '@freshet/net';
 import { and, eq } from 'drizzle-orm';
 import { siteOf } from '../collect/seek-icons.ts';
 import type { CollectorOptions } from '../options.ts';

@@ -1,5 +1,5 @@
+import { createOgpLookup } from '@freshet/core/pages';
 import { isOneOf, items } from '@freshet/db';
-import { createOgpLookup } from '@freshet/pages';
 import { and, eq, or } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { startFetchingTasks } from '../queue/fetching-tasks.ts';

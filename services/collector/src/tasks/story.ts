@@ -1,4 +1,4 @@
-import { forgetOldStories, giveStories } from '@freshet/stories';
+import { forgetOldStories, giveStories } from '@freshet/core/stories';
 import type { CollectorOptions } from '../options.ts';
 import { startBatchTasks } from '../queue/batch-tasks.ts';
 import { every, type WakeableJob } from '../queue/job.ts';

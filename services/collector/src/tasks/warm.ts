@@ -1,7 +1,7 @@
+import { ImageCache } from '@freshet/core/images';
+import { queueWarming, recordThumbnail } from '@freshet/core/items';
+import { cutoffOf } from '@freshet/core/links';
 import { feedLinks, imageProxyCache, isOneOf, items, timeParam } from '@freshet/db';
-import { ImageCache } from '@freshet/images';
-import { queueWarming, recordThumbnail } from '@freshet/items';
-import { cutoffOf } from '@freshet/links';
 import { and, desc, eq, gt, ne, not, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { startFetchingTasks } from '../queue/fetching-tasks.ts';

@@ -1,4 +1,4 @@
-import type { ChangeReader } from '@freshet/items';
+import type { ChangeReader } from '@freshet/core/items';
 import type { CollectorOptions } from '../options.ts';
 
 /** What delivering is given. */

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { webhooks } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
+import { FetchError } from '@freshet/net';
 import type { Slot } from '../queue/worker.ts';
 import type { DeliveryContext } from './context.ts';
 import { dueUnlessCaughtUp, isStillLeased, LEASE, type LeasedWebhook, release } from './lease.ts';

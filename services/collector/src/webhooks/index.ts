@@ -1,6 +1,6 @@
-import { SECOND } from '@freshet/clock';
-import { ChangeReader } from '@freshet/items';
-import { MB } from '@freshet/settings';
+import { SECOND } from '@freshet/base/clock';
+import { MB } from '@freshet/base/settings';
+import { ChangeReader } from '@freshet/core/items';
 import type { CollectorOptions } from '../options.ts';
 import { every, type WakeableJob } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';

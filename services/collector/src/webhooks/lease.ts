@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
+import { readHead } from '@freshet/core/items';
 import { timeParam, webhooks } from '@freshet/db';
-import { readHead } from '@freshet/items';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import type { PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import type { CollectorOptions } from '../options.ts';

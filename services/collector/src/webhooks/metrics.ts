@@ -1,4 +1,4 @@
-import { SECOND, within } from '@freshet/clock';
+import { SECOND, within } from '@freshet/base/clock';
 import { webhooks } from '@freshet/db';
 import { count, sql } from 'drizzle-orm';
 import { Counter, Gauge, Histogram } from 'prom-client';

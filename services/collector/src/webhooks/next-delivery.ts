@@ -1,8 +1,8 @@
 import { create, toJson } from '@bufbuild/protobuf';
+import { KB, MB } from '@freshet/base/settings';
+import { type Changes, type Cursor, cursorFromStart, formatsOf, isEmpty, writeCursor } from '@freshet/core/items';
 import { accountChanges, type Queryable, subscriptions } from '@freshet/db';
-import { type Changes, type Cursor, cursorFromStart, formatsOf, isEmpty, writeCursor } from '@freshet/items';
 import { WatchFeedsResponseSchema } from '@freshet/proto';
-import { KB, MB } from '@freshet/settings';
 import { eq } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
 import type { DeliveryContext } from './context.ts';

@@ -1,4 +1,4 @@
-import { DAY, HOUR, SECOND } from '@freshet/clock';
+import { DAY, HOUR, SECOND } from '@freshet/base/clock';
 import type { WebhookRow } from '@freshet/db';
 
 const FIRST_WAIT = 3 * SECOND;

@@ -1,6 +1,6 @@
-import { DAY } from '@freshet/clock';
+import { DAY } from '@freshet/base/clock';
+import { changesByAccount, concerns, cursorAt } from '@freshet/core/items';
 import { accounts, all, changeLogHead, isOneOf, timeParam, webhookScan, webhooks } from '@freshet/db';
-import { changesByAccount, concerns, cursorAt } from '@freshet/items';
 import { inArray, lte, type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { linkSelectionOf } from './selection.ts';

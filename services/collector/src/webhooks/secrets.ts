@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { DAY, SECOND } from '@freshet/clock';
+import { DAY, SECOND } from '@freshet/base/clock';
+import type { Keyring } from '@freshet/core/secrets';
 import type { WebhookRow } from '@freshet/db';
-import type { Keyring } from '@freshet/secrets';
 import { Webhook as Signer } from 'standardwebhooks';
 
 /** How long the old secret signs too, after a rotation. */

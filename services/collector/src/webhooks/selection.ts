@@ -1,7 +1,7 @@
 import { Code, ConnectError } from '@connectrpc/connect';
+import { type Selection, tsqueryOf } from '@freshet/core/items';
+import type { LinkSelection } from '@freshet/core/links';
 import type { WebhookRow } from '@freshet/db';
-import { type Selection, tsqueryOf } from '@freshet/items';
-import type { LinkSelection } from '@freshet/links';
 
 type StoredLinks = Pick<WebhookRow, 'accountId' | 'feedLinkIds' | 'channel'>;
 

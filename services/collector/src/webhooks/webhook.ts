@@ -1,8 +1,8 @@
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { Code, ConnectError } from '@connectrpc/connect';
+import { idOf, quote } from '@freshet/core/requests.ts';
+import type { Keyring } from '@freshet/core/secrets';
 import { type WebhookRow, webhooks } from '@freshet/db';
-import { idOf, quote } from '@freshet/requests';
-import type { Keyring } from '@freshet/secrets';
 import { and, eq, getTableColumns, type SQL } from 'drizzle-orm';
 
 const { pendingBody: _pendingBody, ...columns } = getTableColumns(webhooks);

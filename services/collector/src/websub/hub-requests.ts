@@ -1,7 +1,7 @@
-import { DAY, SECOND } from '@freshet/clock';
+import { DAY, SECOND } from '@freshet/base/clock';
+import { hubCallbackPath } from '@freshet/core/links';
 import { all, type HubLeaseRow, hubLeases, isOneOf, timeParam } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
-import { hubCallbackPath } from '@freshet/links';
+import { FetchError } from '@freshet/net';
 import { eq, isNotNull, or, sql } from 'drizzle-orm';
 import { Counter } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';

@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import type { CollectorOptions } from '../options.ts';
 import { every, type Job } from '../queue/job.ts';
 import { startHubRequests } from './hub-requests.ts';

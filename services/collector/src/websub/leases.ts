@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { DAY, HOUR, MINUTE } from '@freshet/clock';
+import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
+import { queueTasks } from '@freshet/core/items';
 import {
   all,
   feedDocuments,
@@ -11,7 +12,6 @@ import {
   type Transaction,
   updateRows,
 } from '@freshet/db';
-import { queueTasks } from '@freshet/items';
 import { eq, inArray, isNotNull, isNull, lte, ne, not, or, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 

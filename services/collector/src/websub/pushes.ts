@@ -1,6 +1,6 @@
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
 import { all, type HubPushRow, hubPushes, timeParam } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
+import { FetchError } from '@freshet/net';
 import { sql } from 'drizzle-orm';
 import { Counter } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';

@@ -1,3 +1,5 @@
+import { appendChanges, appendRemovals } from '@freshet/core/items';
+import { limitsOf, lockFeedLinks } from '@freshet/core/links';
 import {
   all,
   feedLinkAvailability as availability,
@@ -11,8 +13,6 @@ import {
   type Queryable,
   type Transaction,
 } from '@freshet/db';
-import { appendChanges, appendRemovals } from '@freshet/items';
-import { limitsOf, lockFeedLinks } from '@freshet/links';
 import { eq } from 'drizzle-orm';
 import type { Document } from '../collect/document.ts';
 import { baseUrlOf, usableDocument } from '../collect/fetch-feed.ts';

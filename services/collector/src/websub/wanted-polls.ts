@@ -1,4 +1,4 @@
-import { MINUTE } from '@freshet/clock';
+import { MINUTE } from '@freshet/base/clock';
 import { all, feedLinks, hubLeases, isOneOf, timeParam } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import { requestPolls } from '../collect/request-polls.ts';

@@ -1,7 +1,7 @@
 import { Code } from '@connectrpc/connect';
-import { MINUTE, SECOND } from '@freshet/clock';
-import { FetchError } from '@freshet/fetch';
-import { type CachedImage, IMAGE_ROUTE, type SignedImage } from '@freshet/images';
+import { MINUTE, SECOND } from '@freshet/base/clock';
+import { type CachedImage, IMAGE_ROUTE, type SignedImage } from '@freshet/core/images';
+import { FetchError } from '@freshet/net';
 import { type Exchange, type Route, sendText } from '@freshet/server';
 import type { Context } from '../context.ts';
 import { sendWithEtag } from './conditional.ts';

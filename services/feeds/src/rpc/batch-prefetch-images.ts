@@ -1,9 +1,9 @@
 import type { HandlerContext } from '@connectrpc/connect';
-import { callerOf } from '@freshet/access';
-import { SECOND, within } from '@freshet/clock';
-import { findItems } from '@freshet/items';
+import { SECOND, within } from '@freshet/base/clock';
+import { callerOf } from '@freshet/core/access';
+import { findItems } from '@freshet/core/items';
+import { checkCount, idOf } from '@freshet/core/requests.ts';
 import { type BatchPrefetchImagesRequest, ImageStatus } from '@freshet/proto';
-import { checkCount, idOf } from '@freshet/requests';
 import type { Context } from '../context.ts';
 
 const MAX_IDS = 50;

@@ -1,9 +1,7 @@
 import { timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { Code, ConnectError, type HandlerContext } from '@connectrpc/connect';
-import { type Caller, callerOf } from '@freshet/access';
-import { items } from '@freshet/db';
-import { FetchError } from '@freshet/fetch';
-import { rewriteImages } from '@freshet/html';
+import { rewriteImages } from '@freshet/content/html';
+import { type Caller, callerOf } from '@freshet/core/access';
 import {
   convertContent,
   feedContent,
@@ -11,10 +9,12 @@ import {
   findItems,
   findItemsOfPage,
   type FoundItem as Item,
-} from '@freshet/items';
-import { type Article, pageUrlOf, staleBefore, whyNotTheArticle } from '@freshet/pages';
+} from '@freshet/core/items';
+import { type Article, pageUrlOf, staleBefore, whyNotTheArticle } from '@freshet/core/pages';
+import { checkText, idOf, invalid, quote } from '@freshet/core/requests.ts';
+import { items } from '@freshet/db';
+import { FetchError } from '@freshet/net';
 import { ArticleSource, type FetchArticleContentRequest } from '@freshet/proto';
-import { checkText, idOf, invalid, quote } from '@freshet/requests';
 import { eq } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 

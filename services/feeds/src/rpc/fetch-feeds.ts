@@ -1,5 +1,5 @@
 import { Code, ConnectError, type HandlerContext } from '@connectrpc/connect';
-import { callerOf } from '@freshet/access';
+import { callerOf } from '@freshet/core/access';
 import {
   contentWeight,
   cursorAt,
@@ -9,9 +9,9 @@ import {
   readSelection,
   withinContentBudget,
   writeCursor,
-} from '@freshet/items';
+} from '@freshet/core/items';
+import { checkCount, durationOf, idOf, MAX_PAGE_SIZE, pageSizeOf, quote } from '@freshet/core/requests.ts';
 import type { FetchFeedsRequest } from '@freshet/proto';
-import { checkCount, durationOf, idOf, MAX_PAGE_SIZE, pageSizeOf, quote } from '@freshet/requests';
 import type { Context } from '../context.ts';
 import { refresh } from '../refresh.ts';
 import { readPageToken, writePageToken } from '../timeline/page-token.ts';

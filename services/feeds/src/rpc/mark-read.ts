@@ -1,6 +1,6 @@
 import type { HandlerContext } from '@connectrpc/connect';
-import { callerOf } from '@freshet/access';
-import { markSelectionRead, readCursor, readHead, readSelection } from '@freshet/items';
+import { callerOf } from '@freshet/core/access';
+import { markSelectionRead, readCursor, readHead, readSelection } from '@freshet/core/items';
 import type { MarkReadRequest } from '@freshet/proto';
 import type { Context } from '../context.ts';
 

@@ -1,8 +1,8 @@
 import type { HandlerContext } from '@connectrpc/connect';
-import { callerOf } from '@freshet/access';
-import { updateItemStates } from '@freshet/items';
+import { callerOf } from '@freshet/core/access';
+import { updateItemStates } from '@freshet/core/items';
+import { checkCount } from '@freshet/core/requests.ts';
 import type { UpdateItemsRequest } from '@freshet/proto';
-import { checkCount } from '@freshet/requests';
 import type { Context } from '../context.ts';
 
 const MAX_IDS = 1000;

@@ -1,6 +1,6 @@
 import type { HandlerContext } from '@connectrpc/connect';
-import { callerOf } from '@freshet/access';
-import { SECOND } from '@freshet/clock';
+import { SECOND } from '@freshet/base/clock';
+import { callerOf } from '@freshet/core/access';
 import {
   checkNoGap,
   concerns,
@@ -13,9 +13,9 @@ import {
   readSelection,
   type Selection,
   writeCursor,
-} from '@freshet/items';
+} from '@freshet/core/items';
+import { invalid } from '@freshet/core/requests.ts';
 import type { WatchFeedsRequest } from '@freshet/proto';
-import { invalid } from '@freshet/requests';
 import { cutOff } from '@freshet/server';
 import type { Context } from '../context.ts';
 

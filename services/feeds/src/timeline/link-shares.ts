@@ -1,4 +1,4 @@
-import { type Clock, MINUTE } from '@freshet/clock';
+import { type Clock, MINUTE } from '@freshet/base/clock';
 import { type Database, feedLinks, subscriptions } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Clock } from '@freshet/clock';
+import type { Clock } from '@freshet/base/clock';
+import { loadChannelRule } from '@freshet/core/links';
 import type { Database } from '@freshet/db';
-import { loadChannelRule } from '@freshet/links';
 import { createLinkShares } from './link-shares.ts';
 import { pageQuery } from './page-query.ts';
 import type { PageRequest } from './page-request.ts';

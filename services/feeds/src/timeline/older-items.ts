@@ -1,6 +1,6 @@
+import { allReadThrough, mayMatchQueries } from '@freshet/core/items';
+import { isSelectedSubscription, selectedSubscriptions } from '@freshet/core/links';
 import { all, itemStates, items, subscriptions, timeParam } from '@freshet/db';
-import { allReadThrough, mayMatchQueries } from '@freshet/items';
-import { isSelectedSubscription, selectedSubscriptions } from '@freshet/links';
 import { lte, or, type SQL, sql } from 'drizzle-orm';
 import {
   ageCutoff,

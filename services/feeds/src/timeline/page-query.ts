@@ -1,5 +1,5 @@
+import { mayMatchQueries } from '@freshet/core/items';
 import { changeLogHead, type Database, itemStories, items } from '@freshet/db';
-import { mayMatchQueries } from '@freshet/items';
 import { type SQL, sql } from 'drizzle-orm';
 import { hasOlderItems } from './older-items.ts';
 import { inPageOrder, isOfFewLinks, otherReports, type PageRequest } from './page-request.ts';

@@ -1,6 +1,12 @@
+import { isReachable, isSelectedItem, matchesItem, ofItsLink, type Selection } from '@freshet/core/items';
+import {
+  displayCutoff,
+  isSelectedSubscription,
+  type Limits,
+  namesLinks,
+  selectedSubscriptions,
+} from '@freshet/core/links';
 import { all, type ItemColumns, isOneOf, itemChanges, itemStories, items, subscriptions, timeParam } from '@freshet/db';
-import { isReachable, isSelectedItem, matchesItem, ofItsLink, type Selection } from '@freshet/items';
-import { displayCutoff, isSelectedSubscription, type Limits, namesLinks, selectedSubscriptions } from '@freshet/links';
 import { gt, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 

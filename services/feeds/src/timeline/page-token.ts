@@ -1,4 +1,4 @@
-import { invalid, tokenFormat } from '@freshet/requests';
+import { invalid, tokenFormat } from '@freshet/core/requests.ts';
 
 /** The last item of the page before. */
 interface PagePlace {

@@ -1,8 +1,8 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
+import { MB } from '@freshet/base/settings';
+import { keyOf } from '@freshet/content/keys.ts';
 import { hubLeases, hubPushes, type Transaction } from '@freshet/db';
-import { keyOf } from '@freshet/items/keys';
 import type { Exchange } from '@freshet/server';
-import { MB } from '@freshet/settings';
 import { eq, sql } from 'drizzle-orm';
 import type { FeedsOptions } from '../options.ts';
 import { type Answer, type KnownLease, NOT_ASKED_FOR } from './answer.ts';

@@ -1,6 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
+import { HUB_CALLBACK_ROUTE, hubCallbackPath } from '@freshet/core/links';
 import { hubLeases } from '@freshet/db';
-import { HUB_CALLBACK_ROUTE, hubCallbackPath } from '@freshet/links';
 import { type Exchange, type Route, sendText } from '@freshet/server';
 import { eq } from 'drizzle-orm';
 import { Counter } from 'prom-client';

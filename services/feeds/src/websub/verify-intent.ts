@@ -1,4 +1,4 @@
-import { DAY, SECOND } from '@freshet/clock';
+import { DAY, SECOND } from '@freshet/base/clock';
 import { all, hubLeases } from '@freshet/db';
 import type { Exchange } from '@freshet/server';
 import { eq, isNotNull } from 'drizzle-orm';

@@ -1,5 +1,5 @@
 import { Code } from '@connectrpc/connect';
-import { HOUR } from '@freshet/clock';
+import { HOUR } from '@freshet/base/clock';
 import { opml } from '@freshet/testkit';
 import { expect } from 'vitest';
 

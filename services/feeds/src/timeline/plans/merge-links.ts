@@ -1,6 +1,6 @@
+import { allReadThrough } from '@freshet/core/items';
+import { selectedSubscriptions } from '@freshet/core/links';
 import { all, items, subscriptions } from '@freshet/db';
-import { allReadThrough } from '@freshet/items';
-import { selectedSubscriptions } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
 import { inPageOrder, isOnPage, literal, type PageRequest } from '../page-request.ts';
 

@@ -2,9 +2,10 @@
 // tell them apart: it guesses that a word missing from its statistics is in up to 1 item of 200, and would walk the
 // whole timeline for one that is in none. So a search looks in ever longer starts of the timeline, each by a way that
 // is chosen here, and stops at the first that fills the page.
+
+import { mayMatchQueries } from '@freshet/core/items';
+import { selectedSubscriptions } from '@freshet/core/links';
 import { all, items, subscriptions } from '@freshet/db';
-import { mayMatchQueries } from '@freshet/items';
-import { selectedSubscriptions } from '@freshet/links';
 import { type SQL, sql } from 'drizzle-orm';
 import { inPageOrder, isOfFewLinks, isPastToken, literal, type PageRequest, pageFrom } from '../page-request.ts';
 

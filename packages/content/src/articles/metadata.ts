@@ -1,0 +1,101 @@
+import { parseDate } from '../dates/parse-date.ts';
+import { htmlToText } from '../html/index.ts';
+import type { Page } from './page.ts';
+import { findElements, textOf } from './tree.ts';
+
+export interface Metadata {
+  title: string;
+  author: string;
+  publishedAt: number | undefined;
+}
+
+type Thing = Record<string, unknown>;
+
+const MAX_FIELD_LENGTH = 500;
+/** Templates that have no date print year 1 or 1970. */
+const EARLIEST = Date.UTC(1971, 0);
+const ARTICLE_TYPE = /Article|Posting|Report|Review|Recipe/;
+const AUTHOR_KEYS = ['author', 'article:author', 'dc.creator', 'dcterms.creator', 'citation_author', 'byl'];
+const DATE_KEYS = [
+  'article:published_time',
+  'datepublished',
+  'article:published',
+  'pubdate',
+  'publishdate',
+  'dc.date.issued',
+  'dcterms.issued',
+  'dc.date',
+  'dcterms.date',
+  'citation_publication_date',
+  'date',
+];
+const SEPARATOR_FIRST = /^\s*[-|｜–—·:»_]/;
+const SEPARATOR_LAST = /\s*[-|｜–—·:»_]\s*$/;
+
+/** Title, author and date: from JSON-LD, then meta tags, then the document's title. Texts stop at 500 characters. */
+export function readMetadata(page: Page): Metadata {
+  const things = page.jsonLd.flatMap(parseThings);
+  const article = articleAmong(things);
+  const meta = (keys: string[]) => keys.map((key) => page.meta.get(key));
+
+  const headings = findElements(page.root, ({ name }) => name === 'h1').map((h1) => tidy(textOf(h1)));
+  const titles = [...plainTexts([article.headline, ...meta(['og:title', 'twitter:title'])]), tidy(page.title)];
+  const title = [...titles, ...headings].find(Boolean) ?? '';
+  const authors = [authorsOf(article, things), ...plainTexts(meta(AUTHOR_KEYS))];
+  const dates = [article.datePublished, ...meta(DATE_KEYS), ...things.map((thing) => thing.datePublished)];
+  return {
+    title: withoutSiteName(title, headings, plainTexts(meta(['og:site_name']))[0]),
+    author: authors.find((name) => name && !/^https?:/.test(name))?.replace(/^by /i, '') ?? '',
+    publishedAt: plainTexts(dates)
+      .filter((text) => !/^\d{4}$/.test(text))
+      .map(parseDate)
+      .find((time) => time !== undefined && time >= EARLIEST),
+  };
+}
+
+/** The article's text as JSON-LD gives it, unless the publisher marks it as being for subscribers. */
+export function readArticleBody(page: Page): string {
+  const { articleBody, isAccessibleForFree } = articleAmong(page.jsonLd.flatMap(parseThings));
+  return isAccessibleForFree === false || /^false$/i.test(strings(isAccessibleForFree).join())
+    ? ''
+    : strings(articleBody).join('\n');
+}
+
+const articleAmong = (things: Thing[]) =>
+  things.find((thing) => ARTICLE_TYPE.test(strings(thing['@type']).join())) ?? {};
+const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+const isThing = (value: unknown): value is Thing => typeof value === 'object' && value !== null;
+const strings = (value: unknown) => list(value).filter((each) => typeof each === 'string');
+const cap = (text: string) => text.slice(0, MAX_FIELD_LENGTH).toWellFormed();
+/** JSON-LD and meta tags often carry entities left over from a template; a `<` in them is text. */
+const plainTexts = (values: unknown[]) => strings(values).map((text) => cap(htmlToText(text.replaceAll('<', '&lt;'))));
+const tidy = (text: string) => plainTexts([text.replaceAll('&', '&amp;')]).join();
+
+function parseThings(json: string): Thing[] {
+  try {
+    // Raw line breaks inside strings are the commonest fault in published JSON-LD.
+    const things = list(JSON.parse(json.replace(/[\t\n\r]/g, ' '))).filter(isThing);
+    return things.flatMap((thing) => [thing, ...list(thing['@graph']), thing.mainEntity]).filter(isThing);
+  } catch {
+    return [];
+  }
+}
+
+function authorsOf(article: Thing, things: Thing[]): string {
+  const namesById = new Map(things.map((thing) => [thing['@id'], thing.name]));
+  namesById.delete(undefined);
+  const names = list(article.author).map((author) =>
+    isThing(author) ? (author.name ?? namesById.get(author['@id'])) : author,
+  );
+  return cap([...new Set(plainTexts(names))].filter(Boolean).join(', '));
+}
+
+/** Cuts a suffix only on evidence: it is the site's declared name, or the page's heading stops before it. */
+function withoutSiteName(title: string, headings: string[], siteName: string | undefined): string {
+  if (headings.includes(title)) return title;
+  const rest = siteName && title.endsWith(siteName) ? title.slice(0, -siteName.length) : '';
+  if (SEPARATOR_LAST.test(rest)) return rest.replace(SEPARATOR_LAST, '') || title;
+  const leads = (heading: string) =>
+    heading.length * 3 > title.length && title.startsWith(heading) && SEPARATOR_FIRST.test(title.slice(heading.length));
+  return headings.find(leads) ?? title;
+}

@@ -1,0 +1,38 @@
+import type { HandlerContext } from '@connectrpc/connect';
+import type { Settings } from '@freshet/base/settings';
+import { invalid } from '../requests.ts';
+import { ACCOUNT_HEADER } from './account-names.ts';
+import { type Caller, callerOf, type Role } from './caller.ts';
+import type { RequestHead } from './request-head.ts';
+
+// How the feeds service tells the collector who is calling.
+
+/** Believed only beside the admin token, whose rights it can only narrow. */
+const REFRESH_HEADER = 'freshet-refresh-for';
+
+/** The caller's own credentials and nothing else. The collector checks them again. */
+export function forwardingHeaders({ requestHeader }: HandlerContext): Headers {
+  const headers = new Headers();
+  for (const name of ['authorization', ACCOUNT_HEADER]) {
+    const value = requestHeader.get(name);
+    if (value !== null) headers.set(name, value);
+  }
+  return headers;
+}
+
+/** The headers with which the feeds service has the collector run CollectFeeds for the caller, even a reader. */
+export function refreshHeaders({ adminToken }: Settings, call: HandlerContext): Headers {
+  const { role, accountId, isBounded } = callerOf(call);
+  const headers = new Headers({ [REFRESH_HEADER]: `${role} ${accountId} ${isBounded ? 'bounded' : 'unbounded'}` });
+  if (adminToken) headers.set('authorization', `Bearer ${adminToken}`);
+  return headers;
+}
+
+/** The caller that `refreshHeaders` named, if any. */
+export function refreshingCallerIn({ headers }: RequestHead): Caller | undefined {
+  const value = headers[REFRESH_HEADER];
+  if (value === undefined) return undefined;
+  const [, role, id, bounds] = /^(admin|member|reader) (\d{1,15}) (bounded|unbounded)$/.exec(String(value)) ?? [];
+  if (!role) throw invalid('Freshet-Refresh-For is malformed. It is for the feeds service alone.');
+  return { role: role as Role, accountId: Number(id), isBounded: bounds === 'bounded' };
+}

@@ -1,0 +1,44 @@
+import { hash } from 'node:crypto';
+import { Code, ConnectError } from '@connectrpc/connect';
+import { type Clock, SECOND } from '@freshet/base/clock';
+import { LRUCache } from 'lru-cache';
+import type { Caller } from './caller.ts';
+
+/** How long a key that was revoked on another copy may still begin a call. */
+const MAX_AGE = 2 * SECOND;
+const MAX_REMEMBERED = 10_000;
+/** Calls that wait to be identified count against no other limit, and anyone can send one. */
+const MAX_WAITING = 2000;
+
+/** Remembers for a moment whom one kind of credential stands for, so that a burst of calls costs one look-up. */
+export class RecentCallers {
+  readonly #lookUps: LRUCache<string, Promise<Caller>>;
+  readonly #lookUp: (credential: string) => Promise<Caller>;
+  #waiting = 0;
+
+  constructor(clock: Clock, lookUp: (credential: string) => Promise<Caller>) {
+    const perf = { now: () => clock.now() };
+    this.#lookUps = new LRUCache({ max: MAX_REMEMBERED, ttl: MAX_AGE, ttlResolution: 0, perf });
+    this.#lookUp = lookUp;
+  }
+
+  async find(credential: string): Promise<Caller> {
+    if (this.#waiting >= MAX_WAITING) {
+      throw new ConnectError(`${MAX_WAITING} tokens are being checked: try again shortly.`, Code.ResourceExhausted);
+    }
+    // A JWT can be as long as the headers allow; its digest is not.
+    const digest = hash('sha256', credential, 'base64');
+    let lookUp = this.#lookUps.get(digest);
+    if (!lookUp) {
+      lookUp = this.#lookUp(credential);
+      this.#lookUps.set(digest, lookUp);
+      lookUp.catch(() => this.#lookUps.delete(digest));
+    }
+    this.#waiting++;
+    return lookUp.finally(() => this.#waiting--);
+  }
+
+  clear(): void {
+    this.#lookUps.clear();
+  }
+}

@@ -1,0 +1,91 @@
+import type { ConnectError } from '@connectrpc/connect';
+import { type Clock, SECOND } from '@freshet/base/clock';
+import type { Logger } from '@freshet/base/log';
+import { accounts, apiKeys, type Database, DEFAULT_ACCOUNT_ID, isOneOf } from '@freshet/db';
+import type { Caller } from './caller.ts';
+import { accountDeleted, jwtExpired, unauthenticated } from './refusals.ts';
+
+const CHECK_INTERVAL = 2 * SECOND;
+
+interface OpenCall {
+  caller: Caller;
+  end(reason: ConnectError): void;
+}
+
+export const hasExpired = ({ expiresAt = Infinity }: Caller, now: number): boolean => expiresAt <= now;
+
+const isPermanent = ({ accountId, isBounded }: Caller) => accountId === DEFAULT_ACCOUNT_ID && !isBounded;
+
+/** Ends open calls whose key was revoked, whose account was deleted or whose JWT has expired, on whichever copy. */
+export class Revocations {
+  readonly #db: Database;
+  readonly #clock: Clock;
+  readonly #log: Logger;
+  readonly #calls = new Set<OpenCall>();
+  #cancelCheck: (() => void) | undefined;
+  #isQuerying = false;
+
+  constructor(db: Database, clock: Clock, log: Logger) {
+    this.#db = db;
+    this.#clock = clock;
+    this.#log = log;
+  }
+
+  /** Calls `end` when the caller loses access, unless the returned function is called first. */
+  watch(caller: Caller, end: OpenCall['end']): () => void {
+    if (isPermanent(caller)) return () => {};
+    const call = { caller, end };
+    if (this.#calls.add(call).size === 1) this.#scheduleCheck();
+    return () => {
+      if (this.#calls.delete(call) && this.#calls.size === 0) this.#cancelCheck?.();
+    };
+  }
+
+  /** Why the caller no longer has access, if that is so and the database can tell. */
+  async reasonFor(caller: Caller): Promise<ConnectError | undefined> {
+    return isPermanent(caller) ? undefined : (await this.#reasonsFor([caller]))(caller);
+  }
+
+  #scheduleCheck(): void {
+    this.#cancelCheck = this.#clock.after(CHECK_INTERVAL, () => {
+      this.#scheduleCheck();
+      void this.#check();
+    });
+  }
+
+  async #check(): Promise<void> {
+    const calls = [...this.#calls];
+    for (const { caller, end } of calls) if (hasExpired(caller, this.#clock.now())) end(jwtExpired());
+    if (this.#isQuerying) return;
+    this.#isQuerying = true;
+    const reasonFor = await this.#reasonsFor(calls.map((call) => call.caller));
+    this.#isQuerying = false;
+    for (const { caller, end } of calls) {
+      const reason = reasonFor(caller);
+      if (reason) end(reason);
+    }
+  }
+
+  /** Two queries, however many callers there are. */
+  async #reasonsFor(callers: Caller[]): Promise<(caller: Caller) => ConnectError | undefined> {
+    try {
+      const accountIds = await this.#existing(accounts, callers, 'accountId');
+      const apiKeyIds = await this.#existing(apiKeys, callers, 'apiKeyId');
+      return ({ accountId, apiKeyId }) => {
+        if (!accountIds.has(accountId)) return accountDeleted();
+        return apiKeyId && !apiKeyIds.has(apiKeyId) ? unauthenticated('The API key was revoked.') : undefined;
+      };
+    } catch (err) {
+      // Calls may stay open meanwhile, since without the database they have nothing to give.
+      this.#log.debug({ err }, 'could not check for revoked keys');
+      return () => undefined;
+    }
+  }
+
+  async #existing(table: typeof accounts | typeof apiKeys, callers: Caller[], field: 'accountId' | 'apiKeyId') {
+    const ids = [...new Set(callers.flatMap((caller) => caller[field] ?? []))];
+    const rows =
+      ids.length > 0 ? await this.#db.select({ id: table.id }).from(table).where(isOneOf(table.id, ids)) : [];
+    return new Set(rows.map((row) => row.id));
+  }
+}

@@ -1,0 +1,41 @@
+import { Code, ConnectError } from '@connectrpc/connect';
+import { type Cursor, changeLogGaps, changeLogHead, type Queryable } from '@freshet/db';
+import { and, gt, lt, or } from 'drizzle-orm';
+import { invalid, tokenFormat } from '../../requests.ts';
+
+export type { Cursor };
+
+export const cursorAt = (head: number): Cursor => ({ position: head, origin: head, asOf: head });
+
+export const cursorFromStart = (head: number): Cursor => ({ ...cursorAt(head), position: 0 });
+
+const NUMBERS = ['position', 'origin', 'asOf'] as const;
+const between = tokenFormat('watch', 'cursor', [...NUMBERS]);
+const inside = tokenFormat('watch-link', 'cursor', [...NUMBERS, 'time', 'id']);
+
+export const writeCursor = (cursor: Cursor): string =>
+  cursor.within ? inside.write({ ...cursor, ...cursor.within }) : between.write(cursor);
+
+function parseCursor(token: string): Cursor {
+  if (!inside.isKindOf(token)) return between.read(token);
+  const { time, id, ...cursor } = inside.read(token);
+  return { ...cursor, within: { time, id } };
+}
+
+export async function readHead(db: Queryable): Promise<number> {
+  const [head] = await db.select().from(changeLogHead);
+  return head?.position ?? 0;
+}
+
+/** Reads a caller's cursor, which must come from this database's own history. */
+export async function readCursor(db: Queryable, field: string, token: string, head: number): Promise<Cursor> {
+  if (!between.isKindOf(token) && !inside.isKindOf(token)) throw invalid(`${field} is not one that Freshet gave out`);
+  const cursor = parseCursor(token);
+  const positions = NUMBERS.map((name) => cursor[name]);
+  const isInGap = or(...positions.map((it) => and(lt(changeLogGaps.after, it), gt(changeLogGaps.before, it))));
+  if (Math.max(...positions) <= head && (await db.$count(changeLogGaps, isInGap)) === 0) return cursor;
+  throw new ConnectError(
+    `${field} is ahead of this database, which may have been restored; begin again with from_start`,
+    Code.OutOfRange,
+  );
+}

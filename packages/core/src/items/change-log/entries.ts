@@ -1,0 +1,160 @@
+import {
+  type AccountChangeRow,
+  accountChanges,
+  all,
+  isOneOf,
+  itemChanges,
+  itemRemovals,
+  items,
+  type Queryable,
+  subscriptions,
+  timeParam,
+} from '@freshet/db';
+import { type SQL, sql } from 'drizzle-orm';
+import { isSelectedSubscription } from '../../links/index.ts';
+import { type ContentFormats, contentWeight } from '../feed-item.ts';
+import { allReadThrough, isRead, isSaved, isSelectedItem, ofItsLink, type Selection } from '../selection.ts';
+import type { Cursor } from './cursor.ts';
+
+// What the log's rows mean for one selection. They are judged by how things stand now: whatever has changed since a
+// row was written has a later row of its own, so a reader that reaches the head holds exactly what is selected.
+
+export interface ItemEntry {
+  position: number;
+  kind: 'new' | 'updated' | 'removed';
+  id: number;
+  size: number;
+}
+
+export interface LinkEntry {
+  position: number;
+  kind: Exclude<AccountChangeRow['kind'], 'state'>;
+  id: number;
+  /** Whether it may bring items. */
+  hasItems: boolean;
+}
+
+export type Entry = ItemEntry | LinkEntry;
+
+export const MAX_ITEMS = 100;
+/** Ids alone are cheap to send. */
+const MAX_REMOVALS = 1000;
+/** How many rows of `item_changes` one query reads, however few of them match. */
+const MAX_STRETCH = 5000;
+
+/** Ids, times, signed URLs and the names of fields. */
+const ITEM_OVERHEAD = 600;
+
+/** About how many bytes an item takes in a message. The content is measured without being read. */
+const sizeOf = (formats: ContentFormats) => sql`(
+  ${ITEM_OVERHEAD} + octet_length(${items.contentHtml}) * ${contentWeight(formats)} + octet_length(concat(
+    ${items.title}, ${items.description}, ${items.url}, ${items.guid}, ${items.ogImageUrl}, ${items.authors},
+    ${items.categories}, ${items.enclosures})))`;
+
+/** What a watcher wants of the log. */
+export interface Watch {
+  selection: Selection;
+  formats: ContentFormats;
+}
+
+function itemEntries({ selection, formats }: Watch, { position, origin }: Cursor, end: SQL): SQL {
+  const isSelected = isSelectedItem(selection);
+  return sql`
+    select position, ${items.id}, ${sizeOf(formats)} as size,
+      case when is_new then 'new' when keeps_words or ${isSelected} then 'updated' else 'removed' end as kind
+    from ${itemChanges} join ${items} on ${items.id} = item_id join ${subscriptions} on ${ofItsLink(selection.accountId)}
+    where position > ${position} and position <= ${end} and ${isSelectedSubscription(selection)}
+      and (is_new or position > ${origin}) and (position > since or since <= ${origin})
+      and (not (is_new or keeps_words) or ${isSelected})
+    order by position limit ${MAX_ITEMS}`;
+}
+
+function removalEntries(selection: Selection, after: number, end: SQL): SQL {
+  return sql`
+    select position, item_id as id, 0 as size, 'removed' as kind
+    from ${itemRemovals} join ${subscriptions} using (feed_link_id) left join ${items} on ${items.id} = item_id
+    where position > ${after} and position <= ${end} and position > since and ${isSelectedSubscription(selection)}
+      and not ${isSaved(selection.accountId)}
+    order by position limit ${MAX_REMOVALS}`;
+}
+
+/** The link's items that an entry at `position` stands for. Later arrivals have entries of their own. */
+const isBroughtIn = (selection: Selection, position: SQL | number, unreadOnly: boolean) =>
+  all(
+    isSelectedItem(selection),
+    unreadOnly && sql`${items.id} > ${allReadThrough} and not ${isRead(selection.accountId)}`,
+    sql`(select position from ${itemChanges} where item_id = ${items.id} and is_new) < ${position}`,
+  );
+
+function accountEntries({ selection, formats }: Watch, after: number, end: SQL): SQL {
+  const { accountId, linkIds, channel } = selection;
+  const change = accountChanges;
+  const isFollowed = sql`(${subscriptions.accountId} is not null and ${change.position} >= since)`;
+  const isSelected = sql`(${items.id} is not null and ${isSelectedItem(selection)})`;
+  const hasUnread = sql`exists (
+    select from ${items} where ${ofItsLink(accountId)} and ${isBroughtIn(selection, sql`${change.position}`, true)})`;
+  return sql`
+    select position, coalesce(item_id, ${change.feedLinkId}) as id, coalesce(${sizeOf(formats)}, 0) as size,
+      case when kind <> 'state' then kind when ${isSelected} then 'updated' else 'removed' end as kind,
+      ${isFollowed} and (kind <> 'marked_read' or ${hasUnread}) as "hasItems"
+    from ${change}
+      left join ${subscriptions} on ${subscriptions.feedLinkId} = ${change.feedLinkId} and ${isSelectedSubscription(selection)}
+      left join ${items} on ${items.id} = item_id
+    where ${all(
+      sql`${change.accountId} = ${accountId} and position > ${after} and position <= ${end}`,
+      linkIds.length > 0 && isOneOf(change.feedLinkId, linkIds),
+      sql`(channel is null or channel = ${channel?.name ?? ''})`,
+      sql`(kind = 'reset' or ${isFollowed})`,
+      sql`(kind <> 'state' or ${items.isRemoved} or ${isSelected})`,
+    )}
+    order by position limit ${MAX_ITEMS}`;
+}
+
+/** The selection's next entries in order, and the position up to which there are no others. */
+export async function loadEntries(db: Queryable, watch: Watch, cursor: Cursor, head: number) {
+  // Pruning empties long runs of positions, so a stretch is measured in rows.
+  const stretchEnd =
+    head - cursor.position <= MAX_STRETCH
+      ? sql`${head}::bigint`
+      : sql`least(${head}::bigint, (
+          select position from ${itemChanges} where position > ${cursor.position}
+          order by position offset ${MAX_STRETCH - 1} limit 1))`;
+  const after = Math.max(cursor.position, cursor.origin);
+  const list = (entries: SQL) =>
+    sql`(select coalesce(json_agg(entry order by position), '[]') from (${entries}) entry)`;
+  const [row] = await db.execute<Record<'changed' | 'removed' | 'own', Entry[]> & { stretch_end: string }>(sql`
+    select ${stretchEnd} as stretch_end,
+      ${list(itemEntries(watch, cursor, stretchEnd))} as changed,
+      ${list(removalEntries(watch.selection, after, stretchEnd))} as removed,
+      ${list(accountEntries(watch, after, stretchEnd))} as own`);
+  const { changed = [], removed = [], own = [], stretch_end = head } = row ?? {};
+
+  // A list that is full may go on past its last entry, so the others must stop there too.
+  const lastOfFull = [changed[MAX_ITEMS - 1], removed[MAX_REMOVALS - 1], own[MAX_ITEMS - 1]];
+  const end = Math.min(Number(stretch_end), ...lastOfFull.map((entry) => entry?.position ?? Infinity));
+  const entries = [...changed, ...removed, ...own].filter((entry) => entry.position <= end);
+  return { entries: entries.sort((a, b) => a.position - b.position), end };
+}
+
+/** The next items that a link's entry stands for, oldest first. */
+export async function loadLinkItems(
+  db: Queryable,
+  { selection, formats }: Watch,
+  entry: LinkEntry,
+  after: Cursor['within'],
+) {
+  const rows = await db
+    .select({ id: items.id, time: items.time, size: sizeOf(formats).mapWith(Number) })
+    .from(items)
+    .innerJoin(subscriptions, ofItsLink(selection.accountId))
+    .where(
+      all(
+        sql`${items.feedLinkId} = ${entry.id}`,
+        isBroughtIn(selection, entry.position, entry.kind === 'marked_read'),
+        after && sql`(${items.time}, ${items.id}) > (${timeParam(after.time)}, ${after.id})`,
+      ),
+    )
+    .orderBy(items.time, items.id)
+    .limit(MAX_ITEMS);
+  return rows.map((row) => ({ ...row, time: +row.time }));
+}

@@ -1,0 +1,71 @@
+import { type Clock, sleep } from '@freshet/base/clock';
+import type { Database } from '@freshet/db';
+import { readHead } from './cursor.ts';
+import { describeStep, type Step } from './step.ts';
+
+/** Polling, unlike LISTEN, works on the embedded database and through a connection pooler. */
+const INTERVAL = 100;
+
+interface Waiter {
+  accountId: number;
+  position: number;
+  resolve(step: Step): void;
+  reject(error: unknown): void;
+}
+
+/** Follows the change log's head for all of this process's watchers, with one small query at a time however many wait. */
+export class HeadWatcher {
+  readonly #waiters = new Set<Waiter>();
+  #isPolling = false;
+
+  constructor(private readonly context: { db: Database; clock: Clock }) {}
+
+  /** Resolves once the head is past `position`; with undefined after `ms`, or when `signal` aborts. */
+  next(accountId: number, position: number, ms: number, signal: AbortSignal): Promise<Step | undefined> {
+    return new Promise((resolve, reject) => {
+      const leave = () => {
+        cancelTimer();
+        signal.removeEventListener('abort', giveUp);
+        this.#waiters.delete(waiter);
+      };
+      const waiter = {
+        accountId,
+        position,
+        resolve(step?: Step) {
+          leave();
+          resolve(step);
+        },
+        reject(error: unknown) {
+          leave();
+          reject(error);
+        },
+      };
+      const giveUp = () => waiter.resolve();
+      const cancelTimer = this.context.clock.after(ms, giveUp);
+      signal.addEventListener('abort', giveUp);
+      this.#waiters.add(waiter);
+      if (!this.#isPolling) void this.#poll(position);
+    });
+  }
+
+  async #poll(start: number): Promise<void> {
+    const { db, clock } = this.context;
+    this.#isPolling = true;
+    let step: Step = { from: start, to: start, accounts: new Map() };
+    try {
+      while (this.#waiters.size > 0) {
+        const head = await readHead(db);
+        if (head !== step.to) {
+          const accountIds = new Set([...this.#waiters].map((waiter) => waiter.accountId));
+          step = await describeStep(db, step.to, head, [...accountIds]);
+        }
+        for (const waiter of this.#waiters) if (waiter.position < head) waiter.resolve(step);
+        await sleep(clock, INTERVAL);
+      }
+    } catch (error) {
+      for (const waiter of this.#waiters) waiter.reject(error);
+    } finally {
+      this.#isPolling = false;
+    }
+  }
+}

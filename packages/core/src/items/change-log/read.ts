@@ -1,0 +1,108 @@
+import type { FeedItem } from '@freshet/proto';
+import { loadChannelRule } from '../../links/index.ts';
+import { type ItemsContext, loadFeedItems } from '../feed-item.ts';
+import type { Cursor } from './cursor.ts';
+import { type Entry, type LinkEntry, loadEntries, loadLinkItems, MAX_ITEMS, type Watch } from './entries.ts';
+import { checkNoGap } from './gaps.ts';
+
+/** The fields of a WatchFeedsResponse, apart from its cursor. */
+export interface Changes {
+  items: FeedItem[];
+  updatedItems: FeedItem[];
+  removedItemIds: string[];
+  removedFeedLinkIds: string[];
+  markedReadFeedLinkIds: string[];
+}
+
+export interface ReadRequest extends Watch {
+  cursor: Cursor;
+  /** Read before the call, and no older than the cursor. */
+  head: number;
+  /** A batch takes no more items once it holds about this many bytes. */
+  maxSize: number;
+}
+
+export interface ChangeBatch {
+  changes: Changes;
+  /** The place after them. */
+  cursor: Cursor;
+  /** About how many bytes they take. */
+  size: number;
+}
+
+const ID_SIZE = 16;
+
+export const isEmpty = (changes: Changes): boolean => Object.values(changes).every((list) => list.length === 0);
+
+/** The ids that one message will carry. */
+class Batch {
+  /** Whether each item is new. It is sent as it is now, which covers any later update in the batch. */
+  readonly items = new Map<number, boolean>();
+  readonly removedItems = new Set<number>();
+  readonly removedLinks = new Set<number>();
+  readonly markedLinks = new Set<number>();
+  #itemsSize = 0;
+
+  constructor(private readonly maxSize: number) {}
+
+  get size(): number {
+    return this.#itemsSize + ID_SIZE * (this.removedItems.size + this.removedLinks.size + this.markedLinks.size);
+  }
+
+  get isFull(): boolean {
+    return this.items.size >= MAX_ITEMS || this.size >= this.maxSize;
+  }
+
+  addItem({ id, size }: { id: number; size: number }, isNew: boolean): void {
+    if (!this.items.has(id)) this.#itemsSize += size;
+    this.items.set(id, isNew || (this.items.get(id) ?? false));
+  }
+}
+
+const isAboutLink = (entry: Entry): entry is LinkEntry => !['new', 'updated', 'removed'].includes(entry.kind);
+
+/** Fills the batch from the log, and gives how far that got. */
+async function fillBatch({ db }: ItemsContext, request: ReadRequest, batch: Batch) {
+  const { cursor, head } = request;
+  const { entries, end } = await loadEntries(db, request, cursor, head);
+  for (const entry of entries) {
+    if (batch.isFull) return { position: entry.position - 1 };
+    if (!isAboutLink(entry)) {
+      if (entry.kind === 'removed') batch.removedItems.add(entry.id);
+      else batch.addItem(entry, entry.kind === 'new');
+      continue;
+    }
+    let within = entry.position === cursor.position + 1 ? cursor.within : undefined;
+    if (!within && entry.kind === 'reset') batch.removedLinks.add(entry.id);
+    if (!within && entry.kind === 'marked_read') batch.markedLinks.add(entry.id);
+    for (const item of entry.hasItems ? await loadLinkItems(db, request, entry, within) : []) {
+      batch.addItem(item, entry.kind === 'subscribed');
+      within = { time: item.time, id: item.id };
+      if (batch.isFull) return { position: entry.position - 1, within };
+    }
+  }
+  return { position: end };
+}
+
+/** The next batch after the cursor. It serves streams and webhooks alike. */
+export async function readChanges(context: ItemsContext, request: ReadRequest): Promise<ChangeBatch> {
+  const { db } = context;
+  const { accountId, channel } = request.selection;
+  const { cursor, head, formats } = request;
+  const selection = { ...request.selection, channel: channel && (await loadChannelRule(db, accountId, channel.name)) };
+  const batch = new Batch(request.maxSize);
+  const reached = await fillBatch(context, { ...request, selection }, batch);
+  const loaded = await loadFeedItems(context, accountId, [...batch.items.keys()], formats);
+
+  // Checked after reading, so that no pruning can slip in between.
+  await checkNoGap(db, selection, cursor);
+  const isNew = (item: FeedItem) => batch.items.get(Number(item.id));
+  const changes = {
+    items: loaded.filter(isNew),
+    updatedItems: loaded.filter((item) => !isNew(item)),
+    removedItemIds: [...batch.removedItems].map(String),
+    removedFeedLinkIds: [...batch.removedLinks].map(String),
+    markedReadFeedLinkIds: [...batch.markedLinks].map(String),
+  };
+  return { changes, cursor: { ...reached, origin: cursor.origin, asOf: head }, size: batch.size };
+}

@@ -1,0 +1,36 @@
+import { urlKeyOf } from '@freshet/content/keys.ts';
+import { all, isOneOf, items, type Queryable, subscriptions } from '@freshet/db';
+import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
+import { isReachable, ofItsLink } from './selection.ts';
+
+const {
+  search: _search,
+  feedSearch: _feedSearch,
+  contentHtml: _contentHtml,
+  feedContentHtml: _feedContentHtml,
+  ...columns
+} = getTableColumns(items);
+
+/** What the feed gave, whether or not an article has replaced it. */
+export const feedContent = sql<string>`coalesce(${items.feedContentHtml}, ${items.contentHtml})`;
+
+export type FoundItem = Awaited<ReturnType<typeof findItems>>[number];
+
+const MAX_ITEMS_OF_PAGE = 100;
+
+const reachableItems = (db: Queryable, accountId: number, condition: SQL) =>
+  db
+    .select({ ...columns, isFollowed: sql<boolean>`${subscriptions.accountId} is not null` })
+    .from(items)
+    .leftJoin(subscriptions, ofItsLink(accountId))
+    .where(all(condition, isReachable(accountId)));
+
+/** Those of the items that exist for the account, without their content. */
+export const findItems = (db: Queryable, accountId: number, ids: number[]) =>
+  reachableItems(db, accountId, isOneOf(items.id, ids));
+
+/** The account's items whose page is `url`, the fullest first. */
+export const findItemsOfPage = (db: Queryable, accountId: number, url: string) =>
+  reachableItems(db, accountId, all(eq(items.urlKey, urlKeyOf(url)), eq(items.url, url)))
+    .orderBy(sql`octet_length(${feedContent}) desc`, items.id)
+    .limit(MAX_ITEMS_OF_PAGE);

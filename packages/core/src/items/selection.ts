@@ -1,0 +1,112 @@
+import { all, type ItemColumns, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
+import { and, type Column, or, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import { type LinkSelection, readLinkSelection } from '../links/index.ts';
+import { invalid } from '../requests.ts';
+import { searchQuery } from '../search/index.ts';
+
+// Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
+// MarkRead are all built from these conditions, so they agree. Each needs the item's `subscriptions` row in scope.
+
+export interface Selection extends LinkSelection {
+  /** The request's query. Empty, which matches nothing, when it holds no word. */
+  tsquery?: string;
+  read?: boolean;
+  saved?: boolean;
+}
+
+/** A placeholder stands for it in a statement that is built once. */
+type AccountId = number | Placeholder;
+
+const MAX_QUERY_LENGTH = 500;
+
+function parseQuery(field: string, text: string) {
+  if (text.length > MAX_QUERY_LENGTH) {
+    throw invalid(`${field} has ${text.length} characters; the limit is ${MAX_QUERY_LENGTH}`);
+  }
+  return text.trim() ? searchQuery(text) : undefined;
+}
+
+/** The tsquery of a subscription's filter or a channel's query, which may consist of exclusions alone. */
+export function readStoredQuery(field: string, text: string): string | null {
+  const query = parseQuery(field, text);
+  if (/[^\P{Cc}\s]|\p{Cs}/u.test(text)) throw invalid(`${field} must not hold control characters`);
+  if (query?.tsquery === '') throw invalid(`${field} holds no word, so it would hide every item`);
+  return query?.tsquery ?? null;
+}
+
+/** The tsquery of a request's query that has been checked before. */
+export const tsqueryOf = (query: string): string | undefined => parseQuery('query', query)?.tsquery;
+
+export async function readSelection(
+  db: Queryable,
+  caller: { accountId: number },
+  request: { feedLinkIds: string[]; channel: string; query: string; read?: boolean; saved?: boolean },
+): Promise<Selection> {
+  const query = parseQuery('query', request.query);
+  if (query?.onlyExcludes) throw invalid('query only excludes words; add at least one word to look for');
+  const { read, saved } = request;
+  return { ...(await readLinkSelection(db, caller, request)), tsquery: query?.tsquery, read, saved };
+}
+
+/** Joins an item to the account's subscription to its link. */
+export const ofItsLink = (accountId: AccountId, item: ItemColumns = items): SQL =>
+  sql`(${subscriptions.accountId} = ${accountId} and ${subscriptions.feedLinkId} = ${item.feedLinkId})`;
+
+const stateOf = (column: 'read' | 'saved', accountId: AccountId, item: ItemColumns) =>
+  sql`(select ${sql.raw(column)} from ${itemStates} state where state.account_id = ${accountId} and state.item_id = ${item.id})`;
+
+export const isSaved = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
+  sql`(${stateOf('saved', accountId, item)} is true)`;
+
+export const isRead = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
+  sql`coalesce(${stateOf('read', accountId, item)}, ${item.id} <= ${subscriptions.readThrough}, false)`;
+
+/** No item of the subscription in scope up to this id is unread, so an index can pass over them. */
+export const allReadThrough: SQL = sql`least(${subscriptions.readThrough}, (
+  select min(state.item_id + 0) - 1 from ${itemStates} state
+  where state.account_id = ${subscriptions.accountId} and state.feed_link_id = ${subscriptions.feedLinkId}
+    and state.read = false))`;
+
+/** Whether the item matches a filter or a channel's query. An article that only others asked for takes nothing away. */
+const matchesStored = (tsquery: SQLWrapper, item: ItemColumns) => sql`(
+  ${item.search} @@ ${tsquery} or (${subscriptions.fullText} is not true and (${item.feedSearch} @@ ${tsquery}) is true))`;
+
+/** Written with `is null or`, it would make the planner expect next to no items, and so sort all of a link's. */
+export const passesFilter = (item: ItemColumns = items): SQL =>
+  sql`coalesce(${matchesStored(subscriptions.filterTsquery, item)}, true)`;
+
+/** Whether an item of a followed link exists for the account. */
+export const isShown = (accountId: AccountId, item: ItemColumns = items): SQL =>
+  sql`(${passesFilter(item)} and (not ${item.isRemoved} or ${isSaved(accountId, item)}))`;
+
+/** Whether the account may name the item by its id: it is shown or saved. The subscription may be missing. */
+export const isReachable = (accountId: AccountId, item: ItemColumns = items): SQL =>
+  sql`((${subscriptions.accountId} is not null and ${passesFilter(item)} and not ${item.isRemoved}) or ${isSaved(accountId, item)})`;
+
+/** What the search indexes can tell of the request's query and its channel's. Undefined when there is neither. */
+export function mayMatchQueries({ tsquery, channel }: Selection, item: ItemColumns = items): SQL | undefined {
+  if (tsquery === '') return sql`false`;
+  const matches = (vector: Column, query: string) => sql`${vector} @@ ${query}::tsquery`;
+  return and(
+    tsquery ? matches(item.search, tsquery) : undefined,
+    channel?.tsquery ? or(matches(item.search, channel.tsquery), matches(item.feedSearch, channel.tsquery)) : undefined,
+  );
+}
+
+/** What the request asks of the item itself, rather than of its link. */
+export function matchesItem(selection: Selection, item: ItemColumns = items): SQL {
+  const { accountId, channel, read, saved } = selection;
+  return all(
+    mayMatchQueries(selection, item),
+    // The indexes cannot tell whether this subscription goes by the article alone.
+    channel?.tsquery
+      ? sql`(${item.feedSearch} is null or ${matchesStored(sql`${channel.tsquery}::tsquery`, item)})`
+      : undefined,
+    read !== undefined && sql`${isRead(accountId, item)} = ${sql.raw(String(read))}`,
+    saved !== undefined && sql`${isSaved(accountId, item)} = ${sql.raw(String(saved))}`,
+  );
+}
+
+/** Whether an item of a selected link is selected. */
+export const isSelectedItem = (selection: Selection, item: ItemColumns = items): SQL =>
+  all(isShown(selection.accountId, item), matchesItem(selection, item));

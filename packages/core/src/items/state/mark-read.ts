@@ -1,0 +1,65 @@
+import { all, itemChanges, itemStates, items, subscriptions, type Transaction } from '@freshet/db';
+import { sql } from 'drizzle-orm';
+import { isSelectedSubscription, lockAccount, lockFeedLinks, selectedSubscriptions } from '../../links/index.ts';
+import { appendAccountChanges } from '../change-log/append.ts';
+import { allReadThrough, isSelectedItem, mayMatchQueries, ofItsLink, type Selection } from '../selection.ts';
+import { changeStates, type StateContext } from './update-items.ts';
+
+const MAX_SINGLY = 10_000;
+
+const hadArrivedBy = (position: number) =>
+  sql`(select position from ${itemChanges} where item_id = ${items.id} and is_new) <= ${position}`;
+
+/** Moves each link's mark, which writes no row for each item. */
+async function markLinks(tx: Transaction, selection: Selection, position: number, now: number): Promise<void> {
+  const { accountId } = selection;
+  const marks = await tx.execute<{ link_id: string; through: string }>(sql`
+    select ${subscriptions.feedLinkId} as link_id, newest.id as through from ${selectedSubscriptions(selection)} cross join lateral (
+      select id from (
+        select id from ${items} where ${ofItsLink(accountId)} and id > ${allReadThrough} order by id + 0 desc offset 0
+      ) ${items} where ${hadArrivedBy(position)} limit 1
+    ) newest`);
+  if (marks.length === 0) return;
+  const linkIds = marks.map((mark) => Number(mark.link_id));
+  await lockFeedLinks(tx, linkIds);
+
+  const isCovered = sql`account_id = ${accountId} and feed_link_id = link_id and item_id <= through`;
+  await tx.execute(sql`
+    with marks as (
+      select * from json_to_recordset(${JSON.stringify(marks)}::json) as marks(link_id bigint, through bigint)
+    ), dropped as (
+      delete from ${itemStates} using marks where ${isCovered} and not saved
+    ), kept as (
+      update ${itemStates} set read = null from marks where ${isCovered} and saved and read is not null
+    )
+    update ${subscriptions} set read_through = greatest(read_through, through)
+    from marks where account_id = ${accountId} and feed_link_id = link_id`);
+  const changes = linkIds.map((feedLinkId) => ({ kind: 'marked_read' as const, feedLinkId }));
+  await appendAccountChanges(tx, accountId, changes, now);
+}
+
+/** Marks matches one by one, and says whether there are more. */
+async function markMatches(tx: Transaction, selection: Selection, position: number, now: number): Promise<boolean> {
+  const unread = await tx
+    .select({ id: items.id })
+    .from(items)
+    .innerJoin(subscriptions, ofItsLink(selection.accountId))
+    .where(
+      all(isSelectedSubscription(selection), isSelectedItem({ ...selection, read: false }), hadArrivedBy(position)),
+    )
+    .orderBy(sql`${items.time} desc`)
+    .limit(MAX_SINGLY + 1);
+  const ids = unread.slice(0, MAX_SINGLY).map((item) => item.id);
+  await changeStates(tx, selection.accountId, ids, { read: true }, now);
+  return unread.length > MAX_SINGLY;
+}
+
+/** Marks the selected items that had arrived by `position` in the change log. */
+export function markSelectionRead({ db, clock }: StateContext, selection: Selection, position: number) {
+  return db.transaction(async (tx) => {
+    await lockAccount(tx, selection.accountId);
+    if (mayMatchQueries(selection)) return { hasMore: await markMatches(tx, selection, position, clock.now()) };
+    await markLinks(tx, selection, position, clock.now());
+    return { hasMore: false };
+  });
+}

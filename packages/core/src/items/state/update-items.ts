@@ -1,0 +1,85 @@
+import { Code, ConnectError } from '@connectrpc/connect';
+import type { Clock } from '@freshet/base/clock';
+import {
+  all,
+  type Database,
+  insertRows,
+  isOneOf,
+  itemStates,
+  items,
+  subscriptions,
+  type Transaction,
+} from '@freshet/db';
+import { eq } from 'drizzle-orm';
+import { lockAccount, lockFeedLinks } from '../../links/index.ts';
+import { idOf, quote } from '../../requests.ts';
+import { appendAccountChanges } from '../change-log/append.ts';
+import { isReachable, isRead, isSaved, ofItsLink } from '../selection.ts';
+
+export interface StateContext {
+  db: Database;
+  clock: Clock;
+}
+
+interface StateChange {
+  read?: boolean;
+  saved?: boolean;
+}
+
+/** Changes those of the items that exist for the locked account, and gives their ids. It must end the transaction. */
+export async function changeStates(
+  tx: Transaction,
+  accountId: number,
+  ids: number[],
+  change: StateChange,
+  now: number,
+) {
+  const load = () =>
+    tx
+      .select({
+        itemId: items.id,
+        feedLinkId: items.feedLinkId,
+        itemTime: items.time,
+        read: isRead(accountId),
+        saved: isSaved(accountId),
+        readThrough: subscriptions.readThrough,
+      })
+      .from(items)
+      .leftJoin(subscriptions, ofItsLink(accountId))
+      .where(all(isOneOf(items.id, ids), isReachable(accountId)));
+  // With its link locked, an item cannot be pruned as it is being saved.
+  const linkIds = (await load()).map((item) => item.feedLinkId);
+  await lockFeedLinks(tx, linkIds);
+  const found = await load();
+
+  const rows = found.flatMap(({ readThrough, ...before }) => {
+    const { read = before.read, saved = before.saved } = change;
+    if (read === before.read && saved === before.saved) return [];
+    const isReadAnyway = before.itemId <= (readThrough ?? 0);
+    return { ...before, accountId, read: read === isReadAnyway ? null : read, saved };
+  });
+  if (rows.length > 0) {
+    const changedIds = rows.map((row) => row.itemId);
+    await tx.delete(itemStates).where(all(eq(itemStates.accountId, accountId), isOneOf(itemStates.itemId, changedIds)));
+    const exceptions = rows.filter((row) => row.saved || row.read !== null);
+    if (exceptions.length > 0) await tx.execute(insertRows(itemStates, exceptions));
+    const changes = rows.map(({ feedLinkId, itemId }) => ({ kind: 'state' as const, feedLinkId, itemId }));
+    await appendAccountChanges(tx, accountId, changes, now);
+  }
+  return found.map((item) => item.itemId);
+}
+
+/** Marks items read or unread, saved or not. If any is unknown to the account, none is changed. */
+export function updateItemStates(
+  { db, clock }: StateContext,
+  accountId: number,
+  itemIds: string[],
+  change: StateChange,
+) {
+  return db.transaction(async (tx) => {
+    await lockAccount(tx, accountId);
+    const known = new Set(await changeStates(tx, accountId, itemIds.map(idOf), change, clock.now()));
+    const unknown = itemIds.find((id) => !known.has(idOf(id)));
+    if (unknown !== undefined) throw new ConnectError(`no item has the id ${quote(unknown)}`, Code.NotFound);
+  });
+}

@@ -1,0 +1,122 @@
+import type { Clock } from '@freshet/base/clock';
+import type { Settings } from '@freshet/base/settings';
+import {
+  feedLinkAvailability as availability,
+  feedDocuments,
+  feedLinks,
+  isOneOf,
+  itemStates,
+  items,
+  prunedItems,
+  type Queryable,
+  subscriptions,
+  type Transaction,
+  timeParam,
+  updateRows,
+} from '@freshet/db';
+import { and, eq, ne, notExists, type SQL, sql } from 'drizzle-orm';
+import { type CollectionOverrides, mostGenerous, type Wish } from './most-generous.ts';
+
+export interface LinksContext {
+  clock: Clock;
+  settings: Settings;
+}
+
+const collectionColumns = <Table extends typeof feedLinks | typeof subscriptions>(table: Table) => {
+  const { paused, pollInterval, itemCutoff, itemMaxCount, displayMaxAge, retention, fullText } = table;
+  return { paused, pollInterval, itemCutoff, itemMaxCount, displayMaxAge, retention, fullText };
+};
+
+/** The distinct wishes of each link's subscriptions: a thousand accounts that override nothing are one wish. */
+export async function loadWishes(db: Queryable, linkIds: number[], exceptAccountId?: number) {
+  const rows = await db
+    .selectDistinct({
+      ...collectionColumns(subscriptions),
+      archive: subscriptions.archive,
+      id: subscriptions.feedLinkId,
+    })
+    .from(subscriptions)
+    .where(
+      and(
+        isOneOf(subscriptions.feedLinkId, linkIds),
+        exceptAccountId ? ne(subscriptions.accountId, exceptAccountId) : undefined,
+      ),
+    );
+  const wishes = new Map(linkIds.map((id): [number, Wish[]] => [id, []]));
+  for (const { id, ...wish } of rows) wishes.get(id)?.push(wish);
+  return wishes;
+}
+
+/** Links that nobody follows keep only their saved items, and no credentials. With none saved, they go. */
+async function releaseLinks(tx: Transaction, ids: number[], now: number): Promise<void> {
+  const savers = tx
+    .select()
+    .from(itemStates)
+    .where(and(eq(itemStates.itemId, items.id), itemStates.saved));
+  await tx.delete(items).where(and(isOneOf(items.feedLinkId, ids), notExists(savers)));
+  const itsItems = tx.select({ id: items.id }).from(items).where(eq(items.feedLinkId, feedLinks.id));
+  await tx.delete(feedLinks).where(and(isOneOf(feedLinks.id, ids), notExists(itsItems)));
+
+  // Whoever subscribes next is given the feed's entries afresh, as on a first poll.
+  await tx.update(feedLinks).set({ authorization: null, requestHeaders: null }).where(isOneOf(feedLinks.id, ids));
+  await tx
+    .update(items)
+    .set({ isRemoved: false })
+    .where(and(isOneOf(items.feedLinkId, ids), items.isRemoved));
+  await tx.delete(feedDocuments).where(isOneOf(feedDocuments.feedLinkId, ids));
+  await tx.delete(prunedItems).where(isOneOf(prunedItems.feedLinkId, ids));
+  await tx
+    .update(availability)
+    .set({ lastSuccessAt: new Date(now), requestedAt: null, leaseToken: null, leasedUntil: null })
+    .where(isOneOf(availability.feedLinkId, ids));
+}
+
+/** The soonest that a poll may be brought forward to: not within Retry-After, nor within `rest` of the last one. */
+export const soonestCheck = (now: number, rest: number): SQL =>
+  sql`greatest(${timeParam(now)}, ${availability.retryAt}, ${availability.lastCheckedAt} + ${rest} * interval '1 millisecond')`;
+
+/** A paused link has no next check, a resumed one is due at once, and a shorter interval brings the next check forward. */
+async function reschedule(tx: Transaction, { clock, settings }: LinksContext, ids: number[], rest: number) {
+  const now = clock.now();
+  const serverInterval = settings.pollInterval === Infinity ? null : settings.pollInterval;
+  const interval = sql`coalesce(${feedLinks.pollInterval}, ${serverInterval}::bigint) * interval '1 millisecond'`;
+  const nextCheckAt = sql`case
+    when ${feedLinks.paused} then null
+    when ${availability.nextCheckAt} is null then ${soonestCheck(now, rest)}
+    else greatest(${availability.retryAt}, least(${availability.nextCheckAt}, ${timeParam(now)} + ${interval}))
+  end`;
+  await tx
+    .update(availability)
+    .set({ nextCheckAt })
+    .from(feedLinks)
+    .where(and(eq(feedLinks.id, availability.feedLinkId), isOneOf(feedLinks.id, ids)));
+}
+
+/**
+ * Brings locked links in line with their subscriptions, after any of those began, changed or ended. A link that
+ * resumes waits until `rest` has passed since its last poll. Gives the links that now want full text.
+ */
+export async function reconcileLinks(tx: Transaction, context: LinksContext, ids: number[], rest = 0) {
+  const wishes = await loadWishes(tx, ids);
+  const links = await tx
+    .select({ ...collectionColumns(feedLinks), id: feedLinks.id })
+    .from(feedLinks)
+    .where(isOneOf(feedLinks.id, ids));
+  const changes = links.flatMap((before) => {
+    const wanted = mostGenerous(wishes.get(before.id) ?? [], context.settings);
+    const names = Object.keys(wanted) as (keyof CollectionOverrides)[];
+    return names.some((name) => wanted[name] !== before[name]) ? { before, after: { ...wanted, id: before.id } } : [];
+  });
+  const idsWhere = (test: (change: (typeof changes)[number]) => unknown) =>
+    changes.filter(test).map(({ after }) => after.id);
+
+  const rows = changes.map(({ after }) => after);
+  if (rows.length > 0) await tx.execute(updateRows(feedLinks, feedLinks.id, rows));
+  const retimed = idsWhere(
+    ({ before, after }) => before.paused !== after.paused || before.pollInterval !== after.pollInterval,
+  );
+  if (retimed.length > 0) await reschedule(tx, context, retimed, rest);
+  const abandoned = ids.filter((id) => wishes.get(id)?.length === 0);
+  if (abandoned.length > 0) await releaseLinks(tx, abandoned, context.clock.now());
+  return { wantFullText: idsWhere(({ before, after }) => after.fullText && !before.fullText) };
+}

@@ -1,0 +1,84 @@
+import { Code, ConnectError } from '@connectrpc/connect';
+import { builtOnce, channelLinks, channelRules, isOneOf, type Queryable, subscriptions } from '@freshet/db';
+import { and, eq, type SQL, sql } from 'drizzle-orm';
+import { checkCount, checkText, idOf, quote } from '../requests.ts';
+
+/** A channel as it stood when it was read. One that does not exist has no links. */
+export interface ChannelRule {
+  name: string;
+  allLinks: boolean;
+  tsquery: string | null;
+}
+
+/** Which of an account's subscriptions a request is about. With no ids and no channel, all of them. */
+export interface LinkSelection {
+  accountId: number;
+  linkIds: number[];
+  channel?: ChannelRule;
+}
+
+const MAX_IDS = 1000;
+
+/** Another account's link gets the same answer as one that does not exist. */
+export const unknownFeedLink = (id: string) => new ConnectError(`no feed link has the id ${quote(id)}`, Code.NotFound);
+
+const selectRule = builtOnce((db) =>
+  db
+    .select({ allLinks: channelRules.allLinks, tsquery: channelRules.tsquery })
+    .from(channelRules)
+    .where(
+      and(eq(channelRules.accountId, sql.placeholder('accountId')), eq(channelRules.channel, sql.placeholder('name'))),
+    )
+    .prepare('channel_rule'),
+);
+
+export async function loadChannelRule(db: Queryable, accountId: number, name: string): Promise<ChannelRule> {
+  const [rule] = await selectRule(db).execute({ accountId, name });
+  return { name, allLinks: false, tsquery: null, ...rule };
+}
+
+/** Checks the request's `feed_link_ids` and `channel`. An id that the account does not follow is an error. */
+export async function readLinkSelection(
+  db: Queryable,
+  { accountId }: { accountId: number },
+  { feedLinkIds, channel = '' }: { feedLinkIds: string[]; channel?: string },
+): Promise<LinkSelection> {
+  checkCount('feed_link_ids', feedLinkIds, MAX_IDS);
+  checkText('channel', channel, 200);
+  const linkIds = [...new Set(feedLinkIds.map(idOf))];
+  if (linkIds.length > 0) {
+    const rows = await db
+      .select({ id: subscriptions.feedLinkId })
+      .from(subscriptions)
+      .where(isSelectedSubscription({ accountId, linkIds }));
+    const known = new Set(rows.map((row) => row.id));
+    const unknown = feedLinkIds.find((id) => !known.has(idOf(id)));
+    if (unknown !== undefined) throw unknownFeedLink(unknown);
+  }
+  const name = channel.trim();
+  return { accountId, linkIds, channel: name ? await loadChannelRule(db, accountId, name) : undefined };
+}
+
+/** Whether the selection is less than all of the account's links. */
+export const namesLinks = ({ linkIds, channel }: LinkSelection): boolean =>
+  linkIds.length > 0 || (channel !== undefined && !channel.allLinks);
+
+/** The condition that the `subscriptions` row in scope is selected. */
+export function isSelectedSubscription({ accountId, linkIds, channel }: LinkSelection): SQL {
+  const conditions = [eq(subscriptions.accountId, accountId)];
+  if (linkIds.length > 0) conditions.push(isOneOf(subscriptions.feedLinkId, linkIds));
+  if (channel && !channel.allLinks) {
+    conditions.push(sql`${subscriptions.feedLinkId} in (
+      select feed_link_id from ${channelLinks} where account_id = ${accountId} and channel = ${channel.name})`);
+  }
+  return sql`(${sql.join(conditions, sql` and `)})`;
+}
+
+/**
+ * The selected subscriptions, to stand in for their table. They are planned apart, which keeps them on their index:
+ * beside costly work for each, or with a limit, reading every account's would look no dearer.
+ */
+export const selectedSubscriptions = (selection: LinkSelection, condition?: SQL): SQL =>
+  sql`(
+    with selected as materialized (select * from ${subscriptions} where ${and(isSelectedSubscription(selection), condition)})
+    select * from selected) ${subscriptions}`;

@@ -1,0 +1,81 @@
+import { HOUR, MINUTE } from '@freshet/base/clock';
+import type { Settings } from '@freshet/base/settings';
+import { articleCache, type ItemRow } from '@freshet/db';
+import { CachedFetch, downloadSlots, failureIn, type Lane, type Outbound } from '@freshet/net';
+import { extractInThread } from './extractor.ts';
+
+type CacheRow = typeof articleCache.$inferSelect;
+export type Article = NonNullable<CacheRow['article']>;
+export type Articles = ReturnType<typeof createArticles>;
+
+/** A fault that may pass is not remembered at all: someone is waiting, and may try again. */
+const REMEMBER_REFUSAL = 10 * MINUTE;
+
+interface Options {
+  lane: Lane;
+  /** Called when `get` has found where an article is. */
+  onRead?(from: 'database' | 'origin'): void;
+}
+
+interface GetOptions {
+  /** Fetches the page even though the cache is fresh. */
+  force?: boolean;
+  /** An article that was fetched before this is stale. */
+  notBefore?: number;
+  /** For this long after the page was last asked for, that answer stands, even a failure and even with `force`. */
+  rest?: number;
+  /** Whether the last good article stands in for a page that fails. By default it does, unless `force` is set. */
+  orLastGood?: boolean;
+}
+
+/** The address under which a page is fetched and cached. */
+export function pageUrlOf(address: string): URL {
+  const url = new URL(address);
+  url.hash = url.username = url.password = '';
+  return url;
+}
+
+/** An article fetched before this is not the item's: its entry was edited since, or its address was used again. */
+export function staleBefore({ fetchedAt, editedAt }: Pick<ItemRow, 'fetchedAt' | 'editedAt'>): number {
+  return editedAt?.getTime() ?? +fetchedAt - HOUR;
+}
+
+/** The article cache as one lane sees it, and the fetching and extraction that fill it. */
+export function createArticles(context: Outbound & { settings: Settings }, { lane, onRead }: Options) {
+  const { clock, fetchPage, settings } = context;
+
+  async function download(url: URL) {
+    const limits = { timeout: settings.articleTimeout, maxSize: settings.articleMaxSize };
+    const page = await fetchPage(url, { lane, hasTurn: true, ...limits });
+    const source = { bytes: page.body, url: page.url.href, contentType: page.headers['content-type'] };
+    const extracted = await extractInThread(source, lane.name, { clock, timeLimit: settings.articleTimeout });
+    const sizeBytes = Buffer.byteLength(extracted.contentHtml) + Buffer.byteLength(extracted.contentText);
+    return { article: { ...extracted, url: page.url.href }, sizeBytes };
+  }
+
+  const cache = new CachedFetch(context, {
+    table: articleCache,
+    lane,
+    ttl: settings.articleTtl,
+    rememberFailure: (failure) => (failure.isTransient ? 0 : REMEMBER_REFUSAL),
+    maxBytes: settings.articleCacheSize,
+    slots: downloadSlots(),
+    // Once for the download, and once for the extraction.
+    timeout: 2 * settings.articleTimeout,
+    download,
+    noValue: { article: null, sizeBytes: 0 },
+  });
+
+  /** Throws a FetchError when the page cannot be had. */
+  async function get(url: URL, { force = false, notBefore = 0, rest = 0, orLastGood = !force }: GetOptions = {}) {
+    const askedAt = clock.now();
+    const last = rest > 0 ? await cache.read(url.href) : undefined;
+    const isResting = last !== undefined && +last.checkedAt >= Math.max(askedAt - rest, notBefore);
+    const row = isResting ? last : await cache.get(url.href, { notBefore: force ? askedAt : notBefore });
+    onRead?.(+row.checkedAt < askedAt ? 'database' : 'origin');
+    if (row.article && (!row.failure || orLastGood)) return row.article;
+    throw failureIn(row) ?? new Error('a cached page has neither an article nor a failure');
+  }
+
+  return { get };
+}

@@ -1,0 +1,87 @@
+import { DAY, HOUR } from '@freshet/base/clock';
+import type { Settings } from '@freshet/base/settings';
+import { firstImage, hasImageInHead, readOgp } from '@freshet/content/html';
+import { type ItemRow, items, ogpCache } from '@freshet/db';
+import {
+  backOff,
+  CachedFetch,
+  decodeText,
+  downloadSlots,
+  type FetchError,
+  failureIn,
+  type Outbound,
+  REMEMBER_TRANSIENT,
+  type Route,
+} from '@freshet/net';
+import { eq } from 'drizzle-orm';
+import { fillInBatches } from '../items/index.ts';
+
+type Item = Pick<ItemRow, 'id' | 'feedLinkId' | 'url' | 'fetchedAt' | 'ogImageUrl' | 'description'>;
+
+/** Fills the item from its page, and gives its image, or why the page could not be had. Throws when too busy to ask. */
+export type OgpLookup = (item: Item) => Promise<{ imageUrl: string; failure?: FetchError }>;
+
+const REMEMBER = 7 * DAY;
+const ON_DEMAND_SLOTS = { total: 128, perHost: 8 };
+
+/** Ends the download after a head that has an image. Some pages put the tag in the body, so others are read on. */
+function untilImageInHead(): (chunk: Buffer) => boolean {
+  let start = '';
+  let isPastHead = false;
+  return (chunk) => {
+    if (isPastHead) return false;
+    const text = chunk.toString('latin1');
+    isPastHead = /<\/head\s*>/i.test(start.slice(-16) + text);
+    start += text;
+    return isPastHead && hasImageInHead(start);
+  };
+}
+
+export function createOgpLookup(context: Outbound & { settings: Settings }, route: Route): OgpLookup {
+  const { db, fetchPage, settings } = context;
+  const fill = fillInBatches(context);
+
+  async function download(url: URL) {
+    const limits = { timeout: settings.ogpTimeout, maxSize: settings.ogpMaxSize, truncate: true };
+    const page = await fetchPage(url, { ...route, ...limits, hasTurn: true, hasEnough: untilImageInHead() });
+    return { ...readOgp(decodeText(page.body, page.headers['content-type']), page.url.href), sizeBytes: 0 };
+  }
+
+  const cache = new CachedFetch(context, {
+    ...route,
+    table: ogpCache,
+    ttl: REMEMBER,
+    rememberFailure: (failure, count) => (failure.isTransient ? backOff(REMEMBER_TRANSIENT, count) : REMEMBER),
+    // In the background, the task queue sets the bounds.
+    slots: route.lane.name === 'on_demand' ? downloadSlots(ON_DEMAND_SLOTS) : undefined,
+    timeout: settings.ogpTimeout,
+    download,
+    noValue: { imageUrl: '', description: '', sizeBytes: 0 },
+  });
+
+  function pageOf(item: Item) {
+    const url = new URL(item.url);
+    url.hash = '';
+    // A status page reuses its URL, so what was read long before this item appeared is not about it.
+    return cache.get(url.href, { notBefore: +item.fetchedAt - HOUR });
+  }
+
+  async function imageInContent(item: Item): Promise<string> {
+    const [row] = await db.select({ html: items.contentHtml }).from(items).where(eq(items.id, item.id));
+    return firstImage(row?.html ?? '');
+  }
+
+  return async (item) => {
+    const page = item.url ? await pageOf(item) : undefined;
+    const failure = page && failureIn(page);
+    const tags = failure ? undefined : page;
+    const imageUrl = item.ogImageUrl || tags?.imageUrl || (await imageInContent(item));
+    await fill({
+      id: item.id,
+      feedLinkId: item.feedLinkId,
+      imageUrl: item.ogImageUrl ? '' : imageUrl,
+      description: item.description ? '' : (tags?.description ?? ''),
+    });
+    return { imageUrl, failure };
+  };
+}

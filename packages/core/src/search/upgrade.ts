@@ -1,0 +1,83 @@
+// Adds the fields to vectors that were stored without them. It runs at a fixed point among the migrations, so it names
+// the columns of that moment, not those of today's schema.
+
+import { htmlToText } from '@freshet/content/html';
+import type { MigrationStep } from '@freshet/db';
+import { type SearchableItem, searchVector } from './vector.ts';
+
+type Migration = Parameters<MigrationStep>[0];
+type StoredItem = SearchableItem & { id: string; isLong: boolean };
+
+const ITEMS_PER_BATCH = 2000;
+const LONG_ITEMS_PER_BATCH = 20;
+
+/**
+ * Whether the vector is close to one of PostgreSQL's limits on positions, and so must be made again from the text.
+ * Asking for the length first spares reading the vectors of short items.
+ */
+const IS_LONG = `
+  octet_length(title) + octet_length(description) + octet_length(content_html) > 400 and exists (
+    select from unnest(search)
+    where positions is null or cardinality(positions) > 230 or positions[cardinality(positions)] > 15000
+  )`;
+
+async function stage(tx: Migration, items: (SearchableItem & { id: string })[], isWhole: boolean): Promise<void> {
+  const rows = JSON.stringify(items.map((item) => ({ id: item.id, terms: searchVector(item) })));
+  await tx`
+    insert into search_upgrade
+    select id, terms, ${isWhole}::boolean from json_to_recordset(${rows}::text::json) as staged(id bigint, terms tsvector)`;
+}
+
+async function stageLongItems(tx: Migration, ids: string[]): Promise<void> {
+  for (let i = 0; i < ids.length; i += LONG_ITEMS_PER_BATCH) {
+    const items = await tx<(StoredItem & { html: string })[]>`
+      select id, title, author, to_json(categories) as categories, url, description, content_html as html
+      from items where id in ${tx(ids.slice(i, i + LONG_ITEMS_PER_BATCH))}`;
+    const withText = items.map((item) => ({ ...item, contentText: htmlToText(item.html) }));
+    await stage(tx, withText, true);
+  }
+}
+
+/** Works out each item's new terms, a batch at a time. */
+async function stageAll(tx: Migration): Promise<void> {
+  for (let lastId: string | undefined = '0'; lastId; ) {
+    const items: StoredItem[] = await tx`
+      select id, title, author, to_json(categories) as categories, url, ${tx.unsafe(IS_LONG)} as "isLong"
+      from items where id > ${lastId} order by id limit ${ITEMS_PER_BATCH}`;
+    const short = items.filter((item) => !item.isLong);
+    const longIds = items.filter((item) => item.isLong).map((item) => item.id);
+    await stage(tx, short, false);
+    await stageLongItems(tx, longIds);
+    lastId = items.at(-1)?.id;
+  }
+}
+
+/** Changing the column's type writes the table and its indexes once. An update would leave every row in them twice. */
+async function rewriteVectors(tx: Migration): Promise<void> {
+  const [column] = await tx`
+    select attcompression = 'l' as "usesLz4" from pg_attribute where attrelid = 'items'::regclass and attname = 'search'`;
+  await tx`
+    create function upgraded_search(bigint, tsvector) returns tsvector stable language plpgsql as $$
+    begin
+      return (select case when is_whole then terms else $2 || terms end from search_upgrade where id = $1);
+    end $$`;
+  await tx.unsafe(`
+    alter table items alter search type tsvector using upgraded_search(id, search),
+      alter search set compression ${column?.usesLz4 ? 'lz4' : 'default'}`);
+  await tx`drop function upgraded_search`;
+}
+
+const indexItemFields: MigrationStep = async (tx, onProgress) => {
+  onProgress('Indexing the titles, authors, categories and sites of stored items; this can take minutes.');
+  await tx`lock table items`;
+  await tx`set local maintenance_work_mem = '256MB'`;
+  await tx`set local jit = off`;
+  await tx`create unlogged table search_upgrade (id bigint primary key, terms tsvector, is_whole boolean)`;
+  await stageAll(tx);
+  await rewriteVectors(tx);
+  await tx`drop table search_upgrade`;
+  await tx`analyze items`;
+};
+
+/** The steps that migrations name. Whatever opens a database that may hold items passes these. */
+export const migrationSteps = { indexItemFields };

@@ -1,0 +1,147 @@
+import { HOUR } from '@freshet/base/clock';
+import type { StoryHeadline as Headline } from '@freshet/db';
+import { ENOUGH_EVIDENCE, evidenceIn, isNumber, marksSeries, type Term, termsOf, tokensOf } from './terms.ts';
+
+// Headlines that are made from one pattern share most of their words, yet report different events.
+
+const LOCALES = ['en', 'de', 'es', 'fr', 'it', 'ja', 'ko', 'nl', 'pt', 'ru', 'zh'];
+
+function namesInLocales(options: Intl.DateTimeFormatOptions, dates: number[]): string {
+  const formats = LOCALES.map((locale) => new Intl.DateTimeFormat(locale, { ...options, timeZone: 'UTC' }));
+  const names = formats.flatMap((format) => dates.map((date) => format.format(date)));
+  return names.filter((name) => !/\d/.test(name)).join('|');
+}
+
+const firstDays = (count: number) => Array.from({ length: count }, (_, n) => Date.UTC(2024, 0, n + 1));
+const firstMonths = (count: number) => Array.from({ length: count }, (_, n) => Date.UTC(2024, n));
+const WEEKDAYS = namesInLocales({ weekday: 'long' }, firstDays(7));
+const MONTHS = `${namesInLocales({ month: 'long' }, firstMonths(12))}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec`;
+
+/** What numbers the members of a series. Each match gives its value in one group. */
+const SERIAL_MARKS = [
+  new RegExp(`(${WEEKDAYS}|[月火水木金土日]曜|[周週][一二三四五六日])`, 'giu'),
+  new RegExp(
+    String.raw`\b(?:${MONTHS})\.? (\d\d?)(?!\d)|\b(\d\d?)(?:\.|st|nd|rd|th| de)? (?:${MONTHS})\b|(\d\d?)[日일]|\b\d{4}[-/]\d\d?[-/](\d\d?)\b`,
+    'giu',
+  ),
+  /(?:\b(?:episode|ep|part|vol|issue|no|chapter|week|day|folge|teil)\.? ?|#|第|\bs\d+e)([\d一二三四五六七八九十百]+)/giu,
+];
+
+const VERSION =
+  /(?<![\d.])(?:v(\d+(?:\.\d+)+)|(\d+(?:\.\d+){2,})|(\d+\.\d+)(?=$|:| ?(?:released?|is out|(?:is )?(?:now )?available|を?リリース|正?式?发布)))/i;
+const LABEL_SEPARATOR = /: | ?\| ?| [-–—] |[\]】]|:(?=[^\0-\x7f])/;
+const SITE_NAME = / [-–—|] [^-–—|]{1,30}$/;
+/** Between feeds, a longer part in common is the headline itself, beside each site's name. */
+const SHORT_LABEL = 2;
+/** What a feed says again this much later is its next daily post. */
+const NEXT_DAY = 20 * HOUR;
+
+/** Both name a weekday, a date or an episode, and not the same one. */
+function haveOtherSerials(a: string, b: string): boolean {
+  return SERIAL_MARKS.some((mark) => {
+    if (a.search(mark) < 0 || b.search(mark) < 0) return false;
+    const valuesIn = (title: string) =>
+      [...title.matchAll(mark)].map((match) => match.slice(1).join('').toLowerCase().replace(/^0+/, ''));
+    const [ours, theirs] = [valuesIn(a), valuesIn(b)];
+    return !ours.some((value) => theirs.includes(value));
+  });
+}
+
+function releaseIn(title: string) {
+  const match = VERSION.exec(title);
+  if (!match) return undefined;
+  const product = termsOf(title.slice(0, match.index)).findLast((term) => term.evidence > 0);
+  return {
+    version: match
+      .slice(1)
+      .join('')
+      .replace(/(\.0)+$/, ''),
+    product: product?.text,
+  };
+}
+
+/** Both name a version, but not the same one of the same product. */
+function areOtherReleases(a: string, b: string): boolean {
+  const [ours, theirs] = [releaseIn(a), releaseIn(b)];
+  if (!ours || !theirs) return false;
+  const names = (title: string, product?: string) => termsOf(title).some((term) => term.text === product);
+  return ours.version !== theirs.version || !(names(b, ours.product) || names(a, theirs.product));
+}
+
+/** The word or two, or the few characters, in which two titles differ that are otherwise the same. */
+function swappedParts(a: string, b: string) {
+  const partsOf = (title: string) => tokensOf(title.replace(/[\p{sc=Han}\p{sc=Hira}]|[\p{sc=Kana}ー]+/gu, ' $& '));
+  const [left, right] = [partsOf(a), partsOf(b)];
+  const matchAt = (i: number) => left.at(i)?.toLowerCase() === right.at(i)?.toLowerCase();
+  const shorter = Math.min(left.length, right.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && matchAt(start)) start++;
+  while (start + end < shorter && matchAt(-1 - end)) end++;
+  const [ours, theirs] = [left.slice(start, left.length - end), right.slice(start, right.length - end)];
+  const isSwap =
+    start + end < shorter &&
+    start + end >= 2 &&
+    [ours, theirs].every((parts) => parts.length <= (/^\p{Lo}/u.test(parts[0] ?? '') ? 4 : 2)) &&
+    !ours.some((part) => theirs.includes(part));
+  return isSwap ? { parts: [...ours, ...theirs], isAtStart: start === 0 } : undefined;
+}
+
+/** They are the same but for a name: "Quake hits Chile" and "Quake hits Japan". */
+function haveOtherSubjects(a: string, b: string): boolean {
+  const swap = swappedParts(a.replace(SITE_NAME, ''), b.replace(SITE_NAME, ''));
+  if (!swap || swap.parts.some(isNumber)) return false;
+  // Where capitals do not mark names, the subject is known only by coming first.
+  const capitalsMarkNames = /\s\p{Ll}/u.test(a) && /\s\p{Ll}/u.test(b);
+  return (swap.isAtStart || capitalsMarkNames) && swap.parts.every((part) => !/^\p{Ll}+$/u.test(part));
+}
+
+/** They share a column's or a site's name of up to `maxWords`, such as "Show HN:", and little else. */
+function shareOnlyLabel(a: string, b: string, maxWords: number): boolean {
+  const [ours, theirs] = [a.split(LABEL_SEPARATOR), b.split(LABEL_SEPARATOR)];
+  const labels = ours.filter((part) => part && theirs.includes(part));
+  if (labels.length === 0 || labels.length >= Math.min(ours.length, theirs.length)) return false;
+  if (evidenceIn(termsOf(labels.join(' '))) > maxWords) return false;
+  const rest = (parts: string[]) => termsOf(parts.filter((part) => !labels.includes(part)).join(' '));
+  const theirTerms = new Set(rest(theirs).map((term) => term.text));
+  return evidenceIn(rest(ours).filter((term) => theirTerms.has(term.text))) < ENOUGH_EVIDENCE;
+}
+
+/** The same word, or the start of the title, is followed by different numbers. */
+function haveOtherNumbers(a: string, b: string): boolean {
+  const numbersIn = (title: string) =>
+    new Map(
+      [...title.toLowerCase().matchAll(/(^|\p{L}+)[^\p{L}\d]*(\d+(?:[.,]\d+)*)/gu)].map(([, word, number]) => [
+        word,
+        number,
+      ]),
+    );
+  const theirs = numbersIn(b);
+  return [...numbersIn(a)].some(([word, number]) => (theirs.get(word) ?? number) !== number);
+}
+
+/** Whether two headlines of one feed are posts of a series. */
+function areInSeries(a: Headline, b: Headline): boolean {
+  if (a.title === b.title) return Math.abs(a.time - b.time) >= NEXT_DAY;
+  const [ours, theirs] = [termsOf(a.title), termsOf(b.title)];
+  const wordsIn = (terms: Term[]) =>
+    terms.flatMap(({ text, evidence }) => (evidence && !isNumber(text) ? text : [])).join();
+  return (
+    (wordsIn(ours) === wordsIn(theirs) && /\d/.test(a.title + b.title)) ||
+    ours.some((term) => marksSeries(term) && theirs.some(({ text }) => text === term.text)) ||
+    haveOtherNumbers(a.title, b.title) ||
+    shareOnlyLabel(a.title, b.title, Infinity) ||
+    swappedParts(a.title, b.title) !== undefined
+  );
+}
+
+const followOnePattern = (a: string, b: string) =>
+  haveOtherSerials(a, b) || areOtherReleases(a, b) || haveOtherSubjects(a, b) || shareOnlyLabel(a, b, SHORT_LABEL);
+
+/** Whether a headline that shares words with a story's is nonetheless about another event. */
+export function onlyLooksAlike(headline: Headline, story: Headline[]): boolean {
+  if (story.some((other) => followOnePattern(headline.title, other.title))) return true;
+  const own = story.filter((other) => other.feedLinkId === headline.feedLinkId);
+  // What another outlet reports in words of its own is news, and a feed may follow that up as it likes.
+  const isNews = story.some((other) => !own.some(({ title }) => other.title.includes(title)));
+  return !isNews && own.some((other) => areInSeries(headline, other));
+}

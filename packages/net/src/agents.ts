@@ -1,0 +1,82 @@
+import type { LookupAddress } from 'node:dns';
+import http from 'node:http';
+import https from 'node:https';
+import { isIP, type LookupFunction } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { SECOND } from '@freshet/base/clock';
+import { addressPolicy } from './address-policy.ts';
+import { FetchError } from './fetch-error.ts';
+import type { Lookup } from './lookup.ts';
+import { createProxy } from './proxy.ts';
+import { mergeRepeatedLength } from './repeated-length.ts';
+
+export interface NetworkSettings {
+  allowNetworks: string[];
+  outboundProxy?: string | undefined;
+}
+
+/** Idle sockets close sooner than most servers' five seconds, so that a request seldom races the server's close. */
+const KEEP_ALIVE = { keepAlive: true, timeout: 4 * SECOND, maxFreeSockets: 128 };
+
+/** For each address but the last. Node's 250 ms is too little for a distant host; this also outlasts a lost SYN. */
+const ADDRESS_TIMEOUT = 1500;
+
+const notPublic = (address: string) =>
+  new FetchError('blocked', `the address ${address} is not public; FRESHET_ALLOW_NETWORKS can allow it`);
+
+/** Agents that dial only what the address policy allows. A socket from a shared pool would skip that check. */
+export function createAgents({ allowNetworks, outboundProxy }: NetworkSettings, lookup: Lookup) {
+  const isAllowed = addressPolicy(allowNetworks);
+  const proxy = outboundProxy ? createProxy(outboundProxy) : undefined;
+
+  async function allowedAddresses(host: string): Promise<LookupAddress[]> {
+    const found = isIP(host) ? [{ address: host, family: isIP(host) }] : await lookup(host);
+    const allowed = found.filter(({ address }) => isAllowed(address));
+    if (allowed.length === 0) throw notPublic(found[0]?.address ?? host);
+    return allowed;
+  }
+
+  function guard(agent: http.Agent, wrap = (socket: Duplex) => socket): http.Agent {
+    const connect = agent.createConnection.bind(agent) as (options: object) => Duplex;
+
+    // The socket is handed the addresses, so what was checked is what is dialled.
+    async function open(options: http.ClientRequestArgs): Promise<Duplex> {
+      const addresses = await allowedAddresses(options.host ?? '');
+      if (!proxy) {
+        const checked: LookupFunction = (_host, _options, done) => process.nextTick(done, null, addresses);
+        return connect({
+          ...options,
+          lookup: checked,
+          autoSelectFamily: true,
+          autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT,
+        });
+      }
+      // Our own routes say nothing of the proxy's, and IPv4 is the safer guess.
+      const ordered = addresses.toSorted((a, b) => a.family - b.family).map(({ address }) => address);
+      const socket = await proxy.tunnel(ordered, Number(options.port));
+      return agent instanceof https.Agent ? connect({ ...options, socket }) : socket;
+    }
+
+    agent.createConnection = (options, done) => {
+      const settle = done as (error: unknown, socket?: Duplex) => void;
+      open(options).then((socket) => settle(null, wrap(socket)), settle);
+      return undefined;
+    };
+    return agent;
+  }
+
+  const pooled = { http: guard(new http.Agent(KEEP_ALIVE)), https: guard(new https.Agent(KEEP_ALIVE)) };
+  const secondTry = {
+    http: guard(new http.Agent(), mergeRepeatedLength),
+    https: guard(new https.Agent(), mergeRepeatedLength),
+  };
+  return {
+    pooled,
+    /** A new connection for each request. */
+    secondTry,
+    close(): void {
+      for (const agent of [...Object.values(pooled), ...Object.values(secondTry)]) agent.destroy();
+      proxy?.close();
+    },
+  };
+}

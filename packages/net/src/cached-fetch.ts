@@ -1,0 +1,178 @@
+import { hash } from 'node:crypto';
+import { type Clock, HOUR, SECOND, sleep } from '@freshet/base/clock';
+import { type CacheEntry, type CacheTable, cacheCap, type Database, fetchLeases } from '@freshet/db';
+import { and, eq, getTableName, lte, sql } from 'drizzle-orm';
+import type { DownloadSlots } from './download-slots.ts';
+import { FetchError } from './fetch-error.ts';
+import { shareInFlight } from './in-flight.ts';
+import type { Route } from './lane.ts';
+
+type Row<Table extends CacheTable> = Table['$inferSelect'];
+
+/** The columns that hold what was fetched. */
+type Value<Table extends CacheTable> = Omit<Row<Table>, keyof CacheEntry> & Pick<CacheEntry, 'sizeBytes'>;
+
+export interface CachedFetchOptions<Table extends CacheTable> extends Route {
+  table: Table;
+  /** Keeps apart the kinds of value that one table holds for the same address. */
+  keyPrefix?: string;
+  /** How long a value stays fresh. */
+  ttl: number;
+  /** How long the publisher is left alone after the `count`th failure in a row. */
+  rememberFailure(failure: FetchError, count: number): number;
+  /** The table's size cap, if it has one. */
+  maxBytes?: number;
+  /** Bounds the downloads under way, unless the caller does. */
+  slots?: DownloadSlots;
+  /** The longest that `download` may take. */
+  timeout: number;
+  /** Called once the host's turn has been taken. A FetchError from it is remembered, unless it is `busy`. */
+  download(url: URL): Promise<Value<Table>>;
+  /** Stored with a failure when there is no earlier value to keep. */
+  noValue: Value<Table>;
+  onStored?(address: string, row: Row<Table>): Promise<void>;
+}
+
+/** Time for redirects' turns, robots.txt and processing, on top of the download's own. */
+const LEASE_MARGIN = 15 * SECOND;
+const LEASE_POLL = 100;
+
+const cacheKey = (address: string): string => hash('sha256', address);
+
+/** `first` after one failure, and four times as long after each further one, up to six hours. */
+export const backOff = (first: number, count: number): number =>
+  Math.min(first * 4 ** Math.min(count - 1, 9), 6 * HOUR);
+
+/** The failure that an entry remembers. Its `retryAt` is when the publisher can be asked again. */
+export function failureIn({ failure, expiresAt }: CacheEntry): FetchError | undefined {
+  return failure ? FetchError.fromStored(failure, +expiresAt) : undefined;
+}
+
+/**
+ * A table of things fetched from publishers, filled so that no two calls or copies fetch the same one at once. Its
+ * statements are prepared, which halves their round trips.
+ */
+export class CachedFetch<Table extends CacheTable> {
+  readonly #db: Database;
+  readonly #clock: Clock;
+  readonly #shareRead = shareInFlight<Row<Table> | undefined>();
+  readonly #shareFill = shareInFlight<Row<Table>>();
+  readonly #keepCap;
+  readonly #selectByKey;
+
+  constructor(
+    { db, clock }: { db: Database; clock: Clock },
+    private readonly options: CachedFetchOptions<Table>,
+  ) {
+    this.#db = db;
+    this.#clock = clock;
+    const table: CacheTable = options.table;
+    this.#selectByKey = db
+      .select()
+      .from(table)
+      .where(eq(table.key, sql.placeholder('key')))
+      .prepare('cached');
+    this.#keepCap = options.maxBytes === undefined ? undefined : cacheCap(db, options.table, options.maxBytes);
+  }
+
+  /** What is stored, fresh or not. */
+  read(address: string): Promise<Row<Table> | undefined> {
+    return this.#shareRead(address, () => this.#select(address));
+  }
+
+  /**
+   * The stored entry if it is fresh and was not fetched before `notBefore`, or else a new one. An entry may hold
+   * a failure, beside the last good value. Throws when too busy to ask.
+   */
+  async get(address: string, { notBefore = 0 } = {}): Promise<Row<Table>> {
+    const askedAt = this.#clock.now();
+    // What another copy fetched while we waited is as good as our own fetch.
+    const isUsable = ({ checkedAt, expiresAt }: CacheEntry) =>
+      +checkedAt > askedAt || (+checkedAt >= notBefore && +expiresAt > this.#clock.now());
+    const stored = await this.read(address);
+    return stored && isUsable(stored) ? stored : this.#shareFill(address, () => this.#fill(address, isUsable));
+  }
+
+  /** The lease is taken after the turn, so that a call that waits in one lane never holds up another lane. */
+  async #fill(address: string, isUsable: (entry: CacheEntry) => boolean): Promise<Row<Table>> {
+    const { lane, urgent, slots, timeout } = this.options;
+    const { hostname } = new URL(address);
+    await lane.turn(hostname, urgent);
+
+    const leaseTime = timeout + LEASE_MARGIN;
+    const attempt = async () => {
+      const release = await this.#lease(address, leaseTime);
+      try {
+        const last = await this.#select(address);
+        if (last && isUsable(last)) return last;
+        return release && (await this.#refresh(address, last));
+      } finally {
+        await release?.();
+      }
+    };
+    const deadline = this.#clock.now() + leaseTime + SECOND;
+    do {
+      const row = await (slots ? slots(hostname, attempt) : attempt());
+      if (row) return row;
+      await sleep(this.#clock, LEASE_POLL);
+    } while (this.#clock.now() < deadline);
+    throw new FetchError('busy', 'another copy of Freshet is still fetching it');
+  }
+
+  /** Gives the function that ends the lease, or nothing while another holds it. */
+  async #lease(address: string, duration: number): Promise<(() => Promise<unknown>) | undefined> {
+    const key = `${getTableName(this.options.table)} ${this.#keyOf(address)}`;
+    const now = this.#clock.now();
+    const leasedUntil = new Date(now + duration);
+    const { count } = await this.#db
+      .insert(fetchLeases)
+      .values({ key, leasedUntil })
+      .onConflictDoUpdate({
+        target: fetchLeases.key,
+        set: { leasedUntil },
+        setWhere: lte(fetchLeases.leasedUntil, new Date(now)),
+      })
+      .prepare('take_fetch_lease')
+      .execute();
+    if (count === 0) return undefined;
+    const isOurs = and(eq(fetchLeases.key, key), eq(fetchLeases.leasedUntil, leasedUntil));
+    return () => this.#db.delete(fetchLeases).where(isOurs).prepare('end_fetch_lease').execute();
+  }
+
+  async #refresh(address: string, last: Row<Table> | undefined): Promise<Row<Table>> {
+    const { download, ttl, onStored } = this.options;
+    const result = await download(new URL(address)).catch(FetchError.ofPublisher);
+    const now = this.#clock.now();
+    const outcome =
+      result instanceof FetchError
+        ? this.#remember(result, last, now)
+        : { ...result, failure: null, failureCount: 0, expiresAt: new Date(now + ttl) };
+    const row = { ...outcome, key: this.#keyOf(address), checkedAt: new Date(now) } as Row<Table>;
+    const table: CacheTable = this.options.table;
+    await this.#db
+      .insert(table)
+      .values(row)
+      .onConflictDoUpdate({ target: table.key, set: row })
+      .prepare('store_cached')
+      .execute();
+    await this.#keepCap?.(row.sizeBytes);
+    await onStored?.(address, row);
+    return row;
+  }
+
+  #remember(failure: FetchError, last: Row<Table> | undefined, now: number) {
+    const { noValue, rememberFailure } = this.options;
+    const failureCount = (last?.failureCount ?? 0) + 1;
+    const expiresAt = new Date(Math.max(now + rememberFailure(failure, failureCount), failure.retryAt ?? 0));
+    return { ...(last ?? noValue), failure: failure.toStored(), failureCount, expiresAt };
+  }
+
+  async #select(address: string): Promise<Row<Table> | undefined> {
+    const [row] = await this.#selectByKey.execute({ key: this.#keyOf(address) });
+    return row as Row<Table> | undefined;
+  }
+
+  #keyOf(address: string): string {
+    return cacheKey((this.options.keyPrefix ?? '') + address);
+  }
+}

@@ -1,0 +1,10 @@
+export { decodeText, isKnownCharset } from '@freshet/content/charset.ts';
+export { backOff, CachedFetch, failureIn } from './cached-fetch.ts';
+export { downloadSlots } from './download-slots.ts';
+export { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';
+export { createFetcher, type Fetched, type Fetcher, isReservedHeader } from './fetcher.ts';
+export { cacheLifetime } from './http-time.ts';
+export { shareInFlight } from './in-flight.ts';
+export { Lane, type LaneName, type Route } from './lane.ts';
+export type { Outbound } from './outbound.ts';
+export { createPageFetcher, type PageFetcher } from './page.ts';

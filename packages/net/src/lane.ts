@@ -1,0 +1,133 @@
+import { type Clock, MINUTE, SECOND, sleep } from '@freshet/base/clock';
+import type { Database } from '@freshet/db';
+import { type Buckets, localBuckets, sharedBuckets } from './buckets.ts';
+import { FetchError, stopping } from './fetch-error.ts';
+
+export type LaneName = keyof typeof LANES;
+
+/** `defaultPause` follows a 429 without Retry-After. On demand there is none: someone is waiting. */
+const LANES = {
+  collect: { burst: 5, maxWait: 30 * SECOND, defaultPause: MINUTE, shared: true },
+  background: { burst: 8, maxWait: 30 * SECOND, defaultPause: MINUTE, shared: true },
+  on_demand: { burst: 20, maxWait: 10 * SECOND, defaultPause: 0, shared: false },
+};
+
+const MAX_WAITING_PER_HOST = 200;
+/** DNS has no longer names, and the table of shared buckets could not index one. */
+const MAX_HOST_LENGTH = 253;
+
+/** The lane that a request takes. An urgent request goes ahead of the others that wait for its host. */
+export interface Route {
+  lane: Lane;
+  urgent?: boolean;
+}
+
+interface Waiter {
+  since: number;
+  urgent: boolean;
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+interface LaneOptions {
+  db: Database;
+  clock: Clock;
+  /** Requests a second for each host; Infinity for no limit. */
+  rate: number;
+  onWait(ms: number): void;
+}
+
+/** A rate limit for each host, with a queue for each host, so that no host waits for another. */
+export class Lane {
+  readonly #limits;
+  readonly #buckets: Buckets;
+  readonly #queues = new Map<string, Waiter[]>();
+  readonly #naps = new Set<AbortController>();
+  #closed = false;
+
+  constructor(
+    readonly name: LaneName,
+    private readonly options: LaneOptions,
+  ) {
+    this.#limits = LANES[name];
+    const rate = { interval: SECOND / options.rate, burst: this.#limits.burst };
+    this.#buckets = this.#limits.shared ? sharedBuckets(options.db, name, rate) : localBuckets(rate);
+  }
+
+  /** How many requests to one host are worth having under way: a burst, or two seconds' worth. */
+  get usefulConcurrency(): number {
+    return Math.max(this.#limits.burst, Math.ceil(this.options.rate * 2));
+  }
+
+  /** Resolves when a request to `host` may go; rejects as busy when that would take too long. */
+  turn(host: string, urgent = false): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (host.length > MAX_HOST_LENGTH)
+        throw new FetchError('blocked', `its host is over ${MAX_HOST_LENGTH} characters long`);
+      const waiter = { since: this.options.clock.now(), urgent, resolve, reject };
+      const queue = this.#queues.get(host);
+      if (!queue) return void this.#serve(host, [waiter]);
+      if (queue.length >= MAX_WAITING_PER_HOST) {
+        return reject(new FetchError('busy', `${MAX_WAITING_PER_HOST} requests already wait for ${host}`));
+      }
+      const place = urgent ? queue.findIndex((other) => !other.urgent) : -1;
+      queue.splice(place < 0 ? queue.length : place, 0, waiter);
+    });
+  }
+
+  /** Heeds a 429. */
+  async pause(host: string, retryAt: number | undefined): Promise<void> {
+    const now = this.options.clock.now();
+    const until = retryAt ?? now + this.#limits.defaultPause;
+    if (until > now) await this.#buckets.pause(host, until);
+  }
+
+  /** Turns away all who wait, and all who come later. */
+  close(): void {
+    this.#closed = true;
+    for (const nap of this.#naps) nap.abort();
+  }
+
+  async #serve(host: string, queue: Waiter[]): Promise<void> {
+    const { clock, onWait } = this.options;
+    this.#queues.set(host, queue);
+    try {
+      while (queue.length > 0) {
+        if (this.#closed) throw stopping();
+        const askedAt = clock.now();
+        const wait = await this.#buckets.take(host, askedAt);
+        if (wait > 0) {
+          this.#turnAwayLate(host, queue, askedAt + wait);
+          if (queue.length > 0 && !this.#closed) await this.#nap(askedAt + wait - clock.now());
+          continue;
+        }
+        for (const next of queue.splice(0, 1)) {
+          onWait(clock.now() - next.since);
+          next.resolve();
+        }
+      }
+    } catch (error) {
+      for (const waiter of queue) waiter.reject(error);
+    } finally {
+      this.#queues.delete(host);
+    }
+  }
+
+  #turnAwayLate(host: string, queue: Waiter[], retryAt: number): void {
+    const wait = retryAt - this.options.clock.now();
+    for (const waiter of queue.splice(0)) {
+      if (retryAt - waiter.since <= this.#limits.maxWait) queue.push(waiter);
+      else {
+        const reason = `${host} has no turn free for ${Math.ceil(wait / SECOND)} s (its rate limit, or a 429 from it)`;
+        waiter.reject(new FetchError('busy', reason, { retryAt }));
+      }
+    }
+  }
+
+  async #nap(ms: number): Promise<void> {
+    const nap = new AbortController();
+    this.#naps.add(nap);
+    await sleep(this.options.clock, ms, nap.signal);
+    this.#naps.delete(nap);
+  }
+}

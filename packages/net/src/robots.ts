@@ -1,0 +1,86 @@
+import { type Clock, DAY, SECOND } from '@freshet/base/clock';
+import { LRUCache } from 'lru-cache';
+import robotsParser from 'robots-parser';
+import { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';
+import type { Fetcher } from './fetcher.ts';
+import { shareInFlight } from './in-flight.ts';
+import type { Route } from './lane.ts';
+
+/** RFC 9309 asks for at least 500 KiB to be read, and for a copy to be kept no longer than a day. */
+const MAX_SIZE = 500 * 1024;
+const KEEP_RULES = DAY;
+const TIMEOUT = 5 * SECOND;
+const CACHE_BYTES = 8 * 2 ** 20;
+
+interface Rules {
+  expiresAt: number;
+  size: number;
+  /** Why the URL may not be fetched, if so. */
+  objectionTo(url: URL): FetchError | undefined;
+}
+
+/** By the RFC, `%7E` and `~` are the same in a rule or a path. The parser takes them to differ. */
+const unescapeUnreserved = (text: string) =>
+  text.replace(/%([0-7][\da-f])/gi, (escaped, hex) => {
+    const character = String.fromCharCode(Number.parseInt(hex, 16));
+    return /[\w.~-]/.test(character) ? character : escaped;
+  });
+
+/** The parser escapes characters such as `[` in a rule, but not in the path that it compares the rule with. */
+const spelledAsRules = ({ origin, pathname, search }: URL) =>
+  origin + encodeURI(unescapeUnreserved(pathname + search)).replaceAll('%25', '%');
+
+/** A line that the size limit cut is dropped: half a rule would cover more than the whole. */
+const wholeLines = (body: Buffer) =>
+  body.length < MAX_SIZE ? body : body.subarray(0, Math.max(body.lastIndexOf('\n'), body.lastIndexOf('\r'), 0));
+
+/** Gives a function that throws unless the origin's robots.txt lets us fetch a URL. */
+export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: string) {
+  const productToken = userAgent.match(/^[\w-]+/)?.[0];
+  const cache = new LRUCache<string, Rules>({ maxSize: CACHE_BYTES, sizeCalculation: ({ size }) => size + 500 });
+  const share = shareInFlight<Rules>();
+
+  async function load(origin: string, route: Route, timeout: number): Promise<Rules> {
+    const url = new URL('/robots.txt', origin);
+    const keep = (ms: number, objectionTo: Rules['objectionTo'], size = 0) => ({
+      expiresAt: clock.now() + ms,
+      size,
+      objectionTo,
+    });
+    try {
+      const limits = { timeout: Math.min(timeout, TIMEOUT), maxSize: MAX_SIZE, truncate: true };
+      const { body } = await fetcher.get(url, {
+        ...route,
+        ...limits,
+        ignoreMetaRefresh: true,
+        headers: { accept: 'text/plain, */*' },
+      });
+      const parsed = robotsParser(url.href, unescapeUnreserved(wholeLines(body).toString()));
+      const refusal = () => new FetchError('robots', `the robots.txt of ${url.hostname} disallows this page`);
+      return keep(
+        KEEP_RULES,
+        (page) => (parsed.isAllowed(spelledAsRules(page), productToken) ? undefined : refusal()),
+        body.length,
+      );
+    } catch (error) {
+      const failure = FetchError.ofPublisher(error);
+      // By the RFC, a 4xx means that there are no rules; while the file cannot be reached, nothing is allowed.
+      if (failure.status && failure.status < 500 && failure.status !== 429) return keep(KEEP_RULES, () => undefined);
+      const { kind, message, status, retryAt } = failure;
+      return keep(
+        REMEMBER_TRANSIENT,
+        () => new FetchError(kind, `${message}, when asked for robots.txt`, { status, retryAt }),
+      );
+    }
+  }
+
+  return async (url: URL, route: Route, timeout: number): Promise<void> => {
+    let rules = cache.get(url.origin);
+    if (!rules || rules.expiresAt <= clock.now()) {
+      rules = await share(`${route.lane.name} ${url.origin}`, () => load(url.origin, route, timeout));
+      cache.set(url.origin, rules);
+    }
+    const objection = rules.objectionTo(url);
+    if (objection) throw objection;
+  };
+}

@@ -99,6 +99,15 @@ importers:
 
   packages/base:
     dependencies:
+      '@bufbuild/protobuf':
+        specifier: 'catalog:'
+        version: 2.13.0
+      '@connectrpc/connect':
+        specifier: 'catalog:'
+        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@freshet/proto':
+        specifier: workspace:*
+        version: link:../proto
       ipaddr.js:
         specifier: 'catalog:'
         version: 2.5.0

@@ -3,6 +3,7 @@ export { Code, ConnectError } from '@connectrpc/connect';
 export type { Clock } from '@freshet/base/clock';
 export * from '@freshet/proto';
 export type { TokenSource } from './credentials.ts';
+export { errorDetailOf } from './error-detail.ts';
 export { createFreshet, type Freshet, type FreshetOptions } from './freshet.ts';
 export { itemFromJson, itemToJson } from './item-json.ts';
 export { pagesOf } from './pages.ts';

@@ -1,5 +1,5 @@
 import { type Duration, durationMs } from '@bufbuild/protobuf/wkt';
-import { Code, ConnectError } from '@connectrpc/connect';
+import { invalid } from '@freshet/base/errors';
 
 // Checks on request fields. A value past a limit is refused, never cut.
 
@@ -9,25 +9,20 @@ const DEFAULT_PAGE_SIZE = 50;
 /** A century: longer than anything means, and short enough for date arithmetic. */
 const MAX_DURATION = 36_500 * 86_400_000;
 
-export const invalid = (message: string) => new ConnectError(message, Code.InvalidArgument);
-
-/** A caller's text, fit to repeat in an error. */
-export const quote = (text: string): string => JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);
-
 /** The row id behind a wire id. Anything malformed is 0, which no row has. */
 export const idOf = (id: string): number => (/^[1-9]\d{0,14}$/.test(id) ? Number(id) : 0);
 
 export function checkCount(field: string, values: unknown[], max: number): void {
-  if (values.length > max) throw invalid(`${field} has ${values.length} values; the limit is ${max}`);
+  if (values.length > max) throw invalid(field, `has ${values.length} values; the limit is ${max}`);
 }
 
 export function checkText(field: string, text: string, maxLength: number): void {
-  if (text.length > maxLength) throw invalid(`${field} has ${text.length} characters; the limit is ${maxLength}`);
-  if (/\p{Cc}|\p{Cs}/u.test(text)) throw invalid(`${field} must not hold control characters`);
+  if (text.length > maxLength) throw invalid(field, `has ${text.length} characters; the limit is ${maxLength}`);
+  if (/\p{Cc}|\p{Cs}/u.test(text)) throw invalid(field, 'must not hold control characters');
 }
 
 export function pageSizeOf(pageSize: number, unset: number): number {
-  if (pageSize < 0 || pageSize > MAX_PAGE_SIZE) throw invalid(`page_size must be from 1 to ${MAX_PAGE_SIZE}`);
+  if (pageSize < 0 || pageSize > MAX_PAGE_SIZE) throw invalid('page_size', `must be from 1 to ${MAX_PAGE_SIZE}`);
   return pageSize || unset;
 }
 
@@ -35,7 +30,7 @@ export function pageSizeOf(pageSize: number, unset: number): number {
 export function durationOf(field: string, duration: Duration | undefined): number | undefined {
   if (!duration) return undefined;
   const ms = durationMs(duration);
-  if (ms < 0 || duration.nanos < 0 || ms > MAX_DURATION) throw invalid(`${field} must be from 0s to 100 years`);
+  if (ms < 0 || duration.nanos < 0 || ms > MAX_DURATION) throw invalid(field, 'must be from 0s to 100 years');
   return duration.nanos > 0 ? Math.max(ms, 1) : ms;
 }
 
@@ -48,7 +43,7 @@ export function tokenFormat<const Name extends string>(kind: string, field: stri
     const numbers = Buffer.from(token, 'base64url').toString().split(',').slice(1).map(Number);
     const values = Object.fromEntries(names.map((name, i) => [name, numbers[i]])) as Record<Name, number>;
     const isSound = names.every((name) => Number.isInteger(values[name]) && Math.abs(values[name]) < 1e14);
-    if (!isSound || write(values) !== token) throw invalid(`${field} is not one that this RPC gave out`);
+    if (!isSound || write(values) !== token) throw invalid(field, 'is not one that this RPC gave out');
     return values;
   }
 

@@ -1,5 +1,6 @@
-import { Code, ConnectError } from '@connectrpc/connect';
+import { Code, type ConnectError } from '@connectrpc/connect';
 import { SECOND } from '@freshet/base/clock';
+import { type Reason, refusal } from '@freshet/base/errors';
 import type { StoredFailure } from '@freshet/db';
 
 export type FailureKind =
@@ -17,6 +18,22 @@ export type FailureKind =
   | 'robots'
   /** We did not ask, or gave up: a lane is full or paused, or the process is stopping. It says nothing of the URL. */
   | 'busy';
+
+const REASON_BY_KIND: Record<Exclude<FailureKind, 'status'>, Reason> = {
+  unreachable: 'PUBLISHER_UNREACHABLE',
+  broken: 'PUBLISHER_FAILED',
+  too_large: 'CONTENT_TOO_LARGE',
+  wrong_type: 'WRONG_CONTENT',
+  blocked: 'ADDRESS_BLOCKED',
+  robots: 'ROBOTS',
+  busy: 'SERVER_BUSY',
+};
+
+const REASON_BY_STATUS: Record<number, Reason> = {
+  404: 'PUBLISHER_NOT_FOUND',
+  410: 'PUBLISHER_NOT_FOUND',
+  429: 'PUBLISHER_RATE_LIMITED',
+};
 
 const CODE_BY_KIND: Record<FailureKind, Code> = {
   status: Code.Unavailable,
@@ -73,6 +90,12 @@ export class FetchError extends Error {
     return { kind: this.kind, message: this.message, status: this.status };
   }
 
+  get reason(): Reason {
+    const { kind, status = 0 } = this;
+    if (kind !== 'status') return REASON_BY_KIND[kind];
+    return REASON_BY_STATUS[status] ?? (this.isTransient ? 'PUBLISHER_FAILED' : 'PUBLISHER_REFUSED');
+  }
+
   get connectCode(): Code {
     return CODE_BY_STATUS[this.status ?? 0] ?? CODE_BY_KIND[this.kind];
   }
@@ -85,7 +108,10 @@ export class FetchError extends Error {
   }
 
   toConnectError(subject: string): ConnectError {
-    return new ConnectError(`${subject}: ${this.message}`, this.connectCode);
+    return refusal(this.reason, `${subject}: ${this.message}`, {
+      code: this.connectCode,
+      publisherStatus: this.status,
+    });
   }
 }
 

@@ -1,6 +1,7 @@
 import type { DescMethod } from '@bufbuild/protobuf';
-import { Code, ConnectError, type ConnectRouter } from '@connectrpc/connect';
+import type { ConnectRouter } from '@connectrpc/connect';
 import { type Clock, SECOND, sleep, within } from '@freshet/base/clock';
+import { refusal } from '@freshet/base/errors';
 import { Health, HealthCheckResponse_ServingStatus as Status } from './gen/grpc/health/v1/health_pb.ts';
 import { READINESS_TIMEOUT } from './limits.ts';
 
@@ -27,7 +28,7 @@ export function addHealth(router: ConnectRouter, clock: Clock, isReady: () => Pr
   const currentStatus = async () => ((await isReady()) ? Status.SERVING : Status.NOT_SERVING);
   router.service(Health, {
     async check({ service }) {
-      if (!names.has(service)) throw new ConnectError('No service of that name is served here.', Code.NotFound);
+      if (!names.has(service)) throw refusal('NOT_FOUND', 'No service of that name is served here.');
       return { status: await currentStatus() };
     },
     async list() {

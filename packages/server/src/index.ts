@@ -1,5 +1,4 @@
 export { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 export { ListenError } from './listen-error.ts';
 export type { Exchange, Route } from './routes.ts';
-export { cutOff } from './rpc/cut-off.ts';
 export { type Server, type ServerOptions, startServer } from './server.ts';

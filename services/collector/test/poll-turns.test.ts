@@ -1,7 +1,7 @@
 import { opml, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
-import { requestPolls } from '../src/collect/request-polls.ts';
+import { requestPolls } from '../src/polling/request-polls.ts';
 
 const PATIENT = { FRESHET_FEED_TIMEOUT: '1h' };
 const range = (length) => Array.from({ length }, (_, n) => n);

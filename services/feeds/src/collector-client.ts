@@ -1,10 +1,11 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import type { DescMethodUnary } from '@bufbuild/protobuf';
-import { Code, ConnectError, type ConnectRouter, type HandlerContext, type Transport } from '@connectrpc/connect';
+import { Code, ConnectError, type ConnectRouter, type Transport } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-node';
 import { MINUTE, SECOND } from '@freshet/base/clock';
-import { callerOf, forwardingHeaders } from '@freshet/core/access';
+import { refusal } from '@freshet/base/errors';
+import { type Caller, callerOf, forwardingHeaders } from '@freshet/core/access';
 import { CollectorService, WebhooksService } from '@freshet/proto';
 
 /** Longer than any collector RPC takes by its own limits. */
@@ -23,12 +24,12 @@ export function connectToCollector(baseUrl: string): { transport: Transport; clo
 }
 
 /** The collector's own errors pass unchanged. One with a cause was made here: the collector was not reached. */
-export function explainOutage(error: unknown, call: HandlerContext): ConnectError {
+export function explainOutage(error: unknown, caller: Caller): ConnectError {
   const failure = ConnectError.from(error);
   if (!failure.cause || failure.code === Code.Canceled || failure.code === Code.DeadlineExceeded) return failure;
   // The cause names the collector's address.
-  const cause = callerOf(call).role === 'admin' ? ` (${failure.rawMessage})` : '';
-  return new ConnectError(`the collector is unavailable${cause}`, Code.Unavailable);
+  const cause = caller.role === 'admin' ? ` (${failure.rawMessage})` : '';
+  return refusal('COLLECTOR_UNAVAILABLE', `the collector is unavailable${cause}`);
 }
 
 /** Serves the collector's services by passing each call on, with the caller's token and never our own. */
@@ -39,7 +40,7 @@ export function forwardToCollector(router: ConnectRouter, transport: Transport):
       try {
         return (await transport.unary(method, call.signal, timeout, forwardingHeaders(call), request)).message;
       } catch (error) {
-        throw explainOutage(error, call);
+        throw explainOutage(error, callerOf(call));
       }
     });
   }

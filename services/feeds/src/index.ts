@@ -1,22 +1,23 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
 import { usesWebSub } from '@freshet/base/settings';
+import { rpcsOf } from '@freshet/core/access';
 import { ImageCache } from '@freshet/core/images';
 import { ChangeReader, HeadWatcher, recordThumbnail } from '@freshet/core/items';
 import { createArticles } from '@freshet/core/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
 import { Counter } from 'prom-client';
+import type { App } from './app.ts';
 import { connectToCollector, forwardToCollector } from './collector-client.ts';
-import type { Context } from './context.ts';
+import { batchPrefetchImages } from './operations/batch-prefetch-images.ts';
+import { fetchArticleContent } from './operations/fetch-article-content.ts';
+import { fetchFeeds } from './operations/fetch-feeds.ts';
+import { markRead } from './operations/mark-read.ts';
+import { updateItems } from './operations/update-items.ts';
+import { watchFeeds } from './operations/watch-feeds.ts';
 import type { FeedsOptions } from './options.ts';
 import { createPrefetcher } from './prefetcher.ts';
 import { imageRoute } from './routes/images.ts';
 import { loadReader } from './routes/reader.ts';
-import { batchPrefetchImages } from './rpc/batch-prefetch-images.ts';
-import { fetchArticleContent } from './rpc/fetch-article-content.ts';
-import { fetchFeeds } from './rpc/fetch-feeds.ts';
-import { markRead } from './rpc/mark-read.ts';
-import { updateItems } from './rpc/update-items.ts';
-import { watchFeeds } from './rpc/watch-feeds.ts';
 import { StreamBudget } from './stream-budget.ts';
 import { createPageLoader } from './timeline/load-page.ts';
 import { hubCallbackRoutes } from './websub/routes.ts';
@@ -38,7 +39,7 @@ export async function startFeeds(options: FeedsOptions) {
     onRead: (from) => reads.inc({ cache: 'image', from }),
   });
   const collector = connectToCollector(options.collectorUrl);
-  const context: Context = {
+  const app: App = {
     ...options,
     images,
     collector: createClient(CollectorService, collector.transport),
@@ -52,17 +53,18 @@ export async function startFeeds(options: FeedsOptions) {
 
   return {
     routes(router: ConnectRouter): void {
+      const rpc = rpcsOf(app);
       router.service(FeedsService, {
-        fetchFeeds: (request, call) => fetchFeeds(context, request, call),
-        watchFeeds: (request, call) => watchFeeds(context, request, call),
-        updateItems: (request, call) => updateItems(context, request, call),
-        markRead: (request, call) => markRead(context, request, call),
-        fetchArticleContent: (request, call) => fetchArticleContent(context, request, call),
-        batchPrefetchImages: (request, call) => batchPrefetchImages(context, request, call),
+        fetchFeeds: rpc(fetchFeeds),
+        watchFeeds: rpc(watchFeeds),
+        updateItems: rpc(updateItems),
+        markRead: rpc(markRead),
+        fetchArticleContent: rpc(fetchArticleContent),
+        batchPrefetchImages: rpc(batchPrefetchImages),
       });
       forwardToCollector(router, collector.transport);
     },
-    httpRoutes: [imageRoute(context), ...(usesWebSub(settings) ? hubCallbackRoutes(options) : []), ...readerRoutes],
+    httpRoutes: [imageRoute(app), ...(usesWebSub(settings) ? hubCallbackRoutes(options) : []), ...readerRoutes],
     close(): void {
       collector.close();
       onDemandLane.close();

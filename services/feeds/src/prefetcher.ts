@@ -1,4 +1,4 @@
-import { Code, ConnectError } from '@connectrpc/connect';
+import { refusal } from '@freshet/base/errors';
 import type { CachedImage, ImageCache } from '@freshet/core/images';
 import { recordThumbnail } from '@freshet/core/items';
 import { createOgpLookup } from '@freshet/core/pages';
@@ -59,10 +59,7 @@ export function createPrefetcher(context: FeedsOptions, images: ImageCache) {
 
   return (items: Item[]) => {
     if (running.size + items.filter((item) => !running.has(item.id)).length > MAX_RUNNING) {
-      throw new ConnectError(
-        `${MAX_RUNNING} images are already being prefetched; try again shortly`,
-        Code.ResourceExhausted,
-      );
+      throw refusal('SERVER_BUSY', `${MAX_RUNNING} images are already being prefetched; try again shortly`);
     }
     return new Map(items.map((item) => [item.id, running.get(item.id) ?? start(item)]));
   };

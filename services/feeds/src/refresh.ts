@@ -1,41 +1,40 @@
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
-import type { HandlerContext } from '@connectrpc/connect';
 import { MINUTE, SECOND } from '@freshet/base/clock';
-import { callerOf, refreshHeaders } from '@freshet/core/access';
+import { type Caller, refreshHeaders } from '@freshet/core/access';
 import type { FoundItem } from '@freshet/core/items';
 import type { FetchFeedsRequest } from '@freshet/proto';
+import type { App } from './app.ts';
 import { explainOutage } from './collector-client.ts';
-import type { Context } from './context.ts';
 
 const REFRESH_UNLESS_WITHIN = 5 * MINUTE;
 const REFRESH_WAIT = 10 * SECOND;
 
 /** Collects the request's links as the caller, or else those of its items, and says what went wrong, if anything. */
 export async function refresh(
-  context: Context,
+  app: App,
   { feedLinkIds: namedLinkIds, channel }: FetchFeedsRequest,
   namedItems: FoundItem[],
-  call: HandlerContext,
+  caller: Caller,
 ): Promise<string> {
   const ofItems = new Set(namedItems.filter((item) => item.isFollowed).map((item) => String(item.feedLinkId)));
   const feedLinkIds = namedLinkIds.length > 0 ? namedLinkIds : [...ofItems];
   // Saved items outlive their subscriptions, and to the collector no ids would mean every link.
   if (namedItems.length > 0 && feedLinkIds.length === 0) return '';
   // A reader may not see why a link fails.
-  const detail = (text = '') => (callerOf(call).role !== 'reader' ? `: ${text}` : '');
+  const detail = (text = '') => (caller.role !== 'reader' ? `: ${text}` : '');
   try {
-    const { total, failed, queued, results } = await context.collector.collectFeeds(
+    const { total, failed, queued, results } = await app.collector.collectFeeds(
       { feedLinkIds, channel, unlessCheckedWithin: durationFromMs(REFRESH_UNLESS_WITHIN) },
       {
-        headers: refreshHeaders(context.settings, call),
-        timeoutMs: Math.ceil(Math.min(REFRESH_WAIT, (call.timeoutMs() ?? Infinity) / 2)),
-        signal: call.signal,
+        headers: refreshHeaders(app.settings, caller),
+        timeoutMs: Math.ceil(Math.min(REFRESH_WAIT, caller.timeLeft() / 2)),
+        signal: caller.signal,
       },
     );
     if (failed > 0)
       return `${failed} of ${total} feed links failed${detail(results.find((result) => result.error)?.error)}`;
     return queued > 0 ? `${queued} of ${total} feed links are still queued` : '';
   } catch (error) {
-    return `the collector did not refresh the feeds${detail(explainOutage(error, call).rawMessage)}`;
+    return `the collector did not refresh the feeds${detail(explainOutage(error, caller).rawMessage)}`;
   }
 }

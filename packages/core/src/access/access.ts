@@ -3,7 +3,7 @@ import { DEFAULT_ACCOUNT_ID } from '@freshet/db';
 import { CollectorService } from '@freshet/proto';
 import { ACCOUNT_HEADER, accountNameIn, ensureAccount } from './account-names.ts';
 import { callerOfApiKey, looksLikeApiKey } from './api-keys.ts';
-import type { Caller } from './caller.ts';
+import type { Principal } from './caller.ts';
 import { refreshingCallerIn } from './collector-headers.ts';
 import { createJwtVerifier, looksLikeJwt } from './jwt.ts';
 import { objectionWithoutTokens } from './loopback.ts';
@@ -17,9 +17,9 @@ import { serverTokenRoles } from './server-tokens.ts';
 
 /** Finds callers from a request's headers. A refusal is a ConnectError that says why. */
 export interface Access {
-  identify(request: RequestHead): Promise<Caller>;
+  identify(request: RequestHead): Promise<Principal>;
   /** Identifies the caller, and refuses one who may not call the RPC. */
-  authorize(method: DescMethod, request: RequestHead): Promise<Caller>;
+  authorize(method: DescMethod, request: RequestHead): Promise<Principal>;
   /** Makes a revocation or a deletion hold at once for this process's new calls. Other copies follow in seconds. */
   forgetCallers(): void;
   revocations: Revocations;
@@ -44,7 +44,7 @@ export function createAccess(options: AccessOptions): Access {
     isBounded: false,
   }));
 
-  function localAdmin(request: RequestHead, token: string): Caller {
+  function localAdmin(request: RequestHead, token: string): Principal {
     const objection = objectionWithoutTokens(request, trustedOrigins);
     if (objection) throw denied(objection);
     // Whoever sends one expects an account of their own, and must not be given the admin's.
@@ -54,7 +54,7 @@ export function createAccess(options: AccessOptions): Access {
     return { role: 'admin', accountId: DEFAULT_ACCOUNT_ID, isBounded: false };
   }
 
-  async function bearerOf(token: string): Promise<Caller> {
+  async function bearerOf(token: string): Promise<Principal> {
     if (!token) throw unauthenticated('A token is needed: send "Authorization: Bearer <token>".');
     const role = roleOfServerToken(token);
     if (role) return { role, accountId: DEFAULT_ACCOUNT_ID, isBounded: false };
@@ -65,7 +65,7 @@ export function createAccess(options: AccessOptions): Access {
     return caller;
   }
 
-  async function identify(request: RequestHead): Promise<Caller> {
+  async function identify(request: RequestHead): Promise<Principal> {
     const [, token = ''] = /^bearer +(\S+)$/i.exec(request.headers.authorization ?? '') ?? [];
     const caller = settings.adminToken ? await bearerOf(token) : localAdmin(request, token);
     if (caller.role !== 'admin' && ACCOUNT_HEADER.toLowerCase() in request.headers) {
@@ -75,7 +75,7 @@ export function createAccess(options: AccessOptions): Access {
     return accountName === undefined ? caller : byAccountHeader.find(accountName);
   }
 
-  async function authorize(method: DescMethod, request: RequestHead): Promise<Caller> {
+  async function authorize(method: DescMethod, request: RequestHead): Promise<Principal> {
     const caller = await identify(request);
     checkRule(method, caller);
     const mayBeRefresh = caller.role === 'admin' && method === CollectorService.method.collectFeeds;

@@ -1,6 +1,6 @@
+import { invalid } from '@freshet/base/errors';
 import { accounts, type Database } from '@freshet/db';
 import { eq } from 'drizzle-orm';
-import { invalid } from '../requests.ts';
 import type { RequestHead } from './request-head.ts';
 
 export const ACCOUNT_HEADER = 'Freshet-Account';
@@ -21,9 +21,9 @@ export function accountNameIn({ headers, rawHeaders }: RequestHead): string | un
   if (value === undefined) return undefined;
   // Node would join two into one name.
   const copies = rawHeaders.filter((text, i) => i % 2 === 0 && text.toLowerCase() === header);
-  if (copies.length > 1) throw invalid(`${ACCOUNT_HEADER} must be sent only once.`);
+  if (copies.length > 1) throw invalid(ACCOUNT_HEADER, 'must be sent only once.');
   const name = decode(String(value));
-  if (!isAccountName(name)) throw invalid(`${ACCOUNT_HEADER} must be ${ACCOUNT_NAME_RULE}.`);
+  if (!isAccountName(name)) throw invalid(ACCOUNT_HEADER, `must be ${ACCOUNT_NAME_RULE}.`);
   return name;
 }
 
@@ -32,7 +32,7 @@ function decode(value: string): string {
     // Node gives each byte of a header as one character.
     return decodeURIComponent(value.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`));
   } catch {
-    throw invalid(`${ACCOUNT_HEADER} must be percent-encoded UTF-8, as encodeURIComponent writes it.`);
+    throw invalid(ACCOUNT_HEADER, 'must be percent-encoded UTF-8, as encodeURIComponent writes it.');
   }
 }
 

@@ -1,7 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { apiKeys, type Database } from '@freshet/db';
 import { eq } from 'drizzle-orm';
-import type { Caller } from './caller.ts';
+import type { Principal } from './caller.ts';
 import { unauthenticated } from './refusals.ts';
 
 export const looksLikeApiKey = (token: string): boolean => token.startsWith('fk_');
@@ -14,7 +14,7 @@ export function generateApiKey(): { key: string; hash: string } {
   return { key, hash: hashOf(key) };
 }
 
-export async function callerOfApiKey(db: Database, key: string): Promise<Caller> {
+export async function callerOfApiKey(db: Database, key: string): Promise<Principal> {
   if (!/^fk_[0-9a-f]{64}$/.test(key)) throw unauthenticated('The API key is malformed: one is fk_ and 64 hex digits.');
   const [row] = await db
     .select()

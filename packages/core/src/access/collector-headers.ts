@@ -1,8 +1,8 @@
 import type { HandlerContext } from '@connectrpc/connect';
+import { invalid } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
-import { invalid } from '../requests.ts';
 import { ACCOUNT_HEADER } from './account-names.ts';
-import { type Caller, callerOf, type Role } from './caller.ts';
+import type { Principal, Role } from './caller.ts';
 import type { RequestHead } from './request-head.ts';
 
 // How the feeds service tells the collector who is calling.
@@ -21,18 +21,17 @@ export function forwardingHeaders({ requestHeader }: HandlerContext): Headers {
 }
 
 /** The headers with which the feeds service has the collector run CollectFeeds for the caller, even a reader. */
-export function refreshHeaders({ adminToken }: Settings, call: HandlerContext): Headers {
-  const { role, accountId, isBounded } = callerOf(call);
+export function refreshHeaders({ adminToken }: Settings, { role, accountId, isBounded }: Principal): Headers {
   const headers = new Headers({ [REFRESH_HEADER]: `${role} ${accountId} ${isBounded ? 'bounded' : 'unbounded'}` });
   if (adminToken) headers.set('authorization', `Bearer ${adminToken}`);
   return headers;
 }
 
 /** The caller that `refreshHeaders` named, if any. */
-export function refreshingCallerIn({ headers }: RequestHead): Caller | undefined {
+export function refreshingCallerIn({ headers }: RequestHead): Principal | undefined {
   const value = headers[REFRESH_HEADER];
   if (value === undefined) return undefined;
   const [, role, id, bounds] = /^(admin|member|reader) (\d{1,15}) (bounded|unbounded)$/.exec(String(value)) ?? [];
-  if (!role) throw invalid('Freshet-Refresh-For is malformed. It is for the feeds service alone.');
+  if (!role) throw invalid('Freshet-Refresh-For', 'is malformed. It is for the feeds service alone.');
   return { role: role as Role, accountId: Number(id), isBounded: bounds === 'bounded' };
 }

@@ -1,5 +1,5 @@
-import { Code, ConnectError } from '@connectrpc/connect';
 import { MINUTE, SECOND, sleep } from '@freshet/base/clock';
+import { refusal } from '@freshet/base/errors';
 import { MB } from '@freshet/base/settings';
 import { createFetcher, Lane } from '@freshet/net';
 import { createRemoteJWKSet, customFetch, errors, type JWTVerifyGetKey } from 'jose';
@@ -50,9 +50,6 @@ export function issuerKeys(url: string, { settings, db, clock, log }: AccessOpti
         loggedAt = clock.now();
         log.warn({ err }, 'could not get the keys at FRESHET_JWT_JWKS_URL');
       }
-      throw new ConnectError(
-        "The JWT cannot be checked without its issuer's keys: try again shortly.",
-        Code.Unavailable,
-      );
+      throw refusal('UNAVAILABLE', "The JWT cannot be checked without its issuer's keys: try again shortly.");
     });
 }

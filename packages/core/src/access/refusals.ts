@@ -1,8 +1,8 @@
-import { Code, ConnectError } from '@connectrpc/connect';
+import { refusal } from '@freshet/base/errors';
 
-export const denied = (message: string) => new ConnectError(message, Code.PermissionDenied);
+export const denied = (message: string) => refusal('ROLE', message);
 
-export const unauthenticated = (message: string) => new ConnectError(message, Code.Unauthenticated);
+export const unauthenticated = (message: string) => refusal('UNAUTHENTICATED', message);
 
 export const jwtExpired = () => unauthenticated('The JWT has expired.');
 

@@ -2,19 +2,19 @@ import type { ConnectError } from '@connectrpc/connect';
 import { type Clock, SECOND } from '@freshet/base/clock';
 import type { Logger } from '@freshet/base/log';
 import { accounts, apiKeys, type Database, DEFAULT_ACCOUNT_ID, isOneOf } from '@freshet/db';
-import type { Caller } from './caller.ts';
+import type { Principal } from './caller.ts';
 import { accountDeleted, jwtExpired, unauthenticated } from './refusals.ts';
 
 const CHECK_INTERVAL = 2 * SECOND;
 
 interface OpenCall {
-  caller: Caller;
+  caller: Principal;
   end(reason: ConnectError): void;
 }
 
-export const hasExpired = ({ expiresAt = Infinity }: Caller, now: number): boolean => expiresAt <= now;
+export const hasExpired = ({ expiresAt = Infinity }: Principal, now: number): boolean => expiresAt <= now;
 
-const isPermanent = ({ accountId, isBounded }: Caller) => accountId === DEFAULT_ACCOUNT_ID && !isBounded;
+const isPermanent = ({ accountId, isBounded }: Principal) => accountId === DEFAULT_ACCOUNT_ID && !isBounded;
 
 /** Ends open calls whose key was revoked, whose account was deleted or whose JWT has expired, on whichever copy. */
 export class Revocations {
@@ -32,7 +32,7 @@ export class Revocations {
   }
 
   /** Calls `end` when the caller loses access, unless the returned function is called first. */
-  watch(caller: Caller, end: OpenCall['end']): () => void {
+  watch(caller: Principal, end: OpenCall['end']): () => void {
     if (isPermanent(caller)) return () => {};
     const call = { caller, end };
     if (this.#calls.add(call).size === 1) this.#scheduleCheck();
@@ -42,7 +42,7 @@ export class Revocations {
   }
 
   /** Why the caller no longer has access, if that is so and the database can tell. */
-  async reasonFor(caller: Caller): Promise<ConnectError | undefined> {
+  async reasonFor(caller: Principal): Promise<ConnectError | undefined> {
     return isPermanent(caller) ? undefined : (await this.#reasonsFor([caller]))(caller);
   }
 
@@ -67,7 +67,7 @@ export class Revocations {
   }
 
   /** Two queries, however many callers there are. */
-  async #reasonsFor(callers: Caller[]): Promise<(caller: Caller) => ConnectError | undefined> {
+  async #reasonsFor(callers: Principal[]): Promise<(caller: Principal) => ConnectError | undefined> {
     try {
       const accountIds = await this.#existing(accounts, callers, 'accountId');
       const apiKeyIds = await this.#existing(apiKeys, callers, 'apiKeyId');
@@ -82,7 +82,7 @@ export class Revocations {
     }
   }
 
-  async #existing(table: typeof accounts | typeof apiKeys, callers: Caller[], field: 'accountId' | 'apiKeyId') {
+  async #existing(table: typeof accounts | typeof apiKeys, callers: Principal[], field: 'accountId' | 'apiKeyId') {
     const ids = [...new Set(callers.flatMap((caller) => caller[field] ?? []))];
     const rows =
       ids.length > 0 ? await this.#db.select({ id: table.id }).from(table).where(isOneOf(table.id, ids)) : [];

@@ -1,6 +1,6 @@
 import type { DescMethod, DescService } from '@bufbuild/protobuf';
 import { AccountsService, CollectorService, FeedsService, WebhooksService } from '@freshet/proto';
-import type { Caller, Role } from './caller.ts';
+import type { Principal, Role } from './caller.ts';
 import { denied } from './refusals.ts';
 
 /** Typed so that a new RPC does not compile until it has a rule. */
@@ -51,7 +51,7 @@ const RULES = new Map([
 ]);
 
 /** Throws unless the caller may call the RPC. */
-export function checkRule(method: DescMethod, { role, isBounded }: Caller): void {
+export function checkRule(method: DescMethod, { role, isBounded }: Principal): void {
   const rule = RULES.get(method);
   if (!rule) throw denied(`${method.name} has no access rule, so nobody may call it.`);
   if (rule === 'reader' || role === rule || role === 'admin') return;

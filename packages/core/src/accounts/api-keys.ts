@@ -1,11 +1,11 @@
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
-import { Code, ConnectError } from '@connectrpc/connect';
+import { refusal, unknownId } from '@freshet/base/errors';
 import { accounts, apiKeys } from '@freshet/db';
 import type { CreateApiKeyRequest, ListApiKeysRequest, RevokeApiKeyRequest } from '@freshet/proto';
 import { and, eq, gt } from 'drizzle-orm';
 import { type Caller, generateApiKey } from '../access/index.ts';
-import { checkText, idOf, pageById, quote } from '../requests.ts';
-import type { Context } from './context.ts';
+import { checkText, idOf, pageById } from '../requests.ts';
+import type { App } from './app.ts';
 
 const MAX_KEYS = 100;
 const MAX_LABEL_LENGTH = 200;
@@ -15,15 +15,15 @@ function toApiKey({ id, label, readOnly, createdAt }: typeof apiKeys.$inferSelec
 }
 
 export async function createApiKey(
-  { db, clock, settings }: Context,
-  { label, readOnly }: CreateApiKeyRequest,
+  { db, clock, settings }: App,
   { accountId, apiKeyId }: Caller,
+  { label, readOnly }: CreateApiKeyRequest,
 ) {
   if (apiKeyId !== undefined) {
-    throw new ConnectError('a key cannot make keys: use the admin token or a JWT', Code.PermissionDenied);
+    throw refusal('ROLE', 'a key cannot make keys: use the admin token or a JWT');
   }
   if (!settings.adminToken) {
-    throw new ConnectError('API keys work only once FRESHET_ADMIN_TOKEN is set', Code.FailedPrecondition);
+    throw refusal('NOT_CONFIGURED', 'API keys work only once FRESHET_ADMIN_TOKEN is set');
   }
   checkText('label', label, MAX_LABEL_LENGTH);
 
@@ -32,7 +32,7 @@ export async function createApiKey(
     // Calls take turns, or several at once could pass the limit.
     await tx.select({ id: accounts.id }).from(accounts).where(eq(accounts.id, accountId)).for('no key update');
     if ((await tx.$count(apiKeys, eq(apiKeys.accountId, accountId))) >= MAX_KEYS) {
-      throw new ConnectError(`an account has at most ${MAX_KEYS} keys: revoke one first`, Code.ResourceExhausted);
+      throw refusal('ACCOUNT_LIMIT', `an account has at most ${MAX_KEYS} keys: revoke one first`);
     }
     return tx
       .insert(apiKeys)
@@ -42,7 +42,7 @@ export async function createApiKey(
   return { key, apiKey: row && toApiKey(row) };
 }
 
-export async function listApiKeys({ db }: Context, request: ListApiKeysRequest, { accountId }: Caller) {
+export async function listApiKeys({ db }: App, { accountId }: Caller, request: ListApiKeysRequest) {
   const { page, nextPageToken } = await pageById('keys', request, (afterId, limit) =>
     db
       .select()
@@ -54,12 +54,12 @@ export async function listApiKeys({ db }: Context, request: ListApiKeysRequest, 
   return { apiKeys: page.map(toApiKey), nextPageToken };
 }
 
-export async function revokeApiKey({ db, access }: Context, { apiKeyId }: RevokeApiKeyRequest, { accountId }: Caller) {
+export async function revokeApiKey({ db, access }: App, { accountId }: Caller, { apiKeyId }: RevokeApiKeyRequest) {
   const revoked = await db
     .delete(apiKeys)
     .where(and(eq(apiKeys.accountId, accountId), eq(apiKeys.id, idOf(apiKeyId))))
     .returning({ id: apiKeys.id });
-  if (revoked.length === 0) throw new ConnectError(`no API key has the id ${quote(apiKeyId)}`, Code.NotFound);
+  if (revoked.length === 0) throw unknownId('api_key_id', 'API key', apiKeyId);
   access.forgetCallers();
   return {};
 }

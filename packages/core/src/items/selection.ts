@@ -1,7 +1,7 @@
+import { invalid, refusal } from '@freshet/base/errors';
 import { all, type ItemColumns, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { and, type Column, or, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { type LinkSelection, readLinkSelection } from '../links/index.ts';
-import { invalid } from '../requests.ts';
 import { searchQuery } from '../search/index.ts';
 
 // Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
@@ -21,7 +21,7 @@ const MAX_QUERY_LENGTH = 500;
 
 function parseQuery(field: string, text: string) {
   if (text.length > MAX_QUERY_LENGTH) {
-    throw invalid(`${field} has ${text.length} characters; the limit is ${MAX_QUERY_LENGTH}`);
+    throw invalid(field, `has ${text.length} characters; the limit is ${MAX_QUERY_LENGTH}`);
   }
   return text.trim() ? searchQuery(text) : undefined;
 }
@@ -29,8 +29,9 @@ function parseQuery(field: string, text: string) {
 /** The tsquery of a subscription's filter or a channel's query, which may consist of exclusions alone. */
 export function readStoredQuery(field: string, text: string): string | null {
   const query = parseQuery(field, text);
-  if (/[^\P{Cc}\s]|\p{Cs}/u.test(text)) throw invalid(`${field} must not hold control characters`);
-  if (query?.tsquery === '') throw invalid(`${field} holds no word, so it would hide every item`);
+  if (/[^\P{Cc}\s]|\p{Cs}/u.test(text)) throw invalid(field, 'must not hold control characters');
+  if (query?.tsquery === '')
+    throw refusal('QUERY_WITHOUT_WORDS', `${field} holds no word, so it would hide every item`, { field });
   return query?.tsquery ?? null;
 }
 
@@ -43,7 +44,10 @@ export async function readSelection(
   request: { feedLinkIds: string[]; channel: string; query: string; read?: boolean; saved?: boolean },
 ): Promise<Selection> {
   const query = parseQuery('query', request.query);
-  if (query?.onlyExcludes) throw invalid('query only excludes words; add at least one word to look for');
+  if (query?.onlyExcludes)
+    throw refusal('QUERY_ONLY_EXCLUDES', 'query only excludes words; add at least one word to look for', {
+      field: 'query',
+    });
   const { read, saved } = request;
   return { ...(await readLinkSelection(db, caller, request)), tsquery: query?.tsquery, read, saved };
 }

@@ -1,4 +1,4 @@
-import { Code, ConnectError } from '@connectrpc/connect';
+import { refusal } from '@freshet/base/errors';
 import { accounts, feedLinks, isOneOf, type Transaction } from '@freshet/db';
 import { eq } from 'drizzle-orm';
 
@@ -8,7 +8,7 @@ import { eq } from 'drizzle-orm';
 /** The first step of every transaction that changes what an account follows, has read or has saved. */
 export async function lockAccount(tx: Transaction, id: number): Promise<void> {
   const [account] = await tx.select({ id: accounts.id }).from(accounts).where(eq(accounts.id, id)).for('no key update');
-  if (!account) throw new ConnectError('the account has been deleted', Code.Unauthenticated);
+  if (!account) throw refusal('UNAUTHENTICATED', 'the account has been deleted');
 }
 
 /** Comes before writing the links' items or subscriptions. Gives the ids of the links that are still there. */

@@ -1,7 +1,7 @@
-import { Code, ConnectError } from '@connectrpc/connect';
+import { unknownId } from '@freshet/base/errors';
 import { builtOnce, channelLinks, channelRules, isOneOf, type Queryable, subscriptions } from '@freshet/db';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
-import { checkCount, checkText, idOf, quote } from '../requests.ts';
+import { checkCount, checkText, idOf } from '../requests.ts';
 
 /** A channel as it stood when it was read. One that does not exist has no links. */
 export interface ChannelRule {
@@ -18,9 +18,6 @@ export interface LinkSelection {
 }
 
 const MAX_IDS = 1000;
-
-/** Another account's link gets the same answer as one that does not exist. */
-export const unknownFeedLink = (id: string) => new ConnectError(`no feed link has the id ${quote(id)}`, Code.NotFound);
 
 const selectRule = builtOnce((db) =>
   db
@@ -53,7 +50,7 @@ export async function readLinkSelection(
       .where(isSelectedSubscription({ accountId, linkIds }));
     const known = new Set(rows.map((row) => row.id));
     const unknown = feedLinkIds.find((id) => !known.has(idOf(id)));
-    if (unknown !== undefined) throw unknownFeedLink(unknown);
+    if (unknown !== undefined) throw unknownId('feed_link_ids', 'feed link', unknown);
   }
   const name = channel.trim();
   return { accountId, linkIds, channel: name ? await loadChannelRule(db, accountId, name) : undefined };

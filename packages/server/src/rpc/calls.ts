@@ -1,7 +1,8 @@
 import type { DescMethod } from '@bufbuild/protobuf';
-import { Code, ConnectError, createContextKey } from '@connectrpc/connect';
+import { type ConnectError, createContextKey } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
-import type { Caller } from '@freshet/core/access';
+import { refusal } from '@freshet/base/errors';
+import type { Principal } from '@freshet/core/access';
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import { isHealthMethod } from '../health.ts';
 import { MAX_IN_FLIGHT, MAX_IN_FLIGHT_FOR_ACCOUNT } from '../limits.ts';
@@ -12,7 +13,7 @@ type Pool = keyof typeof MAX_IN_FLIGHT;
 export interface Call {
   readonly method: DescMethod;
   /** A health check has none. */
-  readonly caller: Caller | undefined;
+  readonly caller: Principal | undefined;
   pool: Pool;
   /** Aborts the handler's `context.signal`. */
   readonly controller: AbortController;
@@ -65,7 +66,7 @@ export class Calls {
   }
 
   /** Throws when there is no room. Every call that this admits must be passed to `finish`. */
-  admit(method: DescMethod, caller: Caller | undefined): Call {
+  admit(method: DescMethod, caller: Principal | undefined): Call {
     if (this.draining) throw shuttingDown();
     const call = {
       method,
@@ -150,15 +151,15 @@ function poolOf(method: DescMethod): Pool {
   return unary ? 'calls' : 'streams';
 }
 
-function shareOf(pool: Pool, caller: Caller | undefined): string | undefined {
+function shareOf(pool: Pool, caller: Principal | undefined): string | undefined {
   return caller?.isBounded ? `${pool} ${caller.accountId}` : undefined;
 }
 
-function atLimit(who: string, limit: number, pool: Pool): ConnectError {
+function atLimit(who: 'The server' | 'The account', limit: number, pool: Pool): ConnectError {
   const message = `${who} is at its limit of ${limit} ${pool} at once: try again shortly.`;
-  return new ConnectError(message, Code.ResourceExhausted);
+  return refusal(who === 'The server' ? 'SERVER_BUSY' : 'ACCOUNT_LIMIT', message);
 }
 
 function shuttingDown(): ConnectError {
-  return new ConnectError('The server is shutting down.', Code.Unavailable);
+  return refusal('UNAVAILABLE', 'The server is shutting down.');
 }

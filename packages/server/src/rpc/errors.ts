@@ -1,25 +1,26 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import { Code, ConnectError, type Interceptor } from '@connectrpc/connect';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
+import { refusal } from '@freshet/base/errors';
 import type { Logger } from '@freshet/base/log';
-import type { Access, Caller } from '@freshet/core/access';
+import type { Access, Principal } from '@freshet/core/access';
 import { callKey } from './calls.ts';
 
 /** Decides what a caller is told of a failure, and logs one that is our own fault. */
-export type Explain = (error: unknown, method: DescMethod, caller?: Caller) => Promise<ConnectError>;
+export type Explain = (error: unknown, method: DescMethod, caller?: Principal) => Promise<ConnectError>;
 
 export function createExplain(log: Logger, access: Access, isUnavailable: (error: unknown) => boolean): Explain {
   return async (error, { name: rpc }, caller) => {
     if (error instanceof ConnectError) return withoutMetadata(error);
     if (isUnavailable(error)) {
       log.debug({ err: error, rpc }, 'the database is unavailable');
-      return new ConnectError('The database is unavailable: try again shortly.', Code.Unavailable);
+      return refusal('UNAVAILABLE', 'The database is unavailable: try again shortly.');
     }
     // A write fails on a foreign key when its account has just been deleted.
     const revocation = caller && (await access.revocations.reasonFor(caller));
     if (revocation) return revocation;
     log.error({ err: error, rpc }, 'an RPC failed');
-    return new ConnectError('Internal error: the server has logged the cause.', Code.Internal);
+    return refusal('INTERNAL', 'Internal error: the server has logged the cause.');
   };
 }
 

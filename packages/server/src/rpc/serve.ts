@@ -1,15 +1,15 @@
 import type { DescMethod } from '@bufbuild/protobuf';
-import { Code, ConnectError, createContextValues } from '@connectrpc/connect';
+import { type ConnectError, createContextValues } from '@connectrpc/connect';
 import type { UniversalHandler } from '@connectrpc/connect/protocol';
 import type { Clock } from '@freshet/base/clock';
-import { type Access, type Caller, callerKey } from '@freshet/core/access';
+import { refusal } from '@freshet/base/errors';
+import { type Access, callerKey, cutOffKey, type Principal } from '@freshet/core/access';
 import { CollectorService } from '@freshet/proto';
 import { isHealthMethod } from '../health.ts';
 import { type HttpRequest, type HttpResponse, hasClosed } from '../http.ts';
 import { MAX_REQUEST_SIZE, TRANSFER_TIMEOUT } from '../limits.ts';
 import { isReflectionMethod } from '../reflection.ts';
 import { type Call, type Calls, callKey } from './calls.ts';
-import { cutOffKey } from './cut-off.ts';
 import { dropDistantDeadline } from './deadline.ts';
 import type { Explain } from './errors.ts';
 import { withHint } from './hints.ts';
@@ -53,7 +53,7 @@ export async function serveRpc(
 }
 
 /** Health is open to anyone, and reflection to any caller. */
-async function findCaller(access: Access, method: DescMethod, request: HttpRequest): Promise<Caller | undefined> {
+async function findCaller(access: Access, method: DescMethod, request: HttpRequest): Promise<Principal | undefined> {
   if (isHealthMethod(method)) return undefined;
   return isReflectionMethod(method) ? access.identify(request) : access.authorize(method, request);
 }
@@ -137,4 +137,4 @@ function refusalOf(refusal: ConnectError, handler: UniversalHandler, request: Ht
   });
 }
 
-const hungUp = () => new ConnectError('The caller hung up.', Code.Canceled);
+const hungUp = () => refusal('CANCELED', 'The caller hung up.');

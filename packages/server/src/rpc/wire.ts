@@ -1,8 +1,8 @@
 import type { EventEmitter } from 'node:events';
 import type { ServerHttp2Stream } from 'node:http2';
 import type { Writable } from 'node:stream';
-import { Code, ConnectError } from '@connectrpc/connect';
 import type { UniversalServerResponse } from '@connectrpc/connect/protocol';
+import { refusal } from '@freshet/base/errors';
 import { type HttpRequest, type HttpResponse, hasClosed } from '../http.ts';
 
 // This stands in for connect-node's adapter. With the reader and writer of its 2.1.2, five tests of this package hung,
@@ -23,7 +23,7 @@ export async function* bodyOf(request: HttpRequest, onReceived?: () => void): As
     yield* request.iterator({ destroyOnReturn: false });
     onReceived?.();
   } catch {
-    throw new ConnectError('The request was cut short.', Code.Canceled);
+    throw refusal('CANCELED', 'The request was cut short.');
   } finally {
     // Discards the rest of a body that is too large, so that a client which is still sending gets to read the error.
     request.resume();

@@ -3,8 +3,8 @@ import { feedLinkAvailability as availability, feedLinks } from '@freshet/db';
 import { shareInFlight } from '@freshet/net';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { Gauge } from 'prom-client';
-import { isDeferred, isScheduled } from '../collect/claim.ts';
 import type { CollectorOptions } from '../options.ts';
+import { isDeferred, isScheduled } from '../polling/claim.ts';
 import { every, type Job } from '../queue/job.ts';
 
 const MAX_LAG = 15 * MINUTE;

@@ -3,8 +3,8 @@ import { ImageCache } from '@freshet/core/images';
 import { feedLinks, isOneOf } from '@freshet/db';
 import { decodeText, FetchError } from '@freshet/net';
 import { and, eq } from 'drizzle-orm';
-import { siteOf } from '../collect/seek-icons.ts';
 import type { CollectorOptions } from '../options.ts';
+import { siteOf } from '../polling/seek-icons.ts';
 import { startFetchingTasks } from '../queue/fetching-tasks.ts';
 import type { WakeableJob } from '../queue/job.ts';
 

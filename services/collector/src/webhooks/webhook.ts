@@ -1,6 +1,6 @@
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
-import { Code, ConnectError } from '@connectrpc/connect';
-import { idOf, quote } from '@freshet/core/requests.ts';
+import { unknownId } from '@freshet/base/errors';
+import { idOf } from '@freshet/core/requests.ts';
 import type { Keyring } from '@freshet/core/secrets';
 import { type WebhookRow, webhooks } from '@freshet/db';
 import { and, eq, getTableColumns, type SQL } from 'drizzle-orm';
@@ -14,8 +14,7 @@ export type StoredWebhook = Omit<WebhookRow, 'pendingBody'>;
 export const isOwnWebhook = (accountId: number, webhookId: string): SQL | undefined =>
   and(eq(webhooks.accountId, accountId), eq(webhooks.id, idOf(webhookId)));
 
-/** Another account's webhook gets the same answer as one that does not exist. */
-export const unknownWebhook = (id: string) => new ConnectError(`no webhook has the id ${quote(id)}`, Code.NotFound);
+export const unknownWebhook = (id: string) => unknownId('webhook_id', 'webhook', id);
 
 /** The one way from a stored webhook to the wire. Credentials in its URL are never shown again. */
 export function toWebhook(keyring: Keyring, row: StoredWebhook) {

@@ -14,13 +14,13 @@ import {
   type Transaction,
 } from '@freshet/db';
 import { eq } from 'drizzle-orm';
-import type { Document } from '../collect/document.ts';
-import { baseUrlOf, usableDocument } from '../collect/fetch-feed.ts';
-import { parse } from '../collect/parser.ts';
-import { removeWithdrawn } from '../collect/remove-withdrawn.ts';
-import { type Edit, saveItems } from '../collect/save-items.ts';
-import { windowOf } from '../collect/window.ts';
 import type { CollectorOptions } from '../options.ts';
+import type { Document } from '../polling/document.ts';
+import { baseUrlOf, usableDocument } from '../polling/fetch-feed.ts';
+import { parse } from '../polling/parser.ts';
+import { removeWithdrawn } from '../polling/remove-withdrawn.ts';
+import { type Edit, saveItems } from '../polling/save-items.ts';
+import { windowOf } from '../polling/window.ts';
 import { isWanted } from './leases.ts';
 import { judgePushedEdit } from './pushed-edits.ts';
 

@@ -1,8 +1,8 @@
 import { MINUTE } from '@freshet/base/clock';
 import { all, feedLinks, hubLeases, isOneOf, timeParam } from '@freshet/db';
 import { sql } from 'drizzle-orm';
-import { requestPolls } from '../collect/request-polls.ts';
 import type { CollectorOptions } from '../options.ts';
+import { requestPolls } from '../polling/request-polls.ts';
 
 /** A hub can cause this many polls of a link at once, and then one for each interval. The rest wait, as one. */
 const BURST = 3;

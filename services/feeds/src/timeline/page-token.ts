@@ -1,4 +1,5 @@
-import { invalid, tokenFormat } from '@freshet/core/requests.ts';
+import { invalid } from '@freshet/base/errors';
+import { tokenFormat } from '@freshet/core/requests.ts';
 
 /** The last item of the page before. */
 interface PagePlace {
@@ -26,6 +27,6 @@ function parse(token: string): PagePlace {
 export function readPageToken(token: string): PagePlace {
   const place = parse(token);
   const isSound = place.time >= EARLIEST_TIME && (place.firstPage?.now ?? 0) >= 0;
-  if (!isSound) throw invalid('page_token is not one that this RPC gave out');
+  if (!isSound) throw invalid('page_token', 'is not one that this RPC gave out');
   return place;
 }

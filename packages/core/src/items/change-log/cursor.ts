@@ -1,7 +1,7 @@
-import { Code, ConnectError } from '@connectrpc/connect';
+import { invalid, refusal } from '@freshet/base/errors';
 import { type Cursor, changeLogGaps, changeLogHead, type Queryable } from '@freshet/db';
 import { and, gt, lt, or } from 'drizzle-orm';
-import { invalid, tokenFormat } from '../../requests.ts';
+import { tokenFormat } from '../../requests.ts';
 
 export type { Cursor };
 
@@ -29,13 +29,13 @@ export async function readHead(db: Queryable): Promise<number> {
 
 /** Reads a caller's cursor, which must come from this database's own history. */
 export async function readCursor(db: Queryable, field: string, token: string, head: number): Promise<Cursor> {
-  if (!between.isKindOf(token) && !inside.isKindOf(token)) throw invalid(`${field} is not one that Freshet gave out`);
+  if (!between.isKindOf(token) && !inside.isKindOf(token)) throw invalid(field, 'is not one that Freshet gave out');
   const cursor = parseCursor(token);
   const positions = NUMBERS.map((name) => cursor[name]);
   const isInGap = or(...positions.map((it) => and(lt(changeLogGaps.after, it), gt(changeLogGaps.before, it))));
   if (Math.max(...positions) <= head && (await db.$count(changeLogGaps, isInGap)) === 0) return cursor;
-  throw new ConnectError(
+  throw refusal(
+    'CURSOR_LOST',
     `${field} is ahead of this database, which may have been restored; begin again with from_start`,
-    Code.OutOfRange,
   );
 }

@@ -1,11 +1,10 @@
-import { Code, ConnectError } from '@connectrpc/connect';
+import { refusal } from '@freshet/base/errors';
 import { accounts, feedLinks, type Queryable, subscriptions } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import { isSelectedSubscription, type LinkSelection } from '../../links/index.ts';
 import type { Cursor } from './cursor.ts';
 
-const tooOld = (reason: string) =>
-  new ConnectError(`cursor is too old: ${reason}; begin again with from_start`, Code.OutOfRange);
+const tooOld = (reason: string) => refusal('CURSOR_LOST', `cursor is too old: ${reason}; begin again with from_start`);
 
 /**
  * Throws `out_of_range` if the log no longer has all that a reader at `cursor` is owed: a selected item that arrived

@@ -1,5 +1,5 @@
-import { Code, ConnectError } from '@connectrpc/connect';
 import type { Clock } from '@freshet/base/clock';
+import { unknownId } from '@freshet/base/errors';
 import {
   all,
   type Database,
@@ -12,7 +12,7 @@ import {
 } from '@freshet/db';
 import { eq } from 'drizzle-orm';
 import { lockAccount, lockFeedLinks } from '../../links/index.ts';
-import { idOf, quote } from '../../requests.ts';
+import { idOf } from '../../requests.ts';
 import { appendAccountChanges } from '../change-log/append.ts';
 import { isReachable, isRead, isSaved, ofItsLink } from '../selection.ts';
 
@@ -80,6 +80,6 @@ export function updateItemStates(
     await lockAccount(tx, accountId);
     const known = new Set(await changeStates(tx, accountId, itemIds.map(idOf), change, clock.now()));
     const unknown = itemIds.find((id) => !known.has(idOf(id)));
-    if (unknown !== undefined) throw new ConnectError(`no item has the id ${quote(unknown)}`, Code.NotFound);
+    if (unknown !== undefined) throw unknownId('item_ids', 'item', unknown);
   });
 }

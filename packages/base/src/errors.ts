@@ -1,0 +1,69 @@
+import { durationFromMs } from '@bufbuild/protobuf/wkt';
+import { Code, ConnectError } from '@connectrpc/connect';
+import { ErrorDetailSchema, ErrorReason } from '@freshet/proto';
+
+/** The name of an ErrorReason. */
+export type Reason = Exclude<keyof typeof ErrorReason, 'UNSPECIFIED'>;
+
+const USUAL_CODES: Record<Reason, Code> = {
+  INVALID_REQUEST: Code.InvalidArgument,
+  REQUEST_TOO_LARGE: Code.InvalidArgument,
+  NOT_FOUND: Code.NotFound,
+  CONFLICT: Code.FailedPrecondition,
+  UNAUTHENTICATED: Code.Unauthenticated,
+  ROLE: Code.PermissionDenied,
+  ACCOUNT_LIMIT: Code.ResourceExhausted,
+  SERVER_BUSY: Code.ResourceExhausted,
+  UNAVAILABLE: Code.Unavailable,
+  COLLECTOR_UNAVAILABLE: Code.Unavailable,
+  NOT_CONFIGURED: Code.FailedPrecondition,
+  CURSOR_LOST: Code.OutOfRange,
+  QUERY_ONLY_EXCLUDES: Code.InvalidArgument,
+  QUERY_WITHOUT_WORDS: Code.InvalidArgument,
+  CANCELED: Code.Canceled,
+  DEADLINE: Code.DeadlineExceeded,
+  INTERNAL: Code.Internal,
+  PUBLISHER_REFUSED: Code.PermissionDenied,
+  PUBLISHER_NOT_FOUND: Code.NotFound,
+  PUBLISHER_RATE_LIMITED: Code.ResourceExhausted,
+  PUBLISHER_FAILED: Code.Unavailable,
+  PUBLISHER_UNREACHABLE: Code.Unavailable,
+  ADDRESS_BLOCKED: Code.PermissionDenied,
+  ROBOTS: Code.PermissionDenied,
+  CONTENT_TOO_LARGE: Code.FailedPrecondition,
+  NO_FEED: Code.FailedPrecondition,
+  OPML_LIST: Code.FailedPrecondition,
+  WRONG_CONTENT: Code.FailedPrecondition,
+  CHARSET: Code.FailedPrecondition,
+};
+
+interface RefusalDetails {
+  field?: string;
+  /** In milliseconds. */
+  retryAfter?: number;
+  publisherStatus?: number;
+  /** In place of the reason's usual code. */
+  code?: Code;
+}
+
+/** The error of a call that failed. All are made here, so that each carries an ErrorDetail. */
+export function refusal(reason: Reason, message: string, details: RefusalDetails = {}): ConnectError {
+  const { field, retryAfter, publisherStatus, code = USUAL_CODES[reason] } = details;
+  const value = {
+    reason: ErrorReason[reason],
+    field,
+    retryAfter: retryAfter === undefined ? undefined : durationFromMs(Math.max(retryAfter, 0)),
+    publisherStatus,
+  };
+  return new ConnectError(message, code, undefined, [{ desc: ErrorDetailSchema, value }]);
+}
+
+/** A caller's text, fit to repeat in an error. */
+export const quote = (text: string): string => JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);
+
+/** `problem` completes a sentence that starts with the field's name. */
+export const invalid = (field: string, problem: string) => refusal('INVALID_REQUEST', `${field} ${problem}`, { field });
+
+/** Another account's things get the same answer as those that do not exist. */
+export const unknownId = (field: string, thing: string, id: string) =>
+  refusal('NOT_FOUND', `no ${thing} has the id ${quote(id)}`, { field });

@@ -1,0 +1,12 @@
+import type { Clock } from '@freshet/base/clock';
+import type { Settings } from '@freshet/base/settings';
+import type { Database } from '@freshet/db';
+import type { Access } from '../access/index.ts';
+
+/** What an operation is given. */
+export interface App {
+  db: Database;
+  clock: Clock;
+  settings: Settings;
+  access: Access;
+}

@@ -1,0 +1,62 @@
+import { invalid, refusal } from '@freshet/base/errors';
+import type { Caller } from '@freshet/core/access';
+import { cursorAt, cursorFromStart, readHead, readSelection } from '@freshet/core/items';
+import { lockAccount, MAX_URL_LENGTH } from '@freshet/core/links';
+import { checkText } from '@freshet/core/requests.ts';
+import { webhooks } from '@freshet/db';
+import type { CreateWebhookRequest } from '@freshet/proto';
+import { eq } from 'drizzle-orm';
+import type { App } from '../app.ts';
+import { generateSecret } from '../webhooks/secrets.ts';
+import { toWebhook } from '../webhooks/webhook.ts';
+
+const MAX_WEBHOOKS = 20;
+
+/** No error repeats the URL, which may hold a secret. */
+function readUrl(text: string): string {
+  checkText('url', text, MAX_URL_LENGTH);
+  const url = /^\s*https?:\/\//i.test(text) ? URL.parse(text) : null;
+  if (!url) throw invalid('url', 'must be an absolute http or https URL');
+  url.hash = '';
+  return url.href;
+}
+
+export async function createWebhook(app: App, caller: Caller, request: CreateWebhookRequest) {
+  const { db, clock, keyring } = app;
+  const { accountId } = caller;
+  const { query, includeContent, includeText, includeMarkdown } = request;
+  const url = readUrl(request.url);
+  if (query.includes('\0')) throw invalid('query', 'must not hold control characters');
+  const { linkIds, channel } = await readSelection(db, caller, request);
+  const secret = generateSecret();
+
+  const [row] = await db.transaction(async (tx) => {
+    await lockAccount(tx, accountId);
+    if ((await tx.$count(webhooks, eq(webhooks.accountId, accountId))) >= MAX_WEBHOOKS) {
+      const message = `an account has at most ${MAX_WEBHOOKS} webhooks: delete one first`;
+      throw refusal('ACCOUNT_LIMIT', message);
+    }
+    const head = await readHead(tx);
+    const now = new Date(clock.now());
+    return tx
+      .insert(webhooks)
+      .values({
+        accountId,
+        url: keyring.seal(url),
+        secret: keyring.seal(secret),
+        feedLinkIds: linkIds,
+        channel: channel?.name ?? '',
+        query,
+        includeContent,
+        includeText,
+        includeMarkdown,
+        cursor: request.fromStart ? cursorFromStart(head) : cursorAt(head),
+        createdAt: now,
+        // Even from now on: a scan may pass this head before the row can be seen.
+        dueAt: now,
+      })
+      .returning();
+  });
+  app.deliveries.wake();
+  return { webhook: row && toWebhook(keyring, row), secret };
+}

@@ -1,0 +1,33 @@
+import { invalid, refusal } from '@freshet/base/errors';
+import type { Caller } from '@freshet/core/access';
+import { checkCount } from '@freshet/core/requests.ts';
+import type { ImportOpmlRequest } from '@freshet/proto';
+import type { App } from '../app.ts';
+import { parse } from '../polling/parser.ts';
+import { editAccount } from '../subscriptions/account-edit.ts';
+import { changeRule } from '../subscriptions/channel-rules.ts';
+import { loadChannel } from '../subscriptions/channels.ts';
+import { importFeeds } from '../subscriptions/import-feeds.ts';
+import { restFor } from '../subscriptions/overrides.ts';
+import { readOutlines } from '../subscriptions/read-outlines.ts';
+
+const MAX_SIZE = 10 * 2 ** 20;
+const MAX_FEEDS = 50_000;
+
+export async function importOpml(app: App, caller: Caller, { opml }: ImportOpmlRequest) {
+  const { clock, settings, polls } = app;
+  if (opml.length > MAX_SIZE)
+    throw refusal('REQUEST_TOO_LARGE', `opml has ${opml.length} bytes; the limit is 10 MB`, { field: 'opml' });
+  const parsed = await parse(clock, 'opml', { bytes: opml });
+  if ('refusal' in parsed) throw invalid('opml', `cannot be read: ${parsed.refusal}`);
+  checkCount('opml', [...parsed.value.outlines, ...parsed.value.rules], MAX_FEEDS);
+  const { feeds, rules, rejected } = readOutlines(app, parsed.value, restFor(caller, settings));
+
+  const addedCount = await editAccount(app, caller, async (edit) => {
+    // A channel that exists keeps its rule, as a subscription keeps its overrides.
+    for (const [name, rule] of rules) if (!(await loadChannel(edit, name)).exists) await changeRule(edit, name, rule);
+    return importFeeds(edit, feeds);
+  });
+  polls.wake();
+  return { addedCount, existingCount: feeds.length - addedCount, rejected, notice: parsed.value.notice };
+}

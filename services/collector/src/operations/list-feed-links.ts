@@ -1,0 +1,31 @@
+import type { Caller } from '@freshet/core/access';
+import { readLinkSelection } from '@freshet/core/links';
+import { pageSizeOf, tokenFormat } from '@freshet/core/requests.ts';
+import type { FeedLink, ListFeedLinksRequest } from '@freshet/proto';
+import type { App } from '../app.ts';
+import { loadFeedLinks } from '../subscriptions/feed-link.ts';
+
+const pageToken = tokenFormat('links', 'page_token', ['place']);
+
+/** A private feed's URL is a secret, and its site's URL and errors can give it away. */
+function forReader(link: FeedLink): FeedLink {
+  const availability = link.availability && { ...link.availability, lastError: '' };
+  // A proxy URL spells out its source, and a relative icon has the feed's path.
+  const folder = new URL('.', link.url);
+  const iconProxyUrl = folder.pathname !== '/' && link.iconUrl.startsWith(folder.href) ? '' : link.iconProxyUrl;
+  return { ...link, url: '', siteUrl: '', iconUrl: '', iconProxyUrl, availability };
+}
+
+export async function listFeedLinks(app: App, caller: Caller, request: ListFeedLinksRequest) {
+  const { isActive, failing } = request;
+  const size = pageSizeOf(request.pageSize, 50);
+  const after = request.pageToken ? pageToken.read(request.pageToken).place : undefined;
+  const selection = await readLinkSelection(app.db, caller, request);
+  const rows = await loadFeedLinks(app, selection, { isActive, failing, after, limit: size + 1 });
+  const page = rows.slice(0, size);
+  const last = page.at(-1);
+  return {
+    feedLinks: page.map(({ feedLink }) => (caller.role === 'reader' ? forReader(feedLink) : feedLink)),
+    nextPageToken: last && rows.length > size ? pageToken.write(last) : '',
+  };
+}

@@ -1,0 +1,46 @@
+import type { Caller } from '@freshet/core/access';
+import type { UpdateFeedLinkRequest } from '@freshet/proto';
+import type { App } from '../app.ts';
+import { savePolls } from '../polling/save.ts';
+import { editAccount } from '../subscriptions/account-edit.ts';
+import { changeSource } from '../subscriptions/change-source.ts';
+import { joinChannels, leaveChannels, readChannels } from '../subscriptions/channels.ts';
+import { loadFeedLink } from '../subscriptions/feed-link.ts';
+import { findFeed } from '../subscriptions/find-feed.ts';
+import { type GivenOverrides, readOverrides, restFor } from '../subscriptions/overrides.ts';
+import { readRequestHeaders } from '../subscriptions/request-headers.ts';
+import { findFollowedById } from '../subscriptions/stored-links.ts';
+import { lockFollowed, overrideSubscription } from '../subscriptions/subscriptions.ts';
+
+/** The feed at the request's new address, which is read before anything changes. */
+async function findNewFeed(app: App, request: UpdateFeedLinkRequest, caller: Caller, overrides: GivenOverrides) {
+  const followed = await findFollowedById(app.db, caller.accountId, request.feedLinkId);
+  const link = request.clearRequestHeaders ? { ...followed.link, requestHeaders: null } : followed.link;
+  const requestHeaders = readRequestHeaders(app.keyring, request.requestHeaders);
+  return findFeed(app, { caller, url: request.url, requestHeaders, overrides, replacing: { ...followed, link } });
+}
+
+export async function updateFeedLink(app: App, caller: Caller, request: UpdateFeedLinkRequest) {
+  const overrides = readOverrides(request.overrides, restFor(caller, app.settings), request.clearOverrides);
+  const joining = readChannels('add_channels', request.addChannels);
+  const leaving = readChannels('remove_channels', request.removeChannels);
+  const givenHeaders = readRequestHeaders(app.keyring, request.requestHeaders);
+  const feed = request.url ? await findNewFeed(app, request, caller, overrides) : undefined;
+
+  const { linkId, polled } = await editAccount(app, caller, async (edit) => {
+    const { link, subscription } = await lockFollowed(edit, request.feedLinkId);
+    const { charset = link.charset, ...given } = overrides;
+    await overrideSubscription(edit, subscription, given);
+    await leaveChannels(edit, link.id, leaving);
+    await joinChannels(edit, [{ feedLinkId: link.id, channels: joining, isNew: false }]);
+
+    const requestHeaders = givenHeaders ?? (request.clearRequestHeaders ? null : link.requestHeaders);
+    const source = feed?.source ?? { ...link, charset, requestHeaders };
+    const linkId = await changeSource(edit, { link, subscription: { ...subscription, ...given } }, source);
+    const [polled] = feed?.outcome ? await savePolls(app, edit.tx, [{ linkId, outcome: feed.outcome }]) : [];
+    return { linkId, polled };
+  });
+  if (polled) app.onSaved(polled);
+  app.polls.wake();
+  return { feedLink: await loadFeedLink(app, caller.accountId, linkId) };
+}

@@ -1,0 +1,48 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { invalid, quote } from '@freshet/base/errors';
+import { type Address, MAX_URL_LENGTH } from '@freshet/core/links';
+import type { Keyring } from '@freshet/core/secrets';
+import type { Sealed } from '@freshet/db';
+
+/** A colon that a port or a password follows is not a scheme's. */
+const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|urn|about):)/i;
+
+/** Text that may be a URL, fit to repeat in an error or a response. */
+export const withoutCredentials = (text: string): string =>
+  text.replace(/^((?:\s*[a-z][a-z\d+.-]*:)*\/\/)?.*@/is, '$1');
+
+function parse(keyring: Keyring, text: string, typed: string, requestHeaders: Sealed | null): Address {
+  const url = URL.parse(text);
+  const isHostLike = /^\[|^localhost$|\./.test(url?.hostname ?? '') || SCHEME.test(typed) || url?.port;
+  if (!url || !isHostLike) throw invalid('url', `${quote(withoutCredentials(typed))} is not a URL`);
+  const { username, password } = url;
+  const credentials = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
+  url.username = url.password = url.hash = '';
+  if (url.href.length > MAX_URL_LENGTH)
+    throw invalid('url', `has ${url.href.length} characters; the limit is ${MAX_URL_LENGTH}`);
+  return {
+    url: url.href,
+    host: url.hostname,
+    authorization: username || password ? keyring.seal(`Basic ${credentials}`) : null,
+    requestHeaders,
+  };
+}
+
+/** What someone may have meant by `typed`, in the order to try: https and then http, when it names neither. */
+export function addressesOf(
+  keyring: Keyring,
+  typed: string,
+  requestHeaders: Sealed | null = null,
+): [Address, ...Address[]] {
+  const trimmed = typed.trim();
+  if (!trimmed) throw invalid('url', 'is empty');
+  const text = trimmed.replace(/^feed:(\/\/)?|^\/\//i, '');
+  const [, withSlashes, bare] = text.match(SCHEME) ?? [];
+  const scheme = (withSlashes ?? bare)?.toLowerCase();
+  if (scheme === 'http' || scheme === 'https') return [parse(keyring, text, trimmed, requestHeaders)];
+  if (scheme) throw invalid('url', `must be http or https, not ${quote(scheme)}`);
+  if (/^[/\\]/.test(text)) throw invalid('url', `${quote(withoutCredentials(trimmed))} is not a URL: it has no host`);
+  const https = parse(keyring, `https://${text}`, trimmed, requestHeaders);
+  // Whoever can break the https attempt must not thereby get a secret in the clear.
+  return https.authorization || requestHeaders ? [https] : [https, parse(keyring, `http://${text}`, trimmed, null)];
+}

@@ -1,0 +1,87 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Code } from '@connectrpc/connect';
+import { refusal } from '@freshet/base/errors';
+import { soonestCheck } from '@freshet/core/links';
+import type { Keyring } from '@freshet/core/secrets';
+import {
+  all,
+  feedLinkAvailability as availability,
+  channelLinks,
+  feedDocuments,
+  feedLinks,
+  itemStates,
+  items,
+  subscriptions,
+} from '@freshet/db';
+import { eq, sql } from 'drizzle-orm';
+import { credentialsOf } from '../polling/fetch-feed.ts';
+import type { AccountEdit } from './account-edit.ts';
+import { joinChannels } from './channels.ts';
+import { restFor } from './overrides.ts';
+import { type Followed, findFollowed, insertLinks, type Source, sourceOf } from './stored-links.ts';
+import { subscribe, unsubscribe } from './subscriptions.ts';
+
+export function isSameSource(keyring: Keyring, a: Source, b: Source): boolean {
+  const opened = (source: Source) => ({ ...sourceOf(source), ...credentialsOf(keyring, source) });
+  return isDeepStrictEqual(opened(a), opened(b));
+}
+
+/** Whether another account follows the link, or has saved one of its items. */
+async function isOthersToo({ tx, accountId }: AccountEdit, linkId: number): Promise<boolean> {
+  const others = await tx.execute(sql`
+    select from ${subscriptions} where feed_link_id = ${linkId} and account_id <> ${accountId}
+    union all
+    select from ${items} join ${itemStates} on item_id = id where ${items.feedLinkId} = ${linkId} and account_id <> ${accountId}
+    limit 1`);
+  return others.length > 0;
+}
+
+async function changeInPlace(edit: AccountEdit, linkId: number, source: Source): Promise<void> {
+  const { tx, accountId, now } = edit;
+  await tx
+    .update(feedLinks)
+    .set({ ...sourceOf(source), firstUrl: source.url, ownerAccountId: accountId })
+    .where(eq(feedLinks.id, linkId));
+  await tx.update(subscriptions).set({ addedUrl: source.url }).where(eq(subscriptions.feedLinkId, linkId));
+  // Neither what is remembered of the old source, nor a poll of it that is under way, counts any more.
+  await tx.delete(feedDocuments).where(eq(feedDocuments.feedLinkId, linkId));
+  const soonest = soonestCheck(now, restFor(edit.caller, edit.settings));
+  const nextCheckAt = sql`case when ${availability.nextCheckAt} is not null then ${soonest} end`;
+  await tx
+    .update(availability)
+    .set({ leaseToken: null, leasedUntil: null, nextCheckAt })
+    .where(eq(availability.feedLinkId, linkId));
+}
+
+async function moveToNewLink(edit: AccountEdit, { subscription }: Followed, source: Source): Promise<number> {
+  const { tx, accountId, now } = edit;
+  const [feedLinkId = 0] = (await insertLinks(tx, [source], accountId, now)).values();
+  const memberships = await tx
+    .select()
+    .from(channelLinks)
+    .where(all(eq(channelLinks.accountId, accountId), eq(channelLinks.feedLinkId, subscription.feedLinkId)));
+  await unsubscribe(edit, subscription);
+  const { readThrough: _readThrough, since: _since, ...kept } = subscription;
+  await subscribe(edit, [{ ...kept, feedLinkId, addedUrl: source.url }]);
+  await joinChannels(edit, [{ feedLinkId, channels: memberships.map(({ channel }) => channel), isNew: true }]);
+  return feedLinkId;
+}
+
+/**
+ * Gives a subscription, whose link is locked, a new address, charset or credentials, and so a private link. Others
+ * must not be affected, so a link that is theirs too is left to them. Gives the id of the subscription's link.
+ */
+export async function changeSource(edit: AccountEdit, followed: Followed, source: Source): Promise<number> {
+  const { link } = followed;
+  if (isSameSource(edit.keyring, link, source)) return link.id;
+  const twin = (await findFollowed(edit.tx, edit.accountId, [source.url])).get(source.url);
+  if (twin && twin.link.id !== link.id && twin.link.url === source.url) {
+    throw refusal('CONFLICT', `feed link ${twin.link.id} already has that address`, {
+      field: 'url',
+      code: Code.AlreadyExists,
+    });
+  }
+  if (await isOthersToo(edit, link.id)) return moveToNewLink(edit, followed, source);
+  await changeInPlace(edit, link.id, source);
+  return link.id;
+}

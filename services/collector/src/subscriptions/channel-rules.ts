@@ -1,0 +1,78 @@
+import { quote, refusal } from '@freshet/base/errors';
+import { readStoredQuery } from '@freshet/core/items';
+import { all, channelLinks, channelRules, type Queryable } from '@freshet/db';
+import { eq, isNotNull, sql } from 'drizzle-orm';
+import type { AccountEdit } from './account-edit.ts';
+import { announceChannel, joinChannels, loadChannel, unknownChannel } from './channels.ts';
+
+export type RuleChange = Partial<Pick<typeof channelRules.$inferSelect, 'query' | 'tsquery' | 'allLinks'>>;
+
+/** Each costs a search whenever channels are listed. */
+const MAX_RULES = 100;
+
+const isRule = (accountId: number, name: string) =>
+  all(eq(channelRules.accountId, accountId), eq(channelRules.channel, name));
+
+export const listRules = (db: Queryable, accountId: number) =>
+  db.select().from(channelRules).where(eq(channelRules.accountId, accountId)).orderBy(sql`channel collate "C"`);
+
+export function readRuleChange({ query, allLinks }: { query?: string; allLinks?: boolean }): RuleChange {
+  return {
+    ...(query !== undefined && { query: query.trim(), tsquery: readStoredQuery('query', query) }),
+    ...(allLinks !== undefined && { allLinks }),
+  };
+}
+
+export async function changeRule(edit: AccountEdit, channel: string, change: RuleChange): Promise<void> {
+  const { tx, accountId } = edit;
+  const before = await loadChannel(edit, channel);
+  const [stored] = await tx.delete(channelRules).where(isRule(accountId, channel)).returning();
+  const rule = { accountId, channel, query: '', tsquery: null, allLinks: false, ...stored, ...change };
+  if (rule.query || rule.allLinks) await tx.insert(channelRules).values(rule);
+  if ((await tx.$count(channelRules, eq(channelRules.accountId, accountId))) > MAX_RULES) {
+    throw refusal('ACCOUNT_LIMIT', `an account has at most ${MAX_RULES} keyword channels`);
+  }
+  await announceChannel(edit, before);
+}
+
+/** Has the watchers of each keyword channel that draws on the link take its items anew. */
+export async function resetKeywordChannels({ tx, accountId, changes }: AccountEdit, feedLinkId: number): Promise<void> {
+  const { channel, tsquery, allLinks } = channelRules;
+  const hasLink = sql`${channel} in (
+    select channel from ${channelLinks} where account_id = ${accountId} and feed_link_id = ${feedLinkId})`;
+  const rules = await tx
+    .select({ channel })
+    .from(channelRules)
+    .where(all(eq(channelRules.accountId, accountId), isNotNull(tsquery), sql`(${allLinks} or ${hasLink})`));
+  for (const rule of rules) changes.push({ kind: 'reset', feedLinkId, ...rule });
+}
+
+/** Deletes a channel, and gives what it was made of. */
+export async function deleteChannel(edit: AccountEdit, name: string) {
+  const { tx, accountId } = edit;
+  const before = await loadChannel(edit, name);
+  if (!before.exists) throw unknownChannel(name);
+  const [rule] = await tx.delete(channelRules).where(isRule(accountId, name)).returning();
+  const members = await tx
+    .delete(channelLinks)
+    .where(all(eq(channelLinks.accountId, accountId), eq(channelLinks.channel, name)))
+    .returning();
+  await announceChannel(edit, before);
+  return { rule, linkIds: members.map((member) => member.feedLinkId) };
+}
+
+/** Moves a channel's links and rule to a new name, and gives how many links that was. */
+export async function moveChannel(edit: AccountEdit, oldName: string, newName: string): Promise<number> {
+  const { rule, linkIds } = await deleteChannel(edit, oldName);
+  const target = await loadChannel(edit, newName);
+  if (target.exists && (target.tsquery !== (rule?.tsquery ?? null) || target.allLinks !== (rule?.allLinks ?? false))) {
+    const message = `${quote(newName)} is in use and has another query or all_links, so the two cannot merge`;
+    throw refusal('CONFLICT', message);
+  }
+  if (rule) await changeRule(edit, newName, { query: rule.query, tsquery: rule.tsquery, allLinks: rule.allLinks });
+  await joinChannels(
+    edit,
+    linkIds.map((feedLinkId) => ({ feedLinkId, channels: [newName], isNew: false })),
+  );
+  return linkIds.length;
+}

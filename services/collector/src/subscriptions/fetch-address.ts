@@ -1,0 +1,60 @@
+import { hash } from 'node:crypto';
+import { MB } from '@freshet/base/settings';
+import type { Caller } from '@freshet/core/access';
+import type { Address } from '@freshet/core/links';
+import { FetchError, type Fetched } from '@freshet/net';
+import { LRUCache } from 'lru-cache';
+import type { CollectorOptions } from '../options.ts';
+import { bodyHashOf, credentialsOf, fetchFeed } from '../polling/fetch-feed.ts';
+import { NO_OVERRIDES, restFor } from './overrides.ts';
+
+export interface FetchedAddress {
+  address: Address;
+  response: Fetched;
+}
+
+export type AddressFetcher = ReturnType<typeof createAddressFetcher>;
+
+const RECENT_BYTES = 16 * MB;
+/** What a remembered response costs besides its body. */
+const RESPONSE_BYTES = 2000;
+
+/** Fetches the first of `addresses` that has a server behind it, ahead of any scheduled polls of its host. */
+async function fetchFirstReachable(
+  context: CollectorOptions,
+  [address, next]: [Address, ...Address[]],
+): Promise<FetchedAddress> {
+  try {
+    const link = { ...NO_OVERRIDES, ...address, charset: null };
+    return {
+      address,
+      response: await fetchFeed(context, { link, lastSuccessAt: null, lastDocument: null }, { urgent: true }),
+    };
+  } catch (error) {
+    const hasNoHttps = error instanceof FetchError && (error.kind === 'unreachable' || error.kind === 'broken');
+    if (next && hasNoHttps) return fetchFirstReachable(context, [next]);
+    throw error;
+  }
+}
+
+/**
+ * Fetches what callers add, preview or look for feeds on. Keys and JWTs get a recent answer again, so that no loop of
+ * such calls hammers a publisher. One that is older than the stored document, whose hash is given, will not do.
+ */
+export function createAddressFetcher(context: CollectorOptions) {
+  const { clock, settings, keyring } = context;
+  const recent = new LRUCache<string, FetchedAddress & { fetchedAt: number }>({
+    maxSize: RECENT_BYTES,
+    sizeCalculation: ({ response }) => response.body.length + RESPONSE_BYTES,
+  });
+  return async (caller: Caller, addresses: [Address, ...Address[]], storedHash?: string): Promise<FetchedAddress> => {
+    if (!caller.isBounded) return fetchFirstReachable(context, addresses);
+    const keyOf = (address: Address) => hash('sha256', JSON.stringify([address.url, credentialsOf(keyring, address)]));
+    const [known] = addresses.flatMap((address) => recent.get(keyOf(address)) ?? []);
+    const isRecent = known && clock.now() - known.fetchedAt < restFor(caller, settings);
+    if (isRecent && (!storedHash || storedHash === bodyHashOf(known.response))) return known;
+    const fetched = await fetchFirstReachable(context, addresses);
+    recent.set(keyOf(fetched.address), { ...fetched, fetchedAt: clock.now() });
+    return fetched;
+  };
+}

@@ -1,0 +1,175 @@
+import { MINUTE } from '@freshet/base/clock';
+import type { Caller } from '@freshet/core/access';
+import { type Address, loadWishes, mostGenerous } from '@freshet/core/links';
+import {
+  feedLinkAvailability as availability,
+  type FeedLinkRow,
+  feedDocuments,
+  type Sealed,
+  type SubscriptionRow,
+} from '@freshet/db';
+import { FetchError, type Fetched } from '@freshet/net';
+import { eq } from 'drizzle-orm';
+import type { CollectorOptions } from '../options.ts';
+import { addressAfter, readResponse, type SuccessfulPoll, usableDocument } from '../polling/fetch-feed.ts';
+import { advertisedFeedFailed, advertisedIn, advertisesNoFeed, MAX_CANDIDATES } from '../polling/leads.ts';
+import { addressesOf } from './address.ts';
+import { isSameSource } from './change-source.ts';
+import type { AddressFetcher } from './fetch-address.ts';
+import { checkLimits, type GivenOverrides, NO_OVERRIDES } from './overrides.ts';
+import { type Followed, findFollowed, findShared, isPrivate, type Source, sourceOf } from './stored-links.ts';
+
+// From what someone typed to a feed that has been read. Nothing is stored here.
+
+export interface FindContext extends CollectorOptions {
+  fetchAddress: AddressFetcher;
+}
+
+export interface FeedRequest {
+  caller: Caller;
+  url: string;
+  requestHeaders: Sealed | null;
+  overrides: GivenOverrides;
+  /** The subscription that is to move to this feed. */
+  replacing?: Followed;
+}
+
+export interface FoundFeed {
+  source: Source;
+  /** The feed's address before any redirect. */
+  addedUrl: string;
+  /** The stored link that this feed is, if any. */
+  link?: FeedLinkRow;
+  /** Absent when the link was polled so lately that no request was made. */
+  outcome?: SuccessfulPoll;
+}
+
+type Addresses = [Address, ...Address[]];
+type Known = { link: FeedLinkRow; subscription?: SubscriptionRow };
+
+/** A link that succeeded within this time is joined as it is. */
+const RECENT = 5 * MINUTE;
+
+const isSameOrigin = (a: Address, b: Address) => new URL(a.url).origin === new URL(b.url).origin;
+
+/** Credentials that are not given are kept, but never for another origin. */
+const withCredentialsOf = (from: Address | undefined, address: Address): Address =>
+  from && isSameOrigin(from, address)
+    ? {
+        ...address,
+        authorization: address.authorization ?? from.authorization,
+        requestHeaders: address.requestHeaders ?? from.requestHeaders,
+      }
+    : address;
+
+/** The account's own subscription at one of the addresses, or else a link that it may join. */
+async function findKnown({ db }: FindContext, request: FeedRequest, addresses: Addresses): Promise<Known | undefined> {
+  if (request.replacing) return request.replacing;
+  const urls = addresses.map((address) => address.url);
+  const followed = await findFollowed(db, request.caller.accountId, urls);
+  const [own] = urls.flatMap((url) => followed.get(url) ?? []);
+  if (own || isPrivate({ ...addresses[0], charset: request.overrides.charset ?? null })) return own;
+  const shared = await findShared(db, urls);
+  const [link] = urls.flatMap((url) => shared.get(url) ?? []);
+  return link && { link };
+}
+
+/** What a poll needs to know of the link that `address` would be, with this request applied. */
+async function linkToPoll(
+  { db, settings, keyring }: FindContext,
+  request: FeedRequest,
+  address: Address,
+  known?: Known,
+) {
+  const { charset = known?.link.charset ?? null, ...given } = request.overrides;
+  const own = { ...NO_OVERRIDES, ...known?.subscription, ...given };
+  checkLimits(own, settings);
+  const source = sourceOf({ ...address, charset });
+  if (!known) return { link: { ...source, ...mostGenerous([own], settings) }, lastSuccessAt: null, lastDocument: null };
+
+  const { id } = known.link;
+  const others = (await loadWishes(db, [id], request.caller.accountId)).get(id) ?? [];
+  const [stored] = await db
+    .select({ health: availability, lastDocument: feedDocuments })
+    .from(availability)
+    .leftJoin(feedDocuments, eq(feedDocuments.feedLinkId, availability.feedLinkId))
+    .where(eq(availability.feedLinkId, id));
+  return {
+    link: {
+      ...source,
+      ...mostGenerous(isSameSource(keyring, known.link, source) ? [own, ...others] : [own], settings),
+    },
+    lastSuccessAt: stored?.health.lastSuccessAt ?? null,
+    lastDocument: stored?.lastDocument ?? null,
+    health: stored?.health,
+  };
+}
+
+/** Where to ask: a known link is asked where it is now, unless that would carry given credentials elsewhere. */
+function addressesToAsk(request: FeedRequest, typed: Addresses, known: Known | undefined): Addresses {
+  const { authorization, requestHeaders } = typed[0];
+  const isMovedAway = known && (authorization || requestHeaders) && !typed.some((it) => isSameOrigin(it, known.link));
+  if (!known || isMovedAway) return typed;
+  if (request.replacing) return typed.map((address) => withCredentialsOf(known.link, address)) as Addresses;
+  return [withCredentialsOf(known.link, { url: known.link.url, host: known.link.host, authorization, requestHeaders })];
+}
+
+/** What was found at an address: a feed, or a response that is none. */
+type Attempt = FoundFeed | { address: Address; response: Fetched; refusal: FetchError };
+
+async function tryAddresses(context: FindContext, request: FeedRequest, typed: Addresses): Promise<Attempt> {
+  const now = context.clock.now();
+  const known = await findKnown(context, request, typed);
+  const addresses = addressesToAsk(request, typed, known);
+  const stored = await linkToPoll(context, request, addresses[0], known);
+  if (known && known.link.url === addresses[0].url) {
+    const { lastError, retryAt } = stored.health ?? {};
+    const isFresh = !lastError && now - +(stored.lastSuccessAt ?? 0) < RECENT && usableDocument(context, stored);
+    // Adding one's own subscription again polls it, for a caller who may poll at will.
+    const wantsPoll = known.subscription && !request.caller.isBounded;
+    if (isFresh && !wantsPoll && isSameSource(context.keyring, known.link, stored.link)) {
+      return { source: sourceOf(known.link), addedUrl: known.link.firstUrl, link: known.link };
+    }
+    if (retryAt && +retryAt > now) {
+      throw new FetchError('busy', `its Retry-After asks us to wait until ${retryAt.toISOString()}`);
+    }
+  }
+
+  const { address, response } = await context.fetchAddress(request.caller, addresses, stored.lastDocument?.bodyHash);
+  const landed = addressAfter(response, address);
+  const found = known ?? (await findKnown(context, request, [landed]));
+  if (found && address.url !== found.link.url) {
+    // Others may follow that link, so it takes only what its own address gives to anyone. Redirects may also end at
+    // an address that it has left, which may have changed hands.
+    const isAsItsOwnPoll = landed.url === found.link.url && !response.dependsOnRedirects;
+    const isForStoredLink = !known || landed.url === found.link.url;
+    if (isForStoredLink && !isAsItsOwnPoll) return tryAddresses(context, request, [landed]);
+  }
+  // A stored link stays where it is until its poll is saved. A new one starts at the redirects' end, where others can
+  // join it, unless the way there may have unlocked the answer.
+  const start = !found && response.dependsOnRedirects ? address : landed;
+  const home = found && !request.replacing ? addressesToAsk(request, [known ? address : landed], found)[0] : start;
+  const target = await linkToPoll(context, request, home, found);
+  try {
+    const outcome = await readResponse(context, { ...target, lastDocument: null }, response);
+    return { source: sourceOf(target.link), addedUrl: address.url, link: found?.link, outcome };
+  } catch (error) {
+    if (error instanceof FetchError && error.kind === 'wrong_type') return { address, response, refusal: error };
+    throw error;
+  }
+}
+
+/** The feed at the typed address or, failing that, the first that works among those its page advertises. */
+export async function findFeed(context: FindContext, request: FeedRequest): Promise<FoundFeed> {
+  const page = await tryAddresses(context, request, addressesOf(context.keyring, request.url, request.requestHeaders));
+  if (!('refusal' in page)) return page;
+
+  let failure = advertisesNoFeed(page.refusal);
+  for (const { url } of (await advertisedIn(context, page.response)).slice(0, MAX_CANDIDATES)) {
+    const address = withCredentialsOf(page.address, addressesOf(context.keyring, url)[0]);
+    const feed = await tryAddresses(context, request, [address]).catch(FetchError.ofPublisher);
+    if (!(feed instanceof FetchError) && !('refusal' in feed)) return feed;
+    failure = advertisedFeedFailed(feed instanceof FetchError ? feed : feed.refusal);
+  }
+  throw failure;
+}

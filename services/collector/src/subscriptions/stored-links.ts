@@ -1,0 +1,106 @@
+import { unknownId } from '@freshet/base/errors';
+import type { Address } from '@freshet/core/links';
+import { idOf } from '@freshet/core/requests.ts';
+import {
+  all,
+  arrayOf,
+  feedLinkAvailability as availability,
+  type FeedLinkRow,
+  feedLinks,
+  insertRows,
+  type Queryable,
+  type SubscriptionRow,
+  subscriptions,
+  type Transaction,
+} from '@freshet/db';
+import { type Column, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
+
+/** All that decides what a link's polls bring in. */
+export type Source = Address & Pick<FeedLinkRow, 'charset'>;
+
+/** A subscription with its link. */
+export interface Followed {
+  link: FeedLinkRow;
+  subscription: SubscriptionRow;
+}
+
+export const sourceOf = ({ url, host, authorization, requestHeaders, charset }: Source): Source => ({
+  url,
+  host,
+  authorization,
+  requestHeaders,
+  charset,
+});
+
+/** What such a source gives may differ from what its address gives to anyone else. */
+export const isPrivate = (source: Source): boolean =>
+  Boolean(source.authorization || source.requestHeaders || source.charset);
+
+const isAmong = (column: Column, urls: string[]) => sql`${column} = any(${arrayOf(urls, 'text')})`;
+
+const selectFollowed = (db: Queryable, accountId: number, condition?: SQL): Promise<Followed[]> =>
+  db
+    .select({ link: feedLinks, subscription: subscriptions })
+    .from(subscriptions)
+    .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
+    .where(all(eq(subscriptions.accountId, accountId), condition))
+    .orderBy(subscriptions.id);
+
+export async function findFollowedById(db: Queryable, accountId: number, feedLinkId: string): Promise<Followed> {
+  const [followed] = await selectFollowed(db, accountId, eq(feedLinks.id, idOf(feedLinkId)));
+  if (!followed) throw unknownId('feed_link_id', 'feed link', feedLinkId);
+  return followed;
+}
+
+/**
+ * The account's subscriptions whose links have these URLs, or had them before a move, by URL. An address that only
+ * redirected to a link counts with `orAddedBy`. It may since serve anything, so nothing read there may go to the link.
+ */
+export async function findFollowed(db: Queryable, accountId: number, urls: string[], { orAddedBy = false } = {}) {
+  const columns = [feedLinks.url, feedLinks.firstUrl, ...(orAddedBy ? [subscriptions.addedUrl] : [])];
+  const rows = await selectFollowed(db, accountId, or(...columns.map((column) => isAmong(column, urls))));
+  // A current URL wins over a former one.
+  return new Map<string, Followed>([
+    ...(orAddedBy ? rows : []).map((row) => [row.subscription.addedUrl, row] as const),
+    ...rows.map((row) => [row.link.firstUrl, row] as const),
+    ...rows.map((row) => [row.link.url, row] as const),
+  ]);
+}
+
+const isSharedAt = (urls: string[]) => all(isNull(feedLinks.ownerAccountId), isAmong(feedLinks.firstUrl, urls));
+
+/** The links that anyone may join by these URLs, by URL. */
+export async function findShared(db: Queryable, urls: string[]): Promise<Map<string, FeedLinkRow>> {
+  const links = await db.select().from(feedLinks).where(isSharedAt(urls));
+  return new Map(links.map((link) => [link.firstUrl, link]));
+}
+
+/** Inserts links, due at once, unless a shared one has their address. Gives the ids by URL. */
+export async function insertLinks(tx: Transaction, sources: Source[], ownerAccountId: number | null, now: number) {
+  if (sources.length === 0) return new Map<string, number>();
+  // In one order, so that two imports of the same feeds wait for each other rather than deadlock.
+  const rows = sources
+    .map((source) => ({ ...sourceOf(source), firstUrl: source.url, ownerAccountId, createdAt: new Date(now) }))
+    .sort((a, b) => (a.url < b.url ? -1 : 1));
+  const added = await tx.execute<{ id: string; url: string }>(sql`
+    with added as (${insertRows(feedLinks, rows)} on conflict do nothing returning id, url, created_at),
+    scheduled as (insert into ${availability} (feed_link_id, next_check_at) select id, created_at from added)
+    select id, url from added`);
+  return new Map(added.map(({ id, url }) => [url, Number(id)]));
+}
+
+/** Locks the shared links at these sources' addresses, and makes those that are missing. Gives the ids by URL. */
+export async function lockSharedLinks(tx: Transaction, sources: Source[], now: number): Promise<Map<string, number>> {
+  if (sources.length === 0) return new Map();
+  await insertLinks(tx, sources, null, now);
+  const locked = await tx
+    .select({ id: feedLinks.id, url: feedLinks.firstUrl })
+    .from(feedLinks)
+    .where(isSharedAt(sources.map((source) => source.url)))
+    .orderBy(feedLinks.id)
+    .for('no key update');
+  const ids = new Map(locked.map(({ id, url }) => [url, id]));
+  // A link's last subscriber may have just removed it, or made it private.
+  const lost = sources.filter((source) => !ids.has(source.url));
+  return new Map([...ids, ...(await lockSharedLinks(tx, lost, now))]);
+}

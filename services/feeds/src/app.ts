@@ -1,0 +1,21 @@
+import type { Client } from '@connectrpc/connect';
+import type { ImageCache } from '@freshet/core/images';
+import type { ChangeReader, HeadWatcher } from '@freshet/core/items';
+import type { Articles } from '@freshet/core/pages';
+import type { CollectorService } from '@freshet/proto';
+import type { FeedsOptions } from './options.ts';
+import type { Prefetcher } from './prefetcher.ts';
+import type { StreamBudget } from './stream-budget.ts';
+import type { PageLoader } from './timeline/load-page.ts';
+
+/** What an operation is given. */
+export interface App extends FeedsOptions {
+  collector: Client<typeof CollectorService>;
+  images: ImageCache;
+  articles: Articles;
+  prefetcher: Prefetcher;
+  head: HeadWatcher;
+  streamBudget: StreamBudget;
+  reader: ChangeReader;
+  loadPage: PageLoader;
+}

@@ -1,0 +1,122 @@
+import { timestampFromMs } from '@bufbuild/protobuf/wkt';
+import { invalid, refusal, unknownId } from '@freshet/base/errors';
+import { rewriteImages } from '@freshet/content/html';
+import type { Caller } from '@freshet/core/access';
+import {
+  convertContent,
+  feedContent,
+  fillItems,
+  findItems,
+  findItemsOfPage,
+  type FoundItem as Item,
+} from '@freshet/core/items';
+import { type Article, pageUrlOf, staleBefore, whyNotTheArticle } from '@freshet/core/pages';
+import { checkText, idOf } from '@freshet/core/requests.ts';
+import { items } from '@freshet/db';
+import { FetchError } from '@freshet/net';
+import { ArticleSource, type FetchArticleContentRequest } from '@freshet/proto';
+import { eq } from 'drizzle-orm';
+import type { App } from '../app.ts';
+
+/** The page that a request is for, and the caller's items that have it, the fullest first. */
+interface Wanted {
+  url: string;
+  itemsOfPage: Item[];
+}
+
+interface Found {
+  article: Article;
+  source: ArticleSource;
+  pageError: string;
+}
+
+async function wantedOfItem({ db }: App, { accountId }: Caller, itemId: string): Promise<Wanted> {
+  const [item] = await findItems(db, accountId, [idOf(itemId)]);
+  if (!item) throw unknownId('item_id', 'item', itemId);
+  return { url: item.url, itemsOfPage: [item] };
+}
+
+async function wantedAtUrl({ db }: App, { accountId, role }: Caller, text: string): Promise<Wanted> {
+  checkText('url', text, 4096);
+  const url = URL.parse(text);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
+    throw invalid('url', 'must be an absolute http or https URL');
+  const itemsOfPage = await findItemsOfPage(db, accountId, url.href);
+  if (itemsOfPage.length === 0 && role !== 'admin') {
+    throw refusal('ROLE', "only the admin may fetch a page that is not one of the account's stored items");
+  }
+  return { url: url.href, itemsOfPage };
+}
+
+/** What the page gives, or why it cannot be had. Its picture goes to those of the page's items that have none. */
+async function fromPage(app: App, caller: Caller, { url, itemsOfPage }: Wanted, force: boolean) {
+  if (!url) return new FetchError('wrong_type', 'the item has no URL');
+  try {
+    const article = await app.articles.get(pageUrlOf(url), {
+      force,
+      notBefore: Math.max(0, ...itemsOfPage.map(staleBefore)),
+      rest: caller.isBounded ? app.settings.accountMinPollInterval : 0,
+    });
+    await fillItems(
+      app,
+      itemsOfPage.filter((item) => !item.ogImageUrl),
+      { imageUrl: article.ogImageUrl },
+    );
+    return article;
+  } catch (error) {
+    if (error instanceof FetchError) return error;
+    throw error;
+  }
+}
+
+async function fromFeed({ db }: App, item: Item | undefined, pageError: string): Promise<Found | undefined> {
+  if (!item) return undefined;
+  const [row] = await db.select({ html: feedContent }).from(items).where(eq(items.id, item.id));
+  if (!row?.html) return undefined;
+  const [converted] = await convertContent([row.html], { text: true, markdown: false });
+  const content = { contentHtml: row.html, contentText: converted?.contentText ?? '' };
+  const article = { ...item, ...content, publishedAt: item.publishedAt?.getTime() };
+  return { article, source: ArticleSource.FEED, pageError };
+}
+
+/** The page's article. When the page cannot be had or is not the article, what the first item's feed carried. */
+async function findArticle(app: App, caller: Caller, wanted: Wanted, request: FetchArticleContentRequest) {
+  const [item] = wanted.itemsOfPage;
+  const page = await fromPage(app, caller, wanted, request.forceRefresh);
+  if (page instanceof FetchError) {
+    const carried = await fromFeed(app, item, page.message);
+    if (carried) return carried;
+    throw page.toConnectError('could not get the page');
+  }
+  const doubt = item && (await whyNotTheArticle(app.db, item, page, { isAskedByAddress: !request.itemId }));
+  const carried = doubt && (await fromFeed(app, item, doubt.reason));
+  return carried ?? { article: page, source: ArticleSource.PAGE, pageError: doubt?.reason ?? '' };
+}
+
+export async function fetchArticleContent(app: App, caller: Caller, request: FetchArticleContentRequest) {
+  if (Boolean(request.itemId) === Boolean(request.url))
+    throw refusal('INVALID_REQUEST', 'give exactly one of item_id and url');
+  const wanted = request.itemId
+    ? await wantedOfItem(app, caller, request.itemId)
+    : await wantedAtUrl(app, caller, request.url.trim());
+  const { article, source, pageError } = await findArticle(app, caller, wanted, request);
+  const [converted] = await convertContent([article.contentHtml], { text: false, markdown: request.includeMarkdown });
+
+  // Where the page says nothing of a field, the feed's value stands in.
+  const [item] = wanted.itemsOfPage;
+  const publishedAt = article.publishedAt ?? item?.publishedAt?.getTime();
+  const ogImageUrl = article.ogImageUrl || item?.ogImageUrl || '';
+  return {
+    url: article.url,
+    title: article.title || item?.title,
+    author: article.author || item?.author,
+    publishedAt: publishedAt === undefined ? undefined : timestampFromMs(publishedAt),
+    contentHtml: rewriteImages(article.contentHtml, app.signer.pictureUrl),
+    contentText: article.contentText,
+    contentMarkdown: converted?.contentMarkdown,
+    ogImageUrl,
+    ogImageProxyUrl: app.signer.proxyUrl(ogImageUrl),
+    source,
+    pageError,
+  };
+}

@@ -1,0 +1,78 @@
+import { quote, refusal } from '@freshet/base/errors';
+import type { Caller } from '@freshet/core/access';
+import {
+  contentWeight,
+  cursorAt,
+  findItems,
+  formatsOf,
+  loadFeedItems,
+  readSelection,
+  withinContentBudget,
+  writeCursor,
+} from '@freshet/core/items';
+import { checkCount, durationOf, idOf, MAX_PAGE_SIZE, pageSizeOf } from '@freshet/core/requests.ts';
+import type { FetchFeedsRequest } from '@freshet/proto';
+import type { App } from '../app.ts';
+import { refresh } from '../refresh.ts';
+import { readPageToken, writePageToken } from '../timeline/page-token.ts';
+
+/** Some of the named items may have been pruned; all of them gone is an error. */
+async function findNamedItems({ db }: App, accountId: number, itemIds: string[]) {
+  if (itemIds.length === 0) return [];
+  const found = await findItems(db, accountId, itemIds.map(idOf));
+  if (found.length > 0) return found;
+  throw refusal('NOT_FOUND', `no stored item has any of item_ids, such as ${quote(itemIds[0] ?? '')}`, {
+    field: 'item_ids',
+  });
+}
+
+/** Items that are asked for by id, or as saved, are listed at any age unless the request sets a limit. */
+function maxAgeOf(request: FetchFeedsRequest): number | undefined {
+  const given = durationOf('max_age', request.maxAge);
+  if (given !== undefined) return given || Infinity;
+  return request.itemIds.length > 0 || request.saved ? Infinity : undefined;
+}
+
+export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRequest) {
+  const { db, clock, settings } = app;
+  const { distinctUrls, groupByStory, oldestFirst } = request;
+  const size = pageSizeOf(request.pageSize, 20);
+  const after = request.pageToken ? readPageToken(request.pageToken) : undefined;
+  const maxAge = maxAgeOf(request);
+  checkCount('item_ids', request.itemIds, MAX_PAGE_SIZE);
+  const selection = await readSelection(db, caller, request);
+  const namedItems = await findNamedItems(app, selection.accountId, request.itemIds);
+  const refreshError = request.refresh ? await refresh(app, request, namedItems, caller) : '';
+
+  const page = {
+    ...selection,
+    itemIds: request.itemIds.map(idOf),
+    storyId: request.storyId ? idOf(request.storyId) : undefined,
+    settings,
+    now: after?.firstPage?.now ?? clock.now(),
+    maxAge,
+    distinctUrls,
+    groupByStory,
+    arrivedBy: after?.firstPage?.head,
+    oldestFirst,
+    after,
+    limit: size + 1,
+  };
+  const formats = formatsOf(request);
+  const result = await app.loadPage(page, contentWeight(formats));
+  const { head } = result;
+  const rows = withinContentBudget(result.rows.slice(0, size));
+  const stories = new Map(rows.map((row) => [row.id, row.story]));
+  const items = await loadFeedItems(app, selection.accountId, [...stories.keys()], formats);
+  for (const item of items) Object.assign(item, stories.get(Number(item.id)));
+
+  const last = rows.at(-1);
+  const firstPage = groupByStory || distinctUrls ? { head: page.arrivedBy ?? head, now: page.now } : undefined;
+  return {
+    items,
+    nextPageToken: last && result.rows.length > rows.length ? writePageToken({ ...last, firstPage }) : '',
+    olderItemsHidden: result.hasOlder,
+    watchCursor: writeCursor(cursorAt(head)),
+    refreshError,
+  };
+}

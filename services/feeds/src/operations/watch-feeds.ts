@@ -1,0 +1,82 @@
+import { SECOND } from '@freshet/base/clock';
+import { refusal } from '@freshet/base/errors';
+import type { Caller } from '@freshet/core/access';
+import {
+  checkNoGap,
+  concerns,
+  cursorAt,
+  cursorFromStart,
+  formatsOf,
+  isEmpty,
+  readCursor,
+  readHead,
+  readSelection,
+  type Selection,
+  writeCursor,
+} from '@freshet/core/items';
+import type { WatchFeedsRequest } from '@freshet/proto';
+import type { App } from '../app.ts';
+
+/** Well under the minute after which proxies tend to close a quiet connection. */
+const HEARTBEAT = 15 * SECOND;
+
+async function startingCursor({ db }: App, request: WatchFeedsRequest, selection: Selection, head: number) {
+  if (!request.cursor) return request.fromStart ? cursorFromStart(head) : cursorAt(head);
+  if (request.fromStart) throw refusal('INVALID_REQUEST', 'give cursor or from_start, not both');
+  const cursor = await readCursor(db, 'cursor', request.cursor, head);
+  await checkNoGap(db, selection, cursor, cursor.position);
+  return cursor;
+}
+
+/** Each watcher holds only its cursor and one batch: the next is read when the client has taken the last. */
+export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsRequest) {
+  const { db, clock, streamBudget } = app;
+  const selection = await readSelection(db, caller, request);
+  const formats = formatsOf(request);
+  let head = await readHead(db);
+  let cursor = await startingCursor(app, request, selection, head);
+  let heartbeatAt = 0;
+  const share = streamBudget.open(caller.cutOff, caller.signal);
+
+  /** Sends the next batch. If there is no room for it, it is dropped, and read again when there is. */
+  async function* sendBatch() {
+    const { changes, size, ...next } = await app.reader.read({
+      selection,
+      formats,
+      cursor,
+      head,
+      maxSize: streamBudget.batchSize,
+    });
+    if (!share.tryHold(size)) return size;
+    cursor = next.cursor;
+    if (!isEmpty(changes)) {
+      await streamBudget.pace(size);
+      yield { ...changes, cursor: writeCursor(cursor) };
+      // Connect keeps a stream's last message until the next, so a heartbeat takes the place of a large one.
+      heartbeatAt = streamBudget.isOverShare(size) ? 0 : clock.now() + HEARTBEAT;
+    }
+    share.release();
+    return undefined;
+  }
+
+  try {
+    while (!caller.signal.aborted) {
+      if (cursor.position < head) {
+        const roomWanted = yield* sendBatch();
+        if (roomWanted) {
+          await share.reserve(roomWanted);
+          continue;
+        }
+      } else if (clock.now() < heartbeatAt) {
+        const step = await app.head.next(selection.accountId, head, heartbeatAt - clock.now(), caller.signal);
+        if (step && step.from <= head && !concerns(step, selection)) cursor = cursorAt(step.to);
+        head = step?.to ?? head;
+      }
+      if (clock.now() < heartbeatAt) continue;
+      yield { cursor: writeCursor(cursor) };
+      heartbeatAt = clock.now() + HEARTBEAT;
+    }
+  } finally {
+    share.close();
+  }
+}

@@ -58,6 +58,8 @@ test.each([
   ['Show HN: a faster diff tool', 'Show HN: my sourdough tracker'],
   ['Strong earthquake hits Chile', 'Strong earthquake hits Japan'],
   ['Acme reports record quarterly earnings', 'Globex reports record quarterly earnings'],
+  ['Apple recalls MacBook chargers over fire risk', 'Ikea recalls lamps over fire risk'],
+  ['Bank of England holds interest rates', 'Bank of Japan raises interest rates'],
   ['Norvik opens its new library', 'Norvik ferry runs aground'],
   ['Le maire de la ville ouvre une école', 'Le prix de la baguette augmente dans une semaine'],
   ['東京都心で桜が満開になりました', '東京株式市場で株価が急落しました'],
@@ -107,6 +109,67 @@ test('a description supplies what a title leaves out, but equal descriptions mer
   expect(
     storiesOf([FERRY[0], title, '', ''], { description: 'Subscribe to the Coast Courier for unlimited access.' }),
   ).toEqual([0, 1, 2, 3]);
+});
+
+const described = (...texts) => [0, 2].map((n) => ({ title: texts[n], description: texts[n + 1] }));
+
+test.each([
+  [
+    'Apple recalls MacBook chargers over fire risk',
+    'Owners can swap the adapters at any store.',
+    'Ikea recalls lamps over fire risk',
+    'The furniture chain said a faulty cable can overheat.',
+  ],
+  [
+    'Bank of England holds interest rates',
+    'Policymakers voted seven to two as inflation eased.',
+    'Bank of Japan raises interest rates',
+    'The yen rose after the decision in Tokyo.',
+  ],
+  [
+    'How to make sourdough bread at home',
+    'Flour, water, salt and a lively starter.',
+    'How to make cold brew coffee at home',
+    'Steep coarse grounds in water overnight.',
+  ],
+  [
+    'Man arrested after stabbing in Norvik',
+    'Two teenagers were taken to hospital on Friday.',
+    'Man arrested after warehouse fire in Norvik',
+    'Crews fought the blaze until dawn.',
+  ],
+  [
+    'Acme To Cut 500 Jobs As Sales Slump',
+    'The toolmaker will close its northern plant.',
+    'Sales Slump Forces Globex To Cut Jobs',
+    'Shoppers have deserted the fashion retailer.',
+  ],
+  [
+    'Scientists discover new species of frog',
+    'It lives in the cloud forests of Peru.',
+    'Scientists discover new species of deep-sea squid',
+    'A submersible filmed it off Hawaii.',
+  ],
+])('"%s" and its look-alike stay apart when their descriptions share nothing', (...texts) => {
+  expect(storiesOf(described(...texts))).toEqual([0, 1]);
+});
+
+test.each([
+  [
+    'Apple recalls chargers over fire risk',
+    'Owners can swap the MacBook adapters at any store.',
+    'Apple recalls adapters over fire risk',
+    'The company said that they can overheat.',
+  ],
+  [
+    'Council approves harbour budget',
+    'Members backed the dredging of the channel.',
+    'Council passes harbour budget',
+    'Work on dredging the channel starts in May.',
+  ],
+  [FERRY[0], 'Article URL, comments URL and points.', FERRY[1], 'Coastguard boats took everyone ashore.'],
+])('"%s" keeps its story when the descriptions agree, or one is boilerplate', (...texts) => {
+  expect(storiesOf(described(...texts))).toEqual([0, 0]);
 });
 
 test('one shared name is enough only once the index shows it to be rare', () => {

@@ -1,6 +1,6 @@
 import { DAY } from '@freshet/base/clock';
 import type { StoryHeadline, StoryProfile } from '@freshet/db';
-import { onlyLooksAlike } from './look-alikes.ts';
+import { describeOtherThings, onlyLooksAlike } from './look-alikes.ts';
 import { ENOUGH_EVIDENCE, evidenceIn, type Term } from './terms.ts';
 
 /** An item, as stories see it. */
@@ -54,6 +54,12 @@ function similarity({ headline: { time }, terms, context }: Report, story: Story
   return cosine * (sharesEnough ? 1 : LONE_NAME_SHARE) * (1 - gap / MAX_GAP / 2);
 }
 
+function isOtherEvent({ headline, context }: Report, story: StoryProfile): boolean {
+  const differsFrom = ({ title }: StoryHeadline) =>
+    describeOtherThings({ title: headline.title, context }, { title, context: story.context });
+  return onlyLooksAlike(headline, story.headlines) || story.headlines.every(differsFrom);
+}
+
 /** The candidate that reports the same event, if any does. */
 export function chooseStory<Story extends { profile: StoryProfile }>(
   report: Report,
@@ -63,7 +69,7 @@ export function chooseStory<Story extends { profile: StoryProfile }>(
     .map((story) => ({ story, score: similarity(report, story.profile) }))
     .filter(({ score }) => score >= MIN_SIMILARITY)
     .sort((a, b) => b.score - a.score)
-    .find(({ story }) => !onlyLooksAlike(report.headline, story.profile.headlines))?.story;
+    .find(({ story }) => !isOtherEvent(report, story.profile))?.story;
 }
 
 /** A story's profile once the report has joined it, or has begun it. Its size is bounded. */

@@ -35,6 +35,10 @@ const SITE_NAME = / [-–—|] [^-–—|]{1,30}$/;
 const SHORT_LABEL = 2;
 /** What a feed says again this much later is its next daily post. */
 const NEXT_DAY = 20 * HOUR;
+/** The most terms that fill one blank of a pattern. */
+const MAX_BLANK = 3;
+/** A description of fewer terms, such as "Comments", says nothing. */
+const MIN_CONTEXT = 3;
 
 /** Both name a weekday, a date or an episode, and not the same one. */
 function haveOtherSerials(a: string, b: string): boolean {
@@ -91,8 +95,64 @@ function haveOtherSubjects(a: string, b: string): boolean {
   const swap = swappedParts(a.replace(SITE_NAME, ''), b.replace(SITE_NAME, ''));
   if (!swap || swap.parts.some(isNumber)) return false;
   // Where capitals do not mark names, the subject is known only by coming first.
-  const capitalsMarkNames = /\s\p{Ll}/u.test(a) && /\s\p{Ll}/u.test(b);
-  return (swap.isAtStart || capitalsMarkNames) && swap.parts.every((part) => !/^\p{Ll}+$/u.test(part));
+  const isSubject = swap.isAtStart || (capitalsMarkNames(a) && capitalsMarkNames(b));
+  return isSubject && swap.parts.every((part) => !/^\p{Ll}+$/u.test(part));
+}
+
+/** Whether capitals show which of a title's words are names. In Title Case they do not. */
+const capitalsMarkNames = (title: string): boolean => /\s\p{Ll}{4}/u.test(title);
+
+/**
+ * For titles whose shared terms stand in one order, as when both fill in one pattern: the terms that each has of its
+ * own before, between and after those.
+ */
+function blanksOf(ours: Term[], theirs: Term[]): [Term[], Term[]][] | undefined {
+  const split = (terms: Term[], others: Term[]) => {
+    const shared: string[] = [];
+    const blanks: Term[][] = [[]];
+    for (const term of terms) {
+      if (others.some(({ text }) => text === term.text)) blanks[shared.push(term.text)] = [];
+      else if (term.evidence > 0) blanks.at(-1)?.push(term);
+    }
+    return { order: shared.join(), blanks };
+  };
+  const [left, right] = [split(ours, theirs), split(theirs, ours)];
+  return left.order === right.order ? left.blanks.map((blank, i) => [blank, right.blanks[i] ?? []]) : undefined;
+}
+
+/** They fill in one pattern with different names: "Bank of England holds rates" and "Bank of Japan raises rates". */
+function fillInOtherNames(a: string, b: string): boolean {
+  if (!capitalsMarkNames(a) || !capitalsMarkNames(b)) return false;
+  const [ours, theirs] = [termsOf(a.replace(SITE_NAME, '')), termsOf(b.replace(SITE_NAME, ''))];
+  const blanks = blanksOf(ours, theirs) ?? [];
+  const differing = blanks.filter((sides) => sides.some((side) => side.length > 0));
+  const isFilledIn = differing.every((sides) => sides.every((side) => side.length > 0 && side.length <= MAX_BLANK));
+  return isFilledIn && differing.some((sides) => sides.every((side) => side[0]?.mayBeName));
+}
+
+/** A headline, with the terms that its description adds. */
+export interface Described {
+  title: string;
+  context: string[];
+}
+
+/** Each title has words of its own, and the descriptions show no sign that those are about the same thing. */
+export function describeOtherThings(a: Described, b: Described): boolean {
+  if (Math.min(a.context.length, b.context.length) < MIN_CONTEXT) return false;
+  const [ours, theirs] = [termsOf(a.title), termsOf(b.title)];
+  const isIn = (terms: Term[]) => (term: Term) => terms.some(({ text }) => text === term.text);
+  const ownWords = (terms: Term[], others: Term[]) => terms.filter((term) => term.evidence > 0 && !isIn(others)(term));
+  const [ourOwn, theirOwn] = [ownWords(ours, theirs), ownWords(theirs, ours)];
+  if (ourOwn.length === 0 || theirOwn.length === 0) return false;
+
+  const mentions = (context: string[], terms: Term[]) => terms.some(({ text }) => context.includes(text));
+  if (mentions(a.context, theirOwn) || mentions(b.context, ourOwn)) return false;
+  if (a.context.filter((text) => b.context.includes(text)).length >= ENOUGH_EVIDENCE) return false;
+  // A description may be boilerplate, so a shared name counts for more, unless the titles follow one pattern.
+  const namesIn = (title: string, terms: Term[]) =>
+    capitalsMarkNames(title) ? terms.slice(1).filter((term) => term.mayBeName) : [];
+  const sharesName = namesIn(a.title, ours).some(isIn(theirs)) || namesIn(b.title, theirs).some(isIn(ours));
+  return !sharesName || blanksOf(ours, theirs) !== undefined;
 }
 
 /** They share a column's or a site's name of up to `maxWords`, such as "Show HN:", and little else. */
@@ -135,7 +195,11 @@ function areInSeries(a: Headline, b: Headline): boolean {
 }
 
 const followOnePattern = (a: string, b: string) =>
-  haveOtherSerials(a, b) || areOtherReleases(a, b) || haveOtherSubjects(a, b) || shareOnlyLabel(a, b, SHORT_LABEL);
+  haveOtherSerials(a, b) ||
+  areOtherReleases(a, b) ||
+  haveOtherSubjects(a, b) ||
+  fillInOtherNames(a, b) ||
+  shareOnlyLabel(a, b, SHORT_LABEL);
 
 /** Whether a headline that shares words with a story's is nonetheless about another event. */
 export function onlyLooksAlike(headline: Headline, story: Headline[]): boolean {

@@ -298,3 +298,28 @@ test('huge and odd text is stored, and found', async () => {
     expect.soft(titles(await freshet.items({ query }))).toEqual([title]);
   }
 });
+
+test('a filter leaves out what it was meant to, or is refused with the form to write', async () => {
+  const { freshet, subscribe } = await startScene();
+  const { id } = await subscribe([{ title: 'Sponsored boots' }, { title: 'An ad' }, { title: 'Otters' }]);
+  const setFilter = (filter) => freshet.collector.updateFeedLink({ feedLinkId: id, overrides: { filter } });
+  const shown = async () => (await freshet.items()).map((item) => item.title);
+  for (const filter of [
+    '-title:sponsored OR -title:ad',
+    '-sponsored or -ad',
+    'NOT sponsored OR NOT ad',
+    '- sponsored - ad',
+    '–sponsored —ad',
+    '– sponsored OR – ad',
+    '-title: sponsored -title: ad',
+  ]) {
+    await setFilter(filter);
+    expect.soft(await shown(), filter).toEqual(['Otters']);
+  }
+  expect(await failureOf(setFilter('otters - sponsored'))).toMatch(/write -sponsored to leave it out/);
+  expect(await failureOf(setFilter('!sponsored'))).toMatch(/write -sponsored to leave it out/);
+  expect(await failureOf(setFilter('-sponsored OR ad'))).toMatch(/write -sponsored -ad to leave both out/);
+
+  await setFilter('');
+  expect(await freshet.items({ query: 'Sponsored – boots' })).toHaveLength(1);
+});

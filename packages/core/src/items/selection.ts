@@ -2,7 +2,7 @@ import { invalid, refusal } from '@freshet/base/errors';
 import { all, type ItemColumns, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { and, type Column, or, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { type LinkSelection, readLinkSelection } from '../links/index.ts';
-import { searchQuery } from '../search/index.ts';
+import { clearerForm, searchQuery } from '../search/index.ts';
 
 // Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
 // MarkRead are all built from these conditions, so they agree. Each needs the item's `subscriptions` row in scope.
@@ -32,6 +32,8 @@ export function readStoredQuery(field: string, text: string): string | null {
   if (/[^\P{Cc}\s]|\p{Cs}/u.test(text)) throw invalid(field, 'must not hold control characters');
   if (query?.tsquery === '')
     throw refusal('QUERY_WITHOUT_WORDS', `${field} holds no word, so it would hide every item`, { field });
+  const form = clearerForm(text);
+  if (form) throw invalid(field, `is ambiguous: ${form}`);
   return query?.tsquery ?? null;
 }
 

@@ -39,7 +39,7 @@ function combine(parts: Part[], field: Field | undefined): SearchQuery {
   let isAlternative = false;
   let isNegated = false;
   for (const [i, part] of parts.entries()) {
-    if (part === 'OR' && clauses.length > 0) isAlternative = true;
+    if (part === 'OR' && clauses.length + excluded.length > 0) isAlternative = true;
     else if (part === 'NOT' && i < lastOperand) isNegated = !isNegated;
     else if (part === 'AND' && i > 0 && i < lastOperand) isAlternative = false;
     else {
@@ -47,9 +47,11 @@ function combine(parts: Part[], field: Field | undefined): SearchQuery {
         typeof part === 'string'
           ? { query: { tsquery: phraseQuery(part, field, false), onlyExcludes: false }, isExcluded: false }
           : part;
+      const clause = clauses.at(-1);
       // A minus excludes from the whole group, wherever it stands among the alternatives.
       if (isExcluded) excluded.push(isNegated ? query : not(query));
-      else if (isAlternative) clauses.at(-1)?.alternatives.push(isNegated ? not(query) : query);
+      // In `NOT a OR NOT b`, the second NOT only repeats the first.
+      else if (isAlternative && clause) clause.alternatives.push(isNegated && !clause.isNegated ? not(query) : query);
       else clauses.push({ alternatives: [query], isNegated });
       isAlternative = isNegated = false;
     }

@@ -73,8 +73,34 @@ const PLAIN_MARKS: Record<string, string> = {
 };
 const TYPESET_MARKS = new RegExp(`[${Object.keys(PLAIN_MARKS).join('')}]`, 'g');
 
+/** Phones and word processors turn a typed minus into a dash. */
+const DASH_BEFORE_WORD = /(?<=^|[\s(])[\u2010-\u2015\u2212]+/g;
+/** A minus that stands apart from its word. After a plain word it is punctuation, as in a pasted headline. */
+const LOOSE_MINUS = /(?<=(?:^|\(|\b(?:AND|OR)\s|(?:^|\s)-\s*[^\s-]+\s)\s*)-\s+(?=[^\s-])/g;
+const LOOSE_FIELD = /(?<=(?:^|[\s(])-(?:title|author|category|site):)\s+/gi;
+/** Nobody means to require the word "or" between two exclusions. */
+const SMALL_OPERATOR = /(?<=(?:^|\s)-(?:\w+:)?(?:"[^"]*"|[^\s"]+)\s+)(?:or|and)(?=\s+-)/gi;
+
+/** The query as it would be written by someone who knew the syntax. */
+const asMeant = (query: string): string =>
+  query
+    .replace(TYPESET_MARKS, (mark) => PLAIN_MARKS[mark] ?? mark)
+    .replace(DASH_BEFORE_WORD, '-')
+    .replace(SMALL_OPERATOR, (word) => word.toUpperCase())
+    .replace(LOOSE_MINUS, '-')
+    .replace(LOOSE_FIELD, '');
+
 /** Splits a query into words, quoted phrases and groups. Operators come as words. */
-export function tokensOf(query: string): Token[] {
-  const plain = query.replace(TYPESET_MARKS, (mark) => PLAIN_MARKS[mark] ?? mark);
-  return tokensAt(plain, 0);
+export const tokensOf = (query: string): Token[] => tokensAt(asMeant(query), 0);
+
+const UNCLEAR_MARK = /(?:^|[\s(])(?:-\s+|!)([\p{L}\p{N}"][^\s()]*)/u;
+const UNCLEAR_ALTERNATIVE = /^\s*-(\S+)\s+OR\s+(?!-|NOT\b)(\S+)/;
+
+/** What to write instead, when a query seems meant to leave out a word that it would in fact require. */
+export function clearerForm(query: string): string | undefined {
+  const text = asMeant(query).replace(/"[^"]*"?/g, '"…"');
+  const [, word] = UNCLEAR_MARK.exec(text) ?? [];
+  if (word) return `write -${word} to leave it out, or ${word} alone to require it`;
+  const [, first, second] = UNCLEAR_ALTERNATIVE.exec(text) ?? [];
+  return first && `write -${first} -${second} to leave both out, or ${second} OR NOT ${first}`;
 }

@@ -1,3 +1,4 @@
+import { compileStoredQueries } from './stored-queries.ts';
 // Adds the fields to vectors that were stored without them. It runs at a fixed point among the migrations, so it names
 // the columns of that moment, not those of today's schema.
 
@@ -80,4 +81,4 @@ const indexItemFields: MigrationStep = async (tx, onProgress) => {
 };
 
 /** The steps that migrations name. Whatever opens a database that may hold items passes these. */
-export const migrationSteps = { indexItemFields };
+export const migrationSteps = { compileStoredQueries, indexItemFields };

@@ -10,7 +10,7 @@ const DEFAULT_PAGE_SIZE = 50;
 const MAX_DURATION = 36_500 * 86_400_000;
 
 /** The row id behind a wire id. Anything malformed is 0, which no row has. */
-export const idOf = (id: string): number => (/^[1-9]\d{0,14}$/.test(id) ? Number(id) : 0);
+export const parseId = (id: string): number => (/^[1-9]\d{0,14}$/.test(id) ? Number(id) : 0);
 
 export function checkCount(field: string, values: unknown[], max: number): void {
   if (values.length > max) throw invalid(field, `has ${values.length} values; the limit is ${max}`);

@@ -8,14 +8,6 @@ import { CollectorService, FeedsService } from '@freshet/proto';
 import { describe, expect, test } from 'vitest';
 import { bearer, collect, FETCH_FEEDS, PROTOCOLS, sampleServer, TOKENS } from './sample-server.ts';
 
-const READABLE = [
-  'FetchFeeds',
-  'WatchFeeds',
-  'FetchArticleContent',
-  'BatchPrefetchImages',
-  'ListChannels',
-  'ListFeedLinks',
-];
 const GET_FETCH_FEEDS = `${FETCH_FEEDS}?encoding=json&message={}`;
 const APP = 'https://app.example';
 
@@ -50,16 +42,10 @@ test.each(Object.keys(PROTOCOLS))('every RPC is tried with each token and with n
     };
     expect(await outcome(undefined), name).toBe('unauthenticated');
     expect(await outcome('admin-secre'), name).toBe('unauthenticated');
-    expect(await outcome('read-secret'), name).toBe(READABLE.includes(name) ? 'reader' : 'permission_denied');
+    expect(await outcome('read-secret'), name).toBe('reader');
     expect(await outcome('admin-secret'), name).toBe('admin');
   }
   expect(roles).toEqual([]);
-});
-
-test('an RPC with no rule is refused even to the admin', async () => {
-  const method = { ...FeedsService.method.fetchFeeds };
-  const { feeds } = await sampleServer({ env: TOKENS, routes: (router) => router.rpc(method, () => ({})) });
-  await expect(feeds.fetchFeeds({}, bearer('admin-secret'))).rejects.toThrow(/permission_denied.*no access rule/);
 });
 
 test('a call without a token is refused before its body is sent', async () => {

@@ -9,6 +9,7 @@ import type { CollectorOptions } from './options.ts';
 import { startCollecting } from './polling/collecting.ts';
 import { addRoutes } from './rpc.ts';
 import { createAddressFetcher } from './subscriptions/fetch-address.ts';
+import { limitFetchingCalls } from './subscriptions/fetching-calls.ts';
 import { startTasks } from './tasks/index.ts';
 import { startWebhooks } from './webhooks/index.ts';
 import { startWebSub } from './websub/index.ts';
@@ -55,6 +56,7 @@ export function startCollector(options: CollectorOptions) {
       addRoutes(router, {
         ...options,
         fetchAddress: createAddressFetcher(options),
+        whileFetching: limitFetchingCalls(),
         polls,
         deliveries,
         stopping: stopping.signal,

@@ -1,6 +1,4 @@
-import type { DescMethod } from '@bufbuild/protobuf';
 import { DEFAULT_ACCOUNT_ID } from '@freshet/db';
-import { CollectorService } from '@freshet/proto';
 import { ACCOUNT_HEADER, accountNameIn, ensureAccount } from './account-names.ts';
 import { callerOfApiKey, looksLikeApiKey } from './api-keys.ts';
 import type { Principal } from './caller.ts';
@@ -12,14 +10,11 @@ import { RecentCallers } from './recent-callers.ts';
 import { denied, jwtExpired, unauthenticated } from './refusals.ts';
 import type { RequestHead } from './request-head.ts';
 import { hasExpired, Revocations } from './revocations.ts';
-import { checkRule } from './rules.ts';
 import { serverTokenRoles } from './server-tokens.ts';
 
 /** Finds callers from a request's headers. A refusal is a ConnectError that says why. */
 export interface Access {
   identify(request: RequestHead): Promise<Principal>;
-  /** Identifies the caller, and refuses one who may not call the RPC. */
-  authorize(method: DescMethod, request: RequestHead): Promise<Principal>;
   /** Makes a revocation or a deletion hold at once for this process's new calls. Other copies follow in seconds. */
   forgetCallers(): void;
   revocations: Revocations;
@@ -72,19 +67,12 @@ export function createAccess(options: AccessOptions): Access {
       throw denied(`The ${ACCOUNT_HEADER} header needs the admin token.`);
     }
     const accountName = accountNameIn(request);
-    return accountName === undefined ? caller : byAccountHeader.find(accountName);
-  }
-
-  async function authorize(method: DescMethod, request: RequestHead): Promise<Principal> {
-    const caller = await identify(request);
-    checkRule(method, caller);
-    const mayBeRefresh = caller.role === 'admin' && method === CollectorService.method.collectFeeds;
-    return (mayBeRefresh && refreshingCallerIn(request)) || caller;
+    if (accountName !== undefined) return byAccountHeader.find(accountName);
+    return (caller.role === 'admin' && refreshingCallerIn(request)) || caller;
   }
 
   return {
     identify,
-    authorize,
     forgetCallers() {
       for (const callers of [byApiKey, byJwt, byAccountHeader]) callers.clear();
     },

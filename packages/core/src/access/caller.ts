@@ -1,4 +1,5 @@
 import { createContextKey, type HandlerContext } from '@connectrpc/connect';
+import { refusal } from '@freshet/base/errors';
 
 /** A `member` is an API key or a JWT that may write. */
 export type Role = 'admin' | 'member' | 'reader';
@@ -23,6 +24,13 @@ export interface Caller extends Principal {
   timeLeft(): number;
   /** Drops the response with whatever it has not sent. An error could not reach a caller who has stopped reading. */
   cutOff(): void;
+}
+
+/** An operation that a reader may not call begins with this. */
+export function requireRole({ role, isBounded }: Principal, least: 'member' | 'admin'): void {
+  if (role === least || role === 'admin') return;
+  const needed = least === 'member' && isBounded ? 'a key that is not read-only' : 'the admin token';
+  throw refusal('ROLE', `This call needs ${needed}.`);
 }
 
 export const callerKey = createContextKey<Principal | undefined>(undefined);

@@ -22,7 +22,8 @@ export function forwardingHeaders({ requestHeader }: HandlerContext): Headers {
 
 /** The headers with which the feeds service has the collector run CollectFeeds for the caller, even a reader. */
 export function refreshHeaders({ adminToken }: Settings, { role, accountId, isBounded }: Principal): Headers {
-  const headers = new Headers({ [REFRESH_HEADER]: `${role} ${accountId} ${isBounded ? 'bounded' : 'unbounded'}` });
+  const lentRole = role === 'reader' ? 'member' : role;
+  const headers = new Headers({ [REFRESH_HEADER]: `${lentRole} ${accountId} ${isBounded ? 'bounded' : 'unbounded'}` });
   if (adminToken) headers.set('authorization', `Bearer ${adminToken}`);
   return headers;
 }

@@ -1,9 +1,13 @@
 import type { ConnectRouter } from '@connectrpc/connect';
 import { AccountsService } from '@freshet/proto';
 import { rpcsOf } from '../access/index.ts';
-import { getCaller, listAccounts, removeAccount } from './accounts.ts';
-import { createApiKey, listApiKeys, revokeApiKey } from './api-keys.ts';
 import type { App } from './app.ts';
+import { createApiKey } from './create-api-key.ts';
+import { deleteAccount } from './delete-account.ts';
+import { getCaller } from './get-caller.ts';
+import { listAccounts } from './list-accounts.ts';
+import { listApiKeys } from './list-api-keys.ts';
+import { revokeApiKey } from './revoke-api-key.ts';
 
 /** It needs only the database, so the feeds port serves it while the collector is down. */
 export function addAccountsService(router: ConnectRouter, app: App): void {
@@ -11,7 +15,7 @@ export function addAccountsService(router: ConnectRouter, app: App): void {
   router.service(AccountsService, {
     getCaller: rpc(getCaller),
     listAccounts: rpc(listAccounts),
-    deleteAccount: rpc(removeAccount),
+    deleteAccount: rpc(deleteAccount),
     createApiKey: rpc(createApiKey),
     listApiKeys: rpc(listApiKeys),
     revokeApiKey: rpc(revokeApiKey),

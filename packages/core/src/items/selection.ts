@@ -1,7 +1,7 @@
 import { invalid, refusal } from '@freshet/base/errors';
 import { all, type ItemColumns, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { and, type Column, or, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
-import { type LinkSelection, readLinkSelection } from '../links/index.ts';
+import { type LinkSelection, loadLinkSelection } from '../links/index.ts';
 import { clearerForm, searchQuery } from '../search/index.ts';
 
 // Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
@@ -40,7 +40,7 @@ export function readStoredQuery(field: string, text: string): string | null {
 /** The tsquery of a request's query that has been checked before. */
 export const tsqueryOf = (query: string): string | undefined => parseQuery('query', query)?.tsquery;
 
-export async function readSelection(
+export async function loadSelection(
   db: Queryable,
   caller: { accountId: number },
   request: { feedLinkIds: string[]; channel: string; query: string; read?: boolean; saved?: boolean },
@@ -51,7 +51,7 @@ export async function readSelection(
       field: 'query',
     });
   const { read, saved } = request;
-  return { ...(await readLinkSelection(db, caller, request)), tsquery: query?.tsquery, read, saved };
+  return { ...(await loadLinkSelection(db, caller, request)), tsquery: query?.tsquery, read, saved };
 }
 
 /** Joins an item to the account's subscription to its link. */

@@ -1,7 +1,7 @@
 import { unknownId } from '@freshet/base/errors';
 import { builtOnce, channelLinks, channelRules, isOneOf, type Queryable, subscriptions } from '@freshet/db';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
-import { checkCount, checkText, idOf } from '../requests.ts';
+import { checkCount, checkText, parseId } from '../requests.ts';
 
 /** A channel as it stood when it was read. One that does not exist has no links. */
 export interface ChannelRule {
@@ -35,21 +35,21 @@ export async function loadChannelRule(db: Queryable, accountId: number, name: st
 }
 
 /** Checks the request's `feed_link_ids` and `channel`. An id that the account does not follow is an error. */
-export async function readLinkSelection(
+export async function loadLinkSelection(
   db: Queryable,
   { accountId }: { accountId: number },
   { feedLinkIds, channel = '' }: { feedLinkIds: string[]; channel?: string },
 ): Promise<LinkSelection> {
   checkCount('feed_link_ids', feedLinkIds, MAX_IDS);
   checkText('channel', channel, 200);
-  const linkIds = [...new Set(feedLinkIds.map(idOf))];
+  const linkIds = [...new Set(feedLinkIds.map(parseId))];
   if (linkIds.length > 0) {
     const rows = await db
       .select({ id: subscriptions.feedLinkId })
       .from(subscriptions)
       .where(isSelectedSubscription({ accountId, linkIds }));
     const known = new Set(rows.map((row) => row.id));
-    const unknown = feedLinkIds.find((id) => !known.has(idOf(id)));
+    const unknown = feedLinkIds.find((id) => !known.has(parseId(id)));
     if (unknown !== undefined) throw unknownId('feed_link_ids', 'feed link', unknown);
   }
   const name = channel.trim();

@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/core/access';
+import { type Caller, requireRole } from '@freshet/core/access';
 import type { AddFeedLinkRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { editAccount } from '../subscriptions/account-edit.ts';
@@ -9,11 +9,14 @@ import { readOverrides, restFor } from '../subscriptions/overrides.ts';
 import { readRequestHeaders } from '../subscriptions/request-headers.ts';
 
 export async function addFeedLink(app: App, caller: Caller, request: AddFeedLinkRequest) {
+  requireRole(caller, 'member');
   const channels = readChannels('channels', request.channels);
   const overrides = readOverrides(request.overrides, restFor(caller, app.settings));
   const requestHeaders = readRequestHeaders(app.keyring, request.requestHeaders);
-  const feed = await findFeed(app, { caller, url: request.url, requestHeaders, overrides });
-  const added = await editAccount(app, caller, (edit) => addFeed(app, edit, feed, overrides, channels));
-  if (added.polled) app.onSaved(added.polled);
-  return { ...(await describeAdded(app, caller.accountId, added)), created: added.created };
+  return app.whileFetching(caller, async () => {
+    const feed = await findFeed(app, { caller, url: request.url, requestHeaders, overrides });
+    const added = await editAccount(app, caller, (edit) => addFeed(app, edit, feed, overrides, channels));
+    if (added.polled) app.onSaved(added.polled);
+    return { ...(await describeAdded(app, caller.accountId, added)), created: added.created };
+  });
 }

@@ -1,7 +1,7 @@
 import { create, fromJson, type JsonValue } from '@bufbuild/protobuf';
 import { formatDuration, SECOND } from '@freshet/base/clock';
-import type { Caller } from '@freshet/core/access';
-import { readLinkSelection } from '@freshet/core/links';
+import { type Caller, requireRole } from '@freshet/core/access';
+import { loadLinkSelection } from '@freshet/core/links';
 import { durationOf } from '@freshet/core/requests.ts';
 import { feedLinkAvailability as availability, feedLinks, isOneOf, timeParam } from '@freshet/db';
 import { type CollectFeedsRequest, type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
@@ -24,7 +24,7 @@ const ofItsLink = eq(feedLinks.id, availability.feedLinkId);
 
 /** Gives the links that will be polled, and a result for each named link that this caller may not poll again yet. */
 async function requestLinks(app: App, request: CollectFeedsRequest, caller: Caller, now: number) {
-  const selection = await readLinkSelection(app.db, caller, request);
+  const selection = await loadLinkSelection(app.db, caller, request);
   const recently = durationOf('unless_checked_within', request.unlessCheckedWithin);
   const rest = Math.max(recently ?? 0, restFor(caller, app.settings));
   const isForced = selection.linkIds.length > 0 && recently === undefined;
@@ -87,6 +87,7 @@ async function loadResults({ db, clock }: App, ids: number[], requestedAt: Date)
 }
 
 export async function collectFeeds(app: App, caller: Caller, request: CollectFeedsRequest) {
+  requireRole(caller, 'member');
   const { clock, polls, stopping } = app;
   const requestedAt = new Date(clock.now());
   const deadline = +requestedAt + Math.min(MAX_WAIT, caller.timeLeft() - ANSWER_TIME);

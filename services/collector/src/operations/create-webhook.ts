@@ -1,6 +1,6 @@
 import { invalid, refusal } from '@freshet/base/errors';
-import type { Caller } from '@freshet/core/access';
-import { cursorAt, cursorFromStart, readHead, readSelection } from '@freshet/core/items';
+import { type Caller, requireRole } from '@freshet/core/access';
+import { cursorAt, cursorFromStart, loadSelection, readHead } from '@freshet/core/items';
 import { lockAccount, MAX_URL_LENGTH } from '@freshet/core/links';
 import { checkText } from '@freshet/core/requests.ts';
 import { webhooks } from '@freshet/db';
@@ -22,12 +22,13 @@ function readUrl(text: string): string {
 }
 
 export async function createWebhook(app: App, caller: Caller, request: CreateWebhookRequest) {
+  requireRole(caller, 'member');
   const { db, clock, keyring } = app;
   const { accountId } = caller;
   const { query, includeContent, includeText, includeMarkdown } = request;
   const url = readUrl(request.url);
   if (query.includes('\0')) throw invalid('query', 'must not hold control characters');
-  const { linkIds, channel } = await readSelection(db, caller, request);
+  const { linkIds, channel } = await loadSelection(db, caller, request);
   const secret = generateSecret();
 
   const [row] = await db.transaction(async (tx) => {

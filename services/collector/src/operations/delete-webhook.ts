@@ -1,10 +1,12 @@
-import type { Caller } from '@freshet/core/access';
+import { type Caller, requireRole } from '@freshet/core/access';
 import { webhooks } from '@freshet/db';
 import type { DeleteWebhookRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { isOwnWebhook, unknownWebhook } from '../webhooks/webhook.ts';
 
-export async function deleteWebhook({ db }: App, { accountId }: Caller, { webhookId }: DeleteWebhookRequest) {
+export async function deleteWebhook({ db }: App, caller: Caller, { webhookId }: DeleteWebhookRequest) {
+  requireRole(caller, 'member');
+  const { accountId } = caller;
   const { count } = await db.delete(webhooks).where(isOwnWebhook(accountId, webhookId));
   if (count === 0) throw unknownWebhook(webhookId);
   return {};

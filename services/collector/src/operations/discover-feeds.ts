@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/core/access';
+import { type Caller, requireRole } from '@freshet/core/access';
 import type { DiscoverFeedsRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { advertisedIn } from '../polling/leads.ts';
@@ -6,17 +6,20 @@ import { parse } from '../polling/parser.ts';
 import { addressesOf } from '../subscriptions/address.ts';
 
 export async function discoverFeeds(app: App, caller: Caller, request: DiscoverFeedsRequest) {
-  const { response } = await app.fetchAddress(caller, addressesOf(app.keyring, request.url));
-  const contentType = response.headers['content-type'];
-  const feed = await parse(app.clock, 'feed', {
-    bytes: response.body,
-    url: response.url.href,
-    contentType,
-    window: { cutoff: 0, maxCount: 0 },
-    now: app.clock.now(),
-    settled: [],
+  requireRole(caller, 'member');
+  return app.whileFetching(caller, async () => {
+    const { response } = await app.fetchAddress(caller, addressesOf(app.keyring, request.url));
+    const contentType = response.headers['content-type'];
+    const feed = await parse(app.clock, 'feed', {
+      bytes: response.body,
+      url: response.url.href,
+      contentType,
+      window: { cutoff: 0, maxCount: 0 },
+      now: app.clock.now(),
+      settled: [],
+    });
+    if ('refusal' in feed) return { candidates: await advertisedIn(app, response) };
+    const mediaType = contentType?.split(';')[0]?.trim();
+    return { candidates: [{ url: response.permanentUrl.href, title: feed.value.title, mediaType }] };
   });
-  if ('refusal' in feed) return { candidates: await advertisedIn(app, response) };
-  const mediaType = contentType?.split(';')[0]?.trim();
-  return { candidates: [{ url: response.permanentUrl.href, title: feed.value.title, mediaType }] };
 }

@@ -1,5 +1,5 @@
 import { invalid, refusal } from '@freshet/base/errors';
-import type { Caller } from '@freshet/core/access';
+import { type Caller, requireRole } from '@freshet/core/access';
 import { checkCount } from '@freshet/core/requests.ts';
 import type { ImportOpmlRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
@@ -15,6 +15,7 @@ const MAX_SIZE = 10 * 2 ** 20;
 const MAX_FEEDS = 50_000;
 
 export async function importOpml(app: App, caller: Caller, { opml }: ImportOpmlRequest) {
+  requireRole(caller, 'member');
   const { clock, settings, polls } = app;
   if (opml.length > MAX_SIZE)
     throw refusal('REQUEST_TOO_LARGE', `opml has ${opml.length} bytes; the limit is 10 MB`, { field: 'opml' });

@@ -1,5 +1,5 @@
 import type { Caller } from '@freshet/core/access';
-import { readLinkSelection } from '@freshet/core/links';
+import { loadLinkSelection } from '@freshet/core/links';
 import { pageSizeOf, tokenFormat } from '@freshet/core/requests.ts';
 import type { FeedLink, ListFeedLinksRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
@@ -20,7 +20,7 @@ export async function listFeedLinks(app: App, caller: Caller, request: ListFeedL
   const { isActive, failing } = request;
   const size = pageSizeOf(request.pageSize, 50);
   const after = request.pageToken ? pageToken.read(request.pageToken).place : undefined;
-  const selection = await readLinkSelection(app.db, caller, request);
+  const selection = await loadLinkSelection(app.db, caller, request);
   const rows = await loadFeedLinks(app, selection, { isActive, failing, after, limit: size + 1 });
   const page = rows.slice(0, size);
   const last = page.at(-1);

@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/core/access';
+import { type Caller, requireRole } from '@freshet/core/access';
 import { pageById } from '@freshet/core/requests.ts';
 import { webhooks } from '@freshet/db';
 import type { ListWebhooksRequest } from '@freshet/proto';
@@ -6,7 +6,9 @@ import { and, eq, gt } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import { toWebhook, webhookColumns } from '../webhooks/webhook.ts';
 
-export async function listWebhooks({ db, keyring }: App, { accountId }: Caller, request: ListWebhooksRequest) {
+export async function listWebhooks({ db, keyring }: App, caller: Caller, request: ListWebhooksRequest) {
+  requireRole(caller, 'member');
+  const { accountId } = caller;
   const { page, nextPageToken } = await pageById('webhooks', request, (afterId, limit) =>
     db
       .select(webhookColumns)

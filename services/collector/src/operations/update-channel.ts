@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/core/access';
+import { type Caller, requireRole } from '@freshet/core/access';
 import type { UpdateChannelRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { editAccount } from '../subscriptions/account-edit.ts';
@@ -7,6 +7,7 @@ import { readChannel } from '../subscriptions/channels.ts';
 import { loadChannels } from '../subscriptions/list-channels.ts';
 
 export async function updateChannel(app: App, caller: Caller, request: UpdateChannelRequest) {
+  requireRole(caller, 'member');
   const name = readChannel('channel', request.channel);
   const change = readRuleChange(request);
   await editAccount(app, caller, (edit) => changeRule(edit, name, change));

@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/core/access';
+import { type Caller, requireRole } from '@freshet/core/access';
 import type { UpdateFeedLinkRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { savePolls } from '../polling/save.ts';
@@ -20,7 +20,7 @@ async function findNewFeed(app: App, request: UpdateFeedLinkRequest, caller: Cal
   return findFeed(app, { caller, url: request.url, requestHeaders, overrides, replacing: { ...followed, link } });
 }
 
-export async function updateFeedLink(app: App, caller: Caller, request: UpdateFeedLinkRequest) {
+async function applyUpdate(app: App, caller: Caller, request: UpdateFeedLinkRequest) {
   const overrides = readOverrides(request.overrides, restFor(caller, app.settings), request.clearOverrides);
   const joining = readChannels('add_channels', request.addChannels);
   const leaving = readChannels('remove_channels', request.removeChannels);
@@ -43,4 +43,10 @@ export async function updateFeedLink(app: App, caller: Caller, request: UpdateFe
   if (polled) app.onSaved(polled);
   app.polls.wake();
   return { feedLink: await loadFeedLink(app, caller.accountId, linkId) };
+}
+
+export async function updateFeedLink(app: App, caller: Caller, request: UpdateFeedLinkRequest) {
+  requireRole(caller, 'member');
+  const update = () => applyUpdate(app, caller, request);
+  return request.url ? app.whileFetching(caller, update) : update();
 }

@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/core/access';
+import { type Caller, requireRole } from '@freshet/core/access';
 import { checkNoGap } from '@freshet/core/items';
 import { loadChannelRule } from '@freshet/core/links';
 import { type Transaction, webhooks } from '@freshet/db';
@@ -34,7 +34,9 @@ async function resumed(tx: Transaction, webhook: StoredWebhook, now: Date) {
   };
 }
 
-export async function updateWebhook(app: App, { accountId }: Caller, request: UpdateWebhookRequest) {
+export async function updateWebhook(app: App, caller: Caller, request: UpdateWebhookRequest) {
+  requireRole(caller, 'member');
+  const { accountId } = caller;
   const { webhookId, paused } = request;
   const now = new Date(app.clock.now());
   const secret = request.rotateSecret ? generateSecret() : undefined;

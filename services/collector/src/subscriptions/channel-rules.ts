@@ -67,7 +67,7 @@ export async function moveChannel(edit: AccountEdit, oldName: string, newName: s
   const target = await loadChannel(edit, newName);
   if (target.exists && (target.tsquery !== (rule?.tsquery ?? null) || target.allLinks !== (rule?.allLinks ?? false))) {
     const message = `${quote(newName)} is in use and has another query or all_links, so the two cannot merge`;
-    throw refusal('CONFLICT', message);
+    throw refusal('CONFLICT', message, { field: 'new_name' });
   }
   if (rule) await changeRule(edit, newName, { query: rule.query, tsquery: rule.tsquery, allLinks: rule.allLinks });
   await joinChannels(

@@ -1,6 +1,6 @@
 import { unknownId } from '@freshet/base/errors';
 import type { Address } from '@freshet/core/links';
-import { idOf } from '@freshet/core/requests.ts';
+import { parseId } from '@freshet/core/requests.ts';
 import {
   all,
   arrayOf,
@@ -47,7 +47,7 @@ const selectFollowed = (db: Queryable, accountId: number, condition?: SQL): Prom
     .orderBy(subscriptions.id);
 
 export async function findFollowedById(db: Queryable, accountId: number, feedLinkId: string): Promise<Followed> {
-  const [followed] = await selectFollowed(db, accountId, eq(feedLinks.id, idOf(feedLinkId)));
+  const [followed] = await selectFollowed(db, accountId, eq(feedLinks.id, parseId(feedLinkId)));
   if (!followed) throw unknownId('feed_link_id', 'feed link', feedLinkId);
   return followed;
 }

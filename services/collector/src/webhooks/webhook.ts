@@ -1,6 +1,6 @@
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { unknownId } from '@freshet/base/errors';
-import { idOf } from '@freshet/core/requests.ts';
+import { parseId } from '@freshet/core/requests.ts';
 import type { Keyring } from '@freshet/core/secrets';
 import { type WebhookRow, webhooks } from '@freshet/db';
 import { and, eq, getTableColumns, type SQL } from 'drizzle-orm';
@@ -12,7 +12,7 @@ export const webhookColumns = columns;
 export type StoredWebhook = Omit<WebhookRow, 'pendingBody'>;
 
 export const isOwnWebhook = (accountId: number, webhookId: string): SQL | undefined =>
-  and(eq(webhooks.accountId, accountId), eq(webhooks.id, idOf(webhookId)));
+  and(eq(webhooks.accountId, accountId), eq(webhooks.id, parseId(webhookId)));
 
 export const unknownWebhook = (id: string) => unknownId('webhook_id', 'webhook', id);
 

@@ -1,7 +1,7 @@
 import { SECOND, within } from '@freshet/base/clock';
 import type { Caller } from '@freshet/core/access';
 import { findItems } from '@freshet/core/items';
-import { checkCount, idOf } from '@freshet/core/requests.ts';
+import { checkCount, parseId } from '@freshet/core/requests.ts';
 import { type BatchPrefetchImagesRequest, ImageStatus } from '@freshet/proto';
 import type { App } from '../app.ts';
 
@@ -12,12 +12,12 @@ const MAX_WAIT = 4.5 * SECOND;
 export async function batchPrefetchImages(app: App, caller: Caller, { itemIds }: BatchPrefetchImagesRequest) {
   const { db, clock, signer, prefetcher } = app;
   checkCount('item_ids', itemIds, MAX_IDS);
-  const jobs = prefetcher(await findItems(db, caller.accountId, itemIds.map(idOf)));
+  const jobs = prefetcher(await findItems(db, caller.accountId, itemIds.map(parseId)));
   const wait = Math.min(MAX_WAIT, caller.timeLeft() / 2);
   await within(clock, wait, Promise.all([...jobs.values()].map((job) => job.done)));
 
   const images = itemIds.map((itemId) => {
-    const progress = jobs.get(idOf(itemId))?.progress;
+    const progress = jobs.get(parseId(itemId))?.progress;
     if (!progress) return { itemId, status: ImageStatus.UNKNOWN_ITEM };
     return { itemId, ...progress, ogImageProxyUrl: signer.proxyUrl(progress.ogImageUrl) };
   });

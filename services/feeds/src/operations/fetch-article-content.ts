@@ -11,7 +11,7 @@ import {
   type FoundItem as Item,
 } from '@freshet/core/items';
 import { type Article, pageUrlOf, staleBefore, whyNotTheArticle } from '@freshet/core/pages';
-import { checkText, idOf } from '@freshet/core/requests.ts';
+import { checkText, parseId } from '@freshet/core/requests.ts';
 import { items } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { ArticleSource, type FetchArticleContentRequest } from '@freshet/proto';
@@ -31,7 +31,7 @@ interface Found {
 }
 
 async function wantedOfItem({ db }: App, { accountId }: Caller, itemId: string): Promise<Wanted> {
-  const [item] = await findItems(db, accountId, [idOf(itemId)]);
+  const [item] = await findItems(db, accountId, [parseId(itemId)]);
   if (!item) throw unknownId('item_id', 'item', itemId);
   return { url: item.url, itemsOfPage: [item] };
 }
@@ -43,7 +43,9 @@ async function wantedAtUrl({ db }: App, { accountId, role }: Caller, text: strin
     throw invalid('url', 'must be an absolute http or https URL');
   const itemsOfPage = await findItemsOfPage(db, accountId, url.href);
   if (itemsOfPage.length === 0 && role !== 'admin') {
-    throw refusal('ROLE', "only the admin may fetch a page that is not one of the account's stored items");
+    throw refusal('ROLE', "only the admin may fetch a page that is not one of the account's stored items", {
+      field: 'url',
+    });
   }
   return { url: url.href, itemsOfPage };
 }
@@ -95,7 +97,7 @@ async function findArticle(app: App, caller: Caller, wanted: Wanted, request: Fe
 
 export async function fetchArticleContent(app: App, caller: Caller, request: FetchArticleContentRequest) {
   if (Boolean(request.itemId) === Boolean(request.url))
-    throw refusal('INVALID_REQUEST', 'give exactly one of item_id and url');
+    throw refusal('INVALID_REQUEST', 'give exactly one of item_id and url', { field: 'item_id' });
   const wanted = request.itemId
     ? await wantedOfItem(app, caller, request.itemId)
     : await wantedAtUrl(app, caller, request.url.trim());

@@ -6,20 +6,20 @@ import {
   findItems,
   formatsOf,
   loadFeedItems,
-  readSelection,
+  loadSelection,
   withinContentBudget,
   writeCursor,
 } from '@freshet/core/items';
-import { checkCount, durationOf, idOf, MAX_PAGE_SIZE, pageSizeOf } from '@freshet/core/requests.ts';
+import { checkCount, durationOf, MAX_PAGE_SIZE, pageSizeOf, parseId } from '@freshet/core/requests.ts';
 import type { FetchFeedsRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { refresh } from '../refresh.ts';
-import { readPageToken, writePageToken } from '../timeline/page-token.ts';
+import { decodePageToken, writePageToken } from '../timeline/page-token.ts';
 
 /** Some of the named items may have been pruned; all of them gone is an error. */
 async function findNamedItems({ db }: App, accountId: number, itemIds: string[]) {
   if (itemIds.length === 0) return [];
-  const found = await findItems(db, accountId, itemIds.map(idOf));
+  const found = await findItems(db, accountId, itemIds.map(parseId));
   if (found.length > 0) return found;
   throw refusal('NOT_FOUND', `no stored item has any of item_ids, such as ${quote(itemIds[0] ?? '')}`, {
     field: 'item_ids',
@@ -37,17 +37,17 @@ export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRe
   const { db, clock, settings } = app;
   const { distinctUrls, groupByStory, oldestFirst } = request;
   const size = pageSizeOf(request.pageSize, 20);
-  const after = request.pageToken ? readPageToken(request.pageToken) : undefined;
+  const after = request.pageToken ? decodePageToken(request.pageToken) : undefined;
   const maxAge = maxAgeOf(request);
   checkCount('item_ids', request.itemIds, MAX_PAGE_SIZE);
-  const selection = await readSelection(db, caller, request);
+  const selection = await loadSelection(db, caller, request);
   const namedItems = await findNamedItems(app, selection.accountId, request.itemIds);
   const refreshError = request.refresh ? await refresh(app, request, namedItems, caller) : '';
 
   const page = {
     ...selection,
-    itemIds: request.itemIds.map(idOf),
-    storyId: request.storyId ? idOf(request.storyId) : undefined,
+    itemIds: request.itemIds.map(parseId),
+    storyId: request.storyId ? parseId(request.storyId) : undefined,
     settings,
     now: after?.firstPage?.now ?? clock.now(),
     maxAge,

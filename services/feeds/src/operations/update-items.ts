@@ -1,4 +1,4 @@
-import type { Caller } from '@freshet/core/access';
+import { type Caller, requireRole } from '@freshet/core/access';
 import { updateItemStates } from '@freshet/core/items';
 import { checkCount } from '@freshet/core/requests.ts';
 import type { UpdateItemsRequest } from '@freshet/proto';
@@ -7,6 +7,7 @@ import type { App } from '../app.ts';
 const MAX_IDS = 1000;
 
 export async function updateItems(app: App, caller: Caller, { itemIds, read, saved }: UpdateItemsRequest) {
+  requireRole(caller, 'member');
   checkCount('item_ids', itemIds, MAX_IDS);
   await updateItemStates(app, caller.accountId, itemIds, { read, saved });
   return {};

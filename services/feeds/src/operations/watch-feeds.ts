@@ -8,9 +8,9 @@ import {
   cursorFromStart,
   formatsOf,
   isEmpty,
+  loadSelection,
   readCursor,
   readHead,
-  readSelection,
   type Selection,
   writeCursor,
 } from '@freshet/core/items';
@@ -22,7 +22,8 @@ const HEARTBEAT = 15 * SECOND;
 
 async function startingCursor({ db }: App, request: WatchFeedsRequest, selection: Selection, head: number) {
   if (!request.cursor) return request.fromStart ? cursorFromStart(head) : cursorAt(head);
-  if (request.fromStart) throw refusal('INVALID_REQUEST', 'give cursor or from_start, not both');
+  if (request.fromStart)
+    throw refusal('INVALID_REQUEST', 'give cursor or from_start, not both', { field: 'from_start' });
   const cursor = await readCursor(db, 'cursor', request.cursor, head);
   await checkNoGap(db, selection, cursor, cursor.position);
   return cursor;
@@ -31,7 +32,7 @@ async function startingCursor({ db }: App, request: WatchFeedsRequest, selection
 /** Each watcher holds only its cursor and one batch: the next is read when the client has taken the last. */
 export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsRequest) {
   const { db, clock, streamBudget } = app;
-  const selection = await readSelection(db, caller, request);
+  const selection = await loadSelection(db, caller, request);
   const formats = formatsOf(request);
   let head = await readHead(db);
   let cursor = await startingCursor(app, request, selection, head);

@@ -24,7 +24,7 @@ function parse(token: string): PagePlace {
   return { time, id, firstPage };
 }
 
-export function readPageToken(token: string): PagePlace {
+export function decodePageToken(token: string): PagePlace {
   const place = parse(token);
   const isSound = place.time >= EARLIEST_TIME && (place.firstPage?.now ?? 0) >= 0;
   if (!isSound) throw invalid('page_token', 'is not one that this RPC gave out');

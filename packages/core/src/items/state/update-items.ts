@@ -12,7 +12,7 @@ import {
 } from '@freshet/db';
 import { eq } from 'drizzle-orm';
 import { lockAccount, lockFeedLinks } from '../../links/index.ts';
-import { idOf } from '../../requests.ts';
+import { parseId } from '../../requests.ts';
 import { appendAccountChanges } from '../change-log/append.ts';
 import { isReachable, isRead, isSaved, ofItsLink } from '../selection.ts';
 
@@ -78,8 +78,8 @@ export function updateItemStates(
 ) {
   return db.transaction(async (tx) => {
     await lockAccount(tx, accountId);
-    const known = new Set(await changeStates(tx, accountId, itemIds.map(idOf), change, clock.now()));
-    const unknown = itemIds.find((id) => !known.has(idOf(id)));
+    const known = new Set(await changeStates(tx, accountId, itemIds.map(parseId), change, clock.now()));
+    const unknown = itemIds.find((id) => !known.has(parseId(id)));
     if (unknown !== undefined) throw unknownId('item_ids', 'item', unknown);
   });
 }

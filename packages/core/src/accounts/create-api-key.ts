@@ -1,0 +1,42 @@
+import { refusal } from '@freshet/base/errors';
+import { accounts, apiKeys } from '@freshet/db';
+import type { CreateApiKeyRequest } from '@freshet/proto';
+import { eq } from 'drizzle-orm';
+import { type Caller, generateApiKey, requireRole } from '../access/index.ts';
+import { checkText } from '../requests.ts';
+import type { App } from './app.ts';
+
+import { toApiKey } from './list-api-keys.ts';
+
+const MAX_KEYS = 100;
+const MAX_LABEL_LENGTH = 200;
+
+export async function createApiKey(
+  { db, clock, settings }: App,
+  caller: Caller,
+  { label, readOnly }: CreateApiKeyRequest,
+) {
+  requireRole(caller, 'member');
+  const { accountId } = caller;
+  if (caller.apiKeyId !== undefined) {
+    throw refusal('ROLE', 'a key cannot make keys: use the admin token or a JWT');
+  }
+  if (!settings.adminToken) {
+    throw refusal('NOT_CONFIGURED', 'API keys work only once FRESHET_ADMIN_TOKEN is set');
+  }
+  checkText('label', label, MAX_LABEL_LENGTH);
+
+  const { key, hash } = generateApiKey();
+  const [row] = await db.transaction(async (tx) => {
+    // Calls take turns, or several at once could pass the limit.
+    await tx.select({ id: accounts.id }).from(accounts).where(eq(accounts.id, accountId)).for('no key update');
+    if ((await tx.$count(apiKeys, eq(apiKeys.accountId, accountId))) >= MAX_KEYS) {
+      throw refusal('ACCOUNT_LIMIT', `an account has at most ${MAX_KEYS} keys: revoke one first`);
+    }
+    return tx
+      .insert(apiKeys)
+      .values({ accountId, hash, label, readOnly, createdAt: new Date(clock.now()) })
+      .returning();
+  });
+  return { key, apiKey: row && toApiKey(row) };
+}

@@ -1,0 +1,13 @@
+import { accounts } from '@freshet/db';
+import { Role } from '@freshet/proto';
+import { eq } from 'drizzle-orm';
+import { accountDeleted, type Caller } from '../access/index.ts';
+import type { App } from './app.ts';
+
+const ROLES = { admin: Role.ADMIN, member: Role.MEMBER, reader: Role.READER };
+
+export async function getCaller({ db }: App, { accountId, role }: Caller) {
+  const [account] = await db.select({ name: accounts.name }).from(accounts).where(eq(accounts.id, accountId));
+  if (!account) throw accountDeleted();
+  return { account: account.name, role: ROLES[role] };
+}

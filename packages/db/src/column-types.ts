@@ -23,7 +23,8 @@ export const isSealed = (column: Column): boolean => is(column, PgCustomColumn) 
 
 /** A remembered failure to fetch something. */
 export interface StoredFailure {
-  kind: string;
+  /** The name of an ErrorReason. */
+  reason: string;
   message: string;
   status?: number;
 }

@@ -22,7 +22,7 @@ const KEEP_ALIVE = { keepAlive: true, timeout: 4 * SECOND, maxFreeSockets: 128 }
 const ADDRESS_TIMEOUT = 1500;
 
 const notPublic = (address: string) =>
-  new FetchError('blocked', `the address ${address} is not public; FRESHET_ALLOW_NETWORKS can allow it`);
+  new FetchError('ADDRESS_BLOCKED', `the address ${address} is not public; FRESHET_ALLOW_NETWORKS can allow it`);
 
 /** Agents that dial only what the address policy allows. A socket from a shared pool would skip that check. */
 export function createAgents({ allowNetworks, outboundProxy }: NetworkSettings, lookup: Lookup) {

@@ -40,7 +40,7 @@ function collect(stream: Readable, { maxSize, truncate, hasEnough }: BodyLimits)
       if (size <= maxSize && !hasEnough?.(chunk)) return;
       stream.off('data', onData);
       if (size <= maxSize || truncate) return finish();
-      reject(new FetchError('too_large', `the body is too large: over the limit of ${formatSize(maxSize)}`));
+      reject(new FetchError('CONTENT_TOO_LARGE', `the body is too large: over the limit of ${formatSize(maxSize)}`));
     });
   });
 }

@@ -13,7 +13,7 @@ export interface Rate {
 
 export interface Buckets {
   /** Takes a token and gives 0, or gives the milliseconds until one can be had. */
-  take(host: string, now: number): Promise<number>;
+  take(host: string, now: number): Promise<{ wait: number; isPaused: boolean }>;
   pause(host: string, until: number): Promise<void>;
 }
 
@@ -38,7 +38,7 @@ export function localBuckets(rate: Rate): Buckets {
       const bucket = bucketOf(host);
       const wait = waitFor(bucket, rate, now);
       if (wait === 0) bucket.fullAt = Math.max(bucket.fullAt, now) + rate.interval;
-      return wait;
+      return { wait, isPaused: bucket.pausedUntil > now };
     },
     async pause(host, until) {
       const bucket = bucketOf(host);
@@ -64,12 +64,12 @@ export function sharedBuckets(db: Database, lane: string, rate: Rate): Buckets {
         })
         .prepare('take_token')
         .execute();
-      if (count === 1) return 0;
+      if (count === 1) return { wait: 0, isPaused: false };
       const [bucket] = await db
         .select()
         .from(hostLanes)
         .where(and(eq(hostLanes.lane, lane), eq(hostLanes.host, host)));
-      return Math.max(1, bucket ? waitFor(bucket, rate, now) : 0);
+      return { wait: Math.max(1, bucket ? waitFor(bucket, rate, now) : 0), isPaused: (bucket?.pausedUntil ?? 0) > now };
     },
     async pause(host, until) {
       await unlimited?.pause(host, until);

@@ -116,7 +116,7 @@ export class CachedFetch<Table extends CacheTable> {
       if (row) return row;
       await sleep(this.#clock, LEASE_POLL);
     } while (this.#clock.now() < deadline);
-    throw new FetchError('busy', 'another copy of Freshet is still fetching it');
+    throw new FetchError('SERVER_BUSY', 'another copy of Freshet is still fetching it');
   }
 
   /** Gives the function that ends the lease, or nothing while another holds it. */

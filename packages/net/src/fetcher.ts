@@ -1,4 +1,3 @@
-import { STATUS_CODES } from 'node:http';
 import type { Clock } from '@freshet/base/clock';
 import { CookieJar } from 'tough-cookie';
 import type { NetworkSettings } from './agents.ts';
@@ -66,7 +65,10 @@ function redirectTarget(from: URL, location: string): URL {
   const escaped = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
   const target = URL.parse(escaped, from.href);
   if (target?.protocol !== 'http:' && target?.protocol !== 'https:') {
-    throw new FetchError('broken', `${from.hostname} redirected to something that is not an http or https URL`);
+    throw new FetchError(
+      'PUBLISHER_FAILED',
+      `${from.hostname} redirected to something that is not an http or https URL`,
+    );
   }
   target.username = target.password = target.hash = '';
   return target;
@@ -96,8 +98,7 @@ export function createFetcher(
   async function statusFailure(url: URL, { status, headers }: HttpResponse, { lane }: Route): Promise<FetchError> {
     const retryAt = retryAtOf(headers, clock.now());
     if (status === 429) await lane.pause(url.hostname, retryAt);
-    const message = `${url.hostname} answered HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim();
-    return new FetchError('status', status < 300 ? `${message}, with an empty body` : message, { status, retryAt });
+    return FetchError.ofStatus(url.hostname, status, retryAt);
   }
 
   /**
@@ -140,7 +141,7 @@ export function createFetcher(
       if (permanentUrl === url && PERMANENT_REDIRECTS.has(response.status)) permanentUrl = target;
       url = target;
     }
-    throw new FetchError('broken', `${first.hostname} redirected more than ${MAX_REDIRECTS} times`);
+    throw new FetchError('PUBLISHER_FAILED', `${first.hostname} redirected more than ${MAX_REDIRECTS} times`);
   }
 
   /** Takes no turn, follows no redirect and reads no body. Resolves with any status; with none, it is a FetchError. */

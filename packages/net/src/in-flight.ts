@@ -8,7 +8,8 @@ export function shareInFlight<T>(): (key: string, work: () => Promise<T>) => Pro
   return async (key, work) => {
     const shared = running.get(key);
     if (shared) return shared;
-    if (running.size >= MAX_IN_FLIGHT) throw new FetchError('busy', `${MAX_IN_FLIGHT} downloads are already under way`);
+    if (running.size >= MAX_IN_FLIGHT)
+      throw new FetchError('SERVER_BUSY', `${MAX_IN_FLIGHT} downloads are already under way`);
     const started = work().finally(() => running.delete(key));
     running.set(key, started);
     return started;

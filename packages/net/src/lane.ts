@@ -63,12 +63,12 @@ export class Lane {
   turn(host: string, urgent = false): Promise<void> {
     return new Promise((resolve, reject) => {
       if (host.length > MAX_HOST_LENGTH)
-        throw new FetchError('blocked', `its host is over ${MAX_HOST_LENGTH} characters long`);
+        throw new FetchError('ADDRESS_BLOCKED', `its host is over ${MAX_HOST_LENGTH} characters long`);
       const waiter = { since: this.options.clock.now(), urgent, resolve, reject };
       const queue = this.#queues.get(host);
       if (!queue) return void this.#serve(host, [waiter]);
       if (queue.length >= MAX_WAITING_PER_HOST) {
-        return reject(new FetchError('busy', `${MAX_WAITING_PER_HOST} requests already wait for ${host}`));
+        return reject(new FetchError('SERVER_BUSY', `${MAX_WAITING_PER_HOST} requests already wait for ${host}`));
       }
       const place = urgent ? queue.findIndex((other) => !other.urgent) : -1;
       queue.splice(place < 0 ? queue.length : place, 0, waiter);
@@ -95,9 +95,9 @@ export class Lane {
       while (queue.length > 0) {
         if (this.#closed) throw stopping();
         const askedAt = clock.now();
-        const wait = await this.#buckets.take(host, askedAt);
+        const { wait, isPaused } = await this.#buckets.take(host, askedAt);
         if (wait > 0) {
-          this.#turnAwayLate(host, queue, askedAt + wait);
+          this.#turnAwayLate(host, queue, askedAt + wait, isPaused);
           if (queue.length > 0 && !this.#closed) await this.#nap(askedAt + wait - clock.now());
           continue;
         }
@@ -113,13 +113,13 @@ export class Lane {
     }
   }
 
-  #turnAwayLate(host: string, queue: Waiter[], retryAt: number): void {
+  #turnAwayLate(host: string, queue: Waiter[], retryAt: number, isPaused: boolean): void {
     const wait = retryAt - this.options.clock.now();
     for (const waiter of queue.splice(0)) {
       if (retryAt - waiter.since <= this.#limits.maxWait) queue.push(waiter);
       else {
         const reason = `${host} has no turn free for ${Math.ceil(wait / SECOND)} s (its rate limit, or a 429 from it)`;
-        waiter.reject(new FetchError('busy', reason, { retryAt }));
+        waiter.reject(new FetchError(isPaused ? 'PUBLISHER_RATE_LIMITED' : 'SERVER_BUSY', reason, { retryAt }));
       }
     }
   }

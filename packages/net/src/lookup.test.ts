@@ -28,7 +28,7 @@ test('dead domains share one thread, and hold up neither a living name nor one i
     await expect.poll(() => hanging, { interval: 1 }).toHaveLength(1);
     giveUp();
     expect(await failure).toMatchObject({
-      kind: 'unreachable',
+      reason: 'PUBLISHER_UNREACHABLE',
       message: expect.stringMatching(/dead-\d.test.*EAI_AGAIN/),
     });
   }

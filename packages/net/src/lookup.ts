@@ -54,7 +54,7 @@ export function createLookup({ systemLookup, query, readHostsFile } = MACHINE): 
   return (hostname) =>
     share(hostname, () =>
       resolve(hostname).catch(({ code }) => {
-        throw new FetchError('unreachable', `the DNS name ${hostname} could not be resolved (${code})`);
+        throw new FetchError('PUBLISHER_UNREACHABLE', `the DNS name ${hostname} could not be resolved (${code})`);
       }),
     );
 }

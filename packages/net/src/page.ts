@@ -18,7 +18,7 @@ const UTF16_BOM = /^(\xff\xfe|\xfe\xff)/;
 const mediaTypeOf = (headers: IncomingHttpHeaders) =>
   headers['content-type']?.split(';')[0]?.trim().toLowerCase() ?? '';
 
-const notAPage = (what: string) => new FetchError('wrong_type', `it is ${what}, not an HTML page`);
+const notAPage = (what: string) => new FetchError('WRONG_CONTENT', `it is ${what}, not an HTML page`);
 
 function checkHeaders(headers: IncomingHttpHeaders): void {
   const type = mediaTypeOf(headers);

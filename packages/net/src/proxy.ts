@@ -9,7 +9,7 @@ import { FetchError } from './fetch-error.ts';
 const CONNECT_TIMEOUT = 30 * SECOND;
 
 /** What goes wrong here may be our own network's fault, and must never count as the publisher's answer. */
-const proxyFailure = (what: string) => new FetchError('unreachable', `the outbound proxy ${what}`);
+const proxyFailure = (what: string) => new FetchError('PUBLISHER_UNREACHABLE', `the outbound proxy ${what}`);
 
 /**
  * Tunnels through an HTTP proxy, for plain http too: a proxy that is given a name resolves it again, past the

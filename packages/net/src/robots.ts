@@ -56,7 +56,7 @@ export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: str
         headers: { accept: 'text/plain, */*' },
       });
       const parsed = robotsParser(url.href, unescapeUnreserved(wholeLines(body).toString()));
-      const refusal = () => new FetchError('robots', `the robots.txt of ${url.hostname} disallows this page`);
+      const refusal = () => new FetchError('ROBOTS', `the robots.txt of ${url.hostname} disallows this page`);
       return keep(
         KEEP_RULES,
         (page) => (parsed.isAllowed(spelledAsRules(page), productToken) ? undefined : refusal()),
@@ -66,10 +66,10 @@ export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: str
       const failure = FetchError.ofPublisher(error);
       // By the RFC, a 4xx means that there are no rules; while the file cannot be reached, nothing is allowed.
       if (failure.status && failure.status < 500 && failure.status !== 429) return keep(KEEP_RULES, () => undefined);
-      const { kind, message, status, retryAt } = failure;
+      const { reason, message, status, retryAt } = failure;
       return keep(
         REMEMBER_TRANSIENT,
-        () => new FetchError(kind, `${message}, when asked for robots.txt`, { status, retryAt }),
+        () => new FetchError(reason, `${message}, when asked for robots.txt`, { status, retryAt }),
       );
     }
   }

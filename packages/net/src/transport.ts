@@ -41,9 +41,14 @@ const isConnected = ({ socket }: ClientRequest) => Boolean(socket && !socket.con
 function networkFailure(error: NodeJS.ErrnoException, host: string): FetchError {
   if (error instanceof FetchError) return error;
   const { code = 'unknown error' } = error;
-  if (NO_CONNECTION.includes(code)) return new FetchError('unreachable', `could not connect to ${host} (${code})`);
-  if (code === 'ECONNRESET') return new FetchError('broken', `${host} closed the connection before the response ended`);
-  return new FetchError('broken', `the exchange with ${host} failed: ${error.message.slice(0, 200).trim()} (${code})`);
+  if (NO_CONNECTION.includes(code))
+    return new FetchError('PUBLISHER_UNREACHABLE', `could not connect to ${host} (${code})`);
+  if (code === 'ECONNRESET')
+    return new FetchError('PUBLISHER_FAILED', `${host} closed the connection before the response ended`);
+  return new FetchError(
+    'PUBLISHER_FAILED',
+    `the exchange with ${host} failed: ${error.message.slice(0, 200).trim()} (${code})`,
+  );
 }
 
 /** Single requests under the address policy. It follows no redirect and keeps no cookie. */
@@ -68,7 +73,7 @@ export function createTransport(clock: Clock, settings: NetworkSettings, lookup:
       let response: IncomingMessage | undefined;
       const cancelTimer = clock.after(outgoing.deadline - clock.now(), () => {
         const message = `${outgoing.url.hostname} timed out after ${formatDuration(options.timeout)}`;
-        fail(new FetchError(isConnected(request) ? 'broken' : 'unreachable', message));
+        fail(new FetchError(isConnected(request) ? 'PUBLISHER_FAILED' : 'PUBLISHER_UNREACHABLE', message));
       });
       const end = () => {
         cancelTimer();

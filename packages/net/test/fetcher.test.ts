@@ -51,14 +51,14 @@ test.each([
   const { read } = startFetcher();
   const url = (await startPublisher()).serve('/', { headers: { 'content-encoding': encoding }, body });
   expect(await read(url)).toBe(BODY);
-  await expect(read(url, { maxSize: BODY.length - 1 })).rejects.toMatchObject({ kind: 'too_large' });
+  await expect(read(url, { maxSize: BODY.length - 1 })).rejects.toMatchObject({ reason: 'CONTENT_TOO_LARGE' });
 });
 
 test('gzip that is cut short or fails its checksum is refused', async () => {
   const [{ get }, site] = [startFetcher(), await startPublisher()];
   for (const body of [gzipped.subarray(0, 100), Buffer.from(gzipped).fill(1, gzipped.length - 8, gzipped.length - 4)]) {
     await expect(get(site.serve('/', { headers: { 'content-encoding': 'gzip' }, body }))).rejects.toMatchObject({
-      kind: 'broken',
+      reason: 'PUBLISHER_FAILED',
     });
   }
 });
@@ -77,7 +77,7 @@ test.each([
 test('two lengths that differ are refused', async () => {
   const url = await serveRaw('HTTP/1.1 200 OK\r\nContent-Length: 2\r\nContent-Length: 4\r\n\r\nfeed');
   await expect(startFetcher().get(url)).rejects.toMatchObject({
-    kind: 'broken',
+    reason: 'PUBLISHER_FAILED',
     message: expect.stringMatching(/Content-Length/),
   });
 });
@@ -115,7 +115,7 @@ test('a request that times out while its name is resolved is never sent', async 
   const late = get(site.serve('/late', {}).replace('127.0.0.1', 'slow.test'));
   await expect.poll(() => answers).toHaveLength(1);
   clock.advance(10 * SECOND);
-  await expect(late).rejects.toMatchObject({ kind: 'unreachable' });
+  await expect(late).rejects.toMatchObject({ reason: 'PUBLISHER_UNREACHABLE' });
 
   answers[0]([{ address: '127.0.0.1', family: 4 }]);
   await read(site.serve('/next', {}));
@@ -225,7 +225,7 @@ test('a POST carries its body, follows no redirect, and gives the status and Ret
 test('a POST has a time limit, and obeys the address policy', async () => {
   const { post, clock } = startFetcher({ allowNetworks: ['127.0.0.1'] });
   const [site, barred] = [await startPublisher(), await startPublisher('127.0.0.2')];
-  await expect(post(barred.origin)).rejects.toMatchObject({ kind: 'blocked' });
+  await expect(post(barred.origin)).rejects.toMatchObject({ reason: 'ADDRESS_BLOCKED' });
   expect(barred.requests).toEqual([]);
 
   const stalled = post(site.serve('/', () => {}));

@@ -31,7 +31,7 @@ export function createPrefetcher(context: FeedsOptions, images: ImageCache) {
       const { imageUrl, failure } = await lookUp(item);
       progress.ogImageUrl = imageUrl;
       // What is no page, such as a podcast's audio, has no image rather than a fault.
-      if (!imageUrl && failure && failure.kind !== 'wrong_type') throw failure;
+      if (!imageUrl && failure && failure.reason !== 'WRONG_CONTENT') throw failure;
       if (!imageUrl) {
         progress.status = ImageStatus.NO_IMAGE;
         return;

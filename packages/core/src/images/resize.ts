@@ -50,7 +50,7 @@ function formatOf(source: Buffer): 'raster' | 'ico' | 'svg' {
   const firstTag = start.match(/<(!doctype html|html|svg)\b/i)?.[1];
   if (firstTag === 'svg') return 'svg';
   throw new FetchError(
-    'wrong_type',
+    'WRONG_CONTENT',
     `it is ${firstTag ? 'an HTML page, ' : ''}not a JPEG, PNG, GIF, WebP, AVIF, ICO or SVG image`,
   );
 }
@@ -69,7 +69,7 @@ async function resizeRaster(source: Buffer, { size, maxPixels }: ResizeOptions):
   const { width, height, pages = 1, format } = await sharp(source, { limitInputPixels: false }).metadata();
   if (width * height > maxPixels) {
     throw new FetchError(
-      'too_large',
+      'CONTENT_TOO_LARGE',
       `the image is ${width} × ${height} pixels, over the limit of ${maxPixels / 1e6} megapixels`,
     );
   }
@@ -101,6 +101,6 @@ export async function resize(source: Buffer, options: ResizeOptions): Promise<Re
   } catch (error) {
     throw error instanceof FetchError
       ? error
-      : new FetchError('wrong_type', 'the image is damaged and cannot be decoded');
+      : new FetchError('WRONG_CONTENT', 'the image is damaged and cannot be decoded');
   }
 }

@@ -17,10 +17,10 @@ export function rasterizeSvg(svg: Buffer, box: { width: number; height: number }
       const child = execFile(process.execPath, args, { encoding: 'buffer', maxBuffer: MAX_PNG_BYTES }, (error, png) => {
         cancelTimer();
         if (!error) resolve(png);
-        else if (error.code === 1) reject(new FetchError('wrong_type', 'the SVG is damaged and cannot be drawn'));
+        else if (error.code === 1) reject(new FetchError('WRONG_CONTENT', 'the SVG is damaged and cannot be drawn'));
         else if (error.syscall)
-          reject(new FetchError('busy', `no process could start to draw the SVG (${error.code})`));
-        else reject(new FetchError('too_large', 'the SVG takes too much time or memory to draw'));
+          reject(new FetchError('SERVER_BUSY', `no process could start to draw the SVG (${error.code})`));
+        else reject(new FetchError('CONTENT_TOO_LARGE', 'the SVG takes too much time or memory to draw'));
       });
       const cancelTimer = clock.after(TIME_LIMIT, () => child.kill('SIGKILL'));
       // If the process ends before it has read everything, the callback says why.

@@ -18,10 +18,10 @@ export async function extractInThread(page: tasks.Page, lane: LaneName, limits: 
   const { pageHasText, ...article } = await threads.run('extract', page, limits).catch((error: unknown) => {
     if (!(error instanceof OverLimitError || error instanceof RangeError)) throw error;
     const message = `the page is too complex to extract in ${formatDuration(limits.timeLimit)} and ${MAX_HEAP_MB} MB`;
-    throw new FetchError('too_large', message);
+    throw new FetchError('CONTENT_TOO_LARGE', message);
   });
   if (pageHasText && !article.contentText) {
-    throw new FetchError('wrong_type', 'the page has no article text, only such things as navigation and notices');
+    throw new FetchError('WRONG_CONTENT', 'the page has no article text, only such things as navigation and notices');
   }
   return article;
 }

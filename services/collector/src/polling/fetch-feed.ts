@@ -108,7 +108,8 @@ export async function readResponse(
   const last = usableDocument(context, target);
   const freshFor = cacheLifetime(response.headers, now);
   if (response.status === 304) {
-    if (!last) throw new FetchError('broken', `${response.url.hostname} answered 304 to an unconditional request`);
+    if (!last)
+      throw new FetchError('PUBLISHER_FAILED', `${response.url.hostname} answered 304 to an unconditional request`);
     return { remembered: last, hadBody: false, freshFor };
   }
 
@@ -129,7 +130,7 @@ export async function readResponse(
     now,
     settled: last?.settledFingerprints ?? [],
   });
-  if ('refusal' in parsed) throw new FetchError('wrong_type', parsed.refusal);
+  if ('refusal' in parsed) throw new FetchError('NO_FEED', parsed.refusal);
   const { entryCount, settled, ttlMinutes, skipHours, cutShort } = parsed.value;
   // The validators of a document that was cut short stand for entries that we never saw.
   const validators = cutShort ? { etag: null, lastModified: null, bodyHash: '' } : { etag, lastModified, bodyHash };

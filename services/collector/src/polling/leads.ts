@@ -26,10 +26,10 @@ export const advertisedIn = ({ clock }: CollectorOptions, { body, url, headers }
   });
 
 export const advertisesNoFeed = (refusal: FetchError) =>
-  new FetchError('wrong_type', `${refusal.message}, and it advertises no feed`);
+  new FetchError('NO_FEED', `${refusal.message}, and it advertises no feed`);
 
 export const advertisedFeedFailed = (cause: FetchError) =>
-  new FetchError(cause.kind, `the page advertises a feed, but ${cause.message}`, cause);
+  new FetchError(cause.reason, `the page advertises a feed, but ${cause.message}`, cause);
 
 /** The address that a document at `from` names. Credentials are kept only within their origin. */
 function addressNamed(named: string, from: Address): Address | undefined {
@@ -49,7 +49,7 @@ function newAddressIn({ remembered, movedTo }: SuccessfulPoll, link: Address): A
 /** Only a link that has never been a feed is searched for one. Later, a page is an outage or a parked domain. */
 export const hasLeads = ({ link, lastSuccessAt }: LinkToPoll, outcome: PollOutcome): boolean =>
   outcome instanceof FetchError
-    ? outcome.kind === 'wrong_type' && lastSuccessAt === null
+    ? outcome.isNotAFeed && lastSuccessAt === null
     : newAddressIn(outcome, link) !== undefined;
 
 /** Polls another address for the link, which will move there if the poll is saved. */

@@ -25,6 +25,9 @@ export async function parse<Name extends keyof Tasks>(clock: Clock, name: Name, 
     return await threads.run(name, input, { clock, timeLimit });
   } catch (error) {
     if (!(error instanceof OverLimitError)) throw error;
-    throw new FetchError('broken', `reading the document took more than ${formatDuration(timeLimit)} or ${heapMb} MB`);
+    throw new FetchError(
+      'PUBLISHER_FAILED',
+      `reading the document took more than ${formatDuration(timeLimit)} or ${heapMb} MB`,
+    );
   }
 }

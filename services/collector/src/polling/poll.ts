@@ -33,7 +33,7 @@ export async function pollLink(
 
   async function get(target: LinkToPoll): Promise<Fetched> {
     const response = await slot.waitFor(fetchFeed(context, target, { urgent: isUrgent, hasEnough: download.take }));
-    if (download.isExceeded) throw new FetchError('busy', 'too many large feeds are being read at once');
+    if (download.isExceeded) throw new FetchError('SERVER_BUSY', 'too many large feeds are being read at once');
     return response;
   }
 
@@ -55,9 +55,11 @@ export async function pollLink(
     if (isDatabaseUnavailable(error)) throw error;
     if (!(error instanceof FetchError)) {
       log.error({ err: error, feedLinkId: link.id }, 'a feed could not be read or saved');
-      return await save(new FetchError('broken', 'Freshet could not read or save the feed; its log has the cause'));
+      return await save(
+        new FetchError('PUBLISHER_FAILED', 'Freshet could not read or save the feed; its log has the cause'),
+      );
     }
-    if (error.kind !== 'busy') return await save(error);
+    if (!error.wasNotAsked) return await save(error);
     await deferLink(context, leased, error.retryAt ?? clock.now() + SECOND);
     return undefined;
   } finally {

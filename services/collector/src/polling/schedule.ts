@@ -38,8 +38,7 @@ const PERSISTENT_STATUSES = [400, 404, 410];
 const MAX_JITTER = 0.1;
 
 /** Only these may disable a link. A 403 is not one: a firewall's mood must not switch feeds off. */
-const isPersistent = ({ kind, status = 0 }: FetchError) =>
-  kind === 'wrong_type' || PERSISTENT_STATUSES.includes(status);
+const isPersistent = ({ isNotAFeed, status = 0 }: FetchError) => isNotAFeed || PERSISTENT_STATUSES.includes(status);
 
 const baseInterval = ({ ownInterval, interval }: PollTiming) =>
   ownInterval ?? (interval === Infinity ? DEFAULT_INTERVAL : interval);
@@ -71,7 +70,7 @@ function nextAfterSuccess({ freshFor, remembered }: SuccessfulPoll, quietFor: nu
 function backoff(failure: FetchError, transientFailures: number, timing: PollTiming): number {
   const interval = baseInterval(timing);
   const factor = 2 ** Math.min(Math.max(transientFailures - 1, 0), 3);
-  if (failure.kind === 'unreachable') return interval * Math.min(factor / 4, 1);
+  if (failure.reason === 'PUBLISHER_UNREACHABLE') return interval * Math.min(factor / 4, 1);
   return Math.max(interval, Math.min(interval * factor, timing.displayMaxAge / 4));
 }
 

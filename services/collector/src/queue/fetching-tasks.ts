@@ -25,8 +25,7 @@ const CLAIM_INTERVAL = 25;
 /** A connection that fails sooner than this did not keep a slot waiting. */
 const SILENCE = SECOND;
 
-const wasUnanswered = (error: unknown) =>
-  error instanceof FetchError && (error.kind === 'broken' || error.kind === 'unreachable');
+const wasUnanswered = (error: unknown) => error instanceof FetchError && error.wasNotAnswered;
 
 /** Works through the tasks of one kind, sharing the slots fairly among hosts. */
 export function startFetchingTasks<Subject extends { id: number }>(

@@ -9,6 +9,6 @@ test('a failed task waits 30 s, then four times as long each time, and ends afte
 });
 
 test('Retry-After puts an attempt off, and a refusal ends the task', () => {
-  expect(nextAttemptAt(new FetchError('status', '', { status: 503, retryAt: HOUR }), 1, 0)).toBe(HOUR);
-  expect(nextAttemptAt(new FetchError('robots', ''), 1, 0)).toBeUndefined();
+  expect(nextAttemptAt(FetchError.ofStatus('', 503, HOUR), 1, 0)).toBe(HOUR);
+  expect(nextAttemptAt(new FetchError('ROBOTS', ''), 1, 0)).toBeUndefined();
 });

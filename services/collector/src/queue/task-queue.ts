@@ -76,7 +76,7 @@ export class TaskQueue {
     // Nothing can be recorded now; the task is tried again when its lease ends.
     if (isDatabaseUnavailable(error)) return;
 
-    const wasNotTried = error instanceof FetchError && error.kind === 'busy';
+    const wasNotTried = error instanceof FetchError && error.wasNotAsked;
     const retryAt = wasNotTried
       ? (error.retryAt ?? clock.now() + SECOND)
       : nextAttemptAt(error, task.attempts, clock.now());

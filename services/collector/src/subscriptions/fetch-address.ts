@@ -31,7 +31,7 @@ async function fetchFirstReachable(
       response: await fetchFeed(context, { link, lastSuccessAt: null, lastDocument: null }, { urgent: true }),
     };
   } catch (error) {
-    const hasNoHttps = error instanceof FetchError && (error.kind === 'unreachable' || error.kind === 'broken');
+    const hasNoHttps = error instanceof FetchError && error.wasNotAnswered;
     if (next && hasNoHttps) return fetchFirstReachable(context, [next]);
     throw error;
   }

@@ -131,7 +131,9 @@ async function tryAddresses(context: FindContext, request: FeedRequest, typed: A
       return { source: sourceOf(known.link), addedUrl: known.link.firstUrl, link: known.link };
     }
     if (retryAt && +retryAt > now) {
-      throw new FetchError('busy', `its Retry-After asks us to wait until ${retryAt.toISOString()}`);
+      throw new FetchError('PUBLISHER_RATE_LIMITED', `its Retry-After asks us to wait until ${retryAt.toISOString()}`, {
+        retryAt: +retryAt,
+      });
     }
   }
 
@@ -154,7 +156,7 @@ async function tryAddresses(context: FindContext, request: FeedRequest, typed: A
     const outcome = await readResponse(context, { ...target, lastDocument: null }, response);
     return { source: sourceOf(target.link), addedUrl: address.url, link: found?.link, outcome };
   } catch (error) {
-    if (error instanceof FetchError && error.kind === 'wrong_type') return { address, response, refusal: error };
+    if (error instanceof FetchError && error.isNotAFeed) return { address, response, refusal: error };
     throw error;
   }
 }

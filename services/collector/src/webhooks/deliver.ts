@@ -116,7 +116,7 @@ export async function deliver(
     throw error;
   });
   // Being cut off by our own shutdown says nothing of the receiver.
-  if (failure instanceof FetchError && failure.kind === 'busy') return handBack();
+  if (failure instanceof FetchError && failure.wasNotAsked) return handBack();
   context.onAttempt(failure ? 'failed' : 'delivered', clock.now() - startedAt);
   await (failure ? recordFailure(context, webhook, failure) : recordSuccess(context, webhook));
 }

@@ -40,7 +40,7 @@ async function askHub(context: CollectorOptions, lease: HubLeaseRow): Promise<vo
     const next = location && REDIRECTS.includes(status) && redirects < MAX_REDIRECTS && URL.parse(location, url.href);
     // The secret never goes from https to http.
     if (!next || ![url.protocol, 'https:'].includes(next.protocol)) {
-      throw new FetchError('status', `${url.hostname} answered HTTP ${status}`, { status, retryAt });
+      throw FetchError.ofStatus(url.hostname, status, retryAt);
     }
     url = next;
   }

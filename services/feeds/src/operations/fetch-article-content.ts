@@ -52,7 +52,7 @@ async function wantedAtUrl({ db }: App, { accountId, role }: Caller, text: strin
 
 /** What the page gives, or why it cannot be had. Its picture goes to those of the page's items that have none. */
 async function fromPage(app: App, caller: Caller, { url, itemsOfPage }: Wanted, force: boolean) {
-  if (!url) return new FetchError('wrong_type', 'the item has no URL');
+  if (!url) return new FetchError('WRONG_CONTENT', 'the item has no URL');
   try {
     const article = await app.articles.get(pageUrlOf(url), {
       force,

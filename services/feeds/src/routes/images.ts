@@ -1,5 +1,5 @@
-import { Code } from '@connectrpc/connect';
 import { MINUTE, SECOND } from '@freshet/base/clock';
+import type { Reason } from '@freshet/base/errors';
 import { type CachedImage, IMAGE_ROUTE, type SignedImage } from '@freshet/core/images';
 import { FetchError } from '@freshet/net';
 import { type Exchange, type Route, sendText } from '@freshet/server';
@@ -7,12 +7,13 @@ import type { App } from '../app.ts';
 import { sendWithEtag } from './conditional.ts';
 
 /** 403 is kept for a bad signature, so a publisher's refusal is a 502 like its other faults. */
-function statusOf(error: FetchError): number {
-  if (error.kind === 'wrong_type') return 415;
-  if (error.kind === 'too_large') return 413;
-  if (error.connectCode === Code.NotFound) return 404;
-  return error.connectCode === Code.ResourceExhausted ? 429 : 502;
-}
+const STATUS_BY_REASON: Partial<Record<Reason, number>> = {
+  WRONG_CONTENT: 415,
+  CONTENT_TOO_LARGE: 413,
+  PUBLISHER_NOT_FOUND: 404,
+  PUBLISHER_RATE_LIMITED: 429,
+  SERVER_BUSY: 429,
+};
 
 /** GET /images/{signature}/{base64url of the source}, and the same under /images/large/ */
 export function imageRoute(app: App): Route {
@@ -34,7 +35,7 @@ async function loadAndSend(app: App, exchange: Exchange, { source, size }: Signe
     sendImage(app, exchange, await app.images.load(source, size));
   } catch (error) {
     if (!(error instanceof FetchError)) throw error;
-    sendText(exchange.response, statusOf(error), `Could not get the image: ${error.message}.\n`);
+    sendText(exchange.response, STATUS_BY_REASON[error.reason] ?? 502, `Could not get the image: ${error.message}.\n`);
   }
 }
 

@@ -1,1 +1,1 @@
-select 1;
+ALTER TABLE "feed_documents" RENAME COLUMN "settled_fingerprints" TO "known_fingerprints";

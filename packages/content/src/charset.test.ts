@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { decodeDocument, decodeText, isKnownCharset } from './charset.ts';
+import { decodePage, decodeText, isKnownCharset, toUtf8 } from './charset.ts';
 
 const SAMPLES = [
   ['shift_jis', '①髙橋さんの新しい記事を公開しました', 'h0Du4Iu0grOC8YLMkFaCtYKii0yOloLwjPaKSoK1gtyCtYK9'],
@@ -61,39 +61,48 @@ describe.each(SAMPLES)('%s', (label, text, base64) => {
   });
 
   test("is read by a link's charset, whatever the labels say", () => {
-    const decoded = decodeDocument(document(declaring('utf-8'), body), {
+    const decoded = toUtf8(document(declaring('utf-8'), body), {
       contentType: 'text/xml; charset=utf-16',
       charset: label,
     });
-    expect(decoded).toEqual({ text: expect.stringContaining(text), contradiction: '' });
+    expect(decoded.toString()).toContain(text);
   });
 });
 
 const [, , koi8] = SAMPLES.find(([label]) => label === 'koi8-r');
 const russian = Buffer.from(koi8, 'base64');
 
+const withStrayBytes = (text, count) => document('', Buffer.concat([Buffer.from(text), Buffer.alloc(count, 0xff)]));
+
 test.each([
-  ['read as UTF-8, but its bytes are not valid UTF-8', document('', russian), ''],
-  ['read as UTF-8, but its bytes are not valid UTF-8', document(declaring('koi8-r'), russian), 'utf-8'],
-  ['read as windows-1252, but it declares KOI8-R', document(declaring('koi8-r'), russian), 'iso-8859-1'],
-  ['read as windows-1252, but its bytes are UTF-8', document(declaring('iso-8859-1'), Buffer.from('naïve')), ''],
-  ['read as EUC-KR, but its bytes are not valid EUC-KR', document('', Buffer.from('é ', 'latin1')), 'euc-kr'],
-  ['', document(declaring('utf-8'), Buffer.from('é', 'latin1')), 'iso-8859-1'],
-  ['', document(declaring('koi8-r'), Buffer.from('ASCII')), 'iso-8859-1'],
-  ['', Buffer.from('a publisher’s own \ufffd is text'), ''],
-  ['', Buffer.from('<p>日本語').subarray(0, -1), ''],
-])('the contradiction is %j (%#)', (contradiction, bytes, label) => {
-  expect(decodeDocument(bytes, { contentType: `text/xml; charset=${label}` }).contradiction).toBe(contradiction);
+  ['names no charset, and its bytes are not UTF-8', document('', russian), ''],
+  ['is labelled "utf-8", but its bytes are not UTF-8', document(declaring('koi8-r'), russian), 'utf-8'],
+  ['is labelled "koi-8", but its bytes are not UTF-8', document(declaring('koi-8'), russian), ''],
+  ['is labelled "latin1", but its bytes are UTF-8', document(declaring('latin1'), Buffer.from('naïve')), ''],
+  ['is labelled "euc-kr", but its bytes are not EUC-KR', document('', Buffer.from('é ', 'latin1')), 'euc-kr'],
+  ['names no charset, and its bytes are not UTF-8', withStrayBytes('é😀', 3), ''],
+])('a document is refused because it %s (%#)', (message, bytes, label) => {
+  const contentType = `text/xml; charset=${label}`;
+  expect(() => toUtf8(bytes, { contentType })).toThrow(message);
+  expect(() => decodePage(bytes, contentType)).toThrow(message);
+});
+
+test.each([
+  ['>é<', document(declaring('utf-8'), Buffer.from('é', 'latin1')), 'iso-8859-1'],
+  ['>é<', document(`\r\n ${declaring('iso-8859-1')}`, Buffer.from('é', 'latin1')), ''],
+  ['ASCII', document(declaring('koi8-r'), Buffer.from('ASCII')), 'iso-8859-1'],
+  ['é😀\ufffd\ufffd<', withStrayBytes('é😀', 2), ''],
+  ['own \ufffd\ufffd<', withStrayBytes('its own \ufffd', 1), ''],
+  ['<p>', Buffer.from('<p>日').subarray(0, -1), ''],
+])('a label fits a document that reads %j (%#)', (text, bytes, label) => {
+  expect(toUtf8(bytes, { contentType: `text/xml; charset=${label}` }).toString()).toContain(text);
 });
 
 test('a BOM outranks every label', () => {
   const text = '<a>é😀</a>';
   const utf16 = () => Buffer.from(`\ufeff${text}`, 'utf16le');
   for (const bytes of [Buffer.from(`\ufeff${text}`), utf16(), utf16().swap16()]) {
-    expect(decodeDocument(bytes, { contentType: 'text/xml; charset=latin1', charset: 'big5' })).toEqual({
-      text,
-      contradiction: '',
-    });
+    expect(toUtf8(bytes, { contentType: 'text/xml; charset=latin1', charset: 'big5' }).toString().trim()).toBe(text);
   }
 });
 

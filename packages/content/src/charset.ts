@@ -1,62 +1,86 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import { decodeBuffer, getEncoding } from 'encoding-sniffer';
 
+// Bytes are read by their BOM, else a link's charset, else the Content-Type, else their own label, else as UTF-8.
+
 export interface Labels {
   contentType?: string;
-  /** A link's override. Only a BOM outranks it. */
+  /** A link's override. */
   charset?: string | null;
 }
 
-export interface Decoded {
-  text: string;
-  /** Why the text cannot be trusted, as a clause; '' when the bytes fit the encoding. */
-  contradiction: string;
+/** A document's label does not fit its bytes. The message is a clause that names the label; the caller adds a remedy. */
+export class CharsetError extends Error {
+  override readonly name = 'CharsetError';
 }
 
-const CONTENT_TYPE_LABEL = /charset\s*=\s*["']?([\w.:-]+)/i;
+const LABEL = /(?:charset|encoding)\s*=\s*["']?([\w.:-]{1,40})/i;
 /** Pages put scripts and comments ahead of `<meta charset>`, well past the standard's 1,024 bytes. */
 const PAGE_LABEL_BYTES = 8192;
-/** What a decoder gives for bytes that mean nothing in its encoding. */
-const UNDECODABLE = /[\ufffd\x80-\x9f]/;
+const DOCUMENT_LABEL_BYTES = 1024;
+/** Templates leave blank lines ahead of the XML declaration, where the standard no longer sees it. */
+const BEFORE_DECLARATION = /^[ \t\r\n]+(?=<\?xml)/;
+
+export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** Whether the WHATWG Encoding Standard has a decoder for this label. It names those without one "replacement". */
 export function isKnownCharset(label: string): boolean {
   return getEncoding(new Uint8Array(), { userEncoding: label, defaultEncoding: 'replacement' }) !== 'replacement';
 }
 
-function decode(bytes: Uint8Array, { contentType = '', charset }: Labels, maxBytes?: number) {
-  const encoding = getEncoding(bytes, {
+/** The encoding that the labels give, and the label as it was written. */
+function encodingOf(bytes: Uint8Array, { contentType = '', charset }: Labels, maxBytes: number) {
+  const head = bufferOf(bytes).toString('latin1', 0, maxBytes);
+  const served = LABEL.exec(contentType)?.[1];
+  const encoding = getEncoding(bytes.subarray(BEFORE_DECLARATION.exec(head)?.[0].length), {
     userEncoding: charset ?? undefined,
-    transportLayerEncodingLabel: CONTENT_TYPE_LABEL.exec(contentType)?.[1],
+    transportLayerEncodingLabel: served,
     defaultEncoding: 'utf-8',
     maxBytes,
   }).replace('replacement', 'UTF-8');
-  return {
-    text: decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), { userEncoding: encoding }),
-    encoding,
-  };
+  return { encoding, label: charset ?? served ?? LABEL.exec(head)?.[1] };
 }
 
-/** Decodes a web page by its BOM, else its Content-Type, else its own label, else as UTF-8. */
+const decode = (bytes: Uint8Array, encoding: string) => decodeBuffer(bufferOf(bytes), { userEncoding: encoding });
+
+const count = (text: string, pattern: RegExp) => text.length - text.replace(pattern, '').length;
+
+/** The one test of a label: how the bytes show that it is wrong, or '' when it fits. */
+function misfitOf(bytes: Uint8Array, encoding: string, text: string): string {
+  if (isUtf8(bytes)) return encoding === 'UTF-8' || isAscii(bytes) ? '' : 'its bytes are UTF-8';
+  // A document that was cut short may end in half of a character.
+  const replaced = count(text.slice(0, -1), /\ufffd/g);
+  if (replaced === 0) return '';
+  // A publisher's own U+FFFD is a valid character.
+  const written = encoding === 'UTF-8' ? count(bufferOf(bytes).toString('latin1'), /\xef\xbf\xbd/g) / 3 : 0;
+  const valid = count(text, /[^\0-\x7f\udc00-\udfff\ufffd]+/g) + written;
+  return replaced - written > valid ? `its bytes are not ${encoding}` : '';
+}
+
+function decodeIfFitting(bytes: Uint8Array, { encoding, label }: ReturnType<typeof encodingOf>): string {
+  const text = decode(bytes, encoding);
+  const misfit = misfitOf(bytes, encoding, text);
+  if (!misfit) return text;
+  throw new CharsetError(label ? `is labelled "${label}", but ${misfit}` : `names no charset, and ${misfit}`);
+}
+
+/** Decodes a web page in which only addresses are sought, and so takes any label on trust. */
 export const decodeText = (bytes: Uint8Array, contentType?: string): string =>
-  decode(bytes, { contentType }, PAGE_LABEL_BYTES).text;
+  decode(bytes, encodingOf(bytes, { contentType }, PAGE_LABEL_BYTES).encoding);
 
-/** Decodes a feed or an OPML file in the same way, and says when its bytes do not fit the encoding that was used. */
-export function decodeDocument(bytes: Uint8Array, labels: Labels = {}): Decoded {
-  const { text, encoding } = decode(bytes, labels);
-  const objection = objectionTo(encoding, bytes, text, labels);
-  return { text, contradiction: objection && `read as ${encoding}, but ${objection}` };
-}
+/**
+ * Decodes a web page whose text is kept.
+ * @throws {CharsetError}
+ */
+export const decodePage = (bytes: Uint8Array, contentType?: string): string =>
+  decodeIfFitting(bytes, encodingOf(bytes, { contentType }, PAGE_LABEL_BYTES));
 
-function objectionTo(encoding: string, bytes: Uint8Array, text: string, { charset }: Labels): string {
-  const invalid = `its bytes are not valid ${encoding}`;
-  // The last character is passed over, since a document that was cut short may end in half of one.
-  const whole = text.slice(0, -1);
-  if (encoding === 'UTF-8') return !isUtf8(bytes) && whole.includes('\ufffd') ? invalid : '';
-  if (!isAscii(bytes) && isUtf8(bytes)) return 'its bytes are UTF-8';
-  if (UNDECODABLE.test(whole)) return invalid;
-  if (encoding !== 'windows-1252' || charset || isAscii(bytes)) return '';
-  // Servers send ISO-8859-1 by default, and nearly any bytes are valid in it.
-  const declared = getEncoding(bytes);
-  return declared === encoding || declared === 'UTF-8' ? '' : `it declares ${declared}`;
+/**
+ * A feed or an OPML file as UTF-8, which most are already. So only the parts that are needed have to become text.
+ * @throws {CharsetError}
+ */
+export function toUtf8(bytes: Uint8Array, labels: Labels = {}): Buffer {
+  const labelled = encodingOf(bytes, labels, DOCUMENT_LABEL_BYTES);
+  if (labelled.encoding === 'UTF-8' && isUtf8(bytes)) return bufferOf(bytes);
+  return Buffer.from(decodeIfFitting(bytes, labelled));
 }

@@ -50,31 +50,24 @@ test('a new parser fills in stored items, even outside the window, and revises n
   expect([...rows]).toEqual([{ guid: 'a', word_count: 2, revision: 1, edited_at: null }]);
 });
 
-test('a document that contradicts its encoding says so, and rewrites nothing until it is cured', async () => {
+test('a document that its label does not fit saves nothing, never disables, and loses nothing once cured', async () => {
   const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
   const plain = { title: 'Plain', guid: 'plain', date: post.date };
   const { id } = await freshet.add(site.serve('/feed', rss([post, plain], { title: 'Crème' })));
   const titles = async () => (await freshet.items()).map((item) => item.title).sort();
 
-  const entries = [{ title: 'Né', guid: 'new' }, post, { ...plain, title: 'Plainer' }];
-  site.serve('/feed', inLatin1(rss(entries, { title: 'Crème' })));
-  const notice = expect.stringMatching(/not valid UTF-8.*charset/);
-  expect(await freshet.collect(id)).toMatchObject({ itemsNew: 1, itemsUpdated: 0, notice });
-  expect(await titles()).toEqual(['Café', 'N\ufffd', 'Plain']);
-  expect((await freshet.link(id)).title).toBe('Crème');
+  const entries = [{ title: 'Né', guid: 'new', date: post.date + HOUR * 2 }, post, { ...plain, title: 'Plainer' }];
+  site.serve('/feed', inLatin1(rss(entries, { title: 'Brûlée' })));
+  for (let poll = 0; poll < 6; poll++) {
+    freshet.clock.advance(DAY / 2);
+    const error = expect.stringMatching(/not UTF-8; set the link's charset/);
+    expect(await freshet.collect(id)).toMatchObject({ status: CollectStatus.FAILED, error });
+  }
+  expect(await freshet.link(id)).toMatchObject({ title: 'Crème', availability: { isActive: true } });
 
-  await freshet.collector.updateFeedLink({ feedLinkId: id, overrides: { charset: 'latin1' } });
-  expect(await freshet.collect(id)).toMatchObject({ itemsNew: 0, itemsUpdated: 2, notice: '' });
+  await freshet.collector.updateFeedLink({ feedLinkId: id, overrides: { charset: 'latin1', displayMaxAge: {} } });
+  expect(await freshet.collect(id)).toMatchObject({ itemsNew: 1, itemsUpdated: 1 });
   expect(await titles()).toEqual(['Café', 'Né', 'Plainer']);
-});
-
-test('a garbled entry that has only its text to go by is not stored twice', async () => {
-  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
-  const stored = [{ title: 'Café' }, { title: 'Thé', guid: 'thé' }];
-  const { id } = await freshet.add(site.serve('/feed', rss(stored)));
-  site.serve('/feed', inLatin1(rss([{ title: 'Plain' }, { title: 'Daté', date: post.date }, ...stored])));
-  await freshet.collect(id);
-  expect((await freshet.items()).map((item) => item.title).sort()).toEqual(['Café', 'Dat\ufffd', 'Plain', 'Thé']);
 });
 
 test('the notice of what is left out lasts through equal bodies, 304s and failures', async () => {

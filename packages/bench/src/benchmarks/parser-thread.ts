@@ -7,7 +7,7 @@ import type { ParseRates } from './parser.ts';
 
 /** As much of the collector's parsing thread as every release has. */
 interface ParserBundle {
-  feed(request: object): { value: { settled: number[]; unsettled: unknown[] } };
+  feed(request: object): { value: { knownFingerprints: number[]; changedEntries: unknown[] } };
 }
 
 const { bundle, count } = workerData as { bundle: string; count: number };
@@ -22,25 +22,25 @@ const documents = times(count, (number) => {
 });
 
 /** The CPU time is the whole process's, so that it includes the garbage collector's threads. */
-async function readAll(settledBefore?: number[][]) {
+async function readAll(knownBefore?: number[][]) {
   const before = process.cpuUsage();
-  const settled: number[][] = [];
+  const known: number[][] = [];
   for (const [index, document] of documents.entries()) {
-    const { value } = parser.feed({ ...document, settled: settledBefore?.[index] ?? [] });
-    const expected = settledBefore ? 0 : document.window.maxCount;
-    if (value.unsettled.length !== expected)
-      throw new Error(`${value.unsettled.length} entries, not ${expected}, were new.`);
-    settled.push(value.settled);
+    const { value } = parser.feed({ ...document, knownFingerprints: knownBefore?.[index] ?? [] });
+    const expected = knownBefore ? 0 : document.window.maxCount;
+    if (value.changedEntries.length !== expected)
+      throw new Error(`${value.changedEntries.length} entries, not ${expected}, were new.`);
+    known.push(value.knownFingerprints);
     // As between a thread's tasks.
     await new Promise(setImmediate);
   }
   const { user, system } = process.cpuUsage(before);
-  return { settled, rate: count / ((user + system) / 1e6) };
+  return { known, rate: count / ((user + system) / 1e6) };
 }
 
 async function measure(): Promise<ParseRates> {
   const first = await readAll();
-  return { allNew: first.rate, unchanged: (await readAll(first.settled)).rate };
+  return { allNew: first.rate, unchanged: (await readAll(first.known)).rate };
 }
 
 parentPort?.on('message', async () => parentPort?.postMessage(await measure()));

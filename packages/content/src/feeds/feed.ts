@@ -1,4 +1,4 @@
-import { decodeDocument, type Labels } from '../charset.ts';
+import { bufferOf, type Labels, toUtf8 } from '../charset.ts';
 import { type Feed, isBlank, NotAFeedError } from './entry.ts';
 import { readJsonFeed } from './json-feed.ts';
 import { readXmlFeed } from './xml/xml-feed.ts';
@@ -15,16 +15,18 @@ const MAX_JUNK_BEFORE_JSON = 2048;
 
 /**
  * Reads RSS, Atom or JSON Feed; the bytes decide which. `source.url` is where they came from, after redirects.
- * @throws {NotAFeedError}
+ * @throws {NotAFeedError | CharsetError}
  */
-export function parseFeed(bytes: Uint8Array, source: { url: string } & Labels): Feed & { contradiction: string } {
-  const { text, contradiction } = decodeDocument(bytes, source);
+export function parseFeed(bytes: Uint8Array, source: { url: string } & Labels): Feed {
+  let utf8: Buffer;
   try {
-    return { ...readFeed(text.trim(), source.url), contradiction };
+    utf8 = toUtf8(bytes, source);
   } catch (error) {
-    if (!(error instanceof NotAFeedError && contradiction)) throw error;
-    throw new NotAFeedError(`${error.message} (it was ${contradiction}; a link's charset can name another encoding)`);
+    // No charset would make a feed of a page or a picture.
+    readFeed(bufferOf(bytes).toString().trim(), source.url);
+    throw error;
   }
+  return readFeed(utf8.toString().trim(), source.url);
 }
 
 function readFeed(text: string, url: string): Feed {

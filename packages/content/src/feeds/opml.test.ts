@@ -46,7 +46,6 @@ test.each([
   [/^$/, '<opml><body><outline xmlUrl="a"/></body></opml>'],
   [/cut short/, '<opml><body><outline xmlUrl="a"/><outline text="a > b" xmlUrl="https://site.te'],
   [/cut short/, '<opml><body><outline xmlUrl="a"/><outline type="rss" xmlUrl="https://site.te'],
-  [/not valid UTF-8.*charset/, '<opml><body><outline text="Caf\xe9" xmlUrl="a"/></body></opml>'],
 ])('the notice matches %s', (notice, text) => {
   expect(parseOpml(Buffer.from(text, 'latin1'))).toMatchObject({
     outlines: [{ url: 'a' }],

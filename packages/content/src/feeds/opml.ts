@@ -1,4 +1,4 @@
-import { decodeDocument } from '../charset.ts';
+import { toUtf8 } from '../charset.ts';
 import { type OutlineTag, outlineTags } from './opml-tags.ts';
 
 export const MAX_FOLDER_DEPTH = 32;
@@ -33,16 +33,14 @@ export interface FolderRule {
  * @throws {NotOpmlError}
  */
 export function parseOpml(bytes: Uint8Array): { outlines: Outline[]; rules: FolderRule[]; notice: string } {
-  const { text, contradiction } = decodeDocument(bytes);
+  const text = toUtf8(bytes).toString();
   if (!text.trim()) throw new NotOpmlError('the file is empty');
   if (!/<(opml|outline)[\s/>]/i.test(text)) throw new NotOpmlError('the file is not OPML: it has no <opml> element');
   const isCutShort = /<opml[\s>]/i.test(text) && !/<\/(body|opml)\s*>|<opml\b[^<>]*\/>/i.test(text);
-  const notices = [
-    contradiction &&
-      `The file was ${contradiction}, so names may be garbled. Save it as UTF-8, or state its charset in its XML declaration.`,
-    isCutShort && 'The file was cut short; its whole outlines were read, and any after them are missing.',
-  ];
-  return { ...readTags(outlineTags(text)), notice: notices.filter(Boolean).join(' ') };
+  const notice = isCutShort
+    ? 'The file was cut short; its whole outlines were read, and any after them are missing.'
+    : '';
+  return { ...readTags(outlineTags(text)), notice };
 }
 
 function readTags(tags: OutlineTag[]) {

@@ -112,7 +112,7 @@ export const feedDocuments = pgTable('feed_documents', {
   bodyHash: text('body_hash').notNull(),
   entryCount: integer('entry_count').notNull(),
   /** Entries that are stored or were pruned, and so need no work while they stay the same. */
-  settledFingerprints: int8('settled_fingerprints').array().notNull(),
+  knownFingerprints: int8('known_fingerprints').array().notNull(),
   ttlMinutes: doublePrecision('ttl_minutes'),
   skipHours: integer('skip_hours').array().notNull(),
   /** The WebSub hub that the response named, and the feed's name there. Both or neither are set. */

@@ -16,7 +16,7 @@ export async function discoverFeeds(app: App, caller: Caller, request: DiscoverF
       contentType,
       window: { cutoff: 0, maxCount: 0 },
       now: app.clock.now(),
-      settled: [],
+      knownFingerprints: [],
     });
     if ('refusal' in feed) return { candidates: await advertisedIn(app, response) };
     const mediaType = contentType?.split(';')[0]?.trim();

@@ -14,7 +14,7 @@ export type ItemContent = Identity &
     (keyof EntryDetails & keyof ItemRow) | 'guid' | 'url' | 'title' | 'ogImageUrl' | 'wordCount' | 'search'
   >;
 
-export interface ReadRequest {
+export interface ParseRequest {
   bytes: Uint8Array;
   url: string;
   contentType: string | undefined;
@@ -22,28 +22,26 @@ export interface ReadRequest {
   charset?: string | null;
   window: Window;
   /** Entries outside the window but dated since then are read too, in case they are stored already. */
-  rereadSince?: number;
+  outsideWindowSince?: number;
   now: number;
   /** Entries with these fingerprints are already dealt with. */
-  settled: number[];
+  knownFingerprints: number[];
 }
 
 /** A feed, made ready to save. */
 export interface Document extends Omit<Feed, 'ttlMinutes' | 'entries' | 'deletions'> {
   ttlMinutes: number | null;
-  /** How the bytes contradict the encoding that they were read in. Such a document rewrites nothing. */
-  contradiction: string;
   entryCount: number;
   tooOld: number;
   tooMany: number;
   /** Every distinct entry, whatever the window. */
   listed: Identity[];
   /** The entries in the window that are new or edited, oldest first. */
-  unsettled: ItemContent[];
+  changedEntries: ItemContent[];
   /** Entries outside the window, which may update an item but add none. */
-  reread: ItemContent[];
-  /** What will be settled once this document is saved. */
-  settled: number[];
+  entriesOutsideWindow: ItemContent[];
+  /** What will be known once this document is saved. */
+  knownFingerprints: number[];
   /** The entries that the publisher has withdrawn. */
   deletedGuidKeys: number[];
 }
@@ -52,7 +50,7 @@ type Identified = Identity & { entry: Entry };
 
 const dateOf = (time: number | undefined) => (time === undefined ? null : new Date(time));
 
-function identify(entry: Entry, settled: Set<number>): Identified {
+function identify(entry: Entry, known: Set<number>): Identified {
   const fingerprint = keyOf(`${PARSER_VERSION} ${entry.fingerprint}`);
   return {
     entry,
@@ -60,8 +58,8 @@ function identify(entry: Entry, settled: Set<number>): Identified {
     urlKey: urlKeyOf(entry.url),
     guidKey: keyOf(entry.guid),
     titleKey: keyOf(entry.title),
-    // A settled entry is never matched by its text, unless that stands in for its title.
-    textKey: entry.title && settled.has(fingerprint) ? 0 : keyOf(entry.rawText),
+    // A known entry is never matched by its text, unless that stands in for its title.
+    textKey: entry.title && known.has(fingerprint) ? 0 : keyOf(entry.rawText),
     publishedAt: dateOf(entry.publishedAt),
   };
 }
@@ -82,18 +80,24 @@ function contentOf(identified: Identified): ItemContent {
   };
 }
 
-/** All the CPU work of a poll. Only entries that are in the window and not yet settled are sanitised and indexed. */
-export function readDocument({ bytes, window, rereadSince = Infinity, now, ...request }: ReadRequest): Document {
+/** All the CPU work of a poll. Only entries that are in the window and not yet known are sanitised and indexed. */
+export function parseDocument({
+  bytes,
+  window,
+  outsideWindowSince = Infinity,
+  now,
+  ...request
+}: ParseRequest): Document {
   const { entries, deletions, ttlMinutes = null, ...feed } = parseFeed(bytes, request);
-  const settled = new Set(request.settled);
-  const isSettled = (entry: Identity) => settled.has(entry.fingerprint);
-  const listed = withoutRepeats(entries.map((entry) => identify(entry, settled)));
+  const known = new Set(request.knownFingerprints);
+  const isKnown = (entry: Identity) => known.has(entry.fingerprint);
+  const listed = withoutRepeats(entries.map((entry) => identify(entry, known)));
   const { kept, tooOld, tooMany } = applyWindow(listed, window, now);
-  const unsettled = kept.filter((entry) => !isSettled(entry)).reverse();
+  const changed = kept.filter((entry) => !isKnown(entry)).reverse();
   const inWindow = new Set(kept);
-  const reread = listed.filter((entry) => timeOf(entry.publishedAt, now) >= rereadSince && !inWindow.has(entry));
-  // The edits in a contradicted document are not saved, so they must be read again from the next one.
-  const newlySettled = feed.contradiction ? [] : unsettled;
+  const outsideWindow = listed.filter(
+    (entry) => timeOf(entry.publishedAt, now) >= outsideWindowSince && !inWindow.has(entry),
+  );
   return {
     ...feed,
     ttlMinutes,
@@ -101,9 +105,9 @@ export function readDocument({ bytes, window, rereadSince = Infinity, now, ...re
     tooOld,
     tooMany,
     listed: listed.map(identityOf),
-    unsettled: unsettled.map(contentOf),
-    reread: reread.map(contentOf),
-    settled: [...listed.filter(isSettled), ...newlySettled].map((entry) => entry.fingerprint),
+    changedEntries: changed.map(contentOf),
+    entriesOutsideWindow: outsideWindow.map(contentOf),
+    knownFingerprints: [...listed.filter(isKnown), ...changed].map((entry) => entry.fingerprint),
     deletedGuidKeys: deletions.map(({ guid }) => keyOf(guid)),
   };
 }

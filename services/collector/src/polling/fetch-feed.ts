@@ -125,13 +125,13 @@ export async function readResponse(
     url: baseUrlOf(response.url),
     contentType,
     charset: target.link.charset,
-    rereadSince: target.lastSuccessAt && !last ? now - limits.retention : undefined,
+    outsideWindowSince: target.lastSuccessAt && !last ? now - limits.retention : undefined,
     window: windowOf(limits, target.lastSuccessAt, now),
     now,
-    settled: last?.settledFingerprints ?? [],
+    knownFingerprints: last?.knownFingerprints ?? [],
   });
   if ('refusal' in parsed) throw new FetchError('NO_FEED', parsed.refusal);
-  const { entryCount, settled, ttlMinutes, skipHours, cutShort } = parsed.value;
+  const { entryCount, knownFingerprints, ttlMinutes, skipHours, cutShort } = parsed.value;
   // The validators of a document that was cut short stand for entries that we never saw.
   const validators = cutShort ? { etag: null, lastModified: null, bodyHash: '' } : { etag, lastModified, bodyHash };
   return {
@@ -141,7 +141,7 @@ export async function readResponse(
       readWith: readWith(context, target),
       ...validators,
       entryCount,
-      settledFingerprints: settled,
+      knownFingerprints,
       ttlMinutes,
       skipHours,
       ...hubOf(response, parsed.value, address),

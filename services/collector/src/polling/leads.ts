@@ -71,7 +71,12 @@ const withNewFeedUrl = (poll: SuccessfulPoll, newFeedUrl: string | null): Succes
 });
 
 /** The poll of the address at which the moves end. Until that is a feed, or if they never end, the link stays. */
-async function followMoves(context: CollectorOptions, steps: PollSteps, target: LinkToPoll, first: SuccessfulPoll) {
+export async function followFeedMove(
+  context: CollectorOptions,
+  steps: PollSteps,
+  target: LinkToPoll,
+  first: SuccessfulPoll,
+) {
   const visited = new Set([target.link.url, first.movedTo?.url]);
   let next = newAddressIn(first, target.link);
   for (let moves = 0; next && moves < MAX_MOVES && !visited.has(next.url); moves++) {
@@ -90,9 +95,16 @@ async function followMoves(context: CollectorOptions, steps: PollSteps, target: 
   return withNewFeedUrl(first, null);
 }
 
-async function findAdvertised(context: CollectorOptions, steps: PollSteps, target: LinkToPoll, page: Fetched) {
+/** The poll of the first feed that works among those a page advertises, or why there is none. */
+export async function followPageToFeed(
+  context: CollectorOptions,
+  steps: PollSteps,
+  target: LinkToPoll,
+  page: Fetched,
+  refusal: FetchError,
+): Promise<PollOutcome> {
   const advertised = await steps.inParseSlot(() => advertisedIn(context, page));
-  let failure: FetchError | undefined;
+  let failure = advertisesNoFeed(refusal);
   for (const address of advertised
     .flatMap(({ url }) => addressNamed(url, target.link) ?? [])
     .slice(0, MAX_CANDIDATES)) {
@@ -101,15 +113,4 @@ async function findAdvertised(context: CollectorOptions, steps: PollSteps, targe
     failure = advertisedFeedFailed(found);
   }
   return failure;
-}
-
-/** How a poll whose response has leads ends. */
-export async function followLeads(
-  context: CollectorOptions,
-  steps: PollSteps,
-  target: LinkToPoll,
-  { response, outcome }: { response: Fetched; outcome: PollOutcome },
-): Promise<PollOutcome> {
-  if (!(outcome instanceof FetchError)) return followMoves(context, steps, target, outcome);
-  return (await findAdvertised(context, steps, target, response)) ?? advertisesNoFeed(outcome);
 }

@@ -5,11 +5,9 @@ type Description = Pick<FeedLinkRow, 'feedTitle' | 'siteUrl' | 'description' | '
 
 /** What a link says of itself after this document, if that has changed. What the document lacks stays as it was. */
 export function descriptionAfter(link: Description, document: Document): Description | undefined {
-  // Text in the wrong encoding is better than none, but replaces nothing.
-  const text = (before: string, now: string) => (document.contradiction ? before || now : now || before);
   const after: Description = {
-    feedTitle: text(link.feedTitle, document.title),
-    description: text(link.description, document.description),
+    feedTitle: document.title || link.feedTitle,
+    description: document.description || link.description,
     siteUrl: document.siteUrl || link.siteUrl,
     language: document.language || link.language,
     iconUrl: document.iconUrl || link.iconUrl,

@@ -1,30 +1,40 @@
-import { decodeText } from '@freshet/content/charset.ts';
+import { CharsetError, decodeText } from '@freshet/content/charset.ts';
 import { advertisedFeeds } from '@freshet/content/feeds/discover.ts';
 import { NotAFeedError } from '@freshet/content/feeds/feed.ts';
 import type { HeaderLink } from '@freshet/content/feeds/link-header.ts';
 import { NotOpmlError, parseOpml } from '@freshet/content/feeds/opml.ts';
-import { type ReadRequest, readDocument } from './document.ts';
+import { type ParseRequest, parseDocument } from './document.ts';
 
 /** An error loses its class on the way out of a thread, so a refusal travels as a value. */
-export type Parsed<T> = { value: T } | { refusal: string };
+export type Parsed<T> = { value: T } | { refusal: string; reason: 'CHARSET' | 'NO_FEED' };
 
-function orRefusal<T>(parse: () => T): Parsed<T> {
+function orRefusal<T>(parse: () => T, describeMisfit: (misfit: string) => string): Parsed<T> {
   try {
     return { value: parse() };
   } catch (error) {
-    if (error instanceof NotAFeedError || error instanceof NotOpmlError) return { refusal: error.message };
+    if (error instanceof CharsetError) return { refusal: describeMisfit(error.message), reason: 'CHARSET' };
+    if (error instanceof NotAFeedError || error instanceof NotOpmlError)
+      return { refusal: error.message, reason: 'NO_FEED' };
     throw error;
   }
 }
 
-export const feed = (request: ReadRequest) => orRefusal(() => readDocument(request));
+export const feed = (request: ParseRequest) =>
+  orRefusal(
+    () => parseDocument(request),
+    (misfit) => `the feed ${misfit}; set the link's charset to its real encoding`,
+  );
 
 export const page = ({
   bytes,
   url,
   contentType,
   links,
-}: Pick<ReadRequest, 'bytes' | 'url' | 'contentType'> & { links: HeaderLink[] }) =>
+}: Pick<ParseRequest, 'bytes' | 'url' | 'contentType'> & { links: HeaderLink[] }) =>
   advertisedFeeds(decodeText(bytes, contentType), url, links);
 
-export const opml = ({ bytes }: Pick<ReadRequest, 'bytes'>) => orRefusal(() => parseOpml(bytes));
+export const opml = ({ bytes }: Pick<ParseRequest, 'bytes'>) =>
+  orRefusal(
+    () => parseOpml(bytes),
+    (misfit) => `the file ${misfit}; save it as UTF-8, with no other charset in its XML declaration`,
+  );

@@ -7,7 +7,7 @@ import type { Slot } from '../queue/worker.ts';
 import { deferLink, type LeasedLink } from './claim.ts';
 import type { DownloadBudget } from './download-budget.ts';
 import { fetchFeed, type LinkToPoll, type PollOutcome, readResponse } from './fetch-feed.ts';
-import { followLeads, hasLeads } from './leads.ts';
+import { followFeedMove, followPageToFeed, hasLeads } from './leads.ts';
 import type { SaveInBatch } from './save-batches.ts';
 
 /** What polls share, which bounds the memory that they take together. */
@@ -47,9 +47,13 @@ export async function pollLink(
     }
     const { outcome, result } = await (response.status === 304 ? readAndSave() : inParseSlot(readAndSave));
     // Leads mean more requests, for which no parse slot is held.
-    return outcome
-      ? await save(await followLeads(context, { get, inParseSlot }, leased, { response, outcome }))
-      : result;
+    if (!outcome) return result;
+    const steps = { get, inParseSlot };
+    return await save(
+      outcome instanceof FetchError
+        ? await followPageToFeed(context, steps, leased, response, outcome)
+        : await followFeedMove(context, steps, leased, outcome),
+    );
   } catch (error) {
     // Nothing can be recorded now; the link is polled again when its lease ends.
     if (isDatabaseUnavailable(error)) throw error;

@@ -22,11 +22,8 @@ const entries = (count: number) => (count === 1 ? '1 entry' : `${count} entries`
 
 const sentences = (...parts: (string | false | 0 | undefined)[]) => parts.filter(Boolean).join(' ');
 
-/** What was left out of a document, or cannot be trusted. It holds for as long as the document does. */
-export function documentNotice(
-  { entryCount, tooOld, tooMany, cutShort, contradiction }: Document,
-  limits: Limits,
-): string {
+/** What was left out of a document. It holds for as long as the document does. */
+export function documentNotice({ entryCount, tooOld, tooMany, cutShort }: Document, limits: Limits): string {
   const leftOut = [
     tooOld > 0 && `${tooOld} older than ${formatDuration(limits.itemCutoff)} (item_cutoff)`,
     tooMany > 0 && `${tooMany} beyond the newest ${limits.itemMaxCount} (item_max_count)`,
@@ -34,8 +31,6 @@ export function documentNotice(
   return sentences(
     leftOut.length > 0 &&
       `Of ${entries(entryCount)}, left out ${leftOut.join(' and ')}. To keep them, make the link an archive or raise the limit.`,
-    contradiction &&
-      `The document was ${contradiction}, so new text may be garbled and stored items are not updated. Set the link's charset to its real encoding.`,
     cutShort && 'The document was cut short; its whole entries were read.',
   );
 }

@@ -22,7 +22,7 @@ const MAX_BATCH_WEIGHT = 400;
 const ENOUGH_POLLS = 16;
 
 const weightOf = ({ outcome }: Poll) =>
-  1 + (outcome instanceof FetchError ? 0 : (outcome.document?.unsettled.length ?? 0));
+  1 + (outcome instanceof FetchError ? 0 : (outcome.document?.changedEntries.length ?? 0));
 
 /**
  * Gives a function that saves a poll, in a transaction shared with others that end at about the same time. The last

@@ -13,7 +13,6 @@ import {
 } from '@freshet/db';
 import { eq, getTableColumns, sql } from 'drizzle-orm';
 import type { ItemContent } from './document.ts';
-import { mayBeGarbledCopy } from './garbled.ts';
 import { type Identity, identityOf, matchEntries } from './identity.ts';
 import { editOf } from './item-edits.ts';
 import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';
@@ -94,16 +93,14 @@ export async function saveItems(
   const newItems: NewItem[] = [];
   const edits: Edit[] = [];
   const prunedEdits: Rekeyed[] = [];
-  for (const { linkId, document, isFirst } of documents) {
+  for (const { linkId, document } of documents) {
     const stored = candidates.get(linkId) ?? [];
     const matches = matchEntries(entriesToSave(document), document.listed, stored);
-    for (const entry of document.unsettled) {
+    for (const entry of document.changedEntries) {
       if (matches.has(entry)) continue;
-      if (document.contradiction && !isFirst && mayBeGarbledCopy(entry, stored)) continue;
       const time = new Date(timeOf(entry.publishedAt, now));
       newItems.push({ ...entry, feedLinkId: linkId, fetchedAt: new Date(now), time });
     }
-    if (document.contradiction) continue;
     for (const [entry, { id, fingerprint, isPruned }] of matches) {
       if (fingerprint === entry.fingerprint) continue;
       if (isPruned) prunedEdits.push({ ...identityOf(entry), id });

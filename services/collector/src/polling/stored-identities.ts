@@ -96,7 +96,10 @@ function byLink(rows: StoredIdentity[]): Map<number, StoredIdentity[]> {
   return groups;
 }
 
-export const entriesToSave = ({ unsettled, reread }: Document) => [...unsettled, ...reread];
+export const entriesToSave = ({ changedEntries, entriesOutsideWindow }: Document) => [
+  ...changedEntries,
+  ...entriesOutsideWindow,
+];
 
 /** The stored and pruned items that the documents' entries to save could be, by link. */
 export async function loadCandidates(tx: Transaction, all: LinkDocument[]): Promise<Map<number, StoredIdentity[]>> {
@@ -115,11 +118,11 @@ export async function loadCandidates(tx: Transaction, all: LinkDocument[]): Prom
 /** A pruned item's entry is mostly outside the window, where nothing else would notice that it was edited. */
 async function followEdits(tx: Transaction, documents: LinkDocument[]): Promise<void> {
   const links = documents.map(({ linkId, document }) => {
-    const settled = new Set(document.settled);
+    const known = new Set(document.knownFingerprints);
     return {
       linkId,
       listed: document.listed,
-      entries: document.listed.filter((entry) => !settled.has(entry.fingerprint)),
+      entries: document.listed.filter((entry) => !known.has(entry.fingerprint)),
     };
   });
   if (links.every(({ entries }) => entries.length === 0)) return;
@@ -136,12 +139,10 @@ async function followEdits(tx: Transaction, documents: LinkDocument[]): Promise<
 
 /**
  * Notes which pruned items the documents still list, and forgets those long gone. Only a whole saved document
- * counts as absence: not a 304, a failure, a push, or one that was cut short or read in the wrong encoding.
+ * counts as absence: not a 304, a failure, a push, or one that was cut short.
  */
 export async function reviewPrunedItems(tx: Transaction, all: LinkDocument[], now: number): Promise<void> {
-  const documents = all.filter(
-    ({ document, isPartial }) => !isPartial && !document.cutShort && !document.contradiction,
-  );
+  const documents = all.filter(({ document, isPartial }) => !isPartial && !document.cutShort);
   if (documents.length === 0) return;
   await followEdits(tx, documents);
   await tx.execute(sql`

@@ -50,15 +50,15 @@ export async function dropPush({ db }: CollectorOptions, { id, leaseId }: HubPus
   await db.delete(hubPushes).where(eq(hubPushes.id, id));
 }
 
-/** The edits that a push may make. Settled entries stand for what is stored, so those it displaces leave the set. */
-async function admitEdits(tx: Transaction, leaseId: number, linkId: number, settled: number[], edits: Edit[]) {
+/** The edits that a push may make. Known entries stand for what is stored, so those it displaces leave the set. */
+async function admitEdits(tx: Transaction, leaseId: number, linkId: number, known: number[], edits: Edit[]) {
   const { id, fingerprint, updatedAt, editedAt } = items;
   const editsById = new Map(edits.map((edit) => [edit.id, edit]));
   const stored = await tx
     .select({ id, fingerprint, updatedAt, editedAt })
     .from(items)
     .where(isOneOf(id, [...editsById.keys()]));
-  const polled = new Set(settled);
+  const polled = new Set(known);
   const verdicts = stored.map((item) => ({
     ...item,
     ...judgePushedEdit({ ...item, wasPolled: polled.has(item.fingerprint) }, editsById.get(item.id)?.updatedAt ?? null),
@@ -66,8 +66,8 @@ async function admitEdits(tx: Transaction, leaseId: number, linkId: number, sett
 
   const displaced = new Set(verdicts.filter((item) => item.unsettles).map((item) => item.fingerprint));
   if (displaced.size > 0) {
-    const settledFingerprints = settled.filter((entry) => !displaced.has(entry));
-    await tx.update(feedDocuments).set({ settledFingerprints }).where(eq(feedDocuments.feedLinkId, linkId));
+    const knownFingerprints = known.filter((entry) => !displaced.has(entry));
+    await tx.update(feedDocuments).set({ knownFingerprints }).where(eq(feedDocuments.feedLinkId, linkId));
   }
   if (verdicts.some((item) => item.needsPoll)) await wantPoll(tx, leaseId);
   return verdicts.flatMap((item) => (item.overwrites && editsById.get(item.id)) || []);
@@ -88,8 +88,8 @@ async function saveDocument(
   if (count === 0 || !target) return undefined;
 
   const now = context.clock.now();
-  const settled = target.lastDocument.settledFingerprints;
-  const admit = (edits: Edit[]) => admitEdits(tx, push.leaseId, linkId, settled, edits);
+  const known = target.lastDocument.knownFingerprints;
+  const admit = (edits: Edit[]) => admitEdits(tx, push.leaseId, linkId, known, edits);
   const documents = [{ linkId, document, isFirst: false, isPartial: true }];
   const removed = await removeWithdrawn(tx, documents);
   const { added, updated } = await saveItems(tx, documents, context.settings, now, admit);
@@ -99,7 +99,7 @@ async function saveDocument(
       .set({ lastNewItemAt: new Date(now) })
       .where(eq(availability.feedLinkId, linkId));
   }
-  if (document.cutShort || document.contradiction || document.listed.length + document.deletedGuidKeys.length === 0) {
+  if (document.cutShort || document.listed.length + document.deletedGuidKeys.length === 0) {
     await wantPoll(tx, push.leaseId);
   }
   await appendRemovals(tx, removed, now);
@@ -124,9 +124,10 @@ export async function savePush(context: CollectorOptions, push: HubPushRow): Pro
     bytes: push.body,
     url: baseUrlOf(new URL(target.link.url)),
     contentType: push.contentType ?? undefined,
+    charset: target.link.charset,
     window: windowOf(limitsOf(target.link, settings), target.lastSuccessAt, now),
     now,
-    settled: usableDocument(context, target)?.settledFingerprints ?? [],
+    knownFingerprints: usableDocument(context, target)?.knownFingerprints ?? [],
   });
   if ('refusal' in parsed) return dropPush(context, push);
   return db.transaction((tx) => saveDocument(context, tx, push, target.link.id, parsed.value));

@@ -394,9 +394,6 @@ importers:
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-      htmlparser2:
-        specifier: 'catalog:'
-        version: 12.0.0
       http-cache-semantics:
         specifier: ^4.3.0
         version: 4.3.0

@@ -1,11 +1,11 @@
 import type { Clock } from '@freshet/base/clock';
+import { metaRefreshTarget } from '@freshet/content/html';
 import { CookieJar } from 'tough-cookie';
 import type { NetworkSettings } from './agents.ts';
 import { FetchError } from './fetch-error.ts';
 import { retryAtOf } from './http-time.ts';
 import type { Route } from './lane.ts';
 import { createLookup } from './lookup.ts';
-import { metaRefreshTarget } from './meta-refresh.ts';
 import { createTransport, type HttpResponse, type ReadOptions } from './transport.ts';
 
 export interface FetchOptions extends ReadOptions, Route {

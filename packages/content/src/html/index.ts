@@ -1,7 +1,6 @@
 export { escapeHtml } from './characters.ts';
-export { readIcons } from './icons.ts';
 export { isRealImage } from './image-kind.ts';
-export { hasImageInHead, type Ogp, readOgp } from './ogp.ts';
+export { hasImageInHead, metaRefreshTarget, type Ogp, readIcons, readOgp } from './page-facts.ts';
 export { type Sanitized, sanitize } from './sanitize.ts';
 export { firstImage, rewriteImages } from './sanitized-images.ts';
 export { shownLength } from './text/length.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hasImageInHead, readOgp } from './ogp.ts';
+import { hasImageInHead, readOgp } from './page-facts.ts';
 
 const PAGE = 'https://blog.example/posts/1';
 const IMAGE = '<meta property="og:image" content="/a.jpg">';

@@ -1,0 +1,118 @@
+import { decodeHTML, decodeHTMLAttribute } from 'entities';
+import type { Attributes } from './tree.ts';
+import { httpUrl } from './url.ts';
+
+/** What a page says about itself. Pages misplace these tags, so those in the body count too. */
+export interface Head {
+  title: string;
+  /** What the page's relative URLs resolve against. */
+  baseUrl: string;
+  /** The contents given for each `property`, `name` or `itemprop`, by that key in lower case. None is empty. */
+  meta: Map<string, string[]>;
+  /** Each `<link>`, and each `<a>` that has a `type`. */
+  links: Attributes[];
+  jsonLd: string[];
+  /** The content of a `<meta http-equiv="refresh">` that comes before anything to read, or ''. */
+  refresh: string;
+}
+
+interface Tag {
+  /** In lower case. An end tag's name starts with a slash. */
+  name: string;
+  attributeSource: string;
+  /** What a script, a style, a title or a text area holds. */
+  rawText: string;
+  /** What was passed over between the last tag and this one. */
+  skipped: string;
+  end: number;
+}
+
+/**
+ * Each branch accepts the end of the input, so nothing is scanned twice. This is several times quicker than tokenising
+ * a whole page for a handful of tags.
+ */
+const TAG =
+  /<!--.*?(?:-->|$)|<(meta|link|base|time|a|script|style|title|textarea|\/?svg|\/?noscript|\/head)(?=[\s/>])((?:[^>=]+|=\s*(?:"[^"]*"?|'[^']*'?)?)*)(>?)/gis;
+const ATTRIBUTE = /([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
+const END_OF_RAW_TEXT = new Map(
+  ['script', 'style', 'title', 'textarea'].map((name) => [name, new RegExp(`</${name}|$`, 'gi')]),
+);
+/** Any other element means that the content has begun, or that the document is no page. */
+const CONTENT_TAG = /<(?!(?:html|head|body|title|meta|link|base|script|style|noscript)(?:[\s/>]|$))[a-z]/i;
+
+/** Reads a page, or as much of it as has arrived, without building its tree. */
+export function readHead(html: string, pageUrl: string): Head {
+  const head: Head = { title: '', baseUrl: '', meta: new Map(), links: [], jsonLd: [], refresh: '' };
+  let baseHref = '';
+  let isInNoscript = false;
+  let hasContent = false;
+  for (const { name, attributeSource, rawText, skipped } of scanTags(html)) {
+    hasContent ||= !isInNoscript && CONTENT_TAG.test(`${skipped}<${name}`);
+    if (name === 'a' && !/\btype\s*=/i.test(attributeSource)) continue;
+    const attributes = parseAttributes(attributeSource);
+    if (name === 'title') head.title ||= decodeHTML(rawText);
+    else if (name === 'base') baseHref ||= attributes.href ?? '';
+    else if (name === 'link' || name === 'a') head.links.push(attributes);
+    else if (name === 'script' && attributes.type?.includes('ld+json')) head.jsonLd.push(rawText);
+    else if (name === 'meta' || name === 'time') addMeta(head.meta, attributes);
+    else if (name.endsWith('noscript')) isInNoscript = name === 'noscript';
+    // A refresh in a <noscript> leads to a page that asks for JavaScript.
+    if (!hasContent && !isInNoscript && attributes['http-equiv']?.toLowerCase() === 'refresh') {
+      head.refresh ||= attributes.content ?? '';
+    }
+  }
+  head.baseUrl = httpUrl(baseHref, pageUrl) || pageUrl;
+  return head;
+}
+
+/** The contents of the meta tags with these keys, in the order of the keys. */
+export const metaContents = ({ meta }: Head, keys: string[]): string[] => keys.flatMap((key) => meta.get(key) ?? []);
+
+/** The page up to its `</head>`; undefined until that has arrived. */
+export function headMarkup(htmlSoFar: string): string | undefined {
+  for (const { name, end } of scanTags(htmlSoFar)) if (name === '/head') return htmlSoFar.slice(0, end);
+  return undefined;
+}
+
+function* scanTags(html: string): Generator<Tag> {
+  let end = 0;
+  let skipped = '';
+  let isInSvg = false;
+  for (let match = matchFrom(TAG, html, 0); match; match = matchFrom(TAG, html, end)) {
+    const [whole, writtenName, attributeSource = '', isComplete] = match;
+    skipped += html.slice(end, match.index);
+    end = match.index + whole.length;
+    if (!writtenName || !isComplete) continue;
+    const name = writtenName.toLowerCase();
+    if (name.endsWith('svg')) isInSvg = name === 'svg' && !attributeSource.endsWith('/');
+    // In a drawing, a title is only a label, and `<style/>` is complete.
+    if (isInSvg && (name === 'title' || attributeSource.endsWith('/'))) continue;
+    const start = end;
+    const endOfRawText = END_OF_RAW_TEXT.get(name);
+    if (endOfRawText) end = matchFrom(endOfRawText, html, start)?.index ?? html.length;
+    yield { name, attributeSource, rawText: html.slice(start, end), skipped, end };
+    skipped = '';
+  }
+}
+
+function matchFrom(pattern: RegExp, html: string, from: number): RegExpExecArray | null {
+  pattern.lastIndex = from;
+  return pattern.exec(html);
+}
+
+function parseAttributes(source: string): Attributes {
+  const attributes: Attributes = {};
+  for (const [, name = '', doubleQuoted, singleQuoted, bare] of source.matchAll(ATTRIBUTE)) {
+    attributes[name.toLowerCase()] ??= decodeHTMLAttribute(doubleQuoted ?? singleQuoted ?? bare ?? '');
+  }
+  return attributes;
+}
+
+function addMeta(meta: Head['meta'], attributes: Attributes): void {
+  const { property = '', name = '', itemprop = '' } = attributes;
+  const content = (attributes.content ?? attributes.value ?? attributes.datetime)?.trim();
+  if (!content) return;
+  for (const key of `${property} ${name} ${itemprop}`.toLowerCase().match(/\S+/g) ?? []) {
+    if (!meta.get(key)?.push(content)) meta.set(key, [content]);
+  }
+}

@@ -4,6 +4,7 @@ export { builtOnce } from './built-once.ts';
 export * from './cache-eviction.ts';
 export type { Sealed, StoredFailure } from './column-types.ts';
 export * from './connection.ts';
+export * from './lease.ts';
 export * from './recordset.ts';
 export * from './sealed-columns.ts';
 export * from './tables.ts';

@@ -1,5 +1,8 @@
-import { doublePrecision, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { doublePrecision, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { instant, sealed } from '../column-types.ts';
+
+/** Who holds a row, and until when. See `Leases`. */
+export const leaseColumns = () => ({ leaseToken: uuid('lease_token'), leasedUntil: instant('leased_until') });
 
 /** The token buckets that copies share. Times are milliseconds since the epoch; fast rates need the fraction. */
 export const hostLanes = pgTable(
@@ -17,7 +20,7 @@ export const hostLanes = pgTable(
 /** Pages and images that some copy is fetching right now. */
 export const fetchLeases = pgTable('fetch_leases', {
   key: text('key').primaryKey(),
-  leasedUntil: instant('leased_until').notNull(),
+  ...leaseColumns(),
 });
 
 /** Secrets that are made once and shared by all copies. */

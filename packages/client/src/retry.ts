@@ -1,7 +1,9 @@
 import { Code, type ConnectError } from '@connectrpc/connect';
+import { backOff } from '@freshet/base/back-off';
 import { SECOND } from '@freshet/base/clock';
+import { ErrorReason } from '@freshet/proto';
+import { errorDetailOf } from './messages.ts';
 
-const FIRST_DELAY = SECOND / 2;
 export const LONGEST_DELAY = 30 * SECOND;
 
 /** A dropped connection is `unknown`, and a server that is stopping may say `canceled`. */
@@ -17,11 +19,13 @@ const PASSING = new Set([
 
 /** Whether the same request could succeed later. */
 export function canHeal(error: ConnectError): boolean {
-  // Connect reports a body cut off inside a message as `invalid_argument`, though the request was fine.
-  return PASSING.has(error.code) || error.rawMessage.startsWith('protocol error:');
+  const { reason } = errorDetailOf(error);
+  // Connect reports a body cut off inside a message as `invalid_argument`. The server's own refusals have a reason.
+  if (error.code === Code.InvalidArgument) return reason === ErrorReason.UNSPECIFIED;
+  return PASSING.has(error.code) && reason !== ErrorReason.REQUEST_TOO_LARGE;
 }
 
-/** Doubles with each earlier failure, less up to half, so that clients do not all return together after a restart. */
+/** From a half to the whole of a wait that doubles, so that clients do not all return together after a restart. */
 export function retryDelay(earlierFailures: number): number {
-  return Math.round(Math.min(FIRST_DELAY * 2 ** earlierFailures, LONGEST_DELAY) * (1 - Math.random() / 2));
+  return Math.round(backOff(earlierFailures + 1, { first: SECOND / 4, longest: LONGEST_DELAY / 2, jitter: 1 }));
 }

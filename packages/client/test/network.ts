@@ -9,6 +9,8 @@ export function unreliableNetwork() {
     isSilent: false,
     /** While true, calls get no answer. */
     hangs: false,
+    /** The HTTP status with which a proxy answers every call, if any. */
+    refusal: 0,
     calls: [] as { method: string; signal: AbortSignal }[],
     count: (method: string) => network.calls.filter((call) => call.method === method).length,
     /** Ends every open stream: with a reset, or cleanly in the middle of a message. */
@@ -26,6 +28,7 @@ export function unreliableNetwork() {
       const method = url.split('/').at(-1);
       network.calls.push({ method, signal: init.signal });
       if (network.isDown) throw new TypeError('fetch failed');
+      if (network.refusal) return new Response(null, { status: network.refusal });
       if (network.hangs) await once(init.signal, 'abort');
       const response = await fetch(url, init);
       if (method !== 'WatchFeeds') return response;

@@ -1,15 +1,15 @@
 import 'fake-indexeddb/auto';
-import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
+import { DAY, HOUR, MINUTE, SECOND, systemClock } from '@freshet/base/clock';
 import { IDBFactory } from 'fake-indexeddb';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { Code, createFreshet, createItemStore, Freshness } from '../src/index.ts';
-import { ItemCache } from '../src/store/cache.ts';
+import { Storage } from '../src/store/storage.ts';
 import { listenTo, startWithFeed, titles } from './setting.ts';
 
 beforeEach(() => void vi.stubGlobal('indexedDB', new IDBFactory()));
 
 const hoursAgo = (hours) => Date.now() - hours * HOUR;
-const cachedTitles = async () => titles(await new ItemCache('freshet').read()).sort();
+const cachedTitles = async () => titles(await new Storage('freshet', systemClock).readList(['', ''])).sort();
 
 const open = ({ client, clock }, options = {}) => listenTo(createItemStore(client, { clock, ...options }));
 

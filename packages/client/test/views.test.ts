@@ -3,7 +3,8 @@ import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { rss } from '@freshet/testkit';
 import { IDBFactory } from 'fake-indexeddb';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Code, createItemViews } from '../src/index.ts';
+import { Code, createFreshet, createItemViews } from '../src/index.ts';
+import { Storage } from '../src/store/storage.ts';
 import { listenTo, startWithFeed, titles } from './setting.ts';
 
 beforeEach(() => void vi.stubGlobal('indexedDB', new IDBFactory()));
@@ -116,18 +117,60 @@ test('forgetting empties the views of every tab, and nothing is written back', a
   expect(await indexedDB.databases()).toEqual([]);
 });
 
-test('a change of state shows in every view at once, and is undone when the server does not take it', async () => {
+test('a change of state shows in every view at once, and is undone when the server refuses it', async () => {
   const setting = await startWithFeed(posts('a', 'b'));
   const views = openViews(setting);
   const [all, unread] = [views.show(), views.show({ read: false })];
   await expect.poll(() => [all.titles().length, unread.titles().length]).toEqual([2, 2]);
 
-  setting.network.isDown = true;
+  setting.network.refusal = 403;
   const change = views.updateItems([all.snapshot.items[0].id], { read: true });
   expect([all.snapshot.items[0].read, unread.titles()]).toEqual([true, ['b']]);
   expect(all.store.getSnapshot()).toBe(all.snapshot);
-  await expect(change).rejects.toMatchObject({ code: Code.Unavailable });
+  await expect(change).rejects.toMatchObject({ code: Code.PermissionDenied });
   expect([all.snapshot.items[0].read, unread.titles()]).toEqual([false, ['a', 'b']]);
+});
+
+test('marks go in batches, outlast an outage and a reload, and are not lost with an unknown id', async () => {
+  const setting = await startWithFeed(posts(...'abcdefgh'));
+  const { network, server } = setting;
+  const ids = (await server.items()).map((item) => item.id);
+  const before = createItemViews(setting.client, { clock: setting.clock });
+  network.isDown = true;
+  for (const id of [...ids, '999999']) before.updateItems([id], { read: true }).catch(() => {});
+  before.updateItems([ids[0]], { read: false, saved: true }).catch(() => {});
+  await expect.poll(() => network.count('UpdateItems')).toBeGreaterThan(0);
+  await before.forget({ keepMarks: true });
+
+  const all = openViews(setting).show();
+  await expect.poll(() => all.snapshot.waitingMarks).toBe(9);
+  network.isDown = false;
+  await all.store.refresh();
+  await expect.poll(() => all.snapshot.waitingMarks).toBe(0);
+  expect(titles(await server.items({ read: false, saved: true }))).toEqual(['a']);
+  expect(await server.items({ read: true })).toHaveLength(7);
+
+  const calls = network.count('UpdateItems');
+  await Promise.all(ids.map((id) => all.store.updateItems([id], { read: false })));
+  expect(network.count('UpdateItems') - calls).toBe(1);
+  expect(await server.items({ read: true })).toEqual([]);
+});
+
+test("marks that wait are never sent as another account's", async () => {
+  const setting = await startWithFeed(posts('a'));
+  const [{ id }] = await setting.server.items();
+  const asAnn = createFreshet({
+    baseUrl: setting.server.url,
+    account: 'ann',
+    fetch: () => Promise.reject(new Error()),
+  });
+  const anns = createItemViews(asAnn, { clock: setting.clock });
+  anns.updateItems([id], { read: true }).catch(() => {});
+  await expect.poll(() => new Storage('freshet views', setting.clock).readMarks('account ann')).toHaveLength(1);
+  await anns.forget({ keepMarks: true });
+
+  await openViews(setting).updateItems([id], { saved: true });
+  expect(await setting.server.items()).toMatchObject([{ read: false, saved: true }]);
 });
 
 test('unread and saved views follow changes from another device, and keepChanged keeps what was read', async () => {

@@ -1,9 +1,7 @@
 import { render } from 'preact';
 import { App } from './app.tsx';
-import { deleteFirstReleaseData } from './state/storage.ts';
 import './styles/index.css';
 
-deleteFirstReleaseData();
 render(<App />, document.body);
 
 // Browsers offer service workers only on https and localhost. Elsewhere the page itself needs the server to load.

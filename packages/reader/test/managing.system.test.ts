@@ -17,6 +17,16 @@ import {
 } from './browser.ts';
 
 const newPage = withBrowser();
+
+/** If the double click passed the confirmation, there would be none left to press. */
+async function confirmAfterDoubleClick(page, label, confirmation) {
+  await button(page, label).evaluate(async (pressed) => {
+    pressed.click();
+    await Promise.resolve();
+    pressed.click();
+  });
+  await button(page, confirmation).click({ delay: 600 });
+}
 const start = (env = {}) => Promise.all([startFreshet(env), startPublisher(), newPage()]);
 const POLLING = { FRESHET_POLL_INTERVAL: '30m' };
 /** A feed that a test holds back must not time out meanwhile. */
@@ -135,8 +145,7 @@ test('a feed is renamed, moved, filtered, made an archive with full text, given 
   await page.getByRole('heading', { name: 'Sample feed' }).waitFor();
 
   await button(page, 'Feed settings').click();
-  await button(page, 'Unsubscribe').click();
-  await button(page, 'Remove it and its items').click();
+  await confirmAfterDoubleClick(page, 'Unsubscribe', 'Remove it and its items');
   await page.getByText('No feeds yet').waitFor();
 });
 
@@ -163,8 +172,7 @@ test('a search is saved as a channel, which is renamed and removed', async () =>
   await showsCards(page, ['Salmon return']);
 
   await button(page, 'Channel settings').click();
-  await button(page, 'Remove channel').click();
-  await button(page, 'Remove it; its feeds stay').click();
+  await confirmAfterDoubleClick(page, 'Remove channel', 'Remove it; its feeds stay');
   await navEntry(page, 'Fish').waitFor({ state: 'detached' });
   await showsCards(page, ['Herons nest', 'Salmon return']);
 });

@@ -91,3 +91,25 @@ test('saved cards show while the server hangs, and the page is live again when i
   await startFreshet(server.env);
   await page.getByText('Live').waitFor();
 });
+
+test('posts that are read while marks cannot be sent are read after a reload', async () => {
+  const [server, publisher, page] = await Promise.all([startFreshet(), startPublisher(), newPage()]);
+  await server.add(publisher.serve('/feed', rss(manyPosts(12))));
+  await page.route('**/UpdateItems', () => {});
+  await page.goto(server.url);
+  await page.getByRole('link', { name: 'Post 0' }).click();
+  for (let n = 1; n <= 9; n++) {
+    await page
+      .locator('dialog')
+      .getByRole('heading', { name: `Post ${n - 1}` })
+      .waitFor();
+    await page.keyboard.press('j');
+  }
+  await expect.poll(() => page.locator('.card[data-read=true]').count()).toBe(10);
+
+  await page.reload();
+  await expect.poll(() => page.locator('.card[data-read=true]').count()).toBe(10);
+  await page.unrouteAll();
+  await page.reload();
+  await expect.poll(() => server.items({ read: true })).toHaveLength(10);
+});

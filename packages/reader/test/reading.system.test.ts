@@ -128,7 +128,7 @@ test('marking all as read reaches cards that were never loaded, and so does undo
   await unreadIn(page, 'Unread').toEqual(['179']);
 });
 
-test('a story is one card, which opens to its sources and is read as one', async () => {
+test('a story is one card, and opening it shows the other headlines and leaves them unread', async () => {
   const [server, publisher, page] = await start({ FRESHET_STORIES: 'on' });
   const titles = [
     'Green fireball over Gannet Sound wakes Skerry Harbour',
@@ -141,8 +141,12 @@ test('a story is one card, which opens to its sources and is read as one', async
   await page.getByRole('link', { name: '2 sources' }).waitFor();
   expect(await headlines(page)).toEqual([titles[1]]);
 
-  await button(page, 'Mark as read').click();
+  await page.getByRole('link', { name: titles[1] }).click();
+  await page.getByLabel('Other sources').getByRole('link', { name: titles[0] }).waitFor();
+  await expect.poll(() => server.items({ read: true })).toMatchObject([{ title: titles[1] }]);
+  await button(page, 'Mark these as read').click();
   await expect.poll(() => server.items({ read: true })).toHaveLength(2);
+  await page.keyboard.press('Escape');
   await page.getByRole('link', { name: '2 sources' }).click();
   await showsCards(page, titles);
 });

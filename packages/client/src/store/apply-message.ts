@@ -1,5 +1,5 @@
 import { type FeedItem, isExpired, type WatchFeedsResponse } from '@freshet/proto';
-import { timeOf } from '../time-of.ts';
+import { timeOf } from '../messages.ts';
 import { isNamedBy, type ListRules, matchesState } from './list-rules.ts';
 import { keyOf, merge, type Timeline, withState } from './timeline.ts';
 

@@ -1,27 +1,24 @@
-import type { Clock } from '@freshet/base/clock';
-import type { Cache } from './cache.ts';
 import type { ListRules } from './list-rules.ts';
-import { age, keyOf, merge, splitAt, type Timeline } from './timeline.ts';
+import type { Session } from './session.ts';
+import { age, isSame, merge, splitAt, type Timeline } from './timeline.ts';
 
 /** The items that a list holds, in memory and in the cache. Changes apply one at a time, in the order asked. */
 export class Holdings {
   #timeline: Timeline = [];
   #cacheError: Error | undefined;
-  #opened: { accountKey: string; cache: Cache } | undefined;
-  readonly #cacheOf: (accountKey: string) => Cache;
+  #accountKey: string | undefined;
+  readonly #session: Session;
   readonly #rules: ListRules;
-  readonly #clock: Clock;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(cacheOf: (accountKey: string) => Cache, rules: ListRules, clock: Clock) {
-    this.#cacheOf = cacheOf;
+  constructor(session: Session, rules: ListRules) {
+    this.#session = session;
     this.#rules = rules;
-    this.#clock = clock;
   }
 
   /** What is held, with its freshness as of now. */
   get timeline(): Timeline {
-    this.#timeline = age(this.#timeline, this.#clock.now());
+    this.#timeline = age(this.#timeline, this.#session.clock.now());
     return this.#timeline;
   }
 
@@ -32,12 +29,12 @@ export class Holdings {
   /** Holds that account's cached items, in place of any other's. */
   open(accountKey: string): Promise<void> {
     return this.#inTurn(async () => {
-      if (this.#opened?.accountKey === accountKey) return;
-      const cache = this.#cacheOf(accountKey);
-      this.#opened = { accountKey, cache };
+      if (this.#accountKey === accountKey) return;
+      this.#accountKey = accountKey;
       this.#timeline = [];
       await this.#attempt(async () => {
-        this.#timeline = merge([], await cache.read(), this.#rules.order, this.#clock.now());
+        const cached = await this.#session.storage.readList([accountKey, this.#rules.key]);
+        this.#timeline = merge([], cached, this.#rules.order, this.#session.clock.now());
       });
       await this.#commit((held) => held);
     });
@@ -48,21 +45,19 @@ export class Holdings {
   }
 
   clear(): Promise<void> {
-    return this.#inTurn(async () => {
-      await this.#attempt(async () => this.#opened?.cache.clear());
-      this.#timeline = [];
-    });
+    return this.change(() => []);
   }
 
   async #commit(edit: (held: Timeline) => Timeline): Promise<void> {
     const held = this.#timeline;
-    const [retained] = splitAt(edit(held), this.#rules.retentionMs, this.#clock.now());
+    const [retained] = splitAt(edit(held), this.#rules.retentionMs, this.#session.clock.now());
     const all = retained.slice(0, this.#rules.maxItems);
-    const [unchanged, keys] = [new Set(held), new Set(all.map(keyOf))];
-    const put = all.filter((item) => !unchanged.has(item));
-    const remove = held.filter((item) => !keys.has(keyOf(item)));
-    if (put.length + remove.length === 0) return;
-    await this.#attempt(async () => this.#opened?.cache.write({ put, remove, all }));
+    if (isSame(all, held)) return;
+    const accountKey = this.#accountKey;
+    if (accountKey !== undefined) {
+      const cached = all.slice(0, this.#rules.maxCached);
+      await this.#attempt(() => this.#session.storage.writeList([accountKey, this.#rules.key], cached));
+    }
     this.#timeline = all;
   }
 

@@ -1,13 +1,20 @@
-import { MINUTE, systemClock } from '@freshet/base/clock';
+import { DAY, MINUTE, systemClock } from '@freshet/base/clock';
 import type { Freshet } from '../freshet.ts';
-import { listRules, requestOf } from './list-rules.ts';
+import { ignoresAge, listRules, requestOf } from './list-rules.ts';
 import { type LiveList, openLiveList } from './live-list.ts';
 import { Session } from './session.ts';
-import type { ItemViews, ItemViewsOptions, ViewSelection } from './types.ts';
-import { ViewCache } from './view-cache.ts';
+import type {
+  ForgetOptions,
+  ItemStore,
+  ItemStoreOptions,
+  ItemViews,
+  ItemViewsOptions,
+  ViewSelection,
+} from './types.ts';
 
 /** Beyond this many, the views without a listener that were asked for longest ago leave memory. */
 const MAX_VIEWS_IN_MEMORY = 20;
+const MAX_CACHED_OF_VIEW = 500;
 
 /** The same for selections that mean the same. */
 function keyOf(selection: ViewSelection): string {
@@ -19,23 +26,29 @@ function keyOf(selection: ViewSelection): string {
 export function createItemViews(freshet: Freshet, options: ItemViewsOptions = {}): ItemViews {
   const { name = 'freshet views', clock = systemClock } = options;
   const { pageSize = 50, maxItems = 5000, refreshIntervalMs = 30 * MINUTE } = options;
-  const session = new Session(freshet);
-  const cache = new ViewCache(name, clock);
+  const session = new Session(freshet, name, clock);
   const lists = new Map<string, LiveList>();
 
   function open(selection: ViewSelection, key: string): LiveList {
     const { maxAgeMs = Infinity } = selection;
-    const rules = listRules(selection, { maxAgeMs, retentionMs: maxAgeMs, maxItems, pageSize, refreshIntervalMs });
-    return openLiveList({ freshet, session, rules, clock, cacheOf: (accountKey) => cache.of([accountKey, key]) });
+    const limits = {
+      maxAgeMs,
+      retentionMs: maxAgeMs,
+      maxItems,
+      maxCached: MAX_CACHED_OF_VIEW,
+      pageSize,
+      refreshIntervalMs,
+    };
+    return openLiveList(session, listRules(selection, key, limits));
   }
 
   const otherTabs: BroadcastChannel & { unref?(): void } = new BroadcastChannel(`${name} sign-out`);
-  async function forgetHere(): Promise<void> {
+  async function forgetHere(options: ForgetOptions): Promise<void> {
     otherTabs.close();
-    await Promise.all([cache.delete(), session.end()]);
+    await session.end(options);
   }
   // The tab that signed out hears of a failure to delete.
-  otherTabs.onmessage = () => forgetHere().catch(() => undefined);
+  otherTabs.onmessage = ({ data }) => forgetHere(data).catch(() => undefined);
   // In Node an open channel would keep the process alive.
   otherTabs.unref?.();
 
@@ -49,10 +62,20 @@ export function createItemViews(freshet: Freshet, options: ItemViewsOptions = {}
       lists.set(key, list);
       return list.store;
     },
-    updateItems: (itemIds, state) => session.updateItems(itemIds, state),
-    forget() {
-      if (!session.hasEnded) otherTabs.postMessage('forget');
-      return forgetHere();
+    updateItems: (itemIds, state) => session.outbox.add(itemIds, state),
+    forget({ keepMarks } = {}) {
+      if (!session.hasEnded) otherTabs.postMessage({ keepMarks });
+      return forgetHere({ keepMarks });
     },
   };
+}
+
+/** Opens a single view that is listed and cached whole, and that keeps its items for a while after they have aged. */
+export function createItemStore(freshet: Freshet, options: ItemStoreOptions = {}): ItemStore {
+  const { name = 'freshet', maxItems = 1000, refreshIntervalMs = 30 * MINUTE, clock = systemClock } = options;
+  const defaultAge = ignoresAge(options) ? Infinity : DAY;
+  const { maxAgeMs = defaultAge, retentionMs = 7 * defaultAge } = options;
+  const limits = { maxAgeMs, retentionMs, maxItems, maxCached: maxItems, pageSize: maxItems, refreshIntervalMs };
+  const rules = listRules(options, '', limits);
+  return openLiveList(new Session(freshet, name, clock), rules).store;
 }

@@ -9,6 +9,8 @@ export interface Limits {
   /** Items of this age are dropped. */
   retentionMs: number;
   maxItems: number;
+  /** How many of them are kept for the next visit. */
+  maxCached: number;
   /** How many items a listing starts with. */
   pageSize: number;
   refreshIntervalMs: number;
@@ -17,12 +19,14 @@ export interface Limits {
 /** What one list holds. */
 export interface ListRules extends Limits {
   selection: ViewSelection;
+  /** Names the list in storage. */
+  key: string;
   order: Order;
   /** Whether items leave by their links' display ages, which only the server knows. */
   followsDisplayAge: boolean;
 }
 
-export function listRules(selection: ViewSelection, limits: Limits): ListRules {
+export function listRules(selection: ViewSelection, key: string, limits: Limits): ListRules {
   for (const [option, value] of Object.entries(limits)) {
     if (!(value >= 1)) throw new RangeError(`${option} must be 1 or more, not ${value}`);
   }
@@ -33,6 +37,7 @@ export function listRules(selection: ViewSelection, limits: Limits): ListRules {
   return {
     ...limits,
     selection,
+    key,
     order: selection.oldestFirst ? oldestFirst : newestFirst,
     followsDisplayAge: maxAgeMs === Infinity && selection.maxAgeMs === undefined && !ignoresAge(selection),
   };

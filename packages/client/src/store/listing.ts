@@ -1,7 +1,7 @@
 import { type FeedItem, isExpired } from '@freshet/proto';
 import type { Freshet } from '../freshet.ts';
+import { timeOf } from '../messages.ts';
 import { LARGEST_PAGE } from '../pages.ts';
-import { timeOf } from '../time-of.ts';
 import { type ListRules, requestOf, scopeOf } from './list-rules.ts';
 import type { Timeline } from './timeline.ts';
 import type { ItemSelection } from './types.ts';

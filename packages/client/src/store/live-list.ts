@@ -1,24 +1,37 @@
-import { type Clock, SECOND } from '@freshet/base/clock';
-import type { Freshet } from '../freshet.ts';
-import type { Cache } from './cache.ts';
+import { SECOND } from '@freshet/base/clock';
 import { Holdings } from './holdings.ts';
 import { type ListRules, matchesState, scopeOf } from './list-rules.ts';
 import { newestUnreadIds } from './listing.ts';
-import type { Member, Session } from './session.ts';
-import { EMPTY_SNAPSHOT, nextSnapshot, SIGNED_OUT } from './snapshot.ts';
+import { type Member, type Session, SIGNED_OUT } from './session.ts';
 import { Sync } from './sync.ts';
-import { merge, splitAt } from './timeline.ts';
+import { isSame, merge, splitAt, type Timeline } from './timeline.ts';
 import type { ItemSnapshot, ItemStore } from './types.ts';
 
 /** How late a listener may hear that an item has aged. A beat, unlike one long timer, survives a device's sleep. */
 const AGING_BEAT = 10 * SECOND;
 
-export interface ListContext {
-  freshet: Freshet;
-  session: Session;
-  rules: ListRules;
-  cacheOf(accountKey: string): Cache;
-  clock: Clock;
+const EMPTY_SNAPSHOT: ItemSnapshot = {
+  items: [],
+  olderItems: [],
+  hasMore: false,
+  isLoadingMore: false,
+  olderItemsHidden: false,
+  waitingMarks: 0,
+  status: 'loading',
+  error: undefined,
+  cacheError: undefined,
+};
+
+const SIGNED_OUT_SNAPSHOT: ItemSnapshot = { ...EMPTY_SNAPSHOT, status: 'refused', error: SIGNED_OUT };
+
+const reuse = (last: Timeline, next: Timeline): Timeline => (isSame(last, next) ? last : next);
+
+/** Gives `last` itself, or its lists, where nothing has changed: React compares snapshots by identity. */
+function nextSnapshot(last: ItemSnapshot, current: ItemSnapshot): ItemSnapshot {
+  const items = reuse(last.items, current.items);
+  const next = { ...current, items, olderItems: reuse(last.olderItems, current.olderItems) };
+  const fields = Object.keys(next) as (keyof ItemSnapshot)[];
+  return fields.every((field) => next[field] === last[field]) ? last : next;
 }
 
 export interface LiveList {
@@ -28,29 +41,38 @@ export interface LiveList {
 }
 
 /** A list that shows its cached copy at once, and is kept up to date while it has a listener. */
-export function openLiveList({ freshet, session, rules, cacheOf, clock }: ListContext): LiveList {
+export function openLiveList(session: Session, rules: ListRules): LiveList {
+  const { freshet, clock, outbox } = session;
   const { selection } = rules;
   const listeners = new Set<() => void>();
-  const holdings = new Holdings(cacheOf, rules, clock);
+  const holdings = new Holdings(session, rules);
   const sync = new Sync({ freshet, holdings, rules, clock, onChange: notify, isWatched: () => listeners.size > 0 });
   let snapshot = EMPTY_SNAPSHOT;
   let announced = snapshot;
   let stopAging: (() => void) | undefined;
 
   function getSnapshot(): ItemSnapshot {
-    if (session.hasEnded) snapshot = SIGNED_OUT;
+    if (session.hasEnded) snapshot = SIGNED_OUT_SNAPSHOT;
     else {
-      const held = holdings.timeline.map((item) => session.withPending(item));
+      const held = holdings.timeline.map((item) => session.withWaitingMarks(item));
       const shown = held.filter((item) => selection.keepChanged || matchesState(selection, item));
       const [items, olderItems] = splitAt(shown, rules.maxAgeMs, clock.now());
-      snapshot = nextSnapshot(snapshot, { ...sync.connection, items, olderItems, cacheError: holdings.cacheError });
+      snapshot = nextSnapshot(snapshot, {
+        ...sync.connection,
+        items,
+        olderItems,
+        cacheError: holdings.cacheError,
+        waitingMarks: outbox.waiting.size,
+      });
     }
     return snapshot;
   }
 
   function notify(): void {
     if (getSnapshot() === announced) return;
+    const isBack = snapshot.status === 'live' && announced.status !== 'live';
     announced = snapshot;
+    if (isBack) outbox.sendNow();
     for (const listener of [...listeners]) listener();
   }
 
@@ -73,11 +95,11 @@ export function openLiveList({ freshet, session, rules, cacheOf, clock }: ListCo
     const request = { ...scopeOf(selection), watchCursor: sync.cursor };
     // MarkRead knows no stories, ids or saved items, and without a cursor it would mark what nobody has seen.
     if (selection.storyId || selection.itemIds?.length || selection.saved !== undefined || !request.watchCursor) {
-      await session.updateItems(unread, { read: true });
+      await outbox.add(unread, { read: true });
       return unread;
     }
     const undoable = new Set(unread);
-    await session.showWhileSending(unread, { read: true }, async () => {
+    await outbox.add(unread, { read: true }, async () => {
       for (const id of await newestUnreadIds(freshet, selection)) undoable.add(id);
       for (let hasMore = true; hasMore; ) ({ hasMore } = await freshet.feeds.markRead(request));
     });
@@ -114,7 +136,7 @@ export function openLiveList({ freshet, session, rules, cacheOf, clock }: ListCo
     },
     refresh: () => unlessEnded(() => sync.refresh()),
     loadMore: () => unlessEnded(() => sync.loadMore()),
-    updateItems: (itemIds, state) => session.updateItems(itemIds, state),
+    updateItems: (itemIds, state) => outbox.add(itemIds, state),
     markAllRead,
     async save(items) {
       await opened;

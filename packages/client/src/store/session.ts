@@ -1,11 +1,13 @@
+import { Code, ConnectError } from '@connectrpc/connect';
+import type { Clock } from '@freshet/base/clock';
 import type { FeedItem } from '@freshet/proto';
 import type { Freshet } from '../freshet.ts';
-import { SIGNED_OUT } from './snapshot.ts';
+import { type Marks, Outbox } from './outbox.ts';
+import { Storage } from './storage.ts';
 import { type Timeline, withState } from './timeline.ts';
-import type { ItemState } from './types.ts';
+import type { ForgetOptions } from './types.ts';
 
-/** The server's limit. */
-const MAX_IDS_PER_UPDATE = 1000;
+export const SIGNED_OUT = new ConnectError('signed out', Code.Unauthenticated);
 
 /** A list, as its session sees it. */
 export interface Member {
@@ -15,74 +17,50 @@ export interface Member {
   end(): Promise<void>;
 }
 
-/** What one app's lists share: the changes of state that the server has yet to take, and signing out. */
+const withMarks = (item: FeedItem, marks: Marks) => withState(item, marks.get(item.id) ?? {});
+
+/** What one app's lists share: storage, the marks that the server has yet to take, and signing out. */
 export class Session {
   readonly members = new Set<Member>();
-  #hasEnded = false;
-  readonly #freshet: Freshet;
-  /** In the order they were made. They lie over the held items, so undoing one is only dropping it. */
-  readonly #pending = new Set<{ ids: Set<string>; state: ItemState }>();
+  readonly freshet: Freshet;
+  readonly clock: Clock;
+  readonly storage: Storage;
+  readonly outbox: Outbox;
+  hasEnded = false;
   /** An item must be the same object in one snapshot and the next. */
   #overlaid = new WeakMap<FeedItem, FeedItem>();
-  #sending: Promise<unknown> = Promise.resolve();
 
-  constructor(freshet: Freshet) {
-    this.#freshet = freshet;
+  constructor(freshet: Freshet, name: string, clock: Clock) {
+    this.freshet = freshet;
+    this.clock = clock;
+    this.storage = new Storage(name, clock);
+    this.outbox = new Outbox({
+      freshet,
+      clock,
+      storage: this.storage,
+      onChange: () => {
+        this.#overlaid = new WeakMap();
+        for (const member of this.members) member.notify();
+      },
+      onDelivered: (marks) => {
+        const keep = (held: Timeline) => held.map((item) => withMarks(item, marks));
+        return Promise.all([...this.members].map((member) => member.change(keep)));
+      },
+    });
+    this.outbox.sendNow();
   }
 
-  get hasEnded(): boolean {
-    return this.#hasEnded;
-  }
-
-  /** The item as it will be once the server has taken every pending change. */
-  withPending(item: FeedItem): FeedItem {
-    if (this.#pending.size === 0) return item;
-    const overlaid =
-      this.#overlaid.get(item) ??
-      [...this.#pending].reduce((last, { ids, state }) => (ids.has(item.id) ? withState(last, state) : last), item);
+  /** The item as it will be once the server has taken every waiting mark. */
+  withWaitingMarks(item: FeedItem): FeedItem {
+    if (!this.outbox.waiting.has(item.id)) return item;
+    const overlaid = this.#overlaid.get(item) ?? withMarks(item, this.outbox.waiting);
     this.#overlaid.set(item, overlaid);
     return overlaid;
   }
 
-  async updateItems(itemIds: readonly string[], state: ItemState): Promise<void> {
-    const calls: Promise<void>[] = [];
-    for (let i = 0; i < itemIds.length; i += MAX_IDS_PER_UPDATE) {
-      const batch = itemIds.slice(i, i + MAX_IDS_PER_UPDATE);
-      calls.push(
-        this.showWhileSending(batch, state, () => this.#freshet.feeds.updateItems({ ...state, itemIds: batch })),
-      );
-    }
-    await Promise.all(calls);
-  }
-
-  /** Shows a change at once, and keeps it if `send` succeeds. Changes are sent one at a time, so that the last wins. */
-  async showWhileSending(itemIds: readonly string[], state: ItemState, send: () => Promise<unknown>): Promise<void> {
-    const ids = new Set(itemIds);
-    const change = { ids, state };
-    this.#pending.add(change);
-    this.#announce();
-    const keep = (held: Timeline) => held.map((item) => (ids.has(item.id) ? withState(item, state) : item));
-    const sent = this.#sending.then(async () => {
-      if (this.#hasEnded) throw SIGNED_OUT.error;
-      await send();
-      await Promise.all([...this.members].map((member) => member.change(keep)));
-    });
-    this.#sending = sent.catch(() => undefined);
-    try {
-      await sent;
-    } finally {
-      this.#pending.delete(change);
-      this.#announce();
-    }
-  }
-
-  async end(): Promise<void> {
-    this.#hasEnded = true;
-    await Promise.all([...this.members].map((member) => member.end()));
-  }
-
-  #announce(): void {
-    this.#overlaid = new WeakMap();
-    for (const member of this.members) member.notify();
+  async end(options: ForgetOptions): Promise<void> {
+    this.hasEnded = true;
+    this.outbox.close(SIGNED_OUT);
+    await Promise.all([this.storage.forget(options), ...[...this.members].map((member) => member.end())]);
   }
 }

@@ -2,15 +2,15 @@ import { Code, ConnectError } from '@connectrpc/connect';
 import { type Clock, SECOND, sleep } from '@freshet/base/clock';
 import { type FeedItem, isExpired, type WatchFeedsResponse } from '@freshet/proto';
 import type { Freshet } from '../freshet.ts';
+import { timeOf } from '../messages.ts';
 import { LARGEST_PAGE } from '../pages.ts';
 import { canHeal, retryDelay } from '../retry.ts';
-import { timeOf } from '../time-of.ts';
 import { applyMessage } from './apply-message.ts';
 import type { Holdings } from './holdings.ts';
 import { type ListRules, matchesState, scopeOf } from './list-rules.ts';
 import { type Place, readPages } from './listing.ts';
-import type { Connection } from './snapshot.ts';
 import { keyOf, merge, splitAt, type Timeline } from './timeline.ts';
+import type { ItemSnapshot } from './types.ts';
 
 /** The wait before a listing that the stream calls for, for each page held. It bounds what a busy stream costs. */
 const RELIST_DELAY = SECOND;
@@ -18,6 +18,8 @@ const RELIST_DELAY = SECOND;
 const NO_MORE: Place = { pageToken: '', end: undefined };
 const UNHEARD = { status: 'loading', error: undefined, isLoadingMore: false, olderItemsHidden: false } as const;
 const LIVE = { status: 'live', error: undefined } as const;
+
+type Connection = Omit<ItemSnapshot, 'items' | 'olderItems' | 'cacheError' | 'waitingMarks'>;
 
 export interface SyncContext {
   freshet: Freshet;

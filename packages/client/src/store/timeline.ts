@@ -1,6 +1,6 @@
 import { timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { type FeedItem, freshnessOf, isExpired } from '@freshet/proto';
-import { timeOf } from '../time-of.ts';
+import { timeOf } from '../messages.ts';
 import type { ItemState } from './types.ts';
 
 /** Items, in their list's order. */
@@ -44,3 +44,7 @@ export function splitAt(timeline: Timeline, maxAgeMs: number, now: number): [Tim
 export function withState(item: FeedItem, { read = item.read, saved = item.saved }: ItemState): FeedItem {
   return read === item.read && saved === item.saved ? item : { ...item, read, saved };
 }
+
+/** Whether two timelines hold the very same objects. */
+export const isSame = (a: Timeline, b: Timeline): boolean =>
+  a.length === b.length && a.every((item, index) => item === b[index]);

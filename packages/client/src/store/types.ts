@@ -76,6 +76,8 @@ export interface ItemSnapshot {
   readonly isLoadingMore: boolean;
   /** Whether the server has items that only their age keeps out. A `maxAgeMs` of Infinity shows them. */
   readonly olderItemsHidden: boolean;
+  /** How many items, of any list, have a mark that the server has yet to acknowledge. */
+  readonly waitingMarks: number;
   /**
    * - `loading`: the server has not answered yet, and the items are the cache's.
    * - `live`: the last word from the server was good.
@@ -99,10 +101,13 @@ export interface ItemStore {
   readonly refresh: () => Promise<void>;
   /** Adds the next page. It never rejects: after a failure, the page comes when the server is back. */
   readonly loadMore: () => Promise<void>;
-  /** Marks items read or saved, or not. It shows at once; when the server does not take it, it is undone and rejects. */
+  /**
+   * Marks items read or saved, or not. It shows at once, and waits in IndexedDB, through outages and reloads, until the
+   * server has it; then it resolves. What the server refuses is undone, and rejects.
+   */
   readonly updateItems: (itemIds: readonly string[], state: ItemState) => Promise<void>;
   /**
-   * Marks the selection read, as far as the list has heard of it, in the manner of `updateItems`. It gives the ids of
+   * Marks the selection read, as far as the list has heard of it. It shows at once, and is undone if it fails. It gives the ids of
    * the items that were unread, with which to undo it: all that are held, and the newest 5,000 of the selection.
    */
   readonly markAllRead: () => Promise<string[]>;
@@ -110,6 +115,11 @@ export interface ItemStore {
   readonly save: (items: readonly FeedItem[]) => Promise<void>;
   /** Deletes every cached item, as on signing out. Unsubscribe first, or the next refresh brings them back. */
   readonly clear: () => Promise<void>;
+}
+
+export interface ForgetOptions {
+  /** Keeps unsent marks for when their account signs in again, as suits a token that has only expired. */
+  keepMarks?: boolean;
 }
 
 /** Every list that an app shows. A change of state in one shows in all at once. */
@@ -122,5 +132,5 @@ export interface ItemViews {
    * Signs out for good: stops and empties every view of this `name`, in every tab, and deletes all that is cached under
    * it. Their status becomes `refused`, with `unauthenticated`. Make new views for the next sign-in.
    */
-  readonly forget: () => Promise<void>;
+  readonly forget: (options?: ForgetOptions) => Promise<void>;
 }

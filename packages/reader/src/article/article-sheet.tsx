@@ -34,7 +34,7 @@ export function ArticleSheet({ itemId, items, onNearEnd }: Props) {
   useLayoutEffect(() => void (isNearEnd && onNearEnd()), [isNearEnd, itemId]);
   useLayoutEffect(() => {
     // Nobody asked for this, so it fails quietly: the card stays unread.
-    if (item && !item.read && canChange) setRead(session, item, true).catch(() => undefined);
+    if (item && !item.read && canChange) setRead(session, [item.id], true).catch(() => undefined);
   }, [item?.id, canChange]);
 
   const tools = (

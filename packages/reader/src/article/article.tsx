@@ -1,12 +1,12 @@
 import { ArticleSource, type FeedItem, timeOf } from '@freshet/client';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
-import { SourcesLink } from '../items/item-tools.tsx';
 import { episodeOf } from '../player/episode.ts';
 import { PlayButton } from '../player/play-button.tsx';
 import { OutsideLink } from '../ui/buttons.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { reword } from '../words/explain.ts';
 import { dateAndTime, siteOf } from '../words/format.ts';
+import { OtherSources } from './other-sources.tsx';
 import { useArticle } from './use-article.ts';
 
 export function Article({ itemId, item }: { itemId: string; item: FeedItem | undefined }) {
@@ -38,7 +38,6 @@ export function Article({ itemId, item }: { itemId: string; item: FeedItem | und
       {item && (
         <div class="chips">
           <PlayButton item={item} />
-          <SourcesLink item={item} />
           <Attachments item={item} />
         </div>
       )}
@@ -53,6 +52,7 @@ export function Article({ itemId, item }: { itemId: string; item: FeedItem | und
           {!error && <div class="skeleton" />}
         </div>
       )}
+      {item && item.storySize > 1 && <OtherSources item={item} />}
     </article>
   );
 }

@@ -2,32 +2,18 @@ import type { FeedItem, ItemStore } from '@freshet/client';
 import type { Session } from '../state/session.ts';
 import { toast, toastFailure } from '../ui/toast.tsx';
 
-/** Marks a card read or unread, and gives the ids that changed. A story's card stands for all of its sources. */
-export async function setRead(
-  { freshet, views, directory }: Session,
-  item: FeedItem,
-  read: boolean,
-): Promise<string[]> {
-  const others: string[] = [];
-  await views.updateItems([item.id], { read });
-  if (item.storySize > 1) {
-    for await (const { id } of freshet.items({ storyId: item.storyId, read: !read })) others.push(id);
-    await views.updateItems(others, { read });
-  }
-  directory.refreshSoon();
-  return [item.id, ...others];
+export function setRead({ views, directory }: Session, itemIds: string[], read: boolean): Promise<void> {
+  return views.updateItems(itemIds, { read }).then(() => directory.refreshSoon());
 }
 
-function offerUndo({ views, directory }: Session, text: string, itemIds: string[], read: boolean): void {
-  toast(text, () => views.updateItems(itemIds, { read }).then(directory.refresh));
+/** Marks items at the reader's own request, which can be undone at once, before the server has answered. */
+export function markWithUndo(session: Session, itemIds: string[], read: boolean): void {
+  toast(`Marked as ${read ? 'read' : 'unread'}.`, () => setRead(session, itemIds, !read));
+  setRead(session, itemIds, read).catch(toastFailure);
 }
 
-export function toggleRead(session: Session, item: FeedItem): void {
-  setRead(session, item, !item.read).then(
-    (itemIds) => offerUndo(session, `Marked as ${item.read ? 'unread' : 'read'}.`, itemIds, item.read),
-    toastFailure,
-  );
-}
+/** A story's card shows one headline, so it marks one item. */
+export const toggleRead = (session: Session, item: FeedItem): void => markWithUndo(session, [item.id], !item.read);
 
 export function toggleSaved({ views }: Session, item: FeedItem): void {
   views.updateItems([item.id], { saved: !item.saved }).catch(toastFailure);
@@ -35,7 +21,7 @@ export function toggleSaved({ views }: Session, item: FeedItem): void {
 
 export function markAllRead(session: Session, view: ItemStore): void {
   view.markAllRead().then((itemIds) => {
-    if (itemIds.length > 0) offerUndo(session, 'Marked all as read.', itemIds, false);
+    if (itemIds.length > 0) toast('Marked all as read.', () => setRead(session, itemIds, false));
     void session.directory.refresh();
   }, toastFailure);
 }

@@ -24,10 +24,12 @@ export interface Session {
 /** `onRefused` is called when the server does not accept the token, or needs one. */
 export function openSession(token: string | undefined, onRefused: () => void): Session {
   const closed = new AbortController();
+  let wasRefused = false;
   const freshet = createFreshet({
     baseUrl: BASE_URL,
     timeoutMs: TIMEOUT_MS,
     token({ refused }) {
+      wasRefused ||= refused;
       if (refused && !closed.signal.aborted) onRefused();
       return closed.signal.aborted ? undefined : token;
     },
@@ -41,7 +43,9 @@ export function openSession(token: string | undefined, onRefused: () => void): S
     closed.abort();
     save('subscriptions', undefined);
     save('positions', undefined);
-    Promise.all([views.forget(), articles.delete()]).catch((cause) => console.warn('Saved items may remain:', cause));
+    Promise.all([views.forget({ keepMarks: wasRefused && token !== undefined }), articles.delete()]).catch((cause) =>
+      console.warn('Saved items may remain:', cause),
+    );
   }
   return { token, freshet, views, articles, directory: new DirectoryStore(freshet, closed.signal), close };
 }

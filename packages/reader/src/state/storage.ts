@@ -24,13 +24,3 @@ export function save(name: Name, value: unknown): void {
     console.warn(`The browser did not keep the ${name}:`, cause);
   }
 }
-
-/** The first release kept items and feeds under other names, which signing out would miss. */
-export function deleteFirstReleaseData(): void {
-  try {
-    localStorage.removeItem(storageName('directory'));
-    indexedDB.deleteDatabase(`freshet ${BASE_URL.pathname}`);
-  } catch (cause) {
-    console.warn('The browser refuses storage:', cause);
-  }
-}

@@ -9,6 +9,7 @@ import { Problem } from '../ui/problem.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
 import { useAction } from '../ui/use-action.ts';
 import { useKeys } from '../ui/use-keys.ts';
+import { counted } from '../words/format.ts';
 
 const STATUS_LABELS: Record<ItemSnapshot['status'] | 'stalled', string> = {
   loading: 'Connecting',
@@ -38,6 +39,7 @@ export function Heading({ route, view, snapshot }: Props) {
     route.channel ||
     (WHOLE_LISTS[route.show] ?? 'All items');
   const isStalled = snapshot.status === 'live' && feed && (needsAttention(feed) || feed.isPaused);
+  const { waitingMarks } = snapshot;
   const status = isStalled ? 'stalled' : snapshot.status;
   useLayoutEffect(() => {
     document.title = `${title} · Freshet`;
@@ -64,6 +66,7 @@ export function Heading({ route, view, snapshot }: Props) {
             <span class="status" role="status" data-status={status}>
               {STATUS_LABELS[status]}
             </span>
+            {status !== 'live' && waitingMarks > 0 && ` · ${counted(waitingMarks, 'mark')} waiting`}
             {route.query && ` · matching “${route.query}”`}
             {status === 'offline' && (
               <>

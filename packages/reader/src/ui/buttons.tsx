@@ -5,7 +5,7 @@ import { Icon } from './icon.tsx';
 interface Props {
   kind?: 'plain' | 'primary' | 'danger';
   isBusy?: boolean;
-  onClick(): unknown;
+  onClick(click: MouseEvent): unknown;
   children: ComponentChildren;
 }
 
@@ -17,6 +17,9 @@ export function Button({ kind = 'plain', isBusy, onClick, children }: Props) {
   );
 }
 
+/** A second press that comes sooner than this was made before the question could be read. */
+const TIME_TO_READ_MS = 500;
+
 /** Acts at the second press, once it has said what will be lost. */
 export function DangerButton({
   label,
@@ -27,9 +30,14 @@ export function DangerButton({
   confirmation: string;
   onClick(): unknown;
 }) {
-  const [isArmed, setArmed] = useState(false);
+  const [armedAt, setArmedAt] = useState<number | undefined>(undefined);
+  const isArmed = armedAt !== undefined;
+  function press({ timeStamp }: MouseEvent) {
+    if (isArmed && timeStamp - armedAt >= TIME_TO_READ_MS) onClick();
+    else setArmedAt(timeStamp);
+  }
   return (
-    <Button kind="danger" onClick={isArmed ? onClick : () => setArmed(true)}>
+    <Button kind="danger" onClick={press}>
       {isArmed ? confirmation : label}
     </Button>
   );

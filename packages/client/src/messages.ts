@@ -1,0 +1,28 @@
+// What a program needs to know of the messages that the server sends.
+import { create, fromJson, type JsonObject, type JsonValue, toJson } from '@bufbuild/protobuf';
+import { timestampMs } from '@bufbuild/protobuf/wkt';
+import { ConnectError } from '@connectrpc/connect';
+import { type ErrorDetail, ErrorDetailSchema, type FeedItem, FeedItemSchema } from '@freshet/proto';
+
+/**
+ * An item's time in milliseconds since the epoch, as `freshnessOf` and `isExpired` take it: the earlier of
+ * `publishedAt` and `fetchedAt`. The server states it in `time`; an item with none of the three gives Infinity.
+ */
+export function timeOf({ time, publishedAt, fetchedAt }: FeedItem): number {
+  if (time) return timestampMs(time);
+  return Math.min(...[publishedAt, fetchedAt].map((stamp) => (stamp ? timestampMs(stamp) : Infinity)));
+}
+
+/** An item as the API's JSON has it, ready for `JSON.stringify`, which throws on the item's own BigInts. */
+export function itemToJson(item: FeedItem): JsonObject {
+  return toJson(FeedItemSchema, item) as JsonObject;
+}
+
+/** The reverse of `itemToJson`. It also reads a webhook's items, and passes over fields of newer servers. */
+export function itemFromJson(json: JsonValue): FeedItem {
+  return fromJson(FeedItemSchema, json, { ignoreUnknownFields: true });
+}
+
+/** Why a call failed. The reason is UNSPECIFIED when the error is not the server's, as when it could not be reached. */
+export const errorDetailOf = (error: unknown): ErrorDetail =>
+  ConnectError.from(error).findDetails(ErrorDetailSchema)[0] ?? create(ErrorDetailSchema);

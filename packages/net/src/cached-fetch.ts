@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
+import { backOff } from '@freshet/base/back-off';
 import { type Clock, HOUR, SECOND, sleep } from '@freshet/base/clock';
 import { type CacheEntry, type CacheTable, cacheCap, type Database, fetchLeases } from '@freshet/db';
 import { and, eq, getTableName, lte, sql } from 'drizzle-orm';
-import type { DownloadSlots } from './download-slots.ts';
 import { FetchError } from './fetch-error.ts';
+import type { HostLimiter } from './host-limiter.ts';
 import { shareInFlight } from './in-flight.ts';
 import type { Route } from './lane.ts';
 
@@ -23,10 +24,10 @@ export interface CachedFetchOptions<Table extends CacheTable> extends Route {
   /** The table's size cap, if it has one. */
   maxBytes?: number;
   /** Bounds the downloads under way, unless the caller does. */
-  slots?: DownloadSlots;
+  downloads?: HostLimiter;
   /** The longest that `download` may take. */
   timeout: number;
-  /** Called once the host's turn has been taken. A FetchError from it is remembered, unless it is `busy`. */
+  /** Called once the host's turn has been taken. A FetchError from it is remembered, unless the publisher was not asked. */
   download(url: URL): Promise<Value<Table>>;
   /** Stored with a failure when there is no earlier value to keep. */
   noValue: Value<Table>;
@@ -40,8 +41,11 @@ const LEASE_POLL = 100;
 const cacheKey = (address: string): string => hash('sha256', address);
 
 /** `first` after one failure, and four times as long after each further one, up to six hours. */
-export const backOff = (first: number, count: number): number =>
-  Math.min(first * 4 ** Math.min(count - 1, 9), 6 * HOUR);
+export const rememberFor = (first: number, count: number): number =>
+  backOff(count, { first, growth: 4, longest: 6 * HOUR });
+
+/** The total bounds memory. One host gets more than a page of thumbnails, yet leaves room for others if it stalls. */
+export const DOWNLOAD_LIMITS = { total: 64, perHost: 24 };
 
 /** The failure that an entry remembers. Its `retryAt` is when the publisher can be asked again. */
 export function failureIn({ failure, expiresAt }: CacheEntry): FetchError | undefined {
@@ -95,7 +99,7 @@ export class CachedFetch<Table extends CacheTable> {
 
   /** The lease is taken after the turn, so that a call that waits in one lane never holds up another lane. */
   async #fill(address: string, isUsable: (entry: CacheEntry) => boolean): Promise<Row<Table>> {
-    const { lane, urgent, slots, timeout } = this.options;
+    const { lane, urgent, downloads, timeout } = this.options;
     const { hostname } = new URL(address);
     await lane.turn(hostname, urgent);
 
@@ -112,7 +116,7 @@ export class CachedFetch<Table extends CacheTable> {
     };
     const deadline = this.#clock.now() + leaseTime + SECOND;
     do {
-      const row = await (slots ? slots(hostname, attempt) : attempt());
+      const row = await (downloads ? downloads.run(hostname, attempt) : attempt());
       if (row) return row;
       await sleep(this.#clock, LEASE_POLL);
     } while (this.#clock.now() < deadline);

@@ -1,8 +1,8 @@
 export { decodeText, isKnownCharset } from '@freshet/content/charset.ts';
-export { backOff, CachedFetch, failureIn } from './cached-fetch.ts';
-export { downloadSlots } from './download-slots.ts';
+export { CachedFetch, DOWNLOAD_LIMITS, failureIn, rememberFor } from './cached-fetch.ts';
 export { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';
 export { createFetcher, type Fetched, type Fetcher, isReservedHeader } from './fetcher.ts';
+export { HostLimiter } from './host-limiter.ts';
 export { cacheLifetime } from './http-time.ts';
 export { shareInFlight } from './in-flight.ts';
 export { Lane, type LaneName, type Route } from './lane.ts';

@@ -1,17 +1,22 @@
 import { type Clock, MINUTE, SECOND, sleep } from '@freshet/base/clock';
-import type { Database } from '@freshet/db';
-import { type Buckets, localBuckets, sharedBuckets } from './buckets.ts';
+import { type Database, hostLanes } from '@freshet/db';
+import { and, eq, sql } from 'drizzle-orm';
 import { FetchError, stopping } from './fetch-error.ts';
+import { type Delay, delayOf, HostLimiter, type Rate } from './host-limiter.ts';
 
 export type LaneName = keyof typeof LANES;
 
-/** `defaultPause` follows a 429 without Retry-After. On demand there is none: someone is waiting. */
+/**
+ * `defaultPause` follows a 429 without Retry-After. On demand there is none: someone is waiting. A `shared` lane keeps
+ * its buckets in the database, so that its rate is for all copies together.
+ */
 const LANES = {
   collect: { burst: 5, maxWait: 30 * SECOND, defaultPause: MINUTE, shared: true },
   background: { burst: 8, maxWait: 30 * SECOND, defaultPause: MINUTE, shared: true },
   on_demand: { burst: 20, maxWait: 10 * SECOND, defaultPause: 0, shared: false },
 };
 
+const BUCKET_KEY = [hostLanes.lane, hostLanes.host];
 const MAX_WAITING_PER_HOST = 200;
 /** DNS has no longer names, and the table of shared buckets could not index one. */
 const MAX_HOST_LENGTH = 253;
@@ -40,7 +45,8 @@ interface LaneOptions {
 /** A rate limit for each host, with a queue for each host, so that no host waits for another. */
 export class Lane {
   readonly #limits;
-  readonly #buckets: Buckets;
+  readonly #rate: Rate;
+  readonly #hosts: HostLimiter;
   readonly #queues = new Map<string, Waiter[]>();
   readonly #naps = new Set<AbortController>();
   #closed = false;
@@ -50,8 +56,8 @@ export class Lane {
     private readonly options: LaneOptions,
   ) {
     this.#limits = LANES[name];
-    const rate = { interval: SECOND / options.rate, burst: this.#limits.burst };
-    this.#buckets = this.#limits.shared ? sharedBuckets(options.db, name, rate) : localBuckets(rate);
+    this.#rate = { interval: SECOND / options.rate, burst: this.#limits.burst };
+    this.#hosts = new HostLimiter(options.clock, { rate: this.#rate });
   }
 
   /** How many requests to one host are worth having under way: a burst, or two seconds' worth. */
@@ -59,7 +65,7 @@ export class Lane {
     return Math.max(this.#limits.burst, Math.ceil(this.options.rate * 2));
   }
 
-  /** Resolves when a request to `host` may go; rejects as busy when that would take too long. */
+  /** Resolves when a request to `host` may go; rejects when that would take too long. */
   turn(host: string, urgent = false): Promise<void> {
     return new Promise((resolve, reject) => {
       if (host.length > MAX_HOST_LENGTH)
@@ -79,7 +85,16 @@ export class Lane {
   async pause(host: string, retryAt: number | undefined): Promise<void> {
     const now = this.options.clock.now();
     const until = retryAt ?? now + this.#limits.defaultPause;
-    if (until > now) await this.#buckets.pause(host, until);
+    if (until <= now) return;
+    this.#hosts.pause(host, until);
+    if (!this.#limits.shared) return;
+    await this.options.db
+      .insert(hostLanes)
+      .values({ lane: this.name, host, pausedUntil: until })
+      .onConflictDoUpdate({
+        target: BUCKET_KEY,
+        set: { pausedUntil: sql`greatest(${hostLanes.pausedUntil}, ${until})` },
+      });
   }
 
   /** Turns away all who wait, and all who come later. */
@@ -94,11 +109,10 @@ export class Lane {
     try {
       while (queue.length > 0) {
         if (this.#closed) throw stopping();
-        const askedAt = clock.now();
-        const { wait, isPaused } = await this.#buckets.take(host, askedAt);
-        if (wait > 0) {
-          this.#turnAwayLate(host, queue, askedAt + wait, isPaused);
-          if (queue.length > 0 && !this.#closed) await this.#nap(askedAt + wait - clock.now());
+        const delay = await this.#takeToken(host);
+        if (delay) {
+          this.#turnAwayLate(host, queue, delay);
+          if (queue.length > 0 && !this.#closed) await this.#nap(delay.until - clock.now());
           continue;
         }
         for (const next of queue.splice(0, 1)) {
@@ -113,14 +127,37 @@ export class Lane {
     }
   }
 
-  #turnAwayLate(host: string, queue: Waiter[], retryAt: number, isPaused: boolean): void {
-    const wait = retryAt - this.options.clock.now();
+  async #takeToken(host: string): Promise<Delay | undefined> {
+    const { interval, burst } = this.#rate;
+    // With no rate there is nothing to share, so a turn costs no SQL.
+    if (!this.#limits.shared || interval === 0) return this.#hosts.takeToken(host);
+    const { db, clock } = this.options;
+    const now = clock.now();
+    const { count } = await db
+      .insert(hostLanes)
+      .values({ lane: this.name, host, fullAt: now + interval })
+      .onConflictDoUpdate({
+        target: BUCKET_KEY,
+        set: { fullAt: sql`greatest(${hostLanes.fullAt}, ${now}) + ${interval}` },
+        setWhere: sql`greatest(${hostLanes.fullAt} - ${(burst - 1) * interval}, ${hostLanes.pausedUntil}) <= ${now}`,
+      })
+      .prepare('take_token')
+      .execute();
+    if (count === 1) return undefined;
+    const [bucket = { fullAt: now, pausedUntil: now }] = await db
+      .select()
+      .from(hostLanes)
+      .where(and(eq(hostLanes.lane, this.name), eq(hostLanes.host, host)));
+    return delayOf(bucket, this.#rate, now);
+  }
+
+  #turnAwayLate(host: string, queue: Waiter[], { until, isPaused }: Delay): void {
+    const seconds = Math.ceil((until - this.options.clock.now()) / SECOND);
+    const message = `${host} has no turn free for ${seconds} s (${isPaused ? 'it answered 429' : 'its rate limit'})`;
     for (const waiter of queue.splice(0)) {
-      if (retryAt - waiter.since <= this.#limits.maxWait) queue.push(waiter);
-      else {
-        const reason = `${host} has no turn free for ${Math.ceil(wait / SECOND)} s (its rate limit, or a 429 from it)`;
-        waiter.reject(new FetchError(isPaused ? 'PUBLISHER_RATE_LIMITED' : 'SERVER_BUSY', reason, { retryAt }));
-      }
+      if (until - waiter.since <= this.#limits.maxWait) queue.push(waiter);
+      else
+        waiter.reject(new FetchError(isPaused ? 'PUBLISHER_RATE_LIMITED' : 'SERVER_BUSY', message, { retryAt: until }));
     }
   }
 

@@ -2,14 +2,15 @@ import { hash } from 'node:crypto';
 import { MINUTE } from '@freshet/base/clock';
 import { imageProxyCache } from '@freshet/db';
 import {
-  backOff,
   CachedFetch,
-  downloadSlots,
+  DOWNLOAD_LIMITS,
   FetchError,
   failureIn,
+  HostLimiter,
   type Outbound,
   REMEMBER_TRANSIENT,
   type Route,
+  rememberFor,
 } from '@freshet/net';
 import { LRUCache } from 'lru-cache';
 import { type ImageSize, type ResizedImage, resize } from './resize.ts';
@@ -42,13 +43,14 @@ function imageIn(row: CacheRow | undefined): CachedImage | undefined {
 
 /** The image cache as one lane sees it: memory, then the database, then the publisher. */
 export class ImageCache {
-  readonly #slots = downloadSlots();
+  readonly #downloads: HostLimiter;
   readonly #bySize;
 
   constructor(
     private readonly outbound: Outbound,
     private readonly options: Options,
   ) {
+    this.#downloads = new HostLimiter(outbound.clock, DOWNLOAD_LIMITS);
     this.#bySize = { thumbnail: this.#createCaches('thumbnail'), large: this.#createCaches('large') };
   }
 
@@ -97,9 +99,10 @@ export class ImageCache {
       lane,
       urgent,
       ttl: settings.imageTtl,
-      rememberFailure: (failure, count) => backOff(failure.isTransient ? REMEMBER_TRANSIENT : REMEMBER_REFUSAL, count),
+      rememberFailure: (failure, count) =>
+        rememberFor(failure.isTransient ? REMEMBER_TRANSIENT : REMEMBER_REFUSAL, count),
       maxBytes: settings.imageCacheSize,
-      slots: this.#slots,
+      downloads: this.#downloads,
       timeout: settings.imageTimeout,
       download: async (url) => {
         const image = await resize(await this.#download(url), resizing);

@@ -1,7 +1,7 @@
 import { HOUR, MINUTE } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import { articleCache, type ItemRow } from '@freshet/db';
-import { CachedFetch, downloadSlots, failureIn, type Lane, type Outbound } from '@freshet/net';
+import { CachedFetch, DOWNLOAD_LIMITS, failureIn, HostLimiter, type Lane, type Outbound } from '@freshet/net';
 import { extractInThread } from './extractor.ts';
 
 type CacheRow = typeof articleCache.$inferSelect;
@@ -59,7 +59,7 @@ export function createArticles(context: Outbound & { settings: Settings }, { lan
     ttl: settings.articleTtl,
     rememberFailure: (failure) => (failure.isTransient ? 0 : REMEMBER_REFUSAL),
     maxBytes: settings.articleCacheSize,
-    slots: downloadSlots(),
+    downloads: new HostLimiter(context.clock, DOWNLOAD_LIMITS),
     // Once for the download, and once for the extraction.
     timeout: 2 * settings.articleTimeout,
     download,

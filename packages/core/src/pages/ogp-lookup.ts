@@ -3,15 +3,15 @@ import type { Settings } from '@freshet/base/settings';
 import { firstImage, hasImageInHead, readOgp } from '@freshet/content/html';
 import { type ItemRow, items, ogpCache } from '@freshet/db';
 import {
-  backOff,
   CachedFetch,
   decodeText,
-  downloadSlots,
   type FetchError,
   failureIn,
+  HostLimiter,
   type Outbound,
   REMEMBER_TRANSIENT,
   type Route,
+  rememberFor,
 } from '@freshet/net';
 import { eq } from 'drizzle-orm';
 import { fillInBatches } from '../items/index.ts';
@@ -51,9 +51,9 @@ export function createOgpLookup(context: Outbound & { settings: Settings }, rout
     ...route,
     table: ogpCache,
     ttl: REMEMBER,
-    rememberFailure: (failure, count) => (failure.isTransient ? backOff(REMEMBER_TRANSIENT, count) : REMEMBER),
+    rememberFailure: (failure, count) => (failure.isTransient ? rememberFor(REMEMBER_TRANSIENT, count) : REMEMBER),
     // In the background, the task queue sets the bounds.
-    slots: route.lane.name === 'on_demand' ? downloadSlots(ON_DEMAND_SLOTS) : undefined,
+    downloads: route.lane.name === 'on_demand' ? new HostLimiter(context.clock, ON_DEMAND_SLOTS) : undefined,
     timeout: settings.ogpTimeout,
     download,
     noValue: { imageUrl: '', description: '', sizeBytes: 0 },

@@ -187,3 +187,10 @@ test.each([
   expect(contentHtml).toContain(sentence(8));
   expect(contentHtml).not.toMatch(/alert|script/);
 });
+
+test('a link to a named anchor in the article leads to it', () => {
+  const { contentHtml } = around(
+    '<p>See <a href="#end">the end</a> for more.</p><p><a name="end"></a>That is all.</p>',
+  );
+  expect(contentHtml).toMatch(/<a href="#(freshet-[\w-]+)">the end.*<span id="\1">/);
+});

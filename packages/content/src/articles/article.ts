@@ -1,13 +1,15 @@
-import { httpUrl, readOgp, sanitize } from '../html/index.ts';
+import { names } from '../html/elements.ts';
+import { type Head, metaContents, readHead } from '../html/head.ts';
+import { ogImageUrl } from '../html/page-facts.ts';
+import { parsePage } from '../html/parse.ts';
+import { htmlToText, sanitizeTree } from '../html/sanitize.ts';
+import { append, type Element, element, findAll, type Node, rawText, text } from '../html/tree.ts';
 import { chooseLines, type Parts } from './choose.ts';
 import { cutOut } from './cut.ts';
-import { fallbacksOf } from './fallback.ts';
-import type { Line } from './lines.ts';
+import { isControl, isFormula } from './elements.ts';
+import { type Line, totalWeight } from './lines.ts';
 import { MIN_BODY_WEIGHT } from './locate.ts';
-import { type Metadata, readMetadata } from './metadata.ts';
-import { type Page, parsePage } from './page.ts';
-import { textOf, toHtml } from './tree.ts';
-import { totalWeight } from './weight.ts';
+import { type Metadata, readArticleBody, readMetadata } from './metadata.ts';
 
 export interface ExtractedArticle extends Metadata {
   /** Sanitised. Images still have the publisher's URLs. */
@@ -19,24 +21,28 @@ export interface ExtractedArticle extends Metadata {
   pageHasText: boolean;
 }
 
+/** Pages repeat and misplace these, so they leave only their content. */
+const SHELL = names('html head body');
+const NEVER_CONTENT = names('script style title meta link base template canvas object dialog');
+
 /**
  * The article on a page; its content is empty when the page has none.
  * Synchronous, and slow on a hostile page: run it off the main thread, under a time limit.
  */
 export function extractArticle(html: string, pageUrl: string): ExtractedArticle {
-  const page = parsePage(html);
-  const metadata = readMetadata(page);
-  const pageHasText = textOf(page.root).trim() !== '';
-  const { lead, body, footnotes } = findArticle(page, metadata.title);
+  const head = readHead(html, pageUrl);
+  const root = element('div', {}, shownContent(parsePage(html)));
+  const metadata = readMetadata(head, root);
+  const pageHasText = rawText(root).trim() !== '';
+  const { lead, body, footnotes } = findArticle(root, head, metadata.title);
 
-  const baseUrl = httpUrl(page.baseHref, pageUrl) || pageUrl;
   const render = (bodyLines: Line[]) => {
     const parts = [
       cutOut(lead, { pictures: false }),
       cutOut(bodyLines, { pictures: true }),
       cutOut(footnotes, { pictures: false }),
-    ];
-    return sanitize(parts.map((part) => (part ? toHtml(part) : '')).join(''), baseUrl);
+    ].filter((part) => part !== undefined);
+    return sanitizeTree(element('div', {}, parts), head.baseUrl);
   };
   const content = render(body);
   const prose = body.filter((line) => line.kind !== 'caption' && line.kind !== 'link');
@@ -44,17 +50,41 @@ export function extractArticle(html: string, pageUrl: string): ExtractedArticle 
     ...metadata,
     contentHtml: content.html,
     contentText: prose.length === body.length || prose.length === 0 ? content.text : render(prose).text,
-    ogImageUrl: readOgp(html, pageUrl).imageUrl,
+    ogImageUrl: ogImageUrl(head),
     pageHasText,
   };
 }
 
+/** The children of an element, without what is never content at any depth. */
+function shownContent(parent: Element, shown: Node[] = []): Node[] {
+  for (const node of parent.children) {
+    if (node.type === 'text') append(shown, node);
+    else if (SHELL.has(node.tagName)) shownContent(node, shown);
+    else if (!NEVER_CONTENT.has(node.tagName) || isFormula(node)) {
+      // That a control is there says something of the text around it. Its own text is never content.
+      node.children = isControl(node) ? [] : shownContent(node);
+      shown.push(node);
+    }
+  }
+  return shown;
+}
+
 /** What the page shows, unless that is next to nothing and a fallback holds a whole article. */
-function findArticle(page: Page, title: string): Parts {
-  const description = page.meta.get('og:description') ?? page.meta.get('description') ?? '';
-  const shown = chooseLines(page.root, title, description);
+function findArticle(root: Element, head: Head, title: string): Parts {
+  const [description = ''] = metaContents(head, ['og:description', 'description']);
+  const noscripts = findAll(root, ({ tagName }) => tagName === 'noscript');
+  const shown = chooseLines(root, title, description);
   const weight = totalWeight([...shown.lead, ...shown.body]);
   if (weight >= MIN_BODY_WEIGHT) return shown;
-  const fallbacks = fallbacksOf(page).map((root) => chooseLines(root, title, description));
+  const fallbacks = fallbacksOf(noscripts, head).map((fallback) => chooseLines(fallback, title, description));
   return fallbacks.find(({ body }) => totalWeight(body) > weight + MIN_BODY_WEIGHT) ?? shown;
+}
+
+/** Where a page that is drawn by scripts keeps its text for those who run none: in `noscript`, and in JSON-LD. */
+function fallbacksOf(noscripts: Element[], head: Head): Element[] {
+  const blocks = noscripts.map(({ children }) => element('div', {}, children));
+  const paragraphs = readArticleBody(head)
+    .split('\n')
+    .map((markup) => element('p', {}, [text(htmlToText(markup))]));
+  return [element('div', {}, blocks), element('div', {}, paragraphs)];
 }

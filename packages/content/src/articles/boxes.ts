@@ -1,7 +1,6 @@
-import { isCallout } from './labels.ts';
-import type { Line } from './lines.ts';
-import { type Element, findElements, isContainer, isControl, isPicture } from './tree.ts';
-import { linkedLength, paragraphShape, totalLength } from './weight.ts';
+import { type Element, find } from '../html/tree.ts';
+import { isCallout, isContainer, isControl, isPicture } from './elements.ts';
+import { type Line, linkedLength, paragraphShape, totalLength } from './lines.ts';
 
 /** With more text than these, in letters, a box is a section of the article. */
 const MAX_CAPTION = 250;
@@ -24,7 +23,7 @@ export function judgeBoxes(body: Line[]): Line[] {
     else groups.push({ box, lines: [line] });
   }
   return groups.flatMap(({ box, lines }) => {
-    const isPullQuote = box?.name === 'aside' && lines.every((line) => prose.includes(line.text));
+    const isPullQuote = box?.tagName === 'aside' && lines.every((line) => prose.includes(line.text));
     if (isPullQuote) return [];
     return box && isContainer(box) ? judge(box, lines) : lines;
   });
@@ -33,12 +32,12 @@ export function judgeBoxes(body: Line[]): Line[] {
 function judge(box: Element, lines: Line[]): Line[] {
   const length = totalLength(lines);
   const count = (kind: Line['kind']) => lines.filter((line) => line.kind === kind).length;
-  const holds = (test: (element: Element) => boolean) => findElements(box, test).length > 0;
-  const isAside = box.name === 'aside';
+  const holds = (test: (element: Element) => boolean) => find(box, test) !== undefined;
+  const isAside = box.tagName === 'aside';
 
   if (count('set-off') > 0 || count('caption') === lines.length) return lines;
   if (linkedLength(lines) > length / 2) return [];
-  const isSubsection = box.name === 'section' && lines[0]?.kind === 'heading' && count('link') === 0;
+  const isSubsection = box.tagName === 'section' && lines[0]?.kind === 'heading' && count('link') === 0;
   if (isSubsection || isCallout(box) || holds(isCallout)) return lines;
 
   const hasPicture = holds(isPicture);

@@ -1,11 +1,10 @@
+import type { Element } from '../html/tree.ts';
 import { judgeBoxes } from './boxes.ts';
 import { removeChrome } from './chrome.ts';
 import { type Footnotes, findFootnotes } from './footnotes.ts';
-import { findHeadline, otherStories } from './headline.ts';
-import { findLead } from './lead.ts';
+import { findHeadline, findLead, otherStories } from './headline.ts';
 import { type Line, readLines } from './lines.ts';
 import { locateBody } from './locate.ts';
-import type { Element } from './tree.ts';
 import { trimEnd, trimStart } from './trim.ts';
 
 /** The lines of an article. A lead or a footnote that stands within the body is a part of `body`. */

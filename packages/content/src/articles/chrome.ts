@@ -1,7 +1,7 @@
+import { childElements, type Element, isText, type Node } from '../html/tree.ts';
+import { anyWord, gap, isBlock, isCallout, isDataTable, isLink, isMedia, labelOf } from './elements.ts';
 import type { Footnotes } from './footnotes.ts';
-import { anyWord, isCallout, labelOf } from './labels.ts';
-import { lengthOf, measure, SENTENCE_LENGTH } from './measure.ts';
-import { type Element, elementsIn, isBlock, isText, type Node, neighboursOf, type Place, removeAll } from './tree.ts';
+import { lengthOf, SENTENCE_LENGTH } from './lines.ts';
 
 const CHROME_TAGS = new Set(['nav', 'footer', 'menu']);
 const CHROME_ROLES = /^(?:navigation|complementary|contentinfo|banner|search|menu|menubar|dialog|alertdialog)$/;
@@ -50,11 +50,11 @@ export function removeChrome(root: Element, footnotes: Footnotes): Element[] {
 function holdersOfLandmarks(root: Element, footnotes: Footnotes): Set<Element> {
   const holders = new Set<Element>();
   const visit = (element: Element): { holdsArticle: boolean; holdsNote: boolean } => {
-    const { name, attributes } = element;
-    const inner = elementsIn(element).map(visit);
+    const { tagName, properties } = element;
+    const inner = childElements(element).map(visit);
     const holdsNote = footnotes.has(element) || inner.some((child) => child.holdsNote);
-    const isLandmark = name === 'h1' || name === 'main' || attributes.itemprop === 'articleBody';
-    const canHoldArticle = !CHROME_TAGS.has(name) && name !== 'aside';
+    const isLandmark = tagName === 'h1' || tagName === 'main' || properties.itemprop === 'articleBody';
+    const canHoldArticle = !CHROME_TAGS.has(tagName) && tagName !== 'aside';
     const holdsArticle = isLandmark || (canHoldArticle && inner.some((child) => child.holdsArticle));
     if (holdsArticle || holdsNote) holders.add(element);
     return { holdsArticle, holdsNote };
@@ -64,27 +64,95 @@ function holdersOfLandmarks(root: Element, footnotes: Footnotes): Set<Element> {
 }
 
 function isChrome(element: Element, place: Place): boolean {
-  if (CHROME_TAGS.has(element.name) || CHROME_ROLES.test(element.attributes.role ?? '')) return true;
+  if (CHROME_TAGS.has(element.tagName) || CHROME_ROLES.test(element.properties.role ?? '')) return true;
   if (CHROME_LABELS.test(labelOf(element))) return !isInSentence(element, place);
   // An aside among paragraphs is the writer's own.
   return (
-    element.name === 'aside' &&
+    element.tagName === 'aside' &&
     !isCallout(element) &&
-    !neighboursOf(place).some((node) => !isText(node) && node.name === 'p')
+    !neighboursOf(place).some((node) => !isText(node) && node.tagName === 'p')
   );
 }
 
 function isInSentence(element: Element, place: Place): boolean {
-  const isLongText = (node: Node) => isText(node) && lengthOf(node.text) >= SENTENCE_LENGTH / 2;
-  return !isBlock(element) && place.parent.name === 'p' && neighboursOf(place).some(isLongText);
+  const isLongText = (node: Node) => isText(node) && lengthOf(node.value) >= SENTENCE_LENGTH / 2;
+  return !isBlock(element) && place.parent.tagName === 'p' && neighboursOf(place).some(isLongText);
 }
 
-function isHidden({ attributes, children }: Element): boolean {
+function isHidden({ properties, children }: Element): boolean {
   // A formula that is drawn as a picture keeps its MathML hidden beside it.
-  if (children.some((child) => !isText(child) && child.name === 'math')) return false;
+  if (children.some((child) => !isText(child) && child.tagName === 'math')) return false;
   return (
-    attributes.hidden !== undefined ||
-    HIDDEN_STYLE.test(attributes.style ?? '') ||
-    (HIDDEN_CLASS.test(attributes.class ?? '') && !BREAKPOINT_CLASS.test(attributes.class ?? ''))
+    properties.hidden !== undefined ||
+    HIDDEN_STYLE.test(properties.style ?? '') ||
+    (HIDDEN_CLASS.test(properties.class ?? '') && !BREAKPOINT_CLASS.test(properties.class ?? ''))
   );
+}
+
+interface Size {
+  length: number;
+  /** The part of `length` that is in blocks of code. */
+  code: number;
+  /** The part of `length` that is in blocks long enough to be sentences, and not inside links. */
+  prose: number;
+}
+
+/** Measures every element under `root` in one pass, and returns the look-up. */
+function measure(root: Element): (element: Element) => Size {
+  const sizes = new Map<Node, Size>();
+
+  /** `loose` is the unlinked text that no block inside the element has claimed. */
+  function visit(element: Element): Size & { loose: number } {
+    const size = { length: 0, code: 0, prose: 0, loose: 0 };
+    for (const child of element.children) {
+      if (isText(child)) {
+        const length = lengthOf(child.value);
+        size.length += length;
+        size.loose += length;
+        continue;
+      }
+      if (isMedia(child)) continue;
+      const inner = visit(child);
+      size.length += inner.length;
+      size.code += inner.code;
+      size.prose += inner.prose;
+      size.loose += inner.loose;
+    }
+    if (element.tagName === 'pre') size.code = size.length;
+    if (isLink(element)) {
+      Object.assign(size, { prose: 0, loose: 0 });
+    } else if (isBlock(element)) {
+      if (size.loose >= SENTENCE_LENGTH) size.prose += size.loose;
+      size.loose = 0;
+    }
+    sizes.set(element, size);
+    return size;
+  }
+
+  visit(root);
+  return (element) => sizes.get(element) ?? { length: 0, code: 0, prose: 0 };
+}
+
+interface Place {
+  parent: Element;
+  index: number;
+}
+
+/** Few enough that asking for every child's neighbours takes linear time. */
+const NEIGHBOURS = 6;
+
+const neighboursOf = ({ parent, index }: Place): Node[] =>
+  parent.children.slice(Math.max(index - NEIGHBOURS, 0), index + NEIGHBOURS + 1);
+
+/** Removes the elements that pass `test`, outermost first. In code, data and media, labels mean something else. */
+function removeAll(root: Element, test: (element: Element, place: Place) => boolean): void {
+  root.children = root.children.flatMap((child, index) => {
+    if (isText(child) || !test(child, { parent: root, index })) return child;
+    return isBlock(child) ? gap() : [];
+  });
+  for (const child of root.children) {
+    if (isText(child) || child.tagName === 'pre' || child.tagName === 'code' || isMedia(child) || isDataTable(child))
+      continue;
+    removeAll(child, test);
+  }
 }

@@ -1,5 +1,6 @@
+import { type Element, element, isText, type Node, type Text } from '../html/tree.ts';
+import { gap, isBlock, isContainer, isFormula, isMedia } from './elements.ts';
 import type { Line } from './lines.ts';
-import { type Element, gap, isBlock, isContainer, isFormula, isMedia, isText, type Node, type Text } from './tree.ts';
 
 /** The markup around `lines`: their texts and formulas, and with `pictures` whatever media stand among them. */
 export function cutOut(lines: Line[], { pictures }: { pictures: boolean }): Element | undefined {
@@ -7,7 +8,7 @@ export function cutOut(lines: Line[], { pictures }: { pictures: boolean }): Elem
   const lastPath = lines.at(-1)?.path ?? [];
   const shared = lines[0]?.path.filter((block, depth) => lastPath[depth] === block) ?? [];
   const container = shared.findLast(isContainer);
-  return container && { name: 'div', attributes: {}, children: cutChildren(container, kept, pictures).nodes };
+  return container && element('div', {}, cutChildren(container, kept, pictures).nodes);
 }
 
 interface Cut {
@@ -20,15 +21,15 @@ interface Cut {
 const LAYOUT = new Set(['br', 'hr', 'td', 'th']);
 
 /** It matters even when empty: it carries layout, or is a place that links point to. */
-const isPlaceholder = ({ name, attributes, children }: Element) =>
-  LAYOUT.has(name) || (name === 'a' && children.length === 0 && Boolean(attributes.id ?? attributes.name));
+const isPlaceholder = ({ tagName, properties, children }: Element) =>
+  LAYOUT.has(tagName) || (tagName === 'a' && children.length === 0 && Boolean(properties.id ?? properties.name));
 
 function cutChildren(parent: Element, kept: Set<Text>, pictures: boolean): Cut {
   const cut: Cut = { nodes: [], keptText: false, lostText: false, hasMedia: false };
   for (const child of parent.children) {
     if (isText(child)) {
       if (kept.has(child)) cut.keptText = true;
-      if (kept.has(child) || child.text.trim() === '') cut.nodes.push(child);
+      if (kept.has(child) || child.value.trim() === '') cut.nodes.push(child);
       else cut.lostText = true;
     } else if (isMedia(child)) {
       if (!pictures && !isFormula(child)) continue;
@@ -37,11 +38,11 @@ function cutChildren(parent: Element, kept: Set<Text>, pictures: boolean): Cut {
     } else {
       const inner = cutChildren(child, kept, pictures);
       // A picture whose text was all left out belongs to a teaser, unless the page calls it a figure.
-      const showsMedia = inner.hasMedia && (inner.keptText || !inner.lostText || child.name === 'figure');
+      const showsMedia = inner.hasMedia && (inner.keptText || !inner.lostText || child.tagName === 'figure');
       cut.keptText ||= inner.keptText;
       cut.lostText ||= inner.lostText && !showsMedia;
       cut.hasMedia ||= showsMedia;
-      if (child.name === 'pre' && inner.keptText) {
+      if (child.tagName === 'pre' && inner.keptText) {
         cut.nodes.push(child);
       } else if (inner.keptText || showsMedia || isPlaceholder(child)) {
         cut.nodes.push({ ...child, children: inner.nodes });
@@ -56,6 +57,6 @@ function cutChildren(parent: Element, kept: Set<Text>, pictures: boolean): Cut {
 }
 
 function endsInline(nodes: Node[]): boolean {
-  const last = nodes.findLast((node) => !isText(node) || node.text.trim() !== '');
+  const last = nodes.findLast((node) => !isText(node) || node.value.trim() !== '');
   return last !== undefined && !isBlock(last);
 }

@@ -1,4 +1,5 @@
-import { type Element, isBlock, isText, type Text, textOf } from './tree.ts';
+import { type Element, isText, rawText, type Text } from '../html/tree.ts';
+import { isBlock } from './elements.ts';
 
 /** The block of each footnote, and the text of the first mark that links to it. */
 export type Footnotes = Map<Element, Text>;
@@ -14,9 +15,9 @@ export function findFootnotes(root: Element): Footnotes {
 
   function visit(element: Element, outerBlock: Element, parent: Element): void {
     const block = isBlock(element) ? element : outerBlock;
-    const { id, name, href } = element.attributes;
+    const { id, name, href } = element.properties;
     const mark = marksByTarget.get(id ?? name ?? '');
-    if (mark && !notes.has(block) && textOf(block).length <= MAX_NOTE_LENGTH) notes.set(block, mark);
+    if (mark && !notes.has(block) && rawText(block).length <= MAX_NOTE_LENGTH) notes.set(block, mark);
 
     const target = href?.startsWith('#') ? href.slice(1) : '';
     const text = target && !marksByTarget.has(target) && isMark(element, parent) && firstText(element);
@@ -29,15 +30,15 @@ export function findFootnotes(root: Element): Footnotes {
 }
 
 function isMark(link: Element, parent: Element): boolean {
-  const isRaised = [parent, ...link.children].some((node) => !isText(node) && node.name === 'sup');
-  const isLabelled = MARK_LABEL.test(`${link.attributes.class} ${link.attributes.role} ${link.attributes.href}`);
-  return (isRaised || isLabelled) && textOf(link).trim().length <= MAX_MARK_LENGTH;
+  const isRaised = [parent, ...link.children].some((node) => !isText(node) && node.tagName === 'sup');
+  const isLabelled = MARK_LABEL.test(`${link.properties.class} ${link.properties.role} ${link.properties.href}`);
+  return (isRaised || isLabelled) && rawText(link).trim().length <= MAX_MARK_LENGTH;
 }
 
 function firstText(element: Element): Text | undefined {
   for (const child of element.children) {
     const text = isText(child) ? child : firstText(child);
-    if (text?.text.trim()) return text;
+    if (text?.value.trim()) return text;
   }
   return undefined;
 }

@@ -1,20 +1,6 @@
+import { type Element, find, isText, rawText, type Text } from '../html/tree.ts';
+import { isBlock, isDataTable, isFormula, isHeading, isLink, isMedia, isPicture, labelOf } from './elements.ts';
 import type { Footnotes } from './footnotes.ts';
-import { labelOf } from './labels.ts';
-import { lengthOf } from './measure.ts';
-import {
-  type Element,
-  findElements,
-  isBlock,
-  isDataTable,
-  isFormula,
-  isHeading,
-  isLink,
-  isMedia,
-  isPicture,
-  isText,
-  type Text,
-  textOf,
-} from './tree.ts';
 
 /** A run of text between two block boundaries: the unit that is kept or left out. */
 export interface Line {
@@ -47,6 +33,18 @@ interface Piece extends Context {
   followsImage: boolean;
 }
 
+export const SENTENCE_LENGTH = 80;
+const DENSE_SCRIPT = /[\u3040-\u30ff\u3400-\u9fff]/g;
+/** A Chinese or Japanese character says about as much as this many Latin ones. */
+const DENSE_WEIGHT = 3;
+
+/** The length of a text in Latin letters or their equivalent, so that one threshold serves every script. */
+export function lengthOf(text: string): number {
+  const letters = text.trim().replace(/\s{2,}/g, ' ');
+  return letters.length + (DENSE_WEIGHT - 1) * (letters.match(DENSE_SCRIPT)?.length ?? 0);
+}
+
+const SPACE: Text = { type: 'text', value: ' ' };
 const CAPTION_LABEL = /caption|\b(?:credits?|cutline|legende?)\b/;
 const MAX_LABELLED_CAPTION = 1000;
 const MAX_UNMARKED_CAPTION = 200;
@@ -67,8 +65,8 @@ export function readLines(root: Element, footnotes: Footnotes): Line[] {
     for (const child of element.children) {
       if (isText(child)) {
         runs.at(-1)?.push({ ...context, node: child, followsImage });
-        followsImage &&= child.text.trim() === '';
-      } else if (child.name === 'br') runs.at(-1)?.push({ ...context, node: { text: ' ' }, followsImage });
+        followsImage &&= child.value.trim() === '';
+      } else if (child.tagName === 'br') runs.at(-1)?.push({ ...context, node: SPACE, followsImage });
       else if (isFormula(child)) runsWithFormulas.add(runs.at(-1));
       else if (isMedia(child)) followsImage ||= isPicture(child);
       else visit(child, context);
@@ -83,12 +81,12 @@ export function readLines(root: Element, footnotes: Footnotes): Line[] {
 function enter(element: Element, outer: Context, footnotes: Footnotes): Context {
   const isSettled = outer.kind === 'caption' || outer.kind === 'set-off';
   const kind = isSettled ? outer.kind : footnotes.has(element) ? 'set-off' : (kindOf(element) ?? outer.kind);
-  const isOwnAnchor = kind === 'heading' && element.attributes.href?.startsWith('#');
+  const isOwnAnchor = kind === 'heading' && element.properties.href?.startsWith('#');
   return {
     path: isBlock(element) || kind !== outer.kind ? [...outer.path, element] : outer.path,
     kind,
     inLink: outer.inLink || (isLink(element) && !isOwnAnchor),
-    inSmallPrint: outer.inSmallPrint || SMALL_PRINT.has(element.name),
+    inSmallPrint: outer.inSmallPrint || SMALL_PRINT.has(element.tagName),
   };
 }
 
@@ -99,25 +97,25 @@ function kindOf(element: Element): Line['kind'] | undefined {
 }
 
 function isCaption(element: Element): boolean {
-  if (element.name === 'figcaption') return true;
-  const isContent = (inner: Element) => inner.name === 'table' || isSetOff(inner);
-  const isPicture = element.name === 'figure' && findElements(element, isContent).length === 0;
-  return (isPicture || CAPTION_LABEL.test(labelOf(element))) && lengthOf(textOf(element)) < MAX_LABELLED_CAPTION;
+  if (element.tagName === 'figcaption') return true;
+  const isContent = (inner: Element) => inner.tagName === 'table' || isSetOff(inner);
+  const isPicture = element.tagName === 'figure' && !find(element, isContent);
+  return (isPicture || CAPTION_LABEL.test(labelOf(element))) && lengthOf(rawText(element)) < MAX_LABELLED_CAPTION;
 }
 
 function isSetOff(element: Element): boolean {
-  return element.name === 'pre' || element.name === 'blockquote' || isDataTable(element);
+  return element.tagName === 'pre' || element.tagName === 'blockquote' || isDataTable(element);
 }
 
 function toLine(run: Piece[], hasFormula: boolean): Line | undefined {
-  const pieces = run.filter(({ node }) => node.text.trim() !== '');
+  const pieces = run.filter(({ node }) => node.value.trim() !== '');
   const [first] = pieces;
   if (!first) return undefined;
-  const lengthIn = (some: Piece[]) => some.reduce((sum, { node }) => sum + lengthOf(node.text), 0);
+  const lengthIn = (some: Piece[]) => some.reduce((sum, { node }) => sum + lengthOf(node.value), 0);
   const length = lengthIn(pieces);
   const linkShare = lengthIn(pieces.filter((piece) => piece.inLink)) / length;
   const text = run
-    .map(({ node }) => node.text)
+    .map(({ node }) => node.value)
     .join('')
     .replace(/\s+/g, ' ')
     .trim();
@@ -142,11 +140,43 @@ function toLine(run: Piece[], hasFormula: boolean): Line | undefined {
 }
 
 function shapeOf(path: Element[]): string {
-  const blocks = path.slice(-2).map(({ name, attributes }) => `${name}.${attributes.class ?? ''}`);
+  const blocks = path.slice(-2).map(({ tagName, properties }) => `${tagName}.${properties.class ?? ''}`);
   // Templates number their blocks.
   return `${path.length} ${blocks.join().replace(/(?<!\bh)\d+/g, '')}`;
 }
 
 function onlyPoints(text: string, linkShare: number): boolean {
   return linkShare > (POINTER.test(text) ? 0.6 : 0.9) && !BARE_URL.test(text);
+}
+
+/** A line that is no sentence counts for less: chrome is mostly such lines. */
+const FRAGMENT_WEIGHT = 0.5;
+const SENTENCE_END = /[.!?。！？؟।…:：]["'”’“»«」）)]{0,3}$/;
+
+export const endsSentence = (line: Line) => SENTENCE_END.test(line.text);
+export const isSentence = (line: Line) => line.length >= SENTENCE_LENGTH || endsSentence(line);
+
+const sum = (lines: Line[], amountOf: (line: Line) => number) =>
+  lines.reduce((total, line) => total + amountOf(line), 0);
+
+export const totalLength = (lines: Line[]) => sum(lines, (line) => line.length);
+export const linkedLength = (lines: Line[]) => sum(lines, (line) => line.length * line.linkShare);
+export const totalWeight = (lines: Line[]) => sum(lines, weightOf);
+
+/** How much of an article's text the line would be, in letters. */
+export function weightOf(line: Line): number {
+  if (line.kind === 'caption' || line.kind === 'link') return 0;
+  return line.length * (1 - line.linkShare) * (isSentence(line) ? 1 : FRAGMENT_WEIGHT);
+}
+
+/** One template writes all of an article's paragraphs, so they are the lines whose shape weighs most. */
+export function paragraphShape(lines: Line[]): string | undefined {
+  const weights = new Map<string, number>();
+  for (const line of lines) weights.set(line.shape, (weights.get(line.shape) ?? 0) + weightOf(line));
+  return heaviest(weights);
+}
+
+/** The first of the keys with the greatest weight. */
+export function heaviest<Key>(weights: Map<Key, number>): Key | undefined {
+  return [...weights].sort(([, a], [, b]) => b - a)[0]?.[0];
 }

@@ -1,6 +1,6 @@
-import type { Line } from './lines.ts';
-import { type Element, isContainer } from './tree.ts';
-import { heaviest, linkedLength, paragraphShape, totalWeight, weightOf } from './weight.ts';
+import type { Element } from '../html/tree.ts';
+import { isContainer } from './elements.ts';
+import { heaviest, type Line, linkedLength, paragraphShape, totalWeight, weightOf } from './lines.ts';
 
 export interface Clues {
   headline: Line | undefined;

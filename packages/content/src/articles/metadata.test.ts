@@ -1,8 +1,9 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { readHead } from '../html/head.ts';
+import { parsePage } from '../html/parse.ts';
 import { readMetadata } from './metadata.ts';
-import { parsePage } from './page.ts';
 
-const read = (html) => readMetadata(parsePage(html));
+const read = (html) => readMetadata(readHead(html, ''), parsePage(html));
 const publishedAt = (text) => read(`<meta name="pubdate" content="${text}">`).publishedAt;
 const jsonLd = (data) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
 const META = `<meta property="og:title" content="Tides &amp; <moons>"><meta name="author" content="By Ana Reis">

@@ -1,7 +1,7 @@
 import { parseDate } from '../dates/parse-date.ts';
-import { htmlToText } from '../html/index.ts';
-import type { Page } from './page.ts';
-import { findElements, textOf } from './tree.ts';
+import { type Head, metaContents } from '../html/head.ts';
+import { htmlToText } from '../html/sanitize.ts';
+import { type Element, findAll, rawText } from '../html/tree.ts';
 
 export interface Metadata {
   title: string;
@@ -33,13 +33,13 @@ const SEPARATOR_FIRST = /^\s*[-|｜–—·:»_]/;
 const SEPARATOR_LAST = /\s*[-|｜–—·:»_]\s*$/;
 
 /** Title, author and date: from JSON-LD, then meta tags, then the document's title. Texts stop at 500 characters. */
-export function readMetadata(page: Page): Metadata {
-  const things = page.jsonLd.flatMap(parseThings);
+export function readMetadata(head: Head, root: Element): Metadata {
+  const things = head.jsonLd.flatMap(parseThings);
   const article = articleAmong(things);
-  const meta = (keys: string[]) => keys.map((key) => page.meta.get(key));
+  const meta = (keys: string[]) => metaContents(head, keys);
 
-  const headings = findElements(page.root, ({ name }) => name === 'h1').map((h1) => tidy(textOf(h1)));
-  const titles = [...plainTexts([article.headline, ...meta(['og:title', 'twitter:title'])]), tidy(page.title)];
+  const headings = findAll(root, ({ tagName }) => tagName === 'h1').map((h1) => tidy(rawText(h1)));
+  const titles = [...plainTexts([article.headline, ...meta(['og:title', 'twitter:title'])]), tidy(head.title)];
   const title = [...titles, ...headings].find(Boolean) ?? '';
   const authors = [authorsOf(article, things), ...plainTexts(meta(AUTHOR_KEYS))];
   const dates = [article.datePublished, ...meta(DATE_KEYS), ...things.map((thing) => thing.datePublished)];
@@ -54,8 +54,8 @@ export function readMetadata(page: Page): Metadata {
 }
 
 /** The article's text as JSON-LD gives it, unless the publisher marks it as being for subscribers. */
-export function readArticleBody(page: Page): string {
-  const { articleBody, isAccessibleForFree } = articleAmong(page.jsonLd.flatMap(parseThings));
+export function readArticleBody(head: Head): string {
+  const { articleBody, isAccessibleForFree } = articleAmong(head.jsonLd.flatMap(parseThings));
   return isAccessibleForFree === false || /^false$/i.test(strings(isAccessibleForFree).join())
     ? ''
     : strings(articleBody).join('\n');

@@ -1,6 +1,13 @@
-import type { Line } from './lines.ts';
-import { SENTENCE_LENGTH } from './measure.ts';
-import { endsSentence, isSentence, linkedLength, paragraphShape, totalLength, totalWeight } from './weight.ts';
+import {
+  endsSentence,
+  isSentence,
+  type Line,
+  linkedLength,
+  paragraphShape,
+  SENTENCE_LENGTH,
+  totalLength,
+  totalWeight,
+} from './lines.ts';
 
 /** What would take more than this share of the text is not trimmed: it is what the page is about. */
 const MAX_TRIMMED_SHARE = 0.3;
@@ -32,7 +39,7 @@ export function trimEnd(lines: Line[]): Line[] {
 }
 
 const isMinor = (part: Line[], whole: Line[]) => totalWeight(part) <= totalWeight(whole) * MAX_TRIMMED_SHARE;
-const isItem = (line: Line) => line.path.slice(-2).some(({ name }) => ITEMS.has(name));
+const isItem = (line: Line) => line.path.slice(-2).some(({ tagName }) => ITEMS.has(tagName));
 
 function canOpen(line: Line): boolean {
   return line.kind === 'inset' ? isSentence(line) : line.kind !== 'link';

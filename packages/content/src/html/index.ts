@@ -1,8 +1,13 @@
 export { escapeHtml } from './characters.ts';
-export { isRealImage } from './image-kind.ts';
+export { isRealImage } from './image-urls.ts';
 export { hasImageInHead, metaRefreshTarget, type Ogp, readIcons, readOgp } from './page-facts.ts';
-export { type Sanitized, sanitize } from './sanitize.ts';
-export { firstImage, rewriteImages } from './sanitized-images.ts';
-export { shownLength } from './text/length.ts';
-export { htmlToParagraphs, htmlToText } from './to-text.ts';
+export {
+  firstImage,
+  htmlToParagraphs,
+  htmlToText,
+  rewriteImages,
+  type Sanitized,
+  sanitize,
+  shownLength,
+} from './sanitize.ts';
 export { httpUrl } from './url.ts';

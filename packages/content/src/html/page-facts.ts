@@ -2,7 +2,7 @@
 
 import { oneLine } from './characters.ts';
 import { type Head, headMarkup, metaContents, readHead } from './head.ts';
-import { htmlToText } from './to-text.ts';
+import { htmlToText } from './sanitize.ts';
 import { httpUrl } from './url.ts';
 
 export interface Ogp {

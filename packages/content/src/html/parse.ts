@@ -1,10 +1,12 @@
-import { Parser } from 'htmlparser2';
+import { Parser, type ParserOptions } from 'htmlparser2';
 import { names } from './elements.ts';
 import { escapeStrayBrackets } from './stray-brackets.ts';
-import { type Element, element, text } from './tree.ts';
+import { append, type Element, element, text } from './tree.ts';
 
 /** The parser's work for each tag grows with the depth, so a bound on depth keeps the whole linear. */
-const MAX_DEPTH = 200;
+export const MAX_DEPTH = 200;
+/** A whole page wraps its content in many more elements than a feed does. */
+const MAX_PAGE_DEPTH = 512;
 /** Bounds the memory of a tree. */
 const MAX_ELEMENTS = 200_000;
 
@@ -17,32 +19,41 @@ const HOLDERS = new Map([
 
 export class TooComplexError extends Error {}
 
-/** An element that holds the parsed markup. Throws a TooComplexError past the limits. */
+/** An element that holds a piece of content. Throws a TooComplexError past the limits. */
 export function parseHtml(html: string): Element {
+  // Feeds carry XHTML, where <iframe/> is complete and must not swallow the rest.
+  return buildTree(escapeStrayBrackets(html), { recognizeSelfClosing: true }, (depth, count) => {
+    if (depth > MAX_DEPTH || count > MAX_ELEMENTS) throw new TooComplexError();
+    return true;
+  });
+}
+
+/** An element that holds a whole page, up to the first element that is nested too deep. */
+export function parsePage(html: string): Element {
+  return buildTree(html, {}, (depth) => depth < MAX_PAGE_DEPTH);
+}
+
+function buildTree(html: string, options: ParserOptions, goesOn: (depth: number, count: number) => boolean): Element {
   const root = element('div');
   const ancestors: Element[] = [];
   let parent = root;
   let count = 0;
-  new Parser(
+  const parser = new Parser(
     {
       onopentag(name, attributes) {
         const child = element(name, attributes);
         holderOf(name, parent, ancestors).children.push(child);
-        if (ancestors.push(parent) > MAX_DEPTH || ++count > MAX_ELEMENTS) throw new TooComplexError();
+        if (!goesOn(ancestors.push(parent), ++count)) parser.pause();
         parent = child;
       },
-      ontext(value) {
-        const last = parent.children.at(-1);
-        if (last?.type === 'text') last.value += value;
-        else parent.children.push(text(value));
-      },
+      ontext: (value) => append(parent.children, text(value)),
       onclosetag() {
         parent = ancestors.pop() ?? root;
       },
     },
-    // Feeds carry XHTML, where <iframe/> is complete and must not swallow the rest.
-    { recognizeSelfClosing: true },
-  ).end(escapeStrayBrackets(html));
+    options,
+  );
+  parser.end(html);
   return root;
 }
 

@@ -1,9 +1,10 @@
-import { escapeHtml, printable } from './characters.ts';
-import { toSafeHtml } from './clean/allow-list.ts';
-import { rewrite } from './clean/rewriter.ts';
+import { toSafeHtml } from './allow-list.ts';
+import { escapeHtml, oneLine, printable, unescapeHtml } from './characters.ts';
+import { isRealImage } from './image-urls.ts';
 import { parseHtml, unlessTooComplex } from './parse.ts';
-import { flatText } from './text/flat.ts';
-import { layOut } from './text/layout.ts';
+import { rewrite } from './rewrite.ts';
+import { flatText, layOut } from './text.ts';
+import type { Element } from './tree.ts';
 
 export interface Sanitized {
   /** Safe to insert into a page as it is. Only its images load anything. */
@@ -18,13 +19,63 @@ export interface Sanitized {
  */
 export function sanitize(html: string, baseUrl: string): Sanitized {
   return unlessTooComplex(
-    () => {
-      const content = rewrite(parseHtml(html), baseUrl);
-      return { html: printable(toSafeHtml(content)).trim(), text: layOut(content) };
-    },
-    () => {
-      const text = flatText(html);
-      return { html: text && `<p>${escapeHtml(text)}</p>`, text };
-    },
+    () => render(parseHtml(html), baseUrl),
+    () => renderFlat(html),
   );
+}
+
+/** The same, for the content of an element. The tree is left as it is. */
+export function sanitizeTree(root: Element, baseUrl: string): Sanitized {
+  return unlessTooComplex(
+    () => render(root, baseUrl),
+    () => renderFlat(toSafeHtml(root)),
+  );
+}
+
+function render(root: Element, baseUrl: string): Sanitized {
+  const content = rewrite(root, baseUrl);
+  return { html: printable(toSafeHtml(content)).trim(), text: layOut(content) };
+}
+
+function renderFlat(html: string): Sanitized {
+  const text = flatText(html);
+  return { html: text && `<p>${escapeHtml(text)}</p>`, text };
+}
+
+/** Text shows no URL, but a relative link must still count as a link. */
+const ANY_BASE = 'https://base.invalid/';
+
+/** Any HTML as plain text, with a blank line between blocks. */
+export function htmlToParagraphs(html: string): string {
+  return unlessTooComplex(
+    () => layOut(rewrite(parseHtml(html), ANY_BASE)),
+    () => flatText(html),
+  );
+}
+
+/** Any HTML as one line of plain text, with entities decoded once. */
+export function htmlToText(html: string): string {
+  return oneLine(/[<&]/.test(html) ? htmlToParagraphs(html) : html);
+}
+
+// `sanitize` writes `src` first and escapes every other `<`, so on its output this pattern is exact.
+const IMAGE = /<img src="([^"]*)"/g;
+
+/** Replaces the URL of every image in the output of `sanitize`. */
+export function rewriteImages(sanitizedHtml: string, rewrite: (src: string) => string): string {
+  return sanitizedHtml.replace(IMAGE, (_, src: string) => `<img src="${escapeHtml(rewrite(unescapeHtml(src)))}"`);
+}
+
+/** The URL of the first real image in the output of `sanitize`, or ''. */
+export function firstImage(sanitizedHtml: string): string {
+  for (const [, src = ''] of sanitizedHtml.matchAll(IMAGE)) {
+    const url = unescapeHtml(src);
+    if (isRealImage(url)) return url;
+  }
+  return '';
+}
+
+/** Roughly how many characters other than spaces the output of `sanitize` shows. It needs no parse. */
+export function shownLength(sanitizedHtml: string): number {
+  return sanitizedHtml.replace(/<[^>]*>|\s+/g, '').length;
 }

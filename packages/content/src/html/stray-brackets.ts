@@ -28,16 +28,20 @@ export function escapeStrayBrackets(html: string): string {
     const name = written.toLowerCase();
     // Single letters are variables as often as they are tags: `a<b and c>d`.
     if (name.length === 1 && !BARE_ATTRIBUTES.test(rest)) return false;
-    if (isClosed(name)) return true;
-    if (!isComplete) return false;
-    if (rest.endsWith('/')) return true;
-    if (!HTML_NAMES.has(name)) return /[:-]/.test(name) && rest === '';
-    // "The <select> element" must not swallow all that follows.
-    if (DROPPED.has(name) && rest === '') return !/[ ,.)]/.test(next);
-    return written === name || OFTEN_UNCLOSED.has(name);
+    return (isComplete && needsNoEndTag(written, rest, next)) || isClosed(name);
   }
 
   return html.replace(DOUBTFUL, (_, name: string, rest: string, end: string, at: number) =>
     isTag(name, rest, end !== '', html.charAt(at + name.length + rest.length + 2)) ? '<' : '&lt;',
   );
+}
+
+/** Whether a complete tag is plainly one, even if the content never closes it. */
+function needsNoEndTag(written: string, rest: string, next: string): boolean {
+  const name = written.toLowerCase();
+  if (rest.endsWith('/')) return true;
+  if (!HTML_NAMES.has(name)) return /[:-]/.test(name) && rest === '';
+  // "The <select> element" must not swallow all that follows.
+  if (DROPPED.has(name) && rest === '') return !/[ ,.)]/.test(next);
+  return written === name || OFTEN_UNCLOSED.has(name);
 }

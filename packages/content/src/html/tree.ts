@@ -20,9 +20,17 @@ export function element(tagName: string, properties: Attributes = {}, children: 
   return { type: 'element', tagName, properties, children };
 }
 
+export const isText = (node: Node): node is Text => node.type === 'text';
 const isElement = (node: Node): node is Element => node.type === 'element';
 export const isBlank = (node: Node): boolean => node.type === 'text' && node.value.trim() === '';
 export const childElements = (parent: Element): Element[] => parent.children.filter(isElement);
+
+/** Adds a node, joining it to a text before it if it is a text too. */
+export function append(nodes: Node[], node: Node): void {
+  const last = nodes[nodes.length - 1];
+  if (node.type === 'text' && last?.type === 'text') last.value += node.value;
+  else nodes.push(node);
+}
 
 /** The characters in a node, with nothing put between its elements. */
 export function rawText(node: Node): string {

@@ -1,7 +1,7 @@
 import { MathMLToLaTeX } from 'mathml-to-latex';
 import type { Text } from 'mdast';
 import type { Math as BlockMath, InlineMath } from 'mdast-util-math';
-import { toSafeHtml } from '../clean/allow-list.ts';
+import { toSafeHtml } from '../allow-list.ts';
 import { type Element, element } from '../tree.ts';
 
 /** TeX that a page leaves for a script to draw. As in Pandoc, "$5 and $6" is none: no digit may follow the last `$`. */

@@ -3,9 +3,9 @@ import { defaultHandlers, type Handle, type NodeHandle, type State } from 'hast-
 import type { Heading, Nodes, Parent, PhrasingContent, RootContent, TableCell, TableRow } from 'mdast';
 import { phrasing } from 'mdast-util-phrasing';
 import { oneLine } from '../characters.ts';
-import { isFormula } from '../image-kind.ts';
+import { isFormula } from '../image-urls.ts';
+import { TASK_BOXES } from '../notation.ts';
 import { gridOf, outsideCells } from '../table.ts';
-import { TASK_BOXES } from '../text/marks.ts';
 import { type Element, element, findTag, rawText } from '../tree.ts';
 import { blockFormula, inlineFormula, texOf, withFormulas } from './formulas.ts';
 

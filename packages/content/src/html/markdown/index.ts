@@ -3,7 +3,7 @@ import { gfmToMarkdown } from 'mdast-util-gfm';
 import { mathToMarkdown } from 'mdast-util-math';
 import { type Options, toMarkdown } from 'mdast-util-to-markdown';
 import { parseHtml, unlessTooComplex } from '../parse.ts';
-import { flatText } from '../text/flat.ts';
+import { flatText } from '../text.ts';
 import { gatherFootnotes } from './footnotes.ts';
 import { handlers, type InlineTag, nodeHandlers } from './handlers.ts';
 import { tidy } from './tidy.ts';

@@ -1,10 +1,10 @@
-import { printable } from '../characters.ts';
-import { BLOCKS } from '../elements.ts';
-import { isFormula } from '../image-kind.ts';
-import { type Grid, gridOf, outsideCells } from '../table.ts';
-import { type Element, findTag, type Node } from '../tree.ts';
-import { formulaText } from './formula.ts';
-import { EMBED_LABEL, footnoteMark, subscript, superscript } from './marks.ts';
+import { Tokenizer } from 'htmlparser2';
+import { oneLine, printable } from './characters.ts';
+import { BLOCKS, names, RENAMED } from './elements.ts';
+import { isFormula } from './image-urls.ts';
+import { EMBED_LABEL, footnoteMark, formulaText, subscript, superscript } from './notation.ts';
+import { type Grid, gridOf, outsideCells } from './table.ts';
+import { type Element, findTag, type Node } from './tree.ts';
 
 const LOOSE_SPACE = /[ \t\n\f\r]{2,}|[\t\n\f\r]/g;
 /** All but the indentation of a first line of code. */
@@ -174,4 +174,50 @@ function isMarkInLink({ children }: Element): boolean {
 /** The arrow from a note back to its mark. */
 function isLinkBack({ children: [first, second] }: Element): boolean {
   return first?.type === 'text' && !second && /^\s*↩\p{M}?\s*$/u.test(first.value);
+}
+
+const NOT_TEXT = new Set(['script', 'style', 'template', 'iframe', 'noembed', 'noframes']);
+const SPACED = names('br td th img sup');
+const separates = (name: string) => BLOCKS.has(RENAMED.get(name) ?? name) || SPACED.has(name);
+const ignore = () => {};
+
+/** One line of text from markup that is too complex for a tree. It works on tokens, so nesting costs nothing. */
+export function flatText(html: string): string {
+  let text = '';
+  let skipping = '';
+  const tokenizer = new Tokenizer(
+    {},
+    {
+      ontext(start, end) {
+        if (!skipping) text += html.slice(start, end);
+      },
+      ontextentity(codePoint) {
+        if (!skipping) text += String.fromCodePoint(codePoint);
+      },
+      onopentagname(start, end) {
+        const name = html.slice(start, end).toLowerCase();
+        if (!skipping && NOT_TEXT.has(name)) skipping = name;
+        if (separates(name)) text += ' ';
+      },
+      onclosetag(start, end) {
+        const name = html.slice(start, end).toLowerCase();
+        if (name === skipping) skipping = '';
+        if (separates(name)) text += ' ';
+      },
+      onattribdata: ignore,
+      onattribend: ignore,
+      onattribentity: ignore,
+      onattribname: ignore,
+      oncdata: ignore,
+      oncomment: ignore,
+      ondeclaration: ignore,
+      onend: ignore,
+      onopentagend: ignore,
+      onprocessinginstruction: ignore,
+      onselfclosingtag: ignore,
+    },
+  );
+  tokenizer.write(html);
+  tokenizer.end();
+  return oneLine(text);
 }

@@ -1,6 +1,5 @@
-import { isEmoji } from '../image-kind.ts';
-import { type Attributes, type Element, element, findAll, findTag, rawText, text } from '../tree.ts';
-import { imageSource, isInvisible, isLazy } from './image-source.ts';
+import { imageSource, isEmoji, isInvisible, isLazy } from './image-urls.ts';
+import { type Attributes, type Element, element, findAll, findTag, rawText, text } from './tree.ts';
 
 /** An inline drawing that is no wider than this is an icon. */
 const MAX_ICON_WIDTH = 64;

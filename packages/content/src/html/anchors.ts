@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Element } from '../tree.ts';
+import type { Element } from './tree.ts';
 
 /**
  * Joins the links within one piece of content, such as footnotes, to their targets. Only a target keeps an id, under a

@@ -1,13 +1,13 @@
-import { DROPPED, KEPT, RENAMED } from '../elements.ts';
-import { TooComplexError } from '../parse.ts';
-import { EMBED_LABEL, TASK_BOXES } from '../text/marks.ts';
-import { type Attributes, type Element, element, findAll, findTag, type Node, rawText, text } from '../tree.ts';
-import { httpUrl, linkUrl } from '../url.ts';
 import { Anchors } from './anchors.ts';
-import { codeInTable, languageOf, plainCodeBlock } from './code.ts';
-import { isInvisible } from './image-source.ts';
-import { formulaInScript, formulaOf } from './math.ts';
+import { codeInTable, languageOf, plainCodeBlock } from './code-blocks.ts';
+import { DROPPED, KEPT, RENAMED } from './elements.ts';
+import { formulaInScript, formulaOf } from './formulas.ts';
+import { isInvisible } from './image-urls.ts';
+import { EMBED_LABEL, TASK_BOXES } from './notation.ts';
+import { MAX_DEPTH, TooComplexError } from './parse.ts';
 import { labelOfDrawing, Pictures } from './pictures.ts';
+import { type Attributes, type Element, element, findAll, findTag, type Node, rawText, text } from './tree.ts';
+import { httpUrl, linkUrl } from './url.ts';
 
 /** Short relative links against a long base could otherwise multiply the size of the output. */
 const MAX_URL_CHARACTERS = 10_000_000;
@@ -37,6 +37,7 @@ class Rewriter {
   readonly #anchors: Anchors;
   readonly #pictures: Pictures;
   #urlCharacters = 0;
+  #depth = 0;
   /** MathJax puts a formula's source after what it drew from it. */
   #justShowedFormula = false;
 
@@ -53,6 +54,7 @@ class Rewriter {
   }
 
   #children(parent: Element, place: Place, output: Node[] = []): Node[] {
+    if (this.#depth++ > MAX_DEPTH) throw new TooComplexError();
     for (const node of parent.children) {
       if (node.type === 'text') {
         this.#pictures.passText(node.value);
@@ -63,6 +65,7 @@ class Rewriter {
       const result = this.#element(node, place, output);
       if (result) output.push(result);
     }
+    this.#depth--;
     return output;
   }
 

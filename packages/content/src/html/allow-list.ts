@@ -1,7 +1,7 @@
 import { type Schema, sanitize } from 'hast-util-sanitize';
-import { escapeHtml, escapeText } from '../characters.ts';
-import { KEPT, MATH_LAYOUTS, MATH_TOKENS, VOID } from '../elements.ts';
-import type { Element, Node } from '../tree.ts';
+import { escapeHtml, escapeText } from './characters.ts';
+import { KEPT, MATH_LAYOUTS, MATH_TOKENS, VOID } from './elements.ts';
+import type { Element, Node } from './tree.ts';
 
 type AllowedAttributes = NonNullable<Schema['attributes']>[string];
 

@@ -1,5 +1,5 @@
-import { DROPPED, MATH_LAYOUTS, MATH_TOKENS } from '../elements.ts';
-import { type Element, element, find, isBlank, type Node, rawText, text } from '../tree.ts';
+import { DROPPED, MATH_LAYOUTS, MATH_TOKENS } from './elements.ts';
+import { type Element, element, find, isBlank, type Node, rawText, text } from './tree.ts';
 
 /** The wrappers in which KaTeX, MathJax and MediaWiki put a formula twice: as MathML, and drawn. */
 const RENDERER_CLASS = /(?:^|\s)(?:katex|katex-display|MathJax(?:_CHTML|_SVG)?|mwe-math-element)(?:$|\s)/;

@@ -1,6 +1,6 @@
-import { BLOCKS } from '../elements.ts';
-import { cellsOf, rowsOf } from '../table.ts';
-import { childElements, type Element, element, find, findTag, isBlank, type Node, rawText, text } from '../tree.ts';
+import { BLOCKS } from './elements.ts';
+import { cellsOf, rowsOf } from './table.ts';
+import { childElements, type Element, element, find, findTag, isBlank, type Node, rawText, text } from './tree.ts';
 
 const GUTTER_CLASS = /gutter|line-?n(?:o|um)|(?:^|[\s_-])(?:ln[rt]?|nums?|numbers?)(?:$|[\s_-])/i;
 /** Within code, a class such as `hljs-number` marks a literal, so fewer classes are taken for a gutter. */

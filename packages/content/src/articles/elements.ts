@@ -1,0 +1,72 @@
+// What an element of a page is, going by its name and by the words in its class and id.
+
+import { BLOCKS, names } from '../html/elements.ts';
+import { childElements, type Element, element, find, isText, type Node, rawText } from '../html/tree.ts';
+
+const PAGE_BLOCKS = new Set([...BLOCKS, ...names('center fieldset form main nav tbody td tfoot th thead')]);
+const CONTAINERS = names('div article section main aside td');
+const CONTROLS = names('input button select textarea');
+const MEDIA = names('img picture video audio iframe embed noscript svg math script');
+
+export const isBlock = (node: Node): boolean => !isText(node) && PAGE_BLOCKS.has(node.tagName);
+/**
+ * What is kept whole or not at all, and whose text is not prose: pictures, players, formulas, the boxes of a task list,
+ * and `noscript`, where lazy loaders keep their pictures.
+ */
+export const isMedia = (element: Element): boolean => MEDIA.has(element.tagName) || isCheckbox(element);
+export const isPicture = ({ tagName }: Element): boolean => tagName === 'img' || tagName === 'picture';
+export const isFormula = ({ tagName, properties }: Element): boolean =>
+  tagName === 'math' || (tagName === 'script' && /^math\/tex/.test(properties.type ?? ''));
+export const isControl = (element: Element): boolean => CONTROLS.has(element.tagName) && !isCheckbox(element);
+const isCheckbox = ({ tagName, properties }: Element) => tagName === 'input' && properties.type === 'checkbox';
+/** A block that can hold a whole article, unlike a list or a quotation. */
+export const isContainer = (element: Element): boolean => CONTAINERS.has(element.tagName);
+export const isLink = (element: Element): boolean => element.tagName === 'a' && element.properties.href !== undefined;
+export const isHeading = (node: Node): boolean => !isText(node) && /^h[1-6]$/.test(node.tagName);
+
+/** A table of data has header cells, or several rows of plain cells. One that lays out a page has neither. */
+export function isDataTable(element: Element): boolean {
+  if (element.tagName !== 'table') return false;
+  const rows = childElements(element).flatMap((child) => (child.tagName === 'tr' ? child : childElements(child)));
+  const cells = rows.flatMap(childElements);
+  const holdsLayout = (cell: Element) => find(cell, (inner) => isBlock(inner) || inner.tagName === 'br');
+  const isGrid = rows.length > 1 && cells.length >= 2 * rows.length && !cells.some(holdsLayout);
+  return isGrid || [...rows, ...cells].some(({ tagName }) => tagName === 'th');
+}
+
+/** Takes the place of a removed block, so that the texts on either side of it do not run together. */
+export const gap = (): Element => element('div');
+
+/** Classes that give a post's topics or state: `tag-advertising`, `has-sidebar`, `comments-open`. */
+const NOT_A_LABEL = /(?<!\S)(?:(?:tag|category|has|no|with)-\S+|comments-(?:open|closed|enabled))/g;
+
+/** Marks a blog's post, whose other classes are its topics and its writer. */
+const ENTRY = /(?<!\S)h-?entry(?!\S)/;
+
+export const anyWord = (words: string) => new RegExp(`\\b(?:${words.trim().split(/\s+/).join('|')})\\b`);
+
+const CALLOUT = anyWord('note tip hint important warning caution danger callout admonition');
+
+/** The words of an element's class, id and itemprop, in lower case: `postMeta_top` gives `post meta top`. */
+export function labelOf(element: Element): string {
+  // A link's class names its target, and not what the element is.
+  if (element.tagName === 'a') return '';
+  const { class: classes = '', itemprop = '', id = '' } = element.properties;
+  if ((!classes && !id && !itemprop) || ENTRY.test(classes)) return '';
+  return wordsOf(`${classes} ${isNamedAfterHeading(element) ? '' : id} ${itemprop}`.replace(NOT_A_LABEL, ''));
+}
+
+/** A note or a warning that the writer set apart from the text. */
+export function isCallout(element: Element): boolean {
+  return element.properties.role === 'note' || CALLOUT.test(labelOf(element));
+}
+
+const wordsOf = (text: string) => text.replace(/(?<=[a-z])(?=[A-Z])|[^a-zA-Z]+/g, ' ').toLowerCase();
+
+/** Generators make ids from headings, so a section on cookies has the id of a cookie notice. */
+function isNamedAfterHeading(element: Element): boolean {
+  const { id } = element.properties;
+  if (!id || isHeading(element)) return true;
+  const heading = element.tagName === 'section' && element.children.find((child) => !isText(child) && isHeading(child));
+  return heading ? id !== 'comments' && wordsOf(rawText(heading)).trim() === wordsOf(id).trim() : false;
+}

@@ -92,7 +92,7 @@ export async function accounts(rig: Rig): Promise<Results> {
   return {
     accounts: {
       ratio: peer ? peer.seconds / freshet.seconds : null,
-      target: 15,
+      target: 20,
       work: `${lists.length} accounts each import ${FOLLOWED} of ${FEEDS} feeds, until all can read every item. The peer runs once.`,
       freshet,
       peerName: 'Miniflux',

@@ -31,6 +31,7 @@ export async function coldEnriched(rig: Rig): Promise<Results> {
   return {
     coldEnriched: {
       ratio: enriched.untilSearchable / plain,
+      target: 0.65,
       rounds: 1,
       work: `The first collection of ${feeds.length} feeds with stories and enrichment on, over the same with both off. Pages and pictures are fetched at the default rate for each of 16 hosts.`,
       unit: 'items/s',

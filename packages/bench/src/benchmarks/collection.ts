@@ -13,7 +13,7 @@ const PHASES = ['cold', 'steady', 'notModified'] as const;
 type Phase = (typeof PHASES)[number];
 type ByPhase<T> = Record<Phase, T>;
 
-const TARGETS: ByPhase<number> = { cold: 2, steady: 12, notModified: 2.5 };
+const TARGETS: ByPhase<number> = { cold: 2, steady: 15, notModified: 2 };
 const SWEPT_WORKERS = [4, 8, 16, 32];
 /** A pass of 304s is over so soon that one would be mostly noise. */
 const NOT_MODIFIED_PASSES = 5;

@@ -8,7 +8,7 @@ import { median } from '../rig/timing.ts';
 import { ENRICHED, startFreshet } from '../sides/freshet.ts';
 import { checkStoredItems } from '../sides/side.ts';
 
-const LIMIT_MB = 300;
+const LIMIT_MB = 250;
 const ROUNDS = 10;
 const CHANGING_SHARE = 0.05;
 /** Feeds whose every entry is recent. If all were so, the first collection alone would take ten minutes. */

@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
-import { compare, type Results } from '../result.ts';
-import { type Rig, releaseRig } from '../rig/rig.ts';
+import type { Results } from '../result.ts';
+import type { Rig } from '../rig/rig.ts';
 import { startThread } from '../rig/thread.ts';
-import { alternate } from '../rig/timing.ts';
+import { median, repeat } from '../rig/timing.ts';
 import parserThread from './parser-thread.ts?thread';
 
 /** Feeds per CPU-second. */
@@ -11,19 +11,21 @@ export interface ParseRates {
   unchanged: number;
 }
 
-/** Today's parser beside the release's, each as its own build has it. */
+/** The parser as the build has it. */
 export async function parser(rig: Rig): Promise<Results> {
   const count = 2 * rig.sizes.batchFeeds;
-  async function start({ freshetBin }: Rig) {
-    const bundle = join(dirname(freshetBin), 'parse-thread.js');
-    const { ask } = await startThread(rig.scope, parserThread, { bundle, count });
-    return () => ask<ParseRates>('again');
-  }
-  const [ours, theirs] = await alternate(3 * rig.rounds, await start(rig), await start(await releaseRig(rig)));
-  const compareOn = (name: keyof ParseRates) => {
-    const ratesOf = (rounds: ParseRates[]) => rounds.map((rates) => rates[name]);
-    return compare('feeds/CPU-s', ratesOf(ours), 'The last release', ratesOf(theirs));
+  const bundle = join(dirname(rig.freshetBin), 'parse-thread.js');
+  const { ask } = await startThread(rig.scope, parserThread, { bundle, count });
+  const rounds = await repeat(3 * rig.rounds, () => ask<ParseRates>('again'));
+  const rateOf = (name: keyof ParseRates) => median(rounds.map((rates) => rates[name]));
+  return {
+    parser: {
+      ratio: rateOf('unchanged') / rateOf('allNew'),
+      work: `Decoding, parsing, sanitising and indexing ${count} feeds. The ratio is the rate when all entries are known over that when all are new.`,
+      rounds: rounds.length,
+      unit: 'feeds/CPU-s',
+      allNew: rateOf('allNew'),
+      unchanged: rateOf('unchanged'),
+    },
   };
-  const work = `Decoding, parsing, sanitising and indexing ${count} feeds whose entries are all new, and in unchanged, all known.`;
-  return { parser: { ...compareOn('allNew'), work, rounds: ours.length, unchanged: compareOn('unchanged') } };
 }

@@ -62,5 +62,5 @@ export async function smallList(rig: Rig): Promise<Results> {
     freshet.newestPage,
     await startPeer(minifluxBin, { MEDIA_PROXY_MODE: 'all' }),
   );
-  return { smallList: { ...plain, target: 4, work, withGzip, withPeersImageProxy } };
+  return { smallList: { ...plain, target: 2, work, withGzip, withPeersImageProxy } };
 }

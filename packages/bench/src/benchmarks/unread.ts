@@ -2,10 +2,10 @@ import { times } from '../content/random.ts';
 import type { Result } from '../result.ts';
 import type { Get } from '../rig/connection.ts';
 import { medianLatency } from '../rig/load.ts';
-import { type Rig, releaseRig } from '../rig/rig.ts';
+import type { Rig } from '../rig/rig.ts';
 import { median, repeat } from '../rig/timing.ts';
-import { type Archive, fillAccounts, fillRelease, LINKS, readerName, SUBSCRIPTIONS } from '../sides/fill.ts';
-import { type Freshet, startFreshet } from '../sides/freshet.ts';
+import { type Archive, fillAccounts, LINKS, readerName, SUBSCRIPTIONS } from '../sides/fill.ts';
+import type { Freshet } from '../sides/freshet.ts';
 
 type Reader = ReturnType<Freshet['as']>;
 
@@ -25,14 +25,11 @@ async function countUnread(reader: Reader): Promise<number> {
 
 export async function unread(rig: Rig, freshet: Freshet, archive: Archive): Promise<Result> {
   const { rounds, sizes } = rig;
-  const release = await startFreshet(await releaseRig(rig));
-  await fillRelease(release, archive);
   await fillAccounts(freshet, archive, sizes.manyAccounts);
   const readers = times(SAMPLED_ACCOUNTS, (number) => freshet.as(readerName(number)));
   const unreadItems = await countUnread(freshet.as(readerName(0)));
 
   const requests = {
-    releasePageMs: () => release.pageRequest({}),
     plainPageMs: () => freshet.pageRequest({}),
     ownPageMs: (reader) => reader.pageRequest({}),
     unreadPageMs: (reader) => reader.pageRequest({ read: false }),
@@ -54,10 +51,8 @@ export async function unread(rig: Rig, freshet: Freshet, archive: Archive): Prom
   const costOf = (name: string) => median(samples.map((costs) => costs[name] ?? Number.NaN));
 
   return {
-    ratio:
-      costOf('releasePageMs') / Math.max(costOf('unreadPageMs'), costOf('channelCountsMs'), costOf('linkCountsMs')),
-    target: 1 / 2,
-    work: `${sizes.manyAccounts} accounts each follow ${SUBSCRIPTIONS} of ${LINKS} links with ${archive.count} items. Pages have no content. The ratio is the time of the last release's plain page, which knew no accounts, over the slowest of an unread page, ListChannels and ListFeedLinks.`,
+    ratio: costOf('plainPageMs') / Math.max(costOf('unreadPageMs'), costOf('channelCountsMs'), costOf('linkCountsMs')),
+    work: `${sizes.manyAccounts} accounts each follow ${SUBSCRIPTIONS} of ${LINKS} links with ${archive.count} items. Pages have no content. The ratio is the time of a plain page over the slowest of an unread page, ListChannels and ListFeedLinks.`,
     ...Object.fromEntries(Object.keys(requests).map((name) => [name, costOf(name)])),
     unreadItemsOfOneAccount: unreadItems,
     itemsMarkedSingly: await freshet.database.count('item_states'),

@@ -1,5 +1,3 @@
-import { dirname, join } from 'node:path';
-import { releasedCommand } from '@freshet/testkit/release';
 import type { Options } from '../options.ts';
 import type { DatabaseServer } from './database.ts';
 import type { Scope } from './scope.ts';
@@ -17,11 +15,6 @@ export interface Rig extends Options {
 
 export const withRig = <T>(rig: Rig, work: (inner: Rig) => Promise<T>): Promise<T> =>
   rig.scope.within((scope) => work({ ...rig, scope }));
-
-/** The same rig with the last release in place of today's build. The first time, building it takes a minute. */
-export async function releaseRig(rig: Rig): Promise<Rig> {
-  return { ...rig, label: 'release', freshetBin: await releasedCommand(join(dirname(rig.freshetBin), '..')) };
-}
 
 export const createDatabase = async (rig: Rig) => (await rig.postgres()).create(rig.scope);
 

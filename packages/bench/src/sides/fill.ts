@@ -48,7 +48,7 @@ async function fill(side: Side, archive: Archive, insert: (sql: TransactionSql) 
   await side.database.settle();
 }
 
-/** The links and items, in the tables that the release has too. */
+/** The links and items. */
 async function insertItems(sql: TransactionSql, { count }: Archive): Promise<void> {
   await sql`
     insert into feed_links (url, first_url, host, feed_title, created_at, paused)
@@ -65,9 +65,6 @@ async function insertItems(sql: TransactionSql, { count }: Archive): Promise<voi
   await sql`insert into item_changes (position, item_id, is_new) select id, id, true from items`;
   await sql`update change_log_head set position = ${count}`;
 }
-
-export const fillRelease = (release: Side, archive: Archive): Promise<void> =>
-  fill(release, archive, (sql) => insertItems(sql, archive));
 
 export const fillFreshet = (freshet: Side, archive: Archive): Promise<void> =>
   fill(freshet, archive, async (sql) => {

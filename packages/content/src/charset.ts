@@ -68,6 +68,12 @@ function decodeIfFitting(bytes: Uint8Array, { encoding, label }: ReturnType<type
 export const decodeText = (bytes: Uint8Array, contentType?: string): string =>
   decode(bytes, encodingOf(bytes, { contentType }, PAGE_LABEL_BYTES).encoding);
 
+/** Whether the text that `decodeText` gives may be kept. */
+export function fitsItsLabel(bytes: Uint8Array, contentType?: string): boolean {
+  const { encoding } = encodingOf(bytes, { contentType }, PAGE_LABEL_BYTES);
+  return !misfitOf(bytes, encoding, decode(bytes, encoding));
+}
+
 /**
  * Decodes a web page whose text is kept.
  * @throws {CharsetError}

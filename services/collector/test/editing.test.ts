@@ -79,6 +79,7 @@ test('the notice of what is left out lasts through equal bodies, 304s and failur
     site.serve('/feed', route);
     const result = await freshet.collect(id);
     expect(await notice()).toMatch(/left out 1 older than 48h.*archive/);
+    expect((await freshet.link(id)).availability).toMatchObject({ itemsOutsideWindow: 1, cutShort: false });
     if (result.status !== CollectStatus.FAILED) expect(result.notice).toBe(await notice());
   }
   site.serve('/feed', rss([post]));

@@ -1,5 +1,6 @@
 import { timestampMs } from '@bufbuild/protobuf/wkt';
 import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
+import { ErrorDetailSchema, ErrorReason } from '@freshet/proto';
 import { rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 
@@ -33,6 +34,35 @@ test('the fifth persistent failure disables a link, and a feed brings it back', 
   }
 });
 
+test('a failure has a reason and a status, in its result and on its link, until the link is restored', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const { id } = await freshet.add(site.serve('/feed', feed));
+  for (const [route, reason, publisherStatus] of [
+    [{ body: Buffer.from('<html>Caf\xe9</html>', 'latin1') }, ErrorReason.NO_FEED, 0],
+    [{ body: '<opml><body/></opml>' }, ErrorReason.OPML_LIST, 0],
+    [{ body: Buffer.from(rss([{ title: 'Café' }]).body, 'latin1') }, ErrorReason.CHARSET, 0],
+    [{ status: 403 }, ErrorReason.PUBLISHER_REFUSED, 403],
+  ]) {
+    site.serve('/feed', route);
+    expect(await freshet.collect(id)).toMatchObject({ reason, publisherStatus });
+    expect((await freshet.link(id)).availability).toMatchObject({ reason, publisherStatus });
+  }
+  await freshet.collector.restoreFeedLinks({ feedLinkIds: [id] });
+  expect((await freshet.link(id)).availability).toMatchObject({ reason: ErrorReason.UNSPECIFIED, publisherStatus: 0 });
+});
+
+test('an import says what it refuses in fields as well as in words', async () => {
+  const { collector } = await startFreshet();
+  const importing = (text) => collector.importOpml({ opml: Buffer.from(text, 'latin1') });
+  expect(await importing('<opml><body><outline type="rss" text="Lost"/><outl')).toMatchObject({
+    cutShort: true,
+    rejected: [{ detail: { reason: ErrorReason.INVALID_REQUEST, field: 'url' } }],
+  });
+  const error = await importing('<opml><body><outline text="Café" xmlUrl="a"/></body></opml>').catch((error) => error);
+  expect(error.message).toMatch(/names no charset.*save it as UTF-8/);
+  expect(error.findDetails(ErrorDetailSchema)).toMatchObject([{ reason: ErrorReason.CHARSET, field: 'opml' }]);
+});
+
 test('transient failures show, but are never counted and never disable: not even 403 for ever', async () => {
   const [freshet, site, barred] = await Promise.all([
     startFreshet({ FRESHET_FEED_MAX_SIZE: '2KB', FRESHET_ALLOW_NETWORKS: '127.0.0.1' }),
@@ -64,12 +94,18 @@ test('transient failures show, but are never counted and never disable: not even
   });
 });
 
-test('a disabled link is left out of rounds, tried daily, and comes back by itself', async () => {
+test('a disabled link is left out of rounds, tried again within the hour, then less often, and comes back by itself', async () => {
   const [freshet, site] = await Promise.all([startFreshet({ FRESHET_POLL_INTERVAL: '30m' }), startPublisher()]);
   const { id } = await freshet.add(site.serve('/feed', feed));
   site.serve('/feed', { status: 404 });
-  const { nextCheckAt, lastCheckedAt } = await healthAfter(freshet, id, 5);
-  expect(timestampMs(nextCheckAt) - timestampMs(lastCheckedAt)).toBeGreaterThanOrEqual(DAY);
+  for (const [polls, least, most] of [
+    [5, 45 * MINUTE, HOUR],
+    [1, 90 * MINUTE, 2 * HOUR],
+    [6, DAY, 27 * HOUR],
+  ]) {
+    const { nextCheckAt, lastCheckedAt } = await healthAfter(freshet, id, polls);
+    expect(timestampMs(nextCheckAt) - timestampMs(lastCheckedAt)).toSatisfy((wait) => wait >= least && wait < most);
+  }
 
   expect((await freshet.collector.collectFeeds({})).total).toBe(0);
   expect((await freshet.collector.collectFeeds({ feedLinkIds: [id], unlessCheckedWithin: {} })).total).toBe(0);

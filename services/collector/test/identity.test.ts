@@ -10,6 +10,11 @@ const a = { title: 'A', link: link('a'), guid: 'guid-a', date: earlier, descript
 const b = { title: 'B', link: link('b'), guid: 'guid-b', date: later, description: 'About b' };
 const without = (entry, ...fields) => ({ ...entry, ...Object.fromEntries(fields.map((field) => [field, undefined])) });
 const session = (entry, suffix) => ({ ...entry, link: entry.link + suffix, guid: entry.link + suffix });
+const moved = (entry, host = '127.0.0.1') => ({
+  ...entry,
+  link: `http://${host}/new/${entry.title}`,
+  guid: `new-${entry.title}`,
+});
 const noisy = (n) => ({
   ...a,
   content: `<p>Text</p><script>v=${n}</script><!-- ${n} --><img src="/seen?${n}" width="1" height="1">`,
@@ -29,6 +34,34 @@ const CASES = {
   'changes the guid and the title': [[[a], [{ ...a, guid: 'new', title: 'A2' }]], 0, 1, 1],
   'changes the URL': [[[a], [{ ...a, link: link('moved') }]], 0, 1, 1],
   'changes the URL and the date': [[[a], [{ ...a, link: link('moved'), date: later }]], 0, 1, 1],
+  'moves, with new links and guids': [
+    [
+      [b, a],
+      [moved(b), moved(a)],
+    ],
+    0,
+    2,
+    2,
+  ],
+  'moves, and gives no text': [
+    [
+      [b, a],
+      [moved(b), moved(a)],
+    ].map((all) => all.map((it) => without(it, 'description'))),
+    0,
+    2,
+    2,
+  ],
+  'moves, with one entry in the window': [
+    [
+      [a, { ...b, date: 0 }],
+      [moved(a), moved({ ...b, date: 0 })],
+    ],
+    0,
+    1,
+    1,
+  ],
+  'moves its only entry to another host': [[[a], [moved(a, '127.0.0.2')]], 0, 1, 1],
   'starts giving guids': [[[without(a, 'guid')], [a]], 0, 1, 1],
   'moves to https and adds tracking, with no guid': [
     [[without(a, 'guid')], [{ ...without(b, 'guid'), link: 'https://127.0.0.1/a?utm_source=rss&fbclid=1' }]],

@@ -60,6 +60,22 @@ test('the next check is never sooner than the publisher asks, within bounds', as
   expect(new Date(timestampMs((await freshet.link(id)).availability.nextCheckAt)).getUTCHours()).toBe((hour + 4) % 24);
 });
 
+test('a 304 keeps the lifetime that was given before, unless it gives another', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(SCHEDULED), startPublisher()]);
+  const { id } = await freshet.add(
+    site.serve('/feed', rss([], { headers: { etag: '"1"', 'cache-control': 'max-age=7200' } })),
+  );
+  for (const [headers, hours] of [
+    [{}, 2],
+    [{ 'cache-control': 'max-age=3600' }, 1],
+    [{}, 1],
+  ]) {
+    site.serve('/feed', { status: 304, headers });
+    await freshet.collect(id);
+    expect(await delayOf(freshet, id)).toEqual(jittered(hours * HOUR));
+  }
+});
+
 test('a quiet feed slows down to a quarter of the display age at most, and a new item ends that', async () => {
   const [freshet, site] = await Promise.all([startFreshet({ FRESHET_DISPLAY_MAX_AGE: '12h' }), startPublisher()]);
   const { id } = await freshet.add(site.serve('/feed', rss([post(1)])));

@@ -1,6 +1,6 @@
 import { timestampDate } from '@bufbuild/protobuf/wkt';
 import { DAY, MINUTE, SECOND } from '@freshet/base/clock';
-import { ArticleSource } from '@freshet/proto';
+import { ArticleSource, ErrorReason } from '@freshet/proto';
 import { clientsOf, freePort, PROSE, page, picture } from '@freshet/testkit';
 import { expect, test, vi } from 'vitest';
 import { failureOf, held, metric, range, startScene, TOKENS } from './scenes.ts';
@@ -169,6 +169,17 @@ test('pages in legacy charsets, mislabelled ones and ones with unstorable charac
   ]) {
     expect.soft((await read(path, route)).contentText, path).toContain(text);
   }
+});
+
+test("a page that its label does not fit is refused, and the feed's content stands in", async () => {
+  const { freshet, site, subscribe } = await startScene();
+  const link = site.serve('/wrong', html(page({ body: `<p>Café. ${PROSE}</p>` }).body, 'text/html; charset=latin1'));
+  const feed = await subscribe([{ title: 'wrong', link, content: '<p>From the feed.</p>' }]);
+  expect(await freshet.feeds.fetchArticleContent({ itemId: feed.itemId('wrong') })).toMatchObject({
+    contentText: 'From the feed.',
+    pageError: expect.stringMatching(/labelled "latin1", but its bytes are UTF-8/),
+    pageErrorDetail: { reason: ErrorReason.CHARSET },
+  });
 });
 
 test("when the page cannot be had, the feed's content is returned and marked as such", async () => {

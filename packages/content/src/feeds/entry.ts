@@ -1,6 +1,13 @@
 /** The body cannot be read as a feed. The message names the cause. */
 export class NotAFeedError extends Error {
   override readonly name = 'NotAFeedError';
+
+  constructor(
+    message: string,
+    readonly reason: 'NO_FEED' | 'OPML_LIST' = 'NO_FEED',
+  ) {
+    super(message);
+  }
 }
 
 /** A feed document in any format. Absent text is '', and every URL is absolute http(s). */

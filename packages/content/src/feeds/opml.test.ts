@@ -43,14 +43,20 @@ test("an outline with a feed's type but no address is given, unless it is a fold
 });
 
 test.each([
-  [/^$/, '<opml><body><outline xmlUrl="a"/></body></opml>'],
-  [/cut short/, '<opml><body><outline xmlUrl="a"/><outline text="a > b" xmlUrl="https://site.te'],
-  [/cut short/, '<opml><body><outline xmlUrl="a"/><outline type="rss" xmlUrl="https://site.te'],
-])('the notice matches %s', (notice, text) => {
+  [false, '<opml><body><outline xmlUrl="a"/></body></opml>'],
+  [true, '<opml><body><outline xmlUrl="a"/><outline text="a > b" xmlUrl="https://site.te'],
+  [true, '<opml><body><outline xmlUrl="a"/><outline type="rss" xmlUrl="https://site.te'],
+])('it is %s that the file was cut short', (cutShort, text) => {
   expect(parseOpml(Buffer.from(text, 'latin1'))).toMatchObject({
     outlines: [{ url: 'a' }],
-    notice: expect.stringMatching(notice),
+    cutShort,
   });
+});
+
+test('reading stops at the limit, before whatever else is wrong', () => {
+  const tooDeep = '<outline text="a">'.repeat(40);
+  expect(() => parseOpml(Buffer.from(`<opml>${'<outline xmlUrl="a"/>'.repeat(50_001)}${tooDeep}`))).toThrow('50000');
+  expect(() => parseOpml(Buffer.from(`<opml>${'<outline/>'.repeat(200_001)}${tooDeep}`))).toThrow('200000');
 });
 
 test('a round trip loses nothing', () => {

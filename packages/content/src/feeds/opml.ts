@@ -1,12 +1,31 @@
 import { toUtf8 } from '../charset.ts';
-import { type OutlineTag, outlineTags } from './opml-tags.ts';
+import { storable } from './fields.ts';
+import { decodeEntities } from './xml/tags.ts';
 
 export const MAX_FOLDER_DEPTH = 32;
 const MAX_PATH_LENGTH = 1000;
+/** Feeds and keyword channels, each time that one is listed. */
+const MAX_LISTED = 50_000;
+/** Enough for each of them to have a folder of its own, and for every outline to have an end tag. */
+const MAX_TAGS = 4 * MAX_LISTED;
+
+const COMMENT = /<!--(?:[\s\S]*?-->|[\s\S]*)/g;
+const TAG_BOUNDARY = /<\/?outline(?=[\s/>]|$)|<\/(?:body>\s*<\/)?opml|$/gi;
+const TAG_WITHOUT_MARKUP = /^<[^<]*["'/] ?>(?=\s*<)/;
+const ATTRIBUTE_START = /[\s"']([\w:.-]+)\s*=\s*(["']?)/g;
+/** What follows a closing quote: another attribute, or the end of the tag. */
+const AFTER_VALUE = /\s*[\w:.-]+\s*=\s*["']|\s+[\w:.-]+=\w|\s*$/y;
+
+interface OutlineTag {
+  kind: 'start' | 'end' | 'empty';
+  /** Decoded, by lower-case name. */
+  attributes: Map<string, string>;
+}
 
 /** The file cannot be read as OPML. The message names the cause. */
 export class NotOpmlError extends Error {
   override readonly name = 'NotOpmlError';
+  readonly reason = 'INVALID_REQUEST';
 }
 
 /** One feed in a subscription list. */
@@ -29,18 +48,74 @@ export interface FolderRule {
 }
 
 /**
- * Every feed in the file, once for each place in which it is listed, and a notice of what may be wrong or missing.
- * @throws {NotOpmlError}
+ * Every feed in the file, once for each place in which it is listed. A file that is cut short gives its whole outlines.
+ * @throws {NotOpmlError | CharsetError}
  */
-export function parseOpml(bytes: Uint8Array): { outlines: Outline[]; rules: FolderRule[]; notice: string } {
+export function parseOpml(bytes: Uint8Array): { outlines: Outline[]; rules: FolderRule[]; cutShort: boolean } {
   const text = toUtf8(bytes).toString();
   if (!text.trim()) throw new NotOpmlError('the file is empty');
   if (!/<(opml|outline)[\s/>]/i.test(text)) throw new NotOpmlError('the file is not OPML: it has no <opml> element');
-  const isCutShort = /<opml[\s>]/i.test(text) && !/<\/(body|opml)\s*>|<opml\b[^<>]*\/>/i.test(text);
-  const notice = isCutShort
-    ? 'The file was cut short; its whole outlines were read, and any after them are missing.'
-    : '';
-  return { ...readTags(outlineTags(text)), notice };
+  const cutShort = /<opml[\s>]/i.test(text) && !/<\/(body|opml)\s*>|<opml\b[^<>]*\/>/i.test(text);
+  return { ...readTags(outlineTags(text)), cutShort };
+}
+
+/**
+ * The `<outline>` tags in order. Exporters paste quotes and HTML into attributes unescaped,
+ * so a tag is taken to run up to the next one, and not to its first `>`.
+ */
+function outlineTags(text: string): OutlineTag[] {
+  const source = text.replace(COMMENT, (comment) => (comment.endsWith('-->') ? '' : comment));
+  const tags: OutlineTag[] = [];
+  let listed = 0;
+  let start = 0;
+  for (const { index } of source.matchAll(TAG_BOUNDARY)) {
+    const tag = tagOf(source.slice(start, index));
+    start = index;
+    if (!tag) continue;
+    if (feedUrlOf(tag) || ruleOf(tag)) listed++;
+    if (listed > MAX_LISTED) throw new NotOpmlError(`it lists too many feeds; the limit is ${MAX_LISTED}`);
+    if (tags.push(tag) > MAX_TAGS) throw new NotOpmlError(`it has too many outline tags; the limit is ${MAX_TAGS}`);
+  }
+  return tags;
+}
+
+const END_TAG: OutlineTag = { kind: 'end', attributes: new Map() };
+
+function tagOf(piece: string): OutlineTag | undefined {
+  if (/^<\/outline/i.test(piece)) return END_TAG;
+  if (!/^<outline/i.test(piece)) return undefined;
+  const tag = TAG_WITHOUT_MARKUP.exec(piece)?.[0] ?? piece.slice(0, piece.lastIndexOf('>') + 1);
+  const ending = /\/? ?>$/.exec(tag.slice(-3))?.[0] ?? '';
+  return { kind: ending.startsWith('/') ? 'empty' : 'start', attributes: attributesOf(tag.slice(0, -ending.length)) };
+}
+
+function attributesOf(tag: string): Map<string, string> {
+  const attributes = new Map<string, string>();
+  ATTRIBUTE_START.lastIndex = 0;
+  for (let match = ATTRIBUTE_START.exec(tag); match; match = ATTRIBUTE_START.exec(tag)) {
+    const [, written = '', quote] = match;
+    const start = ATTRIBUTE_START.lastIndex;
+    const end = quote ? closingQuote(tag, quote, start) : start + tag.slice(start).search(/\s|$/);
+    const value = tag.slice(start, end).trim();
+    const name = written.toLowerCase();
+    if (!attributes.has(name)) attributes.set(name, storable(decodeEntities(value.replace(/\r\n|[\t\n\r]/g, ' '))));
+    ATTRIBUTE_START.lastIndex = end;
+  }
+  return attributes;
+}
+
+function closingQuote(tag: string, quote: string, from: number): number {
+  for (let index = tag.indexOf(quote, from); index >= 0; index = tag.indexOf(quote, index + 1)) {
+    AFTER_VALUE.lastIndex = index + 1;
+    if (AFTER_VALUE.test(tag)) return index;
+  }
+  return tag.length;
+}
+
+function ruleOf({ attributes }: OutlineTag) {
+  const query = attributes.get('freshet:query') ?? '';
+  const allLinks = attributes.get('freshet:alllinks') === 'true';
+  return query || allLinks ? { query, allLinks } : undefined;
 }
 
 function readTags(tags: OutlineTag[]) {
@@ -56,9 +131,8 @@ function readTags(tags: OutlineTag[]) {
     // Some exporters give folders a feed's type too.
     const isChildless = tag.kind === 'empty' || tags[index + 1]?.kind === 'end';
     if (url || (hasFeedType(tag) && isChildless)) outlines.push(outlineOf(tag, url, path));
-    const query = tag.attributes.get('freshet:query') ?? '';
-    const allLinks = tag.attributes.get('freshet:alllinks') === 'true';
-    if (!url && (query || allLinks)) rules.push({ channel: subfolderPath(path, tag), query, allLinks });
+    const rule = !url && ruleOf(tag);
+    if (rule) rules.push({ channel: subfolderPath(path, tag), ...rule });
     if (tag.kind === 'end') paths.pop();
     if (tag.kind !== 'start' || (url && !areFeedsClosed)) continue;
     paths.push(url ? path : subfolderPath(path, tag));

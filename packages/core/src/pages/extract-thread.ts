@@ -1,5 +1,5 @@
 import { extractArticle } from '@freshet/content/articles/article.ts';
-import { decodeText } from '@freshet/content/charset.ts';
+import { CharsetError, decodePage } from '@freshet/content/charset.ts';
 
 export interface Page {
   bytes: Uint8Array;
@@ -7,4 +7,12 @@ export interface Page {
   contentType: string | undefined;
 }
 
-export const extract = ({ bytes, url, contentType }: Page) => extractArticle(decodeText(bytes, contentType), url);
+export function extract({ bytes, url, contentType }: Page) {
+  try {
+    return extractArticle(decodePage(bytes, contentType), url);
+  } catch (error) {
+    // An error loses its class on the way out of a thread.
+    if (error instanceof CharsetError) return { misfit: error.message };
+    throw error;
+  }
+}

@@ -15,11 +15,18 @@ const background = threadPool<typeof tasks>({ ...POOL, isBackground: true });
 /** Extracts a page's article off the main thread. */
 export async function extractInThread(page: tasks.Page, lane: LaneName, limits: { clock: Clock; timeLimit: number }) {
   const threads = lane === 'on_demand' ? onDemand : background;
-  const { pageHasText, ...article } = await threads.run('extract', page, limits).catch((error: unknown) => {
+  const extracted = await threads.run('extract', page, limits).catch((error: unknown) => {
     if (!(error instanceof OverLimitError || error instanceof RangeError)) throw error;
     const message = `the page is too complex to extract in ${formatDuration(limits.timeLimit)} and ${MAX_HEAP_MB} MB`;
     throw new FetchError('CONTENT_TOO_LARGE', message);
   });
+  if ('misfit' in extracted) {
+    throw new FetchError(
+      'CHARSET',
+      `the page ${extracted.misfit}; until its publisher corrects the charset, read it at its own address`,
+    );
+  }
+  const { pageHasText, ...article } = extracted;
   if (pageHasText && !article.contentText) {
     throw new FetchError('WRONG_CONTENT', 'the page has no article text, only such things as navigation and notices');
   }

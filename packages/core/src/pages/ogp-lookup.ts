@@ -1,10 +1,10 @@
 import { DAY, HOUR } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
+import { decodeText, fitsItsLabel } from '@freshet/content/charset.ts';
 import { firstImage, hasImageInHead, readOgp } from '@freshet/content/html';
 import { type ItemRow, items, ogpCache } from '@freshet/db';
 import {
   CachedFetch,
-  decodeText,
   type FetchError,
   failureIn,
   HostLimiter,
@@ -44,7 +44,13 @@ export function createOgpLookup(context: Outbound & { settings: Settings }, rout
   async function download(url: URL) {
     const limits = { timeout: settings.ogpTimeout, maxSize: settings.ogpMaxSize, truncate: true };
     const page = await fetchPage(url, { ...route, ...limits, hasTurn: true, hasEnough: untilImageInHead() });
-    return { ...readOgp(decodeText(page.body, page.headers['content-type']), page.url.href), sizeBytes: 0 };
+    const contentType = page.headers['content-type'];
+    const { imageUrl, description } = readOgp(decodeText(page.body, contentType), page.url.href);
+    return {
+      imageUrl,
+      description: description && fitsItsLabel(page.body, contentType) ? description : '',
+      sizeBytes: 0,
+    };
   }
 
   const cache = new CachedFetch(context, {

@@ -73,8 +73,13 @@ export const feedLinkAvailability = pgTable(
     consecutiveFailures: integer('consecutive_failures').notNull().default(0),
     transientFailures: integer('transient_failures').notNull().default(0),
     lastError: text('last_error').notNull().default(''),
-    /** What the last document's reading left out or could not trust. It lasts until the next document. */
+    /** The name of the ErrorReason of `lastError`, and the publisher's HTTP status if that was the cause. */
+    reason: text('reason'),
+    publisherStatus: integer('publisher_status'),
+    // What the last document's reading left out. It lasts until the next document.
     notice: text('notice').notNull().default(''),
+    itemsOutsideWindow: integer('items_outside_window').notNull().default(0),
+    cutShort: boolean('cut_short').notNull().default(false),
     lastCheckedAt: instant('last_checked_at'),
     lastSuccessAt: instant('last_success_at'),
     lastNewItemAt: instant('last_new_item_at'),
@@ -109,6 +114,9 @@ export const feedDocuments = pgTable('feed_documents', {
   readWith: text('read_with').notNull(),
   etag: text('etag'),
   lastModified: text('last_modified'),
+  /** These headers hold until a response has others, which a 304 need not. */
+  cacheControl: text('cache_control'),
+  expires: text('expires'),
   bodyHash: text('body_hash').notNull(),
   entryCount: integer('entry_count').notNull(),
   /** Entries that are stored or were pruned, and so need no work while they stay the same. */

@@ -9,6 +9,7 @@ import { and, eq, lte, not, sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import { isDeferred } from '../polling/claim.ts';
 import { MAX_URGENT_LINKS, requestPolls } from '../polling/request-polls.ts';
+import { failureOf } from '../polling/result.ts';
 import { isSelectedLink } from '../subscriptions/health.ts';
 import { restFor } from '../subscriptions/overrides.ts';
 
@@ -38,13 +39,18 @@ async function requestLinks(app: App, request: CollectFeedsRequest, caller: Call
   if (recently !== undefined || rest === 0) return { ids, resting: [] };
 
   const rows = await app.db
-    .select({ id: availability.feedLinkId, error: availability.lastError })
+    .select({
+      id: availability.feedLinkId,
+      error: availability.lastError,
+      reason: availability.reason,
+      publisherStatus: availability.publisherStatus,
+    })
     .from(availability)
     .where(and(isWanted, not(isOneOf(availability.feedLinkId, ids))));
   const notice = `Checked less than ${formatDuration(rest)} ago, so it was not polled again.`;
-  const resting = rows.map(({ id, error }) => {
+  const resting = rows.map(({ id, error, ...failure }) => {
     const status = error ? CollectStatus.FAILED : CollectStatus.NOT_MODIFIED;
-    return create(CollectResultSchema, { feedLinkId: String(id), status, error, notice });
+    return create(CollectResultSchema, { feedLinkId: String(id), status, error, ...failureOf(failure), notice });
   });
   return { ids, resting };
 }

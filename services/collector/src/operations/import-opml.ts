@@ -1,6 +1,6 @@
-import { invalid, refusal } from '@freshet/base/errors';
+import { Code } from '@connectrpc/connect';
+import { refusal } from '@freshet/base/errors';
 import { type Caller, requireRole } from '@freshet/core/access';
-import { checkCount } from '@freshet/core/requests.ts';
 import type { ImportOpmlRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { parse } from '../polling/parser.ts';
@@ -12,7 +12,7 @@ import { restFor } from '../subscriptions/overrides.ts';
 import { readOutlines } from '../subscriptions/read-outlines.ts';
 
 const MAX_SIZE = 10 * 2 ** 20;
-const MAX_FEEDS = 50_000;
+const CUT_SHORT = 'The file was cut short; its whole outlines were read, and any after them are missing.';
 
 export async function importOpml(app: App, caller: Caller, { opml }: ImportOpmlRequest) {
   requireRole(caller, 'member');
@@ -20,8 +20,11 @@ export async function importOpml(app: App, caller: Caller, { opml }: ImportOpmlR
   if (opml.length > MAX_SIZE)
     throw refusal('REQUEST_TOO_LARGE', `opml has ${opml.length} bytes; the limit is 10 MB`, { field: 'opml' });
   const parsed = await parse(clock, 'opml', { bytes: opml });
-  if ('refusal' in parsed) throw invalid('opml', `cannot be read: ${parsed.refusal}`);
-  checkCount('opml', [...parsed.value.outlines, ...parsed.value.rules], MAX_FEEDS);
+  if ('refusal' in parsed)
+    throw refusal(parsed.reason, `opml cannot be read: ${parsed.refusal}`, {
+      field: 'opml',
+      code: Code.InvalidArgument,
+    });
   const { feeds, rules, rejected } = readOutlines(app, parsed.value, restFor(caller, settings));
 
   const addedCount = await editAccount(app, caller, async (edit) => {
@@ -30,5 +33,12 @@ export async function importOpml(app: App, caller: Caller, { opml }: ImportOpmlR
     return importFeeds(edit, feeds);
   });
   polls.wake();
-  return { addedCount, existingCount: feeds.length - addedCount, rejected, notice: parsed.value.notice };
+  const { cutShort } = parsed.value;
+  return {
+    addedCount,
+    existingCount: feeds.length - addedCount,
+    rejected,
+    cutShort,
+    notice: cutShort ? CUT_SHORT : '',
+  };
 }

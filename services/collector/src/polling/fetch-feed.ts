@@ -21,7 +21,8 @@ export interface SuccessfulPoll {
   /** Absent when nothing has changed since the last saved document. */
   document?: Document;
   remembered: Omit<FeedDocumentRow, 'feedLinkId'>;
-  /** False for a 304, which leaves what is remembered as it was. */
+  isRememberedAlready?: boolean;
+  /** False for a 304. */
   hadBody: boolean;
   /** How long the response's headers say that it stays fresh. */
   freshFor: number;
@@ -106,18 +107,28 @@ export async function readResponse(
 ): Promise<SuccessfulPoll> {
   const now = context.clock.now();
   const last = usableDocument(context, target);
-  const freshFor = cacheLifetime(response.headers, now);
+  const { etag = null, 'last-modified': lastModified = null, 'content-type': contentType } = response.headers;
+  // A 304 replaces only the headers that it has (RFC 9111).
+  const stored = response.status === 304 ? last : undefined;
+  const { 'cache-control': cacheControl = stored?.cacheControl ?? null, expires = stored?.expires ?? null } =
+    response.headers;
+  const freshFor = cacheLifetime(
+    { ...response.headers, 'cache-control': cacheControl ?? undefined, expires: expires ?? undefined },
+    now,
+  );
   if (response.status === 304) {
     if (!last)
       throw new FetchError('PUBLISHER_FAILED', `${response.url.hostname} answered 304 to an unconditional request`);
-    return { remembered: last, hadBody: false, freshFor };
+    // A server that sends `Expires` with a 304 sends a new one each time, which is not worth a write.
+    const isRememberedAlready = cacheControl === last.cacheControl;
+    return { remembered: { ...last, cacheControl, expires }, isRememberedAlready, hadBody: false, freshFor };
   }
 
   const address = addressAfter(response, target.link);
   const success = { hadBody: true, freshFor, movedTo: address.url === target.link.url ? undefined : address };
-  const { etag = null, 'last-modified': lastModified = null, 'content-type': contentType } = response.headers;
   const bodyHash = bodyHashOf(response);
-  if (bodyHash === last?.bodyHash) return { ...success, remembered: { ...last, etag, lastModified } };
+  if (bodyHash === last?.bodyHash)
+    return { ...success, remembered: { ...last, etag, lastModified, cacheControl, expires } };
 
   const limits = limitsOf(target.link, context.settings);
   const parsed = await parse(context.clock, 'feed', {
@@ -130,7 +141,7 @@ export async function readResponse(
     now,
     knownFingerprints: last?.knownFingerprints ?? [],
   });
-  if ('refusal' in parsed) throw new FetchError('NO_FEED', parsed.refusal);
+  if ('refusal' in parsed) throw new FetchError(parsed.reason, parsed.refusal);
   const { entryCount, knownFingerprints, ttlMinutes, skipHours, cutShort } = parsed.value;
   // The validators of a document that was cut short stand for entries that we never saw.
   const validators = cutShort ? { etag: null, lastModified: null, bodyHash: '' } : { etag, lastModified, bodyHash };
@@ -140,6 +151,8 @@ export async function readResponse(
     remembered: {
       readWith: readWith(context, target),
       ...validators,
+      cacheControl,
+      expires,
       entryCount,
       knownFingerprints,
       ttlMinutes,

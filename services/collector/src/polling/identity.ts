@@ -49,14 +49,16 @@ const notReused =
     agreeOn('date', entry, item) ||
     (rivals === 1 && !(FIELDS[other](entry) && FIELDS[other](item)));
 
+const witnessesOf = (entry: Identity) => [entry.titleKey, entry.publishedAt, entry.textKey].filter(Boolean).length;
+
 const withoutQuery = (url: string) => url.replace(/[?;][^#]*/, '');
 
 /**
  * Title, date and text are all the same, and the guid or the query is made up for each request. With all three given,
- * any query may differ; with two, only a session. Another path or fragment is another page.
+ * any query may differ; with two, only a session.
  */
 const differsOnlyByChance: Rule['accepts'] = (entry, item) => {
-  const witnesses = [entry.titleKey, entry.publishedAt, entry.textKey].filter(Boolean).length;
+  const witnesses = witnessesOf(entry);
   if (witnesses < 2) return false;
   if (!entry.url || !item.url) return Boolean(entry.urlKey) === Boolean(item.urlKey);
   return witnesses === 3
@@ -105,6 +107,31 @@ export function withoutRepeats<Entry extends Identity>(entries: Entry[]): Entry[
   });
 }
 
+const hostOf = ({ url }: Matchable) => URL.parse(url ?? '')?.host;
+
+/**
+ * The entries that have moved to a new URL and guid: each has the title, date and text of an item that is listed no more.
+ * Two show that the feed has moved. One alone needs all three; if the feed lists nothing else, it also needs another
+ * host, since such a feed may say the same of each new page.
+ */
+function movedEntries<Entry extends Matchable, Item extends Matchable>(
+  entries: Entry[],
+  listed: Identity[],
+  unlisted: Item[],
+) {
+  const same: Field[] = ['name', 'date', 'text'];
+  const [inDocument, inStore] = [groupBy(listed, same), groupBy(unlisted, same)];
+  const twins = entries.flatMap((entry): [Entry, Item][] => {
+    const key = valuesOf(entry, same);
+    const item = inStore.get(key)?.[0];
+    return item && inDocument.get(key)?.length === 1 && witnessesOf(entry) >= 2 ? [[entry, item]] : [];
+  });
+  if (twins.length > 1) return twins;
+  return twins.filter(
+    ([entry, item]) => witnessesOf(entry) === 3 && (listed.length > 1 || hostOf(entry) !== hostOf(item)),
+  );
+}
+
 /**
  * Finds the stored item of each of `entries`; one without a match is new. `listed` is the whole document,
  * `entries` included, and `stored` must hold every item that shares a URL or guid with one of `entries`.
@@ -125,7 +152,7 @@ export function matchEntries<Entry extends Matchable, Item extends Matchable>(
   const unchanged = new Set(listed.map((entry) => entry.fingerprint));
   const unclaimed = new Set(stored.filter((item) => !unchanged.has(item.fingerprint)));
   for (const { same, given, accepts = () => true } of RULES) {
-    if (unclaimed.size === 0 || matches.size === entries.length) break;
+    if (unclaimed.size === 0 || matches.size === entries.length) return matches;
     const inDocument = groupBy(listed, same);
     const inStore = groupBy(stored, same);
     for (const entry of entries) {
@@ -139,5 +166,6 @@ export function matchEntries<Entry extends Matchable, Item extends Matchable>(
       unclaimed.delete(item);
     }
   }
-  return matches;
+  const unmatched = entries.filter((entry) => !matches.has(entry));
+  return new Map([...matches, ...movedEntries(unmatched, listed, [...unclaimed])]);
 }

@@ -2,19 +2,17 @@ import { headerLinks } from '@freshet/content/feeds/link-header.ts';
 import { type Address, MAX_URL_LENGTH } from '@freshet/core/links';
 import { FetchError, type Fetched } from '@freshet/net';
 import type { CollectorOptions } from '../options.ts';
-import { type LinkToPoll, type PollOutcome, readResponse, type SuccessfulPoll } from './fetch-feed.ts';
+import type { LinkToPoll, PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import { parse } from './parser.ts';
 
 // A response may lead elsewhere: a feed names its new address, and a page advertises its feeds.
 
 /** How many of a page's advertised feeds are tried before giving up. */
-export const MAX_CANDIDATES = 3;
+const MAX_CANDIDATES = 3;
 const MAX_MOVES = 3;
 
-export interface PollSteps {
-  inParseSlot<T>(work: () => Promise<T>): Promise<T>;
-  get(target: LinkToPoll): Promise<Fetched>;
-}
+/** One request of a poll, and what came of it. It throws when the publisher gave no response to read. */
+export type Ask = (target: LinkToPoll) => Promise<{ response: Fetched; outcome: PollOutcome }>;
 
 /** The feeds that a response advertises, best first. */
 export const advertisedIn = ({ clock }: CollectorOptions, { body, url, headers }: Fetched) =>
@@ -24,12 +22,6 @@ export const advertisedIn = ({ clock }: CollectorOptions, { body, url, headers }
     contentType: headers['content-type'],
     links: headerLinks(headers.link, url.href),
   });
-
-export const advertisesNoFeed = (refusal: FetchError) =>
-  new FetchError('NO_FEED', `${refusal.message}, and it advertises no feed`);
-
-export const advertisedFeedFailed = (cause: FetchError) =>
-  new FetchError(cause.reason, `the page advertises a feed, but ${cause.message}`, cause);
 
 /** The address that a document at `from` names. Credentials are kept only within their origin. */
 function addressNamed(named: string, from: Address): Address | undefined {
@@ -46,41 +38,26 @@ function newAddressIn({ remembered, movedTo }: SuccessfulPoll, link: Address): A
   return named?.url === here.url ? undefined : named;
 }
 
-/** Only a link that has never been a feed is searched for one. Later, a page is an outage or a parked domain. */
-export const hasLeads = ({ link, lastSuccessAt }: LinkToPoll, outcome: PollOutcome): boolean =>
-  outcome instanceof FetchError
-    ? outcome.isNotAFeed && lastSuccessAt === null
-    : newAddressIn(outcome, link) !== undefined;
-
 /** Polls another address for the link, which will move there if the poll is saved. */
-async function pollAt(
-  context: CollectorOptions,
-  { get, inParseSlot }: PollSteps,
-  target: LinkToPoll,
-  address: Address,
-) {
-  const there = { ...target, link: { ...target.link, ...address }, lastDocument: null };
-  const response = await get(there);
-  const poll = await inParseSlot(() => readResponse(context, there, response));
-  return { poll: { ...poll, movedTo: poll.movedTo ?? address }, servedFrom: response.url.href };
+async function pollAt(ask: Ask, target: LinkToPoll, address: Address) {
+  const { response, outcome } = await ask({ ...target, link: { ...target.link, ...address }, lastDocument: null });
+  if (outcome instanceof FetchError) throw outcome;
+  return { poll: { ...outcome, movedTo: outcome.movedTo ?? address }, servedFrom: response.url.href };
 }
 
 const withNewFeedUrl = (poll: SuccessfulPoll, newFeedUrl: string | null): SuccessfulPoll => ({
   ...poll,
+  isRememberedAlready: false,
   remembered: { ...poll.remembered, newFeedUrl },
 });
 
 /** The poll of the address at which the moves end. Until that is a feed, or if they never end, the link stays. */
-export async function followFeedMove(
-  context: CollectorOptions,
-  steps: PollSteps,
-  target: LinkToPoll,
-  first: SuccessfulPoll,
-) {
-  const visited = new Set([target.link.url, first.movedTo?.url]);
+export async function followFeedMove(ask: Ask, target: LinkToPoll, first: SuccessfulPoll): Promise<SuccessfulPoll> {
   let next = newAddressIn(first, target.link);
-  for (let moves = 0; next && moves < MAX_MOVES && !visited.has(next.url); moves++) {
-    const found = await pollAt(context, steps, target, next).catch((error) => {
+  if (!next) return first;
+  const visited = new Set([target.link.url, first.movedTo?.url]);
+  for (let moves = 0; moves < MAX_MOVES && !visited.has(next.url); moves++) {
+    const found = await pollAt(ask, target, next).catch((error) => {
       if (!(error instanceof FetchError)) throw error;
     });
     if (!found) return first;
@@ -95,22 +72,33 @@ export async function followFeedMove(
   return withNewFeedUrl(first, null);
 }
 
-/** The poll of the first feed that works among those a page advertises, or why there is none. */
-export async function followPageToFeed(
+/**
+ * The first feed that works among those a page advertises, or why there is none. `tryFeed` may give or throw a failure,
+ * and passes over an address by giving undefined.
+ */
+export async function firstAdvertisedFeed<Feed>(
   context: CollectorOptions,
-  steps: PollSteps,
-  target: LinkToPoll,
-  page: Fetched,
-  refusal: FetchError,
-): Promise<PollOutcome> {
-  const advertised = await steps.inParseSlot(() => advertisedIn(context, page));
-  let failure = advertisesNoFeed(refusal);
-  for (const address of advertised
-    .flatMap(({ url }) => addressNamed(url, target.link) ?? [])
-    .slice(0, MAX_CANDIDATES)) {
-    const found = await pollAt(context, steps, target, address).catch(FetchError.ofPublisher);
-    if (!(found instanceof FetchError)) return found.poll;
-    failure = advertisedFeedFailed(found);
+  page: { response: Fetched; refusal: FetchError },
+  tryFeed: (url: string) => Promise<Feed | FetchError | undefined>,
+): Promise<Feed | FetchError> {
+  let failure = new FetchError(page.refusal.reason, `${page.refusal.message}, and it advertises no feed`);
+  for (const { url } of (await advertisedIn(context, page.response)).slice(0, MAX_CANDIDATES)) {
+    const found = await tryFeed(url).catch(FetchError.ofPublisher);
+    if (found instanceof FetchError) {
+      failure = new FetchError(found.reason, `the page advertises a feed, but ${found.message}`, found);
+    } else if (found) return found;
   }
   return failure;
 }
+
+/** The poll of the feed that a link's page advertises. */
+export const followPageToFeed = (
+  context: CollectorOptions,
+  ask: Ask,
+  target: LinkToPoll,
+  page: { response: Fetched; refusal: FetchError },
+): Promise<PollOutcome> =>
+  firstAdvertisedFeed(context, page, async (url) => {
+    const address = addressNamed(url, target.link);
+    return address && (await pollAt(ask, target, address)).poll;
+  });

@@ -1,3 +1,4 @@
+import type { Reason } from '@freshet/base/errors';
 import { CharsetError, decodeText } from '@freshet/content/charset.ts';
 import { advertisedFeeds } from '@freshet/content/feeds/discover.ts';
 import { NotAFeedError } from '@freshet/content/feeds/feed.ts';
@@ -6,7 +7,7 @@ import { NotOpmlError, parseOpml } from '@freshet/content/feeds/opml.ts';
 import { type ParseRequest, parseDocument } from './document.ts';
 
 /** An error loses its class on the way out of a thread, so a refusal travels as a value. */
-export type Parsed<T> = { value: T } | { refusal: string; reason: 'CHARSET' | 'NO_FEED' };
+export type Parsed<T> = { value: T } | { refusal: string; reason: Reason };
 
 function orRefusal<T>(parse: () => T, describeMisfit: (misfit: string) => string): Parsed<T> {
   try {
@@ -14,7 +15,7 @@ function orRefusal<T>(parse: () => T, describeMisfit: (misfit: string) => string
   } catch (error) {
     if (error instanceof CharsetError) return { refusal: describeMisfit(error.message), reason: 'CHARSET' };
     if (error instanceof NotAFeedError || error instanceof NotOpmlError)
-      return { refusal: error.message, reason: 'NO_FEED' };
+      return { refusal: error.message, reason: error.reason };
     throw error;
   }
 }

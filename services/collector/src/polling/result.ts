@@ -1,8 +1,10 @@
 import { create } from '@bufbuild/protobuf';
 import { formatDuration } from '@freshet/base/clock';
+import type { Reason } from '@freshet/base/errors';
 import type { Limits } from '@freshet/core/links';
+import type { AvailabilityRow } from '@freshet/db';
 import { FetchError } from '@freshet/net';
-import { type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
+import { type CollectResult, CollectResultSchema, CollectStatus, ErrorReason } from '@freshet/proto';
 import type { Document } from './document.ts';
 import type { PollOutcome } from './fetch-feed.ts';
 
@@ -14,31 +16,42 @@ export interface Saved {
   hidden: number;
   /** The link that already has the address to which this one has moved. */
   twinId?: number;
-  /** The notice of the link's last document, which may be older than this poll. */
-  notice: string;
 }
 
 const entries = (count: number) => (count === 1 ? '1 entry' : `${count} entries`);
 
 const sentences = (...parts: (string | false | 0 | undefined)[]) => parts.filter(Boolean).join(' ');
 
+/** A link's last failure as the wire has it. */
+export const failureOf = ({ reason, publisherStatus }: Pick<AvailabilityRow, 'reason' | 'publisherStatus'>) => ({
+  reason: reason ? ErrorReason[reason as Reason] : undefined,
+  publisherStatus: publisherStatus ?? undefined,
+});
+
 /** What was left out of a document. It holds for as long as the document does. */
-export function documentNotice({ entryCount, tooOld, tooMany, cutShort }: Document, limits: Limits): string {
+export function leftOutOf({ entryCount, tooOld, tooMany, cutShort }: Document, limits: Limits) {
   const leftOut = [
     tooOld > 0 && `${tooOld} older than ${formatDuration(limits.itemCutoff)} (item_cutoff)`,
     tooMany > 0 && `${tooMany} beyond the newest ${limits.itemMaxCount} (item_max_count)`,
   ].filter(Boolean);
-  return sentences(
+  const notice = sentences(
     leftOut.length > 0 &&
       `Of ${entries(entryCount)}, left out ${leftOut.join(' and ')}. To keep them, make the link an archive or raise the limit.`,
     cutShort && 'The document was cut short; its whole entries were read.',
   );
+  return { notice, itemsOutsideWindow: tooOld + tooMany, cutShort };
 }
 
-export function resultOf(linkId: number, outcome: PollOutcome, saved: Saved, limits: Limits): CollectResult {
-  const feedLinkId = String(linkId);
+/** The result of a poll that left its link as `row`. */
+export function resultOf(row: AvailabilityRow, outcome: PollOutcome, saved: Saved, limits: Limits): CollectResult {
+  const feedLinkId = String(row.feedLinkId);
   if (outcome instanceof FetchError) {
-    return create(CollectResultSchema, { feedLinkId, status: CollectStatus.FAILED, error: outcome.message });
+    return create(CollectResultSchema, {
+      feedLinkId,
+      status: CollectStatus.FAILED,
+      error: row.lastError,
+      ...failureOf(row),
+    });
   }
   const { document, hadBody, remembered } = outcome;
   return create(CollectResultSchema, {
@@ -47,9 +60,10 @@ export function resultOf(linkId: number, outcome: PollOutcome, saved: Saved, lim
     itemsSeen: hadBody ? remembered.entryCount : 0,
     itemsNew: saved.added,
     itemsUpdated: saved.updated,
-    itemsOutsideWindow: document && document.tooOld + document.tooMany,
+    itemsOutsideWindow: document && row.itemsOutsideWindow,
+    cutShort: document?.cutShort,
     notice: sentences(
-      saved.notice,
+      row.notice,
       saved.hidden > 0 &&
         `Stored ${entries(saved.hidden)} older than the display age of ${formatDuration(limits.displayMaxAge)}; max_age 0s shows them.`,
       document &&

@@ -1,7 +1,7 @@
 import { toJson } from '@bufbuild/protobuf';
 import { usesWebSub } from '@freshet/base/settings';
 import { appendChanges, appendRemovals } from '@freshet/core/items';
-import { limitsOf } from '@freshet/core/links';
+import { type Address, limitsOf } from '@freshet/core/links';
 import {
   type AvailabilityRow,
   feedLinkAvailability as availability,
@@ -10,20 +10,19 @@ import {
   feedLinks,
   hubLeases,
   isOneOf,
+  subscriptions,
   type Transaction,
   updateRows,
   upsertRows,
 } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
-import { eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
-import { descriptionAfter } from './link-description.ts';
-import { moveLink } from './move-link.ts';
 import { removeWithdrawn } from './remove-withdrawn.ts';
 import { requestAfter } from './request-polls.ts';
-import { documentNotice, resultOf } from './result.ts';
+import { leftOutOf, resultOf } from './result.ts';
 import { saveItems, type Written } from './save-items.ts';
 import { healthAfter } from './schedule.ts';
 import { seekIcons } from './seek-icons.ts';
@@ -61,15 +60,47 @@ async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
   });
 }
 
-/** Gives the links the titles and descriptions that their documents have now, and returns them so. */
+/** Gives the links the titles and descriptions that their documents have, and returns them so. What one lacks stays. */
 async function describeLinks(tx: Transaction, successes: (Locked & { outcome: SuccessfulPoll })[]) {
-  const described = successes.map(({ link, outcome: { document } }) => ({
-    link,
-    change: document && descriptionAfter(link, document),
-  }));
-  const rows = described.flatMap(({ link, change }) => (change ? { id: link.id, ...change } : []));
+  const described = successes.map(({ link, outcome: { document } }) => {
+    const now = {
+      id: link.id,
+      feedTitle: document?.title || link.feedTitle,
+      description: document?.description || link.description,
+      siteUrl: document?.siteUrl || link.siteUrl,
+      language: document?.language || link.language,
+      iconUrl: document?.iconUrl || link.iconUrl,
+    };
+    return {
+      link,
+      now,
+      isChanged: Object.entries(now).some(([field, value]) => link[field as keyof typeof now] !== value),
+    };
+  });
+  const rows = described.flatMap(({ now, isChanged }) => (isChanged ? now : []));
   if (rows.length > 0) await tx.execute(updateRows(feedLinks, feedLinks.id, rows));
-  return described.map(({ link, change }) => ({ ...link, ...change }));
+  return described.map(({ link, now }) => ({ ...link, ...now }));
+}
+
+/**
+ * Follows a locked link's permanent move. Within an account an address is one subscription, so when every subscriber
+ * already follows a link there, both stay as they are. Fewer cannot hold it back, or the others would lose the feed
+ * with its old address. The other link's id is given if every subscriber may know it.
+ */
+async function moveLink(tx: Transaction, id: number, address: Address): Promise<number | undefined> {
+  // Moves take turns, so that of two links that converge, the second sees the first.
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended('freshet moves', 0))`);
+  const subscribers = sql`select account_id from ${subscriptions} where feed_link_id = ${id}`;
+  const [twins] = await tx.execute<{ ids: string[] | null }>(sql`
+    select json_agg(distinct feed_link_id::text) as ids
+    from ${feedLinks} join ${subscriptions} on feed_link_id = ${feedLinks.id}
+    where url = ${address.url} and feed_link_id <> ${id} and account_id in (${subscribers})
+    having count(distinct account_id) = (select count(*) from (${subscribers}) everyone)`);
+  // Credentials that stay are not written back, since a start may have given them a new key meanwhile.
+  const { url, host, authorization, requestHeaders } = address;
+  const moved = authorization || requestHeaders ? { url, host } : address;
+  if (!twins) await tx.update(feedLinks).set(moved).where(eq(feedLinks.id, id));
+  return twins?.ids?.length === 1 ? Number(twins.ids[0]) : undefined;
 }
 
 /** Saves polls: items, validators, health and schedule together, or not at all. It must end the transaction. */
@@ -91,7 +122,7 @@ export async function savePolls(
   const removed = await removeWithdrawn(tx, documents);
   const { added, updated } = await saveItems(tx, documents, settings, now);
   const remembered = successes.flatMap(({ linkId, outcome }) =>
-    outcome.hadBody ? { ...outcome.remembered, feedLinkId: linkId } : [],
+    outcome.isRememberedAlready ? [] : { ...outcome.remembered, feedLinkId: linkId },
   );
   if (remembered.length > 0) await tx.execute(upsertRows(feedDocuments, feedDocuments.feedLinkId, remembered));
   const described = await describeLinks(tx, successes);
@@ -108,13 +139,11 @@ export async function savePolls(
     const hidden = newItems.filter((item) => now - +item.time >= limits.displayMaxAge).length;
     const document = outcome instanceof FetchError ? undefined : outcome.document;
     const saved = {
-      notice: document ? documentNotice(document, limits) : before.notice,
       added: newItems.length,
       updated: updated.filter(isOurs).length,
       hidden,
       twinId: twins.get(link.id),
     };
-    const result = resultOf(link.id, outcome, saved, limits);
     const isPushed = usesWebSub(settings) && newItems.length === 0;
     const health = healthAfter(before, outcome, newItems.length > 0, {
       now,
@@ -125,16 +154,16 @@ export async function savePolls(
       jitter: Math.random(),
     });
     const row: AvailabilityRow = {
+      ...before,
       ...health,
-      feedLinkId: link.id,
+      ...(document && leftOutOf(document, limits)),
       nextCheckAt: link.paused ? null : health.nextCheckAt,
-      lastResult: toJson(CollectResultSchema, result),
-      notice: saved.notice,
       ...requestAfter(before, answeredAt),
       leaseToken: null,
       leasedUntil: null,
     };
-    return { result, row };
+    const result = resultOf(row, outcome, saved, limits);
+    return { result, row: { ...row, lastResult: toJson(CollectResultSchema, result) } };
   });
   await tx.execute(
     updateRows(

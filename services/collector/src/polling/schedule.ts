@@ -1,3 +1,4 @@
+import { backOff } from '@freshet/base/back-off';
 import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import type { AvailabilityRow } from '@freshet/db';
 import { FetchError } from '@freshet/net';
@@ -11,6 +12,8 @@ export type Health = Pick<
   | 'consecutiveFailures'
   | 'transientFailures'
   | 'lastError'
+  | 'reason'
+  | 'publisherStatus'
   | 'lastCheckedAt'
   | 'lastSuccessAt'
   | 'lastNewItemAt'
@@ -33,6 +36,8 @@ export interface PollTiming {
 
 const DEFAULT_INTERVAL = 30 * MINUTE;
 const FAILURES_TO_DISABLE = 5;
+/** Some publishers, YouTube among them, answer 404 for hours at a time. With jitter, the first wait is within the hour. */
+const WHILE_DISABLED = { first: 45 * MINUTE, longest: DAY };
 const PERSISTENT_STATUSES = [400, 404, 410];
 /** Jitter only ever adds, so that no publisher is asked sooner than it allows. */
 const MAX_JITTER = 0.1;
@@ -67,22 +72,29 @@ function nextAfterSuccess({ freshFor, remembered }: SuccessfulPoll, quietFor: nu
  * Doubles with each transient failure, up to eight intervals. A host that was never reached feels no load, and
  * the fault may be our own network's, so there the doubling starts lower and stops at one interval.
  */
-function backoff(failure: FetchError, transientFailures: number, timing: PollTiming): number {
+function waitAfterFailure({ reason }: FetchError, transientFailures: number, timing: PollTiming): number {
   const interval = baseInterval(timing);
-  const factor = 2 ** Math.min(Math.max(transientFailures - 1, 0), 3);
-  if (failure.reason === 'PUBLISHER_UNREACHABLE') return interval * Math.min(factor / 4, 1);
-  return Math.max(interval, Math.min(interval * factor, timing.displayMaxAge / 4));
+  if (reason === 'PUBLISHER_UNREACHABLE') return backOff(transientFailures, { first: interval / 4, longest: interval });
+  const longest = Math.max(interval, Math.min(8 * interval, timing.displayMaxAge / 4));
+  return backOff(transientFailures, { first: interval, longest });
 }
+
+/** What a link with no failure has. */
+export const HEALTHY = {
+  isActive: true,
+  consecutiveFailures: 0,
+  transientFailures: 0,
+  lastError: '',
+  reason: null,
+  publisherStatus: null,
+};
 
 export function healthAfter(before: Health, outcome: PollOutcome, hasNewItems: boolean, timing: PollTiming): Health {
   const now = new Date(timing.now);
   if (!(outcome instanceof FetchError)) {
     const lastNewItemAt = hasNewItems ? now : (before.lastNewItemAt ?? now);
     return {
-      isActive: true,
-      consecutiveFailures: 0,
-      transientFailures: 0,
-      lastError: '',
+      ...HEALTHY,
       lastCheckedAt: now,
       lastSuccessAt: now,
       lastNewItemAt,
@@ -95,12 +107,16 @@ export function healthAfter(before: Health, outcome: PollOutcome, hasNewItems: b
   const consecutiveFailures = before.consecutiveFailures + (persistent ? 1 : 0);
   const transientFailures = persistent ? 0 : before.transientFailures + 1;
   const isActive = consecutiveFailures < FAILURES_TO_DISABLE;
-  const delay = isActive ? backoff(outcome, transientFailures, timing) : DAY;
+  const delay = isActive
+    ? waitAfterFailure(outcome, transientFailures, timing)
+    : backOff(consecutiveFailures - FAILURES_TO_DISABLE + 1 + transientFailures, WHILE_DISABLED);
   return {
     isActive,
     consecutiveFailures,
     transientFailures,
     lastError: outcome.message,
+    reason: outcome.reason,
+    publisherStatus: outcome.status ?? null,
     lastCheckedAt: now,
     lastSuccessAt: before.lastSuccessAt,
     lastNewItemAt: before.lastNewItemAt,

@@ -15,6 +15,7 @@ import {
 import { type FeedLink, FeedLinkSchema, PushStatus } from '@freshet/proto';
 import { eq, gt, ne, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
+import { failureOf } from '../polling/result.ts';
 import { mayUseHub } from '../websub/leases.ts';
 import { channelsOfSubscription } from './channels.ts';
 import { overridesToWire } from './overrides.ts';
@@ -63,7 +64,11 @@ const HEALTH_COLUMNS = pick(
   'isActive',
   'consecutiveFailures',
   'lastError',
+  'reason',
+  'publisherStatus',
   'notice',
+  'itemsOutsideWindow',
+  'cutShort',
   'lastCheckedAt',
   'lastSuccessAt',
   'nextCheckAt',
@@ -127,7 +132,10 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
         isActive: health.isActive,
         consecutiveFailures: health.consecutiveFailures,
         lastError: health.lastError,
+        ...failureOf(health),
         notice: health.notice,
+        itemsOutsideWindow: health.itemsOutsideWindow,
+        cutShort: health.cutShort,
         lastCheckedAt: timestamp(health.lastCheckedAt),
         lastSuccessAt: timestamp(health.lastSuccessAt),
         nextCheckAt: own.paused ? undefined : timestamp(health.nextCheckAt),

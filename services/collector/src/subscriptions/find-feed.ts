@@ -12,7 +12,7 @@ import { FetchError, type Fetched } from '@freshet/net';
 import { eq } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { addressAfter, readResponse, type SuccessfulPoll, usableDocument } from '../polling/fetch-feed.ts';
-import { advertisedFeedFailed, advertisedIn, advertisesNoFeed, MAX_CANDIDATES } from '../polling/leads.ts';
+import { firstAdvertisedFeed } from '../polling/leads.ts';
 import { addressesOf } from './address.ts';
 import { isSameSource } from './change-source.ts';
 import type { AddressFetcher } from './fetch-address.ts';
@@ -166,12 +166,11 @@ export async function findFeed(context: FindContext, request: FeedRequest): Prom
   const page = await tryAddresses(context, request, addressesOf(context.keyring, request.url, request.requestHeaders));
   if (!('refusal' in page)) return page;
 
-  let failure = advertisesNoFeed(page.refusal);
-  for (const { url } of (await advertisedIn(context, page.response)).slice(0, MAX_CANDIDATES)) {
+  const found = await firstAdvertisedFeed(context, page, async (url) => {
     const address = withCredentialsOf(page.address, addressesOf(context.keyring, url)[0]);
-    const feed = await tryAddresses(context, request, [address]).catch(FetchError.ofPublisher);
-    if (!(feed instanceof FetchError) && !('refusal' in feed)) return feed;
-    failure = advertisedFeedFailed(feed instanceof FetchError ? feed : feed.refusal);
-  }
-  throw failure;
+    const feed = await tryAddresses(context, request, [address]);
+    return 'refusal' in feed ? feed.refusal : feed;
+  });
+  if (found instanceof FetchError) throw found;
+  return found;
 }

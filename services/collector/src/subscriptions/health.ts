@@ -3,6 +3,7 @@ import { isSelectedSubscription, type LinkSelection, soonestCheck } from '@fresh
 import { all, feedLinkAvailability as availability, subscriptions } from '@freshet/db';
 import { eq, inArray, type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
+import { HEALTHY } from '../polling/schedule.ts';
 import { restFor } from './overrides.ts';
 
 /** The condition that the `feed_link_availability` row in scope is of a selected link. */
@@ -28,7 +29,7 @@ export async function restoreLinks(
   const nextCheckAt = sql`case when ${availability.nextCheckAt} is not null then ${soonest} end`;
   const { count } = await db
     .update(availability)
-    .set({ isActive: true, consecutiveFailures: 0, transientFailures: 0, lastError: '', nextCheckAt })
+    .set({ ...HEALTHY, nextCheckAt })
     .where(inArray(availability.feedLinkId, locked));
   return count;
 }

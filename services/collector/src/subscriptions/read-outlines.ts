@@ -1,11 +1,11 @@
 import { fromJsonString } from '@bufbuild/protobuf';
 import { ConnectError } from '@connectrpc/connect';
-import { refusal } from '@freshet/base/errors';
+import { invalid, refusal } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
 import type { FolderRule, Outline } from '@freshet/content/feeds/opml.ts';
 import { httpUrl } from '@freshet/content/html';
 import type { Keyring } from '@freshet/core/secrets';
-import { FeedLinkOverridesSchema } from '@freshet/proto';
+import { type ErrorDetail, ErrorDetailSchema, FeedLinkOverridesSchema } from '@freshet/proto';
 import { addressesOf, withoutCredentials } from './address.ts';
 import { type RuleChange, readRuleChange } from './channel-rules.ts';
 import { readChannel, readChannels } from './channels.ts';
@@ -56,16 +56,18 @@ function feedOf({ settings, keyring }: ReadContext, outline: Outline, rest: numb
 
 /** One entry for each feed, in every folder that lists it; the folders' rules; and what cannot be imported. */
 export function readOutlines(context: ReadContext, file: { outlines: Outline[]; rules: FolderRule[] }, rest: number) {
-  const rejected: { url: string; title: string; reason: string }[] = [];
+  const rejected: { url: string; title: string; reason: string; detail?: ErrorDetail }[] = [];
   function orReject(url: string, title: string, read: () => void): void {
     try {
       read();
     } catch (error) {
-      const reason = ConnectError.from(error).rawMessage;
+      // Only the JSON of the overrides fails in another way.
+      const refused = error instanceof ConnectError ? error : invalid('overrides', `cannot be read: ${error}`);
       rejected.push({
         url: withoutCredentials(url),
         title: tidy(title === url ? withoutCredentials(url) : title),
-        reason,
+        reason: refused.rawMessage,
+        detail: refused.findDetails(ErrorDetailSchema)[0],
       });
     }
   }

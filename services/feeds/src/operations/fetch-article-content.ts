@@ -14,7 +14,7 @@ import { type Article, pageUrlOf, staleBefore, whyNotTheArticle } from '@freshet
 import { checkText, parseId } from '@freshet/core/requests.ts';
 import { items } from '@freshet/db';
 import { FetchError } from '@freshet/net';
-import { ArticleSource, type FetchArticleContentRequest } from '@freshet/proto';
+import { ArticleSource, ErrorReason, type FetchArticleContentRequest } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { App } from '../app.ts';
 
@@ -27,7 +27,7 @@ interface Wanted {
 interface Found {
   article: Article;
   source: ArticleSource;
-  pageError: string;
+  pageError?: FetchError;
 }
 
 async function wantedOfItem({ db }: App, { accountId }: Caller, itemId: string): Promise<Wanted> {
@@ -71,7 +71,7 @@ async function fromPage(app: App, caller: Caller, { url, itemsOfPage }: Wanted, 
   }
 }
 
-async function fromFeed({ db }: App, item: Item | undefined, pageError: string): Promise<Found | undefined> {
+async function fromFeed({ db }: App, item: Item | undefined, pageError: FetchError): Promise<Found | undefined> {
   if (!item) return undefined;
   const [row] = await db.select({ html: feedContent }).from(items).where(eq(items.id, item.id));
   if (!row?.html) return undefined;
@@ -86,13 +86,14 @@ async function findArticle(app: App, caller: Caller, wanted: Wanted, request: Fe
   const [item] = wanted.itemsOfPage;
   const page = await fromPage(app, caller, wanted, request.forceRefresh);
   if (page instanceof FetchError) {
-    const carried = await fromFeed(app, item, page.message);
+    const carried = await fromFeed(app, item, page);
     if (carried) return carried;
     throw page.toConnectError('could not get the page');
   }
   const doubt = item && (await whyNotTheArticle(app.db, item, page, { isAskedByAddress: !request.itemId }));
-  const carried = doubt && (await fromFeed(app, item, doubt.reason));
-  return carried ?? { article: page, source: ArticleSource.PAGE, pageError: doubt?.reason ?? '' };
+  const pageError = doubt ? new FetchError('WRONG_CONTENT', doubt.reason) : undefined;
+  const carried = pageError && (await fromFeed(app, item, pageError));
+  return carried ?? { article: page, source: ArticleSource.PAGE, pageError };
 }
 
 export async function fetchArticleContent(app: App, caller: Caller, request: FetchArticleContentRequest) {
@@ -119,6 +120,7 @@ export async function fetchArticleContent(app: App, caller: Caller, request: Fet
     ogImageUrl,
     ogImageProxyUrl: app.signer.proxyUrl(ogImageUrl),
     source,
-    pageError,
+    pageError: pageError?.message,
+    pageErrorDetail: pageError && { reason: ErrorReason[pageError.reason], publisherStatus: pageError.status },
   };
 }

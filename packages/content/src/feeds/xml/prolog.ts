@@ -19,7 +19,7 @@ export function fromRoot(text: string): string {
     throw new NotAFeedError('the body is an HTML page, not a feed');
   }
   if (root) return expandEntities(text.slice(root.start), declaredEntities(prolog));
-  if (/<opml[\s>]/i.test(text)) throw new NotAFeedError('the body is an OPML list of feeds, not a feed');
+  if (/<opml[\s>]/i.test(text)) throw new NotAFeedError('the body is an OPML list of feeds, not a feed', 'OPML_LIST');
   throw new NotAFeedError('the body is not RSS, Atom or JSON Feed');
 }
 

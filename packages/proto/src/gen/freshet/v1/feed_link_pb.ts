@@ -4,6 +4,8 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { ErrorReason } from "./error_pb.ts";
+import { file_freshet_v1_error } from "./error_pb.ts";
 import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
@@ -12,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file freshet/v1/feed_link.proto.
  */
 export const file_freshet_v1_feed_link: GenFile = /*@__PURE__*/
-  fileDesc("ChpmcmVzaGV0L3YxL2ZlZWRfbGluay5wcm90bxIKZnJlc2hldC52MSK7AgoIRmVlZExpbmsSCgoCaWQYASABKAkSCwoDdXJsGAIgASgJEg0KBXRpdGxlGAMgASgJEhAKCHNpdGVfdXJsGAQgASgJEhAKCGNoYW5uZWxzGAUgAygJEjYKDGF2YWlsYWJpbGl0eRgGIAEoCzIgLmZyZXNoZXQudjEuRmVlZExpbmtBdmFpbGFiaWxpdHkSMAoJb3ZlcnJpZGVzGAcgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcxIUCgx1bnJlYWRfY291bnQYCCABKAUSEwoLZGVzY3JpcHRpb24YCSABKAkSEAoIbGFuZ3VhZ2UYCiABKAkSEAoIaWNvbl91cmwYCyABKAkSFgoOaWNvbl9wcm94eV91cmwYDCABKAkSEgoKaXNfcHJpdmF0ZRgNIAEoCCKVAwoURmVlZExpbmtBdmFpbGFiaWxpdHkSEQoJaXNfYWN0aXZlGAEgASgIEhwKFGNvbnNlY3V0aXZlX2ZhaWx1cmVzGAIgASgFEhIKCmxhc3RfZXJyb3IYAyABKAkSMwoPbGFzdF9jaGVja2VkX2F0GAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIzCg9sYXN0X3N1Y2Nlc3NfYXQYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjEKDW5leHRfY2hlY2tfYXQYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg4KBm5vdGljZRgHIAEoCRIsCghyZXRyeV9hdBgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKwoLcHVzaF9zdGF0dXMYCSABKA4yFi5mcmVzaGV0LnYxLlB1c2hTdGF0dXMSMAoMbGFzdF9wdXNoX2F0GAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCLPAwoRRmVlZExpbmtPdmVycmlkZXMSEgoFdGl0bGUYASABKAlIAIgBARITCgZwYXVzZWQYAiABKAhIAYgBARIUCgdhcmNoaXZlGAMgASgISAKIAQESMAoNcG9sbF9pbnRlcnZhbBgEIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIuCgtpdGVtX2N1dG9mZhgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIbCg5pdGVtX21heF9jb3VudBgGIAEoBUgDiAEBEjIKD2Rpc3BsYXlfbWF4X2FnZRgHIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIsCglyZXRlbnRpb24YCCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFAoHY2hhcnNldBgJIAEoCUgEiAEBEhMKBmZpbHRlchgKIAEoCUgFiAEBEhYKCWZ1bGxfdGV4dBgLIAEoCEgGiAEBQggKBl90aXRsZUIJCgdfcGF1c2VkQgoKCF9hcmNoaXZlQhEKD19pdGVtX21heF9jb3VudEIKCghfY2hhcnNldEIJCgdfZmlsdGVyQgwKCl9mdWxsX3RleHQiywEKDUNvbGxlY3RSZXN1bHQSFAoMZmVlZF9saW5rX2lkGAEgASgJEikKBnN0YXR1cxgCIAEoDjIZLmZyZXNoZXQudjEuQ29sbGVjdFN0YXR1cxINCgVlcnJvchgDIAEoCRISCgppdGVtc19zZWVuGAQgASgFEhEKCWl0ZW1zX25ldxgFIAEoBRIVCg1pdGVtc191cGRhdGVkGAYgASgFEhwKFGl0ZW1zX291dHNpZGVfd2luZG93GAcgASgFEg4KBm5vdGljZRgIIAEoCSJ8CgdDaGFubmVsEgwKBG5hbWUYASABKAkSFwoPZmVlZF9saW5rX2NvdW50GAIgASgFEhIKCml0ZW1fY291bnQYAyABKAUSFAoMdW5yZWFkX2NvdW50GAQgASgFEg0KBXF1ZXJ5GAUgASgJEhEKCWFsbF9saW5rcxgGIAEoCCpyCgpQdXNoU3RhdHVzEhsKF1BVU0hfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTUFVTSF9TVEFUVVNfUEVORElORxABEhYKElBVU0hfU1RBVFVTX0FDVElWRRACEhYKElBVU0hfU1RBVFVTX0ZBSUxFRBADKqQBCg1Db2xsZWN0U3RhdHVzEh4KGkNPTExFQ1RfU1RBVFVTX1VOU1BFQ0lGSUVEEAASHAoYQ09MTEVDVF9TVEFUVVNfQ09MTEVDVEVEEAESHwobQ09MTEVDVF9TVEFUVVNfTk9UX01PRElGSUVEEAISGQoVQ09MTEVDVF9TVEFUVVNfRkFJTEVEEAMSGQoVQ09MTEVDVF9TVEFUVVNfUVVFVUVEEARiBnByb3RvMw", [file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("ChpmcmVzaGV0L3YxL2ZlZWRfbGluay5wcm90bxIKZnJlc2hldC52MSK7AgoIRmVlZExpbmsSCgoCaWQYASABKAkSCwoDdXJsGAIgASgJEg0KBXRpdGxlGAMgASgJEhAKCHNpdGVfdXJsGAQgASgJEhAKCGNoYW5uZWxzGAUgAygJEjYKDGF2YWlsYWJpbGl0eRgGIAEoCzIgLmZyZXNoZXQudjEuRmVlZExpbmtBdmFpbGFiaWxpdHkSMAoJb3ZlcnJpZGVzGAcgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcxIUCgx1bnJlYWRfY291bnQYCCABKAUSEwoLZGVzY3JpcHRpb24YCSABKAkSEAoIbGFuZ3VhZ2UYCiABKAkSEAoIaWNvbl91cmwYCyABKAkSFgoOaWNvbl9wcm94eV91cmwYDCABKAkSEgoKaXNfcHJpdmF0ZRgNIAEoCCKJBAoURmVlZExpbmtBdmFpbGFiaWxpdHkSEQoJaXNfYWN0aXZlGAEgASgIEhwKFGNvbnNlY3V0aXZlX2ZhaWx1cmVzGAIgASgFEhIKCmxhc3RfZXJyb3IYAyABKAkSMwoPbGFzdF9jaGVja2VkX2F0GAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIzCg9sYXN0X3N1Y2Nlc3NfYXQYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjEKDW5leHRfY2hlY2tfYXQYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg4KBm5vdGljZRgHIAEoCRIsCghyZXRyeV9hdBgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKwoLcHVzaF9zdGF0dXMYCSABKA4yFi5mcmVzaGV0LnYxLlB1c2hTdGF0dXMSMAoMbGFzdF9wdXNoX2F0GAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBInCgZyZWFzb24YCyABKA4yFy5mcmVzaGV0LnYxLkVycm9yUmVhc29uEhgKEHB1Ymxpc2hlcl9zdGF0dXMYDCABKAUSHAoUaXRlbXNfb3V0c2lkZV93aW5kb3cYDSABKAUSEQoJY3V0X3Nob3J0GA4gASgIIs8DChFGZWVkTGlua092ZXJyaWRlcxISCgV0aXRsZRgBIAEoCUgAiAEBEhMKBnBhdXNlZBgCIAEoCEgBiAEBEhQKB2FyY2hpdmUYAyABKAhIAogBARIwCg1wb2xsX2ludGVydmFsGAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEi4KC2l0ZW1fY3V0b2ZmGAUgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhsKDml0ZW1fbWF4X2NvdW50GAYgASgFSAOIAQESMgoPZGlzcGxheV9tYXhfYWdlGAcgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiwKCXJldGVudGlvbhgIIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIUCgdjaGFyc2V0GAkgASgJSASIAQESEwoGZmlsdGVyGAogASgJSAWIAQESFgoJZnVsbF90ZXh0GAsgASgISAaIAQFCCAoGX3RpdGxlQgkKB19wYXVzZWRCCgoIX2FyY2hpdmVCEQoPX2l0ZW1fbWF4X2NvdW50QgoKCF9jaGFyc2V0QgkKB19maWx0ZXJCDAoKX2Z1bGxfdGV4dCKhAgoNQ29sbGVjdFJlc3VsdBIUCgxmZWVkX2xpbmtfaWQYASABKAkSKQoGc3RhdHVzGAIgASgOMhkuZnJlc2hldC52MS5Db2xsZWN0U3RhdHVzEg0KBWVycm9yGAMgASgJEhIKCml0ZW1zX3NlZW4YBCABKAUSEQoJaXRlbXNfbmV3GAUgASgFEhUKDWl0ZW1zX3VwZGF0ZWQYBiABKAUSHAoUaXRlbXNfb3V0c2lkZV93aW5kb3cYByABKAUSDgoGbm90aWNlGAggASgJEicKBnJlYXNvbhgJIAEoDjIXLmZyZXNoZXQudjEuRXJyb3JSZWFzb24SGAoQcHVibGlzaGVyX3N0YXR1cxgKIAEoBRIRCgljdXRfc2hvcnQYCyABKAgifAoHQ2hhbm5lbBIMCgRuYW1lGAEgASgJEhcKD2ZlZWRfbGlua19jb3VudBgCIAEoBRISCgppdGVtX2NvdW50GAMgASgFEhQKDHVucmVhZF9jb3VudBgEIAEoBRINCgVxdWVyeRgFIAEoCRIRCglhbGxfbGlua3MYBiABKAgqcgoKUHVzaFN0YXR1cxIbChdQVVNIX1NUQVRVU19VTlNQRUNJRklFRBAAEhcKE1BVU0hfU1RBVFVTX1BFTkRJTkcQARIWChJQVVNIX1NUQVRVU19BQ1RJVkUQAhIWChJQVVNIX1NUQVRVU19GQUlMRUQQAyqkAQoNQ29sbGVjdFN0YXR1cxIeChpDT0xMRUNUX1NUQVRVU19VTlNQRUNJRklFRBAAEhwKGENPTExFQ1RfU1RBVFVTX0NPTExFQ1RFRBABEh8KG0NPTExFQ1RfU1RBVFVTX05PVF9NT0RJRklFRBACEhkKFUNPTExFQ1RfU1RBVFVTX0ZBSUxFRBADEhkKFUNPTExFQ1RfU1RBVFVTX1FVRVVFRBAEYgZwcm90bzM", [file_freshet_v1_error, file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * A feed, as one account subscribes to it. Its id is the same for every account that shares it.
@@ -127,7 +129,8 @@ export const FeedLinkSchema: GenMessage<FeedLink> = /*@__PURE__*/
  */
 export type FeedLinkAvailability = Message<"freshet.v1.FeedLinkAvailability"> & {
   /**
-   * False after five persistent failures. Such a link is tried daily and comes back by itself.
+   * False after five persistent failures. Such a link is tried within the hour, then ever less often down to
+   * daily, and comes back by itself.
    *
    * @generated from field: bool is_active = 1;
    */
@@ -169,7 +172,7 @@ export type FeedLinkAvailability = Message<"freshet.v1.FeedLinkAvailability"> & 
   nextCheckAt?: Timestamp | undefined;
 
   /**
-   * In words: what the last document's reading left out or could not trust, and how to cure that.
+   * In words: what the last document's reading left out, and how to get it.
    *
    * @generated from field: string notice = 7;
    */
@@ -195,6 +198,34 @@ export type FeedLinkAvailability = Message<"freshet.v1.FeedLinkAvailability"> & 
    * @generated from field: google.protobuf.Timestamp last_push_at = 10;
    */
   lastPushAt?: Timestamp | undefined;
+
+  /**
+   * Why the last poll failed; unspecified after a success.
+   *
+   * @generated from field: freshet.v1.ErrorReason reason = 11;
+   */
+  reason: ErrorReason;
+
+  /**
+   * The HTTP status that the publisher answered the last poll with, if that is why it failed.
+   *
+   * @generated from field: int32 publisher_status = 12;
+   */
+  publisherStatus: number;
+
+  /**
+   * Entries of the last document that the cutoff or the count limit left out.
+   *
+   * @generated from field: int32 items_outside_window = 13;
+   */
+  itemsOutsideWindow: number;
+
+  /**
+   * Whether the last document ended too soon, so that only its whole entries were read.
+   *
+   * @generated from field: bool cut_short = 14;
+   */
+  cutShort: boolean;
 };
 
 /**
@@ -357,6 +388,27 @@ export type CollectResult = Message<"freshet.v1.CollectResult"> & {
    * @generated from field: string notice = 8;
    */
   notice: string;
+
+  /**
+   * Why it failed.
+   *
+   * @generated from field: freshet.v1.ErrorReason reason = 9;
+   */
+  reason: ErrorReason;
+
+  /**
+   * The HTTP status that the publisher answered with, if that is why it failed.
+   *
+   * @generated from field: int32 publisher_status = 10;
+   */
+  publisherStatus: number;
+
+  /**
+   * Whether the document ended too soon, so that only its whole entries were read.
+   *
+   * @generated from field: bool cut_short = 11;
+   */
+  cutShort: boolean;
 };
 
 /**

@@ -8,14 +8,7 @@ import { addAccountsService } from '@freshet/core/accounts';
 import { loadImageSigner } from '@freshet/core/images';
 import { migrationSteps } from '@freshet/core/items';
 import { Keyring, resealSecrets } from '@freshet/core/secrets';
-import {
-  changeLogHead,
-  type Database,
-  type Engine,
-  isDatabaseUnavailable,
-  isStatementTimeout,
-  openDatabase,
-} from '@freshet/db';
+import { type Database, type Engine, isDatabaseUnavailable, isStatementTimeout, openDatabase } from '@freshet/db';
 import { startFeeds } from '@freshet/feeds';
 import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/net';
 import { startServer } from '@freshet/server';
@@ -63,12 +56,13 @@ function instrument(db: Database, clock: Clock) {
 export async function startStack(options: StackOptions): Promise<Stack> {
   const { settings, services, log, clock } = options;
   const { databaseUrl: url, dataDir, databasePoolSize: poolSize } = settings;
-  const { db, close: closeDatabase } = await openDatabase({ ...options, url, dataDir, poolSize, migrationSteps });
+  const database = await openDatabase({ ...options, url, dataDir, poolSize, migrationSteps, givesOutIds: true });
+  const { db, isReachable: isReady } = database;
   const fetcher = createFetcher(clock, settings);
 
   // What `stop` runs: first the drains, side by side, then the closes, in the reverse of this order.
   const drains: (() => Promise<unknown>)[] = [];
-  const closes: (() => unknown)[] = [closeDatabase];
+  const closes: (() => unknown)[] = [database.close];
   async function shutDown(): Promise<void> {
     const cancelCutOff = clock.after(settings.shutdownTimeout * OUTBOUND_SHARE, fetcher.close);
     await within(clock, settings.shutdownTimeout, Promise.all(drains.map((drain) => drain())));
@@ -86,14 +80,6 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     const signer = await loadImageSigner({ db, keyring }, settings.imageKeys, publicUrl);
     const fetchPage = createPageFetcher(fetcher, clock, settings.userAgent);
     const shared = { db, clock, settings, log, fetcher, fetchPage, signer, keyring, publicUrl };
-    const isReady = () =>
-      db
-        .select()
-        .from(changeLogHead)
-        .then(
-          () => true,
-          () => false,
-        );
     const isUnavailable = (error: unknown) => isDatabaseUnavailable(error) || isStatementTimeout(error);
     const access = createAccess(shared);
     const serving = { settings, log, access, isReady, isUnavailable };

@@ -91,8 +91,7 @@ test('a backup holds every table and sequence, and a restore gives each back exa
   ).toHaveLength(0);
   expect(statSync(file).mode & 0o777).toBe(0o600);
 
-  const moved = { change_log_head: expect.anything(), change_log_gaps: [expect.anything()] };
-  expect(await contentsOf(await restored(file))).toEqual({ ...original, ...moved });
+  expect(await contentsOf(await restored(file))).toEqual(original);
 });
 
 test('cursors up to the backup go on, later ones are out of range, and no id is given out twice', async () => {
@@ -108,11 +107,13 @@ test('cursors up to the backup go on, later ones are out of range, and no id is 
   }
 
   const lostCursors = [];
+  const ids = [removedId];
   // The original carries on, then a restore of it does, and then a second restore of the same file.
   for (const [index, database] of [() => env, () => restored(file), () => restored(file)].entries()) {
     const freshet = await startFreshet(await database());
     const { id, cursor } = await addPost(freshet, `History${index}`);
-    expect(Number(id)).toBeGreaterThan(Number(removedId));
+    expect(Number(id)).toBeGreaterThan(Number(ids.at(-1)));
+    ids.push(id);
     expect(await firstNews(freshet, watchCursor)).toEqual([`History${index}`]);
     for (const lost of lostCursors)
       await expect(firstNews(freshet, lost)).rejects.toMatchObject({ code: Code.OutOfRange });

@@ -1,20 +1,16 @@
-import { drizzle, type PostgresJsDatabase } from 'drizzle-orm/postgres-js';
-import type { DatabaseLog } from './client.ts';
+import type { Database, DatabaseLog, ServingClient } from './client.ts';
 import type { Engine } from './embedded/engine.ts';
 import { openEmbedded } from './embedded/open.ts';
 import type { MigrateOptions } from './migrate.ts';
 import { openServer } from './server/open.ts';
+import { databaseOn } from './statements.ts';
 
+export type { Database, Queryable, Transaction } from './client.ts';
 export { Engine } from './embedded/engine.ts';
 export { BackupError, DatabaseStartError, isDatabaseUnavailable, isStatementTimeout } from './errors.ts';
 export type { MigrationStep } from './migrate.ts';
 
-export type Database = PostgresJsDatabase;
-export type Transaction = Parameters<Parameters<Database['transaction']>[0]>[0];
-/** Inside a transaction, query only through it: the embedded database has one connection, and the transaction holds it. */
-export type Queryable = Database | Transaction;
-
-export interface DatabaseOptions {
+export interface DatabaseOptions extends MigrateOptions {
   /** A PostgreSQL server. Unset: the embedded database in `dataDir`. */
   url: string | undefined;
   dataDir: string;
@@ -22,14 +18,12 @@ export interface DatabaseOptions {
   engine?: Engine;
   /** The most connections to a server for queries; one more watches it. */
   poolSize: number;
-  migrationsDir: string;
-  migrationSteps?: MigrateOptions['migrationSteps'];
-  /** Told about each step that may take a while. */
-  onProgress?: (sentence: string) => void;
+  /** Set by a process that gives out ids and cursors, which must then differ from any that a restore has lost. */
+  givesOutIds?: boolean;
   log?: DatabaseLog;
 }
 
-export interface OpenDatabase {
+export interface OpenDatabase extends Pick<ServingClient, 'isReachable'> {
   db: Database;
   /** Gives running queries a few seconds, then closes every connection. */
   close(): Promise<void>;
@@ -37,8 +31,6 @@ export interface OpenDatabase {
 
 /** Connects and brings the schema up to date, or throws a DatabaseStartError. */
 export async function openDatabase(options: DatabaseOptions): Promise<OpenDatabase> {
-  const { client, close } = await (options.url === undefined
-    ? openEmbedded(options)
-    : openServer(options.url, options));
-  return { db: drizzle(client), close };
+  const client = await (options.url === undefined ? openEmbedded(options) : openServer(options.url, options));
+  return { db: databaseOn(client), isReachable: client.isReachable, close: client.close };
 }

@@ -1,10 +1,10 @@
 export { restoreBackup } from './backup/restore.ts';
 export { writeBackup } from './backup/write.ts';
-export { builtOnce } from './built-once.ts';
 export * from './cache-eviction.ts';
+export { sealedColumns } from './catalog.ts';
 export type { Sealed, StoredFailure } from './column-types.ts';
 export * from './connection.ts';
 export * from './lease.ts';
 export * from './recordset.ts';
-export * from './sealed-columns.ts';
+export { builtOnce, untilAborted } from './statements.ts';
 export * from './tables.ts';

@@ -1,5 +1,6 @@
 import { type MigrationMeta, readMigrationFiles } from 'drizzle-orm/migrator';
 import type { Sql, TransactionSql } from 'postgres';
+import { isOneOfTables, tableNames } from './catalog.ts';
 import { LIFT_TIME_LIMITS } from './client.ts';
 import { DatabaseStartError, reasonOf } from './errors.ts';
 import { type Ledger, openLedger, prepareLedger } from './ledger.ts';
@@ -11,6 +12,7 @@ export interface MigrateOptions {
   migrationsDir: string;
   /** A statement that starts with `-- step: NAME` and gives any row is followed by the step of that name. */
   migrationSteps?: Record<string, MigrationStep>;
+  /** Told about each step that may take a while. */
   onProgress?: (sentence: string) => void;
 }
 
@@ -27,14 +29,30 @@ export async function migrate(client: Sql, options: MigrateOptions): Promise<voi
   }
 }
 
-/** A transaction during which no other copy of Freshet changes the schema. */
+/** A transaction during which no other copy of Freshet changes the schema. It leaves our tables closed to others. */
 export async function withSchemaLock(client: Sql, work: (tx: TransactionSql) => Promise<void>): Promise<void> {
   // Whatever the server's default, a copy that waited for the lock must see what the last holder did.
   await client.begin('isolation level read committed', async (tx) => {
     await tx.unsafe(LIFT_TIME_LIMITS);
     await tx`select pg_advisory_xact_lock(hashtextextended('freshet migrations', 0))`;
     await work(tx);
+    await revokeGrants(tx);
   });
+}
+
+/**
+ * Some hosts grant every new table to the roles of their web API, also when a dump is loaded. Only the owner's rights
+ * stay, and those of the role that is connected.
+ */
+async function revokeGrants(tx: TransactionSql): Promise<void> {
+  const isOurs = isOneOfTables(tx, [...tableNames, (await openLedger(tx)).table]);
+  const grants = await tx<{ relation: string; role: string }[]>`
+    select distinct oid::regclass::text as relation,
+      case grantee when 0 then 'public' else grantee::regrole::text end as role
+    from pg_class, aclexplode(relacl)
+    where (oid ${isOurs} or relkind = 'S' and oid in (select objid from pg_depend where refobjid ${isOurs}))
+      and pg_has_role(relowner, 'usage') and grantee <> relowner and pg_get_userbyid(grantee) <> current_user`;
+  for (const { relation, role } of grants) await tx.unsafe(`revoke all on ${relation} from ${role} cascade`);
 }
 
 /** Applies those that are missing, up to the one whose time in the journal is `until`. */

@@ -9,6 +9,7 @@ import { count, eq, sql, TransactionRollbackError } from 'drizzle-orm';
 import postgres from 'postgres';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { bundleProgram } from '../../../scripts/bundle.mjs';
+import { writeBackup } from '../src/backup/write.ts';
 import { DatabaseStartError, isDatabaseUnavailable, openDatabase } from '../src/connection.ts';
 import { Engine } from '../src/embedded/engine.ts';
 import { lockDirectory } from '../src/embedded/lock.ts';
@@ -235,4 +236,13 @@ test('a damaged directory, or a file in its place, gets one sentence', async () 
     expect(error).toBeInstanceOf(DatabaseStartError);
     expect(error.message).toMatch(/^Cannot open the data directory .+\.$/);
   }
+});
+
+test('a directory of another major version is refused with the remedy, and left as it was', async () => {
+  const dataDir = copyOfTemplate();
+  writeFileSync(join(dataDir, 'postgres/PG_VERSION'), '17\n');
+  const remedy = /made by PostgreSQL 17.*"freshet backup" with the release of Freshet that last used it/;
+  await expect(open(dataDir)).rejects.toThrow(remedy);
+  await expect(writeBackup({ url: undefined, dataDir, migrationsDir }, join(dataDir, 'file'))).rejects.toThrow(remedy);
+  expect(readdirSync(dataDir)).toEqual(['postgres']);
 });

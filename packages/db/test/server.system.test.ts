@@ -8,6 +8,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { serverDatabase } from '../../testkit/src/database.ts';
 import { findPostgres, freePort, type PostgresServer, startPostgres } from '../../testkit/src/postgres.ts';
 import { DatabaseStartError, isDatabaseUnavailable, isStatementTimeout, openDatabase } from '../src/connection.ts';
+import { untilAborted } from '../src/statements.ts';
 import { CREATE_NOTES, notes, writeMigrations } from './notes.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'freshet-db-'));
@@ -99,6 +100,20 @@ describe.skipIf(!findPostgres())('on a PostgreSQL server', () => {
 
     const impatient = await open(`${await freshUrl()}?statement_timeout=200`);
     await expect(impatient.execute('select pg_sleep(10)')).rejects.toSatisfy(isStatementTimeout);
+  });
+
+  test('a running statement is interrupted when its caller leaves', async () => {
+    const url = await freshUrl();
+    const [db, observer] = [await open(`${url}?statement_timeout=0`), await open(url)];
+    const sleepers = () => observer.execute(`select from pg_stat_activity where wait_event = 'PgSleep'`);
+    const leaving = new AbortController();
+    const sleeping = untilAborted(db, leaving.signal)
+      .execute('select pg_sleep(500)')
+      .catch((error) => error);
+    await expect.poll(sleepers).toHaveLength(1);
+    leaving.abort();
+    expect(await sleeping).toSatisfy(isStatementTimeout);
+    expect(await sleepers()).toHaveLength(0);
   });
 
   test.each(['fast', 'immediate'])('calls fail as unavailable from a stop (%s) until the start', async (mode) => {

@@ -60,6 +60,35 @@ testOnPostgres('a role with no right to create is told the cure, and then lives 
   expect(await storedTitles(await startFreshet(env))).toEqual(['Post 0']);
 });
 
+testOnPostgres("a host's web roles get no right to Freshet's tables, and keep those to the application's", async () => {
+  const { postgres: server } = await deploy({}, { poolMode: '' });
+  await administer(
+    server.url,
+    'create role anon',
+    'alter default privileges grant all on tables to anon, public',
+    'alter default privileges grant all on sequences to anon',
+    'create table orders (id integer)',
+  );
+  const openToAnon = async () =>
+    (
+      await administer(
+        server.url,
+        `select relname from pg_class where oid >= 16384 and case relkind
+          when 'r' then has_table_privilege('anon', oid, 'select, insert, update, delete, truncate')
+          when 'S' then has_sequence_privilege('anon', oid, 'usage, select, update') end`,
+      )
+    ).map(({ relname }) => relname);
+
+  const env = { DATABASE_URL: server.url };
+  await (await startFreshet(env)).stop();
+  expect(await openToAnon()).toEqual(['orders']);
+
+  // As in a database that an earlier release made, or that a dump was loaded into.
+  await administer(server.url, 'grant all on secrets, api_keys, api_keys_id_seq to anon with grant option');
+  await startFreshet(env);
+  expect(await openToAnon()).toEqual(['orders']);
+});
+
 testOnPostgres('after a failover, writes move to the server that takes them, and none is not ready', async () => {
   const [first, second] = await Promise.all([startPostgres({ fsync: 'off' }), startPostgres({ fsync: 'off' })]);
   for (const server of [first, second]) onTestFinished(server.remove);

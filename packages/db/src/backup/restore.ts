@@ -1,15 +1,18 @@
 import type { TransactionSql } from 'postgres';
+import { isOneOfTables } from '../catalog.ts';
 import { BackupError, reasonOf } from '../errors.ts';
 import { openLedger } from '../ledger.ts';
 import { applyMigrations, withSchemaLock } from '../migrate.ts';
-import { type BackupOptions, withConnection } from './connect.ts';
+import {
+  type BackupOptions,
+  columnsOf,
+  FIX_TEXT_FORMATS,
+  quoted,
+  quotedList,
+  tablesAsOf,
+  withConnection,
+} from './database.ts';
 import { checkBackupFile, fromNewerRelease, type Header, readBackupFile, type Section } from './file.ts';
-import { columnsOf, FIX_TEXT_FORMATS, quoted, quotedList, tablesAsOf } from './tables.ts';
-
-/** Faster than any change log grows, and yet under 1e14 until the year 2286. */
-const POSITIONS_PER_MS = 10;
-/** For a clock that is behind the one of an earlier restore. */
-const MIN_GAP = 1e9;
 
 /**
  * Fills an empty database from the file at `path`, all or nothing, or throws a BackupError. The rows go into the
@@ -30,7 +33,6 @@ export async function restoreBackup(options: BackupOptions, path: string): Promi
         await withoutForeignKeysOrTriggers(tx, tables, () => loadRows(tx, path));
         await tx.unsafe(`analyze ${quotedList(tables)}`);
         await applyMigrations(tx, options);
-        await leaveGapInChangeLog(tx);
       }),
     );
     return header;
@@ -62,7 +64,7 @@ async function makeWayFor(tx: TransactionSql, { migration }: Header, migrationsD
 const foreignKeysOf = (tx: TransactionSql, tables: string[]) =>
   tx<{ table: string; name: string; definition: string }[]>`
     select conrelid::regclass::text as table, quote_ident(conname) as name, pg_get_constraintdef(oid) as definition
-    from pg_constraint where contype = 'f' and conrelid = any(${`{${tables.join()}}`}::text::regclass[])`;
+    from pg_constraint where contype = 'f' and conrelid ${isOneOfTables(tx, tables)}`;
 
 /** The tables can then be filled in any order. Each key is checked as it is put back. */
 async function withoutForeignKeysOrTriggers(tx: TransactionSql, tables: string[], work: () => Promise<void>) {
@@ -96,18 +98,4 @@ async function beginSection(tx: TransactionSql, { table, columns, sequences }: S
   });
   return `insert into ${quoted(table)} (${quotedList(columns)}) overriding system value
     select ${values.join(', ')} from jsonb_array_elements($1::text::jsonb) as fields`;
-}
-
-/**
- * Cursors that were given out after the backup was taken belong to a history that is gone. The log goes on from
- * beyond any of them, by the clock, so that those of an earlier restore of the same file fall in the gap too.
- */
-async function leaveGapInChangeLog(tx: TransactionSql): Promise<void> {
-  await tx`
-    with gap as (
-      insert into change_log_gaps (after, before)
-      select position, greatest(position + ${MIN_GAP}, ${Date.now() * POSITIONS_PER_MS}) from change_log_head
-      returning before
-    )
-    update change_log_head set position = gap.before from gap`;
 }

@@ -1,15 +1,23 @@
 import { existsSync } from 'node:fs';
 import { getTableName } from 'drizzle-orm';
 import type { TransactionSql } from 'postgres';
+import { sealedColumns } from '../catalog.ts';
 import { LIFT_TIME_LIMITS } from '../client.ts';
 import type { Sealed } from '../column-types.ts';
 import { clusterDirOf } from '../embedded/open.ts';
 import { BackupError, reasonOf } from '../errors.ts';
 import { openLedger } from '../ledger.ts';
-import { sealedColumns } from '../sealed-columns.ts';
-import { type BackupOptions, withConnection } from './connect.ts';
+import {
+  type BackupOptions,
+  type Column,
+  columnsOf,
+  FIX_TEXT_FORMATS,
+  quoted,
+  quotedList,
+  tablesAsOf,
+  withConnection,
+} from './database.ts';
 import { type Section, writeBackupFile } from './file.ts';
-import { type Column, columnsOf, FIX_TEXT_FORMATS, quoted, quotedList, tablesAsOf } from './tables.ts';
 
 /** About how much of a table is in memory at a time. */
 const BATCH_BYTES = 256 * 1024;

@@ -18,11 +18,16 @@ export class Engine {
   /** Why the last start failed, until one succeeds. */
   #failure: { error: Error; at: number } | undefined;
   #hasStarted = false;
+  #isRunning = false;
   #complainedAt = -Infinity;
 
   constructor(clusterDir: string, { syncs = true, log }: { syncs?: boolean; log?: DatabaseLog } = {}) {
     this.#data = { clusterDir, syncs };
     this.#log = log;
+  }
+
+  get isRunning(): boolean {
+    return this.#isRunning;
   }
 
   start(): Promise<Worker> {
@@ -54,12 +59,11 @@ export class Engine {
   #spawn(): Promise<Worker> {
     return new Promise((resolve, reject) => {
       const thread = new Worker(threadFile, { workerData: this.#data });
-      let isReady = false;
       let reason: string | undefined;
       thread.on('message', (report: EngineReport) => {
         if (report === 'ready') {
           if (this.#hasStarted) this.#log?.warn('the embedded database is running again');
-          isReady = this.#hasStarted = true;
+          this.#isRunning = this.#hasStarted = true;
           this.#failure = undefined;
           resolve(thread);
         } else if ('fatal' in report) reason = report.fatal;
@@ -69,8 +73,10 @@ export class Engine {
         reason ??= reasonOf(error);
       });
       thread.once('exit', () => {
+        const wasRunning = this.#isRunning;
         this.#thread = undefined;
-        if (isReady) return reason && this.#log?.error(`the embedded database has stopped: ${reason}`);
+        this.#isRunning = false;
+        if (wasRunning) return reason && this.#log?.error(`the embedded database has stopped: ${reason}`);
         const error = new Error(reason ?? 'the embedded engine stopped while starting');
         this.#failure = { error, at: performance.now() };
         if (this.#hasStarted) this.#complain(`the embedded database cannot start again: ${error.message}`);

@@ -54,9 +54,11 @@ export const accountChanges = pgTable(
 export const changeLogHead = pgTable('change_log_head', {
   only: boolean('only').primaryKey(),
   position: int8('position').notNull(),
+  /** Which server process and files Freshet last served from; see history.ts. Null until it first does. */
+  incarnation: text('incarnation'),
 });
 
-/** Positions that a restored backup skipped. A cursor between the two comes from a history that was lost. */
+/** Positions that were skipped after what may have been a restore. A cursor between the two comes from a history that was lost. */
 export const changeLogGaps = pgTable('change_log_gaps', {
   after: int8('after').notNull(),
   before: int8('before').primaryKey(),

@@ -1,63 +1,82 @@
 import type { DatabaseLog } from '../client.ts';
-import type { Pool, Server } from './reach.ts';
+import { skipLostHistory } from '../history.ts';
+import type { Server } from './reach.ts';
+import type { Pool } from './url.ts';
 
 const TICK_MS = 1000;
 /** Counted in ticks, not in time, so that a stall of this process is not blamed on the server. */
 const SILENT_TICKS = 3;
+const SILENT = 'the database has stopped answering';
+
+export interface MonitorOptions {
+  givesOutIds?: boolean;
+  log?: DatabaseLog;
+}
 
 /**
- * Asks the server a question each second, on a connection of its own, to catch what the pool cannot see: a server
- * that is frozen rather than slow, and one that a failover has made read-only. Returns how to stop.
+ * Checks the server each second, on a connection of its own, to catch what the pool cannot see: a server that is frozen
+ * rather than slow, one that a failover has made read-only, and one that has lost some of its history.
  */
-export function monitorServer(server: Server, pool: Pool, log: DatabaseLog | undefined): () => Promise<void> {
+export function monitorServer(server: Server, pool: Pool, { givesOutIds, log }: MonitorOptions) {
   // This connection speaks for the pool's only if none of those is older, so when it is lost they are replaced,
   // each once its work is done.
   const retirePool = () => void pool.client.close();
   const probe = server.createPool({ max: 1, max_lifetime: 0, onclose: retirePool });
   const needsWrites = probe.client.options.target_session_attrs === 'read-write';
-  let isAsking = false;
+  let asking: Promise<void> | undefined;
+  let isSilent = false;
   let silentTicks = 0;
   let bytesHeard = 0;
 
   async function ask(): Promise<void> {
     const [answer] = await probe.client`show transaction_read_only`;
-    if (pool.sockets.refusal) log?.warn('the database answers again');
-    pool.sockets.refusal = undefined;
-    if (needsWrites && answer?.transaction_read_only === 'on') {
-      log?.warn('the database has become read-only; looking for one that takes writes');
-      await probe.client.close();
-    }
+    if (isSilent) log?.warn('the database answers again');
+    isSilent = false;
+    if (answer?.transaction_read_only === 'off') return givesOutIds ? skipLostHistory(probe.client) : undefined;
+    if (!needsWrites) return;
+    log?.warn('the database has become read-only; looking for one that takes writes');
+    await probe.client.close();
+    throw new Error('the database is read-only');
   }
 
-  /** Fails every query that is waiting, and each new one at once, until `ask` is answered. */
-  function giveUp(): void {
-    if (!pool.sockets.refusal) log?.warn('the database has stopped answering');
-    pool.sockets.refusal = 'the database has stopped answering';
-    pool.sockets.destroyAll();
-    probe.sockets.destroyAll();
+  function askOnce(): Promise<void> {
+    if (!asking) {
+      asking = ask();
+      void asking.catch(retirePool).finally(() => {
+        asking = undefined;
+      });
+    }
+    return asking;
   }
 
   function tick(): void {
-    const bytesRead = pool.sockets.bytesRead + probe.sockets.bytesRead;
-    silentTicks = isAsking && bytesRead === bytesHeard ? silentTicks + 1 : 0;
+    const sockets = [...pool.sockets, ...probe.sockets];
+    const bytesRead = sockets.reduce((sum, socket) => sum + socket.bytesRead, 0);
+    silentTicks = asking && bytesRead === bytesHeard ? silentTicks + 1 : 0;
     bytesHeard = bytesRead;
     if (silentTicks === SILENT_TICKS) {
+      if (!isSilent) log?.warn(SILENT);
+      // Every query that is waiting fails, and each new one at once, until the server answers.
+      isSilent = true;
       silentTicks = 0;
-      giveUp();
+      for (const socket of sockets) socket.destroy();
     }
-    if (isAsking) return;
-    isAsking = true;
-    void ask()
-      .catch(retirePool)
-      .finally(() => {
-        isAsking = false;
-      });
+    void askOnce();
   }
 
-  tick();
+  const check = () => (isSilent ? Promise.reject(new Error(SILENT)) : askOnce());
+  // A new connection may lead to a server that was restored, which must give out no id before it has been checked.
+  pool.beforeConnecting = check;
   const timer = setInterval(tick, TICK_MS).unref();
-  return () => {
-    clearInterval(timer);
-    return probe.client.end({ timeout: 0 });
+  return {
+    isReachable: () =>
+      check().then(
+        () => true,
+        () => false,
+      ),
+    stop() {
+      clearInterval(timer);
+      return probe.client.end({ timeout: 0 });
+    },
   };
 }

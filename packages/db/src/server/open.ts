@@ -1,6 +1,6 @@
-import { CLOSE_SECONDS, type Client, type DatabaseLog } from '../client.ts';
+import { CLOSE_SECONDS, type Client, type ServingClient } from '../client.ts';
 import { type MigrateOptions, migrate } from '../migrate.ts';
-import { monitorServer } from './monitor.ts';
+import { type MonitorOptions, monitorServer } from './monitor.ts';
 import { setLimitsInEachTransaction } from './pooler.ts';
 import { reachServer, type Server } from './reach.ts';
 
@@ -10,8 +10,8 @@ const QUEUE_SECONDS = 15;
 /** Connects to a PostgreSQL server, directly or through a pooler, and migrates it. */
 export async function openServer(
   url: string,
-  options: MigrateOptions & { poolSize: number; log?: DatabaseLog },
-): Promise<Client> {
+  options: MigrateOptions & MonitorOptions & { poolSize: number },
+): Promise<ServingClient> {
   const server = await reachServer(url, 'read-write');
   const migrator = connectAlone(server);
   await migrate(migrator.client, options).finally(migrator.close);
@@ -26,13 +26,12 @@ export async function openServer(
     connection: isBehindPooler ? {} : sessionSettings,
   });
   if (isBehindPooler) setLimitsInEachTransaction(pool.client, server);
-  const stopMonitor = monitorServer(server, pool, options.log);
+  const { isReachable, stop } = monitorServer(server, pool, options);
   return {
     client: pool.client,
-    async close() {
-      await stopMonitor();
-      await pool.client.end({ timeout: CLOSE_SECONDS });
-    },
+    canInterrupt: !isBehindPooler,
+    isReachable,
+    close: () => pool.client.end({ timeout: CLOSE_SECONDS }).finally(stop),
   };
 }
 

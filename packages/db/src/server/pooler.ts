@@ -1,4 +1,5 @@
-import type { PendingQuery, Row, Sql, TransactionSql } from 'postgres';
+import type { Sql, TransactionSql } from 'postgres';
+import { type RunningQuery, withdraw } from '../client.ts';
 import type { Server } from './reach.ts';
 
 type Work = (tx: TransactionSql) => unknown;
@@ -22,22 +23,26 @@ export function setLimitsInEachTransaction(client: Sql, { limits, defaultIsolati
     });
   }
 
-  async function runAlone(query: Parameters<Sql['unsafe']>, asValues: boolean): Promise<unknown> {
-    const on = ({ unsafe }: Pick<Sql, 'unsafe'>) =>
-      (asValues ? unsafe(...query).values() : unsafe(...query)) as PendingQuery<Row[]>;
+  /** As much of the driver's query as Drizzle uses. Nothing is sent before the next tick, so `values` comes in time. */
+  function unsafe(...query: Parameters<Sql['unsafe']>) {
+    let asValues = false;
+    const statement = plain.unsafe(...query);
     // At a stricter level even a lone update fails when it meets another, and only `begin` can choose the level.
-    if (defaultIsolation !== 'read committed') return begin(on);
-    // A batch is one transaction, and costs no more round trips than its statement.
-    const [, rows] = await client.batch([plain.unsafe(forStatement), on(plain)]);
-    return rows;
+    // A batch is one transaction too, and costs no more round trips than its statement.
+    const running =
+      defaultIsolation === 'read committed'
+        ? client.batch([plain.unsafe(forStatement), statement])
+        : begin(async (tx) => [await (asValues ? tx.unsafe(...query).values() : tx.unsafe(...query))]);
+    const rows = running.then((results) => (results as unknown[]).at(-1));
+    return Object.assign(rows, {
+      cancel: () => withdraw(running as RunningQuery),
+      values() {
+        asValues = true;
+        statement.values();
+        return rows;
+      },
+    });
   }
-
-  /** As much of the driver's lazy query as Drizzle uses. */
-  const unsafe = (...query: Parameters<Sql['unsafe']>) => ({
-    values: () => runAlone(query, true),
-    // biome-ignore lint/suspicious/noThenProperty: It must not run until it is known whether `values` is wanted.
-    then: (...handlers: Parameters<Promise<unknown>['then']>) => runAlone(query, false).then(...handlers),
-  });
 
   Object.assign(client, { begin, unsafe });
 }

@@ -1,14 +1,6 @@
-import postgres, { type Options, type Sql } from 'postgres';
-import { driverOptions } from '../client.ts';
+import type { Options, Sql } from 'postgres';
 import { codeOf, DatabaseStartError, reasonOf } from '../errors.ts';
-import { Sockets } from './sockets.ts';
-import type { Transport } from './tls.ts';
-import { readServerUrl, type ServerAddress } from './url.ts';
-
-export interface Pool {
-  client: Sql;
-  sockets: Sockets;
-}
+import { type Pool, readServerUrl, type ServerAddress } from './url.ts';
 
 /** A server that has answered, and what it turned out to be. */
 export interface Server {
@@ -31,16 +23,15 @@ const WRONG_TRANSPORT_CODES = ['SSL_NOT_SUPPORTED', '28000'];
 
 /** Finds the way in to the server at `url`. `sessionKind` is the `target_session_attrs` for a URL that has none. */
 export async function reachServer(url: string, sessionKind: 'read-write' | 'any'): Promise<Server> {
-  const address = explainingUrl(() => readServerUrl(url, process.env));
-  address.sessionKind ??= sessionKind;
+  const { sslModes, limits, createPool } = explainingUrl(() => readServerUrl(url, sessionKind));
   const failures: DatabaseStartError[] = [];
-  for (const transport of address.transports) {
-    const { client } = explainingUrl(() => createPool(address, transport, { max: 1, prepare: false }));
+  for (const sslMode of sslModes) {
+    const { client } = explainingUrl(() => createPool(sslMode, { max: 1, prepare: false }));
     try {
-      const facts = await inspect(client, address);
+      const facts = await inspect(client, limits);
       // A pooler may hand each transaction to another session, where statements were not prepared.
       const pooled = facts.isBehindPooler && { prepare: false, max_pipeline: 1 };
-      return { ...facts, createPool: (options) => createPool(address, transport, { ...options, ...pooled }) };
+      return { ...facts, createPool: (options) => createPool(sslMode, { ...options, ...pooled }) };
     } catch (error) {
       if (error instanceof DatabaseStartError) throw error;
       failures.push(new DatabaseStartError(explainRefusal(client, error), { cause: error }));
@@ -61,26 +52,7 @@ function explainingUrl<T>(read: () => T): T {
   }
 }
 
-function createPool(address: ServerAddress, ssl: Transport, options: Options<Record<string, never>>): Pool {
-  const { sessionKind, passwordFile } = address;
-  const sockets = new Sockets(address.hostAddress);
-  const client = postgres(address.url, {
-    ...driverOptions,
-    ...address.options,
-    ...options,
-    connection: { ...address.options.connection, ...options.connection },
-    socket: sockets.connect,
-    ssl,
-    target_session_attrs: sessionKind === 'any' ? 'read-write' : (sessionKind as 'read-write'),
-  });
-  // The driver can act on these, but does not take them from its caller. Like libpq, it uses no TLS on a Unix socket.
-  if (sessionKind === 'any') Object.assign(client.options, { target_session_attrs: undefined });
-  if (passwordFile) Object.assign(client.options, { passfile: passwordFile });
-  if (client.options.path) Object.assign(client.options, { ssl: false });
-  return { client, sockets };
-}
-
-async function inspect(client: Sql, { limits }: ServerAddress): Promise<Omit<Server, 'createPool'>> {
+async function inspect(client: Sql, limits: Server['limits']): Promise<Omit<Server, 'createPool'>> {
   const result = await client<[{ pid: number; encoding: string; isolation: string; seconds: number }]>`
     select pg_backend_pid() as pid,
       current_setting('server_encoding') as encoding,

@@ -1,6 +1,6 @@
 import { invalid, refusal } from '@freshet/base/errors';
-import { type Cursor, changeLogGaps, changeLogHead, type Queryable } from '@freshet/db';
-import { and, gt, lt, or } from 'drizzle-orm';
+import { arrayOf, type Cursor, changeLogGaps, changeLogHead, type Queryable } from '@freshet/db';
+import { type SQL, sql } from 'drizzle-orm';
 import { tokenFormat } from '../../requests.ts';
 
 export type { Cursor };
@@ -23,19 +23,27 @@ function parseCursor(token: string): Cursor {
 }
 
 export async function readHead(db: Queryable): Promise<number> {
-  const [head] = await db.select().from(changeLogHead);
+  const [head] = await db.select({ position: changeLogHead.position }).from(changeLogHead);
   return head?.position ?? 0;
 }
+
+/** Whether any of the positions was given out by a history that a restore or a failover has lost. */
+export const isLost = (...positions: number[]): SQL => sql`exists (
+  select from ${changeLogGaps}, unnest(${arrayOf(positions, 'bigint')}) as given
+  where ${changeLogGaps.after} < given and given < ${changeLogGaps.before})`;
+
+export const lostCursor = (field: string) =>
+  refusal(
+    'CURSOR_LOST',
+    `${field} is ahead of this database, which may have been restored; begin again with from_start`,
+  );
 
 /** Reads a caller's cursor, which must come from this database's own history. */
 export async function readCursor(db: Queryable, field: string, token: string, head: number): Promise<Cursor> {
   if (!between.isKindOf(token) && !inside.isKindOf(token)) throw invalid(field, 'is not one that Freshet gave out');
   const cursor = parseCursor(token);
   const positions = NUMBERS.map((name) => cursor[name]);
-  const isInGap = or(...positions.map((it) => and(lt(changeLogGaps.after, it), gt(changeLogGaps.before, it))));
-  if (Math.max(...positions) <= head && (await db.$count(changeLogGaps, isInGap)) === 0) return cursor;
-  throw refusal(
-    'CURSOR_LOST',
-    `${field} is ahead of this database, which may have been restored; begin again with from_start`,
-  );
+  if (Math.max(...positions) > head || (await db.$count(changeLogHead, isLost(...positions))) > 0)
+    throw lostCursor(field);
+  return cursor;
 }

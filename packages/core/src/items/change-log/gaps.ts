@@ -2,7 +2,7 @@ import { refusal } from '@freshet/base/errors';
 import { accounts, feedLinks, type Queryable, subscriptions } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import { isSelectedSubscription, type LinkSelection } from '../../links/index.ts';
-import type { Cursor } from './cursor.ts';
+import { type Cursor, isLost, lostCursor } from './cursor.ts';
 
 const tooOld = (reason: string) => refusal('CURSOR_LOST', `cursor is too old: ${reason}; begin again with from_start`);
 
@@ -16,12 +16,14 @@ export async function checkNoGap(db: Queryable, selection: LinkSelection, cursor
   const someLink = (condition: ReturnType<typeof sql>) => sql`(
     select ${feedLinks.id} from ${feedLinks} join ${subscriptions} on ${subscriptions.feedLinkId} = ${feedLinks.id}
     where ${isSelectedSubscription(selection)} and ${condition} limit 1)`;
-  const [gap] = await db.execute<{ pruned: string | null; is_forgotten: boolean }>(sql`
+  const [gap] = await db.execute<{ pruned: string | null; is_forgotten: boolean; is_lost: boolean }>(sql`
     select
       ${someLink(sql`pruned_at > ${cursor.asOf} and pruned_through > greatest(${unseenAfter ?? caughtUpTo}, since)`)} as pruned,
       ${accounts.forgottenThrough} > ${caughtUpTo}
-        or ${someLink(sql`${feedLinks.forgottenThrough} > ${caughtUpTo}`)} is not null as is_forgotten
+        or ${someLink(sql`${feedLinks.forgottenThrough} > ${caughtUpTo}`)} is not null as is_forgotten,
+      ${isLost(cursor.asOf)} as is_lost
     from ${accounts} where id = ${selection.accountId}`);
+  if (gap?.is_lost) throw lostCursor('cursor');
   if (gap?.pruned) throw tooOld(`items of feed link ${gap.pruned} that came after it were pruned`);
   if (gap?.is_forgotten) throw tooOld('removals and changes of state are kept for 7 days');
 }

@@ -1,6 +1,7 @@
 import {
   accountChanges,
   arrayOf,
+  changeLogGaps,
   channelLinks,
   channelRules,
   itemChanges,
@@ -9,7 +10,7 @@ import {
   type Queryable,
   subscriptions,
 } from '@freshet/db';
-import { type SQL, sql } from 'drizzle-orm';
+import { gt, type SQL, sql } from 'drizzle-orm';
 import type { LinkSelection } from '../../links/index.ts';
 
 /** A stretch of the change log, and whom it concerns, so that the others need not read it. */
@@ -55,6 +56,8 @@ export async function changesByAccount(db: Queryable, from: number, to: number, 
 }
 
 export async function describeStep(db: Queryable, from: number, to: number, accountIds: number[]): Promise<Step> {
+  // Past a gap, each watcher must read for itself, to learn whether its place was lost.
+  if ((await db.$count(changeLogGaps, gt(changeLogGaps.before, from))) > 0) return { from, to, accounts: new Map() };
   const accounts = await changesByAccount(db, from, to, sql`select unnest(${arrayOf(accountIds, 'bigint')})`);
   for (const id of accountIds) if (!accounts.has(id)) accounts.set(id, UNCHANGED);
   return { from, to, accounts };

@@ -1,6 +1,26 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { TransactionSql } from 'postgres';
+import type { Sql, TransactionSql } from 'postgres';
+import { tableNames } from '../catalog.ts';
+import type { DatabaseOptions } from '../connection.ts';
+import { connectEmbedded } from '../embedded/open.ts';
+import { connectAlone } from '../server/open.ts';
+import { reachServer } from '../server/reach.ts';
+
+export type BackupOptions = Omit<DatabaseOptions, 'poolSize'>;
+
+/** Lends `work` one connection to the database as it is, without migrating it. */
+export async function withConnection<T>(
+  options: BackupOptions,
+  sessionKind: 'read-write' | 'any',
+  work: (client: Sql) => Promise<T>,
+): Promise<T> {
+  const { client, close } =
+    options.url === undefined
+      ? await connectEmbedded(options)
+      : connectAlone(await reachServer(options.url, sessionKind));
+  return work(client).finally(close);
+}
 
 export interface Column {
   name: string;
@@ -17,14 +37,15 @@ export const FIX_TEXT_FORMATS = `
   set local bytea_output = hex; set local extra_float_digits = 3`;
 
 /**
- * Freshet's tables as of a migration, from the snapshot that drizzle-kit took of the schema. The catalog cannot say,
- * since the database may hold an application's tables too. Undefined for a migration that this release lacks.
+ * Freshet's tables as of a migration; for an earlier one, from the snapshot that drizzle-kit took of the schema.
+ * Undefined for a migration that this release lacks.
  */
 export function tablesAsOf(migrationsDir: string, migration: number | undefined): string[] | undefined {
   const read = (name: string) => JSON.parse(readFileSync(join(migrationsDir, 'meta', name), 'utf8'));
   const entries: { when: number; tag: string }[] = read('_journal.json').entries;
   const entry = entries.find(({ when }) => when === migration);
   if (!entry) return undefined;
+  if (entry === entries.at(-1)) return tableNames;
   const tables: Record<string, { name: string }> = read(`${entry.tag.split('_')[0]}_snapshot.json`).tables;
   return Object.values(tables).map(({ name }) => name);
 }

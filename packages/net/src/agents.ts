@@ -1,14 +1,16 @@
 import type { LookupAddress } from 'node:dns';
+import { EventEmitter } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { isIP, type LookupFunction } from 'node:net';
+import { unescape as percentDecode } from 'node:querystring';
 import type { Duplex } from 'node:stream';
 import { SECOND } from '@freshet/base/clock';
+import { HttpsProxyAgent } from 'https-proxy-agent';
 import { addressPolicy } from './address-policy.ts';
 import { FetchError } from './fetch-error.ts';
 import type { Lookup } from './lookup.ts';
-import { createProxy } from './proxy.ts';
-import { mergeRepeatedLength } from './repeated-length.ts';
+import { mergeRepeatedLength } from './malformed.ts';
 
 export interface NetworkSettings {
   allowNetworks: string[];
@@ -20,6 +22,54 @@ const KEEP_ALIVE = { keepAlive: true, timeout: 4 * SECOND, maxFreeSockets: 128 }
 
 /** For each address but the last. Node's 250 ms is too little for a distant host; this also outlasts a lost SYN. */
 const ADDRESS_TIMEOUT = 1500;
+
+/** Frees the socket of a tunnel that never opens. The request that wanted it has a time limit of its own. */
+const TUNNEL_TIMEOUT = 30 * SECOND;
+
+/** What goes wrong here may be our own network's fault, and must never count as the publisher's answer. */
+const proxyFailure = (what: string) => new FetchError('PUBLISHER_UNREACHABLE', `the outbound proxy ${what}`);
+
+/** Tunnels to addresses, for plain http too: a proxy that is given a name resolves it again, past the policy. */
+function createProxy(proxyUrl: string) {
+  const { origin, username, password } = new URL(proxyUrl);
+  const credentials = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
+  const headers = username || password ? { 'Proxy-Authorization': `Basic ${credentials}` } : {};
+  const opening = new Set<AbortController>();
+
+  async function tunnelTo(host: string, port: number): Promise<Duplex> {
+    const attempt = new AbortController();
+    const timer = setTimeout(() => attempt.abort(), TUNNEL_TIMEOUT);
+    opening.add(attempt);
+    // Given the real request, the agent would pass the proxy's refusal off as the publisher's response.
+    let status: number | undefined;
+    const standIn = new EventEmitter().once('proxyConnect', ({ statusCode }) => (status = statusCode));
+    const socket = await new HttpsProxyAgent(origin, { headers, signal: attempt.signal })
+      .connect(standIn as http.ClientRequest, { host, port, secureEndpoint: false })
+      .catch(({ code = 'ECONNRESET' }) => Promise.reject(proxyFailure(`gave no answer (${code})`)))
+      .finally(() => opening.delete(attempt) && clearTimeout(timer));
+    if (status !== 200)
+      throw proxyFailure(`answered HTTP ${status} when asked for a tunnel to ${host} on port ${port}`);
+    return socket.resume();
+  }
+
+  return {
+    /** A tunnel to the first of `addresses` that the proxy can reach. */
+    async tunnel(addresses: string[], port: number): Promise<Duplex> {
+      let firstFailure: unknown;
+      for (const address of addresses) {
+        try {
+          return await tunnelTo(address, port);
+        } catch (error) {
+          firstFailure ??= error;
+        }
+      }
+      throw firstFailure;
+    },
+    close(): void {
+      for (const attempt of opening) attempt.abort();
+    },
+  };
+}
 
 const notPublic = (address: string) =>
   new FetchError('ADDRESS_BLOCKED', `the address ${address} is not public; FRESHET_ALLOW_NETWORKS can allow it`);
@@ -36,7 +86,7 @@ export function createAgents({ allowNetworks, outboundProxy }: NetworkSettings, 
     return allowed;
   }
 
-  function guard(agent: http.Agent, wrap = (socket: Duplex) => socket): http.Agent {
+  function guard<Agent extends http.Agent>(agent: Agent, wrap = (socket: Duplex) => socket): Agent {
     const connect = agent.createConnection.bind(agent) as (options: object) => Duplex;
 
     // The socket is handed the addresses, so what was checked is what is dialled.

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { backOff } from '@freshet/base/back-off';
 import { type Clock, HOUR, SECOND, sleep } from '@freshet/base/clock';
-import { type CacheEntry, type CacheTable, cacheCap, type Database, fetchLeases } from '@freshet/db';
-import { and, eq, getTableName, lte, sql } from 'drizzle-orm';
+import { type CacheEntry, type CacheTable, cacheCap, type Database, leaseFetch } from '@freshet/db';
+import { eq, getTableName, sql } from 'drizzle-orm';
 import { FetchError } from './fetch-error.ts';
 import type { HostLimiter } from './host-limiter.ts';
 import { shareInFlight } from './in-flight.ts';
@@ -37,8 +37,6 @@ export interface CachedFetchOptions<Table extends CacheTable> extends Route {
 /** Time for redirects' turns, robots.txt and processing, on top of the download's own. */
 const LEASE_MARGIN = 15 * SECOND;
 const LEASE_POLL = 100;
-
-const cacheKey = (address: string): string => hash('sha256', address);
 
 /** `first` after one failure, and four times as long after each further one, up to six hours. */
 export const rememberFor = (first: number, count: number): number =>
@@ -103,9 +101,10 @@ export class CachedFetch<Table extends CacheTable> {
     const { hostname } = new URL(address);
     await lane.turn(hostname, urgent);
 
+    const leaseKey = `${getTableName(this.options.table)} ${this.#keyOf(address)}`;
     const leaseTime = timeout + LEASE_MARGIN;
     const attempt = async () => {
-      const release = await this.#lease(address, leaseTime);
+      const release = await leaseFetch(this.#db, leaseKey, this.#clock.now(), leaseTime);
       try {
         const last = await this.#select(address);
         if (last && isUsable(last)) return last;
@@ -121,26 +120,6 @@ export class CachedFetch<Table extends CacheTable> {
       await sleep(this.#clock, LEASE_POLL);
     } while (this.#clock.now() < deadline);
     throw new FetchError('SERVER_BUSY', 'another copy of Freshet is still fetching it');
-  }
-
-  /** Gives the function that ends the lease, or nothing while another holds it. */
-  async #lease(address: string, duration: number): Promise<(() => Promise<unknown>) | undefined> {
-    const key = `${getTableName(this.options.table)} ${this.#keyOf(address)}`;
-    const now = this.#clock.now();
-    const leasedUntil = new Date(now + duration);
-    const { count } = await this.#db
-      .insert(fetchLeases)
-      .values({ key, leasedUntil })
-      .onConflictDoUpdate({
-        target: fetchLeases.key,
-        set: { leasedUntil },
-        setWhere: lte(fetchLeases.leasedUntil, new Date(now)),
-      })
-      .prepare('take_fetch_lease')
-      .execute();
-    if (count === 0) return undefined;
-    const isOurs = and(eq(fetchLeases.key, key), eq(fetchLeases.leasedUntil, leasedUntil));
-    return () => this.#db.delete(fetchLeases).where(isOurs).prepare('end_fetch_lease').execute();
   }
 
   async #refresh(address: string, last: Row<Table> | undefined): Promise<Row<Table>> {
@@ -177,6 +156,6 @@ export class CachedFetch<Table extends CacheTable> {
   }
 
   #keyOf(address: string): string {
-    return cacheKey((this.options.keyPrefix ?? '') + address);
+    return hash('sha256', (this.options.keyPrefix ?? '') + address);
   }
 }

@@ -1,10 +1,10 @@
 export { decodeText, isKnownCharset } from '@freshet/content/charset.ts';
 export { CachedFetch, DOWNLOAD_LIMITS, failureIn, rememberFor } from './cached-fetch.ts';
 export { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';
-export { createFetcher, type Fetched, type Fetcher, isReservedHeader } from './fetcher.ts';
+export { createFetcher, type Fetched, type Fetcher } from './fetcher.ts';
 export { HostLimiter } from './host-limiter.ts';
 export { cacheLifetime } from './http-time.ts';
 export { shareInFlight } from './in-flight.ts';
 export { Lane, type LaneName, type Route } from './lane.ts';
-export type { Outbound } from './outbound.ts';
-export { createPageFetcher, type PageFetcher } from './page.ts';
+export { createPageFetcher, type Outbound, type PageFetcher } from './page.ts';
+export { isReservedHeader } from './redirect-chain.ts';

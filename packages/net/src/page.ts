@@ -1,10 +1,20 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Clock } from '@freshet/base/clock';
+import type { Database } from '@freshet/db';
 import { FetchError } from './fetch-error.ts';
 import type { Fetched, Fetcher, FetchOptions } from './fetcher.ts';
+import type { Route } from './lane.ts';
 import { createRobotsCheck } from './robots.ts';
 
-export type PageFetcher = (url: URL, options: Omit<FetchOptions, 'headers'>) => Promise<Fetched>;
+export type PageFetcher = (url: URL, options: Omit<FetchOptions, 'headers'> & Route) => Promise<Fetched>;
+
+/** What it takes to fetch a page or an image and cache the result. */
+export interface Outbound {
+  db: Database;
+  clock: Clock;
+  fetcher: Fetcher;
+  fetchPage: PageFetcher;
+}
 
 const HEADERS = { accept: 'text/html, application/xhtml+xml, */*;q=0.1' };
 

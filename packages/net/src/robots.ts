@@ -34,6 +34,10 @@ const spelledAsRules = ({ origin, pathname, search }: URL) =>
 const wholeLines = (body: Buffer) =>
   body.length < MAX_SIZE ? body : body.subarray(0, Math.max(body.lastIndexOf('\n'), body.lastIndexOf('\r'), 0));
 
+/** By the RFC, other lines, such as `Sitemap`, do not end a run of `User-agent` lines. To the parser they would. */
+const groupsIn = (text: string) =>
+  text.match(/^[^\S\r\n]*(user-agent|allow|disallow|crawl-delay)\b.*/gim)?.join('\n') ?? '';
+
 /** Gives a function that throws unless the origin's robots.txt lets us fetch a URL. */
 export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: string) {
   const productToken = userAgent.match(/^[\w-]+/)?.[0];
@@ -55,7 +59,7 @@ export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: str
         ignoreMetaRefresh: true,
         headers: { accept: 'text/plain, */*' },
       });
-      const parsed = robotsParser(url.href, unescapeUnreserved(wholeLines(body).toString()));
+      const parsed = robotsParser(url.href, unescapeUnreserved(groupsIn(wholeLines(body).toString())));
       const refusal = () => new FetchError('ROBOTS', `the robots.txt of ${url.hostname} disallows this page`);
       return keep(
         KEEP_RULES,

@@ -4,8 +4,10 @@ import net from 'node:net';
 import { text } from 'node:stream/consumers';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { SECOND } from '@freshet/base/clock';
+import { ErrorReason } from '@freshet/proto';
 import { startPublisher, TestClock } from '@freshet/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { mayPostAgain } from '../src/fetcher.ts';
 import { createFetcher, Lane } from '../src/index.ts';
 
 const BODY = 'The quick brown fox. '.repeat(5000);
@@ -18,8 +20,9 @@ function startFetcher({ allowNetworks = ['127.0.0.0/8'], lookup = undefined } = 
   const lane = new Lane('on_demand', { clock, rate: Infinity, onWait() {} });
   const get = (url, options = {}) =>
     fetcher.get(new URL(url), { lane, timeout: 10 * SECOND, maxSize: 2 ** 20, headers: {}, ...options });
-  const post = (url) => fetcher.post(new URL(url), { body: 'é', headers: { 'webhook-id': '7' }, timeout: 10 * SECOND });
-  return { clock, get, post, read: async (url, options) => String((await get(url, options)).body) };
+  const post = (url, options = {}) =>
+    fetcher.post(new URL(url), { body: 'é', headers: { 'webhook-id': '7' }, timeout: 10 * SECOND, ...options });
+  return { clock, lane, get, post, read: async (url, options) => String((await get(url, options)).body) };
 }
 
 /** A server that answers every request with exactly these bytes. */
@@ -45,6 +48,11 @@ test.each([
   ['junk after a named gzip file', 'gzip', Buffer.concat([withFileName, Buffer.alloc(200_000, 'x')])],
   ['deflate', 'deflate', deflateSync(BODY)],
   ['raw deflate', 'deflate', deflateRawSync(BODY)],
+  [
+    'raw deflate that begins like zlib',
+    'deflate',
+    Buffer.concat([Buffer.from([8, 0, 0, 255, 255]), deflateRawSync(BODY)]),
+  ],
   ['Brotli', 'br', brotliCompressSync(BODY)],
   ['an encoding that is none', 'utf-8', BODY],
 ])('%s is read, within the size limit', async (_, encoding, body) => {
@@ -217,7 +225,7 @@ test('a POST carries its body, follows no redirect, and gives the status and Ret
   expect([status, Math.ceil((retryAt - clock.now()) / (100 * SECOND)), bodies]).toEqual([503, 6, ['é']]);
   expect(site.requests[0]).toMatchObject({ method: 'POST', headers: { 'webhook-id': '7', 'content-length': '2' } });
 
-  expect(await post(site.serve('/moved', redirect(hook)))).toEqual({ status: 302, retryAt: undefined, location: hook });
+  expect(await post(site.serve('/moved', redirect(hook)))).toMatchObject({ status: 302, retryAt: undefined });
   expect(await post(site.serve('/quiet', { status: 204 }))).toMatchObject({ status: 204 });
   expect(site.hits('/hook')).toHaveLength(1);
 });
@@ -232,4 +240,96 @@ test('a POST has a time limit, and obeys the address policy', async () => {
   await expect.poll(() => site.requests).toHaveLength(1);
   clock.advance(10 * SECOND);
   await expect(stalled).rejects.toThrow(/timed out after 10s/);
+});
+
+test('a POST that may follow redirects is sent again, unless a 303 says that it was taken', async () => {
+  const [{ post, lane }, site] = [startFetcher(), await startPublisher()];
+  const bodies = [];
+  const hub = site.serve('/hub', async (request, response) => {
+    bodies.push(`${request.method} ${request.headers['content-length']} ${await text(request)}`);
+    response.writeHead(202).end();
+  });
+  const postVia = (status) => post(site.serve('/old', { ...redirect(hub), status }), { lane, followsRedirects: true });
+  for (const status of [301, 302, 307, 308]) expect(await postVia(status)).toEqual({ status: 202, url: new URL(hub) });
+  expect(await postVia(303)).toMatchObject({ status: 303 });
+  expect(bodies).toEqual(Array(4).fill('POST 2 é'));
+});
+
+test('a POST may be redirected up to https, but never down from it', () => {
+  const [plain, secure] = [new URL('http://hub.test'), new URL('https://hub.test')];
+  expect([mayPostAgain(301, plain, secure), mayPostAgain(301, secure, plain)]).toEqual([true, false]);
+});
+
+test("a redirect's own body is not read, whether it is endless, broken off or mislabelled", async () => {
+  const [{ read }, site] = [startFetcher(), await startPublisher()];
+  const location = site.serve('/feed', { body: 'feed' });
+  let isClosed = false;
+  const endless = site.serve('/endless', (_, response) => {
+    response.on('close', () => (isClosed = true));
+    response.writeHead(302, { location }).write('moved');
+  });
+  const raw = (rest) => serveRaw(`HTTP/1.1 302 Found\r\nLocation: ${location}\r\n${rest}`);
+  for (const url of [
+    endless,
+    await raw('Content-Length: 99\r\n\r\nmoved'),
+    await raw('Content-Length: 2\r\n\r\nmoved'),
+    await raw('Content-Encoding: gzip\r\nContent-Length: 5\r\n\r\nmoved'),
+  ]) {
+    expect(await read(url)).toBe('feed');
+  }
+  await expect.poll(() => isClosed).toBe(true);
+});
+
+test('a redirect keeps the bytes of its path, drops credentials, and leads only to http or https', async () => {
+  const [{ get }, site] = [startFetcher(), await startPublisher()];
+  site.serve('/caf%E9', { body: 'feed' });
+  const location = `${site.origin.replace('//', '//ann:secret@')}/caf\xe9#top`;
+  expect((await get(site.serve('/old', redirect(location)))).url.href).toBe(`${site.origin}/caf%E9`);
+  expect(site.requests[1].headers.authorization).toBeUndefined();
+  for (const bad of ['ftp://127.0.0.1/', 'http://[']) {
+    await expect(get(site.serve('/old', redirect(bad)))).rejects.toThrow(/not an http or https URL/);
+  }
+});
+
+test('hops share one time limit, and a host that has taken the connection is not called unreachable', async () => {
+  const [{ get, clock }, site] = [startFetcher(), await startPublisher()];
+  const stalled = site.serve('/stalled', () => clock.advance(4 * SECOND));
+  const slow = site.serve('/slow', (_, response) => {
+    clock.advance(6 * SECOND);
+    response.writeHead(302, { location: stalled }).end();
+  });
+  const failure = { reason: 'PUBLISHER_FAILED', message: expect.stringMatching(/timed out/) };
+  await expect(get(slow)).rejects.toMatchObject(failure);
+  const unfinished = site.serve('/unfinished', (_, response) => response.write('fe'));
+  await expect(get(unfinished, { timeout: 300 })).rejects.toThrow(/timed out after 0.3s/);
+});
+
+test('a body that is not the gzip that its label says is refused by that name', async () => {
+  const url = (await startPublisher()).serve('/', { headers: { 'content-encoding': 'gzip' }, body: '<?xml ?><rss/>' });
+  await expect(startFetcher().get(url)).rejects.toThrow(/labels its body as gzip/);
+});
+
+test('a connection that the server closes as it is reused costs no failure', async () => {
+  const [{ read }, site] = [startFetcher(), await startPublisher()];
+  const used = new Set();
+  const url = site.serve('/', ({ socket }, response) =>
+    used.has(socket) ? socket.destroy() : used.add(socket) && response.end('feed'),
+  );
+  for (let n = 0; n < 2; n++) {
+    expect(await read(url)).toBe('feed');
+    await new Promise(setImmediate);
+  }
+  expect(site.requests).toHaveLength(3);
+});
+
+test("a 429 and the pause after it are the publisher's limit, and say when to come back", async () => {
+  const [{ get, clock }, site] = [startFetcher(), await startPublisher()];
+  const url = site.serve('/', { status: 429, headers: { 'retry-after': '600' } });
+  for (const publisherStatus of [429, 0]) {
+    const { details } = await get(url).catch((error) => error.toConnectError('it', clock.now()));
+    expect(details[0].value.reason).toBe(ErrorReason.PUBLISHER_RATE_LIMITED);
+    expect(details[0].value.publisherStatus ?? 0).toBe(publisherStatus);
+    expect(Number(details[0].value.retryAfter.seconds)).toBeGreaterThan(500);
+  }
+  expect(site.requests).toHaveLength(1);
 });

@@ -18,6 +18,8 @@ test('robots.txt applies path by path, as RFC 9309 says', async () => {
   const padding = (bytes: number) => `${'#'.repeat(bytes - 1)}\n`;
   for (const [robots, allowed, disallowed] of [
     ['User-agent: *\nDisallow: /private\nAllow: /private/open', ['/', '/Private', '/private/open/a'], ['/private/a']],
+    ['User-agent: freshet\nSitemap: /map.xml\nUser-agent: other\nDisallow: /own', ['/a'], ['/own']],
+    ['User-agent: *\nCrawl-delay: 9\n\nUser-agent: other\nDisallow: /', ['/a'], []],
     ['User-agent: *\nDisallow: /tie\nAllow: /tie', ['/tie'], []],
     ['User-agent: *\nDisallow: /*.cgi$\nDisallow: /*?print=', ['/a.cgi?x', '/a?x'], ['/b/a.cgi', '/a?print=1']],
     ['User-agent: *\nDisallow: /\n\nUser-agent: other\nUser-agent: FRESHET\nDisallow: /own', ['/a'], ['/own']],

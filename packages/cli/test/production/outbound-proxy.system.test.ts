@@ -2,9 +2,10 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpsServer } from 'node:https';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { clientsOf, page, picture, rss, startFreshet, startPublisher, testDatabaseEnv } from '@freshet/testkit';
 import { expect, onTestFinished, test } from 'vitest';
@@ -50,12 +51,17 @@ async function startTinyproxy() {
   };
 }
 
-/** A site on https://localhost with a feed, a page and an image. Its certificate is good for that name alone. */
-async function startSecureSite() {
+/** The files of a certificate that is good for the name localhost alone. */
+function certificateFiles() {
   const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(scratchFolder(), name));
   const request =
     'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost';
   execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' });
+  return { key, cert };
+}
+
+/** A site on https://localhost. */
+async function startSecureSite({ key, cert } = certificateFiles()) {
   const routes = new Map();
   const callers = new Set();
   const server = createHttpsServer(
@@ -153,6 +159,29 @@ testWithTinyproxy('a proxy that refuses or is down is named as the cause, and is
   expect(await failure()).toMatch(/unavailable.*outbound proxy.*ECONNREFUSED/);
   expect(site.requests).toEqual([]);
   expect(refused + JSON.stringify(freshet.logs)).not.toContain('wrong-secret');
+});
+
+test('an https proxy carries http and https, once its own certificate has been checked', async () => {
+  const { key, cert } = certificateFiles();
+  const [plain, secure] = await Promise.all([startPublisher(), startSecureSite({ key, cert })]);
+  const tunnels = [];
+  const proxy = createHttpsServer({ key: readFileSync(key), cert: readFileSync(cert) });
+  proxy.on('connect', ({ url, headers }, socket) => {
+    tunnels.push([url, socket.servername, atob(headers['proxy-authorization'].slice('Basic '.length))]);
+    const onward = connect(Number(url.split(':')[1]), '127.0.0.1');
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(socket, onward, socket, () => {});
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  const env = { FRESHET_OUTBOUND_PROXY: `https://reader:${PASSWORD}@localhost:${proxy.address().port}` };
+  const urls = [plain, secure].map((site) => site.serve('/feed', rss([{ title: 'Heron' }])));
+
+  const distrustful = await startFreshet(env);
+  await expect(distrustful.add(urls[0])).rejects.toThrow(/outbound proxy.*SELF_SIGNED/);
+  const freshet = await startCommand({ ...env, NODE_EXTRA_CA_CERTS: cert });
+  for (const url of urls) expect((await freshet.collector.addFeedLink({ url })).items).toHaveLength(1);
+  expect(tunnels).toEqual(urls.map((url) => [`127.0.0.1:${new URL(url).port}`, 'localhost', `reader:${PASSWORD}`]));
 });
 
 test('HTTPS_PROXY is not used, and a line at start names the setting that is', async () => {

@@ -12,9 +12,6 @@ import { isWanted } from './leases.ts';
 const CAPACITY = 32;
 /** Only a wish: the hub decides. */
 const LEASE = 10 * DAY;
-const MAX_REDIRECTS = 3;
-/** The redirects that keep a POST a POST. */
-const REDIRECTS = [307, 308];
 
 function formOf({ keyring }: CollectorOptions, lease: HubLeaseRow): string {
   const secret = keyring.open(lease.secret);
@@ -31,19 +28,12 @@ async function askHub(context: CollectorOptions, lease: HubLeaseRow): Promise<vo
   const { fetcher, settings, backgroundLane } = context;
   const headers = { 'content-type': 'application/x-www-form-urlencoded' };
   const request = { body: formOf(context, lease), headers, timeout: settings.feedTimeout };
-  let url = new URL(lease.hubUrl);
-  for (let redirects = 0; ; redirects++) {
-    await backgroundLane.turn(url.hostname);
-    const { status, retryAt, location } = await fetcher.post(url, request);
-    if (status >= 200 && status < 300) return;
-    if (status === 429) await backgroundLane.pause(url.hostname, retryAt);
-    const next = location && REDIRECTS.includes(status) && redirects < MAX_REDIRECTS && URL.parse(location, url.href);
-    // The secret never goes from https to http.
-    if (!next || ![url.protocol, 'https:'].includes(next.protocol)) {
-      throw FetchError.ofStatus(url.hostname, status, retryAt);
-    }
-    url = next;
-  }
+  const { status, retryAt, url } = await fetcher.post(new URL(lease.hubUrl), {
+    ...request,
+    lane: backgroundLane,
+    followsRedirects: true,
+  });
+  if (status >= 300) throw FetchError.ofStatus(url.hostname, status, retryAt);
 }
 
 /** Changes nothing if the hub has verified the request all the same. */

@@ -1,0 +1,184 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Readable } from 'node:stream';
+import { type Clock, formatDuration } from '@freshet/base/clock';
+import got, { type BeforeRedirectHook, type PlainResponse, type Request, RequestError, TimeoutError } from 'got';
+import { createAgents, type NetworkSettings } from './agents.ts';
+import { FetchError, stopping } from './fetch-error.ts';
+import type { Lookup } from './lookup.ts';
+import { inflateWithoutWrapper, lenientRequest, type Mending, mendingFor } from './malformed.ts';
+import type { RedirectChain } from './redirect-chain.ts';
+
+export interface ReadOptions {
+  /** Counted after decompression. */
+  maxSize: number;
+  /** Keep the first `maxSize` bytes of a longer body, instead of refusing it. */
+  truncate?: boolean;
+  /** Sees each chunk, and ends the download by returning true. */
+  hasEnough?(chunk: Buffer): boolean;
+  /** May throw, to refuse a successful response before its body is read. */
+  checkHeaders?(headers: IncomingHttpHeaders): void;
+}
+
+interface SendOptions extends ReadOptions {
+  timeout: number;
+  /** Makes the request a POST. */
+  body?: string | Uint8Array;
+  follows(status: number, location: string): boolean;
+}
+
+export interface HttpResponse {
+  status: number;
+  headers: IncomingHttpHeaders;
+  /** Empty unless a GET was answered with 2xx. */
+  body: Buffer;
+}
+
+const NO_BODY = Buffer.alloc(0);
+const NO_CONNECTION = ['ECONNREFUSED', 'ENETUNREACH', 'EHOSTUNREACH', 'ENETDOWN', 'EADDRNOTAVAIL', 'ETIMEDOUT'];
+const BAD_LOCATION = ['ERR_INVALID_URL', 'ERR_UNSUPPORTED_PROTOCOL'];
+/** got's time-out cannot end a request that still waits for DNS or a proxy. This much later, the clock does. */
+const TIMEOUT_GRACE = 20;
+
+const formatSize = (bytes: number) =>
+  bytes >= 2 ** 20 ? `${+(bytes / 2 ** 20).toFixed(1)} MB` : `${+(bytes / 2 ** 10).toFixed(1)} KB`;
+
+function readBody(stream: Readable, { maxSize, truncate, hasEnough }: ReadOptions): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const finish = () => resolve(Buffer.concat(chunks, Math.min(size, maxSize)));
+    stream.on('error', reject).on('end', finish);
+    stream.on('data', function onData(chunk: Buffer) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size <= maxSize && !hasEnough?.(chunk)) return;
+      stream.off('data', onData);
+      if (size <= maxSize || truncate) return finish();
+      reject(new FetchError('CONTENT_TOO_LARGE', `the body is too large: over the limit of ${formatSize(maxSize)}`));
+    });
+  });
+}
+
+function networkFailure({ code = 'unknown error', message }: NodeJS.ErrnoException, host: string): FetchError {
+  const failed = (how: string) => new FetchError('PUBLISHER_FAILED', how);
+  if (NO_CONNECTION.includes(code))
+    return new FetchError('PUBLISHER_UNREACHABLE', `could not connect to ${host} (${code})`);
+  if (code === 'ECONNRESET') return failed(`${host} closed the connection before the response ended`);
+  if (BAD_LOCATION.includes(code)) return failed(`${host} redirected to something that is not an http or https URL`);
+  if (code.startsWith('Z_')) return failed(`${host} labels its body as gzip or deflate, but it is not (${message})`);
+  return failed(`the exchange with ${host} failed: ${message.slice(0, 200).trim()} (${code})`);
+}
+
+function timedOut({ timings }: Request, host: string, timeout: number): FetchError {
+  const reason = timings?.connect ? 'PUBLISHER_FAILED' : 'PUBLISHER_UNREACHABLE';
+  return new FetchError(reason, `${host} timed out after ${formatDuration(timeout)}`);
+}
+
+/** got, with the address policy in its agents and a chain's rules in its hooks. */
+export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lookup) {
+  const agents = createAgents(settings, lookup);
+  const usual = got.extend({
+    agent: agents.pooled,
+    request: lenientRequest,
+    retry: { limit: 0 },
+    throwHttpErrors: false,
+  });
+  const clients = {
+    usual,
+    connection: usual.extend({ agent: agents.secondTry }),
+    wrapper: usual.extend({ agent: agents.secondTry, decompress: false }),
+  };
+  const underWay = new Set<(error: FetchError) => void>();
+  let isClosed = false;
+
+  async function read(stream: Request, response: PlainResponse, options: SendOptions, mending?: Mending) {
+    const { statusCode: status, headers } = response;
+    if (options.body !== undefined || status >= 300) {
+      stream.resume();
+      return { status, headers, body: NO_BODY };
+    }
+    options.checkHeaders?.(headers);
+    if (mending !== 'wrapper' || !headers['content-encoding']) {
+      return { status, headers, body: await readBody(stream, options) };
+    }
+    const limits = { maxSize: options.maxSize, truncate: options.truncate };
+    const inflating = inflateWithoutWrapper(await readBody(stream, limits));
+    return { status, headers, body: await readBody(inflating, limits).finally(() => inflating.destroy()) };
+  }
+
+  /** Requests the URL that `chain` has entered, and follows its redirects. Some faults get one second try. */
+  function send(chain: RedirectChain, options: SendOptions, mending?: Mending): Promise<HttpResponse> {
+    return new Promise((resolve, reject) => {
+      if (isClosed) throw stopping();
+      const isGet = options.body === undefined;
+
+      function startTimer() {
+        const deadline = clock.now() + chain.timeLeft;
+        const expire = () => fail(timedOut(stream, chain.url.hostname, options.timeout));
+        const cancel = clock.after(chain.timeLeft + TIMEOUT_GRACE, expire);
+        return () => {
+          cancel();
+          chain.timeLeft = Math.max(deadline - clock.now(), 1);
+        };
+      }
+      /** True only the first time. */
+      function end(): boolean {
+        if (!underWay.delete(fail)) return false;
+        stopTimer();
+        return true;
+      }
+      function fail(error: unknown): void {
+        if (!end()) return;
+        stream.destroy();
+        reject(error);
+      }
+      function onError(error: NodeJS.ErrnoException): void {
+        const cause = error instanceof RequestError ? error.cause : error;
+        const remedy = !mending && mendingFor(error, stream, isGet);
+        if (cause instanceof FetchError) fail(cause);
+        else if (error instanceof TimeoutError) fail(timedOut(stream, chain.url.hostname, options.timeout));
+        else if (!remedy) fail(networkFailure(error, chain.url.hostname));
+        else if (end()) resolve(send(chain, options, remedy));
+      }
+      const enterNextHop: BeforeRedirectHook = async (next, { statusCode, headers }) => {
+        stopTimer();
+        stopTimer = () => {};
+        await chain.follow(next.url as URL, statusCode, headers).catch(fail);
+        // got would go on with a redirect, even on a stream that is destroyed.
+        if (stream.destroyed) throw stopping();
+        next.headers = { ...chain.headers, 'content-length': next.headers['content-length'] };
+        next.timeout = { request: chain.timeLeft };
+        stopTimer = startTimer();
+      };
+
+      // It is ended by `destroy`, and has no signal: one that aborts after the stream's end crashes the process.
+      const stream = clients[mending ?? 'usual'].stream(chain.url, {
+        method: isGet ? 'GET' : 'POST',
+        body: options.body,
+        headers: chain.headers,
+        timeout: { request: chain.timeLeft },
+        followRedirect: ({ statusCode, headers }) => options.follows(statusCode, headers.location ?? ''),
+        hooks: { beforeRedirect: [enterNextHop] },
+      });
+      let stopTimer = startTimer();
+      underWay.add(fail);
+      stream.on('error', onError).once('response', (response) => {
+        // Otherwise got reports a fault of decompression as a connection that broke.
+        response.prependOnceListener('error', onError);
+        read(stream, response, options, mending).then((answer) => {
+          // By then, a response that has come whole has left its connection for the next request.
+          if (!stream.readableEnded) setImmediate(() => stream.destroy());
+          if (end()) resolve(answer);
+        }, onError);
+      });
+    });
+  }
+
+  function close(): void {
+    isClosed = true;
+    for (const fail of underWay) fail(stopping());
+    agents.close();
+  }
+
+  return { send, close };
+}

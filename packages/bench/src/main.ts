@@ -7,7 +7,9 @@ import { archive } from './benchmarks/archive.ts';
 import { article } from './benchmarks/article.ts';
 import { coldEnriched } from './benchmarks/cold-enriched.ts';
 import { collection } from './benchmarks/collection.ts';
+import { conversion } from './benchmarks/conversion.ts';
 import { embedded } from './benchmarks/embedded.ts';
+import { fairness } from './benchmarks/fairness.ts';
 import { feedGrowth } from './benchmarks/feed-growth.ts';
 import { lookUps } from './benchmarks/look-ups.ts';
 import { memory } from './benchmarks/memory.ts';
@@ -42,6 +44,8 @@ const GROUPS: { names: Name[]; run(rig: Rig): Promise<Results> }[] = [
   { names: ['watch'], run: watch },
   { names: ['webhooks'], run: webhooks },
   { names: ['embedded'], run: embedded },
+  { names: ['conversion'], run: conversion },
+  { names: ['fairness'], run: fairness },
 ];
 
 /** Waits for the write, since the process exits as soon as `main` returns. */

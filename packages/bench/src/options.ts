@@ -24,6 +24,8 @@ export const NAMES = [
   'watch',
   'webhooks',
   'embedded',
+  'conversion',
+  'fairness',
 ] as const;
 
 export type Name = (typeof NAMES)[number];
@@ -33,6 +35,7 @@ export const USAGE = `Usage: npm run -s bench -- [options]
   --quick          smaller sizes, one round, and no sweep of Miniflux's pools
   --json           print only JSON; a larger ratio is better
   --only NAME,...  ${NAMES.join(', ')}
+  --cases NAME,... only these overloads of "fairness"
   --rounds N       how many rounds each median is of
   --scale X        multiply every size, such as by 0.05
   --pages DIR      .html or .html.gz files for "article", in place of generated pages
@@ -85,7 +88,17 @@ export function readOptions(args: string[], env: NodeJS.ProcessEnv) {
   const [flag, text] = [{ type: 'boolean', default: false }, { type: 'string' }] as const;
   const { values } = parseArgs({
     args,
-    options: { quick: flag, json: flag, help: flag, only: text, rounds: text, scale: text, pages: text, profile: text },
+    options: {
+      quick: flag,
+      json: flag,
+      help: flag,
+      only: text,
+      cases: text,
+      rounds: text,
+      scale: text,
+      pages: text,
+      profile: text,
+    },
   });
   const rounds = Number(values.rounds ?? (values.quick ? 1 : 3));
   if (!Number.isInteger(rounds) || rounds < 1) throw new Error('--rounds must be a whole number from 1 up.');
@@ -99,6 +112,7 @@ export function readOptions(args: string[], env: NodeJS.ProcessEnv) {
     json: values.json,
     quick: values.quick,
     names: values.only?.split(',').map(readName) ?? [...NAMES],
+    cases: values.cases?.split(','),
     rounds,
     sizes: scaled(values.quick ? QUICK : FULL, scale),
     pagesDir: pathOf(values.pages),

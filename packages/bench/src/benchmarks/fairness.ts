@@ -1,0 +1,122 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MINUTE, SECOND } from '@freshet/base/clock';
+import { listenAsPublisher } from '@freshet/testkit/publisher';
+import { rss } from '@freshet/testkit/samples';
+import type { Results } from '../result.ts';
+import type { Outcomes } from '../rig/flood-thread.ts';
+import floodThread from '../rig/flood-thread.ts?thread';
+import { after, fetchJson } from '../rig/load.ts';
+import { progress, type Rig, withRig } from '../rig/rig.ts';
+import { startThread } from '../rig/thread.ts';
+import { median, secondsOf } from '../rig/timing.ts';
+import { PLAIN, startFreshet } from '../sides/freshet.ts';
+import { follow, type Member, OVERLOADS, type Overload, posts, type Scene } from './overloads.ts';
+
+const MAX_SLOWDOWN = 5;
+const MAX_MB = 600;
+const PAUSE_MS = 50;
+const MAX_SAMPLES = 150;
+
+async function startScene(rig: Rig): Promise<Scene> {
+  const adminToken = randomBytes(24).toString('hex');
+  const freshet = await startFreshet(rig, { ...PLAIN, FRESHET_ADMIN_TOKEN: adminToken });
+  function clientWith(credentials: Record<string, string>): Member {
+    const headers = { ...credentials, 'content-type': 'application/json' };
+    const request: Member['request'] = (rpc, message, patience = MINUTE) => ({
+      url: `${freshet.feedsUrl}/freshet.v1.${rpc}`,
+      headers,
+      body: JSON.stringify(message),
+      patience,
+    });
+    return {
+      request,
+      call: (rpc, message) =>
+        fetchJson(request(rpc, {}).url, { method: 'POST', headers, body: JSON.stringify(message) }),
+    };
+  }
+  return {
+    freshet,
+    site: (number) =>
+      rig.scope.own(
+        () => listenAsPublisher(`127.0.0.${number + 2}`),
+        (site) => site.close(),
+      ),
+    async member(name) {
+      const admin = clientWith({ authorization: `Bearer ${adminToken}`, 'freshet-account': name });
+      const { key } = await admin.call<{ key: string }>('AccountsService/CreateApiKey', {});
+      return clientWith({ authorization: `Bearer ${key}` });
+    },
+  };
+}
+
+async function plainPage(scene: Scene): Promise<() => Promise<unknown>> {
+  const [member, site] = [await scene.member('quiet'), await scene.site(0)];
+  await follow(member, site.serve('/quiet', rss(posts(50, 5, site.origin))));
+  return () => member.call('FeedsService/FetchFeeds', { includeContent: true });
+}
+
+/** The milliseconds that each call took. A call that fails fails the benchmark. */
+async function timeCalls(call: () => Promise<unknown>, isOver: () => boolean, most: number): Promise<number[]> {
+  const samples: number[] = [];
+  do {
+    await sleep(PAUSE_MS);
+    samples.push((await secondsOf(call)) * SECOND);
+  } while (!isOver() && samples.length < most);
+  return samples;
+}
+
+async function measure(rig: Rig, prepare: (scene: Scene) => Promise<Overload>) {
+  const scene = await startScene(rig);
+  const programs = Object.values(scene.freshet.programs);
+  const { flood, quietCall = await plainPage(scene) } = await prepare(scene);
+  const { ask } = await startThread(rig.scope, floodThread, undefined);
+  const usual = await timeCalls(quietCall, after(2), MAX_SAMPLES / 5);
+
+  let outcomes: Outcomes | undefined;
+  let unreadyCount = 0;
+  async function probe() {
+    for (const { url } of programs) if (!(await fetch(`${url}/readyz`)).ok) unreadyCount++;
+  }
+  const isOver = () => outcomes !== undefined;
+  const [floodSeconds, loaded] = await Promise.all([
+    secondsOf(async () => (outcomes = await ask<Outcomes>(flood))),
+    timeCalls(quietCall, isOver, MAX_SAMPLES),
+    timeCalls(() => probe().then(() => sleep(SECOND / 2)), isOver, Infinity),
+  ]);
+  const cpuSeconds = () => scene.freshet.programs.feeds.cpuSeconds();
+  const cpuAtEnd = await cpuSeconds();
+  await sleep(2 * SECOND);
+  return {
+    slowdown: median(loaded) / median(usual),
+    usualMs: median(usual),
+    loadedMs: median(loaded),
+    slowestMs: Math.max(...loaded),
+    peakMb: Math.max(...(await Promise.all(programs.map(async (program) => (await program.memory()).peakMb)))),
+    unreadyCount,
+    floodSeconds,
+    cpuSecondsAfterwards: (await cpuSeconds()) - cpuAtEnd,
+    outcomes,
+  };
+}
+
+export async function fairness(rig: Rig): Promise<Results> {
+  const cases: Record<string, Awaited<ReturnType<typeof measure>>> = {};
+  for (const [name, prepare] of Object.entries(OVERLOADS)) {
+    if (rig.cases && !rig.cases.includes(name)) continue;
+    progress(`Fairness: ${name}.`);
+    cases[name] = await withRig({ ...rig, label: name }, (inner) => measure(inner, prepare));
+  }
+  const margins = Object.values(cases).flatMap(({ slowdown, peakMb, unreadyCount }) =>
+    unreadyCount > 0 ? 0 : [MAX_SLOWDOWN / slowdown, MAX_MB / peakMb],
+  );
+  return {
+    fairness: {
+      ratio: Math.min(...margins),
+      target: 1,
+      rounds: 1,
+      work: `Members overload new services in each of these ways, while a quiet account makes calls. The ratio is the least margin: of its median call within ${MAX_SLOWDOWN} times the usual, and of a service's peak within ${MAX_MB} MB. It is 0 if /readyz ever failed.`,
+      ...cases,
+    },
+  };
+}

@@ -1,0 +1,203 @@
+// Ways in which members, each within their limits, can load a server, and the call that a quiet account makes meanwhile.
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MINUTE, SECOND } from '@freshet/base/clock';
+import type { Publisher } from '@freshet/testkit/publisher';
+import { opml, picture, rss, type SampleEntry } from '@freshet/testkit/samples';
+import sharp from 'sharp';
+import { generateArchiveTexts } from '../content/archive.ts';
+import { articleHtml, headline, VOCABULARY } from '../content/prose.ts';
+import { Random, times } from '../content/random.ts';
+import type { FloodCall } from '../rig/flood-thread.ts';
+import { fillFreshet } from '../sides/fill.ts';
+import type { Freshet } from '../sides/freshet.ts';
+
+export interface Member {
+  call<T>(rpc: string, message: object): Promise<T>;
+  /** The same call, for a flood. */
+  request(rpc: string, message: object, patience?: number): FloodCall;
+}
+
+export interface Scene {
+  freshet: Freshet;
+  /** Each has a loopback address of its own. */
+  site(number: number): Promise<Publisher>;
+  member(name: string): Promise<Member>;
+}
+
+export interface Overload {
+  flood: FloodCall[];
+  /** By default, a page of 20 items. */
+  quietCall?(): Promise<unknown>;
+}
+
+interface Items {
+  items: { id: string; ogImageProxyUrl: string }[];
+}
+
+const FETCH_FEEDS = 'FeedsService/FetchFeeds';
+const IMPORT_OPML = 'CollectorService/ImportOpml';
+const SITES = 20;
+
+export const posts = (count: number, paragraphs: number, origin: string): SampleEntry[] =>
+  times(count, (number) => {
+    const random = new Random(`post ${number}`);
+    const content = articleHtml(random, origin, paragraphs);
+    return { title: headline(random), link: `${origin}/posts/${number}`, date: Date.now() - number * SECOND, content };
+  });
+
+/** Subscribes, and gives the feed's items. */
+export async function follow(member: Member, url: string): Promise<Items> {
+  const request = { url, overrides: { archive: true } };
+  const { feedLink } = await member.call<{ feedLink: { id: string } }>('CollectorService/AddFeedLink', request);
+  return member.call(FETCH_FEEDS, { feedLinkIds: [feedLink.id], pageSize: 200 });
+}
+
+async function members({ member }: Scene, count: number): Promise<Member[]> {
+  const made: Member[] = [];
+  while (made.length < count) made.push(await member(`busy-${made.length}`));
+  return made;
+}
+
+const importOf = (urls: string[]) => ({ opml: opml(urls).toString('base64') });
+
+/** Each of 500 accounts asks for one page of 200 long items, with text and Markdown. */
+async function largePages(scene: Scene, patience = MINUTE): Promise<Overload> {
+  const site = await scene.site(0);
+  const url = site.serve('/long', rss(posts(200, 25, site.origin)));
+  const [first, ...others] = await members(scene, 500);
+  if (first) await follow(first, url);
+  for (const member of others) await member.call(IMPORT_OPML, importOf([url]));
+  const page = { pageSize: 200, includeContent: true, includeText: true, includeMarkdown: true };
+  return { flood: others.map((member) => member.request(FETCH_FEEDS, page, patience)) };
+}
+
+/** 200 items on 20 sites, each with a page and a picture of its own. */
+async function spreadItems(scene: Scene, serve: (site: Publisher, path: string) => SampleEntry) {
+  const spread: { member: Member; item: Items['items'][number] }[] = [];
+  for (const [number, member] of (await members(scene, SITES)).entries()) {
+    const site = await scene.site(number);
+    const entries = times(200 / SITES, (n) => ({ title: `Post ${n}`, description: 'Text', ...serve(site, `/${n}`) }));
+    const { items } = await follow(member, site.serve('/feed', rss(entries)));
+    spread.push(...items.map((item) => ({ member, item })));
+  }
+  return spread;
+}
+
+async function largeImages(scene: Scene): Promise<Overload> {
+  const raw = { width: 3600, height: 2400, channels: 3 } as const;
+  const body = await sharp(randomBytes(raw.width * raw.height * raw.channels), { raw })
+    .jpeg({ quality: 80 })
+    .toBuffer();
+  const spread = await spreadItems(scene, (site, path) => ({
+    image: site.serve(path, { headers: { 'content-type': 'image/jpeg' }, body }),
+  }));
+  return { flood: spread.map(({ item }) => ({ url: item.ogImageProxyUrl, patience: MINUTE })) };
+}
+
+async function largeArticles(scene: Scene): Promise<Overload> {
+  const body = Buffer.from(`<article>${articleHtml(new Random('large'), 'http://127.0.0.1:1', 3500)}</article>`);
+  const spread = await spreadItems(scene, (site, path) => ({
+    link: site.serve(path, { headers: { 'content-type': 'text/html' }, body }),
+  }));
+  return {
+    flood: spread.map(({ member, item }) => member.request('FeedsService/FetchArticleContent', { itemId: item.id })),
+  };
+}
+
+/** An account with 100,000 items and 20 channels that only exclude lists them sixty times at once. */
+async function costlyChannels(scene: Scene): Promise<Overload> {
+  await fillFreshet(scene.freshet, { texts: generateArchiveTexts(), count: 100_000 });
+  await scene.freshet.database.sql`update subscriptions set archive = true where account_id = 1`;
+  const member = await scene.member('default');
+  for (const word of VOCABULARY.slice(100, 120)) {
+    await member.call('CollectorService/UpdateChannel', { channel: word, query: `-${word}`, allLinks: true });
+  }
+  return { flood: times(60, () => member.request('CollectorService/ListChannels', {})) };
+}
+
+/** One account imports 50 feeds of 4 MB, while another polls a feed that takes 2 s to answer. */
+async function hugeFeeds(scene: Scene): Promise<Overload> {
+  const [site, slowSite, busy, quiet] = [
+    await scene.site(0),
+    await scene.site(1),
+    await scene.member('busy'),
+    await scene.member('quiet'),
+  ];
+  const huge = rss(posts(50, 130, site.origin));
+  const urls = times(50, (number) => site.serve(`/${number}`, huge));
+  await busy.call(IMPORT_OPML, importOf(urls));
+  let count = 0;
+  async function addSlowFeed() {
+    const { headers, body } = rss(posts(20, 5, slowSite.origin));
+    const answer = slowSite.serve(
+      `/${count++}`,
+      (_, response) => void sleep(2 * SECOND).then(() => response.writeHead(200, headers).end(body)),
+    );
+    await follow(quiet, answer);
+  }
+  return { flood: [busy.request('CollectorService/CollectFeeds', {})], quietCall: addSlowFeed };
+}
+
+/** One account asks for 200 pictures that never come, while another asks for ones that do. */
+async function hangingPictures(scene: Scene): Promise<Overload> {
+  const [busy, quiet, quietSite, photo] = [
+    await scene.member('busy'),
+    await scene.member('quiet'),
+    await scene.site(SITES),
+    await picture(),
+  ];
+  const sites = await Promise.all(times(SITES, scene.site));
+  const hanging = sites.flatMap((site) => times(200 / SITES, (n) => site.serve(`/${n}`, () => {})));
+  const sound = times(200, (n) => quietSite.serve(`/${n}`, photo));
+  const thumbnailsOf = async (member: Member, path: string, images: string[]) => {
+    const { items } = await follow(
+      member,
+      quietSite.serve(path, rss(images.map((image) => ({ title: image, image })))),
+    );
+    return items.map((item) => item.ogImageProxyUrl);
+  };
+  const unseen = await thumbnailsOf(quiet, '/sound', sound);
+  async function getThumbnail() {
+    const response = await fetch(unseen.pop() ?? '');
+    await response.arrayBuffer();
+    if (!response.ok) throw new Error(`A thumbnail was answered ${response.status}.`);
+  }
+  const flood = (await thumbnailsOf(busy, '/hanging', hanging)).map((url) => ({ url, patience: 5 * SECOND }));
+  return { flood, quietCall: getThumbnail };
+}
+
+/** While `flood` goes on, another account imports a list of 1 MB. */
+async function besideImport(scene: Scene, flood: FloodCall[]): Promise<Overload> {
+  const [quiet, site] = [await scene.member('quiet'), await scene.site(0)];
+  const list = Buffer.concat([opml([`${site.origin}/feed`]), Buffer.from(`<!--${' '.repeat(2 ** 20)}-->`)]);
+  return { flood, quietCall: () => quiet.call(IMPORT_OPML, { opml: list.toString('base64') }) };
+}
+
+async function stalledImports(scene: Scene): Promise<Overload> {
+  const large = { opml: Buffer.alloc(2 ** 20).toString('base64') };
+  const flood = (await members(scene, 8)).map((member) => ({
+    ...member.request(IMPORT_OPML, large, 5 * SECOND),
+    stalls: true,
+  }));
+  return besideImport(scene, flood);
+}
+
+async function endlessLists(scene: Scene): Promise<Overload> {
+  const endless = {
+    opml: Buffer.from(`<opml><body>${'<outline xmlUrl="a"/>'.repeat(490_000)}</body></opml>`).toString('base64'),
+  };
+  return { flood: (await members(scene, 4)).map((member) => member.request(IMPORT_OPML, endless)) };
+}
+
+export const OVERLOADS: Record<string, (scene: Scene) => Promise<Overload>> = {
+  largePages,
+  abandonedPages: (scene) => largePages(scene, SECOND),
+  largeImages,
+  largeArticles,
+  costlyChannels,
+  hugeFeeds,
+  hangingPictures,
+  stalledImports,
+  endlessLists,
+};

@@ -223,7 +223,7 @@ test('errors are in a reader’s words, and a publisher’s refusal is not blame
   await page.goto(server.url);
   await signIn(page, token);
   for (const [address, words] of [
-    [publisher.serve('/refused', { status: 403 }), '127.0.0.1 refused the request (403).'],
+    [publisher.serve('/refused', { status: 403 }), 'The site refused the request (403).'],
     [publisher.serve('/words', { body: 'Only words' }), 'No feed was found at that address.'],
     ['ftp://127.0.0.1/feed', 'That is not a web address.'],
   ]) {

@@ -4,7 +4,7 @@ import { episodeOf } from '../player/episode.ts';
 import { PlayButton } from '../player/play-button.tsx';
 import { OutsideLink } from '../ui/buttons.tsx';
 import { Problem } from '../ui/problem.tsx';
-import { reword } from '../words/explain.ts';
+import { describe } from '../words/explain.ts';
 import { dateAndTime, siteOf } from '../words/format.ts';
 import { OtherSources } from './other-sources.tsx';
 import { useArticle } from './use-article.ts';
@@ -42,7 +42,9 @@ export function Article({ itemId, item }: { itemId: string; item: FeedItem | und
         </div>
       )}
       <Problem error={error} onRetry={retry} />
-      {isFallback && <p class="note">This is the feed’s own text. {reword(article.pageError, '')}</p>}
+      {isFallback && (
+        <p class="note">This is the feed’s own text. {article.pageErrorDetail && describe(article.pageErrorDetail)}</p>
+      )}
       {lead && <img class="lead" src={item.ogImageProxyUrl} width={lead.width} height={lead.height} alt="" />}
       {article ? (
         <Prose html={article.contentHtml} />

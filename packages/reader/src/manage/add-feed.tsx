@@ -9,7 +9,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { AddressField, type Fields, Form } from '../ui/form.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
 import { useAction } from '../ui/use-action.ts';
-import { warningsIn } from '../words/explain.ts';
+import { CUT_SHORT } from '../words/explain.ts';
 import { ago, counted, headlineOf, siteOf } from '../words/format.ts';
 import { ArchiveChoice, ChannelFields } from './fields.tsx';
 
@@ -101,7 +101,7 @@ function Preview({ preview: { title, url, items, result } }: { preview: PreviewF
   return (
     <section class="preview" aria-label="Preview">
       <h3 dir="auto">{title || siteOf(url)}</h3>
-      <p class="quiet">{[siteOf(url), ...warningsIn(result?.notice ?? '')].join(' · ')}</p>
+      <p class="quiet">{[siteOf(url), ...(result?.cutShort ? [CUT_SHORT] : [])].join(' · ')}</p>
       <ul>
         {items.slice(0, PREVIEWED_ITEMS).map((item, index) => (
           <li key={index}>

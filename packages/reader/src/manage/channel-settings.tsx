@@ -1,10 +1,10 @@
-import { Code, ConnectError } from '@freshet/client';
 import { useDirectory, useSession } from '../state/context.ts';
 import { closeOverlay, navigate } from '../state/route.ts';
 import { DangerButton } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, type Fields, Form } from '../ui/form.tsx';
 import { useAction } from '../ui/use-action.ts';
+import { Objection } from '../words/explain.ts';
 import { MAX_CHANNEL_NAME, MAX_QUERY } from './fields.tsx';
 
 /** Reads a name that no other channel has. The server would merge the two, which cannot be undone. */
@@ -13,7 +13,7 @@ function useFreeName(ownName?: string): (fields: Fields) => string {
   return (fields) => {
     const wanted = fields.text('name');
     const isTaken = wanted !== ownName && channels.some(({ name }) => name === wanted);
-    if (isTaken) throw new ConnectError('Another channel has that name.', Code.AlreadyExists);
+    if (isTaken) throw new Objection('Another channel has that name.');
     return wanted;
   };
 }

@@ -3,7 +3,7 @@ import { LeftOut } from '../feeds/left-out.tsx';
 import { useDirectory } from '../state/context.ts';
 import { needsAttention } from '../state/feed.ts';
 import { IconButton } from '../ui/icon.tsx';
-import { reword, warningsIn } from '../words/explain.ts';
+import { CUT_SHORT, describe } from '../words/explain.ts';
 import { counted } from '../words/format.ts';
 
 const LISTED_REJECTIONS = 20;
@@ -16,7 +16,7 @@ export interface Import {
 
 /** What a file held, and how the first checks of its feeds are going. */
 export function ImportReport({ response, earlierIds, onDismiss }: Import & { onDismiss(): void }) {
-  const { addedCount, existingCount, rejected, notice } = response;
+  const { addedCount, existingCount, rejected, cutShort } = response;
   const feeds = useDirectory().feeds.filter(({ id }) => !earlierIds.has(id));
   const checked = feeds.filter(({ health }) => health !== 'waiting').length;
   const failed = feeds.filter(needsAttention).length;
@@ -32,12 +32,11 @@ export function ImportReport({ response, earlierIds, onDismiss }: Import & { onD
           </p>
           {checked < feeds.length && <progress value={checked} max={feeds.length} aria-label="Feeds checked" />}
           <ul>
-            {warningsIn(notice).map((warning) => (
-              <li key={warning}>{warning}</li>
-            ))}
-            {rejected.slice(0, LISTED_REJECTIONS).map(({ url, title, reason }, index) => (
+            {cutShort && <li>{CUT_SHORT}</li>}
+            {rejected.slice(0, LISTED_REJECTIONS).map(({ url, title, detail }, index) => (
               <li key={index}>
-                <bdi>{title || url || 'An unnamed entry'}</bdi>: {reword(reason, 'Its settings could not be used.')}
+                <bdi>{title || url || 'An unnamed entry'}</bdi>:{' '}
+                {url ? ((detail && describe(detail)) ?? 'Its settings could not be used.') : 'It has no address.'}
               </li>
             ))}
             {rejected.length > LISTED_REJECTIONS && <li>{rejected.length - LISTED_REJECTIONS} more were skipped.</li>}

@@ -5,7 +5,10 @@ import { Button } from '../ui/buttons.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Problem } from '../ui/problem.tsx';
 import { useAction } from '../ui/use-action.ts';
+import { Objection } from '../words/explain.ts';
 import type { Import } from './import-report.tsx';
+
+const MAX_OPML_SIZE = 10 * 2 ** 20;
 
 export function Opml({ onImported }: { onImported(done: Import): void }) {
   const { freshet, directory } = useSession();
@@ -16,9 +19,10 @@ export function Opml({ onImported }: { onImported(done: Import): void }) {
   async function importFile(input: HTMLInputElement) {
     const file = input.files?.[0];
     if (!file) return;
-    const opml = new Uint8Array(await file.arrayBuffer());
     // Or choosing the same file again would fire no event.
     input.value = '';
+    if (file.size > MAX_OPML_SIZE) throw new Objection('That file is too large. The limit is 10 MB.');
+    const opml = new Uint8Array(await file.arrayBuffer());
     const response = await freshet.collector.importOpml({ opml }, PATIENTLY);
     await directory.refresh();
     onImported({ response, earlierIds: new Set(feeds.map(({ id }) => id)) });

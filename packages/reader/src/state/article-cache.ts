@@ -5,7 +5,7 @@ const MAX_ARTICLES = 200;
 
 export type Article = Pick<
   FetchArticleContentResponse,
-  'url' | 'title' | 'author' | 'contentHtml' | 'source' | 'pageError'
+  'url' | 'title' | 'author' | 'contentHtml' | 'source' | 'pageError' | 'pageErrorDetail'
 >;
 
 interface Schema extends DBSchema {
@@ -25,8 +25,11 @@ export class ArticleCache {
     return (await this.#use((db) => db.get('articles', itemId)))?.article;
   }
 
-  async put(itemId: string, { url, title, author, contentHtml, source, pageError }: Article): Promise<void> {
-    const article = { url, title, author, contentHtml, source, pageError };
+  async put(
+    itemId: string,
+    { url, title, author, contentHtml, source, pageError, pageErrorDetail }: Article,
+  ): Promise<void> {
+    const article = { url, title, author, contentHtml, source, pageError, pageErrorDetail };
     await this.#use(async (db) => {
       await db.put('articles', { article, readAt: Date.now() }, itemId);
       const oldestFirst = await db.getAllKeysFromIndex('articles', 'readAt');

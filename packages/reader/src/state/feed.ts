@@ -1,5 +1,5 @@
 import { type FeedLink, type FeedLinkAvailability, timestampDate } from '@freshet/client';
-import { leftOutIn, reword, warningsIn } from '../words/explain.ts';
+import { CUT_SHORT, describe } from '../words/explain.ts';
 import { siteOf } from '../words/format.ts';
 
 export type Health = 'disabled' | 'failing' | 'postponed' | 'paused' | 'waiting' | 'healthy';
@@ -11,7 +11,6 @@ const millisecondsOf = (time: FeedLinkAvailability['retryAt']) => time && timest
 
 export function feedOf(link: FeedLink) {
   const { availability, overrides } = link;
-  const notice = availability?.notice ?? '';
   return {
     id: link.id,
     /** Empty for someone who may only read. */
@@ -27,10 +26,10 @@ export function feedOf(link: FeedLink) {
     isPaused: overrides?.paused ?? false,
     filter: overrides?.filter ?? '',
     health: healthOf(link),
-    failure: availability?.lastError ? reword(availability.lastError, 'The feed could not be read.') : '',
-    warnings: warningsIn(notice),
+    failure: availability?.reason ? (describe(availability) ?? 'The feed could not be read.') : '',
+    warnings: availability?.cutShort ? [CUT_SHORT] : [],
     /** Entries that an archive would have kept. */
-    leftOutCount: overrides?.archive ? 0 : leftOutIn(notice),
+    leftOutCount: overrides?.archive ? 0 : (availability?.itemsOutsideWindow ?? 0),
     lastCheckedAt: millisecondsOf(availability?.lastCheckedAt),
     nextCheckAt: millisecondsOf(availability?.retryAt ?? availability?.nextCheckAt),
   };

@@ -1,24 +1,21 @@
-import { Code, ConnectError } from '@freshet/client';
+import { Code, ConnectError, ErrorDetailSchema, ErrorReason } from '@freshet/client';
 import { expect, test } from 'vitest';
-import { explain, leftOutIn } from './explain.ts';
+import { explain } from './explain.ts';
 
-test.each([
-  'item_cutoff (48h) is longer than retention (24h); change either',
-  'page_token is not one that this RPC gave out',
-  'FetchFeeds needs another token',
-  'feed link 12 is busy',
-  'API keys work only once FRESHET_ADMIN_TOKEN is set',
-])('a message for programmers that has no rewording is never shown: %s', (message) => {
-  expect(explain(new ConnectError(message, Code.InvalidArgument))).toBe(
-    'The server could not accept that. Please check what you entered.',
+const failure = (message, code, value) =>
+  new ConnectError(message, code, undefined, [{ desc: ErrorDetailSchema, value }]);
+
+test('a message for programmers is never shown, whatever the reason', () => {
+  for (const reason of [...Object.values(ErrorReason).filter(Number.isInteger), 9999]) {
+    const words = explain(failure('item_cutoff is longer than retention', Code.InvalidArgument, { reason }));
+    expect(words).toMatch(/^[A-Z][^_]+\.$/);
+  }
+});
+
+test("an account's limit and a publisher's 429 are told apart, though their code and text are the same", () => {
+  const explained = (value) => explain(failure('too many', Code.ResourceExhausted, value));
+  expect(explained({ reason: ErrorReason.ACCOUNT_LIMIT })).toBe('That is more than this account may have.');
+  expect(explained({ reason: ErrorReason.PUBLISHER_RATE_LIMITED, publisherStatus: 429 })).toBe(
+    'The site asks us to wait before trying again (429).',
   );
-});
-
-test('a plain message becomes a sentence', () => {
-  const error = new ConnectError('could not get a feed from url: the body is empty', Code.FailedPrecondition);
-  expect(explain(error)).toBe('The body is empty.');
-});
-
-test('entries that were left out for their age and for their number add up', () => {
-  expect(leftOutIn('Of 90 entries, left out 7 older than 48h (item_cutoff) and 33 beyond the newest 50.')).toBe(40);
 });

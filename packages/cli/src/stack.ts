@@ -74,6 +74,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
   try {
     let feedsUrl: string | undefined;
     let collectorUrl: string | undefined;
+    let onPush: (() => void) | undefined;
     const publicUrl = () => settings.publicUrl ?? feedsUrl ?? dialableUrl(settings.host, settings.port);
     const keyring = new Keyring(settings.secretKeys);
     await resealSecrets(db, keyring);
@@ -94,6 +95,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
       const backgroundLane = lane('background', settings.hostRateBackground);
       const collector = startCollector({ ...shared, metrics, collectLane, backgroundLane });
       drains.push(collector.drain);
+      onPush = collector.lookForWork;
       const server = await startServer({
         ...serving,
         ...collector,
@@ -113,6 +115,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
         onDemandLane: lane('on_demand', settings.hostRateOnDemand),
         collectorUrl: settings.collectorUrl ?? collectorUrl ?? dialableUrl(settings.host, settings.collectorPort),
         readerDir: options.readerDir,
+        onPush,
       });
       closes.push(feeds.close);
       const server = await startServer({

@@ -7,6 +7,8 @@ import { startRenewingPlans } from './jobs/renew-plans.ts';
 import { startWatchdog } from './jobs/watchdog.ts';
 import type { CollectorOptions } from './options.ts';
 import { startCollecting } from './polling/collecting.ts';
+import { together } from './queue/job.ts';
+import { Lookout } from './queue/lookout.ts';
 import { addRoutes } from './rpc.ts';
 import { createAddressFetcher } from './subscriptions/fetch-address.ts';
 import { limitFetchingCalls } from './subscriptions/fetching-calls.ts';
@@ -15,7 +17,9 @@ import { startWebhooks } from './webhooks/index.ts';
 import { startWebSub } from './websub/index.ts';
 
 /** Starts the collector's jobs, and gives its RPCs. */
-export function startCollector(options: CollectorOptions) {
+export function startCollector(given: Omit<CollectorOptions, 'lookout'>) {
+  const lookout = new Lookout(given);
+  const options = { ...given, lookout };
   const { metrics } = options;
   const registers = [metrics];
   const pollCount = new Counter({
@@ -35,7 +39,9 @@ export function startCollector(options: CollectorOptions) {
   function onItemsSaved({ added, updated }: { added: number; updated: number }): void {
     newItems.inc(added);
     if (added > 0) plans.wake();
-    if (added + updated > 0) tasks.wake();
+    if (added + updated === 0) return;
+    tasks.wake();
+    deliveries.noteChanges();
   }
   function onSaved(result: CollectResult): void {
     pollCount.inc({ outcome: CollectStatus[result.status].toLowerCase() });
@@ -48,7 +54,16 @@ export function startCollector(options: CollectorOptions) {
   const websub = usesWebSub(options.settings)
     ? startWebSub(options, { onSaved: onItemsSaved, wakePolls: polls.wake })
     : undefined;
-  const jobs = [websub, polls, tasks, plans, deliveries, startPruning(options), startWatchdog(options)];
+  const jobs = together(
+    lookout,
+    websub,
+    polls,
+    tasks,
+    plans,
+    deliveries,
+    startPruning(options),
+    startWatchdog(options),
+  );
   const stopping = new AbortController();
 
   return {
@@ -62,12 +77,14 @@ export function startCollector(options: CollectorOptions) {
         stopping: stopping.signal,
         onSaved,
       }),
+    /** Looks at once for work that another service in this process has stored. */
+    lookForWork: () => lookout.lookNow(),
     /** Takes no more work, and resolves when the jobs under way have ended. */
     async drain(): Promise<void> {
       stopping.abort();
       options.collectLane.close();
       options.backgroundLane.close();
-      await Promise.all(jobs.map((job) => job?.stop()));
+      await jobs.stop();
     },
   };
 }

@@ -4,6 +4,7 @@ import type { ImageSigner } from '@freshet/core/images';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Lane, Outbound } from '@freshet/net';
 import type { Registry } from 'prom-client';
+import type { Lookout } from './queue/lookout.ts';
 
 /** What the collector is started with. */
 export interface CollectorOptions extends Outbound {
@@ -16,4 +17,6 @@ export interface CollectorOptions extends Outbound {
   publicUrl(): string;
   collectLane: Lane;
   backgroundLane: Lane;
+  /** The collector adds this itself. */
+  lookout: Lookout;
 }

@@ -164,7 +164,7 @@ test('the warmer goes ahead of look-ups in their lane', async () => {
   await expect.poll(() => freshet.db.execute(sql`select from tasks`)).toHaveLength(2);
   const pictured = { title: 'Pictured', description: 'Has all', image: site.serve('/image', await picture()) };
   await freshet.add(site.serve('/pictures', rss([pictured], WITH_ICON)));
-  await expect.poll(() => freshet.db.execute(sql`select from tasks where held_until is not null`)).toHaveLength(3);
+  await expect.poll(() => freshet.db.execute(sql`select from tasks where leased_until is not null`)).toHaveLength(3);
   await freshet.items();
 
   freshet.clock.advance(25 * SECOND);

@@ -1,6 +1,8 @@
-import { opml, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { CollectStatus } from '@freshet/proto';
+import { clientsOf, opml, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import * as parser from '../src/polling/parser.ts';
 import { requestPolls } from '../src/polling/request-polls.ts';
 
 const PATIENT = { FRESHET_FEED_TIMEOUT: '1h' };
@@ -95,4 +97,60 @@ test('a small import does not wait for the end of a large one on the same host',
   }
 
   expect(site.hits('/small')).toHaveLength(1);
+});
+
+test("one account's large feeds hold up neither another's small feed nor its large one", async () => {
+  const [freshet, site] = await Promise.all([startFreshet(PATIENT), startPublisher()]);
+  const large = { body: rss([post(1)]).body + ' '.repeat(600_000) };
+  const quiet = await Promise.all(['/small', '/large'].map((path) => freshet.add(site.serve(path, rss([])))));
+  const busy = clientsOf(freshet.url, undefined, 'busy').collector;
+  await busy.importOpml({ opml: opml(range(16).map((n) => site.serve(`/busy/${n}`, large))) });
+
+  // Each large document is parsed only when it is let through.
+  const held = [];
+  const realParse = parser.parse;
+  const spy = vi.spyOn(parser, 'parse').mockImplementation(async (clock, name, input, ...rest) => {
+    if (input.bytes.length > 600_000 && input.url.includes('/busy/')) await new Promise((go) => held.push(go));
+    return realParse(clock, name, input, ...rest);
+  });
+  const round = busy.collectFeeds({});
+  await expect.poll(() => site.hits('/busy')).toHaveLength(16);
+  await expect.poll(() => held.length).toBeGreaterThan(0);
+
+  site.serve('/small', rss([post(2)]));
+  expect(await freshet.collect(quiet[0].id)).toMatchObject({ itemsNew: 1 });
+
+  site.serve('/large', large);
+  const polled = freshet.collect(quiet[1].id);
+  await expect.poll(() => site.hits('/large')).toHaveLength(2);
+  const placeInLine = () => spy.mock.calls.findIndex(([, , input]) => input.url.endsWith('/large'));
+  while (placeInLine() < 0) {
+    await expect.poll(() => held.length > 0 || placeInLine() >= 0).toBe(true);
+    held.shift()?.();
+  }
+  expect(await polled).toMatchObject({ itemsNew: 1 });
+  expect(placeInLine()).toBeLessThan(12);
+
+  spy.mockRestore();
+  for (const go of held) go();
+  await round;
+});
+
+test("one account's feeds that hang leave slots for another's", async () => {
+  const [freshet, site, ...hanging] = await Promise.all([
+    startFreshet(PATIENT),
+    ...range(5).map((n) => startPublisher(`127.0.0.${n + 1}`)),
+  ]);
+  const { id } = await freshet.add(site.serve('/feed', rss([])));
+  const open = [];
+  const busy = clientsOf(freshet.url, undefined, 'busy').collector;
+  await busy.importOpml({ opml: opml(hanging.flatMap((host) => heldFeeds(host, 70, open))) });
+  await freshet.db.execute(sql`
+    update feed_link_availability set requested_at = now(), is_urgent = true where feed_link_id <> ${id}`);
+  await expect.poll(() => freshet.clock.advance(500) ?? open.length).toBeGreaterThanOrEqual(192);
+  for (const _ of range(3)) {
+    freshet.clock.advance(1000);
+    expect(await freshet.collect(id)).toMatchObject({ status: CollectStatus.NOT_MODIFIED });
+  }
+  expect(open.length).toBeLessThan(256);
 });

@@ -144,7 +144,7 @@ test('a host that hangs is left alone for a while, then asked one page at a time
   freshet.clock.advance(30 * SECOND);
   await expect.poll(() => open).toHaveLength(9);
   expect(
-    await freshet.db.execute(sql`select from tasks where held_until is not null and last_error is null`),
+    await freshet.db.execute(sql`select from tasks where leased_until is not null and last_error is null`),
   ).toHaveLength(1);
   open[8].end(page().body);
   await expect.poll(() => open).toHaveLength(17);

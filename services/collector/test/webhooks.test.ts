@@ -87,7 +87,7 @@ describe('deliveries', () => {
 
   test('of a replay stay under the size limit, however much the content grows as JSON', async () => {
     const { receiver, create, publish, settled } = await startScene();
-    const content = '<p>Pictures</p>'.concat('<img src="/a">'.repeat(1500));
+    const content = '<p>Pictures</p>'.concat('<img src="/a">'.repeat(150));
     await publish(
       ...Array.from({ length: 12 }, (_, n) => ({ title: `Item ${n}`, link: `http://127.0.0.1/${n}`, content })),
     );
@@ -95,8 +95,8 @@ describe('deliveries', () => {
     await settled();
     const sizes = receiver.deliveries.map(({ body }) => Buffer.byteLength(body));
     expect(new Set(receiver.titles()).size).toBe(13);
-    expect(sizes.reduce((a, b) => a + b)).toBeGreaterThan(2 ** 21);
-    expect(Math.max(...sizes)).toBeLessThanOrEqual(2 ** 20);
+    expect(sizes.reduce((a, b) => a + b)).toBeGreaterThan(200_000);
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(100_000);
   });
 
   test('are never empty, and a webhook that nothing concerns is not even written', async () => {
@@ -230,6 +230,41 @@ describe('a failure', () => {
     await freshet.webhooks.updateWebhook({ webhookId, paused: false });
     await expect.poll(receiver.titles).toEqual(['Old', 'Old', 'Old', 'Old', 'New']);
     for (const hidden of ['secret-path', secret]) expect(JSON.stringify(freshet.logs)).not.toContain(hidden);
+  });
+
+  test('of 413 has the body sent in parts, and an item that fits in none is shortened and named', async () => {
+    const { receiver, create, publish, listed, settled } = await startScene();
+    const accepted = [];
+    receiver.answer = (delivery) => (delivery.body.length > 8000 ? { status: 413 } : void accepted.push(delivery));
+    const post = (title, words) => ({ title, description: title, content: `<p>${'word '.repeat(words)}</p>` });
+    await create({ includeContent: true });
+    await publish(post('A', 1000), post('B', 1000), post('Huge', 3000), post('C', 1000), post('D', 1000));
+    await settled();
+
+    const [refused] = receiver.deliveries;
+    const huge = refused.data.items.find((item) => item.title === 'Huge');
+    expect(accepted.flatMap(({ data }) => data.items)).toEqual(
+      refused.data.items.map((item) => (item === huge ? { ...item, contentHtml: '' } : item)),
+    );
+    expect(accepted.flatMap(({ body }) => JSON.parse(body).shortenedItemId ?? [])).toEqual([huge.id]);
+    expect(accepted.map(({ data }) => data.cursor)).toEqual(['', '', '', '', refused.data.cursor]);
+    expect(new Set(receiver.deliveries.map(({ id }) => id)).size).toBe(receiver.deliveries.length);
+
+    await publish(post('Last', 3000));
+    await settled();
+    expect((await listed()).lastError).toContain('too large for the receiver');
+  });
+
+  test('of 413 to the smallest body is retried like any other', async () => {
+    const { freshet, receiver, create, listed, settled } = await startScene();
+    receiver.answer = () => ({ status: 413 });
+    await create({ fromStart: true });
+    await settled();
+    expect((await listed()).lastError).toContain('answered HTTP 413');
+
+    receiver.answer = () => undefined;
+    freshet.clock.advance(10 * SECOND);
+    await expect.poll(async () => (await listed()).lastError).toContain('shortened');
   });
 
   test('of 410 pauses it at once', async () => {

@@ -23,7 +23,12 @@ test.each([
 
 test('a link is subscribed under its topic, renewed before its lease ends, and unsubscribed when it goes', async () => {
   const { freshet, hub, id, topic, subscription, availability } = await startSubscribed();
-  expect(subscription).toMatchObject({ mode: 'subscribe', topic, secret: expect.stringMatching(/^[\da-f]{64}$/) });
+  expect(subscription).toMatchObject({
+    mode: 'subscribe',
+    verify: 'async',
+    topic,
+    secret: expect.stringMatching(/^[\da-f]{64}$/),
+  });
   expect(subscription.callback).toMatch(new RegExp(`^${freshet.url}/websub/\\d+/[\\w-]{43}$`));
   expect(await availability()).toMatchObject({ pushStatus: PushStatus.ACTIVE });
 
@@ -125,12 +130,35 @@ test('a hub that fails, refuses or denies shows as failed, and is asked again la
 test('a hub that redirects the request is followed, and one at a refused address is not asked', async () => {
   const { freshet, hub, site } = await startScene({ FRESHET_ALLOW_NETWORKS: '127.0.0.1' });
   const naming = (path, hubUrl) => site.serve(path, rss([], { headers: { link: `<${hubUrl}>; rel=hub` } }));
-  const refused = await startHub('127.0.0.2');
-  const moved = await freshet.add(naming('/a', hub.site.serve('/old', { status: 307, headers: { location: '/hub' } })));
+  const refused = await startHub({ host: '127.0.0.2' });
+  const redirecting = (status, to) => new URL(`/${status}?to=${to}`, hub.url).href;
+  for (const status of [301, 307]) {
+    const moved = await freshet.add(naming(`/${status}`, redirecting(status, '/hub')));
+    await hasStatus(freshet, moved.id, PushStatus.ACTIVE);
+  }
+  const plain = await startHub({ protocol: 'http' });
+  const downgraded = await freshet.add(naming('/a', redirecting(307, plain.url)));
   const blocked = await freshet.add(naming('/b', refused.url));
-  await hasStatus(freshet, moved.id, PushStatus.ACTIVE);
+  await hasStatus(freshet, downgraded.id, PushStatus.FAILED);
   await hasStatus(freshet, blocked.id, PushStatus.FAILED);
-  expect(refused.requests).toEqual([]);
+  expect([...refused.requests, ...plain.requests]).toEqual([]);
+});
+
+test('a hub that is named by http gets the secret by https, if it takes that', async () => {
+  const { freshet, hub, site } = await startScene();
+  await freshet.add(
+    site.serve('/feed', rss([], { headers: { link: `<${hub.url.replace('https', 'http')}>; rel=hub` } })),
+  );
+  expect(await until(() => hub.requests[0])).toHaveProperty('secret');
+});
+
+test('a hub that takes only http gets no secret, and its pushes only bring on polls', async () => {
+  const { hub, subscription, publish, titles } = await startSubscribed({}, { protocol: 'http' });
+  expect(subscription).not.toHaveProperty('secret');
+
+  publish([entry('polled'), entry('first')]);
+  expect(await hub.push(subscription, rss([entry('pushed')]).body)).toBe(202);
+  await expect.poll(titles).toEqual(['first', 'polled']);
 });
 
 test('a new public URL gives the hub a new callback', async () => {
@@ -140,13 +168,15 @@ test('a new public URL gives the hub a new callback', async () => {
   await until(() => [...hub.subscriptions.keys()].some((callback) => callback.startsWith(url)));
 });
 
-test('polls slow down while a lease lasts, unless they find what the hub did not push', async () => {
-  const { freshet, id, publish, availability } = await startSubscribed({ FRESHET_POLL_INTERVAL: '30m' });
+test('polls slow down once a lease has brought a push, unless they find what the hub did not push', async () => {
+  const { freshet, id, publish, push, availability } = await startSubscribed({ FRESHET_POLL_INTERVAL: '30m' });
   async function waitAfterPoll() {
     await freshet.collect(id);
     const { nextCheckAt, lastCheckedAt } = await availability();
     return timestampMs(nextCheckAt) - timestampMs(lastCheckedAt);
   }
+  expect(await waitAfterPoll()).toBeLessThan(HOUR);
+  await push([entry('first')]);
   expect(await waitAfterPoll()).toBeGreaterThanOrEqual(6 * HOUR);
   publish([entry('missed'), entry('first')]);
   expect(await waitAfterPoll()).toBeLessThan(HOUR);

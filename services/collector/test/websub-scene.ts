@@ -13,9 +13,9 @@ export const hubLinks = (hubUrl, topic) =>
   `<link xmlns="http://www.w3.org/2005/Atom" rel="self" href="${topic}"/>`;
 
 /** Freshet with WebSub on, a hub, and a feed that names it and is yet to be added. */
-export async function startScene(env = {}, options = {}) {
+export async function startScene(env = {}, hubOptions = {}) {
   const settings = { FRESHET_WEBSUB: 'on', FRESHET_PORT: String(await freePort()), ...env };
-  const [freshet, site, hub] = await Promise.all([startFreshet(settings, options), startPublisher(), startHub()]);
+  const [freshet, site, hub] = await Promise.all([startFreshet(settings), startPublisher(), startHub(hubOptions)]);
   const topic = `${site.origin}/topic`;
   const publish = (entries, headers = {}) =>
     site.serve('/feed', rss(entries, { xml: hubLinks(hub.url, topic), headers }));
@@ -23,11 +23,11 @@ export async function startScene(env = {}, options = {}) {
 }
 
 /** The same, once the hub has verified the feed's subscription. */
-export async function startSubscribed(env = {}) {
-  const scene = await startScene(env);
+export async function startSubscribed(env = {}, hubOptions = {}) {
+  const scene = await startScene(env, hubOptions);
   const { freshet, hub } = scene;
   const { id } = await freshet.add(scene.feedUrl);
-  // Brings on the collector's next look at its leases.
+  // Brings on the collector's next turn at its leases.
   freshet.clock.advance(SECOND);
   const subscription = await until(() => [...hub.subscriptions.values()][0]);
   const settle = () => until(async () => (await freshet.db.$count(hubPushes)) === 0);
@@ -41,7 +41,6 @@ export async function startSubscribed(env = {}) {
     /** Pushes these entries, and waits until the push has been dealt with. */
     async push(entries) {
       expect(await hub.push(subscription, rss(entries).body)).toBe(202);
-      freshet.clock.advance(SECOND / 4);
       await settle();
     },
   };

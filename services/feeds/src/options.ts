@@ -16,6 +16,8 @@ export interface FeedsOptions extends Outbound {
   collectorUrl: string;
   /** Known once the port is bound. */
   publicUrl(): string;
+  /** Tells a collector in this process that a hub's push is waiting for it. */
+  onPush?: () => void;
   /** The built reader page. */
   readerDir: string;
 }

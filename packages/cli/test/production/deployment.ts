@@ -93,7 +93,7 @@ export const expireLeases = (env) =>
     env,
     `update feed_link_availability set leased_until = now() where feed_link_id in
        (select feed_link_id from feed_link_availability where leased_until > now() for update skip locked)`,
-    'update tasks set held_until = now()',
+    'update tasks set leased_until = now()',
     'update fetch_leases set leased_until = now()',
   );
 

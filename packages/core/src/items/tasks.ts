@@ -15,7 +15,7 @@ type SavedItem = Pick<ItemRow, 'id' | 'time' | 'url' | 'ogImageUrl' | 'descripti
 /** DNS allows no longer name, and an index would refuse one that is much longer. */
 const MAX_HOST_LENGTH = 253;
 
-/** Queues a task for each subject. One that is already queued, or under way, starts afresh. */
+/** Queues a task for each subject. One that is already queued starts afresh, and work under way cannot end it. */
 export async function queueTasks(db: Queryable, kind: TaskKind, subjects: TaskSubject[]): Promise<void> {
   if (subjects.length === 0) return;
   const rows = subjects
@@ -28,7 +28,7 @@ export async function queueTasks(db: Queryable, kind: TaskKind, subjects: TaskSu
     // Writers that lock rows in the same order cannot deadlock.
     .sort((a, b) => a.subjectId - b.subjectId);
   await db.execute(sql`${insertRows(tasks, rows)} on conflict (kind, subject_id) do update
-    set host = excluded.host, position = default, attempts = 0, held_until = null, last_error = null`);
+    set host = excluded.host, position = default, attempts = 0, lease_token = null, leased_until = null, last_error = null`);
 }
 
 export function queueWarming(db: Queryable, items: Pick<ItemRow, 'id' | 'time' | 'ogImageUrl'>[]): Promise<void> {

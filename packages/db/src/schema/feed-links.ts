@@ -1,7 +1,8 @@
 import { sql } from 'drizzle-orm';
-import { boolean, doublePrecision, index, integer, jsonb, pgTable, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core';
+import { boolean, doublePrecision, index, integer, jsonb, pgTable, text, uniqueIndex } from 'drizzle-orm/pg-core';
 import { instant, int8, sealed } from '../column-types.ts';
 import { accounts } from './accounts.ts';
+import { leaseColumns } from './coordination.ts';
 
 /** How a link is collected and kept. Null follows the server's setting; 0 is no limit. Durations are milliseconds. */
 export const collectionOverrides = () => ({
@@ -97,8 +98,7 @@ export const feedLinkAvailability = pgTable(
     lastRequestedAt: instant('last_requested_at'),
     /** Since the link was leased, a request came that only a new poll can satisfy. */
     needsNewPoll: boolean('needs_new_poll').notNull().default(false),
-    leaseToken: uuid('lease_token'),
-    leasedUntil: instant('leased_until'),
+    ...leaseColumns(),
   },
   (row) => [
     index('feed_link_availability_due').on(row.nextCheckAt),

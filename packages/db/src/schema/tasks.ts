@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant, int8 } from '../column-types.ts';
+import { leaseColumns } from './coordination.ts';
 
 /** Background work that is still to do. It is queued in the transaction that calls for it, so a crash loses none. */
 export const tasks = pgTable(
@@ -13,19 +14,19 @@ export const tasks = pgTable(
     subjectTime: instant('subject_time').notNull(),
     /** The host that the task will ask; empty when it asks none. */
     host: text('host').notNull(),
-    /** The order of queueing. A task that is queued again gets a new one, so work already under way cannot end it. */
+    /** The order of queueing. */
     position: int8('position').generatedAlwaysAsIdentity(),
     attempts: integer('attempts').notNull().default(0),
-    /** The end of a lease or of a back-off. Null when the task is ready. */
-    heldUntil: instant('held_until'),
+    // A back-off is a lease that nobody holds. `leasedUntil` is null when the task is ready.
+    ...leaseColumns(),
     /** Why the task is waiting for another attempt. */
     lastError: text('last_error'),
   },
   (task) => [
     primaryKey({ columns: [task.kind, task.subjectId] }),
-    index('tasks_ready').on(task.kind, task.position).where(sql`${task.heldUntil} is null`),
-    index('tasks_ready_by_host').on(task.kind, task.host, task.subjectTime).where(sql`${task.heldUntil} is null`),
-    index('tasks_held').on(task.kind, task.heldUntil).where(sql`${task.heldUntil} is not null`),
+    index('tasks_ready').on(task.kind, task.position).where(sql`${task.leasedUntil} is null`),
+    index('tasks_ready_by_host').on(task.kind, task.host, task.subjectTime).where(sql`${task.leasedUntil} is null`),
+    index('tasks_held').on(task.kind, task.leasedUntil).where(sql`${task.leasedUntil} is not null`),
   ],
 );
 

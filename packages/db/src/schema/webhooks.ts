@@ -3,6 +3,7 @@ import { boolean, index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-co
 import { instant, int8, sealed } from '../column-types.ts';
 import { accountId } from './accounts.ts';
 import type { Cursor } from './change-log.ts';
+import { leaseColumns } from './coordination.ts';
 
 /** A stored watch, and the queue of its deliveries: it has at most one under way. */
 export const webhooks = pgTable(
@@ -30,14 +31,16 @@ export const webhooks = pgTable(
     cursor: jsonb('cursor').$type<Cursor>(),
     /** The log may hold something for it up to here, so it must read that far before it goes idle. */
     wantedThrough: int8('wanted_through').notNull().default(0),
-    /** The next attempt, or the end of a lease. Null while it is idle: its place is then at least `webhook_scan`'s. */
+    /** When the next attempt is or was due. Null while it is idle: its place is then at least `webhook_scan`'s. */
     dueAt: instant('due_at'),
-    leaseToken: text('lease_token'),
+    ...leaseColumns(),
     paused: boolean('paused').notNull().default(false),
 
     // Stored before it is sent, so that a retry is the same on any copy.
     pendingId: text('pending_id'),
     pendingBody: text('pending_body'),
+    /** Once the receiver has refused that as too large: how many of its entries each request carries. */
+    pendingPartSize: integer('pending_part_size'),
 
     failureCount: integer('failure_count').notNull().default(0),
     failingSince: instant('failing_since'),

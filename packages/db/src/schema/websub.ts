@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { boolean, index, integer, pgTable, text } from 'drizzle-orm/pg-core';
 import { bytea, instant, int8, sealed } from '../column-types.ts';
+import { leaseColumns } from './coordination.ts';
 import { feedLinks } from './feed-links.ts';
 
 /** A link's subscription at a WebSub hub. Its hub and topic never change: a new row takes its place. */
@@ -20,6 +21,8 @@ export const hubLeases = pgTable(
     callbackBase: text('callback_base').notNull(),
     /** The hub signs pushes with it, and the callback's token is derived from it. */
     secret: sealed('secret').notNull(),
+    /** Only a hub that takes https is given it. */
+    hubHasSecret: boolean('hub_has_secret').notNull().default(false),
 
     /** What the hub was last asked, until it verifies or denies that. */
     pendingMode: text('pending_mode', { enum: ['subscribe', 'unsubscribe'] }),
@@ -57,8 +60,7 @@ export const hubPushes = pgTable(
     contentType: text('content_type'),
     body: bytea('body').notNull(),
     receivedAt: instant('received_at').notNull(),
-    /** Set while a collector works on it. */
-    heldUntil: instant('held_until'),
+    ...leaseColumns(),
     attempts: integer('attempts').notNull().default(0),
   },
   (push) => [index('hub_pushes_lease').on(push.leaseId, push.id)],

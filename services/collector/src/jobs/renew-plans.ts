@@ -2,7 +2,7 @@ import { SECOND } from '@freshet/base/clock';
 import { items } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import { every, type WakeableJob } from '../queue/job.ts';
+import { type WakeableJob, whenWoken } from '../queue/job.ts';
 
 /** Up to twice this many pages, any plan is quick. */
 const FEW_PAGES = 16;
@@ -14,19 +14,10 @@ const FEW_PAGES = 16;
  */
 export function startRenewingPlans(context: CollectorOptions): WakeableJob {
   const { db } = context;
-  let mayHaveGrown = false;
-  const job = every(context, 'renew-plans', SECOND, async () => {
-    if (!mayHaveGrown) return;
-    mayHaveGrown = false;
+  return whenWoken(context, 'renew-plans', SECOND, async () => {
     const doubled = await db.execute(sql`
       select from pg_class where oid = 'items'::regclass
         and pg_relation_size(oid) / current_setting('block_size')::int > 2::bigint * greatest(relpages, ${FEW_PAGES})`);
     if (doubled.length > 0) await db.execute(sql`analyze (skip_locked) ${items} (time)`);
   });
-  return {
-    ...job,
-    wake() {
-      mayHaveGrown = true;
-    },
-  };
 }

@@ -7,8 +7,7 @@ import { webhooks } from '@freshet/db';
 import type { CreateWebhookRequest } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { App } from '../app.ts';
-import { generateSecret } from '../webhooks/secrets.ts';
-import { toWebhook } from '../webhooks/webhook.ts';
+import { generateSecret, toWebhook } from '../webhooks/webhook.ts';
 
 const MAX_WEBHOOKS = 20;
 

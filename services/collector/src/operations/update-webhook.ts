@@ -5,9 +5,16 @@ import { type Transaction, webhooks } from '@freshet/db';
 import type { UpdateWebhookRequest } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { App } from '../app.ts';
-import { generateSecret } from '../webhooks/secrets.ts';
-import { hasFallenBehind, linkSelectionOf } from '../webhooks/selection.ts';
-import { isOwnWebhook, type StoredWebhook, toWebhook, unknownWebhook, webhookColumns } from '../webhooks/webhook.ts';
+import {
+  generateSecret,
+  hasFallenBehind,
+  isOwnWebhook,
+  linkSelectionOf,
+  type StoredWebhook,
+  toWebhook,
+  unknownWebhook,
+  webhookColumns,
+} from '../webhooks/webhook.ts';
 
 /** The place to go on from; null if the webhook fell behind the log while it was paused or failing. */
 async function placeToResume(tx: Transaction, webhook: StoredWebhook): Promise<StoredWebhook['cursor']> {

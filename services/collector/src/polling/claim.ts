@@ -1,69 +1,102 @@
-import { randomUUID } from 'node:crypto';
 import { SECOND } from '@freshet/base/clock';
 import {
+  all,
+  arrayOf,
   feedLinkAvailability as availability,
   type FeedLinkRow,
   feedDocuments,
   feedLinks,
-  isOneOf,
+  type Held,
+  Leases,
+  subscriptions,
   timeParam,
 } from '@freshet/db';
-import { and, type Column, desc, eq, inArray, isNotNull, isNull, lte, not, or, type SQL, sql } from 'drizzle-orm';
+import { type Column, desc, eq, isNotNull, lte, not, type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import { type FreeSlots, isHostPaused, mayTakeHost, withinSlots } from '../queue/free-slots.ts';
+import { fullHosts, isHostPaused } from '../queue/host-turns.ts';
 import type { LinkToPoll } from './fetch-feed.ts';
 
-export interface LeasedLink extends LinkToPoll {
+export interface LeasedLink extends LinkToPoll, Held {
   link: FeedLinkRow;
-  host: string;
+  /** Whose turn the poll takes. */
+  accountId: number;
   leaseToken: string;
   isUrgent: boolean;
 }
 
-/** How long a crashed copy's links wait for another. */
-export const LEASE = 30 * SECOND;
+/** What a claim may take. */
+export interface Room {
+  count: number;
+  perHost: number;
+  /** The hosts that can take fewer than `perHost`, with how many. */
+  narrowedHosts: Map<string, number>;
+  fullAccounts: number[];
+}
+
+/** The links that are due for one reason, and since when. */
+interface DueLinks {
+  where: SQL;
+  since: Column;
+}
+
+export const pollLeases = new Leases(availability, availability.feedLinkId, 30 * SECOND);
+
+/** Links with several subscribers take turns as one more account, so that no subscriber's own load delays them. */
+const accountOfLink = sql`(
+  select case when count(*) = 1 then min(account_id) else 0 end
+  from (select account_id from ${subscriptions} where ${subscriptions.feedLinkId} = ${feedLinks.id} limit 2) subscribers)`;
 
 /** Whether the publisher has asked to be left alone for now: by Retry-After, or by a 429 from the link's host. */
 export const isDeferred = (now: number): SQL<boolean> =>
   sql`(coalesce(${availability.retryAt} > ${timeParam(now)}, false) or ${isHostPaused('collect', feedLinks.host, now)})`;
 
-interface DueLinks {
-  isDue: SQL | undefined;
-  /** When they fell due. */
-  since: Column;
-  newestFirst?: boolean;
-}
+/** Whether a link is due. With polling off, only links with an interval of their own ever are. */
+export const isScheduled = ({ clock, settings }: CollectorOptions): SQL =>
+  all(
+    lte(availability.nextCheckAt, new Date(clock.now())),
+    settings.pollInterval === Infinity && isNotNull(feedLinks.pollInterval),
+  );
 
-async function claim(
+const fromClaimable = (where: SQL, now: number) => sql`
+  from ${availability} join ${feedLinks} on ${feedLinks.id} = ${availability.feedLinkId}
+  where ${where} and ${pollLeases.isFree(now)} and not ${isDeferred(now)}`;
+
+async function claimLinks(
   { db, clock }: CollectorOptions,
-  slots: FreeSlots,
-  { isDue, since, newestFirst = false }: DueLinks,
+  { count, perHost, narrowedHosts, fullAccounts }: Room,
+  { where, since }: DueLinks,
+  newestFirst: boolean,
 ): Promise<LeasedLink[]> {
   const now = clock.now();
-  const leaseToken = randomUUID();
-  const isFree = or(isNull(availability.leasedUntil), lte(availability.leasedUntil, new Date(now)));
-  const order = newestFirst ? desc(since) : since;
-  const rank = sql`${newestFirst ? -1 : 1} * extract(epoch from ${since})`;
-  const due = sql`
-    select ${feedLinks.id} as id, ${feedLinks.host} as host, ${rank} as rank
-    from ${availability} join ${feedLinks} on ${feedLinks.id} = ${availability.feedLinkId}
-    where ${and(isDue, isFree, sql`not ${isDeferred(now)}`, mayTakeHost(slots, feedLinks.host))}
-    order by ${order} limit ${slots.free} for update of ${availability} skip locked`;
-  const claimed = db.$with('claimed').as(
-    db
-      .update(availability)
-      .set({ leaseToken, leasedUntil: new Date(now + LEASE), lastRequestedAt: null, needsNewPoll: false })
-      .where(sql`${availability.feedLinkId} = any(${withinSlots(slots, due)})`)
-      .returning({
-        id: availability.feedLinkId,
-        lastSuccessAt: availability.lastSuccessAt,
-        isUrgent: availability.isUrgent,
-      }),
+  const hasRoom = all(
+    sql`${feedLinks.host} <> all(${arrayOf(fullHosts(narrowedHosts), 'text')})`,
+    fullAccounts.length > 0 && sql`${accountOfLink} <> all(${arrayOf(fullAccounts, 'bigint')})`,
   );
-  const rows = await db
+  const spareOfHost = sql`coalesce((${JSON.stringify(Object.fromEntries(narrowedHosts))}::jsonb ->> host)::int, ${perHost})`;
+  const picked = sql`
+    select id from (
+      select id, host, row_number() over (partition by host order by ${newestFirst ? sql`since desc` : sql`since`}) as nth
+      from (
+        select ${feedLinks.id} as id, ${feedLinks.host} as host, ${since} as since
+        ${fromClaimable(all(where, hasRoom), now)}
+        order by ${newestFirst ? desc(since) : since} limit ${count} for update of ${availability} skip locked
+      ) due
+    ) ranked where nth <= ${spareOfHost}`;
+  const { feedLinkId: id, leaseToken, lastSuccessAt, isUrgent } = availability;
+  const claimed = db
+    .$with('claimed')
+    .as(
+      pollLeases
+        .take(db, now, picked, { lastRequestedAt: null, needsNewPoll: false })
+        .returning({ id, leaseToken, lastSuccessAt, isUrgent }),
+    );
+  return db
     .with(claimed)
     .select({
+      id: feedLinks.id,
       link: feedLinks,
+      accountId: accountOfLink.mapWith(Number),
+      leaseToken: sql<string>`${claimed.leaseToken}`,
       lastSuccessAt: claimed.lastSuccessAt,
       isUrgent: claimed.isUrgent,
       lastDocument: feedDocuments,
@@ -71,78 +104,45 @@ async function claim(
     .from(claimed)
     .innerJoin(feedLinks, eq(feedLinks.id, claimed.id))
     .leftJoin(feedDocuments, eq(feedDocuments.feedLinkId, claimed.id));
-  return rows.map((row) => ({ ...row, host: row.link.host, leaseToken }));
 }
 
-export const claimUrgentLinks = (context: CollectorOptions, slots: FreeSlots): Promise<LeasedLink[]> =>
-  claim(context, slots, { isDue: sql`${availability.isUrgent}`, since: availability.requestedAt });
-
 /**
- * Gives a function that leases the other links. Those asked for and those that the schedule makes due take turns.
+ * The links that someone waits for, or the rest. Those asked for and those that the schedule makes due take turns.
  * So do the oldest and the newest of each, so a huge import or round holds up neither what came before it nor after.
  */
-export function claimsInTurn(context: CollectorOptions): (slots: FreeSlots) => Promise<LeasedLink[]> {
+export function pollQueue(context: CollectorOptions, which: 'urgent' | 'routine') {
   const { requestedAt, nextCheckAt, isUrgent } = availability;
+  const sources = (): DueLinks[] =>
+    which === 'urgent'
+      ? [{ where: all(isNotNull(requestedAt), sql`${isUrgent}`), since: requestedAt }]
+      : [
+          { where: all(isNotNull(requestedAt), not(isUrgent)), since: requestedAt },
+          { where: all(isScheduled(context), not(isUrgent)), since: nextCheckAt },
+        ];
   let turn = 0;
-  return async (slots) => {
-    const requested = { isDue: and(isNotNull(requestedAt), not(isUrgent)), since: requestedAt };
-    const scheduled = { isDue: and(isScheduled(context), not(isUrgent)), since: nextCheckAt };
-    const newestFirst = turn % 4 >= 2;
-    for (const links of turn % 2 === 0 ? [requested, scheduled] : [scheduled, requested]) {
-      const leased = await claim(context, slots, { ...links, newestFirst });
-      if (leased.length === 0) continue;
-      turn++;
-      return leased;
-    }
-    return [];
+  return {
+    isDue: (now: number): SQL =>
+      sql.join(
+        sources().map(({ where }) => sql`exists (select ${fromClaimable(where, now)})`),
+        sql` or `,
+      ),
+    async claim(room: Room): Promise<LeasedLink[]> {
+      for (const links of turn % 2 === 0 ? sources() : sources().reverse()) {
+        const leased = await claimLinks(context, room, links, turn % 4 >= 2);
+        if (leased.length === 0) continue;
+        turn++;
+        return leased;
+      }
+      return [];
+    },
   };
 }
 
-/** Whether a link is due. With polling off, only links with an interval of their own ever are. */
-export function isScheduled({ clock, settings }: CollectorOptions): SQL | undefined {
-  return and(
-    lte(availability.nextCheckAt, new Date(clock.now())),
-    settings.pollInterval === Infinity ? isNotNull(feedLinks.pollInterval) : undefined,
-  );
-}
-
-/** Renews the leases that are still ours. A locked row is being saved, which ends its lease anyway. */
-export async function renewLeases({ db, clock }: CollectorOptions, claims: LeasedLink[]): Promise<void> {
-  if (claims.length === 0) return;
-  const tokens = [...new Set(claims.map((held) => held.leaseToken))];
-  const ours = db
-    .select({ id: availability.feedLinkId })
-    .from(availability)
-    .where(
-      and(
-        isOneOf(
-          availability.feedLinkId,
-          claims.map((held) => held.link.id),
-        ),
-        inArray(availability.leaseToken, tokens),
-      ),
-    )
-    .for('update', { skipLocked: true });
-  await db
-    .update(availability)
-    .set({ leasedUntil: new Date(clock.now() + LEASE) })
-    .where(inArray(availability.feedLinkId, ours));
-}
-
 /** Hands back a link that could not be asked, not to be claimed again before `until`. Its health stays as it was. */
-export async function deferLink(
-  { db }: CollectorOptions,
-  { link, leaseToken }: LeasedLink,
-  until: number,
-): Promise<void> {
-  const { feedLinkId, nextCheckAt } = availability;
-  await db
-    .update(availability)
-    .set({
-      leaseToken: null,
-      leasedUntil: null,
-      retryAt: new Date(until),
-      nextCheckAt: sql`case when ${nextCheckAt} < ${timeParam(until)} then ${timeParam(until)} else ${nextCheckAt} end`,
-    })
-    .where(and(eq(feedLinkId, link.id), eq(availability.leaseToken, leaseToken)));
+export function deferLink({ db }: CollectorOptions, leased: LeasedLink, until: number): Promise<void> {
+  const { nextCheckAt } = availability;
+  return pollLeases.release(db, leased, {
+    retryAt: new Date(until),
+    nextCheckAt: sql`case when ${nextCheckAt} < ${timeParam(until)} then ${timeParam(until)} else ${nextCheckAt} end`,
+  });
 }

@@ -1,90 +1,170 @@
-import type { CollectResult } from '@freshet/proto';
-import pLimit from 'p-limit';
+import { batcher } from '@freshet/base/batcher';
+import { MINUTE, within } from '@freshet/base/clock';
+import { takingTurns } from '@freshet/base/turns';
+import { isDatabaseUnavailable } from '@freshet/db';
+import { FetchError, HostLimiter } from '@freshet/net';
+import { type CollectResult, CollectStatus } from '@freshet/proto';
 import type { CollectorOptions } from '../options.ts';
-import type { FreeSlots } from '../queue/free-slots.ts';
-import { every, type WakeableJob } from '../queue/job.ts';
+import { fullHosts } from '../queue/host-turns.ts';
+import { every, type JobContext, type WakeableJob } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
-import { claimsInTurn, claimUrgentLinks, LEASE, type LeasedLink, renewLeases } from './claim.ts';
+import { type LeasedLink, pollLeases, pollQueue } from './claim.ts';
 import { downloadBudget } from './download-budget.ts';
+import { LARGE_DOCUMENT } from './parser.ts';
 import { pollLink } from './poll.ts';
-import { roundLog } from './round-log.ts';
-import { batchSaves } from './save-batches.ts';
+import { type Poll, savePolls } from './save.ts';
 
 export interface Polls extends WakeableJob {
   /** Resolves when this copy next runs out of polls, the urgent ones or the rest, or after `ms`. */
-  nextIdle(ms: number, which: 'urgent' | 'routine'): Promise<void>;
+  nextIdle(ms: number, which: keyof typeof LIMITS): Promise<void>;
 }
 
-interface PollLimits {
-  capacity: number;
-  /** Parsed documents are several times their bytes, so only this many are held between parser and database. */
-  maxParsed: number;
-  /** How long a poll may wait for others to share a transaction with. */
-  linger: number;
-}
-
-/** The capacity is high because most of a poll is waiting. */
-const ROUTINE: PollLimits = { capacity: 256, maxParsed: 32, linger: 250 };
-const URGENT: PollLimits = { capacity: 64, maxParsed: 8, linger: 0 };
+/**
+ * The capacity is high because most of a poll is waiting. Parsed documents are several times their bytes, so only
+ * `maxParsed` are held between parser and database, and `maxLarge` large ones. A poll waits up to `linger` for others
+ * to share a transaction with.
+ */
+const LIMITS = {
+  routine: { capacity: 256, maxParsed: 32, maxLarge: 3, linger: 250 },
+  urgent: { capacity: 64, maxParsed: 8, maxLarge: 2, linger: 0 },
+};
 /** A poll of a publisher that hangs costs little more than a socket. */
 const STALLED_PER_SLOT = 3;
 const MAX_PER_HOST = 128;
+/** A transaction costs as much as a dozen items, so a poll lingers for this many others to share one. */
+const ENOUGH_POLLS = 16;
+
+/** Gives a function that saves a poll with others that end at about the same time. The last one under way never waits. */
+function batchSaves(context: CollectorOptions, linger: number, pollsUnderWay: () => number) {
+  const { db, clock } = context;
+  return batcher({
+    async run(polls: Poll[]) {
+      const results = await db.transaction((tx) => savePolls(context, tx, polls));
+      const resultsById = new Map(results.map((result) => [Number(result.feedLinkId), result]));
+      return polls.map((poll) => resultsById.get(poll.linkId));
+    },
+    isOutage: isDatabaseUnavailable,
+    weightOf: ({ outcome }) => 1 + (outcome instanceof FetchError ? 0 : (outcome.document?.changedEntries.length ?? 0)),
+    maxWeight: 400,
+    // One batch is prepared while the database works on the other.
+    concurrency: 2,
+    linger: {
+      clock,
+      ms: linger,
+      isEnough: (waiting, unsaved) => waiting >= ENOUGH_POLLS || unsaved >= pollsUnderWay(),
+    },
+  });
+}
+
+/** A round lasts until the queue is empty, or a minute at most. */
+function roundLog({ clock, log }: JobContext) {
+  let round: { startedAt: number; successful: number; failed: number; itemsNew: number } | undefined;
+  function end(): void {
+    if (!round) return;
+    const { successful, failed, itemsNew } = round;
+    const level = failed > successful ? 'warn' : 'info';
+    log[level]({ successful, failed, total: successful + failed, itemsNew }, 'collection round ended');
+    round = undefined;
+  }
+  function count(result: CollectResult): void {
+    round ??= { startedAt: clock.now(), successful: 0, failed: 0, itemsNew: 0 };
+    round[result.status === CollectStatus.FAILED ? 'failed' : 'successful']++;
+    round.itemsNew += result.itemsNew;
+    if (clock.now() - round.startedAt >= MINUTE) end();
+  }
+  return { count, end };
+}
 
 /** Polls the links that are due or asked for. Those that someone waits for have slots of their own. */
 export function startCollecting(context: CollectorOptions, onSaved: (result: CollectResult) => void): Polls {
-  const { log, settings, collectLane } = context;
-  const openDownload = downloadBudget(settings.feedMaxSize);
+  const { db, clock, log, settings, collectLane } = context;
+  const downloads = downloadBudget(settings.feedMaxSize);
+  const perHost = Math.min(collectLane.usefulConcurrency, MAX_PER_HOST);
   const round = roundLog(context);
+  const idleWaiters = { routine: new Set<() => void>(), urgent: new Set<() => void>() };
   let wakes = 0;
 
-  function startWorker(
-    { capacity, maxParsed, linger }: PollLimits,
-    claim: (slots: FreeSlots) => Promise<LeasedLink[]>,
-  ) {
-    const saveInBatch = batchSaves(context, { linger, pollsUnderWay: () => worker.activeCount });
-    const resources = { openDownload, saveInBatch, inParseSlot: pLimit(maxParsed) };
+  function startWorker(which: keyof typeof LIMITS) {
+    const { capacity, maxParsed, maxLarge, linger } = LIMITS[which];
+    const queue = pollQueue(context, which);
+    const hosts = new HostLimiter(clock, { perHost });
+    const [parsing, parsingLarge] = [takingTurns<number>(maxParsed), takingTurns<number>(maxLarge)];
+    const saveInBatch = batchSaves(context, linger, () => worker.activeCount);
+    const pollsByAccount = new Map<number, number>();
+    const maxStalled = capacity * STALLED_PER_SLOT;
+
+    const unparsedOf = (accountId: number) => parsing.waitingOf(accountId) + parsingLarge.waitingOf(accountId);
+    const isFull = (accountId: number) =>
+      (pollsByAccount.get(accountId) ?? 0) >= maxStalled ||
+      unparsedOf(accountId) >= maxParsed ||
+      downloads.isNearShare(accountId);
+    const fullAccounts = () => [...pollsByAccount.keys()].filter(isFull);
+    function countPoll(accountId: number, change: number): void {
+      const count = (pollsByAccount.get(accountId) ?? 0) + change;
+      if (count > 0) pollsByAccount.set(accountId, count);
+      else pollsByAccount.delete(accountId);
+    }
+
     const worker: Worker<LeasedLink> = new Worker(context, {
       name: 'collect',
       capacity,
-      maxStalled: capacity * STALLED_PER_SLOT,
-      perHost: Math.min(collectLane.usefulConcurrency, MAX_PER_HOST),
+      maxStalled,
       // Bodies that wait for the parser only take memory, so no more are fetched while it is behind.
-      maxClaim: () => 2 * maxParsed - resources.inParseSlot.pendingCount,
-      claim,
+      maxClaim: () =>
+        [...pollsByAccount.keys()].reduce((room, id) => room - (isFull(id) ? 0 : unparsedOf(id)), 2 * maxParsed),
+      whoIsFull: () => [...fullHosts(hosts.narrowed()), ...fullAccounts()],
+      isDue: queue.isDue,
+      claim: (count) => queue.claim({ count, perHost, narrowedHosts: hosts.narrowed(), fullAccounts: fullAccounts() }),
       async work(leased, slot) {
+        const { link, accountId } = leased;
         const wakesBefore = wakes;
-        const result = await pollLink(context, resources, leased, slot);
+        const releaseHost = hosts.hold(link.host);
+        const download = downloads.open(accountId);
+        const inParseSlot = <T>(work: () => Promise<T>) =>
+          (download.bytes > LARGE_DOCUMENT ? parsingLarge : parsing).run(accountId, work);
+        countPoll(accountId, 1);
+        const result = await pollLink(context, { download, inParseSlot, saveInBatch }, leased, slot).finally(() => {
+          releaseHost();
+          countPoll(accountId, -1);
+        });
         // A request that came during the poll may have outlived it.
         if (wakes !== wakesBefore) wakeWorkers();
         if (!result) return;
-        if (result.error) log.debug({ feedLinkId: leased.link.id, error: result.error }, 'a poll failed');
+        if (result.error) log.debug({ feedLinkId: link.id, error: result.error }, 'a poll failed');
         round.count(result);
         onSaved(result);
       },
       onIdle() {
         if (underWay().length === 0) round.end();
+        for (const resolve of idleWaiters[which]) resolve();
       },
     });
     return worker;
   }
 
-  const workers = {
-    routine: startWorker(ROUTINE, claimsInTurn(context)),
-    urgent: startWorker(URGENT, (slots) => claimUrgentLinks(context, slots)),
-  };
-  const underWay = () => [...workers.routine.tasks, ...workers.urgent.tasks];
+  const workers = [startWorker('urgent'), startWorker('routine')];
+  const underWay = () => workers.flatMap((worker) => worker.tasks);
   function wakeWorkers(): void {
-    workers.urgent.wake();
-    workers.routine.wake();
+    for (const worker of workers) worker.wake();
   }
-  const renewal = every(context, 'renew-leases', LEASE / 3, () => renewLeases(context, underWay()));
+  const renewal = every(context, 'renew-leases', pollLeases.duration / 3, () =>
+    pollLeases.renewUnlocked(db, clock.now(), underWay()),
+  );
 
   return {
     wake() {
       wakes++;
       wakeWorkers();
     },
-    nextIdle: (ms, which) => workers[which].nextIdle(ms),
-    stop: () => Promise.all([workers.routine.stop(), workers.urgent.stop()]).then(renewal.stop),
+    async nextIdle(ms, which) {
+      let onIdle = () => {};
+      const isIdle = new Promise<void>((resolve) => {
+        onIdle = resolve;
+      });
+      idleWaiters[which].add(onIdle);
+      await within(clock, ms, isIdle);
+      idleWaiters[which].delete(onIdle);
+    },
+    stop: () => Promise.all(workers.map((worker) => worker.stop())).then(renewal.stop),
   };
 }

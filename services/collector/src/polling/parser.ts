@@ -7,7 +7,7 @@ import parseThread from './parse-thread.ts?thread';
 
 type Tasks = typeof tasks;
 
-const LARGE_DOCUMENT = 512 * 1024;
+export const LARGE_DOCUMENT = 512 * 1024;
 
 const parserWith = (limits: { maxThreads: number; heapMb: number; idleTimeout: number; timeLimit: number }) => ({
   ...limits,

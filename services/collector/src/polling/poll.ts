@@ -5,16 +5,17 @@ import type { CollectResult } from '@freshet/proto';
 import type { CollectorOptions } from '../options.ts';
 import type { Slot } from '../queue/worker.ts';
 import { deferLink, type LeasedLink } from './claim.ts';
-import type { DownloadBudget } from './download-budget.ts';
+import type { Download } from './download-budget.ts';
 import { fetchFeed, type PollOutcome, readResponse } from './fetch-feed.ts';
 import { type Ask, followFeedMove, followPageToFeed } from './leads.ts';
-import type { SaveInBatch } from './save-batches.ts';
+import type { Poll } from './save.ts';
 
-/** What polls share, which bounds the memory that they take together. */
+/** A poll's part of what polls share, which bounds the memory that they take together. */
 export interface PollResources {
-  openDownload: DownloadBudget;
+  download: Download;
   inParseSlot<T>(work: () => Promise<T>): Promise<T>;
-  saveInBatch: SaveInBatch;
+  /** Gives undefined when the poll has lost its lease or its link. */
+  saveInBatch(poll: Poll): Promise<CollectResult | undefined>;
 }
 
 /** Waits for a parse slot, and gives the function that frees it. */
@@ -24,13 +25,12 @@ const takeParseSlot = (inParseSlot: PollResources['inParseSlot']) =>
 /** One whole poll of a leased link: fetch, read, save. It gives undefined when nothing was recorded. */
 export async function pollLink(
   context: CollectorOptions,
-  { openDownload, inParseSlot, saveInBatch }: PollResources,
+  { download, inParseSlot, saveInBatch }: PollResources,
   leased: LeasedLink,
   slot: Slot,
 ): Promise<CollectResult | undefined> {
   const { clock, log } = context;
   const { link, leaseToken, isUrgent } = leased;
-  const download = openDownload();
   let answeredAt: number | undefined;
   const save = (outcome: PollOutcome) =>
     saveInBatch({ linkId: link.id, leaseToken, outcome, answeredAt: answeredAt ?? clock.now() });

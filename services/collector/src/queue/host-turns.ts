@@ -1,12 +1,19 @@
-import { arrayOf, tasks } from '@freshet/db';
-import { type SQL, sql } from 'drizzle-orm';
+import { arrayOf, hostLanes, tasks } from '@freshet/db';
+import type { HostLimiter, LaneName } from '@freshet/net';
+import { type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import { type FreeSlots, isHostPaused } from './free-slots.ts';
-import type { SilentHosts } from './silent-hosts.ts';
-import type { LeasedTask, TaskQueue } from './task-queue.ts';
+import type { TaskQueue } from './task-queue.ts';
 
 /** How many of the tasks queued last count as new. */
 const NEW_TASKS = 200;
+
+/** Those of a limiter's narrowed hosts that can take nothing more. */
+export const fullHosts = (narrowed: Map<string, number>): string[] =>
+  [...narrowed].filter(([, spare]) => spare <= 0).map(([host]) => host);
+
+/** Whether a 429 has paused the host, on any copy. */
+export const isHostPaused = (lane: LaneName, host: SQLWrapper, now: number): SQL =>
+  sql`${host} in (select host from ${hostLanes} where lane = ${lane} and paused_until > ${now})`;
 
 /** Deals `free` slots to the hosts, one each in turn, for as long as any can take another. */
 function dealSlots(hosts: string[], free: number, spareOf: (host: string) => number): Map<string, number> {
@@ -32,33 +39,31 @@ export class HostTurns {
   constructor(
     private readonly context: Pick<CollectorOptions, 'db' | 'clock'>,
     private readonly queue: TaskQueue,
-    private readonly silentHosts: SilentHosts,
+    private readonly hosts: HostLimiter,
   ) {}
 
-  async claim({ free, perHost, busy }: FreeSlots): Promise<LeasedTask[]> {
-    const now = this.context.clock.now();
-    const spareOf = (host: string) => (this.silentHosts.limitOf(host, now) ?? perHost) - (busy.get(host) ?? 0);
-    const full = [...busy.keys(), ...this.silentHosts.names].filter((host) => spareOf(host) <= 0);
-    const { withNewTasks, inTurn } = await this.#findHosts(full, free, now);
+  /** A query that selects and locks up to `free` tasks, or nothing when no host can take one. */
+  async pick(free: number): Promise<SQL | undefined> {
+    const { withNewTasks, inTurn } = await this.#findHosts(free);
 
     // An odd slot goes to each side by turns.
     const half = (free + (this.#claims++ % 2)) >> 1;
-    const first = withNewTasks.filter((host) => !busy.has(host)).slice(0, half);
-    const dealt = dealSlots([...new Set([...first, ...inTurn])], free, spareOf);
-    if (dealt.size === 0) return [];
+    const first = withNewTasks.filter((host) => this.hosts.underWay(host) === 0).slice(0, half);
+    const dealt = dealSlots([...new Set([...first, ...inTurn])], free, (host) => this.hosts.spare(host));
+    if (dealt.size === 0) return undefined;
     const firstPassedOver = inTurn.findIndex((host) => !dealt.has(host));
     this.#lastServed = inTurn[(firstPassedOver < 0 ? inTurn.length : firstPassedOver) - 1] ?? this.#lastServed;
 
-    return this.queue.lease(sql`
+    const isOfHost = sql`${this.queue.isReady} and ${tasks.host} = dealt.host`;
+    return sql`
       select newest.subject_id
       from unnest(${arrayOf([...dealt.keys()], 'text')}, ${arrayOf([...dealt.values()], 'bigint')}) as dealt(host, slots)
-      cross join lateral (
-        select subject_id from ${tasks} where ${this.queue.isReady} and ${tasks.host} = dealt.host
-        order by subject_time desc limit dealt.slots for update skip locked
-      ) newest`);
+      cross join lateral (${this.queue.leases.pick(isOfHost, { count: sql`dealt.slots`, orderBy: sql`subject_time desc` })}) newest`;
   }
 
-  async #findHosts(full: string[], count: number, now: number) {
+  async #findHosts(count: number) {
+    const now = this.context.clock.now();
+    const full = fullHosts(this.hosts.narrowed());
     const isOpen = sql`host <> all(${arrayOf(full, 'text')}) and not ${isHostPaused('background', sql`host`, now)}`;
     const [row] = await this.context.db.execute<{ with_new_tasks: string[] | null; in_turn: string[] | null }>(sql`
       select (

@@ -1,13 +1,13 @@
+import { backOff } from '@freshet/base/back-off';
 import { MINUTE, SECOND } from '@freshet/base/clock';
-import { isDatabaseUnavailable, isOneOf, type TaskKind, tasks } from '@freshet/db';
+import { all, type Held, isDatabaseUnavailable, Leases, type TaskKind, tasks } from '@freshet/db';
 import { FetchError } from '@freshet/net';
-import { and, eq, isNull, lte, type SQL, sql } from 'drizzle-orm';
+import { eq, isNull, lte, type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { logFailure } from './job.ts';
 
-export interface LeasedTask {
-  subjectId: number;
-  position: number;
+/** Its `id` is its subject's. */
+export interface LeasedTask extends Held {
   host: string;
   /** This one included. */
   attempts: number;
@@ -16,7 +16,7 @@ export interface LeasedTask {
 /** It need not be renewed: work that is done twice finds the first result in a cache, or on its subject. */
 const LEASE = MINUTE;
 const MAX_ATTEMPTS = 5;
-const FIRST_RETRY = 30 * SECOND;
+const RETRIES = { first: 30 * SECOND, growth: 4 };
 const RELEASE_INTERVAL = SECOND / 2;
 const MAX_ERROR_LENGTH = 300;
 
@@ -24,53 +24,73 @@ const MAX_ERROR_LENGTH = 300;
 export function nextAttemptAt(error: unknown, attempts: number, now: number): number | undefined {
   const failure = error instanceof FetchError ? error : undefined;
   if ((failure && !failure.isTransient) || attempts >= MAX_ATTEMPTS) return undefined;
-  return Math.max(now + FIRST_RETRY * 4 ** (attempts - 1), failure?.retryAt ?? 0);
+  return Math.max(now + backOff(attempts, RETRIES), failure?.retryAt ?? 0);
 }
 
 /** The stored tasks of one kind: how they are leased, retried and ended. */
 export class TaskQueue {
+  readonly leases: Leases<typeof tasks>;
   readonly isReady: SQL;
-  #releasedAt = Number.NEGATIVE_INFINITY;
+  /** Each claim first ends these, in one statement. */
+  readonly #done: LeasedTask[] = [];
+  #releasedAt = -Infinity;
 
   constructor(
     private readonly context: Pick<CollectorOptions, 'db' | 'clock' | 'log'>,
     private readonly kind: TaskKind,
   ) {
-    this.isReady = sql`${eq(tasks.kind, kind)} and ${isNull(tasks.heldUntil)}`;
+    this.leases = new Leases(tasks, tasks.subjectId, LEASE, eq(tasks.kind, kind));
+    this.isReady = all(eq(tasks.kind, kind), isNull(tasks.leasedUntil));
+  }
+
+  isDue(now: number): SQL {
+    const hasWaited = all(eq(tasks.kind, this.kind), lte(tasks.leasedUntil, new Date(now)));
+    return sql`exists (select from ${tasks} where ${this.isReady}) or exists (select from ${tasks} where ${hasWaited})`;
+  }
+
+  /** Leases the tasks whose subject ids the query from `pick` selects and locks. */
+  async claim(pick: () => Promise<SQL | undefined>): Promise<LeasedTask[]> {
+    const { db, clock } = this.context;
+    await this.endDone();
+    await this.#releaseDue();
+    const picked = await pick();
+    if (!picked) return [];
+    const { subjectId, leaseToken, host, attempts } = tasks;
+    // Attempts are counted here, so that even a task that crashes the process has only so many.
+    return this.leases
+      .take(db, clock.now(), picked, { attempts: sql`${attempts} + 1` })
+      .returning({ id: subjectId, leaseToken, host, attempts });
+  }
+
+  /** Does a task, and records how that ended. */
+  async attempt(task: LeasedTask, work: () => Promise<unknown>): Promise<void> {
+    try {
+      if (task.attempts <= MAX_ATTEMPTS) await work();
+      this.#done.push(task);
+    } catch (error) {
+      await this.#fail(task, error);
+    }
+  }
+
+  /** A task that is locked is being queued again, and waiting for that could deadlock. */
+  async endDone(): Promise<void> {
+    const { leases } = this;
+    if (this.#done.length === 0) return;
+    await this.context.db.delete(tasks).where(leases.isPicked(leases.pick(leases.areHeld(this.#done.splice(0)))));
   }
 
   /** Makes ready the tasks whose lease or back-off has ended. Claims then never have to read past held ones. */
-  async releaseDue(): Promise<void> {
+  async #releaseDue(): Promise<void> {
     const { db, clock } = this.context;
     const now = clock.now();
     if (now - this.#releasedAt < RELEASE_INTERVAL) return;
     this.#releasedAt = now;
-    await db
-      .update(tasks)
-      .set({ heldUntil: null, lastError: null })
-      .where(this.#unlocked(lte(tasks.heldUntil, new Date(now))));
-  }
-
-  /** Leases the tasks whose subject ids `picked` selects and locks. */
-  async lease(picked: SQL): Promise<LeasedTask[]> {
-    const { db, clock } = this.context;
-    const { subjectId, position, host, attempts } = tasks;
-    const leased = await db
-      .update(tasks)
-      .set({ heldUntil: new Date(clock.now() + LEASE), attempts: sql`${attempts} + 1` })
-      .where(and(eq(tasks.kind, this.kind), sql`${subjectId} = any(array(${picked}))`))
-      .returning({ subjectId, position, host, attempts });
-    // Attempts are counted here, so that even a task that crashes the process has only so many.
-    await this.end(leased.filter((task) => task.attempts > MAX_ATTEMPTS));
-    return leased.filter((task) => task.attempts <= MAX_ATTEMPTS);
-  }
-
-  async end(ended: LeasedTask[]): Promise<void> {
-    if (ended.length > 0) await this.context.db.delete(tasks).where(this.#unlocked(this.#stillAre(ended)));
+    const due = this.leases.pick(lte(tasks.leasedUntil, new Date(now)));
+    await db.update(tasks).set({ leasedUntil: null, lastError: null }).where(this.leases.isPicked(due));
   }
 
   /** Holds a failed task for its next attempt, or gives it up. */
-  async fail(task: LeasedTask, error: unknown): Promise<void> {
+  async #fail(task: LeasedTask, error: unknown): Promise<void> {
     const { db, clock, log } = this.context;
     if (!(error instanceof FetchError)) logFailure(log, this.kind, error);
     // Nothing can be recorded now; the task is tried again when its lease ends.
@@ -80,29 +100,12 @@ export class TaskQueue {
     const retryAt = wasNotTried
       ? (error.retryAt ?? clock.now() + SECOND)
       : nextAttemptAt(error, task.attempts, clock.now());
-    if (retryAt === undefined) return this.end([task]);
+    if (retryAt === undefined) return void this.#done.push(task);
     const reason = error instanceof FetchError ? error.message : 'an internal error; the log has the cause';
-    await db
-      .update(tasks)
-      .set({
-        heldUntil: new Date(retryAt),
-        attempts: wasNotTried ? task.attempts - 1 : task.attempts,
-        lastError: reason.slice(0, MAX_ERROR_LENGTH),
-      })
-      .where(and(eq(tasks.kind, this.kind), this.#stillAre([task])));
-  }
-
-  /** These tasks, unless they have been queued again since they were leased. */
-  #stillAre(leased: LeasedTask[]): SQL {
-    const subjectIds = leased.map((task) => task.subjectId);
-    const positions = leased.map((task) => task.position);
-    return sql`${isOneOf(tasks.subjectId, subjectIds)} and ${isOneOf(tasks.position, positions)}`;
-  }
-
-  /** A locked task is being queued again, and waiting for that could deadlock. */
-  #unlocked(condition: SQL): SQL {
-    const isKind = eq(tasks.kind, this.kind);
-    return sql`${isKind} and ${tasks.subjectId} = any(array(
-      select subject_id from ${tasks} where ${isKind} and ${condition} for update skip locked))`;
+    await this.leases.release(db, task, {
+      leasedUntil: new Date(retryAt),
+      attempts: wasNotTried ? task.attempts - 1 : task.attempts,
+      lastError: reason.slice(0, MAX_ERROR_LENGTH),
+    });
   }
 }

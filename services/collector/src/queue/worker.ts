@@ -1,7 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
-import { SECOND, sleep } from '@freshet/base/clock';
-import { type FreeSlots, fullHosts } from './free-slots.ts';
-import { type Job, type JobContext, logFailure } from './job.ts';
+import { SECOND } from '@freshet/base/clock';
+import { type JobContext, logFailure, type WakeableJob, whenWoken } from './job.ts';
+import type { IsDue, Lookout } from './lookout.ts';
 
 /** A task's place among those under way. */
 export interface Slot {
@@ -9,48 +8,48 @@ export interface Slot {
   waitFor<T>(answer: Promise<T>): Promise<T>;
 }
 
-interface WorkerOptions<Task> {
+export interface WorkerOptions<Task> {
   name: string;
   capacity: number;
-  perHost: number;
   /** How many stalled tasks may wait beyond the capacity. None by default. */
   maxStalled?: number;
-  /** A pause after each claim, so that the next one fills several slots. None by default. */
-  claimInterval?: number;
+  /** The least time between claims, so that each fills several slots. None by default. */
+  claimSpacing?: number;
   /** No claim is made for fewer slots than this. One by default. */
   minClaim?: number;
   /** The most tasks that the next claim may take, however many slots are free. */
   maxClaim?(): number;
-  /** Leases tasks in the database, which is the queue itself. */
-  claim(slots: FreeSlots): Promise<Task[]>;
+  /** The hosts and accounts that a claim would pass over, because they have had their share. */
+  whoIsFull?(): (string | number)[];
+  isDue: IsDue;
+  /** Leases up to `count` tasks in the database, which is the queue itself. */
+  claim(count: number): Promise<Task[]>;
   work(task: Task, slot: Slot): Promise<void>;
   onIdle?(): void;
 }
 
-/** How soon work is noticed that fell due, or that another copy queued. */
-const TICK = SECOND;
 const STALLED_AFTER = SECOND / 2;
+/** What is due while tasks are under way is mostly what had to be passed over, so the lookout wakes no more often. */
+const WAKE_WHILE_BUSY = SECOND;
 
 /** Keeps up to `capacity` tasks under way, starting the next as each ends, so a slow one holds up only its own slot. */
-export class Worker<Task extends { host: string } = { host: string }> implements Job {
+export class Worker<Task> implements WakeableJob {
   readonly #running = new Map<Task, Promise<void>>();
   readonly #stalled = new Set<Task>();
-  readonly #busy = new Map<string, number>();
-  readonly #idleWaiters = new Set<() => void>();
-  readonly #stopping = new AbortController();
-  readonly #loop: Promise<void>;
-  /** The hosts that were full when a claim last found nothing. Until they change, another would find nothing too. */
-  #fullHostsAtEmptyClaim: string | undefined;
+  readonly #claiming: WakeableJob;
+  /** Who was full when a claim last found nothing. Until that changes, another would find nothing too. */
+  #fullAtEmptyClaim: string | undefined;
   #wakes = 0;
-  #resume = () => {};
-  #cancelTick = () => {};
+  #wokenAt = 0;
 
   constructor(
-    private readonly context: JobContext,
+    private readonly context: JobContext & { lookout: Lookout },
     private readonly options: WorkerOptions<Task>,
   ) {
-    this.#tick();
-    this.#loop = this.#run();
+    this.#claiming = whenWoken(context, options.name, options.claimSpacing ?? 0, () => this.#fillSlots());
+    context.lookout.watch(this, (now) =>
+      this.#running.size > 0 && now - this.#wokenAt < WAKE_WHILE_BUSY ? undefined : options.isDue(now),
+    );
   }
 
   /** How many tasks are under way and not stalled. */
@@ -62,81 +61,42 @@ export class Worker<Task extends { host: string } = { host: string }> implements
     return [...this.#running.keys()];
   }
 
-  /** Looks for work now. */
   wake(): void {
     this.#wakes++;
-    this.#fullHostsAtEmptyClaim = undefined;
-    this.#resume();
-  }
-
-  /** Resolves when this copy next runs out of work, or after `ms`. */
-  nextIdle(ms: number): Promise<void> {
-    return new Promise((resolve) => {
-      const done = () => {
-        cancel();
-        this.#idleWaiters.delete(done);
-        resolve();
-      };
-      const cancel = this.context.clock.after(ms, done);
-      this.#idleWaiters.add(done);
-    });
+    this.#wokenAt = this.context.clock.now();
+    this.#fullAtEmptyClaim = undefined;
+    this.#claiming.wake();
   }
 
   async stop(): Promise<void> {
-    this.#stopping.abort();
-    this.#cancelTick();
-    this.#resume();
-    await this.#loop;
+    await this.#claiming.stop();
     await Promise.all(this.#running.values());
     this.options.onIdle?.();
   }
 
-  #tick(): void {
-    this.wake();
-    this.#cancelTick = this.context.clock.after(TICK, () => this.#tick());
-  }
-
-  async #run(): Promise<void> {
-    const { name, capacity, perHost, maxStalled = 0, minClaim = 1, maxClaim, claimInterval, claim } = this.options;
-    while (true) {
-      // Tasks end in batches; this lets a whole batch free its slots before the next claim.
-      await setImmediate();
-      if (this.#stopping.signal.aborted) return;
-      const unused = capacity + Math.min(this.#stalled.size, maxStalled) - this.#running.size;
-      const free = Math.min(unused, maxClaim?.() ?? Infinity);
-      const slots = { free, perHost, busy: new Map(this.#busy) };
-      const full = JSON.stringify(fullHosts(slots).sort());
-      if (free < minClaim || full === this.#fullHostsAtEmptyClaim) {
-        await this.#rest();
-        continue;
-      }
+  async #fillSlots(): Promise<void> {
+    const { capacity, maxStalled = 0, minClaim = 1, maxClaim, whoIsFull, claim, onIdle } = this.options;
+    const unused = capacity + Math.min(this.#stalled.size, maxStalled) - this.#running.size;
+    const count = Math.min(unused, maxClaim?.() ?? Infinity);
+    const full = JSON.stringify(whoIsFull?.().sort() ?? []);
+    if (count >= minClaim && full !== this.#fullAtEmptyClaim) {
       const wakes = this.#wakes;
-      const tasks = await claim(slots).catch((error) => void logFailure(this.context.log, name, error));
-      for (const task of tasks ?? []) this.#start(task);
-      if (!tasks?.length && wakes === this.#wakes) this.#fullHostsAtEmptyClaim = full;
-      if (claimInterval) await sleep(this.context.clock, claimInterval, this.#stopping.signal);
+      const tasks = await claim(count);
+      for (const task of tasks) this.#start(task);
+      if (tasks.length > 0) this.#claiming.wake();
+      else if (wakes === this.#wakes) this.#fullAtEmptyClaim = full;
     }
-  }
-
-  #rest(): Promise<void> {
-    if (this.#running.size === 0) {
-      this.options.onIdle?.();
-      for (const done of this.#idleWaiters) done();
-    }
-    return new Promise((resolve) => {
-      this.#resume = resolve;
-    });
+    if (this.#running.size === 0) onIdle?.();
   }
 
   #start(task: Task): void {
-    this.#count(task.host, 1);
     const running = this.options
       .work(task, { waitFor: (answer) => this.#waitFor(task, answer) })
       .catch((error) => logFailure(this.context.log, this.options.name, error))
       .finally(() => {
         this.#running.delete(task);
-        this.#count(task.host, -1);
-        this.#resume();
+        this.#claiming.wake();
+        this.context.lookout.noteWork();
       });
     this.#running.set(task, running);
   }
@@ -144,17 +104,11 @@ export class Worker<Task extends { host: string } = { host: string }> implements
   #waitFor<T>(task: Task, answer: Promise<T>): Promise<T> {
     const cancel = this.context.clock.after(STALLED_AFTER, () => {
       this.#stalled.add(task);
-      this.#resume();
+      this.#claiming.wake();
     });
     return answer.finally(() => {
       cancel();
       this.#stalled.delete(task);
     });
-  }
-
-  #count(host: string, change: number): void {
-    const count = (this.#busy.get(host) ?? 0) + change;
-    if (count > 0) this.#busy.set(host, count);
-    else this.#busy.delete(host);
   }
 }

@@ -6,8 +6,8 @@ import { searchVector } from '@freshet/core/search';
 import { feedLinks, isOneOf, itemPages, items, type Transaction } from '@freshet/db';
 import { and, eq, isNull, ne, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import { startFetchingTasks } from '../queue/fetching-tasks.ts';
 import type { WakeableJob } from '../queue/job.ts';
+import { startFetchingTasks } from '../queue/task-workers.ts';
 
 /** Each holds a whole page in memory, and waits for one of a few extraction threads. */
 const CAPACITY = 16;

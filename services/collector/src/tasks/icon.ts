@@ -5,8 +5,8 @@ import { decodeText, FetchError } from '@freshet/net';
 import { and, eq } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { siteOf } from '../polling/seek-icons.ts';
-import { startFetchingTasks } from '../queue/fetching-tasks.ts';
 import type { WakeableJob } from '../queue/job.ts';
+import { startFetchingTasks } from '../queue/task-workers.ts';
 
 const CAPACITY = 16;
 /** Of the icons that a page names, this many are tried before /favicon.ico. */

@@ -1,5 +1,5 @@
 import type { CollectorOptions } from '../options.ts';
-import type { WakeableJob } from '../queue/job.ts';
+import { together, type WakeableJob } from '../queue/job.ts';
 import { startFullText } from './full-text.ts';
 import { startIcons } from './icon.ts';
 import { startLookUps } from './look-up.ts';
@@ -13,13 +13,5 @@ export function startTasks(context: CollectorOptions): WakeableJob {
   const lookUps = enrich === 'on' ? startLookUps(context, () => warming?.wake()) : undefined;
   const grouping = stories === 'on' ? startStories(context) : undefined;
   const icons = enrich === 'on' ? startIcons(context) : undefined;
-  const kinds = [warming, lookUps, grouping, icons, startFullText(context)].filter((kind) => kind !== undefined);
-  return {
-    wake() {
-      for (const kind of kinds) kind.wake();
-    },
-    async stop() {
-      await Promise.all(kinds.map((kind) => kind.stop()));
-    },
-  };
+  return together(warming, lookUps, grouping, icons, startFullText(context));
 }

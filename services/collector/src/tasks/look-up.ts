@@ -2,8 +2,8 @@ import { createOgpLookup } from '@freshet/core/pages';
 import { isOneOf, items } from '@freshet/db';
 import { and, eq, or } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import { startFetchingTasks } from '../queue/fetching-tasks.ts';
 import type { WakeableJob } from '../queue/job.ts';
+import { startFetchingTasks } from '../queue/task-workers.ts';
 
 /** Finds the image or description that an item lacks on its page, after saving and out of collection's way. */
 export function startLookUps(context: CollectorOptions, onImage: () => void): WakeableJob {

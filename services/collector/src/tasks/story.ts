@@ -1,7 +1,7 @@
 import { forgetOldStories, giveStories } from '@freshet/core/stories';
 import type { CollectorOptions } from '../options.ts';
-import { startBatchTasks } from '../queue/batch-tasks.ts';
-import { every, type WakeableJob } from '../queue/job.ts';
+import { every, together, type WakeableJob } from '../queue/job.ts';
+import { startBatchTasks } from '../queue/task-workers.ts';
 
 const BATCH_SIZE = 300;
 
@@ -16,5 +16,5 @@ export function startStories(context: CollectorOptions): WakeableJob {
   const forgetting = every(context, 'story', settings.pruneInterval, async (signal) => {
     while (!signal.aborted && (await forgetOldStories(db, clock.now())));
   });
-  return { wake: () => giving.wake(), stop: () => forgetting.stop().then(() => giving.stop()) };
+  return together(giving, forgetting);
 }

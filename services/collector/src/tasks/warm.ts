@@ -4,8 +4,8 @@ import { cutoffOf } from '@freshet/core/links';
 import { feedLinks, imageProxyCache, isOneOf, items, timeParam } from '@freshet/db';
 import { and, desc, eq, gt, ne, not, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import { startFetchingTasks } from '../queue/fetching-tasks.ts';
 import { every, type WakeableJob } from '../queue/job.ts';
+import { startFetchingTasks } from '../queue/task-workers.ts';
 
 const CAPACITY = 64;
 

@@ -1,25 +1,42 @@
 import { randomUUID } from 'node:crypto';
 import { STATUS_CODES } from 'node:http';
-import { SECOND } from '@freshet/base/clock';
+import { backOff } from '@freshet/base/back-off';
+import { DAY, HOUR, SECOND } from '@freshet/base/clock';
+import type { ChangeReader } from '@freshet/core/items';
 import { webhooks } from '@freshet/db';
 import { FetchError } from '@freshet/net';
+import { Webhook as Signer } from 'standardwebhooks';
+import type { CollectorOptions } from '../options.ts';
 import type { Slot } from '../queue/worker.ts';
-import type { DeliveryContext } from './context.ts';
-import { dueUnlessCaughtUp, isStillLeased, LEASE, type LeasedWebhook, release } from './lease.ts';
+import { dueUnlessCaughtUp, type LeasedWebhook, webhookLeases } from './claim.ts';
+import type { CountAttempt } from './metrics.ts';
 import { readNextDelivery } from './next-delivery.ts';
-import { afterFailure, type FailedAttempt } from './retry.ts';
-import { signedHeaders } from './secrets.ts';
-import { hasFallenBehind } from './selection.ts';
+import { nextPart, withSmallerPart } from './parts.ts';
+import { hasFallenBehind } from './webhook.ts';
 
 const TIMEOUT = 20 * SECOND;
+const RETRIES = { first: 3 * SECOND, growth: 3, longest: 6 * HOUR, jitter: 0.2 };
+const GIVE_UP_AFTER = 3 * DAY;
+/** How long the old secret signs too, after a rotation. */
+const SECRET_OVERLAP = DAY;
 const FELL_BEHIND = 'it fell behind the change log, and will replay from the start when it is resumed';
 
-/** A stored delivery, with its webhook as it stood a moment ago. */
-interface Delivery {
-  webhook: LeasedWebhook;
-  id: string;
-  body: Buffer;
+interface DeliveryContext extends CollectorOptions {
+  reader: ChangeReader;
+  countAttempt: CountAttempt;
 }
+
+/** A webhook as it stood a moment ago, with its stored delivery. */
+type Delivery = LeasedWebhook & { pendingId: string; pendingBody: string };
+
+interface FailedAttempt {
+  message: string;
+  status?: number;
+  /** What Retry-After named. */
+  retryAt?: number;
+}
+
+const newDeliveryId = () => `msg_${randomUUID()}`;
 
 /** Stores `changes`, and starts the lease anew so that it outlasts the attempt. Undefined if the lease was lost. */
 async function beginAttempt(
@@ -28,72 +45,88 @@ async function beginAttempt(
   changes: { pendingId: string; pendingBody?: string; cursor?: LeasedWebhook['cursor'] },
 ): Promise<Delivery | undefined> {
   const { paused, secret, previousSecret, rotatedAt, cursor, pendingBody } = webhooks;
-  const [row] = await db
-    .update(webhooks)
-    .set({ ...changes, dueAt: new Date(clock.now() + LEASE) })
-    .where(isStillLeased(webhook))
+  const [row] = await webhookLeases
+    .renew(db, clock.now(), [webhook], changes)
     .returning({ paused, secret, previousSecret, rotatedAt, cursor, ...(!changes.pendingBody && { pendingBody }) });
-  if (!row) return undefined;
-  const { pendingBody: stored, ...current } = row;
-  return {
-    webhook: { ...webhook, ...current },
-    id: changes.pendingId,
-    body: Buffer.from(changes.pendingBody ?? String(stored)),
-  };
+  return row && { ...webhook, ...row, ...changes, pendingBody: changes.pendingBody ?? String(row.pendingBody) };
 }
 
 /** The delivery to send: the pending one, or else a new one. With none, the lease has been given back. */
 async function prepare(context: DeliveryContext, webhook: LeasedWebhook): Promise<Delivery | undefined> {
+  const { db, clock, log } = context;
   if (webhook.pendingId) return beginAttempt(context, webhook, { pendingId: webhook.pendingId });
   try {
     const { body, cursor } = await readNextDelivery(context, webhook);
-    if (body)
-      return await beginAttempt(context, webhook, { pendingId: `msg_${randomUUID()}`, pendingBody: body, cursor });
-    await release(context, webhook, {
+    if (body) return await beginAttempt(context, webhook, { pendingId: newDeliveryId(), pendingBody: body, cursor });
+    await webhookLeases.release(db, webhook, {
       cursor,
-      dueAt: dueUnlessCaughtUp(webhook, cursor.position, context.clock.now()),
+      dueAt: dueUnlessCaughtUp(webhook, cursor.position, clock.now()),
     });
   } catch (error) {
     if (!hasFallenBehind(error)) throw error;
-    context.log.warn({ webhookId: webhook.id, reason: FELL_BEHIND }, 'a webhook was paused');
-    await release(context, webhook, { cursor: null, paused: true, lastError: FELL_BEHIND });
+    log.warn({ webhookId: webhook.id, reason: FELL_BEHIND }, 'a webhook was paused');
+    await webhookLeases.release(db, webhook, { cursor: null, paused: true, lastError: FELL_BEHIND });
   }
   return undefined;
 }
 
-/** Makes one attempt, and gives why it failed. */
-async function post(
-  { fetcher, clock, keyring }: DeliveryContext,
-  delivery: Delivery,
-): Promise<FailedAttempt | undefined> {
-  const url = new URL(keyring.open(delivery.webhook.url));
+/** Makes one attempt, signed anew as the Standard Webhooks specification says, and gives why it failed. */
+async function post(context: DeliveryContext, delivery: Delivery, body: Buffer): Promise<FailedAttempt | undefined> {
+  const { fetcher, clock, keyring } = context;
+  const { pendingId, secret, previousSecret, rotatedAt } = delivery;
+  const now = clock.now();
+  const url = new URL(keyring.open(delivery.url));
+  const secrets =
+    previousSecret && rotatedAt && now < +rotatedAt + SECRET_OVERLAP ? [secret, previousSecret] : [secret];
   const headers = {
     'content-type': 'application/json',
-    ...signedHeaders(keyring, delivery.webhook, delivery, clock.now()),
+    'webhook-id': pendingId,
+    'webhook-timestamp': String(Math.floor(now / SECOND)),
+    'webhook-signature': secrets
+      .map((it) => new Signer(keyring.open(it)).sign(pendingId, new Date(now), body))
+      .join(' '),
   };
-  const { status, retryAt } = await fetcher.post(url, { body: delivery.body, headers, timeout: TIMEOUT });
+  const { status, retryAt } = await fetcher.post(url, { body, headers, timeout: TIMEOUT });
   if (status >= 200 && status < 300) return undefined;
   return { status, retryAt, message: `${url.hostname} answered HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim() };
 }
 
-async function recordSuccess(context: DeliveryContext, webhook: LeasedWebhook): Promise<void> {
-  const now = context.clock.now();
-  await release(context, webhook, {
-    pendingId: null,
-    pendingBody: null,
+function afterSuccess({ clock, log }: DeliveryContext, delivery: Delivery, part: ReturnType<typeof nextPart>) {
+  const { rest, shortenedItemId } = part;
+  const now = clock.now();
+  if (shortenedItemId) log.warn({ webhookId: delivery.id, itemId: shortenedItemId }, 'a webhook shortened an item');
+  return {
+    pendingId: rest ? newDeliveryId() : null,
+    pendingBody: rest ?? null,
+    pendingPartSize: rest ? delivery.pendingPartSize : null,
     failureCount: 0,
     failingSince: null,
-    lastError: null,
+    lastError: shortenedItemId ? `item ${shortenedItemId} was too large for the receiver, and was shortened` : null,
     lastSuccessAt: new Date(now),
-    dueAt: dueUnlessCaughtUp(webhook, webhook.cursor?.position ?? 0, now),
-  });
+    dueAt: rest ? new Date(now) : dueUnlessCaughtUp(delivery, delivery.cursor?.position ?? 0, now),
+  };
 }
 
-async function recordFailure(context: DeliveryContext, webhook: LeasedWebhook, failure: FailedAttempt): Promise<void> {
-  const { pauses, ...health } = afterFailure(webhook, failure, context.clock.now());
+/** When the webhook tries again, and with what; or that it pauses. */
+function afterFailure({ clock, log }: DeliveryContext, delivery: Delivery, failure: FailedAttempt) {
+  const { message, status, retryAt = 0 } = failure;
+  const now = clock.now();
+  const smaller = status === 413 && withSmallerPart(delivery);
+  if (smaller) return { ...smaller, pendingId: newDeliveryId(), dueAt: new Date(Math.max(now, retryAt)) };
+
+  const failingSince = delivery.failingSince ?? new Date(now);
+  const failureCount = delivery.failureCount + 1;
+  const hasGivenUp = now - +failingSince >= GIVE_UP_AFTER;
+  const pauses = hasGivenUp || status === 410;
   // The reason is left out of the log: it names the receiver's host, which may itself be the secret.
-  if (pauses) context.log.warn({ webhookId: webhook.id, status: failure.status }, 'a webhook was paused');
-  await release(context, webhook, { ...health, paused: pauses || undefined });
+  if (pauses) log.warn({ webhookId: delivery.id, status }, 'a webhook was paused');
+  return {
+    failingSince,
+    failureCount,
+    dueAt: new Date(Math.max(now + backOff(failureCount, RETRIES), retryAt)),
+    lastError: hasGivenUp ? `${message}; paused after three days of failures` : message,
+    paused: pauses || undefined,
+  };
 }
 
 /** One turn of a leased webhook: at most one attempt, and then it queues again behind the others. */
@@ -102,21 +135,22 @@ export async function deliver(
   leased: LeasedWebhook,
   slot: Slot & { holds(bytes: number): void },
 ): Promise<void> {
-  const { clock } = context;
+  const { db, clock } = context;
   const delivery = await prepare(context, leased);
   if (!delivery) return;
-  const { webhook } = delivery;
-  const startedAt = clock.now();
-  const handBack = () => release(context, webhook, { dueAt: new Date(startedAt) });
-  if (webhook.paused) return handBack();
+  if (delivery.paused) return webhookLeases.release(db, delivery);
 
-  slot.holds(delivery.body.length);
-  const failure = await slot.waitFor(post(context, delivery)).catch((error) => {
+  const part = nextPart(delivery);
+  const body = Buffer.from(part.body);
+  const startedAt = clock.now();
+  slot.holds(delivery.pendingBody.length + body.length);
+  const failure = await slot.waitFor(post(context, delivery, body)).catch((error) => {
     if (error instanceof FetchError) return error;
     throw error;
   });
   // Being cut off by our own shutdown says nothing of the receiver.
-  if (failure instanceof FetchError && failure.wasNotAsked) return handBack();
-  context.onAttempt(failure ? 'failed' : 'delivered', clock.now() - startedAt);
-  await (failure ? recordFailure(context, webhook, failure) : recordSuccess(context, webhook));
+  if (failure instanceof FetchError && failure.wasNotAsked) return webhookLeases.release(db, delivery);
+  context.countAttempt(failure ? 'failed' : 'delivered', clock.now() - startedAt);
+  const changes = failure ? afterFailure(context, delivery, failure) : afterSuccess(context, delivery, part);
+  await webhookLeases.release(db, delivery, changes);
 }

@@ -1,14 +1,14 @@
-import { SECOND } from '@freshet/base/clock';
 import { MB } from '@freshet/base/settings';
 import { ChangeReader } from '@freshet/core/items';
+import { webhooks } from '@freshet/db';
+import { sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import { every, type WakeableJob } from '../queue/job.ts';
+import { together, type WakeableJob, whenWoken } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
+import { claimWebhooks, isWebhookDue, type LeasedWebhook } from './claim.ts';
 import { deliver } from './deliver.ts';
-import { type LeasedWebhook, leaseWebhooks } from './lease.ts';
 import { measureWebhooks } from './metrics.ts';
-import { MAX_BODY_SIZE } from './next-delivery.ts';
-import { scanChangeLog } from './scan.ts';
+import { isScanDue, scanChangeLog } from './scan.ts';
 
 /** An account has at most 20 webhooks, and each takes one slot at a time, so no account can take them all. */
 const CAPACITY = 64;
@@ -16,34 +16,28 @@ const CAPACITY = 64;
 const MAX_STALLED = 2000;
 /** No delivery starts while the bodies under way hold this much. */
 const MAX_HELD = 128 * MB;
+/** What a delivery is taken to hold until its body is known. */
+const ASSUMED_SIZE = MB;
+const SCAN_SPACING = 100;
 
-const SCAN_INTERVAL = 100;
-const SCAN_INTERVAL_WITHOUT_WEBHOOKS = 5 * SECOND;
-
-interface Task extends LeasedWebhook {
-  host: string;
-  /** The size of its body; until that is known, the limit. */
-  held: number;
+export interface Webhooks extends WakeableJob {
+  /** Says that the change log has grown. */
+  noteChanges(): void;
 }
 
 /** Follows the change log and delivers. Wake it when a webhook has been made or resumed. */
-export function startWebhooks(options: CollectorOptions): WakeableJob {
-  const { clock } = options;
-  const context = { ...options, reader: new ChangeReader(options), onAttempt: measureWebhooks(options) };
+export function startWebhooks(options: CollectorOptions): Webhooks {
+  const context = { ...options, reader: new ChangeReader(options), countAttempt: measureWebhooks(options) };
 
-  const worker: Worker<Task> = new Worker(options, {
+  // Hosts get no share: webhooks on one host belong to strangers, so one of them could hold up the others.
+  const worker: Worker<LeasedWebhook & { held: number }> = new Worker(options, {
     name: 'webhook delivery',
     capacity: CAPACITY,
-    // Webhooks on one host belong to strangers, so a share for the host would let one of them hold up the others.
-    perHost: Infinity,
     maxStalled: MAX_STALLED,
     minClaim: CAPACITY / 4,
-    async claim({ free }) {
-      const room = MAX_HELD - worker.tasks.reduce((sum, task) => sum + task.held, 0);
-      const count = Math.min(free, Math.floor(room / MAX_BODY_SIZE));
-      const leased = count > 0 ? await leaseWebhooks(options, count) : [];
-      return leased.map((webhook) => ({ ...webhook, host: '', held: MAX_BODY_SIZE }));
-    },
+    maxClaim: () => Math.floor(worker.tasks.reduce((room, task) => room - task.held, MAX_HELD) / ASSUMED_SIZE),
+    isDue: (now) => sql`exists (select from ${webhooks} where ${isWebhookDue(now)})`,
+    claim: async (count) => (await claimWebhooks(options, count)).map((it) => ({ ...it, held: ASSUMED_SIZE })),
     async work(task, slot) {
       const holds = (bytes: number) => {
         task.held = bytes;
@@ -54,24 +48,11 @@ export function startWebhooks(options: CollectorOptions): WakeableJob {
     },
   });
 
-  let scanned: number | undefined;
-  let restUntil = 0;
-  const scanning = every(options, 'webhook scan', SCAN_INTERVAL, async () => {
-    if (clock.now() < restUntil) return;
-    restUntil = clock.now() + SCAN_INTERVAL_WITHOUT_WEBHOOKS;
-    const position = await scanChangeLog(options);
-    if (position !== undefined) restUntil = 0;
-    if (position !== scanned) worker.wake();
-    scanned = position;
+  const scanning = whenWoken(options, 'webhook scan', SCAN_SPACING, async () => {
+    if (!(await scanChangeLog(options))) return;
+    options.lookout.noteWork();
+    worker.wake();
   });
-
-  return {
-    wake() {
-      restUntil = 0;
-      worker.wake();
-    },
-    async stop() {
-      await Promise.all([scanning.stop(), worker.stop()]);
-    },
-  };
+  options.lookout.watch(scanning, () => isScanDue);
+  return { ...together(scanning, worker), noteChanges: scanning.wake };
 }

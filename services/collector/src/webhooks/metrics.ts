@@ -3,7 +3,8 @@ import { webhooks } from '@freshet/db';
 import { count, sql } from 'drizzle-orm';
 import { Counter, Gauge, Histogram } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
-import type { DeliveryContext } from './context.ts';
+
+export type CountAttempt = (outcome: 'delivered' | 'failed', ms: number) => void;
 
 const STATES = ['idle', 'delivering', 'failing', 'paused'] as const;
 
@@ -12,7 +13,7 @@ const state = sql<(typeof STATES)[number]>`case
   when ${webhooks.dueAt} is null then 'idle' else 'delivering' end`;
 
 /** Registers the metrics of webhooks, and gives the function that counts an attempt. */
-export function measureWebhooks({ db, clock, metrics }: CollectorOptions): DeliveryContext['onAttempt'] {
+export function measureWebhooks({ db, clock, metrics }: CollectorOptions): CountAttempt {
   const registers = [metrics];
   const attempts = new Counter({
     name: 'freshet_webhook_attempts_total',

@@ -1,18 +1,27 @@
 import { create, toJson } from '@bufbuild/protobuf';
-import { KB, MB } from '@freshet/base/settings';
-import { type Changes, type Cursor, cursorFromStart, formatsOf, isEmpty, writeCursor } from '@freshet/core/items';
+import { KB } from '@freshet/base/settings';
+import {
+  type ChangeReader,
+  type Changes,
+  type Cursor,
+  cursorFromStart,
+  formatsOf,
+  isEmpty,
+  tsqueryOf,
+  writeCursor,
+} from '@freshet/core/items';
 import { accountChanges, type Queryable, subscriptions } from '@freshet/db';
 import { WatchFeedsResponseSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
-import type { DeliveryContext } from './context.ts';
-import type { LeasedWebhook } from './lease.ts';
-import { selectionOf } from './selection.ts';
+import type { CollectorOptions } from '../options.ts';
+import type { LeasedWebhook } from './claim.ts';
+import { linkSelectionOf } from './webhook.ts';
 
-/** Only a body with a single item may be larger. */
-export const MAX_BODY_SIZE = MB;
+/** Express takes no more by default. Only a body with a single item may be larger. */
+const MAX_BODY_SIZE = 100_000;
 /** What a batch aims for. It is an estimate from stored sizes, which JSON and image URLs add to. */
-const BATCH_SIZE = 256 * KB;
+const BATCH_SIZE = 64 * KB;
 
 /** The links whose items the receiver may hold. */
 async function linksEverSent(db: Queryable, { accountId, feedLinkIds }: LeasedWebhook): Promise<string[]> {
@@ -34,12 +43,13 @@ function writeBody(changes: Changes, cursor: Cursor, now: number): string {
 
 /** The next body, unless that stretch of the log holds nothing for the webhook, and the cursor after it. */
 export async function readNextDelivery(
-  context: DeliveryContext,
+  context: CollectorOptions & { reader: ChangeReader },
   webhook: LeasedWebhook,
   maxSize = BATCH_SIZE,
 ): Promise<{ body?: string; cursor: Cursor }> {
   const { head } = webhook;
-  const request = { selection: selectionOf(webhook), formats: formatsOf(webhook), head, maxSize };
+  const selection = { ...linkSelectionOf(webhook), tsquery: tsqueryOf(webhook.query) };
+  const request = { selection, formats: formatsOf(webhook), head, maxSize };
   let { changes, cursor } = await context.reader.read({ ...request, cursor: webhook.cursor ?? cursorFromStart(head) });
   // A replay begins by dropping what the receiver holds, since some of it went while the webhook was behind.
   if (!webhook.cursor) changes = { ...changes, removedFeedLinkIds: await linksEverSent(context.db, webhook) };
@@ -47,5 +57,5 @@ export async function readNextDelivery(
 
   const body = writeBody(changes, cursor, context.clock.now());
   const isTooLarge = Buffer.byteLength(body) > MAX_BODY_SIZE && changes.items.length + changes.updatedItems.length > 1;
-  return isTooLarge ? readNextDelivery(context, webhook, maxSize / 4) : { body, cursor };
+  return isTooLarge ? readNextDelivery(context, webhook, maxSize / 2) : { body, cursor };
 }

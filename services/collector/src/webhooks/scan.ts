@@ -3,7 +3,7 @@ import { changesByAccount, concerns, cursorAt } from '@freshet/core/items';
 import { accounts, all, changeLogHead, isOneOf, timeParam, webhookScan, webhooks } from '@freshet/db';
 import { inArray, lte, type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import { linkSelectionOf } from './selection.ts';
+import { linkSelectionOf } from './webhook.ts';
 
 // One scan of the change log serves all webhooks, and touches only those that it concerns. An idle webhook needs no
 // write to keep up: when it is next made due, its cursor jumps to where that scan began.
@@ -14,6 +14,9 @@ const MAX_AGE = DAY;
 
 /** Any other is waiting for a lease, and will read the head when it gets one. */
 const mayMissChanges = sql`(${webhooks.dueAt} is null or ${webhooks.leaseToken} is not null)`;
+
+export const isScanDue = sql`exists (select from ${webhooks})
+  and (select position from ${changeLogHead}) is distinct from (select position from ${webhookScan})`;
 
 async function findConcerned({ db }: CollectorOptions, from: number, to: number): Promise<SQL | undefined> {
   const changed = await changesByAccount(db, from, to, sql`select ${webhooks.accountId} from ${webhooks}`);
@@ -27,15 +30,15 @@ async function findConcerned({ db }: CollectorOptions, from: number, to: number)
   return ids.length > 0 ? isOneOf(id, ids) : undefined;
 }
 
-/** Makes due the webhooks that the log's new entries concern. Gives the position reached, if there is any webhook. */
-export async function scanChangeLog(context: CollectorOptions): Promise<number | undefined> {
+/** Makes due the webhooks that the log's new entries concern. Says whether there was anything to scan. */
+export async function scanChangeLog(context: CollectorOptions): Promise<boolean> {
   const { db, clock } = context;
   const [state] = await db
     .select({ to: changeLogHead.position, scan: webhookScan })
     .from(changeLogHead)
     .leftJoin(webhookScan, sql`true`)
-    .where(sql`exists (select from ${webhooks})`);
-  if (!state || state.to === state.scan?.position) return state?.to;
+    .where(isScanDue);
+  if (!state) return false;
 
   const now = clock.now();
   const { to, scan } = state;
@@ -66,5 +69,5 @@ export async function scanChangeLog(context: CollectorOptions): Promise<number |
       })
       .where(all(isConcerned, sql`(${position} < ${to}) is not false`));
   });
-  return to;
+  return true;
 }

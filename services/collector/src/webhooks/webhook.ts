@@ -1,5 +1,8 @@
+import { randomBytes } from 'node:crypto';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
+import { Code, ConnectError } from '@connectrpc/connect';
 import { unknownId } from '@freshet/base/errors';
+import type { LinkSelection } from '@freshet/core/links';
 import { parseId } from '@freshet/core/requests.ts';
 import type { Keyring } from '@freshet/core/secrets';
 import { type WebhookRow, webhooks } from '@freshet/db';
@@ -15,6 +18,19 @@ export const isOwnWebhook = (accountId: number, webhookId: string): SQL | undefi
   and(eq(webhooks.accountId, accountId), eq(webhooks.id, parseId(webhookId)));
 
 export const unknownWebhook = (id: string) => unknownId('webhook_id', 'webhook', id);
+
+export const generateSecret = (): string => `whsec_${randomBytes(32).toString('base64')}`;
+
+/** The channel is there by name alone: whoever reads the log looks up its rule as it then stands. */
+export const linkSelectionOf = (webhook: Pick<WebhookRow, 'accountId' | 'feedLinkIds' | 'channel'>): LinkSelection => ({
+  accountId: webhook.accountId,
+  linkIds: webhook.feedLinkIds,
+  channel: webhook.channel ? { name: webhook.channel, allLinks: false, tsquery: null } : undefined,
+});
+
+/** Whether reading failed because the log no longer has all that the webhook is owed. */
+export const hasFallenBehind = (error: unknown): boolean =>
+  error instanceof ConnectError && error.code === Code.OutOfRange;
 
 /** The one way from a stored webhook to the wire. Credentials in its URL are never shown again. */
 export function toWebhook(keyring: Keyring, row: StoredWebhook) {

@@ -5,35 +5,49 @@ import { FetchError } from '@freshet/net';
 import { eq, isNotNull, or, sql } from 'drizzle-orm';
 import { Counter } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
-import { startFetchingTasks } from '../queue/fetching-tasks.ts';
 import type { WakeableJob } from '../queue/job.ts';
+import { startFetchingTasks } from '../queue/task-workers.ts';
 import { isWanted } from './leases.ts';
 
 const CAPACITY = 32;
 /** Only a wish: the hub decides. */
 const LEASE = 10 * DAY;
 
-function formOf({ keyring }: CollectorOptions, lease: HubLeaseRow): string {
+/** Throws a FetchError unless the hub takes the request. Its verdict comes later, at the callback. */
+async function postToHub(context: CollectorOptions, lease: HubLeaseRow, url: URL): Promise<void> {
+  const { db, fetcher, keyring, settings, backgroundLane: lane } = context;
   const secret = keyring.open(lease.secret);
-  return new URLSearchParams({
+  const sharesSecret = url.protocol === 'https:' && !lease.isEnding;
+  const body = new URLSearchParams({
     'hub.mode': lease.isEnding ? 'unsubscribe' : 'subscribe',
     'hub.topic': lease.topicUrl,
     'hub.callback': lease.callbackBase + hubCallbackPath(lease.id, secret),
-    ...(!lease.isEnding && { 'hub.secret': secret, 'hub.lease_seconds': String(LEASE / SECOND) }),
+    // Hubs of PubSubHubbub 0.3, such as WordPress.com's, require it.
+    'hub.verify': 'async',
+    ...(!lease.isEnding && { 'hub.lease_seconds': String(LEASE / SECOND) }),
+    ...(sharesSecret && { 'hub.secret': secret }),
   }).toString();
-}
-
-/** Throws a FetchError unless the hub takes the request. Its verdict comes later, at the callback. */
-async function askHub(context: CollectorOptions, lease: HubLeaseRow): Promise<void> {
-  const { fetcher, settings, backgroundLane } = context;
+  // Stored first, since the hub may push before it has answered.
+  await db.update(hubLeases).set({ hubHasSecret: sharesSecret }).where(eq(hubLeases.id, lease.id));
   const headers = { 'content-type': 'application/x-www-form-urlencoded' };
-  const request = { body: formOf(context, lease), headers, timeout: settings.feedTimeout };
-  const { status, retryAt, url } = await fetcher.post(new URL(lease.hubUrl), {
-    ...request,
-    lane: backgroundLane,
+  const answer = await fetcher.post(url, {
+    body,
+    headers,
+    timeout: settings.feedTimeout,
+    lane,
     followsRedirects: true,
   });
-  if (status >= 300) throw FetchError.ofStatus(url.hostname, status, retryAt);
+  if (answer.status >= 300) throw FetchError.ofStatus(answer.url.hostname, answer.status, answer.retryAt);
+}
+
+/** The secret travels only by https, so that is tried first even where the feed names the hub by http. */
+async function askHub(context: CollectorOptions, lease: HubLeaseRow): Promise<void> {
+  const [named, secure] = [new URL(lease.hubUrl), new URL(lease.hubUrl)];
+  secure.protocol = 'https:';
+  const failure = await postToHub(context, lease, secure).catch(FetchError.ofPublisher);
+  if (!failure) return;
+  if (named.protocol === 'https:' || failure.status === 429) throw failure;
+  await postToHub(context, lease, named);
 }
 
 /** Changes nothing if the hub has verified the request all the same. */

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
+import { backOff } from '@freshet/base/back-off';
+import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
 import { queueTasks } from '@freshet/core/items';
 import {
   all,
@@ -14,11 +15,16 @@ import {
 } from '@freshet/db';
 import { eq, inArray, isNotNull, isNull, lte, ne, not, or, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
+import { whenWoken } from '../queue/job.ts';
 
 // Leases are brought in line with what the links' last documents say, so no other code need remember to end one.
 
 const BATCH_SIZE = 500;
-const FIRST_WAIT = 5 * MINUTE;
+/** When a hub that grants nothing is asked again. */
+const RETRIES = { first: 5 * MINUTE, growth: 4, longest: DAY };
+/** Between these reviews of all links, only deleted links and those with a new document are looked at. */
+const REVIEW_INTERVAL = 10 * SECOND;
+const SPACING = SECOND / 2;
 /** How long a lease that is being ended waits for its hub to verify that. */
 const ENDING_WAIT = HOUR;
 
@@ -31,6 +37,15 @@ export const isWanted = sql`exists (
   where ${feedLinks.id} = ${hubLeases.feedLinkId} and ${mayUseHub} and ${feedLinks.url} = ${hubLeases.linkUrl}
     and ${feedDocuments.hubUrl} = ${hubLeases.hubUrl} and ${feedDocuments.topicUrl} = ${hubLeases.topicUrl})`;
 
+const isUnwanted = all(not(hubLeases.isEnding), not(isWanted));
+
+/** A condition on `feed_links` and `feed_documents`. */
+const lacksLease = all(
+  isNotNull(feedDocuments.hubUrl),
+  mayUseHub,
+  sql`not exists (select from ${hubLeases} where ${hubLeases.feedLinkId} = ${feedLinks.id})`,
+);
+
 const queueRequests = (tx: Transaction, leases: Pick<HubLeaseRow, 'id' | 'hubUrl'>[], now: number) =>
   queueTasks(
     tx,
@@ -39,10 +54,10 @@ const queueRequests = (tx: Transaction, leases: Pick<HubLeaseRow, 'id' | 'hubUrl
   );
 
 /** Unsubscribes the leases that are no longer wanted. With `linkIds`, it looks only at those links and at deleted ones. */
-export async function endUnwantedLeases({ db, clock }: CollectorOptions, linkIds?: number[]): Promise<number> {
-  const { id, feedLinkId, hubUrl, isEnding } = hubLeases;
+async function endUnwantedLeases({ db, clock }: CollectorOptions, linkIds?: number[]): Promise<number> {
+  const { id, feedLinkId, hubUrl } = hubLeases;
   const isInScope = linkIds && or(isOneOf(feedLinkId, linkIds), isNull(feedLinkId));
-  const unwanted = all(isInScope, not(isEnding), not(isWanted));
+  const unwanted = all(isInScope, isUnwanted);
   const now = clock.now();
   return db.transaction(async (tx) => {
     const locked = tx.select({ id }).from(hubLeases).where(unwanted).for('update', { skipLocked: true });
@@ -57,16 +72,15 @@ export async function endUnwantedLeases({ db, clock }: CollectorOptions, linkIds
 }
 
 /** Makes a lease, due at once, for each link that names a hub and has none. */
-export async function addMissingLeases(context: CollectorOptions, linkIds?: number[]): Promise<void> {
+async function addMissingLeases(context: CollectorOptions, linkIds?: number[]): Promise<void> {
   const { db, clock, keyring } = context;
   const { hubUrl, topicUrl } = feedDocuments;
-  const hasNone = sql`not exists (select from ${hubLeases} where ${hubLeases.feedLinkId} = ${feedLinks.id})`;
   await db.transaction(async (tx) => {
     const links = await tx
       .select({ feedLinkId: feedLinks.id, linkUrl: feedLinks.url, hubUrl, topicUrl })
       .from(feedLinks)
       .innerJoin(feedDocuments, eq(feedDocuments.feedLinkId, feedLinks.id))
-      .where(all(linkIds && isOneOf(feedLinks.id, linkIds), isNotNull(hubUrl), mayUseHub, hasNone))
+      .where(all(linkIds && isOneOf(feedLinks.id, linkIds), lacksLease))
       .orderBy(feedLinks.id)
       .limit(BATCH_SIZE)
       .for('key share', { of: feedLinks, skipLocked: true });
@@ -82,11 +96,8 @@ export async function addMissingLeases(context: CollectorOptions, linkIds?: numb
   });
 }
 
-/**
- * Subscribes or renews the leases that are due, and forgets those whose ending was never verified. A hub that grants
- * nothing is asked again after 5 minutes, and then four times as late each time, up to a day.
- */
-export function requestDueLeases({ db, clock, publicUrl }: CollectorOptions): Promise<number> {
+/** Subscribes or renews the leases that are due, and forgets those whose ending was never verified. */
+function requestDueLeases({ db, clock, publicUrl }: CollectorOptions): Promise<number> {
   const { id, hubUrl, attempts, isEnding, dueAt } = hubLeases;
   const now = clock.now();
   return db.transaction(async (tx) => {
@@ -107,7 +118,7 @@ export function requestDueLeases({ db, clock, publicUrl }: CollectorOptions): Pr
       callbackBase: publicUrl(),
       attempts: lease.attempts + 1,
       hasFailed: lease.attempts > 0,
-      dueAt: new Date(now + Math.min(FIRST_WAIT * 4 ** lease.attempts, DAY)),
+      dueAt: new Date(now + backOff(lease.attempts + 1, RETRIES)),
     }));
     if (rows.length > 0) await tx.execute(updateRows(hubLeases, id, rows));
     await queueRequests(tx, asked, now);
@@ -116,7 +127,7 @@ export function requestDueLeases({ db, clock, publicUrl }: CollectorOptions): Pr
 }
 
 /** After the public URL has changed, hubs hold callbacks that may lead nowhere. */
-export async function renewMovedCallbacks({ db, clock, publicUrl }: CollectorOptions): Promise<void> {
+async function renewMovedCallbacks({ db, clock, publicUrl }: CollectorOptions): Promise<void> {
   const { id, callbackBase, isEnding } = hubLeases;
   const moved = db
     .select({ id })
@@ -127,4 +138,47 @@ export async function renewMovedCallbacks({ db, clock, publicUrl }: CollectorOpt
     .update(hubLeases)
     .set({ dueAt: new Date(clock.now()) })
     .where(inArray(id, moved));
+}
+
+/** Keeps a lease for each link that names a hub, and for no other. */
+export function startKeepingLeases(context: CollectorOptions, wakeRequests: () => void) {
+  const noted = new Set<number>();
+  let hasStarted = false;
+  let reviewedAt = context.clock.now();
+  let needsReview = true;
+
+  const job = whenWoken(context, 'hub-leases', SPACING, async () => {
+    if (!hasStarted) await renewMovedCallbacks(context);
+    hasStarted = true;
+    const linkIds = needsReview ? undefined : [...noted];
+    needsReview = false;
+    noted.clear();
+    const ended = await endUnwantedLeases(context, linkIds);
+    if (linkIds?.length !== 0) await addMissingLeases(context, linkIds);
+    if (ended + (await requestDueLeases(context)) > 0) wakeRequests();
+  });
+  context.lookout.watch(job, (now) => {
+    const hasLostLink = all(isNull(hubLeases.feedLinkId), not(hubLeases.isEnding));
+    return sql`exists (select from ${hubLeases} where ${lte(hubLeases.dueAt, new Date(now))})
+      or exists (select from ${hubLeases} where ${hasLostLink})`;
+  });
+
+  function review(): void {
+    needsReview = true;
+    job.wake();
+  }
+  context.lookout.watch({ wake: review }, (now) => {
+    if (now - reviewedAt < REVIEW_INTERVAL) return undefined;
+    reviewedAt = now;
+    return sql`${!hasStarted} or exists (select from ${hubLeases} where ${isUnwanted}) or exists (
+      select from ${feedLinks} join ${feedDocuments} on ${feedDocuments.feedLinkId} = ${feedLinks.id} where ${lacksLease})`;
+  });
+
+  return {
+    stop: job.stop,
+    noteDocument(linkId: number): void {
+      noted.add(linkId);
+      job.wake();
+    },
+  };
 }

@@ -1,36 +1,26 @@
 import { SECOND } from '@freshet/base/clock';
-import { all, type HubPushRow, hubPushes, timeParam } from '@freshet/db';
+import { all, type HubPushRow, hubPushes, Leases } from '@freshet/db';
 import { FetchError } from '@freshet/net';
-import { sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { Counter } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
-import { every, type Job } from '../queue/job.ts';
+import type { Job } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
 import { dropPush, type SavedPush, savePush } from './save-push.ts';
 
 const CAPACITY = 4;
-/** The feeds service may be another process, so its pushes are looked for. */
-const LOOK_INTERVAL = SECOND / 4;
-const LEASE = 30 * SECOND;
 const MAX_ATTEMPTS = 3;
 
-/** Leases the oldest push of each link, so that a link's pushes are saved in the order in which they came. */
-function claimPushes({ db, clock }: CollectorOptions, limit: number): Promise<HubPushRow[]> {
-  const { id, heldUntil, attempts } = hubPushes;
+const leases = new Leases(hubPushes, hubPushes.id, 30 * SECOND);
+
+/** Only the oldest push of each link is, so that a link's pushes are saved in the order in which they came. */
+const isReady = (now: number): SQL =>
+  all(sql`${hubPushes.id} in (select min(id) from ${hubPushes} group by lease_id)`, leases.isFree(now));
+
+function claimPushes({ db, clock }: CollectorOptions, count: number): Promise<HubPushRow[]> {
   const now = clock.now();
-  const isOldest = sql`${id} in (select min(id) from ${hubPushes} group by lease_id)`;
-  const picked = db
-    .select({ id })
-    .from(hubPushes)
-    .where(all(isOldest, sql`(${heldUntil} is null or ${heldUntil} <= ${timeParam(now)})`))
-    .orderBy(id)
-    .limit(limit)
-    .for('update', { skipLocked: true });
-  return db
-    .update(hubPushes)
-    .set({ heldUntil: new Date(now + LEASE), attempts: sql`${attempts} + 1` })
-    .where(sql`${id} = any(array(${picked}))`)
-    .returning();
+  const picked = leases.pick(isReady(now), { count, orderBy: hubPushes.id });
+  return leases.take(db, now, picked, { attempts: sql`${hubPushes.attempts} + 1` }).returning();
 }
 
 /** Saves the pushes that any copy of the feeds service has accepted. */
@@ -49,11 +39,11 @@ export function startSavingPushes(context: CollectorOptions, onSaved: (saved: Sa
           throw error;
         });
 
-  const worker: Worker<HubPushRow & { host: string }> = new Worker(context, {
+  const worker: Worker<HubPushRow> = new Worker(context, {
     name: 'push',
     capacity: CAPACITY,
-    perHost: CAPACITY,
-    claim: async ({ free }) => (await claimPushes(context, free)).map((push) => ({ ...push, host: '' })),
+    isDue: (now) => sql`exists (select from ${hubPushes} where ${isReady(now)})`,
+    claim: (count) => claimPushes(context, count),
     async work(push) {
       const saved = await saveOrDrop(push);
       pushes.inc({ outcome: saved ? 'saved' : 'dropped' });
@@ -61,6 +51,5 @@ export function startSavingPushes(context: CollectorOptions, onSaved: (saved: Sa
       worker.wake();
     },
   });
-  const looking = every(context, 'push', LOOK_INTERVAL, async () => worker.wake());
-  return { stop: () => looking.stop().then(() => worker.stop()) };
+  return worker;
 }

@@ -1,20 +1,24 @@
 import { MINUTE } from '@freshet/base/clock';
 import { all, feedLinks, hubLeases, isOneOf, timeParam } from '@freshet/db';
-import { sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { requestPolls } from '../polling/request-polls.ts';
+import { type Job, whenWoken } from '../queue/job.ts';
 
 /** A hub can cause this many polls of a link at once, and then one for each interval. The rest wait, as one. */
 const BURST = 3;
 const INTERVAL = MINUTE;
 
+const { feedLinkId, wantsPoll, pollsFullAt } = hubLeases;
+
+const bucketFullAt = (now: number): SQL => sql`greatest(${pollsFullAt}, ${timeParam(now)})`;
+const mayPoll = (now: number): SQL =>
+  sql`${wantsPoll} and ${feedLinkId} is not null and ${bucketFullAt(now)} <= ${timeParam(now + (BURST - 1) * INTERVAL)}`;
+
 /** Asks for the polls that pushes have called for, and gives their number. */
 export async function requestWantedPolls({ db, clock }: CollectorOptions): Promise<number> {
-  const { feedLinkId, wantsPoll, pollsFullAt } = hubLeases;
   const now = clock.now();
-  const fullAt = sql`greatest(${pollsFullAt}, ${timeParam(now)})`;
-  const isReady = sql`${wantsPoll} and ${fullAt} <= ${timeParam(now + (BURST - 1) * INTERVAL)}`;
-  const ready = await db.select({ feedLinkId }).from(hubLeases).where(isReady);
+  const ready = await db.select({ feedLinkId }).from(hubLeases).where(mayPoll(now));
   const linkIds = ready.flatMap((lease) => lease.feedLinkId ?? []);
   if (linkIds.length === 0) return 0;
   // No poll can start before this commits, so it also serves a push that comes between the two statements.
@@ -23,8 +27,15 @@ export async function requestWantedPolls({ db, clock }: CollectorOptions): Promi
     await requestPolls({ db: tx }, { links, requestedAt: now, joins: 'none', isAwaited: false });
     const { count } = await tx
       .update(hubLeases)
-      .set({ wantsPoll: false, pollsFullAt: sql`${fullAt} + ${INTERVAL} * interval '1 millisecond'` })
-      .where(all(isOneOf(feedLinkId, linkIds), isReady));
+      .set({ wantsPoll: false, pollsFullAt: sql`${bucketFullAt(now)} + ${INTERVAL} * interval '1 millisecond'` })
+      .where(all(isOneOf(feedLinkId, linkIds), mayPoll(now)));
     return count;
   });
+}
+
+export function startWantedPolls(context: CollectorOptions, wakePolls: () => void): Job {
+  const job = whenWoken(context, 'wanted-polls', 0, async () => {
+    if ((await requestWantedPolls(context)) > 0) wakePolls();
+  });
+  return context.lookout.watch(job, (now) => sql`exists (select from ${hubLeases} where ${mayPoll(now)})`);
 }

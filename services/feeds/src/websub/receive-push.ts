@@ -60,7 +60,8 @@ export async function receivePush(options: FeedsOptions, lease: KnownLease, exch
 
   const body = await exchange.readBody(settings.feedMaxSize);
   const { 'x-hub-signature': signature, 'content-type': contentType } = exchange.request.headers;
-  const isSigned = signature !== undefined;
+  // A hub that has no secret can prove nothing, so its pushes are only hints to poll.
+  const isSigned = lease.hubHasSecret && signature !== undefined;
   if (isSigned && !isSignedWith(lease.secret, String(signature), body)) return taken('forged');
   if (isSigned && body.length > 0) {
     const hash = keyOf(body.toString('latin1'));
@@ -68,7 +69,7 @@ export async function receivePush(options: FeedsOptions, lease: KnownLease, exch
   }
   await db
     .update(hubLeases)
-    .set({ wantsPoll: true, lastPushAt: isSigned ? receivedAt : undefined })
+    .set({ wantsPoll: true, lastPushAt: isSigned || !lease.hubHasSecret ? receivedAt : undefined })
     .where(eq(hubLeases.id, lease.id));
   return taken('ping');
 }

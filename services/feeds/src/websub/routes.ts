@@ -42,6 +42,7 @@ export function hubCallbackRoutes(options: FeedsOptions): Route[] {
       const lease = await leaseAt(options, exchange.path);
       const { outcome, status, text = '', retryAfter } = lease ? await answer(options, lease, exchange) : NOT_ASKED_FOR;
       calls.inc({ outcome });
+      if (outcome === 'accepted' || outcome === 'ping') options.onPush?.();
       if (retryAfter) exchange.response.setHeader('retry-after', retryAfter);
       sendText(exchange.response, status, text);
     },

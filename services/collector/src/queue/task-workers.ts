@@ -1,0 +1,118 @@
+import { batcher } from '@freshet/base/batcher';
+import { SECOND } from '@freshet/base/clock';
+import { isDatabaseUnavailable, type TaskKind, tasks } from '@freshet/db';
+import { FetchError, HostLimiter } from '@freshet/net';
+import { asc, desc } from 'drizzle-orm';
+import type { CollectorOptions } from '../options.ts';
+import { HostTurns } from './host-turns.ts';
+import { logFailure, type WakeableJob } from './job.ts';
+import { type LeasedTask, TaskQueue } from './task-queue.ts';
+import { Worker, type WorkerOptions } from './worker.ts';
+
+/** A kind of task that asks a host for something. */
+interface FetchingTasks<Subject extends { id: number }> {
+  kind: TaskKind;
+  /** Tasks under way in this copy, over all hosts. */
+  capacity: number;
+  /** The subjects that still need the work. The tasks of the others end. */
+  load(ids: number[]): Promise<Subject[]>;
+  /** If it throws, the task is tried again later, unless the publisher has refused for good. */
+  work(subject: Subject): Promise<void>;
+}
+
+/** A kind of task that asks no host, and is cheaper when many are done together. */
+interface BatchTasks {
+  kind: TaskKind;
+  batchSize: number;
+  /** Some subjects may have gone, or have had the work done. If it throws, the tasks are tried again later. */
+  work(subjectIds: number[]): Promise<void>;
+}
+
+const PER_HOST = 8;
+/** A claim costs as much as a task does, so slots are filled several at a time. */
+const CLAIM_SPACING = 25;
+/** Time for a batch to gather. */
+const BATCH_SPACING = 250;
+/** A connection that fails sooner than this did not keep a slot waiting. */
+const SILENCE = SECOND;
+
+function startWorker<Task extends LeasedTask>(
+  context: CollectorOptions,
+  queue: TaskQueue,
+  options: Omit<WorkerOptions<Task>, 'isDue'>,
+): WakeableJob {
+  const worker: Worker<Task> = new Worker(context, {
+    ...options,
+    isDue: (now) => queue.isDue(now),
+    // The next claim ends the task, and may find that its host can take another.
+    work: (task, slot) => queue.attempt(task, () => options.work(task, slot)).finally(() => worker.wake()),
+  });
+  return {
+    wake: () => worker.wake(),
+    async stop() {
+      await worker.stop();
+      await queue.endDone().catch((error) => logFailure(context.log, options.name, error));
+    },
+  };
+}
+
+/** Works through the tasks of one kind, sharing the slots fairly among hosts. */
+export function startFetchingTasks<Subject extends { id: number }>(
+  context: CollectorOptions,
+  { kind, capacity, load, work }: FetchingTasks<Subject>,
+): WakeableJob {
+  const { clock } = context;
+  const queue = new TaskQueue(context, kind);
+  const hosts = new HostLimiter(clock, { perHost: PER_HOST });
+  const turns = new HostTurns(context, queue, hosts);
+
+  return startWorker<LeasedTask & { subject?: Subject }>(context, queue, {
+    name: kind,
+    capacity,
+    claimSpacing: CLAIM_SPACING,
+    async claim(count) {
+      const leased = await queue.claim(() => turns.pick(count));
+      const subjects = leased.length > 0 ? await load(leased.map((task) => task.id)) : [];
+      const subjectsById = new Map(subjects.map((subject) => [subject.id, subject]));
+      return leased.map((task) => ({ ...task, subject: subjectsById.get(task.id) }));
+    },
+    async work({ subject, host }) {
+      if (!subject) return;
+      const startedAt = clock.now();
+      const release = hosts.hold(host);
+      try {
+        await work(subject);
+        hosts.recordAnswer(host);
+      } catch (error) {
+        const failure = error instanceof FetchError ? error : undefined;
+        if (failure?.wasNotAnswered && clock.now() - startedAt >= SILENCE) hosts.recordSilence(host);
+        else if (failure?.status) hosts.recordAnswer(host);
+        throw error;
+      } finally {
+        release();
+      }
+    },
+  });
+}
+
+/** Works through the tasks of one kind, a batch at a time. */
+export function startBatchTasks(context: CollectorOptions, { kind, batchSize, work }: BatchTasks): WakeableJob {
+  const queue = new TaskQueue(context, kind);
+  const workInBatch = batcher({ run: work, isOutage: isDatabaseUnavailable, maxWeight: batchSize });
+  let newestFirst = false;
+
+  return startWorker(context, queue, {
+    name: kind,
+    capacity: batchSize,
+    minClaim: batchSize,
+    claimSpacing: BATCH_SPACING,
+    async claim(count) {
+      const orderBy = (newestFirst ? desc : asc)(tasks.position);
+      const leased = await queue.claim(async () => queue.leases.pick(queue.isReady, { count, orderBy }));
+      // A backlog is worked from both ends, so that a huge import does not hold up what is queued after it.
+      newestFirst = !newestFirst && leased.length === count;
+      return leased;
+    },
+    work: (task) => workInBatch(task.id),
+  });
+}

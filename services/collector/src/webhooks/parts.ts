@@ -1,0 +1,66 @@
+// A body that its receiver has refused as too large is sent in parts. It stays stored whole, less the parts delivered.
+
+/** A message's lists, in the order in which a receiver applies them. Parts keep to it, so they add up to the same. */
+const LISTS = ['removedItemIds', 'removedFeedLinkIds', 'markedReadFeedLinkIds', 'items', 'updatedItems'] as const;
+
+type Item = { id: string; feedLinkId: string } & Record<string, unknown>;
+type Entry = { list: (typeof LISTS)[number]; value: string | Item };
+
+interface Body {
+  data: { cursor?: string } & Partial<Record<Entry['list'], Entry['value'][]>>;
+  /** The item that this body begins with, if that was too large to send whole. */
+  shortenedItemId?: string;
+}
+
+/** What is left to deliver, and how many of its entries the next request carries. Null is all. */
+export interface Pending {
+  pendingBody: string;
+  pendingPartSize: number | null;
+}
+
+function readBody(text: string) {
+  const { data, shortenedItemId, ...envelope }: Body = JSON.parse(text);
+  const entries = LISTS.flatMap((list) => (data[list] ?? []).map((value): Entry => ({ list, value })));
+  return { envelope, shortenedItemId, entries, cursor: data.cursor };
+}
+
+function writeBody({ envelope, shortenedItemId, entries, cursor }: ReturnType<typeof readBody>): string {
+  const data: Body['data'] = {};
+  for (const { list, value } of entries) {
+    data[list] ??= [];
+    data[list].push(value);
+  }
+  return JSON.stringify({ ...envelope, shortenedItemId, data: { ...data, cursor } });
+}
+
+/** The body to send next, and what is left after it. Only the last part has the cursor, which stands for them all. */
+export function nextPart({ pendingBody, pendingPartSize }: Pending) {
+  if (pendingPartSize === null) return { body: pendingBody };
+  const whole = readBody(pendingBody);
+  const [first, later] = [whole.entries.slice(0, pendingPartSize), whole.entries.slice(pendingPartSize)];
+  const isLast = later.length === 0;
+  return {
+    body: writeBody({ ...whole, entries: first, cursor: isLast ? whole.cursor : undefined }),
+    shortenedItemId: whole.shortenedItemId,
+    rest: isLast ? undefined : writeBody({ ...whole, entries: later, shortenedItemId: undefined }),
+  };
+}
+
+/** First the content goes, and then all but the ids. */
+function shorten(item: Item): Item | undefined {
+  const { contentHtml: _html, contentText: _text, contentMarkdown: _markdown, ...withoutContent } = item;
+  const forms = [withoutContent, { id: item.id, feedLinkId: item.feedLinkId }];
+  return forms.find((form) => Object.keys(form).length < Object.keys(item).length);
+}
+
+/** Halves the next part, or shortens its only item. Undefined when it can get no smaller. */
+export function withSmallerPart({ pendingBody, pendingPartSize }: Pending): Pending | undefined {
+  const whole = readBody(pendingBody);
+  const size = Math.min(pendingPartSize ?? Infinity, whole.entries.length);
+  if (size > 1) return { pendingBody, pendingPartSize: Math.ceil(size / 2) };
+  const [first, ...later] = whole.entries;
+  const value = typeof first?.value === 'object' ? shorten(first.value) : undefined;
+  if (!first || !value) return undefined;
+  const entries = [{ ...first, value }, ...later];
+  return { pendingBody: writeBody({ ...whole, entries, shortenedItemId: value.id }), pendingPartSize: 1 };
+}

@@ -17,7 +17,7 @@ import {
 } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
-import { eq, sql } from 'drizzle-orm';
+import { and, eq, isNotNull, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import { removeWithdrawn } from './remove-withdrawn.ts';
@@ -44,7 +44,8 @@ async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
     .select({ link: feedLinks, before: availability, hubLeaseEnd: hubLeases.expiresAt })
     .from(feedLinks)
     .innerJoin(availability, eq(availability.feedLinkId, feedLinks.id))
-    .leftJoin(hubLeases, eq(hubLeases.feedLinkId, feedLinks.id))
+    // A lease counts only once its hub has shown that it pushes.
+    .leftJoin(hubLeases, and(eq(hubLeases.feedLinkId, feedLinks.id), isNotNull(hubLeases.lastPushAt)))
     .where(
       isOneOf(
         feedLinks.id,

@@ -1,7 +1,7 @@
 import { arrayOf, hostLanes, tasks } from '@freshet/db';
 import type { HostLimiter, LaneName } from '@freshet/net';
 import { type SQL, type SQLWrapper, sql } from 'drizzle-orm';
-import type { CollectorOptions } from '../options.ts';
+import type { QueueContext } from './lookout.ts';
 import type { TaskQueue } from './task-queue.ts';
 
 /** How many of the tasks queued last count as new. */
@@ -37,7 +37,7 @@ export class HostTurns {
   #claims = 0;
 
   constructor(
-    private readonly context: Pick<CollectorOptions, 'db' | 'clock'>,
+    private readonly context: QueueContext,
     private readonly queue: TaskQueue,
     private readonly hosts: HostLimiter,
   ) {}

@@ -3,6 +3,12 @@ import type { Database } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import { type Job, type JobContext, type WakeableJob, whenWoken } from './job.ts';
 
+/** What a worker is given. */
+export interface QueueContext extends JobContext {
+  db: Database;
+  lookout: Lookout;
+}
+
 /** A cheap condition that says whether a job has work. Undefined when the job need not be told. */
 export type IsDue = (now: number) => SQL | undefined;
 
@@ -22,7 +28,7 @@ export class Lookout implements Job {
   #lastWorkAt: number;
   #next = { at: Infinity, cancel() {} };
 
-  constructor(private readonly context: JobContext & { db: Database }) {
+  constructor(private readonly context: Omit<QueueContext, 'lookout'>) {
     this.#lastWorkAt = context.clock.now();
     this.#looking = whenWoken(context, 'lookout', MIN_SPACING, () => this.#look());
   }

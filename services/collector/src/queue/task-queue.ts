@@ -3,8 +3,8 @@ import { MINUTE, SECOND } from '@freshet/base/clock';
 import { all, type Held, isDatabaseUnavailable, Leases, type TaskKind, tasks } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { eq, isNull, lte, type SQL, sql } from 'drizzle-orm';
-import type { CollectorOptions } from '../options.ts';
 import { logFailure } from './job.ts';
+import type { QueueContext } from './lookout.ts';
 
 /** Its `id` is its subject's. */
 export interface LeasedTask extends Held {
@@ -36,7 +36,7 @@ export class TaskQueue {
   #releasedAt = -Infinity;
 
   constructor(
-    private readonly context: Pick<CollectorOptions, 'db' | 'clock' | 'log'>,
+    private readonly context: QueueContext,
     private readonly kind: TaskKind,
   ) {
     this.leases = new Leases(tasks, tasks.subjectId, LEASE, eq(tasks.kind, kind));

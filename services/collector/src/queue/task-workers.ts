@@ -3,9 +3,9 @@ import { SECOND } from '@freshet/base/clock';
 import { isDatabaseUnavailable, type TaskKind, tasks } from '@freshet/db';
 import { FetchError, HostLimiter } from '@freshet/net';
 import { asc, desc } from 'drizzle-orm';
-import type { CollectorOptions } from '../options.ts';
 import { HostTurns } from './host-turns.ts';
 import { logFailure, type WakeableJob } from './job.ts';
+import type { QueueContext } from './lookout.ts';
 import { type LeasedTask, TaskQueue } from './task-queue.ts';
 import { Worker, type WorkerOptions } from './worker.ts';
 
@@ -37,7 +37,7 @@ const BATCH_SPACING = 250;
 const SILENCE = SECOND;
 
 function startWorker<Task extends LeasedTask>(
-  context: CollectorOptions,
+  context: QueueContext,
   queue: TaskQueue,
   options: Omit<WorkerOptions<Task>, 'isDue'>,
 ): WakeableJob {
@@ -58,7 +58,7 @@ function startWorker<Task extends LeasedTask>(
 
 /** Works through the tasks of one kind, sharing the slots fairly among hosts. */
 export function startFetchingTasks<Subject extends { id: number }>(
-  context: CollectorOptions,
+  context: QueueContext,
   { kind, capacity, load, work }: FetchingTasks<Subject>,
 ): WakeableJob {
   const { clock } = context;
@@ -96,7 +96,7 @@ export function startFetchingTasks<Subject extends { id: number }>(
 }
 
 /** Works through the tasks of one kind, a batch at a time. */
-export function startBatchTasks(context: CollectorOptions, { kind, batchSize, work }: BatchTasks): WakeableJob {
+export function startBatchTasks(context: QueueContext, { kind, batchSize, work }: BatchTasks): WakeableJob {
   const queue = new TaskQueue(context, kind);
   const workInBatch = batcher({ run: work, isOutage: isDatabaseUnavailable, maxWeight: batchSize });
   let newestFirst = false;

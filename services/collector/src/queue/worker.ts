@@ -1,6 +1,6 @@
 import { SECOND } from '@freshet/base/clock';
-import { type JobContext, logFailure, type WakeableJob, whenWoken } from './job.ts';
-import type { IsDue, Lookout } from './lookout.ts';
+import { logFailure, type WakeableJob, whenWoken } from './job.ts';
+import type { IsDue, QueueContext } from './lookout.ts';
 
 /** A task's place among those under way. */
 export interface Slot {
@@ -43,7 +43,7 @@ export class Worker<Task> implements WakeableJob {
   #wokenAt = 0;
 
   constructor(
-    private readonly context: JobContext & { lookout: Lookout },
+    private readonly context: QueueContext,
     private readonly options: WorkerOptions<Task>,
   ) {
     this.#claiming = whenWoken(context, options.name, options.claimSpacing ?? 0, () => this.#fillSlots());

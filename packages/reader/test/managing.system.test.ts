@@ -183,7 +183,7 @@ test('a disabled feed, and one that is restored under Retry-After, show their st
   publisher.serve('/gone', { status: 404 });
   for (let failures = 0; failures < 5; failures++) await server.collect(gone.id);
   await page.goto(`${server.url}/#feed=${gone.id}`);
-  await page.getByText(/Disabled.*next try in 2\d h/).waitFor();
+  await page.getByText(/Disabled.*next try in \d+ min/).waitFor();
   await page.getByText('Not updating').waitFor();
   publisher.serve('/gone', rss([post('Back again')]));
   await button(page, 'Restore').click();

@@ -10,14 +10,14 @@ catalogs:
       specifier: 2.13.0
       version: 2.13.0
     '@connectrpc/connect':
-      specifier: 2.1.2
-      version: 2.1.2
+      specifier: 2.4.1
+      version: 2.4.1
     '@connectrpc/connect-node':
-      specifier: 2.1.2
-      version: 2.1.2
+      specifier: 2.4.1
+      version: 2.4.1
     '@connectrpc/connect-web':
-      specifier: 2.1.2
-      version: 2.1.2
+      specifier: 2.4.1
+      version: 2.4.1
     drizzle-orm:
       specifier: 0.45.4
       version: 0.45.4
@@ -104,7 +104,7 @@ importers:
         version: 2.13.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
@@ -177,7 +177,7 @@ importers:
         version: 14.0.0(commander@14.0.3)
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)
       '@freshet/base':
         specifier: workspace:*
         version: link:../base
@@ -234,10 +234,10 @@ importers:
         version: 2.13.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)
       '@connectrpc/connect-web':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))
       idb:
         specifier: ^8.0.4
         version: 8.0.4
@@ -320,7 +320,7 @@ importers:
         version: 2.13.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)
       '@freshet/base':
         specifier: workspace:*
         version: link:../base
@@ -381,7 +381,7 @@ importers:
     dependencies:
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)
       '@freshet/base':
         specifier: workspace:*
         version: link:../base
@@ -461,10 +461,10 @@ importers:
         version: 2.13.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)
       '@connectrpc/connect-node':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))
       '@freshet/base':
         specifier: workspace:*
         version: link:../base
@@ -485,10 +485,10 @@ importers:
         version: 2.13.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)
       '@connectrpc/connect-node':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))
       '@freshet/base':
         specifier: workspace:*
         version: link:../base
@@ -518,7 +518,7 @@ importers:
         version: 2.13.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)
       '@freshet/base':
         specifier: workspace:*
         version: link:../../packages/base
@@ -564,10 +564,10 @@ importers:
         version: 2.13.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)
       '@connectrpc/connect-node':
         specifier: 'catalog:'
-        version: 2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))
+        version: 2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))
       '@freshet/base':
         specifier: workspace:*
         version: link:../../packages/base
@@ -747,21 +747,21 @@ packages:
     peerDependencies:
       commander: ~14.0.0
 
-  '@connectrpc/connect-node@2.1.2':
-    resolution: {integrity: sha512-+i/aAOpsI8sIx1mbYp6d99zvxaUSF6t/jP9Ux9maAmjsZPgmIQ3JuIeYi0zJIP9zlCnBlJjkpPosshCgdRuThQ==}
-    engines: {node: '>=20'}
+  '@connectrpc/connect-node@2.4.1':
+    resolution: {integrity: sha512-5fq5fnDwO/MK5geNMqPm3pGw3Ayumz6mBqkucqAhSV9rxC2ZMvQOXLLl3jRAikGW3juZl3HV2ll1UXCaTRklWA==}
+    engines: {node: '>=22'}
     peerDependencies:
       '@bufbuild/protobuf': ^2.7.0
-      '@connectrpc/connect': 2.1.2
+      '@connectrpc/connect': 2.4.1
 
-  '@connectrpc/connect-web@2.1.2':
-    resolution: {integrity: sha512-1tfaK85MU+gJjwwmL31d2rzdf0XCYX99chZf63uG89SGBUd4XuZ4ZzhGo2u79TPXOE6nLIZQ2okrpyey42PYdg==}
+  '@connectrpc/connect-web@2.4.1':
+    resolution: {integrity: sha512-qN6zu6WfL4rGUf+1EoMzU+TwV8UlBq2HDhXw/5DKAzmTQn1uLcPWBH29gi1wfB7Q17Yu3Lj+fAPXkjw6dsvD2Q==}
     peerDependencies:
       '@bufbuild/protobuf': ^2.7.0
-      '@connectrpc/connect': 2.1.2
+      '@connectrpc/connect': 2.4.1
 
-  '@connectrpc/connect@2.1.2':
-    resolution: {integrity: sha512-MXkBijtcX09R10Eb6sFeIetc6w6746eio6xtfuyVOH7oQAacT1X0GzMIQFux6Qy8cq3W/T5qX5Bei8YbFtmRGA==}
+  '@connectrpc/connect@2.4.1':
+    resolution: {integrity: sha512-Ks663P4Zr4+VEkiw5MNW0egdpZ7u6XBN2SIeWilzQr83/wgoxc4N2tILJhFdj7HH4i3XfrTZwvkK9OTiiuk7RA==}
     peerDependencies:
       '@bufbuild/protobuf': ^2.7.0
 
@@ -3161,17 +3161,17 @@ snapshots:
     dependencies:
       commander: 14.0.3
 
-  '@connectrpc/connect-node@2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))':
+  '@connectrpc/connect-node@2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))':
     dependencies:
       '@bufbuild/protobuf': 2.13.0
-      '@connectrpc/connect': 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@connectrpc/connect': 2.4.1(@bufbuild/protobuf@2.13.0)
 
-  '@connectrpc/connect-web@2.1.2(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0))':
+  '@connectrpc/connect-web@2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))':
     dependencies:
       '@bufbuild/protobuf': 2.13.0
-      '@connectrpc/connect': 2.1.2(@bufbuild/protobuf@2.13.0)
+      '@connectrpc/connect': 2.4.1(@bufbuild/protobuf@2.13.0)
 
-  '@connectrpc/connect@2.1.2(@bufbuild/protobuf@2.13.0)':
+  '@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0)':
     dependencies:
       '@bufbuild/protobuf': 2.13.0
 

@@ -5,9 +5,9 @@ packages:
 # One version of everything that more than one package uses.
 catalog:
   "@bufbuild/protobuf": 2.13.0
-  "@connectrpc/connect": 2.1.2
-  "@connectrpc/connect-node": 2.1.2
-  "@connectrpc/connect-web": 2.1.2
+  "@connectrpc/connect": 2.4.1
+  "@connectrpc/connect-node": 2.4.1
+  "@connectrpc/connect-web": 2.4.1
   drizzle-orm: 0.45.4
   entities: ^9.0.0
   htmlparser2: ^12.0.0

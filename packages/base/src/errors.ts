@@ -1,6 +1,6 @@
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { Code, ConnectError } from '@connectrpc/connect';
-import { ErrorDetailSchema, ErrorReason } from '@freshet/proto';
+import { type ErrorDetail, ErrorDetailSchema, ErrorReason } from '@freshet/proto';
 
 /** The name of an ErrorReason. */
 export type Reason = Exclude<keyof typeof ErrorReason, 'UNSPECIFIED'>;
@@ -57,6 +57,12 @@ export function refusal(reason: Reason, message: string, details: RefusalDetails
   };
   return new ConnectError(message, code, undefined, [{ desc: ErrorDetailSchema, value }]);
 }
+
+export const detailOf = (error: ConnectError): ErrorDetail | undefined => error.findDetails(ErrorDetailSchema)[0];
+
+/** The likeliest reason for an error that was made elsewhere, and has only a code. */
+export const reasonOfCode = (code: Code): Reason =>
+  (Object.keys(USUAL_CODES) as Reason[]).find((reason) => USUAL_CODES[reason] === code) ?? 'INTERNAL';
 
 /** A caller's text, fit to repeat in an error. */
 export const quote = (text: string): string => JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);

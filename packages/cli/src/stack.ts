@@ -111,6 +111,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
       const { metrics, lane } = instrument(db, clock);
       const feeds = await startFeeds({
         ...shared,
+        access,
         metrics,
         onDemandLane: lane('on_demand', settings.hostRateOnDemand),
         collectorUrl: settings.collectorUrl ?? collectorUrl ?? dialableUrl(settings.host, settings.collectorPort),

@@ -2,8 +2,12 @@ import type { DescMethod } from '@bufbuild/protobuf';
 import type { ConnectRouter } from '@connectrpc/connect';
 import { type Clock, SECOND, sleep, within } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
+import type { Access } from '@freshet/core/access';
+import type { Registry } from 'prom-client';
 import { Health, HealthCheckResponse_ServingStatus as Status } from './gen/grpc/health/v1/health_pb.ts';
+import { sendText } from './http.ts';
 import { READINESS_TIMEOUT } from './limits.ts';
+import type { Route } from './routes.ts';
 
 const WATCH_INTERVAL = 5 * SECOND;
 
@@ -45,4 +49,21 @@ export function addHealth(router: ConnectRouter, clock: Clock, isReady: () => Pr
       }
     },
   });
+}
+
+/** The paths that supervisors, load balancers and Prometheus ask for. They answer while the server is full or draining. */
+export function probeRoutes(isReady: () => Promise<boolean>, metrics: Registry, access: Access): Route[] {
+  const probe = (path: string, handle: Route['handle']): Route => ({ method: 'GET', path, pool: 'probes', handle });
+  return [
+    probe('/healthz', ({ response }) => sendText(response, 200, 'ok\n')),
+    probe('/readyz', async ({ response }) => {
+      if (await isReady()) sendText(response, 200, 'ready\n');
+      else sendText(response, 503, 'not ready\n');
+    }),
+    probe('/metrics', async ({ request, response }) => {
+      const { isBounded } = await access.signIn(request, { isRead: true });
+      if (isBounded) throw refusal('ROLE', 'Metrics need the admin token or the read token.');
+      sendText(response, 200, await metrics.metrics(), metrics.contentType);
+    }),
+  ];
 }

@@ -1,6 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import { cors } from '@connectrpc/connect';
 import type { universalResponseToNodeResponse } from '@connectrpc/connect-node';
+import { ACCOUNT_HEADER, REQUEST_ID_HEADER } from '@freshet/core/access';
 
 export type HttpRequest = IncomingMessage | Http2ServerRequest;
 
@@ -12,13 +14,19 @@ export function hasClosed(response: HttpResponse): boolean {
   return 'stream' in response ? response.stream.destroyed : response.destroyed;
 }
 
+/** An HTTP/2 response to HEAD does not itself tell of a reset, so its stream is asked. */
+export function onClose(response: HttpResponse, listener: () => void): void {
+  if ('stream' in response) response.stream.on('close', listener);
+  else response.on('close', listener);
+}
+
 export function sendText(
   response: HttpResponse,
   status: number,
   text: string,
   type = 'text/plain; charset=utf-8',
 ): void {
-  if (hasClosed(response)) return;
+  if (hasClosed(response) || response.headersSent) return;
   response.writeHead(status, {
     'content-type': type,
     'content-length': Buffer.byteLength(text),
@@ -26,4 +34,35 @@ export function sendText(
     'x-content-type-options': 'nosniff',
   });
   response.end(text);
+}
+
+const EXPOSED_HEADERS = [...cors.exposedHeaders, REQUEST_ID_HEADER].join(', ');
+/** Tracing libraries add these to a page's every request. */
+const TRACING_HEADERS = ['traceparent', 'tracestate', 'baggage', 'sentry-trace', REQUEST_ID_HEADER];
+
+const PREFLIGHT_HEADERS = {
+  'access-control-allow-methods': cors.allowedMethods.join(', '),
+  'access-control-allow-headers': [...cors.allowedHeaders, 'Authorization', ACCOUNT_HEADER, ...TRACING_HEADERS].join(
+    ', ',
+  ),
+  'access-control-max-age': '7200',
+};
+
+/** Lets a listed origin read the response. Returns true when the request was a preflight, now answered. */
+export function handleCors(origins: string[], request: HttpRequest, response: HttpResponse): boolean {
+  const { origin } = request.headers;
+  const listed = origin !== undefined && origins.includes(origin);
+  if (origins.length > 0) response.setHeader('vary', 'Origin');
+  if (listed) {
+    response.setHeader('access-control-allow-origin', origin);
+    response.setHeader('access-control-expose-headers', EXPOSED_HEADERS);
+  }
+  if (request.method !== 'OPTIONS' || origin === undefined) return false;
+  if (listed) {
+    response.writeHead(204, PREFLIGHT_HEADERS);
+    response.end();
+  } else {
+    sendText(response, 403, 'This origin is not listed in FRESHET_CORS_ORIGINS.\n');
+  }
+  return true;
 }

@@ -22,7 +22,12 @@ export const MAX_IN_FLIGHT = {
   imports: 4,
   'health checks': 100,
   'health watches': 100,
+  /** To plain routes. One that signs in counts as a call from then on. */
+  requests: 10_000,
+  probes: 1000,
 };
+
+export type Pool = keyof typeof MAX_IN_FLIGHT;
 
 /** Of those, how many may come from the API keys and JWTs of one account. */
 export const MAX_IN_FLIGHT_FOR_ACCOUNT: Partial<typeof MAX_IN_FLIGHT> = { calls: 64, streams: 100, imports: 1 };
@@ -33,4 +38,6 @@ export const HEADERS_TIMEOUT = 20 * SECOND;
 export const TRANSFER_TIMEOUT = MINUTE;
 /** For a connection with no request open. Load balancers commonly allow 60 s, and should hang up first. */
 export const IDLE_TIMEOUT = 75 * SECOND;
+/** For a plain route to answer. An RPC has the deadline that its caller sets. */
+export const ROUTE_DEADLINE = 2 * MINUTE;
 export const READINESS_TIMEOUT = 2 * SECOND;

@@ -22,6 +22,27 @@ const HTTP2_SESSION_MEMORY = 128;
 const BACKLOG = 4096;
 const IDLE_SWEEP_INTERVAL = 20;
 
+/** The port could not be opened. Its message is one sentence that names the setting to change. */
+export class ListenError extends Error {
+  override name = 'ListenError';
+}
+
+function whyNotListening(
+  { code, message }: NodeJS.ErrnoException,
+  host: string,
+  port: number,
+  portVariable: string,
+): string {
+  switch (code) {
+    case 'EADDRINUSE':
+      return `Port ${port} on ${host} is already in use: stop what is using it, or set ${portVariable} to another port.`;
+    case 'EACCES':
+      return `This user may not listen on port ${port}: set ${portVariable} to a port above 1023.`;
+    default:
+      return `Cannot listen on ${host} (${code ?? message}): set FRESHET_HOST to an address of this machine.`;
+  }
+}
+
 /** One cleartext port that speaks HTTP/1.1 and HTTP/2. */
 export class Listener {
   readonly #clock: Clock;
@@ -47,8 +68,10 @@ export class Listener {
   }
 
   /** Resolves to the URL at which this machine reaches the port. */
-  async listen(host: string, port: number, log: Logger): Promise<string> {
-    await once(this.#tcp.listen({ host, port, backlog: BACKLOG }), 'listening');
+  async listen(host: string, port: number, portVariable: string, log: Logger): Promise<string> {
+    await once(this.#tcp.listen({ host, port, backlog: BACKLOG }), 'listening').catch((cause) => {
+      throw new ListenError(whyNotListening(cause, host, port, portVariable), { cause });
+    });
     this.#tcp.on('error', (err) => log.error({ err }, 'could not accept a connection'));
     // Node starts enforcing the HTTP/1.1 time-outs on this event.
     this.#http1.emit('listening');
@@ -73,11 +96,16 @@ export class Listener {
     });
   }
 
+  /** Tells HTTP/2 clients to take new calls elsewhere. The calls that are open go on. */
+  sendGoaway(): void {
+    for (const session of this.#sessions) session.close();
+  }
+
   /** Frees the port, and resolves once every connection has finished its requests or been destroyed. */
   async close(): Promise<void> {
     const closed = once(this.#tcp.close(), 'close');
     for (const socket of this.#silent) socket.destroy();
-    for (const session of this.#sessions) session.close();
+    this.sendGoaway();
     this.#http1.close();
     // Node has no event for a connection that falls idle later.
     const sweep = setInterval(() => this.#http1.closeIdleConnections(), IDLE_SWEEP_INTERVAL);

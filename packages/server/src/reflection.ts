@@ -1,12 +1,4 @@
-import {
-  create,
-  createRegistry,
-  type DescFile,
-  type DescMethod,
-  fromBinary,
-  type MessageInitShape,
-  toBinary,
-} from '@bufbuild/protobuf';
+import { create, createRegistry, type DescFile, fromBinary, type MessageInitShape, toBinary } from '@bufbuild/protobuf';
 import { FileDescriptorProtoSchema } from '@bufbuild/protobuf/wkt';
 import { Code, type ConnectRouter } from '@connectrpc/connect';
 import * as v1 from './gen/grpc/reflection/v1/reflection_pb.ts';
@@ -14,10 +6,6 @@ import * as v1alpha from './gen/grpc/reflection/v1alpha/reflection_pb.ts';
 
 type Question = v1.ServerReflectionRequest['messageRequest'];
 type Answer = MessageInitShape<typeof v1.ServerReflectionResponseSchema>['messageResponse'];
-
-export function isReflectionMethod({ parent }: DescMethod): boolean {
-  return parent === v1.ServerReflection || parent === v1alpha.ServerReflection;
-}
 
 /** Serves both versions of gRPC server reflection, for the services already on the router. */
 export function addReflection(router: ConnectRouter): void {

@@ -1,98 +1,136 @@
+import { Code, type ConnectError } from '@connectrpc/connect';
+import { codeToHttpStatus } from '@connectrpc/connect/protocol-connect';
 import type { Clock } from '@freshet/base/clock';
+import { detailOf, refusal } from '@freshet/base/errors';
+import type { Access, Caller, Principal } from '@freshet/core/access';
+import { ErrorReason } from '@freshet/proto';
+import { type Call, type Gate, unlessAborted } from './gate.ts';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
-import { MAX_BODIES_SIZE, TRANSFER_TIMEOUT } from './limits.ts';
+import { MAX_BODIES_SIZE, type Pool, ROUTE_DEADLINE } from './limits.ts';
 
 export interface Exchange {
   request: HttpRequest;
   response: HttpResponse;
   /** Without the query, and not decoded. */
   path: string;
-  /**
-   * Reads the body as it was sent; call it once the request is known to be wanted. A body past `maxSize` is answered
-   * 413 and one that there is no room for 503, by an error that the handler should let pass.
-   */
+  /** Aborts when the client leaves or the deadline passes. */
+  signal(): AbortSignal;
+  /** Reads the body as it was sent; call it once the request is known to be wanted. */
   readBody(maxSize: number): Promise<Buffer>;
+  /**
+   * Gives the caller to pass to operations, and holds the request to that account's limits from here on. It takes a
+   * token that came in the route's own way, or whom the route has found its own credential to stand for. Call it once.
+   */
+  signIn(credential: string | Principal): Promise<Caller>;
 }
 
-/** A plain HTTP route, which needs no token. */
+/** A plain HTTP route. It is open to anyone until it calls `signIn`. */
 export interface Route {
   /** GET answers HEAD too. */
   method: 'GET' | 'POST';
-  /** A whole path, or a prefix followed by `*`. */
+  /** A whole path, or a prefix followed by `*`. It names the route in metrics and logs. */
   path: string;
-  /** Sends the answer. A failure is logged and answered 500, or 503 when the database is down. */
+  /** `requests` by default. */
+  pool?: Pool;
+  /** Sends the answer. A refusal that it throws is answered with its status and sentence; any other error is logged. */
   handle(exchange: Exchange): unknown;
 }
 
-class BodyRefusal extends Error {
-  readonly status: number;
+const NOT_FOUND: Route = {
+  method: 'GET',
+  path: 'unknown',
+  handle: ({ response }) => sendText(response, 404, 'Not found.\n'),
+};
 
-  constructor(status: number, message: string) {
-    super(message);
-    this.status = status;
-  }
+const STATUSES: Partial<Record<ErrorReason, number>> = {
+  [ErrorReason.REQUEST_TOO_LARGE]: 413,
+  [ErrorReason.SERVER_BUSY]: 503,
+};
+
+function sendRefusal(response: HttpResponse, error: ConnectError): void {
+  if (response.headersSent) return void (response.writableEnded || response.destroy());
+  const { reason = ErrorReason.UNSPECIFIED, retryAfter } = detailOf(error) ?? {};
+  if (error.code === Code.Unauthenticated) response.setHeader('www-authenticate', 'Bearer');
+  if (retryAfter) response.setHeader('retry-after', Number(retryAfter.seconds) + Math.sign(retryAfter.nanos));
+  sendText(response, STATUSES[reason] ?? codeToHttpStatus(error.code), `${error.rawMessage}\n`);
 }
 
-/** Serves plain HTTP routes. The first that matches wins. */
-export class RouteTable {
-  readonly #routes: Route[];
-  readonly #clock: Clock;
-  /** Of the bodies whose handlers have not finished. */
-  #bytesHeld = 0;
+/** Gives a function that serves a request by the first route that matches. */
+export function createRouteServer(gate: Gate, access: Access, clock: Clock, routes: Route[]) {
+  /** The bodies whose handlers have not finished. */
+  const bodySizes = new Map<Call, number>();
+  let bytesHeld = 0;
 
-  constructor(routes: Route[], clock: Clock) {
-    this.#routes = routes;
-    this.#clock = clock;
-  }
-
-  find({ method }: HttpRequest, path: string): Route | undefined {
-    return this.#routes.find(
-      (route) =>
-        route.method === (method === 'HEAD' ? 'GET' : method) &&
-        (route.path.endsWith('*') ? path.startsWith(route.path.slice(0, -1)) : path === route.path),
-    );
-  }
-
-  async serve(route: Route, request: HttpRequest, response: HttpResponse, path: string): Promise<void> {
+  async function readBody(call: Call, maxSize: number): Promise<Buffer> {
+    const { request } = call;
+    const tooLarge = () => refusal('REQUEST_TOO_LARGE', `The body is larger than ${maxSize} bytes.`);
+    if (Number(request.headers['content-length']) > maxSize) throw tooLarge();
+    const chunks: Uint8Array[] = [];
     let size = 0;
-    const readBody = async (maxSize: number) => {
-      const tooLarge = () => new BodyRefusal(413, `The body is larger than ${maxSize} bytes.`);
-      if (Number(request.headers['content-length']) > maxSize) throw tooLarge();
-      const chunks: Buffer[] = [];
-      for await (const chunk of this.#chunksOf(request, response)) {
-        size += chunk.length;
-        this.#bytesHeld += chunk.length;
-        if (size > maxSize) throw tooLarge();
-        // A body on its own may have all that its route allows.
-        if (this.#bytesHeld > Math.max(MAX_BODIES_SIZE, size)) throw new BodyRefusal(503, 'Busy: try again shortly.');
-        chunks.push(chunk);
-      }
-      return Buffer.concat(chunks);
-    };
+    for await (const chunk of call.receive(request.iterator({ destroyOnReturn: false }))) {
+      size += chunk.length;
+      bytesHeld += chunk.length;
+      bodySizes.set(call, size);
+      if (size > maxSize) throw tooLarge();
+      // A body on its own may have all that its route allows.
+      if (bytesHeld > Math.max(MAX_BODIES_SIZE, size)) throw refusal('SERVER_BUSY', 'Busy: try again shortly.');
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  }
+
+  async function signIn(call: Call, credential: string | Principal): Promise<Caller> {
+    const signedIn =
+      typeof credential === 'string'
+        ? await access.signIn(call.request, { token: credential })
+        : { ...credential, credentials: access.vouchFor(credential) };
+    const timeLeft = () => call.startedAt + ROUTE_DEADLINE - performance.now();
+    return gate.admitCaller(call, 'calls', signedIn, { signal: call.signal, timeLeft });
+  }
+
+  async function finish(call: Call, work: Promise<unknown>): Promise<void> {
+    call.work = work.finally(() => {
+      bytesHeld -= bodySizes.get(call) ?? 0;
+      bodySizes.delete(call);
+    });
+    const cancelDeadline = clock.after(ROUTE_DEADLINE, () =>
+      call.abort(refusal('DEADLINE', 'The request took too long.')),
+    );
     try {
-      await route.handle({ request, response, path, readBody });
+      await unlessAborted(call.signal, call.work);
     } catch (error) {
-      if (!(error instanceof BodyRefusal)) throw error;
-      sendText(response, error.status, `${error.message}\n`);
+      sendRefusal(call.response, await gate.explain(call, error));
     } finally {
-      this.#bytesHeld -= size;
+      cancelDeadline();
+      call.beginTransfer();
       // Discards what was not read, so that a client which is still sending gets to read the answer.
-      request.resume();
+      call.request.resume();
     }
   }
 
-  async *#chunksOf(request: HttpRequest, response: HttpResponse): AsyncGenerator<Buffer> {
-    const cancelTimeout = this.#clock.after(TRANSFER_TIMEOUT, () => response.destroy());
+  return (path: string, request: HttpRequest, response: HttpResponse): void => {
+    const method = request.method === 'HEAD' ? 'GET' : request.method;
+    const matches = (route: Route) =>
+      route.method === method &&
+      (route.path.endsWith('*') ? path.startsWith(route.path.slice(0, -1)) : path === route.path);
+    const route = routes.find(matches) ?? NOT_FOUND;
+    const call = gate.open('route', route.path, request, response);
     try {
-      yield* request.iterator({ destroyOnReturn: false });
-    } catch {
-      throw cutShort();
-    } finally {
-      cancelTimeout();
+      gate.admit(call, route.pool ?? 'requests');
+      const work = route.handle({
+        request,
+        response,
+        path,
+        signal: () => call.signal,
+        readBody: (maxSize) => readBody(call, maxSize),
+        signIn: (credential) => signIn(call, credential),
+      });
+      if (work instanceof Promise) return void finish(call, work);
+      // What was answered at once, as a cached thumbnail is, needs no deadline or signal.
+      call.beginTransfer();
+      request.resume();
+    } catch (error) {
+      void finish(call, Promise.reject(error));
     }
-    // An HTTP/2 stream that was reset just ends.
-    if (request.aborted) throw cutShort();
-  }
+  };
 }
-
-const cutShort = () => new BodyRefusal(400, 'The body was cut short.');

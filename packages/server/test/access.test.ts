@@ -150,7 +150,9 @@ test('only a listed origin passes a preflight and may read an answer, a refusal 
     status: 204,
     headers: {
       'access-control-allow-origin': APP,
-      'access-control-allow-headers': expect.stringMatching(/Connect-Protocol-Version.*Authorization, Freshet-Account/),
+      'access-control-allow-headers': expect.stringMatching(
+        /Connect-Protocol-Version.*Authorization, Freshet-Account, traceparent, tracestate, baggage, sentry-trace/,
+      ),
     },
   });
   expect(await request(GET_FETCH_FEEDS, { headers: { origin: APP } })).toMatchObject({

@@ -174,3 +174,20 @@ test('closing lets a public route finish its answer', async () => {
   expect(await answer).toMatchObject({ text: 'pixels' });
   await closed;
 });
+
+test('an HTTP/2 client is told to go away as soon as draining starts', async () => {
+  const [started, answer] = [gate(), gate()];
+  const fetchFeeds = () => {
+    started.open();
+    return answer;
+  };
+  const { url, close } = await sampleServer({ clock: manualClock(), feeds: { fetchFeeds } });
+  const session = http2.connect(url);
+  const stream = session.request({ ':path': `${FETCH_FEEDS}?encoding=json&message={}` });
+  await started;
+  const closed = close();
+  await once(session, 'goaway');
+  answer.open({ watchCursor: 'finished' });
+  expect((await stream.toArray()).join('')).toContain('finished');
+  await closed;
+});

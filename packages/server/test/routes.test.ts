@@ -1,8 +1,10 @@
 import http2 from 'node:http2';
+import { Code } from '@connectrpc/connect';
+import { refusal } from '@freshet/base/errors';
 import { MB } from '@freshet/base/settings';
 import { expect, test } from 'vitest';
-import { TRANSFER_TIMEOUT } from '../src/limits.ts';
-import { gate, manualClock, sampleServer } from './sample-server.ts';
+import { ROUTE_DEADLINE, TRANSFER_TIMEOUT } from '../src/limits.ts';
+import { gate, manualClock, sampleServer, TOKENS } from './sample-server.ts';
 
 const CHUNKED = { 'transfer-encoding': 'chunked' };
 
@@ -66,7 +68,60 @@ test.each(['stalls', 'is reset'])('a body that %s never reaches its handler', as
   await reading;
   if (fault === 'stalls') clock.advance(TRANSFER_TIMEOUT);
   else stream.destroy();
-  expect(await outcome).toMatchObject({ status: 400 });
+  expect(await outcome).toMatchObject({ code: Code.Canceled });
   session.destroy();
   expect(logs).toEqual([]);
+});
+
+test('a route signs in with a token of its own, and its refusals get their statuses', async () => {
+  async function handle({ response, path, signIn }) {
+    const { role, credentials } = await signIn(path.slice('/as/'.length));
+    response.end(`${role}, ${credentials.authorization}`);
+  }
+  const limited = () => Promise.reject(refusal('ACCOUNT_LIMIT', 'Too many.', { retryAfter: 1500 }));
+  const { request, metrics } = await sampleServer({
+    env: TOKENS,
+    httpRoutes: [
+      { method: 'GET', path: '/as/*', handle },
+      { method: 'GET', path: '/limited', handle: limited },
+    ],
+  });
+  expect(await request('/as/read-secret')).toMatchObject({ status: 200, text: 'reader, Bearer read-secret' });
+  expect(await request('/as/wrong')).toMatchObject({ status: 401, text: 'The token is not valid.\n' });
+  expect(await request('/limited')).toMatchObject({ status: 429, headers: { 'retry-after': '2' } });
+  for (const status of [200, 401]) {
+    await expect.poll(() => metrics.metrics()).toContain(`freshet_http_total{route="/as/*",status="${status}"} 1`);
+  }
+});
+
+test("a route's caller counts against the account's share of calls, and is answered at the deadline", async () => {
+  const [clock, finish, signals] = [manualClock(), gate(), []];
+  async function handle({ signIn }) {
+    signals.push((await signIn({ role: 'reader', accountId: 7, isBounded: true })).signal);
+    await finish;
+  }
+  const { request, metrics } = await sampleServer({ clock, httpRoutes: [{ method: 'GET', path: '/share', handle }] });
+  const answers = Array.from({ length: 64 }, () => request('/share'));
+  await expect.poll(() => signals.length).toBe(64);
+  expect(await request('/share')).toMatchObject({ status: 429 });
+  clock.advance(ROUTE_DEADLINE);
+  expect((await Promise.all(answers)).map(({ status }) => status)).toEqual(Array(64).fill(504));
+  expect(signals[0].aborted).toBe(true);
+  expect(await metrics.metrics()).toContain('{pool="calls"} 64');
+  finish.open();
+  await expect.poll(() => metrics.metrics()).toContain('{pool="calls"} 0');
+});
+
+test("every answer has a request id, which is in its log lines; a proxy's is kept if it is plain", async () => {
+  const fail = () => Promise.reject(new Error('a bug'));
+  const { request, logs } = await sampleServer({
+    feeds: { fetchFeeds: fail },
+    httpRoutes: [{ method: 'GET', path: '/broken', handle: fail }],
+  });
+  const idOf = async (path, headers = {}) => (await request(path, { headers })).headers['x-request-id'];
+  const ids = [await idOf('/broken'), await idOf('/freshet.v1.FeedsService/FetchFeeds?encoding=json&message={}')];
+  expect(logs.map(({ requestId }) => requestId)).toEqual(ids);
+  ids.push(await idOf('/healthz'), await idOf('/nowhere'), await idOf('/healthz', { 'x-request-id': 'a "b"' }));
+  expect([...new Set(ids)]).toEqual(Array(5).fill(expect.stringMatching(/^[\w-]+$/)));
+  expect(await idOf('/healthz', { 'x-request-id': 'from-proxy' })).toBe('from-proxy');
 });

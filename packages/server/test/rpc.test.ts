@@ -63,7 +63,8 @@ describe.each(Object.keys(PROTOCOLS))('%s', (protocol) => {
     const { collector, metrics } = await sampleServer({ protocol, collector: { importOpml } });
     await expect(collector.importOpml({ opml: new Uint8Array(10 * MB) })).rejects.toThrow(`${10 * MB}`);
     await expect(collector.addFeedLink({ url: 'x'.repeat(MB) })).rejects.toMatchObject({
-      code: Code.ResourceExhausted,
+      code: Code.InvalidArgument,
+      rawMessage: 'The request is larger than 262144 bytes.',
     });
     await expect.poll(() => metrics.metrics()).toContain('freshet_rpc_in_flight{pool="calls"} 0');
   });
@@ -103,7 +104,9 @@ describe.each(Object.keys(PROTOCOLS))('%s', (protocol) => {
 
 test('an import past its limit is refused', async () => {
   const { collector } = await sampleServer();
-  await expect(collector.importOpml({ opml: new Uint8Array(15 * MB) })).rejects.toThrow('resource_exhausted');
+  await expect(collector.importOpml({ opml: new Uint8Array(15 * MB) })).rejects.toThrow(
+    /invalid_argument.*larger than 14680064/,
+  );
 });
 
 test('a compressed request is read, and is measured after decompression', async () => {
@@ -111,7 +114,7 @@ test('a compressed request is read, and is measured after decompression', async 
   const headers = { ...JSON_TYPE, 'content-encoding': 'gzip' };
   const post = (query) => request(FETCH_FEEDS, { method: 'POST', headers, body: gzipSync(JSON.stringify({ query })) });
   expect(await post('small')).toMatchObject({ status: 200 });
-  expect(JSON.parse((await post('x'.repeat(MB))).text).code).toBe('resource_exhausted');
+  expect(JSON.parse((await post('x'.repeat(MB))).text).code).toBe('invalid_argument');
 });
 
 test('an answer to GET is not to be cached, and a stream is not to be buffered', async () => {
@@ -180,7 +183,7 @@ test('small imports count as ordinary calls, unless they are compressed', async 
 test('one bounded account cannot take every slot, and gets its own back as calls end', async () => {
   const finish = gate();
   const access = {
-    authorize: async (_, { headers }) => ({ role: 'member', accountId: headers.authorization, isBounded: true }),
+    signIn: async ({ headers }) => ({ role: 'member', accountId: headers.authorization, isBounded: true }),
     revocations: { watch: () => () => {} },
   };
   async function* watchFeeds() {
@@ -213,11 +216,11 @@ test('one bounded account cannot take every slot, and gets its own back as calls
 
 test('a caller who hangs up while being identified takes no slot', async () => {
   const [asked, known] = [gate(), gate()];
-  const authorize = (_, request) => {
+  const signIn = (request) => {
     asked.open(request.socket);
     return known;
   };
-  const { feeds, metrics } = await sampleServer({ access: { authorize } });
+  const { feeds, metrics } = await sampleServer({ access: { signIn } });
   const caller = new AbortController();
   const call = feeds.fetchFeeds({}, { signal: caller.signal });
   const socket = await asked;

@@ -4,8 +4,8 @@ import type { DescMethodUnary } from '@bufbuild/protobuf';
 import { Code, ConnectError, type ConnectRouter, type Transport } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-node';
 import { MINUTE, SECOND } from '@freshet/base/clock';
-import { refusal } from '@freshet/base/errors';
-import { type Caller, callerOf, forwardingHeaders } from '@freshet/core/access';
+import { detailOf, refusal } from '@freshet/base/errors';
+import { type Caller, callerOf, REQUEST_ID_HEADER } from '@freshet/core/access';
 import { CollectorService, WebhooksService } from '@freshet/proto';
 
 /** Longer than any collector RPC takes by its own limits. */
@@ -23,10 +23,17 @@ export function connectToCollector(baseUrl: string): { transport: Transport; clo
   return { transport, close: () => agent.destroy() };
 }
 
-/** The collector's own errors pass unchanged. One with a cause was made here: the collector was not reached. */
+/** The options that make a call to the collector the caller's own, with the caller's id and deadline. */
+export function onBehalfOf({ credentials, requestId, signal, timeLeft }: Caller) {
+  const timeoutMs = Math.max(Math.ceil(Math.min(timeLeft(), FORWARD_TIMEOUT)), 1);
+  return { headers: { ...credentials, [REQUEST_ID_HEADER]: requestId }, signal, timeoutMs };
+}
+
+/** The collector's own errors pass unchanged. One with a cause was made here, and a bare `unavailable` by a proxy. */
 export function explainOutage(error: unknown, caller: Caller): ConnectError {
   const failure = ConnectError.from(error);
-  if (!failure.cause || failure.code === Code.Canceled || failure.code === Code.DeadlineExceeded) return failure;
+  if (detailOf(failure) || failure.code === Code.Canceled || failure.code === Code.DeadlineExceeded) return failure;
+  if (!failure.cause && failure.code !== Code.Unavailable) return failure;
   // The cause names the collector's address.
   const cause = caller.role === 'admin' ? ` (${failure.rawMessage})` : '';
   return refusal('COLLECTOR_UNAVAILABLE', `the collector is unavailable${cause}`);
@@ -36,11 +43,12 @@ export function explainOutage(error: unknown, caller: Caller): ConnectError {
 export function forwardToCollector(router: ConnectRouter, transport: Transport): void {
   for (const method of [...CollectorService.methods, ...WebhooksService.methods] as DescMethodUnary[]) {
     router.rpc(method, async (request, call) => {
-      const timeout = Math.ceil(Math.min(call.timeoutMs() ?? Infinity, FORWARD_TIMEOUT));
+      const caller = callerOf(call);
+      const { signal, timeoutMs, headers } = onBehalfOf(caller);
       try {
-        return (await transport.unary(method, call.signal, timeout, forwardingHeaders(call), request)).message;
+        return (await transport.unary(method, signal, timeoutMs, headers, request)).message;
       } catch (error) {
-        throw explainOutage(error, callerOf(call));
+        throw explainOutage(error, caller);
       }
     });
   }

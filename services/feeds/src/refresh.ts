@@ -1,10 +1,10 @@
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { MINUTE, SECOND } from '@freshet/base/clock';
-import { type Caller, refreshHeaders } from '@freshet/core/access';
+import type { Caller } from '@freshet/core/access';
 import type { FoundItem } from '@freshet/core/items';
 import type { FetchFeedsRequest } from '@freshet/proto';
 import type { App } from './app.ts';
-import { explainOutage } from './collector-client.ts';
+import { explainOutage, onBehalfOf } from './collector-client.ts';
 
 const REFRESH_UNLESS_WITHIN = 5 * MINUTE;
 const REFRESH_WAIT = 10 * SECOND;
@@ -22,14 +22,12 @@ export async function refresh(
   if (namedItems.length > 0 && feedLinkIds.length === 0) return '';
   // A reader may not see why a link fails.
   const detail = (text = '') => (caller.role !== 'reader' ? `: ${text}` : '');
+  // Nor may a reader call CollectFeeds, so it is lent a member's role for this one call.
+  const credentials = app.access.vouchFor(caller.role === 'reader' ? { ...caller, role: 'member' } : caller);
   try {
     const { total, failed, queued, results } = await app.collector.collectFeeds(
       { feedLinkIds, channel, unlessCheckedWithin: durationFromMs(REFRESH_UNLESS_WITHIN) },
-      {
-        headers: refreshHeaders(app.settings, caller),
-        timeoutMs: Math.ceil(Math.min(REFRESH_WAIT, caller.timeLeft() / 2)),
-        signal: caller.signal,
-      },
+      onBehalfOf({ ...caller, credentials, timeLeft: () => Math.min(REFRESH_WAIT, caller.timeLeft() / 2) }),
     );
     if (failed > 0)
       return `${failed} of ${total} feed links failed${detail(results.find((result) => result.error)?.error)}`;

@@ -1,20 +1,30 @@
+import { invalid } from '@freshet/base/errors';
 import { DEFAULT_ACCOUNT_ID } from '@freshet/db';
-import { ACCOUNT_HEADER, accountNameIn, ensureAccount } from './account-names.ts';
-import { callerOfApiKey, looksLikeApiKey } from './api-keys.ts';
-import type { Principal } from './caller.ts';
-import { refreshingCallerIn } from './collector-headers.ts';
+import { ACCOUNT_HEADER, accountNameIn, ensureAccount, findAccountId } from './account-names.ts';
+import { type Principal, type RequestHead, type Role, type SignedIn, UNMADE_ACCOUNT_ID } from './caller.ts';
 import { createJwtVerifier, looksLikeJwt } from './jwt.ts';
 import { objectionWithoutTokens } from './loopback.ts';
 import type { AccessOptions } from './options.ts';
 import { RecentCallers } from './recent-callers.ts';
 import { denied, jwtExpired, unauthenticated } from './refusals.ts';
-import type { RequestHead } from './request-head.ts';
 import { hasExpired, Revocations } from './revocations.ts';
-import { serverTokenRoles } from './server-tokens.ts';
+import { callerOfApiKey, looksLikeApiKey, serverTokenRoles } from './tokens.ts';
+
+/** How the feeds service vouches for a caller. It is believed only beside the admin token, whose rights it narrows. */
+const VOUCHING_HEADER = 'freshet-refresh-for';
+
+interface SignInOptions {
+  /** In place of the one in `Authorization`. */
+  token?: string;
+  /** A call that changes nothing makes no account either, so that a mistyped name leaves nothing behind. */
+  isRead?: boolean;
+}
 
 /** Finds callers from a request's headers. A refusal is a ConnectError that says why. */
 export interface Access {
-  identify(request: RequestHead): Promise<Principal>;
+  signIn(request: RequestHead, options?: SignInOptions): Promise<SignedIn>;
+  /** Credentials with which the collector takes a call to be this principal's. */
+  vouchFor(principal: Principal): SignedIn['credentials'];
   /** Makes a revocation or a deletion hold at once for this process's new calls. Other copies follow in seconds. */
   forgetCallers(): void;
   revocations: Revocations;
@@ -38,6 +48,11 @@ export function createAccess(options: AccessOptions): Access {
     accountId: await ensureAccount(db, name, clock.now()),
     isBounded: false,
   }));
+  const byAccountToRead = new RecentCallers(clock, async (name) => {
+    const accountId = await findAccountId(db, name);
+    const account = accountId ? { accountId } : { accountId: UNMADE_ACCOUNT_ID, unmadeAccountName: name };
+    return { role: 'admin', isBounded: false, ...account };
+  });
 
   function localAdmin(request: RequestHead, token: string): Principal {
     const objection = objectionWithoutTokens(request, trustedOrigins);
@@ -60,22 +75,43 @@ export function createAccess(options: AccessOptions): Access {
     return caller;
   }
 
-  async function identify(request: RequestHead): Promise<Principal> {
-    const [, token = ''] = /^bearer +(\S+)$/i.exec(request.headers.authorization ?? '') ?? [];
+  async function identify(request: RequestHead, token: string, isRead: boolean): Promise<Principal> {
     const caller = settings.adminToken ? await bearerOf(token) : localAdmin(request, token);
     if (caller.role !== 'admin' && ACCOUNT_HEADER.toLowerCase() in request.headers) {
       throw denied(`The ${ACCOUNT_HEADER} header needs the admin token.`);
     }
     const accountName = accountNameIn(request);
-    if (accountName !== undefined) return byAccountHeader.find(accountName);
-    return (caller.role === 'admin' && refreshingCallerIn(request)) || caller;
+    if (accountName !== undefined) return (isRead ? byAccountToRead : byAccountHeader).find(accountName);
+    return (caller.role === 'admin' && vouchedForIn(request)) || caller;
   }
 
   return {
-    identify,
+    async signIn(request, { token = bearerTokenIn(request), isRead = false } = {}) {
+      const credentials: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
+      const principal = await identify(request, token, isRead);
+      for (const name of [ACCOUNT_HEADER.toLowerCase(), VOUCHING_HEADER]) {
+        const value = request.headers[name];
+        if (typeof value === 'string') credentials[name] = value;
+      }
+      return { ...principal, credentials };
+    },
+    vouchFor: ({ role, accountId, isBounded }) => ({
+      [VOUCHING_HEADER]: `${role} ${accountId} ${isBounded ? 'bounded' : 'unbounded'}`,
+      ...(settings.adminToken && { authorization: `Bearer ${settings.adminToken}` }),
+    }),
     forgetCallers() {
-      for (const callers of [byApiKey, byJwt, byAccountHeader]) callers.clear();
+      for (const callers of [byApiKey, byJwt, byAccountHeader, byAccountToRead]) callers.clear();
     },
     revocations: new Revocations(db, clock, log),
   };
+}
+
+const bearerTokenIn = ({ headers }: RequestHead) => /^bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+
+function vouchedForIn({ headers }: RequestHead): Principal | undefined {
+  const value = headers[VOUCHING_HEADER];
+  if (value === undefined) return undefined;
+  const [, role, id, bounds] = /^(admin|member|reader) (\d{1,15}) (bounded|unbounded)$/.exec(String(value)) ?? [];
+  if (!role) throw invalid('Freshet-Refresh-For', 'is malformed. It is for the feeds service alone.');
+  return { role: role as Role, accountId: Number(id), isBounded: bounds === 'bounded' };
 }

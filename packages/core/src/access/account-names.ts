@@ -1,7 +1,7 @@
 import { invalid } from '@freshet/base/errors';
 import { accounts, type Database } from '@freshet/db';
 import { eq } from 'drizzle-orm';
-import type { RequestHead } from './request-head.ts';
+import type { RequestHead } from './caller.ts';
 
 export const ACCOUNT_HEADER = 'Freshet-Account';
 export const DEFAULT_ACCOUNT_NAME = 'default';
@@ -36,10 +36,15 @@ function decode(value: string): string {
   }
 }
 
+export async function findAccountId(db: Database, name: string): Promise<number | undefined> {
+  const [found] = await db.select({ id: accounts.id }).from(accounts).where(eq(accounts.name, name));
+  return found?.id;
+}
+
 /** The id of the account of this name, which is made on first use. */
 export async function ensureAccount(db: Database, name: string, now: number): Promise<number> {
-  const [found] = await db.select({ id: accounts.id }).from(accounts).where(eq(accounts.name, name));
-  if (found) return found.id;
+  const found = await findAccountId(db, name);
+  if (found) return found;
   const [made] = await db
     .insert(accounts)
     .values({ name, createdAt: new Date(now) })

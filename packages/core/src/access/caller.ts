@@ -1,5 +1,18 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { createContextKey, type HandlerContext } from '@connectrpc/connect';
 import { refusal } from '@freshet/base/errors';
+
+export const REQUEST_ID_HEADER = 'x-request-id';
+
+/** The id of an account that has not been made. No row has it, so reading it finds nothing. */
+export const UNMADE_ACCOUNT_ID = 0;
+
+/** All that is known of a request when its caller is found: no byte of the body has been read. */
+export interface RequestHead {
+  headers: IncomingHttpHeaders;
+  rawHeaders: string[];
+  httpVersion: string;
+}
 
 /** A `member` is an API key or a JWT that may write. */
 export type Role = 'admin' | 'member' | 'reader';
@@ -14,10 +27,19 @@ export interface Principal {
   readonly apiKeyId?: number;
   /** Set when the token is a JWT. */
   readonly expiresAt?: number;
+  /** Set when the admin only reads an account that has not been made. */
+  readonly unmadeAccountName?: string;
+}
+
+export interface SignedIn extends Principal {
+  /** The headers that show the collector who is calling. It checks them again. */
+  readonly credentials: Record<string, string>;
 }
 
 /** A principal during one call, through whichever door it came. */
-export interface Caller extends Principal {
+export interface Caller extends SignedIn {
+  /** Put it in each line that the call logs. */
+  readonly requestId: string;
   /** Aborts when the caller leaves, runs out of time or loses access. */
   readonly signal: AbortSignal;
   /** Milliseconds until the call's deadline, or Infinity. */
@@ -33,15 +55,13 @@ export function requireRole({ role, isBounded }: Principal, least: 'member' | 'a
   throw refusal('ROLE', `This call needs ${needed}.`);
 }
 
-export const callerKey = createContextKey<Principal | undefined>(undefined);
-export const cutOffKey = createContextKey(() => {});
+export const callerKey = createContextKey<Caller | undefined>(undefined);
 
 /** Who is calling. With no tokens set, everyone who gets this far is an admin. */
 export function callerOf(call: HandlerContext): Caller {
-  const principal = call.values.get(callerKey);
-  if (!principal) throw new Error(`${call.method.name} is open to anyone, so it has no caller`);
-  const timeLeft = () => call.timeoutMs() ?? Infinity;
-  return { ...principal, signal: call.signal, timeLeft, cutOff: call.values.get(cutOffKey) };
+  const caller = call.values.get(callerKey);
+  if (!caller) throw new Error(`${call.method.name} is open to anyone, so it has no caller`);
+  return caller;
 }
 
 /** Gives a function that makes an RPC's handler of an operation. */

@@ -1,5 +1,5 @@
 import { isLoopback } from '@freshet/base/settings';
-import type { RequestHead } from './request-head.ts';
+import type { RequestHead } from './caller.ts';
 
 const FORWARDING_HEADER = /^(forwarded|via|x-real-ip|x-forwarded-.*)$/;
 

@@ -32,7 +32,9 @@ export class RecentCallers {
     if (!lookUp) {
       lookUp = this.#lookUp(credential);
       this.#lookUps.set(digest, lookUp);
-      lookUp.catch(() => this.#lookUps.delete(digest));
+      const forget = () => this.#lookUps.delete(digest);
+      // Another copy may make the account at any moment.
+      lookUp.then(({ unmadeAccountName }) => unmadeAccountName && forget(), forget);
     }
     this.#waiting++;
     return lookUp.finally(() => this.#waiting--);

@@ -2,7 +2,7 @@ import type { ConnectError } from '@connectrpc/connect';
 import { type Clock, SECOND } from '@freshet/base/clock';
 import type { Logger } from '@freshet/base/log';
 import { accounts, apiKeys, type Database, DEFAULT_ACCOUNT_ID, isOneOf } from '@freshet/db';
-import type { Principal } from './caller.ts';
+import { type Principal, UNMADE_ACCOUNT_ID } from './caller.ts';
 import { accountDeleted, jwtExpired, unauthenticated } from './refusals.ts';
 
 const CHECK_INTERVAL = 2 * SECOND;
@@ -14,7 +14,8 @@ interface OpenCall {
 
 export const hasExpired = ({ expiresAt = Infinity }: Principal, now: number): boolean => expiresAt <= now;
 
-const isPermanent = ({ accountId, isBounded }: Principal) => accountId === DEFAULT_ACCOUNT_ID && !isBounded;
+const isPermanent = ({ accountId, isBounded }: Principal) =>
+  (accountId === DEFAULT_ACCOUNT_ID || accountId === UNMADE_ACCOUNT_ID) && !isBounded;
 
 /** Ends open calls whose key was revoked, whose account was deleted or whose JWT has expired, on whichever copy. */
 export class Revocations {

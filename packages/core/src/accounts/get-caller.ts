@@ -6,7 +6,8 @@ import type { App } from './app.ts';
 
 const ROLES = { admin: Role.ADMIN, member: Role.MEMBER, reader: Role.READER };
 
-export async function getCaller({ db }: App, { accountId, role }: Caller) {
+export async function getCaller({ db }: App, { accountId, role, unmadeAccountName }: Caller) {
+  if (unmadeAccountName) return { account: unmadeAccountName, role: ROLES[role] };
   const [account] = await db.select({ name: accounts.name }).from(accounts).where(eq(accounts.id, accountId));
   if (!account) throw accountDeleted();
   return { account: account.name, role: ROLES[role] };

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import http from 'node:http';
+import { MethodOptions_IdempotencyLevel as Idempotency } from '@bufbuild/protobuf/wkt';
 import * as proto from '@freshet/proto';
 import { CollectorService, Role } from '@freshet/proto';
 import { clientsOf, startFreshet, startPublisher } from '@freshet/testkit';
@@ -60,10 +61,11 @@ test('the admin and read tokens act as default, and so do the ones that they rep
     expect(await whoIs(token)).toMatchObject({ account: 'default', role: Role.READER });
 });
 
-test('the header names any account, which is made once on first use', async () => {
-  const { freshet, whoIs, accountNames } = await startScene();
+test('the header names any account, which is made once by its first write', async () => {
+  const { freshet, as, whoIs, accountNames } = await startScene();
   const names = ['auth0|123', 'Ann', 'ann', '山田 太郎', '100%', '🐟'.repeat(255)];
   for (const account of names) {
+    await Promise.all([1, 2].map(() => as(ADMIN, account).feeds.markRead({})));
     const callers = await Promise.all([whoIs(ADMIN, account), whoIs(ADMIN, account)]);
     expect(callers).toMatchObject([{ account, role: Role.ADMIN }, { account }]);
   }
@@ -73,10 +75,33 @@ test('the header names any account, which is made once on first use', async () =
   expect(await accountNames()).toEqual(['default', ...names]);
 });
 
+test('a read makes no account, and answers as for one that is empty', async () => {
+  const { as, accountNames } = await startScene();
+  const publisher = await startPublisher();
+  publisher.serve('/feed', { body: '<rss version="2.0"><channel><title>News</title></channel></rss>' });
+  const url = `${publisher.origin}/feed`;
+  await as(ADMIN).collector.addFeedLink({ url });
+  await as(ADMIN, 'empty').feeds.markRead({});
+  const reads = SERVICES.flatMap(({ methods }) => methods).filter(
+    ({ idempotency, methodKind, name }) =>
+      idempotency === Idempotency.NO_SIDE_EFFECTS && methodKind === 'unary' && name !== 'PreviewFeed',
+  );
+  for (const { name, localName } of reads) {
+    const outcome = (account) => failureOf(Object.assign({}, ...Object.values(as(ADMIN, account)))[localName]({ url }));
+    expect(await outcome('tpyo'), name).toBe(await outcome('empty'));
+  }
+  expect(await accountNames()).toEqual(['default', 'empty']);
+  const { accounts, collector } = as(ADMIN, 'tpyo');
+  expect(await accounts.getCaller({})).toMatchObject({ account: 'tpyo' });
+  expect(await collector.listFeedLinks({})).toMatchObject({ feedLinks: [] });
+  await collector.addFeedLink({ url });
+  expect(await collector.listFeedLinks({})).toMatchObject({ feedLinks: [{ url }] });
+});
+
 test('a malformed account name is refused, and makes nothing', async () => {
   const { freshet, accountNames } = await startScene();
   for (const value of ['', '%20ann', 'a%00b', 'a%0Ab', '100%', '\xe9', '%ED%A0%80', 'a'.repeat(256), ['ann', 'bob']]) {
-    expect(await askWithHeader(freshet.url, value), String(value)).toEqual({
+    expect(await askWithHeader(freshet.url, value), String(value)).toMatchObject({
       code: 'invalid_argument',
       message: expect.stringContaining('Freshet-Account must be'),
     });
@@ -124,16 +149,18 @@ test('the collector learns the real caller of a forwarded call and of a refresh,
   }
   const { freshet, as, keyOf } = await startScene({ FRESHET_COLLECTOR_URL: collector.origin }, { services: ['feeds'] });
   const access = createAccess({ ...freshet, settings: { adminToken: ADMIN, corsOrigins: [] } });
-  const callerSeen = (headers = collector.requests.at(-1).headers) => access.identify({ headers, rawHeaders: [] });
+  const callerSeen = (headers = collector.requests.at(-1).headers) => access.signIn({ headers, rawHeaders: [] });
   const [reader, member] = [(await keyOf('é', { readOnly: true })).key, (await keyOf('é')).key];
 
   await as(ADMIN, 'é').collector.listChannels({});
   const { accountId } = await callerSeen();
   expect(accountId).not.toBe(1);
+  await as(ADMIN).collector.listChannels({}, { headers: { 'x-request-id': 'same-id' } });
+  expect(collector.requests.at(-1).headers['x-request-id']).toBe('same-id');
   await as(reader).collector.listChannels({});
   expect(await callerSeen()).toMatchObject({ role: 'reader', accountId, isBounded: true });
   await as(reader).feeds.fetchFeeds({ refresh: true });
-  expect(await callerSeen()).toEqual({ role: 'member', accountId, isBounded: true });
+  expect(await callerSeen()).toMatchObject({ role: 'member', accountId, isBounded: true });
 
   const claim = (token) => ({ authorization: `Bearer ${token}`, 'freshet-refresh-for': 'admin 1 unbounded' });
   expect(await callerSeen(claim(member))).toMatchObject({ role: 'member', accountId, isBounded: true });

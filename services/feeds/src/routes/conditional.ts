@@ -8,6 +8,8 @@ export function sendWithEtag(
   body: Buffer,
   headers: OutgoingHttpHeaders & { etag: string },
 ): void {
+  // The gate has answered a request that outlasted its deadline.
+  if (response.headersSent) return;
   if (request.headers['if-none-match']?.includes(headers.etag)) {
     response.writeHead(304, headers);
     response.end();

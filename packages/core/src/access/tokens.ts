@@ -1,7 +1,8 @@
-import { hash, randomBytes } from 'node:crypto';
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
+import type { Settings } from '@freshet/base/settings';
 import { apiKeys, type Database } from '@freshet/db';
 import { eq } from 'drizzle-orm';
-import type { Principal } from './caller.ts';
+import type { Principal, Role } from './caller.ts';
 import { unauthenticated } from './refusals.ts';
 
 export const looksLikeApiKey = (token: string): boolean => token.startsWith('fk_');
@@ -22,4 +23,22 @@ export async function callerOfApiKey(db: Database, key: string): Promise<Princip
     .where(eq(apiKeys.hash, hashOf(key)));
   if (!row) throw unauthenticated('The API key is not valid: it is unknown, or was revoked.');
   return { role: row.readOnly ? 'reader' : 'member', accountId: row.accountId, isBounded: true, apiKeyId: row.id };
+}
+
+/** Digests have one length, so comparing them gives away neither a token's text nor its length. */
+const digest = (token: string) => hash('sha256', token, 'buffer');
+
+/** Gives the role of the admin and read tokens, and of the two that they are replacing. */
+export function serverTokenRoles(settings: Settings): (token: string) => Role | undefined {
+  const tokens = [
+    [settings.adminToken, 'admin'],
+    [settings.previousAdminToken, 'admin'],
+    [settings.readToken, 'reader'],
+    [settings.previousReadToken, 'reader'],
+  ] as const;
+  const known = tokens.flatMap(([token, role]) => (token ? [{ digest: digest(token), role }] : []));
+  return (token) => {
+    const given = digest(token);
+    return known.find((candidate) => timingSafeEqual(given, candidate.digest))?.role;
+  };
 }

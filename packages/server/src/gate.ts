@@ -1,0 +1,261 @@
+import { randomBytes } from 'node:crypto';
+import { ConnectError } from '@connectrpc/connect';
+import type { Clock } from '@freshet/base/clock';
+import { refusal } from '@freshet/base/errors';
+import type { Logger } from '@freshet/base/log';
+import { type Access, type Caller, REQUEST_ID_HEADER, type SignedIn } from '@freshet/core/access';
+import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import { type HttpRequest, type HttpResponse, hasClosed, onClose } from './http.ts';
+import { MAX_IN_FLIGHT, MAX_IN_FLIGHT_FOR_ACCOUNT, type Pool, TRANSFER_TIMEOUT } from './limits.ts';
+
+// Every request passes here, RPC or not, for its id, its caller, its place among those in flight and its metrics.
+
+const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
+
+const ID_PREFIX = randomBytes(6).toString('hex');
+let idCount = 0;
+
+/** An id that a proxy or the feeds service has given is kept, so that all their logs agree. */
+function requestIdOf({ headers }: HttpRequest): string {
+  const given = headers[REQUEST_ID_HEADER];
+  return typeof given === 'string' && /^[\w-]{1,64}$/.test(given) ? given : `${ID_PREFIX}-${++idCount}`;
+}
+
+const hungUp = () => refusal('CANCELED', 'The caller hung up.');
+const shuttingDown = () => refusal('UNAVAILABLE', 'The server is shutting down.');
+
+/** One request, from its headers until its response has closed and its work has ended. */
+export class Call {
+  readonly id: string;
+  readonly startedAt = performance.now();
+  caller: Caller | undefined;
+  pool: Pool | undefined;
+  /** An RPC's: `ok` or a Connect code. */
+  outcome = 'canceled';
+  /** It may outlast the response, and keeps the call's place until it settles. */
+  work: Promise<unknown> | undefined;
+  stopWatchingAccess: (() => void) | undefined;
+  #controller: AbortController | undefined;
+  #cancelTimeout: (() => void) | undefined;
+
+  constructor(
+    readonly kind: 'unary' | 'stream' | 'route',
+    /** The RPC's name, or the route's path. */
+    readonly name: string,
+    readonly request: HttpRequest,
+    readonly response: HttpResponse,
+    private readonly clock: Clock,
+  ) {
+    this.id = requestIdOf(request);
+  }
+
+  /** Made on first use, since a cached thumbnail needs none. */
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController();
+    return this.#controller.signal;
+  }
+
+  abort(reason: ConnectError): void {
+    this.#controller ??= new AbortController();
+    this.#controller.abort(reason);
+  }
+
+  /** Drops the response unless `endTransfer` is called in time. */
+  beginTransfer(): void {
+    this.endTransfer();
+    if (hasClosed(this.response)) return;
+    this.#cancelTimeout = this.clock.after(TRANSFER_TIMEOUT, () => this.response.destroy());
+  }
+
+  endTransfer(): void {
+    this.#cancelTimeout?.();
+  }
+
+  /** Passes on the request's body, which must arrive whole and in time. */
+  async *receive(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    this.beginTransfer();
+    try {
+      yield* body;
+    } catch {
+      throw hungUp();
+    }
+    this.endTransfer();
+    // An HTTP/2 stream that was reset just ends.
+    if (this.request.aborted) throw hungUp();
+  }
+
+  get logFields() {
+    return { requestId: this.id, [this.kind === 'route' ? 'route' : 'rpc']: this.name };
+  }
+}
+
+export interface GateOptions {
+  log: Logger;
+  access: Access;
+  /** Served at /metrics, with the gate's and the process's metrics added. Each server needs its own. */
+  metrics: Registry;
+  /** Whether a handler's error means that the database is down. */
+  isUnavailable(error: unknown): boolean;
+  clock: Clock;
+}
+
+export class Gate {
+  readonly #pools = new Map<Pool, Set<Call>>();
+  /** How many calls each bounded account has in each pool, by `shareOf`. */
+  readonly #shares = new Map<string, number>();
+  readonly #measure: (call: Call) => void;
+  #onDrained: (() => void) | undefined;
+
+  constructor(private readonly options: GateOptions) {
+    this.#measure = createMeasure(options, this.#pools);
+  }
+
+  get isDraining(): boolean {
+    return this.#onDrained !== undefined;
+  }
+
+  open(kind: Call['kind'], name: string, request: HttpRequest, response: HttpResponse): Call {
+    const call = new Call(kind, name, request, response, this.options.clock);
+    response.setHeader(REQUEST_ID_HEADER, call.id);
+    onClose(response, () => {
+      if (!response.writableEnded) call.abort(hungUp());
+      call.endTransfer();
+      call.stopWatchingAccess?.();
+      this.#measure(call);
+      const leave = () => this.#leave(call);
+      if (call.work) call.work.then(leave, leave);
+      else leave();
+    });
+    return call;
+  }
+
+  /** Gives the call a place in `pool`, for any that it had. Throws when there is none. */
+  admit(call: Call, pool: Pool, caller = call.caller): void {
+    if (hasClosed(call.response)) throw hungUp();
+    if (this.isDraining && !call.pool && pool !== 'probes') throw shuttingDown();
+    const calls = this.#pools.get(pool) ?? new Set();
+    if (calls.size >= MAX_IN_FLIGHT[pool]) throw atLimit('SERVER_BUSY', MAX_IN_FLIGHT[pool], pool);
+    const share = shareOf(pool, caller);
+    if (share) {
+      const taken = this.#shares.get(share) ?? 0;
+      const allowed = MAX_IN_FLIGHT_FOR_ACCOUNT[pool] ?? Infinity;
+      if (taken >= allowed) throw atLimit('ACCOUNT_LIMIT', allowed, pool);
+      this.#shares.set(share, taken + 1);
+    }
+    this.#pools.set(pool, calls.add(call));
+    this.#leave(call);
+    call.pool = pool;
+    call.caller = caller;
+  }
+
+  /** Admits the call within its account's share of `pool`, and aborts it if the caller loses access. */
+  admitCaller(call: Call, pool: Pool, signedIn: SignedIn, deadline: Pick<Caller, 'signal' | 'timeLeft'>): Caller {
+    const caller = { ...signedIn, ...deadline, requestId: call.id, cutOff: () => void call.response.destroy() };
+    this.admit(call, pool, caller);
+    call.stopWatchingAccess = this.options.access.revocations.watch(caller, (reason) => call.abort(reason));
+    return caller;
+  }
+
+  /** Decides what the caller is told of a failure, and logs one that is our own fault. */
+  async explain(call: Call, err: unknown): Promise<ConnectError> {
+    const { log, access, isUnavailable } = this.options;
+    if (err instanceof ConnectError) return err;
+    if (isUnavailable(err)) {
+      log.debug({ err, ...call.logFields }, 'the database is unavailable');
+      return refusal('UNAVAILABLE', 'The database is unavailable: try again shortly.');
+    }
+    // A write fails on a foreign key when its account has just been deleted.
+    const revocation = call.caller && (await access.revocations.reasonFor(call.caller));
+    if (revocation) return revocation;
+    log.error({ err, ...call.logFields }, call.kind === 'route' ? 'a request failed' : 'an RPC failed');
+    return refusal('INTERNAL', 'Internal error: the server has logged the cause.');
+  }
+
+  /** Refuses new calls, ends the streams, and resolves when nothing is left in flight. */
+  drain(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#onDrained = resolve;
+      this.abort((call) => call.kind === 'stream');
+      this.#reportIfDrained();
+    });
+  }
+
+  abort(selects: (call: Call) => boolean = () => true): void {
+    const reason = shuttingDown();
+    for (const calls of this.#pools.values()) for (const call of calls) if (selects(call)) call.abort(reason);
+  }
+
+  #leave(call: Call): void {
+    if (!call.pool) return;
+    this.#pools.get(call.pool)?.delete(call);
+    const share = shareOf(call.pool, call.caller);
+    if (share) {
+      const taken = this.#shares.get(share) ?? 0;
+      if (taken > 1) this.#shares.set(share, taken - 1);
+      else this.#shares.delete(share);
+    }
+    this.#reportIfDrained();
+  }
+
+  #reportIfDrained(): void {
+    if (this.#onDrained && [...this.#pools.values()].every((calls) => calls.size === 0)) this.#onDrained();
+  }
+}
+
+const shareOf = (pool: Pool, caller?: Caller) => (caller?.isBounded ? `${pool} ${caller.accountId}` : undefined);
+
+function atLimit(reason: 'SERVER_BUSY' | 'ACCOUNT_LIMIT', limit: number, pool: Pool): ConnectError {
+  const who = reason === 'SERVER_BUSY' ? 'server' : 'account';
+  return refusal(reason, `The ${who} is at its limit of ${limit} ${pool} at once: try again shortly.`);
+}
+
+/** Gives the function that counts, times and logs a call whose response has closed. */
+function createMeasure({ metrics, log }: GateOptions, pools: Map<Pool, Set<Call>>): (call: Call) => void {
+  const registers = [metrics];
+  const counter = (name: string, help: string, labelNames: string[]) =>
+    new Counter({ name, help, labelNames, registers });
+  const histogram = (name: string, help: string, label: string) =>
+    new Histogram({ name, help, labelNames: [label], buckets: LATENCY_BUCKETS, registers });
+  const rpcs = counter('freshet_rpc_total', 'RPCs finished or refused, by method and code.', ['method', 'code']);
+  const rpcTimes = histogram('freshet_rpc_duration_seconds', 'Time taken by admitted unary RPCs.', 'method');
+  const requests = counter('freshet_http_total', 'Requests that are not RPCs, by route and status.', [
+    'route',
+    'status',
+  ]);
+  const requestTimes = histogram('freshet_http_duration_seconds', 'Time taken by those requests.', 'route');
+  const inFlight: Gauge<'pool'> = new Gauge({
+    name: 'freshet_rpc_in_flight',
+    help: 'Requests in flight, by the pool whose cap they count against.',
+    labelNames: ['pool'],
+    registers,
+    collect() {
+      for (const [pool, calls] of pools) inFlight.set({ pool }, calls.size);
+    },
+  });
+
+  return (call) => {
+    const { kind, name, response } = call;
+    const seconds = (performance.now() - call.startedAt) / 1000;
+    const outcome = kind === 'route' && response.headersSent ? response.statusCode : call.outcome;
+    if (kind === 'route') {
+      requests.inc({ route: name, status: outcome });
+      requestTimes.observe({ route: name }, seconds);
+    } else {
+      rpcs.inc({ method: name, code: outcome });
+      if (kind === 'unary' && call.pool) rpcTimes.observe({ method: name }, seconds);
+    }
+    if (log.isLevelEnabled('debug')) {
+      log.debug({ ...call.logFields, accountId: call.caller?.accountId, outcome, seconds }, 'a request ended');
+    }
+  };
+}
+
+/** Settles as `work` does, or fails with the signal's reason as soon as it aborts. The work itself goes on. */
+export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}

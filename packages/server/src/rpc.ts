@@ -1,0 +1,219 @@
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
+import { type DescMethod, ScalarType } from '@bufbuild/protobuf';
+import { MethodOptions_IdempotencyLevel as Idempotency } from '@bufbuild/protobuf/wkt';
+import {
+  ConnectError,
+  type ConnectRouter,
+  type ConnectRouterOptions,
+  type ContextValues,
+  createConnectRouter,
+  createContextKey,
+  createContextValues,
+  type HandlerContext,
+  type Interceptor,
+} from '@connectrpc/connect';
+import type { Compression, UniversalHandler, UniversalServerRequest } from '@connectrpc/connect/protocol';
+import { codeToString } from '@connectrpc/connect/protocol-connect';
+import { compressionBrotli, compressionGzip, connectNodeAdapter } from '@connectrpc/connect-node';
+import { KB } from '@freshet/base/settings';
+import { type Access, callerKey } from '@freshet/core/access';
+import { type Call, type Gate, unlessAborted } from './gate.ts';
+import { isHealthMethod } from './health.ts';
+import { type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
+import { MAX_IMPORT_SIZE, MAX_REQUEST_SIZE } from './limits.ts';
+import { addDetail, checkBase64, withHint } from './rpc-errors.ts';
+
+/** A smaller message takes a packet or two either way. */
+const COMPRESS_MIN_SIZE = 2 * KB;
+
+// Each message is compressed alone and at the cheapest useful level. Doing it synchronously keeps one compressor
+// alive at a time, where a change sent to thousands of streams would otherwise allocate one for each.
+const COMPRESSIONS: Compression[] = [
+  { ...compressionGzip, compress: async (bytes) => gzipSync(bytes, { level: constants.Z_BEST_SPEED }) },
+  {
+    ...compressionBrotli,
+    compress: async (bytes) => brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } }),
+  },
+];
+
+const callKey = createContextKey<Call | undefined>(undefined);
+const isDecodedKey = createContextKey(false);
+const callIn = (values: ContextValues | undefined) => values?.get(callKey) as Call;
+
+/** An RPC whose request carries a file. */
+const isImport = ({ input }: DescMethod) => input.fields.some((field) => field.scalar === ScalarType.BYTES);
+
+/** Gives a function that serves the request and returns true, if its path is an RPC's. */
+export function createRpcServer(gate: Gate, access: Access, register: (router: ConnectRouter) => void) {
+  const calls = new WeakMap<object, Call>();
+  const methods = new Map<string, DescMethod>();
+  const options: ConnectRouterOptions = {
+    requestGate: (context) => admit(gate, access, context),
+    interceptors: [guardHandler(gate)],
+    // A mistyped filter would otherwise select everything.
+    jsonOptions: { ignoreUnknownFields: false },
+    readMaxBytes: MAX_REQUEST_SIZE,
+    acceptCompression: COMPRESSIONS,
+    compressMinBytes: COMPRESS_MIN_SIZE,
+  };
+  const adapter = connectNodeAdapter({
+    ...options,
+    contextValues: (request) => createContextValues().set(callKey, calls.get(request)),
+    routes(router) {
+      // Connect has one size limit for a whole service, so imports come from a second, roomier router.
+      const roomy = createConnectRouter({ ...options, readMaxBytes: MAX_IMPORT_SIZE });
+      register(router);
+      register(roomy);
+      router.handlers.forEach((handler, i) => {
+        methods.set(handler.requestPath, handler.method);
+        router.handlers[i] = limitTransfers(gate, (isImport(handler.method) && roomy.handlers[i]) || handler);
+      });
+    },
+  });
+
+  return (path: string, request: HttpRequest, response: HttpResponse): boolean => {
+    const method = methods.get(path);
+    if (!method) return false;
+    const call = gate.open(method.methodKind === 'unary' ? 'unary' : 'stream', method.name, request, response);
+    calls.set(request, call);
+    try {
+      adapter(request, response);
+    } catch {
+      call.outcome = 'invalid_argument';
+      sendText(response, 400, 'The Host header is missing, or a header is malformed.\n');
+    }
+    return true;
+  };
+}
+
+/** Runs before any byte of the body is read. Health is open to anyone. */
+async function admit(gate: Gate, access: Access, context: HandlerContext): Promise<void> {
+  const { method, signal, values } = context;
+  const call = callIn(values);
+  // Connect aborts the signal with any error just before it sends it. Nothing else shows those that it makes itself.
+  const onEnd = ({ reason } = signal) => {
+    if (reason instanceof ConnectError) addDetail(reason, values.get(isDecodedKey));
+    call.outcome = reason instanceof ConnectError ? codeToString(reason.code) : 'ok';
+  };
+  if (signal.aborted) onEnd();
+  else signal.addEventListener('abort', () => onEnd());
+
+  const isUnary = call.kind === 'unary';
+  if (isHealthMethod(method)) return gate.admit(call, isUnary ? 'health checks' : 'health watches');
+  // A stream needs its account to exist, since it waits for what is added later.
+  const isRead = isUnary && method.idempotency === Idempotency.NO_SIDE_EFFECTS && method.name !== 'PreviewFeed';
+  const signedIn = await unlessAborted(signal, access.signIn(call.request, { isRead })).catch(async (error) => {
+    throw await gate.explain(call, error);
+  });
+  const deadline = { signal, timeLeft: () => context.timeoutMs() ?? Infinity };
+  values.set(callerKey, gate.admitCaller(call, isUnary ? 'calls' : 'streams', signedIn, deadline));
+  if (context.requestMethod === 'GET') checkBase64(context.url);
+}
+
+/** Explains a handler's failure, and ends the call when its signal aborts, whether or not the handler is listening. */
+function guardHandler(gate: Gate): Interceptor {
+  return (next) => async (request) => {
+    const { signal, contextValues } = request;
+    const call = callIn(contextValues);
+    const guard = <T>(work: Promise<T>) =>
+      unlessAborted(signal, work).catch(async (error) => {
+        throw await gate.explain(call, error);
+      });
+
+    async function* guardEach<T>(messages: AsyncIterable<T>) {
+      const iterator = messages[Symbol.asyncIterator]();
+      try {
+        while (true) {
+          signal.throwIfAborted();
+          const result = await guard(iterator.next());
+          if (result.done) return;
+          yield result.value;
+        }
+      } finally {
+        // Not awaited: it queues behind a `next` that may never settle, and the caller is past telling.
+        iterator.return?.().catch(() => {});
+      }
+    }
+
+    // A body may take a minute to arrive, and its sender may have lost access meanwhile.
+    signal.throwIfAborted();
+    contextValues.set(isDecodedKey, !request.stream);
+    const work = next(request);
+    call.work = work;
+    const response = await guard(work);
+    contextValues.set(isDecodedKey, true);
+    return response.stream ? { ...response, message: guardEach(response.message) } : response;
+  };
+}
+
+/** Adds what the adapter lacks: it would wait for ever for a body to come, or for an answer to be taken. */
+function limitTransfers(gate: Gate, handler: UniversalHandler): UniversalHandler {
+  const { method } = handler;
+  // A client that streams its requests may take its time.
+  const takesOneMessage = method.methodKind === 'unary' || method.methodKind === 'server_streaming';
+  const takesFile = isImport(method);
+
+  async function handle(request: UniversalServerRequest) {
+    const call = callIn(request.contextValues);
+    let body = request.body as AsyncIterable<Uint8Array>;
+    if (takesOneMessage) body = call.receive(body);
+    if (takesFile) body = countIfLarge(gate, call, body);
+    const reply = withHint(await handler({ ...request, body, signal: call.signal }), method, call);
+    const { response } = call;
+    // An HTTP/2 stream does not close while part of a refused body lies unread.
+    if (takesOneMessage && 'stream' in response) call.request.resume();
+    if (call.kind === 'stream' && reply.body) {
+      response.setHeader('cache-control', 'no-cache, no-transform');
+      response.setHeader('x-accel-buffering', 'no');
+      return { ...reply, body: sendInTurn(call, reply.body) };
+    }
+    call.beginTransfer();
+    if (request.method === 'GET') response.setHeader('cache-control', 'no-store');
+    skipLargeBody(call);
+    return reply;
+  }
+  return Object.assign(handle, handler);
+}
+
+/** Most clients state no length, so the bytes are counted. A compressed body could grow to any size. */
+async function* countIfLarge(gate: Gate, call: Call, body: AsyncIterable<Uint8Array>) {
+  const { headers } = call.request;
+  const isCompressed = [headers['content-encoding'], headers['grpc-encoding']].some((id) => id && id !== 'identity');
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if ((isCompressed || size > MAX_REQUEST_SIZE) && call.pool !== 'imports') gate.admit(call, 'imports');
+    yield chunk;
+  }
+}
+
+/** On HTTP/1.1 the adapter holds a refusal back until it has read some of the body, in case that is all of it. */
+function skipLargeBody({ request, response }: Call): void {
+  if ('stream' in response || request.complete || !(Number(request.headers['content-length']) > MAX_REQUEST_SIZE)) {
+    return;
+  }
+  response.shouldKeepAlive = false;
+  // Closing both halves at once would reset a client that is still sending, and lose it the answer.
+  request.socket.destroySoon = () => void request.socket.end();
+}
+
+/** Takes a stream's next message only when the last has left, and frees the stream when its response closes. */
+async function* sendInTurn(call: Call, messages: AsyncIterable<Uint8Array>) {
+  const { response, signal } = call;
+  const iterator = messages[Symbol.asyncIterator]();
+  // On Node 20, the adapter stays blocked in a write whose reader has left.
+  const free = () => void iterator.return?.().catch(() => {});
+  if (hasClosed(response)) free();
+  else onClose(response, free);
+  while (true) {
+    const { done, value } = await iterator.next();
+    call.beginTransfer();
+    if (done || hasClosed(response)) return;
+    yield value;
+    // The adapter goes on until Node's buffer is full, so thousands of stalled streams would each hold one unseen.
+    if (response.writableLength > 0 && !signal.aborted) {
+      await unlessAborted(signal, new Promise((resolve) => response.write(new Uint8Array(), resolve))).catch(() => {});
+    }
+    call.endTransfer();
+  }
+}

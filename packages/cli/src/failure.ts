@@ -1,6 +1,6 @@
 import { CommanderError } from '@commander-js/extra-typings';
 import { SettingsError } from '@freshet/base/settings';
-import { Code, ConnectError } from '@freshet/client';
+import { Code, ConnectError, ErrorReason, errorDetailOf } from '@freshet/client';
 import { note } from './terminal/output.ts';
 
 /** The work, or a part of it, failed. */
@@ -49,12 +49,18 @@ export function withoutCredentials(url: string): string {
   return url.replace(/^([a-z]+:\/\/)?[^/?#]*@/i, '$1');
 }
 
-function explain({ code, rawMessage, cause }: ConnectError): string {
-  if (code === Code.Unauthenticated)
+function explain(error: ConnectError): string {
+  const { code, rawMessage, cause, metadata, isWireError } = error;
+  const { reason, retryAfter } = errorDetailOf(error);
+  if (reason === ErrorReason.UNSPECIFIED && !isWireError) {
+    if (code === Code.Unavailable && cause) {
+      return `${rawMessage}; start it with "freshet serve", or name another with --server.`;
+    }
+    // The metadata is the headers of an answer that was no Connect error.
+    if ([...metadata].length > 0) return `The server answered ${rawMessage}; is it a Freshet feeds service?`;
+  }
+  if (code === Code.Unauthenticated) {
     return `${rawMessage} This command takes it from FRESHET_TOKEN, FRESHET_ADMIN_TOKEN or FRESHET_READ_TOKEN.`;
-  // Only an error made on this side has a cause; one that the server sent does not.
-  if (code === Code.Unavailable && cause)
-    return `${rawMessage}; start it with "freshet serve", or name another with --server.`;
-  if (/^HTTP \d+$/.test(rawMessage)) return `The server answered ${rawMessage}; is it a Freshet feeds service?`;
-  return rawMessage;
+  }
+  return retryAfter?.seconds ? `${rawMessage} (try again in ${retryAfter.seconds} s)` : rawMessage;
 }

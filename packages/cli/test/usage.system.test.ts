@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { version } from '../../../package.json';
 import { freePort } from '../../testkit/src/postgres.ts';
+import { startPublisher } from '../../testkit/src/publisher.ts';
 import { run } from './command.ts';
 
 const COMMANDS = [
@@ -52,4 +53,10 @@ test.each(['items', 'watch'])('%s names the server that it cannot reach, and exi
   const { code, stderr } = await run([command], { FRESHET_PORT: String(port) });
   expect(code).toBe(1);
   expect(stderr).toMatch(new RegExp(`^freshet: cannot reach http://127.0.0.1:${port} .*"freshet serve".*\n$`));
+});
+
+test.each(['items', 'watch'])('%s says so when the server is something else', async (command) => {
+  const { origin } = await startPublisher();
+  const { code, stderr } = await run([command, '--server', origin]);
+  expect([code, stderr]).toEqual([1, 'freshet: The server answered HTTP 404; is it a Freshet feeds service?\n']);
 });

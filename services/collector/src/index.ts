@@ -71,7 +71,7 @@ export function startCollector(given: Omit<CollectorOptions, 'lookout'>) {
       addRoutes(router, {
         ...options,
         fetchAddress: createAddressFetcher(options),
-        whileFetching: limitFetchingCalls(),
+        whileFetching: limitFetchingCalls(options.clock),
         polls,
         deliveries,
         stopping: stopping.signal,

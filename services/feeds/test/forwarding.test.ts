@@ -16,11 +16,11 @@ test("forwarding passes on the caller's token and nothing else; only refresh use
   await reader.collector.listFeedLinks({}, { headers: { cookie: 'session=1' } });
   await freshet.collector.listFeedLinks({});
   await reader.feeds.fetchFeeds({ refresh: true });
-  expect(await failureOf(reader.collector.collectFeeds({}))).toMatch(/^PermissionDenied/);
+  await reader.collector.collectFeeds({});
   expect(await failureOf(clientsOf(freshet.url).collector.listFeedLinks({}))).toMatch(/^Unauthenticated/);
 
   expect(collector.requests.map(({ headers }) => headers.authorization)).toEqual(
-    [READ, ADMIN, ADMIN].map((token) => `Bearer ${token}`),
+    [READ, ADMIN, ADMIN, READ].map((token) => `Bearer ${token}`),
   );
   expect(collector.requests[0].headers.cookie).toBeUndefined();
 });

@@ -1,3 +1,4 @@
+import type { Clock } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import { FetchError } from '@freshet/net';
@@ -11,7 +12,7 @@ const TOO_MANY = 'too many feeds are already being added; ImportOpml adds many a
 /** Runs the part of an operation that asks a publisher for a feed, or refuses it when too many are under way. */
 export type WhileFetching = <Result>(caller: Caller, work: () => Promise<Result>) => Promise<Result>;
 
-export function limitFetchingCalls(): WhileFetching {
+export function limitFetchingCalls(clock: Clock): WhileFetching {
   const calls = new Set<{ accountId: number }>();
   return async ({ accountId, isBounded }, work) => {
     if (calls.size >= MAX_CALLS) throw refusal('SERVER_BUSY', TOO_MANY);
@@ -22,7 +23,7 @@ export function limitFetchingCalls(): WhileFetching {
     try {
       return await work();
     } catch (error) {
-      throw error instanceof FetchError ? error.toConnectError('could not get a feed from url') : error;
+      throw error instanceof FetchError ? error.toConnectError('could not get a feed from url', clock.now()) : error;
     } finally {
       calls.delete(call);
     }

@@ -88,7 +88,7 @@ async function findArticle(app: App, caller: Caller, wanted: Wanted, request: Fe
   if (page instanceof FetchError) {
     const carried = await fromFeed(app, item, page);
     if (carried) return carried;
-    throw page.toConnectError('could not get the page');
+    throw page.toConnectError('could not get the page', app.clock.now());
   }
   const doubt = item && (await whyNotTheArticle(app.db, item, page, { isAskedByAddress: !request.itemId }));
   const pageError = doubt ? new FetchError('WRONG_CONTENT', doubt.reason) : undefined;

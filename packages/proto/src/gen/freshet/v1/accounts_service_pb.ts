@@ -416,7 +416,7 @@ export const RoleSchema: GenEnum<Role> = /*@__PURE__*/
   enumDesc(file_freshet_v1_accounts_service, 0);
 
 /**
- * Accounts and their API keys. An account is made on first use: by the `Freshet-Account` header, or by a JWT's `sub`.
+ * Accounts and their API keys. An account is made by a JWT's `sub`, or by a write or stream with `Freshet-Account`.
  *
  * @generated from service freshet.v1.AccountsService
  */

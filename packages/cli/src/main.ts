@@ -4,9 +4,9 @@ import { Command } from '@commander-js/extra-typings';
 import { version } from '../../../package.json';
 import { accountsCommand, whoamiCommand } from './commands/accounts.ts';
 import { addCommand } from './commands/add.ts';
-import { backupCommand, restoreBackupCommand } from './commands/backup.ts';
 import { channelsCommand } from './commands/channels.ts';
 import { collectCommand } from './commands/collect.ts';
+import { backupCommand, migrateCommand, rekeyCommand, restoreBackupCommand } from './commands/database.ts';
 import { itemsCommand } from './commands/items.ts';
 import { keysCommand } from './commands/keys.ts';
 import { linksCommand, removeCommand, restoreCommand } from './commands/links.ts';
@@ -14,7 +14,7 @@ import { markCommand, markReadCommand } from './commands/mark.ts';
 import { exportCommand, importCommand } from './commands/opml.ts';
 import { previewCommand } from './commands/preview.ts';
 import { readCommand } from './commands/read.ts';
-import { migrateCommand, serveCommand } from './commands/serve.ts';
+import { serveCommand } from './commands/serve.ts';
 import { updateCommand } from './commands/update.ts';
 import { watchCommand } from './commands/watch.ts';
 import { webhooksCommand } from './commands/webhooks.ts';
@@ -34,6 +34,7 @@ const groups = {
     migrateCommand(bundled),
     backupCommand(bundled),
     restoreBackupCommand(bundled),
+    rekeyCommand(bundled),
   ],
   'Manage feed links:': [
     addCommand,

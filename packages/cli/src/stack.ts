@@ -7,7 +7,7 @@ import { createAccess } from '@freshet/core/access';
 import { addAccountsService } from '@freshet/core/accounts';
 import { loadImageSigner } from '@freshet/core/images';
 import { migrationSteps } from '@freshet/core/items';
-import { Keyring, resealSecrets } from '@freshet/core/secrets';
+import { type Keyring, loadKeyring } from '@freshet/core/secrets';
 import { type Database, type Engine, isDatabaseUnavailable, isStatementTimeout, openDatabase } from '@freshet/db';
 import { startFeeds } from '@freshet/feeds';
 import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/net';
@@ -23,6 +23,8 @@ export interface StackOptions {
   readerDir: string;
   /** A running embedded engine, to use in place of starting one. */
   engine?: Engine;
+  /** Tests lower it, to start faster. */
+  scryptCost?: number;
   onProgress?: (sentence: string) => void;
 }
 
@@ -30,6 +32,7 @@ export interface Stack {
   feedsUrl: string | undefined;
   collectorUrl: string | undefined;
   db: Database;
+  keyring: Keyring;
   /** Lets the work under way finish, within the shutdown time-out, then closes everything. */
   stop(): Promise<void>;
 }
@@ -76,8 +79,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     let collectorUrl: string | undefined;
     let onPush: (() => void) | undefined;
     const publicUrl = () => settings.publicUrl ?? feedsUrl ?? dialableUrl(settings.host, settings.port);
-    const keyring = new Keyring(settings.secretKeys);
-    await resealSecrets(db, keyring);
+    const keyring = await loadKeyring({ ...options, db });
     const signer = await loadImageSigner({ db, keyring }, settings.imageKeys, publicUrl);
     const fetchPage = createPageFetcher(fetcher, clock, settings.userAgent);
     const shared = { db, clock, settings, log, fetcher, fetchPage, signer, keyring, publicUrl };
@@ -131,7 +133,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     }
 
     let stopping: Promise<void> | undefined;
-    return { feedsUrl, collectorUrl, db, stop: () => (stopping ??= shutDown()) };
+    return { feedsUrl, collectorUrl, db, keyring, stop: () => (stopping ??= shutDown()) };
   } catch (error) {
     await shutDown();
     throw error;

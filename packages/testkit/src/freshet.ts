@@ -34,7 +34,8 @@ export async function startFreshet(
   const logs: Record<string, unknown>[] = [];
   const log = createLogger(settings, { write: (line) => void logs.push(JSON.parse(line)) });
   const dirs = { migrationsDir, readerDir: resolve(root, 'dist/reader') };
-  const stack = await startStack({ settings, services, log, clock, engine: runningEngine(settings.dataDir), ...dirs });
+  const shortcuts = { engine: runningEngine(settings.dataDir), scryptCost: 2 };
+  const stack = await startStack({ settings, services, log, clock, ...shortcuts, ...dirs });
   onTestFinished(async () => {
     const stopped = stack.stop();
     closePublishers();

@@ -1,6 +1,5 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { loadImageSigner } from '@freshet/core/images';
-import { Keyring } from '@freshet/core/secrets';
 import { rss, startFreshet, startPublisher } from '@freshet/testkit';
 
 export const TOKENS = { FRESHET_ADMIN_TOKEN: 'admin-token-for-tests', FRESHET_READ_TOKEN: 'read-token-for-tests' };
@@ -62,6 +61,6 @@ export async function metric({ url }, sample: string): Promise<number> {
 /** A scene in which any of the publisher's routes can be asked for through the image proxy. */
 export async function startImageScene(env = {}) {
   const scene = await startScene(env);
-  const signer = await loadImageSigner({ db: scene.freshet.db, keyring: new Keyring([]) }, [], () => scene.freshet.url);
+  const signer = await loadImageSigner(scene.freshet, [], () => scene.freshet.url);
   return { ...scene, signer, proxied: (path: string, route) => signer.proxyUrl(scene.site.serve(path, route)) };
 }

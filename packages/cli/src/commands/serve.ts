@@ -18,13 +18,3 @@ export const serveCommand = (bundled: Bundled) =>
       const { serve } = await import('../serve/serve.ts');
       await serve({ ...bundled, service, demo });
     });
-
-export const migrateCommand = ({ migrationsDir }: Bundled) =>
-  new Command('migrate')
-    .summary('bring the database up to date')
-    .description('Bring the database up to date and exit. "freshet serve" does the same when it starts.')
-    .addHelpText('after', examples('migrate'))
-    .action(async () => {
-      const { migrate } = await import('../serve/migrate.ts');
-      await migrate(migrationsDir);
-    });

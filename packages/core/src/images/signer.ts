@@ -1,6 +1,6 @@
 import { createHmac, createSecretKey, type KeyObject, randomBytes, timingSafeEqual } from 'node:crypto';
 import { type Database, secrets } from '@freshet/db';
-import { sql } from 'drizzle-orm';
+import { like } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { Keyring } from '../secrets/index.ts';
 import type { ImageSize } from './resize.ts';
@@ -51,14 +51,16 @@ interface KeyStore {
   keyring: Keyring;
 }
 
-async function storedKey({ db, keyring }: KeyStore): Promise<string[]> {
-  const rows = await db
-    .insert(secrets)
-    .values({ name: 'image_key', value: keyring.seal(randomBytes(32).toString('base64url')) })
-    // A write that changes nothing, so that a copy that lost the race gets the winner's key back.
-    .onConflictDoUpdate({ target: secrets.name, set: { value: sql`${secrets.value}` } })
-    .returning();
-  return rows.map((row) => keyring.open(row.value));
+/** If none can be decrypted, another is made beside them. Should they be readable again, all of them verify. */
+async function storedKeys({ db, keyring }: KeyStore): Promise<string[]> {
+  for (;;) {
+    const rows = await db.select().from(secrets).where(like(secrets.name, 'image_key%')).orderBy(secrets.name);
+    const readable = rows.filter(({ value }) => keyring.canOpen(value));
+    if (readable.length > 0) return readable.map(({ value }) => keyring.open(value));
+    const name = rows.length === 0 ? 'image_key' : `${rows.at(-1)?.name}_next`;
+    const value = keyring.seal(randomBytes(32).toString('base64url'));
+    await db.insert(secrets).values({ name, value }).onConflictDoNothing();
+  }
 }
 
 /** The first key signs, and all verify. With none listed, one is made once and kept in the database. */
@@ -67,7 +69,7 @@ export async function loadImageSigner(
   listed: string[],
   publicUrl: () => string,
 ): Promise<ImageSigner> {
-  const keys = (listed.length > 0 ? listed : await storedKey(store)).map((key) => createSecretKey(key, 'utf8'));
+  const keys = (listed.length > 0 ? listed : await storedKeys(store)).map((key) => createSecretKey(key, 'utf8'));
   const [signingKey] = keys;
   if (!signingKey) throw new Error('the database returned no image key');
   const urlOf = (size: ImageSize) => (source: string) => source && publicUrl() + pathOf(signingKey, { source, size });

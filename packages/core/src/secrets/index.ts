@@ -1,2 +1,2 @@
-export { Keyring, SecretKeyError } from './keyring.ts';
-export { resealSecrets } from './reseal.ts';
+export { loadKeyring, replaceDataKey } from './data-keys.ts';
+export { Keyring, SecretKeyError, UNREADABLE_SECRET } from './keyring.ts';

@@ -1,4 +1,5 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
+import { refusal } from '@freshet/base/errors';
 import type { Sealed } from '@freshet/db';
 
 // An encrypted secret is stored as `aes256gcm:<key id>:<nonce, ciphertext and tag in base64>`. Any other text is plain.
@@ -10,6 +11,10 @@ const TAG_BYTES = 16;
 const KEY_ID_LENGTH = 12;
 /** The length of the start of an encrypted secret, which names its key. */
 export const LABEL_LENGTH = ENCRYPTED.length + KEY_ID_LENGTH + 1;
+
+export const UNREADABLE_SECRET =
+  'its secret was encrypted under another admin token, or a key that FRESHET_SECRET_KEYS lacks; ' +
+  'give it again, or have Freshet started with that token as FRESHET_PREVIOUS_ADMIN_TOKEN';
 
 /** Its message names the setting and no key, and is fit to print as it is. */
 export class SecretKeyError extends Error {
@@ -60,7 +65,7 @@ export class Keyring {
       decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
       return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
     } catch (cause) {
-      throw new SecretKeyError('A stored secret is damaged: its key in FRESHET_SECRET_KEYS cannot decrypt it.', {
+      throw new SecretKeyError('A stored secret is damaged: its key cannot decrypt it.', {
         cause,
       });
     }
@@ -71,13 +76,20 @@ export class Keyring {
     return asText(sealed).startsWith(ENCRYPTED) ? sealed : this.seal(asText(sealed));
   }
 
-  has(label: string): boolean {
-    return this.#keys.has(label);
+  /** How the secrets that it can decrypt begin. */
+  get labels(): string[] {
+    return [...this.#keys.keys()];
+  }
+
+  /** False if the key is missing, as after the admin token was lost. `open` then refuses with NOT_CONFIGURED. */
+  canOpen(...secrets: (Sealed | null)[]): boolean {
+    const encrypted = secrets.map((sealed) => (sealed ? asText(sealed) : '')).filter((it) => it.startsWith(ENCRYPTED));
+    return encrypted.every((text) => this.#keys.has(text.slice(0, LABEL_LENGTH)));
   }
 
   #keyFor(label: string): Buffer {
     const key = this.#keys.get(label);
-    if (!key) throw new SecretKeyError('A stored secret was encrypted with a key that FRESHET_SECRET_KEYS lacks.');
+    if (!key) throw refusal('NOT_CONFIGURED', UNREADABLE_SECRET);
     return key;
   }
 }

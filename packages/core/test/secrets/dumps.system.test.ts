@@ -55,10 +55,27 @@ describe.skipIf(!findPostgres())('what leaves the database', () => {
     expect(site.hits('/private')[0].headers.authorization).toBe(`Basic ${BASIC}`);
   });
 
-  test('secrets stored under a key are in no dump or backup', async () => {
+  test.each([KEYS, { FRESHET_ADMIN_TOKEN: 'the-admin-token' }])(
+    'secrets stored under %j are in no dump or backup',
+    async (key) => {
+      const env = await newDatabase();
+      const { plain } = await startWithSecrets({ ...env, ...key });
+      expect(readableIn(await dump(env), plain)).toEqual([]);
+      expect(readableIn(await backUp(env), plain)).toEqual([]);
+    },
+  );
+
+  test('the command replaces a leaked token', async () => {
     const env = await newDatabase();
-    const { plain } = await startWithSecrets({ ...env, ...KEYS });
-    expect(readableIn(await dump(env), plain)).toEqual([]);
-    expect(readableIn(await backUp(env), plain)).toEqual([]);
+    const { freshet, site, id } = await startWithSecrets({ ...env, FRESHET_ADMIN_TOKEN: 'the-leaked-token' });
+    await freshet.stop();
+    const renewed = { ...env, FRESHET_ADMIN_TOKEN: 'the-new-token' };
+    expect(await run(['rekey'], renewed)).toMatchObject({ code: 1, stderr: expect.stringContaining('Neither') });
+    expect(await run(['rekey'], { ...renewed, FRESHET_PREVIOUS_ADMIN_TOKEN: 'the-leaked-token' })).toMatchObject({
+      code: 0,
+    });
+    site.requests.length = 0;
+    await (await startFreshet(renewed)).collect(id);
+    expect(site.hits('/private')[0].headers.authorization).toBe(`Basic ${BASIC}`);
   });
 });

@@ -1,9 +1,10 @@
 import { readSettings } from '@freshet/base/settings';
-import { feedLinks, sealedColumns } from '@freshet/db';
-import { startFreshet } from '@freshet/testkit';
+import { dataKeys, feedLinks, openDatabase, sealedColumns } from '@freshet/db';
+import { databaseOptionsOf, startFreshet } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
-import { Keyring, resealSecrets } from '../../src/secrets/index.ts';
+import { Keyring, replaceDataKey } from '../../src/secrets/index.ts';
+import { resealSecrets } from '../../src/secrets/reseal.ts';
 import { BASIC, NEW_KEY, OLD_KEY, startWithSecrets } from './scene.ts';
 
 async function storedSecrets({ db }) {
@@ -77,4 +78,72 @@ test('a malformed key is refused without being repeated', () => {
   expect(() => readSettings({ FRESHET_SECRET_KEYS: `${OLD_KEY},tooshort` })).toThrow(
     /^FRESHET_SECRET_KEYS must be a comma-separated list, each entry 64 hex digits, such as `openssl rand -hex 32` prints\.$/,
   );
+});
+
+const [OLD_TOKEN, NEW_TOKEN] = ['the-old-token', 'the-new-token'];
+
+const withTokens = (freshet, admin: string, previous = '') =>
+  startFreshet({ ...freshet.env, FRESHET_ADMIN_TOKEN: admin, FRESHET_PREVIOUS_ADMIN_TOKEN: previous });
+
+/** Whether a copy that starts with these tokens can read the credentials and headers of every link. */
+async function opensLinks(freshet, admin: string, previous = '') {
+  const { db, keyring, stop } = await withTokens(freshet, admin, previous);
+  const links = await db.select().from(feedLinks).finally(stop);
+  return links.every((link) => keyring.canOpen(link.authorization, link.requestHeaders));
+}
+
+test('an admin token encrypts what was plain, and in its rotation no copy is locked out', async () => {
+  const { freshet, plain } = await startWithSecrets();
+  await freshet.stop();
+  const first = await withTokens(freshet, OLD_TOKEN);
+  const stored = await storedSecrets(first);
+  const everything = JSON.stringify([stored, await first.db.select().from(dataKeys)]);
+  expect([...plain, OLD_TOKEN].filter((secret) => everything.includes(secret))).toEqual([]);
+  await first.stop();
+
+  // Copies that have not been given the new token yet may restart at any time.
+  for (const tokens of [[NEW_TOKEN, OLD_TOKEN], [OLD_TOKEN], [NEW_TOKEN]]) {
+    expect(await opensLinks(freshet, ...tokens)).toBe(true);
+  }
+  expect(await opensLinks(freshet, OLD_TOKEN)).toBe(false);
+  expect(await storedSecrets(await withTokens(freshet, NEW_TOKEN))).toEqual(expect.arrayContaining(stored));
+});
+
+test('FRESHET_SECRET_KEYS takes over from the admin token', async () => {
+  const { freshet } = await startWithSecrets({ FRESHET_ADMIN_TOKEN: OLD_TOKEN });
+  await freshet.stop();
+  const keyed = await withKeys(freshet, NEW_KEY);
+  await keyed.stop();
+  expect(await opensLinks(keyed, NEW_TOKEN)).toBe(true);
+});
+
+test('once a leaked token is replaced, neither it nor the key that it opened reads anything', async () => {
+  const { freshet } = await startWithSecrets({ FRESHET_ADMIN_TOKEN: OLD_TOKEN });
+  await freshet.stop();
+  const { db, close } = await openDatabase(databaseOptionsOf(freshet.env));
+  const settings = { secretKeys: [], adminToken: NEW_TOKEN };
+  await expect(replaceDataKey({ db, settings })).rejects.toThrow('Neither FRESHET_ADMIN_TOKEN nor');
+  await replaceDataKey({ db, settings: { ...settings, previousAdminToken: OLD_TOKEN } });
+  expect((await storedSecrets({ db })).filter((secret) => freshet.keyring.canOpen(secret))).toEqual([]);
+  await close();
+  expect([await opensLinks(freshet, OLD_TOKEN), await opensLinks(freshet, NEW_TOKEN)]).toEqual([false, true]);
+});
+
+test('without its token Freshet starts, keeps what it cannot read, and reads it once the token is found', async () => {
+  const { freshet } = await startWithSecrets({ FRESHET_ADMIN_TOKEN: OLD_TOKEN });
+  const imagePath = async (copy) => new URL((await copy.items())[0].ogImageProxyUrl).pathname;
+  const statusOf = async (copy, path: string) => (await fetch(copy.url + path)).status;
+  const [stored, oldPath] = [await storedSecrets(freshet), await imagePath(freshet)];
+  await freshet.stop();
+
+  const lost = await withTokens(freshet, NEW_TOKEN);
+  expect(JSON.stringify(lost.logs)).toMatch(/2 in feed_links.authorization.*FRESHET_PREVIOUS_ADMIN_TOKEN/);
+  expect(await storedSecrets(lost)).toEqual(expect.arrayContaining(stored));
+  const newPath = await imagePath(lost);
+  expect(await statusOf(lost, oldPath)).toBe(403);
+  await lost.stop();
+
+  expect(await opensLinks(freshet, NEW_TOKEN, OLD_TOKEN)).toBe(true);
+  const found = await withTokens(freshet, NEW_TOKEN);
+  for (const path of [oldPath, newPath]) expect(await statusOf(found, path)).not.toBe(403);
 });

@@ -1,7 +1,6 @@
 import { hubLeases, secrets } from '@freshet/db';
 import { rss, startFreshet, startPublisher, startReceiver } from '@freshet/testkit';
 import { vi } from 'vitest';
-import { Keyring } from '../../src/secrets/index.ts';
 
 export const [OLD_KEY, NEW_KEY] = ['a1'.repeat(32), 'b2'.repeat(32)];
 export const BASIC = Buffer.from('reader:hunter2-password').toString('base64');
@@ -13,7 +12,7 @@ export async function startWithSecrets(env = {}) {
     startPublisher(),
     startReceiver(),
   ]);
-  const { collector, webhooks, db } = freshet;
+  const { collector, webhooks, db, keyring } = freshet;
   const withPassword = (url) => url.replace('//', '//reader:hunter2-password@');
   const feed = rss([{ title: 'One', link: '/one', image: '/one.png' }]);
   const privateUrl = withPassword(site.serve('/private', feed));
@@ -30,7 +29,6 @@ export async function startWithSecrets(env = {}) {
   const lease = await vi.waitUntil(async () => (await db.select().from(hubLeases))[0], { timeout: 10_000 });
   const [imageKey] = await db.select().from(secrets);
 
-  const keyring = new Keyring(env.FRESHET_SECRET_KEYS?.split(',') ?? []);
   const plain = [
     ...[BASIC, 'added-header', 'updated-header', new URL(receiver.url).pathname],
     ...[created.secret, rotated.secret, keyring.open(lease.secret), keyring.open(imageKey.value)],

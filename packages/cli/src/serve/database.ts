@@ -1,13 +1,30 @@
 import { setFlagsFromString } from 'node:v8';
 import { readSettings } from '@freshet/base/settings';
 import { migrationSteps } from '@freshet/core/items';
-import { Keyring } from '@freshet/core/secrets';
-import { BackupError, restoreBackup, writeBackup } from '@freshet/db';
+import { Keyring, replaceDataKey } from '@freshet/core/secrets';
+import { BackupError, openDatabase, restoreBackup, writeBackup } from '@freshet/db';
 import { Failure } from '../failure.ts';
 import { stopSignal } from '../stop-signal.ts';
-import { print } from '../terminal/output.ts';
+import { note, print } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { printable } from '../terminal/text.ts';
+import { failToStart } from './start-failure.ts';
+
+const open = (migrationsDir: string) =>
+  openDatabase({ ...databaseOptions(migrationsDir), poolSize: 1, onProgress: note }).catch(failToStart);
+
+export async function migrate(migrationsDir: string): Promise<void> {
+  await (await open(migrationsDir)).close();
+  print('The database is up to date.');
+}
+
+export async function rekey(migrationsDir: string): Promise<void> {
+  const { db, close } = await open(migrationsDir);
+  await replaceDataKey({ db, settings: readSettings(process.env) })
+    .finally(close)
+    .catch(failToStart);
+  print('Only FRESHET_ADMIN_TOKEN opens the stored secrets now. Unset FRESHET_PREVIOUS_ADMIN_TOKEN before starting.');
+}
 
 export async function backUp(migrationsDir: string, file: string): Promise<void> {
   keepHeapSmall();

@@ -2,6 +2,16 @@ import { Command } from '@commander-js/extra-typings';
 import { examples } from '../help.ts';
 import type { Bundled } from '../serve/serve.ts';
 
+export const migrateCommand = ({ migrationsDir }: Bundled) =>
+  new Command('migrate')
+    .summary('bring the database up to date')
+    .description('Bring the database up to date and exit. "freshet serve" does the same when it starts.')
+    .addHelpText('after', examples('migrate'))
+    .action(async () => {
+      const { migrate } = await import('../serve/database.ts');
+      await migrate(migrationsDir);
+    });
+
 export const backupCommand = ({ migrationsDir }: Bundled) =>
   new Command('backup')
     .summary('write the whole database to a file')
@@ -12,7 +22,7 @@ export const backupCommand = ({ migrationsDir }: Bundled) =>
     .argument('<file>', 'where to write; a file that is there is replaced once the new one is whole')
     .addHelpText('after', examples('backup freshet.backup'))
     .action(async (file) => {
-      const { backUp } = await import('../serve/backup.ts');
+      const { backUp } = await import('../serve/database.ts');
       await backUp(migrationsDir, file);
     });
 
@@ -26,6 +36,19 @@ export const restoreBackupCommand = ({ migrationsDir }: Bundled) =>
     .argument('<file>', 'a file that "freshet backup" wrote')
     .addHelpText('after', examples('restore-backup freshet.backup'))
     .action(async (file) => {
-      const { restore } = await import('../serve/backup.ts');
+      const { restore } = await import('../serve/database.ts');
       await restore(migrationsDir, file);
+    });
+
+export const rekeyCommand = ({ migrationsDir }: Bundled) =>
+  new Command('rekey')
+    .summary('replace a leaked admin token')
+    .description(
+      'Encrypt the stored secrets under a new key, which only FRESHET_ADMIN_TOKEN opens. Give the leaked token as ' +
+        'FRESHET_PREVIOUS_ADMIN_TOKEN, to this command alone. Stop Freshet first.',
+    )
+    .addHelpText('after', examples('rekey'))
+    .action(async () => {
+      const { rekey } = await import('../serve/database.ts');
+      await rekey(migrationsDir);
     });

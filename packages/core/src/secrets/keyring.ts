@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
-import { refusal } from '@freshet/base/errors';
 import type { Sealed } from '@freshet/db';
+import { FetchError } from '@freshet/net';
 
 // An encrypted secret is stored as `aes256gcm:<key id>:<nonce, ciphertext and tag in base64>`. Any other text is plain.
 
@@ -81,7 +81,7 @@ export class Keyring {
     return [...this.#keys.keys()];
   }
 
-  /** False if the key is missing, as after the admin token was lost. `open` then refuses with NOT_CONFIGURED. */
+  /** False if the key is missing, as after the admin token was lost. `open` then throws a FetchError. */
   canOpen(...secrets: (Sealed | null)[]): boolean {
     const encrypted = secrets.map((sealed) => (sealed ? asText(sealed) : '')).filter((it) => it.startsWith(ENCRYPTED));
     return encrypted.every((text) => this.#keys.has(text.slice(0, LABEL_LENGTH)));
@@ -89,7 +89,8 @@ export class Keyring {
 
   #keyFor(label: string): Buffer {
     const key = this.#keys.get(label);
-    if (!key) throw refusal('NOT_CONFIGURED', UNREADABLE_SECRET);
+    // Secrets are opened in order to make a request, whose failure this is then recorded as.
+    if (!key) throw new FetchError('NOT_CONFIGURED', UNREADABLE_SECRET);
     return key;
   }
 }

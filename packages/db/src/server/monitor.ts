@@ -6,6 +6,7 @@ import type { Pool } from './url.ts';
 const TICK_MS = 1000;
 /** Counted in ticks, not in time, so that a stall of this process is not blamed on the server. */
 const SILENT_TICKS = 3;
+const QUIET_TICKS = 10;
 const SILENT = 'the database has stopped answering';
 
 export interface MonitorOptions {
@@ -14,8 +15,8 @@ export interface MonitorOptions {
 }
 
 /**
- * Checks the server each second, on a connection of its own, to catch what the pool cannot see: a server that is frozen
- * rather than slow, one that a failover has made read-only, and one that has lost some of its history.
+ * Checks the server on a connection of its own, to catch what the pool cannot see: a server that is frozen rather
+ * than slow, one that a failover has made read-only, and one that has lost some of its history.
  */
 export function monitorServer(server: Server, pool: Pool, { givesOutIds, log }: MonitorOptions) {
   // This connection speaks for the pool's only if none of those is older, so when it is lost they are replaced,
@@ -27,11 +28,13 @@ export function monitorServer(server: Server, pool: Pool, { givesOutIds, log }: 
   let isSilent = false;
   let silentTicks = 0;
   let bytesHeard = 0;
+  let ticksUntilDue = 0;
 
   async function ask(): Promise<void> {
     const [answer] = await probe.client`show transaction_read_only`;
     if (isSilent) log?.warn('the database answers again');
     isSilent = false;
+    ticksUntilDue = QUIET_TICKS;
     if (answer?.transaction_read_only === 'off') return givesOutIds ? skipLostHistory(probe.client) : undefined;
     if (!needsWrites) return;
     log?.warn('the database has become read-only; looking for one that takes writes');
@@ -61,7 +64,9 @@ export function monitorServer(server: Server, pool: Pool, { givesOutIds, log }: 
       silentTicks = 0;
       for (const socket of sockets) socket.destroy();
     }
-    void askOnce();
+    const { connections, idle, waiting } = pool.client.stats;
+    // A pooler keeps our connections open while its server is replaced, so only asking often can tell.
+    if (--ticksUntilDue <= 0 || isSilent || idle < connections || waiting > 0 || server.isBehindPooler) void askOnce();
   }
 
   const check = () => (isSilent ? Promise.reject(new Error(SILENT)) : askOnce());

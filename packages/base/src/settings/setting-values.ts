@@ -85,6 +85,14 @@ export const jwtSecret = matching(/^\P{Cc}{32,}$/u, 'at least 32 characters long
 /** Only the scheme is checked: the driver takes forms that are not URLs, such as a list of hosts. */
 export const postgresUrl = matching(/^postgres(ql)?:\/\//, 'a URL that starts with postgres:// or postgresql://');
 
+export const claim: Format<{ name: string; value: string }> = {
+  expected: 'a claim and its value, such as token_use=access',
+  read(text) {
+    const [, name, value] = text.match(/^([^=\s]+)\s*=\s*(.+)$/) ?? [];
+    return name && value ? { name, value } : undefined;
+  },
+};
+
 export const host: Format<string> = {
   expected: 'an IP address or a host name, without a port',
   read(text) {

@@ -3,6 +3,7 @@ import { formatDuration } from '../clock.ts';
 import { isLoopback } from './addresses.ts';
 import {
   baseUrl,
+  claim,
   duration,
   headerValue,
   host,
@@ -43,7 +44,10 @@ const declaration = z.object({
   jwtSecret: written(jwtSecret).optional(),
   jwtJwksUrl: written(webUrl).optional(),
   jwtAudience: z.string().optional(),
+  /** Unset: `aud`. */
+  jwtAudienceClaim: written(oneOf('aud', 'azp', 'client_id')).optional(),
   jwtIssuer: z.string().optional(),
+  jwtClaims: written(listOf(claim)).optional(),
   accountMaxLinks: written(orOff(wholeNumber(1, 1_000_000))).prefault('1000'),
   accountMinPollInterval: written(duration).prefault('5m'),
   corsOrigins: written(listOf(origin)).prefault(''),
@@ -136,7 +140,10 @@ function conflictInAccess(settings: Settings): string | undefined {
   if (jwtSource && !jwtAudience) {
     return `${jwtSource} needs FRESHET_JWT_AUDIENCE too, or a token meant for another application would be accepted.`;
   }
-  const jwtCheck = firstSet('jwtAudience', 'jwtIssuer');
+  if (settings.jwtJwksUrl && !settings.jwtIssuer) {
+    return "FRESHET_JWT_JWKS_URL needs FRESHET_JWT_ISSUER too, the `iss` of your tokens: some issuers sign every tenant's tokens with the same keys.";
+  }
+  const jwtCheck = firstSet('jwtAudience', 'jwtAudienceClaim', 'jwtIssuer', 'jwtClaims');
   if (jwtCheck && !jwtSource) return `${jwtCheck} needs FRESHET_JWT_JWKS_URL or FRESHET_JWT_SECRET too.`;
   for (const field of ['readToken', 'previousReadToken'] as const) {
     if (settings[field] && [adminToken, previousAdminToken].includes(settings[field])) {

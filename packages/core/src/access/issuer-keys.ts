@@ -1,55 +1,79 @@
-import { MINUTE, SECOND, sleep } from '@freshet/base/clock';
+import { HOUR, MINUTE, SECOND, sleep } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import { MB } from '@freshet/base/settings';
-import { createFetcher, Lane } from '@freshet/net';
-import { createRemoteJWKSet, customFetch, errors, type JWTVerifyGetKey } from 'jose';
+import { createFetcher } from '@freshet/net';
+import { createLocalJWKSet, errors, type JWTVerifyGetKey } from 'jose';
 import type { AccessOptions } from './options.ts';
 
 /** How long a key that the issuer has withdrawn may still be trusted. */
 const KEYS_MAX_AGE = 5 * MINUTE;
+/** How long the last good keys stand in while the issuer is down. */
+const KEYS_MAX_AGE_IN_OUTAGE = 12 * HOUR;
 const FETCH_TIMEOUT = 5 * SECOND;
 const FETCH_INTERVAL = SECOND;
 const MAX_SIZE = MB;
-/** The operator chose the URL, and an issuer often runs on a private network. */
+/** The operator chose the URL, and an issuer often runs on a private network, where the outbound proxy cannot go. */
 const ANY_NETWORK = ['0.0.0.0/0', '::/0'];
 
-/** Finds a JWT's key in the issuer's JWKS. */
-export function issuerKeys(url: string, { settings, db, clock, log }: AccessOptions): JWTVerifyGetKey {
-  const fetcher = createFetcher(clock, { ...settings, allowNetworks: ANY_NETWORK });
-  const lane = new Lane('on_demand', { db, clock, rate: Infinity, onWait: () => {} });
-  let lastFetchAt = -Infinity;
-  let loggedAt = -Infinity;
+const keysUnavailable = () =>
+  refusal('UNAVAILABLE', "The JWT cannot be checked without its issuer's keys: try again shortly.");
 
-  // jose's cool-down refuses a new key while it lasts, and does not follow a failure. Waiting for the next turn
-  // accepts the key, and spares the issuer just the same: jose runs one fetch at a time.
-  async function fetchInTurn(href: string): Promise<Response> {
-    await sleep(clock, Math.max(lastFetchAt + FETCH_INTERVAL - clock.now(), 0));
-    lastFetchAt = clock.now();
-    const { body } = await fetcher.get(new URL(href), {
-      lane,
-      hasTurn: true,
-      headers: { accept: 'application/jwk-set+json, application/json' },
-      timeout: FETCH_TIMEOUT,
-      maxSize: MAX_SIZE,
-      async checkUrl(hop) {
-        if (hop.href !== href) throw new Error(`it redirects to ${hop.href}, and keys are taken from nowhere else`);
-      },
-    });
-    return new Response(body.toString());
-  }
-  const findKey = createRemoteJWKSet(new URL(url), {
-    cacheMaxAge: KEYS_MAX_AGE,
-    cooldownDuration: 0,
-    [customFetch]: fetchInTurn,
-  });
+/** Finds a JWT's key in the issuer's JWKS. jose's own remote set forgets its keys when it cannot renew them. */
+export function issuerKeys(href: string, { settings, clock, log }: AccessOptions): JWTVerifyGetKey {
+  const fetcher = createFetcher(clock, { userAgent: settings.userAgent, allowNetworks: ANY_NETWORK });
+  const url = new URL(href);
+  let known: { findKey: JWTVerifyGetKey; fetchedAt: number } | undefined;
+  let renewal: Promise<boolean> | undefined;
+  let [askedAt, failedAt, loggedAt] = [-Infinity, -Infinity, -Infinity];
 
-  return (header, token) =>
-    findKey(header, token).catch((err) => {
-      if (err instanceof errors.JWKSNoMatchingKey || err instanceof errors.JWKSMultipleMatchingKeys) throw err;
-      if (clock.now() - loggedAt >= MINUTE) {
-        loggedAt = clock.now();
+  /** Waiting for the next turn spares the issuer as a cool-down would, and refuses no new key. */
+  async function fetchKeys(): Promise<boolean> {
+    await sleep(clock, Math.max(askedAt + FETCH_INTERVAL - clock.now(), 0));
+    askedAt = clock.now();
+    try {
+      const { body } = await fetcher.get(url, {
+        headers: { accept: 'application/jwk-set+json, application/json' },
+        timeout: FETCH_TIMEOUT,
+        maxSize: MAX_SIZE,
+        async checkUrl(hop) {
+          if (hop.href !== url.href)
+            throw new Error(`it redirects to ${hop.href}, and keys are taken from nowhere else`);
+        },
+      });
+      known = { findKey: createLocalJWKSet(JSON.parse(new TextDecoder().decode(body))), fetchedAt: clock.now() };
+      return true;
+    } catch (err) {
+      failedAt = clock.now();
+      if (failedAt - loggedAt >= MINUTE) {
+        loggedAt = failedAt;
         log.warn({ err }, 'could not get the keys at FRESHET_JWT_JWKS_URL');
       }
-      throw refusal('UNAVAILABLE', "The JWT cannot be checked without its issuer's keys: try again shortly.");
-    });
+      return false;
+    }
+  }
+
+  /** Says whether it worked. Calls share the fetch that is under way. */
+  const renew = () => (renewal ??= fetchKeys().finally(() => (renewal = undefined)));
+  const isYoungerThan = (age: number) => known !== undefined && clock.now() - known.fetchedAt < age;
+
+  const findKnownKey: JWTVerifyGetKey = (header, token) => {
+    if (!known || !isYoungerThan(KEYS_MAX_AGE_IN_OUTAGE)) throw keysUnavailable();
+    return known.findKey(header, token);
+  };
+
+  return async (header, token) => {
+    let isRenewed: boolean | undefined;
+    if (!isYoungerThan(KEYS_MAX_AGE)) {
+      // An issuer that has just failed is not waited for again.
+      if (isYoungerThan(KEYS_MAX_AGE_IN_OUTAGE) && clock.now() - failedAt < MINUTE) void renew();
+      else isRenewed = await renew();
+    }
+    try {
+      return await findKnownKey(header, token);
+    } catch (error) {
+      if (!(error instanceof errors.JWKSNoMatchingKey)) throw error;
+      if (!(isRenewed ?? (await renew()))) throw keysUnavailable();
+      return findKnownKey(header, token);
+    }
+  };
 }

@@ -1,5 +1,6 @@
 import { ConnectError } from '@connectrpc/connect';
 import { SECOND } from '@freshet/base/clock';
+import type { Settings } from '@freshet/base/settings';
 import { errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import { ACCOUNT_NAME_RULE, DEFAULT_ACCOUNT_NAME, isAccountName } from './account-names.ts';
 import { issuerKeys } from './issuer-keys.ts';
@@ -16,10 +17,25 @@ export const looksLikeJwt = (token: string): boolean => /^ey[\w-]+\.[\w-]+\.[\w-
 
 export type VerifyJwt = (token: string) => Promise<{ accountName: string; expiresAt: number }>;
 
+/** Claims that must be or include one of the values that are listed for them. */
+function expectedClaimsOf({
+  jwtAudienceClaim = 'aud',
+  jwtAudience = '',
+  jwtClaims = [],
+}: Settings): [string, string[]][] {
+  const claims = new Map<string, string[]>();
+  for (const { name, value } of jwtClaims) claims.set(name, [...(claims.get(name) ?? []), value]);
+  return [[jwtAudienceClaim, [jwtAudience]], ...claims];
+}
+
+/** A number or a boolean matches the way it is written. */
+const holdsOneOf = (claim: unknown, values: string[]) =>
+  [claim].flat().some((part) => part !== undefined && typeof part !== 'object' && values.includes(String(part)));
+
 /** Undefined when JWTs are not turned on. */
 export function createJwtVerifier(options: AccessOptions): VerifyJwt | undefined {
   const { settings, clock } = options;
-  const { jwtSecret, jwtJwksUrl, jwtAudience: audience, jwtIssuer: issuer } = settings;
+  const { jwtSecret, jwtJwksUrl, jwtIssuer: issuer } = settings;
   // Each algorithm has one source of keys, so a token cannot have a public key used as a secret.
   const sources = new Map<string, JWTVerifyGetKey>();
   if (jwtSecret) for (const algorithm of SECRET_ALGORITHMS) sources.set(algorithm, () => Buffer.from(jwtSecret));
@@ -34,9 +50,9 @@ export function createJwtVerifier(options: AccessOptions): VerifyJwt | undefined
     if (!source) throw new errors.JOSEAlgNotAllowed();
     return source(header, token);
   };
+  const expectedClaims = expectedClaimsOf(settings);
   const checks = {
     algorithms: [...sources.keys()],
-    audience,
     issuer,
     requiredClaims: ['exp', 'sub'],
     clockTolerance: CLOCK_TOLERANCE / SECOND,
@@ -53,7 +69,16 @@ export function createJwtVerifier(options: AccessOptions): VerifyJwt | undefined
   }
 
   return async (token) => {
-    const { sub, exp = 0 } = await claimsOf(token);
+    const claims = await claimsOf(token);
+    for (const [name, values] of expectedClaims) {
+      if (!holdsOneOf(claims[name], values))
+        throw unauthenticated(`The JWT is not valid: missing or unexpected "${name}" claim.`);
+    }
+    // Supabase gives such a token, with the usual audience, to any visitor who asks.
+    if (claims.is_anonymous === true && !expectedClaims.some(([name]) => name === 'is_anonymous')) {
+      throw unauthenticated('The JWT is of an anonymous user ("is_anonymous"): sign in first.');
+    }
+    const { sub, exp = 0 } = claims;
     const expiresAt = exp * SECOND;
     if (expiresAt <= clock.now()) throw jwtExpired();
     if (!isAccountName(sub)) throw unauthenticated(`The JWT is not valid: "sub" must be ${ACCOUNT_NAME_RULE}.`);

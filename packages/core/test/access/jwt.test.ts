@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/base/clock';
+import { HOUR, SECOND } from '@freshet/base/clock';
 import { Role } from '@freshet/proto';
 import { rss, startPublisher } from '@freshet/testkit';
 import { exportJWK, exportSPKI, generateKeyPair, UnsecuredJWT } from 'jose';
@@ -11,19 +11,21 @@ async function signingKey(kid, alg = 'ES256') {
 }
 
 /** Freshet with JWTs by JWKS alone, from an issuer at an address that feeds may not be fetched from. */
-async function startWithIssuer() {
+async function startWithIssuer(env = {}) {
   const issuer = await startPublisher();
   const scene = await startScene({
     FRESHET_ALLOW_NETWORKS: '',
     FRESHET_JWT_SECRET: '',
     FRESHET_JWT_JWKS_URL: `${issuer.origin}/jwks`,
+    FRESHET_JWT_ISSUER: 'us',
+    ...env,
   });
   return {
     ...scene,
     issuer,
     publish: (...keys) => issuer.serve('/jwks', { body: JSON.stringify({ keys: keys.map(({ jwk }) => jwk) }) }),
     signInWith: async ({ header, privateKey }, sub = 'ann') =>
-      scene.whoIs(await scene.jwt({ sub }, header, privateKey)),
+      scene.whoIs(await scene.jwt({ sub, iss: 'us' }, header, privateKey)),
   };
 }
 
@@ -41,6 +43,7 @@ test('a JWT that fails any check is refused with the reason, and makes no accoun
     [ours({ aud: 'other' }), '"aud"'],
     [ours({ aud: undefined }), '"aud"'],
     [ours({ iss: 'them' }), '"iss"'],
+    [ours({ is_anonymous: true }), 'anonymous'],
     [ours({ exp: undefined }), '"exp"'],
     [ours({ exp: seconds() - 1 }), 'expired'],
     [ours({ nbf: seconds() + 600 }), '"nbf"'],
@@ -111,6 +114,46 @@ test('an outage of the issuer is unavailable, and known keys work through it', a
   await signInWith(key);
   issuer.serve('/jwks', { status: 503 });
   expect(await signInWith(key, 'bob')).toMatchObject({ account: 'bob' });
+});
+
+test('the last good keys stand in for hours, and a new key is unavailable meanwhile', async () => {
+  const { freshet, issuer, publish, signInWith } = await startWithIssuer();
+  const [key, next] = [await signingKey('a'), await signingKey('next')];
+  publish(key);
+  await signInWith(key);
+  issuer.serve('/jwks', { status: 503 });
+  freshet.clock.advance(11 * HOUR);
+  expect(await failureOf(signInWith(next))).toMatch(/^Unavailable/);
+  expect(await signInWith(key, 'bob')).toMatchObject({ account: 'bob' });
+  freshet.clock.advance(HOUR);
+  expect(await failureOf(signInWith(key))).toMatch(/^Unavailable/);
+
+  publish(next);
+  freshet.clock.advance(HOUR);
+  expect(await failureOf(signInWith(key))).toMatch(/^Unauthenticated/);
+});
+
+test("the issuer's keys are not fetched through the outbound proxy", async () => {
+  const proxy = await startPublisher();
+  const { publish, signInWith } = await startWithIssuer({ FRESHET_OUTBOUND_PROXY: proxy.origin });
+  const key = await signingKey('a');
+  publish(key);
+  expect(await signInWith(key)).toMatchObject({ account: 'ann' });
+});
+
+test('another claim may name the app, and further claims may be required', async () => {
+  const { whoIs, jwt } = await startScene({
+    FRESHET_JWT_AUDIENCE_CLAIM: 'azp',
+    FRESHET_JWT_CLAIMS: 'tid=a, tid=b, roles=reader, is_anonymous=true, is_anonymous=false',
+  });
+  const fitting = { aud: undefined, azp: 'reader', tid: 'a', roles: ['editor', 'reader'], is_anonymous: false };
+  const signIn = async (claims) => whoIs(await jwt({ ...fitting, ...claims }));
+  for (const claims of [{}, { aud: 'account' }, { tid: 'b' }, { is_anonymous: true }]) {
+    expect(await signIn(claims)).toMatchObject({ role: Role.MEMBER });
+  }
+  for (const claims of [{ azp: 'other', aud: 'reader' }, { azp: undefined }, { tid: 'c' }, { roles: ['editor'] }]) {
+    expect(await failureOf(signIn(claims))).toMatch(new RegExp(`^Unauthenticated: .*"${Object.keys(claims)[0]}"`));
+  }
 });
 
 test('with only a JWT a person subscribes and saves, their other tab hears of it, and nobody else sees a thing', async () => {

@@ -52,6 +52,7 @@ export async function startFreshet(
     url,
     env,
     clock,
+    settings,
     logs,
     feeds,
     collector,

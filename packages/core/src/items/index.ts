@@ -1,8 +1,13 @@
 export { migrationSteps } from '../search/upgrade.ts';
-export { type AccountChange, appendAccountChanges, appendChanges, appendRemovals } from './change-log/append.ts';
+export {
+  type AccountChange,
+  appendAccountChanges,
+  appendChanges,
+  appendRemovals,
+  type Removal,
+} from './change-log/append.ts';
 export * from './change-log/cursor.ts';
-export { expireChanges } from './change-log/expire.ts';
-export { checkNoGap } from './change-log/gaps.ts';
+export { checkNoGap, forgetOldChanges } from './change-log/gaps.ts';
 export { HeadWatcher } from './change-log/head-watcher.ts';
 export { type ChangeBatch, type Changes, isEmpty, type ReadRequest } from './change-log/read.ts';
 export { ChangeReader } from './change-log/reader.ts';
@@ -12,7 +17,7 @@ export * from './feed-item.ts';
 export { fillInBatches, fillItems, recordThumbnail } from './fill-missing-fields.ts';
 export { type FoundItem, feedContent, findItems, findItemsOfPage } from './find-items.ts';
 export { queueArticles, queueArticlesOfLink, queueArticlesOfSaved } from './full-text.ts';
-export { hasSaver, removeItems } from './remove-items.ts';
+export * from './retention.ts';
 export * from './selection.ts';
 export { countMatches, countsOnDisplay } from './state/counts.ts';
 export { markSelectionRead } from './state/mark-read.ts';

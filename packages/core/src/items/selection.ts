@@ -1,7 +1,7 @@
 import { invalid, refusal } from '@freshet/base/errors';
-import { all, type ItemColumns, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
+import { accountChanges, all, type ItemColumns, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { and, type Column, or, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
-import { type LinkSelection, loadLinkSelection } from '../links/index.ts';
+import { keepsItem, type LinkSelection, loadLinkSelection } from '../links/index.ts';
 import { clearerForm, searchQuery } from '../search/index.ts';
 
 // Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
@@ -58,14 +58,14 @@ export async function loadSelection(
 export const ofItsLink = (accountId: AccountId, item: ItemColumns = items): SQL =>
   sql`(${subscriptions.accountId} = ${accountId} and ${subscriptions.feedLinkId} = ${item.feedLinkId})`;
 
-const stateOf = (column: 'read' | 'saved', accountId: AccountId, item: ItemColumns) =>
-  sql`(select ${sql.raw(column)} from ${itemStates} state where state.account_id = ${accountId} and state.item_id = ${item.id})`;
+const stateOf = (value: SQL, accountId: AccountId, item: ItemColumns) =>
+  sql`(select ${value} from ${itemStates} state where state.account_id = ${accountId} and state.item_id = ${item.id})`;
 
 export const isSaved = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
-  sql`(${stateOf('saved', accountId, item)} is true)`;
+  sql`(${stateOf(sql`saved`, accountId, item)} is true)`;
 
 export const isRead = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
-  sql`coalesce(${stateOf('read', accountId, item)}, ${item.id} <= ${subscriptions.readThrough}, false)`;
+  sql`coalesce(${stateOf(sql`read`, accountId, item)}, ${item.id} <= ${subscriptions.readThrough}, false)`;
 
 /** No item of the subscription in scope up to this id is unread, so an index can pass over them. */
 export const allReadThrough: SQL = sql`least(${subscriptions.readThrough}, (
@@ -81,13 +81,30 @@ const matchesStored = (tsquery: SQLWrapper, item: ItemColumns) => sql`(
 export const passesFilter = (item: ItemColumns = items): SQL =>
   sql`coalesce(${matchesStored(subscriptions.filterTsquery, item)}, true)`;
 
+/**
+ * Whether the subscription in scope has the item without having saved it. Its own retention decides, so it makes no
+ * difference that the store keeps the item for a neighbour.
+ */
+export const isRetained = (item: ItemColumns = items): SQL =>
+  sql`(not ${item.isRemoved} and coalesce(${item.time} > ${subscriptions.expiredThrough}, true))`;
+
 /** Whether an item of a followed link exists for the account. */
 export const isShown = (accountId: AccountId, item: ItemColumns = items): SQL =>
-  sql`(${passesFilter(item)} and (not ${item.isRemoved} or ${isSaved(accountId, item)}))`;
+  sql`(${passesFilter(item)} and (${isRetained(item)} or ${isSaved(accountId, item)}))`;
 
-/** Whether the account may name the item by its id: it is shown or saved. The subscription may be missing. */
+/** Whether the account may name the item by its id: it is shown, saved or lately unsaved. The subscription may be missing. */
 export const isReachable = (accountId: AccountId, item: ItemColumns = items): SQL =>
-  sql`((${subscriptions.accountId} is not null and ${passesFilter(item)} and not ${item.isRemoved}) or ${isSaved(accountId, item)})`;
+  sql`((${subscriptions.accountId} is not null and ${passesFilter(item)} and ${isRetained(item)})
+    or ${stateOf(keepsItem, accountId, item)} is true)`;
+
+/** The position in the change log at which a longer retention last admitted the item in scope, if one did. */
+export const admittedAt: SQL = sql`(
+  select max(admission.position) from ${accountChanges} admission
+  where admission.account_id = ${subscriptions.accountId} and admission.feed_link_id = ${subscriptions.feedLinkId}
+    and admission.admitted_through >= ${items.time})`;
+
+/** An item that was stored for others before this position reached the subscription only then. */
+export const handedOverAt: SQL = sql`greatest(${subscriptions.since}, ${admittedAt})`;
 
 /** What the search indexes can tell of the request's query and its channel's. Undefined when there is neither. */
 export function mayMatchQueries({ tsquery, channel }: Selection, item: ItemColumns = items): SQL | undefined {

@@ -1,4 +1,4 @@
-import { type FeedLinkRow, feedLinks, subscriptions, timeParam } from '@freshet/db';
+import { type FeedLinkRow, feedLinks, type SubscriptionRow, subscriptions, timeParam } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 
 type LimitName = 'itemCutoff' | 'itemMaxCount' | 'displayMaxAge' | 'retention';
@@ -27,10 +27,44 @@ end)`;
 export const cutoffOf = (name: 'displayMaxAge' | 'retention', settings: Limits, now: number): SQL =>
   cutoff(sql`${feedLinks[name]}`, settings[name], now);
 
+/** The age that the `subscriptions` row in scope sets itself: null follows the server, and 0 is no limit. */
+export const ownAge = (name: Exclude<LimitName, 'itemMaxCount'>): SQL =>
+  sql`coalesce(${subscriptions[name]}, case when ${subscriptions.archive} then 0 end)`;
+
 /** The time at or before which the `subscriptions` row in scope hides items. */
 export const displayCutoff = (settings: Limits, now: number): SQL =>
-  cutoff(
-    sql`coalesce(${subscriptions.displayMaxAge}, case when ${subscriptions.archive} then 0 end)`,
-    settings.displayMaxAge,
-    now,
-  );
+  cutoff(ownAge('displayMaxAge'), settings.displayMaxAge, now);
+
+/** The time at or before which items are past its own retention. */
+export const retentionCutoff = (settings: Limits, now: number): SQL =>
+  cutoff(ownAge('retention'), settings.retention, now);
+
+export type CollectionOverrides = Pick<FeedLinkRow, keyof Limits | 'paused' | 'pollInterval' | 'fullText'>;
+
+export type RequestedLimits = CollectionOverrides & Pick<SubscriptionRow, 'archive'>;
+
+/** How a link is collected and kept, so that none of its subscriptions gets less than it asks for. */
+export function mostGenerous(
+  requested: RequestedLimits[],
+  settings: Limits & { pollInterval: number },
+): CollectionOverrides {
+  /** A link goes on following the server's setting unless someone asks for more than that. */
+  function widest(name: keyof Limits): number | null {
+    const own = requested.filter((it) => it[name] !== null || it.archive);
+    const limit = Math.max(...own.map((it) => limitsOf(it, settings)[name]));
+    if (own.length === 0 || (own.length < requested.length && limit < settings[name])) return null;
+    return limit === Infinity ? 0 : limit;
+  }
+
+  const polling = requested.filter((it) => !it.paused);
+  const shortest = Math.min(...polling.map((it) => it.pollInterval ?? settings.pollInterval));
+  return {
+    paused: polling.length === 0 || null,
+    pollInterval: polling.some((it) => it.pollInterval === shortest) ? shortest : null,
+    itemCutoff: widest('itemCutoff'),
+    itemMaxCount: widest('itemMaxCount'),
+    displayMaxAge: widest('displayMaxAge'),
+    retention: widest('retention'),
+    fullText: requested.some((it) => it.fullText) || null,
+  };
+}

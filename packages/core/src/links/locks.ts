@@ -1,9 +1,9 @@
 import { refusal } from '@freshet/base/errors';
-import { accounts, feedLinks, isOneOf, type Transaction } from '@freshet/db';
-import { eq } from 'drizzle-orm';
+import { accounts, feedLinks, isOneOf, subscriptions, type Transaction } from '@freshet/db';
+import { eq, type SQL, sql } from 'drizzle-orm';
 
-// Locks are taken in one order, so that writers never deadlock: the account, then links by id, and last the
-// change log's head.
+// Locks are taken in one order, so that writers never deadlock: the account, then links by id, then
+// subscriptions by link and account, and last the change log's head.
 
 /** The first step of every transaction that changes what an account follows, has read or has saved. */
 export async function lockAccount(tx: Transaction, id: number): Promise<void> {
@@ -20,4 +20,14 @@ export async function lockFeedLinks(tx: Transaction, ids: number[]): Promise<num
     .orderBy(feedLinks.id)
     .for('no key update');
   return locked.map((link) => link.id);
+}
+
+/**
+ * An account locks its own before it marks a link's items, and whoever deletes items locks all of their link's. So no
+ * item goes as it is being saved, and marking takes no lock that another account's marking needs.
+ */
+export async function lockSubscriptions(tx: Transaction, condition: SQL): Promise<void> {
+  await tx.execute(sql`
+    select count(*) from (
+      select from ${subscriptions} where ${condition} order by feed_link_id, account_id for no key update) locked`);
 }

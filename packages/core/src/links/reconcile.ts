@@ -14,8 +14,8 @@ import {
   timeParam,
   updateRows,
 } from '@freshet/db';
-import { and, eq, ne, notExists, type SQL, sql } from 'drizzle-orm';
-import { type CollectionOverrides, mostGenerous, type Wish } from './most-generous.ts';
+import { and, eq, ne, not, notExists, type SQL, sql } from 'drizzle-orm';
+import { type CollectionOverrides, mostGenerous, type RequestedLimits } from './limits.ts';
 
 export interface LinksContext {
   clock: Clock;
@@ -27,8 +27,8 @@ const collectionColumns = <Table extends typeof feedLinks | typeof subscriptions
   return { paused, pollInterval, itemCutoff, itemMaxCount, displayMaxAge, retention, fullText };
 };
 
-/** The distinct wishes of each link's subscriptions: a thousand accounts that override nothing are one wish. */
-export async function loadWishes(db: Queryable, linkIds: number[], exceptAccountId?: number) {
+/** By link, and distinct: a thousand accounts that override nothing give one row. */
+export async function loadRequestedLimits(db: Queryable, linkIds: number[], exceptAccountId?: number) {
   const rows = await db
     .selectDistinct({
       ...collectionColumns(subscriptions),
@@ -42,18 +42,26 @@ export async function loadWishes(db: Queryable, linkIds: number[], exceptAccount
         exceptAccountId ? ne(subscriptions.accountId, exceptAccountId) : undefined,
       ),
     );
-  const wishes = new Map(linkIds.map((id): [number, Wish[]] => [id, []]));
-  for (const { id, ...wish } of rows) wishes.get(id)?.push(wish);
-  return wishes;
+  const requested = new Map(linkIds.map((id): [number, RequestedLimits[]] => [id, []]));
+  for (const { id, ...limits } of rows) requested.get(id)?.push(limits);
+  return requested;
+}
+
+/** Whether an `item_states` row, named `state`, keeps its item in the store. */
+export const keepsItem = sql`(state.saved or state.unsaved_at is not null)`;
+
+/** Whether any account keeps the item in scope. */
+export const hasKeeper = sql`exists (select from ${itemStates} state where state.item_id = ${items.id} and ${keepsItem})`;
+
+/** Has the next polls read every entry of the links, since one that was pruned may now be wanted. */
+export async function rereadDocuments(tx: Transaction, linkIds: number[]): Promise<void> {
+  if (linkIds.length === 0) return;
+  await tx.update(feedDocuments).set({ readWith: '' }).where(isOneOf(feedDocuments.feedLinkId, linkIds));
 }
 
 /** Links that nobody follows keep only their saved items, and no credentials. With none saved, they go. */
 async function releaseLinks(tx: Transaction, ids: number[], now: number): Promise<void> {
-  const savers = tx
-    .select()
-    .from(itemStates)
-    .where(and(eq(itemStates.itemId, items.id), itemStates.saved));
-  await tx.delete(items).where(and(isOneOf(items.feedLinkId, ids), notExists(savers)));
+  await tx.delete(items).where(and(isOneOf(items.feedLinkId, ids), not(hasKeeper)));
   const itsItems = tx.select({ id: items.id }).from(items).where(eq(items.feedLinkId, feedLinks.id));
   await tx.delete(feedLinks).where(and(isOneOf(feedLinks.id, ids), notExists(itsItems)));
 
@@ -61,8 +69,8 @@ async function releaseLinks(tx: Transaction, ids: number[], now: number): Promis
   await tx.update(feedLinks).set({ authorization: null, requestHeaders: null }).where(isOneOf(feedLinks.id, ids));
   await tx
     .update(items)
-    .set({ isRemoved: false })
-    .where(and(isOneOf(items.feedLinkId, ids), items.isRemoved));
+    .set({ isRemoved: true })
+    .where(and(isOneOf(items.feedLinkId, ids), not(items.isRemoved)));
   await tx.delete(feedDocuments).where(isOneOf(feedDocuments.feedLinkId, ids));
   await tx.delete(prunedItems).where(isOneOf(prunedItems.feedLinkId, ids));
   await tx
@@ -97,13 +105,13 @@ async function reschedule(tx: Transaction, { clock, settings }: LinksContext, id
  * resumes waits until `rest` has passed since its last poll. Gives the links that now want full text.
  */
 export async function reconcileLinks(tx: Transaction, context: LinksContext, ids: number[], rest = 0) {
-  const wishes = await loadWishes(tx, ids);
+  const requested = await loadRequestedLimits(tx, ids);
   const links = await tx
     .select({ ...collectionColumns(feedLinks), id: feedLinks.id })
     .from(feedLinks)
     .where(isOneOf(feedLinks.id, ids));
   const changes = links.flatMap((before) => {
-    const wanted = mostGenerous(wishes.get(before.id) ?? [], context.settings);
+    const wanted = mostGenerous(requested.get(before.id) ?? [], context.settings);
     const names = Object.keys(wanted) as (keyof CollectionOverrides)[];
     return names.some((name) => wanted[name] !== before[name]) ? { before, after: { ...wanted, id: before.id } } : [];
   });
@@ -116,7 +124,11 @@ export async function reconcileLinks(tx: Transaction, context: LinksContext, ids
     ({ before, after }) => before.paused !== after.paused || before.pollInterval !== after.pollInterval,
   );
   if (retimed.length > 0) await reschedule(tx, context, retimed, rest);
-  const abandoned = ids.filter((id) => wishes.get(id)?.length === 0);
+  await rereadDocuments(
+    tx,
+    idsWhere(({ before, after }) => before.retention !== after.retention),
+  );
+  const abandoned = ids.filter((id) => requested.get(id)?.length === 0);
   if (abandoned.length > 0) await releaseLinks(tx, abandoned, context.clock.now());
   return { wantFullText: idsWhere(({ before, after }) => after.fullText && !before.fullText) };
 }

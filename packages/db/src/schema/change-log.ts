@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { boolean, index, pgTable, text, uniqueIndex } from 'drizzle-orm/pg-core';
 import { instant, int8 } from '../column-types.ts';
 import { accountId } from './accounts.ts';
@@ -18,16 +19,21 @@ export const itemChanges = pgTable(
   (change) => [uniqueIndex('item_changes_item').on(change.itemId, change.isNew, change.keepsWords)],
 );
 
-/** Items that were pruned or deleted lately. */
+/** Items that lately passed a subscription's retention, or were withdrawn by their publisher. */
 export const itemRemovals = pgTable(
   'item_removals',
   {
     position: int8('position').primaryKey(),
     itemId: int8('item_id').notNull(),
     feedLinkId: feedLinkId(),
+    /** Whom it concerns. Null is everyone who followed the link then. */
+    accountIds: int8('account_ids').array(),
+    isExpiry: boolean('is_expiry').notNull().default(false),
+    /** The position at which an expired item arrived, if a cursor from before that has missed something. */
+    arrival: int8('arrival'),
     loggedAt: instant('logged_at').notNull(),
   },
-  (removal) => [index('item_removals_link').on(removal.feedLinkId)],
+  (removal) => [index('item_removals_link').on(removal.feedLinkId, removal.position)],
 );
 
 /** What lately changed for one account alone. One row may stand for all of a link's items. */
@@ -37,17 +43,24 @@ export const accountChanges = pgTable(
     position: int8('position').primaryKey(),
     accountId: accountId(),
     /**
-     * `subscribed` and `entered` bring the link's items in, `reset` drops them and brings back those that are
-     * still selected, `marked_read` marks them all, and `state` is about `itemId` alone.
+     * `subscribed` and `entered` bring the link's items in, and `admitted` those that a longer retention adds. `reset`
+     * drops them and brings back those still selected, `marked_read` marks them all, and `state` is about `itemId` alone.
      */
-    kind: text('kind', { enum: ['subscribed', 'entered', 'reset', 'marked_read', 'state'] }).notNull(),
+    kind: text('kind', { enum: ['subscribed', 'admitted', 'entered', 'reset', 'marked_read', 'state'] }).notNull(),
     feedLinkId: int8('feed_link_id').notNull(),
     itemId: int8('item_id'),
     /** Set when only those who follow this channel are concerned. */
     channel: text('channel'),
+    /** With `admitted`: the time up to which the link's items had expired. */
+    admittedThrough: instant('admitted_through'),
     loggedAt: instant('logged_at').notNull(),
   },
-  (change) => [index('account_changes_account').on(change.accountId, change.position)],
+  (change) => [
+    index('account_changes_account').on(change.accountId, change.position),
+    index('account_changes_admitted')
+      .on(change.accountId, change.feedLinkId)
+      .where(sql`${change.admittedThrough} is not null`),
+  ],
 );
 
 /** One row: the last position handed out. */

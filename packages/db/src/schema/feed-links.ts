@@ -43,19 +43,11 @@ export const feedLinks = pgTable(
 
     // The most generous of its subscriptions' values.
     ...collectionOverrides(),
-
-    // Positions in the change log: the newest item ever pruned, and the last pruning itself.
-    prunedThrough: int8('pruned_through').notNull().default(0),
-    prunedAt: int8('pruned_at').notNull().default(0),
-    /** The position of the newest of its `item_removals` that has expired. */
-    forgottenThrough: int8('forgotten_through').notNull().default(0),
   },
   (link) => [
     uniqueIndex('feed_links_shared').on(link.firstUrl).where(sql`${link.ownerAccountId} is null`),
     index('feed_links_url').on(link.url),
     index('feed_links_owner').on(link.ownerAccountId).where(sql`${link.ownerAccountId} is not null`),
-    index('feed_links_forgotten').on(link.forgottenThrough),
-    index('feed_links_pruned_at').on(link.prunedAt),
     index('feed_links_own_interval').on(link.id).where(sql`${link.pollInterval} is not null`),
   ],
 );

@@ -57,8 +57,10 @@ export const items = pgTable(
     feedContentHtml: text('feed_content_html'),
     /** The same for `search`. */
     feedSearch: tsvector('feed_search'),
-    /** Pruned or deleted, and kept only for those who saved it. */
+    /** Pruned, withdrawn or left behind by its link's last subscriber, and kept only for those who saved it. */
     isRemoved: boolean('is_removed').notNull().default(false),
+    /** Its publisher deleted it, so it never comes back. */
+    isWithdrawn: boolean('is_withdrawn').notNull().default(false),
   },
   (item) => [
     index('items_timeline').on(item.time, item.id),
@@ -66,6 +68,7 @@ export const items = pgTable(
     index('items_link_timeline').on(item.feedLinkId, item.time, item.id, item.isRemoved),
     index('items_url').on(item.urlKey, item.feedLinkId),
     index('items_guid').on(item.feedLinkId, item.guidKey),
+    index('items_removed').on(item.feedLinkId).where(sql`${item.isRemoved}`),
     index('items_search').using('gin', item.search),
     index('items_feed_search').using('gin', item.feedSearch).where(sql`${item.feedSearch} is not null`),
     index('items_awaiting_thumbnail')
@@ -92,13 +95,15 @@ export const itemPages = pgTable(
   (page) => [index('item_pages_text').on(page.feedLinkId, page.textKey)],
 );
 
-/** Keeps a pruned item from coming back while its feed still lists it. */
+/** Keeps a pruned item from coming back as new while its feed still lists it. */
 export const prunedItems = pgTable(
   'pruned_items',
   {
     id: int8('id').primaryKey(),
     feedLinkId: feedLinkId(),
     ...identity(),
+    time: instant('time').notNull(),
+    isWithdrawn: boolean('is_withdrawn').notNull().default(false),
     /** When a saved document first lacked it. */
     unlistedSince: instant('unlisted_since'),
   },

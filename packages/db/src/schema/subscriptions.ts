@@ -32,11 +32,16 @@ export const subscriptions = pgTable(
     readThrough: int8('read_through').notNull().default(0),
     /** The position in the change log at which the link's stored items were handed to the account. */
     since: int8('since').notNull().default(0),
+    /** Items up to this time have passed its own retention. Unless saved, they do not exist for the account. */
+    expiredThrough: instant('expired_through'),
+    /** The position of the newest of its `item_removals` that is no longer in the log. */
+    forgottenThrough: int8('forgotten_through').notNull().default(0),
   },
   (row) => [
     primaryKey({ columns: [row.accountId, row.feedLinkId] }),
     index('subscriptions_order').on(row.accountId, row.id),
     index('subscriptions_link').on(row.feedLinkId),
+    index('subscriptions_forgotten').on(row.accountId, row.forgottenThrough),
     index('subscriptions_own_display').on(row.accountId).where(sql`${row.archive} or ${row.displayMaxAge} is not null`),
   ],
 );
@@ -83,12 +88,15 @@ export const itemStates = pgTable(
     /** Null follows the subscription's `read_through`. */
     read: boolean('read'),
     saved: boolean('saved').notNull(),
+    /** Set for a day after the item stops being saved, in which it is kept so that it can be saved again. */
+    unsavedAt: instant('unsaved_at'),
   },
   (row) => [
     primaryKey({ columns: [row.accountId, row.itemId] }),
     index('item_states_item').on(row.itemId),
     // With the last three, counting reads the index alone.
     index('item_states_link').on(row.accountId, row.feedLinkId, row.read, row.itemId, row.itemTime, row.saved),
+    index('item_states_unsaved').on(row.unsavedAt).where(sql`${row.unsavedAt} is not null`),
     index('item_states_saved').on(row.accountId, row.itemTime, row.itemId).where(sql`${row.saved}`),
   ],
 );

@@ -1,10 +1,21 @@
-import { appendRemovals, hasSaver, removeItems } from '@freshet/core/items';
-import { cutoffOf, lockFeedLinks, reconcileLinks } from '@freshet/core/links';
-import { changeLogHead, feedLinks, isOneOf, itemChanges, items, subscriptions } from '@freshet/db';
-import { sql } from 'drizzle-orm';
+import { MINUTE } from '@freshet/base/clock';
+import {
+  admitItems,
+  appendAccountChanges,
+  appendRemovals,
+  deleteExpiredItems,
+  expireItems,
+  releaseUnsavedItems,
+} from '@freshet/core/items';
+import { lockFeedLinks, lockSubscriptions, reconcileLinks, retentionCutoff } from '@freshet/core/links';
+import { all, feedLinks, isOneOf, subscriptions, type Transaction } from '@freshet/db';
+import { gt, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 
-const BATCH = 500;
+/** How many links one transaction locks. */
+const BATCH = 100;
+/** A copy whose clock is behind must not take that for a longer retention. */
+const CLOCK_SKEW = MINUTE;
 
 /**
  * Reconciles the links that may have drifted from their subscriptions: which of several is the most generous depends
@@ -25,48 +36,39 @@ async function reconcileDrifted(context: CollectorOptions): Promise<void> {
   }
 }
 
-/** Prunes one batch from the links from `firstLinkId` on, and gives the link to go on from. */
-async function pruneBatch({ db, clock, settings }: CollectorOptions, firstLinkId: number) {
-  // A saved item is only hidden, and with no subscriber there is nobody to hide it from.
-  const isOutOfSight = sql`(${items.isRemoved} or not exists (select from ${subscriptions} where feed_link_id = ${feedLinks.id}))`;
-  const isPrunable = sql`${items.feedLinkId} = ${feedLinks.id}
-    and ${items.time} <= ${cutoffOf('retention', settings, clock.now())} and not (${isOutOfSight} and ${hasSaver})`;
-  const rows = await db.execute<{ id: string; link_id: string }>(sql`
-    select old.id, ${feedLinks.id} as link_id from ${feedLinks}
-    cross join lateral (select ${items.id} from ${items} where ${isPrunable} order by ${items.time} limit ${BATCH}) old
-    where ${feedLinks.id} >= ${firstLinkId} order by ${feedLinks.id} limit ${BATCH}`);
-  if (rows.length === 0) return undefined;
-  const itemIds = rows.map((row) => Number(row.id));
-  const linkIds = rows.map((row) => Number(row.link_id));
-
-  await db.transaction(async (tx) => {
-    await lockFeedLinks(tx, linkIds);
-    // The retention is checked again under the lock: the link may have just become an archive.
-    const due = await tx.execute<{ id: string; link_id: string; arrival: string | null }>(sql`
-      select ${items.id}, ${feedLinks.id} as link_id, position as arrival
-      from ${items} join ${feedLinks} on ${isPrunable} left join ${itemChanges} on item_id = ${items.id} and is_new
-      where ${isOneOf(items.id, itemIds)}`);
-    const dueIds = due.map((item) => Number(item.id));
-    await appendRemovals(tx, await removeItems(tx, dueIds), clock.now());
-    // With the pruning's own position, a cursor can tell whether it came before or after.
-    await tx.execute(sql`
-      update ${feedLinks}
-      set pruned_at = (select position from ${changeLogHead}), pruned_through = greatest(pruned_through, arrival)
-      from (
-        select link_id, max(arrival) as arrival
-        from json_to_recordset(${JSON.stringify(due)}::json) as due(link_id bigint, arrival bigint) group by link_id
-      ) newest where id = link_id`);
-  });
-  return { count: rows.length, nextLinkId: Math.max(...linkIds) };
+/** One step for some links. Gives how many items it deleted, and whether another step is needed. */
+async function pruneBatch(context: CollectorOptions, tx: Transaction, ids: number[]) {
+  const { clock, settings } = context;
+  const linkIds = await lockFeedLinks(tx, ids);
+  const ofLinks = isOneOf(subscriptions.feedLinkId, linkIds);
+  await lockSubscriptions(tx, ofLinks);
+  const serverKeepsLonger = sql`${retentionCutoff(settings, clock.now() + CLOCK_SKEW)} < expired_through`;
+  const admissions = await admitItems(tx, context, all(ofLinks, serverKeepsLonger));
+  const { removals, hasMore } = await expireItems(tx, context, ofLinks);
+  const deleted = await deleteExpiredItems(tx, linkIds);
+  await appendRemovals(tx, removals, clock.now());
+  for (const change of admissions) await appendAccountChanges(tx, change.accountId, [change], clock.now());
+  return { deleted, hasMore: hasMore || deleted > 0 };
 }
 
-/** Deletes the items that are past their link's retention, and gives how many that was. */
+/** Takes from each subscription the items past its retention, and deletes those that nobody has. Gives their number. */
 export async function pruneItems(context: CollectorOptions, signal: AbortSignal): Promise<number> {
+  const { db, clock } = context;
+  await releaseUnsavedItems(db, clock.now());
   await reconcileDrifted(context);
   let pruned = 0;
-  for (let batch = await pruneBatch(context, 0); batch; ) {
-    pruned += batch.count;
-    batch = signal.aborted ? undefined : await pruneBatch(context, batch.nextLinkId);
+  for (let after = 0; !signal.aborted; ) {
+    const links = await db
+      .select({ id: feedLinks.id })
+      .from(feedLinks)
+      .where(gt(feedLinks.id, after))
+      .orderBy(feedLinks.id)
+      .limit(BATCH);
+    if (links.length === 0) break;
+    const ids = links.map((link) => link.id);
+    const { deleted, hasMore } = await db.transaction((tx) => pruneBatch(context, tx, ids));
+    pruned += deleted;
+    if (!hasMore) after = Math.max(...ids);
   }
   return pruned;
 }

@@ -1,4 +1,4 @@
-import { expireChanges } from '@freshet/core/items';
+import { forgetOldChanges } from '@freshet/core/items';
 import { articleCache, evictExpired, fetchLeases, hostLanes, imageProxyCache, ogpCache } from '@freshet/db';
 import { and, lt } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
@@ -11,7 +11,7 @@ async function prune(context: CollectorOptions, signal: AbortSignal): Promise<vo
   if (pruned > 0) log.info({ items: pruned }, 'pruned items past their retention');
 
   const now = clock.now();
-  await expireChanges(db, now, signal);
+  await forgetOldChanges(db, now, signal);
   // An expired thumbnail is kept for one more lifetime, to be served while its origin is down.
   const caches = [
     [imageProxyCache, now - settings.imageTtl],

@@ -34,8 +34,8 @@ export type PollOutcome = SuccessfulPoll | FetchError;
 const ACCEPT = 'application/rss+xml, application/atom+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8';
 
 function readWith({ settings }: CollectorOptions, { link }: LinkToPoll): string {
-  const { itemCutoff, itemMaxCount } = limitsOf(link, settings);
-  return `${PARSER_VERSION} ${itemCutoff} ${itemMaxCount} ${link.charset ?? ''}`;
+  const { itemCutoff, itemMaxCount, retention } = limitsOf(link, settings);
+  return `${PARSER_VERSION} ${itemCutoff} ${itemMaxCount} ${retention} ${link.charset ?? ''}`;
 }
 
 /** After the window, the charset or the parser changes, a 304 or an equal hash would hide what now reads otherwise. */

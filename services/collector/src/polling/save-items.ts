@@ -1,6 +1,6 @@
 import type { Settings } from '@freshet/base/settings';
 import { urlKeyOf } from '@freshet/content/keys.ts';
-import { queueArticlesOfSaved, queueTasksForSaved } from '@freshet/core/items';
+import { queueArticlesOfSaved, queueTasksForSaved, restoreItems } from '@freshet/core/items';
 import {
   feedLinks,
   type ItemRow,
@@ -93,13 +93,19 @@ export async function saveItems(
   const newItems: NewItem[] = [];
   const edits: Edit[] = [];
   const prunedEdits: Rekeyed[] = [];
+  const returningIds: number[] = [];
+  const unhidden: Written[] = [];
   for (const { linkId, document } of documents) {
     const stored = candidates.get(linkId) ?? [];
     const matches = matchEntries(entriesToSave(document), document.listed, stored);
     for (const entry of document.changedEntries) {
-      if (matches.has(entry)) continue;
-      const time = new Date(timeOf(entry.publishedAt, now));
-      newItems.push({ ...entry, feedLinkId: linkId, fetchedAt: new Date(now), time });
+      const match = matches.get(entry);
+      if (match && !match.mayReturn) continue;
+      if (match) returningIds.push(match.id);
+      // What comes back keeps its time, so it is not new to those for whom it has expired.
+      const item = { ...entry, feedLinkId: linkId, time: match?.time ?? new Date(timeOf(entry.publishedAt, now)) };
+      if (match && !match.isPruned) unhidden.push({ ...item, id: match.id });
+      else newItems.push({ ...item, fetchedAt: new Date(now) });
     }
     for (const [entry, { id, fingerprint, isPruned }] of matches) {
       if (fingerprint === entry.fingerprint) continue;
@@ -108,6 +114,7 @@ export async function saveItems(
     }
   }
 
+  await restoreItems(tx, returningIds);
   const added = await insertItems(tx, newItems);
   const updated = await editItems(tx, await admitEdits(edits), now);
   if (prunedEdits.length > 0) await tx.execute(updateRows(prunedItems, prunedItems.id, prunedEdits));
@@ -115,5 +122,5 @@ export async function saveItems(
 
   await queueTasksForSaved(tx, settings, { added, updated });
   await queueArticlesOfSaved(tx, [...added, ...updated]);
-  return { added, updated };
+  return { added: [...unhidden, ...added], updated };
 }

@@ -1,11 +1,20 @@
 import { DAY } from '@freshet/base/clock';
+import { mayReturn } from '@freshet/core/items';
 import { arrayOf, isOneOf, items, prunedItems, type Transaction, timeParam, updateRows } from '@freshet/db';
 import { and, not, or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
 import type { Document } from './document.ts';
 import { type Identity, identityOf, matchEntries } from './identity.ts';
 
-export type StoredIdentity = Identity & { id: number; feedLinkId: number; url: string | null; isPruned: boolean };
+export type StoredIdentity = Identity & {
+  id: number;
+  feedLinkId: number;
+  url: string | null;
+  time: Date;
+  isPruned: boolean;
+  /** It is gone, and comes back if its entry is in the window. */
+  mayReturn: boolean;
+};
 
 export interface LinkDocument {
   linkId: number;
@@ -85,7 +94,20 @@ function selectIdentities(tx: Transaction, table: Table, where: SQL | undefined)
   const url = sql<string | null>`${table === items ? items.url : sql`null`}`;
   const isPruned = sql<boolean>`${sql.raw(String(table === prunedItems))}`;
   return tx
-    .select({ id, feedLinkId, urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint, url, isPruned })
+    .select({
+      id,
+      feedLinkId,
+      urlKey,
+      guidKey,
+      titleKey,
+      textKey,
+      publishedAt,
+      fingerprint,
+      url,
+      time: table.time,
+      isPruned,
+      mayReturn: sql<boolean>`${mayReturn(table)}`,
+    })
     .from(table)
     .where(where);
 }

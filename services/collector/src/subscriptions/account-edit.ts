@@ -1,7 +1,13 @@
 import type { Clock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import type { Caller } from '@freshet/core/access';
-import { type AccountChange, appendAccountChanges, queueArticlesOfLink } from '@freshet/core/items';
+import {
+  type AccountChange,
+  appendAccountChanges,
+  appendRemovals,
+  queueArticlesOfLink,
+  type Removal,
+} from '@freshet/core/items';
 import { lockAccount, reconcileLinks } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Database, Transaction } from '@freshet/db';
@@ -19,11 +25,13 @@ export interface AccountEdit {
   tx: Transaction;
   caller: Caller;
   accountId: number;
+  clock: Clock;
   settings: Settings;
   keyring: Keyring;
   now: number;
   /** What the account's streams and webhooks must hear. It is logged as the transaction ends. */
   changes: AccountChange[];
+  removals: Removal[];
   /** To be called with the locked links whose subscriptions began, changed or ended. */
   reconcile(linkIds: number[]): Promise<void>;
 }
@@ -42,8 +50,20 @@ export function editAccount<T>(
       const { wantFullText } = await reconcileLinks(tx, context, linkIds, restFor(caller, settings));
       for (const id of wantFullText) await queueArticlesOfLink(tx, id);
     }
-    const edit: AccountEdit = { tx, caller, accountId, settings, keyring, now: clock.now(), changes: [], reconcile };
+    const edit: AccountEdit = {
+      tx,
+      caller,
+      accountId,
+      clock,
+      settings,
+      keyring,
+      now: clock.now(),
+      changes: [],
+      removals: [],
+      reconcile,
+    };
     const result = await work(edit);
+    await appendRemovals(tx, edit.removals, edit.now);
     await appendAccountChanges(tx, accountId, edit.changes, edit.now);
     return result;
   });

@@ -61,7 +61,7 @@ async function moveToNewLink(edit: AccountEdit, { subscription }: Followed, sour
     .from(channelLinks)
     .where(all(eq(channelLinks.accountId, accountId), eq(channelLinks.feedLinkId, subscription.feedLinkId)));
   await unsubscribe(edit, subscription);
-  const { readThrough: _readThrough, since: _since, ...kept } = subscription;
+  const { readThrough: _readThrough, since: _since, forgottenThrough: _forgotten, ...kept } = subscription;
   await subscribe(edit, [{ ...kept, feedLinkId, addedUrl: source.url }]);
   await joinChannels(edit, [{ feedLinkId, channels: memberships.map(({ channel }) => channel), isNew: true }]);
   return feedLinkId;

@@ -1,6 +1,6 @@
 import { MINUTE } from '@freshet/base/clock';
 import type { Caller } from '@freshet/core/access';
-import { type Address, loadWishes, mostGenerous } from '@freshet/core/links';
+import { type Address, loadRequestedLimits, mostGenerous } from '@freshet/core/links';
 import {
   feedLinkAvailability as availability,
   type FeedLinkRow,
@@ -88,7 +88,7 @@ async function linkToPoll(
   if (!known) return { link: { ...source, ...mostGenerous([own], settings) }, lastSuccessAt: null, lastDocument: null };
 
   const { id } = known.link;
-  const others = (await loadWishes(db, [id], request.caller.accountId)).get(id) ?? [];
+  const others = (await loadRequestedLimits(db, [id], request.caller.accountId)).get(id) ?? [];
   const [stored] = await db
     .select({ health: availability, lastDocument: feedDocuments })
     .from(availability)
@@ -99,7 +99,8 @@ async function linkToPoll(
       ...source,
       ...mostGenerous(isSameSource(keyring, known.link, source) ? [own, ...others] : [own], settings),
     },
-    lastSuccessAt: stored?.health.lastSuccessAt ?? null,
+    // The time for which nobody followed a link is no outage to catch up on.
+    lastSuccessAt: known.subscription || others.length > 0 ? (stored?.health.lastSuccessAt ?? null) : null,
     lastDocument: stored?.lastDocument ?? null,
     health: stored?.health,
   };

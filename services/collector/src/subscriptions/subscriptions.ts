@@ -1,8 +1,10 @@
 import { refusal } from '@freshet/base/errors';
-import { lockFeedLinks } from '@freshet/core/links';
+import { admitItems, expireItems } from '@freshet/core/items';
+import { keepsItem, limitsOf, lockFeedLinks, retentionCutoff } from '@freshet/core/links';
 import {
   all,
-  feedLinks,
+  feedLinkAvailability as availability,
+  changeLogHead,
   insertRows,
   isOneOf,
   itemStates,
@@ -10,7 +12,7 @@ import {
   type SubscriptionRow,
   subscriptions,
 } from '@freshet/db';
-import { eq, exists, not, sql } from 'drizzle-orm';
+import { eq, isNotNull, notExists, sql } from 'drizzle-orm';
 import type { AccountEdit } from './account-edit.ts';
 import { resetKeywordChannels } from './channel-rules.ts';
 import { checkLimits, type Overrides } from './overrides.ts';
@@ -19,6 +21,9 @@ import { type Followed, findFollowedById } from './stored-links.ts';
 export type NewSubscription = Overrides &
   Pick<SubscriptionRow, 'feedLinkId' | 'addedUrl'> &
   Partial<Pick<SubscriptionRow, 'id' | 'importedTitle' | 'importedSiteUrl'>>;
+
+/** What a shorter retention takes beyond these is left to the next pruning. */
+const MAX_EXPIRY_BATCHES = 20;
 
 const isOwn = (accountId: number, linkId: number) =>
   all(eq(subscriptions.accountId, accountId), eq(subscriptions.feedLinkId, linkId));
@@ -41,17 +46,35 @@ export async function checkRoomFor({ tx, caller, accountId, settings }: AccountE
 /** Subscribes to locked links, in order. */
 export async function subscribe(edit: AccountEdit, wanted: NewSubscription[]): Promise<void> {
   if (wanted.length === 0) return;
-  const { tx, accountId } = edit;
+  const { tx, accountId, settings, now } = edit;
   const linkIds = wanted.map((subscription) => subscription.feedLinkId);
   const rows = wanted.map((subscription) => ({ ...subscription, accountId }));
+  // The time for which nobody followed a link is no outage to catch up on.
+  const followers = tx.select().from(subscriptions).where(eq(subscriptions.feedLinkId, availability.feedLinkId));
+  await tx
+    .update(availability)
+    .set({ lastSuccessAt: new Date(now) })
+    .where(all(isOneOf(availability.feedLinkId, linkIds), isNotNull(availability.lastSuccessAt), notExists(followers)));
   await tx.execute(insertRows(subscriptions, rows));
+  const begun = await tx.execute<{ id: string; has_items: boolean }>(sql`
+    update ${subscriptions}
+    set since = (select position from ${changeLogHead}), expired_through = nullif(${retentionCutoff(settings, now)}, '-infinity')
+    where account_id = ${accountId} and ${isOneOf(subscriptions.feedLinkId, linkIds)}
+    returning feed_link_id as id, exists (select from ${items} where feed_link_id = ${subscriptions.feedLinkId}) as has_items`);
   await edit.reconcile(linkIds);
-  const itsItems = tx.select({ id: items.id }).from(items).where(eq(items.feedLinkId, feedLinks.id));
-  const stocked = await tx
-    .select({ feedLinkId: feedLinks.id })
-    .from(feedLinks)
-    .where(all(isOneOf(feedLinks.id, linkIds), exists(itsItems)));
-  for (const { feedLinkId } of stocked) edit.changes.push({ kind: 'subscribed', feedLinkId });
+  for (const { id, has_items } of begun)
+    if (has_items) edit.changes.push({ kind: 'subscribed', feedLinkId: Number(id) });
+}
+
+/** A new retention applies at once, or a neighbour's polls would go on bringing items that are past it. */
+async function applyRetention(edit: AccountEdit, feedLinkId: number): Promise<void> {
+  const own = isOwn(edit.accountId, feedLinkId);
+  edit.changes.push(...(await admitItems(edit.tx, edit, own)));
+  for (let batch = 0; batch < MAX_EXPIRY_BATCHES; batch++) {
+    const { removals, hasMore } = await expireItems(edit.tx, edit, own);
+    edit.removals.push(...removals);
+    if (!hasMore) break;
+  }
 }
 
 /** Changes the overrides of a subscription whose link is locked. */
@@ -62,6 +85,8 @@ export async function overrideSubscription(edit: AccountEdit, before: Subscripti
   checkLimits(after, edit.settings);
   await edit.tx.update(subscriptions).set(given).where(isOwn(edit.accountId, feedLinkId));
   await edit.reconcile([feedLinkId]);
+  if (limitsOf(after, edit.settings).retention !== limitsOf(before, edit.settings).retention)
+    await applyRetention(edit, feedLinkId);
   // Full text decides whether a filter and keyword channels go by articles alone.
   const switchesFullText = Boolean(after.fullText) !== Boolean(before.fullText);
   if (after.filter !== before.filter || (after.filter && switchesFullText)) {
@@ -73,7 +98,9 @@ export async function overrideSubscription(edit: AccountEdit, before: Subscripti
 export async function unsubscribe(edit: AccountEdit, { feedLinkId, readThrough }: SubscriptionRow): Promise<void> {
   const { tx, accountId } = edit;
   const isOfLink = all(eq(itemStates.accountId, accountId), eq(itemStates.feedLinkId, feedLinkId));
-  await tx.delete(itemStates).where(all(isOfLink, not(itemStates.saved)));
+  await tx.execute(
+    sql`delete from ${itemStates} state where account_id = ${accountId} and feed_link_id = ${feedLinkId} and not ${keepsItem}`,
+  );
   await tx
     .update(itemStates)
     .set({ read: sql`nullif(coalesce(${itemStates.read}, ${itemStates.itemId} <= ${readThrough}), false)` })

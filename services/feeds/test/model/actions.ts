@@ -11,9 +11,13 @@ export const CHANNELS = ['birds', 'water'];
 
 const titleOf = ({ pick }, guid) => `${guid} ${pick(WORDS)} ${pick(WORDS)}`;
 
-function atom(entries, deletedGuid) {
+const published = (date) => (date ? `<published>${new Date(date).toISOString()}</published>` : '');
+
+export function atom(entries, deletedGuid = '') {
   const tombstone = deletedGuid ? `<at:deleted-entry ref="${deletedGuid}" when="${new Date().toISOString()}"/>` : '';
-  const body = entries.map(({ guid, title }) => `<entry><id>${guid}</id><title>${title}</title></entry>`).join('');
+  const body = entries
+    .map(({ guid, title, date }) => `<entry><id>${guid}</id><title>${title}</title>${published(date)}</entry>`)
+    .join('');
   const namespaces = 'xmlns="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0"';
   return { body: `<feed ${namespaces}><title>Feed</title>${tombstone}${body}</feed>` };
 }
@@ -59,7 +63,7 @@ export const ACTIONS = {
     const channels = pick([[], ...CHANNELS.map((name) => [name])]);
     const { feedLink, created } = await account.collector.addFeedLink({ url: feed.url, channels });
     expect(created).toBe(!account.subscriptions.has(feed));
-    if (created) account.subscriptions.set(feed, { channels: new Set(), filter: '', archive: false });
+    if (created) model.subscribe(account, feed);
     for (const name of channels) account.subscriptions.get(feed).channels.add(name);
     feed.id = feedLink.id;
     model.poll(feed);
@@ -68,7 +72,7 @@ export const ACTIONS = {
     const feed = pick(model.feeds);
     const { addedCount } = await account.collector.importOpml({ opml: opml([feed.url]) });
     expect(addedCount).toBe(account.subscriptions.has(feed) ? 0 : 1);
-    if (addedCount) account.subscriptions.set(feed, { channels: new Set(), filter: '', archive: false });
+    if (addedCount) model.subscribe(account, feed);
     feed.id = (await account.collector.listFeedLinks({})).feedLinks.find((link) => link.url === feed.url).id;
     await account.collector.collectFeeds({ feedLinkIds: [feed.id] });
     model.poll(feed);
@@ -91,11 +95,14 @@ export const ACTIONS = {
       subscription.filter = world.pick(QUERIES);
       return { overrides: { filter: subscription.filter } };
     }),
-  toggleArchive: (world, account) =>
-    change(world, account, (subscription) => {
-      subscription.archive = !subscription.archive;
-      return { overrides: { archive: subscription.archive } };
-    }),
+  async toggleArchive(world, account) {
+    const feed = followed(world, account);
+    if (!feed) return;
+    const archive = !account.subscriptions.get(feed).archive;
+    await account.collector.updateFeedLink({ feedLinkId: feed.id, overrides: { archive } });
+    world.model.setArchive(account, feed, archive);
+    await publish(world, feed, feed.listed);
+  },
   async setRule({ pick }, account) {
     const rule = { channel: pick(CHANNELS), query: pick(QUERIES), allLinks: pick([true, false]) };
     await account.collector.updateChannel(rule);
@@ -117,8 +124,9 @@ export const ACTIONS = {
     const listed = await listAll(account, account.saved.has(item) ? { saved: true } : {});
     const { id } = listed.find(({ title }) => title === item.title);
     await account.feeds.updateItems({ itemIds: [id], [field]: value });
+    if (field === 'saved' && value) account.unsaved.delete(item);
+    else if (field === 'saved' && account.saved.has(item)) account.unsaved.set(item, model.era);
     account[field][value ? 'add' : 'delete'](item);
-    if (!account.subscriptions.has(item.feed) && !account.saved.has(item)) account.read.delete(item);
   },
   async markRead({ model, pick }, account) {
     const selection = { channel: pick(['', ...CHANNELS]), query: pick(['', '', 'otter']) };

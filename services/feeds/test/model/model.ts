@@ -4,12 +4,18 @@ const matches = (query, { title }) =>
   !query || title.split(' ').includes(query.replace('-', '')) !== query.startsWith('-');
 
 class Account {
-  /** By feed: its filter, channels and archive switch. */
+  /** By feed: its filter, channels and archive switch, and the first era whose items it has. */
   subscriptions = new Map();
   /** By channel: its query and whether it draws on all links. */
   rules = new Map();
   read = new Set();
   saved = new Set();
+  /** By item: the era in which it stopped being saved. */
+  unsaved = new Map();
+
+  keeps(item) {
+    return this.saved.has(item) || this.unsaved.has(item);
+  }
 }
 
 class Feed {
@@ -17,13 +23,15 @@ class Feed {
   listed = [];
   /** By guid. An item that is `removed` stays only for those who saved it. */
   stored = new Map();
-  /** Guids that must not come back. */
-  gone = new Set();
+  /** By guid: the era of each item that was deleted. */
+  gone = new Map();
 }
 
 export class Model {
   accounts;
   feeds;
+  /** How often the retention, of an hour, has passed. Each era lasts two. */
+  era = 0;
 
   constructor(accountCount, feedCount) {
     this.accounts = Array.from({ length: accountCount }, () => new Account());
@@ -34,32 +42,56 @@ export class Model {
     return this.accounts.filter((account) => account.subscriptions.has(feed));
   }
 
+  subscribe(account, feed) {
+    account.subscriptions.set(feed, { channels: new Set(), filter: '', archive: false, firstEra: this.era });
+  }
+
+  /** What an archive admits comes back unread. */
+  setArchive(account, feed, archive) {
+    const subscription = Object.assign(account.subscriptions.get(feed), { archive });
+    for (const item of archive ? feed.stored.values() : []) {
+      if (item.era < subscription.firstEra && !account.saved.has(item)) account.read.delete(item);
+    }
+    subscription.firstEra = archive ? 0 : this.era;
+  }
+
   poll(feed) {
-    for (const { guid, title } of feed.listed.filter((entry) => !feed.gone.has(entry.guid))) {
-      const item = feed.stored.get(guid) ?? { guid, feed, removed: false };
-      feed.stored.set(guid, Object.assign(item, { title }));
+    for (const { guid, title } of feed.listed) {
+      const item = feed.stored.get(guid) ?? { guid, feed, removed: false, era: feed.gone.get(guid) ?? this.era };
+      item.title = title;
+      if (!this.#isWanted(item)) continue;
+      if (item.removed) for (const account of this.accounts) if (!account.keeps(item)) account.read.delete(item);
+      feed.stored.set(guid, Object.assign(item, { removed: false }));
     }
   }
 
   remove(item) {
     item.removed = true;
-    if (this.#isSaved(item)) return;
+    if (this.accounts.some((account) => account.keeps(item))) return;
     item.feed.stored.delete(item.guid);
-    item.feed.gone.add(item.guid);
+    item.feed.gone.set(item.guid, item.era);
   }
 
   unsubscribe(account, feed) {
     account.subscriptions.delete(feed);
-    for (const item of account.read) if (item.feed === feed && !account.saved.has(item)) account.read.delete(item);
+    for (const item of account.read) if (item.feed === feed && !account.keeps(item)) account.read.delete(item);
     this.#release(feed);
   }
 
   /** Everything that is stored has passed the retention. */
   prune() {
+    this.era++;
+    for (const account of this.accounts) {
+      for (const it of account.subscriptions.values()) if (!it.archive) it.firstEra = this.era;
+      for (const [item, era] of account.unsaved) {
+        if (this.era - era < 12) continue;
+        account.unsaved.delete(item);
+        if (!account.subscriptions.has(item.feed)) account.read.delete(item);
+      }
+    }
     for (const feed of this.feeds) {
+      for (const item of feed.stored.values()) if (item.removed || !this.#isWanted(item)) this.remove(item);
       this.#release(feed);
-      if (this.followersOf(feed).some((account) => account.subscriptions.get(feed).archive)) continue;
-      for (const item of feed.stored.values()) this.remove(item);
     }
   }
 
@@ -69,9 +101,7 @@ export class Model {
     return [...account.subscriptions]
       .filter(([, { channels }]) => !channel || rule.allLinks || channels.has(channel))
       .flatMap(([feed, { filter }]) => [...feed.stored.values()].filter((item) => matches(filter, item)))
-      .filter(
-        (item) => (!item.removed || account.saved.has(item)) && matches(rule.query, item) && matches(query, item),
-      );
+      .filter((item) => this.#has(account, item) && matches(rule.query, item) && matches(query, item));
   }
 
   /** Without a query, MarkRead marks whole links, and so also what their filters hide. */
@@ -88,13 +118,17 @@ export class Model {
     return Boolean(query || allLinks) || [...account.subscriptions.values()].some((it) => it.channels.has(channel));
   }
 
-  #isSaved(item) {
-    return this.accounts.some((account) => account.saved.has(item));
+  #has(account, item) {
+    return account.saved.has(item) || (!item.removed && item.era >= account.subscriptions.get(item.feed).firstEra);
+  }
+
+  #isWanted({ feed, era }) {
+    return this.followersOf(feed).some((account) => era >= account.subscriptions.get(feed).firstEra);
   }
 
   #release(feed) {
     if (this.followersOf(feed).length > 0) return;
-    for (const item of feed.stored.values()) if (!this.#isSaved(item)) feed.stored.delete(item.guid);
+    for (const item of feed.stored.values()) this.remove(item);
     feed.gone.clear();
   }
 }

@@ -1,5 +1,4 @@
 import {
-  type AccountChangeRow,
   accountChanges,
   arrayOf,
   changeLogHead,
@@ -36,25 +35,28 @@ export async function appendChanges(
     on conflict (item_id, is_new, keeps_words) do update set position = excluded.position`);
 }
 
-export async function appendRemovals(tx: Transaction, removed: { id: number; feedLinkId: number }[], now: number) {
-  if (removed.length === 0) return;
+export type Removal = Omit<typeof itemRemovals.$inferInsert, 'position' | 'loggedAt'>;
+
+export async function appendRemovals(tx: Transaction, removals: Removal[], now: number) {
+  if (removals.length === 0) return;
   await tx.execute(sql`
-    with ${takePositions(removed.length)}
-    insert into ${itemRemovals} (position, item_id, feed_link_id, logged_at)
-    select head.before + row_number() over (), id, "feedLinkId", ${timeParam(now)}
-    from head, json_to_recordset(${JSON.stringify(removed)}::json) as removed(id bigint, "feedLinkId" bigint)`);
+    with ${takePositions(removals.length)}
+    insert into ${itemRemovals} (position, item_id, feed_link_id, account_ids, is_expiry, arrival, logged_at)
+    select head.before + row_number() over (), removal.*, ${timeParam(now)}
+    from head, json_to_recordset(${JSON.stringify(removals)}::json)
+      as removal("itemId" bigint, "feedLinkId" bigint, "accountIds" bigint[], "isExpiry" boolean, arrival bigint)`);
 }
 
-export type AccountChange = Pick<AccountChangeRow, 'kind' | 'feedLinkId'> & { itemId?: number; channel?: string };
+export type AccountChange = Omit<typeof accountChanges.$inferInsert, 'position' | 'accountId' | 'loggedAt'>;
 
 export async function appendAccountChanges(tx: Transaction, accountId: number, changes: AccountChange[], now: number) {
   if (changes.length === 0) return;
   await tx.execute(sql`
     with ${takePositions(changes.length)}, logged as (
-      insert into ${accountChanges} (position, account_id, kind, feed_link_id, item_id, channel, logged_at)
-      select head.before + row_number() over (), ${accountId}, kind, "feedLinkId", "itemId", channel, ${timeParam(now)}
+      insert into ${accountChanges} (position, account_id, kind, feed_link_id, item_id, channel, admitted_through, logged_at)
+      select head.before + row_number() over (), ${accountId}, change.*, ${timeParam(now)}
       from head, json_to_recordset(${JSON.stringify(changes)}::json)
-        as change(kind text, "feedLinkId" bigint, "itemId" bigint, channel text)
+        as change(kind text, "feedLinkId" bigint, "itemId" bigint, channel text, "admittedThrough" timestamptz)
       returning position, kind, feed_link_id
     )
     update ${subscriptions} set since = logged.position from logged

@@ -13,15 +13,25 @@ import {
 import { type SQL, sql } from 'drizzle-orm';
 import { isSelectedSubscription } from '../../links/index.ts';
 import { type ContentFormats, contentWeight } from '../feed-item.ts';
-import { allReadThrough, isRead, isSaved, isSelectedItem, ofItsLink, type Selection } from '../selection.ts';
+import {
+  allReadThrough,
+  handedOverAt,
+  isRead,
+  isRetained,
+  isSaved,
+  isSelectedItem,
+  ofItsLink,
+  type Selection,
+} from '../selection.ts';
 import type { Cursor } from './cursor.ts';
+import { concernsSubscription } from './gaps.ts';
 
 // What the log's rows mean for one selection. They are judged by how things stand now: whatever has changed since a
 // row was written has a later row of its own, so a reader that reaches the head holds exactly what is selected.
 
 export interface ItemEntry {
   position: number;
-  kind: 'new' | 'updated' | 'removed';
+  kind: 'new' | 'updated' | 'removed' | 'expired';
   id: number;
   size: number;
 }
@@ -61,28 +71,30 @@ function itemEntries({ selection, formats }: Watch, { position, origin }: Cursor
   const isSelected = isSelectedItem(selection);
   return sql`
     select position, ${items.id}, ${sizeOf(formats)} as size,
-      case when is_new then 'new' when keeps_words or ${isSelected} then 'updated' else 'removed' end as kind
+      case when is_new and (position <= ${origin} or ${isRetained()}) then 'new'
+        when is_new or keeps_words or ${isSelected} then 'updated' else 'removed' end as kind
     from ${itemChanges} join ${items} on ${items.id} = item_id join ${subscriptions} on ${ofItsLink(selection.accountId)}
     where position > ${position} and position <= ${end} and ${isSelectedSubscription(selection)}
-      and (is_new or position > ${origin}) and (position > since or since <= ${origin})
-      and (not (is_new or keeps_words) or ${isSelected})
+      and (is_new or position > ${origin}) and ${handedOverAt} < greatest(position, ${origin + 1}::bigint)
+      and case when is_new or keeps_words then ${isSelected} else ${isRetained()} or ${isSaved(selection.accountId)} end
     order by position limit ${MAX_ITEMS}`;
 }
 
 function removalEntries(selection: Selection, after: number, end: SQL): SQL {
   return sql`
-    select position, item_id as id, 0 as size, 'removed' as kind
+    select position, item_id as id, 0 as size, case when is_expiry then 'expired' else 'removed' end as kind
     from ${itemRemovals} join ${subscriptions} using (feed_link_id) left join ${items} on ${items.id} = item_id
-    where position > ${after} and position <= ${end} and position > since and ${isSelectedSubscription(selection)}
+    where position > ${after} and position <= ${end} and ${concernsSubscription} and ${isSelectedSubscription(selection)}
       and not ${isSaved(selection.accountId)}
     order by position limit ${MAX_REMOVALS}`;
 }
 
 /** The link's items that an entry at `position` stands for. Later arrivals have entries of their own. */
-const isBroughtIn = (selection: Selection, position: SQL | number, unreadOnly: boolean) =>
+const isBroughtIn = (selection: Selection, kind: LinkEntry['kind'], position: SQL | number) =>
   all(
     isSelectedItem(selection),
-    unreadOnly && sql`${items.id} > ${allReadThrough} and not ${isRead(selection.accountId)}`,
+    kind === 'admitted' ? sql`${handedOverAt} = ${position}` : sql`${handedOverAt} <= ${position}`,
+    kind === 'marked_read' && sql`${items.id} > ${allReadThrough} and not ${isRead(selection.accountId)}`,
     sql`(select position from ${itemChanges} where item_id = ${items.id} and is_new) < ${position}`,
   );
 
@@ -92,10 +104,11 @@ function accountEntries({ selection, formats }: Watch, after: number, end: SQL):
   const isFollowed = sql`(${subscriptions.accountId} is not null and ${change.position} >= since)`;
   const isSelected = sql`(${items.id} is not null and ${isSelectedItem(selection)})`;
   const hasUnread = sql`exists (
-    select from ${items} where ${ofItsLink(accountId)} and ${isBroughtIn(selection, sql`${change.position}`, true)})`;
+    select from ${items} where ${ofItsLink(accountId)} and ${isBroughtIn(selection, 'marked_read', sql`${change.position}`)})`;
   return sql`
     select position, coalesce(item_id, ${change.feedLinkId}) as id, coalesce(${sizeOf(formats)}, 0) as size,
-      case when kind <> 'state' then kind when ${isSelected} then 'updated' else 'removed' end as kind,
+      case when kind <> 'state' then kind when ${isSelected} then 'updated'
+        when ${items.isWithdrawn} then 'removed' else 'expired' end as kind,
       ${isFollowed} and (kind <> 'marked_read' or ${hasUnread}) as "hasItems"
     from ${change}
       left join ${subscriptions} on ${subscriptions.feedLinkId} = ${change.feedLinkId} and ${isSelectedSubscription(selection)}
@@ -105,7 +118,7 @@ function accountEntries({ selection, formats }: Watch, after: number, end: SQL):
       linkIds.length > 0 && isOneOf(change.feedLinkId, linkIds),
       sql`(channel is null or channel = ${channel?.name ?? ''})`,
       sql`(kind = 'reset' or ${isFollowed})`,
-      sql`(kind <> 'state' or ${items.isRemoved} or ${isSelected})`,
+      sql`(kind <> 'state' or ${isSelected} or (${isRetained()} or ${isSaved(accountId)}) is not true)`,
     )}
     order by position limit ${MAX_ITEMS}`;
 }
@@ -150,7 +163,7 @@ export async function loadLinkItems(
     .where(
       all(
         sql`${items.feedLinkId} = ${entry.id}`,
-        isBroughtIn(selection, entry.position, entry.kind === 'marked_read'),
+        isBroughtIn(selection, entry.kind, entry.position),
         after && sql`(${items.time}, ${items.id}) > (${timeParam(after.time)}, ${after.id})`,
       ),
     )

@@ -10,6 +10,7 @@ export interface Changes {
   items: FeedItem[];
   updatedItems: FeedItem[];
   removedItemIds: string[];
+  expiredItemIds: string[];
   removedFeedLinkIds: string[];
   markedReadFeedLinkIds: string[];
 }
@@ -38,7 +39,8 @@ export const isEmpty = (changes: Changes): boolean => Object.values(changes).eve
 class Batch {
   /** Whether each item is new. It is sent as it is now, which covers any later update in the batch. */
   readonly items = new Map<number, boolean>();
-  readonly removedItems = new Set<number>();
+  /** Whether each only reached its retention. */
+  readonly removedItems = new Map<number, boolean>();
   readonly removedLinks = new Set<number>();
   readonly markedLinks = new Set<number>();
   #itemsSize = 0;
@@ -46,7 +48,7 @@ class Batch {
   constructor(private readonly maxSize: number) {}
 
   get size(): number {
-    return this.#itemsSize + ID_SIZE * (this.removedItems.size + this.removedLinks.size + this.markedLinks.size);
+    return this.#itemsSize + ID_SIZE * (2 * this.removedItems.size + this.removedLinks.size + this.markedLinks.size);
   }
 
   get isFull(): boolean {
@@ -59,7 +61,8 @@ class Batch {
   }
 }
 
-const isAboutLink = (entry: Entry): entry is LinkEntry => !['new', 'updated', 'removed'].includes(entry.kind);
+const isAboutLink = (entry: Entry): entry is LinkEntry =>
+  !['new', 'updated', 'removed', 'expired'].includes(entry.kind);
 
 /** Fills the batch from the log, and gives how far that got. */
 async function fillBatch({ db }: ItemsContext, request: ReadRequest, batch: Batch) {
@@ -68,15 +71,15 @@ async function fillBatch({ db }: ItemsContext, request: ReadRequest, batch: Batc
   for (const entry of entries) {
     if (batch.isFull) return { position: entry.position - 1 };
     if (!isAboutLink(entry)) {
-      if (entry.kind === 'removed') batch.removedItems.add(entry.id);
-      else batch.addItem(entry, entry.kind === 'new');
+      if (entry.kind === 'new' || entry.kind === 'updated') batch.addItem(entry, entry.kind === 'new');
+      else batch.removedItems.set(entry.id, entry.kind === 'expired');
       continue;
     }
     let within = entry.position === cursor.position + 1 ? cursor.within : undefined;
     if (!within && entry.kind === 'reset') batch.removedLinks.add(entry.id);
     if (!within && entry.kind === 'marked_read') batch.markedLinks.add(entry.id);
     for (const item of entry.hasItems ? await loadLinkItems(db, request, entry, within) : []) {
-      batch.addItem(item, entry.kind === 'subscribed');
+      batch.addItem(item, entry.kind === 'subscribed' || entry.kind === 'admitted');
       within = { time: item.time, id: item.id };
       if (batch.isFull) return { position: entry.position - 1, within };
     }
@@ -100,7 +103,8 @@ export async function readChanges(context: ItemsContext, request: ReadRequest): 
   const changes = {
     items: loaded.filter(isNew),
     updatedItems: loaded.filter((item) => !isNew(item)),
-    removedItemIds: [...batch.removedItems].map(String),
+    removedItemIds: [...batch.removedItems.keys()].map(String),
+    expiredItemIds: [...batch.removedItems].flatMap(([id, isExpiry]) => (isExpiry ? String(id) : [])),
     removedFeedLinkIds: [...batch.removedLinks].map(String),
     markedReadFeedLinkIds: [...batch.markedLinks].map(String),
   };

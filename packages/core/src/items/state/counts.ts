@@ -2,7 +2,7 @@ import type { Clock } from '@freshet/base/clock';
 import { all, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import { displayCutoff, isSelectedSubscription, type Limits } from '../../links/index.ts';
-import { isRead, isSelectedItem, ofItsLink, passesFilter, type Selection } from '../selection.ts';
+import { isRead, isRetained, isSelectedItem, ofItsLink, passesFilter, type Selection } from '../selection.ts';
 
 export interface CountContext {
   clock: Clock;
@@ -16,12 +16,12 @@ export interface CountContext {
 export function countsOnDisplay({ clock, settings }: CountContext): SQL {
   const cutoff = displayCutoff(settings, clock.now());
   const ofLink = sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`;
-  const [isKept, isPastMark] = [sql`not ${items.isRemoved}`, sql`${items.id} > ${subscriptions.readThrough}`];
+  const [isKept, isPastMark] = [isRetained(), sql`${items.id} > ${subscriptions.readThrough}`];
   const isKeptByState = sql`(${isKept} or state.saved)`;
   // Few items have a state of their own, so all are counted as if none had, and the counts are then corrected.
   const parts = (passes: SQL) => sql`
     select count(*) as shown, count(*) filter (where ${isPastMark}) as unread
-    from ${items} where ${all(passes, ofLink, sql`${items.time} > ${cutoff}`, isKept)}
+    from ${items} where ${all(passes, ofLink, sql`${items.time} > greatest(${cutoff}, ${subscriptions.expiredThrough})`, sql`not ${items.isRemoved}`)}
     union all
     select sum(${isKeptByState}::int - (${isKept})::int),
       sum((${isKeptByState} and coalesce(not state.read, ${isPastMark}))::int - (${isKept} and ${isPastMark})::int)

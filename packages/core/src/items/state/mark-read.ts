@@ -1,14 +1,38 @@
-import { all, itemChanges, itemStates, items, subscriptions, type Transaction } from '@freshet/db';
-import { sql } from 'drizzle-orm';
-import { isSelectedSubscription, lockAccount, lockFeedLinks, selectedSubscriptions } from '../../links/index.ts';
+import {
+  accountChanges,
+  all,
+  isOneOf,
+  itemChanges,
+  itemStates,
+  items,
+  subscriptions,
+  type Transaction,
+} from '@freshet/db';
+import { eq, sql } from 'drizzle-orm';
+import {
+  isSelectedSubscription,
+  keepsItem,
+  lockAccount,
+  lockSubscriptions,
+  selectedSubscriptions,
+} from '../../links/index.ts';
 import { appendAccountChanges } from '../change-log/append.ts';
-import { allReadThrough, isSelectedItem, mayMatchQueries, ofItsLink, type Selection } from '../selection.ts';
+import {
+  admittedAt,
+  allReadThrough,
+  handedOverAt,
+  isRead,
+  isSelectedItem,
+  mayMatchQueries,
+  ofItsLink,
+  type Selection,
+} from '../selection.ts';
 import { changeStates, type StateContext } from './update-items.ts';
 
 const MAX_SINGLY = 10_000;
 
 const hadArrivedBy = (position: number) =>
-  sql`(select position from ${itemChanges} where item_id = ${items.id} and is_new) <= ${position}`;
+  sql`greatest((select position from ${itemChanges} where item_id = ${items.id} and is_new), ${handedOverAt}) <= ${position}`;
 
 /** Moves each link's mark, which writes no row for each item. */
 async function markLinks(tx: Transaction, selection: Selection, position: number, now: number): Promise<void> {
@@ -16,25 +40,47 @@ async function markLinks(tx: Transaction, selection: Selection, position: number
   const marks = await tx.execute<{ link_id: string; through: string }>(sql`
     select ${subscriptions.feedLinkId} as link_id, newest.id as through from ${selectedSubscriptions(selection)} cross join lateral (
       select id from (
-        select id from ${items} where ${ofItsLink(accountId)} and id > ${allReadThrough} order by id + 0 desc offset 0
+        select id, time from ${items} where ${ofItsLink(accountId)} and id > ${allReadThrough} order by id + 0 desc offset 0
       ) ${items} where ${hadArrivedBy(position)} limit 1
     ) newest`);
   if (marks.length === 0) return;
   const linkIds = marks.map((mark) => Number(mark.link_id));
-  await lockFeedLinks(tx, linkIds);
+  const isMarked = all(eq(subscriptions.accountId, accountId), isOneOf(subscriptions.feedLinkId, linkIds));
+  await lockSubscriptions(tx, isMarked);
+  // A longer retention may since have admitted items whose ids are below a mark. They must stay unread.
+  const admittedSince = sql`select feed_link_id from ${accountChanges}
+    where account_id = ${accountId} and admitted_through is not null and position > ${position}`;
+  const spared = await tx
+    .select({ id: items.id })
+    .from(items)
+    .innerJoin(subscriptions, ofItsLink(accountId))
+    .where(
+      all(
+        isMarked,
+        sql`${items.feedLinkId} in (${admittedSince}) and ${admittedAt} > ${position} and not ${isRead(accountId)}`,
+      ),
+    );
 
   const isCovered = sql`account_id = ${accountId} and feed_link_id = link_id and item_id <= through`;
   await tx.execute(sql`
     with marks as (
       select * from json_to_recordset(${JSON.stringify(marks)}::json) as marks(link_id bigint, through bigint)
     ), dropped as (
-      delete from ${itemStates} using marks where ${isCovered} and not saved
+      delete from ${itemStates} state using marks where ${isCovered} and not ${keepsItem}
     ), kept as (
-      update ${itemStates} set read = null from marks where ${isCovered} and saved and read is not null
+      update ${itemStates} state set read = null from marks where ${isCovered} and ${keepsItem} and read is not null
     )
     update ${subscriptions} set read_through = greatest(read_through, through)
     from marks where account_id = ${accountId} and feed_link_id = link_id`);
   const changes = linkIds.map((feedLinkId) => ({ kind: 'marked_read' as const, feedLinkId }));
+  if (spared.length > 0)
+    await changeStates(
+      tx,
+      accountId,
+      spared.map((item) => item.id),
+      { read: false },
+      now,
+    );
   await appendAccountChanges(tx, accountId, changes, now);
 }
 

@@ -10,8 +10,8 @@ import {
   subscriptions,
   type Transaction,
 } from '@freshet/db';
-import { eq } from 'drizzle-orm';
-import { lockAccount, lockFeedLinks } from '../../links/index.ts';
+import { eq, sql } from 'drizzle-orm';
+import { lockAccount, lockSubscriptions } from '../../links/index.ts';
 import { parseId } from '../../requests.ts';
 import { appendAccountChanges } from '../change-log/append.ts';
 import { isReachable, isRead, isSaved, ofItsLink } from '../selection.ts';
@@ -34,34 +34,41 @@ export async function changeStates(
   change: StateChange,
   now: number,
 ) {
-  const load = () =>
-    tx
-      .select({
-        itemId: items.id,
-        feedLinkId: items.feedLinkId,
-        itemTime: items.time,
-        read: isRead(accountId),
-        saved: isSaved(accountId),
-        readThrough: subscriptions.readThrough,
-      })
-      .from(items)
-      .leftJoin(subscriptions, ofItsLink(accountId))
-      .where(all(isOneOf(items.id, ids), isReachable(accountId)));
-  // With its link locked, an item cannot be pruned as it is being saved.
-  const linkIds = (await load()).map((item) => item.feedLinkId);
-  await lockFeedLinks(tx, linkIds);
-  const found = await load();
+  const itsLinks = sql`select feed_link_id from ${items} where ${isOneOf(items.id, ids)}`;
+  await lockSubscriptions(tx, sql`account_id = ${accountId} and feed_link_id in (${itsLinks})`);
+  const isOwnState = all(eq(itemStates.accountId, accountId), eq(itemStates.itemId, items.id));
+  const found = await tx
+    .select({
+      itemId: items.id,
+      feedLinkId: items.feedLinkId,
+      itemTime: items.time,
+      read: isRead(accountId),
+      saved: isSaved(accountId),
+      unsavedAt: itemStates.unsavedAt,
+      readThrough: subscriptions.readThrough,
+    })
+    .from(items)
+    .leftJoin(subscriptions, ofItsLink(accountId))
+    .leftJoin(itemStates, isOwnState)
+    .where(all(isOneOf(items.id, ids), isReachable(accountId)));
 
   const rows = found.flatMap(({ readThrough, ...before }) => {
     const { read = before.read, saved = before.saved } = change;
     if (read === before.read && saved === before.saved) return [];
     const isReadAnyway = before.itemId <= (readThrough ?? 0);
-    return { ...before, accountId, read: read === isReadAnyway ? null : read, saved };
+    const unsavedAt = before.saved ? new Date(now) : before.unsavedAt;
+    return {
+      ...before,
+      accountId,
+      read: read === isReadAnyway ? null : read,
+      saved,
+      unsavedAt: saved ? null : unsavedAt,
+    };
   });
   if (rows.length > 0) {
     const changedIds = rows.map((row) => row.itemId);
     await tx.delete(itemStates).where(all(eq(itemStates.accountId, accountId), isOneOf(itemStates.itemId, changedIds)));
-    const exceptions = rows.filter((row) => row.saved || row.read !== null);
+    const exceptions = rows.filter((row) => row.saved || row.unsavedAt || row.read !== null);
     if (exceptions.length > 0) await tx.execute(insertRows(itemStates, exceptions));
     const changes = rows.map(({ feedLinkId, itemId }) => ({ kind: 'state' as const, feedLinkId, itemId }));
     await appendAccountChanges(tx, accountId, changes, now);

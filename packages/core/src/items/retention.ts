@@ -1,0 +1,213 @@
+import { DAY } from '@freshet/base/clock';
+import {
+  accounts,
+  all,
+  arrayOf,
+  isOneOf,
+  itemChanges,
+  itemStates,
+  items,
+  prunedItems,
+  type Queryable,
+  subscriptions,
+  type Transaction,
+  timeParam,
+} from '@freshet/db';
+import { not, or, type SQL, sql } from 'drizzle-orm';
+import {
+  hasKeeper,
+  type LinksContext,
+  lockSubscriptions,
+  ownAge,
+  rereadDocuments,
+  retentionCutoff,
+} from '../links/index.ts';
+import type { AccountChange, Removal } from './change-log/append.ts';
+import { isRetained } from './selection.ts';
+
+// How items leave an account, and come back. Each subscription has the items after its own `expired_through`, whatever
+// the store keeps for others, and an item is deleted once no subscription has it. The links must be locked.
+
+/** How many of one link's items expire, or are deleted, at a time. */
+const BATCH = 500;
+const KEEP_UNSAVED = DAY;
+
+const REMEMBERED = sql.raw(
+  'id, feed_link_id, url_key, guid_key, title_key, text_key, published_at, fingerprint, time, is_withdrawn',
+);
+
+const expiredThrough = sql`coalesce(${subscriptions.expiredThrough}, '-infinity')`;
+const ofLink = sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`;
+
+/** Of a group of `subscriptions` rows, for one of `items`: a `Removal`'s accounts. */
+const concernedAccounts = sql`case
+  when count(*) < (select count(*) from ${subscriptions} everyone where everyone.feed_link_id = ${items.feedLinkId})
+  then array_agg(${subscriptions.accountId}) end`;
+
+const asJson = (rows: SQL) => sql`(select coalesce(json_agg(it), '[]') from (${rows}) it)`;
+
+/** Deletes items, and remembers them so that they are not taken for new. A saved one is only hidden from everyone else. */
+async function removeItems(tx: Transaction, ids: SQL): Promise<number> {
+  const [row] = await tx.execute<{ count: number }>(sql`
+    with going as materialized (${ids}), deleted as (
+      delete from ${items} where id = any(array(select id from going)) and not ${hasKeeper} returning ${REMEMBERED}
+    ), remembered as (
+      insert into ${prunedItems} (${REMEMBERED}) select * from deleted
+    ), hidden as (
+      update ${items} set is_removed = true where id = any(array(select id from going)) and not is_removed and ${hasKeeper}
+    )
+    select count(*)::int as count from going`);
+  return row?.count ?? 0;
+}
+
+/** Removes, for good, the items whose publisher has deleted the entries with these guids. */
+export async function withdrawItems(
+  tx: Transaction,
+  links: { linkId: number; guidKeys: number[] }[],
+): Promise<Removal[]> {
+  const isNamed = (table: typeof items | typeof prunedItems) =>
+    all(
+      or(...links.map((it) => sql`(${table.feedLinkId} = ${it.linkId} and ${isOneOf(table.guidKey, it.guidKeys)})`)),
+      not(table.isWithdrawn),
+    );
+  if (links.length === 0) return [];
+  await tx.update(prunedItems).set({ isWithdrawn: true }).where(isNamed(prunedItems));
+  const named = await tx
+    .update(items)
+    .set({ isWithdrawn: true })
+    .where(isNamed(items))
+    .returning({ id: items.id, linkId: items.feedLinkId });
+  if (named.length === 0) return [];
+
+  await lockSubscriptions(
+    tx,
+    isOneOf(
+      subscriptions.feedLinkId,
+      named.map((item) => item.linkId),
+    ),
+  );
+  const isWithdrawn = isOneOf(
+    items.id,
+    named.map((item) => item.id),
+  );
+  const [row] = await tx.execute<{ removals: Removal[] }>(
+    sql`select ${asJson(sql`
+    select ${items.id} as "itemId", ${items.feedLinkId} as "feedLinkId", ${concernedAccounts} as "accountIds", false as "isExpiry"
+    from ${items} join ${subscriptions} on ${ofLink} where ${isWithdrawn} and ${isRetained()} group by ${items.id}`)} as removals`,
+  );
+  await removeItems(tx, sql`select id from ${items} where ${isWithdrawn}`);
+  return row?.removals ?? [];
+}
+
+/** Moves locked subscriptions towards their retention, by a batch of items at most. */
+export async function expireItems(tx: Transaction, { clock, settings }: LinksContext, ofSubscriptions: SQL) {
+  const cutoff = retentionCutoff(settings, clock.now());
+  // An entry that only a neighbour's wider window took in is not one that this account's cursors can have missed.
+  const window = sql`coalesce(${ownAge('itemCutoff')}, ${settings.itemCutoff === Infinity ? 0 : settings.itemCutoff}::bigint)`;
+  const wasOwed = sql`(${window} = 0 or ${items.time} >= ${items.fetchedAt} - ${window} * interval '1 millisecond')`;
+  // The last query still sees each subscription as it was before the update.
+  const [row] = await tx.execute<{ removals: Removal[]; hasMore: boolean }>(sql`
+    with steps as (
+      select account_id as account, feed_link_id as link, ${cutoff} as cutoff, coalesce((
+        select time from ${items} where ${ofLink} and time > ${expiredThrough} and time <= ${cutoff}
+        order by time offset ${BATCH - 1} limit 1), ${cutoff}) as through
+      from ${subscriptions} where ${ofSubscriptions} and ${cutoff} > ${expiredThrough}
+    ), moved as (
+      update ${subscriptions} set expired_through = through from steps where account_id = account and feed_link_id = link
+    )
+    select exists (select from steps where through < cutoff) as "hasMore", ${asJson(sql`
+      select ${items.id} as "itemId", ${items.feedLinkId} as "feedLinkId", ${concernedAccounts} as "accountIds", true as "isExpiry",
+        case when owed.was then (select position from ${itemChanges} where item_id = ${items.id} and is_new) end as arrival
+      from steps join ${subscriptions} on account_id = account and feed_link_id = link
+        join ${items} on ${ofLink} and time > ${expiredThrough} and time <= through and not is_removed
+        cross join lateral (select ${wasOwed} as was) owed
+      group by ${items.id}, owed.was`)} as removals`);
+  return row ?? { removals: [], hasMore: false };
+}
+
+/** Deletes a batch of the items that none of the links' locked subscriptions has any more. Gives how many that was. */
+export function deleteExpiredItems(tx: Transaction, linkIds: number[]): Promise<number> {
+  const expiredForAll = sql`(select min(${expiredThrough}) from ${subscriptions} where feed_link_id = link.id)`;
+  return removeItems(
+    tx,
+    sql`select old.id from unnest(${arrayOf(linkIds, 'bigint')}) link(id) cross join lateral (
+      (select id from ${items} where feed_link_id = link.id and time <= ${expiredForAll} and not is_removed order by time limit ${BATCH})
+      union all
+      (select id from ${items} where feed_link_id = link.id and is_removed and not ${hasKeeper} limit ${BATCH})
+    ) old`,
+  );
+}
+
+/**
+ * Gives locked subscriptions, whose retention has grown, the stored items that it admits. They come as new and unread,
+ * as do the pruned ones that the next poll finds in the feed.
+ */
+export async function admitItems(tx: Transaction, { clock, settings }: LinksContext, ofSubscriptions: SQL) {
+  const cutoff = retentionCutoff(settings, clock.now());
+  const rows = await tx.execute<{ account: string; link: string; through: string; has_items: boolean }>(sql`
+    with widened as (
+      select account_id as account, feed_link_id as link, read_through as mark, ${cutoff} as cutoff, expired_through as through
+      from ${subscriptions} where ${ofSubscriptions} and ${cutoff} < expired_through
+    ), moved as (
+      update ${subscriptions} set expired_through = nullif(cutoff, '-infinity')
+      from widened where account_id = account and feed_link_id = link
+    ), admitted as (
+      select account, link, mark, id, time from widened join ${items} on feed_link_id = link and time > cutoff and time <= through
+    ), unread as (
+      insert into ${itemStates} (account_id, item_id, feed_link_id, item_time, read, saved)
+      select account, id, link, time, case when id <= mark then false end, false from admitted
+      where id <= mark or exists (select from ${itemStates} where account_id = account and item_id = id)
+      on conflict (account_id, item_id) do update set read = excluded.read where not ${itemStates.saved}
+    )
+    select account, link, to_json(through) as through, (account, link) in (select account, link from admitted) as has_items
+    from widened`);
+  await rereadDocuments(
+    tx,
+    rows.map((row) => Number(row.link)),
+  );
+  return rows
+    .filter((row) => row.has_items)
+    .map((row): AccountChange & { accountId: number } => ({
+      accountId: Number(row.account),
+      kind: 'admitted',
+      feedLinkId: Number(row.link),
+      admittedThrough: new Date(row.through),
+    }));
+}
+
+/** Whether the row in scope is of an item that is gone, and that a subscription would have if its feed listed it. */
+export const mayReturn = (table: typeof items | typeof prunedItems): SQL<boolean> =>
+  sql`(${all(
+    table === items && sql`${items.isRemoved}`,
+    not(table.isWithdrawn),
+    sql`exists (select from ${subscriptions} where feed_link_id = ${table.feedLinkId} and ${table.time} > ${expiredThrough})`,
+  )})`;
+
+/** Forgets those of the items that were pruned, which are stored anew, and shows those that were only hidden, as unread. */
+export async function restoreItems(tx: Transaction, ids: number[]): Promise<void> {
+  if (ids.length === 0) return;
+  await tx.execute(sql`
+    with forgotten as (
+      delete from ${prunedItems} where ${isOneOf(prunedItems.id, ids)}
+    ), shown as (
+      update ${items} set is_removed = false where ${isOneOf(items.id, ids)} returning id, feed_link_id, time
+    )
+    insert into ${itemStates} (account_id, item_id, feed_link_id, item_time, read, saved)
+    select account_id, shown.id, feed_link_id, time, false, false
+    from shown join ${subscriptions} using (feed_link_id) where shown.id <= read_through
+    on conflict do nothing`);
+}
+
+/** Stops keeping the items that were unsaved over a day ago. A busy account is left for the next time. */
+export async function releaseUnsavedItems(db: Queryable, now: number): Promise<void> {
+  const isDue = sql`unsaved_at < ${timeParam(now - KEEP_UNSAVED)}`;
+  const saysMore = sql`(read is not null and exists (
+    select from ${subscriptions} where account_id = state.account_id and feed_link_id = state.feed_link_id))`;
+  await db.execute(sql`
+    with locked as (
+      select id from ${accounts} where id in (select account_id from ${itemStates} where ${isDue}) for no key update skip locked
+    ), dropped as (
+      delete from ${itemStates} state using locked where account_id = locked.id and ${isDue} and not ${saysMore}
+    )
+    update ${itemStates} state set unsaved_at = null from locked where account_id = locked.id and ${isDue} and ${saysMore}`);
+}

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { timestampMs } from '@bufbuild/protobuf/wkt';
 import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
 import { readSettings, usesWebSub } from '@freshet/base/settings';
@@ -159,6 +160,16 @@ test('a hub that takes only http gets no secret, and its pushes only bring on po
   publish([entry('polled'), entry('first')]);
   expect(await hub.push(subscription, rss([entry('pushed')]).body)).toBe(202);
   await expect.poll(titles).toEqual(['first', 'polled']);
+});
+
+test('upgrading replaces a lease whose secret went to an http hub', async () => {
+  const { freshet, hub, subscription } = await startSubscribed({}, { protocol: 'http' });
+  const migration = readFileSync(new URL('../../../migrations/0014_leases.sql', import.meta.url), 'utf8');
+  for (const statement of migration.split('--> statement-breakpoint')) {
+    if (!statement.includes('ALTER')) await freshet.db.execute(statement);
+  }
+  freshet.clock.advance(10 * SECOND);
+  await until(() => hub.subscriptions.size === 1 && !hub.subscriptions.has(subscription.callback));
 });
 
 test('a new public URL gives the hub a new callback', async () => {

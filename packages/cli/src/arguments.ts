@@ -27,3 +27,8 @@ export const repeatable = (text: string, earlier: string[] = []) => [...earlier,
 
 /** Two opposite flags as one value, which is undefined when neither was given. */
 export const eitherOr = (yes: true | undefined, no: true | undefined) => (no ? false : yes);
+
+/** The end of a help page. Each example is what follows `freshet`. */
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  freshet ${line}`).join('\n')}`;
+}

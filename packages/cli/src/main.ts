@@ -2,24 +2,21 @@
 import { fileURLToPath } from 'node:url';
 import { Command } from '@commander-js/extra-typings';
 import { version } from '../../../package.json';
-import { accountsCommand, whoamiCommand } from './commands/accounts.ts';
-import { addCommand } from './commands/add.ts';
+import { examples } from './arguments.ts';
+import { accountsCommand, keysCommand, whoamiCommand } from './commands/accounts.ts';
 import { channelsCommand } from './commands/channels.ts';
 import { collectCommand } from './commands/collect.ts';
 import { backupCommand, migrateCommand, rekeyCommand, restoreBackupCommand } from './commands/database.ts';
 import { itemsCommand } from './commands/items.ts';
-import { keysCommand } from './commands/keys.ts';
 import { linksCommand, removeCommand, restoreCommand } from './commands/links.ts';
 import { markCommand, markReadCommand } from './commands/mark.ts';
 import { exportCommand, importCommand } from './commands/opml.ts';
-import { previewCommand } from './commands/preview.ts';
 import { readCommand } from './commands/read.ts';
 import { serveCommand } from './commands/serve.ts';
-import { updateCommand } from './commands/update.ts';
+import { addCommand, previewCommand, updateCommand } from './commands/subscribe.ts';
 import { watchCommand } from './commands/watch.ts';
 import { webhooksCommand } from './commands/webhooks.ts';
 import { reportFailure } from './failure.ts';
-import { examples } from './help.ts';
 import { surviveClosedPipes } from './terminal/output.ts';
 
 /** Relative to dist/freshet.js, which this file becomes. */

@@ -1,11 +1,19 @@
 import { Command } from '@commander-js/extra-typings';
-import { AccountSchema, DeleteAccountResponseSchema, GetCallerResponseSchema, Role } from '@freshet/client';
+import {
+  AccountSchema,
+  ApiKeySchema,
+  CreateApiKeyResponseSchema,
+  DeleteAccountResponseSchema,
+  GetCallerResponseSchema,
+  RevokeApiKeyResponseSchema,
+  Role,
+} from '@freshet/client';
+import { examples } from '../arguments.ts';
 import { tryEach } from '../failure.ts';
-import { examples } from '../help.ts';
 import { type Listing, printListing, rowsOf } from '../listing.ts';
 import { connect, remoteCommand } from '../remote.ts';
-import { print, printJson } from '../terminal/output.ts';
-import { fromNow } from '../terminal/time.ts';
+import { note, print, printJson } from '../terminal/output.ts';
+import { fromNow } from '../terminal/text.ts';
 
 const ACCOUNTS: Listing<typeof AccountSchema> = {
   schema: AccountSchema,
@@ -17,14 +25,14 @@ const ACCOUNTS: Listing<typeof AccountSchema> = {
   whenEmpty: 'No accounts.',
 };
 
-const list = remoteCommand('list')
+const listAccounts = remoteCommand('list')
   .description('list accounts')
   .action(async (options) => {
     const accounts = rowsOf(connect(options).accounts.listAccounts, (page) => page.accounts);
     await printListing(ACCOUNTS, accounts, options);
   });
 
-const remove = remoteCommand('remove')
+const removeAccounts = remoteCommand('remove')
   .description('delete accounts, and everything that was only theirs')
   .argument('<name...>', 'an account, as "freshet accounts" shows it')
   .action(async (names, options) => {
@@ -38,9 +46,11 @@ const remove = remoteCommand('remove')
 
 export const accountsCommand = new Command('accounts')
   .summary('list or remove accounts')
-  .description('List or remove accounts, as the admin. An account is made when --account or a JWT first names it.')
-  .addCommand(list, { isDefault: true })
-  .addCommand(remove)
+  .description(
+    'List or remove accounts, as the admin. An account is made by its first JWT, or by a change with --account.',
+  )
+  .addCommand(listAccounts, { isDefault: true })
+  .addCommand(removeAccounts)
   .addHelpText('after', examples('accounts', 'accounts remove ann'));
 
 export const whoamiCommand = remoteCommand('whoami')
@@ -51,3 +61,53 @@ export const whoamiCommand = remoteCommand('whoami')
     if (options.json) printJson(GetCallerResponseSchema, caller);
     else print(`${caller.account} (${(Role[caller.role] ?? 'unknown').toLowerCase()})`);
   });
+
+const KEYS: Listing<typeof ApiKeySchema> = {
+  schema: ApiKeySchema,
+  columns: [
+    { heading: 'ID', cell: (key) => key.id, alignRight: true },
+    { heading: 'LABEL', cell: (key) => key.label || '-', shrinks: true },
+    { heading: 'RIGHTS', cell: (key) => (key.readOnly ? 'read' : 'read, write') },
+    { heading: 'CREATED', cell: (key) => fromNow(key.createdAt) },
+  ],
+  whenEmpty: 'No keys yet; "freshet keys add" makes one.',
+};
+
+const listKeys = remoteCommand('list')
+  .description("list the account's keys")
+  .action(async (options) => {
+    const keys = rowsOf(connect(options).accounts.listApiKeys, (page) => page.apiKeys);
+    await printListing(KEYS, keys, options);
+  });
+
+const addKey = remoteCommand('add')
+  .alias('create')
+  .description('make a key, and print it this once')
+  .argument('[label]', 'what to call it')
+  .option('--read-only', 'let it only read')
+  .action(async (label, options) => {
+    const created = await connect(options).accounts.createApiKey({ label, readOnly: options.readOnly });
+    if (options.json) return printJson(CreateApiKeyResponseSchema, created);
+    note(`Made key ${created.apiKey?.id}. It is not shown again; this command takes it from FRESHET_TOKEN.`);
+    print(created.key);
+  });
+
+const removeKeys = remoteCommand('remove')
+  .alias('revoke')
+  .description('revoke keys')
+  .argument('<id...>', 'an id, as "freshet keys" shows it')
+  .action(async (ids, options) => {
+    const { accounts } = connect(options);
+    await tryEach(ids, async (apiKeyId) => {
+      const revoked = await accounts.revokeApiKey({ apiKeyId });
+      if (options.json) printJson(RevokeApiKeyResponseSchema, revoked);
+      else print(`Revoked key ${apiKeyId}.`);
+    });
+  });
+
+export const keysCommand = new Command('keys')
+  .description("list, make or revoke an account's API keys")
+  .addCommand(listKeys, { isDefault: true })
+  .addCommand(addKey)
+  .addCommand(removeKeys)
+  .addHelpText('after', examples('keys --account ann', 'keys add phone --account ann --read-only', 'keys remove 3'));

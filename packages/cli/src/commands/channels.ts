@@ -5,8 +5,8 @@ import {
   RenameChannelResponseSchema,
   UpdateChannelResponseSchema,
 } from '@freshet/client';
+import { examples } from '../arguments.ts';
 import { EXIT_USAGE, Failure, tryEach } from '../failure.ts';
-import { examples } from '../help.ts';
 import { type Listing, printListing } from '../listing.ts';
 import { connect, remoteCommand } from '../remote.ts';
 import { print, printJson } from '../terminal/output.ts';

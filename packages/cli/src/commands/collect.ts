@@ -4,12 +4,10 @@ import {
   type CollectResult,
   CollectStatus,
 } from '@freshet/client';
-import { duration } from '../arguments.ts';
+import { duration, examples } from '../arguments.ts';
 import { EXIT_FAILED } from '../failure.ts';
-import { examples } from '../help.ts';
 import { connect, feedLinkIds, remoteCommand } from '../remote.ts';
-import { print, printJson, printTable } from '../terminal/output.ts';
-import { withProgress } from '../terminal/progress.ts';
+import { print, printJson, printTable, withProgress } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
 import { plural } from '../terminal/text.ts';
 

@@ -1,5 +1,5 @@
 import { Command } from '@commander-js/extra-typings';
-import { examples } from '../help.ts';
+import { examples } from '../arguments.ts';
 import type { Bundled } from '../serve/serve.ts';
 
 export const migrateCommand = ({ migrationsDir }: Bundled) =>

@@ -1,14 +1,12 @@
 import { Option } from '@commander-js/extra-typings';
 import { type FeedItem, FeedItemSchema } from '@freshet/client';
-import { countOrOff, durationOrOff, eitherOr } from '../arguments.ts';
+import { countOrOff, durationOrOff, eitherOr, examples } from '../arguments.ts';
 import { Failure, reportFailure } from '../failure.ts';
-import { examples } from '../help.ts';
 import { connect } from '../remote.ts';
-import { contentFieldsOf, printingCommand, selectionOf } from '../selection.ts';
-import { note, printJson, printTable } from '../terminal/output.ts';
-import { withProgress } from '../terminal/progress.ts';
+import { contentFieldsOf, printingCommand, selectionOf } from '../shared-options.ts';
+import { note, printJson, printTable, withProgress } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
-import { fromNow } from '../terminal/time.ts';
+import { fromNow } from '../terminal/text.ts';
 
 /** The server's limit. */
 const LARGEST_PAGE = 200;

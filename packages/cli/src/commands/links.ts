@@ -6,14 +6,13 @@ import {
   RestoreFeedLinksResponseSchema,
   timestampDate,
 } from '@freshet/client';
+import { examples } from '../arguments.ts';
 import { tryEach } from '../failure.ts';
-import { examples } from '../help.ts';
 import { printListing } from '../listing.ts';
 import { connect, feedLinkIds, remoteCommand } from '../remote.ts';
 import { print, printJson, terminalWidth } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
-import { plural } from '../terminal/text.ts';
-import { fromNow } from '../terminal/time.ts';
+import { fromNow, plural } from '../terminal/text.ts';
 
 /** In a narrower terminal, the URLs would squeeze everything else out. */
 const WIDTH_FOR_URLS = 130;

@@ -1,12 +1,10 @@
 import { Option } from '@commander-js/extra-typings';
 import { MarkReadResponseSchema, UpdateItemsResponseSchema } from '@freshet/client';
-import { eitherOr } from '../arguments.ts';
+import { eitherOr, examples } from '../arguments.ts';
 import { EXIT_USAGE, Failure } from '../failure.ts';
-import { examples } from '../help.ts';
 import { connect, remoteCommand } from '../remote.ts';
-import { selectingCommand, selectionOf } from '../selection.ts';
-import { print, printJson } from '../terminal/output.ts';
-import { withProgress } from '../terminal/progress.ts';
+import { selectingCommand, selectionOf } from '../shared-options.ts';
+import { print, printJson, withProgress } from '../terminal/output.ts';
 import { plural } from '../terminal/text.ts';
 
 export const markCommand = remoteCommand('mark')

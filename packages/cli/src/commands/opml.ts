@@ -1,11 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { ExportOpmlResponseSchema, type ImportOpmlResponse, ImportOpmlResponseSchema } from '@freshet/client';
+import { examples } from '../arguments.ts';
 import { EXIT_FAILED, EXIT_USAGE, Failure } from '../failure.ts';
-import { examples } from '../help.ts';
 import { connect, remoteCommand } from '../remote.ts';
-import { note, print, printJson } from '../terminal/output.ts';
-import { withProgress } from '../terminal/progress.ts';
+import { note, print, printJson, withProgress } from '../terminal/output.ts';
 import { plural } from '../terminal/text.ts';
 
 /** The server's limit, applied here too so that a huge file is never read whole. */

@@ -1,9 +1,8 @@
 import { type FetchArticleContentResponse, FetchArticleContentResponseSchema, timestampDate } from '@freshet/client';
 import wrapAnsi from 'wrap-ansi';
-import { examples } from '../help.ts';
+import { examples } from '../arguments.ts';
 import { connect, remoteCommand } from '../remote.ts';
-import { note, print, printJson, printVerbatim, terminalWidth } from '../terminal/output.ts';
-import { withProgress } from '../terminal/progress.ts';
+import { note, print, printJson, printVerbatim, terminalWidth, withProgress } from '../terminal/output.ts';
 import { printable } from '../terminal/text.ts';
 
 const READING_WIDTH = 80;

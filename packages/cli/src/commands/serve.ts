@@ -1,5 +1,5 @@
 import { Argument, Command } from '@commander-js/extra-typings';
-import { examples } from '../help.ts';
+import { examples } from '../arguments.ts';
 import type { Bundled } from '../serve/serve.ts';
 
 // The services are imported only when needed, so that the other commands start quickly.

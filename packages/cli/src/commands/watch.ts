@@ -1,8 +1,8 @@
 import { Option } from '@commander-js/extra-typings';
 import { type ConnectError, type WatchFeedsResponse, WatchFeedsResponseSchema } from '@freshet/client';
-import { examples } from '../help.ts';
+import { examples } from '../arguments.ts';
 import { connect } from '../remote.ts';
-import { contentFieldsOf, printingCommand, selectionOf } from '../selection.ts';
+import { contentFieldsOf, printingCommand, selectionOf } from '../shared-options.ts';
 import { stopSignal } from '../stop-signal.ts';
 import { note, print, printJson, terminalWidth } from '../terminal/output.ts';
 import { printable, truncate } from '../terminal/text.ts';

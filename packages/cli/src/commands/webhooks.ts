@@ -6,13 +6,13 @@ import {
   type Webhook,
   WebhookSchema,
 } from '@freshet/client';
+import { examples } from '../arguments.ts';
 import { tryEach } from '../failure.ts';
-import { examples } from '../help.ts';
 import { type Listing, printListing, rowsOf } from '../listing.ts';
 import { connect, remoteCommand } from '../remote.ts';
-import { contentFieldsOf, selectingCommand, selectionOf } from '../selection.ts';
+import { contentFieldsOf, selectingCommand, selectionOf } from '../shared-options.ts';
 import { note, print, printJson } from '../terminal/output.ts';
-import { fromNow } from '../terminal/time.ts';
+import { fromNow } from '../terminal/text.ts';
 
 const AN_ID = 'an id, as "freshet webhooks" shows it';
 

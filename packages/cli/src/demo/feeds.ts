@@ -1,6 +1,6 @@
-import { markup } from './markup.ts';
 import { byteLengthOf } from './running-water.ts';
 import type { Post, Publication } from './site.ts';
+import { markup } from './site.ts';
 
 export const FEED_FORMATS = {
   rss: { file: 'feed.xml', type: 'application/rss+xml', write: rss },

@@ -1,7 +1,7 @@
 import { FEED_FORMATS } from './feeds.ts';
-import { markup } from './markup.ts';
 import { HEIGHT, WIDTH } from './pictures/shapes.ts';
 import type { Post, Publication } from './site.ts';
+import { markup } from './site.ts';
 
 const STYLE = `
   :root { color-scheme: light dark }

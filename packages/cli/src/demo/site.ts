@@ -1,3 +1,4 @@
+import { escapeHtml } from '@freshet/content/html';
 import type { Picture } from './pictures/picture.ts';
 
 export interface Entry {
@@ -41,4 +42,12 @@ export interface Post extends Entry {
   pictureUrl: string;
   audioUrl: string;
   publishedAt: Date;
+}
+
+/** A template for HTML or XML. A string is escaped; a list is taken as markup that this template has already made. */
+export function markup(parts: TemplateStringsArray, ...values: (string | string[])[]): string {
+  return String.raw(
+    { raw: parts },
+    ...values.map((value) => (Array.isArray(value) ? value.join('') : escapeHtml(value))),
+  );
 }

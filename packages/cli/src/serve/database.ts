@@ -5,8 +5,7 @@ import { Keyring, replaceDataKey } from '@freshet/core/secrets';
 import { BackupError, openDatabase, restoreBackup, writeBackup } from '@freshet/db';
 import { Failure } from '../failure.ts';
 import { stopSignal } from '../stop-signal.ts';
-import { note, print } from '../terminal/output.ts';
-import { withProgress } from '../terminal/progress.ts';
+import { note, print, withProgress } from '../terminal/output.ts';
 import { printable } from '../terminal/text.ts';
 import { failToStart } from './start-failure.ts';
 

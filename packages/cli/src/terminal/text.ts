@@ -1,3 +1,5 @@
+import { type Timestamp, timestampMs } from '@bufbuild/protobuf/wkt';
+import { DAY, HOUR, MINUTE, SECOND, systemClock } from '@freshet/base/clock';
 import stringWidth from 'string-width';
 
 /** Characters that a terminal obeys, or that break or reorder a line. */
@@ -31,4 +33,17 @@ export function truncate(text: string, width: number): string {
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
+}
+
+/** How far `time` is from now, as `5m ago` or `in 2h`. */
+export function fromNow(time: Timestamp | undefined, now = systemClock.now()): string {
+  if (!time) return '-';
+  const ms = timestampMs(time) - now;
+  return ms > 0 ? `in ${span(ms)}` : `${span(-ms)} ago`;
+}
+
+function span(ms: number): string {
+  if (ms < MINUTE) return `${Math.floor(ms / SECOND)}s`;
+  if (ms < HOUR) return `${Math.floor(ms / MINUTE)}m`;
+  return ms < 2 * DAY ? `${Math.floor(ms / HOUR)}h` : `${Math.floor(ms / DAY)}d`;
 }

@@ -1,12 +1,20 @@
 import { invalid } from '@freshet/base/errors';
 import { DEFAULT_ACCOUNT_ID } from '@freshet/db';
 import { ACCOUNT_HEADER, accountNameIn, ensureAccount, findAccountId } from './account-names.ts';
-import { type Principal, type RequestHead, type Role, type SignedIn, UNMADE_ACCOUNT_ID } from './caller.ts';
+import {
+  denied,
+  jwtExpired,
+  type Principal,
+  type RequestHead,
+  type Role,
+  type SignedIn,
+  UNMADE_ACCOUNT_ID,
+  unauthenticated,
+} from './caller.ts';
 import { createJwtVerifier, looksLikeJwt } from './jwt.ts';
 import { objectionWithoutTokens } from './loopback.ts';
 import type { AccessOptions } from './options.ts';
 import { RecentCallers } from './recent-callers.ts';
-import { denied, jwtExpired, unauthenticated } from './refusals.ts';
 import { hasExpired, Revocations } from './revocations.ts';
 import { callerOfApiKey, looksLikeApiKey, serverTokenRoles } from './tokens.ts';
 

@@ -70,3 +70,11 @@ export const rpcsOf =
   <Input, Output>(operation: (app: App, caller: Caller, input: Input) => Output) =>
   (request: Input, call: HandlerContext): Output =>
     operation(app, callerOf(call), request);
+
+export const denied = (message: string) => refusal('ROLE', message);
+
+export const unauthenticated = (message: string) => refusal('UNAUTHENTICATED', message);
+
+export const jwtExpired = () => unauthenticated('The JWT has expired.');
+
+export const accountDeleted = () => unauthenticated('The account was deleted.');

@@ -1,6 +1,7 @@
 export { type Access, createAccess } from './access.ts';
 export { ACCOUNT_HEADER, ACCOUNT_NAME_RULE, isAccountName } from './account-names.ts';
 export {
+  accountDeleted,
   type Caller,
   callerKey,
   callerOf,
@@ -11,5 +12,4 @@ export {
   rpcsOf,
   type SignedIn,
 } from './caller.ts';
-export { accountDeleted } from './refusals.ts';
 export { generateApiKey } from './tokens.ts';

@@ -3,9 +3,9 @@ import { SECOND } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import { errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import { ACCOUNT_NAME_RULE, DEFAULT_ACCOUNT_NAME, isAccountName } from './account-names.ts';
+import { denied, jwtExpired, unauthenticated } from './caller.ts';
 import { issuerKeys } from './issuer-keys.ts';
 import type { AccessOptions } from './options.ts';
-import { denied, jwtExpired, unauthenticated } from './refusals.ts';
 
 const SECRET_ALGORITHMS = ['HS256', 'HS384', 'HS512'];
 const JWKS_ALGORITHMS = 'RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519'.split(' ');

@@ -2,8 +2,7 @@ import type { ConnectError } from '@connectrpc/connect';
 import { type Clock, SECOND } from '@freshet/base/clock';
 import type { Logger } from '@freshet/base/log';
 import { accounts, apiKeys, type Database, DEFAULT_ACCOUNT_ID, isOneOf } from '@freshet/db';
-import { type Principal, UNMADE_ACCOUNT_ID } from './caller.ts';
-import { accountDeleted, jwtExpired, unauthenticated } from './refusals.ts';
+import { accountDeleted, jwtExpired, type Principal, UNMADE_ACCOUNT_ID, unauthenticated } from './caller.ts';
 
 const CHECK_INTERVAL = 2 * SECOND;
 

@@ -3,7 +3,7 @@ import type { Settings } from '@freshet/base/settings';
 import { apiKeys, type Database } from '@freshet/db';
 import { eq } from 'drizzle-orm';
 import type { Principal, Role } from './caller.ts';
-import { unauthenticated } from './refusals.ts';
+import { unauthenticated } from './caller.ts';
 
 export const looksLikeApiKey = (token: string): boolean => token.startsWith('fk_');
 

@@ -1,0 +1,115 @@
+import { Option } from '@commander-js/extra-typings';
+import {
+  type AddFeedLinkResponse,
+  AddFeedLinkResponseSchema,
+  type FeedItem,
+  type PreviewFeedResponse,
+  PreviewFeedResponseSchema,
+  UpdateFeedLinkResponseSchema,
+} from '@freshet/client';
+import { examples, repeatable } from '../arguments.ts';
+import { EXIT_USAGE, Failure, tryEach, withoutCredentials } from '../failure.ts';
+import { connect, feedLinkIds } from '../remote.ts';
+import { overridingCommand, requestHeadersOf } from '../shared-options.ts';
+import { print, printJson, printTable, withProgress } from '../terminal/output.ts';
+import type { Column } from '../terminal/table.ts';
+import { fromNow, plural } from '../terminal/text.ts';
+import { headlineOf } from './items.ts';
+
+export const addCommand = overridingCommand('add')
+  .summary('subscribe to feeds')
+  .description('Subscribe to feeds and collect them now. Adding a feed again applies the options to it.')
+  .argument('<url...>', 'a feed, or a page that advertises one')
+  .option('-c, --channel <name>', 'put it in this channel (repeatable)', repeatable)
+  .addHelpText(
+    'after',
+    examples(
+      'add https://example.com/feed.xml',
+      'add example.com/blog --channel Tech --archive',
+      'add https://example.com/status.atom --poll-interval 5m --title Status',
+      'add https://example.com/feed.xml --full-text --filter -title:sponsored',
+    ),
+  )
+  .action(async (urls, { server, account, json, header, channel: channels, ...overrides }) => {
+    const { collector } = connect({ server, account });
+    const requestHeaders = requestHeadersOf(header);
+    await tryEach(urls, async (url) => {
+      const call = collector.addFeedLink({ url, channels, overrides, requestHeaders });
+      const added = await withProgress(`Fetching ${withoutCredentials(url)}`, call);
+      if (json) printJson(AddFeedLinkResponseSchema, added);
+      else printAdded(added);
+    });
+  });
+
+function printAdded({ feedLink, result, created }: AddFeedLinkResponse): void {
+  if (!feedLink || !result) return;
+  const found = `${plural(result.itemsNew, 'new item')} from ${plural(result.itemsSeen, 'entry', 'entries')}`;
+  print(`${created ? 'Added' : 'Updated'} feed link ${feedLink.id}, ${feedLink.title || 'untitled'}: ${found}.`);
+  print(`  ${feedLink.url}`);
+  if (result.notice) print(`  ${result.notice}`);
+}
+
+const COLUMNS: Column<FeedItem>[] = [
+  { heading: 'TIME', cell: (item) => fromNow(item.time), alignRight: true },
+  { heading: 'TITLE', cell: headlineOf, shrinks: true },
+];
+
+export const previewCommand = overridingCommand('preview')
+  .description('show what adding a feed would bring, and store nothing')
+  .argument('<url>', 'a feed, or a page that advertises one')
+  .addHelpText('after', examples('preview example.com/blog', 'preview example.jp/rss --archive --charset shift_jis'))
+  .action(async (url, { server, account, json, header, ...overrides }) => {
+    const request = { url, overrides, requestHeaders: requestHeadersOf(header) };
+    const call = connect({ server, account }).collector.previewFeed(request);
+    const preview = await withProgress(`Fetching ${withoutCredentials(url)}`, call);
+    if (json) printJson(PreviewFeedResponseSchema, preview);
+    else printPreview(preview);
+  });
+
+function printPreview({ title, url, result, items }: PreviewFeedResponse): void {
+  if (!result) return;
+  const found = `${plural(result.itemsNew, 'item')} from ${plural(result.itemsSeen, 'entry', 'entries')}`;
+  print(`${title || 'Untitled'}: ${found}.`);
+  print(`  ${url}`);
+  if (result.notice) print(`  ${result.notice}`);
+  if (items.length > 0) print();
+  printTable(COLUMNS, items);
+}
+
+export const updateCommand = overridingCommand('update')
+  .summary("change feed links' channels, overrides or address")
+  .description("Change feed links' channels, overrides, request headers or address. A new address must give a feed.")
+  .argument('<link...>', 'an id or URL, as "freshet links" shows it')
+  .option('--add-channel <name>', 'put it in this channel (repeatable)', repeatable)
+  .option('--remove-channel <name>', 'take it out of this channel (repeatable)', repeatable)
+  .option('--clear <override>', "go back to the server's setting, such as poll-interval (repeatable)", repeatable)
+  .option('--url <url>', 'point it at this new address')
+  .addOption(new Option('--clear-headers', 'send no request headers any more').conflicts('header'))
+  .addHelpText(
+    'after',
+    examples(
+      'update 12 --paused',
+      'update 12 14 --add-channel News --clear poll-interval',
+      'update 12 --url https://example.com/new.xml',
+    ),
+  )
+  .action(async (links, { server, account, json, ...options }) => {
+    const { addChannel, removeChannel, clear = [], url, header, clearHeaders, ...overrides } = options;
+    if (url !== undefined && links.length > 1) throw new Failure('--url takes one feed link.', EXIT_USAGE);
+    const freshet = connect({ server, account });
+    const change = {
+      overrides,
+      url,
+      requestHeaders: requestHeadersOf(header),
+      clearRequestHeaders: clearHeaders,
+      addChannels: addChannel,
+      removeChannels: removeChannel,
+      clearOverrides: clear.map((name) => name.replaceAll('-', '_')),
+    };
+    await tryEach(await feedLinkIds(freshet, links), async (feedLinkId) => {
+      const updated = await freshet.collector.updateFeedLink({ ...change, feedLinkId });
+      if (json) return printJson(UpdateFeedLinkResponseSchema, updated);
+      const id = updated.feedLink?.id;
+      print(`Updated feed link ${feedLinkId}${id === feedLinkId ? '' : `, which is now feed link ${id}`}.`);
+    });
+  });

@@ -5,6 +5,14 @@ ALTER TABLE "feed_link_availability" ADD COLUMN "reason" text;--> statement-brea
 ALTER TABLE "feed_link_availability" ADD COLUMN "publisher_status" integer;--> statement-breakpoint
 ALTER TABLE "feed_link_availability" ADD COLUMN "items_outside_window" integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE "feed_link_availability" ADD COLUMN "cut_short" boolean DEFAULT false NOT NULL;--> statement-breakpoint
+CREATE TABLE "feed_entry_keys" (
+	"feed_link_id" bigint PRIMARY KEY NOT NULL,
+	"entry_keys" text NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE "feed_entry_keys" ADD CONSTRAINT "feed_entry_keys_feed_link_id_feed_links_id_fk" FOREIGN KEY ("feed_link_id") REFERENCES "public"."feed_links"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+-- Hashes do not compress.
+ALTER TABLE "feed_entry_keys" ALTER COLUMN "entry_keys" SET STORAGE EXTERNAL;--> statement-breakpoint
 -- Until now, only the words of an error or a notice told these.
 UPDATE "feed_link_availability" SET
 	"publisher_status" = substring("last_error" from 'answered HTTP (\d{3})')::integer,

@@ -3,6 +3,13 @@ import { hash } from 'node:crypto';
 /** 52 bits of a hash: as much as a number holds exactly. No text is 0. */
 export const keyOf = (text: string): number => (text ? Number.parseInt(hash('md5', text).slice(0, 13), 16) : 0);
 
+/** As `keyOf`, for long inputs. Processors accelerate SHA-256, which makes it the faster. */
+export const fingerprintOf = (data: string | Uint8Array): number =>
+  Number.parseInt(hash('sha256', data).slice(0, 13), 16);
+
+/** One key for two that are independent. */
+export const combinedKey = (a: number, b: number): number => (a + b) % 2 ** 52;
+
 const TRACKING_PARAMETER =
   /^(utm_\w*|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_[ce]id|_hs(enc|mi)|(pk|mtm|at)_(campaign|medium|source)|wt_?mc|jsessionid|phpsessid)(=|$)/i;
 const SESSION_IN_PATH = /;jsessionid=[^/;]*/i;

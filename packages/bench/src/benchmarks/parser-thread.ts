@@ -5,9 +5,15 @@ import { formatOf } from '../content/formats.ts';
 import { times } from '../content/random.ts';
 import type { ParseRates } from './parser.ts';
 
-/** As much of the collector's parsing thread as every release has. */
+/** What a poll remembers for the next. */
+interface Known {
+  knownFingerprints: number[];
+  entryKeys: string;
+}
+
+/** As much of the collector's parsing thread as is measured. */
 interface ParserBundle {
-  feed(request: object): { value: { knownFingerprints: number[]; changedEntries: unknown[] } };
+  feed(request: object): { value: Known & { changedEntries: unknown[] } };
 }
 
 const { bundle, count } = workerData as { bundle: string; count: number };
@@ -22,15 +28,15 @@ const documents = times(count, (number) => {
 });
 
 /** The CPU time is the whole process's, so that it includes the garbage collector's threads. */
-async function readAll(knownBefore?: number[][]) {
+async function readAll(knownBefore?: Known[]) {
   const before = process.cpuUsage();
-  const known: number[][] = [];
+  const known: Known[] = [];
   for (const [index, document] of documents.entries()) {
-    const { value } = parser.feed({ ...document, knownFingerprints: knownBefore?.[index] ?? [] });
+    const { value } = parser.feed({ ...document, knownFingerprints: [], ...knownBefore?.[index] });
     const expected = knownBefore ? 0 : document.window.maxCount;
     if (value.changedEntries.length !== expected)
       throw new Error(`${value.changedEntries.length} entries, not ${expected}, were new.`);
-    known.push(value.knownFingerprints);
+    known.push({ knownFingerprints: value.knownFingerprints, entryKeys: value.entryKeys });
     // As between a thread's tasks.
     await new Promise(setImmediate);
   }

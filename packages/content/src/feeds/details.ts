@@ -1,7 +1,8 @@
 import { parseDate } from '../dates/parse-date.ts';
 import { htmlToText, isRealImage, sanitize } from '../html/index.ts';
+import { fingerprintOf } from '../keys.ts';
 import { readAggregated } from './aggregators.ts';
-import type { Enclosure, EntryDetails, Episode } from './entry.ts';
+import { type Enclosure, type Entry, type EntryDetails, type Episode, PARSER_VERSION } from './entry.ts';
 import {
   durationField,
   languageField,
@@ -35,11 +36,11 @@ export interface FeedDefaults {
   logoUrl: string;
 }
 
-/** What a format's reader found in an entry, as written, before it is checked, capped and sanitised. */
-export interface Draft {
-  url: string;
+/** What a format's reader found in an entry: all but what identifies it as written, to be checked, capped and sanitised. */
+export interface Draft extends Omit<Entry, 'fingerprint' | 'details'> {
   summaryHtml: string;
   contentHtml: string;
+  /** What the URLs in the content are relative to, if not to `base`. */
   contentBase: string;
   authors: string[];
   categories: string[];
@@ -53,12 +54,24 @@ export interface Draft {
   episode?: Record<keyof Episode, string>;
   /** Best first. Those that are not images are passed over. */
   imageCandidates: Attachment[];
-  /** What the URLs outside the content are relative to. */
+  /** What its URLs are relative to. */
   base: string;
 }
 
-export function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {
-  const content = sanitize(storable(draft.contentHtml || draft.summaryHtml), draft.contentBase);
+export function entryOf(draft: Draft, defaults: FeedDefaults): Entry | undefined {
+  // The base is left out of the fingerprint, since some feeds are served from a new address each time.
+  const { rawText: written, summaryHtml, contentHtml, base: _base, ...fields } = draft;
+  const { guid, url, title, publishedAt } = draft;
+  const rawText = storable(written);
+  if (!(guid || url || title || rawText || publishedAt !== undefined)) return undefined;
+  const fingerprint = fingerprintOf(
+    `${JSON.stringify([PARSER_VERSION, fields, defaults])}${summaryHtml}\0${contentHtml}`,
+  );
+  return { guid, url, title, publishedAt, rawText, fingerprint, details: () => finishDetails(draft, defaults) };
+}
+
+function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {
+  const content = sanitize(draft.contentHtml || draft.summaryHtml, draft.contentBase || draft.base);
   const summary = draft.contentHtml && draft.summaryHtml ? htmlToText(draft.summaryHtml) : '';
   const commentsUrl = urlField(draft.commentsUrl ?? '', draft.base);
   const aggregated = readAggregated(content, { url: draft.url, commentsUrl });
@@ -80,8 +93,8 @@ export function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetail
     externalUrl: urlField(draft.externalUrl ?? '', draft.base) || (aggregated?.externalUrl ?? ''),
     enclosures,
     episode: episodeOf(draft),
-    contentHtml: storable(content.html),
-    contentText: storable(text),
+    contentHtml: content.html,
+    contentText: text,
     imageUrl: imageOf(draft) || coverOf(enclosures, defaults),
   };
 }

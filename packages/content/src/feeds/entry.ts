@@ -1,3 +1,6 @@
+/** Raise this when the same bytes would give other entries, so that unchanged feeds are read again. */
+export const PARSER_VERSION = 3;
+
 /** The body cannot be read as a feed. The message names the cause. */
 export class NotAFeedError extends Error {
   override readonly name = 'NotAFeedError';
@@ -29,12 +32,20 @@ export interface Feed {
   /** The document stops in the middle; `entries` holds the whole ones before that. */
   cutShort: boolean;
   /** In document order, repeats included. */
-  entries: Entry[];
+  entries: UnreadEntry[];
   /** The entries that the publisher has withdrawn, and when. */
   deletions: { guid: string; at: number | undefined }[];
 }
 
-/** The cheap part of an entry, which every poll needs. */
+/** An entry that has so far cost only a hash. */
+export interface UnreadEntry {
+  /** Entries with the same key read the same, in any document. With 0, that is not known. */
+  sourceKey: number;
+  /** Undefined for a blank entry. */
+  read(): Entry | undefined;
+}
+
+/** What it takes to tell which item an entry is, and whether that is wanted. */
 export interface Entry {
   guid: string;
   url: string;
@@ -42,9 +53,9 @@ export interface Entry {
   /** Milliseconds since the epoch, in the years 1900 to 9999. */
   publishedAt: number | undefined;
   /** The content before sanitising, or else an enclosure's URL. It tells apart entries that have nothing else. */
-  readonly rawText: string;
+  rawText: string;
   /** Changes with anything that reaches the item, but not with comment or view counts. */
-  fingerprint: string;
+  fingerprint: number;
   /** The costly part, for new and changed entries. */
   details(): EntryDetails;
 }
@@ -85,8 +96,4 @@ export interface Episode {
   number: number;
   transcriptUrl: string;
   chaptersUrl: string;
-}
-
-export function isBlank(entry: Entry): boolean {
-  return !(entry.guid || entry.url || entry.title || entry.rawText || entry.publishedAt !== undefined);
 }

@@ -1,9 +1,13 @@
 import { scaled } from '@freshet/testkit';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { CharsetError } from '../charset.ts';
 import { NotAFeedError, parseFeed } from './feed.ts';
 
-const parse = (body) => parseFeed(Buffer.from(body), { url: 'https://site.test/feeds/main' });
+function parse(body, url = 'https://site.test/feeds/main') {
+  const feed = parseFeed(Buffer.from(body), { url });
+  return { ...feed, entries: feed.entries.flatMap(({ read }) => read() ?? []) };
+}
 const rss = (inside) => `<rss version="2.0"><channel><title>News</title>${inside}</channel></rss>`;
 const atom = (inside) => `<feed xmlns="http://www.w3.org/2005/Atom">${inside}</feed>`;
 const json = (...items) => JSON.stringify({ version: 'https://jsonfeed.org/version/1.1', title: 'News', items });
@@ -216,6 +220,53 @@ describe('URLs', () => {
   });
 });
 
+describe("a key in the feed's URL", () => {
+  const html = '&lt;a href="next">n&lt;/a>&lt;img src="a.png">';
+  const inside = `<link>#v2</link><comments>?c</comments><enclosure url="1.mp3"/><media:thumbnail url="t.png"/><description>${html}</description>`;
+  const bodies = [
+    rss(`<link>./</link><image><url>icon.png</url></image><item>${inside}</item>`),
+    `<feed xml:base="posts/"><icon>icon.png</icon><entry>${inside}</entry></feed>`,
+    json({ url: '#v2', image: 't.png', content_html: '<a href="next">n</a>', attachments: [{ url: '1.mp3' }] }),
+  ];
+
+  test.each([
+    ['/feed?key=', 'otter', ''],
+    ['/feeds/', 'x7Kq9mP2', '/rss.xml'],
+    ['/feeds/', '0b9e6c1a-77d2-4f0e-9a55-3c1d2e4f5a6b', '.xml'],
+    ['/u/', 'kqzvwxjt', '/'],
+    ['/private/', 'otter', '/feed'],
+  ])('reaches nothing through a relative URL: %s%s%s', (before, key, after) => {
+    for (const body of bodies) {
+      const feed = parse(body, `https://site.test${before}${key}${after}`);
+      expect(feed.entries[0].url).toMatch(/^https:\/\/site.test\/.*#v2$/);
+      expect(JSON.stringify([feed, feed.entries[0].details()])).not.toContain(key);
+    }
+  });
+
+  test.each([
+    ['/blog/2026/rss2.xml', '/', '/blog/2026/1'],
+    ['/~ann1984/notes/feed', '/~ann1984/', '/~ann1984/notes/1'],
+  ])('is not seen in %s, whose site is %s', (path, site, expected) => {
+    const feed = parse(rss(`<link>${site}</link><item><link>1</link></item>`), `https://site.test${path}`);
+    expect(feed.entries[0].url).toBe(`https://site.test${expected}`);
+  });
+});
+
+test("an entry's source key follows its bytes and all around it that bears on it, in any encoding", () => {
+  const keyIn = (body, url = 'https://site.test/') => parseFeed(Buffer.from(body), { url }).entries.at(-1).sourceKey;
+  const one = '<item><title>é</title><description><![CDATA[</item>]]></description></item>';
+  const key = keyIn(rss(one));
+  expect(keyIn(rss(`<lastBuildDate>now</lastBuildDate><item><title>Newer</title></item>${one}`))).toBe(key);
+  expect(keyIn(Buffer.from(`\ufeff${rss(one)}`, 'utf16le'))).toBe(key);
+  const others = [
+    keyIn(rss(one.replace(']]>', ']]>x'))),
+    keyIn(rss(one), 'https://other.test/'),
+    keyIn(rss(`<language>fr</language>${one}`)),
+    ...['<rss', '<channel', '<item'].map((tag) => keyIn(rss(one).replace(tag, `${tag} xml:base="/b/"`))),
+  ];
+  expect(new Set([key, ...others]).size).toBe(others.length + 1);
+});
+
 test('the fingerprint follows what reaches the item, and nothing else', () => {
   const group = (views) => `<media:group><media:thumbnail url="/t"/><media:statistics views="${views}"/></media:group>`;
   const { fingerprint } = item(group(1));
@@ -225,7 +276,7 @@ test('the fingerprint follows what reaches the item, and nothing else', () => {
   expect(item(group(1).replace('/t', '/u')).fingerprint).not.toBe(fingerprint);
 });
 
-test('any damage gives storable text or a NotAFeedError', () => {
+test('any damage gives storable text or a refusal', () => {
   const samples = [
     rss(
       '<item><title>A</title><author>a@b.test (A)</author><enclosure url="/a" length="1"/><description><![CDATA[<p>x]]></description></item>',
@@ -250,7 +301,7 @@ test('any damage gives storable text or a NotAFeedError', () => {
         JSON.stringify([feed, feed.entries.map((found) => found.details())]).replaceAll('\\\\', ''),
       );
     } catch (error) {
-      if (error instanceof NotAFeedError) return true;
+      if (error instanceof NotAFeedError || error instanceof CharsetError) return true;
       throw error;
     }
   });

@@ -1,12 +1,9 @@
 import { bufferOf, type Labels, toUtf8 } from '../charset.ts';
-import { type Feed, isBlank, NotAFeedError } from './entry.ts';
+import { type Feed, NotAFeedError } from './entry.ts';
 import { readJsonFeed } from './json-feed.ts';
 import { readXmlFeed } from './xml/xml-feed.ts';
 
-export { type Enclosure, type Entry, type EntryDetails, type Feed, NotAFeedError } from './entry.ts';
-
-/** Raise this when the same bytes would give other entries, so that unchanged feeds are read again. */
-export const PARSER_VERSION = 2;
+export { type Entry, type EntryDetails, type Feed, NotAFeedError, PARSER_VERSION } from './entry.ts';
 
 const JSON_START = /^(\{|\[\s*[{\]])/;
 const JSON_FEED_START = /\{\s*"version"\s*:\s*"[^"]{0,12}jsonfeed\.org/;
@@ -23,39 +20,41 @@ export function parseFeed(bytes: Uint8Array, source: { url: string } & Labels): 
     utf8 = toUtf8(bytes, source);
   } catch (error) {
     // No charset would make a feed of a page or a picture.
-    readFeed(bufferOf(bytes).toString().trim(), source.url);
+    readFeed(bufferOf(bytes), source.url);
     throw error;
   }
-  return readFeed(utf8.toString().trim(), source.url);
+  return readFeed(utf8, source.url);
 }
 
-function readFeed(text: string, url: string): Feed {
-  if (!text) throw new NotAFeedError('the body is empty');
-  const json = jsonIn(text);
-  const feed = json ? readJsonFeed(json, url) : readXmlFeed(text, url);
+function readFeed(utf8: Buffer, url: string): Feed {
+  const start = utf8.toString('utf8', 0, MAX_JUNK_BEFORE_JSON).trim() || utf8.toString().trim();
+  if (!start) throw new NotAFeedError('the body is empty');
+  const junk = junkBeforeJson(start);
+  const feed = junk === undefined ? readXmlFeed(utf8, url) : readJsonFeed(utf8.toString().trim().slice(junk), url);
   if (feed.cutShort && feed.entries.length === 0) {
     throw new NotAFeedError('the document is cut short before its first whole entry');
   }
-  return withoutDeleted({ ...feed, entries: feed.entries.filter((entry) => !isBlank(entry)) });
+  return feed.deletions.length > 0 ? withoutDeleted(feed) : feed;
 }
 
-/** Where a feed lists both an entry and its deletion, the later one holds (RFC 6721). */
+/** Where a feed lists both an entry and its deletion, the later one holds (RFC 6721). To tell, all entries are read. */
 function withoutDeleted(feed: Feed): Feed {
   const deletedAt = new Map(feed.deletions.filter(({ guid }) => guid).map(({ guid, at = Infinity }) => [guid, at]));
-  for (const entry of feed.entries) {
+  const entries = feed.entries.flatMap(({ read }) => read() ?? []);
+  for (const entry of entries) {
     const at = deletedAt.get(entry.guid);
     if (at !== undefined && (entry.details().updatedAt ?? entry.publishedAt ?? at) > at) deletedAt.delete(entry.guid);
   }
   return {
     ...feed,
-    entries: feed.entries.filter(({ guid }) => !deletedAt.has(guid)),
+    entries: entries.filter(({ guid }) => !deletedAt.has(guid)).map((entry) => ({ sourceKey: 0, read: () => entry })),
     deletions: feed.deletions.filter(({ guid }) => deletedAt.has(guid)),
   };
 }
 
-function jsonIn(text: string): string | undefined {
-  if (JSON_START.test(text)) return text;
-  const start = text.slice(0, MAX_JUNK_BEFORE_JSON).search(JSON_FEED_START);
-  const isQuotedInMarkup = /<(\?xml|rss|feed|rdf|html)/i.test(text.slice(0, Math.max(start, 0)));
-  return start < 0 || isQuotedInMarkup ? undefined : text.slice(start);
+/** How many characters come before the JSON, in a document that starts so; undefined when it is not JSON. */
+function junkBeforeJson(start: string): number | undefined {
+  if (JSON_START.test(start)) return 0;
+  const index = start.search(JSON_FEED_START);
+  return index < 0 || /<(\?xml|rss|feed|rdf|html)/i.test(start.slice(0, index)) ? undefined : index;
 }

@@ -1,7 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { parseFeed } from './feed.ts';
 
-const parse = (body) => parseFeed(Buffer.from(body), { url: 'https://site.test/feed' });
+function parse(body, url = 'https://site.test/feed') {
+  const feed = parseFeed(Buffer.from(body), { url });
+  return { ...feed, entries: feed.entries.flatMap(({ read }) => read() ?? []) };
+}
 const rss = (inside) => `<rss version="2.0"><channel>${inside}</channel></rss>`;
 const atom = (inside, attributes = '') => `<feed xmlns="http://www.w3.org/2005/Atom" ${attributes}>${inside}</feed>`;
 const json = (members) => JSON.stringify({ version: 'https://jsonfeed.org/version/1.1', items: [], ...members });

@@ -55,11 +55,6 @@ export function textToHtml(text: string): string {
   return paragraphs.map((paragraph) => `<p>${paragraph.replaceAll('\n', '<br>')}</p>`).join('');
 }
 
-/** 32 hex digits. SHA-256 because processors accelerate it, which makes it faster than MD5. */
-export function fingerprintOf(parts: unknown[]): string {
-  return hash('sha256', parts.join('\0')).slice(0, 32);
-}
-
 /** The first value that is a BCP 47 tag, in its usual spelling; '' when none is. */
 export function languageField(...values: (string | null)[]): string {
   const tags = values.map((value) => value?.trim().replaceAll('_', '-') ?? '');

@@ -1,10 +1,13 @@
 import { decodeHTMLStrict } from 'entities';
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { parseDate } from '../dates/parse-date.ts';
-import { type Draft, type FeedDefaults, finishDetails } from './details.ts';
-import { type Entry, type Feed, NotAFeedError } from './entry.ts';
-import { fingerprintOf, guidField, languageField, line, MAX_LENGTH, storable, textToHtml, urlField } from './fields.ts';
-import { readJson } from './json.ts';
+import { combinedKey, fingerprintOf } from '../keys.ts';
+import { baseUrlOf } from './base-url.ts';
+import { type Draft, entryOf } from './details.ts';
+import { type Feed, NotAFeedError, PARSER_VERSION } from './entry.ts';
+import { guidField, languageField, line, MAX_LENGTH, textToHtml, urlField } from './fields.ts';
 
+type Json = { value: unknown; cutShort: boolean };
 type JsonObject = Record<string, unknown>;
 
 const isObject = (value: unknown): value is JsonObject => typeof value === 'object' && value !== null;
@@ -13,32 +16,46 @@ const textOf = (value: unknown) => (typeof value === 'string' || typeof value ==
 
 /** Reads JSON Feed 1 and 1.1. A member of the wrong type counts as absent. */
 export function readJsonFeed(text: string, feedUrl: string): Feed {
-  const { value: feed, cutShort } = readJson(text);
+  try {
+    return feedOf(readJson(text), feedUrl);
+  } catch (error) {
+    if (error instanceof RangeError) throw new NotAFeedError('the JSON is too deeply nested, or too long');
+    throw error;
+  }
+}
+
+function feedOf({ value: feed, cutShort }: Json, feedUrl: string): Feed {
   if (!isObject(feed) || !isJsonFeed(feed)) throw new NotAFeedError('the body is JSON, but not a JSON Feed');
-  const absolute = (url: unknown) => urlField(textOf(url), feedUrl);
+  const siteUrl = urlField(textOf(feed.home_page_url), baseUrlOf(feedUrl));
+  const base = baseUrlOf(feedUrl, siteUrl);
+  const absolute = (url: unknown) => urlField(textOf(url), base);
   const defaults = {
     authors: authorsOf(feed),
     language: languageField(textOf(feed.language)),
     coverUrl: '',
     logoUrl: absolute(feed.icon),
   };
+  const feedKey = fingerprintOf(JSON.stringify([PARSER_VERSION, base, defaults]));
   const hub = listOf(feed.hubs)
     .filter(isObject)
     .find(({ type }) => /websub|pubsubhubbub/i.test(textOf(type)));
   return {
     title: titleOf(feed),
-    siteUrl: absolute(feed.home_page_url),
+    siteUrl,
     description: line(textOf(feed.description), MAX_LENGTH.description),
     language: defaults.language,
     iconUrl: absolute(feed.icon) || absolute(feed.favicon),
-    hubUrl: absolute(hub?.url),
-    selfUrl: absolute(feed.feed_url),
+    hubUrl: urlField(textOf(hub?.url), feedUrl),
+    selfUrl: urlField(textOf(feed.feed_url), feedUrl),
     newFeedUrl: '',
     skipHours: [],
     cutShort,
     entries: listOf(feed.items)
       .filter(isObject)
-      .map((item) => entryOf(item, feedUrl, defaults)),
+      .map((item) => ({
+        sourceKey: combinedKey(fingerprintOf(JSON.stringify(item)), feedKey),
+        read: () => entryOf(draftOf(item, base), defaults),
+      })),
     deletions: [],
   };
 }
@@ -61,11 +78,9 @@ function authorsOf({ authors, author }: JsonObject): string[] {
   return names.length > 0 ? names : namesOf(author);
 }
 
-function entryOf(item: JsonObject, feedUrl: string, defaults: FeedDefaults): Entry {
+function draftOf(item: JsonObject, base: string): Draft {
   const guid = guidField(textOf(item.id));
-  const url = urlField(textOf(item.url), feedUrl) || urlField(textOf(item.external_url), feedUrl) || urlField(guid);
-  const title = titleOf(item);
-  const publishedAt = parseDate(textOf(item.date_published)) ?? parseDate(textOf(item.date_modified));
+  const url = urlField(textOf(item.url), base) || urlField(textOf(item.external_url), base) || urlField(guid);
   const [html = '', text = '', summary = ''] = [item.content_html, item.content_text, item.summary].map(textOf);
   const attachments = listOf(item.attachments)
     .filter(isObject)
@@ -76,7 +91,16 @@ function entryOf(item: JsonObject, feedUrl: string, defaults: FeedDefaults): Ent
       duration: textOf(file.duration_in_seconds),
     }));
   const images = [item.image, item.banner_image].map((image) => ({ url: textOf(image), type: 'image' }));
-  const extras = {
+  return {
+    guid,
+    url,
+    title: titleOf(item),
+    publishedAt: parseDate(textOf(item.date_published)) ?? parseDate(textOf(item.date_modified)),
+    rawText: html || text || summary || (attachments[0]?.url ?? ''),
+    summaryHtml: textToHtml(summary),
+    contentHtml: html || textToHtml(text),
+    contentBase: url,
+    base,
     authors: authorsOf(item),
     language: textOf(item.language),
     updated: textOf(item.date_modified),
@@ -84,37 +108,45 @@ function entryOf(item: JsonObject, feedUrl: string, defaults: FeedDefaults): Ent
     categories: listOf(item.tags).map(textOf),
     attachments,
     imageCandidates: [...images, ...attachments],
-  } satisfies Partial<Draft>;
-
-  return {
-    guid,
-    url,
-    title,
-    publishedAt,
-    get rawText() {
-      return storable(html || text || summary || (attachments[0]?.url ?? ''));
-    },
-    fingerprint: fingerprintOf([
-      guid,
-      url,
-      title,
-      publishedAt,
-      html,
-      text,
-      summary,
-      JSON.stringify([extras, defaults]),
-    ]),
-    details: () =>
-      finishDetails(
-        {
-          ...extras,
-          url,
-          summaryHtml: textToHtml(summary),
-          contentHtml: html || textToHtml(text),
-          contentBase: url || feedUrl,
-          base: feedUrl,
-        },
-        defaults,
-      ),
   };
+}
+
+/** Mending takes many times as long, so it is only for JSON that needs it. */
+function readJson(text: string): Json {
+  try {
+    return { value: JSON.parse(text), cutShort: false };
+  } catch {
+    return readBrokenJson(text.replace(STRING, escapeLineEnds));
+  }
+}
+
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/gs;
+
+const endOf = ({ offset, length }: Node) => offset + length;
+
+/** Servers paste text into strings without escaping its line ends, at which the parser would end the string. */
+const escapeLineEnds = (string: string) => string.replaceAll('\r', '').replaceAll('\n', '\\n');
+
+/**
+ * Reads JSON that may have control characters in strings, trailing commas, comments, junk after it, or no end.
+ * A document with no end keeps the whole members of its `items`.
+ */
+function readBrokenJson(json: string): Json {
+  const errors: ParseError[] = [];
+  // A value that is never closed takes in the added space, which is how it is known.
+  const root = parseTree(`${json} `, errors, { allowTrailingComma: true });
+  if (!root) throw new NotAFeedError('the body is malformed JSON');
+  const isWhole = (node: Node) => endOf(node) <= json.length;
+  const cutShort = !isWhole(root);
+
+  const items = root.children?.find(({ children }) => children?.[0]?.value === 'items')?.children?.[1]?.children ?? [];
+  if (!items.every(isWhole)) items.pop();
+  const lastRead = cutShort ? items.at(-1) : root;
+  if (!lastRead) throw new NotAFeedError('the JSON is malformed, or cut short before its first whole entry');
+  // The parser recovers from any fault, but from most by dropping text.
+  const fault = errors.find(
+    ({ error, offset }) => offset < endOf(lastRead) && printParseErrorCode(error) !== 'InvalidCharacter',
+  );
+  if (fault) throw new NotAFeedError(`the body is malformed JSON (${printParseErrorCode(fault.error)})`);
+  return { value: getNodeValue(root), cutShort };
 }

@@ -122,6 +122,15 @@ export const feedDocuments = pgTable('feed_documents', {
   newFeedUrl: text('new_feed_url'),
 });
 
+/**
+ * What identifies each entry of a link's last document, by a hash of the entry's bytes, so it is never stale. It is apart
+ * from `feed_documents` because only a poll that finds a changed body needs it.
+ */
+export const feedEntryKeys = pgTable('feed_entry_keys', {
+  feedLinkId: feedLinkId().primaryKey(),
+  entryKeys: text('entry_keys').notNull(),
+});
+
 export type FeedLinkRow = typeof feedLinks.$inferSelect;
 export type AvailabilityRow = typeof feedLinkAvailability.$inferSelect;
 export type FeedDocumentRow = typeof feedDocuments.$inferSelect;

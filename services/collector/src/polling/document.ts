@@ -1,5 +1,5 @@
-import type { Entry, EntryDetails, Feed } from '@freshet/content/feeds/entry.ts';
-import { PARSER_VERSION, parseFeed } from '@freshet/content/feeds/feed.ts';
+import type { Entry, EntryDetails, Feed, UnreadEntry } from '@freshet/content/feeds/entry.ts';
+import { parseFeed } from '@freshet/content/feeds/feed.ts';
 import { keyOf, urlKeyOf } from '@freshet/content/keys.ts';
 import { countWords } from '@freshet/content/word-count.ts';
 import { searchVector } from '@freshet/core/search';
@@ -26,6 +26,8 @@ export interface ParseRequest {
   now: number;
   /** Entries with these fingerprints are already dealt with. */
   knownFingerprints: number[];
+  /** Those of the link's last document. */
+  entryKeys?: string;
 }
 
 /** A feed, made ready to save. */
@@ -42,31 +44,65 @@ export interface Document extends Omit<Feed, 'ttlMinutes' | 'entries' | 'deletio
   entriesOutsideWindow: ItemContent[];
   /** What will be known once this document is saved. */
   knownFingerprints: number[];
+  /** Each entry's identity by its source key, so that the next document's unchanged entries need not be read. */
+  entryKeys: string;
   /** The entries that the publisher has withdrawn. */
   deletedGuidKeys: number[];
 }
 
-type Identified = Identity & { entry: Entry };
+type Identified = Identity & UnreadEntry;
+
+/** Entry keys are packed as doubles, this many to an entry, in base64. */
+const KEYS_PER_ENTRY = 7;
 
 const dateOf = (time: number | undefined) => (time === undefined ? null : new Date(time));
 
-function identify(entry: Entry, known: Set<number>): Identified {
-  const fingerprint = keyOf(`${PARSER_VERSION} ${entry.fingerprint}`);
-  return {
-    entry,
-    fingerprint,
-    urlKey: urlKeyOf(entry.url),
-    guidKey: keyOf(entry.guid),
-    titleKey: keyOf(entry.title),
-    // A known entry is never matched by its text, unless that stands in for its title.
-    textKey: entry.title && known.has(fingerprint) ? 0 : keyOf(entry.rawText),
-    publishedAt: dateOf(entry.publishedAt),
+function packEntryKeys(entries: Identified[]): string {
+  const keys = new Float64Array(entries.length * KEYS_PER_ENTRY);
+  for (const [
+    index,
+    { sourceKey, fingerprint, urlKey, guidKey, titleKey, textKey, publishedAt },
+  ] of entries.entries()) {
+    keys.set(
+      [sourceKey, fingerprint, urlKey, guidKey, titleKey, textKey, +(publishedAt ?? Number.NaN)],
+      index * KEYS_PER_ENTRY,
+    );
+  }
+  return Buffer.from(keys.buffer).toString('base64');
+}
+
+/** Gives a function that finds an entry's identity among packed keys, and reads the entry only if it is not there. */
+function identifierOf(entryKeys = '') {
+  const keys = new Float64Array(new Uint8Array(Buffer.from(entryKeys, 'base64')).buffer);
+  const places = new Map<number | undefined, number>();
+  for (let place = 0; place < keys.length; place += KEYS_PER_ENTRY) places.set(keys[place], place);
+  return ({ sourceKey, read }: UnreadEntry): Identified | [] => {
+    const place = sourceKey ? places.get(sourceKey) : undefined;
+    if (place !== undefined) {
+      const [fingerprint = 0, urlKey = 0, guidKey = 0, titleKey = 0, textKey = 0, time] = keys.subarray(place + 1);
+      const publishedAt = Number.isNaN(time) ? null : dateOf(time);
+      return { sourceKey, read, fingerprint, urlKey, guidKey, titleKey, textKey, publishedAt };
+    }
+    const entry = read();
+    if (!entry) return [];
+    return {
+      sourceKey,
+      read: () => entry,
+      fingerprint: entry.fingerprint,
+      urlKey: urlKeyOf(entry.url),
+      guidKey: keyOf(entry.guid),
+      titleKey: keyOf(entry.title),
+      textKey: keyOf(entry.rawText),
+      publishedAt: dateOf(entry.publishedAt),
+    };
   };
 }
 
 function contentOf(identified: Identified): ItemContent {
-  const { guid, url, title } = identified.entry;
-  const { imageUrl, contentText, updatedAt, ...details } = identified.entry.details();
+  // An entry that has an identity is not blank.
+  const entry = identified.read() as Entry;
+  const { guid, url, title } = entry;
+  const { imageUrl, contentText, updatedAt, ...details } = entry.details();
   return {
     ...identityOf(identified),
     ...details,
@@ -91,7 +127,8 @@ export function parseDocument({
   const { entries, deletions, ttlMinutes = null, ...feed } = parseFeed(bytes, request);
   const known = new Set(request.knownFingerprints);
   const isKnown = (entry: Identity) => known.has(entry.fingerprint);
-  const listed = withoutRepeats(entries.map((entry) => identify(entry, known)));
+  const identified = entries.flatMap(identifierOf(request.entryKeys));
+  const listed = withoutRepeats(identified);
   const { kept, tooOld, tooMany } = applyWindow(listed, window, now);
   const changed = kept.filter((entry) => !isKnown(entry)).reverse();
   const inWindow = new Set(kept);
@@ -101,13 +138,14 @@ export function parseDocument({
   return {
     ...feed,
     ttlMinutes,
-    entryCount: entries.length,
+    entryCount: identified.length,
     tooOld,
     tooMany,
     listed: listed.map(identityOf),
     changedEntries: changed.map(contentOf),
     entriesOutsideWindow: outsideWindow.map(contentOf),
     knownFingerprints: [...listed.filter(isKnown), ...changed].map((entry) => entry.fingerprint),
+    entryKeys: packEntryKeys(identified),
     deletedGuidKeys: deletions.map(({ guid }) => keyOf(guid)),
   };
 }

@@ -3,8 +3,9 @@ import { PARSER_VERSION } from '@freshet/content/feeds/feed.ts';
 import { headerLinks } from '@freshet/content/feeds/link-header.ts';
 import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
-import type { FeedDocumentRow, FeedLinkRow } from '@freshet/db';
+import { type FeedDocumentRow, type FeedLinkRow, feedEntryKeys } from '@freshet/db';
 import { cacheLifetime, FetchError, type Fetched } from '@freshet/net';
+import { eq } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { Document } from './document.ts';
 import { parse } from './parser.ts';
@@ -74,8 +75,15 @@ export function addressAfter(response: Fetched, { url, host, authorization, requ
   return response.authorizationApplies ? { ...moved, authorization, requestHeaders } : moved;
 }
 
-/** A private feed's query holds its key, and a link such as "#v2" would inherit it. */
-export const baseUrlOf = (url: URL): string => url.origin + url.pathname;
+async function loadEntryKeys({ db }: CollectorOptions, { feedLinkId }: FeedDocumentRow): Promise<string | undefined> {
+  const [row] = await db
+    .select()
+    .from(feedEntryKeys)
+    .where(eq(feedEntryKeys.feedLinkId, feedLinkId))
+    .prepare('feed_entry_keys')
+    .execute();
+  return row?.entryKeys;
+}
 
 function hubInHeader({ headers, url }: Fetched) {
   const links = headerLinks(headers.link, url.href);
@@ -133,13 +141,14 @@ export async function readResponse(
   const limits = limitsOf(target.link, context.settings);
   const parsed = await parse(context.clock, 'feed', {
     bytes: response.body,
-    url: baseUrlOf(response.url),
+    url: response.url.href,
     contentType,
     charset: target.link.charset,
     outsideWindowSince: target.lastSuccessAt && !last ? now - limits.retention : undefined,
     window: windowOf(limits, target.lastSuccessAt, now),
     now,
     knownFingerprints: last?.knownFingerprints ?? [],
+    entryKeys: last && (await loadEntryKeys(context, last)),
   });
   if ('refusal' in parsed) throw new FetchError(parsed.reason, parsed.refusal);
   const { entryCount, knownFingerprints, ttlMinutes, skipHours, cutShort } = parsed.value;

@@ -7,6 +7,7 @@ import {
   feedLinkAvailability as availability,
   type FeedLinkRow,
   feedDocuments,
+  feedEntryKeys,
   feedLinks,
   hubLeases,
   isOneOf,
@@ -126,6 +127,8 @@ export async function savePolls(
     outcome.isRememberedAlready ? [] : { ...outcome.remembered, feedLinkId: linkId },
   );
   if (remembered.length > 0) await tx.execute(upsertRows(feedDocuments, feedDocuments.feedLinkId, remembered));
+  const entryKeys = documents.map(({ linkId, document }) => ({ feedLinkId: linkId, entryKeys: document.entryKeys }));
+  if (entryKeys.length > 0) await tx.execute(upsertRows(feedEntryKeys, feedEntryKeys.feedLinkId, entryKeys));
   const described = await describeLinks(tx, successes);
   if (settings.enrich === 'on') await seekIcons(tx, described, now);
   const twins = new Map<number, number | undefined>();

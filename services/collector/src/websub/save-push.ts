@@ -16,7 +16,7 @@ import {
 import { eq } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { Document } from '../polling/document.ts';
-import { baseUrlOf, usableDocument } from '../polling/fetch-feed.ts';
+import { usableDocument } from '../polling/fetch-feed.ts';
 import { parse } from '../polling/parser.ts';
 import { removeWithdrawn } from '../polling/remove-withdrawn.ts';
 import { type Edit, saveItems } from '../polling/save-items.ts';
@@ -122,7 +122,7 @@ export async function savePush(context: CollectorOptions, push: HubPushRow): Pro
   const now = clock.now();
   const parsed = await parse(clock, 'feed', {
     bytes: push.body,
-    url: baseUrlOf(new URL(target.link.url)),
+    url: target.link.url,
     contentType: push.contentType ?? undefined,
     charset: target.link.charset,
     window: windowOf(limitsOf(target.link, settings), target.lastSuccessAt, now),

@@ -1,75 +1,77 @@
 import { escapeUTF8 } from 'entities';
-import { MAX_COUNT, MAX_LENGTH } from '../fields.ts';
-import { decodedTextOf, urlOf } from './constructs.ts';
-import { attribute, childrenNamed, type XmlElement } from './element.ts';
-import { enclosuresIn, fileUrlOf, mediaIn } from './files.ts';
-import { isPage, linksOf } from './links.ts';
+import { guidField, MAX_COUNT, MAX_LENGTH, urlField } from '../fields.ts';
+import { attribute, childrenNamed, firstValue, type XmlElement } from './scanner.ts';
+import { decodedTextOf, hasText, textOf, titleOf } from './text.ts';
 
-// Writes a channel or an entry again for feedparser: well-formed, with the usual prefixes, in the spellings that it
-// reads rightly, and without the bodies, over which it is slow.
+// Writes a channel or an entry again for feedparser: well-formed, with the usual prefixes, and in the spellings that it
+// reads rightly. The bodies, over which it is slow, are lifted out.
 
-/** Elements that need no respelling. */
-const ENTRY_ELEMENTS = [
-  ...['comments', 'language', 'dc:language', 'updated', 'atom:updated', 'modified', 'dcterms:modified'],
-  ...['itunes:duration', 'itunes:season', 'itunes:episode'],
-  ...['podcast:season', 'podcast:episode', 'podcast:transcript', 'podcast:chapters'],
-];
-const CHANNEL_ELEMENTS = ['language', 'dc:language', 'ttl', 'itunes:new-feed-url'];
 // Each list is best first.
+export const DATES = [
+  ...['pubdate', 'published', 'atom:published', 'issued', 'dcterms:issued', 'dc:date', 'prism:publicationdate'],
+  ...['updated', 'atom:updated', 'modified', 'created', 'dcterms:created', 'dcterms:modified', 'date'],
+];
+const GUIDS = ['guid', 'id', 'atom:id'];
+const TITLES = ['title', 'atom:title', 'dc:title', 'itunes:title', 'media:title'];
+const CONTENTS = ['content:encoded', 'content', 'atom:content', 'xhtml:body', 'fullitem'];
+const SUMMARIES = ['description', 'summary', 'atom:summary', 'dc:description', 'itunes:summary', 'itunes:subtitle'];
+const DESCRIPTIONS = ['description', 'subtitle', 'tagline', 'itunes:summary', 'dc:description', 'itunes:subtitle'];
 const ENTRY_AUTHORS = [['dc:creator'], ['author', 'atom:author'], ['itunes:author']];
 const CHANNEL_AUTHORS = [['author', 'atom:author'], ['itunes:author'], ['dc:creator']];
 const CATEGORIES = ['category', 'atom:category', 'dc:subject', 'media:category', 'itunes:category'];
 const IMAGES = ['image', 'itunes:image', 'hatena:imageurl'];
 
-const MENDED_NAMES = new Set([
-  ...ENTRY_ELEMENTS,
-  ...ENTRY_AUTHORS.flat(),
-  ...CATEGORIES,
-  ...IMAGES,
-  'source',
-  'link',
-  'atom:link',
-]);
+/** Elements that need no respelling. */
+const ENTRY_ELEMENTS = [
+  ...['comments', 'language', 'dc:language', 'feedburner:origlink'],
+  ...['itunes:duration', 'itunes:season', 'itunes:episode'],
+  ...['podcast:season', 'podcast:episode', 'podcast:transcript', 'podcast:chapters'],
+];
+const CHANNEL_ELEMENTS = ['language', 'dc:language', 'ttl', 'itunes:new-feed-url'];
 
-/** Whether `mendEntry` draws on this child of an entry, apart from its files. */
-export const isMended = ({ name }: XmlElement): boolean => MENDED_NAMES.has(name);
-
-/** One past the longest value that any field keeps, so that a longer one is still seen to be too long. */
-const escaped = (text: string) => escapeUTF8(text.slice(0, MAX_LENGTH.url + 1));
-
-function tag(name: string, text: string, attributes: Record<string, string> = {}): string {
-  let written = '';
-  for (const [key, value] of Object.entries(attributes)) if (value) written += ` ${key}="${escaped(value)}"`;
-  if (text) return `<${name}${written}>${escaped(text)}</${name}>`;
-  return written && `<${name}${written}/>`;
+/** What mending needs to know of the feed. */
+export interface Source {
+  isAtom: boolean;
+  /** What URLs are relative to where there is no `xml:base`. */
+  base: string;
 }
 
-/** Capped, because feedparser compares every file with every other. */
-const each = (elements: XmlElement[], write: (element: XmlElement) => string, max = MAX_COUNT.enclosures) =>
-  elements.slice(0, max).map(write).join('');
-
-const copy = (element: XmlElement) => tag(element.name, decodedTextOf(element), { url: attribute(element, 'url') });
-
-export function mendEntry(entry: XmlElement, feedUrl: string): string {
+export function mendEntry(entry: XmlElement, { isAtom, base }: Source) {
+  const media = mediaIn(entry);
+  const ofMedia = (name: string) => media.filter((element) => element.name === name);
+  const content = childrenNamed(entry, ...CONTENTS).find((element) => !isFile(element) && hasText(element));
+  const summary = [...childrenNamed(entry, ...SUMMARIES), ...ofMedia('media:description')].find(hasText);
+  const language = firstValue([content, summary, entry], (element) => element && attribute(element, 'xml:lang'));
+  const enclosures = [...childrenNamed(entry, 'enclosure', 'enc:enclosure'), ...linksOf(entry, 'enclosure')];
   const [source] = childrenNamed(entry, 'source');
-  const media = (name: string) => mediaIn(entry).filter((element) => element.name === name);
-  return [
+  const xml = [
+    each(childrenNamed(entry, ...GUIDS), guid),
+    // RSS 1.0's `rdf:about`, under any prefix.
+    identifier('about', [...entry.attributes].find(([name]) => /(^|:)about$/.test(name))?.[1] ?? ''),
+    title(entry, isAtom),
+    tag('link', pageUrlOf(entry, base)),
+    each(childrenNamed(entry, ...DATES), copy),
     authors(entry, ENTRY_AUTHORS) || (source ? authors(source, ENTRY_AUTHORS) : ''),
     // All become RSS categories, since feedparser splits `dc:subject` at spaces.
     each(childrenNamed(entry, ...CATEGORIES), category, MAX_COUNT.categories * 4),
-    each(enclosuresIn(entry), (element) => file('enclosure', element)),
-    each(media('media:content'), (element) => file('media:content', element)),
-    each([...childrenNamed(entry, ...IMAGES), ...media('media:thumbnail')], image),
-    each(linksOf(entry, 'replies').filter(isPage), (element) => link('replies', element, feedUrl), 1),
+    each(enclosures, (element) => file('enclosure', element)),
+    each(ofMedia('media:content'), (element) => file('media:content', element)),
+    each([...childrenNamed(entry, ...IMAGES), ...ofMedia('media:thumbnail')], image),
+    each(linksOf(entry, 'replies').filter(isPage), (element) => link('replies', element, base), 1),
+    tag('lang', language ?? ''),
     each(childrenNamed(entry, ...ENTRY_ELEMENTS), copy),
   ].join('');
+  return { xml, content, summary };
 }
 
-export function mendChannel(channel: XmlElement, feedUrl: string): string {
+/** `feedUrl` is the whole URL, for the links that only a hub is told of. */
+export function mendChannel(channel: XmlElement, { isAtom, base }: Source, feedUrl: string) {
   const editors = childrenNamed(channel, 'managingeditor').filter((editor) => editor.inner.includes('@'));
   const [cover] = childrenNamed(channel, 'itunes:image');
   const hours = childrenNamed(channel, 'skiphours').flatMap((list) => childrenNamed(list, 'hour'));
-  return [
+  const xml = [
+    title(channel, isAtom),
+    tag('link', pageUrlOf(channel, base)),
     authors(channel, CHANNEL_AUTHORS),
     each(editors, copy, 1),
     each(childrenNamed(channel, 'icon', 'atom:icon'), (icon) => tag('icon', fileUrlOf(icon)), 1),
@@ -78,7 +80,33 @@ export function mendChannel(channel: XmlElement, feedUrl: string): string {
     ...['hub', 'self'].map((rel) => each(linksOf(channel, rel), (element) => link(rel, element, feedUrl), 1)),
     each([...childrenNamed(channel, ...CHANNEL_ELEMENTS), ...hours], copy),
   ].join('');
+  return { xml, descriptions: childrenNamed(channel, ...DESCRIPTIONS) };
 }
+
+/** One past the longest value that any field keeps, so that a longer one is still seen to be too long. */
+const escaped = (text: string) => escapeUTF8(text.slice(0, MAX_LENGTH.url + 1));
+
+function tag(name: string, text: string, attributes: Record<string, string> = {}): string {
+  let written = '';
+  for (const key in attributes) if (attributes[key]) written += ` ${key}="${escaped(attributes[key])}"`;
+  if (text) return `<${name}${written}>${escaped(text)}</${name}>`;
+  return written && `<${name}${written}/>`;
+}
+
+/** Capped, because feedparser compares every file with every other. */
+const each = (elements: XmlElement[], write: (element: XmlElement) => string, max = MAX_COUNT.enclosures) =>
+  elements.length === 0 ? '' : elements.slice(0, max).map(write).join('');
+
+const copy = (element: XmlElement) => tag(element.name, decodedTextOf(element), { url: attribute(element, 'url') });
+
+/** Cutting a long one could make two equal. */
+const identifier = (name: string, text: string, attributes?: Record<string, string>) =>
+  tag(name, text.length > MAX_LENGTH.url ? guidField(text) : text, attributes);
+
+const guid = (id: XmlElement) => identifier('guid', textOf(id), { ispermalink: attribute(id, 'ispermalink') });
+
+const title = (parent: XmlElement, isAtom: boolean) =>
+  tag('title', firstValue(childrenNamed(parent, ...TITLES), (element) => titleOf(element, isAtom)) ?? '');
 
 /** feedparser loses the names of several `author`s, and cuts "Doe, Jane" at the comma. So only a mailbox stays one. */
 function authors(parent: XmlElement, kinds: string[][]): string {
@@ -88,13 +116,47 @@ function authors(parent: XmlElement, kinds: string[][]): string {
     const isMailbox = !name && element.name === 'author' && text.includes('@');
     return tag(isMailbox ? 'author' : 'dc:creator', text);
   };
-  return kinds.map((names) => each(childrenNamed(parent, ...names), author, MAX_COUNT.authors)).find(Boolean) ?? '';
+  return firstValue(kinds, (names) => each(childrenNamed(parent, ...names), author, MAX_COUNT.authors)) ?? '';
 }
 
 const category = (element: XmlElement) => tag('category', attribute(element, 'term', 'text') || decodedTextOf(element));
 
-const link = (rel: string, element: XmlElement, feedUrl: string) =>
-  tag('link', '', { rel, href: urlOf(element, feedUrl, 'href') });
+const linksOf = (parent: XmlElement, rel: string) =>
+  childrenNamed(parent, 'link', 'atom:link').filter((link) =>
+    attribute(link, 'rel').toLowerCase().split(/\s+/).includes(rel),
+  );
+
+const isPage = (link: XmlElement) => /^$|html/i.test(attribute(link, 'type'));
+
+const hrefOf = (link: XmlElement, base: string) =>
+  urlField(attribute(link, 'href', 'rdf:resource') || decodedTextOf(link), link.base || base);
+
+const link = (rel: string, element: XmlElement, base: string) => tag('link', '', { rel, href: hrefOf(element, base) });
+
+/** feedparser would take the last alternate link, of any type. So it gets only the first, one to HTML before any other. */
+function pageUrlOf(parent: XmlElement, base: string): string {
+  const links = childrenNamed(parent, 'link', 'atom:link').filter((link) =>
+    /^$|(^|[\s/])alternate(\s|$)/i.test(attribute(link, 'rel')),
+  );
+  return firstValue([...links.filter(isPage), ...links], (link) => hrefOf(link, base)) ?? '';
+}
+
+/** Atom content may be a file in base64. */
+const isFile = (content: XmlElement) =>
+  /^(image|audio|video|application)\/(?!xhtml|xml)/i.test(attribute(content, 'type'));
+
+/** Media RSS elements, the entry's own before those inside groups. */
+function mediaIn(parent: XmlElement): XmlElement[] {
+  const own = parent.children.filter(({ name }) => name.startsWith('media:'));
+  return own.length === 0 ? own : [...own, ...childrenNamed(parent, 'media:group', 'media:content').flatMap(mediaIn)];
+}
+
+/** The URL of the file that an element names, resolved as far as `xml:base` goes. */
+function fileUrlOf(element: XmlElement): string {
+  const url = attribute(element, 'url', 'href', 'src', 'rdf:resource', 'resource', 'enc:url');
+  const written = url || (element.inner.includes('</') ? '' : decodedTextOf(element));
+  return element.base ? urlField(written, element.base) : written;
+}
 
 const pictureUrlOf = (element: XmlElement) => fileUrlOf(childrenNamed(element, 'url')[0] ?? element);
 

@@ -1,6 +1,6 @@
+import { fingerprintOf } from '../../keys.ts';
 import { NotAFeedError } from '../entry.ts';
 import { urlField } from '../fields.ts';
-import type { XmlElement } from './element.ts';
 import { type Scope, scopeWith, usualName, usualPrefix, withoutAtomPrefixes } from './namespaces.ts';
 import { nextTag, readTagBody, type Tag } from './tags.ts';
 
@@ -15,29 +15,61 @@ const SECTIONS = new Set(['channel', 'items', 'entries']);
 /** Other elements whose children matter. All the rest are skipped over whole, whatever markup they hold. */
 const GROUPS = new Set(['author', 'atom:author', 'source', 'image', 'skiphours', 'media:group', 'media:content']);
 
-export interface XmlDocument {
-  root: XmlElement;
-  isAtom: boolean;
-  /** The whole entries, wherever they stand. They are not among their parents' children. */
-  entries: XmlElement[];
-  cutShort: boolean;
+/** An element of a feed document. Its text stays as written until someone needs it. */
+export interface XmlElement {
+  /** Lower case, with the usual prefix for its namespace whatever the document chose. */
+  name: string;
+  /** Decoded and trimmed, by lower-case name. */
+  attributes: ReadonlyMap<string, string>;
+  /** The `xml:base` in force, made absolute; '' when there is none. */
+  base: string;
+  /** The source between its tags. */
+  inner: string;
+  /** `inner` as text, once that has been needed. */
+  text?: string;
+  /** Filled only for the elements that give a feed its structure. */
+  children: XmlElement[];
 }
 
-interface OpenElement {
+export function attribute(element: XmlElement, ...names: string[]): string {
+  for (const name of names) {
+    const value = element.attributes.get(name);
+    if (value) return value;
+  }
+  return '';
+}
+
+/** The children with any of these names: by the order of the names, then of the document. */
+export function childrenNamed(parent: XmlElement, ...names: string[]): XmlElement[] {
+  const found: XmlElement[] = [];
+  for (const name of names) {
+    for (const child of parent.children) if (child.name === name) found.push(child);
+  }
+  return found;
+}
+
+/** The first value other than '' and undefined that `read` gives. */
+export function firstValue<Element, T>(elements: Element[], read: (element: Element) => T): T | undefined {
+  for (const element of elements) {
+    const value = read(element);
+    if (value !== '' && value !== undefined) return value;
+  }
+  return undefined;
+}
+
+export interface OpenElement {
   element: XmlElement;
   writtenName: string;
   innerStart: number;
   scope: Scope | undefined;
+  /** For the root, a section or an entry: stands for its start tag and those around it, which govern what is inside. */
+  contextKey: number;
 }
 
-/** Scans a document that starts at its root element, forgiving the ways in which servers break XML. */
-export function scanFeed(source: string, feedUrl: string): XmlDocument {
-  return new Scanner(source, feedUrl).scan();
-}
-
-class Scanner {
-  private readonly open: OpenElement[] = [];
-  private readonly entries: XmlElement[] = [];
+/** Finds a feed's elements, forgiving the ways in which servers break XML. Its limits hold for all that it scans. */
+export class Scanner {
+  private open: OpenElement[] = [];
+  private readonly entries: OpenElement[] = [];
   private corePrefix = '';
   private isChannelClosed = false;
   private position = 0;
@@ -45,21 +77,37 @@ class Scanner {
   private wastedSearch = 0;
 
   constructor(
-    private readonly source: string,
-    private readonly feedUrl: string,
+    /** A document that starts at its root element. */
+    private source: string,
+    private readonly feedBase: string,
   ) {}
 
-  scan(): XmlDocument {
+  /** Gives the whole entries wherever they stand, and not among their parents' children. */
+  scanDocument() {
     const { root, isAtom } = this.openRoot();
+    this.scanToEnd();
+    const isLastUnfinished = this.open.some((opened) => opened === this.entries.at(-1));
+    const entries = this.entries.slice(0, isLastUnfinished ? -1 : undefined);
+    return { root, isAtom, entries, cutShort: isLastUnfinished || (this.open.length > 0 && !this.isChannelClosed) };
+  }
+
+  /** One of the document's entries, with `inside` between its tags. */
+  scanEntry(entry: OpenElement, inside: string): XmlElement {
+    const element = { ...entry.element, children: [] };
+    this.source = `${inside}</${entry.writtenName}>`;
+    this.position = 0;
+    this.open = [{ ...entry, element, innerStart: 0 }];
+    this.scanToEnd();
+    return element;
+  }
+
+  private scanToEnd(): void {
     while (this.open.length > 0) {
       const tag = nextTag(this.source, this.position);
       if (!tag) break;
       if (tag.isClosing) this.closeElement(tag);
       else this.openElement(tag);
     }
-    const isLastUnfinished = this.open.some(({ element }) => element === this.entries.at(-1));
-    const entries = isLastUnfinished ? this.entries.slice(0, -1) : this.entries;
-    return { root, isAtom, entries, cutShort: isLastUnfinished || (this.open.length > 0 && !this.isChannelClosed) };
   }
 
   private openRoot(): { root: XmlElement; isAtom: boolean } {
@@ -69,7 +117,7 @@ class Scanner {
     const [, prefix = '', local] = /^(?:(.*):)?(.*)$/.exec(tag.name) ?? [];
     const isAtom = local === 'feed' || local === 'entry';
     this.corePrefix = isAtom && !prefix ? 'atom' : usualPrefix(local === 'rdf' ? '' : prefix, opened.scope);
-    if (local === 'entry') this.entries.push(opened.element);
+    if (local === 'entry') this.entries.push(opened);
     if (!isSelfClosing) this.open.push(opened);
     return { root: opened.element, isAtom };
   }
@@ -83,17 +131,22 @@ class Scanner {
     const scope = scopeWith(written, parent?.scope);
     const attributes = withoutAtomPrefixes(written, scope);
     const outerBase = parent?.element.base ?? '';
-    const base = urlField(attributes.get('xml:base') ?? '', outerBase || this.feedUrl) || outerBase;
-    const element = { name: usualName(tag.name, scope, this.corePrefix), attributes, base, inner: '', children: [] };
+    const base = urlField(attributes.get('xml:base') ?? '', outerBase || this.feedBase) || outerBase;
+    const name = usualName(tag.name, scope, this.corePrefix);
+    const element = { name, attributes, base, inner: '', text: undefined, children: [] };
+    const addsContext = !parent || (written.size > 0 && (ENTRIES.has(name) || SECTIONS.has(name)));
+    const contextKey = addsContext
+      ? fingerprintOf(`${parent?.contextKey} ${this.source.slice(tag.start, end)}`)
+      : parent.contextKey;
     this.position = end;
-    return { opened: { element, writtenName: tag.name, innerStart: end, scope }, isSelfClosing };
+    return { opened: { element, writtenName: tag.name, innerStart: end, scope, contextKey }, isSelfClosing };
   }
 
   private openElement(tag: Tag): void {
     const { opened, isSelfClosing } = this.readElement(tag);
     const { element } = opened;
     const isEntry = ENTRIES.has(element.name);
-    if (isEntry) this.beginEntry(element);
+    if (isEntry) this.beginEntry(opened);
     else this.open.at(-1)?.element.children.push(element);
     if (isSelfClosing) return;
 
@@ -105,7 +158,7 @@ class Scanner {
   }
 
   /** One entry inside another may be misplaced, with the outer going on after it. Two means end tags are missing. */
-  private beginEntry(entry: XmlElement): void {
+  private beginEntry(entry: OpenElement): void {
     if (this.open.filter(({ element }) => ENTRIES.has(element.name)).length > 1) this.open.pop();
     this.entries.push(entry);
   }

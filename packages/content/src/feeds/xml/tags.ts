@@ -18,23 +18,25 @@ export interface TagBody {
 
 const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
 const MARKUP = /<(?:!\[CDATA\[|!--|\/?[a-z_\u00c0-\uffff][^\s<>/]*)/gi;
+/** For `nextTag`: only the tags of entries. */
+export const ENTRY_MARKUP = /<(?:!\[CDATA\[|!--|\/?(?:[\w.-]+:)?(?:item|entry)(?=[\s/>]))/gi;
 /** A value may hold `<` only when its closing quote is plainly one; so a lost quote spoils just one tag. */
 const ATTRIBUTE =
   /([^\s<>=/"']+)(?:\s*=\s*(?:"([^"]*)"(?=[\s/>])|'([^']*)'(?=[\s/>])|["']([^"'<>]*)|((?:[^\s<>/]|\/(?!>)){0,4096})))?|[<>]/g;
 
 /** The next tag at or after `from`, outside comments and CDATA. A `<` that starts no name is text. */
-export function nextTag(source: string, from: number): Tag | undefined {
-  MARKUP.lastIndex = from;
-  for (let match = MARKUP.exec(source); match; match = MARKUP.exec(source)) {
+export function nextTag(source: string, from: number, sought = MARKUP): Tag | undefined {
+  sought.lastIndex = from;
+  for (let match = sought.exec(source); match; match = sought.exec(source)) {
     const [markup] = match;
     if (markup[1] !== '!') {
       const isClosing = markup[1] === '/';
       const name = markup.slice(isClosing ? 2 : 1).toLowerCase();
-      return { name, isClosing, start: match.index, nameEnd: MARKUP.lastIndex };
+      return { name, isClosing, start: match.index, nameEnd: sought.lastIndex };
     }
-    const end = source.indexOf(markup === '<!--' ? '-->' : ']]>', MARKUP.lastIndex);
+    const end = source.indexOf(markup === '<!--' ? '-->' : ']]>', sought.lastIndex);
     if (end < 0) return undefined;
-    MARKUP.lastIndex = end;
+    sought.lastIndex = end;
   }
   return undefined;
 }

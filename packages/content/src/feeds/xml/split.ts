@@ -1,5 +1,10 @@
+import { combinedKey, fingerprintOf } from '../../keys.ts';
 import { NotAFeedError } from '../entry.ts';
-import { nextTag, type Tag } from './tags.ts';
+import { Scanner } from './scanner.ts';
+import { ENTRY_MARKUP, nextTag, readTagBody, type Tag } from './tags.ts';
+
+// Most entries of a polled feed were there last time, so the document is split as bytes, and an entry is decoded and
+// scanned only when it is asked for. Markup is ASCII, so it is sought in the bytes read as Latin-1, one to a character.
 
 const MAX_ENTITY_DEPTH = 8;
 const MAX_EXPANDED_CHARACTERS = 1_000_000;
@@ -11,8 +16,54 @@ const ENTITY_DECLARATION = /<!ENTITY\s+([\w.:-]+)\s+(?:"([^"]*)"|'([^']*)')/g;
 const REFERENCE_OR_CDATA = /&([\w.:-]+);|<!\[CDATA\[[\s\S]*?(?:\]\]>|$)/g;
 const PREDEFINED_ENTITIES = ['amp', 'lt', 'gt', 'quot', 'apos'];
 
+/**
+ * Splits a feed in UTF-8. An entry's `sourceKey` stands for its bytes and the tags around it. It is 0 where missing or
+ * misplaced tags leave it unclear where the entry ends.
+ */
+export function splitFeed(utf8: Buffer, feedBase: string) {
+  const source = fromRoot(utf8.toString('latin1'));
+  const bytes = Buffer.from(source, 'latin1');
+  const scanner = new Scanner(Buffer.from(withEntriesEmptied(source), 'latin1').toString(), feedBase);
+  const { entries, ...document } = scanner.scanDocument();
+  return {
+    ...document,
+    entries: entries.map((entry) => {
+      const [, start, end] = /^\0(\d+)-(\d+)$/.exec(entry.element.inner) ?? [];
+      if (!start || !end) return { sourceKey: 0, scan: () => entry.element };
+      const inside = bytes.subarray(+start, +end);
+      const sourceKey = combinedKey(fingerprintOf(inside), entry.contextKey);
+      return { sourceKey, scan: () => scanner.scanEntry(entry, inside.toString()) };
+    }),
+  };
+}
+
+/** Replaces the inside of each entry that plainly ends with its range in `source`, after a NUL that nothing else has. */
+function withEntriesEmptied(source: string): string {
+  const kept = (start: number, end?: number) => source.slice(start, end).replaceAll('\0', '');
+  let emptied = '';
+  let keptUpTo = 0;
+  let depth = 0;
+  let opened: { name: string; end: number } | undefined;
+  // The search starts past the root's `<`, since that may be an entry too.
+  for (let tag = nextTag(source, 1, ENTRY_MARKUP); tag; tag = nextTag(source, tag.nameEnd, ENTRY_MARKUP)) {
+    if (!tag.isClosing) {
+      const { isSelfClosing, end } = readTagBody(source, tag);
+      if (!isSelfClosing) opened = depth++ === 0 ? { name: tag.name, end } : undefined;
+      tag.nameEnd = end;
+      continue;
+    }
+    if (opened?.name === tag.name) {
+      emptied += `${kept(keptUpTo, opened.end)}\0${opened.end}-${tag.start}`;
+      keptUpTo = tag.start;
+    }
+    opened = undefined;
+    depth = Math.max(depth - 1, 0);
+  }
+  return emptied + kept(keptUpTo);
+}
+
 /** The document from its root element on, without the junk before it and with its own entities expanded. */
-export function fromRoot(text: string): string {
+function fromRoot(text: string): string {
   const root = findRoot(text);
   const prolog = text.slice(0, root?.start);
   if (HTML_PAGE.test(prolog) && !(root && isWrappedFeed(prolog))) {

@@ -1,9 +1,10 @@
-import { escapeText } from 'entities';
+import { decodeHTMLStrict, escapeText } from 'entities';
 import { htmlToText } from '../../html/index.ts';
-import { line, MAX_LENGTH, textToHtml, urlField } from '../fields.ts';
-import { looseTextToHtml } from '../loose-text.ts';
-import { attribute, type XmlElement } from './element.ts';
+import { line, MAX_LENGTH, textToHtml } from '../fields.ts';
+import { attribute, type XmlElement } from './scanner.ts';
 import { decodeEntities, nextTag } from './tags.ts';
+
+// An element's text, as plain text or as HTML. RSS does not say which it is, and publishers write both.
 
 const CDATA_OR_COMMENT = /<!\[CDATA\[|<!--/gi;
 /** Signs that text of no stated type is HTML. A lone `<T>` or `&amp;` is none: titles about code have those. */
@@ -13,6 +14,18 @@ const HTML_SIGNS =
 const TYPOGRAPHIC_REFERENCE =
   /&(?:#\d+|#x[\da-f]+|[lr][sd]quo|[lr]aquo|[mn]dash|hellip|quot|apos|[a-z](?:acute|grave|uml));/i;
 const SELF_CLOSED_ELEMENT = /<(?!(?:br|hr|img|col|source|track|wbr)\b)([a-z]\w*)(\s[^<>]*)?\/>/gi;
+
+const ELEMENTS =
+  'a|b|i|p|u|s|br|hr|h[1-6]|em|strong|div|span|font|center|img|ul|ol|li|pre|code|blockquote|table|tr|td|figure|iframe|embed|video|audio|script|style';
+/** An end tag, a comment, a tag with an attribute's value, or a bare common tag. `$k<n$ and $n>2$` has none. */
+const MARKUP = new RegExp(
+  String.raw`</[a-z][\w:-]*\s*>|<!--|<[a-z][\w:-]*\s(?:\s*[\w:-]+\s){0,8}\s*[\w:-]+\s*=\s*["']|<(?:${ELEMENTS})(?:\s*/?>|\s+[\w-]+=)`,
+  'i',
+);
+const LINE_MARKUP =
+  /<\/?(?:p|br|div|h[1-6]|[uod]l|li|pre|table|blockquote|figure|section|math|svg|script|style)\b|<!--/i;
+/** A blank line, or a line that starts with a time or a bullet. A line that was only wrapped has neither. */
+const MEANT_LINE_END = /\S[ \t]*\n[ \t]*(?:\n|[([]?\d+:\d\d|[-*•] )/;
 
 const asIs = (text: string) => text;
 
@@ -34,7 +47,8 @@ function joinSections(inner: string, fromText: (text: string) => string, fromCda
 
 /** The text as XML defines it. */
 export function textOf(element: XmlElement): string {
-  return joinSections(element.inner, decodeEntities);
+  element.text ??= joinSections(element.inner, decodeEntities);
+  return element.text;
 }
 
 /** The text with references decoded inside CDATA too, where publishers leave them in names and URLs. */
@@ -45,11 +59,6 @@ export function decodedTextOf(element: XmlElement): string {
 export function hasText(element: XmlElement): boolean {
   // Nearly always the first characters settle it, which spares a pass over a long body.
   return /^\s*(?:[^\s<]|<[a-z]|<!\[CDATA\[\s*[^\s\]])/.test(element.inner) || joinSections(element.inner, asIs) !== '';
-}
-
-/** The URL in one of these attributes, or else in the text, made absolute. */
-export function urlOf(element: XmlElement, feedUrl: string, ...attributes: string[]): string {
-  return urlField(attribute(element, ...attributes) || decodedTextOf(element), element.base || feedUrl);
 }
 
 /** Atom states a construct's type, and Media RSS may; RSS leaves it to be guessed. */
@@ -105,4 +114,15 @@ export function htmlOf(element: XmlElement, isAtom: boolean): string {
   if (type === 'text' || element.name === 'media:description') return textToHtml(payloadOf(element));
   const markup = markupOf(element);
   return !isAtom || HTML_SIGNS.test(markup) ? looseTextToHtml(markup) : textToHtml(payloadOf(element));
+}
+
+/** Text of no stated type as HTML. Its lines are kept, unless markup of its own lays it out. */
+function looseTextToHtml(text: string): string {
+  if (!MARKUP.test(text)) {
+    // Lines that are all indented were wrapped to suit the XML.
+    const hasLines = /\n\S/.test(text) || MEANT_LINE_END.test(text);
+    return (hasLines ? textToHtml : escapeText)(decodeHTMLStrict(text));
+  }
+  if (LINE_MARKUP.test(text) || !MEANT_LINE_END.test(text)) return text;
+  return text.replace(/<[a-z][^<>]*>|\n/gi, (found) => (found === '\n' ? '<br>' : found));
 }

@@ -3,6 +3,7 @@ export * from './schema/caches.ts';
 export * from './schema/change-log.ts';
 export * from './schema/coordination.ts';
 export * from './schema/feed-links.ts';
+export * from './schema/item-parts.ts';
 export * from './schema/items.ts';
 export * from './schema/stories.ts';
 export * from './schema/subscriptions.ts';

@@ -40,9 +40,7 @@ test('a new parser fills in stored items, even outside the window, and revises n
   const { id } = await freshet.add(site.serve('/feed', rss([{ ...post, xml: updated(1) }, neverStored])));
   freshet.clock.advance(3 * DAY);
   await freshet.collect(id);
-  await freshet.db.execute(
-    sql`update items set fingerprint = 1, guid = '', word_count = null, updated_at = null, content_html = 'One two'`,
-  );
+  await freshet.db.execute(sql`update items set fingerprint = 1, guid = '', word_count = 0, content_html = 'One two'`);
   await freshet.db.execute(sql`update feed_documents set read_with = '1'`);
 
   expect(await freshet.collect(id)).toMatchObject({ itemsNew: 0, itemsUpdated: 1 });

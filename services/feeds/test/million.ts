@@ -27,8 +27,8 @@ export async function loadMillionItems(db, now: number) {
   for (const { drop } of suspended) await run(drop);
   await run(`
     insert into items (feed_link_id, url_key, guid_key, title_key, text_key, fingerprint, fetched_at, time,
-      url, title, description, author, categories, enclosures, og_image_url, content_html, search)
-    select 1 + n % ${LINKS}, n - (n % 10 = 0)::int, n, 0, 0, 0, time, time, '', '', '', '', '{}', '[]', '', '',
+      url, title, description, word_count, categories, enclosures, og_image_url, content_html, search)
+    select 1 + n % ${LINKS}, n - (n % 10 = 0)::int, n, 0, 0, 0, time, time, '', '', 'A summary.', 0, '{}', '[]', '', '',
       (format('common:1 a%1$s:2 b%1$s:2 c%1$s:2 d%1$s:2 e%1$s:2 f%1$s:2', n % 199)
         || case when n % 101 = 0 then ' frequent:3' else '' end
         || case when n % 50001 = 0 then ' rare:4' else '' end)::tsvector

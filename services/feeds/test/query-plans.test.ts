@@ -27,7 +27,7 @@ test('on a million items, every kind of page uses indexes and reads few rows', {
     'rare word': [search('rare'), 'items_search'],
     'absent word': [search('absent'), 'items_search'],
     'absent word in a channel': [{ ...search('absent'), channel: { name: 'c7' } }, 'items_search'],
-    'rare word as a channel': [{ channel: { name: 'rare', allLinks: true, ...search('rare') } }, 'items_feed_search'],
+    'rare word as a channel': [{ channel: { name: 'rare', allLinks: true, ...search('rare') } }, 'items_search'],
     'common word as a channel': [
       { channel: { name: 'common', allLinks: true, ...search('common') } },
       'items_timeline',

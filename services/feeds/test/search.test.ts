@@ -165,7 +165,11 @@ test('items that were stored without their fields get them when the database is 
   });
   await expectFound(freshet, { 'title:spring': [], 'author:lee': [], '"the zebra"': [], late: [LONG] });
 
-  await freshet.db.$client.begin((tx) => migrationSteps.indexItemFields(tx, () => {}));
+  await freshet.db.$client.begin(async (tx) => {
+    await tx`alter table items add author text generated always as (coalesce(authors[1], '')) stored`;
+    await migrationSteps.indexItemFields(tx, () => {});
+    await tx`alter table items drop author`;
+  });
   await expectFound(freshet, FOUND_BY_FIELD);
 });
 

@@ -191,7 +191,7 @@ test("a grouped page's story ids are those that it was grouped by, so a mirror s
   const run = client.unsafe;
   // The two become one story after the page is chosen, and before its items are read.
   const spy = vi.spyOn(client, 'unsafe').mockImplementation((text, ...rest) => {
-    if (!text.includes('"thumbnail_width"')) return run(text, ...rest);
+    if (!text.includes('"thumbhash"')) return run(text, ...rest);
     spy.mockRestore();
     const grouping = run('insert into item_stories select id, time, 7 from items');
     return { values: () => grouping.then(() => run(text, ...rest).values()) };

@@ -172,8 +172,8 @@ const storeLargeItems = ({ db }, feed, count: number, size: number) =>
   db.execute(`
     with added as (
       insert into items (feed_link_id, url_key, guid_key, title_key, text_key, fingerprint, fetched_at, time,
-        url, title, description, author, categories, enclosures, og_image_url, content_html, search)
-      select ${feed.id}, 0, n, 0, 0, 0, now(), now(), '', n, '', '', '{}', '[]', '', repeat('x', ${size}), ''
+        url, title, description, word_count, categories, enclosures, og_image_url, content_html, search)
+      select ${feed.id}, 0, n, 0, 0, 0, now(), now(), '', n, '', 1, '{}', '[]', '', repeat('x', ${size}), ''
       from generate_series(1, ${count}) n returning id
     ), head as (update change_log_head set position = position + ${count})
     insert into item_changes select id, id, true from added`);

@@ -1,14 +1,31 @@
 import { create } from '@bufbuild/protobuf';
-import { timestampFromDate } from '@bufbuild/protobuf/wkt';
+import { durationFromMs, timestampFromDate, timestampMs } from '@bufbuild/protobuf/wkt';
 import type { Clock } from '@freshet/base/clock';
 import { rewriteImages } from '@freshet/content/html';
-import { all, builtOnce, feedLinks, itemStories, items, type Queryable, subscriptions } from '@freshet/db';
-import { type FeedItem, FeedItem_ArticleSource, FeedItemSchema, freshnessOf } from '@freshet/proto';
-import { eq, getTableColumns, sql } from 'drizzle-orm';
+import {
+  all,
+  builtOnce,
+  feedLinks,
+  type ItemRow,
+  itemArticles,
+  itemChanges,
+  itemFindings,
+  itemStories,
+  items,
+  itemThumbnails,
+  type Queryable,
+  subscriptions,
+} from '@freshet/db';
+import { type FeedItem, FeedItem_ArticleSource, FeedItemSchema, freshnessOf, ThumbnailSchema } from '@freshet/proto';
+import { eq, getTableColumns, type Placeholder, type SQL, sql } from 'drizzle-orm';
+import { LRUCache } from 'lru-cache';
 import type { ImageSigner } from '../images/index.ts';
 import { convertContent } from './convert-content.ts';
-import { entryFieldsOf } from './entry-fields.ts';
-import { isReachable, isRead, isSaved, ofItsLink } from './selection.ts';
+import { shownDescription, shownImageUrl } from './findings.ts';
+import { isReachable, isRead, isSaved, ofItsArticle, ofItsLink } from './selection.ts';
+
+// The one way from stored items to the wire. A statement lists items with their versions and the caller's state. All
+// the rest is the same for every account, and is cached by version, so it cannot be stale.
 
 export interface ItemsContext {
   db: Queryable;
@@ -38,96 +55,170 @@ export const contentWeight = (formats: ContentFormats): number => Object.values(
 export const feedLinkTitle = sql<string>`coalesce(
   ${subscriptions.title}, nullif(${feedLinks.feedTitle}, ''), ${subscriptions.importedTitle}, '')`;
 
-/** A response stops taking items once it holds this much content, so that 200 huge ones cannot exhaust memory. */
-const CONTENT_BUDGET = 8 * 2 ** 20;
+/** An item as one account has it. */
+export interface ListedItem {
+  id: number;
+  version: number;
+  /** Whether its article's row counts for this account. */
+  withArticle: boolean;
+  contentBytes: number;
+  feedTitle: string;
+  read: boolean;
+  saved: boolean;
+}
 
-const {
-  search: _search,
-  feedSearch: _feedSearch,
-  contentHtml: _contentHtml,
-  feedContentHtml: _feedContentHtml,
-  urlKey: _urlKey,
-  guidKey: _guidKey,
-  titleKey: _titleKey,
-  textKey: _textKey,
-  fingerprint: _fingerprint,
-  ...columns
-} = getTableColumns(items);
+/** Whatever changes what an item shows is logged, so its last position in the log is its version. */
+const version = sql`(select coalesce(max(position + 0), 0) from ${itemChanges} where item_id = ${items.id})`;
 
-/** Building this statement costs more than running it, so each database has it built once. */
-const selectRows = builtOnce((db) => {
-  const accountId = sql.placeholder('accountId');
+/** A query for the `ListedItem` of an id. It gives no row if the account may not see the item. */
+export const listedItem = (accountId: Placeholder, id: SQL): SQL => sql`(
+  select ${items.id}, ${version} as version, ${itemArticles.itemId} is not null as "withArticle",
+    coalesce(octet_length(${itemArticles.contentHtml}), octet_length(${items.contentHtml})) as "contentBytes",
+    (select ${feedLinkTitle} from ${feedLinks} where ${feedLinks.id} = ${items.feedLinkId}) as "feedTitle",
+    ${isRead(accountId)} as read, ${isSaved(accountId)} as saved
+  from ${items} left join ${subscriptions} on ${ofItsLink(accountId)} left join ${itemArticles} on ${ofItsArticle(accountId)}
+  where ${items.id} = ${id} and ${isReachable(accountId)} offset 0)`;
+
+const selectListed = builtOnce((db) =>
+  db
+    .select({ item: sql<ListedItem>`to_json(listed)` })
+    .from(sql`unnest((select ${sql.placeholder('ids')}::bigint[])) with ordinality as wanted(wanted_id, place)
+      cross join lateral ${listedItem(sql.placeholder('accountId'), sql`wanted_id`)} listed`)
+    .orderBy(sql`place`)
+    .prepare('listed_items'),
+);
+
+const selectParts = builtOnce((db) => {
+  const { search: _search, ...columns } = getTableColumns(items);
+  const isAmong = (name: string) => sql`${items.id} = any((select ${sql.placeholder(name)}::bigint[])::bigint[])`;
+  const { width, height, thumbhash } = itemThumbnails;
   return db
     .select({
       ...columns,
-      feedTitle: feedLinkTitle,
+      version: version.mapWith(Number),
+      withArticle: sql<boolean>`${itemArticles.itemId} is not null`,
+      isArticle: sql<boolean>`${itemArticles.contentHtml} is not null`,
+      contentHtml: sql<string>`case when ${sql.placeholder('withContent')}
+        then coalesce(${itemArticles.contentHtml}, ${items.contentHtml}) else '' end`,
+      wordCount: sql<number>`coalesce(${itemArticles.wordCount}, ${items.wordCount})`,
+      revision: sql<number>`${items.revision} + coalesce(${itemArticles.revisions}, 0)`,
+      description: shownDescription,
+      ogImageUrl: shownImageUrl,
       storyId: itemStories.storyId,
-      read: isRead(accountId),
-      saved: isSaved(accountId),
-      hasArticle: sql<boolean>`${items.feedContentHtml} is not null`,
-      contentHtml: sql<string>`case when ${sql.placeholder('withContent')} then ${items.contentHtml} else '' end`,
+      thumbnail: { width, height, thumbhash },
     })
     .from(items)
-    .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
+    .leftJoin(itemArticles, all(eq(itemArticles.itemId, items.id), isAmong('idsWithArticle')))
+    .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
+    .leftJoin(itemThumbnails, eq(itemThumbnails.itemId, items.id))
     .leftJoin(itemStories, eq(itemStories.itemId, items.id))
-    .leftJoin(subscriptions, ofItsLink(accountId))
-    .where(all(sql`${items.id} = any((select ${sql.placeholder('ids')}::bigint[])::bigint[])`, isReachable(accountId)))
-    .prepare('feed_items');
+    .where(isAmong('ids'))
+    .prepare('item_parts');
 });
 
-/** The leading rows that fit in one response; always at least the first. */
-export function withinContentBudget<Row extends { contentSize: number }>(rows: Row[]): Row[] {
-  let total = 0;
-  const last = rows.findIndex((row) => {
-    total += row.contentSize;
-    return total >= CONTENT_BUDGET;
+type ShownColumn =
+  | ('guid' | 'url' | 'title' | 'description' | 'authors' | 'categories' | 'language' | 'wordCount' | 'ogImageUrl')
+  | ('commentsUrl' | 'externalUrl' | 'episode' | 'enclosures' | 'publishedAt' | 'updatedAt' | 'fetchedAt' | 'time');
+
+/** What an entry says, apart from its content, as a message. It needs no stored item. */
+export function feedItemOf(row: Pick<ItemRow, ShownColumn>, signer: ImageSigner): FeedItem {
+  return create(FeedItemSchema, {
+    guid: row.guid,
+    url: row.url,
+    title: row.title,
+    description: row.description,
+    author: row.authors[0],
+    authors: row.authors,
+    categories: row.categories,
+    language: row.language,
+    wordCount: row.wordCount,
+    commentsUrl: row.commentsUrl,
+    externalUrl: row.externalUrl,
+    episode: row.episode ?? undefined,
+    enclosures: row.enclosures.map(({ url, mediaType, sizeBytes, durationMs }) => ({
+      url,
+      mediaType,
+      sizeBytes: BigInt(sizeBytes),
+      duration: durationMs ? durationFromMs(durationMs) : undefined,
+    })),
+    publishedAt: row.publishedAt ? timestampFromDate(row.publishedAt) : undefined,
+    updatedAt: row.updatedAt ? timestampFromDate(row.updatedAt) : undefined,
+    fetchedAt: timestampFromDate(row.fetchedAt),
+    time: timestampFromDate(row.time),
+    ogImageUrl: row.ogImageUrl,
+    ogImageProxyUrl: signer.proxyUrl(row.ogImageUrl),
+    contentSource: FeedItem_ArticleSource.FEED,
+    revision: 1,
   });
-  return last < 0 ? rows : rows.slice(0, last + 1);
 }
 
-/** The one way from stored items to the wire, in the order of `ids`. Those that the account may not see are left out. */
-export async function loadFeedItems(
-  { db, clock, signer }: ItemsContext,
-  accountId: number,
-  ids: number[],
-  formats = formatsOf({}),
-): Promise<FeedItem[]> {
-  if (ids.length === 0) return [];
-  const rows = await selectRows(db).execute({ accountId, ids: `{${ids}}`, withContent: contentWeight(formats) > 0 });
-  const rowsById = new Map(rows.map((row) => [row.id, row]));
-  const ordered = ids.flatMap((id) => rowsById.get(id) ?? []);
+const CACHE_BYTES = 32 * 2 ** 20;
+/** What a message takes besides its texts. */
+const MESSAGE_BYTES = 1500;
+
+function bytesOf(item: FeedItem): number {
+  const texts = [...Object.values(item), ...item.authors, ...item.categories, ...item.enclosures.map(({ url }) => url)];
+  return texts.reduce<number>((sum, text) => sum + (typeof text === 'string' ? 2 * text.length : 0), MESSAGE_BYTES);
+}
+
+/** Ids and versions mean something only in one database. A transaction, which may be rolled back, has its own. */
+const cacheOf = builtOnce(
+  () =>
+    new LRUCache<string, FeedItem>({ maxSize: CACHE_BYTES, maxEntrySize: CACHE_BYTES / 8, sizeCalculation: bytesOf }),
+);
+
+const cacheKey = (item: Pick<ListedItem, 'id' | 'version' | 'withArticle'>, formats: ContentFormats) =>
+  [item.id, item.version, item.withArticle, formats.html, formats.text, formats.markdown].join();
+
+/** Reads what all accounts share of these items, and caches it under the version that it has by now. */
+async function loadShared({ db, signer }: ItemsContext, listed: ListedItem[], formats: ContentFormats) {
+  const idsOf = (some: ListedItem[]) => `{${some.map((item) => item.id)}}`;
+  const rows = await selectParts(db).execute({
+    ids: idsOf(listed),
+    idsWithArticle: idsOf(listed.filter((item) => item.withArticle)),
+    withContent: contentWeight(formats) > 0,
+  });
   const converted = await convertContent(
-    ordered.map((row) => row.contentHtml),
+    rows.map((row) => row.contentHtml),
     formats,
   );
-  const now = clock.now();
-
-  return ordered.map((row, index) =>
-    create(FeedItemSchema, {
-      id: String(row.id),
-      feedLinkId: String(row.feedLinkId),
-      feedTitle: row.feedTitle,
-      read: row.read,
-      saved: row.saved,
-      storyId: row.storyId === null ? '' : String(row.storyId),
-      title: row.title,
-      description: row.description,
-      url: row.url,
-      author: row.author,
-      categories: row.categories,
-      ...entryFieldsOf(row),
-      contentHtml: formats.html ? rewriteImages(row.contentHtml, signer.pictureUrl) : '',
-      ...converted[index],
-      contentSource: row.hasArticle ? FeedItem_ArticleSource.PAGE : FeedItem_ArticleSource.FEED,
-      publishedAt: row.publishedAt ? timestampFromDate(row.publishedAt) : undefined,
-      fetchedAt: timestampFromDate(row.fetchedAt),
-      time: timestampFromDate(row.time),
-      freshness: freshnessOf(row.time, now),
-      ogImageUrl: row.ogImageUrl,
-      ogImageProxyUrl: signer.proxyUrl(row.ogImageUrl),
-      thumbnail: row.thumbhash
-        ? { width: row.thumbnailWidth ?? 0, height: row.thumbnailHeight ?? 0, thumbhash: row.thumbhash }
-        : undefined,
+  return new Map(
+    rows.map((row, index) => {
+      const item = Object.assign(feedItemOf(row, signer), converted[index], {
+        id: String(row.id),
+        feedLinkId: String(row.feedLinkId),
+        storyId: String(row.storyId ?? ''),
+        revision: row.revision,
+        contentHtml: formats.html ? rewriteImages(row.contentHtml, signer.pictureUrl) : '',
+        contentSource: row.isArticle ? FeedItem_ArticleSource.PAGE : FeedItem_ArticleSource.FEED,
+        thumbnail: row.thumbnail ? create(ThumbnailSchema, row.thumbnail) : undefined,
+      });
+      cacheOf(db).set(cacheKey(row, formats), item);
+      return [row.id, item];
     }),
+  );
+}
+
+/** The messages of listed items, in their order. One that was deleted since it was listed may be left out. */
+export async function loadListedItems(context: ItemsContext, listed: ListedItem[], formats: ContentFormats) {
+  const cached = listed.map((item) => cacheOf(context.db).get(cacheKey(item, formats)));
+  const missing = listed.filter((_, index) => !cached[index]);
+  const loaded = missing.length > 0 ? await loadShared(context, missing, formats) : undefined;
+  const now = context.clock.now();
+  return listed.flatMap(({ id, feedTitle, read, saved }, index): FeedItem | [] => {
+    const shared = cached[index] ?? loaded?.get(id);
+    if (!shared?.time) return [];
+    return { ...shared, feedTitle, read, saved, freshness: freshnessOf(new Date(timestampMs(shared.time)), now) };
+  });
+}
+
+/** The items of these ids, in their order. Those that the account may not see are left out. */
+export async function loadFeedItems(context: ItemsContext, accountId: number, ids: number[], formats = formatsOf({})) {
+  if (ids.length === 0) return [];
+  const rows = await selectListed(context.db).execute({ accountId, ids: `{${ids}}` });
+  return loadListedItems(
+    context,
+    rows.map((row) => row.item),
+    formats,
   );
 }

@@ -1,18 +1,13 @@
 import { urlKeyOf } from '@freshet/content/keys.ts';
-import { all, isOneOf, items, type Queryable, subscriptions } from '@freshet/db';
+import { all, isOneOf, itemFindings, items, type Queryable, subscriptions } from '@freshet/db';
 import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
+import { shownDescription, shownImageUrl } from './findings.ts';
 import { isReachable, ofItsLink } from './selection.ts';
 
-const {
-  search: _search,
-  feedSearch: _feedSearch,
-  contentHtml: _contentHtml,
-  feedContentHtml: _feedContentHtml,
-  ...columns
-} = getTableColumns(items);
+const { search: _search, contentHtml: _contentHtml, ...columns } = getTableColumns(items);
 
-/** What the feed gave, whether or not an article has replaced it. */
-export const feedContent = sql<string>`coalesce(${items.feedContentHtml}, ${items.contentHtml})`;
+/** An item's columns but for its content. They need its `item_findings` in scope. */
+export const shownColumns = { ...columns, ogImageUrl: shownImageUrl, description: shownDescription };
 
 export type FoundItem = Awaited<ReturnType<typeof findItems>>[number];
 
@@ -20,8 +15,9 @@ const MAX_ITEMS_OF_PAGE = 100;
 
 const reachableItems = (db: Queryable, accountId: number, condition: SQL) =>
   db
-    .select({ ...columns, isFollowed: sql<boolean>`${subscriptions.accountId} is not null` })
+    .select({ ...shownColumns, isFollowed: sql<boolean>`${subscriptions.accountId} is not null` })
     .from(items)
+    .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
     .leftJoin(subscriptions, ofItsLink(accountId))
     .where(all(condition, isReachable(accountId)));
 
@@ -32,5 +28,5 @@ export const findItems = (db: Queryable, accountId: number, ids: number[]) =>
 /** The account's items whose page is `url`, the fullest first. */
 export const findItemsOfPage = (db: Queryable, accountId: number, url: string) =>
   reachableItems(db, accountId, all(eq(items.urlKey, urlKeyOf(url)), eq(items.url, url)))
-    .orderBy(sql`octet_length(${feedContent}) desc`, items.id)
+    .orderBy(sql`octet_length(${items.contentHtml}) desc`, items.id)
     .limit(MAX_ITEMS_OF_PAGE);

@@ -1,4 +1,3 @@
-export { migrationSteps } from '../search/upgrade.ts';
 export {
   type AccountChange,
   appendAccountChanges,
@@ -14,12 +13,12 @@ export { ChangeReader } from './change-log/reader.ts';
 export { changesByAccount, concerns } from './change-log/step.ts';
 export { type ConvertedContent, convertContent } from './convert-content.ts';
 export * from './feed-item.ts';
-export { fillInBatches, fillItems, recordThumbnail } from './fill-missing-fields.ts';
-export { type FoundItem, feedContent, findItems, findItemsOfPage } from './find-items.ts';
-export { queueArticles, queueArticlesOfLink, queueArticlesOfSaved } from './full-text.ts';
+export { type FoundItem, findItems, findItemsOfPage, shownColumns } from './find-items.ts';
+export * from './findings.ts';
+export { migrationSteps } from './migration-steps.ts';
 export * from './retention.ts';
 export * from './selection.ts';
 export { countMatches, countsOnDisplay } from './state/counts.ts';
 export { markSelectionRead } from './state/mark-read.ts';
 export { updateItemStates } from './state/update-items.ts';
-export { queueTasks, queueTasksForSaved, queueWarming } from './tasks.ts';
+export { queueArticles, queueTasks, queueTasksForSaved, queueWarming } from './tasks.ts';

@@ -1,6 +1,6 @@
 import { invalid, refusal } from '@freshet/base/errors';
-import { accountChanges, all, type ItemColumns, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
-import { and, type Column, or, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import { accountChanges, all, type ItemColumns, itemStates, items, type Queryable, subscriptions, itemArticles, itemFindings, keptArticles } from '@freshet/db';
+import { and, type Column, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { keepsItem, type LinkSelection, loadLinkSelection } from '../links/index.ts';
 import { clearerForm, searchQuery } from '../search/index.ts';
 
@@ -73,13 +73,22 @@ export const allReadThrough: SQL = sql`least(${subscriptions.readThrough}, (
   where state.account_id = ${subscriptions.accountId} and state.feed_link_id = ${subscriptions.feedLinkId}
     and state.read = false))`;
 
-/** Whether the item matches a filter or a channel's query. An article that only others asked for takes nothing away. */
-const matchesStored = (tsquery: SQLWrapper, item: ItemColumns) => sql`(
-  ${item.search} @@ ${tsquery} or (${subscriptions.fullText} is not true and (${item.feedSearch} @@ ${tsquery}) is true))`;
+/** Joins an item to its article, if that is its content for the account: by full text, or as it was on unsubscribing. */
+export const ofItsArticle = (accountId: AccountId | Column, item: ItemColumns = items): SQL => sql`(
+  ${itemArticles.itemId} = ${item.id} and (${subscriptions.fullText} or ${subscriptions.accountId} is null and exists (
+    select from ${keptArticles} kept where kept.item_id = ${item.id} and kept.account_id = ${accountId} offset 0)))`;
+
+/** The terms by which the account's queries judge an item. Most items need no other table for that. */
+const termsOf = (accountId: AccountId | Column, item: ItemColumns) => sql`coalesce(
+  case when ${subscriptions.fullText} or ${subscriptions.accountId} is null
+    then (select search from ${itemArticles} where ${ofItsArticle(accountId, item)}) end,
+  case when ${item.description} = '' then (select search from ${itemFindings} where item_id = ${item.id}) end,
+  ${item.search})`;
 
 /** Written with `is null or`, it would make the planner expect next to no items, and so sort all of a link's. */
 export const passesFilter = (item: ItemColumns = items): SQL =>
-  sql`coalesce(${matchesStored(subscriptions.filterTsquery, item)}, true)`;
+  sql`(case when ${subscriptions.filterTsquery} is null then true
+    else ${termsOf(subscriptions.accountId, item)} @@ ${subscriptions.filterTsquery} end)`;
 
 /**
  * Whether the subscription in scope has the item without having saved it. Its own retention decides, so it makes no
@@ -106,25 +115,33 @@ export const admittedAt: SQL = sql`(
 /** An item that was stored for others before this position reached the subscription only then. */
 export const handedOverAt: SQL = sql`greatest(${subscriptions.since}, ${admittedAt})`;
 
-/** What the search indexes can tell of the request's query and its channel's. Undefined when there is neither. */
-export function mayMatchQueries({ tsquery, channel }: Selection, item: ItemColumns = items): SQL | undefined {
+/** Whether a vector matches the request's query and its channel's. Undefined when there is neither. */
+export function matchesQueries({ tsquery, channel }: Selection, vector: SQLWrapper = items.search): SQL | undefined {
   if (tsquery === '') return sql`false`;
-  const matches = (vector: Column, query: string) => sql`${vector} @@ ${query}::tsquery`;
-  return and(
-    tsquery ? matches(item.search, tsquery) : undefined,
-    channel?.tsquery ? or(matches(item.search, channel.tsquery), matches(item.feedSearch, channel.tsquery)) : undefined,
-  );
+  return and(...[tsquery, channel?.tsquery].map((query) => (query ? sql`${vector} @@ ${query}::tsquery` : undefined)));
+}
+
+/**
+ * Stands in for the table of items: those within `bounds` that the search indexes find for the selection's queries,
+ * by their own terms, a found description's or an article's. `matchesItem` then judges each by the right one of these.
+ */
+export function possibleMatches(selection: Selection, bounds?: SQL, plannerHint?: SQL): SQL {
+  const matchesOwn = matchesQueries(selection);
+  if (!matchesOwn) return sql`(select * from ${items} where ${all(bounds)}) ${items}`;
+  const matchesLater = sql`${items.id} in (
+    select item_id from ${itemFindings} where ${matchesQueries(selection, itemFindings.search)}
+    union all select item_id from ${itemArticles} where ${matchesQueries(selection, itemArticles.search)}
+      and feed_link_id in (select feed_link_id from ${subscriptions} where account_id = ${selection.accountId} and full_text))`;
+  return sql`(
+    select * from ${items} where ${all(bounds, matchesOwn, plannerHint)}
+    union all select * from ${items} where ${all(bounds, matchesLater, sql`(${matchesOwn}) is not true`)}) ${items}`;
 }
 
 /** What the request asks of the item itself, rather than of its link. */
 export function matchesItem(selection: Selection, item: ItemColumns = items): SQL {
-  const { accountId, channel, read, saved } = selection;
+  const { accountId, read, saved } = selection;
   return all(
-    mayMatchQueries(selection, item),
-    // The indexes cannot tell whether this subscription goes by the article alone.
-    channel?.tsquery
-      ? sql`(${item.feedSearch} is null or ${matchesStored(sql`${channel.tsquery}::tsquery`, item)})`
-      : undefined,
+    matchesQueries(selection, termsOf(accountId, item)),
     read !== undefined && sql`${isRead(accountId, item)} = ${sql.raw(String(read))}`,
     saved !== undefined && sql`${isSaved(accountId, item)} = ${sql.raw(String(saved))}`,
   );

@@ -1,6 +1,16 @@
 import type { Settings } from '@freshet/base/settings';
-import { type ItemRow, insertRows, type Queryable, type TaskKind, tasks } from '@freshet/db';
-import { sql } from 'drizzle-orm';
+import {
+  all,
+  feedLinks,
+  type ItemRow,
+  insertRows,
+  isOneOf,
+  items,
+  type Queryable,
+  type TaskKind,
+  tasks,
+} from '@freshet/db';
+import { desc, eq, ne, type SQL, sql } from 'drizzle-orm';
 
 /** The item or feed link that a task is about. */
 export interface TaskSubject {
@@ -10,10 +20,14 @@ export interface TaskSubject {
   urlToFetch?: string;
 }
 
-type SavedItem = Pick<ItemRow, 'id' | 'time' | 'url' | 'ogImageUrl' | 'description'>;
+type SavedItem = Pick<ItemRow, 'id' | 'feedLinkId' | 'time' | 'url' | 'ogImageUrl' | 'description'>;
+
+const atItsPage = ({ id, time, url }: SavedItem): TaskSubject => ({ id, time, urlToFetch: url });
 
 /** DNS allows no longer name, and an index would refuse one that is much longer. */
 const MAX_HOST_LENGTH = 253;
+/** How far back turning full text on reaches. */
+const MAX_ARTICLES_QUEUED = 10_000;
 
 /** Queues a task for each subject. One that is already queued starts afresh, and work under way cannot end it. */
 export async function queueTasks(db: Queryable, kind: TaskKind, subjects: TaskSubject[]): Promise<void> {
@@ -31,11 +45,23 @@ export async function queueTasks(db: Queryable, kind: TaskKind, subjects: TaskSu
     set host = excluded.host, position = default, attempts = 0, lease_token = null, leased_until = null, last_error = null`);
 }
 
-export function queueWarming(db: Queryable, items: Pick<ItemRow, 'id' | 'time' | 'ogImageUrl'>[]): Promise<void> {
-  const subjects = items.flatMap(({ id, time, ogImageUrl }) =>
+export function queueWarming(db: Queryable, shown: Pick<ItemRow, 'id' | 'time' | 'ogImageUrl'>[]): Promise<void> {
+  const subjects = shown.flatMap(({ id, time, ogImageUrl }) =>
     ogImageUrl ? { id, time, urlToFetch: ogImageUrl } : [],
   );
   return queueTasks(db, 'warm', subjects);
+}
+
+/** Queues the articles of the newest of these items, where their link has full text. */
+export async function queueArticles(db: Queryable, which: SQL): Promise<void> {
+  const wanted = await db
+    .select({ id: items.id, time: items.time, urlToFetch: items.url })
+    .from(items)
+    .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
+    .where(all(which, eq(feedLinks.fullText, true), ne(items.url, '')))
+    .orderBy(desc(items.time))
+    .limit(MAX_ARTICLES_QUEUED);
+  await queueTasks(db, 'full_text', wanted);
 }
 
 /** Queues the work that new and edited items call for. */
@@ -47,8 +73,16 @@ export async function queueTasksForSaved(
   if (stories === 'on') await queueTasks(db, 'story', added);
   if (enrich === 'on') {
     const incomplete = added.filter((item) => !item.ogImageUrl || !item.description);
-    const subjects = incomplete.map(({ id, time, url }) => ({ id, time, urlToFetch: url }));
-    await queueTasks(db, 'look_up', subjects);
+    await queueTasks(db, 'look_up', incomplete.map(atItsPage));
   }
-  if (enrich !== 'off') await queueWarming(db, [...added, ...updated]);
+  const saved = [...added, ...updated];
+  if (saved.length === 0) return;
+  if (enrich !== 'off') await queueWarming(db, saved);
+  const linkIds = [...new Set(saved.map((item) => item.feedLinkId))];
+  const withFullText = await db
+    .select({ id: feedLinks.id })
+    .from(feedLinks)
+    .where(all(isOneOf(feedLinks.id, linkIds), eq(feedLinks.fullText, true)));
+  const wanting = new Set(withFullText.map((link) => link.id));
+  await queueTasks(db, 'full_text', saved.filter((item) => item.url && wanting.has(item.feedLinkId)).map(atItsPage));
 }

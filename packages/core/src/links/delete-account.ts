@@ -1,6 +1,7 @@
 import { accounts, type Database, feedLinks, itemStates, subscriptions } from '@freshet/db';
 import { eq } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
+import { dropOwnCachedArticles } from './articles.ts';
 import { lockAccount, lockFeedLinks } from './locks.ts';
 import { type LinksContext, reconcileLinks } from './reconcile.ts';
 
@@ -17,6 +18,7 @@ export function deleteAccount(context: LinksContext & { db: Database }, accountI
       tx,
       links.map((link) => link.id),
     );
+    await dropOwnCachedArticles(tx, accountId);
     await tx.delete(accounts).where(eq(accounts.id, accountId));
     await reconcileLinks(tx, context, linkIds);
   });

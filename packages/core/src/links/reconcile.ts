@@ -1,3 +1,4 @@
+import { dropUnwantedArticles } from './articles.ts';
 import type { Clock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import {
@@ -128,6 +129,7 @@ export async function reconcileLinks(tx: Transaction, context: LinksContext, ids
     tx,
     idsWhere(({ before, after }) => before.retention !== after.retention),
   );
+  await dropUnwantedArticles(tx, ids);
   const abandoned = ids.filter((id) => requested.get(id)?.length === 0);
   if (abandoned.length > 0) await releaseLinks(tx, abandoned, context.clock.now());
   return { wantFullText: idsWhere(({ before, after }) => after.fullText && !before.fullText) };

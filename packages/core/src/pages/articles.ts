@@ -1,7 +1,9 @@
 import { HOUR, MINUTE } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
-import { articleCache, type ItemRow } from '@freshet/db';
+import { urlKeyOf } from '@freshet/content/keys.ts';
+import { accounts, articleCache, articleFetches, type ItemRow } from '@freshet/db';
 import { CachedFetch, DOWNLOAD_LIMITS, failureIn, HostLimiter, type Lane, type Outbound } from '@freshet/net';
+import { type SQL, sql } from 'drizzle-orm';
 import { extractInThread } from './extractor.ts';
 
 type CacheRow = typeof articleCache.$inferSelect;
@@ -18,6 +20,8 @@ interface Options {
 }
 
 interface GetOptions {
+  /** A query for the ids of the accounts that want the article. */
+  forAccounts: SQL;
   /** Fetches the page even though the cache is fresh. */
   force?: boolean;
   /** An article that was fetched before this is stale. */
@@ -29,7 +33,7 @@ interface GetOptions {
 }
 
 /** The address under which a page is fetched and cached. */
-export function pageUrlOf(address: string): URL {
+function pageUrlOf(address: string): URL {
   const url = new URL(address);
   url.hash = url.username = url.password = '';
   return url;
@@ -67,11 +71,17 @@ export function createArticles(context: Outbound & { settings: Settings }, { lan
   });
 
   /** Throws a FetchError when the page cannot be had. */
-  async function get(url: URL, { force = false, notBefore = 0, rest = 0, orLastGood = !force }: GetOptions = {}) {
+  async function get(address: string, options: GetOptions) {
+    const { force = false, notBefore = 0, rest = 0, orLastGood = !force } = options;
+    const url = pageUrlOf(address);
     const askedAt = clock.now();
     const last = rest > 0 ? await cache.read(url.href) : undefined;
     const isResting = last !== undefined && +last.checkedAt >= Math.max(askedAt - rest, notBefore);
     const row = isResting ? last : await cache.get(url.href, { notBefore: force ? askedAt : notBefore });
+    await context.db.execute(sql`
+      insert into ${articleFetches} (key, account_id, url_key)
+      select key, id, ${urlKeyOf(address)} from ${articleCache}, ${accounts}
+      where key = ${row.key} and id in (${options.forAccounts}) for key share on conflict do nothing`);
     onRead?.(+row.checkedAt < askedAt ? 'database' : 'origin');
     if (row.article && (!row.failure || orLastGood)) return row.article;
     throw failureIn(row) ?? new Error('a cached page has neither an article nor a failure');

@@ -1,8 +1,7 @@
 import { shownLength } from '@freshet/content/html';
 import { keyOf } from '@freshet/content/keys.ts';
 import { type ItemRow, itemPages, items, type Queryable } from '@freshet/db';
-import { eq, sql } from 'drizzle-orm';
-import { feedContent } from '../items/index.ts';
+import { and, eq, sql } from 'drizzle-orm';
 import type { Article } from './articles.ts';
 
 export interface Doubt {
@@ -59,7 +58,18 @@ async function recordText(db: Queryable, { id }: Item, textKey: number): Promise
   await db.execute(sql`
     insert into ${itemPages} (item_id, feed_link_id, text_key)
     select id, feed_link_id, ${textKey} from ${items} where id = ${id} for key share
-    on conflict (item_id) do update set text_key = excluded.text_key, is_content = false`);
+    on conflict (item_id) do update set text_key = excluded.text_key where ${itemPages.textKey} <> excluded.text_key`);
+}
+
+/** Says whether many of the link's items have this page or its text. It reads no content. */
+export async function whyShared(db: Queryable, item: Item, textKey: number, { isAskedByAddress = false } = {}) {
+  const [shared] = await db
+    .select({ address: isAskedByAddress ? sql<number>`0` : countSameAddress(item), text: countSameText(item, textKey) })
+    .from(items)
+    .where(eq(items.id, item.id));
+  if (!shared) return undefined;
+  if (shared.address >= MANY) return DOUBTS.sharedAddress;
+  return shared.text + 1 >= MANY ? DOUBTS.sharedText : undefined;
 }
 
 /**
@@ -71,27 +81,20 @@ export async function whyNotTheArticle(
   db: Queryable,
   item: Item,
   article: Article,
-  { isAskedByAddress = false } = {},
+  asked?: { isAskedByAddress: boolean },
 ): Promise<Doubt | undefined> {
   if (!article.contentText) return DOUBTS.empty;
   const textKey = textKeyOf(article);
-  const longestFeedText = shownLength(article.contentHtml) / MIN_SHARE;
-  const [facts] = await db
-    .select({
-      // Shorter markup cannot hold too much text, and need not be read.
-      longFeedHtml: sql<string>`case when octet_length(${feedContent}) > ${longestFeedText} then ${feedContent} else '' end`,
-      sameAddress: isAskedByAddress ? sql<number>`0` : countSameAddress(item),
-      sameText: countSameText(item, textKey),
-      recordedKey: itemPages.textKey,
-    })
-    .from(items)
-    .leftJoin(itemPages, eq(itemPages.itemId, items.id))
-    .where(eq(items.id, item.id));
-  if (!facts) return undefined;
-  if (facts.recordedKey !== textKey) await recordText(db, item, textKey);
+  await recordText(db, item, textKey);
+  const shared = await whyShared(db, item, textKey, asked);
+  if (shared) return shared;
 
-  if (facts.sameAddress >= MANY) return DOUBTS.sharedAddress;
-  if (facts.sameText + 1 >= MANY) return DOUBTS.sharedText;
-  if (shownLength(facts.longFeedHtml) > longestFeedText) return DOUBTS.short;
+  const longestFeedText = shownLength(article.contentHtml) / MIN_SHARE;
+  // Shorter markup cannot hold too much text, and need not be read.
+  const [long] = await db
+    .select({ html: items.contentHtml })
+    .from(items)
+    .where(and(eq(items.id, item.id), sql`octet_length(${items.contentHtml}) > ${longestFeedText}`));
+  if (long && shownLength(long.html) > longestFeedText) return DOUBTS.short;
   return isRedirectToHome(item, article) ? DOUBTS.home : undefined;
 }

@@ -1,8 +1,9 @@
+import { batcher } from '@freshet/base/batcher';
 import { DAY, HOUR } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import { decodeText, fitsItsLabel } from '@freshet/content/charset.ts';
 import { firstImage, hasImageInHead, readOgp } from '@freshet/content/html';
-import { type ItemRow, items, ogpCache } from '@freshet/db';
+import { type ItemRow, isDatabaseUnavailable, items, ogpCache } from '@freshet/db';
 import {
   CachedFetch,
   type FetchError,
@@ -14,9 +15,9 @@ import {
   rememberFor,
 } from '@freshet/net';
 import { eq } from 'drizzle-orm';
-import { fillInBatches } from '../items/index.ts';
+import { type Finding, saveFindings } from '../items/index.ts';
 
-type Item = Pick<ItemRow, 'id' | 'feedLinkId' | 'url' | 'fetchedAt' | 'ogImageUrl' | 'description'>;
+type Item = Pick<ItemRow, 'id' | 'url' | 'fetchedAt' | 'ogImageUrl' | 'description'>;
 
 /** Fills the item from its page, and gives its image, or why the page could not be had. Throws when too busy to ask. */
 export type OgpLookup = (item: Item) => Promise<{ imageUrl: string; failure?: FetchError }>;
@@ -39,7 +40,11 @@ function untilImageInHead(): (chunk: Buffer) => boolean {
 
 export function createOgpLookup(context: Outbound & { settings: Settings }, route: Route): OgpLookup {
   const { db, fetchPage, settings } = context;
-  const fill = fillInBatches(context);
+  const save = batcher({
+    run: (findings: Finding[]) => saveFindings(context, findings),
+    isOutage: isDatabaseUnavailable,
+    maxWeight: 200,
+  });
 
   async function download(url: URL) {
     const limits = { timeout: settings.ogpTimeout, maxSize: settings.ogpMaxSize, truncate: true };
@@ -82,12 +87,11 @@ export function createOgpLookup(context: Outbound & { settings: Settings }, rout
     const failure = page && failureIn(page);
     const tags = failure ? undefined : page;
     const imageUrl = item.ogImageUrl || tags?.imageUrl || (await imageInContent(item));
-    await fill({
-      id: item.id,
-      feedLinkId: item.feedLinkId,
+    const found = {
       imageUrl: item.ogImageUrl ? '' : imageUrl,
-      description: item.description ? '' : (tags?.description ?? ''),
-    });
+      description: (!item.description && tags?.description) || '',
+    };
+    if (found.imageUrl || found.description) await save({ id: item.id, ...found });
     return { imageUrl, failure };
   };
 }

@@ -7,7 +7,7 @@ import { itemId } from './items.ts';
 
 // The change log is three tables that share one series of positions, which are handed out in commit order.
 
-/** For each stored item: its arrival, its latest edit, and the latest update that left its words alone. */
+/** For each stored item: its arrival, its latest edit, its latest article, and the latest update that left its words alone. */
 export const itemChanges = pgTable(
   'item_changes',
   {
@@ -15,8 +15,10 @@ export const itemChanges = pgTable(
     itemId: itemId(),
     isNew: boolean('is_new').notNull(),
     keepsWords: boolean('keeps_words').notNull().default(false),
+    /** It concerns only the subscriptions that have full text. */
+    ofArticle: boolean('of_article').notNull().default(false),
   },
-  (change) => [uniqueIndex('item_changes_item').on(change.itemId, change.isNew, change.keepsWords)],
+  (change) => [uniqueIndex('item_changes_item').on(change.itemId, change.isNew, change.keepsWords, change.ofArticle)],
 );
 
 /** Items that lately passed a subscription's retention, or were withdrawn by their publisher. */

@@ -37,7 +37,10 @@ export const feedLinks = pgTable(
     description: text('description').notNull().default(''),
     language: text('language').notNull().default(''),
     iconUrl: text('icon_url').notNull().default(''),
-    /** When the site was last queued to be asked for an icon, because the feed names none. */
+    /** The site's icon, which is shown because the feed names none that loads. */
+    siteIconUrl: text('site_icon_url').notNull().default(''),
+    /** What `iconUrl` was when a search for an icon was last queued, and when that was. */
+    checkedIconUrl: text('checked_icon_url').notNull().default(''),
     iconSoughtAt: instant('icon_sought_at'),
     createdAt: instant('created_at').notNull(),
 

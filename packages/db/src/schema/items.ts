@@ -1,6 +1,6 @@
 import { type Column, sql } from 'drizzle-orm';
 import { boolean, index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
-import { bytea, instant, int8, tsvector } from '../column-types.ts';
+import { instant, int8, tsvector } from '../column-types.ts';
 import { feedLinkId } from './feed-links.ts';
 
 /** What tells one item of a link from another. Keys are hashes, since a B-tree refuses long text; 0 is absent. */
@@ -17,6 +17,7 @@ const identity = () => ({
 type StoredEnclosure = { url: string; mediaType: string; sizeBytes: number; durationMs?: number };
 type StoredEpisode = { season: number; number: number; transcriptUrl: string; chaptersUrl: string };
 
+/** What the feed gave. A row is written again only when its entry changes; what comes later is in item-parts.ts. */
 export const items = pgTable(
   'items',
   {
@@ -29,13 +30,9 @@ export const items = pgTable(
     url: text('url').notNull(),
     title: text('title').notNull(),
     description: text('description').notNull(),
-    author: text('author').notNull(),
     categories: text('categories').array().notNull(),
     enclosures: jsonb('enclosures').$type<StoredEnclosure[]>().notNull(),
     ogImageUrl: text('og_image_url').notNull(),
-    thumbnailWidth: integer('thumbnail_width'),
-    thumbnailHeight: integer('thumbnail_height'),
-    thumbhash: bytea('thumbhash'),
     /** Sanitised, with the publisher's image URLs. */
     contentHtml: text('content_html').notNull(),
     search: tsvector('search').notNull(),
@@ -45,18 +42,13 @@ export const items = pgTable(
     commentsUrl: text('comments_url').notNull().default(''),
     externalUrl: text('external_url').notNull().default(''),
     episode: jsonb('episode').$type<StoredEpisode>(),
-    /** Null on an item of the first release, until its entry is read again. */
-    wordCount: integer('word_count'),
+    wordCount: integer('word_count').notNull(),
     /** When the feed says that the entry last changed. */
     updatedAt: instant('updated_at'),
     /** When a poll last found a new title, content or `updatedAt`. An article fetched before then is stale. */
     editedAt: instant('edited_at'),
     /** Grows only when the title or the content changes. */
     revision: integer('revision').notNull().default(1),
-    /** What the feed gave, while `contentHtml` holds the page's article. Otherwise null. */
-    feedContentHtml: text('feed_content_html'),
-    /** The same for `search`. */
-    feedSearch: tsvector('feed_search'),
     /** Pruned, withdrawn or left behind by its link's last subscriber, and kept only for those who saved it. */
     isRemoved: boolean('is_removed').notNull().default(false),
     /** Its publisher deleted it, so it never comes back. */
@@ -70,10 +62,7 @@ export const items = pgTable(
     index('items_guid').on(item.feedLinkId, item.guidKey),
     index('items_removed').on(item.feedLinkId).where(sql`${item.isRemoved}`),
     index('items_search').using('gin', item.search),
-    index('items_feed_search').using('gin', item.feedSearch).where(sql`${item.feedSearch} is not null`),
-    index('items_awaiting_thumbnail')
-      .on(sql`md5(${item.ogImageUrl})`)
-      .where(sql`${item.thumbhash} is null and ${item.ogImageUrl} <> ''`),
+    index('items_image').on(sql`md5(${item.ogImageUrl})`).where(sql`${item.ogImageUrl} <> ''`),
   ],
 );
 
@@ -81,19 +70,6 @@ export const itemId = () =>
   int8('item_id')
     .notNull()
     .references(() => items.id, { onDelete: 'cascade' });
-
-/** What each item's page last gave, so that a text which many of a link's pages share is known not to be an article. */
-export const itemPages = pgTable(
-  'item_pages',
-  {
-    itemId: itemId().primaryKey(),
-    feedLinkId: int8('feed_link_id').notNull(),
-    textKey: int8('text_key').notNull(),
-    /** Whether this text is the item's content. */
-    isContent: boolean('is_content').notNull().default(false),
-  },
-  (page) => [index('item_pages_text').on(page.feedLinkId, page.textKey)],
-);
 
 /** Keeps a pruned item from coming back as new while its feed still lists it. */
 export const prunedItems = pgTable(

@@ -1,17 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
-import { withoutTrailer } from '@freshet/content/feeds/aggregators.ts';
-import { htmlToParagraphs } from '@freshet/content/html';
-import { isSameApartFromSession } from '@freshet/content/keys.ts';
-import { searchVector } from '@freshet/core/search';
-import type { ItemRow } from '@freshet/db';
+import { isSameApartFromSession, urlKeyOf } from '@freshet/content/keys.ts';
+import {
+  type ItemRow,
+  isOneOf,
+  itemArticles,
+  itemFindings,
+  items,
+  itemThumbnails,
+  type Transaction,
+  updateRows,
+} from '@freshet/db';
+import { eq, getTableColumns, sql } from 'drizzle-orm';
 import type { ItemContent } from './document.ts';
+import { identityOf } from './identity.ts';
 
 // What a changed entry does to its stored item.
 
-export type StoredItem = Omit<ItemRow, 'search' | 'feedSearch'> & { linkHasFullText: boolean | null };
-
-/** An article is indexed again with its edited entry, inside the save. This bounds that work. */
-const MAX_REINDEXED_HTML = 1_000_000;
+export type Edit = ItemContent & Pick<ItemRow, 'id'>;
+type StoredItem = Omit<ItemRow, 'search'>;
 
 const SHOWN_URLS = ['url', 'commentsUrl', 'externalUrl'] as const;
 const SHOWN_VALUES = [
@@ -38,49 +44,75 @@ function looksTheSame(item: StoredItem, entry: ItemContent): boolean {
   );
 }
 
-/** An image or description that the entry merely lacks may have come from its page, and stays. */
-function withFoundFields(item: StoredItem, entry: ItemContent): ItemContent {
-  const filled = { ...entry, ogImageUrl: entry.ogImageUrl || item.ogImageUrl };
-  if (entry.description) return filled;
-  // An entry with no description has no content text either.
-  const described = { ...filled, description: withoutTrailer(item.description) };
-  return { ...described, search: searchVector(described) };
-}
-
-function editOfFeedContent(item: StoredItem, written: ItemContent, now: number) {
-  const entry = withFoundFields(item, written);
+/** The item's new columns, or undefined when no caller could see a difference. An image that the entry lacks stays. */
+function editOf(item: StoredItem, written: Edit, now: number) {
+  const entry = { ...written, ogImageUrl: written.ogImageUrl || item.ogImageUrl };
   if (looksTheSame(item, entry)) return undefined;
   // A new parser may make other HTML of the same source, which is no revision.
   const hasNewSource = item.textKey !== entry.textKey || item.urlKey !== entry.urlKey;
   const isRevised = item.title !== entry.title || (hasNewSource && item.contentHtml !== entry.contentHtml);
-  const isFromFirstRelease = item.wordCount === null;
   const isRestated = item.description !== entry.description || !isDeepStrictEqual(item.updatedAt, entry.updatedAt);
   return {
     ...entry,
-    feedContentHtml: null,
-    feedSearch: null,
+    feedLinkId: item.feedLinkId,
+    time: item.time,
     revision: item.revision + (isRevised ? 1 : 0),
-    editedAt: isRevised || (isRestated && !isFromFirstRelease) ? new Date(now) : item.editedAt,
+    editedAt: isRevised || isRestated ? new Date(now) : item.editedAt,
   };
 }
 
 /**
- * The item's new columns, or undefined when no caller could see a difference. An article stays the item's content until
- * a newer one replaces it or, once the link has no full text, until the feed's content changes.
+ * Whether an entry has much less than its item. A hub may push only a title or a summary, so only a poll can say that
+ * the publisher meant it.
  */
-export function editOf(item: StoredItem, written: ItemContent, now: number) {
-  const { contentHtml: article, feedContentHtml } = item;
-  if (feedContentHtml === null) return editOfFeedContent(item, written, now);
-  const edit = editOfFeedContent({ ...item, contentHtml: feedContentHtml, wordCount: written.wordCount }, written, now);
-  if (!edit) return undefined;
-  if (!item.linkHasFullText && edit.contentHtml !== feedContentHtml) return { ...edit, revision: item.revision + 1 };
-  return {
-    ...edit,
-    contentHtml: article,
-    feedContentHtml: edit.contentHtml,
-    feedSearch: edit.search,
-    wordCount: item.wordCount,
-    search: searchVector({ ...edit, contentText: htmlToParagraphs(article.slice(0, MAX_REINDEXED_HTML)) }),
-    revision: item.revision + (edit.title === item.title ? 0 : 1),
-  };
+export function isThinnerThan(
+  item: Pick<ItemRow, 'wordCount' | 'enclosures'> & { hasContent: boolean },
+  entry: ItemContent,
+): boolean {
+  const lacksContent = (item.hasContent && !entry.contentHtml) || entry.wordCount < item.wordCount / 2;
+  return lacksContent || entry.enclosures.length < item.enclosures.length;
+}
+
+/** The vectors that stand in for an item's own follow its edit. An article's takes the title now, and the rest in its task. */
+async function reindexParts(tx: Transaction, ids: number[]): Promise<void> {
+  await tx.execute(sql`
+    with found as (
+      update ${itemFindings} set search = ${items.search} || description_terms from ${items}
+      where id = item_id and ${isOneOf(items.id, ids)} and description_terms is not null
+    )
+    update ${itemArticles} set search = ts_filter(${items.search}, '{a}') || ts_filter(${itemArticles.search}, '{d}')
+    from ${items} where id = item_id and ${isOneOf(items.id, ids)}`);
+}
+
+/**
+ * Overwrites what the publisher edited, and gives those items. Where no caller could see the edit, only the keys
+ * change, and unannounced.
+ */
+export async function editItems(tx: Transaction, edits: Edit[], now: number) {
+  const { search: _search, ...columns } = getTableColumns(items);
+  const editsById = new Map(edits.map((edit) => [edit.id, edit]));
+  const stored = await tx
+    .select({ ...columns, foundImageUrl: itemFindings.imageUrl })
+    .from(items)
+    .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
+    .where(isOneOf(items.id, [...editsById.keys()]));
+
+  const [rewritten, rekeyed, reimaged] = [[], [], []] as [
+    NonNullable<ReturnType<typeof editOf>>[],
+    Partial<ItemRow>[],
+    number[],
+  ];
+  for (const item of stored) {
+    const entry = editsById.get(item.id);
+    if (!entry) continue;
+    const edit = editOf(item, entry, now);
+    if (edit) rewritten.push(edit);
+    else rekeyed.push({ ...identityOf(entry), id: item.id, urlKey: urlKeyOf(item.url) });
+    if (edit?.ogImageUrl && edit.ogImageUrl !== (item.ogImageUrl || item.foundImageUrl)) reimaged.push(item.id);
+  }
+  for (const rows of [rewritten, rekeyed]) if (rows.length > 0) await tx.execute(updateRows(items, items.id, rows));
+  if (reimaged.length > 0) await tx.delete(itemThumbnails).where(isOneOf(itemThumbnails.itemId, reimaged));
+  const rewrittenIds = rewritten.map((item) => item.id);
+  if (rewrittenIds.length > 0) await reindexParts(tx, rewrittenIds);
+  return rewritten;
 }

@@ -1,25 +1,14 @@
 import type { Settings } from '@freshet/base/settings';
-import { urlKeyOf } from '@freshet/content/keys.ts';
-import { queueArticlesOfSaved, queueTasksForSaved, restoreItems } from '@freshet/core/items';
-import {
-  feedLinks,
-  type ItemRow,
-  insertRows,
-  isOneOf,
-  items,
-  prunedItems,
-  type Transaction,
-  updateRows,
-} from '@freshet/db';
-import { eq, getTableColumns, sql } from 'drizzle-orm';
+import { queueTasksForSaved, restoreItems } from '@freshet/core/items';
+import { type ItemRow, insertRows, items, prunedItems, type Transaction, updateRows } from '@freshet/db';
+import { sql } from 'drizzle-orm';
 import type { ItemContent } from './document.ts';
 import { type Identity, identityOf, matchEntries } from './identity.ts';
-import { editOf } from './item-edits.ts';
+import { type Edit, editItems } from './item-edits.ts';
 import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';
 import { timeOf } from './window.ts';
 
 type NewItem = ItemContent & Pick<ItemRow, 'feedLinkId' | 'fetchedAt' | 'time'>;
-export type Edit = ItemContent & Pick<ItemRow, 'id'>;
 type Rekeyed = Identity & Pick<ItemRow, 'id'>;
 export type Written = Pick<ItemRow, 'id' | 'feedLinkId' | 'time' | 'url' | 'ogImageUrl' | 'description'>;
 
@@ -35,46 +24,6 @@ async function insertItems(tx: Transaction, rows: NewItem[]): Promise<Written[]>
   for (const batch of batchesOf(rows)) {
     const ids = await tx.execute<{ id: string }>(sql`${insertRows(items, batch)} returning id`);
     written.push(...batch.map((row, i) => ({ ...row, id: Number(ids[i]?.id) })));
-  }
-  return written;
-}
-
-/** Overwrites what the publisher edited. Where no caller could see the edit, only the keys change, and unannounced. */
-async function editItems(tx: Transaction, edits: Edit[], now: number): Promise<Written[]> {
-  const { search: _search, feedSearch: _feedSearch, ...columns } = getTableColumns(items);
-  const written: Written[] = [];
-  for (const batch of batchesOf(edits)) {
-    const stored = await tx
-      .select({ ...columns, linkHasFullText: feedLinks.fullText })
-      .from(items)
-      .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
-      .where(
-        isOneOf(
-          items.id,
-          batch.map((edit) => edit.id),
-        ),
-      );
-    const storedById = new Map(stored.map((item) => [item.id, item]));
-    const rewritten: Written[] = [];
-    const rekeyed: Rekeyed[] = [];
-    const reimaged: number[] = [];
-    for (const entry of batch) {
-      const item = storedById.get(entry.id);
-      if (!item) continue;
-      const { id, feedLinkId, time, url } = item;
-      const edit = editOf(item, entry, now);
-      if (edit) rewritten.push({ ...edit, id, feedLinkId, time });
-      else rekeyed.push({ ...identityOf(entry), id, urlKey: urlKeyOf(url) });
-      if (edit && edit.ogImageUrl !== item.ogImageUrl) reimaged.push(id);
-    }
-    for (const rows of [rewritten, rekeyed]) if (rows.length > 0) await tx.execute(updateRows(items, items.id, rows));
-    if (reimaged.length > 0) {
-      await tx
-        .update(items)
-        .set({ thumbnailWidth: null, thumbnailHeight: null, thumbhash: null })
-        .where(isOneOf(items.id, reimaged));
-    }
-    written.push(...rewritten);
   }
   return written;
 }
@@ -116,11 +65,11 @@ export async function saveItems(
 
   await restoreItems(tx, returningIds);
   const added = await insertItems(tx, newItems);
-  const updated = await editItems(tx, await admitEdits(edits), now);
+  const updated: Written[] = [];
+  for (const batch of batchesOf(await admitEdits(edits))) updated.push(...(await editItems(tx, batch, now)));
   if (prunedEdits.length > 0) await tx.execute(updateRows(prunedItems, prunedItems.id, prunedEdits));
   await reviewPrunedItems(tx, later, now);
 
   await queueTasksForSaved(tx, settings, { added, updated });
-  await queueArticlesOfSaved(tx, [...added, ...updated]);
   return { added: [...unhidden, ...added], updated };
 }

@@ -1,10 +1,10 @@
 import { DAY } from '@freshet/base/clock';
 import { queueTasks } from '@freshet/core/items';
-import { type FeedLinkRow, feedLinks, isOneOf, type Transaction } from '@freshet/db';
+import { type FeedLinkRow, feedLinks, type Transaction, updateRows } from '@freshet/db';
 
-type Link = Pick<FeedLinkRow, 'id' | 'url' | 'siteUrl' | 'iconUrl' | 'iconSoughtAt'>;
+type Link = Pick<FeedLinkRow, 'id' | 'url' | 'siteUrl' | 'iconUrl' | 'checkedIconUrl' | 'iconSoughtAt'>;
 
-/** A site that had no icon may get one. */
+/** A site that had no icon may get one, and an icon may go. */
 const SEEK_AGAIN = 30 * DAY;
 
 /** The page that names a link's icon. */
@@ -12,18 +12,18 @@ export function siteOf({ url, siteUrl }: Pick<Link, 'url' | 'siteUrl'>): URL {
   return siteUrl && siteUrl !== url ? new URL(siteUrl) : new URL('/', url);
 }
 
-/** Queues a search for the site's icon, for the links that have none and were not searched for lately. */
+/** Queues a search for an icon that loads, for the links whose feed names a new one or that had no search lately. */
 export async function seekIcons(tx: Transaction, links: Link[], now: number): Promise<void> {
   const due = links.filter(
-    ({ iconUrl, iconSoughtAt }) => !iconUrl && (!iconSoughtAt || now - +iconSoughtAt >= SEEK_AGAIN),
+    (link) => link.iconUrl !== link.checkedIconUrl || !link.iconSoughtAt || now - +link.iconSoughtAt >= SEEK_AGAIN,
   );
   if (due.length === 0) return;
   const time = new Date(now);
-  const ids = due.map((link) => link.id);
-  await tx.update(feedLinks).set({ iconSoughtAt: time }).where(isOneOf(feedLinks.id, ids));
+  const sought = due.map(({ id, iconUrl }) => ({ id, checkedIconUrl: iconUrl, iconSoughtAt: time }));
+  await tx.execute(updateRows(feedLinks, feedLinks.id, sought));
   await queueTasks(
     tx,
     'icon',
-    due.map((link) => ({ id: link.id, time, urlToFetch: siteOf(link).href })),
+    due.map((link) => ({ id: link.id, time, urlToFetch: link.iconUrl || siteOf(link).href })),
   );
 }

@@ -1,16 +1,11 @@
 import type { Clock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import type { Caller } from '@freshet/core/access';
-import {
-  type AccountChange,
-  appendAccountChanges,
-  appendRemovals,
-  queueArticlesOfLink,
-  type Removal,
-} from '@freshet/core/items';
+import { type AccountChange, appendAccountChanges, appendRemovals, type Removal, queueArticles } from '@freshet/core/items';
 import { lockAccount, reconcileLinks } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
-import type { Database, Transaction } from '@freshet/db';
+import { type Database, items, type Transaction } from '@freshet/db';
+import { eq } from 'drizzle-orm';
 import { restFor } from './overrides.ts';
 
 interface EditContext {
@@ -48,7 +43,7 @@ export function editAccount<T>(
     await lockAccount(tx, accountId);
     async function reconcile(linkIds: number[]): Promise<void> {
       const { wantFullText } = await reconcileLinks(tx, context, linkIds, restFor(caller, settings));
-      for (const id of wantFullText) await queueArticlesOfLink(tx, id);
+      for (const id of wantFullText) await queueArticles(tx, eq(items.feedLinkId, id));
     }
     const edit: AccountEdit = {
       tx,

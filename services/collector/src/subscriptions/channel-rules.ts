@@ -1,7 +1,7 @@
 import { quote, refusal } from '@freshet/base/errors';
 import { readStoredQuery } from '@freshet/core/items';
 import { all, channelLinks, channelRules, type Queryable } from '@freshet/db';
-import { eq, isNotNull, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { AccountEdit } from './account-edit.ts';
 import { announceChannel, joinChannels, loadChannel, unknownChannel } from './channels.ts';
 
@@ -33,18 +33,6 @@ export async function changeRule(edit: AccountEdit, channel: string, change: Rul
     throw refusal('ACCOUNT_LIMIT', `an account has at most ${MAX_RULES} keyword channels`);
   }
   await announceChannel(edit, before);
-}
-
-/** Has the watchers of each keyword channel that draws on the link take its items anew. */
-export async function resetKeywordChannels({ tx, accountId, changes }: AccountEdit, feedLinkId: number): Promise<void> {
-  const { channel, tsquery, allLinks } = channelRules;
-  const hasLink = sql`${channel} in (
-    select channel from ${channelLinks} where account_id = ${accountId} and feed_link_id = ${feedLinkId})`;
-  const rules = await tx
-    .select({ channel })
-    .from(channelRules)
-    .where(all(eq(channelRules.accountId, accountId), isNotNull(tsquery), sql`(${allLinks} or ${hasLink})`));
-  for (const rule of rules) changes.push({ kind: 'reset', feedLinkId, ...rule });
 }
 
 /** Deletes a channel, and gives what it was made of. */

@@ -1,12 +1,13 @@
 import { refusal } from '@freshet/base/errors';
 import { admitItems, expireItems } from '@freshet/core/items';
-import { keepsItem, limitsOf, lockFeedLinks, retentionCutoff } from '@freshet/core/links';
+import { keepsItem, limitsOf, lockFeedLinks, retentionCutoff, keepSavedArticles } from '@freshet/core/links';
 import {
   all,
   feedLinkAvailability as availability,
   changeLogHead,
   insertRows,
   isOneOf,
+  itemArticles,
   itemStates,
   items,
   type SubscriptionRow,
@@ -14,7 +15,6 @@ import {
 } from '@freshet/db';
 import { eq, isNotNull, notExists, sql } from 'drizzle-orm';
 import type { AccountEdit } from './account-edit.ts';
-import { resetKeywordChannels } from './channel-rules.ts';
 import { checkLimits, type Overrides } from './overrides.ts';
 import { type Followed, findFollowedById } from './stored-links.ts';
 
@@ -83,20 +83,21 @@ export async function overrideSubscription(edit: AccountEdit, before: Subscripti
   const { feedLinkId } = before;
   const after = { ...before, ...given };
   checkLimits(after, edit.settings);
+  const switchesFullText = Boolean(after.fullText) !== Boolean(before.fullText);
+  const switchesContent =
+    switchesFullText && (await edit.tx.$count(itemArticles, eq(itemArticles.feedLinkId, feedLinkId))) > 0;
   await edit.tx.update(subscriptions).set(given).where(isOwn(edit.accountId, feedLinkId));
   await edit.reconcile([feedLinkId]);
   if (limitsOf(after, edit.settings).retention !== limitsOf(before, edit.settings).retention)
     await applyRetention(edit, feedLinkId);
-  // Full text decides whether a filter and keyword channels go by articles alone.
-  const switchesFullText = Boolean(after.fullText) !== Boolean(before.fullText);
-  if (after.filter !== before.filter || (after.filter && switchesFullText)) {
-    edit.changes.push({ kind: 'reset', feedLinkId });
-  } else if (switchesFullText) await resetKeywordChannels(edit, feedLinkId);
+  if (after.filter !== before.filter || switchesContent) edit.changes.push({ kind: 'reset', feedLinkId });
 }
 
 /** Ends a subscription whose link is locked. Saved items stay, as read or unread as they were. */
-export async function unsubscribe(edit: AccountEdit, { feedLinkId, readThrough }: SubscriptionRow): Promise<void> {
+export async function unsubscribe(edit: AccountEdit, subscription: SubscriptionRow): Promise<void> {
   const { tx, accountId } = edit;
+  const { feedLinkId, readThrough } = subscription;
+  if (subscription.fullText) await keepSavedArticles(tx, subscription);
   const isOfLink = all(eq(itemStates.accountId, accountId), eq(itemStates.feedLinkId, feedLinkId));
   await tx.execute(
     sql`delete from ${itemStates} state where account_id = ${accountId} and feed_link_id = ${feedLinkId} and not ${keepsItem}`,

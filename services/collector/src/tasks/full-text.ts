@@ -1,10 +1,22 @@
+import { isDeepStrictEqual } from 'node:util';
 import { countWords } from '@freshet/content/word-count.ts';
-import { appendChanges, convertContent, feedContent, queueArticles } from '@freshet/core/items';
+import { appendChanges, convertContent, shownColumns } from '@freshet/core/items';
 import { lockFeedLinks } from '@freshet/core/links';
-import { type Article, createArticles, pageUrlOf, staleBefore, textKeyOf, whyNotTheArticle } from '@freshet/core/pages';
+import { createArticles, staleBefore, textKeyOf, whyNotTheArticle, whyShared } from '@freshet/core/pages';
 import { searchVector } from '@freshet/core/search';
-import { feedLinks, isOneOf, itemPages, items, type Transaction } from '@freshet/db';
-import { and, eq, isNull, ne, sql } from 'drizzle-orm';
+import {
+  all,
+  type Database,
+  feedLinks,
+  isOneOf,
+  itemArticles,
+  itemFindings,
+  items,
+  type Queryable,
+  subscriptions,
+  type Transaction,
+} from '@freshet/db';
+import { eq, isNotNull, ne, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { WakeableJob } from '../queue/job.ts';
 import { startFetchingTasks } from '../queue/task-workers.ts';
@@ -14,101 +26,78 @@ const CAPACITY = 16;
 
 type Item = Awaited<ReturnType<typeof loadItems>>[number];
 
-interface Content {
-  html: string;
-  text: string;
-}
-
-function loadItems({ db }: CollectorOptions, ids: number[]) {
-  const { id, feedLinkId, url, fetchedAt, editedAt, feedContentHtml } = items;
-  return db
-    .select({ id, feedLinkId, url, fetchedAt, editedAt, feedContentHtml })
+const loadItems = (db: Queryable, ids: number[]) =>
+  db
+    .select(shownColumns)
     .from(items)
-    .innerJoin(feedLinks, eq(feedLinks.id, feedLinkId))
-    .where(and(isOneOf(id, ids), ne(url, ''), eq(feedLinks.fullText, true)));
-}
+    .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
+    .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
+    .where(all(isOneOf(items.id, ids), ne(items.url, ''), eq(feedLinks.fullText, true)));
 
-async function withText(html: string): Promise<Content> {
-  const [converted] = await convertContent([html], { text: true, markdown: false });
-  return { html, text: converted?.contentText ?? '' };
-}
+/** What an article and its vector are made from. */
+const sourceOf = (item: Item) => [item.url, item.editedAt, item.title, item.description, item.authors, item.categories];
 
-/** Makes `content` the item's, and says whether a reader would see a change. */
-async function setContent(tx: Transaction, item: Item, content: Content, source: 'page' | 'feed'): Promise<boolean> {
-  const { title, description, author, authors, categories, url, contentHtml, feedContentHtml } = items;
-  const isThisItem = eq(items.id, item.id);
-  const [stored] = await tx
-    .select({ title, description, author, authors, categories, url, contentHtml, feedContentHtml })
-    .from(items)
-    .where(isThisItem);
-  if (!stored) return false;
-  await tx
-    .update(itemPages)
-    .set({ isContent: source === 'page' })
-    .where(eq(itemPages.itemId, item.id));
-  const isNewContent = stored.contentHtml !== content.html;
-  if (!isNewContent && source === (stored.feedContentHtml === null ? 'feed' : 'page')) return false;
-  await tx
-    .update(items)
-    .set({
-      contentHtml: content.html,
-      feedContentHtml: source === 'page' ? feedContent : null,
-      feedSearch: source === 'page' ? sql`coalesce(${items.feedSearch}, ${items.search})` : null,
-      search: searchVector({ ...stored, contentText: content.text }),
-      wordCount: countWords(content.text),
-      revision: sql`${items.revision} + ${Number(isNewContent)}`,
-    })
-    .where(isThisItem);
-  return true;
-}
-
-/** The link's items whose content is this page's text. */
-function holdersOf(tx: Transaction, { feedLinkId }: Item, article: Article) {
-  const { isContent, textKey } = itemPages;
-  return tx
-    .select({ id: items.id, time: items.time, url: items.url })
-    .from(itemPages)
-    .innerJoin(items, eq(items.id, itemPages.itemId))
-    .where(and(eq(itemPages.feedLinkId, feedLinkId), eq(textKey, textKeyOf(article)), isContent));
-}
-
-/** Gives the item its page's article, unless that proves not to be one. */
-async function saveArticle({ db }: CollectorOptions, item: Item, article: Article): Promise<void> {
-  const ofPage = await withText(article.contentHtml);
-  const ofFeed = item.feedContentHtml === null ? undefined : await withText(item.feedContentHtml);
-
-  async function apply(tx: Transaction): Promise<boolean> {
-    const doubt = await whyNotTheArticle(tx, item, article);
-    if (!doubt) return setContent(tx, item, ofPage, 'page');
-    if (!doubt.isShared) return false;
-    // The first items to get a shared page could not know. Each gives it back when its own task runs again.
-    const holders = await holdersOf(tx, item, article);
-    const others = holders.filter(({ id }) => id !== item.id);
-    if (ofFeed && others.length < holders.length) return setContent(tx, item, ofFeed, 'feed');
-    await queueArticles(tx, others);
-    return false;
-  }
+/** Makes `contentHtml` the item's article, unless many of the link's items prove to share it. */
+async function saveArticle(db: Database, item: Item, contentHtml: string, textKey: number): Promise<void> {
+  const [converted] = await convertContent([contentHtml], { text: true, markdown: false });
+  const contentText = converted?.contentText ?? '';
+  const search = searchVector({ ...item, contentText });
+  const wordCount = countWords(contentText);
 
   await db.transaction(async (tx) => {
+    // Under this lock full text cannot be switched, and the last of the pages that share a text sees the others.
     await lockFeedLinks(tx, [item.feedLinkId]);
     // An edit in the meantime has queued the item again.
-    const wasEditedAsLoaded = item.editedAt ? eq(items.editedAt, item.editedAt) : isNull(items.editedAt);
-    const isUnedited = await tx.$count(items, and(eq(items.id, item.id), wasEditedAsLoaded));
-    if (isUnedited && (await apply(tx))) await appendChanges(tx, [], [item.id]);
+    const [current] = await loadItems(tx, [item.id]);
+    if (!current || !isDeepStrictEqual(sourceOf(current), sourceOf(item))) return;
+    if (await whyShared(tx, item, textKey)) return giveBack(tx, item, textKey);
+    const saved = await tx.execute(sql`
+      insert into ${itemArticles} as known (item_id, feed_link_id, text_key, content_html, word_count, search, revisions)
+      select id, feed_link_id, ${textKey}, html, ${wordCount}, ${search}::tsvector, (html <> content_html)::int
+      from ${items}, (select ${contentHtml}::text as html) page where id = ${item.id}
+      on conflict (item_id) do update set text_key = excluded.text_key, content_html = excluded.content_html,
+        word_count = excluded.word_count, search = excluded.search,
+        revisions = known.revisions + (known.content_html is distinct from excluded.content_html)::int
+      where (known.content_html, known.search) is distinct from (excluded.content_html, excluded.search)`);
+    if (saved.count > 0) await appendChanges(tx, [], [item.id], { ofArticle: true });
   });
 }
 
-/** Extracts the articles of the items whose link has full text, and makes each its item's content. */
+/** The first items to get a shared page could not know. They go back to the feed's content. */
+async function giveBack(tx: Transaction, { feedLinkId }: Item, textKey: number): Promise<void> {
+  const holders = await tx
+    .update(itemArticles)
+    .set({ contentHtml: null, wordCount: null, search: null, revisions: sql`${itemArticles.revisions} + 1` })
+    .where(
+      all(eq(itemArticles.feedLinkId, feedLinkId), eq(itemArticles.textKey, textKey), isNotNull(itemArticles.search)),
+    )
+    .returning({ id: itemArticles.itemId });
+  const ids = holders.map((holder) => holder.id);
+  await appendChanges(tx, [], ids, { ofArticle: true });
+}
+
+/** The article that an item keeps must be searched with what its entry says now. */
+async function reindexKeptArticle(db: Database, item: Item): Promise<void> {
+  const { contentHtml, textKey } = itemArticles;
+  const [kept] = await db.select({ contentHtml, textKey }).from(itemArticles).where(eq(itemArticles.itemId, item.id));
+  if (kept?.contentHtml) await saveArticle(db, item, kept.contentHtml, kept.textKey);
+}
+
+/** Extracts the articles of the items whose link has full text. */
 export function startFullText(context: CollectorOptions): WakeableJob {
+  const { db } = context;
   const articles = createArticles(context, { lane: context.backgroundLane });
   return startFetchingTasks(context, {
     kind: 'full_text',
     capacity: CAPACITY,
-    load: (ids) => loadItems(context, ids),
+    load: (ids) => loadItems(db, ids),
     async work(item) {
+      await reindexKeptArticle(db, item);
+      const forAccounts = sql`select account_id from ${subscriptions} where feed_link_id = ${item.feedLinkId} and full_text`;
       // A failure must be seen, so that the task is tried again.
-      const article = await articles.get(pageUrlOf(item.url), { notBefore: staleBefore(item), orLastGood: false });
-      await saveArticle(context, item, article);
+      const article = await articles.get(item.url, { forAccounts, notBefore: staleBefore(item), orLastGood: false });
+      const doubt = await whyNotTheArticle(db, item, article);
+      if (!doubt || doubt.isShared) await saveArticle(db, item, article.contentHtml, textKeyOf(article));
     },
   });
 }

@@ -2,7 +2,7 @@ import { readIcons } from '@freshet/content/html';
 import { ImageCache } from '@freshet/core/images';
 import { feedLinks, isOneOf } from '@freshet/db';
 import { decodeText, FetchError } from '@freshet/net';
-import { and, eq } from 'drizzle-orm';
+import { and, eq, ne } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { siteOf } from '../polling/seek-icons.ts';
 import type { WakeableJob } from '../queue/job.ts';
@@ -18,7 +18,13 @@ function unlessRefused(error: unknown): undefined {
   throw error;
 }
 
-/** Finds the site's icon for a link whose feed names none. Only one that the image proxy can serve is taken. */
+/** A host that no longer answers is as dead as a 404. If it comes back, a later search finds that. */
+function unlessDead(error: unknown): undefined {
+  if (error instanceof FetchError && !error.wasNotAsked) return undefined;
+  throw error;
+}
+
+/** Finds the site's icon for a link whose feed names none that the image proxy can serve. */
 export function startIcons(context: CollectorOptions): WakeableJob {
   const { db, fetchPage, settings, backgroundLane: lane } = context;
   const images = new ImageCache(context, { lane, settings });
@@ -31,30 +37,33 @@ export function startIcons(context: CollectorOptions): WakeableJob {
     return [...new Set([...named.slice(0, MAX_NAMED_ICONS), new URL('/favicon.ico', page?.url ?? site).href])];
   }
 
+  /** The first that loads. If none does and a fault may pass, that is thrown, for another attempt. */
+  async function firstThatLoads(candidates: string[]): Promise<string | undefined> {
+    let passingFault: unknown;
+    for (const candidate of candidates) {
+      try {
+        await images.ensure(candidate);
+        return candidate;
+      } catch (error) {
+        if (!(error instanceof FetchError) || error.isTransient) passingFault = error;
+      }
+    }
+    if (passingFault) throw passingFault;
+    return undefined;
+  }
+
   return startFetchingTasks(context, {
     kind: 'icon',
     capacity: CAPACITY,
-    load: (ids) =>
-      db
-        .select({ id, url, siteUrl })
-        .from(feedLinks)
-        .where(and(isOneOf(id, ids), eq(iconUrl, ''))),
+    load: (ids) => db.select({ id, url, siteUrl, iconUrl }).from(feedLinks).where(isOneOf(id, ids)),
     async work(link) {
-      let passingFault: unknown;
-      for (const candidate of await candidatesOf(siteOf(link))) {
-        try {
-          await images.ensure(candidate);
-        } catch (error) {
-          if (!(error instanceof FetchError) || error.isTransient) passingFault = error;
-          continue;
-        }
-        await db
-          .update(feedLinks)
-          .set({ iconUrl: candidate })
-          .where(and(eq(id, link.id), eq(iconUrl, '')));
-        return;
-      }
-      if (passingFault) throw passingFault;
+      const ownLoads = link.iconUrl && (await images.ensure(link.iconUrl).catch(unlessDead));
+      const siteIconUrl = ownLoads ? '' : await firstThatLoads(await candidatesOf(siteOf(link)));
+      if (siteIconUrl === undefined) return;
+      await db
+        .update(feedLinks)
+        .set({ siteIconUrl })
+        .where(and(eq(id, link.id), ne(feedLinks.siteIconUrl, siteIconUrl)));
     },
   });
 }

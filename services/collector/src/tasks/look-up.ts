@@ -1,5 +1,6 @@
+import { shownColumns } from '@freshet/core/items';
 import { createOgpLookup } from '@freshet/core/pages';
-import { isOneOf, items } from '@freshet/db';
+import { isOneOf, itemFindings, items } from '@freshet/db';
 import { and, eq, or } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { WakeableJob } from '../queue/job.ts';
@@ -9,14 +10,15 @@ import { startFetchingTasks } from '../queue/task-workers.ts';
 export function startLookUps(context: CollectorOptions, onImage: () => void): WakeableJob {
   const { db, settings, backgroundLane } = context;
   const lookUp = createOgpLookup(context, { lane: backgroundLane });
-  const { id, feedLinkId, url, fetchedAt, ogImageUrl, description } = items;
+  const { id, url, fetchedAt, ogImageUrl, description } = shownColumns;
   return startFetchingTasks(context, {
     kind: 'look_up',
     capacity: settings.lookUpConcurrency,
     load: (ids) =>
       db
-        .select({ id, feedLinkId, url, fetchedAt, ogImageUrl, description })
+        .select({ id, url, fetchedAt, ogImageUrl, description })
         .from(items)
+        .leftJoin(itemFindings, eq(itemFindings.itemId, id))
         .where(and(isOneOf(id, ids), or(eq(ogImageUrl, ''), eq(description, '')))),
     async work(item) {
       const { imageUrl, failure } = await lookUp(item);

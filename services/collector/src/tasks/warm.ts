@@ -1,7 +1,7 @@
 import { ImageCache } from '@freshet/core/images';
-import { queueWarming, recordThumbnail } from '@freshet/core/items';
+import { queueWarming, recordThumbnail, shownImageUrl } from '@freshet/core/items';
 import { cutoffOf } from '@freshet/core/links';
-import { feedLinks, imageProxyCache, isOneOf, items, timeParam } from '@freshet/db';
+import { feedLinks, imageProxyCache, isOneOf, itemFindings, items, itemThumbnails, timeParam } from '@freshet/db';
 import { and, desc, eq, gt, ne, not, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { every, type WakeableJob } from '../queue/job.ts';
@@ -18,8 +18,9 @@ const SWEEP_SIZE = 20_000;
 async function sweep({ db, clock, settings }: CollectorOptions): Promise<void> {
   const now = clock.now();
   const shown = db
-    .select({ id: items.id, time: items.time, ogImageUrl: items.ogImageUrl })
+    .select({ id: items.id, time: items.time, ogImageUrl: shownImageUrl.as('image_url') })
     .from(items)
+    .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
     .where(and(eq(items.feedLinkId, feedLinks.id), gt(items.time, cutoffOf('displayMaxAge', settings, now))))
     .orderBy(desc(items.time))
     .limit(SWEEP_PER_LINK)
@@ -46,11 +47,16 @@ export function startWarming(context: CollectorOptions): WakeableJob {
     capacity: CAPACITY,
     load: (ids) =>
       db
-        .select({ id: items.id, ogImageUrl: items.ogImageUrl })
+        .select({ id: items.id, ogImageUrl: shownImageUrl, recorded: itemThumbnails.itemId })
         .from(items)
+        .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
+        .leftJoin(itemThumbnails, eq(itemThumbnails.itemId, items.id))
         .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
         .where(and(isOneOf(items.id, ids), isOnDisplay())),
-    work: async ({ ogImageUrl }) => recordThumbnail(db, ogImageUrl, await images.ensure(ogImageUrl)),
+    async work({ ogImageUrl, recorded }) {
+      const image = await images.ensure(ogImageUrl);
+      if (!recorded) await recordThumbnail(db, ogImageUrl, image);
+    },
   });
   const sweeps = every(context, 'warm', settings.warmInterval, () => sweep(context).then(warming.wake));
   return { wake: warming.wake, stop: () => sweeps.stop().then(warming.stop) };

@@ -13,13 +13,14 @@ import {
   type Queryable,
   type Transaction,
 } from '@freshet/db';
-import { eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { Document } from '../polling/document.ts';
 import { usableDocument } from '../polling/fetch-feed.ts';
+import { type Edit, isThinnerThan } from '../polling/item-edits.ts';
 import { parse } from '../polling/parser.ts';
 import { removeWithdrawn } from '../polling/remove-withdrawn.ts';
-import { type Edit, saveItems } from '../polling/save-items.ts';
+import { saveItems } from '../polling/save-items.ts';
 import { windowOf } from '../polling/window.ts';
 import { isWanted } from './leases.ts';
 import { judgePushedEdit } from './pushed-edits.ts';
@@ -52,17 +53,26 @@ export async function dropPush({ db }: CollectorOptions, { id, leaseId }: HubPus
 
 /** The edits that a push may make. Known entries stand for what is stored, so those it displaces leave the set. */
 async function admitEdits(tx: Transaction, leaseId: number, linkId: number, known: number[], edits: Edit[]) {
-  const { id, fingerprint, updatedAt, editedAt } = items;
+  const { id, fingerprint, updatedAt, editedAt, wordCount, enclosures } = items;
   const editsById = new Map(edits.map((edit) => [edit.id, edit]));
   const stored = await tx
-    .select({ id, fingerprint, updatedAt, editedAt })
+    .select({
+      id,
+      fingerprint,
+      updatedAt,
+      editedAt,
+      wordCount,
+      enclosures,
+      hasContent: sql<boolean>`octet_length(content_html) > 0`,
+    })
     .from(items)
     .where(isOneOf(id, [...editsById.keys()]));
   const polled = new Set(known);
-  const verdicts = stored.map((item) => ({
-    ...item,
-    ...judgePushedEdit({ ...item, wasPolled: polled.has(item.fingerprint) }, editsById.get(item.id)?.updatedAt ?? null),
-  }));
+  const verdicts = stored.map((item) => {
+    const edit = editsById.get(item.id);
+    if (!edit || isThinnerThan(item, edit)) return { ...item, overwrites: false, needsPoll: true, unsettles: false };
+    return { ...item, ...judgePushedEdit({ ...item, wasPolled: polled.has(item.fingerprint) }, edit.updatedAt) };
+  });
 
   const displaced = new Set(verdicts.filter((item) => item.unsettles).map((item) => item.fingerprint));
   if (displaced.size > 0) {

@@ -2,15 +2,8 @@ import { timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { invalid, refusal, unknownId } from '@freshet/base/errors';
 import { rewriteImages } from '@freshet/content/html';
 import type { Caller } from '@freshet/core/access';
-import {
-  convertContent,
-  feedContent,
-  fillItems,
-  findItems,
-  findItemsOfPage,
-  type FoundItem as Item,
-} from '@freshet/core/items';
-import { type Article, pageUrlOf, staleBefore, whyNotTheArticle } from '@freshet/core/pages';
+import { convertContent, findItems, findItemsOfPage, type FoundItem as Item, saveFindings } from '@freshet/core/items';
+import { type Article, staleBefore, whyNotTheArticle } from '@freshet/core/pages';
 import { checkText, parseId } from '@freshet/core/requests.ts';
 import { items } from '@freshet/db';
 import { FetchError } from '@freshet/net';
@@ -54,15 +47,16 @@ async function wantedAtUrl({ db }: App, { accountId, role }: Caller, text: strin
 async function fromPage(app: App, caller: Caller, { url, itemsOfPage }: Wanted, force: boolean) {
   if (!url) return new FetchError('WRONG_CONTENT', 'the item has no URL');
   try {
-    const article = await app.articles.get(pageUrlOf(url), {
+    const article = await app.articles.get(url, {
+      forAccounts: sql`${caller.accountId}`,
       force,
       notBefore: Math.max(0, ...itemsOfPage.map(staleBefore)),
       rest: caller.isBounded ? app.settings.accountMinPollInterval : 0,
     });
-    await fillItems(
+    const lacking = itemsOfPage.filter((item) => !item.ogImageUrl);
+    await saveFindings(
       app,
-      itemsOfPage.filter((item) => !item.ogImageUrl),
-      { imageUrl: article.ogImageUrl },
+      lacking.map(({ id }) => ({ id, imageUrl: article.ogImageUrl, description: '' })),
     );
     return article;
   } catch (error) {
@@ -73,11 +67,11 @@ async function fromPage(app: App, caller: Caller, { url, itemsOfPage }: Wanted, 
 
 async function fromFeed({ db }: App, item: Item | undefined, pageError: FetchError): Promise<Found | undefined> {
   if (!item) return undefined;
-  const [row] = await db.select({ html: feedContent }).from(items).where(eq(items.id, item.id));
+  const [row] = await db.select({ html: items.contentHtml }).from(items).where(eq(items.id, item.id));
   if (!row?.html) return undefined;
   const [converted] = await convertContent([row.html], { text: true, markdown: false });
   const content = { contentHtml: row.html, contentText: converted?.contentText ?? '' };
-  const article = { ...item, ...content, publishedAt: item.publishedAt?.getTime() };
+  const article = { ...item, ...content, author: item.authors[0] ?? '', publishedAt: item.publishedAt?.getTime() };
   return { article, source: ArticleSource.FEED, pageError };
 }
 
@@ -112,7 +106,7 @@ export async function fetchArticleContent(app: App, caller: Caller, request: Fet
   return {
     url: article.url,
     title: article.title || item?.title,
-    author: article.author || item?.author,
+    author: article.author || item?.authors[0],
     publishedAt: publishedAt === undefined ? undefined : timestampFromMs(publishedAt),
     contentHtml: rewriteImages(article.contentHtml, app.signer.pictureUrl),
     contentText: article.contentText,

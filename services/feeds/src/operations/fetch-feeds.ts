@@ -7,7 +7,6 @@ import {
   formatsOf,
   loadFeedItems,
   loadSelection,
-  withinContentBudget,
   writeCursor,
 } from '@freshet/core/items';
 import { checkCount, durationOf, MAX_PAGE_SIZE, pageSizeOf, parseId } from '@freshet/core/requests.ts';
@@ -31,6 +30,19 @@ function maxAgeOf(request: FetchFeedsRequest): number | undefined {
   const given = durationOf('max_age', request.maxAge);
   if (given !== undefined) return given || Infinity;
   return request.itemIds.length > 0 || request.saved ? Infinity : undefined;
+}
+
+/** A response stops taking items once it holds this much content, so that 200 huge ones cannot exhaust memory. */
+const CONTENT_BUDGET = 8 * 2 ** 20;
+
+/** The leading rows that fit in one response; always at least the first. */
+function withinContentBudget<Row extends { contentSize: number }>(rows: Row[]): Row[] {
+  let total = 0;
+  const last = rows.findIndex((row) => {
+    total += row.contentSize;
+    return total >= CONTENT_BUDGET;
+  });
+  return last < 0 ? rows : rows.slice(0, last + 1);
 }
 
 export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRequest) {

@@ -1,4 +1,4 @@
-import { allReadThrough, mayMatchQueries } from '@freshet/core/items';
+import { allReadThrough, matchesQueries } from '@freshet/core/items';
 import { isSelectedSubscription, selectedSubscriptions } from '@freshet/core/links';
 import { all, itemStates, items, subscriptions, timeParam } from '@freshet/db';
 import { lte, or, type SQL, sql } from 'drizzle-orm';
@@ -42,7 +42,7 @@ function isAnyHidden(page: PageRequest): SQL | undefined {
     const isAmongSaved = sql`${items.id} in (select item_id from ${itemStates} where account_id = ${page.accountId} and saved)`;
     return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden, isAmongSaved));
   }
-  if (!mayMatchQueries(page)) return doesAnyLinkHide(page, isHidden);
+  if (!matchesQueries(page)) return doesAnyLinkHide(page, isHidden);
   return or(...sourcesOfAnyMatch(page, mayBeHidden).map((source) => isAnyHiddenIn(page, source, isHidden)));
 }
 

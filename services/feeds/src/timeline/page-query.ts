@@ -1,4 +1,4 @@
-import { mayMatchQueries } from '@freshet/core/items';
+import { matchesQueries } from '@freshet/core/items';
 import { changeLogHead, type Database, itemStories, items } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import { hasOlderItems } from './older-items.ts';
@@ -22,7 +22,7 @@ interface PageRow {
 function pageItems(page: PageRequest): SQL {
   if (page.itemIds.length > 0 || page.storyId !== undefined) return namedItems(page);
   if (page.saved) return savedItems(page);
-  if (mayMatchQueries(page)) return splitAtDisplayAge(page, search, search);
+  if (matchesQueries(page)) return splitAtDisplayAge(page, search, search);
   if (isOfFewLinks(page) || page.read !== undefined) return mergeLinks(page);
   return splitAtDisplayAge(page, walkTimeline, mergeLinks);
 }
@@ -37,7 +37,12 @@ const storyOf = (page: PageRequest, itemId: SQL) => sql`json_build_object(
  */
 export function pageQuery(db: Database, page: PageRequest, contentWeight = 0) {
   const ofItem = (value: SQL) => sql`(select ${value} from ${items} where id = page.id)`;
-  const contentSize = contentWeight > 0 ? ofItem(sql`octet_length(content_html) * ${contentWeight}`) : sql`0`;
+  const contentSize =
+    contentWeight > 0
+      ? ofItem(
+          sql`coalesce((select octet_length(content_html) from item_articles where item_id = id), octet_length(content_html)) * ${contentWeight}`,
+        )
+      : sql`0`;
   const story = page.groupByStory ? storyOf(page, sql`page.id`) : sql`null`;
   const rows = sql`(
     select coalesce(json_agg(json_build_object(

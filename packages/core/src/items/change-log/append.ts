@@ -18,21 +18,24 @@ import { sql } from 'drizzle-orm';
 const takePositions = (count: number) =>
   sql`head as (update ${changeLogHead} set position = position + ${count} returning position - ${count} as before)`;
 
-/** Logs new and updated items. Updates that `keepsWords` cannot take an item out of a query's matches. */
+/**
+ * Logs new and updated items. Updates that `keepsWords` cannot take an item out of a query's matches, and those
+ * `ofArticle` are heard only with full text.
+ */
 export async function appendChanges(
   tx: Transaction,
   added: number[],
   updated: number[],
-  { keepsWords = false } = {},
+  { keepsWords = false, ofArticle = false } = {},
 ): Promise<void> {
   const ids = [...added, ...updated];
   if (ids.length === 0) return;
   await tx.execute(sql`
     with ${takePositions(ids.length)}
-    insert into ${itemChanges} (position, item_id, is_new, keeps_words)
-    select head.before + nth, id, nth <= ${added.length}, nth > ${added.length} and ${keepsWords}
+    insert into ${itemChanges} (position, item_id, is_new, keeps_words, of_article)
+    select head.before + nth, id, nth <= ${added.length}, nth > ${added.length} and ${keepsWords}, ${ofArticle}
     from head, unnest(${arrayOf(ids, 'bigint')}) with ordinality as changed(id, nth)
-    on conflict (item_id, is_new, keeps_words) do update set position = excluded.position`);
+    on conflict (item_id, is_new, keeps_words, of_article) do update set position = excluded.position`);
 }
 
 export type Removal = Omit<typeof itemRemovals.$inferInsert, 'position' | 'loggedAt'>;

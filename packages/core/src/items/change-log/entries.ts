@@ -3,6 +3,7 @@ import {
   accountChanges,
   all,
   isOneOf,
+  itemArticles,
   itemChanges,
   itemRemovals,
   items,
@@ -57,7 +58,10 @@ const ITEM_OVERHEAD = 600;
 
 /** About how many bytes an item takes in a message. The content is measured without being read. */
 const sizeOf = (formats: ContentFormats) => sql`(
-  ${ITEM_OVERHEAD} + octet_length(${items.contentHtml}) * ${contentWeight(formats)} + octet_length(concat(
+  ${ITEM_OVERHEAD} + ${contentWeight(formats)} * coalesce(
+    (select octet_length(content_html) from ${itemArticles} where ${subscriptions.fullText} and item_id = ${items.id}),
+    octet_length(${items.contentHtml})
+  ) + octet_length(concat(
     ${items.title}, ${items.description}, ${items.url}, ${items.guid}, ${items.ogImageUrl}, ${items.authors},
     ${items.categories}, ${items.enclosures})))`;
 
@@ -76,6 +80,7 @@ function itemEntries({ selection, formats }: Watch, { position, origin }: Cursor
     from ${itemChanges} join ${items} on ${items.id} = item_id join ${subscriptions} on ${ofItsLink(selection.accountId)}
     where position > ${position} and position <= ${end} and ${isSelectedSubscription(selection)}
       and (is_new or position > ${origin}) and ${handedOverAt} < greatest(position, ${origin + 1}::bigint)
+      and (not of_article or ${subscriptions.fullText})
       and case when is_new or keeps_words then ${isSelected} else ${isRetained()} or ${isSaved(selection.accountId)} end
     order by position limit ${MAX_ITEMS}`;
 }

@@ -2,7 +2,7 @@ import type { Clock } from '@freshet/base/clock';
 import { all, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import { displayCutoff, isSelectedSubscription, type Limits } from '../../links/index.ts';
-import { isRead, isRetained, isSelectedItem, ofItsLink, passesFilter, type Selection } from '../selection.ts';
+import { isRead, isRetained, isSelectedItem, ofItsLink, passesFilter, type Selection, possibleMatches } from '../selection.ts';
 
 export interface CountContext {
   clock: Clock;
@@ -45,7 +45,7 @@ export async function countMatches(db: Queryable, { clock, settings }: CountCont
       itemCount: sql<number>`count(*)::int`,
       unreadCount: sql<number>`(count(*) filter (where not ${isRead(selection.accountId)}))::int`,
     })
-    .from(items)
+    .from(possibleMatches(selection))
     .innerJoin(subscriptions, ofItsLink(selection.accountId))
     .where(
       all(

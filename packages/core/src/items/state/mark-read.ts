@@ -17,16 +17,7 @@ import {
   selectedSubscriptions,
 } from '../../links/index.ts';
 import { appendAccountChanges } from '../change-log/append.ts';
-import {
-  admittedAt,
-  allReadThrough,
-  handedOverAt,
-  isRead,
-  isSelectedItem,
-  mayMatchQueries,
-  ofItsLink,
-  type Selection,
-} from '../selection.ts';
+import { admittedAt, allReadThrough, handedOverAt, isRead, isSelectedItem, ofItsLink, type Selection, possibleMatches, matchesQueries } from '../selection.ts';
 import { changeStates, type StateContext } from './update-items.ts';
 
 const MAX_SINGLY = 10_000;
@@ -87,8 +78,8 @@ async function markLinks(tx: Transaction, selection: Selection, position: number
 /** Marks matches one by one, and says whether there are more. */
 async function markMatches(tx: Transaction, selection: Selection, position: number, now: number): Promise<boolean> {
   const unread = await tx
-    .select({ id: items.id })
-    .from(items)
+    .select({ id: sql`${items.id}`.mapWith(Number) })
+    .from(possibleMatches(selection))
     .innerJoin(subscriptions, ofItsLink(selection.accountId))
     .where(
       all(isSelectedSubscription(selection), isSelectedItem({ ...selection, read: false }), hadArrivedBy(position)),
@@ -104,7 +95,7 @@ async function markMatches(tx: Transaction, selection: Selection, position: numb
 export function markSelectionRead({ db, clock }: StateContext, selection: Selection, position: number) {
   return db.transaction(async (tx) => {
     await lockAccount(tx, selection.accountId);
-    if (mayMatchQueries(selection)) return { hasMore: await markMatches(tx, selection, position, clock.now()) };
+    if (matchesQueries(selection)) return { hasMore: await markMatches(tx, selection, position, clock.now()) };
     await markLinks(tx, selection, position, clock.now());
     return { hasMore: false };
   });

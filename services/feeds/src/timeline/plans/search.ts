@@ -3,7 +3,7 @@
 // whole timeline for one that is in none. So a search looks in ever longer starts of the timeline, each by a way that
 // is chosen here, and stops at the first that fills the page.
 
-import { mayMatchQueries } from '@freshet/core/items';
+import { matchesQueries, possibleMatches } from '@freshet/core/items';
 import { selectedSubscriptions } from '@freshet/core/links';
 import { all, items, subscriptions } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
@@ -19,17 +19,12 @@ const WINDOW_IN_WALKS = 10;
 /** What the stage before has found. */
 const nearerMatches = sql.identifier('nearer');
 
-/** Finds the matches in a start of the timeline. Only a walk has a `length`. */
-interface Stage {
-  condition: SQL;
-  length?: number;
-}
+/** Each of these stands in for the table of items. */
+const walk = (page: PageRequest, condition: SQL, length: number): SQL =>
+  sql`(select * from ${items} where ${condition} ${inPageOrder(page)} limit ${literal(length)}) ${items}`;
 
-/** Stands in for the table of items. The offset has the planner find the best way to them all, and bet on no early match. */
-function itemsOf({ condition, length }: Stage, order?: SQL): SQL {
-  const end = length === undefined ? sql`offset 0` : sql`limit ${literal(length)}`;
-  return sql`(select * from ${items} where ${condition} ${order} ${end}) ${items}`;
-}
+/** The offset has the planner find the best way to them all, and bet on no early match. */
+const allOf = (source: SQL, order?: SQL): SQL => sql`(select * from ${source} ${order} offset 0) ${items}`;
 
 const isBefore = (page: PageRequest, time: SQL) => sql`${items.time} ${sql.raw(page.oldestFirst ? '<' : '>')} ${time}`;
 
@@ -37,29 +32,27 @@ const timeAt = (page: PageRequest, place: SQL, condition: SQL) =>
   sql`(select time from ${items} where ${condition} ${inPageOrder(page)} offset ${place} limit 1)`;
 
 /** Repeating the query selects the same items, but squares the planner's guess at their share. */
-const everyMatch = (page: PageRequest, bounds: SQL): Stage => ({
-  condition: all(bounds, mayMatchQueries(page), mayMatchQueries(page)),
-});
+const everyMatch = (page: PageRequest, bounds: SQL) => possibleMatches(page, bounds, matchesQueries(page));
 
-const firstSteps = (page: PageRequest, bounds: SQL) =>
-  itemsOf({ condition: bounds, length: WALK_LENGTHS.anyMatch }, inPageOrder(page));
-
-function stagesInTimeline(page: PageRequest, bounds: SQL): Stage[] {
+function stagesInTimeline(page: PageRequest, bounds: SQL): SQL[] {
   // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.
-  const isPromising = sql`exists (select from ${firstSteps(page, bounds)} where ${mayMatchQueries(page)})`;
+  const isPromising = sql`exists (select from ${walk(page, bounds, WALK_LENGTHS.anyMatch)} where ${matchesQueries(page)})`;
   const start = timeAt(page, literal(0), bounds);
   const span = sql`${timeAt(page, literal(WALK_LENGTHS.page), bounds)} - ${start}`;
   const end = sql`(select ${start} + (${span}) * ${literal(WINDOW_IN_WALKS)})`;
   // With both ends given, the planner takes the window to be narrow, and reads no match outside it.
   const isInWindow = sql`${isBefore(page, end)} and not ${isBefore(page, start)}`;
   return [
-    { condition: all(bounds, isPromising), length: WALK_LENGTHS.page },
-    { condition: all(bounds, sql`exists (select from ${nearerMatches})`, isInWindow, mayMatchQueries(page)) },
-    everyMatch(page, bounds),
+    walk(page, all(bounds, isPromising), WALK_LENGTHS.page),
+    allOf(
+      possibleMatches(page, all(bounds, sql`exists (select from ${nearerMatches})`, isInWindow)),
+      inPageOrder(page),
+    ),
+    allOf(everyMatch(page, bounds), inPageOrder(page)),
   ];
 }
 
-function stagesInLinks(page: PageRequest, bounds: SQL, ofLinks?: SQL): Stage[] {
+function stagesInLinks(page: PageRequest, bounds: SQL, ofLinks?: SQL, order?: SQL): SQL[] {
   const links = selectedSubscriptions(page, ofLinks);
   // As an array, the links are crossed with the word's index entries once, and not once for each.
   const isSelected = all(bounds, sql`${items.feedLinkId} = any(array(select feed_link_id from ${links}))`);
@@ -70,25 +63,27 @@ function stagesInLinks(page: PageRequest, bounds: SQL, ofLinks?: SQL): Stage[] {
     ? sql`(select coalesce(min(${linkEnd}), 'infinity') from ${links})`
     : sql`(select coalesce(max(${linkEnd}), '-infinity') from ${links})`;
   return [
-    { condition: all(isSelected, isBefore(page, walkEnd)) },
-    { condition: all(isSelected, mayMatchQueries(page)) },
+    allOf(sql`${items} where ${all(isSelected, isBefore(page, walkEnd))}`, order),
+    allOf(possibleMatches(page, isSelected), order),
   ];
 }
 
 /** Where to look, cheapest first, for any match within `bounds`. Each stands in for the table of items. */
 export function sourcesOfAnyMatch(request: PageRequest, bounds: SQL): SQL[] {
   const page = { ...request, oldestFirst: false };
-  if (isOfFewLinks(page)) return stagesInLinks(page, bounds).map((stage) => itemsOf(stage));
-  return [firstSteps(page, bounds), itemsOf(everyMatch(page, bounds))];
+  if (isOfFewLinks(page)) return stagesInLinks(page, bounds);
+  return [walk(page, bounds, WALK_LENGTHS.anyMatch), allOf(everyMatch(page, bounds))];
 }
 
 /** If a start of the timeline fills the page, nothing beyond it belongs there. */
 export function search(page: PageRequest, ofItems?: SQL, ofLinks?: SQL): SQL {
   const bounds = all(ofItems, isPastToken(page));
-  const stages = isOfFewLinks(page) ? stagesInLinks(page, bounds, ofLinks) : stagesInTimeline(page, bounds);
+  const stages = isOfFewLinks(page)
+    ? stagesInLinks(page, bounds, ofLinks, inPageOrder(page))
+    : stagesInTimeline(page, bounds);
   const isFilled = sql`((select count(*) from ${nearerMatches}) = ${page.limit})`;
   return stages
-    .map((stage) => pageFrom(page, itemsOf(stage, inPageOrder(page)), ofLinks))
+    .map((stage) => pageFrom(page, stage, ofLinks))
     .reduceRight(
       (further, nearer) => sql`(
         with ${nearerMatches} as ${nearer}

@@ -1,16 +1,18 @@
-import { compileStoredQueries } from './stored-queries.ts';
-// Adds the fields to vectors that were stored without them. It runs at a fixed point among the migrations, so it names
-// the columns of that moment, not those of today's schema.
+import { compileStoredQueries } from '../search/stored-queries.ts';
+// The parts of migrations that SQL cannot express. Each runs at a fixed point among them, so it names the columns of
+// that moment, not those of today's schema.
 
 import { htmlToText } from '@freshet/content/html';
+import { countWords } from '@freshet/content/word-count.ts';
 import type { MigrationStep } from '@freshet/db';
-import { type SearchableItem, searchVector } from './vector.ts';
+import { type SearchableItem, searchVector } from '../search/vector.ts';
 
 type Migration = Parameters<MigrationStep>[0];
 type StoredItem = SearchableItem & { id: string; isLong: boolean };
 
 const ITEMS_PER_BATCH = 2000;
 const LONG_ITEMS_PER_BATCH = 20;
+const BYTES_PER_BATCH = 8_000_000;
 
 /**
  * Whether the vector is close to one of PostgreSQL's limits on positions, and so must be made again from the text.
@@ -68,6 +70,7 @@ async function rewriteVectors(tx: Migration): Promise<void> {
   await tx`drop function upgraded_search`;
 }
 
+/** Adds the fields to vectors that were stored without them. */
 const indexItemFields: MigrationStep = async (tx, onProgress) => {
   onProgress('Indexing the titles, authors, categories and sites of stored items; this can take minutes.');
   await tx`lock table items`;
@@ -80,5 +83,22 @@ const indexItemFields: MigrationStep = async (tx, onProgress) => {
   await tx`analyze items`;
 };
 
+/** Fills `word_counts` for the items that have no count, or have their article's. */
+const countFeedWords: MigrationStep = async (tx, onProgress) => {
+  onProgress('Counting the words of stored items; this can take minutes.');
+  const uncounted = await tx<{ ids: number[] }[]>`
+    select json_agg(id) as ids from (
+      select id, sum(octet_length(coalesce(feed_content_html, content_html)) + 1000) over (order by id) as bytes
+      from items where word_count is null or feed_content_html is not null
+    ) sized group by bytes / ${BYTES_PER_BATCH}::int`;
+  for (const { ids } of uncounted) {
+    const items = await tx<{ id: string; html: string }[]>`
+      select id, coalesce(feed_content_html, content_html) as html from items where id = any(${`{${ids}}`}::text::bigint[])`;
+    const counts = JSON.stringify(items.map(({ id, html }) => ({ id, words: countWords(htmlToText(html)) })));
+    await tx`insert into word_counts select * from json_to_recordset(${counts}::text::json) as counted(id bigint, words int)`;
+  }
+  await tx`analyze word_counts`;
+};
+
 /** The steps that migrations name. Whatever opens a database that may hold items passes these. */
-export const migrationSteps = { compileStoredQueries, indexItemFields };
+export const migrationSteps = { compileStoredQueries, indexItemFields, countFeedWords };

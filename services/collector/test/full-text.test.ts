@@ -1,4 +1,5 @@
-import { MINUTE } from '@freshet/base/clock';
+import { DAY, MINUTE } from '@freshet/base/clock';
+import { articleCache, evictExpired } from '@freshet/db';
 import { ArticleSource, FeedItem_ArticleSource as Source } from '@freshet/proto';
 import { PROSE, page, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
@@ -117,15 +118,93 @@ test('a new `updated` fetches the page again, and the same article is no new rev
   expect(await items()).toMatchObject([{ contentSource: Source.PAGE, revision: 2 }]);
 });
 
-test("with full text off again, an article stays until the feed's content changes", async () => {
-  const { freshet, subscribe, items, entry } = await startScene();
-  const first = entry('one', story('bittern'));
-  const { id, publish } = await subscribe([first]);
+test("with full text off again, the feed's content is back, and the article is deleted", async () => {
+  const { freshet, subscribe, items, found, entry } = await startScene();
+  const { id } = await subscribe([entry('one', story('bittern'))]);
   await freshet.collector.updateFeedLink({ feedLinkId: id, overrides: { fullText: false } });
-  await publish([{ ...first, title: 'renamed' }]);
-  expect(await items()).toMatchObject([{ contentSource: Source.PAGE, revision: 3 }]);
-  await publish([{ ...first, title: 'renamed', description: 'Withdrawn.' }]);
-  expect(await items()).toMatchObject([{ contentSource: Source.FEED, contentText: 'Withdrawn.', revision: 4 }]);
+  expect(await items()).toMatchObject([{ contentSource: Source.FEED, contentText: 'A teaser.', revision: 1 }]);
+  expect(await found('bittern')).toEqual([]);
+  expect(await freshet.db.execute(sql`select from item_articles`)).toHaveLength(0);
+});
+
+test('a saved item keeps its article after unsubscribing', async () => {
+  const { freshet, subscribe, items, entry } = await startScene();
+  const { id } = await subscribe([entry('one', story('bittern'))]);
+  await freshet.feeds.updateItems({ itemIds: [(await items())[0].id], saved: true });
+  await freshet.collector.removeFeedLink({ feedLinkId: id });
+  expect(await items({ saved: true, query: 'bittern' })).toMatchObject([{ contentSource: Source.PAGE }]);
+});
+
+test('an article exists only for those who ask for it, and switching reaches their streams', async () => {
+  const { freshet, site, ann, bob } = await startAccounts();
+  const url = site.serve(
+    '/feed',
+    rss([{ title: 'One', link: site.serve('/one', story('bittern')), description: 'A teaser.' }]),
+  );
+  const { id } = (await bob.add(url)).feedLink;
+  await bob.collector.updateChannel({ channel: 'birds', query: 'bittern', allLinks: true });
+  const before = await bob.feeds.fetchFeeds({ includeText: true });
+  const rowVersion = async () => [...(await freshet.db.execute(sql`select ctid::text from items`))];
+  const written = await rowVersion();
+  /** The next message that tells of an item. */
+  async function heard(cursor) {
+    for await (const message of bob.feeds.watchFeeds({ cursor, includeText: true })) {
+      if (message.items.length + message.updatedItems.length > 0) return message;
+    }
+  }
+
+  await ann.add(url, FULL_TEXT);
+  await expect.poll(() => ann.titles({ query: 'bittern' })).toEqual(['One']);
+  expect(await rowVersion()).toEqual(written);
+  expect((await bob.feeds.fetchFeeds({ includeText: true })).items).toEqual(before.items);
+  expect(await bob.titles({ query: 'bittern' })).toEqual([]);
+  const unreadBirds = async () => (await bob.collector.listChannels({})).channels[0].unreadCount;
+  expect(await unreadBirds()).toBe(0);
+  await bob.add(site.serve('/other', rss([{ title: 'Next' }])));
+  let message = await heard(before.watchCursor);
+  expect(message).toMatchObject({ items: [{ title: 'Next' }], updatedItems: [] });
+
+  for (const [fullText, contentSource, revision, unread] of [
+    [true, Source.PAGE, 2, 1],
+    [false, Source.FEED, 1, 0],
+  ]) {
+    await bob.update(id, { overrides: { fullText } });
+    message = await heard(message.cursor);
+    expect(message.updatedItems).toMatchObject([{ title: 'One', contentSource, revision }]);
+    expect(await unreadBirds()).toBe(unread);
+  }
+});
+
+test('deleting an account deletes the articles that were fetched for it alone', async () => {
+  const { freshet, site, ann, bob } = await startAccounts();
+  const entries = ['bittern', 'otter'].map((title) => ({ title, link: site.serve(`/${title}`, story(title)) }));
+  const url = site.serve('/feed', rss(entries));
+  await bob.add(url);
+  await ann.add(url, FULL_TEXT);
+  await expect.poll(() => ann.titles({ query: 'reeds' })).toHaveLength(2);
+  await bob.feeds.fetchArticleContent({ url: entries[1].link });
+
+  await freshet.accounts.deleteAccount({ account: 'ann' });
+  expect(await freshet.db.execute(sql`select from item_articles`)).toHaveLength(0);
+  const cached = await freshet.db.execute(sql`select article ->> 'url' as url from article_cache`);
+  expect([...cached]).toEqual([{ url: entries[1].link }]);
+});
+
+test('a saved item keeps its fetched article when the cache expires and the page has gone', async () => {
+  const { freshet, site, subscribe, items, entry } = await startScene();
+  await subscribe([entry('saved', story('bittern')), entry('other', story('otter'))], {});
+  for (const item of await items()) await freshet.feeds.fetchArticleContent({ itemId: item.id });
+  const [{ id }] = await items({ query: 'title:saved' });
+  await freshet.feeds.updateItems({ itemIds: [id], saved: true });
+
+  site.serve('/saved', { status: 404 });
+  freshet.clock.advance(60 * DAY);
+  await evictExpired(freshet.db, articleCache, freshet.clock.now());
+  expect(await freshet.db.execute(sql`select from article_cache`)).toHaveLength(1);
+  expect(await freshet.feeds.fetchArticleContent({ itemId: id })).toMatchObject({
+    source: ArticleSource.PAGE,
+    contentText: expect.stringContaining('bittern'),
+  });
 });
 
 test("a paywall does not replace the feed's own article", async () => {

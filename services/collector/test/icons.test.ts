@@ -76,11 +76,29 @@ test('a site with no usable icon is asked again only after a month', async () =>
 });
 
 test.each([
-  ['the feed names an icon', ON, '<image><url>/logo.png</url></image>'],
-  ['enrichment is off', { FRESHET_ENRICH: 'off' }, ''],
-])('the site is not asked when %s', async (_, env, xml) => {
+  ['the feed names an icon that loads', ON, ['/feed', '/logo.png']],
+  ['enrichment is off', { FRESHET_ENRICH: 'off' }, ['/feed']],
+])('the site is not asked when %s', async (_, env, paths) => {
   const [freshet, site] = await Promise.all([startFreshet(env), startPublisher()]);
-  await freshet.add(site.serve('/feed', rss([], { xml })));
+  site.serve('/logo.png', ico());
+  await freshet.add(site.serve('/feed', rss([], { xml: '<image><url>/logo.png</url></image>' })));
   await tasksDone(freshet);
-  expect(site.requests.map((request) => request.path)).toEqual(['/feed']);
+  expect(site.requests.map((request) => request.path)).toEqual(paths);
+});
+
+test("a feed's icon that is gone gives way to its site's, until the feed names one that loads", async () => {
+  const [freshet, site] = await Promise.all([startFreshet(ON), startPublisher()]);
+  const [favicon, logo] = [site.serve('/favicon.ico', ico()), site.serve('/new.ico', ico())];
+  const publish = (icon, title) => site.serve('/feed', rss([], { title, xml: `<image><url>${icon}</url></image>` }));
+  const { id } = await freshet.add(publish('/gone.png', 'First'));
+  for (const [icon, shown] of [
+    ['/gone.png', favicon],
+    ['/new.ico', logo],
+  ]) {
+    await tasksDone(freshet);
+    publish(icon, 'Second');
+    await freshet.collect(id);
+    await tasksDone(freshet);
+    expect((await freshet.link(id)).iconUrl).toBe(shown);
+  }
 });

@@ -198,6 +198,6 @@ test("a grouped page's story ids are those that it was grouped by, so a mirror s
   });
 
   const ungrouped = { storyId: '', storySize: 1 };
-  expect(await freshet.items({ groupByStory: true })).toMatchObject([ungrouped, ungrouped]);
+  expect(await freshet.items({ groupByStory: true, includeContent: true })).toMatchObject([ungrouped, ungrouped]);
   expect(await freshet.items({ groupByStory: true })).toMatchObject([{ storyId: '7', storySize: 2 }]);
 });

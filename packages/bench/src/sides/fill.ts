@@ -57,9 +57,9 @@ async function insertItems(sql: TransactionSql, { count }: Archive): Promise<voi
   await sql`insert into feed_link_availability (feed_link_id) select id from feed_links`;
   await sql`
     insert into items (id, feed_link_id, url_key, guid_key, title_key, text_key, fingerprint, published_at, fetched_at,
-      time, url, title, description, author, categories, enclosures, og_image_url, content_html, search)
+      time, url, title, description, word_count, categories, enclosures, og_image_url, content_html, search)
     overriding system value
-    select id, feed_id, key, key, key, key, key, time, time, time, url, title, description, '', '{}', '[]', '', html, search
+    select id, feed_id, key, key, key, key, key, time, time, time, url, title, description, 1, '{}', '[]', '', html, search
     from archive`;
   await sql`select setval(pg_get_serial_sequence('items', 'id'), ${count})`;
   await sql`insert into item_changes (position, item_id, is_new) select id, id, true from items`;

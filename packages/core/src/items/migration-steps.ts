@@ -1,10 +1,10 @@
-import { compileStoredQueries } from '../search/stored-queries.ts';
 // The parts of migrations that SQL cannot express. Each runs at a fixed point among them, so it names the columns of
 // that moment, not those of today's schema.
 
 import { htmlToText } from '@freshet/content/html';
 import { countWords } from '@freshet/content/word-count.ts';
 import type { MigrationStep } from '@freshet/db';
+import { compileStoredQueries } from '../search/stored-queries.ts';
 import { type SearchableItem, searchVector } from '../search/vector.ts';
 
 type Migration = Parameters<MigrationStep>[0];

@@ -8,7 +8,7 @@ import { checkText, parseId } from '@freshet/core/requests.ts';
 import { items } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { ArticleSource, ErrorReason, type FetchArticleContentRequest } from '@freshet/proto';
-import { eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
 
 /** The page that a request is for, and the caller's items that have it, the fullest first. */

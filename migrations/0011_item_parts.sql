@@ -97,5 +97,4 @@ CREATE INDEX "item_findings_image" ON "item_findings" USING btree (md5("image_ur
 CREATE INDEX "item_findings_search" ON "item_findings" USING gin ("search") WHERE "item_findings"."search" is not null;--> statement-breakpoint
 CREATE INDEX "item_articles_text" ON "item_articles" USING btree ("feed_link_id","text_key");--> statement-breakpoint
 CREATE INDEX "item_articles_search" ON "item_articles" USING gin ("search");--> statement-breakpoint
-CREATE INDEX "article_fetches_account" ON "article_fetches" USING btree ("account_id");--> statement-breakpoint
-ANALYZE "item_findings", "item_thumbnails", "item_articles", "article_fetches";
+CREATE INDEX "article_fetches_account" ON "article_fetches" USING btree ("account_id");

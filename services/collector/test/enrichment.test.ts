@@ -156,10 +156,11 @@ test('the warmer goes ahead of look-ups in their lane', async () => {
     startFreshet({ ...ON, FRESHET_HOST_RATE_BACKGROUND: '0.04' }),
     startPublisher(),
   ]);
-  const pages = range(9).map((n) => ({ title: `${n}`, link: site.serve(`/page/${n}`, page()) }));
+  site.serve('/icon.png', await picture());
+  const pages = range(8).map((n) => ({ title: `${n}`, link: site.serve(`/page/${n}`, page()) }));
   await freshet.add(site.serve('/first', rss(pages.slice(0, 1), WITH_ICON)));
   await tasksDone(freshet);
-  // That took two of the burst's eight turns, with robots.txt, so two of these must wait.
+  // That took three of the burst's eight turns, with robots.txt and the icon, so two of these must wait.
   await freshet.add(site.serve('/rest', rss(pages.slice(1), WITH_ICON)));
   await expect.poll(() => freshet.db.execute(sql`select from tasks`)).toHaveLength(2);
   const pictured = { title: 'Pictured', description: 'Has all', image: site.serve('/image', await picture()) };
@@ -170,5 +171,5 @@ test('the warmer goes ahead of look-ups in their lane', async () => {
   freshet.clock.advance(25 * SECOND);
 
   await expect.poll(() => site.hits('/image')).toHaveLength(1);
-  expect(site.hits('/page/')).toHaveLength(7);
+  expect(site.hits('/page/')).toHaveLength(6);
 });

@@ -1,5 +1,16 @@
 import { invalid, refusal } from '@freshet/base/errors';
-import { accountChanges, all, type ItemColumns, itemStates, items, type Queryable, subscriptions, itemArticles, itemFindings, keptArticles } from '@freshet/db';
+import {
+  accountChanges,
+  all,
+  type ItemColumns,
+  itemArticles,
+  itemFindings,
+  itemStates,
+  items,
+  keptArticles,
+  type Queryable,
+  subscriptions,
+} from '@freshet/db';
 import { and, type Column, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { keepsItem, type LinkSelection, loadLinkSelection } from '../links/index.ts';
 import { clearerForm, searchQuery } from '../search/index.ts';

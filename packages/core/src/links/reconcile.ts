@@ -1,4 +1,3 @@
-import { dropUnwantedArticles } from './articles.ts';
 import type { Clock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import {
@@ -16,6 +15,7 @@ import {
   updateRows,
 } from '@freshet/db';
 import { and, eq, ne, not, notExists, type SQL, sql } from 'drizzle-orm';
+import { dropUnwantedArticles } from './articles.ts';
 import { type CollectionOverrides, mostGenerous, type RequestedLimits } from './limits.ts';
 
 export interface LinksContext {

@@ -1,7 +1,13 @@
 import type { Clock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import type { Caller } from '@freshet/core/access';
-import { type AccountChange, appendAccountChanges, appendRemovals, type Removal, queueArticles } from '@freshet/core/items';
+import {
+  type AccountChange,
+  appendAccountChanges,
+  appendRemovals,
+  queueArticles,
+  type Removal,
+} from '@freshet/core/items';
 import { lockAccount, reconcileLinks } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
 import { type Database, items, type Transaction } from '@freshet/db';

@@ -1,6 +1,6 @@
 import { refusal } from '@freshet/base/errors';
 import { admitItems, expireItems } from '@freshet/core/items';
-import { keepsItem, limitsOf, lockFeedLinks, retentionCutoff, keepSavedArticles } from '@freshet/core/links';
+import { keepSavedArticles, keepsItem, limitsOf, lockFeedLinks, retentionCutoff } from '@freshet/core/links';
 import {
   all,
   feedLinkAvailability as availability,

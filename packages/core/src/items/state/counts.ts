@@ -2,7 +2,15 @@ import type { Clock } from '@freshet/base/clock';
 import { all, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import { displayCutoff, isSelectedSubscription, type Limits } from '../../links/index.ts';
-import { isRead, isRetained, isSelectedItem, ofItsLink, passesFilter, type Selection, possibleMatches } from '../selection.ts';
+import {
+  isRead,
+  isRetained,
+  isSelectedItem,
+  ofItsLink,
+  passesFilter,
+  possibleMatches,
+  type Selection,
+} from '../selection.ts';
 
 export interface CountContext {
   clock: Clock;

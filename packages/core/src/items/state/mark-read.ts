@@ -17,7 +17,17 @@ import {
   selectedSubscriptions,
 } from '../../links/index.ts';
 import { appendAccountChanges } from '../change-log/append.ts';
-import { admittedAt, allReadThrough, handedOverAt, isRead, isSelectedItem, ofItsLink, type Selection, possibleMatches, matchesQueries } from '../selection.ts';
+import {
+  admittedAt,
+  allReadThrough,
+  handedOverAt,
+  isRead,
+  isSelectedItem,
+  matchesQueries,
+  ofItsLink,
+  possibleMatches,
+  type Selection,
+} from '../selection.ts';
 import { changeStates, type StateContext } from './update-items.ts';
 
 const MAX_SINGLY = 10_000;

@@ -21,7 +21,7 @@ import { eq, getTableColumns, type Placeholder, type SQL, sql } from 'drizzle-or
 import { LRUCache } from 'lru-cache';
 import type { ImageSigner } from '../images/index.ts';
 import { convertContent } from './convert-content.ts';
-import { shownDescription, shownImageUrl } from './findings.ts';
+import { shownDescription, shownImageUrl } from './find-items.ts';
 import { isReachable, isRead, isSaved, ofItsArticle, ofItsLink } from './selection.ts';
 
 // The one way from stored items to the wire. A statement lists items with their versions and the caller's state. All

@@ -1,10 +1,13 @@
 import { urlKeyOf } from '@freshet/content/keys.ts';
 import { all, isOneOf, itemFindings, items, type Queryable, subscriptions } from '@freshet/db';
 import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
-import { shownDescription, shownImageUrl } from './findings.ts';
 import { isReachable, ofItsLink } from './selection.ts';
 
 const { search: _search, contentHtml: _contentHtml, ...columns } = getTableColumns(items);
+
+/** These two need the item's row of `item_findings`, if it has one, in scope. */
+export const shownImageUrl = sql<string>`coalesce(nullif(${items.ogImageUrl}, ''), ${itemFindings.imageUrl}, '')`;
+export const shownDescription = sql<string>`coalesce(nullif(${items.description}, ''), ${itemFindings.description}, '')`;
 
 /** An item's columns but for its content. They need its `item_findings` in scope. */
 export const shownColumns = { ...columns, ogImageUrl: shownImageUrl, description: shownDescription };

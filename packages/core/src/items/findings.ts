@@ -3,13 +3,10 @@ import { arrayOf, type Database, isOneOf, itemFindings, items, itemThumbnails, t
 import { sql } from 'drizzle-orm';
 import { searchVector } from '../search/index.ts';
 import { appendChanges } from './change-log/append.ts';
+import { shownImageUrl } from './find-items.ts';
 import { queueArticles, queueWarming } from './tasks.ts';
 
 // What is learnt about items after they were saved. It never hides a value that the feed gave, and locks no link.
-
-/** These two need the item's row of `item_findings`, if it has one, in scope. */
-export const shownImageUrl = sql<string>`coalesce(nullif(${items.ogImageUrl}, ''), ${itemFindings.imageUrl}, '')`;
-export const shownDescription = sql<string>`coalesce(nullif(${items.description}, ''), ${itemFindings.description}, '')`;
 
 /** What was found for an item. Either text may be empty. */
 export interface Finding {

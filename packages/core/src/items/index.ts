@@ -13,7 +13,7 @@ export { ChangeReader } from './change-log/reader.ts';
 export { changesByAccount, concerns } from './change-log/step.ts';
 export { type ConvertedContent, convertContent } from './convert-content.ts';
 export * from './feed-item.ts';
-export { type FoundItem, findItems, findItemsOfPage, shownColumns } from './find-items.ts';
+export * from './find-items.ts';
 export * from './findings.ts';
 export { migrationSteps } from './migration-steps.ts';
 export * from './retention.ts';

@@ -30,3 +30,18 @@ export function clientsOf(baseUrl: string, token?: string, account?: string) {
     webhooks: createClient(WebhooksService, transport),
   };
 }
+
+/** The metrics of the service at `baseUrl`. */
+export async function readMetrics(baseUrl: string) {
+  const text = await (await fetch(`${baseUrl}/metrics`)).text();
+  const samples = [...text.matchAll(/^((\w+)(?:\{.*\})?) (\S+)$/gm)];
+  return {
+    text,
+    /** One sample, such as `name{label="value"}`, or for a bare name the sum of all its samples. */
+    sum: (wanted: string) =>
+      samples.reduce(
+        (sum, [, sample, name, value]) => sum + (wanted === sample || wanted === name ? Number(value) : 0),
+        0,
+      ),
+  };
+}

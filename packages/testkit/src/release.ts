@@ -3,9 +3,11 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync } from 'no
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 
-/** The command of the release that .ci/release names, built once from the history of the repository at `root`. */
-export async function releasedCommand(root: string): Promise<string> {
-  const commit = readFileSync(join(root, '.ci/release'), 'utf8').trim();
+/** The command of a release, built once from the history of the repository at `root`. By default, of the latest. */
+export async function releasedCommand(
+  root: string,
+  commit = readFileSync(join(root, '.ci/release'), 'utf8').trim(),
+): Promise<string> {
   const cache = join(root, 'node_modules/.cache/releases');
   const dir = join(cache, commit);
   if (!existsSync(dir)) {

@@ -73,3 +73,6 @@ export function opml(urls: string[]): Buffer {
   const outlines = urls.map((url) => `<outline type="rss" xmlUrl="${escapeXml(url)}"/>`);
   return Buffer.from(`<opml version="2.0"><body>${outlines.join('\n')}</body></opml>`);
 }
+
+/** How much a long test does: all of it in CI, which sets FRESHET_TEST_FULL, and a fifth in a quick run. */
+export const scaled = (full: number): number => (process.env.FRESHET_TEST_FULL ? full : Math.ceil(full / 5));

@@ -1,5 +1,4 @@
-import { startPgBouncer } from './pgbouncer.ts';
-import { startPostgres } from './postgres.ts';
+import { startPgBouncer, startPostgres } from './postgres.ts';
 
 /** A global set-up for vitest: the run's test databases are on one throwaway server, behind a transaction pooler. */
 export async function setup(): Promise<() => Promise<void>> {

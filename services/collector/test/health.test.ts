@@ -1,7 +1,7 @@
 import { timestampMs } from '@bufbuild/protobuf/wkt';
 import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { ErrorDetailSchema, ErrorReason } from '@freshet/proto';
-import { rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { readMetrics, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 
 const feed = rss([{ title: 'Post', link: 'http://127.0.0.1/post' }]);
@@ -152,7 +152,7 @@ test('each round is logged, and failing links are warned about and measured', as
   freshet.clock.advance(MINUTE);
   await expect.poll(warnings).toContain('collection has stopped: all 3 feed links are failing');
 
-  const metrics = (await (await fetch(`${freshet.collectorUrl}/metrics`)).text()).split('\n');
+  const metrics = (await readMetrics(freshet.collectorUrl)).text.split('\n');
   expect(metrics).toEqual(
     expect.arrayContaining([
       'freshet_polls_total{outcome="failed"} 5',

@@ -1,6 +1,6 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { loadImageSigner } from '@freshet/core/images';
-import { rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { readMetrics, rss, startFreshet, startPublisher } from '@freshet/testkit';
 
 export const TOKENS = { FRESHET_ADMIN_TOKEN: 'admin-token-for-tests', FRESHET_READ_TOKEN: 'read-token-for-tests' };
 
@@ -53,10 +53,7 @@ export function held({ headers, body }) {
 }
 
 /** A sample of the service's metrics, such as `name{label="value"}`. */
-export async function metric({ url }, sample: string): Promise<number> {
-  const lines = (await (await fetch(`${url}/metrics`)).text()).split('\n');
-  return Number(lines.find((line) => line.startsWith(sample))?.slice(sample.length) ?? 0);
-}
+export const metric = async ({ url }, sample: string) => (await readMetrics(url)).sum(sample);
 
 /** A scene in which any of the publisher's routes can be asked for through the image proxy. */
 export async function startImageScene(env = {}) {

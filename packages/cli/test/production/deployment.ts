@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { openDatabase } from '@freshet/db';
-import { clientsOf, findPostgres, opml, QUIET, startPgBouncer, startPostgres } from '@freshet/testkit';
+import { clientsOf, findPostgres, opml, QUIET, readMetrics, startPgBouncer, startPostgres } from '@freshet/testkit';
 import fc from 'fast-check';
 import postgres from 'postgres';
 import { test as anyTest, expect, onTestFinished } from 'vitest';
@@ -44,9 +44,7 @@ export async function startCopy(env, ...args: string[]) {
     /** A metric of this process's collector, summed over its labels. */
     async metric(name: string) {
       const [, url] = /Collector +(\S+)/.exec(copy.output.stderr);
-      const text = await (await fetch(`${url}/metrics`)).text();
-      const samples = text.matchAll(new RegExp(`^${name}(?:\\{.*\\})? (\\S+)$`, 'gm'));
-      return [...samples].reduce((sum, [, value]) => sum + Number(value), 0);
+      return (await readMetrics(url)).sum(name);
     },
     /** Every stored item, whatever its age. */
     async items() {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { readSettings, VERSION } from '@freshet/base/settings';
-import { startFreshet } from '@freshet/testkit';
+import { readMetrics, startFreshet } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 
 const root = resolve(import.meta.dirname, '../../../..');
@@ -75,7 +75,7 @@ test('every link between pages leads to a file, and to a heading in it', () => {
 
 test('the monitoring page names every metric, and no other', async () => {
   const { feedsUrl, collectorUrl } = await startFreshet({ FRESHET_WEBSUB: 'on' });
-  const texts = await Promise.all([feedsUrl, collectorUrl].map(async (url) => (await fetch(`${url}/metrics`)).text()));
+  const texts = await Promise.all([feedsUrl, collectorUrl].map(async (url) => (await readMetrics(url)).text));
   expect(new Set(read('docs/monitoring.md').match(/freshet_\w+/g))).toEqual(
     new Set(texts.join('').match(/(?<=# TYPE )freshet_\w+/g)),
   );

@@ -12,18 +12,13 @@ import {
   startPostgres,
   startPublisher,
 } from '@freshet/testkit';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { run, start, whenReady } from '../command.ts';
 import { eventually, startCopy, TIMEOUT, testOnPostgres } from './deployment.ts';
 
 const DAY = 86_400_000;
 /** Image URLs start with it, so it must not change with the port. */
 const PUBLIC_URL = 'http://127.0.0.1';
-
-let release: string;
-beforeAll(async () => {
-  release = await releasedCommand(`${import.meta.dirname}/../../../..`);
-}, TIMEOUT);
 
 /** As JSON, which leaves out the fields that the release does not know. */
 async function call(url: string, method: string, request = {}) {
@@ -47,7 +42,7 @@ const answersOf = async (url: string) => ({
 });
 
 /** `move` is given the stopped release's database, and may give another for today's Freshet to open. */
-async function expectUpgradeKeepsEverything(database, move = async (same) => same) {
+async function expectUpgradeKeepsEverything(release: string, database, move = async (same) => same) {
   const env = { ...QUIET, ...database, FRESHET_PUBLIC_URL: PUBLIC_URL };
   const site = await startPublisher();
   const now = Date.now();
@@ -102,31 +97,42 @@ async function expectUpgradeKeepsEverything(database, move = async (same) => sam
   }
 }
 
-test('what the release stored in the embedded database opens whole', { timeout: TIMEOUT }, () => {
-  const dataDir = mkdtempSync(join(tmpdir(), 'freshet-upgrade-'));
-  onTestFinished(() => rmSync(dataDir, { recursive: true }));
-  return expectUpgradeKeepsEverything({ FRESHET_DATA_DIR: dataDir });
-});
+describe.each([
+  // It had no backup command, so today's backs up its data.
+  { name: 'the first release', commit: '25d32d8', writesBackups: false },
+  { name: 'the latest release', commit: undefined, writesBackups: true },
+])('$name', ({ commit, writesBackups }) => {
+  let release: string;
+  beforeAll(async () => {
+    release = await releasedCommand(`${import.meta.dirname}/../../../..`, commit);
+  }, TIMEOUT);
 
-testOnPostgres('what the release stored on a server opens whole', async () => {
-  const postgres = await startPostgres({ fsync: 'off' });
-  onTestFinished(postgres.remove);
-  await expectUpgradeKeepsEverything({ DATABASE_URL: postgres.url });
-});
+  test("today's PGlite opens its data directory, whole", { timeout: TIMEOUT }, () => {
+    const dataDir = mkdtempSync(join(tmpdir(), 'freshet-upgrade-'));
+    onTestFinished(() => rmSync(dataDir, { recursive: true }));
+    return expectUpgradeKeepsEverything(release, { FRESHET_DATA_DIR: dataDir });
+  });
 
-testOnPostgres(
-  "a backup of the release's data leaves them as they were, and restores into today's schema",
-  async () => {
+  testOnPostgres('what it stored on a server opens whole', async () => {
     const postgres = await startPostgres({ fsync: 'off' });
     onTestFinished(postgres.remove);
-    await expectUpgradeKeepsEverything({ DATABASE_URL: postgres.url }, async (old) => {
+    await expectUpgradeKeepsEverything(release, { DATABASE_URL: postgres.url });
+  });
+
+  testOnPostgres("a backup of its data leaves them as they were, and restores into today's schema", async () => {
+    const postgres = await startPostgres({ fsync: 'off' });
+    onTestFinished(postgres.remove);
+    await expectUpgradeKeepsEverything(release, { DATABASE_URL: postgres.url }, async (old) => {
       const file = join(postgres.dataDir, '../backup');
       expect(await run(['backup', file], old)).toMatchObject({ code: 0 });
-      expect(await start(['migrate'], old, '', release).ended).toMatchObject({ code: 0 });
+      for (const args of writesBackups ? [['migrate'], ['backup', file]] : [['migrate']]) {
+        expect(await start(args, old, '', release).ended).toMatchObject({ code: 0 });
+      }
       const { env } = await serverDatabase(postgres.url);
-      for (const args of [['migrate'], ['restore-backup', file]])
+      for (const args of [['migrate'], ['restore-backup', file]]) {
         expect(await run(args, env)).toMatchObject({ code: 0 });
+      }
       return env;
     });
-  },
-);
+  });
+});

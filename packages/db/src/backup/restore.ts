@@ -1,8 +1,7 @@
 import type { TransactionSql } from 'postgres';
 import { isOneOfTables } from '../catalog.ts';
 import { BackupError, reasonOf } from '../errors.ts';
-import { openLedger } from '../ledger.ts';
-import { applyMigrations, withSchemaLock } from '../migrate.ts';
+import { applyMigrations, openLedger, withSchemaLock } from '../migrate.ts';
 import {
   type BackupOptions,
   columnsOf,

@@ -6,7 +6,7 @@ import { LIFT_TIME_LIMITS } from '../client.ts';
 import type { Sealed } from '../column-types.ts';
 import { clusterDirOf } from '../embedded/open.ts';
 import { BackupError, reasonOf } from '../errors.ts';
-import { openLedger } from '../ledger.ts';
+import { openLedger } from '../migrate.ts';
 import {
   type BackupOptions,
   type Column,

@@ -1,1 +1,0 @@
-export { createLogger, type LogDestination, type Logger } from './logger.ts';

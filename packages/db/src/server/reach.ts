@@ -13,6 +13,9 @@ export interface Server {
   createPool(options: Options<Record<string, never>>): Pool;
 }
 
+/** The first that lets a column choose its compression, as the first migration does. */
+const OLDEST_VERSION = 14;
+
 /** SQL_ASCII stores whatever bytes it is given; any other encoding would refuse some feed's text. */
 const USABLE_ENCODINGS = ['UTF8', 'SQL_ASCII'];
 
@@ -53,12 +56,15 @@ function explainingUrl<T>(read: () => T): T {
 }
 
 async function inspect(client: Sql, limits: Server['limits']): Promise<Omit<Server, 'createPool'>> {
-  const result = await client<[{ pid: number; encoding: string; isolation: string; seconds: number }]>`
-    select pg_backend_pid() as pid,
+  const result = await client<[{ pid: number; version: number; encoding: string; isolation: string; seconds: number }]>`
+    select pg_backend_pid() as pid, current_setting('server_version_num')::int / 10000 as version,
       current_setting('server_encoding') as encoding,
       current_setting('default_transaction_isolation') as isolation,
       extract(epoch from set_config('statement_timeout', ${limits.statement_timeout}, true)::interval)::float8 as seconds`;
-  const [{ pid, encoding, isolation, seconds }] = result;
+  const [{ pid, version, encoding, isolation, seconds }] = result;
+  if (version < OLDEST_VERSION) {
+    throw new DatabaseStartError(`The server is PostgreSQL ${version}, and Freshet needs ${OLDEST_VERSION} or later.`);
+  }
   if (!USABLE_ENCODINGS.includes(encoding)) {
     throw new DatabaseStartError(
       `The database "${client.options.database}" is encoded in ${encoding}; create it with ENCODING 'UTF8'.`,

@@ -11,12 +11,16 @@ const WORD = new RegExp(
 const ASCII_WORD = /[a-z0-9]+(?:(?:\+\+|#)(?![a-z0-9]))?/g;
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'v');
 
-/** Anything but ASCII and the dashes and quotes of typeset English. */
-const NEEDS_FOLDING = /[^\0-\x7f\u2010-\u2027]/;
+/** Anything but ASCII, and the commonest spaces, dashes, quotes and signs. None of those folds to a letter. */
+const NEEDS_FOLDING = /[^\0-\x7f\xa0£©«®°·»€\u2000-\u200b\u2010-\u2027→]/;
 /** Accents, Hebrew and Arabic vowel marks, and invisible joiners. Kana's voicing marks change the word, and stay. */
 const IGNORED = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|[\ufe00-\ufe0f]|\u00ad|\u200d|\u2060/g;
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 const UNDECOMPOSED = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g');
+
+/** Apostrophes that Unicode counts as letters. They part words as the typed one does, so that either finds the other. */
+export const APOSTROPHE_LETTERS = 'ʹʻʼʽʾʿˈꞌ';
+const APOSTROPHE_LETTER = new RegExp(`[${APOSTROPHE_LETTERS}]`, 'g');
 
 const MAX_WORD_LENGTH = 64;
 
@@ -27,10 +31,11 @@ export function wordsOf(text: string): string[] {
     .replace(/[™℠]/g, ' ')
     .normalize('NFKD')
     .toLowerCase()
+    .replace(APOSTROPHE_LETTER, ' ')
     .replace(IGNORED, '')
     .replace(UNDECOMPOSED, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .normalize('NFC');
-  return folded.match(WORD) ?? [];
+  return folded.match(NEEDS_FOLDING.test(folded) ? WORD : ASCII_WORD) ?? [];
 }
 
 /** A cut may fall inside a surrogate pair, and PostgreSQL refuses half of one. */

@@ -194,3 +194,18 @@ test('a link to a named anchor in the article leads to it', () => {
   );
   expect(contentHtml).toMatch(/<a href="#(freshet-[\w-]+)">the end.*<span id="\1">/);
 });
+
+test("a sentence that is all one link is in the text, unlike another story's headline", () => {
+  const headline = 'The ten lowest tides of the year, and the beaches where you can walk out furthest on them';
+  const { contentText } = around(`<p><a href="/a">${sentence(90)}</a></p><p><a href="/b">${headline}</a></p>`);
+  expect(contentText).toContain(sentence(90));
+  expect(contentText).not.toContain(headline);
+});
+
+test.each([
+  [`<html dir="rtl"><body><div>${paragraphs(1, 8)}</div>`, 'rtl'],
+  [`<body dir="ltr"><main style="direction: rtl"><div>${paragraphs(1, 8)}</div></main>`, 'rtl'],
+  [`<html dir="rtl"><body><div dir="ltr">${paragraphs(1, 8)}</div>`, 'ltr'],
+])('an article keeps the direction that the page around it gave (%#)', (page, direction) => {
+  expect(extractArticle(page, PAGE_URL).contentHtml).toMatch(new RegExp(`^<div dir="${direction}"><p>`));
+});

@@ -3,18 +3,28 @@ import { type Head, metaContents, readHead } from '../html/head.ts';
 import { ogImageUrl } from '../html/page-facts.ts';
 import { parsePage } from '../html/parse.ts';
 import { htmlToText, sanitizeTree } from '../html/sanitize.ts';
-import { append, type Element, element, findAll, type Node, rawText, text } from '../html/tree.ts';
+import {
+  append,
+  directionOf,
+  type Element,
+  element,
+  findAll,
+  findTag,
+  type Node,
+  rawText,
+  text,
+} from '../html/tree.ts';
 import { chooseLines, type Parts } from './choose.ts';
 import { cutOut } from './cut.ts';
 import { isControl, isFormula } from './elements.ts';
-import { type Line, totalWeight } from './lines.ts';
+import { isProse, type Line, totalWeight } from './lines.ts';
 import { MIN_BODY_WEIGHT } from './locate.ts';
 import { type Metadata, readArticleBody, readMetadata } from './metadata.ts';
 
 export interface ExtractedArticle extends Metadata {
   /** Sanitised. Images still have the publisher's URLs. */
   contentHtml: string;
-  /** The prose, without captions or lines that are only a link, unless the article is nothing else. */
+  /** The prose, without captions or lines that only point elsewhere, unless the article is nothing else. */
   contentText: string;
   ogImageUrl: string;
   /** Tells a page with nothing to read from one whose article was not found. */
@@ -31,7 +41,7 @@ const NEVER_CONTENT = names('script style title meta link base template canvas o
  */
 export function extractArticle(html: string, pageUrl: string): ExtractedArticle {
   const head = readHead(html, pageUrl);
-  const root = element('div', {}, shownContent(parsePage(html)));
+  const root = shownPage(parsePage(html));
   const metadata = readMetadata(head, root);
   const pageHasText = rawText(root).trim() !== '';
   const { lead, body, footnotes } = findArticle(root, head, metadata.title);
@@ -45,7 +55,7 @@ export function extractArticle(html: string, pageUrl: string): ExtractedArticle 
     return sanitizeTree(element('div', {}, parts), head.baseUrl);
   };
   const content = render(body);
-  const prose = body.filter((line) => line.kind !== 'caption' && line.kind !== 'link');
+  const prose = body.filter(isProse);
   return {
     ...metadata,
     contentHtml: content.html,
@@ -53,6 +63,12 @@ export function extractArticle(html: string, pageUrl: string): ExtractedArticle 
     ogImageUrl: ogImageUrl(head),
     pageHasText,
   };
+}
+
+function shownPage(page: Element): Element {
+  const shells = ['html', 'body'].map((name) => findTag(page, name));
+  const dir = shells.map((shell) => shell && directionOf(shell)).findLast(Boolean);
+  return element('div', dir ? { dir } : {}, shownContent(page));
 }
 
 /** The children of an element, without what is never content at any depth. */

@@ -1,4 +1,4 @@
-import { type Element, element, isText, type Node, type Text } from '../html/tree.ts';
+import { directionOf, type Element, element, isText, type Node, type Text } from '../html/tree.ts';
 import { gap, isBlock, isContainer, isFormula, isMedia } from './elements.ts';
 import type { Line } from './lines.ts';
 
@@ -8,7 +8,12 @@ export function cutOut(lines: Line[], { pictures }: { pictures: boolean }): Elem
   const lastPath = lines.at(-1)?.path ?? [];
   const shared = lines[0]?.path.filter((block, depth) => lastPath[depth] === block) ?? [];
   const container = shared.findLast(isContainer);
-  return container && element('div', {}, cutChildren(container, kept, pictures).nodes);
+  if (!container) return undefined;
+  const dir = shared
+    .slice(0, shared.indexOf(container) + 1)
+    .map(directionOf)
+    .findLast(Boolean);
+  return element('div', dir ? { dir } : {}, cutChildren(container, kept, pictures).nodes);
 }
 
 interface Cut {

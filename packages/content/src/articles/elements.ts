@@ -1,6 +1,7 @@
 // What an element of a page is, going by its name and by the words in its class and id.
 
 import { BLOCKS, names } from '../html/elements.ts';
+import { isTexScript } from '../html/formulas.ts';
 import { childElements, type Element, element, find, isText, type Node, rawText } from '../html/tree.ts';
 
 const PAGE_BLOCKS = new Set([...BLOCKS, ...names('center fieldset form main nav tbody td tfoot th thead')]);
@@ -15,8 +16,7 @@ export const isBlock = (node: Node): boolean => !isText(node) && PAGE_BLOCKS.has
  */
 export const isMedia = (element: Element): boolean => MEDIA.has(element.tagName) || isCheckbox(element);
 export const isPicture = ({ tagName }: Element): boolean => tagName === 'img' || tagName === 'picture';
-export const isFormula = ({ tagName, properties }: Element): boolean =>
-  tagName === 'math' || (tagName === 'script' && /^math\/tex/.test(properties.type ?? ''));
+export const isFormula = (element: Element): boolean => element.tagName === 'math' || isTexScript(element);
 export const isControl = (element: Element): boolean => CONTROLS.has(element.tagName) && !isCheckbox(element);
 const isCheckbox = ({ tagName, properties }: Element) => tagName === 'input' && properties.type === 'checkbox';
 /** A block that can hold a whole article, unlike a list or a quotation. */

@@ -151,10 +151,17 @@ function onlyPoints(text: string, linkShare: number): boolean {
 
 /** A line that is no sentence counts for less: chrome is mostly such lines. */
 const FRAGMENT_WEIGHT = 0.5;
+const FULL_STOP = /[^.][.。।]["'”’“»«」）)]{0,3}$/;
 const SENTENCE_END = /[.!?。！？؟।…:：]["'”’“»«」）)]{0,3}$/;
 
 export const endsSentence = (line: Line) => SENTENCE_END.test(line.text);
 export const isSentence = (line: Line) => line.length >= SENTENCE_LENGTH || endsSentence(line);
+
+/** A sentence of the story may be all one link. Another story's headline has no full stop, and "Read more." is short. */
+export function isProse({ kind, length, text }: Line): boolean {
+  if (kind !== 'link') return kind !== 'caption';
+  return length >= SENTENCE_LENGTH / 2 && FULL_STOP.test(text) && !POINTER.test(text);
+}
 
 const sum = (lines: Line[], amountOf: (line: Line) => number) =>
   lines.reduce((total, line) => total + amountOf(line), 0);

@@ -27,7 +27,10 @@ const MATH_ATTRIBUTES: AllowedAttributes = [
 const SCHEMA: Schema = {
   tagNames: [...KEPT, 'math', ...MATH],
   attributes: {
-    '*': [['id', /^freshet-[\w-]+$/]],
+    '*': [
+      ['id', /^freshet-[\w-]+$/],
+      ['dir', 'ltr', 'rtl', 'auto'],
+    ],
     a: [['href', /^(?:https?:\/\/|mailto:|#freshet-)/], 'rel', 'title'],
     img: [['src', /^https?:\/\//], 'alt', 'title', ['width', COUNT], ['height', COUNT]],
     code: [['class', /^language-[\w+#.-]+$/]],

@@ -29,12 +29,12 @@ export class Anchors {
     const prefix = `freshet-${createHash('sha256').update(page).digest('hex').slice(0, 6)}`;
     let count = 0;
     for (const link of this.#links) {
-      const { href = '', title } = link.properties;
+      const { href = '' } = link.properties;
       const target = href.startsWith(page) && this.#targets.get(decoded(href.slice(page.length)));
       if (!target) continue;
       target.properties.id ??= `${prefix}-${++count}`;
-      const { id } = link.properties;
-      link.properties = { href: `#${target.properties.id}`, ...(title && { title }), ...(id && { id }) };
+      const { rel: _, ...others } = link.properties;
+      link.properties = { ...others, href: `#${target.properties.id}` };
     }
   }
 }

@@ -14,6 +14,11 @@ export function oneLine(text: string): string {
     .trim();
 }
 
+/** Text with HTML's white space as a browser draws it. */
+export function singleSpaced(text: string): string {
+  return text.replace(/[ \t\n\f\r]{2,}|[\t\n\f\r]/g, ' ');
+}
+
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character);
 }

@@ -6,7 +6,7 @@ export const BLOCKS = names(`
 
 export const KEPT = names(`
   a span img br em strong b i code td th ${[...BLOCKS].join(' ')} thead tbody tfoot u s del ins mark small sub sup q cite
-  abbr dfn kbd samp var wbr ruby rb rt rp`);
+  abbr dfn kbd samp var wbr ruby rb rt rp bdi bdo`);
 
 /** The kept elements that have no end tag. */
 export const VOID = names('img br hr wbr');
@@ -33,6 +33,6 @@ export const MATH_LAYOUTS = names(`
   mstyle mpadded mphantom menclose merror`);
 
 export const HTML_NAMES = names(`
-  ${[...KEPT, ...RENAMED.keys(), ...DROPPED, ...MATH_TOKENS, ...MATH_LAYOUTS].join(' ')} acronym area audio base bdi bdo big
+  ${[...KEPT, ...RENAMED.keys(), ...DROPPED, ...MATH_TOKENS, ...MATH_LAYOUTS].join(' ')} acronym area audio base big
   body canvas col colgroup data dialog embed font frame head html image input label link map math meta mglyph nobr noscript object
   optgroup param picture source time track video`);

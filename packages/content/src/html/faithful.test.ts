@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { htmlToParagraphs, htmlToText, sanitize } from './index.ts';
+import { convertSanitized } from './markdown/index.ts';
 
 const BASE = 'https://blog.example/posts/1';
 const clean = (html) => sanitize(html, BASE).html;
@@ -10,6 +11,7 @@ const picturesOf = (html) =>
 function expectText(html, text) {
   expect(sanitize(html, BASE).text).toBe(text);
   expect(htmlToParagraphs(clean(html))).toBe(text);
+  expect(convertSanitized(clean(html), { text: true, markdown: true }).contentText).toBe(text);
   expect(htmlToText(html)).toBe(text.replace(/\s+/g, ' ').trim());
 }
 
@@ -169,4 +171,41 @@ test.each([
   ['1 < 2 & AT&T', '1 < 2 & AT&T'],
 ])('%j reads as %j', (html, text) => {
   expect(htmlToText(html)).toBe(text);
+});
+
+describe('direction', () => {
+  test.each([
+    ['<p dir="RTL">USB</p>', '<p dir="rtl">USB</p>'],
+    ['<p dir="ltr" style="color:red; direction: rtl">USB</p>', '<p dir="rtl">USB</p>'],
+    ['<div style="flex-direction: rtl" dir="up">USB</div>', '<div>USB</div>'],
+    ['<font dir="rtl">USB</font>', '<span dir="rtl">USB</span>'],
+    ['<body dir="rtl"><p>USB</p></body>', '<div dir="rtl"><p>USB</p></div>'],
+    ['<a href="/" dir="ltr">USB</a>', '<a href="https://blog.example/" rel="noopener noreferrer" dir="ltr">USB</a>'],
+    ['<bdi>USB</bdi> <bdo dir="rtl">3</bdo>', '<bdi>USB</bdi> <bdo dir="rtl">3</bdo>'],
+    ['<pre style="direction:ltr">ls</pre>', '<pre dir="ltr">ls</pre>'],
+  ])('%s becomes %s', (html, expected) => {
+    expect(clean(html)).toBe(expected);
+  });
+});
+
+describe('a formula beside its drawing', () => {
+  const math = '<math><mi>q</mi></math>';
+  test.each([
+    `<mjx-container><mjx-math aria-hidden="true">q</mjx-math><mjx-assistive-mml>${math}</mjx-assistive-mml></mjx-container>`,
+    `<span><span>${math}</span> <span aria-hidden="true"><span>q</span></span></span>`,
+    `<nobr aria-hidden="true">q</nobr>${math}`,
+    '<span class="MathJax_Preview">q</span><span class="MathJax"><nobr>q</nobr></span><script type="math/tex">q</script>',
+    `<span class="MathJax"><nobr>q</nobr>${math}</span>\n<script type="math/tex">q</script>`,
+  ])('%s appears once', (html) => expectText(`So ${html} holds`, 'So q holds'));
+
+  test('what is hidden from screen readers, but is no drawing of the formula, stays', () => {
+    expectText(
+      `<span aria-hidden="true">★</span> So ${math} <i>and ${math}</i><b aria-hidden="true">!</b>`,
+      '★ So q and q!',
+    );
+  });
+
+  test('a formula in a script does not repeat the one in the paragraph before it', () => {
+    expectText(`<p>${math}</p><p><script type="math/tex">r</script></p>`, 'q\n\nr');
+  });
 });

@@ -24,13 +24,41 @@ export function formulaOf(source: Element): Element | undefined {
 
 /** MathJax 2 keeps a formula's source in a script. */
 export function formulaInScript(script: Element): Element | undefined {
-  const type = script.properties.type ?? '';
-  if (!type.startsWith('math/tex')) return undefined;
+  if (!isTexScript(script)) return undefined;
   const tex = rawText(script)
     .replaceAll('&lt;', '<')
     .replace(/(?:% ?)?(?:<!\[CDATA\[|\]\]>)/g, '')
     .trim();
-  return formula(tex, type.includes('display'), [element('mtext', {}, [text(tex)])]);
+  return formula(tex, /display/.test(script.properties.type ?? ''), [element('mtext', {}, [text(tex)])]);
+}
+
+/**
+ * Whether an element only repeats the formula beside it: as a drawing, which its renderer hides from screen readers,
+ * or as the source that MathJax 2 leaves after its MathML.
+ */
+export function repeatsFormula(candidate: Element, siblings: Node[], index: number): boolean {
+  const isSource = isTexScript(candidate);
+  const isDrawing = candidate.properties['aria-hidden'] === 'true' || isDrawnByMathJax(candidate);
+  if (!isSource && !isDrawing) return false;
+  const [before, after] = [-1, 1].map((step) => {
+    const next = siblings[index + step];
+    return next && isBlank(next) ? siblings[index + 2 * step] : next;
+  });
+  if (isSource) {
+    return before?.type === 'element' && (isMath(before) || (isDrawnByMathJax(before) && !!find(before, isMath)));
+  }
+  if (isMath(candidate) || find(candidate, isMath)) return false;
+  return isOnlyMath(before) || isOnlyMath(after) || (after?.type === 'element' && isTexScript(after));
+}
+
+const isDrawnByMathJax = ({ properties }: Element) => properties.class?.includes('MathJax') === true;
+export const isTexScript = ({ tagName, properties }: Element) =>
+  tagName === 'script' && /^math\/tex/.test(properties.type ?? '');
+
+function isOnlyMath(node: Node | undefined): boolean {
+  if (node?.type !== 'element') return false;
+  const [only, other] = node.children.filter((child) => !isBlank(child));
+  return isMath(node) || (!other && isOnlyMath(only));
 }
 
 function formula(tex: string, isBlock: boolean, children: Node[]): Element {

@@ -1,12 +1,22 @@
 import { Anchors } from './anchors.ts';
 import { codeInTable, languageOf, plainCodeBlock } from './code-blocks.ts';
-import { DROPPED, KEPT, RENAMED } from './elements.ts';
-import { formulaInScript, formulaOf } from './formulas.ts';
+import { BLOCKS, DROPPED, KEPT, RENAMED } from './elements.ts';
+import { formulaInScript, formulaOf, repeatsFormula } from './formulas.ts';
 import { isInvisible } from './image-urls.ts';
 import { EMBED_LABEL, TASK_BOXES } from './notation.ts';
 import { MAX_DEPTH, TooComplexError } from './parse.ts';
 import { labelOfDrawing, Pictures } from './pictures.ts';
-import { type Attributes, type Element, element, findAll, findTag, type Node, rawText, text } from './tree.ts';
+import {
+  type Attributes,
+  directionOf,
+  type Element,
+  element,
+  findAll,
+  findTag,
+  type Node,
+  rawText,
+  text,
+} from './tree.ts';
 import { httpUrl, linkUrl } from './url.ts';
 
 /** Short relative links against a long base could otherwise multiply the size of the output. */
@@ -38,8 +48,6 @@ class Rewriter {
   readonly #pictures: Pictures;
   #urlCharacters = 0;
   #depth = 0;
-  /** MathJax puts a formula's source after what it drew from it. */
-  #justShowedFormula = false;
 
   constructor(baseUrl: string) {
     this.#baseUrl = baseUrl;
@@ -55,15 +63,16 @@ class Rewriter {
 
   #children(parent: Element, place: Place, output: Node[] = []): Node[] {
     if (this.#depth++ > MAX_DEPTH) throw new TooComplexError();
-    for (const node of parent.children) {
-      if (node.type === 'text') {
+    const siblings = parent.children;
+    for (let index = 0; index < siblings.length; index++) {
+      const node = siblings[index];
+      if (node?.type === 'text') {
         this.#pictures.passText(node.value);
-        this.#justShowedFormula = false;
         output.push(node);
-        continue;
+      } else if (node && !repeatsFormula(node, siblings, index)) {
+        const result = this.#element(node, place, output);
+        if (result) output.push(result);
       }
-      const result = this.#element(node, place, output);
-      if (result) output.push(result);
     }
     this.#depth--;
     return output;
@@ -73,10 +82,7 @@ class Rewriter {
   #element(source: Element, place: Place, output: Node[]): Node | undefined {
     const { tagName, properties } = source;
     const formula = formulaOf(source);
-    if (formula) {
-      this.#justShowedFormula = true;
-      return formula;
-    }
+    if (formula) return formula;
     switch (tagName) {
       case 'a':
         return isPermalink(source) ? undefined : this.#link(source, place);
@@ -97,7 +103,7 @@ class Rewriter {
         return label ? text(` [${label}] `) : undefined;
       }
       case 'script':
-        return this.#justShowedFormula ? undefined : formulaInScript(source);
+        return formulaInScript(source);
       case 'input':
         return taskBox(properties, place);
       case 'pre':
@@ -111,6 +117,10 @@ class Rewriter {
     if (tagName === 'object' && SVG_FILE.test(properties.data ?? '')) return this.#embed(source);
     if (DROPPED.has(tagName) || properties.class === 'MathJax_Preview') return undefined;
     if (KEPT.has(tagName) || RENAMED.has(tagName)) return this.#keep(source, place);
+    if (directionOf(source)) {
+      const holdsBlocks = source.children.some((child) => child.type === 'element' && BLOCKS.has(child.tagName));
+      return this.#keep({ ...source, tagName: holdsBlocks ? 'div' : 'span' }, place);
+    }
     this.#children(source, place, output);
     return undefined;
   }
@@ -125,6 +135,7 @@ class Rewriter {
       kept.properties = others;
       this.#anchors.addTarget(id, kept);
     }
+    keepDirection(source, kept);
     kept.children = this.#children(source, placeWithin(kept, place));
     return kept;
   }
@@ -132,6 +143,7 @@ class Rewriter {
   #link(source: Element, place: Place): Element {
     const { href = '', title, id, name } = source.properties;
     const link = this.#linkTo(linkUrl(href, this.#baseUrl), title);
+    keepDirection(source, link);
     this.#anchors.addLink(link);
     if (id) this.#anchors.addTarget(id, link);
     if (name) this.#anchors.addTarget(name, link);
@@ -179,6 +191,11 @@ class Rewriter {
     this.#urlCharacters += url.length;
     if (this.#urlCharacters > MAX_URL_CHARACTERS) throw new TooComplexError();
   }
+}
+
+function keepDirection(source: Element, kept: Element): void {
+  const dir = directionOf(source);
+  if (dir) kept.properties = { ...kept.properties, dir };
 }
 
 function placeWithin(parent: Element, place: Place): Place {

@@ -1,12 +1,11 @@
 import { Tokenizer } from 'htmlparser2';
-import { oneLine, printable } from './characters.ts';
+import { oneLine, printable, singleSpaced } from './characters.ts';
 import { BLOCKS, names, RENAMED } from './elements.ts';
 import { isFormula } from './image-urls.ts';
 import { EMBED_LABEL, footnoteMark, formulaText, subscript, superscript } from './notation.ts';
 import { type Grid, gridOf, outsideCells } from './table.ts';
 import { type Element, findTag, type Node } from './tree.ts';
 
-const LOOSE_SPACE = /[ \t\n\f\r]{2,}|[\t\n\f\r]/g;
 /** All but the indentation of a first line of code. */
 const LEADING_SPACE = /^\s*[^\S \t] ?/;
 
@@ -148,7 +147,7 @@ class Layout {
       this.#write(chunk);
       return;
     }
-    const spaced = chunk.replace(LOOSE_SPACE, ' ');
+    const spaced = singleSpaced(chunk);
     const leads = spaced.startsWith(' ');
     const trails = spaced.endsWith(' ');
     if (leads) this.#separator ||= ' ';

@@ -58,3 +58,9 @@ export function findAll(parent: Element, test: (element: Element) => boolean, fo
   }
   return found;
 }
+
+/** The direction of text that an element states, by its style or else its `dir`; undefined when it states none. */
+export function directionOf({ properties: { dir, style } }: Element): string | undefined {
+  const styled = style && /(?:^|[;\s])direction\s*:\s*(ltr|rtl)\b/i.exec(style)?.[1];
+  return (styled || (dir && /^(?:ltr|rtl|auto)$/i.exec(dir.trim())?.[0]))?.toLowerCase() || undefined;
+}

@@ -1,12 +1,10 @@
 import { MINUTE, SECOND, systemClock } from '@freshet/base/clock';
-import { threadPool } from '@freshet/base/threads';
+import { OverLimitError, threadPool } from '@freshet/base/threads';
+import type { ConvertedContent, Formats } from '@freshet/content/html/markdown';
 import type * as tasks from './convert-thread.ts';
 import convertThread from './convert-thread.ts?thread';
 
-export interface ConvertedContent {
-  contentText: string;
-  contentMarkdown: string;
-}
+export type { ConvertedContent };
 
 const TIME_LIMIT = 10 * SECOND;
 /** A call converts about this much at a time and then queues again, so that callers take turns. */
@@ -19,14 +17,11 @@ const threads = threadPool<typeof tasks>({ file: convertThread, maxThreads: 2, h
  * Sanitised HTML as text and as Markdown, made off the main thread. A format that is not asked for is ''. Content that
  * takes more than 10 s or 512 MB to write as Markdown loses its formatting there.
  */
-export async function convertContent(
-  contents: string[],
-  { text, markdown }: { text: boolean; markdown: boolean },
-): Promise<ConvertedContent[]> {
-  if (!text && !markdown) return contents.map(() => ({ contentText: '', contentMarkdown: '' }));
+export async function convertContent(contents: string[], formats: Formats): Promise<ConvertedContent[]> {
+  if (!formats.text && !formats.markdown) return contents.map(() => ({ contentText: '', contentMarkdown: '' }));
   const converted: ConvertedContent[] = [];
   for (const batch of inBatches(contents)) {
-    converted.push(...(await convert({ contents: batch, text, markdown })));
+    converted.push(...(await convert({ contents: batch, formats })));
   }
   return converted;
 }
@@ -46,9 +41,12 @@ function* inBatches(contents: string[]): Generator<string[]> {
   if (batch.length > 0) yield batch;
 }
 
-function convert(conversion: tasks.Conversion): Promise<ConvertedContent[]> {
-  // One item that the library cannot write must not fail its whole page, or stop a stream for good.
-  return threads
-    .run('convert', conversion, { clock: systemClock, timeLimit: TIME_LIMIT })
-    .catch(() => threads.run('convertPlainly', conversion, { clock: systemClock, timeLimit: MINUTE }));
+async function convert(batch: tasks.Batch): Promise<ConvertedContent[]> {
+  try {
+    return await threads.run('convertBatch', batch, { clock: systemClock, timeLimit: TIME_LIMIT });
+  } catch (error) {
+    // One item that is too costly to write must not fail its whole page, or stop a stream for good.
+    if (!(error instanceof OverLimitError)) throw error;
+    return threads.run('convertBatchPlainly', batch, { clock: systemClock, timeLimit: MINUTE });
+  }
 }

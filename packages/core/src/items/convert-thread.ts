@@ -1,19 +1,11 @@
-import { htmlToParagraphs } from '@freshet/content/html';
-import { toGitHubMarkdown, toPlainMarkdown } from '@freshet/content/html/markdown';
+import { convertPlainly, convertSanitized, type Formats } from '@freshet/content/html/markdown';
 
-export interface Conversion {
+export interface Batch {
   contents: string[];
-  text: boolean;
-  markdown: boolean;
+  formats: Formats;
 }
 
-function convertWith(toMarkdown: (html: string) => string) {
-  return ({ contents, text, markdown }: Conversion) =>
-    contents.map((html) => ({
-      contentText: text ? htmlToParagraphs(html) : '',
-      contentMarkdown: markdown ? toMarkdown(html) : '',
-    }));
-}
+export const convertBatch = ({ contents, formats }: Batch) => contents.map((html) => convertSanitized(html, formats));
 
-export const convert = convertWith(toGitHubMarkdown);
-export const convertPlainly = convertWith(toPlainMarkdown);
+export const convertBatchPlainly = ({ contents, formats }: Batch) =>
+  contents.map((html) => convertPlainly(html, formats));

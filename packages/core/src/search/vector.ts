@@ -53,7 +53,9 @@ class VectorBuilder {
   }
 
   toString(): string {
-    return Array.from(this.#terms.values(), (term) => term.literal).join(' ');
+    let vector = '';
+    for (const { literal } of this.#terms.values()) vector += `${literal} `;
+    return vector;
   }
 }
 
@@ -65,9 +67,15 @@ export function searchVector(item: SearchableItem): string {
   for (const name of authors.length > 0 ? authors : [author]) vector.addField(wordsOf(name), { mark: AUTHOR_MARK });
   for (const category of categories) vector.addField(wordsOf(category), { mark: CATEGORY_MARK });
 
-  const summary = wordsOf(description);
   const content = wordsOf(contentText.slice(0, MAX_TEXT_LENGTH));
+  const summary = isCutFrom(contentText, description) ? [] : wordsOf(description);
   if (summary.some((word, i) => word !== content[i])) vector.addField(summary);
   vector.addField(content);
-  return `${vector} ${siteTerm(url)}`.trim();
+  return `${vector}${siteTerm(url)}`.trim();
+}
+
+/** Most descriptions are the start of the text on one line, and seeing that costs less than splitting them into words. */
+function isCutFrom(text: string, description: string): boolean {
+  const start = text.slice(0, 2 * description.length).replace(/\n+/g, ' ');
+  return start === description || (description.endsWith('…') && start.startsWith(description.slice(0, -1)));
 }

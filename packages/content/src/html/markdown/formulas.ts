@@ -35,6 +35,7 @@ export const blockFormula = (tex: string): BlockMath => ({ type: 'math', value: 
 
 /** Text, with the TeX in it set apart so that it is not escaped. A displayed formula is a block if it stands alone. */
 export function withFormulas(words: string, isWholeParagraph: boolean): (Text | InlineMath | BlockMath)[] {
+  if (!/[$\\]/.test(words)) return [{ type: 'text', value: words }];
   const nodes: (Text | InlineMath)[] = [];
   let end = 0;
   for (const { 0: whole, 1: dollars, 2: brackets, 3: parentheses, 4: dollar, index } of words.matchAll(TEX_IN_TEXT)) {

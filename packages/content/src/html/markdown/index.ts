@@ -1,39 +1,42 @@
-import { toMdast } from 'hast-util-to-mdast';
-import { gfmToMarkdown } from 'mdast-util-gfm';
-import { mathToMarkdown } from 'mdast-util-math';
-import { type Options, toMarkdown } from 'mdast-util-to-markdown';
 import { parseHtml, unlessTooComplex } from '../parse.ts';
-import { flatText } from '../text.ts';
-import { gatherFootnotes } from './footnotes.ts';
-import { handlers, type InlineTag, nodeHandlers } from './handlers.ts';
-import { tidy } from './tidy.ts';
+import { flatText, layOut } from '../text.ts';
+import { toMdast } from './to-mdast.ts';
+import { writeMarkdown } from './write.ts';
 
-const STYLE: Options = {
-  bullet: '-',
-  rule: '-',
-  handlers: {
-    mdxJsxTextElement: (node: InlineTag, _, state, info) =>
-      `<${node.name}>${state.containerPhrasing(node, { ...info, before: '>', after: '<' })}</${node.name}>`,
-  },
-  // Padding every cell to its column's width would multiply the size of a table with one long cell.
-  extensions: [gfmToMarkdown({ tablePipeAlign: false }), mathToMarkdown()],
-};
+export interface Formats {
+  text: boolean;
+  markdown: boolean;
+}
 
-/** The output of `sanitize` as GitHub's Markdown. It takes long on large content: run it off the main thread. */
-export function toGitHubMarkdown(sanitizedHtml: string): string {
+/** A format that was not asked for is ''. */
+export interface ConvertedContent {
+  contentText: string;
+  contentMarkdown: string;
+}
+
+/** The output of `sanitize` as text and as GitHub's Markdown. Large content takes long: run it off the main thread. */
+export function convertSanitized(sanitizedHtml: string, formats: Formats): ConvertedContent {
   return unlessTooComplex(
     () => {
       const content = parseHtml(sanitizedHtml);
-      gatherFootnotes(content);
-      const tree = toMdast({ type: 'root', children: [content] }, { handlers, nodeHandlers });
-      if ('children' in tree) tidy(tree);
-      return toMarkdown(tree, STYLE).trimEnd();
+      // The text comes first, since writing Markdown moves the footnotes.
+      const contentText = formats.text ? layOut(content) : '';
+      return { contentText, contentMarkdown: formats.markdown ? writeMarkdown(toMdast(content)) : '' };
     },
-    () => toPlainMarkdown(sanitizedHtml),
+    () => convertPlainly(sanitizedHtml, formats),
   );
 }
 
-/** Only the words, as one paragraph, in time linear in their length. */
-export function toPlainMarkdown(sanitizedHtml: string): string {
-  return flatText(sanitizedHtml).replace(/[\\`*_[\]<>#|~$&]/g, '\\$&');
+/** As `convertSanitized`, in time linear in the length: the Markdown is only the words, as one paragraph. */
+export function convertPlainly(sanitizedHtml: string, { text, markdown }: Formats): ConvertedContent {
+  const words = flatText(sanitizedHtml);
+  return {
+    contentText: text
+      ? unlessTooComplex(
+          () => layOut(parseHtml(sanitizedHtml)),
+          () => words,
+        )
+      : '',
+    contentMarkdown: markdown ? words.replace(/[\\`*_[\]<>#|~$&]/g, '\\$&') : '',
+  };
 }

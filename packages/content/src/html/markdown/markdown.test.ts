@@ -1,10 +1,15 @@
 import fc from 'fast-check';
+import { toMarkdown } from 'mdast-util-to-markdown';
 import { micromark } from 'micromark';
 import { gfm, gfmHtml } from 'micromark-extension-gfm';
 import { expect, test } from 'vitest';
 import { sanitize } from '../index.ts';
-import { toGitHubMarkdown } from './index.ts';
+import { parseHtml } from '../parse.ts';
+import { convertSanitized } from './index.ts';
+import { toMdast } from './to-mdast.ts';
+import { STYLE, writeMarkdown } from './write.ts';
 
+const toGitHubMarkdown = (html) => convertSanitized(html, { text: false, markdown: true }).contentMarkdown;
 const markdownOf = (html) => toGitHubMarkdown(sanitize(html, 'https://blog.example/posts/1').html);
 
 test.each([
@@ -27,6 +32,14 @@ test.each([
   ['<p>So <math display="block" alttext="x_1^2"><mi>x</mi></math> holds</p>', 'So\n\n$$\nx_1^2\n$$\n\nholds'],
   ['<p>for $k_i<n$ and \\(a*b\\)</p><p>\\[ \\sum_i x \\]</p>', 'for $k_i < n$ and $a*b$\n\n$$\n\\sum_i x\n$$'],
   ['<p><b>Note: </b>a<br>b<br> <br>c<br></p><p>&nbsp;</p>', '**Note:** a\\\nb\n\nc'],
+  ['a<div></div>b <code>c<br>d</code>', 'a\n\nb `c d`'],
+  ['<b>a </b> <b>b</b><b>c</b> <br> d', '**a** **bc**\\\nd'],
+  ['<ul><li>a</li><ul><li>b</li></ul><li>c</li></ul>', '- a\n  - b\n- c'],
+  ['<dl><dt>Ebb<dd>Out<dt>Flood<dd>In</dl>', '- Ebb\n\n  Out\n\n- Flood\n\n  In'],
+  [
+    '<p>- a<br>+ b<br>2) c<br>= d</p><p>Look!<a href="/e">e</a></p>',
+    '\\- a\\\n\\+ b\\\n2\\) c\\\n\\= d\n\nLook\\![e](https://blog.example/e)',
+  ],
   ['See https://a.example/b_c.', 'See <https://a.example/b_c>.'],
   ['<p>Run <code>$a_b$</code></p>', 'Run `$a_b$`'],
   [
@@ -88,4 +101,44 @@ test('no text becomes a tag or a script link, even in a renderer that allows bot
 
 test('markup past the limits gives its words, escaped', () => {
   expect(toGitHubMarkdown(`${'<b>'.repeat(201)}*a* &lt;b&gt; [c](d)`)).toBe('\\*a\\* \\<b\\> \\[c\\](d)');
+});
+
+test('the short cuts for plain prose write just what the library does', () => {
+  const tags = 'p b i s code li h2 sup blockquote td'.split(' ').flatMap((name) => [`<${name}>`, `</${name}>`]);
+  const links = [
+    '<a href="https://a.example/b_c?d&amp;e=*">',
+    '<a href="https://a.example/(b)">',
+    '</a>',
+    '<br>',
+    '<table><tr><th>',
+    '<li>☐ ',
+  ];
+  const pictures = ['<img src="https://a.example/b.png" alt="(c) 1.">', '<img src="https://a.example/b.png">'];
+  const words = [
+    'a',
+    'é b',
+    '12',
+    ' ',
+    'www',
+    'https',
+    '<b>a</b>',
+    '<i>b.</i>',
+    '<code>]:</code>',
+    '&lt;',
+    '&amp;',
+    '\xa0',
+  ];
+  const part = fc.oneof(
+    { arbitrary: fc.constantFrom(...words), weight: 3 },
+    fc.constantFrom(...tags, ...links, ...pictures),
+    fc.constantFrom(...'!"#$%\'()*+,-./:;=>?@[\\]^_`{|}~“'),
+  );
+  fc.assert(
+    fc.property(fc.array(part, { maxLength: 8, size: 'max' }), (parts) => {
+      const tree = toMdast(parseHtml(parts.join('')));
+      const expected = toMarkdown(tree, STYLE).trimEnd();
+      expect(writeMarkdown(tree)).toBe(expected);
+    }),
+    { seed: 1, numRuns: 1500 },
+  );
 });

@@ -2,22 +2,26 @@ import type { Nodes, Paragraph, Parents, PhrasingContent, RootContent } from 'md
 
 const BARE_URL = /\b(https?:\/\/[\w%/.~:?#@!$&*+,;=-]*[\w/=#])/;
 
-const isSpace = (node?: Nodes) => node?.type === 'break' || (node?.type === 'text' && node.value.trim() === '');
+export const isSpace = (node: Nodes) => node.type === 'break' || (node.type === 'text' && node.value.trim() === '');
+
+const isStyle = (node: Nodes) => node.type === 'strong' || node.type === 'emphasis' || node.type === 'delete';
 
 /** Moves or drops the spacing that HTML tolerates and that Markdown could only write as escapes. */
 export function tidy(parent: Parents, isInLink = false): void {
-  const children = parent.children.flatMap((node): RootContent[] => {
-    if (node.type === 'text') return isInLink ? [node] : withLinks(node.value);
-    if ('children' in node) tidy(node, isInLink || node.type === 'link');
-    if (node.type === 'paragraph') return splitAtBlankLines(node);
-    if (node.type === 'heading' || node.type === 'tableCell') trim(node.children);
-    if (node.type === 'heading' && node.children.length === 0) return [];
-    if (node.type !== 'strong' && node.type !== 'emphasis' && node.type !== 'delete' && node.type !== 'link')
-      return [node];
-    const { before, after } = trim(node.children);
-    return node.children.length > 0 ? [...before, node, ...after] : [...before, ...after];
-  });
-  Object.assign(parent, { children: joinNeighbours(children) });
+  const children: RootContent[] = [];
+  for (const child of parent.children) for (const node of tidied(child, isInLink)) append(children, node);
+  parent.children = children;
+}
+
+function tidied(node: RootContent, isInLink: boolean): RootContent[] {
+  if (node.type === 'text') return isInLink || !node.value.includes('://') ? [node] : withLinks(node.value);
+  if ('children' in node) tidy(node, isInLink || node.type === 'link');
+  if (node.type === 'paragraph') return splitAtBlankLines(node);
+  if (node.type === 'heading' || node.type === 'tableCell') trim(node.children);
+  if (node.type === 'heading' && node.children.length === 0) return [];
+  if (!isStyle(node) && node.type !== 'link') return [node];
+  const { before, after } = trim(node.children);
+  return node.children.length > 0 ? [...before, node, ...after] : [...before, ...after];
 }
 
 /** An address in text would be written with escapes in it, which neither a person nor a program could follow. */
@@ -28,17 +32,26 @@ function withLinks(words: string): PhrasingContent[] {
   });
 }
 
-/** Two runs of one kind that touch would be written with their markers touching, which means something else. */
-function joinNeighbours(nodes: RootContent[]): RootContent[] {
-  const joined: RootContent[] = [];
-  for (const node of nodes) {
-    const last = joined.at(-1);
-    const isRun = node.type === 'text' || node.type === 'inlineCode' || node.type === 'inlineMath';
-    if (isRun && node.value === '') continue;
-    if (isRun && last?.type === node.type) last.value += node.type === 'inlineMath' ? ` ${node.value}` : node.value;
-    else joined.push(node);
+/**
+ * Adds a node, without the spaces that a browser would not draw. Two runs of one kind become one, since markers that
+ * touch mean something else.
+ */
+export function append(nodes: RootContent[], node: RootContent): void {
+  const last = nodes[nodes.length - 1];
+  if (node.type === 'break' && last?.type === 'text' && last.value.endsWith(' ')) {
+    last.value = last.value.slice(0, -1);
+    if (last.value === '') nodes.pop();
   }
-  return joined;
+  const followsSpace = last?.type === 'break' || (last?.type === 'text' && last.value.endsWith(' '));
+  if (node.type === 'text' && followsSpace && node.value.startsWith(' ')) node.value = node.value.slice(1);
+
+  if (node.type === 'text' || node.type === 'inlineCode' || node.type === 'inlineMath') {
+    if (node.value === '') return;
+    if (last?.type === node.type) last.value += node.type === 'inlineMath' ? ` ${node.value}` : node.value;
+    else nodes.push(node);
+  } else if (isStyle(node) && last?.type === node.type) {
+    for (const child of node.children) append(last.children, child);
+  } else nodes.push(node);
 }
 
 /** Takes the white space and line breaks off both ends, and returns them. */

@@ -84,6 +84,10 @@ async function releaseLinks(tx: Transaction, ids: number[], now: number): Promis
 export const soonestCheck = (now: number, rest: number): SQL =>
   sql`greatest(${timeParam(now)}, ${availability.retryAt}, ${availability.lastCheckedAt} + ${rest} * interval '1 millisecond')`;
 
+/** The next check, brought forward that far. A paused link has none, and keeps none. */
+export const checkSoon = (now: number, rest: number): SQL =>
+  sql`case when ${availability.nextCheckAt} is not null then ${soonestCheck(now, rest)} end`;
+
 /** A paused link has no next check, a resumed one is due at once, and a shorter interval brings the next check forward. */
 async function reschedule(tx: Transaction, { clock, settings }: LinksContext, ids: number[], rest: number) {
   const now = clock.now();

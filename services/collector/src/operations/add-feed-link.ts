@@ -3,10 +3,10 @@ import type { AddFeedLinkRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { editAccount } from '../subscriptions/account-edit.ts';
 import { addFeed, describeAdded } from '../subscriptions/add-feed.ts';
+import { readRequestHeaders } from '../subscriptions/address.ts';
 import { readChannels } from '../subscriptions/channels.ts';
 import { findFeed } from '../subscriptions/find-feed.ts';
 import { readOverrides, restFor } from '../subscriptions/overrides.ts';
-import { readRequestHeaders } from '../subscriptions/request-headers.ts';
 
 export async function addFeedLink(app: App, caller: Caller, request: AddFeedLinkRequest) {
   requireRole(caller, 'member');

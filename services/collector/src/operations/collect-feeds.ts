@@ -10,8 +10,8 @@ import type { App } from '../app.ts';
 import { isDeferred } from '../polling/claim.ts';
 import { MAX_URGENT_LINKS, requestPolls } from '../polling/request-polls.ts';
 import { failureOf } from '../polling/result.ts';
-import { isSelectedLink } from '../subscriptions/health.ts';
 import { restFor } from '../subscriptions/overrides.ts';
+import { isSelectedLink } from '../subscriptions/stored-links.ts';
 
 // The call only marks links as requested, then watches them. Whichever copies have room do the polling, and
 // what is not done by the deadline needs no handing over. A poll that is already under way is joined, unless the

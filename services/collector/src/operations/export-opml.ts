@@ -1,8 +1,38 @@
+import { toJsonString } from '@bufbuild/protobuf';
+import type { Outline } from '@freshet/content/feeds/opml.ts';
 import { writeOpml } from '@freshet/content/feeds/write-opml.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
+import { feedLinkTitle } from '@freshet/core/items';
+import { feedLinks, type Queryable, subscriptions } from '@freshet/db';
+import { FeedLinkOverridesSchema } from '@freshet/proto';
+import { eq } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import { listRules } from '../subscriptions/channel-rules.ts';
-import { loadOutlines } from '../subscriptions/export-outlines.ts';
+import { channelsOfSubscription } from '../subscriptions/channels.ts';
+import { overridesToWire } from '../subscriptions/overrides.ts';
+
+/** An account's subscriptions as a list's entries, without credentials. */
+async function loadOutlines(db: Queryable, accountId: number): Promise<Outline[]> {
+  const { url, siteUrl, charset } = feedLinks;
+  const rows = await db
+    .select({
+      own: subscriptions,
+      link: { url, siteUrl, charset },
+      title: feedLinkTitle,
+      channels: channelsOfSubscription,
+    })
+    .from(subscriptions)
+    .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
+    .where(eq(subscriptions.accountId, accountId))
+    .orderBy(subscriptions.id);
+  return rows.map(({ own, link, title, channels }) => ({
+    url: link.url,
+    title,
+    siteUrl: link.siteUrl || own.importedSiteUrl,
+    channels,
+    overrides: toJsonString(FeedLinkOverridesSchema, overridesToWire(own, link)),
+  }));
+}
 
 export async function exportOpml({ db }: App, caller: Caller) {
   requireRole(caller, 'member');

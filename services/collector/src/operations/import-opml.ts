@@ -7,9 +7,8 @@ import { parse } from '../polling/parser.ts';
 import { editAccount } from '../subscriptions/account-edit.ts';
 import { changeRule } from '../subscriptions/channel-rules.ts';
 import { loadChannel } from '../subscriptions/channels.ts';
-import { importFeeds } from '../subscriptions/import-feeds.ts';
+import { importFeeds, readOutlines } from '../subscriptions/import-feeds.ts';
 import { restFor } from '../subscriptions/overrides.ts';
-import { readOutlines } from '../subscriptions/read-outlines.ts';
 
 const MAX_SIZE = 10 * 2 ** 20;
 const CUT_SHORT = 'The file was cut short; its whole outlines were read, and any after them are missing.';

@@ -3,9 +3,9 @@ import type { PreviewFeedRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { editAccount } from '../subscriptions/account-edit.ts';
 import { addFeed, describeAdded } from '../subscriptions/add-feed.ts';
+import { readRequestHeaders } from '../subscriptions/address.ts';
 import { findFeed } from '../subscriptions/find-feed.ts';
 import { readOverrides, restFor } from '../subscriptions/overrides.ts';
-import { readRequestHeaders } from '../subscriptions/request-headers.ts';
 
 /** Carries the answer out of the transaction that it rolls back. */
 class Undone extends Error {

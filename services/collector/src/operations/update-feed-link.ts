@@ -3,12 +3,12 @@ import type { UpdateFeedLinkRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { savePolls } from '../polling/save.ts';
 import { editAccount } from '../subscriptions/account-edit.ts';
+import { readRequestHeaders } from '../subscriptions/address.ts';
 import { changeSource } from '../subscriptions/change-source.ts';
 import { joinChannels, leaveChannels, readChannels } from '../subscriptions/channels.ts';
 import { loadFeedLink } from '../subscriptions/feed-link.ts';
 import { findFeed } from '../subscriptions/find-feed.ts';
 import { type GivenOverrides, readOverrides, restFor } from '../subscriptions/overrides.ts';
-import { readRequestHeaders } from '../subscriptions/request-headers.ts';
 import { findFollowedById } from '../subscriptions/stored-links.ts';
 import { lockFollowed, overrideSubscription } from '../subscriptions/subscriptions.ts';
 

@@ -1,8 +1,11 @@
+import { validateHeaderName } from 'node:http';
 import { unescape as percentDecode } from 'node:querystring';
 import { invalid, quote } from '@freshet/base/errors';
 import { type Address, MAX_URL_LENGTH } from '@freshet/core/links';
+import { checkCount } from '@freshet/core/requests.ts';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Sealed } from '@freshet/db';
+import { isReservedHeader } from '@freshet/net';
 
 /** A colon that a port or a password follows is not a scheme's. */
 const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|urn|about):)/i;
@@ -45,4 +48,32 @@ export function addressesOf(
   const https = parse(keyring, `https://${text}`, trimmed, requestHeaders);
   // Whoever can break the https attempt must not thereby get a secret in the clear.
   return https.authorization || requestHeaders ? [https] : [https, parse(keyring, `http://${text}`, trimmed, null)];
+}
+
+const MAX_HEADERS = 20;
+const MAX_HEADERS_SIZE = 8192;
+
+function readHeaderName(given: string): string {
+  const name = given.trim().toLowerCase();
+  try {
+    validateHeaderName(name);
+  } catch {
+    // Someone who typed a whole header line has put its secret in the name.
+    throw invalid('request_headers', 'has a name with characters that a header name cannot hold');
+  }
+  if (isReservedHeader(name)) throw invalid('request_headers', `may not set ${quote(name)}`);
+  return name;
+}
+
+/** A request's headers as they are stored; null when it gives none. An error never repeats a value. */
+export function readRequestHeaders(keyring: Keyring, given: Record<string, string>): Sealed | null {
+  const headers = Object.entries(given).map(([name, value]) => [readHeaderName(name), value.trim()] as const);
+  if (headers.length === 0) return null;
+  checkCount('request_headers', headers, MAX_HEADERS);
+  const [unsendable] = headers.find(([, value]) => /[^\t -~]/.test(value)) ?? [];
+  if (unsendable) throw invalid('request_headers', `has a value for ${quote(unsendable)} that is not printable ASCII`);
+  const size = headers.flat().join('').length;
+  if (size > MAX_HEADERS_SIZE)
+    throw invalid('request_headers', `has ${size} characters; the limit is ${MAX_HEADERS_SIZE}`);
+  return keyring.seal(JSON.stringify(Object.fromEntries(headers.sort())));
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Code } from '@connectrpc/connect';
 import { refusal } from '@freshet/base/errors';
-import { soonestCheck } from '@freshet/core/links';
+import { checkSoon } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
 import {
   all,
@@ -45,8 +45,7 @@ async function changeInPlace(edit: AccountEdit, linkId: number, source: Source):
   await tx.update(subscriptions).set({ addedUrl: source.url }).where(eq(subscriptions.feedLinkId, linkId));
   // Neither what is remembered of the old source, nor a poll of it that is under way, counts any more.
   await tx.delete(feedDocuments).where(eq(feedDocuments.feedLinkId, linkId));
-  const soonest = soonestCheck(now, restFor(edit.caller, edit.settings));
-  const nextCheckAt = sql`case when ${availability.nextCheckAt} is not null then ${soonest} end`;
+  const nextCheckAt = checkSoon(now, restFor(edit.caller, edit.settings));
   await tx
     .update(availability)
     .set({ leaseToken: null, leasedUntil: null, nextCheckAt })

@@ -1,7 +1,17 @@
+import { fromJsonString } from '@bufbuild/protobuf';
+import { ConnectError } from '@connectrpc/connect';
+import { invalid, refusal } from '@freshet/base/errors';
+import type { Settings } from '@freshet/base/settings';
+import type { FolderRule, Outline } from '@freshet/content/feeds/opml.ts';
+import { httpUrl } from '@freshet/content/html';
+import type { Keyring } from '@freshet/core/secrets';
 import type { SubscriptionRow } from '@freshet/db';
+import { type ErrorDetail, ErrorDetailSchema, FeedLinkOverridesSchema } from '@freshet/proto';
 import type { AccountEdit } from './account-edit.ts';
-import { joinChannels } from './channels.ts';
-import type { Overrides } from './overrides.ts';
+import { addressesOf, withoutCredentials } from './address.ts';
+import { type RuleChange, readRuleChange } from './channel-rules.ts';
+import { joinChannels, readChannel, readChannels } from './channels.ts';
+import { checkLimits, NO_OVERRIDES, type Overrides, readOverrides } from './overrides.ts';
 import { findFollowed, findShared, insertLinks, isPrivate, lockSharedLinks, type Source } from './stored-links.ts';
 import { checkRoomFor, subscribe } from './subscriptions.ts';
 
@@ -53,4 +63,81 @@ export async function importFeeds(edit: AccountEdit, feeds: ListedFeed[]): Promi
   );
   await joinChannels(edit, [...known, ...added]);
   return added.length;
+}
+
+interface ReadContext {
+  settings: Settings;
+  keyring: Keyring;
+}
+
+const MAX_TITLE_LENGTH = 1000;
+
+const tidy = (title: string) =>
+  title
+    .replace(/\p{Cc}+/gu, ' ')
+    .trim()
+    .slice(0, MAX_TITLE_LENGTH)
+    .toWellFormed();
+
+/** Some readers name an untitled feed by its URL. That may hold a secret, and titles are shown to the read token. */
+function isAddress(title: string, { host, hostname }: URL): boolean {
+  const text = title.toLowerCase();
+  return text.includes('://') || [`${host}/`, `${host}?`, `@${hostname}`].some((part) => text.includes(part));
+}
+
+function feedOf({ settings, keyring }: ReadContext, outline: Outline, rest: number): ListedFeed {
+  if (!outline.url) throw refusal('INVALID_REQUEST', 'the outline has no address (xmlUrl)', { field: 'url' });
+  const [https, http] = addressesOf(keyring, outline.url);
+  // With no request to tell, feed:// means what it always has: http.
+  const address = http && /^feed:/i.test(outline.url) ? http : https;
+  const exported = outline.overrides
+    ? fromJsonString(FeedLinkOverridesSchema, outline.overrides, { ignoreUnknownFields: true })
+    : undefined;
+  const { charset = null, ...given } = readOverrides(exported, rest);
+  const name = isAddress(outline.title, new URL(address.url)) ? '' : tidy(outline.title);
+  // A name in another reader's list is its owner's choice. Ours says in its overrides whether it is.
+  const overrides = { ...NO_OVERRIDES, title: (!exported && name) || null, ...given };
+  checkLimits(overrides, settings);
+  const importedTitle = name || (outline.title && address.host);
+  return {
+    source: { ...address, charset },
+    spellings: http ? [https.url, http.url] : [https.url],
+    subscription: { ...overrides, importedTitle, importedSiteUrl: httpUrl(outline.siteUrl) },
+    channels: readChannels('a folder name', outline.channels),
+  };
+}
+
+/** One entry for each feed, in every folder that lists it; the folders' rules; and what cannot be imported. */
+export function readOutlines(context: ReadContext, file: { outlines: Outline[]; rules: FolderRule[] }, rest: number) {
+  const rejected: { url: string; title: string; reason: string; detail?: ErrorDetail }[] = [];
+  function orReject(url: string, title: string, read: () => void): void {
+    try {
+      read();
+    } catch (error) {
+      // Only the JSON of the overrides fails in another way.
+      const refused = error instanceof ConnectError ? error : invalid('overrides', `cannot be read: ${error}`);
+      rejected.push({
+        url: withoutCredentials(url),
+        title: tidy(title === url ? withoutCredentials(url) : title),
+        reason: refused.rawMessage,
+        detail: refused.findDetails(ErrorDetailSchema)[0],
+      });
+    }
+  }
+
+  const byUrl = new Map<string, ListedFeed>();
+  for (const outline of file.outlines) {
+    orReject(outline.url, outline.title, () => {
+      const feed = feedOf(context, outline, rest);
+      const [earlier] = feed.spellings.flatMap((url) => byUrl.get(url) ?? []);
+      if (earlier)
+        earlier.channels = readChannels('its folders', [...new Set([...earlier.channels, ...feed.channels])]);
+      else for (const url of feed.spellings) byUrl.set(url, feed);
+    });
+  }
+  const rules = new Map<string, RuleChange>();
+  for (const rule of file.rules) {
+    orReject('', rule.channel, () => rules.set(readChannel('a folder name', rule.channel), readRuleChange(rule)));
+  }
+  return { feeds: [...new Set(byUrl.values())], rules, rejected };
 }

@@ -1,5 +1,5 @@
 import { unknownId } from '@freshet/base/errors';
-import type { Address } from '@freshet/core/links';
+import { type Address, isSelectedSubscription, type LinkSelection } from '@freshet/core/links';
 import { parseId } from '@freshet/core/requests.ts';
 import {
   all,
@@ -35,6 +35,11 @@ export const sourceOf = ({ url, host, authorization, requestHeaders, charset }: 
 /** What such a source gives may differ from what its address gives to anyone else. */
 export const isPrivate = (source: Source): boolean =>
   Boolean(source.authorization || source.requestHeaders || source.charset);
+
+/** The condition that the `feed_link_availability` row in scope is of a selected link. */
+export const isSelectedLink = (selection: LinkSelection, ofSubscription?: SQL): SQL =>
+  sql`${availability.feedLinkId} in (
+    select feed_link_id from ${subscriptions} where ${all(isSelectedSubscription(selection), ofSubscription)})`;
 
 const isAmong = (column: Column, urls: string[]) => sql`${column} = any(${arrayOf(urls, 'text')})`;
 

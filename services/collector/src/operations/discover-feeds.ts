@@ -18,8 +18,11 @@ export async function discoverFeeds(app: App, caller: Caller, request: DiscoverF
       now: app.clock.now(),
       knownFingerprints: [],
     });
-    if ('refusal' in feed) return { candidates: await advertisedIn(app, response) };
+    // A feed that its label does not fit is still one, and adding it says what to set.
+    if ('refusal' in feed && feed.reason !== 'CHARSET') return { candidates: await advertisedIn(app, response) };
     const mediaType = contentType?.split(';')[0]?.trim();
-    return { candidates: [{ url: response.permanentUrl.href, title: feed.value.title, mediaType }] };
+    return {
+      candidates: [{ url: response.permanentUrl.href, title: 'value' in feed ? feed.value.title : '', mediaType }],
+    };
   });
 }

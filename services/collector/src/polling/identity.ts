@@ -1,4 +1,4 @@
-import { isSameApartFromSession } from '@freshet/content/keys.ts';
+import { combinedKey, isSameApartFromSession } from '@freshet/content/keys.ts';
 import type { ItemRow } from '@freshet/db';
 
 // Which stored item an entry is. Within a feed link an item is its URL, helped by its guid; a value that the
@@ -100,9 +100,12 @@ function groupBy<T extends Identity>(all: T[], fields: Field[]): Map<string, T[]
 
 /** Keeps the first of entries that the document lists twice. */
 export function withoutRepeats<Entry extends Identity>(entries: Entry[]): Entry[] {
-  const seen = new Set<string | number>();
+  const seen = new Set<number>();
   return entries.filter((entry) => {
-    const key = entry.urlKey || entry.guidKey ? valuesOf(entry, ['url', 'guid', 'name', 'date']) : entry.fingerprint;
+    const key =
+      entry.urlKey || entry.guidKey
+        ? [entry.urlKey, entry.guidKey, FIELDS.name(entry), FIELDS.date(entry)].reduce(combinedKey)
+        : entry.fingerprint;
     return !seen.has(key) && seen.add(key);
   });
 }

@@ -74,7 +74,7 @@ export class FetchError extends Error {
     return this.reason === 'NO_FEED' || this.reason === 'OPML_LIST';
   }
 
-  toConnectError(subject: string, now = Date.now()): ConnectError {
+  toConnectError(subject: string, now: number): ConnectError {
     const { reason, message, status, retryAt } = this;
     // Of a publisher's refusals, only these two are about permission.
     const isOtherRefusal = reason === 'PUBLISHER_REFUSED' && status !== 401 && status !== 403;

@@ -1,4 +1,3 @@
-export { decodeText, isKnownCharset } from '@freshet/content/charset.ts';
 export { CachedFetch, DOWNLOAD_LIMITS, failureIn, rememberFor } from './cached-fetch.ts';
 export { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';
 export { createFetcher, type Fetched, type Fetcher } from './fetcher.ts';

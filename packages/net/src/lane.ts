@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { type Clock, MINUTE, SECOND, sleep } from '@freshet/base/clock';
 import { type Database, hostLanes } from '@freshet/db';
 import { and, eq, sql } from 'drizzle-orm';
@@ -48,13 +49,14 @@ export class Lane {
   readonly #rate: Rate;
   readonly #hosts: HostLimiter;
   readonly #queues = new Map<string, Waiter[]>();
-  readonly #naps = new Set<AbortController>();
-  #closed = false;
+  readonly #closing = new AbortController();
 
   constructor(
     readonly name: LaneName,
     private readonly options: LaneOptions,
   ) {
+    // Each host that waits listens for it.
+    setMaxListeners(0, this.#closing.signal);
     this.#limits = LANES[name];
     this.#rate = { interval: SECOND / options.rate, burst: this.#limits.burst };
     this.#hosts = new HostLimiter(options.clock, { rate: this.#rate });
@@ -99,20 +101,20 @@ export class Lane {
 
   /** Turns away all who wait, and all who come later. */
   close(): void {
-    this.#closed = true;
-    for (const nap of this.#naps) nap.abort();
+    this.#closing.abort();
   }
 
   async #serve(host: string, queue: Waiter[]): Promise<void> {
     const { clock, onWait } = this.options;
+    const { signal } = this.#closing;
     this.#queues.set(host, queue);
     try {
       while (queue.length > 0) {
-        if (this.#closed) throw stopping();
+        if (signal.aborted) throw stopping();
         const delay = await this.#takeToken(host);
         if (delay) {
           this.#turnAwayLate(host, queue, delay);
-          if (queue.length > 0 && !this.#closed) await this.#nap(delay.until - clock.now());
+          if (queue.length > 0) await sleep(clock, delay.until - clock.now(), signal);
           continue;
         }
         for (const next of queue.splice(0, 1)) {
@@ -159,12 +161,5 @@ export class Lane {
       else
         waiter.reject(new FetchError(isPaused ? 'PUBLISHER_RATE_LIMITED' : 'SERVER_BUSY', message, { retryAt: until }));
     }
-  }
-
-  async #nap(ms: number): Promise<void> {
-    const nap = new AbortController();
-    this.#naps.add(nap);
-    await sleep(this.options.clock, ms, nap.signal);
-    this.#naps.delete(nap);
   }
 }

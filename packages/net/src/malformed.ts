@@ -35,9 +35,9 @@ function prepareForGot(response: IncomingMessage): void {
   });
 }
 
-/** For got's `request` option. */
-export function lenientRequest(url: URL, options: RequestOptions): ClientRequest {
-  const request = (url.protocol === 'https:' ? https : http).request(url, { ...options, ...PARSING });
+/** For got's `request` option. Its many other options are unset, and Node is slow to copy them. */
+export function lenientRequest(url: URL, { agent, method, headers }: RequestOptions): ClientRequest {
+  const request = (url.protocol === 'https:' ? https : http).request(url, { agent, method, headers, ...PARSING });
   request.once('response', (response) => {
     prepareForGot(response);
     // Stray bytes after a whole response do not spoil it.

@@ -15,8 +15,8 @@ const CACHE_BYTES = 8 * 2 ** 20;
 interface Rules {
   expiresAt: number;
   size: number;
-  /** Why the URL may not be fetched, if so. */
-  objectionTo(url: URL): FetchError | undefined;
+  parsed?: ReturnType<typeof robotsParser>;
+  failure?: FetchError;
 }
 
 /** By the RFC, `%7E` and `~` are the same in a rule or a path. The parser takes them to differ. */
@@ -46,36 +46,17 @@ export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: str
 
   async function load(origin: string, route: Route, timeout: number): Promise<Rules> {
     const url = new URL('/robots.txt', origin);
-    const keep = (ms: number, objectionTo: Rules['objectionTo'], size = 0) => ({
-      expiresAt: clock.now() + ms,
-      size,
-      objectionTo,
-    });
-    try {
-      const limits = { timeout: Math.min(timeout, TIMEOUT), maxSize: MAX_SIZE, truncate: true };
-      const { body } = await fetcher.get(url, {
-        ...route,
-        ...limits,
-        ignoreMetaRefresh: true,
-        headers: { accept: 'text/plain, */*' },
-      });
-      const parsed = robotsParser(url.href, unescapeUnreserved(groupsIn(wholeLines(body).toString())));
-      const refusal = () => new FetchError('ROBOTS', `the robots.txt of ${url.hostname} disallows this page`);
-      return keep(
-        KEEP_RULES,
-        (page) => (parsed.isAllowed(spelledAsRules(page), productToken) ? undefined : refusal()),
-        body.length,
-      );
-    } catch (error) {
-      const failure = FetchError.ofPublisher(error);
-      // By the RFC, a 4xx means that there are no rules; while the file cannot be reached, nothing is allowed.
-      if (failure.status && failure.status < 500 && failure.status !== 429) return keep(KEEP_RULES, () => undefined);
-      const { reason, message, status, retryAt } = failure;
-      return keep(
-        REMEMBER_TRANSIENT,
-        () => new FetchError(reason, `${message}, when asked for robots.txt`, { status, retryAt }),
-      );
+    const limits = { timeout: Math.min(timeout, TIMEOUT), maxSize: MAX_SIZE, truncate: true };
+    const options = { ...route, ...limits, ignoreMetaRefresh: true, headers: { accept: 'text/plain, */*' } };
+    const answer = await fetcher.get(url, options).catch(FetchError.ofPublisher);
+    const expiresAt = clock.now() + KEEP_RULES;
+    if (!(answer instanceof FetchError)) {
+      const text = unescapeUnreserved(groupsIn(wholeLines(answer.body).toString()));
+      return { expiresAt, size: answer.body.length, parsed: robotsParser(url.href, text) };
     }
+    // By the RFC, a 4xx means that there are no rules; while the file cannot be reached, nothing is allowed.
+    if (answer.status && answer.status < 500 && answer.status !== 429) return { expiresAt, size: 0 };
+    return { expiresAt: clock.now() + REMEMBER_TRANSIENT, size: 0, failure: answer };
   }
 
   return async (url: URL, route: Route, timeout: number): Promise<void> => {
@@ -84,7 +65,10 @@ export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: str
       rules = await share(`${route.lane.name} ${url.origin}`, () => load(url.origin, route, timeout));
       cache.set(url.origin, rules);
     }
-    const objection = rules.objectionTo(url);
-    if (objection) throw objection;
+    const { parsed, failure } = rules;
+    if (failure) throw new FetchError(failure.reason, `${failure.message}, when asked for robots.txt`, failure);
+    if (parsed && !parsed.isAllowed(spelledAsRules(url), productToken)) {
+      throw new FetchError('ROBOTS', `the robots.txt of ${url.hostname} disallows this page`);
+    }
   };
 }

@@ -3,8 +3,7 @@ import { FetchError } from '@freshet/net';
 import pLimit from 'p-limit';
 import sharp, { type SharpOptions } from 'sharp';
 import { rgbaToThumbHash } from 'thumbhash';
-import { ICO_SIGNATURE, largestInIco } from './ico.ts';
-import { rasterizeSvg } from './svg.ts';
+import { ICO_SIGNATURE, largestInIco, rasterizeSvg } from './rasterize.ts';
 
 /** A thumbnail stands for an item in a list. A large image is a picture in its body. */
 export type ImageSize = keyof typeof SIZES;

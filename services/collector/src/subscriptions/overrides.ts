@@ -3,12 +3,12 @@ import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { DAY, formatDuration, SECOND } from '@freshet/base/clock';
 import { invalid, quote } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
+import { isKnownCharset } from '@freshet/content/charset.ts';
 import type { Caller } from '@freshet/core/access';
 import { readStoredQuery } from '@freshet/core/items';
 import { limitsOf } from '@freshet/core/links';
 import { checkText, durationOf } from '@freshet/core/requests.ts';
 import type { FeedLinkRow, SubscriptionRow } from '@freshet/db';
-import { isKnownCharset } from '@freshet/net';
 import { type FeedLinkOverrides, FeedLinkOverridesSchema } from '@freshet/proto';
 
 export const NO_OVERRIDES = {

@@ -1,7 +1,8 @@
+import { decodeText } from '@freshet/content/charset.ts';
 import { readIcons } from '@freshet/content/html';
 import { ImageCache } from '@freshet/core/images';
 import { feedLinks, isOneOf } from '@freshet/db';
-import { decodeText, FetchError } from '@freshet/net';
+import { FetchError } from '@freshet/net';
 import { and, eq, ne } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { siteOf } from '../polling/seek-icons.ts';

@@ -1,3 +1,7 @@
+-- step: mendCodeBlocks
+SELECT 1 FROM "items" UNION ALL SELECT 1 FROM "article_cache" LIMIT 1;--> statement-breakpoint
+-- step: reindexApostrophes
+SELECT 1 FROM "items" LIMIT 1;--> statement-breakpoint
 CREATE TABLE "item_findings" (
 	"item_id" bigint PRIMARY KEY NOT NULL,
 	"image_url" text NOT NULL,

@@ -55,7 +55,10 @@ async function expectUpgradeKeepsEverything(release: string, database, move = as
   const rivers = site.serve('/rivers', rss(entries));
   const members = site.serve('/members', (request, response) => {
     if (request.headers.authorization !== `Basic ${btoa('me:secret')}`) return response.writeHead(401).end();
-    response.end(rss([{ title: 'For members', guid: 'members', date: now - 2000, description: 'Private.' }]).body);
+    const content = '<p>Пʼять садів</p><pre>dig<br>sow</pre>';
+    response.end(
+      rss([{ title: 'For members', guid: 'members', date: now - 2000, description: 'Private.', content }]).body,
+    );
   });
 
   const old = await whenReady(start(['serve'], { ...env, FRESHET_ENRICH: 'images' }, '', release));
@@ -73,7 +76,11 @@ async function expectUpgradeKeepsEverything(release: string, database, move = as
 
   const today = await startCopy({ ...env, ...(await move(database)) });
   const requestsBefore = site.requests.length;
-  expect(await answersOf(today.url)).toMatchObject(before);
+  // The first release ended lines of code with elements.
+  expect(await answersOf(today.url)).toMatchObject(JSON.parse(JSON.stringify(before).replace('dig<br />', 'dig\\n')));
+  expect((await today.feeds.fetchFeeds({ query: "п'ять", includeMarkdown: true })).items).toMatchObject([
+    { title: 'For members', contentMarkdown: 'Пʼять садів\n\n```\ndig\nsow\n```' },
+  ]);
   expect((await today.feeds.fetchFeeds({ query: 'title:heron site:127.0.0.1' })).items).toMatchObject([
     { title: 'A heron' },
   ]);

@@ -1,8 +1,9 @@
 // The parts of migrations that SQL cannot express. Each runs at a fixed point among them, so it names the columns of
 // that moment, not those of today's schema.
 
-import { htmlToText } from '@freshet/content/html';
+import { htmlToText, sanitize } from '@freshet/content/html';
 import { countWords } from '@freshet/content/word-count.ts';
+import { APOSTROPHE_LETTERS } from '@freshet/content/words.ts';
 import type { MigrationStep } from '@freshet/db';
 import { compileStoredQueries } from '../search/stored-queries.ts';
 import { type SearchableItem, searchVector } from '../search/vector.ts';
@@ -86,19 +87,74 @@ const indexItemFields: MigrationStep = async (tx, onProgress) => {
 /** Fills `word_counts` for the items that have no count, or have their article's. */
 const countFeedWords: MigrationStep = async (tx, onProgress) => {
   onProgress('Counting the words of stored items; this can take minutes.');
-  const uncounted = await tx<{ ids: number[] }[]>`
-    select json_agg(id) as ids from (
-      select id, sum(octet_length(coalesce(feed_content_html, content_html)) + 1000) over (order by id) as bytes
-      from items where word_count is null or feed_content_html is not null
-    ) sized group by bytes / ${BYTES_PER_BATCH}::int`;
-  for (const { ids } of uncounted) {
+  for (const ids of await idBatches(tx, 'word_count is null or feed_content_html is not null')) {
     const items = await tx<{ id: string; html: string }[]>`
-      select id, coalesce(feed_content_html, content_html) as html from items where id = any(${`{${ids}}`}::text::bigint[])`;
+      select id, coalesce(feed_content_html, content_html) as html from items where id in ${tx(ids)}`;
     const counts = JSON.stringify(items.map(({ id, html }) => ({ id, words: countWords(htmlToText(html)) })));
     await tx`insert into word_counts select * from json_to_recordset(${counts}::text::json) as counted(id bigint, words int)`;
   }
   await tx`analyze word_counts`;
 };
 
+/** The ids of the items that pass a test, in batches that are small enough to be read with their content. */
+async function idBatches(tx: Migration, condition: string): Promise<string[][]> {
+  const batches = await tx.unsafe<{ ids: string[] }[]>(`
+    select json_agg(id::text) as ids from (
+      select id, sum(octet_length(content_html) + coalesce(octet_length(feed_content_html), 0) + 1000) over (order by id) as bytes
+      from items where ${condition}
+    ) sized group by bytes / ${BYTES_PER_BATCH}`);
+  return batches.map(({ ids }) => ids);
+}
+
+/** The first release kept the elements that end lines of code, and the tables that number them. */
+const mendCodeBlocks: MigrationStep = async (tx) => {
+  const isOld = (html: string) =>
+    html.match(/<pre>.*?<\/pre>(?:\s*<\/td>)?/gs)?.some((block) => /<(?:br|div|\/td)\b/.test(block));
+  for (const ids of await idBatches(tx, "coalesce(feed_content_html, content_html) like '%<pre>%'")) {
+    const items = await tx<{ id: string; url: string; html: string; isAside: boolean }[]>`
+      select id, url, coalesce(feed_content_html, content_html) as html, feed_content_html is not null as "isAside"
+      from items where id in ${tx(ids)}`;
+    for (const { id, url, html, isAside } of items.filter((item) => isOld(item.html))) {
+      const column = isAside ? 'feed_content_html' : 'content_html';
+      await tx`update items set ${tx(column)} = ${sanitize(html, url).html} where id = ${id}`;
+    }
+  }
+  for (const { key } of await tx`select key from article_cache where article->>'contentHtml' like '%<pre>%'`) {
+    const [cached] = await tx`select article->>'contentHtml' as html from article_cache where key = ${key}`;
+    if (!isOld(cached?.html)) continue;
+    const mended = sanitize(cached?.html, '').html;
+    await tx`update article_cache set article = article || jsonb_build_object('contentHtml', ${mended}::text) where key = ${key}`;
+  }
+};
+
+/** Indexes again the items that have an apostrophe which used to count as a letter. */
+const reindexApostrophes: MigrationStep = async (tx) => {
+  const hasOne = `concat(title, description, author, authors, categories, content_html, feed_content_html) ~ '[${APOSTROPHE_LETTERS}]'`;
+  for (const ids of await idBatches(tx, hasOne)) {
+    const items = await tx<(SearchableItem & { id: string; html: string; feedHtml: string | null })[]>`
+      select id, title, description, author, to_json(authors) as authors, to_json(categories) as categories, url,
+        content_html as html, feed_content_html as "feedHtml"
+      from items where id in ${tx(ids)}`;
+    const rows = items.map((item) => {
+      const vectorWith = (html: string) => searchVector({ ...item, contentText: htmlToText(html) });
+      return {
+        id: item.id,
+        terms: vectorWith(item.html),
+        feed_terms: item.feedHtml === null ? null : vectorWith(item.feedHtml),
+      };
+    });
+    await tx`
+      update items set search = terms, feed_search = feed_terms
+      from json_to_recordset(${JSON.stringify(rows)}::text::json) as indexed(id bigint, terms tsvector, feed_terms tsvector)
+      where items.id = indexed.id`;
+  }
+};
+
 /** The steps that migrations name. Whatever opens a database that may hold items passes these. */
-export const migrationSteps = { compileStoredQueries, indexItemFields, countFeedWords };
+export const migrationSteps = {
+  compileStoredQueries,
+  indexItemFields,
+  countFeedWords,
+  mendCodeBlocks,
+  reindexApostrophes,
+};

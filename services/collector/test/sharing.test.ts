@@ -197,6 +197,53 @@ test('a preview gives what adding would, and stores nothing', async () => {
     expect(await count(table)).toBe(0);
 });
 
+test("a preview of a shared link goes by the caller's own limits, and uses up no id", async () => {
+  const { freshet, site, ann, bob } = await startScene();
+  const url = site.serve('/feed', rss([{ title: 'Old', date: Date.now() - 3 * DAY }, { title: 'Post' }]));
+  await ann.add(url, { overrides: { archive: true } });
+  const lastIds = () =>
+    freshet.db.execute(`select sequencename, last_value from pg_sequences where sequencename ~ '^(items|subs)'`);
+  const before = await lastIds();
+  expect(await bob.collector.previewFeed({ url })).toMatchObject({
+    items: [{ title: 'Post' }],
+    result: { status: CollectStatus.COLLECTED, itemsNew: 1, itemsOutsideWindow: 1 },
+  });
+  expect((await ann.collector.previewFeed({ url })).items).toMatchObject([{ title: 'Post' }, { title: 'Old' }]);
+  expect(await lastIds()).toEqual(before);
+});
+
+test('channels that only exclude are counted as they are listed', async () => {
+  const { site, ann } = await startScene();
+  const titles = ['heron', 'heron otter', 'otter heron', "o'clock weirs", 'advert', '天気予報'];
+  const { items } = await ann.add(site.serve('/a', rss(titles.map((title) => ({ title })))), {
+    channels: ['own'],
+    overrides: { filter: '-advert' },
+  });
+  await ann.add(site.serve('/b', rss([{ title: 'weir', description: 'heron' }])));
+  await ann.feeds.updateItems({ itemIds: items.slice(0, 2).map((item) => item.id), read: true });
+  await ann.collector.updateChannel({ channel: 'own', query: '-otter' });
+  for (const query of [
+    '-heron',
+    '-title:heron',
+    '-"heron otter"',
+    '-weir*',
+    "-o'clock -天気",
+    'otter OR NOT heron',
+    'otter',
+  ]) {
+    await ann.collector.updateChannel({ channel: query, query, allLinks: true });
+  }
+  const { channels } = await ann.collector.listChannels({});
+  expect(channels).toHaveLength(8);
+  for (const { name: channel, itemCount, unreadCount, feedLinkCount } of channels) {
+    const listed = [await ann.titles({ channel }), await ann.titles({ channel, read: false })];
+    expect([itemCount, unreadCount, feedLinkCount], channel).toEqual([
+      ...listed.map((it) => it.length),
+      channel === 'own' ? 1 : 2,
+    ]);
+  }
+});
+
 test("an import's names and addresses stay with its account, and never show a secret or send one in the clear", async () => {
   const { site, ann, bob } = await startScene();
   const [named, secret] = [site.serve('/named', rss([], { title: 'Theirs' })), `${site.origin}/feed?key=s3cret`];

@@ -142,6 +142,15 @@ test("a neighbour's archive sends nothing to a stream or webhook, as it comes or
   expect(gather([...messages, ...bodies], 'removedItemIds')).toEqual([]);
 });
 
+test("an archive that begins between two prunings brings nothing from just past a neighbour's retention", async () => {
+  const { freshet, site, ann, bob, post } = await startScene();
+  const url = site.serve('/feed', atom([post('new', HOUR), post('nearly a week old', 7 * DAY - HOUR / 4)]));
+  await bob.add(url);
+  freshet.clock.advance(HOUR / 2);
+  await ann.add(url, { archive: true });
+  expect([await ann.titles(), await bob.titles()]).toEqual([['nearly a week old', 'new'], ['new']]);
+});
+
 test("a stream hears of its own retention beside a neighbour's archive, and tells it from a retraction", async () => {
   const { site, ann, bob, post, pass } = await startScene();
   const aging = post('aging', DAY);

@@ -18,7 +18,7 @@ export * from './findings.ts';
 export { migrationSteps } from './migration-steps.ts';
 export * from './retention.ts';
 export * from './selection.ts';
-export { countMatches, countsOnDisplay } from './state/counts.ts';
+export { countChannels, countsOnDisplay } from './state/counts.ts';
 export { markSelectionRead } from './state/mark-read.ts';
 export { updateItemStates } from './state/update-items.ts';
 export { queueArticles, queueTasks, queueTasksForSaved, queueWarming } from './tasks.ts';

@@ -90,7 +90,7 @@ export const ofItsArticle = (accountId: AccountId | Column, item: ItemColumns = 
     select from ${keptArticles} kept where kept.item_id = ${item.id} and kept.account_id = ${accountId} offset 0)))`;
 
 /** The terms by which the account's queries judge an item. Most items need no other table for that. */
-const termsOf = (accountId: AccountId | Column, item: ItemColumns) => sql`coalesce(
+export const termsOf = (accountId: AccountId | Column, item: ItemColumns) => sql`coalesce(
   case when ${subscriptions.fullText} or ${subscriptions.accountId} is null
     then (select search from ${itemArticles} where ${ofItsArticle(accountId, item)}) end,
   case when ${item.description} = '' then (select search from ${itemFindings} where item_id = ${item.id}) end,

@@ -107,7 +107,8 @@ async function reschedule(tx: Transaction, { clock, settings }: LinksContext, id
 
 /**
  * Brings locked links in line with their subscriptions, after any of those began, changed or ended. A link that
- * resumes waits until `rest` has passed since its last poll. Gives the links that now want full text.
+ * resumes waits until `rest` has passed since its last poll. Gives the links that now want full text, and those
+ * whose window has changed.
  */
 export async function reconcileLinks(tx: Transaction, context: LinksContext, ids: number[], rest = 0) {
   const requested = await loadRequestedLimits(tx, ids);
@@ -136,5 +137,8 @@ export async function reconcileLinks(tx: Transaction, context: LinksContext, ids
   await dropUnwantedArticles(tx, ids);
   const abandoned = ids.filter((id) => requested.get(id)?.length === 0);
   if (abandoned.length > 0) await releaseLinks(tx, abandoned, context.clock.now());
-  return { wantFullText: idsWhere(({ before, after }) => after.fullText && !before.fullText) };
+  return {
+    haveNewWindow: idsWhere(({ before, after }) => before.itemCutoff !== after.itemCutoff),
+    wantFullText: idsWhere(({ before, after }) => after.fullText && !before.fullText),
+  };
 }

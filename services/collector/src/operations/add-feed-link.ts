@@ -1,21 +1,98 @@
 import { type Caller, requireRole } from '@freshet/core/access';
-import type { AddFeedLinkRequest } from '@freshet/proto';
+import { isShown, loadFeedItems, ofItsLink } from '@freshet/core/items';
+import { MAX_PAGE_SIZE } from '@freshet/core/requests.ts';
+import { all, items, subscriptions } from '@freshet/db';
+import { type AddFeedLinkRequest, CollectStatus } from '@freshet/proto';
+import { desc, eq } from 'drizzle-orm';
 import type { App } from '../app.ts';
-import { editAccount } from '../subscriptions/account-edit.ts';
-import { addFeed, describeAdded } from '../subscriptions/add-feed.ts';
-import { readRequestHeaders } from '../subscriptions/address.ts';
-import { readChannels } from '../subscriptions/channels.ts';
-import { findFeed } from '../subscriptions/find-feed.ts';
-import { readOverrides, restFor } from '../subscriptions/overrides.ts';
+import type { CollectorOptions } from '../options.ts';
+import { savePolls } from '../polling/save.ts';
+import { type AccountEdit, editAccount } from '../subscriptions/account-edit.ts';
+import { changeSource } from '../subscriptions/change-source.ts';
+import { joinChannels, readChannels } from '../subscriptions/channels.ts';
+import { loadFeedLink } from '../subscriptions/feed-link.ts';
+import { type FoundFeed, findFeed, readFeedRequest } from '../subscriptions/find-feed.ts';
+import { type GivenOverrides, NO_OVERRIDES } from '../subscriptions/overrides.ts';
+import { findFollowed, insertLinks, isPrivate, lockSharedLinks } from '../subscriptions/stored-links.ts';
+import { checkRoomFor, lockFollowed, overrideSubscription, subscribe } from '../subscriptions/subscriptions.ts';
+
+/** Subscribes to the feed, or changes the subscription that the account has to it. */
+async function follow(
+  edit: AccountEdit,
+  { source, addedUrl, link }: FoundFeed,
+  { charset: _charset, ...given }: GivenOverrides,
+) {
+  const { tx, accountId, now } = edit;
+  const sharedUrl = link?.firstUrl ?? source.url;
+  // Looked up again under the lock, since another call may have subscribed while the feed was being read.
+  const followed = await findFollowed(tx, accountId, [source.url, sharedUrl]);
+  const own = followed.get(source.url) ?? followed.get(sharedUrl);
+  if (own) {
+    const locked = await lockFollowed(edit, String(own.link.id));
+    await overrideSubscription(edit, locked.subscription, given);
+    const subscription = { ...locked.subscription, ...given };
+    const isAsFound = link?.id === own.link.id && link.url === locked.link.url;
+    const feedLinkId =
+      isAsFound || isPrivate(source) ? await changeSource(edit, { ...locked, subscription }, source) : own.link.id;
+    return { feedLinkId, created: false };
+  }
+
+  await checkRoomFor(edit, 1);
+  const [feedLinkId = 0] = (
+    await (isPrivate(source)
+      ? insertLinks(tx, [source], accountId, now)
+      : lockSharedLinks(tx, [{ ...source, url: sharedUrl, host: new URL(sharedUrl).hostname }], now))
+  ).values();
+  await subscribe(edit, [{ ...NO_OVERRIDES, ...given, feedLinkId, addedUrl }]);
+  return { feedLinkId, created: true };
+}
+
+/** Subscribes to a feed that has been found, and stores what its poll brought. */
+async function addFeed(
+  context: CollectorOptions,
+  edit: AccountEdit,
+  feed: FoundFeed,
+  overrides: GivenOverrides,
+  channels: string[],
+) {
+  const { feedLinkId, created } = await follow(edit, feed, overrides);
+  await joinChannels(edit, [{ feedLinkId, channels, isNew: created }]);
+  const [polled] = feed.outcome
+    ? await savePolls(context, edit.tx, [{ linkId: feedLinkId, outcome: feed.outcome }])
+    : [];
+  return { feedLinkId, created, polled };
+}
+
+/** The subscription and its newest items. */
+async function describeAdded(
+  context: CollectorOptions,
+  accountId: number,
+  { feedLinkId, polled }: Awaited<ReturnType<typeof addFeed>>,
+) {
+  const feedLink = await loadFeedLink(context, accountId, feedLinkId);
+  const newest = await context.db
+    .select({ id: items.id })
+    .from(items)
+    .innerJoin(subscriptions, ofItsLink(accountId))
+    .where(all(eq(items.feedLinkId, feedLinkId), isShown(accountId)))
+    .orderBy(desc(items.time), desc(items.id))
+    .limit(MAX_PAGE_SIZE);
+  const ids = newest.map((item) => item.id);
+  const unpolled = {
+    feedLinkId: String(feedLinkId),
+    status: CollectStatus.NOT_MODIFIED,
+    notice: feedLink?.availability?.notice,
+  };
+  return { feedLink, result: polled ?? unpolled, items: await loadFeedItems(context, accountId, ids) };
+}
 
 export async function addFeedLink(app: App, caller: Caller, request: AddFeedLinkRequest) {
   requireRole(caller, 'member');
   const channels = readChannels('channels', request.channels);
-  const overrides = readOverrides(request.overrides, restFor(caller, app.settings));
-  const requestHeaders = readRequestHeaders(app.keyring, request.requestHeaders);
+  const wanted = readFeedRequest(app, caller, request);
   return app.whileFetching(caller, async () => {
-    const feed = await findFeed(app, { caller, url: request.url, requestHeaders, overrides });
-    const added = await editAccount(app, caller, (edit) => addFeed(app, edit, feed, overrides, channels));
+    const feed = await findFeed(app, wanted);
+    const added = await editAccount(app, caller, (edit) => addFeed(app, edit, feed, wanted.overrides, channels));
     if (added.polled) app.onSaved(added.polled);
     return { ...(await describeAdded(app, caller.accountId, added)), created: added.created };
   });

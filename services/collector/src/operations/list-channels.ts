@@ -1,9 +1,11 @@
 import { invalid } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import { MAX_PAGE_SIZE, pageSizeOf } from '@freshet/core/requests.ts';
+import { channelLinks, channelRules } from '@freshet/db';
 import type { ListChannelsRequest } from '@freshet/proto';
+import { sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
-import { channelNamesAfter, loadChannels } from '../subscriptions/list-channels.ts';
+import { loadChannels } from '../subscriptions/channel-rules.ts';
 
 const tokenAfter = (name: string) => Buffer.from(`channels,${name}`).toString('base64url');
 
@@ -12,6 +14,16 @@ function nameIn(token: string): string {
   if (tokenAfter(name) !== token || name.includes('\0'))
     throw invalid('page_token', 'is not one that this RPC gave out');
   return name;
+}
+
+/** By code point, so that the order is the same whatever the database's locale. */
+async function channelNamesAfter({ db }: App, accountId: number, after: string, limit: number) {
+  const rows = await db.execute<{ channel: string }>(sql`
+    select channel from (
+      select channel from ${channelLinks} where account_id = ${accountId}
+      union select channel from ${channelRules} where account_id = ${accountId}
+    ) names where channel collate "C" > ${after} order by channel collate "C" limit ${limit}`);
+  return rows.map((row) => row.channel);
 }
 
 export async function listChannels(app: App, { accountId }: Caller, request: ListChannelsRequest) {

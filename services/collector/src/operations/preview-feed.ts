@@ -1,35 +1,57 @@
 import { type Caller, requireRole } from '@freshet/core/access';
-import type { PreviewFeedRequest } from '@freshet/proto';
+import { feedItemOf } from '@freshet/core/items';
+import { limitsOf } from '@freshet/core/links';
+import { MAX_PAGE_SIZE } from '@freshet/core/requests.ts';
+import { arrayOf, type Queryable } from '@freshet/db';
+import { freshnessOf, type PreviewFeedRequest } from '@freshet/proto';
+import { sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
-import { editAccount } from '../subscriptions/account-edit.ts';
-import { addFeed, describeAdded } from '../subscriptions/add-feed.ts';
-import { readRequestHeaders } from '../subscriptions/address.ts';
-import { findFeed } from '../subscriptions/find-feed.ts';
-import { readOverrides, restFor } from '../subscriptions/overrides.ts';
+import type { ItemContent } from '../polling/document.ts';
+import { leftOutOf, successOf } from '../polling/result.ts';
+import { timeOf } from '../polling/window.ts';
+import { findFeed, readFeedRequest } from '../subscriptions/find-feed.ts';
+import { NO_OVERRIDES } from '../subscriptions/overrides.ts';
 
-/** Carries the answer out of the transaction that it rolls back. */
-class Undone extends Error {
-  constructor(readonly added: Awaited<ReturnType<typeof describeAdded>>) {
-    super('a preview stores nothing');
-  }
+/** PostgreSQL judges the filter, as it will once the entries are stored. */
+async function applyFilter(db: Queryable, entries: ItemContent[], tsquery: string | null): Promise<ItemContent[]> {
+  if (tsquery === null) return entries;
+  const vectors = arrayOf(
+    entries.map((entry) => entry.search),
+    'text',
+  );
+  const rows = await db.execute<{ passes: boolean }>(sql`
+    select vector::tsvector @@ ${tsquery}::tsquery as passes from unnest(${vectors}) with ordinality as entry(vector, place)
+    order by place`);
+  return entries.filter((_, index) => rows[index]?.passes);
 }
 
-/** Adds the feed and takes that back, so a preview cannot differ from the real thing. */
+/** What a first poll would store, from the document alone. Nothing is written. */
 export async function previewFeed(app: App, caller: Caller, request: PreviewFeedRequest) {
   requireRole(caller, 'member');
-  const overrides = readOverrides(request.overrides, restFor(caller, app.settings));
-  const requestHeaders = readRequestHeaders(app.keyring, request.requestHeaders);
+  const { db, clock, settings, signer } = app;
+  const wanted = { ...readFeedRequest(app, caller, request), isPreview: true };
   return app.whileFetching(caller, async () => {
-    const feed = await findFeed(app, { caller, url: request.url, requestHeaders, overrides });
-    const { feedLink, result, items } = await editAccount(app, caller, async (edit) => {
-      const added = await addFeed(app, edit, feed, overrides, []);
-      throw new Undone(await describeAdded({ ...app, db: edit.tx }, caller.accountId, added));
-    }).catch((error) => (error instanceof Undone ? error.added : Promise.reject(error)));
-    return {
-      url: feedLink?.url,
-      title: feedLink?.title,
-      result: { ...result, feedLinkId: '' },
-      items: items.map((item) => ({ ...item, id: '', feedLinkId: '' })),
-    };
+    const { source, subscription, outcome } = await findFeed(app, wanted);
+    if (!outcome?.document) throw new Error('a preview did not read its feed');
+    const { document } = outcome;
+    const own = { ...NO_OVERRIDES, ...subscription, ...wanted.overrides };
+    const limits = limitsOf(own, settings);
+    const now = clock.now();
+
+    const entries = document.changedEntries.toReversed();
+    const title = own.title ?? (document.title || own.importedTitle);
+    const items = (await applyFilter(db, entries, own.filterTsquery)).slice(0, MAX_PAGE_SIZE).map((entry) => {
+      const time = new Date(timeOf(entry.publishedAt, now));
+      const item = feedItemOf({ ...entry, time, fetchedAt: new Date(now) }, signer);
+      return { ...item, feedTitle: title ?? '', freshness: freshnessOf(time, now) };
+    });
+    const hidden = entries.filter((entry) => now - timeOf(entry.publishedAt, now) >= limits.displayMaxAge).length;
+    const result = successOf(
+      leftOutOf(document, limits),
+      outcome,
+      { added: entries.length, updated: 0, hidden },
+      limits,
+    );
+    return { url: (outcome.movedTo ?? source).url, title, result, items };
   });
 }

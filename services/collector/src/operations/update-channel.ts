@@ -2,9 +2,8 @@ import { type Caller, requireRole } from '@freshet/core/access';
 import type { UpdateChannelRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { editAccount } from '../subscriptions/account-edit.ts';
-import { changeRule, readRuleChange } from '../subscriptions/channel-rules.ts';
+import { changeRule, loadChannels, readRuleChange } from '../subscriptions/channel-rules.ts';
 import { readChannel } from '../subscriptions/channels.ts';
-import { loadChannels } from '../subscriptions/list-channels.ts';
 
 export async function updateChannel(app: App, caller: Caller, request: UpdateChannelRequest) {
   requireRole(caller, 'member');

@@ -6,7 +6,7 @@ import type { AvailabilityRow } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { type CollectResult, CollectResultSchema, CollectStatus, ErrorReason } from '@freshet/proto';
 import type { Document } from './document.ts';
-import type { PollOutcome } from './fetch-feed.ts';
+import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 
 /** What saving did for one link. */
 export interface Saved {
@@ -53,9 +53,16 @@ export function resultOf(row: AvailabilityRow, outcome: PollOutcome, saved: Save
       ...failureOf(row),
     });
   }
-  const { document, hadBody, remembered } = outcome;
+  return { ...successOf(row, outcome, saved, limits), feedLinkId };
+}
+
+export function successOf(
+  row: Pick<AvailabilityRow, 'notice' | 'itemsOutsideWindow'>,
+  { document, hadBody, remembered }: SuccessfulPoll,
+  saved: Saved,
+  limits: Limits,
+): CollectResult {
   return create(CollectResultSchema, {
-    feedLinkId,
     status: document ? CollectStatus.COLLECTED : CollectStatus.NOT_MODIFIED,
     itemsSeen: hadBody ? remembered.entryCount : 0,
     itemsNew: saved.added,

@@ -5,13 +5,14 @@ import {
   type AccountChange,
   appendAccountChanges,
   appendRemovals,
+  expireItems,
   queueArticles,
   type Removal,
 } from '@freshet/core/items';
-import { lockAccount, reconcileLinks } from '@freshet/core/links';
+import { lockAccount, lockSubscriptions, reconcileLinks } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
-import { type Database, items, type Transaction } from '@freshet/db';
-import { eq } from 'drizzle-orm';
+import { all, type Database, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
+import { eq, ne } from 'drizzle-orm';
 import { restFor } from './overrides.ts';
 
 interface EditContext {
@@ -48,8 +49,13 @@ export function editAccount<T>(
   return db.transaction(async (tx) => {
     await lockAccount(tx, accountId);
     async function reconcile(linkIds: number[]): Promise<void> {
-      const { wantFullText } = await reconcileLinks(tx, context, linkIds, restFor(caller, settings));
+      const { wantFullText, haveNewWindow } = await reconcileLinks(tx, context, linkIds, restFor(caller, settings));
       for (const id of wantFullText) await queueArticles(tx, eq(items.feedLinkId, id));
+      if (haveNewWindow.length === 0) return;
+      // Before a wider window brings older entries, the other subscribers catch up with their retention.
+      const others = all(isOneOf(subscriptions.feedLinkId, haveNewWindow), ne(subscriptions.accountId, accountId));
+      await lockSubscriptions(tx, others);
+      edit.removals = edit.removals.concat((await expireItems(tx, context, others)).removals);
     }
     const edit: AccountEdit = {
       tx,

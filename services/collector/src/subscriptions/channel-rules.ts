@@ -1,20 +1,27 @@
+import { create } from '@bufbuild/protobuf';
 import { quote, refusal } from '@freshet/base/errors';
-import { readStoredQuery } from '@freshet/core/items';
+import { countChannels, readStoredQuery } from '@freshet/core/items';
 import { all, channelLinks, channelRules, type Queryable } from '@freshet/db';
-import { eq, sql } from 'drizzle-orm';
+import { type Channel, ChannelSchema } from '@freshet/proto';
+import { eq, getTableColumns, sql } from 'drizzle-orm';
+import type { CollectorOptions } from '../options.ts';
 import type { AccountEdit } from './account-edit.ts';
 import { announceChannel, joinChannels, loadChannel, unknownChannel } from './channels.ts';
 
 export type RuleChange = Partial<Pick<typeof channelRules.$inferSelect, 'query' | 'tsquery' | 'allLinks'>>;
 
-/** Each costs a search whenever channels are listed. */
+/** Each may cost a search whenever channels are listed. */
 const MAX_RULES = 100;
 
 const isRule = (accountId: number, name: string) =>
   all(eq(channelRules.accountId, accountId), eq(channelRules.channel, name));
 
 export const listRules = (db: Queryable, accountId: number) =>
-  db.select().from(channelRules).where(eq(channelRules.accountId, accountId)).orderBy(sql`channel collate "C"`);
+  db
+    .select({ ...getTableColumns(channelRules), takesAnyItem: sql<boolean>`coalesce(''::tsvector @@ tsquery, true)` })
+    .from(channelRules)
+    .where(eq(channelRules.accountId, accountId))
+    .orderBy(sql`channel collate "C"`);
 
 export function readRuleChange({ query, allLinks }: { query?: string; allLinks?: boolean }): RuleChange {
   return {
@@ -63,4 +70,21 @@ export async function moveChannel(edit: AccountEdit, oldName: string, newName: s
     linkIds.map((feedLinkId) => ({ feedLinkId, channels: [newName], isNew: false })),
   );
   return linkIds.length;
+}
+
+/** The one way from stored channels to the wire. */
+export async function loadChannels(context: CollectorOptions, accountId: number, names: string[]): Promise<Channel[]> {
+  const rules = new Map((await listRules(context.db, accountId)).map((rule) => [rule.channel, rule]));
+  const channels = names.map((name) => ({
+    name,
+    query: '',
+    tsquery: null,
+    allLinks: false,
+    takesAnyItem: true,
+    ...rules.get(name),
+  }));
+  const counts = await countChannels(context.db, context, accountId, channels);
+  return channels.map(({ name, query, allLinks }) =>
+    create(ChannelSchema, { ...counts.get(name), name, query, allLinks }),
+  );
 }

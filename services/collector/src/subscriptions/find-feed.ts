@@ -9,14 +9,15 @@ import {
   type SubscriptionRow,
 } from '@freshet/db';
 import { FetchError, type Fetched } from '@freshet/net';
+import type { PreviewFeedRequest } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { addressAfter, readResponse, type SuccessfulPoll, usableDocument } from '../polling/fetch-feed.ts';
 import { firstAdvertisedFeed } from '../polling/leads.ts';
-import { addressesOf } from './address.ts';
+import { addressesOf, readRequestHeaders } from './address.ts';
 import { isSameSource } from './change-source.ts';
 import type { AddressFetcher } from './fetch-address.ts';
-import { checkLimits, type GivenOverrides, NO_OVERRIDES } from './overrides.ts';
+import { checkLimits, type GivenOverrides, NO_OVERRIDES, readOverrides, restFor } from './overrides.ts';
 import { type Followed, findFollowed, findShared, isPrivate, type Source, sourceOf } from './stored-links.ts';
 
 // From what someone typed to a feed that has been read. Nothing is stored here.
@@ -32,14 +33,17 @@ export interface FeedRequest {
   overrides: GivenOverrides;
   /** The subscription that is to move to this feed. */
   replacing?: Followed;
+  /** Reads the feed as a first poll for this account alone would. */
+  isPreview?: boolean;
 }
 
 export interface FoundFeed {
   source: Source;
   /** The feed's address before any redirect. */
   addedUrl: string;
-  /** The stored link that this feed is, if any. */
+  /** The stored link that this feed is, if any, and the account's subscription to it. */
   link?: FeedLinkRow;
+  subscription?: SubscriptionRow;
   /** Absent when the link was polled so lately that no request was made. */
   outcome?: SuccessfulPoll;
 }
@@ -85,15 +89,17 @@ async function linkToPoll(
   const own = { ...NO_OVERRIDES, ...known?.subscription, ...given };
   checkLimits(own, settings);
   const source = sourceOf({ ...address, charset });
-  if (!known) return { link: { ...source, ...mostGenerous([own], settings) }, lastSuccessAt: null, lastDocument: null };
+  const alone = { link: { ...source, ...mostGenerous([own], settings) }, lastSuccessAt: null, lastDocument: null };
+  if (!known) return { ...alone, health: undefined };
 
   const { id } = known.link;
-  const others = (await loadRequestedLimits(db, [id], request.caller.accountId)).get(id) ?? [];
   const [stored] = await db
     .select({ health: availability, lastDocument: feedDocuments })
     .from(availability)
     .leftJoin(feedDocuments, eq(feedDocuments.feedLinkId, availability.feedLinkId))
     .where(eq(availability.feedLinkId, id));
+  if (request.isPreview) return { ...alone, health: stored?.health };
+  const others = (await loadRequestedLimits(db, [id], request.caller.accountId)).get(id) ?? [];
   return {
     link: {
       ...source,
@@ -155,12 +161,24 @@ async function tryAddresses(context: FindContext, request: FeedRequest, typed: A
   const target = await linkToPoll(context, request, home, found);
   try {
     const outcome = await readResponse(context, { ...target, lastDocument: null }, response);
-    return { source: sourceOf(target.link), addedUrl: address.url, link: found?.link, outcome };
+    return { source: sourceOf(target.link), addedUrl: address.url, ...found, outcome };
   } catch (error) {
     if (error instanceof FetchError && error.isNotAFeed) return { address, response, refusal: error };
     throw error;
   }
 }
+
+/** Checks what AddFeedLink and PreviewFeed say of a feed. */
+export const readFeedRequest = (
+  { settings, keyring }: CollectorOptions,
+  caller: Caller,
+  request: Pick<PreviewFeedRequest, 'url' | 'overrides' | 'requestHeaders'>,
+): FeedRequest => ({
+  caller,
+  url: request.url,
+  overrides: readOverrides(request.overrides, restFor(caller, settings)),
+  requestHeaders: readRequestHeaders(keyring, request.requestHeaders),
+});
 
 /** The feed at the typed address or, failing that, the first that works among those its page advertises. */
 export async function findFeed(context: FindContext, request: FeedRequest): Promise<FoundFeed> {

@@ -1,7 +1,7 @@
 import type { Clock } from '@freshet/base/clock';
-import { all, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
+import { all, arrayOf, channelLinks, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
-import { displayCutoff, isSelectedSubscription, type Limits } from '../../links/index.ts';
+import { type ChannelRule, displayCutoff, isSelectedSubscription, type Limits } from '../../links/index.ts';
 import {
   isRead,
   isRetained,
@@ -10,6 +10,7 @@ import {
   passesFilter,
   possibleMatches,
   type Selection,
+  termsOf,
 } from '../selection.ts';
 
 export interface CountContext {
@@ -46,21 +47,90 @@ export function countsOnDisplay({ clock, settings }: CountContext): SQL {
     ) parts) counts`;
 }
 
-/** The same two counts, for the matches of a query. */
-export async function countMatches(db: Queryable, { clock, settings }: CountContext, selection: Selection) {
-  const [counts = { itemCount: 0, unreadCount: 0 }] = await db
-    .select({
-      itemCount: sql<number>`count(*)::int`,
-      unreadCount: sql<number>`(count(*) filter (where not ${isRead(selection.accountId)}))::int`,
-    })
-    .from(possibleMatches(selection))
-    .innerJoin(subscriptions, ofItsLink(selection.accountId))
-    .where(
-      all(
-        isSelectedSubscription(selection),
-        isSelectedItem(selection),
-        sql`${items.time} > ${displayCutoff(settings, clock.now())}`,
-      ),
+/** The end of a query for the selected items that are within their display age. */
+const matchesOnDisplay = ({ clock, settings }: CountContext, selection: Selection) => sql`
+  from ${possibleMatches(selection)} join ${subscriptions} on ${ofItsLink(selection.accountId)}
+  where ${isSelectedSubscription(selection)} and ${isSelectedItem(selection)}
+    and ${items.time} > ${displayCutoff(settings, clock.now())}`;
+
+/** A word of a tsquery, with its weights and prefix mark. */
+const LEXEME = /'(?:[^']|'')*'(?::[*A-D]+)?/g;
+
+/** Nested by halves, since PostgreSQL recurses once for each level. */
+function anyOf(lexemes: string[]): string {
+  const half = lexemes.length >> 1;
+  return half === 0 ? lexemes.join('') : `(${anyOf(lexemes.slice(0, half))} | ${anyOf(lexemes.slice(half))})`;
+}
+
+export interface CountedChannel extends ChannelRule {
+  /** Whether it takes an item that has none of its query's words: it has no query, or one that excludes. */
+  takesAnyItem: boolean;
+}
+
+/**
+ * By channel and link, the same two counts of what these channels' exclusions leave out. Only an item that has one of
+ * their words can be left out, so the search index finds those, and each is read once for all the channels.
+ */
+function countsOfExcluded(context: CountContext, accountId: number, channels: CountedChannel[]): SQL {
+  const rules = channels.flatMap(({ name, tsquery }) => (tsquery ? { name, tsquery } : []));
+  const tsquery = anyOf([...new Set(rules.flatMap((rule) => rule.tsquery.match(LEXEME) ?? []))]);
+  return sql`
+    with rules as materialized (
+      select * from json_to_recordset(${JSON.stringify(rules)}::json) as rules(name text, tsquery tsquery)
+    )
+    select name as channel, feed_link_id, count(*) as shown, count(*) filter (where not is_read) as unread from (
+      select ${items.feedLinkId}, ${termsOf(accountId, items)} || '' as terms, ${isRead(accountId)} as is_read
+      ${matchesOnDisplay(context, { accountId, linkIds: [], tsquery })} offset 0
+    ) suspects join rules on not terms @@ tsquery group by 1, 2`;
+}
+
+/** Each channel's links, items on display and unread ones, by name. A link is counted once, however many it is in. */
+export async function countChannels(
+  db: Queryable,
+  context: CountContext,
+  accountId: number,
+  channels: CountedChannel[],
+) {
+  const namesOf = (test: (channel: CountedChannel) => boolean) =>
+    arrayOf(
+      channels.filter(test).map(({ name }) => name),
+      'text',
     );
+  const rows = await db
+    .select({
+      name: sql<string>`channel`,
+      feedLinkCount: sql<number>`count(*)::int`,
+      itemCount: sql<number>`coalesce(sum(shown), 0)::int`,
+      unreadCount: sql<number>`coalesce(sum(unread), 0)::int`,
+    })
+    .from(sql`(
+      with members as materialized (
+        select channel, feed_link_id from ${channelLinks}
+        where account_id = ${accountId} and channel = any(${namesOf((it) => !it.allLinks)})
+        union all
+        select channel, feed_link_id from unnest(${namesOf((it) => it.allLinks)}) channel, ${subscriptions} where account_id = ${accountId}
+      ), whole as materialized (
+        select feed_link_id, shown, unread from ${subscriptions}, ${countsOnDisplay(context)}
+        where account_id = ${accountId}
+          and feed_link_id in (select feed_link_id from members where channel = any(${namesOf((it) => it.takesAnyItem)}))
+      ), left_out as materialized (${countsOfExcluded(
+        context,
+        accountId,
+        channels.filter((it) => it.takesAnyItem),
+      )})
+      select channel, whole.shown - coalesce(left_out.shown, 0) as shown, whole.unread - coalesce(left_out.unread, 0) as unread
+      from members left join whole using (feed_link_id) left join left_out using (channel, feed_link_id)) counted`)
+    .groupBy(sql`channel`)
+    .prepare('channel_counts')
+    .execute();
+
+  const counts = new Map(rows.map((row) => [row.name, row]));
+  // One after another, so that an account with many keyword channels takes one connection.
+  for (const channel of channels.filter((it) => !it.takesAnyItem)) {
+    const [matches] = await db.execute(sql`
+      select count(*)::int as "itemCount", (count(*) filter (where not ${isRead(accountId)}))::int as "unreadCount"
+      ${matchesOnDisplay(context, { accountId, linkIds: [], channel })}`);
+    Object.assign(counts.get(channel.name) ?? {}, matches);
+  }
   return counts;
 }

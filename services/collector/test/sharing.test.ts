@@ -124,15 +124,18 @@ test("a sole subscriber's new address keeps ids and state, and one of several mo
 
 test("one account's charset does not change how another's copy is read", async () => {
   const { site, ann, bob } = await startScene();
-  const url = site.serve('/feed', rss([{ title: 'Café', guid: 'a' }]));
+  const url = site.serve('/feed', {
+    headers: { 'content-type': 'text/xml; charset=latin1' },
+    body: Buffer.from('<rss><channel><item><title>Café</title></item></channel></rss>', 'latin1'),
+  });
   const { id } = (await ann.add(url)).feedLink;
   await bob.add(url);
   await expect(bob.update(id, { overrides: { charset: 'klingon' } })).rejects.toThrow(/not a known encoding/);
-  expect(await bob.update(id, { overrides: { charset: 'latin1' } })).toMatchObject({
-    overrides: { charset: 'latin1' },
+  expect(await bob.update(id, { overrides: { charset: 'windows-1251' } })).toMatchObject({
+    overrides: { charset: 'windows-1251' },
   });
   await bob.collector.collectFeeds({});
-  expect([await ann.titles(), await bob.titles()]).toEqual([['Café'], ['CafÃ©']]);
+  expect([await ann.titles(), await bob.titles()]).toEqual([['Café'], ['Cafй']]);
 });
 
 test('a link goes with its last subscription or account, apart from saved items', async () => {

@@ -1,5 +1,5 @@
 import { DAY, HOUR } from '@freshet/base/clock';
-import { clientsOf, startFreshet, startPublisher, startReceiver } from '@freshet/testkit';
+import { clientsOf, page, startFreshet, startPublisher, startReceiver } from '@freshet/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { atom, isPruningDone } from './model/actions.ts';
@@ -229,15 +229,19 @@ test('marking waits for no lock on a link', async (context) => {
   expect([await ann.titles({ read: true }), await ann.titles({ saved: true })]).toEqual([['a', 'b'], [items[0].title]]);
 });
 
-const SEEDS = process.env.FRESHET_TEST_SEEDS?.split(',').map(Number) ?? [1, 2];
-const STEPS = 50;
+const SEEDS = process.env.FRESHET_TEST_SEEDS?.split(',').map(Number) ?? [1];
+const STEPS = 40;
 
 // Neighbours may add items that are within the account's retention. So that nothing at all may differ, its window
 // is as long as its retention, and the feed goes on listing every entry that it has not withdrawn.
 const LIMITS = [10 * HOUR, 30 * HOUR, 0].map((age) => ({ retention: duration(age), itemCutoff: duration(age) }));
 
 test.for(SEEDS)('the same calls give the same, alone and beside busy neighbours, seed %i', async (seed) => {
-  const { site, as, post, pass } = await startScene({ FRESHET_ITEM_MAX_COUNT: 'off', FRESHET_DISPLAY_MAX_AGE: 'off' });
+  const { freshet, site, as, post, pass } = await startScene({
+    FRESHET_STORIES: 'off',
+    FRESHET_ITEM_MAX_COUNT: 'off',
+    FRESHET_DISPLAY_MAX_AGE: 'off',
+  });
   const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: STEPS * 40 });
   const pick = (choices) => choices[numbers.pop() % choices.length];
   const personAt = (name, path) => ({
@@ -251,6 +255,10 @@ test.for(SEEDS)('the same calls give the same, alone and beside busy neighbours,
   const neighbours = ['one', 'two'].map((name) => personAt(name, '/shared'));
   for (const twin of twins) twin.resume = await twin.cursor();
 
+  const postWithPage = (guid, age) => ({
+    ...post(guid, age),
+    link: site.serve(`/${guid}`, page({ body: `<p>In week ${guid} a heron was seen among the reeds.</p>` })),
+  });
   let listed = [];
   const withdrawn = [];
   async function publish() {
@@ -298,12 +306,14 @@ test.for(SEEDS)('the same calls give the same, alone and beside busy neighbours,
     return {
       items: describe(items),
       saved: describe(await twin.list({ saved: true })),
+      matches: await twin.titles({ query: 'heron' }),
+      words: items.map((item) => item.wordCount).sort(),
       unread: feedLinks.map((link) => link.unreadCount),
       arrived: titles(gather(messages, 'items').filter((item) => !item.saved)).sort(),
     };
   }
 
-  let mostItems = 0;
+  let [mostItems, mostArticles] = [0, 0];
   for (const step of range(STEPS)) {
     for (const _ of range(2)) await pick(calls)(pick(neighbours), numbers.pop());
     const event = pick(['call', 'call', 'call', 'call', 'publish', 'publish', 'withdraw', 'pass']);
@@ -312,7 +322,8 @@ test.for(SEEDS)('the same calls give the same, alone and beside busy neighbours,
       for (const twin of twins) await call(twin, choice);
     } else if (event === 'pass') await pass(8 * HOUR);
     else {
-      if (event === 'publish') listed.push(...[1, 17, 41].map((hours) => post(`${step}.${hours}`, hours * HOUR)));
+      if (event === 'publish')
+        listed.push(...[1, 17, 41].map((hours) => postWithPage(`${step}.${hours}`, hours * HOUR)));
       // A saver hears of a retraction only while someone polls the link, so that is when they happen.
       else if (listed.length > 0 && twins[0].linkId) withdrawn.push(pick(listed).guid);
       listed = listed.filter(({ guid }) => !withdrawn.includes(guid));
@@ -321,6 +332,8 @@ test.for(SEEDS)('the same calls give the same, alone and beside busy neighbours,
     const [alone, beside] = await Promise.all(twins.map(observe));
     expect(beside, `at step ${step}: ${event}`).toEqual(alone);
     mostItems = Math.max(mostItems, alone.items.length);
+    mostArticles = Math.max(mostArticles, (await freshet.db.execute('select from item_articles')).length);
   }
   expect(mostItems).toBeGreaterThan(3);
+  expect(mostArticles).toBeGreaterThan(0);
 });

@@ -11,12 +11,16 @@ export const CHANNELS = ['birds', 'water'];
 
 const titleOf = ({ pick }, guid) => `${guid} ${pick(WORDS)} ${pick(WORDS)}`;
 
+const linked = (link) => (link ? `<link href="${link}"/>` : '');
 const published = (date) => (date ? `<published>${new Date(date).toISOString()}</published>` : '');
 
 export function atom(entries, deletedGuid = '') {
   const tombstone = deletedGuid ? `<at:deleted-entry ref="${deletedGuid}" when="${new Date().toISOString()}"/>` : '';
   const body = entries
-    .map(({ guid, title, date }) => `<entry><id>${guid}</id><title>${title}</title>${published(date)}</entry>`)
+    .map(
+      ({ guid, title, date, link }) =>
+        `<entry><id>${guid}</id><title>${title}</title>${published(date)}${linked(link)}</entry>`,
+    )
     .join('');
   const namespaces = 'xmlns="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0"';
   return { body: `<feed ${namespaces}><title>Feed</title>${tombstone}${body}</feed>` };

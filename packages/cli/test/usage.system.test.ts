@@ -1,7 +1,6 @@
+import { freePort, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { version } from '../../../package.json';
-import { freePort } from '../../testkit/src/postgres.ts';
-import { startPublisher } from '../../testkit/src/publisher.ts';
 import { run } from './command.ts';
 
 const COMMANDS = [

@@ -122,7 +122,7 @@ export class Gate {
       call.endTransfer();
       call.stopWatchingAccess?.();
       this.#measure(call);
-      const leave = () => this.#leave(call);
+      const leave = () => this.leave(call);
       if (call.work) call.work.then(leave, leave);
       else leave();
     });
@@ -143,7 +143,7 @@ export class Gate {
       this.#shares.set(share, taken + 1);
     }
     this.#pools.set(pool, calls.add(call));
-    this.#leave(call);
+    this.leave(call);
     call.pool = pool;
     call.caller = caller;
   }
@@ -185,9 +185,9 @@ export class Gate {
     for (const calls of this.#pools.values()) for (const call of calls) if (selects(call)) call.abort(reason);
   }
 
-  #leave(call: Call): void {
-    if (!call.pool) return;
-    this.#pools.get(call.pool)?.delete(call);
+  /** Frees the call's place, if it still has one. */
+  leave(call: Call): void {
+    if (!call.pool || !this.#pools.get(call.pool)?.delete(call)) return;
     const share = shareOf(call.pool, call.caller);
     if (share) {
       const taken = this.#shares.get(share) ?? 0;
@@ -222,7 +222,7 @@ function createMeasure({ metrics, log }: GateOptions, pools: Map<Pool, Set<Call>
     'route',
     'status',
   ]);
-  const requestTimes = histogram('freshet_http_duration_seconds', 'Time taken by those requests.', 'route');
+  const requestTimes = histogram('freshet_http_duration_seconds', 'Time taken by those that had to wait.', 'route');
   const inFlight: Gauge<'pool'> = new Gauge({
     name: 'freshet_rpc_in_flight',
     help: 'Requests in flight, by the pool whose cap they count against.',
@@ -239,7 +239,7 @@ function createMeasure({ metrics, log }: GateOptions, pools: Map<Pool, Set<Call>
     const outcome = kind === 'route' && response.headersSent ? response.statusCode : call.outcome;
     if (kind === 'route') {
       requests.inc({ route: name, status: outcome });
-      requestTimes.observe({ route: name }, seconds);
+      if (call.work) requestTimes.observe({ route: name }, seconds);
     } else {
       rpcs.inc({ method: name, code: outcome });
       if (kind === 'unary' && call.pool) rpcTimes.observe({ method: name }, seconds);

@@ -126,9 +126,9 @@ export function createRouteServer(gate: Gate, access: Access, clock: Clock, rout
         signIn: (credential) => signIn(call, credential),
       });
       if (work instanceof Promise) return void finish(call, work);
-      // What was answered at once, as a cached thumbnail is, needs no deadline or signal.
-      call.beginTransfer();
-      request.resume();
+      // What was answered at once, as a cached thumbnail is, needs no place, timer or signal.
+      gate.leave(call);
+      if (method !== 'GET') request.resume();
     } catch (error) {
       void finish(call, Promise.reject(error));
     }

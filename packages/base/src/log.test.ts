@@ -1,7 +1,7 @@
 import { DrizzleQueryError } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { createLogger } from './log.ts';
-import { readSettings } from './settings/index.ts';
+import { readSettings } from './settings/settings.ts';
 
 function capture({ env = {}, isTTY = false } = {}) {
   const lines = [];

@@ -1,5 +1,5 @@
 import { type Logger, pino } from 'pino';
-import type { Settings } from './settings/index.ts';
+import type { Settings } from './settings/settings.ts';
 
 export type { Logger };
 

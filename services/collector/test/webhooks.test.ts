@@ -1,6 +1,6 @@
 import { Code } from '@connectrpc/connect';
 import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
-import { clientsOf, rss, startFreshet, startPublisher, startReceiver } from '@freshet/testkit';
+import { clientsOf, readMetrics, rss, startFreshet, startPublisher, startReceiver } from '@freshet/testkit';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, test } from 'vitest';
 
@@ -220,7 +220,7 @@ describe('a failure', () => {
       freshet.clock.advance(wait);
     }
     await expect.poll(listed).toMatchObject({ paused: true, lastError: expect.stringContaining('three days') });
-    const metrics = async () => (await fetch(`${freshet.collectorUrl}/metrics`)).text();
+    const metrics = async () => (await readMetrics(freshet.collectorUrl)).text;
     expect(await metrics()).toContain('freshet_webhook_attempts_total{outcome="failed"} 3');
     // A scrape leaves this gauge out when counting takes over a second.
     await expect.poll(metrics).toContain('freshet_webhooks{state="paused"} 1');

@@ -2,7 +2,10 @@ import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { DAY, HOUR, MINUTE, SECOND } from '../clock.ts';
-import { GB, KB, MB } from './sizes.ts';
+
+export const KB = 1024;
+export const MB = 1024 * KB;
+export const GB = 1024 * MB;
 
 /** A way to write a value. `expected` completes "X must be …", and `read` gives undefined for bad text. */
 interface Format<T> {

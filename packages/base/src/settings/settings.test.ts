@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../clock.ts';
-import { readSettings, SettingsError, VERSION } from './index.ts';
+import { dialableUrl, readSettings, SettingsError, VERSION } from './settings.ts';
 
 test('unset and empty variables take their defaults', () => {
   expect(readSettings({ FRESHET_PORT: '', FRESHET_ADMIN_TOKEN: ' ', DATABASE_URL: '' })).toMatchObject({
@@ -90,4 +90,13 @@ test('an archive, and a public server with an admin token, are allowed', () => {
   const archive = { FRESHET_ITEM_CUTOFF: 'off', FRESHET_RETENTION: 'off' };
   const exposed = { FRESHET_HOST: '0.0.0.0', FRESHET_PUBLIC_URL: 'https://feeds.example', FRESHET_ADMIN_TOKEN: 'a' };
   expect(readSettings({ ...archive, ...exposed })).toMatchObject({ itemCutoff: Infinity, host: '0.0.0.0' });
+});
+
+test.each([
+  ['0.0.0.0', 'http://127.0.0.1:8080'],
+  ['::', 'http://127.0.0.1:8080'],
+  ['::1', 'http://[::1]:8080'],
+  ['localhost', 'http://localhost:8080'],
+])('a service bound to %s is dialled at %s', (host, url) => {
+  expect(dialableUrl(host, 8080)).toBe(url);
 });

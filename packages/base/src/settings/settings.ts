@@ -1,6 +1,8 @@
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
+import { version } from '../../../../package.json';
 import { formatDuration } from '../clock.ts';
-import { isLoopback } from './addresses.ts';
 import {
   baseUrl,
   claim,
@@ -24,7 +26,10 @@ import {
   wholeNumber,
   written,
 } from './setting-values.ts';
-import { VERSION } from './version.ts';
+
+export { GB, KB, MB } from './setting-values.ts';
+
+export const VERSION: string = version;
 
 const declaration = z.object({
   databaseUrl: written(postgresUrl).optional(),
@@ -162,4 +167,17 @@ function conflictInAccess(settings: Settings): string | undefined {
     return 'FRESHET_PUBLIC_URL is not a loopback address, so FRESHET_ADMIN_TOKEN must be set to keep other machines out.';
   }
   return undefined;
+}
+
+/** Whether a host name or an address (IPv6 with or without brackets) can only mean this machine. */
+export function isLoopback(host: string): boolean {
+  const name = host.toLowerCase().replace(/^\[(.*)\]$/, '$1');
+  if (isIP(name)) return ipaddr.process(name).range() === 'loopback';
+  return name === 'localhost' || name.endsWith('.localhost');
+}
+
+/** The URL at which this machine reaches a service bound to `host`. */
+export function dialableUrl(host: string, port: number): string {
+  if (isIP(host) && ipaddr.process(host).range() === 'unspecified') return `http://127.0.0.1:${port}`;
+  return isIP(host) === 6 ? `http://[${host}]:${port}` : `http://${host}:${port}`;
 }

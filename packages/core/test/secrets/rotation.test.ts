@@ -1,8 +1,11 @@
+import { DAY } from '@freshet/base/clock';
 import { readSettings } from '@freshet/base/settings';
-import { dataKeys, feedLinks, openDatabase, sealedColumns } from '@freshet/db';
-import { databaseOptionsOf, startFreshet } from '@freshet/testkit';
+import { dataKeys, feedLinks, hubLeases, openDatabase, sealedColumns, webhooks } from '@freshet/db';
+import { ErrorReason } from '@freshet/proto';
+import { databaseOptionsOf, rss, startFreshet } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
+import { HUB_CALLBACK_ROUTE } from '../../src/links/index.ts';
 import { Keyring, replaceDataKey } from '../../src/secrets/index.ts';
 import { resealSecrets } from '../../src/secrets/reseal.ts';
 import { BASIC, NEW_KEY, OLD_KEY, startWithSecrets } from './scene.ts';
@@ -146,4 +149,25 @@ test('without its token Freshet starts, keeps what it cannot read, and reads it 
   expect(await opensLinks(freshet, NEW_TOKEN, OLD_TOKEN)).toBe(true);
   const found = await withTokens(freshet, NEW_TOKEN);
   for (const path of [oldPath, newPath]) expect(await statusOf(found, path)).not.toBe(403);
+});
+
+test('without the token, only what needs a secret fails, saying why, until it is given again', async () => {
+  const { freshet, site, id, privateUrl } = await startWithSecrets({ FRESHET_ADMIN_TOKEN: OLD_TOKEN });
+  await freshet.stop();
+  const lost = await withTokens(freshet, NEW_TOKEN);
+  const why = expect.stringContaining('FRESHET_PREVIOUS_ADMIN_TOKEN');
+  site.requests.length = 0;
+  expect(await lost.collect(id)).toMatchObject({ reason: ErrorReason.NOT_CONFIGURED, error: why });
+  expect(site.hits('/private')).toEqual([]);
+  expect((await lost.webhooks.listWebhooks({})).webhooks).toMatchObject([{ url: '', lastError: why }]);
+  const [lease] = await lost.db.select().from(hubLeases);
+  expect((await fetch(`${lost.url}${HUB_CALLBACK_ROUTE}${lease.id}/any`)).status).toBe(404);
+  const open = await lost.add(site.serve('/open', rss([{ title: 'Open', guid: 'open' }])));
+  expect(await lost.items({ feedLinkIds: [open.id] })).toHaveLength(1);
+  await expect.poll(async () => (await lost.db.select().from(webhooks))[0].lastError).toEqual(why);
+
+  expect((await lost.add(privateUrl, { requestHeaders: { 'x-key': 'again' } })).id).toBe(id);
+  expect((await lost.collect(id)).error).toBe('');
+  lost.clock.advance(DAY);
+  await expect.poll(async () => lost.keyring.canOpen((await lost.db.select().from(hubLeases))[0].secret)).toBe(true);
 });

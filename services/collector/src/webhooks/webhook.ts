@@ -4,7 +4,7 @@ import { Code, ConnectError } from '@connectrpc/connect';
 import { unknownId } from '@freshet/base/errors';
 import type { LinkSelection } from '@freshet/core/links';
 import { parseId } from '@freshet/core/requests.ts';
-import type { Keyring } from '@freshet/core/secrets';
+import { type Keyring, UNREADABLE_SECRET } from '@freshet/core/secrets';
 import { type WebhookRow, webhooks } from '@freshet/db';
 import { and, eq, getTableColumns, type SQL } from 'drizzle-orm';
 
@@ -35,11 +35,11 @@ export const hasFallenBehind = (error: unknown): boolean =>
 /** The one way from a stored webhook to the wire. Credentials in its URL are never shown again. */
 export function toWebhook(keyring: Keyring, row: StoredWebhook) {
   const { channel, query, includeContent, includeText, includeMarkdown, paused } = row;
-  const url = new URL(keyring.open(row.url));
-  url.username = url.password = '';
+  const url = keyring.canOpen(row.url) ? new URL(keyring.open(row.url)) : undefined;
+  if (url) url.username = url.password = '';
   return {
     id: String(row.id),
-    url: url.href,
+    url: url?.href ?? '',
     feedLinkIds: row.feedLinkIds.map(String),
     channel,
     query,
@@ -47,7 +47,7 @@ export function toWebhook(keyring: Keyring, row: StoredWebhook) {
     includeText,
     includeMarkdown,
     paused,
-    lastError: row.lastError ?? '',
+    lastError: url ? (row.lastError ?? '') : UNREADABLE_SECRET,
     lastSuccessAt: row.lastSuccessAt ? timestampFromDate(row.lastSuccessAt) : undefined,
     createdAt: timestampFromDate(row.createdAt),
   };

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { backOff } from '@freshet/base/back-off';
 import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
 import { queueTasks } from '@freshet/core/items';
+import type { Keyring } from '@freshet/core/secrets';
 import {
   all,
   feedDocuments,
@@ -46,6 +47,8 @@ const lacksLease = all(
   sql`not exists (select from ${hubLeases} where ${hubLeases.feedLinkId} = ${feedLinks.id})`,
 );
 
+const newSecret = (keyring: Keyring) => keyring.seal(randomBytes(32).toString('hex'));
+
 const queueRequests = (tx: Transaction, leases: Pick<HubLeaseRow, 'id' | 'hubUrl'>[], now: number) =>
   queueTasks(
     tx,
@@ -89,7 +92,7 @@ async function addMissingLeases(context: CollectorOptions, linkIds?: number[]): 
       hubUrl: link.hubUrl ?? '',
       topicUrl: link.topicUrl ?? '',
       callbackBase: context.publicUrl(),
-      secret: keyring.seal(randomBytes(32).toString('hex')),
+      secret: newSecret(keyring),
       dueAt: new Date(clock.now()),
     }));
     if (rows.length > 0) await tx.execute(sql`${insertRows(hubLeases, rows)} on conflict do nothing`);
@@ -97,12 +100,12 @@ async function addMissingLeases(context: CollectorOptions, linkIds?: number[]): 
 }
 
 /** Subscribes or renews the leases that are due, and forgets those whose ending was never verified. */
-function requestDueLeases({ db, clock, publicUrl }: CollectorOptions): Promise<number> {
-  const { id, hubUrl, attempts, isEnding, dueAt } = hubLeases;
+function requestDueLeases({ db, clock, keyring, publicUrl }: CollectorOptions): Promise<number> {
+  const { id, hubUrl, attempts, isEnding, dueAt, secret } = hubLeases;
   const now = clock.now();
   return db.transaction(async (tx) => {
     const due = await tx
-      .select({ id, hubUrl, attempts, isEnding })
+      .select({ id, hubUrl, attempts, isEnding, secret })
       .from(hubLeases)
       .where(lte(dueAt, new Date(now)))
       .orderBy(dueAt)
@@ -116,6 +119,7 @@ function requestDueLeases({ db, clock, publicUrl }: CollectorOptions): Promise<n
       id: lease.id,
       pendingMode: 'subscribe' as const,
       callbackBase: publicUrl(),
+      secret: keyring.canOpen(lease.secret) ? lease.secret : newSecret(keyring),
       attempts: lease.attempts + 1,
       hasFailed: lease.attempts > 0,
       dueAt: new Date(now + backOff(lease.attempts + 1, RETRIES)),

@@ -18,7 +18,7 @@ async function leaseAt({ db, keyring }: FeedsOptions, path: string): Promise<Kno
     .select()
     .from(hubLeases)
     .where(eq(hubLeases.id, Number(id)));
-  if (!lease) return undefined;
+  if (!lease || !keyring.canOpen(lease.secret)) return undefined;
   const secret = keyring.open(lease.secret);
   const [expected, given] = [Buffer.from(hubCallbackPath(lease.id, secret)), Buffer.from(path)];
   return expected.length === given.length && timingSafeEqual(expected, given) ? { ...lease, secret } : undefined;

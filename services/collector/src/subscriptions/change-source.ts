@@ -14,7 +14,6 @@ import {
   subscriptions,
 } from '@freshet/db';
 import { eq, sql } from 'drizzle-orm';
-import { credentialsOf } from '../polling/fetch-feed.ts';
 import type { AccountEdit } from './account-edit.ts';
 import { joinChannels } from './channels.ts';
 import { restFor } from './overrides.ts';
@@ -22,7 +21,13 @@ import { type Followed, findFollowed, insertLinks, type Source, sourceOf } from 
 import { subscribe, unsubscribe } from './subscriptions.ts';
 
 export function isSameSource(keyring: Keyring, a: Source, b: Source): boolean {
-  const opened = (source: Source) => ({ ...sourceOf(source), ...credentialsOf(keyring, source) });
+  // A secret whose key was lost equals only itself.
+  const open = (secret: Source['authorization']) => (keyring.canOpen(secret) ? keyring.open(secret) : secret);
+  const opened = (source: Source) => ({
+    ...sourceOf(source),
+    authorization: open(source.authorization),
+    requestHeaders: open(source.requestHeaders),
+  });
   return isDeepStrictEqual(opened(a), opened(b));
 }
 

@@ -10,8 +10,8 @@ import { Keyring, replaceDataKey } from '../../src/secrets/index.ts';
 import { resealSecrets } from '../../src/secrets/reseal.ts';
 import { BASIC, NEW_KEY, OLD_KEY, startWithSecrets } from './scene.ts';
 
-async function storedSecrets({ db }) {
-  const columns = sealedColumns.map(
+async function storedSecrets({ db }, wanted = sealedColumns) {
+  const columns = wanted.map(
     (column) => sql`select ${column} as value from ${column.table} where ${column} is not null`,
   );
   return (await db.execute(sql`${sql.join(columns, sql` union all `)} order by 1`)).map((row) => row.value);
@@ -85,6 +85,9 @@ test('a malformed key is refused without being repeated', () => {
 
 const [OLD_TOKEN, NEW_TOKEN] = ['the-old-token', 'the-new-token'];
 
+/** A WebSub secret that cannot be read is replaced when its lease is renewed. */
+const LASTING = sealedColumns.filter((column) => column !== hubLeases.secret);
+
 const withTokens = (freshet, admin: string, previous = '') =>
   startFreshet({ ...freshet.env, FRESHET_ADMIN_TOKEN: admin, FRESHET_PREVIOUS_ADMIN_TOKEN: previous });
 
@@ -99,8 +102,8 @@ test('an admin token encrypts what was plain, and in its rotation no copy is loc
   const { freshet, plain } = await startWithSecrets();
   await freshet.stop();
   const first = await withTokens(freshet, OLD_TOKEN);
-  const stored = await storedSecrets(first);
-  const everything = JSON.stringify([stored, await first.db.select().from(dataKeys)]);
+  const stored = await storedSecrets(first, LASTING);
+  const everything = JSON.stringify([await storedSecrets(first), await first.db.select().from(dataKeys)]);
   expect([...plain, OLD_TOKEN].filter((secret) => everything.includes(secret))).toEqual([]);
   await first.stop();
 
@@ -136,7 +139,7 @@ test('without its token Freshet starts, keeps what it cannot read, and reads it 
   const { freshet } = await startWithSecrets({ FRESHET_ADMIN_TOKEN: OLD_TOKEN });
   const imagePath = async (copy) => new URL((await copy.items())[0].ogImageProxyUrl).pathname;
   const statusOf = async (copy, path: string) => (await fetch(copy.url + path)).status;
-  const [stored, oldPath] = [await storedSecrets(freshet), await imagePath(freshet)];
+  const [stored, oldPath] = [await storedSecrets(freshet, LASTING), await imagePath(freshet)];
   await freshet.stop();
 
   const lost = await withTokens(freshet, NEW_TOKEN);

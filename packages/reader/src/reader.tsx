@@ -1,19 +1,18 @@
 import { useState } from 'preact/hooks';
-import { AccountPanel } from './account/account-panel.tsx';
+import { AccountPanel } from './account/sign-in.tsx';
 import { Sidebar } from './feeds/sidebar.tsx';
 import { AddFeed } from './manage/add-feed.tsx';
 import { ChannelSettings, SaveSearch } from './manage/channel-settings.tsx';
 import { FeedList } from './manage/feed-list.tsx';
 import { FeedSettings } from './manage/feed-settings.tsx';
-import { type Import, ImportReport } from './manage/import-report.tsx';
-import { useCanChange } from './state/context.ts';
-import { closeOverlay, hrefOf, isCovered, listOf, openPanel, useRoute } from './state/route.ts';
+import { type Import, ImportReport } from './manage/opml.tsx';
+import { closeOverlay, hrefOf, isCovered, listOf, openPanel, useRoute } from './state/route.tsx';
+import { useCanChange } from './state/session.ts';
 import { Timeline } from './timeline/timeline.tsx';
 import { TopBar } from './top-bar.tsx';
 import { Dialog } from './ui/dialog.tsx';
-import { Shortcuts } from './ui/shortcuts.tsx';
+import { useKeys } from './ui/hooks.ts';
 import { Toasts } from './ui/toast.tsx';
-import { useKeys } from './ui/use-keys.ts';
 
 interface Props {
   directoryError: unknown;
@@ -55,5 +54,43 @@ export function Reader({ directoryError, setToken }: Props) {
       {changingPanel === 'save-search' && <SaveSearch query={route.query} />}
       <Toasts />
     </div>
+  );
+}
+
+const SHORTCUTS = [
+  ['j', 'Next item'],
+  ['k', 'Previous item'],
+  ['Enter', 'Read the item'],
+  ['Esc', 'Close'],
+  ['m', 'Mark as read, or unread'],
+  ['A', 'Mark all as read'],
+  ['z', 'Undo'],
+  ['s', 'Save, or stop saving'],
+  ['p', 'Play or pause an episode'],
+  ['u', 'Show only unread items, or all'],
+  ['S', 'Show saved items'],
+  ['/', 'Search'],
+  ['a', 'Add a feed'],
+  ['f', 'List your feeds'],
+  ['r', 'Check for new items'],
+  ['?', 'This list'],
+] as const;
+
+const CHANGING_KEYS = new Set(['m', 'A', 'z', 's', 'a']);
+
+function Shortcuts({ canChange, onClose }: { canChange: boolean; onClose(): void }) {
+  return (
+    <Dialog title="Shortcuts" onClose={onClose}>
+      <dl class="shortcuts">
+        {SHORTCUTS.filter(([key]) => canChange || !CHANGING_KEYS.has(key)).map(([key, action]) => (
+          <div key={key}>
+            <dt>{action}</dt>
+            <dd>
+              <kbd>{key}</kbd>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
   );
 }

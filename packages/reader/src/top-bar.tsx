@@ -1,10 +1,9 @@
 import type { TargetedKeyboardEvent } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { useCanChange } from './state/context.ts';
-import { Link } from './state/link.tsx';
-import { amendList, currentRoute, isCovered, openPanel, type Route } from './state/route.ts';
+import { amendList, currentRoute, isCovered, Link, openPanel, type Route } from './state/route.tsx';
+import { useCanChange } from './state/session.ts';
+import { useKeys } from './ui/hooks.ts';
 import { Icon, IconButton } from './ui/icon.tsx';
-import { useKeys } from './ui/use-keys.ts';
 
 const TYPING_PAUSE_MS = 300;
 

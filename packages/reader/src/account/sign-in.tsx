@@ -1,14 +1,17 @@
-import { Code, ConnectError, createFreshet } from '@freshet/client';
+import { Code, ConnectError, createFreshet, Role } from '@freshet/client';
+import { closeOverlay, currentRoute, listOf, navigate } from '../state/route.tsx';
+import { useDirectory, useSession } from '../state/session.ts';
 import { BASE_URL } from '../state/storage.ts';
-import { Field, type Fields, Form } from '../ui/form.tsx';
-import { useAction } from '../ui/use-action.ts';
+import { Button } from '../ui/buttons.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Field, type Fields, Form, useAction } from '../ui/form.tsx';
 
 interface Props {
   onAccepted(token: string): void;
 }
 
 /** Tries a key or a token before handing it on. */
-export function SignInForm({ onAccepted }: Props) {
+function SignInForm({ onAccepted }: Props) {
   async function check(fields: Fields, signal: AbortSignal) {
     const token = fields.text('token');
     if (!/^[ -~]+$/.test(token)) throw new ConnectError('no header can carry it', Code.Unauthenticated);
@@ -38,5 +41,38 @@ export function SignInPage({ wasRefused, onAccepted }: Props & { wasRefused: boo
       {wasRefused && <p class="note">You were signed out, because your key or token has expired or was withdrawn.</p>}
       <SignInForm onAccepted={onAccepted} />
     </main>
+  );
+}
+
+const RIGHTS: Record<Role, string> = {
+  [Role.UNSPECIFIED]: '',
+  [Role.ADMIN]: 'You can read, mark and save items, and manage feeds, as the server’s administrator.',
+  [Role.MEMBER]: 'You can read, mark and save items, and manage your feeds.',
+  [Role.READER]: 'You can read, but not change anything.',
+};
+
+export function AccountPanel({ setToken }: { setToken(token: string | undefined): void }) {
+  const { token } = useSession();
+  const { account, role } = useDirectory();
+  function signIn(accepted: string) {
+    navigate(listOf(currentRoute()));
+    setToken(accepted);
+  }
+  return (
+    <Dialog title={token ? 'Account' : 'Sign in'} onClose={closeOverlay}>
+      {token ? (
+        <div class="form">
+          <p>
+            Signed in as <strong dir="auto">{account}</strong>. {RIGHTS[role]}
+          </p>
+          <p class="quiet">Signing out deletes what this browser has kept, in every tab.</p>
+          <div class="actions">
+            <Button onClick={() => setToken(undefined)}>Sign out</Button>
+          </div>
+        </div>
+      ) : (
+        <SignInForm onAccepted={signIn} />
+      )}
+    </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { navigate } from '../state/route.ts';
+import { navigate } from '../state/route.tsx';
 import { openSession, type Session } from '../state/session.ts';
 import { load, save, storageName } from '../state/storage.ts';
 

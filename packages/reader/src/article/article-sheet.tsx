@@ -1,13 +1,11 @@
 import { type FeedItem, timeOf } from '@freshet/client';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { ItemTools, useItemKeys } from '../items/item-tools.tsx';
-import { setRead } from '../items/marking.ts';
-import { useCanChange, useSession } from '../state/context.ts';
-import { closeOverlay, openItem } from '../state/route.ts';
-import { useStore } from '../state/use-store.ts';
+import { ItemTools, setRead, useItemKeys } from '../items/item-tools.tsx';
+import { closeOverlay, openItem } from '../state/route.tsx';
+import { useCanChange, useSession } from '../state/session.ts';
 import { Dialog } from '../ui/dialog.tsx';
+import { useKeys, useStore } from '../ui/hooks.ts';
 import { IconButton } from '../ui/icon.tsx';
-import { useKeys } from '../ui/use-keys.ts';
 import { Article } from './article.tsx';
 
 /** More of the list is asked for when this few items are left, so that stepping never has to wait. */

@@ -1,12 +1,15 @@
 import { ArticleSource, type FeedItem, timeOf } from '@freshet/client';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { markWithUndo } from '../items/item-tools.tsx';
 import { episodeOf } from '../player/episode.ts';
-import { PlayButton } from '../player/play-button.tsx';
-import { OutsideLink } from '../ui/buttons.tsx';
-import { Problem } from '../ui/problem.tsx';
+import { PlayButton } from '../player/player.tsx';
+import { Link } from '../state/route.tsx';
+import { useCanChange, useSession } from '../state/session.ts';
+import { Button, OutsideLink } from '../ui/buttons.tsx';
+import { Problem } from '../ui/form.tsx';
+import { useStore } from '../ui/hooks.ts';
 import { describe } from '../words/explain.ts';
-import { dateAndTime, siteOf } from '../words/format.ts';
-import { OtherSources } from './other-sources.tsx';
+import { dateAndTime, headlineOf, siteOf } from '../words/format.ts';
 import { useArticle } from './use-article.ts';
 
 export function Article({ itemId, item }: { itemId: string; item: FeedItem | undefined }) {
@@ -86,4 +89,33 @@ function Prose({ html }: { html: string }) {
 function showFootnote(click: Event, id: string): void {
   click.preventDefault();
   document.getElementById(id)?.scrollIntoView({ block: 'center' });
+}
+
+/** The headlines of the other reports in an item's story. They stay unread until the reader says otherwise. */
+function OtherSources({ item }: { item: FeedItem }) {
+  const session = useSession();
+  const canChange = useCanChange();
+  const { items } = useStore(session.views.view({ storyId: item.storyId }));
+  const others = items.filter(({ id }) => id !== item.id);
+  const unreadIds = others.filter((other) => !other.read).map((other) => other.id);
+  if (others.length === 0) return null;
+
+  return (
+    <section class="other-sources" aria-label="Other sources">
+      <h2>Other sources</h2>
+      <ul>
+        {others.map((other) => (
+          <li key={other.id} data-read={other.read}>
+            <Link to={{ story: item.storyId, item: other.id }}>
+              <bdi>{headlineOf(other)}</bdi>
+            </Link>{' '}
+            <bdi class="quiet">{other.feedTitle}</bdi>
+          </li>
+        ))}
+      </ul>
+      {canChange && unreadIds.length > 0 && (
+        <Button onClick={() => markWithUndo(session, unreadIds, true)}>Mark these as read</Button>
+      )}
+    </section>
+  );
 }

@@ -1,8 +1,7 @@
 import { Code, ConnectError } from '@freshet/client';
 import { useEffect, useState } from 'preact/hooks';
 import type { Article } from '../state/article-cache.ts';
-import { useSession } from '../state/context.ts';
-import { PATIENTLY } from '../state/session.ts';
+import { PATIENTLY, useSession } from '../state/session.ts';
 import { SECOND } from '../words/format.ts';
 
 const AUTOMATIC_RETRIES = 4;

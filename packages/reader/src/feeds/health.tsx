@@ -1,11 +1,11 @@
-import { useCanChange, useSession } from '../state/context.ts';
+import { CollectStatus } from '@freshet/client';
 import { type Feed, type Health, needsAttention } from '../state/feed.ts';
-import { PATIENTLY } from '../state/session.ts';
+import { PATIENTLY, useCanChange, useFeed, useSession } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
+import { useAction } from '../ui/form.tsx';
+import { useNow } from '../ui/hooks.ts';
 import { toast, toastFailure } from '../ui/toast.tsx';
-import { useAction } from '../ui/use-action.ts';
-import { useNow } from '../ui/use-now.ts';
-import { ago, fromNow } from '../words/format.ts';
+import { ago, counted, fromNow } from '../words/format.ts';
 
 const LABELS: Record<Health, string> = {
   disabled: 'Disabled',
@@ -53,5 +53,55 @@ export function RestoreButton({ feed }: { feed: Feed }) {
     <Button isBusy={action.isBusy} onClick={() => action.run(() => restore().catch(toastFailure))}>
       {feed.health === 'disabled' ? 'Restore' : 'Try now'}
     </Button>
+  );
+}
+
+/** Says that older posts of these feeds were not collected, if so, and offers to make archives of them. */
+export function LeftOut({ feeds }: { feeds: Feed[] }) {
+  const { freshet, directory } = useSession();
+  const canChange = useCanChange();
+  const action = useAction();
+  const affected = feeds.filter(({ leftOutCount }) => leftOutCount > 0);
+  const count = affected.reduce((sum, { leftOutCount }) => sum + leftOutCount, 0);
+
+  async function keep() {
+    const feedLinkIds = affected.map(({ id }) => id);
+    for (const feedLinkId of feedLinkIds)
+      await freshet.collector.updateFeedLink({ feedLinkId, overrides: { archive: true } });
+    const { results } = await freshet.collector.collectFeeds({ feedLinkIds }, PATIENTLY).finally(directory.refresh);
+    // An account may have to wait some minutes between checks of a feed.
+    if (results.some(({ status }) => status !== CollectStatus.COLLECTED))
+      toast('Older posts come with the next check.');
+  }
+  if (count === 0) return null;
+  return (
+    <div class="note">
+      <p>
+        {counted(count, 'older post')} {feeds.length > 1 && `of ${counted(affected.length, 'feed')} `}
+        {count === 1 ? 'was' : 'were'} left out: only recent ones are collected, unless a feed is an archive.
+      </p>
+      {canChange && (
+        <Button isBusy={action.isBusy} onClick={() => action.run(() => keep().catch(toastFailure))}>
+          Keep all posts
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** What the cards of one feed do not show: that it is in trouble, or that posts were left out. */
+export function FeedNotes({ feedId }: { feedId: string }) {
+  const feed = useFeed(feedId);
+  if (!feed) return null;
+  return (
+    <>
+      {(feed.health !== 'healthy' || feed.warnings.length > 0) && (
+        <div class="note">
+          <FeedHealth feed={feed} />
+          <RestoreButton feed={feed} />
+        </div>
+      )}
+      <LeftOut feeds={[feed]} />
+    </>
   );
 }

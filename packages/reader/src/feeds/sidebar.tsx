@@ -1,8 +1,7 @@
 import type { ComponentChildren } from 'preact';
-import { useCanChange, useDirectory, useSession } from '../state/context.ts';
 import { needsAttention } from '../state/feed.ts';
-import { Link } from '../state/link.tsx';
-import { openPanel, type Panel, type Route } from '../state/route.ts';
+import { Link, openPanel, type Panel, type Route } from '../state/route.tsx';
+import { useCanChange, useDirectory, useSession } from '../state/session.ts';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { FeedIcon } from './feed-icon.tsx';
 

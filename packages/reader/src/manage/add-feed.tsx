@@ -1,14 +1,12 @@
 import { type PreviewFeedResponse, timeOf } from '@freshet/client';
 import { useState } from 'preact/hooks';
 import { episodeOf } from '../player/episode.ts';
-import { useDirectory, useSession } from '../state/context.ts';
-import { closeOverlay, navigate } from '../state/route.ts';
-import { PATIENTLY } from '../state/session.ts';
+import { closeOverlay, navigate } from '../state/route.tsx';
+import { PATIENTLY, useDirectory, useSession } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { AddressField, type Fields, Form } from '../ui/form.tsx';
+import { AddressField, type Fields, Form, useAction } from '../ui/form.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
-import { useAction } from '../ui/use-action.ts';
 import { CUT_SHORT } from '../words/explain.ts';
 import { ago, counted, headlineOf, siteOf } from '../words/format.ts';
 import { ArchiveChoice, ChannelFields } from './fields.tsx';

@@ -1,9 +1,8 @@
-import { useDirectory, useSession } from '../state/context.ts';
-import { closeOverlay, navigate } from '../state/route.ts';
+import { closeOverlay, navigate } from '../state/route.tsx';
+import { useDirectory, useSession } from '../state/session.ts';
 import { DangerButton } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Field, type Fields, Form } from '../ui/form.tsx';
-import { useAction } from '../ui/use-action.ts';
+import { Field, type Fields, Form, useAction } from '../ui/form.tsx';
 import { Objection } from '../words/explain.ts';
 import { MAX_CHANNEL_NAME, MAX_QUERY } from './fields.tsx';
 

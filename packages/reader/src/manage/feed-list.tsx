@@ -1,15 +1,14 @@
 import type { ComponentChildren } from 'preact';
 import { FeedIcon } from '../feeds/feed-icon.tsx';
 import { FeedHealth, RestoreButton } from '../feeds/health.tsx';
-import { useCanChange, useDirectory, useSession } from '../state/context.ts';
 import { type Feed, needsAttention } from '../state/feed.ts';
-import { closeOverlay, openPanel } from '../state/route.ts';
+import { closeOverlay, openPanel } from '../state/route.tsx';
+import { useCanChange, useDirectory, useSession } from '../state/session.ts';
 import { Dialog } from '../ui/dialog.tsx';
+import { Problem } from '../ui/form.tsx';
 import { IconButton } from '../ui/icon.tsx';
-import { Problem } from '../ui/problem.tsx';
 import { counted } from '../words/format.ts';
-import type { Import } from './import-report.tsx';
-import { Opml } from './opml.tsx';
+import { type Import, Opml } from './opml.tsx';
 
 interface Props {
   /** Why the list may be out of date. */

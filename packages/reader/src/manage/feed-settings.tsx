@@ -1,13 +1,11 @@
 import { FeedHealth } from '../feeds/health.tsx';
-import { useFeed, useSession } from '../state/context.ts';
 import type { Feed } from '../state/feed.ts';
-import { closeOverlay, currentRoute, navigate } from '../state/route.ts';
-import { PATIENTLY } from '../state/session.ts';
+import { closeOverlay, currentRoute, navigate } from '../state/route.tsx';
+import { PATIENTLY, useFeed, useSession } from '../state/session.ts';
 import { DangerButton } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { AddressField, Choice, Field, type Fields, Form } from '../ui/form.tsx';
+import { AddressField, Choice, Field, type Fields, Form, useAction } from '../ui/form.tsx';
 import { toastFailure } from '../ui/toast.tsx';
-import { useAction } from '../ui/use-action.ts';
 import { ArchiveChoice, ChannelFields, MAX_QUERY } from './fields.tsx';
 
 export function FeedSettings({ id }: { id: string }) {

@@ -1,4 +1,4 @@
-import { useDirectory } from '../state/context.ts';
+import { useDirectory } from '../state/session.ts';
 import { Choice, Field } from '../ui/form.tsx';
 
 export const MAX_CHANNEL_NAME = 200;

@@ -1,4 +1,5 @@
 import type { Enclosure, FeedItem } from '@freshet/client';
+import { load, save } from '../state/storage.ts';
 
 /** An item that can be listened to. */
 export interface Episode {
@@ -15,4 +16,19 @@ const isAudio = ({ url, mediaType }: Enclosure) =>
 export function episodeOf(item: FeedItem): Episode | undefined {
   const audio = item.enclosures.find(isAudio);
   return audio && { item, url: audio.url, seconds: Number(audio.duration?.seconds ?? 0) };
+}
+
+const MAX_REMEMBERED = 50;
+
+/** The latest comes last. */
+const loadPositions = () => load<[itemId: string, seconds: number][]>('positions') ?? [];
+
+/** Where listening to an episode stopped, in this browser. */
+export function positionOf(itemId: string): number {
+  return new Map(loadPositions()).get(itemId) ?? 0;
+}
+
+export function rememberPosition(itemId: string, seconds: number): void {
+  const others = loadPositions().filter(([id]) => id !== itemId);
+  save('positions', [...others, [itemId, seconds]].slice(-MAX_REMEMBERED));
 }

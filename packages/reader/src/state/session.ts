@@ -1,7 +1,9 @@
-import { createFreshet, createItemViews, type Freshet, type ItemViews } from '@freshet/client';
+import { createFreshet, createItemViews, type Freshet, type ItemViews, Role } from '@freshet/client';
+import { createContext } from 'preact';
+import { useContext } from 'preact/hooks';
 import { MINUTE, SECOND } from '../words/format.ts';
 import { ArticleCache } from './article-cache.ts';
-import { DirectoryStore } from './directory.ts';
+import { DirectoryStore, NO_DIRECTORY } from './directory.ts';
 import { BASE_URL, save, storageName } from './storage.ts';
 
 /** Short, so that a request that hangs is soon made again. */
@@ -49,3 +51,19 @@ export function openSession(token: string | undefined, onRefused: () => void): S
   }
   return { token, freshet, views, articles, directory: new DirectoryStore(freshet, closed.signal), close };
 }
+
+export const SessionContext = createContext<Session | undefined>(undefined);
+export const DirectoryContext = createContext(NO_DIRECTORY);
+
+export function useSession(): Session {
+  const session = useContext(SessionContext);
+  if (!session) throw new Error('useSession was called outside SessionContext');
+  return session;
+}
+
+export const useDirectory = () => useContext(DirectoryContext);
+
+export const useFeed = (id: string | undefined) => useDirectory().feeds.find((feed) => feed.id === id);
+
+/** Whether to offer what changes the account: marking, saving and managing feeds. */
+export const useCanChange = () => [Role.ADMIN, Role.MEMBER].includes(useDirectory().role);

@@ -1,16 +1,13 @@
-import { type FeedItem, timeOf } from '@freshet/client';
+import { type FeedItem, Freshness, timeOf } from '@freshet/client';
 import { useMemo } from 'preact/hooks';
 import { FeedIcon } from '../feeds/feed-icon.tsx';
 import { ItemTools, SourcesLink } from '../items/item-tools.tsx';
 import { episodeOf } from '../player/episode.ts';
-import { PlayButton } from '../player/play-button.tsx';
-import { useFeed } from '../state/context.ts';
-import { Link } from '../state/link.tsx';
-import { listOf, type Route } from '../state/route.ts';
+import { PlayButton } from '../player/player.tsx';
+import { Link, listOf, type Route } from '../state/route.tsx';
+import { useFeed } from '../state/session.ts';
 import { ago, dateAndTime, headlineOf } from '../words/format.ts';
-import type { ImageFinder } from './image-finder.ts';
-import { Picture } from './picture.tsx';
-import { stageOf } from './stages.tsx';
+import { type ImageFinder, Picture } from './picture.tsx';
 
 interface Props {
   item: FeedItem;
@@ -56,5 +53,31 @@ function CardContent({ item, route, now, finder, iconUrl }: Props & { iconUrl: s
         </div>
       </div>
     </article>
+  );
+}
+
+const LEGEND = [
+  ['fresh', 'under 1 h'],
+  ['recent', 'under 6 h'],
+  ['aging', 'under 12 h'],
+  ['old', 'under 18 h'],
+  ['stale', 'under 24 h'],
+];
+
+/** The name by which the style sheet knows an item's age. */
+function stageOf(item: FeedItem): string {
+  return Freshness[item.freshness].toLowerCase();
+}
+
+/** The key to the cards' colours. */
+export function Legend() {
+  return (
+    <ul class="legend" aria-label="How items age">
+      {LEGEND.map(([stage, age]) => (
+        <li key={stage} data-stage={stage} title={age}>
+          {stage}
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -1,8 +1,8 @@
 import { Code, type ItemSnapshot } from '@freshet/client';
 import type { ComponentChildren } from 'preact';
-import { LeftOut } from '../feeds/left-out.tsx';
-import { useCanChange, useDirectory } from '../state/context.ts';
-import { amendList, navigate, openPanel, type Route } from '../state/route.ts';
+import { LeftOut } from '../feeds/health.tsx';
+import { amendList, navigate, openPanel, type Route } from '../state/route.tsx';
+import { useCanChange, useDirectory } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { ShowOlder } from './view-options.tsx';

@@ -1,14 +1,13 @@
 import { Code, type ItemSnapshot, type ItemStore } from '@freshet/client';
 import { useLayoutEffect } from 'preact/hooks';
-import { markAllRead } from '../items/marking.ts';
-import { useCanChange, useFeed, useSession } from '../state/context.ts';
+import { markAllRead } from '../items/item-tools.tsx';
 import { needsAttention } from '../state/feed.ts';
-import { isCovered, openPanel, type Route } from '../state/route.ts';
+import { isCovered, openPanel, type Route } from '../state/route.tsx';
+import { useCanChange, useFeed, useSession } from '../state/session.ts';
+import { Problem, useAction } from '../ui/form.tsx';
+import { useKeys } from '../ui/hooks.ts';
 import { IconButton } from '../ui/icon.tsx';
-import { Problem } from '../ui/problem.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
-import { useAction } from '../ui/use-action.ts';
-import { useKeys } from '../ui/use-keys.ts';
 import { counted } from '../words/format.ts';
 
 const STATUS_LABELS: Record<ItemSnapshot['status'] | 'stalled', string> = {

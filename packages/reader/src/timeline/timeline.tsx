@@ -1,25 +1,37 @@
+import type { ViewSelection } from '@freshet/client';
 import type { ComponentChildren } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { ArticleSheet } from '../article/article-sheet.tsx';
+import { FeedNotes } from '../feeds/health.tsx';
 import { useItemKeys } from '../items/item-tools.tsx';
-import { useSession } from '../state/context.ts';
-import { isCovered, type Route } from '../state/route.ts';
-import { useStore } from '../state/use-store.ts';
+import { focusCard, focusedItemId, stepFocus } from '../state/place.ts';
+import { isCovered, type Route } from '../state/route.tsx';
+import { useSession } from '../state/session.ts';
+import { useKeys, useNow, useOnScreen, useStore } from '../ui/hooks.ts';
 import { Icon } from '../ui/icon.tsx';
-import { useKeys } from '../ui/use-keys.ts';
-import { useNow } from '../ui/use-now.ts';
-import { useOnScreen } from '../ui/use-on-screen.ts';
 import { counted } from '../words/format.ts';
 import { Card } from './card.tsx';
 import { Empty } from './empty.tsx';
-import { FeedNotes } from './feed-notes.tsx';
-import { focusCard, focusedItemId, stepFocus } from './focus.ts';
 import { Heading } from './heading.tsx';
-import { ImageFinder } from './image-finder.ts';
-import { selectionOf } from './selection.ts';
-import { useHeldBack } from './use-held-back.ts';
-import { usePlace } from './use-place.ts';
+import { ImageFinder } from './picture.tsx';
+import { useHeldBack, usePlace } from './scrolling.ts';
 import { ShowOlder, ViewOptions } from './view-options.tsx';
+
+/** The items that a route stands for. */
+function selectionOf({ channel, feed, story, query, show, older }: Route): ViewSelection {
+  return {
+    channel,
+    feedLinkIds: feed ? [feed] : [],
+    storyId: story,
+    query,
+    read: show === 'unread' ? false : undefined,
+    saved: show === 'saved' ? true : undefined,
+    maxAgeMs: older ? Infinity : undefined,
+    groupByStory: !feed && !story && show !== 'saved',
+    // A card that has just been read, or is no longer saved, must not vanish from under the reader.
+    keepChanged: true,
+  };
+}
 
 /** The cards of one view. It is mounted anew for each. `notice` goes above them. */
 export function Timeline({ route, notice }: { route: Route; notice: ComponentChildren }) {

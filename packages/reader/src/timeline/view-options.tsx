@@ -1,10 +1,10 @@
-import { useCanChange } from '../state/context.ts';
 import { placeOfOlderItems } from '../state/place.ts';
-import { amendList, isCovered, navigate, openPanel, type Route } from '../state/route.ts';
+import { amendList, isCovered, navigate, openPanel, type Route } from '../state/route.tsx';
+import { useCanChange } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
+import { useKeys } from '../ui/hooks.ts';
 import { Icon, type IconName } from '../ui/icon.tsx';
-import { useKeys } from '../ui/use-keys.ts';
-import { Legend } from './stages.tsx';
+import { Legend } from './card.tsx';
 
 const showOlder = () => amendList({ older: '1' }, { place: placeOfOlderItems() });
 

@@ -1,7 +1,47 @@
 import type { ComponentChildren, InputHTMLAttributes, TargetedSubmitEvent } from 'preact';
-import { useId } from 'preact/hooks';
-import { Problem } from './problem.tsx';
-import type { Action } from './use-action.ts';
+import { useId, useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { explain } from '../words/explain.ts';
+import { Button } from './buttons.tsx';
+
+export interface Action {
+  isBusy: boolean;
+  error: unknown;
+  /** `closed` aborts when the component goes, after which the work must leave the page alone. */
+  run(work: (closed: AbortSignal) => Promise<unknown>): Promise<void>;
+}
+
+/** Tracks the call behind a button or a form. */
+export function useAction(): Action {
+  const [isBusy, setBusy] = useState(false);
+  const [error, setError] = useState<unknown>(undefined);
+  const lifetime = useMemo(() => new AbortController(), []);
+  useLayoutEffect(() => () => lifetime.abort(), []);
+
+  async function run(work: (closed: AbortSignal) => Promise<unknown>) {
+    if (isBusy) return;
+    setBusy(true);
+    setError(undefined);
+    try {
+      await work(lifetime.signal);
+    } catch (cause) {
+      setError(cause);
+    } finally {
+      setBusy(false);
+    }
+  }
+  return { isBusy, error, run };
+}
+
+/** Shows why a call failed, if it did. */
+export function Problem({ error, onRetry }: { error: unknown; onRetry?: () => unknown }) {
+  if (!error) return null;
+  return (
+    <div class="note problem" role="alert">
+      <p>{explain(error)}</p>
+      {onRetry && <Button onClick={onRetry}>Retry</Button>}
+    </div>
+  );
+}
 
 /** A form's values, by their inputs' names. */
 export interface Fields {

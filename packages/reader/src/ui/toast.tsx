@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { explain } from '../words/explain.ts';
 import { SECOND } from '../words/format.ts';
 import { Button } from './buttons.tsx';
-import { useKeys } from './use-keys.ts';
+import { useKeys } from './hooks.ts';
 
 const SHOWN_MS = 12 * SECOND;
 

@@ -1,7 +1,7 @@
-import type { ItemSnapshot, ItemStore } from '@freshet/client';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import type { FeedItem, ItemSnapshot, ItemStore } from '@freshet/client';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { scrollToPlace } from '../state/place.ts';
-import { rememberedPlace, rememberPlace } from '../state/route.ts';
+import { rememberedPlace, rememberPlace } from '../state/route.tsx';
 
 /** Browsers limit how often a page may write to its history. */
 const SCROLL_PAUSE_MS = 150;
@@ -44,4 +44,24 @@ export function usePlace(view: ItemStore, snapshot: ItemSnapshot): boolean {
     };
   }, [sought]);
   return !sought;
+}
+
+const NEAR_TOP_PX = 200;
+
+/** While the user is scrolled down, items that would push the cards about are held back and counted. */
+export function useHeldBack(items: readonly FeedItem[], isEnabled: boolean) {
+  const [isAtTop, setAtTop] = useState(true);
+  const shown = useRef(new Set<string>());
+  useLayoutEffect(() => {
+    const onScroll = () => setAtTop(scrollY < NEAR_TOP_PX);
+    addEventListener('scroll', onScroll);
+    return () => removeEventListener('scroll', onScroll);
+  }, []);
+
+  const lastShown = items.findLastIndex(({ id }) => shown.current.has(id));
+  // A story stays on show when another of its sources comes to stand for it.
+  const wasShown = ({ id, storyId }: FeedItem) => shown.current.has(id) || shown.current.has(`story ${storyId}`);
+  const steady = isAtTop || !isEnabled ? items : items.filter((item, index) => index > lastShown || wasShown(item));
+  shown.current = new Set(steady.flatMap(({ id, storyId }) => (storyId ? [id, `story ${storyId}`] : [id])));
+  return { steady, heldBack: items.length - steady.length };
 }

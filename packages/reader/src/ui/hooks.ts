@@ -1,0 +1,74 @@
+import type { RefObject } from 'preact';
+import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
+
+interface Store<Snapshot> {
+  subscribe(listener: () => void): () => void;
+  getSnapshot(): Snapshot;
+  refresh(): unknown;
+}
+
+/** Follows a store. A hidden tab lets go of it: over HTTP/1.1, a browser's tabs share six connections to a server. */
+export function useStore<Snapshot>(store: Store<Snapshot>): Snapshot;
+export function useStore<Snapshot>(store: Store<Snapshot> | undefined): Snapshot | undefined;
+export function useStore<Snapshot>(store: Store<Snapshot> | undefined): Snapshot | undefined {
+  const [, rerender] = useReducer<number, void>((count) => count + 1, 0);
+  useLayoutEffect(() => {
+    if (!store) return;
+    let unsubscribe: (() => void) | undefined;
+    const follow = () => {
+      unsubscribe?.();
+      unsubscribe = document.hidden ? undefined : store.subscribe(rerender);
+    };
+    follow();
+    document.addEventListener('visibilitychange', follow);
+    addEventListener('online', store.refresh);
+    return () => {
+      unsubscribe?.();
+      document.removeEventListener('visibilitychange', follow);
+      removeEventListener('online', store.refresh);
+    };
+  }, [store]);
+  return store?.getSnapshot();
+}
+
+/** Binds single keys, except while the user is typing or holds a modifier. */
+export function useKeys(bindings: Record<string, (() => unknown) | undefined>, isEnabled = true): void {
+  useLayoutEffect(() => {
+    if (!isEnabled) return;
+    const onKeyDown = (event: KeyboardEvent) => {
+      const isTyping = event.target instanceof HTMLInputElement && event.target.type !== 'range';
+      const action = bindings[event.key];
+      if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      action();
+    };
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  });
+}
+
+const TICK_MS = 20_000;
+
+/** The time, as of a recent tick, so that ages move on without a reload. */
+export function useNow(): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
+}
+
+/** Whether an element is on screen, or within `margin` of it. It is watched only while `isEnabled`. */
+export function useOnScreen(ref: RefObject<Element | null>, margin: string, isEnabled = true): boolean {
+  const [isOnScreen, setOnScreen] = useState(false);
+  useEffect(() => {
+    if (!isEnabled || !ref.current) return;
+    const observer = new IntersectionObserver((entries) => setOnScreen(entries.at(-1)?.isIntersecting ?? false), {
+      rootMargin: margin,
+    });
+    observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, [ref, margin, isEnabled]);
+  return isEnabled && isOnScreen;
+}

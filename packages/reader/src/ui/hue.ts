@@ -1,9 +1,0 @@
-/** A steady hue for a name, from 0 to 359, which tells feeds apart when they have no icons. */
-export function hueOf(name: string): number {
-  let hue = 0;
-  for (const character of name) hue = (hue * 31 + (character.codePointAt(0) ?? 0)) % 359;
-  return hue;
-}
-
-/** The first letter or digit of a name. */
-export const initialOf = (name: string) => name.match(/[\p{L}\p{N}]/u)?.[0];

@@ -1,4 +1,4 @@
-import { and, type Column, getTableColumns, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import { and, type Column, getTableColumns, Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 
 // A batch travels as one parameter. Drizzle's own multi-row insert makes a parameter of every value, which
@@ -44,19 +44,27 @@ export function updateRows<Table extends PgTable>(table: Table, key: PgColumn, r
   return sql`update ${table} set ${commas(assignments)} from ${recordset(columns, rows)} where ${commas(found)}`;
 }
 
-/** An array as one parameter. Cast by way of text, it would be parsed again for each row that a filter looks at. */
-export function arrayOf(values: readonly (number | string)[], type: 'bigint' | 'text'): SQL {
+/** The text of an array, for a placeholder that stands for one. */
+export function arrayText(values: readonly (number | string)[]): string {
   const element = (value: number | string) =>
     typeof value === 'number' ? value : `"${value.replace(/["\\]/g, '\\$&')}"`;
-  return sql`${`{${values.map(element).join()}}`}::${sql.raw(type)}[]`;
+  return `{${values.map(element).join()}}`;
 }
 
-/** `column in (…)` for any number of ids. */
-export const isOneOf = (column: Column, ids: readonly number[]): SQL => sql`${column} = any(${arrayOf(ids, 'bigint')})`;
+/** An array as one parameter. Cast by way of text, it would be parsed again for each row that a filter looks at. */
+export const arrayOf = (values: readonly (number | string)[] | Placeholder, type: 'bigint' | 'text'): SQL =>
+  sql`${values instanceof Placeholder ? values : arrayText(values)}::${sql.raw(type)}[]`;
 
-/** A time as a parameter; drizzle's templates refuse a Date. -Infinity is earlier than any time. */
-export const timeParam = (ms: number): SQL =>
-  sql`${Number.isFinite(ms) ? new Date(ms).toISOString() : '-infinity'}::timestamptz`;
+/** `column in (…)` for any number of ids. */
+export const isOneOf = (column: Column, ids: readonly number[] | Placeholder): SQL =>
+  sql`${column} = any(${arrayOf(ids, 'bigint')})`;
+
+/** The text of a time, for a placeholder that stands for one. -Infinity is earlier than any time. */
+export const timeText = (ms: number): string => (Number.isFinite(ms) ? new Date(ms).toISOString() : '-infinity');
+
+/** A time as a parameter; drizzle's templates refuse a Date. */
+export const timeParam = (ms: number | Placeholder): SQL =>
+  sql`${ms instanceof Placeholder ? ms : timeText(ms)}::timestamptz`;
 
 /** The conjunction of the conditions that are given; true when none is. */
 export const all = (...conditions: (SQL | false | undefined)[]): SQL =>

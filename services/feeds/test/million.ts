@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { fillPlaceholders, sql } from 'drizzle-orm';
 
 const LINKS = 2000;
 export const ITEMS = 1_000_000;
@@ -39,8 +39,12 @@ export async function loadMillionItems(db, now: number) {
 }
 
 /** The plan's nodes that read `items`, and how many rows or index entries they went through. */
-export async function explain(db, query) {
-  const [{ 'QUERY PLAN': plans }] = await db.execute(sql`explain (analyze, format json) ${query.getSQL()}`);
+export async function explain(db, query, values) {
+  const { sql: text, params } = query.toSQL();
+  const [{ 'QUERY PLAN': plans }] = await db.$client.unsafe(
+    `explain (analyze, format json) ${text}`,
+    fillPlaceholders(params, values),
+  );
   const flatten = (node) => [node, ...(node.Plans ?? []).flatMap(flatten)];
   const nodes = flatten(plans[0].Plan).filter(
     (node) => node['Relation Name'] === 'items' || node['Index Name']?.startsWith('items_'),

@@ -2,7 +2,8 @@ import { DAY, HOUR } from '@freshet/base/clock';
 import { searchQuery } from '@freshet/core/search';
 import { startFreshet } from '@freshet/testkit';
 import { expect, test } from 'vitest';
-import { pageQuery } from '../src/timeline/page-query.ts';
+import { pageQuery } from '../src/timeline/load-page.ts';
+import { splitRequest } from '../src/timeline/page-shape.ts';
 import { explain, ITEMS, loadMillionItems } from './million.ts';
 
 const search = (text: string) => ({ tsquery: searchQuery(text).tsquery });
@@ -48,7 +49,8 @@ test('on a million items, every kind of page uses indexes and reads few rows', {
     await db.execute(`update subscriptions set archive = ${isArchive}`);
     await db.execute('analyze subscriptions');
     for (const [shape, [request, index, mostRows = ITEMS / 50]] of Object.entries(shapes)) {
-      const plan = await explain(db, pageQuery(db, { ...firstPage, ...request, maxAge, followsLargeShare: true }));
+      const split = splitRequest({ ...firstPage, ...request, maxAge }, true);
+      const plan = await explain(db, pageQuery(db, split.shape), split.values);
       const name = `${shape}, ${scene}`;
       expect.soft(plan.types, name).not.toContain('Seq Scan');
       expect.soft(plan.indexes, name).toContain(index);

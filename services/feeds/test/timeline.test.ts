@@ -2,7 +2,7 @@ import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { Freshness } from '@freshet/proto';
 import { picture } from '@freshet/testkit';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { failureOf, range, startScene, titles } from './scenes.ts';
 
 const aged = (title: string, age: number, more = {}) => ({ title, guid: title, date: Date.now() - age, ...more });
@@ -208,4 +208,42 @@ test('with distinct URLs, a copy that ages out between pages does not bring its 
   const rest = await freshet.feeds.fetchFeeds({ ...request, pageToken: first.nextPageToken });
 
   expect(titles([...first.items, ...rest.items])).toEqual(['first copy', 'other']);
+});
+
+test('marking each page of unread items brings no other copy or report of an article onto a later page', async () => {
+  const { freshet, subscribe } = await startScene();
+  const copies = (hours: number) =>
+    range(6).map((i) => aged(`Article ${i}`, hours * HOUR + i * MINUTE, { link: `https://site.test/${i}` }));
+  for (const hours of [2, 1, 3]) await subscribe(copies(hours));
+  const all = await freshet.items();
+  await freshet.db.execute('insert into item_stories select id, time, url_key from items');
+
+  for (const once of [{ distinctUrls: true }, { groupByStory: true }, { distinctUrls: true, groupByStory: true }]) {
+    for (const oldestFirst of [false, true]) {
+      await freshet.feeds.updateItems({ itemIds: all.map((item) => item.id), read: false });
+      const seen = [];
+      let pageToken = '';
+      do {
+        const page = await freshet.feeds.fetchFeeds({ ...once, oldestFirst, read: false, pageSize: 2, pageToken });
+        seen.push(...titles(page.items));
+        await freshet.feeds.updateItems({ itemIds: page.items.map((item) => item.id), read: true });
+        pageToken = page.nextPageToken;
+      } while (pageToken);
+      expect(seen.sort(), JSON.stringify({ ...once, oldestFirst })).toEqual(titles(copies(1)));
+    }
+  }
+});
+
+test('a page that was read before costs one statement, and still shows an edit at once', async () => {
+  const { freshet, subscribe } = await startScene();
+  const feed = await subscribe([aged('a', HOUR, { content: 'First' })]);
+  const texts = async () => (await freshet.items({ includeText: true })).map((item) => item.contentText);
+  expect(await texts()).toEqual(['First']);
+  const spy = vi.spyOn(freshet.db.$client, 'unsafe');
+  expect(await texts()).toEqual(['First']);
+  const statements = spy.mock.calls.filter(([text]) => text.includes('"content_html"'));
+  spy.mockRestore();
+  expect(statements).toHaveLength(1);
+  await feed.publish([aged('a', HOUR, { content: 'Second' })]);
+  expect(await texts()).toEqual(['Second']);
 });

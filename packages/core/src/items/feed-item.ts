@@ -4,6 +4,7 @@ import type { Clock } from '@freshet/base/clock';
 import { rewriteImages } from '@freshet/content/html';
 import {
   all,
+  arrayText,
   builtOnce,
   feedLinks,
   type ItemRow,
@@ -172,7 +173,7 @@ const cacheKey = (item: Pick<ListedItem, 'id' | 'version' | 'withArticle'>, form
 
 /** Reads what all accounts share of these items, and caches it under the version that it has by now. */
 async function loadShared({ db, signer }: ItemsContext, listed: ListedItem[], formats: ContentFormats) {
-  const idsOf = (some: ListedItem[]) => `{${some.map((item) => item.id)}}`;
+  const idsOf = (some: ListedItem[]) => arrayText(some.map((item) => item.id));
   const rows = await selectParts(db).execute({
     ids: idsOf(listed),
     idsWithArticle: idsOf(listed.filter((item) => item.withArticle)),
@@ -215,7 +216,7 @@ export async function loadListedItems(context: ItemsContext, listed: ListedItem[
 /** The items of these ids, in their order. Those that the account may not see are left out. */
 export async function loadFeedItems(context: ItemsContext, accountId: number, ids: number[], formats = formatsOf({})) {
   if (ids.length === 0) return [];
-  const rows = await selectListed(context.db).execute({ accountId, ids: `{${ids}}` });
+  const rows = await selectListed(context.db).execute({ accountId, ids: arrayText(ids) });
   return loadListedItems(
     context,
     rows.map((row) => row.item),

@@ -18,9 +18,9 @@ import { clearerForm, searchQuery } from '../search/index.ts';
 // Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
 // MarkRead are all built from these conditions, so they agree. Each needs the item's `subscriptions` row in scope.
 
-export interface Selection extends LinkSelection {
+export interface Selection<Later = never> extends LinkSelection<Later> {
   /** The request's query. Empty, which matches nothing, when it holds no word. */
-  tsquery?: string;
+  tsquery?: string | Later;
   read?: boolean;
   saved?: boolean;
 }
@@ -127,7 +127,10 @@ export const admittedAt: SQL = sql`(
 export const handedOverAt: SQL = sql`greatest(${subscriptions.since}, ${admittedAt})`;
 
 /** Whether a vector matches the request's query and its channel's. Undefined when there is neither. */
-export function matchesQueries({ tsquery, channel }: Selection, vector: SQLWrapper = items.search): SQL | undefined {
+export function matchesQueries(
+  { tsquery, channel }: Selection<Placeholder>,
+  vector: SQLWrapper = items.search,
+): SQL | undefined {
   if (tsquery === '') return sql`false`;
   return and(...[tsquery, channel?.tsquery].map((query) => (query ? sql`${vector} @@ ${query}::tsquery` : undefined)));
 }
@@ -136,7 +139,7 @@ export function matchesQueries({ tsquery, channel }: Selection, vector: SQLWrapp
  * Stands in for the table of items: those within `bounds` that the search indexes find for the selection's queries,
  * by their own terms, a found description's or an article's. `matchesItem` then judges each by the right one of these.
  */
-export function possibleMatches(selection: Selection, bounds?: SQL, plannerHint?: SQL): SQL {
+export function possibleMatches(selection: Selection<Placeholder>, bounds?: SQL, plannerHint?: SQL): SQL {
   const matchesOwn = matchesQueries(selection);
   if (!matchesOwn) return sql`(select * from ${items} where ${all(bounds)}) ${items}`;
   const matchesLater = sql`${items.id} in (
@@ -149,7 +152,7 @@ export function possibleMatches(selection: Selection, bounds?: SQL, plannerHint?
 }
 
 /** What the request asks of the item itself, rather than of its link. */
-export function matchesItem(selection: Selection, item: ItemColumns = items): SQL {
+export function matchesItem(selection: Selection<Placeholder>, item: ItemColumns = items): SQL {
   const { accountId, read, saved } = selection;
   return all(
     matchesQueries(selection, termsOf(accountId, item)),
@@ -159,5 +162,5 @@ export function matchesItem(selection: Selection, item: ItemColumns = items): SQ
 }
 
 /** Whether an item of a selected link is selected. */
-export const isSelectedItem = (selection: Selection, item: ItemColumns = items): SQL =>
+export const isSelectedItem = (selection: Selection<Placeholder>, item: ItemColumns = items): SQL =>
   all(isShown(selection.accountId, item), matchesItem(selection, item));

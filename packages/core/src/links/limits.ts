@@ -1,5 +1,5 @@
 import { type FeedLinkRow, feedLinks, type SubscriptionRow, subscriptions, timeParam } from '@freshet/db';
-import { type SQL, sql } from 'drizzle-orm';
+import { type Placeholder, type SQL, sql } from 'drizzle-orm';
 
 type LimitName = 'itemCutoff' | 'itemMaxCount' | 'displayMaxAge' | 'retention';
 
@@ -17,10 +17,10 @@ export function limitsOf(own: Pick<FeedLinkRow, LimitName> & { archive?: boolean
   };
 }
 
-const cutoff = (ownAge: SQL, serverAge: number, now: number): SQL => sql`(case
+const cutoff = (ownAge: SQL, serverAge: number, now: number | Placeholder): SQL => sql`(case
   when ${ownAge} > 0 then ${timeParam(now)} - ${ownAge} * interval '1 millisecond'
   when ${ownAge} = 0 then '-infinity'
-  else ${timeParam(now - serverAge)}
+  else ${serverAge === Infinity ? sql`'-infinity'` : sql`${timeParam(now)} - ${serverAge}::bigint * interval '1 millisecond'`}
 end)`;
 
 /** The same rule in SQL: the time at or before which the items of the `feed_links` row in scope are too old. */
@@ -32,7 +32,7 @@ export const ownAge = (name: Exclude<LimitName, 'itemMaxCount'>): SQL =>
   sql`coalesce(${subscriptions[name]}, case when ${subscriptions.archive} then 0 end)`;
 
 /** The time at or before which the `subscriptions` row in scope hides items. */
-export const displayCutoff = (settings: Limits, now: number): SQL =>
+export const displayCutoff = (settings: Pick<Limits, 'displayMaxAge'>, now: number | Placeholder): SQL =>
   cutoff(ownAge('displayMaxAge'), settings.displayMaxAge, now);
 
 /** The time at or before which items are past its own retention. */

@@ -1,20 +1,23 @@
 import { unknownId } from '@freshet/base/errors';
 import { builtOnce, channelLinks, channelRules, isOneOf, type Queryable, subscriptions } from '@freshet/db';
-import { and, eq, type SQL, sql } from 'drizzle-orm';
+import { and, eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { checkCount, checkText, parseId } from '../requests.ts';
 
 /** A channel as it stood when it was read. One that does not exist has no links. */
-export interface ChannelRule {
-  name: string;
+export interface ChannelRule<Later = never> {
+  name: string | Later;
   allLinks: boolean;
-  tsquery: string | null;
+  tsquery: string | null | Later;
 }
 
-/** Which of an account's subscriptions a request is about. With no ids and no channel, all of them. */
-export interface LinkSelection {
-  accountId: number;
-  linkIds: number[];
-  channel?: ChannelRule;
+/**
+ * Which of an account's subscriptions a request is about. With no ids and no channel, all of them. In a statement that
+ * is built once, `Later` is the placeholder that stands for a value.
+ */
+export interface LinkSelection<Later = never> {
+  accountId: number | Later;
+  linkIds: number[] | Later;
+  channel?: ChannelRule<Later>;
 }
 
 const MAX_IDS = 1000;
@@ -56,14 +59,16 @@ export async function loadLinkSelection(
   return { accountId, linkIds, channel: name ? await loadChannelRule(db, accountId, name) : undefined };
 }
 
+const hasIds = (ids: number[] | Placeholder) => !Array.isArray(ids) || ids.length > 0;
+
 /** Whether the selection is less than all of the account's links. */
-export const namesLinks = ({ linkIds, channel }: LinkSelection): boolean =>
-  linkIds.length > 0 || (channel !== undefined && !channel.allLinks);
+export const namesLinks = ({ linkIds, channel }: LinkSelection<Placeholder>): boolean =>
+  hasIds(linkIds) || (channel !== undefined && !channel.allLinks);
 
 /** The condition that the `subscriptions` row in scope is selected. */
-export function isSelectedSubscription({ accountId, linkIds, channel }: LinkSelection): SQL {
+export function isSelectedSubscription({ accountId, linkIds, channel }: LinkSelection<Placeholder>): SQL {
   const conditions = [eq(subscriptions.accountId, accountId)];
-  if (linkIds.length > 0) conditions.push(isOneOf(subscriptions.feedLinkId, linkIds));
+  if (hasIds(linkIds)) conditions.push(isOneOf(subscriptions.feedLinkId, linkIds));
   if (channel && !channel.allLinks) {
     conditions.push(sql`${subscriptions.feedLinkId} in (
       select feed_link_id from ${channelLinks} where account_id = ${accountId} and channel = ${channel.name})`);
@@ -75,7 +80,7 @@ export function isSelectedSubscription({ accountId, linkIds, channel }: LinkSele
  * The selected subscriptions, to stand in for their table. They are planned apart, which keeps them on their index:
  * beside costly work for each, or with a limit, reading every account's would look no dearer.
  */
-export const selectedSubscriptions = (selection: LinkSelection, condition?: SQL): SQL =>
+export const selectedSubscriptions = (selection: LinkSelection<Placeholder>, condition?: SQL): SQL =>
   sql`(
     with selected as materialized (select * from ${subscriptions} where ${and(isSelectedSubscription(selection), condition)})
     select * from selected) ${subscriptions}`;

@@ -1,11 +1,12 @@
 import { quote, refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import {
+  type ContentFormats,
   contentWeight,
   cursorAt,
   findItems,
   formatsOf,
-  loadFeedItems,
+  loadListedItems,
   loadSelection,
   writeCursor,
 } from '@freshet/core/items';
@@ -13,6 +14,7 @@ import { checkCount, durationOf, MAX_PAGE_SIZE, pageSizeOf, parseId } from '@fre
 import type { FetchFeedsRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { refresh } from '../refresh.ts';
+import type { PageRow } from '../timeline/load-page.ts';
 import { decodePageToken, writePageToken } from '../timeline/page-token.ts';
 
 /** Some of the named items may have been pruned; all of them gone is an error. */
@@ -36,10 +38,10 @@ function maxAgeOf(request: FetchFeedsRequest): number | undefined {
 const CONTENT_BUDGET = 8 * 2 ** 20;
 
 /** The leading rows that fit in one response; always at least the first. */
-function withinContentBudget<Row extends { contentSize: number }>(rows: Row[]): Row[] {
+function withinContentBudget(rows: PageRow[], formats: ContentFormats): PageRow[] {
   let total = 0;
   const last = rows.findIndex((row) => {
-    total += row.contentSize;
+    total += row.contentBytes * contentWeight(formats);
     return total >= CONTENT_BUDGET;
   });
   return last < 0 ? rows : rows.slice(0, last + 1);
@@ -71,11 +73,11 @@ export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRe
     limit: size + 1,
   };
   const formats = formatsOf(request);
-  const result = await app.loadPage(page, contentWeight(formats));
+  const result = await app.loadPage(page);
   const { head } = result;
-  const rows = withinContentBudget(result.rows.slice(0, size));
+  const rows = withinContentBudget(result.rows.slice(0, size), formats);
   const stories = new Map(rows.map((row) => [row.id, row.story]));
-  const items = await loadFeedItems(app, selection.accountId, [...stories.keys()], formats);
+  const items = await loadListedItems(app, rows, formats);
   for (const item of items) Object.assign(item, stories.get(Number(item.id)));
 
   const last = rows.at(-1);

@@ -1,56 +1,91 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Clock } from '@freshet/base/clock';
-import { loadChannelRule } from '@freshet/core/links';
-import type { Database } from '@freshet/db';
-import { createLinkShares } from './link-shares.ts';
-import { pageQuery } from './page-query.ts';
-import type { PageRequest } from './page-request.ts';
+import { type Clock, MINUTE } from '@freshet/base/clock';
+import { type ListedItem, listedItem } from '@freshet/core/items';
+import type { ChannelRule } from '@freshet/core/links';
+import { changeLogHead, channelRules, type Database, feedLinks, itemStories, subscriptions } from '@freshet/db';
+import { type SQL, sql } from 'drizzle-orm';
+import { LRUCache } from 'lru-cache';
+import { inPageOrder, otherReports } from './conditions.ts';
+import { hasOlderItems } from './older-items.ts';
+import { type PageRequest, type PageShape, splitRequest } from './page-shape.ts';
+import { pageItems } from './plans.ts';
 
-type PageResult = Awaited<ReturnType<typeof pageQuery>>[number];
+export interface PageRow extends ListedItem {
+  time: number;
+  /** Only in a grouped page. It is read here, since one given a moment later would not be what the page went by. */
+  story: { storyId: string; storySize: number } | null;
+}
 
 export type PageLoader = ReturnType<typeof createPageLoader>;
 
 /** Each prepared statement takes memory in every connection, and callers can ask for thousands of shapes. */
 const MAX_PREPARED_SHAPES = 64;
+/** With this share of all links, walking everyone's timeline fills a page sooner than asking each link. */
+const LARGE_SHARE = 0.2;
 
-/** Two requests of one shape differ only in their statement's parameters. */
-const shapeOf = (page: PageRequest, contentWeight: number) =>
-  JSON.stringify([
-    [page.limit, page.read, page.saved, page.oldestFirst, page.distinctUrls, page.groupByStory, page.channel?.allLinks],
-    [
-      page.linkIds.length,
-      page.itemIds.length,
-      page.storyId !== undefined,
-      page.arrivedBy !== undefined,
-      page.after,
-      page.tsquery,
-      page.tsquery === '',
-      page.channel?.tsquery,
-    ].map(Boolean),
-    [page.maxAge === undefined, page.maxAge === Infinity, page.followsLargeShare, contentWeight],
-  ]);
+const storyOf = (page: PageShape, itemId: SQL) => sql`json_build_object(
+  'storyId', coalesce((select story_id::text from ${itemStories} where item_id = ${itemId}), ''),
+  'storySize', (select 1 + count(*) ${otherReports(page, itemId)}))`;
 
-export function createPageLoader(context: { db: Database; clock: Clock }) {
-  const { db } = context;
-  const linkShares = createLinkShares(context);
-  const preparedShapes = new Set<string>();
+/**
+ * One statement, so one snapshot: the page's items as the account has them, whether the age limit hides anything, and
+ * the change log's head. A watch from that head therefore gets exactly what the page could not see.
+ */
+export function pageQuery(db: Database, page: PageShape) {
+  const { accountId, channel } = page;
+  const rows = sql`(
+    select coalesce(json_agg(page_row ${inPageOrder(page)}), '[]') from (
+      select listed.*, (extract(epoch from page.time) * 1000)::bigint as time,
+        ${page.groupByStory ? storyOf(page, sql`page.id`) : sql`null`} as story
+      from ${pageItems(page)} page cross join lateral ${listedItem(accountId, sql`page.id`)} listed
+    ) page_row)`;
+  const rule = sql`(
+    select json_build_object('allLinks', all_links, 'tsquery', tsquery) from ${channelRules}
+    where account_id = ${accountId} and channel = ${channel?.name})`;
+  // Wrapped, since drizzle drops the table's name from columns at the top of a field.
+  return db
+    .select({
+      head: changeLogHead.position,
+      hasOlder: sql<boolean>`${hasOlderItems(page)}`,
+      rows: sql<PageRow[]>`${rows}`,
+      rule: sql<Omit<ChannelRule, 'name'> | null>`${channel ? rule : sql`null`}`,
+    })
+    .from(changeLogHead);
+}
 
-  /** Planning a page takes longer than reading it, so a plan is kept. */
-  function isWorthPreparing(shape: string): boolean {
-    if (preparedShapes.size < MAX_PREPARED_SHAPES) preparedShapes.add(shape);
-    return preparedShapes.has(shape);
+export function createPageLoader({ db, clock }: { db: Database; clock: Clock }) {
+  type Statement = Pick<ReturnType<typeof pageQuery>, 'execute'>;
+  const prepared = new Map<string, Statement>();
+  const shares = new LRUCache<number, { isLarge: boolean; expiresAt: number }>({ max: 10_000 });
+
+  /** This only picks a plan, so an old answer does no harm. */
+  async function followsLargeShare(accountId: number): Promise<boolean> {
+    const known = shares.get(accountId);
+    if (known && known.expiresAt > clock.now()) return known.isLarge;
+    // Counting stops as soon as the answer is no.
+    const [row] = await db.execute<{ is_large: boolean }>(sql`
+      select not exists (select from ${feedLinks} offset (
+        select (count(*) / ${LARGE_SHARE}::float)::bigint from ${subscriptions} where account_id = ${accountId}
+      )) as is_large`);
+    const isLarge = row?.is_large ?? false;
+    shares.set(accountId, { isLarge, expiresAt: clock.now() + MINUTE });
+    return isLarge;
   }
 
-  return async function loadPage(
-    request: Omit<PageRequest, 'followsLargeShare'>,
-    contentWeight: number,
-  ): Promise<PageResult> {
-    const page = { ...request, followsLargeShare: await linkShares.isLarge(request.accountId) };
-    const query = pageQuery(db, page, contentWeight);
-    const [result] = await (isWorthPreparing(shapeOf(page, contentWeight)) ? query.prepare('page').execute() : query);
-    if (!result) throw new Error('the change log has no head');
+  /** Building and planning a page's statement take longer than running it, so both are kept. */
+  function statementOf(shape: PageShape): Statement {
+    const key = JSON.stringify(shape);
+    if (!prepared.has(key) && prepared.size < MAX_PREPARED_SHAPES)
+      prepared.set(key, pageQuery(db, shape).prepare('page'));
+    return prepared.get(key) ?? pageQuery(db, shape);
+  }
+
+  return async function loadPage(request: PageRequest): Promise<{ head: number; hasOlder: boolean; rows: PageRow[] }> {
+    const { shape, values } = splitRequest(request, await followsLargeShare(request.accountId));
+    const [page] = await statementOf(shape).execute(values);
+    if (!page) throw new Error('the change log has no head');
     // Had the channel's rule just changed, the page would follow the old one and its cursor be past the change.
-    const channel = page.channel && (await loadChannelRule(db, page.accountId, page.channel.name));
-    return isDeepStrictEqual(channel, page.channel) ? result : loadPage({ ...page, channel }, contentWeight);
+    const channel = request.channel && { name: request.channel.name, allLinks: false, tsquery: null, ...page.rule };
+    return isDeepStrictEqual(channel, request.channel) ? page : loadPage({ ...request, channel });
   };
 }

@@ -2,29 +2,23 @@ import { allReadThrough, matchesQueries } from '@freshet/core/items';
 import { isSelectedSubscription, selectedSubscriptions } from '@freshet/core/links';
 import { all, itemStates, items, subscriptions, timeParam } from '@freshet/db';
 import { lte, or, type SQL, sql } from 'drizzle-orm';
-import {
-  ageCutoff,
-  hasOwnDisplayAge,
-  isWanted,
-  joinSubscriptions,
-  type PageRequest,
-  someSubscription,
-} from './page-request.ts';
-import { sourcesOfAnyMatch } from './plans/search.ts';
+import { ageCutoff, hasOwnDisplayAge, isWanted, joinSubscriptions, someSubscription } from './conditions.ts';
+import type { PageShape } from './page-shape.ts';
+import { sourcesOfAnyMatch } from './search.ts';
 
 /** Nothing newer than this is hidden. */
-function latestCutoff(page: PageRequest): SQL {
-  if (page.maxAge !== undefined) return ageCutoff(page);
+function latestCutoff(page: PageShape): SQL {
+  if (page.ageLimit !== 'display age') return ageCutoff(page);
   const followsServer = someSubscription(page, sql`${hasOwnDisplayAge} is not true`);
   return sql`greatest(
-    case when ${followsServer} then ${timeParam(page.now - page.settings.displayMaxAge)} end,
+    case when ${followsServer} then ${timeParam(page.displayCutoff)} end,
     (select max(${ageCutoff(page)}) from ${subscriptions} where ${isSelectedSubscription(page)} and ${hasOwnDisplayAge}))`;
 }
 
-const isAnyHiddenIn = (page: PageRequest, source: SQL | typeof items, isHidden: SQL) =>
+const isAnyHiddenIn = (page: PageShape, source: SQL | typeof items, isHidden: SQL) =>
   sql`exists (select from ${source} ${joinSubscriptions(page)} where ${isHidden})`;
 
-const doesAnyLinkHide = (page: PageRequest, isHidden: SQL) => sql`(
+const doesAnyLinkHide = (page: PageShape, isHidden: SQL) => sql`(
   select true from ${selectedSubscriptions(page)} cross join lateral (
     select from ${items} where ${all(
       sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`,
@@ -33,11 +27,10 @@ const doesAnyLinkHide = (page: PageRequest, isHidden: SQL) => sql`(
     )} order by time desc limit 1
   ) hidden limit 1)`;
 
-function isAnyHidden(page: PageRequest): SQL | undefined {
+function isAnyHidden(page: PageShape): SQL | undefined {
   const isHidden = all(lte(items.time, ageCutoff(page)), isWanted(page));
   const mayBeHidden = lte(items.time, latestCutoff(page));
-  if (page.itemIds.length > 0 || page.storyId !== undefined)
-    return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden));
+  if (page.itemIds || page.storyId) return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden));
   if (page.saved) {
     const isAmongSaved = sql`${items.id} in (select item_id from ${itemStates} where account_id = ${page.accountId} and saved)`;
     return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden, isAmongSaved));
@@ -47,7 +40,7 @@ function isAnyHidden(page: PageRequest): SQL | undefined {
 }
 
 /** Whether the age limit hides an item that matches. When no item at all is that old, no link needs asking. */
-export function hasOlderItems(page: PageRequest): SQL {
-  if (page.maxAge === Infinity) return sql`false`;
+export function hasOlderItems(page: PageShape): SQL {
+  if (page.ageLimit === 'none') return sql`false`;
   return sql`((select min(${items.time}) from ${items}) <= ${latestCutoff(page)} and ${isAnyHidden(page)}) is true`;
 }

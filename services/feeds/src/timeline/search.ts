@@ -7,7 +7,8 @@ import { matchesQueries, possibleMatches } from '@freshet/core/items';
 import { selectedSubscriptions } from '@freshet/core/links';
 import { all, items, subscriptions } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
-import { inPageOrder, isOfFewLinks, isPastToken, literal, type PageRequest, pageFrom } from '../page-request.ts';
+import { inPageOrder, isOfFewLinks, isPastToken, literal, pageFrom } from './conditions.ts';
+import type { PageShape } from './page-shape.ts';
 
 /** How many items a walk reads: enough for a word that is in 1 item of 100 to occur, and to fill a default page. */
 export const WALK_LENGTHS = { anyMatch: 500, page: 3000 };
@@ -20,21 +21,21 @@ const WINDOW_IN_WALKS = 10;
 const nearerMatches = sql.identifier('nearer');
 
 /** Each of these stands in for the table of items. */
-const walk = (page: PageRequest, condition: SQL, length: number): SQL =>
+const walk = (page: PageShape, condition: SQL, length: number): SQL =>
   sql`(select * from ${items} where ${condition} ${inPageOrder(page)} limit ${literal(length)}) ${items}`;
 
 /** The offset has the planner find the best way to them all, and bet on no early match. */
 const allOf = (source: SQL, order?: SQL): SQL => sql`(select * from ${source} ${order} offset 0) ${items}`;
 
-const isBefore = (page: PageRequest, time: SQL) => sql`${items.time} ${sql.raw(page.oldestFirst ? '<' : '>')} ${time}`;
+const isBefore = (page: PageShape, time: SQL) => sql`${items.time} ${sql.raw(page.oldestFirst ? '<' : '>')} ${time}`;
 
-const timeAt = (page: PageRequest, place: SQL, condition: SQL) =>
+const timeAt = (page: PageShape, place: SQL, condition: SQL) =>
   sql`(select time from ${items} where ${condition} ${inPageOrder(page)} offset ${place} limit 1)`;
 
 /** Repeating the query selects the same items, but squares the planner's guess at their share. */
-const everyMatch = (page: PageRequest, bounds: SQL) => possibleMatches(page, bounds, matchesQueries(page));
+const everyMatch = (page: PageShape, bounds: SQL) => possibleMatches(page, bounds, matchesQueries(page));
 
-function stagesInTimeline(page: PageRequest, bounds: SQL): SQL[] {
+function stagesInTimeline(page: PageShape, bounds: SQL): SQL[] {
   // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.
   const isPromising = sql`exists (select from ${walk(page, bounds, WALK_LENGTHS.anyMatch)} where ${matchesQueries(page)})`;
   const start = timeAt(page, literal(0), bounds);
@@ -52,7 +53,7 @@ function stagesInTimeline(page: PageRequest, bounds: SQL): SQL[] {
   ];
 }
 
-function stagesInLinks(page: PageRequest, bounds: SQL, ofLinks?: SQL, order?: SQL): SQL[] {
+function stagesInLinks(page: PageShape, bounds: SQL, ofLinks?: SQL, order?: SQL): SQL[] {
   const links = selectedSubscriptions(page, ofLinks);
   // As an array, the links are crossed with the word's index entries once, and not once for each.
   const isSelected = all(bounds, sql`${items.feedLinkId} = any(array(select feed_link_id from ${links}))`);
@@ -69,14 +70,14 @@ function stagesInLinks(page: PageRequest, bounds: SQL, ofLinks?: SQL, order?: SQ
 }
 
 /** Where to look, cheapest first, for any match within `bounds`. Each stands in for the table of items. */
-export function sourcesOfAnyMatch(request: PageRequest, bounds: SQL): SQL[] {
+export function sourcesOfAnyMatch(request: PageShape, bounds: SQL): SQL[] {
   const page = { ...request, oldestFirst: false };
   if (isOfFewLinks(page)) return stagesInLinks(page, bounds);
   return [walk(page, bounds, WALK_LENGTHS.anyMatch), allOf(everyMatch(page, bounds))];
 }
 
 /** If a start of the timeline fills the page, nothing beyond it belongs there. */
-export function search(page: PageRequest, ofItems?: SQL, ofLinks?: SQL): SQL {
+export function search(page: PageShape, ofItems?: SQL, ofLinks?: SQL): SQL {
   const bounds = all(ofItems, isPastToken(page));
   const stages = isOfFewLinks(page)
     ? stagesInLinks(page, bounds, ofLinks, inPageOrder(page))

@@ -1,63 +1,50 @@
-import { isReachable, isSelectedItem, matchesItem, ofItsLink, type Selection } from '@freshet/core/items';
+import { isReachable, isSelectedItem, matchesItem, ofItsLink } from '@freshet/core/items';
+import { displayCutoff, isSelectedSubscription, namesLinks, selectedSubscriptions } from '@freshet/core/links';
 import {
-  displayCutoff,
-  isSelectedSubscription,
-  type Limits,
-  namesLinks,
-  selectedSubscriptions,
-} from '@freshet/core/links';
-import { all, type ItemColumns, isOneOf, itemChanges, itemStories, items, subscriptions, timeParam } from '@freshet/db';
-import { gt, type SQL, sql } from 'drizzle-orm';
+  accountChanges,
+  all,
+  type ItemColumns,
+  isOneOf,
+  itemChanges,
+  itemStories,
+  items,
+  subscriptions,
+  timeParam,
+} from '@freshet/db';
+import { gt, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
+import type { PageShape } from './page-shape.ts';
 
 // What a page must hold, as conditions on an item and its subscription. The plans differ only in where they look.
 
-export interface PageRequest extends Selection {
-  itemIds: number[];
-  storyId: number | undefined;
-  settings: Limits;
-  now: number;
-  /** Undefined: each subscription's display age. Infinity: everything. */
-  maxAge: number | undefined;
-  distinctUrls: boolean;
-  groupByStory: boolean;
-  /** Leaves out what was stored after this position in the change log. */
-  arrivedBy: number | undefined;
-  oldestFirst: boolean;
-  after: { time: number; id: number } | undefined;
-  limit: number;
-  /** Whether the account follows much of the store, which decides how the page is best found. */
-  followsLargeShare: boolean;
-}
-
-export const isOfFewLinks = (page: PageRequest): boolean => namesLinks(page) || !page.followsLargeShare;
+export const isOfFewLinks = (page: PageShape): boolean => namesLinks(page) || !page.followsLargeShare;
 
 /** A time that the planner cannot see: it would find a slightly cheaper plan for each, and so never settle on one. */
-export const pageTime = (ms: number): SQL => sql`(select ${timeParam(ms)})`;
+export const pageTime = (time: Placeholder): SQL => sql`(select ${timeParam(time)})`;
 
 export const hasOwnDisplayAge = sql`(${subscriptions.archive} or ${subscriptions.displayMaxAge} is not null)`;
 
-export const someSubscription = (page: PageRequest, condition: SQL) =>
+export const someSubscription = (page: PageShape, condition: SQL) =>
   sql`exists (select from ${selectedSubscriptions(page, condition)})`;
 
 /** The time at or before which the request hides the items of the subscription in scope. */
-export const ageCutoff = (page: PageRequest): SQL =>
-  page.maxAge === undefined ? displayCutoff(page.settings, page.now) : pageTime(page.now - page.maxAge);
+export const ageCutoff = (page: PageShape): SQL =>
+  page.ageLimit === 'display age' ? displayCutoff(page.settings, page.now) : pageTime(page.ageCutoff);
 
 /** A number in the statement's text: the planner must know a limit to keep one plan for a prepared statement. */
 export const literal = (count: number): SQL => sql.raw(String(count));
 
-export const inPageOrder = ({ oldestFirst }: PageRequest): SQL =>
+export const inPageOrder = ({ oldestFirst }: PageShape): SQL =>
   oldestFirst ? sql`order by time, id` : sql`order by time desc, id desc`;
 
 /** Saved items are found by id or as saved even where the account has since left or filtered their link. */
-const reachesPastSubscriptions = (page: PageRequest) => page.saved === true || page.itemIds.length > 0;
+const reachesPastSubscriptions = (page: PageShape) => page.saved === true || page.itemIds !== undefined;
 
 /**
  * To follow a source of items: brings each one's subscription into scope, and keeps the selected links' items. The
  * offset keeps the planner, which takes every account and channel to be of average size, from starting at the links.
  */
-export function joinSubscriptions(page: PageRequest, item: ItemColumns = items): SQL {
+export function joinSubscriptions(page: PageShape, item: ItemColumns = items): SQL {
   const isOptional = reachesPastSubscriptions(page) && !namesLinks(page);
   return sql`${sql.raw(isOptional ? 'left join' : 'join')} lateral (
     select * from ${subscriptions} where ${ofItsLink(page.accountId, item)} and ${isSelectedSubscription(page)} offset 0
@@ -65,13 +52,13 @@ export function joinSubscriptions(page: PageRequest, item: ItemColumns = items):
 }
 
 /** Whether the request selects the item, whatever its age. */
-export function isWanted(page: PageRequest, item: ItemColumns = items): SQL {
+export function isWanted(page: PageShape, item: ItemColumns = items): SQL {
   const { accountId, itemIds, storyId, arrivedBy } = page;
   return all(
     reachesPastSubscriptions(page)
       ? all(isReachable(accountId, item), matchesItem(page, item))
       : isSelectedItem(page, item),
-    itemIds.length > 0 && isOneOf(item.id, itemIds),
+    itemIds && isOneOf(item.id, itemIds),
     storyId !== undefined && sql`${item.id} in (select item_id from ${itemStories} where story_id = ${storyId})`,
     arrivedBy !== undefined &&
       sql`(select position from ${itemChanges} where item_id = ${item.id} and is_new) <= ${arrivedBy}`,
@@ -81,38 +68,54 @@ export function isWanted(page: PageRequest, item: ItemColumns = items): SQL {
 const copy = alias(items, 'copy');
 const report = alias(items, 'report');
 
-const isSelected = (page: PageRequest, item: ItemColumns) => all(gt(item.time, ageCutoff(page)), isWanted(page, item));
+const isSelected = (page: PageShape, item: ItemColumns) => all(gt(item.time, ageCutoff(page)), isWanted(page, item));
+
+/**
+ * Whether the item can stand for its copies or its story. One that an earlier page has passed still does after the
+ * reader has marked it, or another would take its place and the same article be shown again.
+ */
+function canStandIn(page: PageShape, item: ItemColumns): SQL {
+  const { accountId, arrivedBy, read, saved } = page;
+  if (!arrivedBy || (read === undefined && saved === undefined)) return isSelected(page, item);
+  const since = sql`from ${accountChanges} where account_id = ${accountId} and position > ${arrivedBy}`;
+  const wasMarked = sql`(${item.id} in (select item_id ${since} and kind = 'state')
+    or ${item.feedLinkId} in (select feed_link_id ${since} and kind = 'marked_read'))`;
+  const inAnyState = isSelected({ ...page, read: undefined, saved: undefined }, item);
+  return sql`(${isSelected(page, item)} or ${all(sql`not ${isPastToken(page, item)}`, wasMarked, inAnyState)})`;
+}
 
 /** Of the copies that the selection would show, the first stored stands, so a later one never moves a page. */
-const isFirstCopy = (page: PageRequest, item: ItemColumns) => sql`(${item.urlKey} = 0 or not exists (
+const isFirstCopy = (page: PageShape, item: ItemColumns) => sql`(${item.urlKey} = 0 or not exists (
   select from ${items} ${copy} ${joinSubscriptions(page, copy)}
   where ${copy.urlKey} = ${item.urlKey} and ${copy.id} < ${item.id} and ${copy.feedLinkId} <> ${item.feedLinkId}
-    and ${isSelected(page, copy)}))`;
-
-const isListed = (page: PageRequest, item: ItemColumns) =>
-  all(isSelected(page, item), page.distinctUrls && isFirstCopy(page, item));
+    and ${canStandIn(page, copy)}))`;
 
 /** The selected items that share a story with the item whose id is `itemId`, as the end of a query. */
-export const otherReports = (page: PageRequest, itemId: SQL): SQL => sql`
+export const otherReports = (page: PageShape, itemId: SQL): SQL => sql`
   from ${itemStories} own join ${itemStories} other on other.story_id = own.story_id and other.item_id <> own.item_id
     join ${items} ${report} on ${report.id} = other.item_id ${joinSubscriptions(page, report)}
-  where own.item_id = ${itemId} and ${isListed(page, report)}`;
+  where own.item_id = ${itemId} and ${all(canStandIn(page, report), page.distinctUrls && isFirstCopy(page, report))}`;
 
 // The offset keeps this a probe for each item; as a join, it might be answered by reading every story.
-const isEarliestReport = (page: PageRequest) => sql`not exists (
+const isEarliestReport = (page: PageShape) => sql`not exists (
   select ${otherReports(page, sql`${items.id}`)} and (other.item_time, other.item_id) < (own.item_time, own.item_id)
   offset 0)`;
 
-export function isPastToken(page: PageRequest): SQL | undefined {
+export function isPastToken(page: PageShape, item: ItemColumns = items): SQL | undefined {
   const { after, oldestFirst } = page;
   const comparison = sql.raw(oldestFirst ? '>' : '<');
-  return after && sql`(${items.time}, ${items.id}) ${comparison} (${pageTime(after.time)}, ${after.id})`;
+  return after && sql`(${item.time}, ${item.id}) ${comparison} (${pageTime(after.time)}, ${after.id})`;
 }
 
-export const isOnPage = (page: PageRequest): SQL =>
-  all(isListed(page, items), isPastToken(page), page.groupByStory && isEarliestReport(page));
+export const isOnPage = (page: PageShape): SQL =>
+  all(
+    isSelected(page, items),
+    page.distinctUrls && isFirstCopy(page, items),
+    isPastToken(page),
+    page.groupByStory && isEarliestReport(page),
+  );
 
 /** The id and time of the page's items among `source`, which stands in for their table. */
-export const pageFrom = (page: PageRequest, source: SQL | typeof items, condition?: SQL): SQL => sql`(
+export const pageFrom = (page: PageShape, source: SQL | typeof items, condition?: SQL): SQL => sql`(
   select ${items.id}, ${items.time} from ${source} ${joinSubscriptions(page)}
   where ${all(isOnPage(page), condition)} ${inPageOrder(page)} limit ${literal(page.limit)})`;

@@ -138,8 +138,13 @@ export function matchesQueries(
 /**
  * Stands in for the table of items: those within `bounds` that the search indexes find for the selection's queries,
  * by their own terms, a found description's or an article's. `matchesItem` then judges each by the right one of these.
+ * The offset has the planner find the best way to them all, and bet on no early match. A `hint` changes only its guess.
  */
-export function possibleMatches(selection: Selection<Placeholder>, bounds?: SQL, plannerHint?: SQL): SQL {
+export function possibleMatches(
+  selection: Selection<Placeholder>,
+  bounds?: SQL,
+  { order, hint }: { order?: SQL; hint?: SQL } = {},
+): SQL {
   const matchesOwn = matchesQueries(selection);
   if (!matchesOwn) return sql`(select * from ${items} where ${all(bounds)}) ${items}`;
   const matchesLater = sql`${items.id} in (
@@ -147,8 +152,9 @@ export function possibleMatches(selection: Selection<Placeholder>, bounds?: SQL,
     union all select item_id from ${itemArticles} where ${matchesQueries(selection, itemArticles.search)}
       and feed_link_id in (select feed_link_id from ${subscriptions} where account_id = ${selection.accountId} and full_text))`;
   return sql`(
-    select * from ${items} where ${all(bounds, matchesOwn, plannerHint)}
-    union all select * from ${items} where ${all(bounds, matchesLater, sql`(${matchesOwn}) is not true`)}) ${items}`;
+    (select * from ${items} where ${all(bounds, matchesOwn, hint)} ${order}) union all
+    (select * from ${items} where ${all(bounds, matchesLater, sql`(${matchesOwn}) is not true`)} ${order})
+    ${order} offset 0) ${items}`;
 }
 
 /** What the request asks of the item itself, rather than of its link. */

@@ -20,12 +20,9 @@ const WINDOW_IN_WALKS = 10;
 /** What the stage before has found. */
 const nearerMatches = sql.identifier('nearer');
 
-/** Each of these stands in for the table of items. */
+/** The start of the timeline. Like every stage, it stands in for the table of items. */
 const walk = (page: PageShape, condition: SQL, length: number): SQL =>
   sql`(select * from ${items} where ${condition} ${inPageOrder(page)} limit ${literal(length)}) ${items}`;
-
-/** The offset has the planner find the best way to them all, and bet on no early match. */
-const allOf = (source: SQL, order?: SQL): SQL => sql`(select * from ${source} ${order} offset 0) ${items}`;
 
 const isBefore = (page: PageShape, time: SQL) => sql`${items.time} ${sql.raw(page.oldestFirst ? '<' : '>')} ${time}`;
 
@@ -33,7 +30,8 @@ const timeAt = (page: PageShape, place: SQL, condition: SQL) =>
   sql`(select time from ${items} where ${condition} ${inPageOrder(page)} offset ${place} limit 1)`;
 
 /** Repeating the query selects the same items, but squares the planner's guess at their share. */
-const everyMatch = (page: PageShape, bounds: SQL) => possibleMatches(page, bounds, matchesQueries(page));
+const everyMatch = (page: PageShape, bounds: SQL, order?: SQL) =>
+  possibleMatches(page, bounds, { order, hint: matchesQueries(page) });
 
 function stagesInTimeline(page: PageShape, bounds: SQL): SQL[] {
   // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.
@@ -43,13 +41,11 @@ function stagesInTimeline(page: PageShape, bounds: SQL): SQL[] {
   const end = sql`(select ${start} + (${span}) * ${literal(WINDOW_IN_WALKS)})`;
   // With both ends given, the planner takes the window to be narrow, and reads no match outside it.
   const isInWindow = sql`${isBefore(page, end)} and not ${isBefore(page, start)}`;
+  const order = inPageOrder(page);
   return [
     walk(page, all(bounds, isPromising), WALK_LENGTHS.page),
-    allOf(
-      possibleMatches(page, all(bounds, sql`exists (select from ${nearerMatches})`, isInWindow)),
-      inPageOrder(page),
-    ),
-    allOf(everyMatch(page, bounds), inPageOrder(page)),
+    possibleMatches(page, all(bounds, sql`exists (select from ${nearerMatches})`, isInWindow), { order }),
+    everyMatch(page, bounds, order),
   ];
 }
 
@@ -64,8 +60,8 @@ function stagesInLinks(page: PageShape, bounds: SQL, ofLinks?: SQL, order?: SQL)
     ? sql`(select coalesce(min(${linkEnd}), 'infinity') from ${links})`
     : sql`(select coalesce(max(${linkEnd}), '-infinity') from ${links})`;
   return [
-    allOf(sql`${items} where ${all(isSelected, isBefore(page, walkEnd))}`, order),
-    allOf(possibleMatches(page, isSelected), order),
+    sql`(select * from ${items} where ${all(isSelected, isBefore(page, walkEnd))} ${order} offset 0) ${items}`,
+    possibleMatches(page, isSelected, { order }),
   ];
 }
 
@@ -73,7 +69,7 @@ function stagesInLinks(page: PageShape, bounds: SQL, ofLinks?: SQL, order?: SQL)
 export function sourcesOfAnyMatch(request: PageShape, bounds: SQL): SQL[] {
   const page = { ...request, oldestFirst: false };
   if (isOfFewLinks(page)) return stagesInLinks(page, bounds);
-  return [walk(page, bounds, WALK_LENGTHS.anyMatch), allOf(everyMatch(page, bounds))];
+  return [walk(page, bounds, WALK_LENGTHS.anyMatch), everyMatch(page, bounds)];
 }
 
 /** If a start of the timeline fills the page, nothing beyond it belongs there. */

@@ -6,7 +6,7 @@ import { scaled } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { WALK_LENGTHS } from '../src/timeline/plans/search.ts';
+import { WALK_LENGTHS } from '../src/timeline/search.ts';
 import { failureOf, range, startScene, titles } from './scenes.ts';
 
 test('search finds whole words in any script, with phrases, exclusion and OR', async () => {

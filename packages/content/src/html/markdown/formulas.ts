@@ -2,6 +2,7 @@ import { MathMLToLaTeX } from 'mathml-to-latex';
 import type { Text } from 'mdast';
 import type { Math as BlockMath, InlineMath } from 'mdast-util-math';
 import { toSafeHtml } from '../allow-list.ts';
+import { formulaText } from '../notation.ts';
 import { type Element, element } from '../tree.ts';
 
 /** TeX that a page leaves for a script to draw. As in Pandoc, "$5 and $6" is none: no digit may follow the last `$`. */
@@ -9,7 +10,13 @@ const TEX_IN_TEXT =
   /\$\$([^$]{1,2000})\$\$|\\\[(.{1,2000}?)\\\]|\\\((.{1,500}?)\\\)|(?<![\w$])\$(?!\s)([^$]{1,500})(?<![\s\\])\$(?![\w$])/gs;
 
 export function texOf(math: Element): string {
-  return math.properties.alttext || MathMLToLaTeX.convert(toSafeHtml(element('div', {}, [math])));
+  try {
+    return math.properties.alttext || MathMLToLaTeX.convert(toSafeHtml(element('div', {}, [math])));
+  } catch (error) {
+    // Such as a fraction with no denominator.
+    if (error instanceof Error && error.name === 'InvalidNumberOfChildrenError') return formulaText(math);
+    throw error;
+  }
 }
 
 /**

@@ -40,6 +40,7 @@ test.each([
     '<p>- a<br>+ b<br>2) c<br>= d</p><p>Look!<a href="/e">e</a></p>',
     '\\- a\\\n\\+ b\\\n2\\) c\\\n\\= d\n\nLook\\![e](https://blog.example/e)',
   ],
+  ['<b>Add</b> <math><mfrac><mn>1</mn></mfrac></math>', '**Add** $1/()$'],
   ['See https://a.example/b_c.', 'See <https://a.example/b_c>.'],
   ['<p>Run <code>$a_b$</code></p>', 'Run `$a_b$`'],
   [

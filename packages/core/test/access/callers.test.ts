@@ -83,8 +83,7 @@ test('a read makes no account, and answers as for one that is empty', async () =
   await as(ADMIN).collector.addFeedLink({ url });
   await as(ADMIN, 'empty').feeds.markRead({});
   const reads = SERVICES.flatMap(({ methods }) => methods).filter(
-    ({ idempotency, methodKind, name }) =>
-      idempotency === Idempotency.NO_SIDE_EFFECTS && methodKind === 'unary' && name !== 'PreviewFeed',
+    ({ idempotency, methodKind }) => idempotency === Idempotency.NO_SIDE_EFFECTS && methodKind === 'unary',
   );
   for (const { name, localName } of reads) {
     const outcome = (account) => failureOf(Object.assign({}, ...Object.values(as(ADMIN, account)))[localName]({ url }));

@@ -163,7 +163,7 @@ test('idle watchers add no database work, and alike ones share their reads', asy
   await busy.publish(['news']);
   await Promise.all(alike.map((stream) => stream.until('news')));
   const count = (pattern: RegExp) => queries.mock.calls.filter(([text]) => pattern.test(text)).length;
-  expect(count(/from "item_changes"/)).toBe(2);
+  expect(count(/from "item_changes" join/)).toBe(2);
   expect(count(/^select .* from "change_log_head"/)).toBeLessThanOrEqual((freshet.clock.now() - startedAt) / 100 + 2);
 });
 
@@ -261,8 +261,7 @@ test('a client that stops reading holds back its own stream only, and misses not
   const quick = await watch(freshet);
   await feed.publish(['last']);
   await quick.until('last');
-  const contentReads = () =>
-    queries.mock.calls.filter(([text]) => /^select .*"items"."content_html"[, ]/s.test(text)).length;
+  const contentReads = () => queries.mock.calls.filter(([text]) => text.includes('"item_thumbnails"')).length;
   const readAhead = contentReads();
 
   expect((await slow.until('last')).items).toEqual([...range(150).map((i) => String(i + 1)), 'last']);

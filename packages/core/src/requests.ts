@@ -21,6 +21,21 @@ export function checkText(field: string, text: string, maxLength: number): void 
   if (/\p{Cc}|\p{Cs}/u.test(text)) throw invalid(field, 'must not hold control characters');
 }
 
+export const MAX_NAME_LENGTH = 200;
+
+/** The name of a channel or a label. */
+export function readName(field: string, text: string): string {
+  const name = text.trim();
+  if (!name) throw invalid(field, 'must not be an empty name');
+  checkText(field, name, MAX_NAME_LENGTH);
+  return name;
+}
+
+export function readNames(field: string, names: string[], max: number): string[] {
+  checkCount(field, names, max);
+  return names.map((name) => readName(field, name));
+}
+
 export function pageSizeOf(pageSize: number, unset: number): number {
   if (pageSize < 0 || pageSize > MAX_PAGE_SIZE) throw invalid('page_size', `must be from 1 to ${MAX_PAGE_SIZE}`);
   return pageSize || unset;
@@ -64,4 +79,21 @@ export async function pageById<Row extends { id: number }>(
   const page = rows.slice(0, size);
   const last = page.at(-1);
   return { page, nextPageToken: last && rows.length > size ? token.write(last) : '' };
+}
+
+/** The same for a list in the order of its names, which is by code point whatever the database's locale. */
+export async function pageByName<Row extends { name: string }>(
+  kind: string,
+  { pageSize, pageToken }: { pageSize: number; pageToken: string },
+  select: (afterName: string, limit: number) => Promise<Row[]>,
+): Promise<{ page: Row[]; nextPageToken: string }> {
+  const tokenAfter = (name: string) => Buffer.from(`${kind},${name}`).toString('base64url');
+  const size = pageSizeOf(pageSize, MAX_PAGE_SIZE);
+  const after = Buffer.from(pageToken, 'base64url').toString().slice(`${kind},`.length);
+  if (pageToken && (tokenAfter(after) !== pageToken || after.includes('\0')))
+    throw invalid('page_token', 'is not one that this RPC gave out');
+  const rows = await select(after, size + 1);
+  const page = rows.slice(0, size);
+  const last = page.at(-1);
+  return { page, nextPageToken: last && rows.length > size ? tokenAfter(last.name) : '' };
 }

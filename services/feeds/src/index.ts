@@ -11,6 +11,7 @@ import { connectToCollector, forwardToCollector } from './collector-client.ts';
 import { batchPrefetchImages } from './operations/batch-prefetch-images.ts';
 import { fetchArticleContent } from './operations/fetch-article-content.ts';
 import { fetchFeeds } from './operations/fetch-feeds.ts';
+import { listLabels } from './operations/list-labels.ts';
 import { markRead } from './operations/mark-read.ts';
 import { updateItems } from './operations/update-items.ts';
 import { watchFeeds } from './operations/watch-feeds.ts';
@@ -59,6 +60,7 @@ export async function startFeeds(options: FeedsOptions) {
         watchFeeds: rpc(watchFeeds),
         updateItems: rpc(updateItems),
         markRead: rpc(markRead),
+        listLabels: rpc(listLabels),
         fetchArticleContent: rpc(fetchArticleContent),
         batchPrefetchImages: rpc(batchPrefetchImages),
       });

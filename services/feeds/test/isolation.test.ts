@@ -21,6 +21,7 @@ const CASES = {
     { query: 'hidden' },
     { saved: true },
     { read: true },
+    { label: it.channel },
     { storyId: it.storyId },
     { groupByStory: true, distinctUrls: true },
     { feedLinkIds: [it.linkId], refresh: true },
@@ -31,8 +32,15 @@ const CASES = {
     { fromStart: true, channel: it.channel },
     { cursor: it.firstCursor },
   ],
-  UpdateItems: (it) => [{ itemIds: [it.itemId], read: false, saved: false }],
-  MarkRead: (it) => [{}, { feedLinkIds: [it.linkId] }, { channel: it.channel }, { query: 'hidden' }],
+  UpdateItems: (it) => [{ itemIds: [it.itemId], read: false, saved: false, removeLabels: ['hidden'], note: '' }],
+  ListLabels: () => [{}],
+  MarkRead: (it) => [
+    {},
+    { feedLinkIds: [it.linkId] },
+    { channel: it.channel },
+    { query: 'hidden' },
+    { label: it.channel },
+  ],
   FetchArticleContent: (it) => [{ itemId: it.itemId }, { url: it.pageUrl }],
   BatchPrefetchImages: (it) => [{ itemIds: [it.itemId] }],
   AddFeedLink: (it) => [{ url: it.feedUrl }],
@@ -57,6 +65,7 @@ const CASES = {
   UpdateWebhook: (it) => [{ webhookId: it.webhookId, paused: true, rotateSecret: true }],
   DeleteWebhook: (it) => [{ webhookId: it.webhookId }],
   GetCaller: () => [{}],
+  UpdateAccount: () => [{ defaultOverrides: { displayMaxAge: {}, filter: '-known' } }],
   ListAccounts: () => [{}],
   DeleteAccount: (it) => [{ account: it.account }],
   CreateApiKey: () => [{ label: 'his' }],
@@ -111,7 +120,13 @@ test("to one account, another's things do not exist", async () => {
     channels: ['hidden'],
   });
   await freshet.db.execute(`insert into item_stories select id, time, 77 from items where id = ${items[0].id}`);
-  await ann.feeds.updateItems({ itemIds: [items[0].id], read: true, saved: true });
+  await ann.feeds.updateItems({ itemIds: [items[0].id], read: true, saved: true, addLabels: ['hidden'] });
+  await ann.feeds.updateItems({
+    itemIds: (await ann.feeds.fetchFeeds({})).items.map((item) => item.id),
+    addLabels: ['hidden'],
+    note: 'hidden note',
+  });
+  await ann.accounts.updateAccount({ defaultOverrides: { filter: '-hiddenword' } });
   await ann.feeds.fetchArticleContent({ itemId: items[0].id });
   await ann.collector.updateChannel({ channel: 'hidden words', query: 'hidden', allLinks: true });
 
@@ -149,7 +164,16 @@ test("to one account, another's things do not exist", async () => {
       .reduce((text, value) => text.replaceAll(`"${value}"`, '"…"'), answer);
   const annsView = () =>
     Promise.all(
-      ['FetchFeeds', 'ListFeedLinks', 'ListChannels', 'ListApiKeys', 'ExportOpml', 'ListWebhooks'].map((name) =>
+      [
+        'FetchFeeds',
+        'ListFeedLinks',
+        'ListChannels',
+        'ListApiKeys',
+        'ExportOpml',
+        'ListWebhooks',
+        'ListLabels',
+        'GetCaller',
+      ].map((name) =>
         answerTo(
           ann,
           methods.find((method) => method.name === name),

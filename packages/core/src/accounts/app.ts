@@ -2,6 +2,7 @@ import type { Clock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import type { Database } from '@freshet/db';
 import type { Access } from '../access/index.ts';
+import type { Keyring } from '../secrets/index.ts';
 
 /** What an operation is given. */
 export interface App {
@@ -9,4 +10,5 @@ export interface App {
   clock: Clock;
   settings: Settings;
   access: Access;
+  keyring: Keyring;
 }

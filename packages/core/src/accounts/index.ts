@@ -8,12 +8,14 @@ import { getCaller } from './get-caller.ts';
 import { listAccounts } from './list-accounts.ts';
 import { listApiKeys } from './list-api-keys.ts';
 import { revokeApiKey } from './revoke-api-key.ts';
+import { updateAccount } from './update-account.ts';
 
 /** It needs only the database, so the feeds port serves it while the collector is down. */
 export function addAccountsService(router: ConnectRouter, app: App): void {
   const rpc = rpcsOf(app);
   router.service(AccountsService, {
     getCaller: rpc(getCaller),
+    updateAccount: rpc(updateAccount),
     listAccounts: rpc(listAccounts),
     deleteAccount: rpc(deleteAccount),
     createApiKey: rpc(createApiKey),

@@ -11,6 +11,7 @@ import {
   itemArticles,
   itemChanges,
   itemFindings,
+  itemStates,
   itemStories,
   items,
   itemThumbnails,
@@ -23,7 +24,7 @@ import { LRUCache } from 'lru-cache';
 import type { ImageSigner } from '../images/index.ts';
 import { convertContent } from './convert-content.ts';
 import { shownDescription, shownImageUrl } from './find-items.ts';
-import { isReachable, isRead, isSaved, ofItsArticle, ofItsLink } from './selection.ts';
+import { isReachable, ofItsArticle, ofItsLink } from './selection.ts';
 
 // The one way from stored items to the wire. A statement lists items with their versions and the caller's state. All
 // the rest is the same for every account, and is cached by version, so it cannot be stale.
@@ -66,6 +67,8 @@ export interface ListedItem {
   feedTitle: string;
   read: boolean;
   saved: boolean;
+  /** Null for an item with no label and no note. */
+  annotations: Pick<FeedItem, 'labels' | 'note'> | null;
 }
 
 /** Whatever changes what an item shows is logged, so its last position in the log is its version. */
@@ -76,8 +79,11 @@ export const listedItem = (accountId: Placeholder, id: SQL): SQL => sql`(
   select ${items.id}, ${version} as version, ${itemArticles.itemId} is not null as "withArticle",
     coalesce(octet_length(${itemArticles.contentHtml}), octet_length(${items.contentHtml})) as "contentBytes",
     (select ${feedLinkTitle} from ${feedLinks} where ${feedLinks.id} = ${items.feedLinkId}) as "feedTitle",
-    ${isRead(accountId)} as read, ${isSaved(accountId)} as saved
+    coalesce(own.read, ${items.id} <= ${subscriptions.readThrough}, false) as read, own.saved is true as saved,
+    case when own.is_annotated then json_build_object('labels', own.labels, 'note', own.note) end as annotations
   from ${items} left join ${subscriptions} on ${ofItsLink(accountId)} left join ${itemArticles} on ${ofItsArticle(accountId)}
+    left join lateral (
+      select * from ${itemStates} where account_id = ${accountId} and item_id = ${items.id} offset 0) own on true
   where ${items.id} = ${id} and ${isReachable(accountId)} offset 0)`;
 
 const selectListed = builtOnce((db) =>
@@ -206,10 +212,17 @@ export async function loadListedItems(context: ItemsContext, listed: ListedItem[
   const missing = listed.filter((_, index) => !cached[index]);
   const loaded = missing.length > 0 ? await loadShared(context, missing, formats) : undefined;
   const now = context.clock.now();
-  return listed.flatMap(({ id, feedTitle, read, saved }, index): FeedItem | [] => {
+  return listed.flatMap(({ id, feedTitle, read, saved, annotations }, index): FeedItem | [] => {
     const shared = cached[index] ?? loaded?.get(id);
     if (!shared?.time) return [];
-    return { ...shared, feedTitle, read, saved, freshness: freshnessOf(new Date(timestampMs(shared.time)), now) };
+    return {
+      ...shared,
+      ...annotations,
+      feedTitle,
+      read,
+      saved,
+      freshness: freshnessOf(new Date(timestampMs(shared.time)), now),
+    };
   });
 }
 

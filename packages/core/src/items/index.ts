@@ -20,5 +20,5 @@ export * from './retention.ts';
 export * from './selection.ts';
 export { countChannels, countsOnDisplay } from './state/counts.ts';
 export { markSelectionRead } from './state/mark-read.ts';
-export { updateItemStates } from './state/update-items.ts';
+export * from './state/update-items.ts';
 export { queueArticles, queueTasks, queueTasksForSaved, queueWarming } from './tasks.ts';

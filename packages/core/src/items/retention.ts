@@ -157,7 +157,7 @@ export async function admitItems(tx: Transaction, { clock, settings }: LinksCont
       insert into ${itemStates} (account_id, item_id, feed_link_id, item_time, read, saved)
       select account, id, link, time, case when id <= mark then false end, false from admitted
       where id <= mark or exists (select from ${itemStates} where account_id = account and item_id = id)
-      on conflict (account_id, item_id) do update set read = excluded.read where not ${itemStates.saved}
+      on conflict (account_id, item_id) do update set read = excluded.read where not (${itemStates.saved} or ${itemStates.isAnnotated})
     )
     select account, link, to_json(through) as through, (account, link) in (select account, link from admitted) as has_items
     from widened`);

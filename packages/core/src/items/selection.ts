@@ -12,7 +12,8 @@ import {
   subscriptions,
 } from '@freshet/db';
 import { and, type Column, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
-import { keepsItem, type LinkSelection, loadLinkSelection } from '../links/index.ts';
+import { holdsItem, keepsItem, type LinkSelection, loadLinkSelection } from '../links/index.ts';
+import { checkText, MAX_NAME_LENGTH } from '../requests.ts';
 import { clearerForm, searchQuery } from '../search/index.ts';
 
 // Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
@@ -23,6 +24,7 @@ export interface Selection<Later = never> extends LinkSelection<Later> {
   tsquery?: string | Later;
   read?: boolean;
   saved?: boolean;
+  label?: string | Later;
 }
 
 /** A placeholder stands for it in a statement that is built once. */
@@ -54,15 +56,22 @@ export const tsqueryOf = (query: string): string | undefined => parseQuery('quer
 export async function loadSelection(
   db: Queryable,
   caller: { accountId: number },
-  request: { feedLinkIds: string[]; channel: string; query: string; read?: boolean; saved?: boolean },
+  request: { feedLinkIds: string[]; channel: string; query: string; read?: boolean; saved?: boolean; label?: string },
 ): Promise<Selection> {
   const query = parseQuery('query', request.query);
   if (query?.onlyExcludes)
     throw refusal('QUERY_ONLY_EXCLUDES', 'query only excludes words; add at least one word to look for', {
       field: 'query',
     });
-  const { read, saved } = request;
-  return { ...(await loadLinkSelection(db, caller, request)), tsquery: query?.tsquery, read, saved };
+  const { read, saved, label = '' } = request;
+  checkText('label', label, MAX_NAME_LENGTH);
+  return {
+    ...(await loadLinkSelection(db, caller, request)),
+    tsquery: query?.tsquery,
+    read,
+    saved,
+    label: label.trim() || undefined,
+  };
 }
 
 /** Joins an item to the account's subscription to its link. */
@@ -74,6 +83,20 @@ const stateOf = (value: SQL, accountId: AccountId, item: ItemColumns) =>
 
 export const isSaved = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
   sql`(${stateOf(sql`saved`, accountId, item)} is true)`;
+
+/** Whether the account has saved, labelled or noted the item. */
+export const isHeld = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
+  sql`(${stateOf(holdsItem, accountId, item)} is true)`;
+
+const hasLabel = (label: string | Placeholder) => sql`is_annotated and labels @> array[${label}::text]`;
+
+/** Whether the selection is of saved or labelled items, which are found by their states: at any age, and of any link. */
+export const isOfHeldItems = ({ saved, label }: Pick<Selection<Placeholder>, 'saved' | 'label'>): boolean =>
+  Boolean(saved || label);
+
+/** The condition on rows of `item_states` that finds those. */
+export const heldStates = ({ accountId, saved, label }: Selection<Placeholder>): SQL =>
+  all(sql`account_id = ${accountId}`, saved && sql`saved`, label ? hasLabel(label) : undefined);
 
 export const isRead = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
   sql`coalesce(${stateOf(sql`read`, accountId, item)}, ${item.id} <= ${subscriptions.readThrough}, false)`;
@@ -110,7 +133,7 @@ export const isRetained = (item: ItemColumns = items): SQL =>
 
 /** Whether an item of a followed link exists for the account. */
 export const isShown = (accountId: AccountId, item: ItemColumns = items): SQL =>
-  sql`(${passesFilter(item)} and (${isRetained(item)} or ${isSaved(accountId, item)}))`;
+  sql`(${passesFilter(item)} and (${isRetained(item)} or ${isHeld(accountId, item)}))`;
 
 /** Whether the account may name the item by its id: it is shown, saved or lately unsaved. The subscription may be missing. */
 export const isReachable = (accountId: AccountId, item: ItemColumns = items): SQL =>
@@ -159,11 +182,12 @@ export function possibleMatches(
 
 /** What the request asks of the item itself, rather than of its link. */
 export function matchesItem(selection: Selection<Placeholder>, item: ItemColumns = items): SQL {
-  const { accountId, read, saved } = selection;
+  const { accountId, read, saved, label } = selection;
   return all(
     matchesQueries(selection, termsOf(accountId, item)),
     read !== undefined && sql`${isRead(accountId, item)} = ${sql.raw(String(read))}`,
     saved !== undefined && sql`${isSaved(accountId, item)} = ${sql.raw(String(saved))}`,
+    label !== undefined && sql`${stateOf(hasLabel(label), accountId, item)} is true`,
   );
 }
 

@@ -48,8 +48,11 @@ export async function loadRequestedLimits(db: Queryable, linkIds: number[], exce
   return requested;
 }
 
-/** Whether an `item_states` row, named `state`, keeps its item in the store. */
-export const keepsItem = sql`(state.saved or state.unsaved_at is not null)`;
+/** Whether an `item_states` row, named `state`, gives its account the item at any age: it is saved, labelled or noted. */
+export const holdsItem = sql`(state.saved or state.is_annotated)`;
+
+/** Whether that row keeps its item in the store. */
+export const keepsItem = sql`(${holdsItem} or state.unsaved_at is not null)`;
 
 /** Whether any account keeps the item in scope. */
 export const hasKeeper = sql`exists (select from ${itemStates} state where state.item_id = ${items.id} and ${keepsItem})`;

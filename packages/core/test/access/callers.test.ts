@@ -15,6 +15,7 @@ const READERS = [
   'BatchPrefetchImages',
   'ListFeedLinks',
   'ListChannels',
+  'ListLabels',
   'GetCaller',
 ];
 /** A new RPC is taken to need a member until it is listed. */

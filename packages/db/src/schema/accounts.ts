@@ -1,4 +1,4 @@
-import { boolean, index, pgTable, text } from 'drizzle-orm/pg-core';
+import { boolean, index, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
 import { instant, int8 } from '../column-types.ts';
 
 /** The account named `default`, which the admin and read tokens act as. A migration makes it. */
@@ -11,6 +11,8 @@ export const accounts = pgTable('accounts', {
   createdAt: instant('created_at').notNull(),
   /** The position of the newest of its `account_changes` that has expired. */
   forgottenThrough: int8('forgotten_through').notNull().default(0),
+  /** A FeedLinkOverrides in proto JSON. */
+  defaultOverrides: jsonb('default_overrides'),
 });
 
 export const accountId = () =>

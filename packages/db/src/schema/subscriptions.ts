@@ -27,6 +27,8 @@ export const subscriptions = pgTable(
     ...collectionOverrides(),
     filter: text('filter'),
     filterTsquery: tsquery('filter_tsquery'),
+    /** The overrides above that are copies of the account's defaults. Being copies, they cost no query a join. */
+    inherited: text('inherited').array().notNull().default([]),
 
     /** The link's items up to this id are read, unless `item_states` says otherwise. Within a link, ids only grow. */
     readThrough: int8('read_through').notNull().default(0),
@@ -88,16 +90,30 @@ export const itemStates = pgTable(
     /** Null follows the subscription's `read_through`. */
     read: boolean('read'),
     saved: boolean('saved').notNull(),
-    /** Set for a day after the item stops being saved, in which it is kept so that it can be saved again. */
+    labels: text('labels').array().notNull().default([]),
+    note: text('note').notNull().default(''),
+    /** Whether it has a label or a note, which keep an item as saving does. */
+    isAnnotated: boolean('is_annotated').notNull().default(false),
+    /** Set for a day after the item stops being saved or annotated, in which it is kept so that this can be undone. */
     unsavedAt: instant('unsaved_at'),
   },
   (row) => [
     primaryKey({ columns: [row.accountId, row.itemId] }),
     index('item_states_item').on(row.itemId),
-    // With the last three, counting reads the index alone.
-    index('item_states_link').on(row.accountId, row.feedLinkId, row.read, row.itemId, row.itemTime, row.saved),
+    // With the last four, counting reads the index alone.
+    index('item_states_link').on(
+      row.accountId,
+      row.feedLinkId,
+      row.read,
+      row.itemId,
+      row.itemTime,
+      row.saved,
+      row.isAnnotated,
+    ),
     index('item_states_unsaved').on(row.unsavedAt).where(sql`${row.unsavedAt} is not null`),
     index('item_states_saved').on(row.accountId, row.itemTime, row.itemId).where(sql`${row.saved}`),
+    index('item_states_annotated').on(row.accountId, row.itemTime, row.itemId).where(sql`${row.isAnnotated}`),
+    index('item_states_labels').using('gin', row.labels).where(sql`${row.isAnnotated}`),
   ],
 );
 

@@ -1,20 +1,25 @@
 import { type Caller, requireRole } from '@freshet/core/access';
 import { isShown, loadFeedItems, ofItsLink } from '@freshet/core/items';
 import { MAX_PAGE_SIZE } from '@freshet/core/requests.ts';
+import {
+  type AccountEdit,
+  checkRoomFor,
+  editAccount,
+  type GivenOverrides,
+  overrideSubscriptions,
+  subscribe,
+} from '@freshet/core/subscriptions';
 import { all, items, subscriptions } from '@freshet/db';
 import { type AddFeedLinkRequest, CollectStatus } from '@freshet/proto';
 import { desc, eq } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import type { CollectorOptions } from '../options.ts';
 import { savePolls } from '../polling/save.ts';
-import { type AccountEdit, editAccount } from '../subscriptions/account-edit.ts';
 import { changeSource } from '../subscriptions/change-source.ts';
 import { joinChannels, readChannels } from '../subscriptions/channels.ts';
 import { loadFeedLink } from '../subscriptions/feed-link.ts';
-import { type FoundFeed, findFeed, readFeedRequest } from '../subscriptions/find-feed.ts';
-import { type GivenOverrides, NO_OVERRIDES } from '../subscriptions/overrides.ts';
-import { findFollowed, insertLinks, isPrivate, lockSharedLinks } from '../subscriptions/stored-links.ts';
-import { checkRoomFor, lockFollowed, overrideSubscription, subscribe } from '../subscriptions/subscriptions.ts';
+import { type FoundFeed, findFeed, loadFeedRequest } from '../subscriptions/find-feed.ts';
+import { findFollowed, insertLinks, isPrivate, lockFollowed, lockSharedLinks } from '../subscriptions/stored-links.ts';
 
 /** Subscribes to the feed, or changes the subscription that the account has to it. */
 async function follow(
@@ -29,8 +34,7 @@ async function follow(
   const own = followed.get(source.url) ?? followed.get(sharedUrl);
   if (own) {
     const locked = await lockFollowed(edit, String(own.link.id));
-    await overrideSubscription(edit, locked.subscription, given);
-    const subscription = { ...locked.subscription, ...given };
+    const [subscription = locked.subscription] = await overrideSubscriptions(edit, [locked.subscription], given);
     const isAsFound = link?.id === own.link.id && link.url === locked.link.url;
     const feedLinkId =
       isAsFound || isPrivate(source) ? await changeSource(edit, { ...locked, subscription }, source) : own.link.id;
@@ -43,7 +47,7 @@ async function follow(
       ? insertLinks(tx, [source], accountId, now)
       : lockSharedLinks(tx, [{ ...source, url: sharedUrl, host: new URL(sharedUrl).hostname }], now))
   ).values();
-  await subscribe(edit, [{ ...NO_OVERRIDES, ...given, feedLinkId, addedUrl }]);
+  await subscribe(edit, [{ ...given, feedLinkId, addedUrl }]);
   return { feedLinkId, created: true };
 }
 
@@ -89,7 +93,7 @@ async function describeAdded(
 export async function addFeedLink(app: App, caller: Caller, request: AddFeedLinkRequest) {
   requireRole(caller, 'member');
   const channels = readChannels('channels', request.channels);
-  const wanted = readFeedRequest(app, caller, request);
+  const wanted = await loadFeedRequest(app, caller, request);
   return app.whileFetching(caller, async () => {
     const feed = await findFeed(app, wanted);
     const added = await editAccount(app, caller, (edit) => addFeed(app, edit, feed, wanted.overrides, channels));

@@ -3,6 +3,7 @@ import { formatDuration, SECOND } from '@freshet/base/clock';
 import { type Caller, requireRole } from '@freshet/core/access';
 import { loadLinkSelection } from '@freshet/core/links';
 import { durationOf } from '@freshet/core/requests.ts';
+import { restFor } from '@freshet/core/subscriptions';
 import { feedLinkAvailability as availability, feedLinks, isOneOf, timeParam } from '@freshet/db';
 import { type CollectFeedsRequest, type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
 import { and, eq, lte, not, sql } from 'drizzle-orm';
@@ -10,7 +11,6 @@ import type { App } from '../app.ts';
 import { isDeferred } from '../polling/claim.ts';
 import { MAX_URGENT_LINKS, requestPolls } from '../polling/request-polls.ts';
 import { failureOf } from '../polling/result.ts';
-import { restFor } from '../subscriptions/overrides.ts';
 import { isSelectedLink } from '../subscriptions/stored-links.ts';
 
 // The call only marks links as requested, then watches them. Whichever copies have room do the polling, and

@@ -2,6 +2,7 @@ import { type Caller, requireRole } from '@freshet/core/access';
 import { feedItemOf } from '@freshet/core/items';
 import { limitsOf } from '@freshet/core/links';
 import { MAX_PAGE_SIZE } from '@freshet/core/requests.ts';
+import { applyOverrides } from '@freshet/core/subscriptions';
 import { arrayOf, type Queryable } from '@freshet/db';
 import { freshnessOf, type PreviewFeedRequest } from '@freshet/proto';
 import { sql } from 'drizzle-orm';
@@ -9,8 +10,7 @@ import type { App } from '../app.ts';
 import type { ItemContent } from '../polling/document.ts';
 import { leftOutOf, successOf } from '../polling/result.ts';
 import { timeOf } from '../polling/window.ts';
-import { findFeed, readFeedRequest } from '../subscriptions/find-feed.ts';
-import { NO_OVERRIDES } from '../subscriptions/overrides.ts';
+import { findFeed, loadFeedRequest } from '../subscriptions/find-feed.ts';
 
 /** PostgreSQL judges the filter, as it will once the entries are stored. */
 async function applyFilter(db: Queryable, entries: ItemContent[], tsquery: string | null): Promise<ItemContent[]> {
@@ -29,17 +29,17 @@ async function applyFilter(db: Queryable, entries: ItemContent[], tsquery: strin
 export async function previewFeed(app: App, caller: Caller, request: PreviewFeedRequest) {
   requireRole(caller, 'member');
   const { db, clock, settings, signer } = app;
-  const wanted = { ...readFeedRequest(app, caller, request), isPreview: true };
+  const wanted = { ...(await loadFeedRequest(app, caller, request)), isPreview: true };
   return app.whileFetching(caller, async () => {
     const { source, subscription, outcome } = await findFeed(app, wanted);
     if (!outcome?.document) throw new Error('a preview did not read its feed');
     const { document } = outcome;
-    const own = { ...NO_OVERRIDES, ...subscription, ...wanted.overrides };
+    const own = applyOverrides({ defaults: wanted.defaults, settings }, subscription, wanted.overrides);
     const limits = limitsOf(own, settings);
     const now = clock.now();
 
     const entries = document.changedEntries.toReversed();
-    const title = own.title ?? (document.title || own.importedTitle);
+    const title = own.title ?? (document.title || subscription?.importedTitle);
     const items = (await applyFilter(db, entries, own.filterTsquery)).slice(0, MAX_PAGE_SIZE).map((entry) => {
       const time = new Date(timeOf(entry.publishedAt, now));
       const item = feedItemOf({ ...entry, time, fetchedAt: new Date(now) }, signer);

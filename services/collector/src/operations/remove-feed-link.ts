@@ -1,8 +1,8 @@
 import { type Caller, requireRole } from '@freshet/core/access';
+import { editAccount, unsubscribe } from '@freshet/core/subscriptions';
 import type { RemoveFeedLinkRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
-import { editAccount } from '../subscriptions/account-edit.ts';
-import { lockFollowed, unsubscribe } from '../subscriptions/subscriptions.ts';
+import { lockFollowed } from '../subscriptions/stored-links.ts';
 
 export async function removeFeedLink(app: App, caller: Caller, { feedLinkId }: RemoveFeedLinkRequest) {
   requireRole(caller, 'member');

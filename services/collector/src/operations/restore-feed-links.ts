@@ -1,11 +1,11 @@
 import { type Caller, requireRole } from '@freshet/core/access';
 import { checkSoon, loadLinkSelection } from '@freshet/core/links';
+import { restFor } from '@freshet/core/subscriptions';
 import { all, feedLinkAvailability as availability } from '@freshet/db';
 import type { RestoreFeedLinksRequest } from '@freshet/proto';
 import { eq, inArray } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import { HEALTHY } from '../polling/schedule.ts';
-import { restFor } from '../subscriptions/overrides.ts';
 import { isSelectedLink } from '../subscriptions/stored-links.ts';
 
 /** Clears the failures of the named links, or of all that are disabled, and makes them due. */

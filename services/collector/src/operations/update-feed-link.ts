@@ -1,23 +1,36 @@
 import { type Caller, requireRole } from '@freshet/core/access';
+import {
+  editAccount,
+  type GivenOverrides,
+  loadDefaults,
+  overrideSubscriptions,
+  readOverrides,
+  restFor,
+} from '@freshet/core/subscriptions';
 import type { UpdateFeedLinkRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { savePolls } from '../polling/save.ts';
-import { editAccount } from '../subscriptions/account-edit.ts';
 import { readRequestHeaders } from '../subscriptions/address.ts';
 import { changeSource } from '../subscriptions/change-source.ts';
 import { joinChannels, leaveChannels, readChannels } from '../subscriptions/channels.ts';
 import { loadFeedLink } from '../subscriptions/feed-link.ts';
 import { findFeed } from '../subscriptions/find-feed.ts';
-import { type GivenOverrides, readOverrides, restFor } from '../subscriptions/overrides.ts';
-import { findFollowedById } from '../subscriptions/stored-links.ts';
-import { lockFollowed, overrideSubscription } from '../subscriptions/subscriptions.ts';
+import { findFollowedById, lockFollowed } from '../subscriptions/stored-links.ts';
 
 /** The feed at the request's new address, which is read before anything changes. */
 async function findNewFeed(app: App, request: UpdateFeedLinkRequest, caller: Caller, overrides: GivenOverrides) {
   const followed = await findFollowedById(app.db, caller.accountId, request.feedLinkId);
   const link = request.clearRequestHeaders ? { ...followed.link, requestHeaders: null } : followed.link;
   const requestHeaders = readRequestHeaders(app.keyring, request.requestHeaders);
-  return findFeed(app, { caller, url: request.url, requestHeaders, overrides, replacing: { ...followed, link } });
+  const defaults = await loadDefaults(app.db, caller.accountId);
+  return findFeed(app, {
+    caller,
+    url: request.url,
+    requestHeaders,
+    overrides,
+    defaults,
+    replacing: { ...followed, link },
+  });
 }
 
 async function applyUpdate(app: App, caller: Caller, request: UpdateFeedLinkRequest) {
@@ -30,13 +43,13 @@ async function applyUpdate(app: App, caller: Caller, request: UpdateFeedLinkRequ
   const { linkId, polled } = await editAccount(app, caller, async (edit) => {
     const { link, subscription } = await lockFollowed(edit, request.feedLinkId);
     const { charset = link.charset, ...given } = overrides;
-    await overrideSubscription(edit, subscription, given);
+    const [overridden = subscription] = await overrideSubscriptions(edit, [subscription], given);
     await leaveChannels(edit, link.id, leaving);
     await joinChannels(edit, [{ feedLinkId: link.id, channels: joining, isNew: false }]);
 
     const requestHeaders = givenHeaders ?? (request.clearRequestHeaders ? null : link.requestHeaders);
     const source = feed?.source ?? { ...link, charset, requestHeaders };
-    const linkId = await changeSource(edit, { link, subscription: { ...subscription, ...given } }, source);
+    const linkId = await changeSource(edit, { link, subscription: overridden }, source);
     const [polled] = feed?.outcome ? await savePolls(app, edit.tx, [{ linkId, outcome: feed.outcome }]) : [];
     return { linkId, polled };
   });

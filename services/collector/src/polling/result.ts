@@ -2,6 +2,7 @@ import { create } from '@bufbuild/protobuf';
 import { formatDuration } from '@freshet/base/clock';
 import type { Reason } from '@freshet/base/errors';
 import type { Limits } from '@freshet/core/links';
+import type { Overrides } from '@freshet/core/subscriptions';
 import type { AvailabilityRow } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { type CollectResult, CollectResultSchema, CollectStatus, ErrorReason } from '@freshet/proto';
@@ -20,7 +21,7 @@ export interface Saved {
 
 const entries = (count: number) => (count === 1 ? '1 entry' : `${count} entries`);
 
-const sentences = (...parts: (string | false | 0 | undefined)[]) => parts.filter(Boolean).join(' ');
+export const sentences = (...parts: (string | false | 0 | undefined)[]) => parts.filter(Boolean).join(' ');
 
 /** A link's last failure as the wire has it. */
 export const failureOf = ({ reason, publisherStatus }: Pick<AvailabilityRow, 'reason' | 'publisherStatus'>) => ({
@@ -40,6 +41,20 @@ export function leftOutOf({ entryCount, tooOld, tooMany, cutShort }: Document, l
     cutShort && 'The document was cut short; its whole entries were read.',
   );
   return { notice, itemsOutsideWindow: tooOld + tooMany, cutShort };
+}
+
+/** What the server's limits, which suit news, will take from these subscriptions. Those that they chose go unsaid. */
+export function serverLimitsNotice(subscriptions: Overrides[], settings: Limits): string {
+  const applies = (name: keyof Limits) =>
+    settings[name] !== Infinity && subscriptions.some((own) => !own.archive && own[name] === null);
+  const losses = [
+    applies('itemCutoff') && `entries older than ${formatDuration(settings.itemCutoff)} are left out`,
+    applies('itemMaxCount') && `only a feed's newest ${settings.itemMaxCount} are collected`,
+    applies('displayMaxAge') && `items are hidden after ${formatDuration(settings.displayMaxAge)}`,
+    applies('retention') && `unsaved items are deleted after ${formatDuration(settings.retention)}, read or not`,
+  ].filter(Boolean);
+  if (losses.length === 0) return '';
+  return `By the server's limits, ${losses.join('; ')}. To keep everything, set archive in the overrides or in the account's defaults.`;
 }
 
 /** The result of a poll that left its link as `row`. */

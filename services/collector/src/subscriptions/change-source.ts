@@ -3,6 +3,8 @@ import { Code } from '@connectrpc/connect';
 import { refusal } from '@freshet/base/errors';
 import { checkSoon } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
+import type { AccountEdit } from '@freshet/core/subscriptions';
+import { restFor, subscribe, unsubscribe } from '@freshet/core/subscriptions';
 import {
   all,
   feedLinkAvailability as availability,
@@ -14,11 +16,8 @@ import {
   subscriptions,
 } from '@freshet/db';
 import { eq, sql } from 'drizzle-orm';
-import type { AccountEdit } from './account-edit.ts';
 import { joinChannels } from './channels.ts';
-import { restFor } from './overrides.ts';
 import { type Followed, findFollowed, insertLinks, type Source, sourceOf } from './stored-links.ts';
-import { subscribe, unsubscribe } from './subscriptions.ts';
 
 export function isSameSource(keyring: Keyring, a: Source, b: Source): boolean {
   // A secret whose key was lost equals only itself.

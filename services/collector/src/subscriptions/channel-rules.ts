@@ -1,11 +1,11 @@
 import { create } from '@bufbuild/protobuf';
 import { quote, refusal } from '@freshet/base/errors';
 import { countChannels, readStoredQuery } from '@freshet/core/items';
+import type { AccountEdit } from '@freshet/core/subscriptions';
 import { all, channelLinks, channelRules, type Queryable } from '@freshet/db';
 import { type Channel, ChannelSchema } from '@freshet/proto';
 import { eq, getTableColumns, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import type { AccountEdit } from './account-edit.ts';
 import { announceChannel, joinChannels, loadChannel, unknownChannel } from './channels.ts';
 
 export type RuleChange = Partial<Pick<typeof channelRules.$inferSelect, 'query' | 'tsquery' | 'allLinks'>>;

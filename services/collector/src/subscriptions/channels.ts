@@ -1,10 +1,10 @@
 import { Code } from '@connectrpc/connect';
-import { invalid, quote, refusal } from '@freshet/base/errors';
+import { quote, refusal } from '@freshet/base/errors';
 import { isSelectedSubscription, loadChannelRule } from '@freshet/core/links';
-import { checkCount, checkText } from '@freshet/core/requests.ts';
+import { readNames } from '@freshet/core/requests.ts';
+import type { AccountEdit } from '@freshet/core/subscriptions';
 import { all, channelLinks, insertRows, isOneOf, subscriptions } from '@freshet/db';
 import { count, eq, gt, inArray, sql } from 'drizzle-orm';
-import type { AccountEdit } from './account-edit.ts';
 
 const MAX_CHANNELS = 100;
 
@@ -17,17 +17,7 @@ export const channelsOfSubscription = sql<string[]>`(
 export const unknownChannel = (name: string) =>
   refusal('NOT_FOUND', `no channel is named ${quote(name)}`, { field: 'channel' });
 
-export function readChannel(field: string, text: string): string {
-  const name = text.trim();
-  if (!name) throw invalid(field, 'must not be an empty name');
-  checkText(field, name, 200);
-  return name;
-}
-
-export function readChannels(field: string, names: string[]): string[] {
-  checkCount(field, names, MAX_CHANNELS);
-  return names.map((name) => readChannel(field, name));
-}
+export const readChannels = (field: string, names: string[]): string[] => readNames(field, names, MAX_CHANNELS);
 
 interface Joining {
   feedLinkId: number;

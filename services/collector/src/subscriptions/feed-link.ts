@@ -3,6 +3,7 @@ import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { usesWebSub } from '@freshet/base/settings';
 import { countsOnDisplay, feedLinkTitle } from '@freshet/core/items';
 import { isSelectedSubscription, type LinkSelection } from '@freshet/core/links';
+import { overridesToWire } from '@freshet/core/subscriptions';
 import {
   all,
   feedLinkAvailability as availability,
@@ -18,7 +19,6 @@ import type { CollectorOptions } from '../options.ts';
 import { failureOf } from '../polling/result.ts';
 import { mayUseHub } from '../websub/leases.ts';
 import { channelsOfSubscription } from './channels.ts';
-import { overridesToWire } from './overrides.ts';
 
 type Context = Pick<CollectorOptions, 'clock' | 'settings' | 'signer'> & { db: Queryable };
 
@@ -47,6 +47,7 @@ const SUBSCRIPTION_COLUMNS = pick(
   'retention',
   'fullText',
   'filter',
+  'inherited',
 );
 const LINK_COLUMNS = pick(
   feedLinks,

@@ -4,11 +4,11 @@ import { refusal } from '@freshet/base/errors';
 import { MB } from '@freshet/base/settings';
 import type { Caller } from '@freshet/core/access';
 import type { Address } from '@freshet/core/links';
+import { NO_OVERRIDES, restFor } from '@freshet/core/subscriptions';
 import { FetchError, type Fetched } from '@freshet/net';
 import { LRUCache } from 'lru-cache';
 import type { CollectorOptions } from '../options.ts';
 import { bodyHashOf, credentialsOf, fetchFeed } from '../polling/fetch-feed.ts';
-import { NO_OVERRIDES, restFor } from './overrides.ts';
 
 export interface FetchedAddress {
   address: Address;

@@ -2,6 +2,15 @@ import { MINUTE } from '@freshet/base/clock';
 import type { Caller } from '@freshet/core/access';
 import { type Address, loadRequestedLimits, mostGenerous } from '@freshet/core/links';
 import {
+  applyOverrides,
+  checkLimits,
+  type GivenOverrides,
+  loadDefaults,
+  type Overrides,
+  readOverrides,
+  restFor,
+} from '@freshet/core/subscriptions';
+import {
   feedLinkAvailability as availability,
   type FeedLinkRow,
   feedDocuments,
@@ -17,7 +26,6 @@ import { firstAdvertisedFeed } from '../polling/leads.ts';
 import { addressesOf, readRequestHeaders } from './address.ts';
 import { isSameSource } from './change-source.ts';
 import type { AddressFetcher } from './fetch-address.ts';
-import { checkLimits, type GivenOverrides, NO_OVERRIDES, readOverrides, restFor } from './overrides.ts';
 import { type Followed, findFollowed, findShared, isPrivate, type Source, sourceOf } from './stored-links.ts';
 
 // From what someone typed to a feed that has been read. Nothing is stored here.
@@ -31,6 +39,8 @@ export interface FeedRequest {
   url: string;
   requestHeaders: Sealed | null;
   overrides: GivenOverrides;
+  /** The account's. */
+  defaults: Partial<Overrides>;
   /** The subscription that is to move to this feed. */
   replacing?: Followed;
   /** Reads the feed as a first poll for this account alone would. */
@@ -86,7 +96,7 @@ async function linkToPoll(
   known?: Known,
 ) {
   const { charset = known?.link.charset ?? null, ...given } = request.overrides;
-  const own = { ...NO_OVERRIDES, ...known?.subscription, ...given };
+  const own = applyOverrides({ defaults: request.defaults, settings }, known?.subscription, given);
   checkLimits(own, settings);
   const source = sourceOf({ ...address, charset });
   const alone = { link: { ...source, ...mostGenerous([own], settings) }, lastSuccessAt: null, lastDocument: null };
@@ -169,15 +179,16 @@ async function tryAddresses(context: FindContext, request: FeedRequest, typed: A
 }
 
 /** Checks what AddFeedLink and PreviewFeed say of a feed. */
-export const readFeedRequest = (
-  { settings, keyring }: CollectorOptions,
+export const loadFeedRequest = async (
+  { db, settings, keyring }: CollectorOptions,
   caller: Caller,
   request: Pick<PreviewFeedRequest, 'url' | 'overrides' | 'requestHeaders'>,
-): FeedRequest => ({
+): Promise<FeedRequest> => ({
   caller,
   url: request.url,
   overrides: readOverrides(request.overrides, restFor(caller, settings)),
   requestHeaders: readRequestHeaders(keyring, request.requestHeaders),
+  defaults: await loadDefaults(db, caller.accountId),
 });
 
 /** The feed at the typed address or, failing that, the first that works among those its page advertises. */

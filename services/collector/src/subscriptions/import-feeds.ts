@@ -4,31 +4,45 @@ import { invalid, refusal } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
 import type { FolderRule, Outline } from '@freshet/content/feeds/opml.ts';
 import { httpUrl } from '@freshet/content/html';
+import { lockFeedLinks } from '@freshet/core/links';
+import { readName } from '@freshet/core/requests.ts';
 import type { Keyring } from '@freshet/core/secrets';
+import type { AccountEdit } from '@freshet/core/subscriptions';
+import {
+  type Applied,
+  applyOverrides,
+  checkLimits,
+  checkRoomFor,
+  type GivenOverrides,
+  type Overrides,
+  overrideMany,
+  readOverrides,
+  subscribe,
+} from '@freshet/core/subscriptions';
 import type { SubscriptionRow } from '@freshet/db';
 import { type ErrorDetail, ErrorDetailSchema, FeedLinkOverridesSchema } from '@freshet/proto';
-import type { AccountEdit } from './account-edit.ts';
 import { addressesOf, withoutCredentials } from './address.ts';
 import { type RuleChange, readRuleChange } from './channel-rules.ts';
-import { joinChannels, readChannel, readChannels } from './channels.ts';
-import { checkLimits, NO_OVERRIDES, type Overrides, readOverrides } from './overrides.ts';
+import { joinChannels, readChannels } from './channels.ts';
 import { findFollowed, findShared, insertLinks, isPrivate, lockSharedLinks, type Source } from './stored-links.ts';
-import { checkRoomFor, subscribe } from './subscriptions.ts';
 
 /** One feed of an imported list. */
 export interface ListedFeed {
   source: Source;
   /** Every URL that the entry may mean. */
   spellings: string[];
-  subscription: Overrides & Pick<SubscriptionRow, 'importedTitle' | 'importedSiteUrl'>;
+  subscription: Applied & Pick<SubscriptionRow, 'importedTitle' | 'importedSiteUrl'>;
   channels: string[];
 }
 
 const firstFound = <T>({ spellings }: ListedFeed, found: Map<string, T>): T | undefined =>
   spellings.flatMap((url) => found.get(url) ?? [])[0];
 
-/** Subscribes to the feeds that the account does not follow yet, and gives how many that was. All join their channels. */
-export async function importFeeds(edit: AccountEdit, feeds: ListedFeed[]): Promise<number> {
+/**
+ * Subscribes to the feeds that the account does not follow yet, and gives how many that was. All join their channels,
+ * and those that it does follow get the overrides that are `given`.
+ */
+export async function importFeeds(edit: AccountEdit, feeds: ListedFeed[], given: Partial<Overrides>): Promise<number> {
   const { tx, accountId, now } = edit;
   const urls = feeds.flatMap((feed) => feed.spellings);
   const followed = await findFollowed(tx, accountId, urls, { orAddedBy: true });
@@ -44,6 +58,12 @@ export async function importFeeds(edit: AccountEdit, feeds: ListedFeed[]): Promi
       return { ...feed, source: { ...feed.source, url } };
     });
   await checkRoomFor(edit, unknown.length);
+  if (Object.keys(given).length > 0) {
+    const stored = new Map([...followed.values()].map(({ link, subscription }) => [link.id, subscription]));
+    // The links that are yet to be joined are locked now too, so that all are locked in one order.
+    await lockFeedLinks(tx, [...stored.keys(), ...[...shared.values()].map((link) => link.id)]);
+    await overrideMany(edit, [...stored.values()], given);
+  }
 
   const sources = unknown.map((feed) => feed.source);
   const ownIds = await insertLinks(tx, sources.filter(isPrivate), accountId, now);
@@ -68,6 +88,10 @@ export async function importFeeds(edit: AccountEdit, feeds: ListedFeed[]): Promi
 interface ReadContext {
   settings: Settings;
   keyring: Keyring;
+  /** The account's. */
+  defaults: Partial<Overrides>;
+  /** The request's, which come before the file's. */
+  given: GivenOverrides;
 }
 
 const MAX_TITLE_LENGTH = 1000;
@@ -85,19 +109,19 @@ function isAddress(title: string, { host, hostname }: URL): boolean {
   return text.includes('://') || [`${host}/`, `${host}?`, `@${hostname}`].some((part) => text.includes(part));
 }
 
-function feedOf({ settings, keyring }: ReadContext, outline: Outline, rest: number): ListedFeed {
+function feedOf(context: ReadContext, outline: Outline, rest: number): ListedFeed {
   if (!outline.url) throw refusal('INVALID_REQUEST', 'the outline has no address (xmlUrl)', { field: 'url' });
-  const [https, http] = addressesOf(keyring, outline.url);
+  const [https, http] = addressesOf(context.keyring, outline.url);
   // With no request to tell, feed:// means what it always has: http.
   const address = http && /^feed:/i.test(outline.url) ? http : https;
   const exported = outline.overrides
     ? fromJsonString(FeedLinkOverridesSchema, outline.overrides, { ignoreUnknownFields: true })
     : undefined;
-  const { charset = null, ...given } = readOverrides(exported, rest);
+  const { charset = null, ...given } = { ...readOverrides(exported, rest), ...context.given };
   const name = isAddress(outline.title, new URL(address.url)) ? '' : tidy(outline.title);
   // A name in another reader's list is its owner's choice. Ours says in its overrides whether it is.
-  const overrides = { ...NO_OVERRIDES, title: (!exported && name) || null, ...given };
-  checkLimits(overrides, settings);
+  const overrides = applyOverrides(context, { title: (!exported && name) || null }, given);
+  checkLimits(overrides, context.settings);
   const importedTitle = name || (outline.title && address.host);
   return {
     source: { ...address, charset },
@@ -137,7 +161,7 @@ export function readOutlines(context: ReadContext, file: { outlines: Outline[]; 
   }
   const rules = new Map<string, RuleChange>();
   for (const rule of file.rules) {
-    orReject('', rule.channel, () => rules.set(readChannel('a folder name', rule.channel), readRuleChange(rule)));
+    orReject('', rule.channel, () => rules.set(readName('a folder name', rule.channel), readRuleChange(rule)));
   }
   return { feeds: [...new Set(byUrl.values())], rules, rejected };
 }

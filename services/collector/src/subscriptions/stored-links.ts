@@ -1,6 +1,7 @@
 import { unknownId } from '@freshet/base/errors';
-import { type Address, isSelectedSubscription, type LinkSelection } from '@freshet/core/links';
+import { type Address, isSelectedSubscription, type LinkSelection, lockFeedLinks } from '@freshet/core/links';
 import { parseId } from '@freshet/core/requests.ts';
+import type { AccountEdit } from '@freshet/core/subscriptions';
 import {
   all,
   arrayOf,
@@ -108,4 +109,11 @@ export async function lockSharedLinks(tx: Transaction, sources: Source[], now: n
   // A link's last subscriber may have just removed it, or made it private.
   const lost = sources.filter((source) => !ids.has(source.url));
   return new Map([...ids, ...(await lockSharedLinks(tx, lost, now))]);
+}
+
+/** Locks a link that the account follows. It is read again, since a poll may have moved it meanwhile. */
+export async function lockFollowed({ tx, accountId }: AccountEdit, feedLinkId: string): Promise<Followed> {
+  const { link } = await findFollowedById(tx, accountId, feedLinkId);
+  await lockFeedLinks(tx, [link.id]);
+  return findFollowedById(tx, accountId, feedLinkId);
 }

@@ -27,11 +27,11 @@ async function findNamedItems({ db }: App, accountId: number, itemIds: string[])
   });
 }
 
-/** Items that are asked for by id, or as saved, are listed at any age unless the request sets a limit. */
+/** Items that are asked for by id, by label or as saved are listed at any age unless the request sets a limit. */
 function maxAgeOf(request: FetchFeedsRequest): number | undefined {
   const given = durationOf('max_age', request.maxAge);
   if (given !== undefined) return given || Infinity;
-  return request.itemIds.length > 0 || request.saved ? Infinity : undefined;
+  return request.itemIds.length > 0 || request.saved || request.label.trim() ? Infinity : undefined;
 }
 
 /** A response stops taking items once it holds this much content, so that 200 huge ones cannot exhaust memory. */

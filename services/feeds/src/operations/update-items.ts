@@ -1,14 +1,25 @@
+import { invalid } from '@freshet/base/errors';
 import { type Caller, requireRole } from '@freshet/core/access';
-import { updateItemStates } from '@freshet/core/items';
-import { checkCount } from '@freshet/core/requests.ts';
-import type { UpdateItemsRequest } from '@freshet/proto';
+import { MAX_LABELS, MAX_NOTE_LENGTH, type StateChange, updateItemStates } from '@freshet/core/items';
+import { checkCount, readNames } from '@freshet/core/requests.ts';
 import type { App } from '../app.ts';
 
 const MAX_IDS = 1000;
 
-export async function updateItems(app: App, caller: Caller, { itemIds, read, saved }: UpdateItemsRequest) {
+function checkNote(note: string): void {
+  if (note.length > MAX_NOTE_LENGTH)
+    throw invalid('note', `has ${note.length} characters; the limit is ${MAX_NOTE_LENGTH}`);
+  if (/[^\P{Cc}\t\r\n]|\p{Cs}/u.test(note))
+    throw invalid('note', 'must hold no control characters but tabs and line breaks');
+}
+
+export async function updateItems(app: App, caller: Caller, request: StateChange & { itemIds: string[] }) {
   requireRole(caller, 'member');
+  const { itemIds, read, saved, note } = request;
   checkCount('item_ids', itemIds, MAX_IDS);
-  await updateItemStates(app, caller.accountId, itemIds, { read, saved });
+  checkNote(note ?? '');
+  const addLabels = readNames('add_labels', request.addLabels ?? [], MAX_LABELS);
+  const removeLabels = readNames('remove_labels', request.removeLabels ?? [], MAX_LABELS);
+  await updateItemStates(app, caller.accountId, itemIds, { read, saved, note, addLabels, removeLabels });
   return {};
 }

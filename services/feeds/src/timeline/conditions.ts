@@ -1,4 +1,4 @@
-import { isReachable, isSelectedItem, matchesItem, ofItsLink } from '@freshet/core/items';
+import { isOfHeldItems, isReachable, isSelectedItem, matchesItem, ofItsLink } from '@freshet/core/items';
 import { displayCutoff, isSelectedSubscription, namesLinks, selectedSubscriptions } from '@freshet/core/links';
 import {
   accountChanges,
@@ -37,8 +37,8 @@ export const literal = (count: number): SQL => sql.raw(String(count));
 export const inPageOrder = ({ oldestFirst }: PageShape): SQL =>
   oldestFirst ? sql`order by time, id` : sql`order by time desc, id desc`;
 
-/** Saved items are found by id or as saved even where the account has since left or filtered their link. */
-const reachesPastSubscriptions = (page: PageShape) => page.saved === true || page.itemIds !== undefined;
+/** Held items are found by id, by label or as saved even where the account has since left or filtered their link. */
+const reachesPastSubscriptions = (page: PageShape) => isOfHeldItems(page) || page.itemIds !== undefined;
 
 /**
  * To follow a source of items: brings each one's subscription into scope, and keeps the selected links' items. The
@@ -76,11 +76,11 @@ const isSelected = (page: PageShape, item: ItemColumns) => all(gt(item.time, age
  */
 function canStandIn(page: PageShape, item: ItemColumns): SQL {
   const { accountId, arrivedBy, read, saved } = page;
-  if (!arrivedBy || (read === undefined && saved === undefined)) return isSelected(page, item);
+  if (!arrivedBy || (read === undefined && saved === undefined && !page.label)) return isSelected(page, item);
   const since = sql`from ${accountChanges} where account_id = ${accountId} and position > ${arrivedBy}`;
   const wasMarked = sql`(${item.id} in (select item_id ${since} and kind = 'state')
     or ${item.feedLinkId} in (select feed_link_id ${since} and kind = 'marked_read'))`;
-  const inAnyState = isSelected({ ...page, read: undefined, saved: undefined }, item);
+  const inAnyState = isSelected({ ...page, read: undefined, saved: undefined, label: undefined }, item);
   return sql`(${isSelected(page, item)} or ${all(sql`not ${isPastToken(page, item)}`, wasMarked, inAnyState)})`;
 }
 

@@ -1,4 +1,4 @@
-import { allReadThrough, matchesQueries } from '@freshet/core/items';
+import { allReadThrough, heldStates, isOfHeldItems, matchesQueries } from '@freshet/core/items';
 import { isSelectedSubscription, selectedSubscriptions } from '@freshet/core/links';
 import { all, itemStates, items, subscriptions, timeParam } from '@freshet/db';
 import { lte, or, type SQL, sql } from 'drizzle-orm';
@@ -31,8 +31,8 @@ function isAnyHidden(page: PageShape): SQL | undefined {
   const isHidden = all(lte(items.time, ageCutoff(page)), isWanted(page));
   const mayBeHidden = lte(items.time, latestCutoff(page));
   if (page.itemIds || page.storyId) return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden));
-  if (page.saved) {
-    const isAmongSaved = sql`${items.id} in (select item_id from ${itemStates} where account_id = ${page.accountId} and saved)`;
+  if (isOfHeldItems(page)) {
+    const isAmongSaved = sql`${items.id} in (select item_id from ${itemStates} where ${heldStates(page)})`;
     return isAnyHiddenIn(page, items, all(isHidden, mayBeHidden, isAmongSaved));
   }
   if (!matchesQueries(page)) return doesAnyLinkHide(page, isHidden);

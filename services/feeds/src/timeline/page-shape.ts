@@ -24,7 +24,8 @@ export type PageShape = ReturnType<typeof splitRequest>['shape'];
 
 /** Whether the account `followsLargeShare` of the store decides how its page is best found. */
 export function splitRequest(request: PageRequest, followsLargeShare: boolean) {
-  const { linkIds, itemIds, channel, tsquery, storyId, arrivedBy, after, now, maxAge, settings, ...rest } = request;
+  const { linkIds, itemIds, channel, tsquery, label, storyId, arrivedBy, after, now, maxAge, settings, ...rest } =
+    request;
   const values: Record<string, string | number> = {};
   function later(name: string, value: string | number) {
     values[name] = value;
@@ -42,6 +43,7 @@ export function splitRequest(request: PageRequest, followsLargeShare: boolean) {
       tsquery: channel.tsquery && later('channelQuery', channel.tsquery),
     },
     tsquery: tsquery && later('tsquery', tsquery),
+    label: label && later('label', label),
     storyId: storyId === undefined ? undefined : later('storyId', storyId),
     arrivedBy: arrivedBy === undefined ? undefined : later('arrivedBy', arrivedBy),
     after: after && { time: later('afterTime', timeText(after.time)), id: later('afterId', after.id) },

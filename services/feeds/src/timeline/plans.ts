@@ -1,4 +1,4 @@
-import { allReadThrough, matchesQueries } from '@freshet/core/items';
+import { allReadThrough, heldStates, isOfHeldItems, matchesQueries } from '@freshet/core/items';
 import { selectedSubscriptions } from '@freshet/core/links';
 import { all, itemStates, items, subscriptions } from '@freshet/db';
 import { gt, lte, type SQL, sql } from 'drizzle-orm';
@@ -19,7 +19,7 @@ import { search } from './search.ts';
 export function pageItems(page: PageShape): SQL {
   // An index finds these at once.
   if (page.itemIds || page.storyId) return pageFrom(page, items);
-  if (page.saved) return savedItems(page);
+  if (isOfHeldItems(page)) return savedItems(page);
   if (matchesQueries(page)) return splitAtDisplayAge(page, search, search);
   if (isOfFewLinks(page) || page.read !== undefined) return mergeLinks(page);
   return splitAtDisplayAge(page, walkTimeline, mergeLinks);
@@ -56,14 +56,14 @@ function mergeLinks(page: PageShape, ofItems?: SQL, ofLinks?: SQL): SQL {
     ) ${subscriptions} cross join lateral ${ofLink(limit, isWithin)} merged ${inPageOrder(page)} limit ${limit})`;
 }
 
-/** Walks the account's saved items in order, however old they are. */
+/** Walks the account's saved or labelled items in order, however old they are. */
 function savedItems(page: PageShape): SQL {
-  const { accountId, after, oldestFirst, limit } = page;
+  const { after, oldestFirst, limit } = page;
   const isPastToken = after && sql`item_time ${sql.raw(oldestFirst ? '>=' : '<=')} ${pageTime(after.time)}`;
   return sql`(
     select saved.* from (
       select item_id as id, item_time as time from ${itemStates}
-      where ${all(sql`account_id = ${accountId} and saved`, isPastToken)}
+      where ${all(heldStates(page), isPastToken)}
     ) saved cross join lateral ${pageFrom(page, items, sql`${items.id} = saved.id`)} as selected(selected_id, selected_time)
     ${inPageOrder(page)} limit ${literal(limit)})`;
 }

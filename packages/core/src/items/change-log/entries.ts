@@ -17,9 +17,9 @@ import { type ContentFormats, contentWeight } from '../feed-item.ts';
 import {
   allReadThrough,
   handedOverAt,
+  isHeld,
   isRead,
   isRetained,
-  isSaved,
   isSelectedItem,
   ofItsLink,
   type Selection,
@@ -81,7 +81,7 @@ function itemEntries({ selection, formats }: Watch, { position, origin }: Cursor
     where position > ${position} and position <= ${end} and ${isSelectedSubscription(selection)}
       and (is_new or position > ${origin}) and ${handedOverAt} < greatest(position, ${origin + 1}::bigint)
       and (not of_article or ${subscriptions.fullText})
-      and case when is_new or keeps_words then ${isSelected} else ${isRetained()} or ${isSaved(selection.accountId)} end
+      and case when is_new or keeps_words then ${isSelected} else ${isRetained()} or ${isHeld(selection.accountId)} end
     order by position limit ${MAX_ITEMS}`;
 }
 
@@ -90,7 +90,7 @@ function removalEntries(selection: Selection, after: number, end: SQL): SQL {
     select position, item_id as id, 0 as size, case when is_expiry then 'expired' else 'removed' end as kind
     from ${itemRemovals} join ${subscriptions} using (feed_link_id) left join ${items} on ${items.id} = item_id
     where position > ${after} and position <= ${end} and ${concernsSubscription} and ${isSelectedSubscription(selection)}
-      and not ${isSaved(selection.accountId)}
+      and not ${isHeld(selection.accountId)}
     order by position limit ${MAX_REMOVALS}`;
 }
 
@@ -123,7 +123,7 @@ function accountEntries({ selection, formats }: Watch, after: number, end: SQL):
       linkIds.length > 0 && isOneOf(change.feedLinkId, linkIds),
       sql`(channel is null or channel = ${channel?.name ?? ''})`,
       sql`(kind = 'reset' or ${isFollowed})`,
-      sql`(kind <> 'state' or ${isSelected} or (${isRetained()} or ${isSaved(accountId)}) is not true)`,
+      sql`(kind <> 'state' or ${isSelected} or (${isRetained()} or ${isHeld(accountId)}) is not true)`,
     )}
     order by position limit ${MAX_ITEMS}`;
 }

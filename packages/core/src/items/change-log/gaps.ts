@@ -14,7 +14,7 @@ import {
   timeParam,
 } from '@freshet/db';
 import { sql } from 'drizzle-orm';
-import { isSelectedSubscription, type LinkSelection, lockSubscriptions } from '../../links/index.ts';
+import { holdsItem, isSelectedSubscription, type LinkSelection, lockSubscriptions } from '../../links/index.ts';
 import { type Cursor, isLost, lostCursor } from './cursor.ts';
 
 // What the log no longer has, and which cursors are refused for it. Only an account's own losses count.
@@ -82,7 +82,7 @@ export async function checkNoGap(db: Queryable, selection: LinkSelection, cursor
         select min(feed_link_id + 0) from ${itemRemovals} join ${subscriptions} using (feed_link_id)
         where position > ${cursor.asOf} and arrival > greatest(${unseenAfter ?? caughtUpTo}, since)
           and ${isSelected} and ${concernsSubscription} and not exists (
-            select from ${itemStates} where account_id = ${accountId} and item_id = ${itemRemovals.itemId} and saved)
+            select from ${itemStates} state where account_id = ${accountId} and item_id = ${itemRemovals.itemId} and ${holdsItem})
       ) as pruned,
       forgotten_through > ${caughtUpTo}
         or exists (select from ${subscriptions} where ${isSelected} and forgotten_through > ${caughtUpTo}) as is_forgotten,

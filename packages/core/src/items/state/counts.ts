@@ -1,7 +1,7 @@
 import type { Clock } from '@freshet/base/clock';
 import { all, arrayOf, channelLinks, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
-import { type ChannelRule, displayCutoff, isSelectedSubscription, type Limits } from '../../links/index.ts';
+import { type ChannelRule, displayCutoff, holdsItem, isSelectedSubscription, type Limits } from '../../links/index.ts';
 import {
   isRead,
   isRetained,
@@ -26,7 +26,7 @@ export function countsOnDisplay({ clock, settings }: CountContext): SQL {
   const cutoff = displayCutoff(settings, clock.now());
   const ofLink = sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`;
   const [isKept, isPastMark] = [isRetained(), sql`${items.id} > ${subscriptions.readThrough}`];
-  const isKeptByState = sql`(${isKept} or state.saved)`;
+  const isKeptByState = sql`(${isKept} or ${holdsItem})`;
   // Few items have a state of their own, so all are counted as if none had, and the counts are then corrected.
   const parts = (passes: SQL) => sql`
     select count(*) as shown, count(*) filter (where ${isPastMark}) as unread

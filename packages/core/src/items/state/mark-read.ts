@@ -14,6 +14,7 @@ import {
   keepsItem,
   lockAccount,
   lockSubscriptions,
+  namesLinks,
   selectedSubscriptions,
 } from '../../links/index.ts';
 import { appendAccountChanges } from '../change-log/append.ts';
@@ -21,8 +22,11 @@ import {
   admittedAt,
   allReadThrough,
   handedOverAt,
+  heldStates,
+  isOfHeldItems,
   isRead,
   isSelectedItem,
+  matchesItem,
   matchesQueries,
   ofItsLink,
   possibleMatches,
@@ -87,13 +91,20 @@ async function markLinks(tx: Transaction, selection: Selection, position: number
 
 /** Marks matches one by one, and says whether there are more. */
 async function markMatches(tx: Transaction, selection: Selection, position: number, now: number): Promise<boolean> {
+  const wanted = { ...selection, read: false };
+  const isHeldMatch = all(
+    sql`${items.id} in (select item_id from ${itemStates} where ${heldStates(selection)})`,
+    namesLinks(selection) && isSelectedSubscription(selection),
+    matchesItem(wanted),
+  );
+  const isMatch = isOfHeldItems(selection)
+    ? isHeldMatch
+    : all(isSelectedSubscription(selection), isSelectedItem(wanted));
   const unread = await tx
     .select({ id: sql`${items.id}`.mapWith(Number) })
     .from(possibleMatches(selection))
-    .innerJoin(subscriptions, ofItsLink(selection.accountId))
-    .where(
-      all(isSelectedSubscription(selection), isSelectedItem({ ...selection, read: false }), hadArrivedBy(position)),
-    )
+    .leftJoin(subscriptions, ofItsLink(selection.accountId))
+    .where(all(isMatch, hadArrivedBy(position)))
     .orderBy(sql`${items.time} desc`)
     .limit(MAX_SINGLY + 1);
   const ids = unread.slice(0, MAX_SINGLY).map((item) => item.id);
@@ -105,7 +116,8 @@ async function markMatches(tx: Transaction, selection: Selection, position: numb
 export function markSelectionRead({ db, clock }: StateContext, selection: Selection, position: number) {
   return db.transaction(async (tx) => {
     await lockAccount(tx, selection.accountId);
-    if (matchesQueries(selection)) return { hasMore: await markMatches(tx, selection, position, clock.now()) };
+    if (matchesQueries(selection) || isOfHeldItems(selection))
+      return { hasMore: await markMatches(tx, selection, position, clock.now()) };
     await markLinks(tx, selection, position, clock.now());
     return { hasMore: false };
   });

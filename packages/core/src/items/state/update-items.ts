@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '@freshet/base/clock';
-import { unknownId } from '@freshet/base/errors';
+import { invalid, unknownId } from '@freshet/base/errors';
 import {
   all,
   type Database,
@@ -13,17 +14,95 @@ import {
 import { eq, sql } from 'drizzle-orm';
 import { lockAccount, lockSubscriptions } from '../../links/index.ts';
 import { parseId } from '../../requests.ts';
-import { appendAccountChanges } from '../change-log/append.ts';
-import { isReachable, isRead, isSaved, ofItsLink } from '../selection.ts';
+import { type AccountChange, appendAccountChanges } from '../change-log/append.ts';
+import { isReachable, isRead, ofItsLink } from '../selection.ts';
 
 export interface StateContext {
   db: Database;
   clock: Clock;
 }
 
-interface StateChange {
-  read?: boolean;
-  saved?: boolean;
+/** What an account has done with an item. */
+export interface ItemState {
+  read: boolean;
+  saved: boolean;
+  labels: string[];
+  note: string;
+}
+
+/** Whatever is not named stays as it is. */
+export interface StateChange extends Partial<Omit<ItemState, 'labels'>> {
+  addLabels?: string[];
+  removeLabels?: string[];
+}
+
+export const MAX_LABELS = 100;
+export const MAX_NOTE_LENGTH = 10_000;
+
+export const isAnnotated = ({ labels, note }: ItemState): boolean => labels.length > 0 || note !== '';
+export const holds = (state: ItemState): boolean => state.saved || isAnnotated(state);
+
+function stateAfter(before: ItemState, change: StateChange): ItemState {
+  const { read = before.read, saved = before.saved, note = before.note, addLabels = [], removeLabels = [] } = change;
+  const labels = [...new Set([...before.labels.filter((label) => !removeLabels.includes(label)), ...addLabels])].sort();
+  if (labels.length > MAX_LABELS)
+    throw invalid('add_labels', `would give an item ${labels.length} labels; the limit is ${MAX_LABELS}`);
+  return { read, saved, labels, note };
+}
+
+/** The states of those of the items that exist for the account. Their subscriptions are locked, so they stay as read. */
+export async function lockStates(tx: Transaction, accountId: number, ids: number[]) {
+  const itsLinks = sql`select feed_link_id from ${items} where ${isOneOf(items.id, ids)}`;
+  await lockSubscriptions(tx, sql`account_id = ${accountId} and feed_link_id in (${itsLinks})`);
+  const isOwnState = all(eq(itemStates.accountId, accountId), eq(itemStates.itemId, items.id));
+  return tx
+    .select({
+      itemId: items.id,
+      feedLinkId: items.feedLinkId,
+      itemTime: items.time,
+      state: {
+        read: isRead(accountId),
+        saved: sql<boolean>`${itemStates.saved} is true`,
+        labels: sql<string[]>`to_json(coalesce(${itemStates.labels}, '{}'))`,
+        note: sql<string>`coalesce(${itemStates.note}, '')`,
+      },
+      unsavedAt: itemStates.unsavedAt,
+      readThrough: subscriptions.readThrough,
+    })
+    .from(items)
+    .leftJoin(subscriptions, ofItsLink(accountId))
+    .leftJoin(itemStates, isOwnState)
+    .where(all(isOneOf(items.id, ids), isReachable(accountId)));
+}
+
+export type LockedState = Awaited<ReturnType<typeof lockStates>>[number];
+
+/** Stores the states that differ, and gives what must be logged of that. */
+export async function writeStates(
+  tx: Transaction,
+  accountId: number,
+  locked: (LockedState & { after: ItemState })[],
+  now: number,
+): Promise<AccountChange[]> {
+  const rows = locked.flatMap(({ state: before, after, readThrough, ...item }) => {
+    if (isDeepStrictEqual(before, after)) return [];
+    const isReadAnyway = item.itemId <= (readThrough ?? 0);
+    const unsavedAt = holds(before) ? new Date(now) : item.unsavedAt;
+    return {
+      ...item,
+      ...after,
+      accountId,
+      read: after.read === isReadAnyway ? null : after.read,
+      isAnnotated: isAnnotated(after),
+      unsavedAt: holds(after) ? null : unsavedAt,
+    };
+  });
+  if (rows.length === 0) return [];
+  const changedIds = rows.map((row) => row.itemId);
+  await tx.delete(itemStates).where(all(eq(itemStates.accountId, accountId), isOneOf(itemStates.itemId, changedIds)));
+  const exceptions = rows.filter((row) => row.saved || row.isAnnotated || row.unsavedAt || row.read !== null);
+  if (exceptions.length > 0) await tx.execute(insertRows(itemStates, exceptions));
+  return rows.map(({ feedLinkId, itemId }) => ({ kind: 'state', feedLinkId, itemId }));
 }
 
 /** Changes those of the items that exist for the locked account, and gives their ids. It must end the transaction. */
@@ -34,49 +113,13 @@ export async function changeStates(
   change: StateChange,
   now: number,
 ) {
-  const itsLinks = sql`select feed_link_id from ${items} where ${isOneOf(items.id, ids)}`;
-  await lockSubscriptions(tx, sql`account_id = ${accountId} and feed_link_id in (${itsLinks})`);
-  const isOwnState = all(eq(itemStates.accountId, accountId), eq(itemStates.itemId, items.id));
-  const found = await tx
-    .select({
-      itemId: items.id,
-      feedLinkId: items.feedLinkId,
-      itemTime: items.time,
-      read: isRead(accountId),
-      saved: isSaved(accountId),
-      unsavedAt: itemStates.unsavedAt,
-      readThrough: subscriptions.readThrough,
-    })
-    .from(items)
-    .leftJoin(subscriptions, ofItsLink(accountId))
-    .leftJoin(itemStates, isOwnState)
-    .where(all(isOneOf(items.id, ids), isReachable(accountId)));
-
-  const rows = found.flatMap(({ readThrough, ...before }) => {
-    const { read = before.read, saved = before.saved } = change;
-    if (read === before.read && saved === before.saved) return [];
-    const isReadAnyway = before.itemId <= (readThrough ?? 0);
-    const unsavedAt = before.saved ? new Date(now) : before.unsavedAt;
-    return {
-      ...before,
-      accountId,
-      read: read === isReadAnyway ? null : read,
-      saved,
-      unsavedAt: saved ? null : unsavedAt,
-    };
-  });
-  if (rows.length > 0) {
-    const changedIds = rows.map((row) => row.itemId);
-    await tx.delete(itemStates).where(all(eq(itemStates.accountId, accountId), isOneOf(itemStates.itemId, changedIds)));
-    const exceptions = rows.filter((row) => row.saved || row.unsavedAt || row.read !== null);
-    if (exceptions.length > 0) await tx.execute(insertRows(itemStates, exceptions));
-    const changes = rows.map(({ feedLinkId, itemId }) => ({ kind: 'state' as const, feedLinkId, itemId }));
-    await appendAccountChanges(tx, accountId, changes, now);
-  }
+  const found = await lockStates(tx, accountId, ids);
+  const changed = found.map((item) => ({ ...item, after: stateAfter(item.state, change) }));
+  await appendAccountChanges(tx, accountId, await writeStates(tx, accountId, changed, now), now);
   return found.map((item) => item.itemId);
 }
 
-/** Marks items read or unread, saved or not. If any is unknown to the account, none is changed. */
+/** Changes items' states. If any is unknown to the account, none is changed. */
 export function updateItemStates(
   { db, clock }: StateContext,
   accountId: number,

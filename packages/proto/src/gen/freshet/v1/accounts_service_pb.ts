@@ -4,6 +4,8 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { FeedLinkOverrides } from "./feed_link_pb.ts";
+import { file_freshet_v1_feed_link } from "./feed_link_pb.ts";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Message } from "@bufbuild/protobuf";
@@ -12,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file freshet/v1/accounts_service.proto.
  */
 export const file_freshet_v1_accounts_service: GenFile = /*@__PURE__*/
-  fileDesc("CiFmcmVzaGV0L3YxL2FjY291bnRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEiYAoHQWNjb3VudBIMCgRuYW1lGAEgASgJEhcKD2ZlZWRfbGlua19jb3VudBgCIAEoBRIuCgpjcmVhdGVkX2F0GAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJmCgZBcGlLZXkSCgoCaWQYASABKAkSDQoFbGFiZWwYAiABKAkSEQoJcmVhZF9vbmx5GAMgASgIEi4KCmNyZWF0ZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIhIKEEdldENhbGxlclJlcXVlc3QiRAoRR2V0Q2FsbGVyUmVzcG9uc2USDwoHYWNjb3VudBgBIAEoCRIeCgRyb2xlGAIgASgOMhAuZnJlc2hldC52MS5Sb2xlIjwKE0xpc3RBY2NvdW50c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiVgoUTGlzdEFjY291bnRzUmVzcG9uc2USJQoIYWNjb3VudHMYASADKAsyEy5mcmVzaGV0LnYxLkFjY291bnQSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIicKFERlbGV0ZUFjY291bnRSZXF1ZXN0Eg8KB2FjY291bnQYASABKAkiFwoVRGVsZXRlQWNjb3VudFJlc3BvbnNlIjcKE0NyZWF0ZUFwaUtleVJlcXVlc3QSDQoFbGFiZWwYASABKAkSEQoJcmVhZF9vbmx5GAIgASgIIkgKFENyZWF0ZUFwaUtleVJlc3BvbnNlEgsKA2tleRgBIAEoCRIjCgdhcGlfa2V5GAIgASgLMhIuZnJlc2hldC52MS5BcGlLZXkiOwoSTGlzdEFwaUtleXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlQKE0xpc3RBcGlLZXlzUmVzcG9uc2USJAoIYXBpX2tleXMYASADKAsyEi5mcmVzaGV0LnYxLkFwaUtleRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiKQoTUmV2b2tlQXBpS2V5UmVxdWVzdBISCgphcGlfa2V5X2lkGAEgASgJIhYKFFJldm9rZUFwaUtleVJlc3BvbnNlKk4KBFJvbGUSFAoQUk9MRV9VTlNQRUNJRklFRBAAEg4KClJPTEVfQURNSU4QARIPCgtST0xFX01FTUJFUhACEg8KC1JPTEVfUkVBREVSEAMyiQQKD0FjY291bnRzU2VydmljZRJNCglHZXRDYWxsZXISHC5mcmVzaGV0LnYxLkdldENhbGxlclJlcXVlc3QaHS5mcmVzaGV0LnYxLkdldENhbGxlclJlc3BvbnNlIgOQAgESVgoMTGlzdEFjY291bnRzEh8uZnJlc2hldC52MS5MaXN0QWNjb3VudHNSZXF1ZXN0GiAuZnJlc2hldC52MS5MaXN0QWNjb3VudHNSZXNwb25zZSIDkAIBElQKDURlbGV0ZUFjY291bnQSIC5mcmVzaGV0LnYxLkRlbGV0ZUFjY291bnRSZXF1ZXN0GiEuZnJlc2hldC52MS5EZWxldGVBY2NvdW50UmVzcG9uc2USUQoMQ3JlYXRlQXBpS2V5Eh8uZnJlc2hldC52MS5DcmVhdGVBcGlLZXlSZXF1ZXN0GiAuZnJlc2hldC52MS5DcmVhdGVBcGlLZXlSZXNwb25zZRJTCgtMaXN0QXBpS2V5cxIeLmZyZXNoZXQudjEuTGlzdEFwaUtleXNSZXF1ZXN0Gh8uZnJlc2hldC52MS5MaXN0QXBpS2V5c1Jlc3BvbnNlIgOQAgESUQoMUmV2b2tlQXBpS2V5Eh8uZnJlc2hldC52MS5SZXZva2VBcGlLZXlSZXF1ZXN0GiAuZnJlc2hldC52MS5SZXZva2VBcGlLZXlSZXNwb25zZWIGcHJvdG8z", [file_google_protobuf_timestamp]);
+  fileDesc("CiFmcmVzaGV0L3YxL2FjY291bnRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEiYAoHQWNjb3VudBIMCgRuYW1lGAEgASgJEhcKD2ZlZWRfbGlua19jb3VudBgCIAEoBRIuCgpjcmVhdGVkX2F0GAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJmCgZBcGlLZXkSCgoCaWQYASABKAkSDQoFbGFiZWwYAiABKAkSEQoJcmVhZF9vbmx5GAMgASgIEi4KCmNyZWF0ZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIhIKEEdldENhbGxlclJlcXVlc3QifgoRR2V0Q2FsbGVyUmVzcG9uc2USDwoHYWNjb3VudBgBIAEoCRIeCgRyb2xlGAIgASgOMhAuZnJlc2hldC52MS5Sb2xlEjgKEWRlZmF1bHRfb3ZlcnJpZGVzGAMgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcyJQChRVcGRhdGVBY2NvdW50UmVxdWVzdBI4ChFkZWZhdWx0X292ZXJyaWRlcxgBIAEoCzIdLmZyZXNoZXQudjEuRmVlZExpbmtPdmVycmlkZXMiUQoVVXBkYXRlQWNjb3VudFJlc3BvbnNlEjgKEWRlZmF1bHRfb3ZlcnJpZGVzGAEgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcyI8ChNMaXN0QWNjb3VudHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlYKFExpc3RBY2NvdW50c1Jlc3BvbnNlEiUKCGFjY291bnRzGAEgAygLMhMuZnJlc2hldC52MS5BY2NvdW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSInChREZWxldGVBY2NvdW50UmVxdWVzdBIPCgdhY2NvdW50GAEgASgJIhcKFURlbGV0ZUFjY291bnRSZXNwb25zZSI3ChNDcmVhdGVBcGlLZXlSZXF1ZXN0Eg0KBWxhYmVsGAEgASgJEhEKCXJlYWRfb25seRgCIAEoCCJIChRDcmVhdGVBcGlLZXlSZXNwb25zZRILCgNrZXkYASABKAkSIwoHYXBpX2tleRgCIAEoCzISLmZyZXNoZXQudjEuQXBpS2V5IjsKEkxpc3RBcGlLZXlzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJUChNMaXN0QXBpS2V5c1Jlc3BvbnNlEiQKCGFwaV9rZXlzGAEgAygLMhIuZnJlc2hldC52MS5BcGlLZXkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIikKE1Jldm9rZUFwaUtleVJlcXVlc3QSEgoKYXBpX2tleV9pZBgBIAEoCSIWChRSZXZva2VBcGlLZXlSZXNwb25zZSpOCgRSb2xlEhQKEFJPTEVfVU5TUEVDSUZJRUQQABIOCgpST0xFX0FETUlOEAESDwoLUk9MRV9NRU1CRVIQAhIPCgtST0xFX1JFQURFUhADMuQECg9BY2NvdW50c1NlcnZpY2USTQoJR2V0Q2FsbGVyEhwuZnJlc2hldC52MS5HZXRDYWxsZXJSZXF1ZXN0Gh0uZnJlc2hldC52MS5HZXRDYWxsZXJSZXNwb25zZSIDkAIBElkKDVVwZGF0ZUFjY291bnQSIC5mcmVzaGV0LnYxLlVwZGF0ZUFjY291bnRSZXF1ZXN0GiEuZnJlc2hldC52MS5VcGRhdGVBY2NvdW50UmVzcG9uc2UiA5ACAhJWCgxMaXN0QWNjb3VudHMSHy5mcmVzaGV0LnYxLkxpc3RBY2NvdW50c1JlcXVlc3QaIC5mcmVzaGV0LnYxLkxpc3RBY2NvdW50c1Jlc3BvbnNlIgOQAgESVAoNRGVsZXRlQWNjb3VudBIgLmZyZXNoZXQudjEuRGVsZXRlQWNjb3VudFJlcXVlc3QaIS5mcmVzaGV0LnYxLkRlbGV0ZUFjY291bnRSZXNwb25zZRJRCgxDcmVhdGVBcGlLZXkSHy5mcmVzaGV0LnYxLkNyZWF0ZUFwaUtleVJlcXVlc3QaIC5mcmVzaGV0LnYxLkNyZWF0ZUFwaUtleVJlc3BvbnNlElMKC0xpc3RBcGlLZXlzEh4uZnJlc2hldC52MS5MaXN0QXBpS2V5c1JlcXVlc3QaHy5mcmVzaGV0LnYxLkxpc3RBcGlLZXlzUmVzcG9uc2UiA5ACARJRCgxSZXZva2VBcGlLZXkSHy5mcmVzaGV0LnYxLlJldm9rZUFwaUtleVJlcXVlc3QaIC5mcmVzaGV0LnYxLlJldm9rZUFwaUtleVJlc3BvbnNlYgZwcm90bzM", [file_freshet_v1_feed_link, file_google_protobuf_timestamp]);
 
 /**
  * One person's subscriptions, channels, state, keys and webhooks.
@@ -125,6 +127,13 @@ export type GetCallerResponse = Message<"freshet.v1.GetCallerResponse"> & {
    * @generated from field: freshet.v1.Role role = 2;
    */
   role: Role;
+
+  /**
+   * What the account's subscriptions follow where they have no override of their own. Unset when there is nothing.
+   *
+   * @generated from field: freshet.v1.FeedLinkOverrides default_overrides = 3;
+   */
+  defaultOverrides?: FeedLinkOverrides | undefined;
 };
 
 /**
@@ -133,6 +142,49 @@ export type GetCallerResponse = Message<"freshet.v1.GetCallerResponse"> & {
  */
 export const GetCallerResponseSchema: GenMessage<GetCallerResponse> = /*@__PURE__*/
   messageDesc(file_freshet_v1_accounts_service, 3);
+
+/**
+ * What to change. Whatever is not named stays as it is.
+ *
+ * @generated from message freshet.v1.UpdateAccountRequest
+ */
+export type UpdateAccountRequest = Message<"freshet.v1.UpdateAccountRequest"> & {
+  /**
+   * Replaces the defaults of all subscriptions, present and future; `{}` removes them. `{archive: true}` makes a
+   * classic reader. A subscription's own overrides come first. `title` and `charset` cannot be defaults.
+   *
+   * @generated from field: freshet.v1.FeedLinkOverrides default_overrides = 1;
+   */
+  defaultOverrides?: FeedLinkOverrides | undefined;
+};
+
+/**
+ * Describes the message freshet.v1.UpdateAccountRequest.
+ * Use `create(UpdateAccountRequestSchema)` to create a new message.
+ */
+export const UpdateAccountRequestSchema: GenMessage<UpdateAccountRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_accounts_service, 4);
+
+/**
+ * The changed account.
+ *
+ * @generated from message freshet.v1.UpdateAccountResponse
+ */
+export type UpdateAccountResponse = Message<"freshet.v1.UpdateAccountResponse"> & {
+  /**
+   * As they now stand.
+   *
+   * @generated from field: freshet.v1.FeedLinkOverrides default_overrides = 1;
+   */
+  defaultOverrides?: FeedLinkOverrides | undefined;
+};
+
+/**
+ * Describes the message freshet.v1.UpdateAccountResponse.
+ * Use `create(UpdateAccountResponseSchema)` to create a new message.
+ */
+export const UpdateAccountResponseSchema: GenMessage<UpdateAccountResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_accounts_service, 5);
 
 /**
  * Which page of accounts to list.
@@ -160,7 +212,7 @@ export type ListAccountsRequest = Message<"freshet.v1.ListAccountsRequest"> & {
  * Use `create(ListAccountsRequestSchema)` to create a new message.
  */
 export const ListAccountsRequestSchema: GenMessage<ListAccountsRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 4);
+  messageDesc(file_freshet_v1_accounts_service, 6);
 
 /**
  * One page of accounts.
@@ -188,7 +240,7 @@ export type ListAccountsResponse = Message<"freshet.v1.ListAccountsResponse"> & 
  * Use `create(ListAccountsResponseSchema)` to create a new message.
  */
 export const ListAccountsResponseSchema: GenMessage<ListAccountsResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 5);
+  messageDesc(file_freshet_v1_accounts_service, 7);
 
 /**
  * Which account to delete.
@@ -209,7 +261,7 @@ export type DeleteAccountRequest = Message<"freshet.v1.DeleteAccountRequest"> & 
  * Use `create(DeleteAccountRequestSchema)` to create a new message.
  */
 export const DeleteAccountRequestSchema: GenMessage<DeleteAccountRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 6);
+  messageDesc(file_freshet_v1_accounts_service, 8);
 
 /**
  * The account is gone.
@@ -224,7 +276,7 @@ export type DeleteAccountResponse = Message<"freshet.v1.DeleteAccountResponse"> 
  * Use `create(DeleteAccountResponseSchema)` to create a new message.
  */
 export const DeleteAccountResponseSchema: GenMessage<DeleteAccountResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 7);
+  messageDesc(file_freshet_v1_accounts_service, 9);
 
 /**
  * What key to make.
@@ -252,7 +304,7 @@ export type CreateApiKeyRequest = Message<"freshet.v1.CreateApiKeyRequest"> & {
  * Use `create(CreateApiKeyRequestSchema)` to create a new message.
  */
 export const CreateApiKeyRequestSchema: GenMessage<CreateApiKeyRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 8);
+  messageDesc(file_freshet_v1_accounts_service, 10);
 
 /**
  * The new key.
@@ -280,7 +332,7 @@ export type CreateApiKeyResponse = Message<"freshet.v1.CreateApiKeyResponse"> & 
  * Use `create(CreateApiKeyResponseSchema)` to create a new message.
  */
 export const CreateApiKeyResponseSchema: GenMessage<CreateApiKeyResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 9);
+  messageDesc(file_freshet_v1_accounts_service, 11);
 
 /**
  * Which page of keys to list.
@@ -308,7 +360,7 @@ export type ListApiKeysRequest = Message<"freshet.v1.ListApiKeysRequest"> & {
  * Use `create(ListApiKeysRequestSchema)` to create a new message.
  */
 export const ListApiKeysRequestSchema: GenMessage<ListApiKeysRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 10);
+  messageDesc(file_freshet_v1_accounts_service, 12);
 
 /**
  * One page of keys.
@@ -336,7 +388,7 @@ export type ListApiKeysResponse = Message<"freshet.v1.ListApiKeysResponse"> & {
  * Use `create(ListApiKeysResponseSchema)` to create a new message.
  */
 export const ListApiKeysResponseSchema: GenMessage<ListApiKeysResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 11);
+  messageDesc(file_freshet_v1_accounts_service, 13);
 
 /**
  * Which key to revoke.
@@ -357,7 +409,7 @@ export type RevokeApiKeyRequest = Message<"freshet.v1.RevokeApiKeyRequest"> & {
  * Use `create(RevokeApiKeyRequestSchema)` to create a new message.
  */
 export const RevokeApiKeyRequestSchema: GenMessage<RevokeApiKeyRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 12);
+  messageDesc(file_freshet_v1_accounts_service, 14);
 
 /**
  * The key is gone.
@@ -372,7 +424,7 @@ export type RevokeApiKeyResponse = Message<"freshet.v1.RevokeApiKeyResponse"> & 
  * Use `create(RevokeApiKeyResponseSchema)` to create a new message.
  */
 export const RevokeApiKeyResponseSchema: GenMessage<RevokeApiKeyResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 13);
+  messageDesc(file_freshet_v1_accounts_service, 15);
 
 /**
  * What a caller may do.
@@ -430,6 +482,16 @@ export const AccountsService: GenService<{
     methodKind: "unary";
     input: typeof GetCallerRequestSchema;
     output: typeof GetCallerResponseSchema;
+  },
+  /**
+   * Changes the caller's account, all or nothing.
+   *
+   * @generated from rpc freshet.v1.AccountsService.UpdateAccount
+   */
+  updateAccount: {
+    methodKind: "unary";
+    input: typeof UpdateAccountRequestSchema;
+    output: typeof UpdateAccountResponseSchema;
   },
   /**
    * Lists accounts in the order they were made. For the admin only.

@@ -237,7 +237,7 @@ export const FeedLinkAvailabilitySchema: GenMessage<FeedLinkAvailability> = /*@_
 
 /**
  * Settings for one subscription. A shared link is collected and kept by the most generous of its subscriptions.
- * An unset field follows `archive`, then the server's setting.
+ * An unset field follows `archive`, then the account's defaults, then the server's setting.
  *
  * @generated from message freshet.v1.FeedLinkOverrides
  */

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file freshet/v1/feeds_service.proto.
  */
 export const file_freshet_v1_feeds_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5mcmVzaGV0L3YxL2ZlZWRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEimgMKEUZldGNoRmVlZHNSZXF1ZXN0EhUKDWZlZWRfbGlua19pZHMYASADKAkSEAoIaXRlbV9pZHMYAiADKAkSDwoHY2hhbm5lbBgDIAEoCRINCgVxdWVyeRgEIAEoCRIVCg1kaXN0aW5jdF91cmxzGAUgASgIEioKB21heF9hZ2UYBiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFwoPaW5jbHVkZV9jb250ZW50GAcgASgIEg8KB3JlZnJlc2gYCCABKAgSEQoJcGFnZV9zaXplGAkgASgFEhIKCnBhZ2VfdG9rZW4YCiABKAkSEQoEcmVhZBgLIAEoCEgAiAEBEhIKBXNhdmVkGAwgASgISAGIAQESFAoMb2xkZXN0X2ZpcnN0GA0gASgIEhQKDGluY2x1ZGVfdGV4dBgOIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGA8gASgIEhYKDmdyb3VwX2J5X3N0b3J5GBAgASgIEhAKCHN0b3J5X2lkGBEgASgJQgcKBV9yZWFkQggKBl9zYXZlZCKbAQoSRmV0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkSGgoSb2xkZXJfaXRlbXNfaGlkZGVuGAMgASgIEhQKDHdhdGNoX2N1cnNvchgEIAEoCRIVCg1yZWZyZXNoX2Vycm9yGAUgASgJIrcBChFXYXRjaEZlZWRzUmVxdWVzdBIVCg1mZWVkX2xpbmtfaWRzGAEgAygJEg8KB2NoYW5uZWwYAiABKAkSDQoFcXVlcnkYAyABKAkSFwoPaW5jbHVkZV9jb250ZW50GAQgASgIEg4KBmN1cnNvchgFIAEoCRISCgpmcm9tX3N0YXJ0GAYgASgIEhQKDGluY2x1ZGVfdGV4dBgHIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGAggASgIIuwBChJXYXRjaEZlZWRzUmVzcG9uc2USIwoFaXRlbXMYASADKAsyFC5mcmVzaGV0LnYxLkZlZWRJdGVtEisKDXVwZGF0ZWRfaXRlbXMYAiADKAsyFC5mcmVzaGV0LnYxLkZlZWRJdGVtEg4KBmN1cnNvchgDIAEoCRIYChByZW1vdmVkX2l0ZW1faWRzGAQgAygJEh0KFXJlbW92ZWRfZmVlZF9saW5rX2lkcxgFIAMoCRIhChltYXJrZWRfcmVhZF9mZWVkX2xpbmtfaWRzGAYgAygJEhgKEGV4cGlyZWRfaXRlbV9pZHMYByADKAkiYAoSVXBkYXRlSXRlbXNSZXF1ZXN0EhAKCGl0ZW1faWRzGAEgAygJEhEKBHJlYWQYAiABKAhIAIgBARISCgVzYXZlZBgDIAEoCEgBiAEBQgcKBV9yZWFkQggKBl9zYXZlZCIVChNVcGRhdGVJdGVtc1Jlc3BvbnNlIl4KD01hcmtSZWFkUmVxdWVzdBIVCg1mZWVkX2xpbmtfaWRzGAEgAygJEg8KB2NoYW5uZWwYAiABKAkSDQoFcXVlcnkYAyABKAkSFAoMd2F0Y2hfY3Vyc29yGAQgASgJIiQKEE1hcmtSZWFkUmVzcG9uc2USEAoIaGFzX21vcmUYASABKAgiawoaRmV0Y2hBcnRpY2xlQ29udGVudFJlcXVlc3QSDwoHaXRlbV9pZBgBIAEoCRILCgN1cmwYAiABKAkSFQoNZm9yY2VfcmVmcmVzaBgDIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGAQgASgIIuYCChtGZXRjaEFydGljbGVDb250ZW50UmVzcG9uc2USCwoDdXJsGAEgASgJEg0KBXRpdGxlGAIgASgJEg4KBmF1dGhvchgDIAEoCRIwCgxwdWJsaXNoZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhQKDGNvbnRlbnRfaHRtbBgFIAEoCRIUCgxjb250ZW50X3RleHQYBiABKAkSFAoMb2dfaW1hZ2VfdXJsGAcgASgJEhoKEm9nX2ltYWdlX3Byb3h5X3VybBgIIAEoCRIpCgZzb3VyY2UYCSABKA4yGS5mcmVzaGV0LnYxLkFydGljbGVTb3VyY2USEgoKcGFnZV9lcnJvchgKIAEoCRIYChBjb250ZW50X21hcmtkb3duGAsgASgJEjIKEXBhZ2VfZXJyb3JfZGV0YWlsGAwgASgLMhcuZnJlc2hldC52MS5FcnJvckRldGFpbCIuChpCYXRjaFByZWZldGNoSW1hZ2VzUmVxdWVzdBIQCghpdGVtX2lkcxgBIAMoCSJKChtCYXRjaFByZWZldGNoSW1hZ2VzUmVzcG9uc2USKwoGaW1hZ2VzGAEgAygLMhsuZnJlc2hldC52MS5QcmVmZXRjaGVkSW1hZ2UitgEKD1ByZWZldGNoZWRJbWFnZRIPCgdpdGVtX2lkGAEgASgJEhQKDG9nX2ltYWdlX3VybBgCIAEoCRIaChJvZ19pbWFnZV9wcm94eV91cmwYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuZnJlc2hldC52MS5JbWFnZVN0YXR1cxIoCgl0aHVtYm5haWwYBSABKAsyFS5mcmVzaGV0LnYxLlRodW1ibmFpbBINCgVlcnJvchgGIAEoCSphCg1BcnRpY2xlU291cmNlEh4KGkFSVElDTEVfU09VUkNFX1VOU1BFQ0lGSUVEEAASFwoTQVJUSUNMRV9TT1VSQ0VfUEFHRRABEhcKE0FSVElDTEVfU09VUkNFX0ZFRUQQAiqxAQoLSW1hZ2VTdGF0dXMSHAoYSU1BR0VfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTSU1BR0VfU1RBVFVTX0NBQ0hFRBABEhgKFElNQUdFX1NUQVRVU19QRU5ESU5HEAISGQoVSU1BR0VfU1RBVFVTX05PX0lNQUdFEAMSFwoTSU1BR0VfU1RBVFVTX0ZBSUxFRBAEEh0KGUlNQUdFX1NUQVRVU19VTktOT1dOX0lURU0QBTKvBAoMRmVlZHNTZXJ2aWNlElAKCkZldGNoRmVlZHMSHS5mcmVzaGV0LnYxLkZldGNoRmVlZHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5GZXRjaEZlZWRzUmVzcG9uc2UiA5ACARJSCgpXYXRjaEZlZWRzEh0uZnJlc2hldC52MS5XYXRjaEZlZWRzUmVxdWVzdBoeLmZyZXNoZXQudjEuV2F0Y2hGZWVkc1Jlc3BvbnNlIgOQAgEwARJTCgtVcGRhdGVJdGVtcxIeLmZyZXNoZXQudjEuVXBkYXRlSXRlbXNSZXF1ZXN0Gh8uZnJlc2hldC52MS5VcGRhdGVJdGVtc1Jlc3BvbnNlIgOQAgISSgoITWFya1JlYWQSGy5mcmVzaGV0LnYxLk1hcmtSZWFkUmVxdWVzdBocLmZyZXNoZXQudjEuTWFya1JlYWRSZXNwb25zZSIDkAICEmsKE0ZldGNoQXJ0aWNsZUNvbnRlbnQSJi5mcmVzaGV0LnYxLkZldGNoQXJ0aWNsZUNvbnRlbnRSZXF1ZXN0GicuZnJlc2hldC52MS5GZXRjaEFydGljbGVDb250ZW50UmVzcG9uc2UiA5ACARJrChNCYXRjaFByZWZldGNoSW1hZ2VzEiYuZnJlc2hldC52MS5CYXRjaFByZWZldGNoSW1hZ2VzUmVxdWVzdBonLmZyZXNoZXQudjEuQmF0Y2hQcmVmZXRjaEltYWdlc1Jlc3BvbnNlIgOQAgJiBnByb3RvMw", [file_freshet_v1_error, file_freshet_v1_feed_item, file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("Ch5mcmVzaGV0L3YxL2ZlZWRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEiqQMKEUZldGNoRmVlZHNSZXF1ZXN0EhUKDWZlZWRfbGlua19pZHMYASADKAkSEAoIaXRlbV9pZHMYAiADKAkSDwoHY2hhbm5lbBgDIAEoCRINCgVxdWVyeRgEIAEoCRIVCg1kaXN0aW5jdF91cmxzGAUgASgIEioKB21heF9hZ2UYBiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFwoPaW5jbHVkZV9jb250ZW50GAcgASgIEg8KB3JlZnJlc2gYCCABKAgSEQoJcGFnZV9zaXplGAkgASgFEhIKCnBhZ2VfdG9rZW4YCiABKAkSEQoEcmVhZBgLIAEoCEgAiAEBEhIKBXNhdmVkGAwgASgISAGIAQESFAoMb2xkZXN0X2ZpcnN0GA0gASgIEhQKDGluY2x1ZGVfdGV4dBgOIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGA8gASgIEhYKDmdyb3VwX2J5X3N0b3J5GBAgASgIEhAKCHN0b3J5X2lkGBEgASgJEg0KBWxhYmVsGBIgASgJQgcKBV9yZWFkQggKBl9zYXZlZCKbAQoSRmV0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkSGgoSb2xkZXJfaXRlbXNfaGlkZGVuGAMgASgIEhQKDHdhdGNoX2N1cnNvchgEIAEoCRIVCg1yZWZyZXNoX2Vycm9yGAUgASgJIrcBChFXYXRjaEZlZWRzUmVxdWVzdBIVCg1mZWVkX2xpbmtfaWRzGAEgAygJEg8KB2NoYW5uZWwYAiABKAkSDQoFcXVlcnkYAyABKAkSFwoPaW5jbHVkZV9jb250ZW50GAQgASgIEg4KBmN1cnNvchgFIAEoCRISCgpmcm9tX3N0YXJ0GAYgASgIEhQKDGluY2x1ZGVfdGV4dBgHIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGAggASgIIuwBChJXYXRjaEZlZWRzUmVzcG9uc2USIwoFaXRlbXMYASADKAsyFC5mcmVzaGV0LnYxLkZlZWRJdGVtEisKDXVwZGF0ZWRfaXRlbXMYAiADKAsyFC5mcmVzaGV0LnYxLkZlZWRJdGVtEg4KBmN1cnNvchgDIAEoCRIYChByZW1vdmVkX2l0ZW1faWRzGAQgAygJEh0KFXJlbW92ZWRfZmVlZF9saW5rX2lkcxgFIAMoCRIhChltYXJrZWRfcmVhZF9mZWVkX2xpbmtfaWRzGAYgAygJEhgKEGV4cGlyZWRfaXRlbV9pZHMYByADKAkipwEKElVwZGF0ZUl0ZW1zUmVxdWVzdBIQCghpdGVtX2lkcxgBIAMoCRIRCgRyZWFkGAIgASgISACIAQESEgoFc2F2ZWQYAyABKAhIAYgBARISCgphZGRfbGFiZWxzGAQgAygJEhUKDXJlbW92ZV9sYWJlbHMYBSADKAkSEQoEbm90ZRgGIAEoCUgCiAEBQgcKBV9yZWFkQggKBl9zYXZlZEIHCgVfbm90ZSIVChNVcGRhdGVJdGVtc1Jlc3BvbnNlIm0KD01hcmtSZWFkUmVxdWVzdBIVCg1mZWVkX2xpbmtfaWRzGAEgAygJEg8KB2NoYW5uZWwYAiABKAkSDQoFcXVlcnkYAyABKAkSFAoMd2F0Y2hfY3Vyc29yGAQgASgJEg0KBWxhYmVsGAUgASgJIiQKEE1hcmtSZWFkUmVzcG9uc2USEAoIaGFzX21vcmUYASABKAgiOgoRTGlzdExhYmVsc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiUAoSTGlzdExhYmVsc1Jlc3BvbnNlEiEKBmxhYmVscxgBIAMoCzIRLmZyZXNoZXQudjEuTGFiZWwSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIj8KBUxhYmVsEgwKBG5hbWUYASABKAkSEgoKaXRlbV9jb3VudBgCIAEoBRIUCgx1bnJlYWRfY291bnQYAyABKAUiawoaRmV0Y2hBcnRpY2xlQ29udGVudFJlcXVlc3QSDwoHaXRlbV9pZBgBIAEoCRILCgN1cmwYAiABKAkSFQoNZm9yY2VfcmVmcmVzaBgDIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGAQgASgIIuYCChtGZXRjaEFydGljbGVDb250ZW50UmVzcG9uc2USCwoDdXJsGAEgASgJEg0KBXRpdGxlGAIgASgJEg4KBmF1dGhvchgDIAEoCRIwCgxwdWJsaXNoZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhQKDGNvbnRlbnRfaHRtbBgFIAEoCRIUCgxjb250ZW50X3RleHQYBiABKAkSFAoMb2dfaW1hZ2VfdXJsGAcgASgJEhoKEm9nX2ltYWdlX3Byb3h5X3VybBgIIAEoCRIpCgZzb3VyY2UYCSABKA4yGS5mcmVzaGV0LnYxLkFydGljbGVTb3VyY2USEgoKcGFnZV9lcnJvchgKIAEoCRIYChBjb250ZW50X21hcmtkb3duGAsgASgJEjIKEXBhZ2VfZXJyb3JfZGV0YWlsGAwgASgLMhcuZnJlc2hldC52MS5FcnJvckRldGFpbCIuChpCYXRjaFByZWZldGNoSW1hZ2VzUmVxdWVzdBIQCghpdGVtX2lkcxgBIAMoCSJKChtCYXRjaFByZWZldGNoSW1hZ2VzUmVzcG9uc2USKwoGaW1hZ2VzGAEgAygLMhsuZnJlc2hldC52MS5QcmVmZXRjaGVkSW1hZ2UitgEKD1ByZWZldGNoZWRJbWFnZRIPCgdpdGVtX2lkGAEgASgJEhQKDG9nX2ltYWdlX3VybBgCIAEoCRIaChJvZ19pbWFnZV9wcm94eV91cmwYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuZnJlc2hldC52MS5JbWFnZVN0YXR1cxIoCgl0aHVtYm5haWwYBSABKAsyFS5mcmVzaGV0LnYxLlRodW1ibmFpbBINCgVlcnJvchgGIAEoCSphCg1BcnRpY2xlU291cmNlEh4KGkFSVElDTEVfU09VUkNFX1VOU1BFQ0lGSUVEEAASFwoTQVJUSUNMRV9TT1VSQ0VfUEFHRRABEhcKE0FSVElDTEVfU09VUkNFX0ZFRUQQAiqxAQoLSW1hZ2VTdGF0dXMSHAoYSU1BR0VfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTSU1BR0VfU1RBVFVTX0NBQ0hFRBABEhgKFElNQUdFX1NUQVRVU19QRU5ESU5HEAISGQoVSU1BR0VfU1RBVFVTX05PX0lNQUdFEAMSFwoTSU1BR0VfU1RBVFVTX0ZBSUxFRBAEEh0KGUlNQUdFX1NUQVRVU19VTktOT1dOX0lURU0QBTKBBQoMRmVlZHNTZXJ2aWNlElAKCkZldGNoRmVlZHMSHS5mcmVzaGV0LnYxLkZldGNoRmVlZHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5GZXRjaEZlZWRzUmVzcG9uc2UiA5ACARJSCgpXYXRjaEZlZWRzEh0uZnJlc2hldC52MS5XYXRjaEZlZWRzUmVxdWVzdBoeLmZyZXNoZXQudjEuV2F0Y2hGZWVkc1Jlc3BvbnNlIgOQAgEwARJTCgtVcGRhdGVJdGVtcxIeLmZyZXNoZXQudjEuVXBkYXRlSXRlbXNSZXF1ZXN0Gh8uZnJlc2hldC52MS5VcGRhdGVJdGVtc1Jlc3BvbnNlIgOQAgISSgoITWFya1JlYWQSGy5mcmVzaGV0LnYxLk1hcmtSZWFkUmVxdWVzdBocLmZyZXNoZXQudjEuTWFya1JlYWRSZXNwb25zZSIDkAICElAKCkxpc3RMYWJlbHMSHS5mcmVzaGV0LnYxLkxpc3RMYWJlbHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5MaXN0TGFiZWxzUmVzcG9uc2UiA5ACARJrChNGZXRjaEFydGljbGVDb250ZW50EiYuZnJlc2hldC52MS5GZXRjaEFydGljbGVDb250ZW50UmVxdWVzdBonLmZyZXNoZXQudjEuRmV0Y2hBcnRpY2xlQ29udGVudFJlc3BvbnNlIgOQAgESawoTQmF0Y2hQcmVmZXRjaEltYWdlcxImLmZyZXNoZXQudjEuQmF0Y2hQcmVmZXRjaEltYWdlc1JlcXVlc3QaJy5mcmVzaGV0LnYxLkJhdGNoUHJlZmV0Y2hJbWFnZXNSZXNwb25zZSIDkAICYgZwcm90bzM", [file_freshet_v1_error, file_freshet_v1_feed_item, file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * Which items to list.
@@ -61,8 +61,8 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
   distinctUrls: boolean;
 
   /**
-   * Only items younger than this. Unset: each link's display age, or any age with `item_ids`
-   * or `saved`. `0s`: all that is stored.
+   * Only items younger than this. Unset: each link's display age, or any age with `item_ids`,
+   * `saved` or `label`. `0s`: all that is stored.
    *
    * @generated from field: google.protobuf.Duration max_age = 6;
    */
@@ -144,6 +144,13 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
    * @generated from field: string story_id = 17;
    */
   storyId: string;
+
+  /**
+   * Only items with this label, even of links that the account has left.
+   *
+   * @generated from field: string label = 18;
+   */
+  label: string;
 };
 
 /**
@@ -363,6 +370,27 @@ export type UpdateItemsRequest = Message<"freshet.v1.UpdateItemsRequest"> & {
    * @generated from field: optional bool saved = 3;
    */
   saved?: boolean | undefined;
+
+  /**
+   * Labels to give them, of 1 to 200 characters. An item has at most 100.
+   *
+   * @generated from field: repeated string add_labels = 4;
+   */
+  addLabels: string[];
+
+  /**
+   * Labels to take from them, unless `add_labels` names them too.
+   *
+   * @generated from field: repeated string remove_labels = 5;
+   */
+  removeLabels: string[];
+
+  /**
+   * Replaces their note; empty removes it. At most 10,000 characters.
+   *
+   * @generated from field: optional string note = 6;
+   */
+  note?: string | undefined;
 };
 
 /**
@@ -408,7 +436,7 @@ export type MarkReadRequest = Message<"freshet.v1.MarkReadRequest"> & {
   channel: string;
 
   /**
-   * As in `FetchFeeds`. With a query, or a channel that has one, a call marks at most 10,000 items.
+   * As in `FetchFeeds`. With a query, a label, or a channel that has a query, a call marks at most 10,000 items.
    *
    * @generated from field: string query = 3;
    */
@@ -420,6 +448,13 @@ export type MarkReadRequest = Message<"freshet.v1.MarkReadRequest"> & {
    * @generated from field: string watch_cursor = 4;
    */
   watchCursor: string;
+
+  /**
+   * Only items with this label.
+   *
+   * @generated from field: string label = 5;
+   */
+  label: string;
 };
 
 /**
@@ -449,6 +484,97 @@ export type MarkReadResponse = Message<"freshet.v1.MarkReadResponse"> & {
  */
 export const MarkReadResponseSchema: GenMessage<MarkReadResponse> = /*@__PURE__*/
   messageDesc(file_freshet_v1_feeds_service, 7);
+
+/**
+ * Which page of labels to list.
+ *
+ * @generated from message freshet.v1.ListLabelsRequest
+ */
+export type ListLabelsRequest = Message<"freshet.v1.ListLabelsRequest"> & {
+  /**
+   * 200 when unset; at most 200.
+   *
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * `next_page_token` of the page before.
+   *
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message freshet.v1.ListLabelsRequest.
+ * Use `create(ListLabelsRequestSchema)` to create a new message.
+ */
+export const ListLabelsRequestSchema: GenMessage<ListLabelsRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 8);
+
+/**
+ * One page of labels.
+ *
+ * @generated from message freshet.v1.ListLabelsResponse
+ */
+export type ListLabelsResponse = Message<"freshet.v1.ListLabelsResponse"> & {
+  /**
+   * Sorted by name.
+   *
+   * @generated from field: repeated freshet.v1.Label labels = 1;
+   */
+  labels: Label[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message freshet.v1.ListLabelsResponse.
+ * Use `create(ListLabelsResponseSchema)` to create a new message.
+ */
+export const ListLabelsResponseSchema: GenMessage<ListLabelsResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 9);
+
+/**
+ * A name that an account has given to items. It exists while an item has it.
+ *
+ * @generated from message freshet.v1.Label
+ */
+export type Label = Message<"freshet.v1.Label"> & {
+  /**
+   * From 1 to 200 characters.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * Items that have it, of any age.
+   *
+   * @generated from field: int32 item_count = 2;
+   */
+  itemCount: number;
+
+  /**
+   * Those of them that are unread.
+   *
+   * @generated from field: int32 unread_count = 3;
+   */
+  unreadCount: number;
+};
+
+/**
+ * Describes the message freshet.v1.Label.
+ * Use `create(LabelSchema)` to create a new message.
+ */
+export const LabelSchema: GenMessage<Label> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 10);
 
 /**
  * Which page to read: give `item_id` or `url`.
@@ -490,7 +616,7 @@ export type FetchArticleContentRequest = Message<"freshet.v1.FetchArticleContent
  * Use `create(FetchArticleContentRequestSchema)` to create a new message.
  */
 export const FetchArticleContentRequestSchema: GenMessage<FetchArticleContentRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 8);
+  messageDesc(file_freshet_v1_feeds_service, 11);
 
 /**
  * A readable article.
@@ -589,7 +715,7 @@ export type FetchArticleContentResponse = Message<"freshet.v1.FetchArticleConten
  * Use `create(FetchArticleContentResponseSchema)` to create a new message.
  */
 export const FetchArticleContentResponseSchema: GenMessage<FetchArticleContentResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 9);
+  messageDesc(file_freshet_v1_feeds_service, 12);
 
 /**
  * Which items need a thumbnail.
@@ -610,7 +736,7 @@ export type BatchPrefetchImagesRequest = Message<"freshet.v1.BatchPrefetchImages
  * Use `create(BatchPrefetchImagesRequestSchema)` to create a new message.
  */
 export const BatchPrefetchImagesRequestSchema: GenMessage<BatchPrefetchImagesRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 10);
+  messageDesc(file_freshet_v1_feeds_service, 13);
 
 /**
  * The state of each item's image.
@@ -631,7 +757,7 @@ export type BatchPrefetchImagesResponse = Message<"freshet.v1.BatchPrefetchImage
  * Use `create(BatchPrefetchImagesResponseSchema)` to create a new message.
  */
 export const BatchPrefetchImagesResponseSchema: GenMessage<BatchPrefetchImagesResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 11);
+  messageDesc(file_freshet_v1_feeds_service, 14);
 
 /**
  * The state of one item's image.
@@ -687,7 +813,7 @@ export type PrefetchedImage = Message<"freshet.v1.PrefetchedImage"> & {
  * Use `create(PrefetchedImageSchema)` to create a new message.
  */
 export const PrefetchedImageSchema: GenMessage<PrefetchedImage> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 12);
+  messageDesc(file_freshet_v1_feeds_service, 15);
 
 /**
  * Where an article's content came from.
@@ -806,7 +932,7 @@ export const FeedsService: GenService<{
     output: typeof WatchFeedsResponseSchema;
   },
   /**
-   * Marks items read or unread, saved or not, all or nothing.
+   * Marks items read or unread, saved or not, and changes their labels and notes, all or nothing.
    *
    * @generated from rpc freshet.v1.FeedsService.UpdateItems
    */
@@ -824,6 +950,16 @@ export const FeedsService: GenService<{
     methodKind: "unary";
     input: typeof MarkReadRequestSchema;
     output: typeof MarkReadResponseSchema;
+  },
+  /**
+   * Lists the labels that items have, by name, with counts.
+   *
+   * @generated from rpc freshet.v1.FeedsService.ListLabels
+   */
+  listLabels: {
+    methodKind: "unary";
+    input: typeof ListLabelsRequestSchema;
+    output: typeof ListLabelsResponseSchema;
   },
   /**
    * Gives the readable article of a page, from the cache when it is there.

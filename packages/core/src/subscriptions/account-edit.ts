@@ -1,6 +1,8 @@
 import type { Clock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
-import type { Caller } from '@freshet/core/access';
+import { all, type Database, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
+import { eq, ne } from 'drizzle-orm';
+import type { Caller } from '../access/index.ts';
 import {
   type AccountChange,
   appendAccountChanges,
@@ -8,11 +10,9 @@ import {
   expireItems,
   queueArticles,
   type Removal,
-} from '@freshet/core/items';
-import { lockAccount, lockSubscriptions, reconcileLinks } from '@freshet/core/links';
-import type { Keyring } from '@freshet/core/secrets';
-import { all, type Database, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
-import { eq, ne } from 'drizzle-orm';
+} from '../items/index.ts';
+import { lockAccount, lockSubscriptions, reconcileLinks } from '../links/index.ts';
+import type { Keyring } from '../secrets/index.ts';
 import { restFor } from './overrides.ts';
 
 interface EditContext {

@@ -1,15 +1,16 @@
-import { create } from '@bufbuild/protobuf';
+import { create, fromJson, type JsonValue } from '@bufbuild/protobuf';
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { DAY, formatDuration, SECOND } from '@freshet/base/clock';
 import { invalid, quote } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
 import { isKnownCharset } from '@freshet/content/charset.ts';
-import type { Caller } from '@freshet/core/access';
-import { readStoredQuery } from '@freshet/core/items';
-import { limitsOf } from '@freshet/core/links';
-import { checkText, durationOf } from '@freshet/core/requests.ts';
-import type { FeedLinkRow, SubscriptionRow } from '@freshet/db';
+import { accounts, type FeedLinkRow, type Queryable, type SubscriptionRow } from '@freshet/db';
 import { type FeedLinkOverrides, FeedLinkOverridesSchema } from '@freshet/proto';
+import { eq } from 'drizzle-orm';
+import type { Caller } from '../access/index.ts';
+import { readStoredQuery } from '../items/index.ts';
+import { limitsOf } from '../links/index.ts';
+import { checkText, durationOf } from '../requests.ts';
 
 export const NO_OVERRIDES = {
   title: null,
@@ -89,10 +90,60 @@ export function checkLimits(overrides: Overrides, settings: Settings): void {
   throw invalid('item_cutoff', `(${cutoff}) is longer than retention (${formatDuration(retention)}); change either`);
 }
 
+/** Overrides as they apply, and which of them are the account's defaults. */
+export type Applied = Overrides & Pick<SubscriptionRow, 'inherited'>;
+
+export const defaultsToWire = (stored: unknown): FeedLinkOverrides | undefined =>
+  stored ? fromJson(FeedLinkOverridesSchema, stored as JsonValue) : undefined;
+
+export async function loadDefaults(db: Queryable, accountId: number): Promise<Partial<Overrides>> {
+  const [account] = await db
+    .select({ stored: accounts.defaultOverrides })
+    .from(accounts)
+    .where(eq(accounts.id, accountId));
+  return readOverrides(defaultsToWire(account?.stored), 0);
+}
+
+/** What a subscription sets itself. */
+function ownOverrides(subscription: Partial<Applied>): Overrides {
+  const names = Object.keys(NO_OVERRIDES) as (keyof Overrides)[];
+  const own = names.map((name) => [name, subscription.inherited?.includes(name) ? null : (subscription[name] ?? null)]);
+  return Object.fromEntries(own);
+}
+
+/** A subscription's own overrides, changed by those that are `given`, and the account's defaults where it has none. */
+export function applyOverrides(
+  { defaults, settings }: { defaults: Partial<Overrides>; settings: Settings },
+  subscription: Partial<Applied> = {},
+  given: Partial<Overrides> = {},
+): Applied {
+  const own = ownOverrides({ ...ownOverrides(subscription), ...given });
+  // Its own `archive` comes before the account's limits.
+  const {
+    itemCutoff: _cutoff,
+    itemMaxCount: _count,
+    displayMaxAge: _age,
+    retention: _retention,
+    ...notLimits
+  } = defaults;
+  const offered = Object.entries(own.archive ? notLimits : defaults);
+  const taken: Partial<Overrides> = Object.fromEntries(
+    offered.filter(([name, value]) => value !== null && own[name as keyof Overrides] === null),
+  );
+  // A default gives way where it would contradict the subscription's own limits.
+  const { itemCutoff, retention } = limitsOf({ ...own, ...taken }, settings);
+  if (itemCutoff > retention) {
+    if (taken.retention !== undefined) taken.retention = itemCutoff === Infinity ? 0 : itemCutoff;
+    else if (own.itemCutoff === null && (taken.archive || taken.itemCutoff !== undefined)) taken.itemCutoff = retention;
+  }
+  return { ...own, ...taken, inherited: Object.keys(taken) };
+}
+
 export function overridesToWire(
-  own: Omit<Overrides, 'filterTsquery'>,
+  subscription: Omit<Applied, 'filterTsquery'>,
   { charset }: Pick<FeedLinkRow, 'charset'>,
 ): FeedLinkOverrides {
+  const own = ownOverrides(subscription);
   const duration = (ms: number | null) => (ms === null ? undefined : durationFromMs(ms));
   return create(FeedLinkOverridesSchema, {
     title: own.title ?? undefined,

@@ -1,0 +1,3 @@
+export * from './account-edit.ts';
+export * from './overrides.ts';
+export * from './subscriptions.ts';

@@ -148,12 +148,6 @@ importers:
       '@types/jsdom':
         specifier: ^21.1.7
         version: 21.1.7
-      feedparser:
-        specifier: 2.6.0
-        version: 2.6.0
-      got:
-        specifier: 14.6.6
-        version: 14.6.6
       jsdom:
         specifier: 26.1.0
         version: 26.1.0

@@ -1,33 +1,27 @@
 import { chmod, mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, constants, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { attempt, messageOf } from './attempt.ts';
-import { accounts } from './benchmarks/accounts.ts';
+import { accounts, sharing } from './benchmarks/accounts.ts';
 import { archive } from './benchmarks/archive.ts';
-import { article } from './benchmarks/article.ts';
 import { coldEnriched } from './benchmarks/cold-enriched.ts';
 import { collection } from './benchmarks/collection.ts';
-import { conversion } from './benchmarks/conversion.ts';
+import { watch, webhooks } from './benchmarks/deliveries.ts';
 import { embedded } from './benchmarks/embedded.ts';
 import { fairness } from './benchmarks/fairness.ts';
-import { feedGrowth } from './benchmarks/feed-growth.ts';
+import { feedGrowth } from './benchmarks/growth.ts';
 import { lookUps } from './benchmarks/look-ups.ts';
 import { memory } from './benchmarks/memory.ts';
-import { parser } from './benchmarks/parser.ts';
-import { responsiveness } from './benchmarks/responsiveness.ts';
-import { sharing } from './benchmarks/sharing.ts';
+import { article, parser } from './benchmarks/parsing.ts';
+import { conversion, responsiveness, thumbnail } from './benchmarks/serving.ts';
 import { smallList } from './benchmarks/small-list.ts';
-import { thumbnail } from './benchmarks/thumbnail.ts';
-import { watch } from './benchmarks/watch.ts';
-import { webhooks } from './benchmarks/webhooks.ts';
-import { type Name, type Options, readOptions, USAGE } from './options.ts';
-import { asJson, asText, type Results } from './result.ts';
+import { type Options, readOptions, usageFor } from './options.ts';
+import { asJson, asText, attempt, messageOf, type Results } from './result.ts';
 import { type DatabaseServer, POSTGRES_SETTINGS, startDatabaseServer } from './rig/database.ts';
 import { progress, type Rig } from './rig/rig.ts';
 import { Scope } from './rig/scope.ts';
 
 /** Benchmarks that share a costly set-up run together. */
-const GROUPS: { names: Name[]; run(rig: Rig): Promise<Results> }[] = [
+const GROUPS: { names: string[]; run(rig: Rig): Promise<Results> }[] = [
   { names: ['cold', 'steady', 'notModified'], run: collection },
   { names: ['coldEnriched'], run: coldEnriched },
   { names: ['parser'], run: parser },
@@ -47,6 +41,8 @@ const GROUPS: { names: Name[]; run(rig: Rig): Promise<Results> }[] = [
   { names: ['conversion'], run: conversion },
   { names: ['fairness'], run: fairness },
 ];
+const NAMES = GROUPS.flatMap(({ names }) => names);
+const USAGE = usageFor(NAMES);
 
 /** Waits for the write, since the process exits as soon as `main` returns. */
 const print = (text: string) => new Promise((resolve) => process.stdout.write(`${text}\n`, resolve));
@@ -56,9 +52,7 @@ function describeRun({ quick, rounds, minifluxBin, profileDir }: Options): strin
   return [
     `${quick ? 'Quick run, at smaller sizes. ' : ''}Medians of ${rounds} round(s); a larger ratio is better.`,
     `${availableParallelism()} × ${cpus()[0]?.model}, Node ${process.versions.node}. PostgreSQL: ${settings.join(' ')}.`,
-    ...(minifluxBin
-      ? []
-      : ['MINIFLUX_BIN is not set, so collection is compared with got, feedparser and row-by-row inserts.']),
+    ...(minifluxBin ? [] : ['MINIFLUX_BIN is not set, so nothing is compared with Miniflux.']),
     ...(profileDir ? ['Freshet runs under the profiler, which slows it.'] : []),
     '',
   ].join('\n');
@@ -104,7 +98,7 @@ async function runAll(rig: Rig, interrupted: AbortSignal): Promise<boolean> {
 export async function main(args: string[], freshetBin: string): Promise<number> {
   let options: Options;
   try {
-    options = readOptions(args, process.env);
+    options = readOptions(args, process.env, NAMES);
   } catch (error) {
     console.error(`${messageOf(error)}\n\n${USAGE}`);
     return 2;

@@ -1,40 +1,11 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
-export const NAMES = [
-  'cold',
-  'steady',
-  'notModified',
-  'coldEnriched',
-  'parser',
-  'accounts',
-  'sharing',
-  'smallList',
-  'lookUps',
-  'list',
-  'unread',
-  'groupByStory',
-  'itemGrowth',
-  'stories',
-  'thumbnail',
-  'article',
-  'feedGrowth',
-  'memory',
-  'responsiveness',
-  'watch',
-  'webhooks',
-  'embedded',
-  'conversion',
-  'fairness',
-] as const;
-
-export type Name = (typeof NAMES)[number];
-
-export const USAGE = `Usage: npm run -s bench -- [options]
+export const usageFor = (names: string[]) => `Usage: npm run -s bench -- [options]
 
   --quick          smaller sizes, one round, and no sweep of Miniflux's pools
   --json           print only JSON; a larger ratio is better
-  --only NAME,...  ${NAMES.join(', ')}
+  --only NAME,...  ${names.join(', ')}
   --cases NAME,... only these overloads of "fairness"
   --rounds N       how many rounds each median is of
   --scale X        multiply every size, such as by 0.05
@@ -43,48 +14,24 @@ export const USAGE = `Usage: npm run -s bench -- [options]
 
 MINIFLUX_BIN names the peer. Needs Linux and PostgreSQL's server programs.`;
 
-const FULL = {
-  feeds: 500,
-  manyFeeds: 10_000,
-  batchFeeds: 50,
-  items: 1_000_000,
-  accounts: 50,
-  manyAccounts: 1000,
-  hosts: 200,
-  watchers: 1000,
-  pages: 200,
-  loadSeconds: 2,
-};
-const QUICK = { ...FULL, feeds: 200, manyFeeds: 1000, batchFeeds: 40, items: 100_000, manyAccounts: 100, pages: 40 };
-const LEAST = {
-  feeds: 10,
-  manyFeeds: 100,
-  batchFeeds: 10,
-  items: 10_000,
-  accounts: 2,
-  manyAccounts: 20,
-  hosts: 4,
-  watchers: 20,
-  pages: 5,
-  loadSeconds: 1,
-};
-
-type Sizes = typeof FULL;
-
-function scaled(sizes: Sizes, scale: number): Sizes {
-  const result = { ...sizes };
-  for (const key of Object.keys(sizes) as (keyof Sizes)[])
-    result[key] = Math.max(LEAST[key], Math.round(sizes[key] * scale));
-  return result;
+function sizesFor(isQuick: boolean, scale: number) {
+  const size = (least: number, full: number, quick = full) =>
+    Math.max(least, Math.round((isQuick ? quick : full) * scale));
+  return {
+    feeds: size(10, 500, 200),
+    manyFeeds: size(100, 10_000, 1000),
+    batchFeeds: size(10, 50, 40),
+    items: size(10_000, 1_000_000, 100_000),
+    accounts: size(2, 50),
+    manyAccounts: size(20, 1000, 100),
+    hosts: size(4, 200),
+    watchers: size(20, 1000),
+    pages: size(5, 200, 40),
+    loadSeconds: size(1, 2),
+  };
 }
 
-function readName(text: string): Name {
-  const name = NAMES.find((known) => known === text);
-  if (!name) throw new Error(`--only has "${text}", which is no benchmark.`);
-  return name;
-}
-
-export function readOptions(args: string[], env: NodeJS.ProcessEnv) {
+export function readOptions(args: string[], env: NodeJS.ProcessEnv, allNames: string[]) {
   const [flag, text] = [{ type: 'boolean', default: false }, { type: 'string' }] as const;
   const { values } = parseArgs({
     args,
@@ -104,6 +51,9 @@ export function readOptions(args: string[], env: NodeJS.ProcessEnv) {
   if (!Number.isInteger(rounds) || rounds < 1) throw new Error('--rounds must be a whole number from 1 up.');
   const scale = Number(values.scale ?? 1);
   if (!Number.isFinite(scale) || scale <= 0) throw new Error('--scale must be a number above 0.');
+  const names = values.only?.split(',') ?? allNames;
+  const unknown = names.find((name) => !allNames.includes(name));
+  if (unknown !== undefined) throw new Error(`--only has "${unknown}", which is no benchmark.`);
   // npm runs scripts in the project's root, and says here where it was called.
   const pathOf = (path: string | undefined) => (path ? resolve(env.INIT_CWD ?? '.', path) : undefined);
 
@@ -111,10 +61,10 @@ export function readOptions(args: string[], env: NodeJS.ProcessEnv) {
     help: values.help,
     json: values.json,
     quick: values.quick,
-    names: values.only?.split(',').map(readName) ?? [...NAMES],
+    names,
     cases: values.cases?.split(','),
     rounds,
-    sizes: scaled(values.quick ? QUICK : FULL, scale),
+    sizes: sizesFor(values.quick, scale),
     pagesDir: pathOf(values.pages),
     profileDir: pathOf(values.profile),
     minifluxBin: env.MINIFLUX_BIN?.includes('/') ? pathOf(env.MINIFLUX_BIN) : env.MINIFLUX_BIN || undefined,

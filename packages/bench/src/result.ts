@@ -1,3 +1,5 @@
+import { SECOND } from '@freshet/base/clock';
+import { progress, type Rig, withRig } from './rig/rig.ts';
 import { median } from './rig/timing.ts';
 
 export interface Result {
@@ -14,8 +16,9 @@ export interface Result {
 
 export type Results = Record<string, Result>;
 
-/** Freshet's rate against a peer's, each the median of its samples. */
+/** Freshet's rate against a peer's, each the median of its samples. A peer that was not run has none. */
 export function compare(unit: string, freshet: number[], peerName: string, peer: number[]) {
+  if (peer.length === 0) return { ratio: null, unit, freshet: median(freshet), note: `${peerName} was not run.` };
   const medians = { freshet: median(freshet), peer: median(peer) };
   return { ratio: medians.freshet / medians.peer, unit, ...medians, peerName, samples: { freshet, peer } };
 }
@@ -39,4 +42,25 @@ export function asText(name: string, { ratio, target, work, ...figures }: Result
     ratio !== null && target ? ` (target ${target.toPrecision(2)}: ${ratio >= target ? 'met' : 'missed'})` : '';
   const heading = ratio === null ? name : `${name}: ${ratio.toFixed(2)} ×${verdict}`;
   return [heading, `  ${work}`, ...figureLines(figures, '  '), ''].join('\n');
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Runs those of some benchmarks that were asked for, and times them. A failure is their result, so that others go on. */
+export async function attempt(rig: Rig, names: string[], run: (rig: Rig) => Promise<Results>): Promise<Results> {
+  const wanted = names.filter((name) => rig.names.includes(name));
+  if (wanted.length === 0) return {};
+  progress(`Running ${wanted.join(', ')}.`);
+  const start = performance.now();
+  const outcome = await withRig({ ...rig, label: wanted.join('-') }, run).catch(messageOf);
+  const tookSeconds = Math.round((performance.now() - start) / SECOND);
+  progress(`${wanted.join(', ')} took ${tookSeconds} s.`);
+  const resultOf = (name: string) =>
+    typeof outcome === 'string' ? { ratio: null, work: 'Failed.', error: outcome } : outcome[name];
+  return Object.fromEntries(
+    wanted.flatMap((name) => {
+      const result = resultOf(name);
+      return result ? [[name, { ...result, tookSeconds: result.tookSeconds ?? tookSeconds }]] : [];
+    }),
+  );
 }

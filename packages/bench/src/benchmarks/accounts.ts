@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { FULL_FEEDS } from '../content/feed.ts';
+import { FULL_FEEDS, SHORT_FEEDS } from '../content/feed.ts';
 import { Random, times } from '../content/random.ts';
 import type { Results } from '../result.ts';
 import { entriesIn, type PublishedFeed, type Publisher, startPublisher } from '../rig/publisher.ts';
@@ -97,6 +97,50 @@ export async function accounts(rig: Rig): Promise<Results> {
       freshet,
       peerName: 'Miniflux',
       peer: peer ?? 'Not measured: MINIFLUX_BIN is not set.',
+    },
+  };
+}
+
+const SHARED_FEEDS = 100;
+const SHARED_IMPORTS_AT_ONCE = 4;
+
+export async function sharing(rig: Rig): Promise<Results> {
+  const { feeds, addEntries, takeAnswers } = await startPublisher(rig.scope, SHARED_FEEDS, SHORT_FEEDS);
+  const freshet = await startFreshet(rig, SCHEDULED);
+  const { sql, count } = freshet.database;
+  async function requestsOfRound(): Promise<number> {
+    const isDone = async () =>
+      (await sql`select 1 from feed_link_availability where next_check_at <= now() limit 1`).length === 0;
+    await waitUntil('a round of polls', isDone);
+    const { full, notModified } = await takeAnswers();
+    return full + notModified;
+  }
+
+  const readers = times(rig.sizes.manyAccounts, (number) => freshet.as(readerName(number)));
+  const importSeconds = await secondsOf(() =>
+    pLimit(SHARED_IMPORTS_AT_ONCE).map(readers, (reader) => reader.subscribe(feeds)),
+  );
+  const firstRound = await requestsOfRound();
+  const published = entriesIn(feeds) + (await addEntries(0, Infinity)).length;
+  // As if the interval had passed.
+  await sql`update feed_link_availability set next_check_at = now()`;
+  const nextRound = await requestsOfRound();
+
+  for (const reader of [readers[0], readers.at(-1)]) {
+    const read = (await reader?.fetchAllItems())?.length;
+    if (read !== published) throw new Error(`An account reads ${read} of ${published} items.`);
+  }
+  const copiesOfEachItem = (await count('items')) / published;
+  return {
+    sharing: {
+      ratio: 1 / Math.max(firstRound / SHARED_FEEDS, nextRound / SHARED_FEEDS, copiesOfEachItem),
+      target: 1,
+      rounds: 1,
+      work: `${readers.length} accounts import the same ${SHARED_FEEDS} feeds, which are then due again. The ratio is 1 over the requests for each feed in a round, or over the copies of each item if those are more.`,
+      requests: { firstRound, nextRound },
+      copiesOfEachItem,
+      subscriptions: await count('subscriptions'),
+      importSeconds,
     },
   };
 }

@@ -1,15 +1,11 @@
-import { attempt } from '../attempt.ts';
 import { generateArchiveTexts } from '../content/archive.ts';
-import type { Name } from '../options.ts';
-import type { Result, Results } from '../result.ts';
+import { attempt, type Result, type Results } from '../result.ts';
 import type { Rig } from '../rig/rig.ts';
 import { fillFreshet } from '../sides/fill.ts';
 import { type Freshet, startFreshet } from '../sides/freshet.ts';
-import { groupByStory } from './group-by-story.ts';
-import { itemGrowth } from './item-growth.ts';
-import { list } from './list.ts';
+import { itemGrowth } from './growth.ts';
+import { groupByStory, list, unread } from './list.ts';
 import { stories } from './stories.ts';
-import { unread } from './unread.ts';
 
 /** The benchmarks on a large store of items and on one a tenth of its size, which are filled once for all. */
 export async function archive(rig: Rig): Promise<Results> {
@@ -24,7 +20,7 @@ export async function archive(rig: Rig): Promise<Results> {
   const small = () => (startingSmall ??= startFilled('archive-small', Math.round(stored.count / 10)));
 
   // Those that add to the store come last.
-  const benchmarks: [Name, (inner: Rig) => Promise<Result>][] = [
+  const benchmarks: [string, (inner: Rig) => Promise<Result>][] = [
     ['list', (inner) => list(inner, large, stored)],
     ['groupByStory', (inner) => groupByStory(inner, large, stored)],
     ['itemGrowth', async (inner) => itemGrowth(inner, await small(), large, stored)],

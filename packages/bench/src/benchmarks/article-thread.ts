@@ -2,8 +2,9 @@ import { createRequire } from 'node:module';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Readability } from '@mozilla/readability';
 import { extractArticle } from '../../../content/src/articles/article.ts';
-import { PAGE_SITE } from '../content/page.ts';
-import type { Extraction, Extractor } from './article.ts';
+import { PAGE_SITE } from '../content/prose.ts';
+import { ratePerCpuSecond } from '../rig/timing.ts';
+import type { Extraction, Extractor } from './parsing.ts';
 
 const PAGE_URL = `${PAGE_SITE}/article`;
 const WARM_UP_PAGES = 20;
@@ -23,17 +24,10 @@ const { extractor, pages } = workerData as { extractor: Extractor; pages: string
 const textOf =
   extractor === 'freshet' ? (html: string) => extractArticle(html, PAGE_URL).contentText : loadReadability();
 
-/** The CPU time is the whole process's, so that it includes the garbage collector's threads. */
 async function extract(some: string[]): Promise<Extraction> {
-  const before = process.cpuUsage();
   let withText = 0;
-  for (const html of some) {
-    if (textOf(html)) withText++;
-    // jsdom lets go of a window only on a later turn of the event loop.
-    await new Promise(setImmediate);
-  }
-  const { user, system } = process.cpuUsage(before);
-  return { rate: some.length / ((user + system) / 1e6), withText };
+  const rate = await ratePerCpuSecond(some, (html) => textOf(html) && withText++);
+  return { rate, withText };
 }
 
 parentPort?.on('message', async (some: string[]) => parentPort?.postMessage(await extract(some)));

@@ -4,7 +4,6 @@ import { compare, type Results } from '../result.ts';
 import { entriesIn, type Publisher, startPublisher } from '../rig/publisher.ts';
 import { progress, type Rig, withRig } from '../rig/rig.ts';
 import { alternate, inTurn, median } from '../rig/timing.ts';
-import { startBaseline } from '../sides/baseline.ts';
 import { startFreshet } from '../sides/freshet.ts';
 import { DEFAULT_WORKERS, startMiniflux } from '../sides/miniflux.ts';
 import { checkLastItemIsFound, checkStoredItems, type Side } from '../sides/side.ts';
@@ -26,7 +25,7 @@ const byPhase = <T>(make: (phase: Phase) => T): ByPhase<T> => ({
 
 /** One pass over all feeds: items a second when cold, and otherwise feeds a second. */
 async function pass(side: Side, { feeds, takeAnswers }: Publisher, phase: Phase): Promise<number> {
-  const cpuSeconds = () => Promise.all([side.cpuSeconds?.() ?? Number.NaN, side.database.cpuSeconds()]);
+  const cpuSeconds = () => Promise.all([side.cpuSeconds(), side.database.cpuSeconds()]);
   const before = await cpuSeconds();
   const seconds = await side.collect();
   const after = await cpuSeconds();
@@ -73,22 +72,23 @@ async function runRound(rig: Rig, round: number, workers: ByPhase<number>) {
   const publisher = await startPublisher(rig.scope, rig.sizes.feeds, FULL_FEEDS);
   const freshet = await startFreshet(rig);
   const miniflux = rig.minifluxBin ? await startMiniflux(rig, rig.minifluxBin) : undefined;
-  const peer = miniflux ?? (await startBaseline(rig));
-  for (const side of [freshet, peer]) await side.subscribe(publisher.feeds);
+  const sides = miniflux ? [freshet, miniflux] : [freshet];
+  for (const side of sides) await side.subscribe(publisher.feeds);
 
   const rates = byPhase(() => ({ freshet: [] as number[], peer: [] as number[] }));
   let published = entriesIn(publisher.feeds);
   for (const phase of PHASES.filter((name) => name === 'cold' || rig.names.includes(name))) {
     if (phase === 'steady') published += (await publisher.addEntries(0, Infinity)).length;
     await miniflux?.useWorkers(workers[phase]);
-    const turns = [() => pass(freshet, publisher, phase), () => pass(peer, publisher, phase)] as const;
+    const turnOf = (side?: Side) => async () => (side ? [await pass(side, publisher, phase)] : []);
+    const turns = [turnOf(freshet), turnOf(miniflux)] as const;
     const [ours, theirs] = await (phase === 'notModified'
       ? alternate(NOT_MODIFIED_PASSES, ...turns)
       : inTurn(round, ...turns));
-    rates[phase] = { freshet: [ours].flat(), peer: [theirs].flat() };
-    await checkStoredItems([freshet, peer], published);
+    rates[phase] = { freshet: ours.flat(), peer: theirs.flat() };
+    await checkStoredItems(sides, published);
   }
-  return { rates, peerName: peer.name, items: entriesIn(publisher.feeds) };
+  return { rates, items: entriesIn(publisher.feeds) };
 }
 
 export async function collection(rig: Rig): Promise<Results> {
@@ -108,12 +108,11 @@ export async function collection(rig: Rig): Promise<Results> {
     ...compare(
       phase === 'cold' ? 'items/s' : 'feeds/s',
       rounds.flatMap(({ rates }) => rates[phase].freshet),
-      rounds[0]?.peerName ?? '',
+      'Miniflux',
       rounds.flatMap(({ rates }) => rates[phase].peer),
     ),
-    work: `${work[phase]} Both sides stored the same items.`,
-    ...(rig.minifluxBin
-      ? { target: TARGETS[phase], minifluxWorkers: workers[phase], minifluxByWorkers: swept?.[phase] }
-      : { note: 'MINIFLUX_BIN is not set, so its target does not apply. This baseline does not sanitise.' }),
+    work: work[phase],
+    target: TARGETS[phase],
+    ...(rig.minifluxBin && { minifluxWorkers: workers[phase], minifluxByWorkers: swept?.[phase] }),
   }));
 }

@@ -1,9 +1,9 @@
 import { FULL_FEEDS } from '../content/feed.ts';
 import type { Results } from '../result.ts';
 import { CLIENTS, requestsPerSecond } from '../rig/load.ts';
-import { entriesIn, startPublisher } from '../rig/publisher.ts';
+import { batchOf, entriesIn, startPublisher } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
-import { alternate, median } from '../rig/timing.ts';
+import { mediansOn } from '../rig/timing.ts';
 import { startEmbeddedFreshet, startFreshet } from '../sides/freshet.ts';
 
 export async function embedded(rig: Rig): Promise<Results> {
@@ -12,17 +12,10 @@ export async function embedded(rig: Rig): Promise<Results> {
   const [onEmbedded, onServer] = [await startEmbeddedFreshet(rig), await startFreshet(rig)];
 
   async function onBoth(measure: (side: Omit<typeof onEmbedded, 'program'>, round: number) => Promise<number>) {
-    const rates = await alternate(
-      rounds,
-      (round) => measure(onEmbedded, round),
-      (round) => measure(onServer, round),
-    );
-    const [embedded, server] = [median(rates[0]), median(rates[1])];
+    const [embedded, server] = await mediansOn(rounds, [onEmbedded, onServer], measure);
     return { embedded, server, ratio: embedded / server };
   }
-  const coldItemsPerSecond = await onBoth((side, round) =>
-    side.collectNew(feeds.slice(round * sizes.batchFeeds, (round + 1) * sizes.batchFeeds)),
-  );
+  const coldItemsPerSecond = await onBoth((side, round) => side.collectNew(batchOf(rig, feeds, round)));
   const pagesPerSecond = await onBoth((side) => requestsPerSecond(side.newestPage, sizes.loadSeconds));
 
   const stored = await Promise.all([onEmbedded, onServer].map((side) => side.fetchAllItems()));

@@ -8,7 +8,7 @@ import type { Outcomes } from '../rig/flood-thread.ts';
 import floodThread from '../rig/flood-thread.ts?thread';
 import { after, fetchJson } from '../rig/load.ts';
 import { progress, type Rig, withRig } from '../rig/rig.ts';
-import { startThread } from '../rig/thread.ts';
+import { startThread } from '../rig/scope.ts';
 import { median, secondsOf } from '../rig/timing.ts';
 import { PLAIN, startFreshet } from '../sides/freshet.ts';
 import { follow, type Member, OVERLOADS, type Overload, posts, type Scene } from './overloads.ts';

@@ -1,9 +1,11 @@
 import { LONG_TEXTS } from '../content/archive.ts';
+import { times } from '../content/random.ts';
 import { compare, type Result } from '../result.ts';
-import { CLIENTS, requestsPerSecond } from '../rig/load.ts';
+import type { Get } from '../rig/load.ts';
+import { CLIENTS, medianLatency, requestsPerSecond } from '../rig/load.ts';
 import { type Rig, withRig } from '../rig/rig.ts';
-import { median, repeat, secondsOf } from '../rig/timing.ts';
-import { type Archive, fillMiniflux } from '../sides/fill.ts';
+import { median, mediansOn, repeat, secondsOf } from '../rig/timing.ts';
+import { type Archive, fillAccounts, fillMiniflux, LINKS, readerName, SUBSCRIPTIONS } from '../sides/fill.ts';
 import type { Freshet } from '../sides/freshet.ts';
 import { type Miniflux, startMiniflux } from '../sides/miniflux.ts';
 
@@ -26,14 +28,7 @@ export async function list(outer: Rig, freshet: Freshet, archive: Archive): Prom
 
   if (!minifluxBin) {
     await loadFreshet();
-    const rates = await repeat(rounds, loadFreshet);
-    return {
-      ratio: null,
-      work,
-      unit: 'requests/s',
-      freshet: median(rates),
-      note: 'No comparison: MINIFLUX_BIN is not set, and this has no other baseline.',
-    };
+    return { ...compare('requests/s', await repeat(rounds, loadFreshet), 'Miniflux', []), work };
   }
 
   return withRig(outer, async (rig) => {
@@ -55,4 +50,74 @@ export async function list(outer: Rig, freshet: Freshet, archive: Archive): Prom
       note: 'Miniflux also counts all matching items for every request, which Freshet does not.',
     };
   });
+}
+
+export async function groupByStory({ rounds, sizes }: Rig, freshet: Freshet, archive: Archive): Promise<Result> {
+  const grouped = { groupByStory: true };
+  if (!(await freshet.fetchItems(grouped)).some(({ storySize = 0 }) => storySize > 1)) {
+    throw new Error('No story on the first page has several items.');
+  }
+  const timePage = (message: object) => medianLatency(freshet.pageRequest(message), sizes.loadSeconds / 2);
+  // To warm both.
+  await mediansOn(1, [{}, grouped], timePage);
+  const [plainMs, groupedMs] = await mediansOn(rounds, [{}, grouped], timePage);
+  return {
+    ratio: plainMs / groupedMs,
+    target: 1 / 3,
+    work: `One client's page of 20 of ${archive.count} items, without content. Half are in stories of 2 or 15. The ratio is the plain page's time over the grouped one's.`,
+    plainMs,
+    groupedMs,
+  };
+}
+
+type Reader = ReturnType<Freshet['as']>;
+
+const SAMPLED_ACCOUNTS = 10;
+/** A round makes only some fifty requests of each kind, and Node compiles its hot code over several hundred. */
+const WARMING_ROUNDS = 6;
+
+async function countUnread(reader: Reader): Promise<number> {
+  const { channels } = await reader.call<{ channels: { unreadCount?: number }[] }>('ListChannels', {});
+  const count = channels.reduce((sum, { unreadCount = 0 }) => sum + unreadCount, 0);
+  const listed = (await reader.fetchAllItems()).filter((item) => !item.read).length;
+  // An item or two may pass the display age between the calls.
+  if (count === 0 || Math.abs(count - listed) > 2)
+    throw new Error(`${count} unread items are counted, and ${listed} listed.`);
+  return count;
+}
+
+export async function unread(rig: Rig, freshet: Freshet, archive: Archive): Promise<Result> {
+  const { rounds, sizes } = rig;
+  await fillAccounts(freshet, archive, sizes.manyAccounts);
+  const readers = times(SAMPLED_ACCOUNTS, (number) => freshet.as(readerName(number)));
+  const unreadItems = await countUnread(freshet.as(readerName(0)));
+
+  const requests = {
+    plainPageMs: () => freshet.pageRequest({}),
+    ownPageMs: (reader) => reader.pageRequest({}),
+    unreadPageMs: (reader) => reader.pageRequest({ read: false }),
+    channelCountsMs: (reader) => reader.readRequest('CollectorService/ListChannels', {}),
+    linkCountsMs: (reader) => reader.readRequest('CollectorService/ListFeedLinks', { pageSize: SUBSCRIPTIONS }),
+  } satisfies Record<string, (reader: Reader) => Get>;
+  async function timeAll() {
+    const costs: Record<string, number> = {};
+    for (const [name, requestOf] of Object.entries(requests)) {
+      const samples: number[] = [];
+      for (const reader of readers)
+        samples.push(await medianLatency(requestOf(reader), sizes.loadSeconds / 2 / readers.length));
+      costs[name] = median(samples);
+    }
+    return costs;
+  }
+  await repeat(WARMING_ROUNDS, timeAll);
+  const samples = await repeat(rounds, timeAll);
+  const costOf = (name: string) => median(samples.map((costs) => costs[name] ?? Number.NaN));
+
+  return {
+    ratio: costOf('plainPageMs') / Math.max(costOf('unreadPageMs'), costOf('channelCountsMs'), costOf('linkCountsMs')),
+    work: `${sizes.manyAccounts} accounts each follow ${SUBSCRIPTIONS} of ${LINKS} links with ${archive.count} items. Pages have no content. The ratio is the time of a plain page over the slowest of an unread page, ListChannels and ListFeedLinks.`,
+    ...Object.fromEntries(Object.keys(requests).map((name) => [name, costOf(name)])),
+    unreadItemsOfOneAccount: unreadItems,
+    itemsMarkedSingly: await freshet.database.count('item_states'),
+  };
 }

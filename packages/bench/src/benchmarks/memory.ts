@@ -1,7 +1,7 @@
 import { FULL_FEEDS, SHORT_FEEDS } from '../content/feed.ts';
 import type { Results } from '../result.ts';
 import { requestsPerSecond } from '../rig/load.ts';
-import type { Memory } from '../rig/process-facts.ts';
+import type { Memory } from '../rig/program.ts';
 import { entriesIn, startPublisher } from '../rig/publisher.ts';
 import { progress, type Rig } from '../rig/rig.ts';
 import { median } from '../rig/timing.ts';

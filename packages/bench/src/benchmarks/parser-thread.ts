@@ -1,9 +1,9 @@
 import { pathToFileURL } from 'node:url';
 import { parentPort, workerData } from 'node:worker_threads';
-import { FULL_FEEDS, generateFeed } from '../content/feed.ts';
-import { formatOf } from '../content/formats.ts';
+import { FULL_FEEDS, formatOf, generateFeed } from '../content/feed.ts';
 import { times } from '../content/random.ts';
-import type { ParseRates } from './parser.ts';
+import { ratePerCpuSecond } from '../rig/timing.ts';
+import type { ParseRates } from './parsing.ts';
 
 /** What a poll remembers for the next. */
 interface Known {
@@ -27,21 +27,16 @@ const documents = times(count, (number) => {
   return { bytes: Buffer.from(render(feed)), contentType, url: feed.site, window, now };
 });
 
-/** The CPU time is the whole process's, so that it includes the garbage collector's threads. */
 async function readAll(knownBefore?: Known[]) {
-  const before = process.cpuUsage();
   const known: Known[] = [];
-  for (const [index, document] of documents.entries()) {
+  const rate = await ratePerCpuSecond(documents, (document, index) => {
     const { value } = parser.feed({ ...document, knownFingerprints: [], ...knownBefore?.[index] });
     const expected = knownBefore ? 0 : document.window.maxCount;
     if (value.changedEntries.length !== expected)
       throw new Error(`${value.changedEntries.length} entries, not ${expected}, were new.`);
     known.push({ knownFingerprints: value.knownFingerprints, entryKeys: value.entryKeys });
-    // As between a thread's tasks.
-    await new Promise(setImmediate);
-  }
-  const { user, system } = process.cpuUsage(before);
-  return { known, rate: count / ((user + system) / 1e6) };
+  });
+  return { known, rate };
 }
 
 async function measure(): Promise<ParseRates> {

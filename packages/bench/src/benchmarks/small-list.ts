@@ -1,5 +1,5 @@
 import { compare, type Results } from '../result.ts';
-import type { Get } from '../rig/connection.ts';
+import type { Get } from '../rig/load.ts';
 import { CLIENTS, requestsPerSecond } from '../rig/load.ts';
 import { entriesIn, startPublisher } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';

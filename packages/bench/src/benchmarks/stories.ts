@@ -4,7 +4,7 @@ import { times } from '../content/random.ts';
 import type { Result } from '../result.ts';
 import type { Database } from '../rig/database.ts';
 import type { Program } from '../rig/program.ts';
-import { entriesIn, type PublishedFeed, startPublisher } from '../rig/publisher.ts';
+import { batchOf, entriesIn, type PublishedFeed, startPublisher } from '../rig/publisher.ts';
 import { type Rig, withRig } from '../rig/rig.ts';
 import { median, repeat, waitUntil } from '../rig/timing.ts';
 import { type Freshet, PLAIN, serve } from '../sides/freshet.ts';
@@ -75,7 +75,7 @@ export async function stories(rig: Rig, smallStore: Freshet, largeStore: Freshet
   const { feeds } = await startPublisher(rig.scope, sizes.batchFeeds * (rounds + 1), FULL_FEEDS, {
     firstNumber: sizes.batchFeeds * rounds,
   });
-  const batches = times(rounds + 1, (round) => feeds.slice(round * sizes.batchFeeds, (round + 1) * sizes.batchFeeds));
+  const batches = times(rounds + 1, (round) => batchOf(rig, feeds, round));
   const small = await withRig(rig, (inner) => costsOn(inner, smallStore, batches));
   const large = await withRig(rig, (inner) => costsOn(inner, largeStore, batches));
   return {

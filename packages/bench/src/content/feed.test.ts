@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { FULL_FEEDS, generateFeed } from './feed.ts';
-import { formatOf } from './formats.ts';
-import { generatePage } from './page.ts';
+import { FULL_FEEDS, formatOf, generateFeed } from './feed.ts';
+import { generatePage } from './prose.ts';
 import { times } from './random.ts';
 
 const NOW = Date.UTC(2026, 0, 1);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { startPostgres } from '@freshet/testkit/postgres';
 import postgres, { type Sql } from 'postgres';
-import { cpuSecondsOf, parentOf } from './process-facts.ts';
+import { cpuSecondsOf, parentOf } from './program.ts';
 import type { Scope } from './scope.ts';
 
 export interface Database {

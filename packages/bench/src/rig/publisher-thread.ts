@@ -3,9 +3,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { parentPort, workerData } from 'node:worker_threads';
 import sharp from 'sharp';
-import { addOldEntries, type EntryRange, type Feed, generateEntry, generateFeed } from '../content/feed.ts';
-import { formatOf } from '../content/formats.ts';
-import { generatePage } from '../content/page.ts';
+import { addOldEntries, type EntryRange, type Feed, formatOf, generateEntry, generateFeed } from '../content/feed.ts';
+import { generatePage } from '../content/prose.ts';
 import { Random, times } from '../content/random.ts';
 import type { Answers, Instruction, PublishedFeed, PublisherOptions } from './publisher.ts';
 

@@ -1,7 +1,8 @@
 import type { EntryRange } from '../content/feed.ts';
+import type { Options } from '../options.ts';
 import publisherThread from './publisher-thread.ts?thread';
 import type { Scope } from './scope.ts';
-import { startThread } from './thread.ts';
+import { startThread } from './scope.ts';
 
 export interface PublishedFeed {
   url: string;
@@ -56,6 +57,10 @@ export async function startPublisher(
 }
 
 export const entriesIn = (feeds: PublishedFeed[]): number => feeds.reduce((sum, feed) => sum + feed.entryCount, 0);
+
+/** The feeds that a round collects. */
+export const batchOf = ({ sizes }: Options, feeds: PublishedFeed[], round: number) =>
+  feeds.slice(round * sizes.batchFeeds, (round + 1) * sizes.batchFeeds);
 
 export function opmlOf(feeds: PublishedFeed[]): string {
   const outlines = feeds.map(({ url, site }) => `<outline type="rss" text="Feed" xmlUrl="${url}" htmlUrl="${site}"/>`);

@@ -9,6 +9,18 @@ export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   return (performance.now() - start) / SECOND;
 }
 
+/** Items per CPU-second. The time is the whole process's, so that it includes the garbage collector's threads. */
+export async function ratePerCpuSecond<T>(items: T[], work: (item: T, index: number) => void): Promise<number> {
+  const before = process.cpuUsage();
+  for (const [index, item] of items.entries()) {
+    work(item, index);
+    // As between a thread's tasks. jsdom lets go of a window only on a later turn of the event loop.
+    await new Promise(setImmediate);
+  }
+  const { user, system } = process.cpuUsage(before);
+  return items.length / ((user + system) / 1e6);
+}
+
 /** Asks less often as time passes, which keeps both its own cost and its overshoot near 1% of the wait. */
 export async function waitUntil(what: string, isDone: () => Promise<boolean>, limit = MAX_WAIT): Promise<void> {
   const start = performance.now();
@@ -41,6 +53,17 @@ export async function alternate<T>(rounds: number, a: Turn<T>, b: Turn<T>): Prom
   const pairs: [T, T][] = [];
   for (let round = 0; round < rounds; round++) pairs.push(await inTurn(round, a, b));
   return [pairs.map(([ofA]) => ofA), pairs.map(([, ofB]) => ofB)];
+}
+
+/** The medians of one measure on two subjects, which take turns. */
+export async function mediansOn<T>(
+  rounds: number,
+  [a, b]: [T, T],
+  measure: (subject: T, round: number) => Promise<number>,
+) {
+  const turnOf = (subject: T) => (round: number) => measure(subject, round);
+  const [ofA, ofB] = await alternate(rounds, turnOf(a), turnOf(b));
+  return [median(ofA), median(ofB)] as const;
 }
 
 export async function repeat<T>(rounds: number, turn: Turn<T>): Promise<T[]> {

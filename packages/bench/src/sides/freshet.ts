@@ -1,6 +1,6 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Get } from '../rig/connection.ts';
+import type { Get } from '../rig/load.ts';
 import { fetchJson } from '../rig/load.ts';
 import { startProgram } from '../rig/program.ts';
 import { entriesIn, opmlOf, type PublishedFeed } from '../rig/publisher.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Get } from '../rig/connection.ts';
+import type { Get } from '../rig/load.ts';
 import { fetchJson } from '../rig/load.ts';
 import { startProgram } from '../rig/program.ts';
 import { opmlOf, type PublishedFeed } from '../rig/publisher.ts';
@@ -86,13 +86,17 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
     return seconds;
   }
 
+  async function subscribe(feeds: PublishedFeed[], user = headers): Promise<void> {
+    await fetchJson(`${api()}/import`, { method: 'POST', headers: user, body: opmlOf(feeds) });
+  }
+
   async function addUser(username: string) {
     await fetchJson(`${api()}/users`, { method: 'POST', headers, body: JSON.stringify({ username, password }) });
     const own = await signIn(username);
     return {
       /** Also has the feeds polled, without waiting for that. */
       async subscribe(feeds: PublishedFeed[]) {
-        await fetchJson(`${api()}/import`, { method: 'POST', headers: own, body: opmlOf(feeds) });
+        await subscribe(feeds, own);
         await fetchJson(`${api()}/feeds/refresh`, { method: 'PUT', headers: own });
       },
       countItems: async () => (await fetchJson<{ total: number }>(pageRequest().url, { headers: own })).total,
@@ -109,9 +113,7 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
     fetchEntries,
     search: (word: string) => fetchEntries(pageRequest(`&search=${word}`)),
     cpuSeconds: () => running.program.cpuSeconds(),
-    async subscribe(feeds: PublishedFeed[]) {
-      await fetchJson(`${api()}/import`, { method: 'POST', headers, body: opmlOf(feeds) });
-    },
+    subscribe,
     /** Restarts it, unless it has that many already. */
     async useWorkers(workers: number) {
       if (workers === running.workers) return;

@@ -13,8 +13,8 @@ export interface Side {
   subscribe(feeds: PublishedFeed[]): Promise<void>;
   /** Polls every feed, and gives the seconds until all was committed. Throws if a poll failed. */
   collect(): Promise<number>;
-  /** Of the program that collects, if that has a process of its own. */
-  cpuSeconds?(): Promise<number>;
+  /** Of the program that collects. */
+  cpuSeconds(): Promise<number>;
   /** The URLs of the items that hold a word. */
   search(word: string): Promise<string[]>;
 }

@@ -1,15 +1,12 @@
 import { type Duration, durationFromMs } from '@bufbuild/protobuf/wkt';
 import { InvalidArgumentError } from '@commander-js/extra-typings';
-import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
+import { durationFormat } from '@freshet/base/settings';
 
-const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY };
-const LONGEST = 3650 * DAY;
 const LARGEST_COUNT = 2 ** 31 - 1;
 
 export function duration(text: string): Duration {
-  const [, amount, unit = ''] = /^(\d*\.?\d+)([smhd])$/.exec(text) ?? [];
-  const ms = Math.round(Number(amount) * Number(UNITS[unit]));
-  if (ms > 0 && ms <= LONGEST) return durationFromMs(ms);
+  const ms = durationFormat.read(text);
+  if (ms) return durationFromMs(ms);
   throw new InvalidArgumentError('Write a duration such as 90s, 30m, 48h or 7d.');
 }
 

@@ -1,38 +1,21 @@
 #!/usr/bin/env node
-import { fileURLToPath } from 'node:url';
 import { Command } from '@commander-js/extra-typings';
 import { version } from '../../../package.json';
 import { examples } from './arguments.ts';
 import { accountsCommand, keysCommand, whoamiCommand } from './commands/accounts.ts';
 import { channelsCommand } from './commands/channels.ts';
-import { collectCommand } from './commands/collect.ts';
-import { backupCommand, migrateCommand, rekeyCommand, restoreBackupCommand } from './commands/database.ts';
-import { itemsCommand } from './commands/items.ts';
-import { linksCommand, removeCommand, restoreCommand } from './commands/links.ts';
-import { markCommand, markReadCommand } from './commands/mark.ts';
+import { itemsCommand, markCommand, markReadCommand, watchCommand } from './commands/items.ts';
+import { collectCommand, linksCommand, removeCommand, restoreCommand } from './commands/links.ts';
 import { exportCommand, importCommand } from './commands/opml.ts';
 import { readCommand } from './commands/read.ts';
-import { serveCommand } from './commands/serve.ts';
+import { backupCommand, migrateCommand, rekeyCommand, restoreBackupCommand, serveCommand } from './commands/server.ts';
 import { addCommand, previewCommand, updateCommand } from './commands/subscribe.ts';
-import { watchCommand } from './commands/watch.ts';
 import { webhooksCommand } from './commands/webhooks.ts';
-import { reportFailure } from './failure.ts';
+import { reportFailure } from './exit.ts';
 import { surviveClosedPipes } from './terminal/output.ts';
 
-/** Relative to dist/freshet.js, which this file becomes. */
-const bundled = {
-  migrationsDir: fileURLToPath(new URL('../migrations', import.meta.url)),
-  readerDir: fileURLToPath(new URL('reader', import.meta.url)),
-};
-
 const groups = {
-  'Run a server:': [
-    serveCommand(bundled),
-    migrateCommand(bundled),
-    backupCommand(bundled),
-    restoreBackupCommand(bundled),
-    rekeyCommand(bundled),
-  ],
+  'Run a server:': [serveCommand, migrateCommand, backupCommand, restoreBackupCommand, rekeyCommand],
   'Manage feed links:': [
     addCommand,
     previewCommand,

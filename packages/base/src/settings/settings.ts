@@ -27,7 +27,7 @@ import {
   written,
 } from './setting-values.ts';
 
-export { GB, KB, MB } from './setting-values.ts';
+export { duration as durationFormat, GB, KB, MB } from './setting-values.ts';
 
 export const VERSION: string = version;
 

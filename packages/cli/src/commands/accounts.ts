@@ -1,22 +1,12 @@
 import { Command } from '@commander-js/extra-typings';
-import {
-  AccountSchema,
-  ApiKeySchema,
-  CreateApiKeyResponseSchema,
-  DeleteAccountResponseSchema,
-  GetCallerResponseSchema,
-  RevokeApiKeyResponseSchema,
-  Role,
-} from '@freshet/client';
+import { type Account, type ApiKey, Role } from '@freshet/client';
 import { examples } from '../arguments.ts';
-import { tryEach } from '../failure.ts';
-import { type Listing, printListing, rowsOf } from '../listing.ts';
-import { connect, remoteCommand } from '../remote.ts';
-import { note, print, printJson } from '../terminal/output.ts';
+import { tryEach } from '../exit.ts';
+import { connect, remoteCommand, rowsOf } from '../remote.ts';
+import { type Listing, note, print, printJson, printListing, printResult } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
-const ACCOUNTS: Listing<typeof AccountSchema> = {
-  schema: AccountSchema,
+const ACCOUNTS: Listing<Account> = {
   columns: [
     { heading: 'ACCOUNT', cell: (account) => account.name },
     { heading: 'LINKS', cell: (account) => account.feedLinkCount, alignRight: true },
@@ -39,8 +29,7 @@ const removeAccounts = remoteCommand('remove')
     const { accounts } = connect(options);
     await tryEach(names, async (account) => {
       const deleted = await accounts.deleteAccount({ account });
-      if (options.json) printJson(DeleteAccountResponseSchema, deleted);
-      else print(`Removed account ${account}.`);
+      printResult(options, deleted, `Removed account ${account}.`);
     });
   });
 
@@ -58,12 +47,10 @@ export const whoamiCommand = remoteCommand('whoami')
   .addHelpText('after', examples('whoami'))
   .action(async (options) => {
     const caller = await connect(options).accounts.getCaller({});
-    if (options.json) printJson(GetCallerResponseSchema, caller);
-    else print(`${caller.account} (${(Role[caller.role] ?? 'unknown').toLowerCase()})`);
+    printResult(options, caller, `${caller.account} (${(Role[caller.role] ?? 'unknown').toLowerCase()})`);
   });
 
-const KEYS: Listing<typeof ApiKeySchema> = {
-  schema: ApiKeySchema,
+const KEYS: Listing<ApiKey> = {
   columns: [
     { heading: 'ID', cell: (key) => key.id, alignRight: true },
     { heading: 'LABEL', cell: (key) => key.label || '-', shrinks: true },
@@ -87,7 +74,7 @@ const addKey = remoteCommand('add')
   .option('--read-only', 'let it only read')
   .action(async (label, options) => {
     const created = await connect(options).accounts.createApiKey({ label, readOnly: options.readOnly });
-    if (options.json) return printJson(CreateApiKeyResponseSchema, created);
+    if (options.json) return printJson(created);
     note(`Made key ${created.apiKey?.id}. It is not shown again; this command takes it from FRESHET_TOKEN.`);
     print(created.key);
   });
@@ -100,8 +87,7 @@ const removeKeys = remoteCommand('remove')
     const { accounts } = connect(options);
     await tryEach(ids, async (apiKeyId) => {
       const revoked = await accounts.revokeApiKey({ apiKeyId });
-      if (options.json) printJson(RevokeApiKeyResponseSchema, revoked);
-      else print(`Revoked key ${apiKeyId}.`);
+      printResult(options, revoked, `Revoked key ${apiKeyId}.`);
     });
   });
 

@@ -1,19 +1,12 @@
 import { Command } from '@commander-js/extra-typings';
-import {
-  ChannelSchema,
-  RemoveChannelResponseSchema,
-  RenameChannelResponseSchema,
-  UpdateChannelResponseSchema,
-} from '@freshet/client';
+import type { Channel } from '@freshet/client';
 import { examples } from '../arguments.ts';
-import { EXIT_USAGE, Failure, tryEach } from '../failure.ts';
-import { type Listing, printListing } from '../listing.ts';
+import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
 import { connect, remoteCommand } from '../remote.ts';
-import { print, printJson } from '../terminal/output.ts';
+import { type Listing, printListing, printResult } from '../terminal/output.ts';
 import { plural } from '../terminal/text.ts';
 
-const CHANNELS: Listing<typeof ChannelSchema> = {
-  schema: ChannelSchema,
+const CHANNELS: Listing<Channel> = {
   columns: [
     { heading: 'CHANNEL', cell: (channel) => channel.name, shrinks: true },
     { heading: 'LINKS', cell: (channel) => (channel.allLinks ? 'all' : channel.feedLinkCount), alignRight: true },
@@ -37,8 +30,7 @@ const set = remoteCommand('set')
   .action(async (channel, { query, allLinks, ...options }) => {
     if (query === undefined && allLinks === undefined) throw new Failure('Give --query or --all-links.', EXIT_USAGE);
     const updated = await connect(options).collector.updateChannel({ channel, query, allLinks });
-    if (options.json) printJson(UpdateChannelResponseSchema, updated);
-    else print(`Channel ${channel} shows ${plural(updated.channel?.itemCount ?? 0, 'item')}.`);
+    printResult(options, updated, `Channel ${channel} shows ${plural(updated.channel?.itemCount ?? 0, 'item')}.`);
   });
 
 const rename = remoteCommand('rename')
@@ -47,8 +39,11 @@ const rename = remoteCommand('rename')
   .argument('<new-name>', 'a new name, or that of the channel to merge it into')
   .action(async (channel, newName, options) => {
     const renamed = await connect(options).collector.renameChannel({ channel, newName });
-    if (options.json) printJson(RenameChannelResponseSchema, renamed);
-    else print(`Renamed channel ${channel} to ${newName}, with ${plural(renamed.feedLinkCount, 'feed link')}.`);
+    printResult(
+      options,
+      renamed,
+      `Renamed channel ${channel} to ${newName}, with ${plural(renamed.feedLinkCount, 'feed link')}.`,
+    );
   });
 
 const remove = remoteCommand('remove')
@@ -58,8 +53,11 @@ const remove = remoteCommand('remove')
     const { collector } = connect(options);
     await tryEach(channels, async (channel) => {
       const removed = await collector.removeChannel({ channel });
-      if (options.json) printJson(RemoveChannelResponseSchema, removed);
-      else print(`Removed channel ${channel}, and kept its ${plural(removed.feedLinkCount, 'feed link')}.`);
+      printResult(
+        options,
+        removed,
+        `Removed channel ${channel}, and kept its ${plural(removed.feedLinkCount, 'feed link')}.`,
+      );
     });
   });
 

@@ -1,12 +1,11 @@
 import { Option } from '@commander-js/extra-typings';
-import { type FeedItem, FeedItemSchema } from '@freshet/client';
+import type { ConnectError, FeedItem, WatchFeedsResponse } from '@freshet/client';
 import { countOrOff, durationOrOff, eitherOr, examples } from '../arguments.ts';
-import { Failure, reportFailure } from '../failure.ts';
-import { connect } from '../remote.ts';
-import { contentFieldsOf, printingCommand, selectionOf } from '../shared-options.ts';
-import { note, printJson, printTable, withProgress } from '../terminal/output.ts';
+import { EXIT_USAGE, Failure, reportFailure, stopSignal } from '../exit.ts';
+import { connect, contentFieldsOf, printingCommand, remoteCommand, selectingCommand, selectionOf } from '../remote.ts';
+import { note, print, printJson, printResult, printTable, terminalWidth, withProgress } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
-import { fromNow } from '../terminal/text.ts';
+import { fromNow, plural, printable, truncate } from '../terminal/text.ts';
 
 /** The server's limit. */
 const LARGEST_PAGE = 200;
@@ -78,7 +77,7 @@ export const itemsCommand = printingCommand('items')
       });
       const page = await withProgress(refresh ? 'Refreshing' : 'Listing items', call);
       if (page.refreshError) reportFailure(new Failure(`The refresh did not fully succeed: ${page.refreshError}`));
-      if (json) for (const item of page.items) printJson(FeedItemSchema, item);
+      if (json) for (const item of page.items) printJson(item);
       else items.push(...page.items);
       wanted -= page.items.length;
       pageToken = page.nextPageToken;
@@ -90,4 +89,81 @@ export const itemsCommand = printingCommand('items')
     if (items.length === 0) note('No items.');
     if (pageToken) note('There are more; --limit off lists them all.');
     else if (olderItemsHidden) note('Older items are stored; --max-age off shows them.');
+  });
+
+export const watchCommand = printingCommand('watch')
+  .summary('print items as they arrive')
+  .description(
+    'Print items as they arrive and are removed, until interrupted. A broken connection is resumed without missing any.',
+  )
+  .option('--from-start', 'begin with everything that is stored')
+  .addOption(new Option('--cursor <cursor>', 'resume after this cursor, from --json').conflicts('fromStart'))
+  .addHelpText('after', examples('watch --channel News', "watch --from-start --json | jq -r '.items[]?.url'"))
+  .action(async (options) => {
+    const freshet = connect(options);
+    const { cursor, fromStart } = options;
+    const request = { ...(await selectionOf(freshet, options)), ...contentFieldsOf(options), cursor, fromStart };
+
+    let state: 'connecting' | 'watching' | 'lost' = 'connecting';
+    const onRetry = (error: ConnectError) => {
+      // A server that was never there is more likely a mistake than an outage.
+      if (state === 'connecting') throw error;
+      if (state === 'watching') note(`The connection was lost (${error.rawMessage}); trying again.`);
+      state = 'lost';
+    };
+    for await (const message of freshet.watch(request, { signal: stopSignal(), onRetry })) {
+      const isFirst = state === 'connecting';
+      if (state !== 'watching') note(isFirst ? 'Watching for new items; Ctrl-C stops.' : 'Connected again.');
+      state = 'watching';
+      // The first message's cursor is worth having even when nothing has changed yet.
+      if (!options.json) printChanges(message);
+      else if (isFirst || !isHeartbeat(message)) printJson(message);
+    }
+  });
+
+function isHeartbeat(message: WatchFeedsResponse): boolean {
+  const { items, updatedItems, removedItemIds, removedFeedLinkIds, markedReadFeedLinkIds } = message;
+  return [items, updatedItems, removedItemIds, removedFeedLinkIds, markedReadFeedLinkIds].flat().length === 0;
+}
+
+function printChanges({ items, removedItemIds, removedFeedLinkIds }: WatchFeedsResponse): void {
+  for (const id of removedFeedLinkIds) print(`Removed the items of feed link ${id}.`);
+  for (const id of removedItemIds) print(`Removed item ${id}.`);
+  for (const item of items) {
+    print(truncate(printable(`${item.id}  ${item.feedTitle}: ${headlineOf(item)}`), terminalWidth()));
+  }
+}
+
+export const markCommand = remoteCommand('mark')
+  .description('mark items read or unread, saved or unsaved')
+  .argument('<item...>', 'an id, as "freshet items" shows it; at most 1,000')
+  .option('--read', 'mark them read')
+  .addOption(new Option('--unread', 'mark them unread').conflicts('read'))
+  .option('--saved', 'save them, which keeps them from being pruned')
+  .addOption(new Option('--unsaved', 'stop saving them').conflicts('saved'))
+  .addHelpText('after', examples('mark 345 346 --read', 'mark 345 --unread --saved'))
+  .action(async (itemIds, options) => {
+    const marks = (['read', 'unread', 'saved', 'unsaved'] as const).filter((mark) => options[mark]);
+    if (marks.length === 0) throw new Failure('Give --read, --unread, --saved or --unsaved.', EXIT_USAGE);
+    const state = { read: eitherOr(options.read, options.unread), saved: eitherOr(options.saved, options.unsaved) };
+    const updated = await connect(options).feeds.updateItems({ itemIds, ...state });
+    printResult(options, updated, `Marked ${plural(new Set(itemIds).size, 'item')} ${marks.join(' and ')}.`);
+  });
+
+export const markReadCommand = selectingCommand('mark-read')
+  .description('mark a channel, feed links, a search or everything read')
+  .addOption(new Option('--all', "all of the account's items").conflicts(['channel', 'link', 'query']))
+  .option('--cursor <cursor>', 'leave unread what was stored after this cursor, from "freshet watch --json"')
+  .addHelpText('after', examples('mark-read --channel News', 'mark-read --link 12 --query sport', 'mark-read --all'))
+  .action(async (options) => {
+    // An empty variable in a script must not mark everything.
+    if (!(options.all || options.channel || options.link || options.query?.trim())) {
+      throw new Failure('Give --channel, --link, --query or --all.', EXIT_USAGE);
+    }
+    const freshet = connect(options);
+    const request = { ...(await selectionOf(freshet, options)), watchCursor: options.cursor };
+    const mark = () => withProgress('Marking', freshet.feeds.markRead(request));
+    let marked = await mark();
+    while (marked.hasMore) marked = await mark();
+    printResult(options, marked, 'Marked them read.');
   });

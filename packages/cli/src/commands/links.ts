@@ -1,16 +1,23 @@
 import {
+  type CollectFeedsResponse,
+  type CollectResult,
+  CollectStatus,
   type FeedLink,
-  FeedLinkSchema,
   PushStatus,
-  RemoveFeedLinkResponseSchema,
-  RestoreFeedLinksResponseSchema,
   timestampDate,
 } from '@freshet/client';
-import { examples } from '../arguments.ts';
-import { tryEach } from '../failure.ts';
-import { printListing } from '../listing.ts';
+import { duration, examples } from '../arguments.ts';
+import { EXIT_FAILED, tryEach } from '../exit.ts';
 import { connect, feedLinkIds, remoteCommand } from '../remote.ts';
-import { print, printJson, terminalWidth } from '../terminal/output.ts';
+import {
+  print,
+  printJson,
+  printListing,
+  printResult,
+  printTable,
+  terminalWidth,
+  withProgress,
+} from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
 import { fromNow, plural } from '../terminal/text.ts';
 
@@ -61,7 +68,6 @@ export const linksCommand = remoteCommand('links')
   .action(async (options) => {
     const { channel, failing, disabled } = options;
     const listing = {
-      schema: FeedLinkSchema,
       columns: terminalWidth() < WIDTH_FOR_URLS ? COLUMNS : [...COLUMNS, URL_COLUMN],
       whenEmpty:
         channel || failing || disabled ? 'No feed link matches.' : 'No feed links yet; "freshet add" makes one.',
@@ -78,8 +84,7 @@ export const removeCommand = remoteCommand('remove')
     const freshet = connect(options);
     await tryEach(await feedLinkIds(freshet, links), async (feedLinkId) => {
       const removed = await freshet.collector.removeFeedLink({ feedLinkId });
-      if (options.json) printJson(RemoveFeedLinkResponseSchema, removed);
-      else print(`Removed feed link ${feedLinkId} and its items.`);
+      printResult(options, removed, `Removed feed link ${feedLinkId} and its items.`);
     });
   });
 
@@ -90,6 +95,42 @@ export const restoreCommand = remoteCommand('restore')
   .action(async (links, options) => {
     const freshet = connect(options);
     const restored = await freshet.collector.restoreFeedLinks({ feedLinkIds: await feedLinkIds(freshet, links) });
-    if (options.json) printJson(RestoreFeedLinksResponseSchema, restored);
-    else print(`Restored ${plural(restored.restoredCount, 'feed link')}.`);
+    printResult(options, restored, `Restored ${plural(restored.restoredCount, 'feed link')}.`);
   });
+
+const RESULT_COLUMNS: Column<CollectResult>[] = [
+  { heading: 'LINK', cell: (result) => result.feedLinkId, alignRight: true },
+  { heading: 'STATUS', cell: ({ status }) => (CollectStatus[status] ?? 'unknown').toLowerCase().replace('_', ' ') },
+  { heading: 'SEEN', cell: (result) => result.itemsSeen, alignRight: true },
+  { heading: 'NEW', cell: (result) => result.itemsNew, alignRight: true },
+  { heading: 'UPDATED', cell: (result) => result.itemsUpdated, alignRight: true },
+  { heading: 'LEFT OUT', cell: (result) => result.itemsOutsideWindow, alignRight: true },
+];
+
+export const collectCommand = remoteCommand('collect')
+  .summary('poll feed links now')
+  .description('Poll feed links now. Whatever is not done within 30 seconds is queued, and the server goes on with it.')
+  .argument('[link...]', 'an id or URL (default: every active link)')
+  .option('-c, --channel <name>', "only this channel's links")
+  .option('--unless-checked-within <duration>', 'leave out links checked more recently than this', duration)
+  .addHelpText('after', examples('collect', 'collect 12', 'collect --channel News --unless-checked-within 5m'))
+  .action(async (links, options) => {
+    const freshet = connect(options);
+    const { channel, unlessCheckedWithin } = options;
+    const request = { feedLinkIds: await feedLinkIds(freshet, links), channel, unlessCheckedWithin };
+    const collected = await withProgress('Collecting', freshet.collector.collectFeeds(request));
+    if (collected.failed > 0) process.exitCode = EXIT_FAILED;
+    if (options.json) printJson(collected);
+    else printCollected(collected);
+  });
+
+function printCollected({ results, total, successful, failed, queued }: CollectFeedsResponse): void {
+  printTable(RESULT_COLUMNS, results);
+  if (results.length > 0) print();
+  for (const { feedLinkId, error } of results) if (error) print(`Feed link ${feedLinkId}: ${error}`);
+  const itemsNew = plural(
+    results.reduce((sum, result) => sum + result.itemsNew, 0),
+    'new item',
+  );
+  print(`${plural(total, 'feed link')}: ${successful} successful, ${failed} failed, ${queued} queued; ${itemsNew}.`);
+}

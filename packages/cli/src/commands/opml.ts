@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { ExportOpmlResponseSchema, type ImportOpmlResponse, ImportOpmlResponseSchema } from '@freshet/client';
+import type { ImportOpmlResponse } from '@freshet/client';
 import { examples } from '../arguments.ts';
-import { EXIT_FAILED, EXIT_USAGE, Failure } from '../failure.ts';
+import { EXIT_FAILED, EXIT_USAGE, Failure } from '../exit.ts';
 import { connect, remoteCommand } from '../remote.ts';
 import { note, print, printJson, withProgress } from '../terminal/output.ts';
 import { plural } from '../terminal/text.ts';
@@ -19,7 +19,7 @@ export const importCommand = remoteCommand('import')
     const { collector } = connect(options);
     const imported = await withProgress('Importing', collector.importOpml({ opml: await readOpml(file) }));
     if (imported.rejected.length > 0) process.exitCode = EXIT_FAILED;
-    if (options.json) printJson(ImportOpmlResponseSchema, imported);
+    if (options.json) printJson(imported);
     else printImported(imported);
   });
 
@@ -31,7 +31,7 @@ export const exportCommand = remoteCommand('export')
     if (options.json && file !== '-')
       throw new Failure('--json prints to standard output, so it takes no file.', EXIT_USAGE);
     const exported = await withProgress('Exporting', connect(options).collector.exportOpml({}));
-    if (options.json) return printJson(ExportOpmlResponseSchema, exported);
+    if (options.json) return printJson(exported);
     if (file !== '-') {
       await writeFile(file, exported.opml).catch((error: unknown) => failToAccess('write', file, error));
       note(`Wrote ${file}.`);

@@ -1,4 +1,4 @@
-import { type FetchArticleContentResponse, FetchArticleContentResponseSchema, timestampDate } from '@freshet/client';
+import { type FetchArticleContentResponse, timestampDate } from '@freshet/client';
 import wrapAnsi from 'wrap-ansi';
 import { examples } from '../arguments.ts';
 import { connect, remoteCommand } from '../remote.ts';
@@ -21,7 +21,7 @@ export const readCommand = remoteCommand('read')
     const { forceRefresh, markdown: includeMarkdown } = options;
     const call = connect(options).feeds.fetchArticleContent({ ...target, forceRefresh, includeMarkdown });
     const article = await withProgress('Fetching the article', call);
-    if (options.json) return printJson(FetchArticleContentResponseSchema, article);
+    if (options.json) return printJson(article);
     if (includeMarkdown) printMarkdown(article);
     else printArticle(article);
     if (article.pageError) note(`This is the feed's own text, as the page could not be used: ${article.pageError}`);

@@ -1,17 +1,9 @@
 import { Option } from '@commander-js/extra-typings';
-import {
-  type AddFeedLinkResponse,
-  AddFeedLinkResponseSchema,
-  type FeedItem,
-  type PreviewFeedResponse,
-  PreviewFeedResponseSchema,
-  UpdateFeedLinkResponseSchema,
-} from '@freshet/client';
+import type { AddFeedLinkResponse, FeedItem, PreviewFeedResponse } from '@freshet/client';
 import { examples, repeatable } from '../arguments.ts';
-import { EXIT_USAGE, Failure, tryEach, withoutCredentials } from '../failure.ts';
-import { connect, feedLinkIds } from '../remote.ts';
-import { overridingCommand, requestHeadersOf } from '../shared-options.ts';
-import { print, printJson, printTable, withProgress } from '../terminal/output.ts';
+import { EXIT_USAGE, Failure, tryEach, withoutCredentials } from '../exit.ts';
+import { connect, feedLinkIds, overridingCommand, requestHeadersOf } from '../remote.ts';
+import { print, printJson, printResult, printTable, withProgress } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
 import { fromNow, plural } from '../terminal/text.ts';
 import { headlineOf } from './items.ts';
@@ -36,7 +28,7 @@ export const addCommand = overridingCommand('add')
     await tryEach(urls, async (url) => {
       const call = collector.addFeedLink({ url, channels, overrides, requestHeaders });
       const added = await withProgress(`Fetching ${withoutCredentials(url)}`, call);
-      if (json) printJson(AddFeedLinkResponseSchema, added);
+      if (json) printJson(added);
       else printAdded(added);
     });
   });
@@ -49,7 +41,7 @@ function printAdded({ feedLink, result, created }: AddFeedLinkResponse): void {
   if (result.notice) print(`  ${result.notice}`);
 }
 
-const COLUMNS: Column<FeedItem>[] = [
+const PREVIEW_COLUMNS: Column<FeedItem>[] = [
   { heading: 'TIME', cell: (item) => fromNow(item.time), alignRight: true },
   { heading: 'TITLE', cell: headlineOf, shrinks: true },
 ];
@@ -62,7 +54,7 @@ export const previewCommand = overridingCommand('preview')
     const request = { url, overrides, requestHeaders: requestHeadersOf(header) };
     const call = connect({ server, account }).collector.previewFeed(request);
     const preview = await withProgress(`Fetching ${withoutCredentials(url)}`, call);
-    if (json) printJson(PreviewFeedResponseSchema, preview);
+    if (json) printJson(preview);
     else printPreview(preview);
   });
 
@@ -73,7 +65,7 @@ function printPreview({ title, url, result, items }: PreviewFeedResponse): void 
   print(`  ${url}`);
   if (result.notice) print(`  ${result.notice}`);
   if (items.length > 0) print();
-  printTable(COLUMNS, items);
+  printTable(PREVIEW_COLUMNS, items);
 }
 
 export const updateCommand = overridingCommand('update')
@@ -108,8 +100,11 @@ export const updateCommand = overridingCommand('update')
     };
     await tryEach(await feedLinkIds(freshet, links), async (feedLinkId) => {
       const updated = await freshet.collector.updateFeedLink({ ...change, feedLinkId });
-      if (json) return printJson(UpdateFeedLinkResponseSchema, updated);
       const id = updated.feedLink?.id;
-      print(`Updated feed link ${feedLinkId}${id === feedLinkId ? '' : `, which is now feed link ${id}`}.`);
+      printResult(
+        { json },
+        updated,
+        `Updated feed link ${feedLinkId}${id === feedLinkId ? '' : `, which is now feed link ${id}`}.`,
+      );
     });
   });

@@ -1,23 +1,14 @@
 import { Command } from '@commander-js/extra-typings';
-import {
-  CreateWebhookResponseSchema,
-  DeleteWebhookResponseSchema,
-  UpdateWebhookResponseSchema,
-  type Webhook,
-  WebhookSchema,
-} from '@freshet/client';
+import type { Webhook } from '@freshet/client';
 import { examples } from '../arguments.ts';
-import { tryEach } from '../failure.ts';
-import { type Listing, printListing, rowsOf } from '../listing.ts';
-import { connect, remoteCommand } from '../remote.ts';
-import { contentFieldsOf, selectingCommand, selectionOf } from '../shared-options.ts';
-import { note, print, printJson } from '../terminal/output.ts';
+import { tryEach } from '../exit.ts';
+import { connect, contentFieldsOf, remoteCommand, rowsOf, selectingCommand, selectionOf } from '../remote.ts';
+import { type Listing, note, print, printJson, printListing, printResult } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
 const AN_ID = 'an id, as "freshet webhooks" shows it';
 
-const WEBHOOKS: Listing<typeof WebhookSchema> = {
-  schema: WebhookSchema,
+const WEBHOOKS: Listing<Webhook> = {
   columns: [
     { heading: 'ID', cell: (webhook) => webhook.id, alignRight: true },
     { heading: 'STATUS', cell: statusOf },
@@ -59,7 +50,7 @@ const add = selectingCommand('add')
     const freshet = connect(options);
     const request = { ...(await selectionOf(freshet, options)), ...contentFieldsOf(options) };
     const created = await freshet.webhooks.createWebhook({ ...request, url, fromStart: options.fromStart });
-    if (options.json) return printJson(CreateWebhookResponseSchema, created);
+    if (options.json) return printJson(created);
     note(`Made webhook ${created.webhook?.id}. Its secret is not shown again.`);
     print(created.secret);
   });
@@ -71,8 +62,7 @@ const pausingCommand = (name: string, paused: boolean) =>
       const { webhooks } = connect(options);
       await tryEach(ids, async (webhookId) => {
         const updated = await webhooks.updateWebhook({ webhookId, paused });
-        if (options.json) printJson(UpdateWebhookResponseSchema, updated);
-        else print(`${paused ? 'Paused' : 'Resumed'} webhook ${webhookId}.`);
+        printResult(options, updated, `${paused ? 'Paused' : 'Resumed'} webhook ${webhookId}.`);
       });
     });
 
@@ -81,7 +71,7 @@ const rotate = remoteCommand('rotate')
   .argument('<id>', AN_ID)
   .action(async (webhookId, options) => {
     const updated = await connect(options).webhooks.updateWebhook({ webhookId, rotateSecret: true });
-    if (options.json) return printJson(UpdateWebhookResponseSchema, updated);
+    if (options.json) return printJson(updated);
     note(`Webhook ${webhookId} has a new secret, which is not shown again. The old one signs too for 24 hours.`);
     print(updated.secret);
   });
@@ -93,8 +83,7 @@ const remove = remoteCommand('remove')
     const { webhooks } = connect(options);
     await tryEach(ids, async (webhookId) => {
       const deleted = await webhooks.deleteWebhook({ webhookId });
-      if (options.json) printJson(DeleteWebhookResponseSchema, deleted);
-      else print(`Removed webhook ${webhookId}.`);
+      printResult(options, deleted, `Removed webhook ${webhookId}.`);
     });
   });
 

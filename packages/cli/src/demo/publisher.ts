@@ -2,18 +2,11 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type Clock, HOUR } from '@freshet/base/clock';
-import { FEED_FORMATS } from './feeds.ts';
-import { articlePage, homePage } from './pages.ts';
-import { paint, paintIcon } from './pictures/picture.ts';
+import { articlePage, FEED_FORMATS, homePage } from './documents.ts';
+import { paint, paintIcon } from './pictures.ts';
 import { runningWater } from './running-water.ts';
 import type { Entry, Post, Publication, Site } from './site.ts';
-import { bankside } from './sites/bankside.ts';
-import { darkSky } from './sites/dark-sky.ts';
-import { harbourPost } from './sites/harbour-post.ts';
-import { riverLog, riverLogEntry } from './sites/river-log.ts';
-import { slowSoftware } from './sites/slow-software.ts';
-import { watershed } from './sites/watershed.ts';
-import { yamakawa } from './sites/yamakawa.ts';
+import { FIXED_SITES, riverLog, riverLogEntry } from './sites.ts';
 
 export interface Publisher {
   feeds: { url: string; channels: string[]; isLive: boolean }[];
@@ -52,7 +45,7 @@ export async function startPublisher(clock: Clock): Promise<Publisher> {
     posts: site.entries.map((entry) => post(site, entry)),
   });
   const live = publish(riverLog);
-  const publications = [...[watershed, darkSky, slowSoftware, yamakawa, harbourPost, bankside].map(publish), live];
+  const publications = [...FIXED_SITES.map(publish), live];
 
   server.on('request', (request, response) => {
     resourceAt(origin + request.url, publications).then(

@@ -1,5 +1,5 @@
 import { escapeHtml } from '@freshet/content/html';
-import type { Picture } from './pictures/picture.ts';
+import type { Picture } from './pictures.ts';
 
 export interface Entry {
   slug: string;

@@ -1,37 +1,29 @@
 import { once } from 'node:events';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { formatDuration, SECOND, systemClock } from '@freshet/base/clock';
 import { createLogger } from '@freshet/base/log';
 import { readSettings, type Settings } from '@freshet/base/settings';
+import { devDependencies } from '../../../../package.json';
 import { demoSettings, startDemo } from '../demo/demo.ts';
-import { EXIT_FAILED, EXIT_USAGE, Failure } from '../failure.ts';
-import { startStack } from '../stack.ts';
-import { stopSignal } from '../stop-signal.ts';
+import { EXIT_FAILED, EXIT_USAGE, Failure, stopSignal } from '../exit.ts';
+import { type Stack, type StackOptions, startStack } from '../stack.ts';
 import { note } from '../terminal/output.ts';
-import { failToStart } from './start-failure.ts';
-import { welcome } from './welcome.ts';
+import { migrationsDir, rethrowAsFailure } from './database.ts';
 
-/** The directories that are installed with the command. */
-export interface Bundled {
-  migrationsDir: string;
-  readerDir: string;
-}
+type Service = StackOptions['services'][number];
 
-type Service = 'feeds' | 'collector';
-
-interface ServeOptions extends Bundled {
-  /** Unset: both. */
-  service: Service | undefined;
-  demo: boolean;
-}
+/** Relative to dist/, where this file is bundled. */
+const readerDir = fileURLToPath(new URL('reader', import.meta.url));
 
 /** Calls get FRESHET_SHUTDOWN_TIMEOUT to finish; closing the database after that gets this much more. */
 const CLOSING_TIME = 5 * SECOND;
 
 const PROXY_VARIABLES = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy', 'ALL_PROXY', 'all_proxy'];
 
-/** Runs until SIGINT or SIGTERM. */
-export async function serve({ service, demo, ...bundled }: ServeOptions): Promise<void> {
+/** Runs one service, or else both, until SIGINT or SIGTERM. */
+export async function serve(service: Service | undefined, demo: boolean): Promise<void> {
   if (demo && service) throw new Failure(`--demo runs both services, so leave out "${service}".`, EXIT_USAGE);
   const settings = demo ? demoSettings(readSettings(process.env)) : readSettings(process.env);
   if (service && !settings.databaseUrl) {
@@ -55,7 +47,9 @@ export async function serve({ service, demo, ...bundled }: ServeOptions): Promis
     log.warn(`${ignoredProxy} is ignored; set FRESHET_OUTBOUND_PROXY to reach publishers through a proxy`);
   }
   const services: Service[] = service ? [service] : ['feeds', 'collector'];
-  const stack = await startStack({ ...bundled, settings, services, log, clock, onProgress: note }).catch(failToStart);
+  const stack = await startStack({ migrationsDir, readerDir, settings, services, log, clock, onProgress: note }).catch(
+    rethrowAsFailure,
+  );
   stopping.removeEventListener('abort', abandonStart);
 
   let stopDemo: (() => void) | undefined;
@@ -82,4 +76,38 @@ function exitWhenOverdue({ shutdownTimeout }: Settings): void {
     process.exit(EXIT_FAILED);
   };
   setTimeout(giveUp, Math.min(deadline, 2 ** 31 - 1)).unref();
+}
+
+/** What a person needs once the services are up: where they are, and a call to try. It holds no secret. */
+export function welcome(settings: Settings, { feedsUrl, collectorUrl }: Stack, isDemo: boolean): string[] {
+  const facts = {
+    'Reader and API': feedsUrl && `${settings.publicUrl ?? feedsUrl}/`,
+    Collector: collectorUrl,
+    Database: isDemo ? 'throwaway, with sample feeds; a new item arrives every minute' : describeDatabase(settings),
+  };
+  const call = feedsUrl
+    ? `${feedsUrl}/freshet.v1.FeedsService/FetchFeeds`
+    : `${collectorUrl}/freshet.v1.CollectorService/ListFeedLinks`;
+  return [
+    '',
+    'Freshet is ready.',
+    '',
+    ...Object.entries(facts).flatMap(([name, value]) => (value ? [`  ${name.padEnd(16)}${value}`] : [])),
+    '',
+    'Try a call from another terminal:',
+    '',
+    `  ${bufCurl(call, settings.adminToken !== undefined)}`,
+    '',
+  ];
+}
+
+function describeDatabase({ databaseUrl, dataDir }: Settings): string {
+  return databaseUrl ? 'PostgreSQL, at DATABASE_URL' : `embedded, in ${resolve(dataDir)}`;
+}
+
+/** npx uses a checkout's own buf, and fetches that version anywhere else. */
+function bufCurl(url: string, needsToken: boolean): string {
+  const token = needsToken ? ` -H "Authorization: Bearer $FRESHET_ADMIN_TOKEN" --reflect-header '*'` : '';
+  const buf = `npx --yes @bufbuild/buf@${devDependencies['@bufbuild/buf']}`;
+  return `${buf} curl --http2-prior-knowledge${token} -d '{"pageSize": 2}' ${url}`;
 }

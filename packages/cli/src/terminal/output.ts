@@ -1,6 +1,7 @@
 // Results go to standard output and everything else to standard error, so that a pipe gets only results.
-import { type DescMessage, type MessageShape, toJsonString } from '@bufbuild/protobuf';
+import { createRegistry, type Message, toJsonString } from '@bufbuild/protobuf';
 import { SECOND, sleep, systemClock } from '@freshet/base/clock';
+import { AccountsService, CollectorService, FeedsService, WebhooksService } from '@freshet/client';
 import { type Column, formatTable } from './table.ts';
 import { printable, printableJson, truncate } from './text.ts';
 
@@ -19,8 +20,23 @@ export function note(line = ''): void {
   stderr.write(`${printable(line)}\n`);
 }
 
-export function printJson<Schema extends DescMessage>(schema: Schema, message: MessageShape<Schema>): void {
+const SCHEMAS = createRegistry(
+  ...[AccountsService, CollectorService, FeedsService, WebhooksService].flatMap(({ file }) => [
+    file,
+    ...file.dependencies,
+  ]),
+);
+
+export function printJson(message: Message): void {
+  const schema = SCHEMAS.getMessage(message.$typeName);
+  if (!schema) throw new Error(`no service has the message ${message.$typeName}`);
   stdout.write(`${printableJson(toJsonString(schema, message))}\n`);
+}
+
+/** Prints a response as JSON if that was asked for, or else the sentence that sums it up. */
+export function printResult({ json }: { json?: true }, response: Message, sentence: string): void {
+  if (json) printJson(response);
+  else print(sentence);
 }
 
 export function printTable<Row>(columns: Column<Row>[], rows: Row[]): void {
@@ -76,4 +92,31 @@ async function show(activity: string, signal: AbortSignal): Promise<void> {
     await sleep(systemClock, FRAME_MS, signal);
   }
   stderr.write(CLEAR_LINE);
+}
+
+export interface Listing<Row> {
+  columns: Column<Row>[];
+  /** Said when there is nothing to list. */
+  whenEmpty: string;
+  /** Sentences about a row, printed under the table. */
+  remarks?(row: Row): string[];
+}
+
+/** Prints messages as JSON lines while they come, or as a table once all have. */
+export async function printListing<Row extends Message>(
+  { columns, whenEmpty, remarks = () => [] }: Listing<Row>,
+  messages: AsyncIterable<Row>,
+  { json }: { json?: true },
+): Promise<void> {
+  const rows: Row[] = [];
+  for await (const message of messages) {
+    if (json) printJson(message);
+    else rows.push(message);
+  }
+  if (json) return;
+  if (rows.length === 0) return note(whenEmpty);
+  printTable(columns, rows);
+  const lines = rows.flatMap(remarks);
+  if (lines.length > 0) print();
+  for (const line of lines) print(line);
 }

@@ -1,3 +1,4 @@
+// How a command ends: with a failure and its exit code, or when it is asked to stop.
 import { CommanderError } from '@commander-js/extra-typings';
 import { SettingsError } from '@freshet/base/settings';
 import { Code, ConnectError, ErrorReason, errorDetailOf } from '@freshet/client';
@@ -63,4 +64,14 @@ function explain(error: ConnectError): string {
     return `${rawMessage} This command takes it from FRESHET_TOKEN, FRESHET_ADMIN_TOKEN or FRESHET_READ_TOKEN.`;
   }
   return retryAfter?.seconds ? `${rawMessage} (try again in ${retryAfter.seconds} s)` : rawMessage;
+}
+
+/**
+ * Aborts when the process is asked to stop. Repeats change nothing, since under `npm start` one Ctrl-C
+ * arrives twice: from the terminal, and again from npm.
+ */
+export function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());
+  return stop.signal;
 }

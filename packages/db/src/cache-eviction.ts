@@ -1,5 +1,5 @@
 import { and, inArray, lt, sql } from 'drizzle-orm';
-import type { Database } from './connection.ts';
+import type { Database } from './open.ts';
 import { articleCache, type CacheTable } from './schema/caches.ts';
 import { articleFetches } from './schema/item-parts.ts';
 import { items } from './schema/items.ts';

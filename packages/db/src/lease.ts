@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { eq, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable, PgUpdateSetSource } from 'drizzle-orm/pg-core';
-import type { Queryable } from './connection.ts';
+import type { Queryable } from './open.ts';
 import { all, arrayOf, isOneOf, timeParam } from './recordset.ts';
 import { fetchLeases } from './schema/coordination.ts';
 
@@ -17,7 +17,7 @@ export interface Held {
 }
 
 /** Writing these ends a row's lease, whoever holds it. */
-export const NO_LEASE = { leaseToken: null, leasedUntil: null };
+const NO_LEASE = { leaseToken: null, leasedUntil: null };
 
 const newLease = (until: number) => ({ leaseToken: randomUUID(), leasedUntil: new Date(until) });
 

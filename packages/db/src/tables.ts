@@ -7,6 +7,5 @@ export * from './schema/item-parts.ts';
 export * from './schema/items.ts';
 export * from './schema/stories.ts';
 export * from './schema/subscriptions.ts';
-export * from './schema/tasks.ts';
 export * from './schema/webhooks.ts';
 export * from './schema/websub.ts';

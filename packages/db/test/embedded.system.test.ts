@@ -10,11 +10,11 @@ import postgres from 'postgres';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { bundleProgram } from '../../../scripts/bundle.mjs';
 import { writeBackup } from '../src/backup/write.ts';
-import { DatabaseStartError, isDatabaseUnavailable, openDatabase } from '../src/connection.ts';
 import { Engine } from '../src/embedded/engine.ts';
 import { lockDirectory } from '../src/embedded/lock.ts';
 import { maintain } from '../src/embedded/maintenance.ts';
 import { startPglite } from '../src/embedded/pglite.ts';
+import { DatabaseStartError, isDatabaseUnavailable, openDatabase } from '../src/open.ts';
 import { CREATE_NOTES, notes, writeMigrations } from './notes.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'freshet-db-'));

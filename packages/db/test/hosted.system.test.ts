@@ -14,7 +14,7 @@ import {
 import { sql } from 'drizzle-orm';
 import postgres from 'postgres';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { isDatabaseUnavailable, isStatementTimeout, openDatabase } from '../src/connection.ts';
+import { isDatabaseUnavailable, isStatementTimeout, openDatabase } from '../src/open.ts';
 import { CREATE_NOTES, notes, writeMigrations } from './notes.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'freshet-db-'));

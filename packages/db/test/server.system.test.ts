@@ -7,8 +7,8 @@ import { sql } from 'drizzle-orm';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { serverDatabase } from '../../testkit/src/database.ts';
 import { findPostgres, freePort, type PostgresServer, startPostgres } from '../../testkit/src/postgres.ts';
-import { DatabaseStartError, isDatabaseUnavailable, isStatementTimeout, openDatabase } from '../src/connection.ts';
-import { untilAborted } from '../src/statements.ts';
+import { untilAborted } from '../src/client.ts';
+import { DatabaseStartError, isDatabaseUnavailable, isStatementTimeout, openDatabase } from '../src/open.ts';
 import { CREATE_NOTES, notes, writeMigrations } from './notes.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'freshet-db-'));

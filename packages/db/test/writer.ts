@@ -1,6 +1,6 @@
 // A process for the tests to kill. It commits pairs of rows, and prints the number of each pair once committed.
 import { count } from 'drizzle-orm';
-import { openDatabase } from '../src/connection.ts';
+import { openDatabase } from '../src/open.ts';
 import { notes } from './notes.ts';
 
 const [dataDir, migrationsDir] = process.argv.slice(2);

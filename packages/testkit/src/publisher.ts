@@ -10,7 +10,7 @@ import type { AddressInfo } from 'node:net';
 
 export type Route = { status?: number; headers?: OutgoingHttpHeaders; body?: string | Uint8Array } | RequestListener;
 
-export interface SeenRequest {
+interface SeenRequest {
   method: string;
   path: string;
   headers: IncomingHttpHeaders;

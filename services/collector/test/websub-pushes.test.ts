@@ -2,7 +2,7 @@ import { MINUTE } from '@freshet/base/clock';
 import { feedDocuments, hubLeases, prunedItems } from '@freshet/db';
 import { rss, startFreshet } from '@freshet/testkit';
 import { expect, test } from 'vitest';
-import { requestWantedPolls } from '../src/websub/wanted-polls.ts';
+import { requestWantedPolls } from '../src/websub/pushes.ts';
 import { signatureOf } from './hub.ts';
 import { entry, hubLinks, startSubscribed, until } from './websub-scene.ts';
 

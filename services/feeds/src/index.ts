@@ -17,11 +17,11 @@ import { updateItems } from './operations/update-items.ts';
 import { watchFeeds } from './operations/watch-feeds.ts';
 import type { FeedsOptions } from './options.ts';
 import { createPrefetcher } from './prefetcher.ts';
+import { hubCallbackRoutes } from './routes/hub-callback.ts';
 import { imageRoute } from './routes/images.ts';
 import { loadReader } from './routes/reader.ts';
 import { StreamBudget } from './stream-budget.ts';
 import { createPageLoader } from './timeline/load-page.ts';
-import { hubCallbackRoutes } from './websub/routes.ts';
 
 /** Gives the feeds service's RPCs, and its routes that need no token. */
 export async function startFeeds(options: FeedsOptions) {

@@ -1,7 +1,9 @@
 import { invalid } from '@freshet/base/errors';
+import { isLoopback } from '@freshet/base/settings';
 import { DEFAULT_ACCOUNT_ID } from '@freshet/db';
 import { ACCOUNT_HEADER, accountNameIn, ensureAccount, findAccountId } from './account-names.ts';
 import {
+  type AccessOptions,
   denied,
   jwtExpired,
   type Principal,
@@ -12,11 +14,8 @@ import {
   unauthenticated,
 } from './caller.ts';
 import { createJwtVerifier, looksLikeJwt } from './jwt.ts';
-import { objectionWithoutTokens } from './loopback.ts';
-import type { AccessOptions } from './options.ts';
-import { RecentCallers } from './recent-callers.ts';
 import { hasExpired, Revocations } from './revocations.ts';
-import { callerOfApiKey, looksLikeApiKey, serverTokenRoles } from './tokens.ts';
+import { callerOfApiKey, looksLikeApiKey, RecentCallers, serverTokenRoles } from './tokens.ts';
 
 /** How the feeds service vouches for a caller. It is believed only beside the admin token, whose rights it narrows. */
 const VOUCHING_HEADER = 'freshet-refresh-for';
@@ -122,4 +121,27 @@ function vouchedForIn({ headers }: RequestHead): Principal | undefined {
   const [, role, id, bounds] = /^(admin|member|reader) (\d{1,15}) (bounded|unbounded)$/.exec(String(value)) ?? [];
   if (!role) throw invalid('Freshet-Refresh-For', 'is malformed. It is for the feeds service alone.');
   return { role: role as Role, accountId: Number(id), isBounded: bounds === 'bounded' };
+}
+
+const FORWARDING_HEADER = /^(forwarded|via|x-real-ip|x-forwarded-.*)$/;
+
+/** Loopback alone is no protection: a proxy, or a page in the operator's browser, calls from there too. */
+function objectionWithoutTokens({ headers, httpVersion }: RequestHead, origins: string[]): string | undefined {
+  // A bare nginx proxy adds no header, but hardly anything else still speaks HTTP/1.0.
+  if (httpVersion === '1.0' || Object.keys(headers).some((name) => FORWARDING_HEADER.test(name))) {
+    return 'This request came through a proxy: set FRESHET_ADMIN_TOKEN to allow that.';
+  }
+  // A page whose name was rebound to 127.0.0.1 is same-origin to its browser, and only Host gives it away.
+  const host = String(headers[':authority'] ?? headers.host);
+  if (!isLoopback(host.replace(/:\d+$/, ''))) {
+    return 'The Host header is not a loopback name: call localhost, or set FRESHET_ADMIN_TOKEN to allow other names.';
+  }
+  const { origin, 'sec-fetch-site': site = 'none' } = headers;
+  // A GET from an <img> or a link has no Origin.
+  const trusted =
+    origin === undefined
+      ? site === 'none' || site === 'same-origin'
+      : origin === `http://${host}` || origins.includes(origin);
+  if (trusted) return undefined;
+  return 'This request came from a web page on another origin: list that origin in FRESHET_CORS_ORIGINS.';
 }

@@ -1,6 +1,17 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { createContextKey, type HandlerContext } from '@connectrpc/connect';
+import type { Clock } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
+import type { Logger } from '@freshet/base/log';
+import type { Settings } from '@freshet/base/settings';
+import type { Database } from '@freshet/db';
+
+export interface AccessOptions {
+  settings: Settings;
+  db: Database;
+  clock: Clock;
+  log: Logger;
+}
 
 export const REQUEST_ID_HEADER = 'x-request-id';
 

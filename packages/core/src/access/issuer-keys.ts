@@ -3,7 +3,7 @@ import { refusal } from '@freshet/base/errors';
 import { MB } from '@freshet/base/settings';
 import { createFetcher } from '@freshet/net';
 import { createLocalJWKSet, errors, type JWTVerifyGetKey } from 'jose';
-import type { AccessOptions } from './options.ts';
+import type { AccessOptions } from './caller.ts';
 
 /** How long a key that the issuer has withdrawn may still be trusted. */
 const KEYS_MAX_AGE = 5 * MINUTE;

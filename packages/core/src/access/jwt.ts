@@ -3,9 +3,9 @@ import { SECOND } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import { errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import { ACCOUNT_NAME_RULE, DEFAULT_ACCOUNT_NAME, isAccountName } from './account-names.ts';
+import type { AccessOptions } from './caller.ts';
 import { denied, jwtExpired, unauthenticated } from './caller.ts';
 import { issuerKeys } from './issuer-keys.ts';
-import type { AccessOptions } from './options.ts';
 
 const SECRET_ALGORITHMS = ['HS256', 'HS384', 'HS512'];
 const JWKS_ALGORITHMS = 'RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519'.split(' ');
@@ -15,7 +15,7 @@ const CLOCK_TOLERANCE = 30 * SECOND;
 
 export const looksLikeJwt = (token: string): boolean => /^ey[\w-]+\.[\w-]+\.[\w-]*$/.test(token);
 
-export type VerifyJwt = (token: string) => Promise<{ accountName: string; expiresAt: number }>;
+type VerifyJwt = (token: string) => Promise<{ accountName: string; expiresAt: number }>;
 
 /** Claims that must be or include one of the values that are listed for them. */
 function expectedClaimsOf({

@@ -5,7 +5,7 @@ import { htmlToText, sanitize } from '@freshet/content/html';
 import { countWords } from '@freshet/content/word-count.ts';
 import { APOSTROPHE_LETTERS } from '@freshet/content/words.ts';
 import type { MigrationStep } from '@freshet/db';
-import { compileStoredQueries } from '../search/stored-queries.ts';
+import { compileStoredQueries } from '../search/query.ts';
 import { type SearchableItem, searchVector } from '../search/vector.ts';
 
 type Migration = Parameters<MigrationStep>[0];

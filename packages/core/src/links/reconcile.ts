@@ -84,7 +84,7 @@ async function releaseLinks(tx: Transaction, ids: number[], now: number): Promis
 }
 
 /** The soonest that a poll may be brought forward to: not within Retry-After, nor within `rest` of the last one. */
-export const soonestCheck = (now: number, rest: number): SQL =>
+const soonestCheck = (now: number, rest: number): SQL =>
   sql`greatest(${timeParam(now)}, ${availability.retryAt}, ${availability.lastCheckedAt} + ${rest} * interval '1 millisecond')`;
 
 /** The next check, brought forward that far. A paused link has none, and keeps none. */

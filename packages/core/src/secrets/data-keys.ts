@@ -1,15 +1,22 @@
 import { randomBytes, scrypt } from 'node:crypto';
 import type { Logger } from '@freshet/base/log';
 import type { Settings } from '@freshet/base/settings';
-import { type Database, type DataKeyRow, dataKeys, type Transaction } from '@freshet/db';
-import { and, eq, inArray, or, sql } from 'drizzle-orm';
-import { Keyring, SecretKeyError } from './keyring.ts';
-import { findUnreadable, resealSecrets } from './reseal.ts';
+import {
+  arrayOf,
+  type Database,
+  type DataKeyRow,
+  dataKeys,
+  type Sealed,
+  sealedColumns,
+  type Transaction,
+} from '@freshet/db';
+import { and, type Column, eq, getTableName, inArray, or, sql } from 'drizzle-orm';
+import { ENCRYPTED, Keyring, LABEL_LENGTH, SecretKeyError } from './keyring.ts';
 
 // Unless FRESHET_SECRET_KEYS is set, secrets are encrypted under a data key, which is stored once for each admin token
 // that may open it. Changing the token then changes no secret, so copies with either token can run side by side.
 
-export interface KeyOptions {
+interface KeyOptions {
   db: Database;
   settings: Pick<Settings, 'secretKeys' | 'adminToken' | 'previousAdminToken'>;
   /** scrypt's N, for a database that has no data key yet. Only tests lower it. */
@@ -73,7 +80,7 @@ async function openDataKeys(tx: Transaction, options: KeyOptions, makesKey: (ope
  * Encrypts every stored secret that it can with the first key, and gives where the others are. A secret whose admin
  * token was lost is kept as it is. If one needs a key of FRESHET_SECRET_KEYS, it throws a SecretKeyError first.
  */
-async function adopt({ db, settings }: KeyOptions, keyring: Keyring): Promise<string[]> {
+async function adoptKeyring({ db, settings }: KeyOptions, keyring: Keyring): Promise<string[]> {
   const unreadable = await findUnreadable(db, keyring);
   const dataKeyLabels = (await db.select().from(dataKeys)).map(({ label }) => label);
   const missing = unreadable.filter(({ label }) => !dataKeyLabels.includes(label)).map(({ place }) => place);
@@ -95,7 +102,7 @@ export async function loadKeyring(options: KeyOptions & { log: Logger }): Promis
   const needsKey = (opened: number) => opened === 0 && settings.secretKeys.length === 0;
   const opened = await db.transaction((tx) => openDataKeys(tx, options, needsKey));
   const keyring = new Keyring([...settings.secretKeys, ...opened]);
-  const unreadable = await adopt(options, keyring);
+  const unreadable = await adoptKeyring(options, keyring);
   if (unreadable.length > 0) {
     log.warn(
       `some secrets (${unreadable.join(', ')}) were encrypted under another admin token, and what needs them fails; ` +
@@ -113,8 +120,52 @@ export async function replaceDataKey(options: KeyOptions): Promise<void> {
     if (all.length > 1) return all;
     throw new SecretKeyError('Neither FRESHET_ADMIN_TOKEN nor FRESHET_PREVIOUS_ADMIN_TOKEN opens a data key.');
   });
-  await adopt(options, new Keyring([...settings.secretKeys, ...keys]));
+  await adoptKeyring(options, new Keyring([...settings.secretKeys, ...keys]));
   const labels = keys.map(labelOf);
   const isOfPrevious = and(inArray(dataKeys.label, labels), eq(dataKeys.isPrevious, true));
   await db.delete(dataKeys).where(or(inArray(dataKeys.label, labels.slice(1)), isOfPrevious));
+}
+
+const BATCH_SIZE = 500;
+
+const labelIn = (column: Column) => sql`left(${column}, ${LABEL_LENGTH}::int)`;
+
+/** The keys that encrypted secrets which `keyring` cannot open, with how many of those are in which column. */
+async function findUnreadable(db: Database, keyring: Keyring): Promise<{ label: string; place: string }[]> {
+  const found = [];
+  for (const column of sealedColumns) {
+    const groups = await db.execute<{ label: string; count: string }>(sql`
+      select ${labelIn(column)} as label, count(*) from ${column.table}
+      where starts_with(${column}, ${ENCRYPTED}) group by 1`);
+    for (const { label, count } of groups.filter((group) => !keyring.labels.includes(group.label))) {
+      found.push({ label, place: `${count} in ${getTableName(column.table)}.${column.name}` });
+    }
+  }
+  return found;
+}
+
+/** Gives how many rows it rewrote. It waits for a lock only while it holds none, so it cannot deadlock. */
+function resealSome(db: Database, keyring: Keyring, column: Column): Promise<number> {
+  const stale = sql`
+    select ctid as place, ${column} as secret from ${column.table}
+    where not starts_with(${column}, ${keyring.currentLabel})
+      and (not starts_with(${column}, ${ENCRYPTED}) or ${labelIn(column)} = any(${arrayOf(keyring.labels, 'text')}))`;
+  return db.transaction(async (tx) => {
+    const lock = tx.execute.bind(tx)<{ place: string; secret: Sealed }>;
+    const free = await lock(sql`${stale} limit ${BATCH_SIZE} for no key update skip locked`);
+    const rows = free.length > 0 ? free : await lock(sql`${stale} limit 1 for no key update`);
+    if (rows.length === 0) return 0;
+    const resealed = rows.map(({ place, secret }) => ({ place, secret: keyring.seal(keyring.open(secret)) }));
+    await tx.execute(sql`
+      update ${column.table} set ${sql.identifier(column.name)} = resealed.secret
+      from json_to_recordset(${JSON.stringify(resealed)}::json) as resealed(place tid, secret text)
+      where ${column.table}.ctid = resealed.place`);
+    return rows.length;
+  });
+}
+
+/** Encrypts every secret that it can open with the first key, beside any other copies that run or start. */
+export async function resealSecrets(db: Database, keyring: Keyring): Promise<void> {
+  if (!keyring.currentLabel) return;
+  for (const column of sealedColumns) while ((await resealSome(db, keyring, column)) > 0);
 }

@@ -6,8 +6,8 @@ import { databaseOptionsOf, rss, startFreshet } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { HUB_CALLBACK_ROUTE } from '../../src/links/index.ts';
+import { resealSecrets } from '../../src/secrets/data-keys.ts';
 import { Keyring, replaceDataKey } from '../../src/secrets/index.ts';
-import { resealSecrets } from '../../src/secrets/reseal.ts';
 import { BASIC, NEW_KEY, OLD_KEY, startWithSecrets } from './scene.ts';
 
 async function storedSecrets({ db }, wanted = sealedColumns) {

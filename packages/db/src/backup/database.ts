@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Sql, TransactionSql } from 'postgres';
 import { tableNames } from '../catalog.ts';
-import type { DatabaseOptions } from '../connection.ts';
 import { connectEmbedded } from '../embedded/open.ts';
+import type { DatabaseOptions } from '../open.ts';
 import { connectAlone } from '../server/open.ts';
 import { reachServer } from '../server/reach.ts';
 

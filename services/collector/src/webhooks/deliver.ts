@@ -8,11 +8,9 @@ import { FetchError } from '@freshet/net';
 import { Webhook as Signer } from 'standardwebhooks';
 import type { CollectorOptions } from '../options.ts';
 import type { Slot } from '../queue/worker.ts';
-import { dueUnlessCaughtUp, type LeasedWebhook, webhookLeases } from './claim.ts';
-import type { CountAttempt } from './metrics.ts';
 import { readNextDelivery } from './next-delivery.ts';
 import { nextPart, withSmallerPart } from './parts.ts';
-import { hasFallenBehind } from './webhook.ts';
+import { dueUnlessCaughtUp, hasFallenBehind, type LeasedWebhook, webhookLeases } from './webhook.ts';
 
 const TIMEOUT = 20 * SECOND;
 const RETRIES = { first: 3 * SECOND, growth: 3, longest: 6 * HOUR, jitter: 0.2 };
@@ -23,7 +21,7 @@ const FELL_BEHIND = 'it fell behind the change log, and will replay from the sta
 
 interface DeliveryContext extends CollectorOptions {
   reader: ChangeReader;
-  countAttempt: CountAttempt;
+  countAttempt(outcome: 'delivered' | 'failed', ms: number): void;
 }
 
 /** A webhook as it stood a moment ago, with its stored delivery. */

@@ -1,14 +1,15 @@
+import { SECOND, within } from '@freshet/base/clock';
 import { MB } from '@freshet/base/settings';
 import { ChangeReader } from '@freshet/core/items';
 import { webhooks } from '@freshet/db';
-import { sql } from 'drizzle-orm';
+import { count, sql } from 'drizzle-orm';
+import { Counter, Gauge, Histogram } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
 import { together, type WakeableJob, whenWoken } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
-import { claimWebhooks, isWebhookDue, type LeasedWebhook } from './claim.ts';
 import { deliver } from './deliver.ts';
-import { measureWebhooks } from './metrics.ts';
 import { isScanDue, scanChangeLog } from './scan.ts';
+import { claimWebhooks, isWebhookDue, type LeasedWebhook } from './webhook.ts';
 
 /** An account has at most 20 webhooks, and each takes one slot at a time, so no account can take them all. */
 const CAPACITY = 64;
@@ -55,4 +56,44 @@ export function startWebhooks(options: CollectorOptions): Webhooks {
   });
   options.lookout.watch(scanning, () => isScanDue);
   return { ...together(scanning, worker), noteChanges: scanning.wake };
+}
+
+const STATES = ['idle', 'delivering', 'failing', 'paused'] as const;
+
+const state = sql<(typeof STATES)[number]>`case
+  when ${webhooks.paused} then 'paused' when ${webhooks.failureCount} > 0 then 'failing'
+  when ${webhooks.dueAt} is null then 'idle' else 'delivering' end`;
+
+/** Registers the metrics of webhooks, and gives the function that counts an attempt. */
+function measureWebhooks({ db, clock, metrics }: CollectorOptions) {
+  const registers = [metrics];
+  const attempts = new Counter({
+    name: 'freshet_webhook_attempts_total',
+    help: 'Requests to receivers, by outcome.',
+    labelNames: ['outcome'],
+    registers,
+  });
+  const durations = new Histogram({
+    name: 'freshet_webhook_attempt_seconds',
+    help: 'Time that a receiver took to answer.',
+    buckets: [0.01, 0.05, 0.25, 1, 5, 20],
+    registers,
+  });
+  new Gauge({
+    name: 'freshet_webhooks',
+    help: 'Webhooks in the database, by state.',
+    labelNames: ['state'],
+    registers,
+    async collect() {
+      // The other metrics matter most when the database is down, so a scrape goes on without this one.
+      const counting = db.select({ state, count: count() }).from(webhooks).groupBy(state);
+      const rows = await within(clock, SECOND, counting).catch(() => undefined);
+      this.reset();
+      if (rows) for (const it of STATES) this.set({ state: it }, rows.find((row) => row.state === it)?.count ?? 0);
+    },
+  });
+  return (outcome: 'delivered' | 'failed', ms: number) => {
+    attempts.inc({ outcome });
+    durations.observe(ms / SECOND);
+  };
 }

@@ -15,7 +15,7 @@ import { WatchFeedsResponseSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
 import type { CollectorOptions } from '../options.ts';
-import type { LeasedWebhook } from './claim.ts';
+import type { LeasedWebhook } from './webhook.ts';
 import { linkSelectionOf } from './webhook.ts';
 
 /** Express takes no more by default. Only a body with a single item may be larger. */

@@ -1,12 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { Code, ConnectError } from '@connectrpc/connect';
+import { SECOND } from '@freshet/base/clock';
 import { unknownId } from '@freshet/base/errors';
+import { readHead } from '@freshet/core/items';
 import type { LinkSelection } from '@freshet/core/links';
 import { parseId } from '@freshet/core/requests.ts';
 import { type Keyring, UNREADABLE_SECRET } from '@freshet/core/secrets';
-import { type WebhookRow, webhooks } from '@freshet/db';
-import { and, eq, getTableColumns, type SQL } from 'drizzle-orm';
+import { Leases, timeParam, type WebhookRow, webhooks } from '@freshet/db';
+import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
+import type { CollectorOptions } from '../options.ts';
 
 const { pendingBody: _pendingBody, ...columns } = getTableColumns(webhooks);
 
@@ -52,3 +55,31 @@ export function toWebhook(keyring: Keyring, row: StoredWebhook) {
     createdAt: timestampFromDate(row.createdAt),
   };
 }
+
+/** A lease outlasts an attempt, so it is never renewed during one. */
+export const webhookLeases = new Leases(webhooks, webhooks.id, 30 * SECOND);
+
+export interface LeasedWebhook extends StoredWebhook {
+  /** The change log's head, read after the lease was taken. */
+  head: number;
+}
+
+export const isWebhookDue = (now: number): SQL =>
+  sql`due_at <= ${timeParam(now)} and not paused and ${webhookLeases.isFree(now)}`;
+
+/** Leases up to `count` due webhooks. Accounts take turns, and within one the longest waiting goes first. */
+export async function claimWebhooks({ db, clock }: CollectorOptions, count: number): Promise<LeasedWebhook[]> {
+  const now = clock.now();
+  const isNext = webhookLeases.isPicked(sql`
+    select id from ${webhooks} where ${isWebhookDue(now)}
+    order by row_number() over (partition by account_id order by due_at), due_at limit ${count}`);
+  const picked = webhookLeases.pick(sql`${isWebhookDue(now)} and ${isNext}`);
+  const leased = await webhookLeases.take(db, now, picked).returning(webhookColumns);
+  const head = leased.length > 0 ? await readHead(db) : 0;
+  return leased.map((webhook) => ({ ...webhook, head }));
+}
+
+/** A `dueAt` for a webhook that has delivered up to `position`: now if there may be more for it, and otherwise idle. */
+export const dueUnlessCaughtUp = ({ head }: LeasedWebhook, position: number, now: number): SQL =>
+  sql`case when ${position} < greatest(${head}, ${webhooks.wantedThrough}) or ${webhooks.cursor} is null
+    then ${timeParam(now)} end`;

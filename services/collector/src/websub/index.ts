@@ -2,9 +2,8 @@ import type { CollectorOptions } from '../options.ts';
 import { type Job, together } from '../queue/job.ts';
 import { startHubRequests } from './hub-requests.ts';
 import { startKeepingLeases } from './leases.ts';
-import { startSavingPushes } from './pushes.ts';
+import { startSavingPushes, startWantedPolls } from './pushes.ts';
 import type { SavedPush } from './save-push.ts';
-import { startWantedPolls } from './wanted-polls.ts';
 
 export interface WebSub extends Job {
   /** Says that a link has a new document, which may name another hub. */

@@ -1,10 +1,11 @@
-import { SECOND } from '@freshet/base/clock';
-import { all, type HubPushRow, hubPushes, Leases } from '@freshet/db';
+import { MINUTE, SECOND } from '@freshet/base/clock';
+import { all, feedLinks, type HubPushRow, hubLeases, hubPushes, isOneOf, Leases, timeParam } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { type SQL, sql } from 'drizzle-orm';
 import { Counter } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
-import type { Job } from '../queue/job.ts';
+import { requestPolls } from '../polling/request-polls.ts';
+import { type Job, whenWoken } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
 import { dropPush, type SavedPush, savePush } from './save-push.ts';
 
@@ -52,4 +53,39 @@ export function startSavingPushes(context: CollectorOptions, onSaved: (saved: Sa
     },
   });
   return worker;
+}
+
+/** A hub can cause this many polls of a link at once, and then one for each interval. The rest wait, as one. */
+const BURST = 3;
+const INTERVAL = MINUTE;
+
+const { feedLinkId, wantsPoll, pollsFullAt } = hubLeases;
+
+const bucketFullAt = (now: number): SQL => sql`greatest(${pollsFullAt}, ${timeParam(now)})`;
+const mayPoll = (now: number): SQL =>
+  sql`${wantsPoll} and ${feedLinkId} is not null and ${bucketFullAt(now)} <= ${timeParam(now + (BURST - 1) * INTERVAL)}`;
+
+/** Asks for the polls that pushes have called for, and gives their number. */
+export async function requestWantedPolls({ db, clock }: CollectorOptions): Promise<number> {
+  const now = clock.now();
+  const ready = await db.select({ feedLinkId }).from(hubLeases).where(mayPoll(now));
+  const linkIds = ready.flatMap((lease) => lease.feedLinkId ?? []);
+  if (linkIds.length === 0) return 0;
+  // No poll can start before this commits, so it also serves a push that comes between the two statements.
+  return db.transaction(async (tx) => {
+    const links = all(isOneOf(feedLinks.id, linkIds), sql`${feedLinks.paused} is not true`);
+    await requestPolls({ db: tx }, { links, requestedAt: now, joins: 'none', isAwaited: false });
+    const { count } = await tx
+      .update(hubLeases)
+      .set({ wantsPoll: false, pollsFullAt: sql`${bucketFullAt(now)} + ${INTERVAL} * interval '1 millisecond'` })
+      .where(all(isOneOf(feedLinkId, linkIds), mayPoll(now)));
+    return count;
+  });
+}
+
+export function startWantedPolls(context: CollectorOptions, wakePolls: () => void): Job {
+  const job = whenWoken(context, 'wanted-polls', 0, async () => {
+    if ((await requestWantedPolls(context)) > 0) wakePolls();
+  });
+  return context.lookout.watch(job, (now) => sql`exists (select from ${hubLeases} where ${mayPoll(now)})`);
 }

@@ -8,6 +8,7 @@ import {
   type HubPushRow,
   hubLeases,
   hubPushes,
+  type ItemRow,
   isOneOf,
   items,
   type Queryable,
@@ -23,7 +24,29 @@ import { removeWithdrawn } from '../polling/remove-withdrawn.ts';
 import { saveItems } from '../polling/save-items.ts';
 import { windowOf } from '../polling/window.ts';
 import { isWanted } from './leases.ts';
-import { judgePushedEdit } from './pushed-edits.ts';
+
+// A push carries no time, and a hub may deliver late. So whether it may overwrite an item is judged by the entry.
+
+type StoredVersion = Pick<ItemRow, 'updatedAt' | 'editedAt'> & {
+  /** Whether the last poll saw this very version. */
+  wasPolled: boolean;
+};
+
+interface Verdict {
+  overwrites: boolean;
+  /** Only the publisher can say which version is the later. */
+  needsPoll: boolean;
+  /** The overwritten version may come back, and must then be read again. */
+  forgetsFingerprint: boolean;
+}
+
+function judgePushedEdit(stored: StoredVersion, updatedAt: Date | null): Verdict {
+  const newerBy = stored.updatedAt && updatedAt ? +updatedAt - +stored.updatedAt : 0;
+  if (newerBy !== 0) return { overwrites: newerBy > 0, needsPoll: false, forgetsFingerprint: false };
+  const wasEdited = stored.editedAt !== null;
+  const overwrites = !(wasEdited && stored.wasPolled);
+  return { overwrites, needsPoll: wasEdited, forgetsFingerprint: overwrites };
+}
 
 export interface SavedPush {
   added: number;
@@ -70,11 +93,12 @@ async function admitEdits(tx: Transaction, leaseId: number, linkId: number, know
   const polled = new Set(known);
   const verdicts = stored.map((item) => {
     const edit = editsById.get(item.id);
-    if (!edit || isThinnerThan(item, edit)) return { ...item, overwrites: false, needsPoll: true, unsettles: false };
+    if (!edit || isThinnerThan(item, edit))
+      return { ...item, overwrites: false, needsPoll: true, forgetsFingerprint: false };
     return { ...item, ...judgePushedEdit({ ...item, wasPolled: polled.has(item.fingerprint) }, edit.updatedAt) };
   });
 
-  const displaced = new Set(verdicts.filter((item) => item.unsettles).map((item) => item.fingerprint));
+  const displaced = new Set(verdicts.filter((item) => item.forgetsFingerprint).map((item) => item.fingerprint));
   if (displaced.size > 0) {
     const knownFingerprints = known.filter((entry) => !displaced.has(entry));
     await tx.update(feedDocuments).set({ knownFingerprints }).where(eq(feedDocuments.feedLinkId, linkId));

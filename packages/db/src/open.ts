@@ -1,9 +1,8 @@
-import type { Database, DatabaseLog, ServingClient } from './client.ts';
+import { type Database, type DatabaseLog, databaseOn, type ServingClient } from './client.ts';
 import type { Engine } from './embedded/engine.ts';
 import { openEmbedded } from './embedded/open.ts';
 import type { MigrateOptions } from './migrate.ts';
 import { openServer } from './server/open.ts';
-import { databaseOn } from './statements.ts';
 
 export type { Database, Queryable, Transaction } from './client.ts';
 export { Engine } from './embedded/engine.ts';
@@ -23,7 +22,7 @@ export interface DatabaseOptions extends MigrateOptions {
   log?: DatabaseLog;
 }
 
-export interface OpenDatabase extends Pick<ServingClient, 'isReachable'> {
+interface OpenDatabase extends Pick<ServingClient, 'isReachable'> {
   db: Database;
   /** Gives running queries a few seconds, then closes every connection. */
   close(): Promise<void>;

@@ -30,7 +30,10 @@ test('every column that is named like a secret is sealed', () => {
     .filter((table) => is(table, PgTable))
     .flatMap((table) => Object.values(getTableColumns(table)));
   const nameOf = (column) => `${getTableName(column.table)}.${column.name}`;
-  const suspects = columns.filter(({ name }) => /secret|password|credential|authorization|header|cookie/.test(name));
+  const suspects = columns.filter(
+    ({ name, dataType }) =>
+      dataType !== 'boolean' && /secret|password|credential|authorization|header|cookie/.test(name),
+  );
   expect(suspects.map(nameOf)).toContain('webhooks.secret');
   expect(database.sealedColumns.map(nameOf)).toEqual(expect.arrayContaining(suspects.map(nameOf)));
 });

@@ -1,3 +1,4 @@
+ALTER TABLE "items" ADD COLUMN "secret_prefix" text DEFAULT '' NOT NULL;--> statement-breakpoint
 ALTER TABLE "subscriptions" ADD COLUMN "expired_through" timestamp (3) with time zone;--> statement-breakpoint
 ALTER TABLE "subscriptions" ADD COLUMN "forgotten_through" bigint DEFAULT 0 NOT NULL;--> statement-breakpoint
 ALTER TABLE "item_states" ADD COLUMN "unsaved_at" timestamp (3) with time zone;--> statement-breakpoint

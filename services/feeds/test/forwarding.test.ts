@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { clientsOf, freePort, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { failureOf, startScene, TOKENS, titles } from './scenes.ts';
@@ -47,6 +48,34 @@ test("the read token gets no icon whose address holds the feed's path", async ()
 
   const { feedLinks } = await clientsOf(freshet.url, READ).collector.listFeedLinks({});
   expect(feedLinks.map((link) => link.iconProxyUrl)).toEqual(['', expect.stringContaining('/images/')]);
+});
+
+test("a key in a feed's path stays in its owner's links, and reaches the read token by no call", async () => {
+  const { freshet, site } = await startScene(TOKENS);
+  const body = '&lt;a href="next">Next&lt;/a>&lt;img src="a.png">';
+  const files = '<enclosure url="1.mp3"/><image>t.png</image>';
+  const entry = `<item><title>A</title><link>posts/1</link>${files}<description>${body}</description></item>`;
+  await freshet.add(site.serve('/feeds/otter/rss.xml', rss([], { xml: entry })));
+
+  async function seenWith(token) {
+    const { feeds } = clientsOf(freshet.url, token);
+    const forms = { includeContent: true, includeMarkdown: true };
+    const { items } = await feeds.fetchFeeds(forms);
+    const hangUp = new AbortController();
+    const stream = feeds.watchFeeds({ ...forms, fromStart: true }, { signal: hangUp.signal });
+    const answers = [
+      items,
+      (await stream[Symbol.asyncIterator]().next()).value.items,
+      await feeds.fetchArticleContent({ itemId: items[0].id, includeMarkdown: true }),
+      await feeds.batchPrefetchImages({ itemIds: [items[0].id] }),
+    ];
+    hangUp.abort();
+    return answers
+      .map((answer) => inspect(answer, { depth: null }))
+      .map((text) => [/otter/.test(text), /\/images\//.test(text)]);
+  }
+  expect(await seenWith(ADMIN)).toEqual(Array(4).fill([true, true]));
+  expect(await seenWith(READ)).toEqual(Array(4).fill([false, false]));
 });
 
 test('while the collector is down, its RPCs are unavailable and reads go on', async () => {

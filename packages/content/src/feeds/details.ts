@@ -3,6 +3,7 @@ import { htmlToText, isRealImage, sanitize } from '../html/index.ts';
 import { fingerprintOf } from '../keys.ts';
 import { readAggregated } from './aggregators.ts';
 import { type Enclosure, type Entry, type EntryDetails, type Episode, PARSER_VERSION } from './entry.ts';
+import { inheritedSecretIn, unmarked } from './feed-path.ts';
 import {
   durationField,
   languageField,
@@ -67,10 +68,14 @@ export function entryOf(draft: Draft, defaults: FeedDefaults): Entry | undefined
   const fingerprint = fingerprintOf(
     `${JSON.stringify([PARSER_VERSION, fields, defaults])}${summaryHtml}\0${contentHtml}`,
   );
-  return { guid, url, title, publishedAt, rawText, fingerprint, details: () => finishDetails(draft, defaults) };
+  const details = () => {
+    const marked = finishDetails(draft, defaults);
+    return { ...unmarked(marked), secretPrefix: inheritedSecretIn([url, marked], draft.base) };
+  };
+  return { guid, url: unmarked(url), title, publishedAt, rawText: unmarked(rawText), fingerprint, details };
 }
 
-function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {
+function finishDetails(draft: Draft, defaults: FeedDefaults): Omit<EntryDetails, 'secretPrefix'> {
   const content = sanitize(draft.contentHtml || draft.summaryHtml, draft.contentBase || draft.base);
   const summary = draft.contentHtml && draft.summaryHtml ? htmlToText(draft.summaryHtml) : '';
   const commentsUrl = urlField(draft.commentsUrl ?? '', draft.base);

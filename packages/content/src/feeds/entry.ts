@@ -80,6 +80,8 @@ export interface EntryDetails {
   contentText: string;
   /** The image that the feed names for this entry; never one from inside the content. */
   imageUrl: string;
+  /** How its URLs start that have inherited what may be a key from the feed's path; '' if none has. */
+  secretPrefix: string;
 }
 
 export interface Enclosure {

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CharsetError } from '../charset.ts';
 import { NotAFeedError, parseFeed } from './feed.ts';
+import { withoutUrlsUnder } from './feed-path.ts';
 
 function parse(body, url = 'https://site.test/feeds/main') {
   const feed = parseFeed(Buffer.from(body), { url });
@@ -233,22 +234,27 @@ describe("a key in the feed's URL", () => {
     ['/feed?key=', 'otter', ''],
     ['/feeds/', 'x7Kq9mP2', '/rss.xml'],
     ['/feeds/', '0b9e6c1a-77d2-4f0e-9a55-3c1d2e4f5a6b', '.xml'],
-    ['/u/', 'kqzvwxjt', '/'],
-    ['/private/', 'otter', '/feed'],
-  ])('reaches nothing through a relative URL: %s%s%s', (before, key, after) => {
+    ['/u/ann/', 'otter', '/'],
+    ['/a&b/', 'otter', '/feed'],
+  ])("is in no URL that lacks the entry's secret prefix: %s%s%s", (before, key, after) => {
     for (const body of bodies) {
-      const feed = parse(body, `https://site.test${before}${key}${after}`);
-      expect(feed.entries[0].url).toMatch(/^https:\/\/site.test\/.*#v2$/);
-      expect(JSON.stringify([feed, feed.entries[0].details()])).not.toContain(key);
+      const url = `https://site.test${before}${key}${after}`;
+      const { entries, ...feed } = parse(body, url);
+      const item = { ...entries[0], ...entries[0].details() };
+      expect(item.url).toBe(new URL(body.includes('xml:base') ? 'posts/#v2' : '#v2', url.replace(/\?.*/, '')).href);
+      expect(JSON.stringify(withoutUrlsUnder(item.secretPrefix, item))).not.toContain(key);
+      expect(JSON.stringify([feed, item])).not.toContain('~');
     }
   });
 
   test.each([
-    ['/blog/2026/rss2.xml', '/', '/blog/2026/1'],
-    ['/~ann1984/notes/feed', '/~ann1984/', '/~ann1984/notes/1'],
-  ])('is not seen in %s, whose site is %s', (path, site, expected) => {
-    const feed = parse(rss(`<link>${site}</link><item><link>1</link></item>`), `https://site.test${path}`);
-    expect(feed.entries[0].url).toBe(`https://site.test${expected}`);
+    ['/blog/2026/otter.xml', '1', '/blog/2026/1', ''],
+    ['/notes/feed', '/notes/1', '/notes/1', ''],
+    ['/notes/feed', '../../1', '/1', ''],
+    ['/notes/feed', '1', '/notes/1', 'https://site.test/notes'],
+  ])('is suspected only where a link inherits an uncommon segment: %s and %s', (path, link, expected, prefix) => {
+    const [entry] = parse(rss(`<item><link>${link}</link></item>`), `https://site.test${path}`).entries;
+    expect([entry.url, entry.details().secretPrefix]).toEqual([`https://site.test${expected}`, prefix]);
   });
 });
 

@@ -1,5 +1,6 @@
 import { bufferOf, type Labels, toUtf8 } from '../charset.ts';
 import { type Feed, NotAFeedError } from './entry.ts';
+import { unmarked } from './feed-path.ts';
 import { readJsonFeed } from './json-feed.ts';
 import { readXmlFeed } from './xml/xml-feed.ts';
 
@@ -30,7 +31,9 @@ function readFeed(utf8: Buffer, url: string): Feed {
   const start = utf8.toString('utf8', 0, MAX_JUNK_BEFORE_JSON).trim() || utf8.toString().trim();
   if (!start) throw new NotAFeedError('the body is empty');
   const junk = junkBeforeJson(start);
-  const feed = junk === undefined ? readXmlFeed(utf8, url) : readJsonFeed(utf8.toString().trim().slice(junk), url);
+  const { entries, ...channel } =
+    junk === undefined ? readXmlFeed(utf8, url) : readJsonFeed(utf8.toString().trim().slice(junk), url);
+  const feed = { ...unmarked(channel), entries };
   if (feed.cutShort && feed.entries.length === 0) {
     throw new NotAFeedError('the document is cut short before its first whole entry');
   }

@@ -2,9 +2,9 @@ import { decodeHTMLStrict } from 'entities';
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { parseDate } from '../dates/parse-date.ts';
 import { combinedKey, fingerprintOf } from '../keys.ts';
-import { baseUrlOf } from './base-url.ts';
 import { type Draft, entryOf } from './details.ts';
 import { type Feed, NotAFeedError, PARSER_VERSION } from './entry.ts';
+import { markedBaseOf } from './feed-path.ts';
 import { guidField, languageField, line, MAX_LENGTH, textToHtml, urlField } from './fields.ts';
 
 type Json = { value: unknown; cutShort: boolean };
@@ -26,8 +26,7 @@ export function readJsonFeed(text: string, feedUrl: string): Feed {
 
 function feedOf({ value: feed, cutShort }: Json, feedUrl: string): Feed {
   if (!isObject(feed) || !isJsonFeed(feed)) throw new NotAFeedError('the body is JSON, but not a JSON Feed');
-  const siteUrl = urlField(textOf(feed.home_page_url), baseUrlOf(feedUrl));
-  const base = baseUrlOf(feedUrl, siteUrl);
+  const base = markedBaseOf(feedUrl);
   const absolute = (url: unknown) => urlField(textOf(url), base);
   const defaults = {
     authors: authorsOf(feed),
@@ -41,7 +40,7 @@ function feedOf({ value: feed, cutShort }: Json, feedUrl: string): Feed {
     .find(({ type }) => /websub|pubsubhubbub/i.test(textOf(type)));
   return {
     title: titleOf(feed),
-    siteUrl,
+    siteUrl: absolute(feed.home_page_url),
     description: line(textOf(feed.description), MAX_LENGTH.description),
     language: defaults.language,
     iconUrl: absolute(feed.icon) || absolute(feed.favicon),

@@ -1,6 +1,7 @@
 import { create } from '@bufbuild/protobuf';
 import { durationFromMs, timestampFromDate, timestampMs } from '@bufbuild/protobuf/wkt';
 import type { Clock } from '@freshet/base/clock';
+import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import { rewriteImages } from '@freshet/content/html';
 import {
   all,
@@ -21,6 +22,7 @@ import {
 import { type FeedItem, FeedItem_ArticleSource, FeedItemSchema, freshnessOf, ThumbnailSchema } from '@freshet/proto';
 import { eq, getTableColumns, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
+import type { Role } from '../access/index.ts';
 import type { ImageSigner } from '../images/index.ts';
 import { convertContent } from './convert-content.ts';
 import { shownDescription, shownImageUrl } from './find-items.ts';
@@ -40,18 +42,23 @@ export interface ContentFormats {
   html: boolean;
   text: boolean;
   markdown: boolean;
+  /** Leaves out the URLs that could give away a key in the feed's path. */
+  isForReader: boolean;
 }
 
 export const formatsOf = (
   request: Partial<Record<`include${'Content' | 'Text' | 'Markdown'}`, boolean>>,
+  role: Role = 'member',
 ): ContentFormats => ({
   html: request.includeContent ?? false,
   text: request.includeText ?? false,
   markdown: request.includeMarkdown ?? false,
+  isForReader: role === 'reader',
 });
 
 /** How many times over a response holds each item's content. */
-export const contentWeight = (formats: ContentFormats): number => Object.values(formats).filter(Boolean).length;
+export const contentWeight = ({ html, text, markdown }: ContentFormats): number =>
+  [html, text, markdown].filter(Boolean).length;
 
 /** The title of the link in scope, for the account of the subscription in scope. */
 export const feedLinkTitle = sql<string>`coalesce(
@@ -175,16 +182,17 @@ const cacheOf = builtOnce(
 );
 
 const cacheKey = (item: Pick<ListedItem, 'id' | 'version' | 'withArticle'>, formats: ContentFormats) =>
-  [item.id, item.version, item.withArticle, formats.html, formats.text, formats.markdown].join();
+  [item.id, item.version, item.withArticle, ...Object.values(formats)].join();
 
 /** Reads what all accounts share of these items, and caches it under the version that it has by now. */
 async function loadShared({ db, signer }: ItemsContext, listed: ListedItem[], formats: ContentFormats) {
   const idsOf = (some: ListedItem[]) => arrayText(some.map((item) => item.id));
-  const rows = await selectParts(db).execute({
+  const stored = await selectParts(db).execute({
     ids: idsOf(listed),
     idsWithArticle: idsOf(listed.filter((item) => item.withArticle)),
     withContent: contentWeight(formats) > 0,
   });
+  const rows = formats.isForReader ? stored.map((row) => withoutUrlsUnder(row.secretPrefix, row)) : stored;
   const converted = await convertContent(
     rows.map((row) => row.contentHtml),
     formats,

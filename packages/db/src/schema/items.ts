@@ -41,6 +41,8 @@ export const items = pgTable(
     authors: text('authors').array().notNull().default([]),
     commentsUrl: text('comments_url').notNull().default(''),
     externalUrl: text('external_url').notNull().default(''),
+    /** URLs that start so have inherited what may be a key from the feed's path, and are kept from read-only callers. */
+    secretPrefix: text('secret_prefix').notNull().default(''),
     episode: jsonb('episode').$type<StoredEpisode>(),
     wordCount: integer('word_count').notNull(),
     /** When the feed says that the entry last changed. */

@@ -1,3 +1,4 @@
+import { secretPrefixOf } from '@freshet/content/feeds/feed-path.ts';
 import type { Caller } from '@freshet/core/access';
 import { loadLinkSelection } from '@freshet/core/links';
 import { pageSizeOf, tokenFormat } from '@freshet/core/requests.ts';
@@ -11,8 +12,8 @@ const pageToken = tokenFormat('links', 'page_token', ['place']);
 function forReader(link: FeedLink): FeedLink {
   const availability = link.availability && { ...link.availability, lastError: '' };
   // A proxy URL spells out its source, and a relative icon has the feed's path.
-  const folder = new URL('.', link.url);
-  const iconProxyUrl = folder.pathname !== '/' && link.iconUrl.startsWith(folder.href) ? '' : link.iconProxyUrl;
+  const secretPrefix = secretPrefixOf(link.url);
+  const iconProxyUrl = secretPrefix && link.iconUrl.startsWith(secretPrefix) ? '' : link.iconProxyUrl;
   return { ...link, url: '', siteUrl: '', iconUrl: '', iconProxyUrl, availability };
 }
 

@@ -33,6 +33,7 @@ const SHOWN_VALUES = [
   'publishedAt',
   'updatedAt',
   'wordCount',
+  'secretPrefix',
 ] as const;
 
 /** Some feeds make up a new guid or session for each request, so neither is a change by itself. */
@@ -46,7 +47,12 @@ function looksTheSame(item: StoredItem, entry: ItemContent): boolean {
 
 /** The item's new columns, or undefined when no caller could see a difference. An image that the entry lacks stays. */
 function editOf(item: StoredItem, written: Edit, now: number) {
-  const entry = { ...written, ogImageUrl: written.ogImageUrl || item.ogImageUrl };
+  const entry = {
+    ...written,
+    ogImageUrl: written.ogImageUrl || item.ogImageUrl,
+    // What was found at an earlier URL may stay with the item too.
+    secretPrefix: written.secretPrefix || item.secretPrefix,
+  };
   if (looksTheSame(item, entry)) return undefined;
   // A new parser may make other HTML of the same source, which is no revision.
   const hasNewSource = item.textKey !== entry.textKey || item.urlKey !== entry.urlKey;

@@ -1,4 +1,5 @@
 import { SECOND, within } from '@freshet/base/clock';
+import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import type { Caller } from '@freshet/core/access';
 import { findItems } from '@freshet/core/items';
 import { checkCount, parseId } from '@freshet/core/requests.ts';
@@ -12,14 +13,17 @@ const MAX_WAIT = 4.5 * SECOND;
 export async function batchPrefetchImages(app: App, caller: Caller, { itemIds }: BatchPrefetchImagesRequest) {
   const { db, clock, signer, prefetcher } = app;
   checkCount('item_ids', itemIds, MAX_IDS);
-  const jobs = prefetcher(await findItems(db, caller.accountId, itemIds.map(parseId)));
+  const items = await findItems(db, caller.accountId, itemIds.map(parseId));
+  const jobs = prefetcher(items);
   const wait = Math.min(MAX_WAIT, caller.timeLeft() / 2);
   await within(clock, wait, Promise.all([...jobs.values()].map((job) => job.done)));
 
   const images = itemIds.map((itemId) => {
     const progress = jobs.get(parseId(itemId))?.progress;
     if (!progress) return { itemId, status: ImageStatus.UNKNOWN_ITEM };
-    return { itemId, ...progress, ogImageProxyUrl: signer.proxyUrl(progress.ogImageUrl) };
+    const hidden = caller.role === 'reader' && items.find(({ id }) => id === parseId(itemId))?.secretPrefix;
+    const shown = withoutUrlsUnder(hidden || '', progress);
+    return { itemId, ...shown, ogImageProxyUrl: signer.proxyUrl(shown.ogImageUrl) };
   });
   return { images };
 }

@@ -1,5 +1,6 @@
 import { timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { invalid, refusal, unknownId } from '@freshet/base/errors';
+import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import { rewriteImages } from '@freshet/content/html';
 import type { Caller } from '@freshet/core/access';
 import { convertContent, findItems, findItemsOfPage, type FoundItem as Item, saveFindings } from '@freshet/core/items';
@@ -96,11 +97,13 @@ export async function fetchArticleContent(app: App, caller: Caller, request: Fet
   const wanted = request.itemId
     ? await wantedOfItem(app, caller, request.itemId)
     : await wantedAtUrl(app, caller, request.url.trim());
-  const { article, source, pageError } = await findArticle(app, caller, wanted, request);
+  const { source, pageError, ...found } = await findArticle(app, caller, wanted, request);
+  const [stored] = wanted.itemsOfPage;
+  const hidden = caller.role === 'reader' ? (stored?.secretPrefix ?? '') : '';
+  const { article, item } = withoutUrlsUnder(hidden, { article: found.article, item: stored });
   const [converted] = await convertContent([article.contentHtml], { text: false, markdown: request.includeMarkdown });
 
   // Where the page says nothing of a field, the feed's value stands in.
-  const [item] = wanted.itemsOfPage;
   const publishedAt = article.publishedAt ?? item?.publishedAt?.getTime();
   const ogImageUrl = article.ogImageUrl || item?.ogImageUrl || '';
   return {

@@ -72,7 +72,7 @@ export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRe
     after,
     limit: size + 1,
   };
-  const formats = formatsOf(request);
+  const formats = formatsOf(request, caller.role);
   const result = await app.loadPage(page);
   const { head } = result;
   const rows = withinContentBudget(result.rows.slice(0, size), formats);

@@ -33,7 +33,7 @@ async function startingCursor({ db }: App, request: WatchFeedsRequest, selection
 export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsRequest) {
   const { db, clock, streamBudget } = app;
   const selection = await loadSelection(db, caller, request);
-  const formats = formatsOf(request);
+  const formats = formatsOf(request, caller.role);
   let head = await readHead(db);
   let cursor = await startingCursor(app, request, selection, head);
   let heartbeatAt = 0;

@@ -2,9 +2,9 @@ import FeedParser from 'feedparser';
 import { parseDate } from '../../dates/parse-date.ts';
 import { htmlToText } from '../../html/index.ts';
 import { combinedKey, fingerprintOf } from '../../keys.ts';
-import { baseUrlOf } from '../base-url.ts';
 import { type Attachment, type Draft, entryOf } from '../details.ts';
 import { type Feed, NotAFeedError, PARSER_VERSION } from '../entry.ts';
+import { markedBaseOf } from '../feed-path.ts';
 import { guidField, languageField, line, MAX_LENGTH, urlField } from '../fields.ts';
 import { DATES, mendChannel, mendEntry, type Source } from './mend.ts';
 import { attribute, childrenNamed, firstValue, type XmlElement } from './scanner.ts';
@@ -27,28 +27,27 @@ interface ParsedElement {
 
 /** Reads RSS 0.9x, 1.0 and 2.0, and Atom 0.3 and 1.0, from UTF-8. */
 export function readXmlFeed(utf8: Buffer, feedUrl: string): Feed {
-  const feedBase = baseUrlOf(feedUrl);
-  const { root, isAtom, entries, cutShort } = splitFeed(utf8, feedBase);
+  const base = markedBaseOf(feedUrl);
+  const { root, isAtom, entries, cutShort } = splitFeed(utf8, base);
   const [channel = root] = childrenNamed(root, 'channel');
   if (root.name.endsWith('rdf') && channel === root && entries.length === 0 && !cutShort) {
     throw new NotAFeedError('the body is RDF with no channel, not a feed');
   }
-  const { xml, descriptions } = mendChannel(channel, { isAtom, base: feedBase }, feedUrl);
+  const source = { isAtom, base };
+  const { xml, descriptions } = mendChannel(channel, source, feedUrl);
   const { meta } = openFeedparser(xml);
-  const siteUrl = firstText(meta, 'link');
-  const source = { isAtom, base: baseUrlOf(feedUrl, siteUrl) };
-  const absolute = (url?: string | null) => urlField(url ?? '', source.base);
+  const absolute = (url?: string | null) => urlField(url ?? '', base);
   const defaults = {
     authors: authorsOf(meta),
     language: languageField(meta.language, attribute(channel, 'xml:lang'), attribute(root, 'xml:lang')),
     coverUrl: absolute(elementsOf(meta, 'itunes:image')[0]?.['@'].href),
     logoUrl: absolute(meta.image.url),
   };
-  const feedKey = fingerprintOf(JSON.stringify([PARSER_VERSION, feedBase, source, defaults]));
+  const feedKey = fingerprintOf(JSON.stringify([PARSER_VERSION, source, defaults]));
   const readItem = itemReader();
   return {
     title: firstText(meta, 'title'),
-    siteUrl,
+    siteUrl: firstText(meta, 'link'),
     description: line(firstValue(descriptions, (it) => htmlToText(htmlOf(it, isAtom))) ?? '', MAX_LENGTH.description),
     language: defaults.language,
     iconUrl: absolute(meta.favicon) || defaults.logoUrl,

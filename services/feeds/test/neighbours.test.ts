@@ -99,6 +99,24 @@ test('an archive that is turned off and on gets back what the feed lists, but no
   expect(await ann.titles()).toEqual(['kept']);
 });
 
+test("counts and notices go by the account's own limits beside a neighbour's archive", async () => {
+  const { site, as, ann, post } = await startScene();
+  const posts = [post('new', HOUR), post('old', 20 * DAY)];
+  await ann.add(site.serve('/shared', atom(posts)), { archive: true });
+
+  async function toldOf(name) {
+    const { add, collector } = as(name);
+    const added = await add(site.serve(`/${name}`, atom(posts)));
+    site.serve(`/${name}`, atom([post('hidden', 30 * HOUR), post('older', 30 * DAY), ...posts]));
+    const [{ feedLinkId: _id, ...result }] = (await collector.collectFeeds({})).results;
+    const [{ availability }] = (await collector.listFeedLinks({})).feedLinks;
+    return [added.result.notice, result, availability.notice, availability.itemsOutsideWindow];
+  }
+  const alone = await toldOf('alone');
+  expect(alone[1]).toMatchObject({ itemsNew: 1, itemsOutsideWindow: 2, notice: expect.stringContaining('Stored 1') });
+  expect(await toldOf('shared')).toEqual(alone);
+});
+
 test('items that are kept for their saver do not exist for the next subscriber', async () => {
   const { site, ann, bob, post } = await startScene();
   const listed = [post('listed', HOUR), post('not saved', HOUR)];

@@ -18,7 +18,7 @@ import {
   hasKeeper,
   type LinksContext,
   lockSubscriptions,
-  ownAge,
+  ownLimit,
   rereadDocuments,
   retentionCutoff,
 } from '../links/index.ts';
@@ -103,7 +103,7 @@ export async function withdrawItems(
 export async function expireItems(tx: Transaction, { clock, settings }: LinksContext, ofSubscriptions: SQL) {
   const cutoff = retentionCutoff(settings, clock.now());
   // An entry that only a neighbour's wider window took in is not one that this account's cursors can have missed.
-  const window = sql`coalesce(${ownAge('itemCutoff')}, ${settings.itemCutoff === Infinity ? 0 : settings.itemCutoff}::bigint)`;
+  const window = sql`coalesce(${ownLimit('itemCutoff')}, ${settings.itemCutoff === Infinity ? 0 : settings.itemCutoff}::bigint)`;
   const wasOwed = sql`(${window} = 0 or ${items.time} >= ${items.fetchedAt} - ${window} * interval '1 millisecond')`;
   // The last query still sees each subscription as it was before the update.
   const [row] = await tx.execute<{ removals: Removal[]; hasMore: boolean }>(sql`

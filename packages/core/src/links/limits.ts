@@ -27,17 +27,17 @@ end)`;
 export const cutoffOf = (name: 'displayMaxAge' | 'retention', settings: Limits, now: number): SQL =>
   cutoff(sql`${feedLinks[name]}`, settings[name], now);
 
-/** The age that the `subscriptions` row in scope sets itself: null follows the server, and 0 is no limit. */
-export const ownAge = (name: Exclude<LimitName, 'itemMaxCount'>): SQL =>
+/** The limit that the `subscriptions` row in scope sets itself: null follows the server, and 0 is no limit. */
+export const ownLimit = (name: LimitName): SQL =>
   sql`coalesce(${subscriptions[name]}, case when ${subscriptions.archive} then 0 end)`;
 
 /** The time at or before which the `subscriptions` row in scope hides items. */
 export const displayCutoff = (settings: Pick<Limits, 'displayMaxAge'>, now: number | Placeholder): SQL =>
-  cutoff(ownAge('displayMaxAge'), settings.displayMaxAge, now);
+  cutoff(ownLimit('displayMaxAge'), settings.displayMaxAge, now);
 
 /** The time at or before which items are past its own retention. */
 export const retentionCutoff = (settings: Limits, now: number): SQL =>
-  cutoff(ownAge('retention'), settings.retention, now);
+  cutoff(ownLimit('retention'), settings.retention, now);
 
 export type CollectionOverrides = Pick<FeedLinkRow, keyof Limits | 'paused' | 'pollInterval' | 'fullText'>;
 

@@ -14,6 +14,7 @@ import { type AddFeedLinkRequest, CollectStatus } from '@freshet/proto';
 import { desc, eq } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import type { CollectorOptions } from '../options.ts';
+import { asOwnResults } from '../polling/own-window.ts';
 import { savePolls } from '../polling/save.ts';
 import { changeSource } from '../subscriptions/change-source.ts';
 import { joinChannels, readChannels } from '../subscriptions/channels.ts';
@@ -87,7 +88,8 @@ async function describeAdded(
     status: CollectStatus.NOT_MODIFIED,
     notice: feedLink?.availability?.notice,
   };
-  return { feedLink, result: polled ?? unpolled, items: await loadFeedItems(context, accountId, ids) };
+  const [result = unpolled] = polled ? await asOwnResults(context, accountId, [polled]) : [];
+  return { feedLink, result, items: await loadFeedItems(context, accountId, ids) };
 }
 
 export async function addFeedLink(app: App, caller: Caller, request: AddFeedLinkRequest) {

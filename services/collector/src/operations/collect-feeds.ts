@@ -9,6 +9,7 @@ import { type CollectFeedsRequest, type CollectResult, CollectResultSchema, Coll
 import { and, eq, lte, not, sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import { isDeferred } from '../polling/claim.ts';
+import { asOwnResults } from '../polling/own-window.ts';
 import { MAX_URGENT_LINKS, requestPolls } from '../polling/request-polls.ts';
 import { failureOf } from '../polling/result.ts';
 import { isSelectedLink } from '../subscriptions/stored-links.ts';
@@ -108,7 +109,8 @@ export async function collectFeeds(app: App, caller: Caller, request: CollectFee
     if (!(await isAnyPending(app, ids, requestedAt))) break;
   }
 
-  const results = [...(await loadResults(app, ids, requestedAt)), ...resting];
+  const polled = await asOwnResults(app, caller.accountId, await loadResults(app, ids, requestedAt));
+  const results = [...polled, ...resting];
   const count = (status: CollectStatus) => results.filter((result) => result.status === status).length;
   const failed = count(CollectStatus.FAILED);
   const queued = count(CollectStatus.QUEUED);

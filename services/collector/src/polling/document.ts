@@ -71,18 +71,26 @@ function packEntryKeys(entries: Identified[]): string {
   return Buffer.from(keys.buffer).toString('base64');
 }
 
+const unpacked = (entryKeys: string) => new Float64Array(new Uint8Array(Buffer.from(entryKeys, 'base64')).buffer);
+
+function identityAt(keys: Float64Array, place: number): Identity {
+  const [fingerprint = 0, urlKey = 0, guidKey = 0, titleKey = 0, textKey = 0, time] = keys.subarray(place + 1);
+  return { fingerprint, urlKey, guidKey, titleKey, textKey, publishedAt: Number.isNaN(time) ? null : dateOf(time) };
+}
+
+export function unpackEntryKeys(entryKeys: string): Identity[] {
+  const keys = unpacked(entryKeys);
+  return Array.from({ length: keys.length / KEYS_PER_ENTRY }, (_, index) => identityAt(keys, index * KEYS_PER_ENTRY));
+}
+
 /** Gives a function that finds an entry's identity among packed keys, and reads the entry only if it is not there. */
 function identifierOf(entryKeys = '') {
-  const keys = new Float64Array(new Uint8Array(Buffer.from(entryKeys, 'base64')).buffer);
+  const keys = unpacked(entryKeys);
   const places = new Map<number | undefined, number>();
   for (let place = 0; place < keys.length; place += KEYS_PER_ENTRY) places.set(keys[place], place);
   return ({ sourceKey, read }: UnreadEntry): Identified | [] => {
     const place = sourceKey ? places.get(sourceKey) : undefined;
-    if (place !== undefined) {
-      const [fingerprint = 0, urlKey = 0, guidKey = 0, titleKey = 0, textKey = 0, time] = keys.subarray(place + 1);
-      const publishedAt = Number.isNaN(time) ? null : dateOf(time);
-      return { sourceKey, read, fingerprint, urlKey, guidKey, titleKey, textKey, publishedAt };
-    }
+    if (place !== undefined) return { sourceKey, read, ...identityAt(keys, place) };
     const entry = read();
     if (!entry) return [];
     return {

@@ -30,7 +30,10 @@ export const failureOf = ({ reason, publisherStatus }: Pick<AvailabilityRow, 're
 });
 
 /** What was left out of a document. It holds for as long as the document does. */
-export function leftOutOf({ entryCount, tooOld, tooMany, cutShort }: Document, limits: Limits) {
+export function leftOutOf(
+  { entryCount, tooOld, tooMany, cutShort }: Pick<Document, 'entryCount' | 'tooOld' | 'tooMany' | 'cutShort'>,
+  limits: Limits,
+) {
   const leftOut = [
     tooOld > 0 && `${tooOld} older than ${formatDuration(limits.itemCutoff)} (item_cutoff)`,
     tooMany > 0 && `${tooMany} beyond the newest ${limits.itemMaxCount} (item_max_count)`,
@@ -56,6 +59,14 @@ export function serverLimitsNotice(subscriptions: Overrides[], settings: Limits)
   if (losses.length === 0) return '';
   return `By the server's limits, ${losses.join('; ')}. To keep everything, set archive in the overrides or in the account's defaults.`;
 }
+
+export const noticeOf = (leftOut: string, { hidden, twinId }: Pick<Saved, 'hidden' | 'twinId'>, limits: Limits) =>
+  sentences(
+    leftOut,
+    hidden > 0 &&
+      `Stored ${entries(hidden)} older than the display age of ${formatDuration(limits.displayMaxAge)}; max_age 0s shows them.`,
+    twinId && `The feed has moved to the address of feed link ${twinId}; both links are kept.`,
+  );
 
 /** The result of a poll that left its link as `row`. */
 export function resultOf(row: AvailabilityRow, outcome: PollOutcome, saved: Saved, limits: Limits): CollectResult {
@@ -84,13 +95,6 @@ export function successOf(
     itemsUpdated: saved.updated,
     itemsOutsideWindow: document && row.itemsOutsideWindow,
     cutShort: document?.cutShort,
-    notice: sentences(
-      row.notice,
-      saved.hidden > 0 &&
-        `Stored ${entries(saved.hidden)} older than the display age of ${formatDuration(limits.displayMaxAge)}; max_age 0s shows them.`,
-      document &&
-        saved.twinId &&
-        `The feed has moved to the address of feed link ${saved.twinId}; both links are kept.`,
-    ),
+    notice: noticeOf(row.notice, document ? saved : { hidden: 0 }, limits),
   });
 }

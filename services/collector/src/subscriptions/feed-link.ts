@@ -2,7 +2,7 @@ import { create } from '@bufbuild/protobuf';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { usesWebSub } from '@freshet/base/settings';
 import { countsOnDisplay, feedLinkTitle } from '@freshet/core/items';
-import { isSelectedSubscription, type LinkSelection } from '@freshet/core/links';
+import { isSelectedSubscription, type LinkSelection, limitsOf } from '@freshet/core/links';
 import { overridesToWire } from '@freshet/core/subscriptions';
 import {
   all,
@@ -16,6 +16,7 @@ import {
 import { type FeedLink, FeedLinkSchema, PushStatus } from '@freshet/proto';
 import { eq, gt, ne, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
+import { entryKeysToJudge, leftOutBy } from '../polling/own-window.ts';
 import { failureOf } from '../polling/result.ts';
 import { mayUseHub } from '../websub/leases.ts';
 import { channelsOfSubscription } from './channels.ts';
@@ -94,6 +95,7 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
       link: LINK_COLUMNS,
       health: HEALTH_COLUMNS,
       lease: { hasFailed: hubLeases.hasFailed, expiresAt: hubLeases.expiresAt, lastPushAt: hubLeases.lastPushAt },
+      entryKeys: entryKeysToJudge,
       title: feedLinkTitle,
       channels: channelsOfSubscription,
       unreadCount: sql<number>`counts.unread`,
@@ -115,7 +117,7 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
     .limit(page.limit)
     .prepare('feed_links')
     .execute();
-  return rows.map(({ own, link, health, lease, title, channels, unreadCount }) => ({
+  return rows.map(({ own, link, health, lease, entryKeys, title, channels, unreadCount }) => ({
     place: own.id,
     feedLink: create(FeedLinkSchema, {
       id: String(link.id),
@@ -138,6 +140,7 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
         notice: health.notice,
         itemsOutsideWindow: health.itemsOutsideWindow,
         cutShort: health.cutShort,
+        ...(entryKeys && leftOutBy(limitsOf(own, context.settings), entryKeys, health)),
         lastCheckedAt: timestamp(health.lastCheckedAt),
         lastSuccessAt: timestamp(health.lastSuccessAt),
         nextCheckAt: own.paused ? undefined : timestamp(health.nextCheckAt),

@@ -167,8 +167,14 @@ test.each([
     'Council passes harbour budget',
     'Work on dredging the channel starts in May.',
   ],
+  [
+    'Appeal court strikes down harbour parking charges',
+    'Judges ruled two to one against the council.',
+    'Harbour parking charges blocked by appeal court',
+    'Drivers can claim refunds from the autumn.',
+  ],
   [FERRY[0], 'Article URL, comments URL and points.', FERRY[1], 'Coastguard boats took everyone ashore.'],
-])('"%s" keeps its story when the descriptions agree, or one is boilerplate', (...texts) => {
+])('"%s" keeps its story when the descriptions agree, one is boilerplate, or the title is reworded', (...texts) => {
   expect(storiesOf(described(...texts))).toEqual([0, 0]);
 });
 

@@ -39,6 +39,8 @@ const NEXT_DAY = 20 * HOUR;
 const MAX_BLANK = 3;
 /** A description of fewer terms, such as "Comments", says nothing. */
 const MIN_CONTEXT = 3;
+/** This many shared words in another order, with no other name, are one headline reworded. */
+const MIN_REWORDED = 4;
 
 /** Both name a weekday, a date or an episode, and not the same one. */
 function haveOtherSerials(a: string, b: string): boolean {
@@ -148,11 +150,14 @@ export function describeOtherThings(a: Described, b: Described): boolean {
   const mentions = (context: string[], terms: Term[]) => terms.some(({ text }) => context.includes(text));
   if (mentions(a.context, theirOwn) || mentions(b.context, ourOwn)) return false;
   if (a.context.filter((text) => b.context.includes(text)).length >= ENOUGH_EVIDENCE) return false;
-  // A description may be boilerplate, so a shared name counts for more, unless the titles follow one pattern.
+  // A description may be boilerplate, so the titles count for more, unless they follow one pattern.
+  if (blanksOf(ours, theirs)) return true;
+  const hasOwnName = [...ourOwn, ...theirOwn].some((term) => term.mayBeName);
+  if (!hasOwnName && evidenceIn(ours.filter(isIn(theirs))) >= MIN_REWORDED) return false;
   const namesIn = (title: string, terms: Term[]) =>
     capitalsMarkNames(title) ? terms.slice(1).filter((term) => term.mayBeName) : [];
   const sharesName = namesIn(a.title, ours).some(isIn(theirs)) || namesIn(b.title, theirs).some(isIn(ours));
-  return !sharesName || blanksOf(ours, theirs) !== undefined;
+  return !sharesName;
 }
 
 /** They share a column's or a site's name of up to `maxWords`, such as "Show HN:", and little else. */

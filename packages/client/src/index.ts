@@ -6,6 +6,7 @@ export type { TokenSource } from './credentials.ts';
 export { createFreshet, type Freshet, type FreshetOptions } from './freshet.ts';
 export { errorDetailOf, itemFromJson, itemToJson, timeOf } from './messages.ts';
 export { pagesOf } from './pages.ts';
+export { canHeal } from './retry.ts';
 export { createItemStore, createItemViews } from './store/item-views.ts';
 export type * from './store/types.ts';
 export type { WatchOptions } from './watch.ts';

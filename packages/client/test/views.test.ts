@@ -254,4 +254,77 @@ test('a grouped view keeps one item for a story as other outlets report it', asy
   await expect.poll(() => grouped.snapshot.items.map((item) => item.storySize)).toEqual([1, 2]);
   expect(grouped.titles()).toEqual(['A recipe for plums', title]);
   await expect.poll(story.titles).toEqual([report.title, title]);
+
+  const itemIds = [story.snapshot.items[0].id];
+  await views.updateItems(itemIds, { saved: true });
+  await expect.poll(() => grouped.snapshot.items[1].savedStoryItemIds).toEqual(itemIds);
+  const unsaving = views.updateItems(itemIds, { saved: false });
+  expect(grouped.snapshot.items[1].savedStoryItemIds).toEqual([]);
+  await unsaving;
+});
+
+test('marking all reaches the unloaded pages of a connecting or a saved view, and spares what was not shown', async () => {
+  const setting = await startWithFeed(posts(...'abcde'));
+  const { server } = setting;
+  const unread = () => server.items({ read: false }).then(titles);
+  await openViews(setting, { pageSize: 2 }).view().refresh();
+  await setting.publish({ title: 'arrival' });
+  const views = openViews(setting, { pageSize: 2 });
+  const all = views.view();
+  await expect.poll(() => titles(all.getSnapshot().items)).toEqual(['a', 'b']);
+  const marked = await all.markAllRead();
+  await expect.poll(unread).toEqual(['arrival']);
+
+  await views.updateItems(marked, { read: false, saved: true });
+  const saved = views.view({ saved: true });
+  await saved.refresh();
+  expect(await saved.markAllRead()).toHaveLength(5);
+  expect(await unread()).toEqual(['arrival']);
+
+  await views.updateItems(marked, { read: false });
+  await all.refresh();
+  await all.markAllRead({ except: [all.getSnapshot().items[1].id] });
+  await expect.poll(unread).toEqual(['a']);
+});
+
+test('a saved view follows another device after the feed is removed', async () => {
+  const setting = await startWithFeed(posts('a'));
+  const { feeds, collector } = setting.server;
+  const itemIds = (await setting.server.items()).map(({ id }) => id);
+  await feeds.updateItems({ itemIds, saved: true });
+  await collector.removeFeedLink({ feedLinkId: setting.id });
+  const views = openViews(setting);
+  const [saved, all] = [views.show({ saved: true }), views.show()];
+  await expect.poll(saved.titles).toEqual(['a']);
+  function hurried() {
+    setting.clock.advance(1000);
+    return saved.snapshot.items.map(({ read }) => read);
+  }
+  for (const [state, expected] of [
+    [{ read: true }, [true]],
+    [{ saved: false }, []],
+    [{ saved: true }, [true]],
+  ]) {
+    await feeds.updateItems({ itemIds, ...state });
+    await expect.poll(hurried).toEqual(expected);
+  }
+  expect(all.titles()).toEqual([]);
+});
+
+test('offline, a view that was never opened shows what the others hold of it', async () => {
+  const setting = await startWithFeed(posts('heron', 'reeds'));
+  const views = openViews(setting, { linksOfChannel: (name) => (name === 'Birds' ? [setting.id] : []) });
+  await views.view().refresh();
+  await views.updateItems([views.view().getSnapshot().items[0].id], { read: true });
+  setting.network.isDown = true;
+  for (const [selection, expected] of [
+    [{ feedLinkIds: [setting.id], oldestFirst: true }, ['reeds', 'heron']],
+    [{ read: false }, ['reeds']],
+    [{ channel: 'Birds' }, ['heron', 'reeds']],
+    [{ channel: 'Fish' }, []],
+    [{ query: 'heron' }, []],
+  ]) {
+    await views.view(selection).refresh();
+    expect(titles(views.view(selection).getSnapshot().items)).toEqual(expected);
+  }
 });

@@ -1,6 +1,6 @@
 import { type FeedItem, isExpired, type WatchFeedsResponse } from '@freshet/proto';
 import { timeOf } from '../messages.ts';
-import { isNamedBy, type ListRules, matchesState } from './list-rules.ts';
+import { ignoresAge, isNamedBy, type ListRules, matchesState } from './list-rules.ts';
 import { keyOf, merge, type Timeline, withState } from './timeline.ts';
 
 export interface Applied {
@@ -24,11 +24,13 @@ export function applyMessage(
   const readLinks = new Set(message.markedReadFeedLinkIds);
   const isRemoved = (item: FeedItem) => removedItems.has(item.id) || removedLinks.has(item.feedLinkId);
 
-  // A saved item outlives its subscription, so a removal may not be meant for a list of saved items.
-  const remaining = selection.saved ? held : held.filter((item) => !isRemoved(item));
+  // A saved item outlives its subscription, so a removal may not be meant for a list of saved or named items.
+  const remaining = ignoresAge(selection) ? held : held.filter((item) => !isRemoved(item));
   const marked = remaining.map((item) => (readLinks.has(item.feedLinkId) ? withState(item, { read: true }) : item));
   let needsListing =
-    (selection.saved === true && held.some(isRemoved)) ||
+    (ignoresAge(selection) && held.some(isRemoved)) ||
+    // The server tells in this way of a change to a saved item that has no subscription.
+    (selection.saved === true && message.expiredItemIds.length > 0) ||
     (isGrouped && removedItems.size + removedLinks.size > 0) ||
     (readLinks.size > 0 && (selection.read === true || (isGrouped && selection.read === false)));
 
@@ -37,7 +39,7 @@ export function applyMessage(
   for (const item of [...message.items, ...message.updatedItems]) {
     const before = heldByKey.get(keyOf(item));
     if (before) {
-      incoming.push({ ...item, storySize: before.storySize });
+      incoming.push({ ...item, storySize: before.storySize, savedStoryItemIds: before.savedStoryItemIds });
       needsListing ||= isGrouped && (item.storyId !== before.storyId || !matchesState(selection, item));
     } else if (isGrouped) {
       // It may start a group, or change the size of one.

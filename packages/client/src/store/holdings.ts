@@ -44,6 +44,17 @@ export class Holdings {
     return this.#inTurn(() => this.#commit(edit));
   }
 
+  /** Fills an empty list from the account's other cached lists, for want of the server. */
+  borrow(): Promise<void> {
+    return this.#inTurn(async () => {
+      const { storage, clock } = this.#session;
+      const { borrow, order } = this.#rules;
+      if (!borrow || this.#accountKey === undefined || this.#timeline.length > 0) return;
+      const lists = await storage.readLists(this.#accountKey).catch(() => []);
+      await this.#commit(() => merge([], borrow(lists, clock.now()), order, clock.now()));
+    });
+  }
+
   clear(): Promise<void> {
     return this.change(() => []);
   }

@@ -1,8 +1,11 @@
 import { DAY, MINUTE, systemClock } from '@freshet/base/clock';
+import { type FeedItem, isExpired } from '@freshet/proto';
 import type { Freshet } from '../freshet.ts';
-import { ignoresAge, listRules, requestOf } from './list-rules.ts';
+import { timeOf } from '../messages.ts';
+import { ignoresAge, isNamedBy, type ListRules, listRules, matchesState, requestOf } from './list-rules.ts';
 import { type LiveList, openLiveList } from './live-list.ts';
 import { Session } from './session.ts';
+import { oldestFirst } from './timeline.ts';
 import type {
   ForgetOptions,
   ItemStore,
@@ -22,6 +25,36 @@ function keyOf(selection: ViewSelection): string {
   return JSON.stringify({ ...requestOf(selection), maxAge: String(maxAgeMs), keepChanged });
 }
 
+/** Only the server can judge a query, so an item is taken for a search only from a list of the same search. */
+function borrowing(
+  { selection, followsDisplayAge }: ListRules,
+  linksOfChannel: ItemViewsOptions['linksOfChannel'],
+): ListRules['borrow'] {
+  const { channel = '', query = '', feedLinkIds = [], groupByStory } = selection;
+  return (lists, now) => {
+    const channelLinks = linksOfChannel?.(channel) ?? [];
+    const latest = new Map(lists.flatMap(({ items }) => items.map((item) => [item.id, item])));
+    const inScope = lists.flatMap(({ key, items }) => {
+      const source: ViewSelection & { maxAge: string } = JSON.parse(key);
+      const mayBeTooOld = followsDisplayAge && (source.maxAge !== 'undefined' || ignoresAge(source));
+      return items.filter(
+        (item) =>
+          (!query || source.query === query) &&
+          (!channel || source.channel === channel || channelLinks.includes(item.feedLinkId)) &&
+          (feedLinkIds.length === 0 || feedLinkIds.includes(item.feedLinkId)) &&
+          !(mayBeTooOld && isExpired(timeOf(item), now)),
+      );
+    });
+    const cards = new Map<string, FeedItem>();
+    for (const item of inScope.map((found) => latest.get(found.id) ?? found).sort(oldestFirst)) {
+      const card = groupByStory && item.storyId ? `story ${item.storyId}` : item.id;
+      if (cards.has(card) || !matchesState(selection, item) || !isNamedBy(selection, item)) continue;
+      cards.set(card, groupByStory ? item : { ...item, storySize: 0, savedStoryItemIds: [] });
+    }
+    return [...cards.values()];
+  };
+}
+
 /** Opens the lists of an app: any selection as one live, pageable list, shown at once from IndexedDB. */
 export function createItemViews(freshet: Freshet, options: ItemViewsOptions = {}): ItemViews {
   const { name = 'freshet views', clock = systemClock } = options;
@@ -39,7 +72,8 @@ export function createItemViews(freshet: Freshet, options: ItemViewsOptions = {}
       pageSize,
       refreshIntervalMs,
     };
-    return openLiveList(session, listRules(selection, key, limits));
+    const rules = listRules(selection, key, limits);
+    return openLiveList(session, { ...rules, borrow: borrowing(rules, options.linksOfChannel) });
   }
 
   const otherTabs: BroadcastChannel & { unref?(): void } = new BroadcastChannel(`${name} sign-out`);

@@ -24,6 +24,8 @@ export interface ListRules extends Limits {
   order: Order;
   /** Whether items leave by their links' display ages, which only the server knows. */
   followsDisplayAge: boolean;
+  /** Picks this list's items out of other cached lists. */
+  borrow?(lists: { key: string; items: FeedItem[] }[], now: number): FeedItem[];
 }
 
 export function listRules(selection: ViewSelection, key: string, limits: Limits): ListRules {

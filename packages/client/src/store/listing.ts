@@ -6,8 +6,6 @@ import { type ListRules, requestOf, scopeOf } from './list-rules.ts';
 import type { Timeline } from './timeline.ts';
 import type { ItemSelection } from './types.ts';
 
-const MAX_UNDOABLE = 5000;
-
 /** How far the server's pages have been read. */
 export interface Place {
   /** Empty when there is no more to load. */
@@ -65,10 +63,13 @@ export async function readPages(
   return { items, pageToken, end: items.at(-1), cursor: first.watchCursor, olderItemsHidden: first.olderItemsHidden };
 }
 
-/** What `MarkRead` is about to change, which it does not report: unread items of any age, grouped or not. */
-export async function newestUnreadIds(freshet: Freshet, selection: ItemSelection): Promise<string[]> {
-  const request = { ...requestOf({ ...scopeOf(selection), read: false, maxAgeMs: Infinity }), pageSize: LARGEST_PAGE };
-  const ids: string[] = [];
-  for await (const { id } of freshet.items(request)) if (ids.push(id) === MAX_UNDOABLE) break;
-  return ids;
+/** The selection's unread items of any age, ungrouped and newest first. */
+export async function fetchUnread(freshet: Freshet, selection: ItemSelection, limit: number) {
+  const { saved, storyId, itemIds } = selection;
+  const request = requestOf({ ...scopeOf(selection), saved, storyId, itemIds, read: false, maxAgeMs: Infinity });
+  const unread: Pick<FeedItem, 'id' | 'storyId'>[] = [];
+  for await (const { id, storyId } of freshet.items({ ...request, pageSize: LARGEST_PAGE })) {
+    if (unread.push({ id, storyId }) === limit) break;
+  }
+  return unread;
 }

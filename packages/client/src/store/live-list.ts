@@ -1,7 +1,8 @@
 import { SECOND } from '@freshet/base/clock';
 import { Holdings } from './holdings.ts';
 import { type ListRules, matchesState, scopeOf } from './list-rules.ts';
-import { newestUnreadIds } from './listing.ts';
+import { fetchUnread } from './listing.ts';
+import { MAX_WAITING_ITEMS } from './outbox.ts';
 import { type Member, type Session, SIGNED_OUT } from './session.ts';
 import { Sync } from './sync.ts';
 import { isSame, merge, splitAt, type Timeline } from './timeline.ts';
@@ -9,6 +10,8 @@ import type { ItemSnapshot, ItemStore } from './types.ts';
 
 /** How late a listener may hear that an item has aged. A beat, unlike one long timer, survives a device's sleep. */
 const AGING_BEAT = 10 * SECOND;
+
+const MAX_UNDOABLE = 5000;
 
 const EMPTY_SNAPSHOT: ItemSnapshot = {
   items: [],
@@ -89,21 +92,51 @@ export function openLiveList(session: Session, rules: ListRules): LiveList {
     sync.stop();
   }
 
-  async function markAllRead(): Promise<string[]> {
-    const { items, olderItems } = getSnapshot();
-    const unread = [...items, ...olderItems].filter((item) => !item.read).map((item) => item.id);
-    const request = { ...scopeOf(selection), watchCursor: sync.cursor };
-    // MarkRead knows no stories, ids or saved items, and without a cursor it would mark what nobody has seen.
-    if (selection.storyId || selection.itemIds?.length || selection.saved !== undefined || !request.watchCursor) {
-      await outbox.add(unread, { read: true });
-      return unread;
+  async function markAllRead({ except = [] }: { except?: readonly string[] } = {}): Promise<string[]> {
+    const { items, olderItems, hasMore } = getSnapshot();
+    const held = [...items, ...olderItems];
+    const seen = new Set(held.map(({ id }) => id));
+    for (const id of except) seen.delete(id);
+    const marked = new Set(held.filter(({ id, read }) => !read && seen.has(id)).map(({ id }) => id));
+    const knownCursor = sync.cursor;
+    // MarkRead knows no stories, ids or saved items.
+    const goesById = Boolean(selection.storyId || selection.itemIds?.length || selection.saved !== undefined);
+    const last = held.at(-1);
+    const isWhole = knownCursor ? goesById && !hasMore : !last;
+
+    /** Gives the ids that are still to be marked one by one. */
+    async function markUnloaded(): Promise<string[]> {
+      const watchCursor = knownCursor || (await sync.awaitCursor());
+      // A first listing may have put items among the cached ones. Nobody has seen those either.
+      const unseen = holdings.timeline.filter((item) => !seen.has(item.id) && last && rules.order(item, last) <= 0);
+      const unseenIds = new Set(unseen.map(({ id }) => id));
+      const seenStories = new Set(held.filter(({ id }) => seen.has(id)).map(({ storyId }) => storyId));
+      const unseenStories = new Set(unseen.map(({ storyId }) => storyId).filter((id) => id && !seenStories.has(id)));
+      const spared: string[] = [];
+      for (const { id, storyId } of await fetchUnread(
+        freshet,
+        selection,
+        goesById ? MAX_WAITING_ITEMS : MAX_UNDOABLE,
+      )) {
+        if (unseenIds.has(id) || (selection.groupByStory && unseenStories.has(storyId))) spared.push(id);
+        else marked.add(id);
+      }
+      if (goesById) return [...marked];
+      // MarkRead cannot leave items out. Their marks are stored first, and so outlast whatever happens after it.
+      if (spared.length > 0) outbox.add(spared, { read: false }).catch(() => undefined);
+      const request = { ...scopeOf(selection), watchCursor };
+      for (let isUnfinished = true; isUnfinished; ) isUnfinished = (await freshet.feeds.markRead(request)).hasMore;
+      return [];
     }
-    const undoable = new Set(unread);
-    await outbox.add(unread, { read: true }, async () => {
-      for (const id of await newestUnreadIds(freshet, selection)) undoable.add(id);
-      for (let hasMore = true; hasMore; ) ({ hasMore } = await freshet.feeds.markRead(request));
-    });
-    return [...undoable];
+
+    let byId = [...marked];
+    if (!isWhole) {
+      await outbox.add(byId, { read: true }, async () => {
+        byId = await markUnloaded();
+      });
+    }
+    if (byId.length > 0) await outbox.add(byId, { read: true });
+    return [...marked];
   }
 
   const member: Member = {
@@ -122,13 +155,13 @@ export function openLiveList(session: Session, rules: ListRules): LiveList {
 
   const store: ItemStore = {
     getSnapshot,
-    subscribe(listener) {
+    subscribe(listener, { resumes = false } = {}) {
       const entry = () => listener();
       listeners.add(entry);
       if (listeners.size === 1 && !session.hasEnded) {
         session.members.add(member);
         keepAging();
-        void sync.refresh();
+        void sync.refresh({ keepChanged: resumes && selection.keepChanged });
       }
       return () => {
         if (listeners.delete(entry) && listeners.size === 0) stop();

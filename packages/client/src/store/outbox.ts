@@ -7,7 +7,7 @@ import type { ItemState } from './types.ts';
 
 /** The server's limit. */
 const MAX_IDS_PER_CALL = 1000;
-const MAX_WAITING_ITEMS = 100_000;
+export const MAX_WAITING_ITEMS = 100_000;
 
 /** The state that each item is to get, by its id. */
 export type Marks = ReadonlyMap<string, ItemState>;

@@ -17,7 +17,11 @@ export interface Member {
   end(): Promise<void>;
 }
 
-const withMarks = (item: FeedItem, marks: Marks) => withState(item, marks.get(item.id) ?? {});
+function withMarks(item: FeedItem, marks: Marks): FeedItem {
+  const marked = withState(item, marks.get(item.id) ?? {});
+  const savedStoryItemIds = item.savedStoryItemIds.filter((id) => marks.get(id)?.saved !== false);
+  return savedStoryItemIds.length < item.savedStoryItemIds.length ? { ...marked, savedStoryItemIds } : marked;
+}
 
 /** What one app's lists share: storage, the marks that the server has yet to take, and signing out. */
 export class Session {
@@ -52,7 +56,7 @@ export class Session {
 
   /** The item as it will be once the server has taken every waiting mark. */
   withWaitingMarks(item: FeedItem): FeedItem {
-    if (!this.outbox.waiting.has(item.id)) return item;
+    if (this.outbox.waiting.size === 0) return item;
     const overlaid = this.#overlaid.get(item) ?? withMarks(item, this.outbox.waiting);
     this.#overlaid.set(item, overlaid);
     return overlaid;

@@ -25,6 +25,9 @@ interface Schema extends DBSchema {
   marks: { key: number; value: StoredMarks; indexes: { accountKey: string } };
 }
 
+const decode = (list: { items: Uint8Array[] } | undefined) =>
+  list?.items.map((bytes) => fromBinary(FeedItemSchema, bytes)) ?? [];
+
 function createStores(db: IDBPDatabase<Schema>): void {
   // Whatever was there is a cache, which the next listing fills again.
   for (const name of [...db.objectStoreNames]) db.deleteObjectStore(name);
@@ -44,8 +47,17 @@ export class Storage {
   }
 
   async readList(key: ListKey): Promise<FeedItem[]> {
-    const list = await this.#use((db) => db.get('views', key));
-    return list?.items.map((bytes) => fromBinary(FeedItemSchema, bytes)) ?? [];
+    return decode(await this.#use((db) => db.get('views', key)));
+  }
+
+  /** All of an account's lists, the one written last at the end. */
+  async readLists(accountKey: string): Promise<{ key: string; items: FeedItem[] }[]> {
+    const lists = await this.#use((db) => {
+      const byTime = db.transaction('views').store.index('writtenAt');
+      return Promise.all([byTime.getAllKeys(), byTime.getAll()]);
+    });
+    const [keys = [], values = []] = lists ?? [];
+    return keys.flatMap(([owner, key], index) => (owner === accountKey ? { key, items: decode(values[index]) } : []));
   }
 
   async writeList(key: ListKey, timeline: Timeline): Promise<void> {

@@ -86,6 +86,14 @@ export class Sync {
     await this.#latestListing();
   }
 
+  /** The cursor, once the server has given one. Throws if it cannot. */
+  async awaitCursor(): Promise<string> {
+    if (!this.cursor) await this.#latestListing();
+    if (!this.cursor) await this.refresh({ keepChanged: true });
+    if (!this.cursor) throw this.#state.error ?? new ConnectError('the list was closed', Code.Canceled);
+    return this.cursor;
+  }
+
   stop(): void {
     this.#stopRound.abort();
   }
@@ -129,6 +137,8 @@ export class Sync {
       void this.#refreshAfter(this.#context.rules.refreshIntervalMs, round);
       this.#follow(round).catch((cause) => this.#fail(cause, round));
     } catch (cause) {
+      if (!this.cursor && !round.signal.aborted && canHeal(ConnectError.from(cause)))
+        await this.#context.holdings.borrow();
       this.#fail(cause, round);
     }
   }

@@ -58,6 +58,8 @@ export interface ItemViewsOptions {
   name?: string | undefined;
   /** How many items a view starts with, and `loadMore` adds. 50 by default. */
   pageSize?: number | undefined;
+  /** The links of a channel that has no query, if the app knows them. Its view can then be filled while offline. */
+  linksOfChannel?: ((channel: string) => readonly string[]) | undefined;
   /** A view grows no longer than this. 5,000 by default. */
   maxItems?: number | undefined;
   /** The time between listings; the stream covers what is between. 30 minutes by default. */
@@ -91,10 +93,15 @@ export interface ItemSnapshot {
   readonly cacheError: Error | undefined;
 }
 
+export interface SubscribeOptions {
+  /** The same reader is back, as from another tab, so the items that `keepChanged` holds stay. */
+  resumes?: boolean;
+}
+
 /** A live list of items, cached in IndexedDB. Its functions need no `this`, so they can be passed as they are. */
 export interface ItemStore {
   /** Calls `listener` after each change. The store refreshes and follows the server while it has a listener. */
-  readonly subscribe: (listener: () => void) => () => void;
+  readonly subscribe: (listener: () => void, options?: SubscribeOptions) => () => void;
   /** The same object until something changes. */
   readonly getSnapshot: () => ItemSnapshot;
   /** Lists the items now. It never rejects: a failure shows in the snapshot. */
@@ -109,8 +116,9 @@ export interface ItemStore {
   /**
    * Marks the selection read, as far as the list has heard of it. It shows at once, and is undone if it fails. It gives the ids of
    * the items that were unread, with which to undo it: all that are held, and the newest 5,000 of the selection.
+   * `except` names held items that the app has not shown yet; they stay unread.
    */
-  readonly markAllRead: () => Promise<string[]>;
+  readonly markAllRead: (options?: { except?: readonly string[] }) => Promise<string[]>;
   /** Writes items that came from elsewhere, updates the snapshot and notifies. */
   readonly save: (items: readonly FeedItem[]) => Promise<void>;
   /** Deletes every cached item, as on signing out. Unsubscribe first, or the next refresh brings them back. */

@@ -2,7 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Clock, MINUTE } from '@freshet/base/clock';
 import { type ListedItem, listedItem } from '@freshet/core/items';
 import type { ChannelRule } from '@freshet/core/links';
-import { changeLogHead, channelRules, type Database, feedLinks, itemStories, subscriptions } from '@freshet/db';
+import {
+  changeLogHead,
+  channelRules,
+  type Database,
+  feedLinks,
+  itemStates,
+  itemStories,
+  subscriptions,
+} from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import { inPageOrder, otherReports } from './conditions.ts';
@@ -13,7 +21,7 @@ import { pageItems } from './plans.ts';
 export interface PageRow extends ListedItem {
   time: number;
   /** Only in a grouped page. It is read here, since one given a moment later would not be what the page went by. */
-  story: { storyId: string; storySize: number } | null;
+  story: { storyId: string; storySize: number; savedStoryItemIds: string[] } | null;
 }
 
 export type PageLoader = ReturnType<typeof createPageLoader>;
@@ -25,7 +33,12 @@ const LARGE_SHARE = 0.2;
 
 const storyOf = (page: PageShape, itemId: SQL) => sql`json_build_object(
   'storyId', coalesce((select story_id::text from ${itemStories} where item_id = ${itemId}), ''),
-  'storySize', (select 1 + count(*) ${otherReports(page, itemId)}))`;
+  'storySize', (select 1 + count(*) ${otherReports(page, itemId)}),
+  'savedStoryItemIds', array(
+    select other.item_id::text from ${itemStories} own
+      join ${itemStories} other on other.story_id = own.story_id and other.item_id <> own.item_id
+      join ${itemStates} state on state.account_id = ${page.accountId} and state.item_id = other.item_id
+    where own.item_id = ${itemId} and state.saved order by other.item_id))`;
 
 /**
  * One statement, so one snapshot: the page's items as the account has them, whether the age limit hides anything, and

@@ -108,11 +108,17 @@ function accountEntries({ selection, formats }: Watch, after: number, end: SQL):
   const change = accountChanges;
   const isFollowed = sql`(${subscriptions.accountId} is not null and ${change.position} >= since)`;
   const isSelected = sql`(${items.id} is not null and ${isSelectedItem(selection)})`;
+  // A saved item outlives its subscription. It is in no watch's selection, but a list of saved items must hear of it.
+  const isLeftBehind = channel
+    ? sql`false`
+    : sql`(kind = 'state' and ${subscriptions.accountId} is null and not exists (
+        select from ${change} later where later.account_id = ${accountId} and later.position > ${change.position}
+          and later.feed_link_id = ${change.feedLinkId} and later.kind = 'reset'))`;
   const hasUnread = sql`exists (
     select from ${items} where ${ofItsLink(accountId)} and ${isBroughtIn(selection, 'marked_read', sql`${change.position}`)})`;
   return sql`
     select position, coalesce(item_id, ${change.feedLinkId}) as id, coalesce(${sizeOf(formats)}, 0) as size,
-      case when kind <> 'state' then kind when ${isSelected} then 'updated'
+      case when kind <> 'state' then kind when not ${isFollowed} then 'expired' when ${isSelected} then 'updated'
         when ${items.isWithdrawn} then 'removed' else 'expired' end as kind,
       ${isFollowed} and (kind <> 'marked_read' or ${hasUnread}) as "hasItems"
     from ${change}
@@ -122,8 +128,8 @@ function accountEntries({ selection, formats }: Watch, after: number, end: SQL):
       sql`${change.accountId} = ${accountId} and position > ${after} and position <= ${end}`,
       linkIds.length > 0 && isOneOf(change.feedLinkId, linkIds),
       sql`(channel is null or channel = ${channel?.name ?? ''})`,
-      sql`(kind = 'reset' or ${isFollowed})`,
-      sql`(kind <> 'state' or ${isSelected} or (${isRetained()} or ${isHeld(accountId)}) is not true)`,
+      sql`(kind = 'reset' or ${isFollowed} or ${isLeftBehind})`,
+      sql`(kind <> 'state' or not ${isFollowed} or ${isSelected} or (${isRetained()} or ${isHeld(accountId)}) is not true)`,
     )}
     order by position limit ${MAX_ITEMS}`;
 }

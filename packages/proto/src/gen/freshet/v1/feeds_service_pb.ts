@@ -331,6 +331,7 @@ export type WatchFeedsResponse = Message<"freshet.v1.WatchFeedsResponse"> & {
 
   /**
    * Those of `removed_item_ids` that only reached their retention. An archive can keep these, and drop the rest.
+   * A watch of all links also names here a saved item of an unsubscribed link, when its state changes.
    *
    * @generated from field: repeated string expired_item_ids = 7;
    */

@@ -251,6 +251,9 @@ importers:
 
   packages/content:
     dependencies:
+      '@freshet/base':
+        specifier: workspace:*
+        version: link:../base
       encoding-sniffer:
         specifier: ^1.0.2
         version: 1.0.2
@@ -419,6 +422,9 @@ importers:
 
   packages/reader:
     dependencies:
+      '@freshet/base':
+        specifier: workspace:*
+        version: link:../base
       '@freshet/client':
         specifier: workspace:*
         version: link:../client
@@ -428,6 +434,9 @@ importers:
       preact:
         specifier: ^11.3.0
         version: 11.3.0
+      temml:
+        specifier: ^0.14.0
+        version: 0.14.0
       thumbhash:
         specifier: 'catalog:'
         version: 0.1.1
@@ -2727,6 +2736,10 @@ packages:
   tdigest@0.1.3:
     resolution: {integrity: sha512-zbRt+lT+/H4fRItHshczHErVCQnitJk8MfMT24MqFJf3YL7SJJPqGIGeuOdvxXxM/AHFzKBl7WoyaYwqO9s3Kw==}
 
+  temml@0.14.0:
+    resolution: {integrity: sha512-tz1LW/5IZpThK8c7ZpdTSH/n56eAj+ThirLieErtKxYC3EKCIiB4sKdRUehAgH+fQmvIKqMfP3gqTLBdLpy9zw==}
+    engines: {node: '>=18.13.0'}
+
   thread-stream@4.2.1:
     resolution: {integrity: sha512-Stg6edJXC/6/xqGwSXwFokrUhChJ18amEjpKH89WrQQ0oVFDF+pUUcTpiwWhFUrE89Vf16FBOlwhaw+lescxMQ==}
     engines: {node: '>=20'}
@@ -4755,6 +4768,8 @@ snapshots:
   tdigest@0.1.3:
     dependencies:
       bintrees: 1.0.2
+
+  temml@0.14.0: {}
 
   thread-stream@4.2.1:
     dependencies:

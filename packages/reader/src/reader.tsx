@@ -1,18 +1,19 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { AccountPanel } from './account/sign-in.tsx';
 import { Sidebar } from './feeds/sidebar.tsx';
 import { AddFeed } from './manage/add-feed.tsx';
 import { ChannelSettings, SaveSearch } from './manage/channel-settings.tsx';
-import { FeedList } from './manage/feed-list.tsx';
+import { FeedList, useFeedListPlace } from './manage/feed-list.tsx';
 import { FeedSettings } from './manage/feed-settings.tsx';
-import { type Import, ImportReport } from './manage/opml.tsx';
+import { ImportReport, useLastImport } from './manage/opml.tsx';
+import { PlayerBar } from './player/player.tsx';
 import { closeOverlay, hrefOf, isCovered, listOf, openPanel, useRoute } from './state/route.tsx';
 import { useCanChange } from './state/session.ts';
 import { Timeline } from './timeline/timeline.tsx';
 import { TopBar } from './top-bar.tsx';
 import { Dialog } from './ui/dialog.tsx';
 import { useKeys } from './ui/hooks.ts';
-import { Toasts } from './ui/toast.tsx';
+import { dismissToast, Toasts } from './ui/toast.tsx';
 
 interface Props {
   directoryError: unknown;
@@ -23,10 +24,15 @@ interface Props {
 export function Reader({ directoryError, setToken }: Props) {
   const route = useRoute();
   const canChange = useCanChange();
-  const [lastImport, setLastImport] = useState<Import | undefined>(undefined);
+  const [lastImport, setLastImport] = useLastImport();
   const report = lastImport && <ImportReport {...lastImport} onDismiss={() => setLastImport(undefined)} />;
   const { panel, subject } = route;
   const changingPanel = canChange ? panel : '';
+  const feedListPlace = useFeedListPlace(panel === 'feeds' || panel === 'feed');
+  // What was said is not for whoever signs in next.
+  useLayoutEffect(() => dismissToast, []);
+  // An earlier toast would cover the buttons of a long form.
+  useLayoutEffect(() => void (panel === 'feed' && dismissToast()), [panel]);
 
   useKeys(
     { '?': () => openPanel('keys'), f: () => openPanel('feeds'), a: canChange ? () => openPanel('add') : undefined },
@@ -45,14 +51,17 @@ export function Reader({ directoryError, setToken }: Props) {
           <Sidebar route={route} />
         </Dialog>
       )}
-      {panel === 'feeds' && <FeedList error={directoryError} report={report} onImported={setLastImport} />}
+      {panel === 'feeds' && (
+        <FeedList place={feedListPlace} error={directoryError} report={report} onImported={setLastImport} />
+      )}
       {panel === 'account' && <AccountPanel setToken={setToken} />}
       {panel === 'keys' && <Shortcuts canChange={canChange} onClose={closeOverlay} />}
       {changingPanel === 'add' && <AddFeed channel={route.channel} />}
       {changingPanel === 'feed' && <FeedSettings id={subject} />}
       {changingPanel === 'channel' && <ChannelSettings name={subject} />}
       {changingPanel === 'save-search' && <SaveSearch query={route.query} />}
-      <Toasts />
+      {!route.item && <PlayerBar />}
+      {!isCovered(route) && <Toasts />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { clientsOf, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
-import { button, isClosed, post, showsCards, signIn, withBrowser } from './browser.ts';
+import { button, isClosed, navEntry, post, showsCards, signIn, withBrowser } from './browser.ts';
 
 const [ADMIN, READ] = ['an-admin-token-for-this-test', 'a-read-token-for-this-test'];
 const newPage = withBrowser();
@@ -89,4 +89,30 @@ test('so does a refusal of the token, and the page says why', async () => {
   await expectSignedOut(tabs);
   const notes = await Promise.all(tabs.map((tab) => tab.getByText('has expired or was withdrawn').count()));
   expect(notes).toContain(1);
+});
+
+test('the history holds none of the words of someone who has signed out', async () => {
+  const { server, page, alice, key } = await startWithAlice();
+  await alice.collector.updateChannel({ channel: 'Hidden', query: 'private', allLinks: true });
+  await signIn(page, key);
+  await navEntry(page, 'Hidden').click();
+  await page.getByRole('searchbox').fill('secret');
+  await page.getByText('matching “secret”').waitFor();
+  await page.reload();
+  await page.getByRole('heading', { name: 'Hidden' }).waitFor();
+  await page.goto(`${server.url}/#query=secret+words`);
+  await page.getByText('matching “secret words”').waitFor();
+  await button(page, 'alice').click();
+  await button(page, 'Sign out').click();
+  await expectSignedOut([page]);
+  await signIn(page, ADMIN);
+  await showsCards(page, ['Of the default account']);
+
+  const browser = await page.context().newCDPSession(page);
+  expect(JSON.stringify(await browser.send('Page.getNavigationHistory'))).not.toMatch(/hidden|secret/i);
+  for (let steps = 0; steps < 3; steps++) {
+    await page.goBack();
+    await showsCards(page, ['Of the default account']);
+    expect(await page.locator('body').textContent()).not.toMatch(/hidden|secret/i);
+  }
 });

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { opml, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import {
+  ARCHIVE,
   addFeed,
   button,
   card,
@@ -9,6 +10,7 @@ import {
   headlines,
   isClosed,
   navEntry,
+  PHONE,
   post,
   preview,
   showsCards,
@@ -242,4 +244,77 @@ test('errors are in a reader’s words, and a publisher’s refusal is not blame
   await says('Add a word to look for: a search cannot only leave words out.');
   await page.goto(`${server.url}/#feed=999`);
   await page.getByText('This is no longer here').waitFor();
+});
+
+test('settings warn of a loss and show a failure in sight, and a list says what it does not show', async () => {
+  const [server, publisher, page] = await Promise.all([startFreshet(), startPublisher(), newPage(PHONE)]);
+  const overrides = { ...ARCHIVE.overrides, filter: '-socks' };
+  const { id } = await server.add(publisher.serve('/feed', rss(blog())), { overrides, channels: ['News'] });
+  await page.goto(`${server.url}/#feed=${id}`);
+  await page.getByText('filtered by “-socks”').waitFor();
+  await button(page, 'Check for new items').tap();
+  await page.getByText('Already checked within the last five minutes.').waitFor();
+
+  await button(page, 'Feed settings').tap();
+  await page.getByLabel('Keep its archive').uncheck();
+  await page.getByText('deletes the feed’s older posts').waitFor();
+  await page.getByLabel('Address').fill(publisher.serve('/missing', { status: 404 }));
+  await page.getByText('you lose its read marks').waitFor();
+  await page.keyboard.press('Enter');
+  await page.locator('.problem').waitFor();
+  await expect
+    .poll(() => page.locator('.problem').evaluate((note) => note.getBoundingClientRect().bottom))
+    .toBeLessThan(700);
+
+  await page.goto(`${server.url}/#channel=News`);
+  await page.getByText('1 feed filtered').waitFor();
+  await server.collector.removeChannel({ channel: 'News' });
+  await page.getByText('This is no longer here').waitFor();
+  expect(await page.locator('.status').textContent()).not.toBe('Live');
+});
+
+test('the list of feeds is searched and keeps its place, and an import’s report stays as it was', async () => {
+  const [server, publisher, page] = await start(POLLING);
+  const urls = Array.from({ length: 24 }, (_, n) =>
+    publisher.serve(`/${n}`, rss([], { title: `${n % 2 ? 'Heron' : 'Swift'} ${n}` })),
+  );
+  await page.goto(`${server.url}/#panel=feeds`);
+  await importFile(page, opml(urls));
+  await page.getByText('Added 24 feeds. Checked 24 of 24.').waitFor();
+  await server.add(publisher.serve('/later', rss([], { title: 'Later' })));
+  publisher.serve('/0', { status: 404 });
+  const { feedLinks } = await server.collector.listFeedLinks({});
+  await server.collect(feedLinks.find(({ url }) => url === urls[0]).id);
+  await page.reload();
+  await page.getByText('25 feeds, 1 needs attention.').waitFor();
+  await page.getByText('Added 24 feeds. Checked 24 of 24.').waitFor();
+
+  await page.getByLabel('Find a feed').fill('heron');
+  await expect.poll(() => page.locator('.feed-row').count()).toBe(12);
+  const settings = button(page, 'Settings of Heron 21');
+  await settings.scrollIntoViewIfNeeded();
+  const before = await settings.boundingBox();
+  await settings.click();
+  await page.getByLabel('Filter').waitFor();
+  await page.keyboard.press('Escape');
+  await expect.poll(() => settings.boundingBox()).toEqual(before);
+  expect(await page.locator('.feed-row').count()).toBe(12);
+});
+
+test('a site that asks for a password gets one, and a blog that would show nothing is kept as an archive', async () => {
+  const [server, publisher, page] = await start();
+  const { headers, body } = rss([post('Yesterday', 30)]);
+  const password = 'p@ss: /#?% ';
+  const url = publisher.serve('/locked', (request, response) =>
+    request.headers.authorization === `Basic ${btoa(`ann:${password}`)}`
+      ? response.writeHead(200, headers).end(body)
+      : response.writeHead(401).end(),
+  );
+  await page.goto(server.url);
+  await preview(page, url);
+  await page.getByLabel('User name').fill('ann');
+  await page.getByLabel('Password').fill(password);
+  await button(page, 'Preview').click();
+  await button(page, 'Subscribe').click();
+  await showsCards(page, ['Yesterday']);
 });

@@ -1,6 +1,7 @@
 import { type FeedItem, timeOf } from '@freshet/client';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { ItemTools, setRead, useItemKeys } from '../items/item-tools.tsx';
+import { PlayerBar } from '../player/player.tsx';
 import { closeOverlay, openItem } from '../state/route.tsx';
 import { useCanChange, useSession } from '../state/session.ts';
 import { Dialog } from '../ui/dialog.tsx';
@@ -14,19 +15,22 @@ const LOOK_AHEAD = 20;
 interface Props {
   itemId: string;
   items: readonly FeedItem[];
+  isOldestFirst: boolean;
   onNearEnd(): unknown;
 }
 
 /** The article of one item, in a sheet that steps through the list under it. */
-export function ArticleSheet({ itemId, items, onNearEnd }: Props) {
+export function ArticleSheet({ itemId, items, isOldestFirst, onNearEnd }: Props) {
   const session = useSession();
   const canChange = useCanChange();
   const item = useItem(itemId, items);
-  const { before, after } = around(item, items);
+  const { before, after } = around(item, items, isOldestFirst);
   const opener = (other: FeedItem | undefined) => other && (() => openItem(other.id));
   const [previous, next] = [opener(before.at(-1)), opener(after[0])];
   useKeys({ j: next, k: previous });
-  useItemKeys(() => item);
+  // Here the tools are for the report that is shown, and not for its whole story.
+  const report = item && { ...item, savedStoryItemIds: [] };
+  useItemKeys(() => report);
 
   const isNearEnd = item !== undefined && after.length < LOOK_AHEAD;
   useLayoutEffect(() => void (isNearEnd && onNearEnd()), [isNearEnd, itemId]);
@@ -37,13 +41,19 @@ export function ArticleSheet({ itemId, items, onNearEnd }: Props) {
 
   const tools = (
     <>
-      {item && <ItemTools item={item} />}
+      {report && <ItemTools item={report} />}
       <IconButton name="up" label="Previous item" onClick={previous} />
       <IconButton name="down" label="Next item" onClick={next} />
     </>
   );
   return (
-    <Dialog title={item?.feedTitle || 'Article'} kind="sheet" tools={tools} onClose={closeOverlay}>
+    <Dialog
+      title={item?.feedTitle || 'Article'}
+      kind="sheet"
+      tools={tools}
+      footer={<PlayerBar />}
+      onClose={closeOverlay}
+    >
       <Article key={itemId} itemId={itemId} item={item} />
     </Dialog>
   );
@@ -60,10 +70,10 @@ function useItem(itemId: string, items: readonly FeedItem[]): FeedItem | undefin
 }
 
 /** The list on either side of an item, or of where it would be. */
-function around(item: FeedItem | undefined, items: readonly FeedItem[]) {
+function around(item: FeedItem | undefined, items: readonly FeedItem[], isOldestFirst: boolean) {
   if (!item) return { before: [], after: [] };
   const index = items.findIndex(({ id }) => id === item.id);
   if (index >= 0) return { before: items.slice(0, index), after: items.slice(index + 1) };
-  const isNewer = (other: FeedItem) => timeOf(other) > timeOf(item);
-  return { before: items.filter(isNewer), after: items.filter((other) => !isNewer(other)) };
+  const isBefore = (other: FeedItem) => timeOf(other) > timeOf(item) !== isOldestFirst;
+  return { before: items.filter(isBefore), after: items.filter((other) => !isBefore(other)) };
 }

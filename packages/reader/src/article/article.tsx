@@ -1,5 +1,5 @@
 import { ArticleSource, type FeedItem, timeOf } from '@freshet/client';
-import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { markWithUndo } from '../items/item-tools.tsx';
 import { episodeOf } from '../player/episode.ts';
 import { PlayButton } from '../player/player.tsx';
@@ -8,8 +8,11 @@ import { useCanChange, useSession } from '../state/session.ts';
 import { Button, OutsideLink } from '../ui/buttons.tsx';
 import { Problem } from '../ui/form.tsx';
 import { useStore } from '../ui/hooks.ts';
+import { Icon } from '../ui/icon.tsx';
+import { directionIn } from '../words/direction.ts';
 import { describe } from '../words/explain.ts';
-import { dateAndTime, headlineOf, siteOf } from '../words/format.ts';
+import { ago, dateAndTime, headlineOf, siteOf } from '../words/format.ts';
+import { Prose } from './prose.tsx';
 import { useArticle } from './use-article.ts';
 
 export function Article({ itemId, item }: { itemId: string; item: FeedItem | undefined }) {
@@ -18,6 +21,7 @@ export function Article({ itemId, item }: { itemId: string; item: FeedItem | und
   // So that the arrow keys and the space bar scroll the text.
   useEffect(() => scroller.current?.focus(), []);
 
+  const title = item?.title || article?.title;
   const url = item?.url || article?.url;
   const byline = [article?.author || item?.author, item && dateAndTime(timeOf(item))].filter(Boolean).join(' · ');
   const isEpisode = item && episodeOf(item);
@@ -32,7 +36,7 @@ export function Article({ itemId, item }: { itemId: string; item: FeedItem | und
       tabIndex={-1}
       aria-busy={!article && !error}
     >
-      <h1 dir="auto">{item?.title || article?.title}</h1>
+      <h1 dir={directionIn(item, title)}>{title}</h1>
       <p class="byline">
         <bdi>{byline}</bdi>
         {url && <OutsideLink url={url} label={siteOf(url)} />}
@@ -50,9 +54,9 @@ export function Article({ itemId, item }: { itemId: string; item: FeedItem | und
       )}
       {lead && <img class="lead" src={item.ogImageProxyUrl} width={lead.width} height={lead.height} alt="" />}
       {article ? (
-        <Prose html={article.contentHtml} />
+        <Prose html={article.contentHtml} language={item?.language} />
       ) : (
-        <div class="prose" dir="auto">
+        <div class="prose" dir={directionIn(item, item?.description)}>
           <p>{item?.description}</p>
           {!error && <div class="skeleton" />}
         </div>
@@ -72,25 +76,6 @@ function Attachments({ item }: { item: FeedItem }) {
   ));
 }
 
-function Prose({ html }: { html: string }) {
-  const prose = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    for (const link of prose.current?.querySelectorAll('a') ?? []) {
-      const href = link.getAttribute('href') ?? '';
-      if (href.startsWith('#')) link.onclick = (event) => showFootnote(event, href.slice(1));
-      else link.target = '_blank';
-    }
-  }, [html]);
-  // The server sanitises this HTML, and the page's policy would run no script from it in any case.
-  return <div ref={prose} class="prose" dir="auto" dangerouslySetInnerHTML={{ __html: html }} />;
-}
-
-/** Following the link would replace the fragment, which holds the route. */
-function showFootnote(click: Event, id: string): void {
-  click.preventDefault();
-  document.getElementById(id)?.scrollIntoView({ block: 'center' });
-}
-
 /** The headlines of the other reports in an item's story. They stay unread until the reader says otherwise. */
 function OtherSources({ item }: { item: FeedItem }) {
   const session = useSession();
@@ -105,11 +90,19 @@ function OtherSources({ item }: { item: FeedItem }) {
       <h2>Other sources</h2>
       <ul>
         {others.map((other) => (
-          <li key={other.id} data-read={other.read}>
+          <li key={other.id} data-read={other.read} dir={directionIn(other, headlineOf(other))}>
             <Link to={{ story: item.storyId, item: other.id }}>
-              <bdi>{headlineOf(other)}</bdi>
-            </Link>{' '}
-            <bdi class="quiet">{other.feedTitle}</bdi>
+              {headlineOf(other)}
+              <small>
+                <bdi>{other.feedTitle}</bdi>
+                <bdi>{ago(timeOf(other), Date.now())}</bdi>
+                {other.saved && (
+                  <span class="saved" role="img" aria-label="Saved">
+                    <Icon name="bookmark" />
+                  </span>
+                )}
+              </small>
+            </Link>
           </li>
         ))}
       </ul>

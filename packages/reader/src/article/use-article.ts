@@ -1,11 +1,11 @@
-import { Code, ConnectError } from '@freshet/client';
+import { backOff } from '@freshet/base/back-off';
+import { ConnectError, canHeal } from '@freshet/client';
 import { useEffect, useState } from 'preact/hooks';
 import type { Article } from '../state/article-cache.ts';
 import { PATIENTLY, useSession } from '../state/session.ts';
 import { SECOND } from '../words/format.ts';
 
-const AUTOMATIC_RETRIES = 4;
-const PASSING_FAILURES = [Code.Unavailable, Code.Unknown, Code.DeadlineExceeded];
+const RETRY_WAITS = { first: SECOND, longest: 10 * SECOND, jitter: 0.5 };
 
 /** An item's article: the copy from an earlier reading at once, and then the server's. `revision` fetches it anew. */
 export function useArticle(itemId: string, revision: number | undefined) {
@@ -13,13 +13,16 @@ export function useArticle(itemId: string, revision: number | undefined) {
   const [article, setArticle] = useState<Article | undefined>(undefined);
   const [error, setError] = useState<unknown>(undefined);
   const [retries, setRetries] = useState(0);
-  const retry = () => setRetries((count) => count + 1);
+  const tryAgain = () => setRetries((count) => count + 1);
+  function retry() {
+    setError(undefined);
+    tryAgain();
+  }
 
   useEffect(() => void articles.get(itemId).then((kept) => setArticle((fetched) => fetched ?? kept)), [itemId]);
   useEffect(() => {
     const call = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
-    setError(undefined);
     freshet.feeds.fetchArticleContent({ itemId }, { ...PATIENTLY, signal: call.signal }).then(
       (fetched) => {
         setArticle(fetched);
@@ -28,8 +31,7 @@ export function useArticle(itemId: string, revision: number | undefined) {
       (cause) => {
         if (call.signal.aborted) return;
         setError(cause);
-        const mayPass = PASSING_FAILURES.includes(ConnectError.from(cause).code);
-        if (mayPass && retries < AUTOMATIC_RETRIES) timer = setTimeout(retry, 2 ** (retries + 1) * SECOND);
+        if (canHeal(ConnectError.from(cause))) timer = setTimeout(tryAgain, backOff(retries + 1, RETRY_WAITS));
       },
     );
     return () => {

@@ -20,12 +20,16 @@ export function markWithUndo(session: Session, itemIds: string[], read: boolean)
 /** A story's card shows one headline, so it marks one item. */
 export const toggleRead = (session: Session, item: FeedItem): void => markWithUndo(session, [item.id], !item.read);
 
-export function toggleSaved({ views }: Session, item: FeedItem): void {
-  views.updateItems([item.id], { saved: !item.saved }).catch(toastFailure);
+/** A story's card counts as saved when any of its sources is. */
+const isSaved = (item: FeedItem) => item.saved || item.savedStoryItemIds.length > 0;
+
+function toggleSaved({ views }: Session, item: FeedItem): void {
+  views.updateItems([item.id, ...item.savedStoryItemIds], { saved: !isSaved(item) }).catch(toastFailure);
 }
 
-export function markAllRead(session: Session, view: ItemStore): void {
-  view.markAllRead().then((itemIds) => {
+/** `heldBack` are the arrivals that the reader has not been shown. */
+export function markAllRead(session: Session, view: ItemStore, heldBack: readonly FeedItem[]): void {
+  view.markAllRead({ except: heldBack.map(({ id }) => id) }).then((itemIds) => {
     if (itemIds.length > 0) toast('Marked all as read.', () => setRead(session, itemIds, false));
     void session.directory.refresh();
   }, toastFailure);
@@ -42,7 +46,7 @@ export function ItemTools({ item }: { item: FeedItem }) {
         label={`Mark as ${item.read ? 'unread' : 'read'}`}
         onClick={() => toggleRead(session, item)}
       />
-      <IconButton name="bookmark" label="Save" isPressed={item.saved} onClick={() => toggleSaved(session, item)} />
+      <IconButton name="bookmark" label="Save" isPressed={isSaved(item)} onClick={() => toggleSaved(session, item)} />
     </>
   );
 }

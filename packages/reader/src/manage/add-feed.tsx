@@ -1,4 +1,4 @@
-import { type PreviewFeedResponse, timeOf } from '@freshet/client';
+import { errorDetailOf, isExpired, type PreviewFeedResponse, timeOf } from '@freshet/client';
 import { useState } from 'preact/hooks';
 import { episodeOf } from '../player/episode.ts';
 import { closeOverlay, navigate } from '../state/route.tsx';
@@ -9,12 +9,13 @@ import { AddressField, type Fields, Form, useAction } from '../ui/form.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
 import { CUT_SHORT } from '../words/explain.ts';
 import { ago, counted, headlineOf, siteOf } from '../words/format.ts';
-import { ArchiveChoice, ChannelFields } from './fields.tsx';
+import { ArchiveChoice, addressIn, ChannelFields, PasswordFields } from './fields.tsx';
 
 const PREVIEWED_ITEMS = 4;
 
 interface Found {
-  /** As it was typed, since it may hold a password that the preview's does not. */
+  typed: string;
+  /** With any password, which the preview's address lacks. */
   address: string;
   preview: PreviewFeedResponse;
   leftOutCount: number;
@@ -27,7 +28,7 @@ export function AddFeed({ channel }: { channel: string }) {
   const [address, setAddress] = useState('');
   const [found, setFound] = useState<Found | undefined>(undefined);
   function onFound(result: Found) {
-    setAddress(result.address);
+    setAddress(result.typed);
     setFound(result);
   }
   return (
@@ -44,18 +45,26 @@ export function AddFeed({ channel }: { channel: string }) {
 function AddressForm({ address, onFound }: { address: string; onFound(found: Found): void }) {
   const { collector } = useSession().freshet;
   const action = useAction();
+  const [needsPassword, setNeedsPassword] = useState(false);
+  if (!needsPassword && action.error && errorDetailOf(action.error).publisherStatus === 401) setNeedsPassword(true);
+
   async function look(fields: Fields, signal: AbortSignal) {
-    const url = fields.text('url');
+    const url = addressIn(fields);
     const options = { ...PATIENTLY, signal };
     const recent = await collector.previewFeed({ url }, options);
     const leftOutCount = recent.result?.itemsOutsideWindow ?? 0;
     const isAllOld = recent.items.length === 0 && leftOutCount > 0;
     const preview = isAllOld ? await collector.previewFeed({ url, overrides: { archive: true } }, options) : recent;
-    onFound({ address: url, preview, leftOutCount, suitsArchive: isAllOld || preview.items.some(episodeOf) });
+    // Posts are collected for longer than they are shown.
+    const wouldShowNothing =
+      preview.items.length > 0 && preview.items.every((item) => isExpired(timeOf(item), Date.now()));
+    const suitsArchive = isAllOld || wouldShowNothing || preview.items.some(episodeOf);
+    onFound({ typed: fields.text('url'), address: url, preview, leftOutCount, suitsArchive });
   }
   return (
     <Form action={action} submitLabel={action.isBusy ? 'Looking…' : 'Preview'} onSubmit={look}>
       <AddressField label="Address of a feed or a site" placeholder="example.com" defaultValue={address} autofocus />
+      {needsPassword && <PasswordFields />}
     </Form>
   );
 }

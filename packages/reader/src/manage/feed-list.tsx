@@ -1,16 +1,32 @@
 import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { FeedIcon } from '../feeds/feed-icon.tsx';
 import { FeedHealth, RestoreButton } from '../feeds/health.tsx';
 import { type Feed, needsAttention } from '../state/feed.ts';
 import { closeOverlay, openPanel } from '../state/route.tsx';
 import { useCanChange, useDirectory, useSession } from '../state/session.ts';
 import { Dialog } from '../ui/dialog.tsx';
-import { Problem } from '../ui/form.tsx';
+import { Field, Problem } from '../ui/form.tsx';
 import { IconButton } from '../ui/icon.tsx';
 import { counted } from '../words/format.ts';
 import { type Import, Opml } from './opml.tsx';
 
+/** A shorter list is taken in at a glance. */
+const FEWEST_TO_SEARCH = 8;
+
+interface Place {
+  search: string;
+  scrollTop: number;
+  /** The feed whose settings were opened last. */
+  feedId: string;
+}
+
+/** Where the reader is in the list of feeds. It outlasts a visit to a feed's settings, but not leaving both. */
+export const useFeedListPlace = (isManaging: boolean) =>
+  useMemo<Place>(() => ({ search: '', scrollTop: 0, feedId: '' }), [isManaging]);
+
 interface Props {
+  place: Place;
   /** Why the list may be out of date. */
   error: unknown;
   /** How the last import is going. */
@@ -19,10 +35,26 @@ interface Props {
 }
 
 /** Every feed with its health, those in trouble first. */
-export function FeedList({ error, report, onImported }: Props) {
+export function FeedList({ place, error, report, onImported }: Props) {
   const { directory } = useSession();
   const { feeds, isComplete } = useDirectory();
   const troubled = feeds.filter(needsAttention);
+  const [search, setSearch] = useState(place.search);
+  const words = search.toLowerCase().split(/\s+/);
+  const found = [...troubled, ...feeds.filter((feed) => !needsAttention(feed))].filter(({ title, url, channels }) => {
+    const text = [title, url, ...channels].join(' ').toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+
+  const rows = useRef<HTMLUListElement>(null);
+  useLayoutEffect(() => {
+    rows.current?.parentElement?.scrollTo(0, place.scrollTop);
+    rows.current?.querySelector<HTMLElement>(`[data-feed="${place.feedId}"] .icon-button`)?.focus();
+  }, []);
+  function openSettings(feedId: string) {
+    Object.assign(place, { search, feedId, scrollTop: rows.current?.parentElement?.scrollTop });
+    openPanel('feed', feedId);
+  }
   return (
     <Dialog title="Feeds" kind="wide" onClose={closeOverlay}>
       <div class="form">
@@ -34,19 +66,29 @@ export function FeedList({ error, report, onImported }: Props) {
           {troubled.length > 0 && `, ${counted(troubled.length, 'needs', 'need')} attention`}.
           {feeds.length > 0 && !isComplete && ' There are more than this page can list.'}
         </p>
+        {(feeds.length >= FEWEST_TO_SEARCH || search) && (
+          <Field
+            label="Find a feed"
+            type="search"
+            placeholder="Name, address or channel"
+            value={search}
+            onInput={({ currentTarget }) => setSearch(currentTarget.value)}
+          />
+        )}
+        {search && found.length === 0 && <p class="quiet">No feed matches.</p>}
       </div>
-      <ul class="feed-rows">
-        {[...troubled, ...feeds.filter((feed) => !needsAttention(feed))].map((feed) => (
-          <FeedRow key={feed.id} feed={feed} />
+      <ul ref={rows} class="feed-rows">
+        {found.map((feed) => (
+          <FeedRow key={feed.id} feed={feed} onSettings={() => openSettings(feed.id)} />
         ))}
       </ul>
     </Dialog>
   );
 }
 
-function FeedRow({ feed }: { feed: Feed }) {
+function FeedRow({ feed, onSettings }: { feed: Feed; onSettings(): void }) {
   return (
-    <li class="feed-row">
+    <li class="feed-row" data-feed={feed.id}>
       <FeedIcon title={feed.title} url={feed.iconUrl} />
       <div class="feed-facts">
         <strong dir="auto">{feed.title}</strong>
@@ -55,9 +97,7 @@ function FeedRow({ feed }: { feed: Feed }) {
       </div>
       <div class="actions">
         <RestoreButton feed={feed} />
-        {useCanChange() && (
-          <IconButton name="sliders" label={`Settings of ${feed.title}`} onClick={() => openPanel('feed', feed.id)} />
-        )}
+        {useCanChange() && <IconButton name="sliders" label={`Settings of ${feed.title}`} onClick={onSettings} />}
       </div>
     </li>
   );

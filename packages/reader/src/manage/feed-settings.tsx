@@ -1,12 +1,13 @@
+import { useState } from 'preact/hooks';
 import { FeedHealth } from '../feeds/health.tsx';
 import type { Feed } from '../state/feed.ts';
 import { closeOverlay, currentRoute, navigate } from '../state/route.tsx';
 import { PATIENTLY, useFeed, useSession } from '../state/session.ts';
 import { DangerButton } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { AddressField, Choice, Field, type Fields, Form, useAction } from '../ui/form.tsx';
+import { AddressField, Choice, Field, type Fields, Form, useAction, Warning } from '../ui/form.tsx';
 import { toastFailure } from '../ui/toast.tsx';
-import { ArchiveChoice, ChannelFields, MAX_QUERY } from './fields.tsx';
+import { ArchiveChoice, addressIn, ChannelFields, MAX_QUERY, PasswordFields } from './fields.tsx';
 
 export function FeedSettings({ id }: { id: string }) {
   const feed = useFeed(id);
@@ -30,7 +31,7 @@ function changesTo(feed: Feed, fields: Fields) {
   const changed = settings.filter(([, before, after]) => before !== after);
   return {
     feedLinkId: feed.id,
-    url: fields.text('url') === feed.url ? '' : fields.text('url'),
+    url: addressIn(fields) === feed.url ? '' : addressIn(fields),
     addChannels: channels.filter((name) => !feed.channels.includes(name)),
     removeChannels: feed.channels.filter((name) => !channels.includes(name)),
     overrides: Object.fromEntries(changed.flatMap(([name, , after]) => (after === '' ? [] : [[name, after]]))),
@@ -41,6 +42,8 @@ function changesTo(feed: Feed, fields: Fields) {
 function SettingsForm({ feed }: { feed: Feed }) {
   const { freshet, directory } = useSession();
   const action = useAction();
+  const [address, setAddress] = useState(feed.url);
+  const [keepsArchive, setKeepsArchive] = useState(feed.isArchive);
 
   /** `newId` differs when the feed is gone, or a new address has made it another. Its list then cannot stay on show. */
   function leave(newId: string): void {
@@ -70,7 +73,19 @@ function SettingsForm({ feed }: { feed: Feed }) {
     <Form action={action} submitLabel="Save" buttons={removal} onSubmit={save}>
       <FeedHealth feed={feed} />
       <Field label="Name" name="title" defaultValue={feed.givenTitle} placeholder={feed.title} maxLength={1000} />
-      <AddressField label="Address" defaultValue={feed.url} />
+      <AddressField
+        label="Address"
+        defaultValue={feed.url}
+        onInput={({ currentTarget }) => setAddress(currentTarget.value.trim())}
+      />
+      {feed.needsPassword && <PasswordFields />}
+      {/* The server does not tell who else follows a feed. */}
+      {!feed.isPrivate && (address !== feed.url || feed.needsPassword) && (
+        <Warning>
+          If anyone else on this server follows this feed, a new address or password starts it afresh: you lose its read
+          marks, and the posts that you have not saved.
+        </Warning>
+      )}
       <ChannelFields chosen={feed.channels} />
       <Field
         label="Filter"
@@ -79,7 +94,10 @@ function SettingsForm({ feed }: { feed: Feed }) {
         defaultValue={feed.filter}
         maxLength={MAX_QUERY}
       />
-      <ArchiveChoice isOn={feed.isArchive} />
+      <ArchiveChoice isOn={feed.isArchive} onChange={setKeepsArchive} />
+      {feed.isArchive && !keepsArchive && (
+        <Warning>Saving this deletes the feed’s older posts, except those that you have saved.</Warning>
+      )}
       <Choice
         name="fullText"
         label="Fetch the full text"

@@ -1,8 +1,9 @@
 import type { ImportOpmlResponse } from '@freshet/client';
-import { useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { LeftOut } from '../feeds/health.tsx';
 import { needsAttention } from '../state/feed.ts';
 import { PATIENTLY, useDirectory, useSession } from '../state/session.ts';
+import { load, save } from '../state/storage.ts';
 import { Button } from '../ui/buttons.tsx';
 import { Problem, useAction } from '../ui/form.tsx';
 import { Icon, IconButton } from '../ui/icon.tsx';
@@ -12,8 +13,7 @@ import { counted } from '../words/format.ts';
 const MAX_OPML_SIZE = 10 * 2 ** 20;
 
 export function Opml({ onImported }: { onImported(done: Import): void }) {
-  const { freshet, directory } = useSession();
-  const { feeds } = useDirectory();
+  const { freshet, directory, isClosed } = useSession();
   const action = useAction();
   const picker = useRef<HTMLInputElement>(null);
 
@@ -24,9 +24,18 @@ export function Opml({ onImported }: { onImported(done: Import): void }) {
     input.value = '';
     if (file.size > MAX_OPML_SIZE) throw new Objection('That file is too large. The limit is 10 MB.');
     const opml = new Uint8Array(await file.arrayBuffer());
+    const feedIds = () => directory.getSnapshot().directory?.feeds.map(({ id }) => id) ?? [];
+    const earlierIds = new Set(feedIds());
     const response = await freshet.collector.importOpml({ opml }, PATIENTLY);
     await directory.refresh();
-    onImported({ response, earlierIds: new Set(feeds.map(({ id }) => id)) });
+    // Not for whoever has signed in since.
+    if (!isClosed())
+      onImported(
+        importOf(
+          response,
+          feedIds().filter((id) => !earlierIds.has(id)),
+        ),
+      );
   }
 
   async function exportFile() {
@@ -59,18 +68,56 @@ export function Opml({ onImported }: { onImported(done: Import): void }) {
 
 const LISTED_REJECTIONS = 20;
 
+/** What an import did, in plain JSON so that it can be kept through a reload. */
 export interface Import {
-  response: ImportOpmlResponse;
-  /** The feeds that were there before it. */
-  earlierIds: Set<string>;
+  addedCount: number;
+  existingCount: number;
+  skippedCount: number;
+  cutShort: boolean;
+  /** The first few. */
+  skipped: { name: string; reason: string }[];
+  /** How the first check of each new feed went, by its id. Later checks do not change it. */
+  firstChecks: Record<string, 'waiting' | 'done' | 'failed'>;
+}
+
+function importOf({ addedCount, existingCount, rejected, cutShort }: ImportOpmlResponse, newIds: string[]): Import {
+  const skipped = rejected.slice(0, LISTED_REJECTIONS).map(({ url, title, detail }) => ({
+    name: title || url || 'An unnamed entry',
+    reason: url ? ((detail && describe(detail)) ?? 'Its settings could not be used.') : 'It has no address.',
+  }));
+  const firstChecks = Object.fromEntries(newIds.map((id) => [id, 'waiting' as const]));
+  return { addedCount, existingCount, skippedCount: rejected.length, cutShort, skipped, firstChecks };
+}
+
+/** The last import, until it is dismissed. */
+export function useLastImport() {
+  const { feeds } = useDirectory();
+  const [lastImport, setLastImport] = useState(() => load<Import>('import'));
+  function keep(changed: Import | undefined): void {
+    save('import', changed);
+    setLastImport(changed);
+  }
+  useLayoutEffect(() => {
+    if (!lastImport) return;
+    const byId = new Map(feeds.map((feed) => [feed.id, feed]));
+    const ended = Object.entries(lastImport.firstChecks).flatMap(([id, outcome]) => {
+      const feed = byId.get(id);
+      if (outcome !== 'waiting' || feed?.health === 'waiting') return [];
+      return [[id, feed && needsAttention(feed) ? 'failed' : 'done'] as const];
+    });
+    if (ended.length > 0)
+      keep({ ...lastImport, firstChecks: { ...lastImport.firstChecks, ...Object.fromEntries(ended) } });
+  }, [feeds, lastImport]);
+  return [lastImport, keep] as const;
 }
 
 /** What a file held, and how the first checks of its feeds are going. */
-export function ImportReport({ response, earlierIds, onDismiss }: Import & { onDismiss(): void }) {
-  const { addedCount, existingCount, rejected, cutShort } = response;
-  const feeds = useDirectory().feeds.filter(({ id }) => !earlierIds.has(id));
-  const checked = feeds.filter(({ health }) => health !== 'waiting').length;
-  const failed = feeds.filter(needsAttention).length;
+export function ImportReport({ onDismiss, ...done }: Import & { onDismiss(): void }) {
+  const { addedCount, existingCount, skippedCount, cutShort, skipped, firstChecks } = done;
+  const feeds = useDirectory().feeds.filter(({ id }) => id in firstChecks);
+  const outcomes = Object.values(firstChecks);
+  const checked = outcomes.filter((outcome) => outcome !== 'waiting').length;
+  const failed = outcomes.filter((outcome) => outcome === 'failed').length;
   return (
     <>
       <div class="note import-report">
@@ -78,19 +125,19 @@ export function ImportReport({ response, earlierIds, onDismiss }: Import & { onD
           <p>
             Added {counted(addedCount, 'feed')}
             {existingCount > 0 && `, ${existingCount} already here`}
-            {rejected.length > 0 && `, ${rejected.length} skipped`}.
-            {feeds.length > 0 && ` Checked ${checked} of ${feeds.length}${failed > 0 ? `; ${failed} failed` : ''}.`}
+            {skippedCount > 0 && `, ${skippedCount} skipped`}.
+            {outcomes.length > 0 &&
+              ` Checked ${checked} of ${outcomes.length}${failed > 0 ? `; ${failed} failed` : ''}.`}
           </p>
-          {checked < feeds.length && <progress value={checked} max={feeds.length} aria-label="Feeds checked" />}
+          {checked < outcomes.length && <progress value={checked} max={outcomes.length} aria-label="Feeds checked" />}
           <ul>
             {cutShort && <li>{CUT_SHORT}</li>}
-            {rejected.slice(0, LISTED_REJECTIONS).map(({ url, title, detail }, index) => (
+            {skipped.map(({ name, reason }, index) => (
               <li key={index}>
-                <bdi>{title || url || 'An unnamed entry'}</bdi>:{' '}
-                {url ? ((detail && describe(detail)) ?? 'Its settings could not be used.') : 'It has no address.'}
+                <bdi>{name}</bdi>: {reason}
               </li>
             ))}
-            {rejected.length > LISTED_REJECTIONS && <li>{rejected.length - LISTED_REJECTIONS} more were skipped.</li>}
+            {skippedCount > skipped.length && <li>{skippedCount - skipped.length} more were skipped.</li>}
           </ul>
         </div>
         <IconButton name="close" label="Dismiss" onClick={onDismiss} />

@@ -1,9 +1,9 @@
 import type { Enclosure, FeedItem } from '@freshet/client';
 import { load, save } from '../state/storage.ts';
 
-/** An item that can be listened to. */
+/** An item that can be listened to, in plain JSON so that it can be kept through a reload. */
 export interface Episode {
-  item: FeedItem;
+  item: Pick<FeedItem, 'id' | 'title' | 'description' | 'feedLinkId' | 'feedTitle' | 'ogImageProxyUrl'>;
   url: string;
   /** As the feed states it; 0 when it does not. */
   seconds: number;
@@ -15,7 +15,14 @@ const isAudio = ({ url, mediaType }: Enclosure) =>
 
 export function episodeOf(item: FeedItem): Episode | undefined {
   const audio = item.enclosures.find(isAudio);
-  return audio && { item, url: audio.url, seconds: Number(audio.duration?.seconds ?? 0) };
+  const { id, title, description, feedLinkId, feedTitle, ogImageProxyUrl } = item;
+  return (
+    audio && {
+      item: { id, title, description, feedLinkId, feedTitle, ogImageProxyUrl },
+      url: audio.url,
+      seconds: Number(audio.duration?.seconds ?? 0),
+    }
+  );
 }
 
 const MAX_REMEMBERED = 50;

@@ -4,6 +4,7 @@ import { useContext, useEffect, useLayoutEffect, useMemo, useReducer, useState }
 import { FeedIcon } from '../feeds/feed-icon.tsx';
 import { openItem } from '../state/route.tsx';
 import { useFeed } from '../state/session.ts';
+import { load, save } from '../state/storage.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';
 import { headlineOf, playingTime } from '../words/format.ts';
 import { type Episode, episodeOf, positionOf, rememberPosition } from './episode.ts';
@@ -13,6 +14,8 @@ export interface Player {
   playingId: string | undefined;
   /** Plays or pauses that episode; with none, the one that is in the player. */
   toggle(episode?: Episode): void;
+  /** Unset while the player is closed. */
+  loaded?: Loaded | undefined;
 }
 
 const PlayerContext = createContext<Player>({ playingId: undefined, toggle() {} });
@@ -21,44 +24,65 @@ export const usePlayer = () => useContext(PlayerContext);
 
 /** Holds the page's one audio element, above every list, so that an episode plays on while one browses. */
 export function PlayerProvider({ children }: { children: ComponentChildren }) {
-  const audio = useMemo(() => new Audio(), []);
+  // Nothing is asked of a publisher before Play is pressed.
+  const audio = useMemo(() => Object.assign(new Audio(), { preload: 'none' }), []);
   const [episode, setEpisode] = useState<Episode | undefined>(undefined);
+  const cover = useFeed(episode?.item.feedLinkId)?.iconUrl || episode?.item.ogImageProxyUrl;
   const [isPlaying, setPlaying] = useState(false);
+
+  function cue(wanted: Episode): void {
+    audio.src = wanted.url;
+    audio.currentTime = positionOf(wanted.item.id);
+    setEpisode(wanted);
+    save('episode', wanted);
+  }
 
   function close(): void {
     // Loading nothing ends the download too.
     audio.removeAttribute('src');
     audio.load();
     setEpisode(undefined);
+    save('episode', undefined);
   }
 
   useLayoutEffect(() => {
     for (const type of ['play', 'pause', 'error', 'emptied']) {
       audio.addEventListener(type, () => setPlaying(!audio.paused && !audio.error));
     }
+    const last = load<Episode>('episode');
+    if (last) cue(last);
     return close;
   }, []);
+
+  // For the lock screen and the keyboard's media keys.
+  useEffect(() => {
+    if (!episode) return;
+    const artwork = cover ? [{ src: cover }] : [];
+    const { item } = episode;
+    navigator.mediaSession.metadata = new MediaMetadata({ title: headlineOf(item), artist: item.feedTitle, artwork });
+    return () => {
+      navigator.mediaSession.metadata = null;
+    };
+  }, [episode, cover]);
 
   // It plays within the click itself, which is the only time that some phones allow.
   function toggle(wanted = episode): void {
     if (!wanted) return;
-    if (wanted.item.id !== episode?.item.id || audio.error) {
-      audio.src = wanted.url;
-      audio.currentTime = positionOf(wanted.item.id);
-      setEpisode(wanted);
-    }
+    if (wanted.item.id !== episode?.item.id || audio.error) cue(wanted);
     // The bar shows a failure, from the element's own `error`.
     if (audio.paused) audio.play().catch(() => undefined);
     else audio.pause();
   }
 
-  const player = useMemo(() => ({ playingId: isPlaying ? episode?.item.id : undefined, toggle }), [episode, isPlaying]);
-  return (
-    <PlayerContext.Provider value={player}>
-      {children}
-      {episode && <PlayerBar audio={audio} episode={episode} onClose={close} />}
-    </PlayerContext.Provider>
+  const player = useMemo(
+    () => ({
+      playingId: isPlaying ? episode?.item.id : undefined,
+      toggle,
+      loaded: episode && { audio, episode, cover, onClose: close },
+    }),
+    [episode, isPlaying, cover],
   );
+  return <PlayerContext.Provider value={player}>{children}</PlayerContext.Provider>;
 }
 
 /** Plays or pauses an item's audio, if it has any. */
@@ -78,28 +102,28 @@ export function PlayButton({ item }: { item: FeedItem }) {
 
 const SPEEDS = [1, 1.25, 1.5, 2];
 
-interface Props {
+interface Loaded {
   audio: HTMLAudioElement;
   episode: Episode;
+  cover: string | undefined;
   onClose(): void;
 }
 
-function PlayerBar({ audio, episode: { item, seconds }, onClose }: Props) {
+/** It lies under the list, or inside an open article, since nothing outside a modal can be pressed. */
+export function PlayerBar() {
+  const { loaded } = usePlayer();
+  return loaded ? <Controls {...loaded} /> : null;
+}
+
+function Controls({ audio, episode: { item, seconds }, cover, onClose }: Loaded) {
   const { playingId, toggle } = usePlayer();
-  const cover = useFeed(item.feedLinkId)?.iconUrl || item.ogImageProxyUrl;
   const duration = Number.isFinite(audio.duration) ? audio.duration : seconds;
   useProgress(audio, item.id);
-  // For the lock screen and the keyboard's media keys.
-  useEffect(() => {
-    const artwork = cover ? [{ src: cover }] : [];
-    navigator.mediaSession.metadata = new MediaMetadata({ title: headlineOf(item), artist: item.feedTitle, artwork });
-    return () => {
-      navigator.mediaSession.metadata = null;
-    };
-  }, [item, cover]);
 
   function seek(to: number): void {
     audio.currentTime = to;
+    // Before anything is loaded, the element does not announce it.
+    audio.dispatchEvent(new Event('timeupdate'));
   }
   function changeSpeed(): void {
     audio.defaultPlaybackRate = SPEEDS.find((speed) => speed > audio.playbackRate) ?? 1;

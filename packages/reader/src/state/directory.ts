@@ -3,7 +3,7 @@ import { SECOND } from '../words/format.ts';
 import { type Feed, feedOf } from './feed.ts';
 import { load, save } from './storage.ts';
 
-const MAX_LISTED = 1000;
+export const MAX_LISTED = 1000;
 /** Between loads while something is about to change: a feed's first check, or the server's return. */
 const EAGER_INTERVAL = 2 * SECOND;
 const USUAL_INTERVAL = 30 * SECOND;

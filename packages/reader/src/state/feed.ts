@@ -25,6 +25,8 @@ export function feedOf(link: FeedLink) {
     hasFullText: overrides?.fullText ?? false,
     isPaused: overrides?.paused ?? false,
     filter: overrides?.filter ?? '',
+    isPrivate: link.isPrivate,
+    needsPassword: availability?.publisherStatus === 401,
     health: healthOf(link),
     failure: availability?.reason ? (describe(availability) ?? 'The feed could not be read.') : '',
     warnings: availability?.cutShort ? [CUT_SHORT] : [],

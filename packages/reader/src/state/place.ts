@@ -49,10 +49,12 @@ function focus(card: Element | null | undefined, { scroll }: { scroll: boolean }
   if (scroll) card?.scrollIntoView({ block: 'nearest' });
 }
 
-/** Moves the focus to the next or the previous card; from elsewhere, to the first that is on screen. */
+/** Moves the focus to the next or the previous card; from elsewhere or out of sight, to the first that is on screen. */
 export function stepFocus(step: 1 | -1): void {
   const cards = allCards();
-  const from = focusedCard();
+  const edge = document.querySelector('.top-bar')?.getBoundingClientRect().bottom ?? 0;
+  const box = focusedCard()?.getBoundingClientRect();
+  const from = box && box.bottom > edge && box.top < innerHeight ? focusedCard() : undefined;
   const next = from ? cards[cards.indexOf(from) + step] : cards.find((card) => card.getBoundingClientRect().top > 0);
   focus(next, { scroll: true });
 }

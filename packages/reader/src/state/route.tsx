@@ -1,11 +1,18 @@
 import type { ComponentChildren, TargetedMouseEvent } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { currentPlace, type Place } from './place.ts';
+import { keyOfWords, wordsOfKey } from './private-words.ts';
 
-/** Which items are listed. `show` is `unread`, `saved` or empty; `older` is set to include those past the display age. */
-const LIST_PARTS = ['channel', 'feed', 'story', 'query', 'show', 'older'] as const;
+/**
+ * Which items are listed. `show` is `unread`, `saved` or empty; `older` is set to include those past the display age;
+ * `order` is `oldest` or empty.
+ */
+const LIST_PARTS = ['channel', 'feed', 'story', 'query', 'show', 'older', 'order'] as const;
 /** What lies over the list: an item's article, or a panel, which may be about a `subject`. */
 const OVERLAY_PARTS = ['item', 'panel', 'subject'] as const;
+
+/** The parts that may hold someone's own words. */
+const WORDED_PARTS = ['channel', 'query', 'subject'];
 
 /** What the page shows. It lives in the URL's fragment, so that links, reloads and Back work under any path. */
 export type Route = Record<(typeof LIST_PARTS | typeof OVERLAY_PARTS)[number], string>;
@@ -21,10 +28,31 @@ interface Entry {
 
 const currentEntry = (): Entry => history.state ?? {};
 
+let hidesWords = false;
+
+/** Where nobody is signed in, the address stays plain, so that it can be passed on. */
+export function hideWordsInAddress(isOn: boolean): void {
+  hidesWords = isOn;
+}
+
+const currentFragment = () => new URLSearchParams(location.hash.slice(1));
+
 export function currentRoute(): Route {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  const parts = [...LIST_PARTS, ...OVERLAY_PARTS].map((name) => [name, fragment.get(name) ?? '']);
-  return Object.fromEntries(parts);
+  const fragment = currentFragment();
+  const parts = [...LIST_PARTS, ...OVERLAY_PARTS].map((name) => {
+    const key = fragment.get(`${name}-key`);
+    return [name, key ? wordsOfKey(key) : (fragment.get(name) ?? '')];
+  });
+  const isForgotten = parts.some(([, value]) => value === undefined);
+  return Object.fromEntries(isForgotten ? parts.map(([name]) => [name, '']) : parts);
+}
+
+/** The route, after any words that a link from elsewhere brought have been taken out of the address. */
+function enterRoute(): Route {
+  const route = currentRoute();
+  if (hidesWords && WORDED_PARTS.some((name) => currentFragment().has(name)))
+    history.replaceState(history.state, '', hrefOf(route));
+  return route;
 }
 
 export const listOf = (route: Route): Route => ({ ...route, item: '', panel: '', subject: '' });
@@ -32,7 +60,12 @@ export const listOf = (route: Route): Route => ({ ...route, item: '', panel: '',
 export const isCovered = (route: Route) => Boolean(route.item || route.panel);
 
 export function hrefOf(route: Partial<Route>): string {
-  return `#${new URLSearchParams(Object.entries(route).filter(([, value]) => value))}`;
+  const parts = Object.entries(route)
+    .filter(([, value]) => value)
+    .map(([name, value]) =>
+      hidesWords && WORDED_PARTS.includes(name) ? [`${name}-key`, keyOfWords(value)] : [name, value],
+    );
+  return `#${new URLSearchParams(parts)}`;
 }
 
 export const rememberedPlace = () => currentEntry().place;
@@ -81,13 +114,13 @@ export function closeOverlay(): void {
 }
 
 export function useRoute(): Route {
-  const [route, setRoute] = useState(currentRoute);
+  const [route, setRoute] = useState(enterRoute);
   useLayoutEffect(() => {
     // The browser would scroll before the list is there.
     history.scrollRestoration = 'manual';
     function follow() {
       isGoingBack = false;
-      setRoute(currentRoute());
+      setRoute(enterRoute());
     }
     addEventListener('popstate', follow);
     return () => removeEventListener('popstate', follow);

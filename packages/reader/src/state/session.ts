@@ -3,7 +3,9 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { MINUTE, SECOND } from '../words/format.ts';
 import { ArticleCache } from './article-cache.ts';
-import { DirectoryStore, NO_DIRECTORY } from './directory.ts';
+import { DirectoryStore, MAX_LISTED, NO_DIRECTORY } from './directory.ts';
+import { forgetWords } from './private-words.ts';
+import { hideWordsInAddress } from './route.tsx';
 import { BASE_URL, save, storageName } from './storage.ts';
 
 /** Short, so that a request that hangs is soon made again. */
@@ -21,6 +23,7 @@ export interface Session {
   articles: ArticleCache;
   /** Stops every call, and deletes what was kept. */
   close(): void;
+  isClosed(): boolean;
 }
 
 /** `onRefused` is called when the server does not accept the token, or needs one. */
@@ -38,18 +41,25 @@ export function openSession(token: string | undefined, onRefused: () => void): S
   });
   // Named apart, so that one tab's signing out does not also end the visit that another has begun since.
   const owner = token ? 'account' : 'visitor';
-  const views = createItemViews(freshet, { name: storageName(`${owner} items`) });
+  const directory = new DirectoryStore(freshet, closed.signal);
+  function linksOfChannel(name: string): string[] {
+    const { feeds, channels } = directory.getSnapshot().directory ?? NO_DIRECTORY;
+    const isPlain = channels.some((channel) => channel.name === name && !channel.query);
+    return feeds.filter((feed) => isPlain && feed.channels.includes(name)).map(({ id }) => id);
+  }
+  const views = createItemViews(freshet, { name: storageName(`${owner} items`), linksOfChannel });
+  hideWordsInAddress(token !== undefined);
   const articles = new ArticleCache(storageName(`${owner} articles`));
 
   function close(): void {
     closed.abort();
-    save('subscriptions', undefined);
-    save('positions', undefined);
+    for (const name of ['subscriptions', 'positions', 'episode', 'import'] as const) save(name, undefined);
+    forgetWords();
     Promise.all([views.forget({ keepMarks: wasRefused && token !== undefined }), articles.delete()]).catch((cause) =>
       console.warn('Saved items may remain:', cause),
     );
   }
-  return { token, freshet, views, articles, directory: new DirectoryStore(freshet, closed.signal), close };
+  return { token, freshet, views, articles, directory, close, isClosed: () => closed.signal.aborted };
 }
 
 export const SessionContext = createContext<Session | undefined>(undefined);
@@ -67,3 +77,9 @@ export const useFeed = (id: string | undefined) => useDirectory().feeds.find((fe
 
 /** Whether to offer what changes the account: marking, saving and managing feeds. */
 export const useCanChange = () => [Role.ADMIN, Role.MEMBER].includes(useDirectory().role);
+
+/** Whether the directory is known, and has no such channel. The server lists nothing for one, without an error. */
+export function useIsChannelGone(name: string): boolean {
+  const { role, channels } = useDirectory();
+  return Boolean(name && role && channels.length < MAX_LISTED && !channels.some((channel) => channel.name === name));
+}

@@ -1,7 +1,7 @@
 /** Where the page is served, with its sub-path. Two servers behind one origin share no saved state. */
 export const BASE_URL = new URL('.', location.href);
 
-type Name = 'token' | 'subscriptions' | 'positions';
+type Name = 'token' | 'subscriptions' | 'positions' | 'episode' | 'import' | 'words';
 
 /** The name of something that this page keeps in the browser. */
 export const storageName = (name: string) => `freshet ${BASE_URL.pathname} ${name}`;

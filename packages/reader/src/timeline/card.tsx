@@ -6,6 +6,7 @@ import { episodeOf } from '../player/episode.ts';
 import { PlayButton } from '../player/player.tsx';
 import { Link, listOf, type Route } from '../state/route.tsx';
 import { useFeed } from '../state/session.ts';
+import { directionIn } from '../words/direction.ts';
 import { ago, dateAndTime, headlineOf } from '../words/format.ts';
 import { type ImageFinder, Picture } from './picture.tsx';
 
@@ -29,10 +30,10 @@ function CardContent({ item, route, now, finder, iconUrl }: Props & { iconUrl: s
     <article class="card" data-item={item.id} data-stage={stageOf(item)} data-read={item.read}>
       <Picture item={item} cover={episodeOf(item) && iconUrl} finder={finder} />
       <div class="card-text">
-        <h2 dir="auto" lang={lang}>
+        <h2 dir={directionIn(item, headlineOf(item))} lang={lang}>
           <Link to={{ ...listOf(route), item: item.id }}>{headlineOf(item)}</Link>
         </h2>
-        <p dir="auto" lang={lang}>
+        <p dir={directionIn(item, item.description)} lang={lang}>
           {item.title && item.description}
         </p>
         <footer>

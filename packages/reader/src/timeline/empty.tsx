@@ -2,7 +2,7 @@ import { Code, type ItemSnapshot } from '@freshet/client';
 import type { ComponentChildren } from 'preact';
 import { LeftOut } from '../feeds/health.tsx';
 import { amendList, navigate, openPanel, type Route } from '../state/route.tsx';
-import { useCanChange, useDirectory } from '../state/session.ts';
+import { useCanChange, useDirectory, useIsChannelGone } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { ShowOlder } from './view-options.tsx';
@@ -18,9 +18,10 @@ interface Props {
 export function Empty({ route, snapshot: { status, error, olderItemsHidden }, isExplained }: Props) {
   const { feeds, isComplete } = useDirectory();
   const canChange = useCanChange();
+  const isChannelGone = useIsChannelGone(route.channel);
   const older = olderItemsHidden && <ShowOlder />;
 
-  if (error?.code === Code.NotFound) {
+  if (error?.code === Code.NotFound || (isChannelGone && status === 'live')) {
     return (
       <Explanation icon="waves" title="This is no longer here" text="It has been renamed or removed.">
         <Button onClick={() => navigate({})}>Show all items</Button>

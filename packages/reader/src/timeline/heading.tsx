@@ -1,57 +1,90 @@
-import { Code, type ItemSnapshot, type ItemStore } from '@freshet/client';
+import { Code, type FeedItem, type ItemSnapshot, type ItemStore } from '@freshet/client';
 import { useLayoutEffect } from 'preact/hooks';
 import { markAllRead } from '../items/item-tools.tsx';
+import type { Directory } from '../state/directory.ts';
 import { needsAttention } from '../state/feed.ts';
 import { isCovered, openPanel, type Route } from '../state/route.tsx';
-import { useCanChange, useFeed, useSession } from '../state/session.ts';
+import { useCanChange, useDirectory, useFeed, useIsChannelGone, useSession } from '../state/session.ts';
 import { Problem, useAction } from '../ui/form.tsx';
-import { useKeys } from '../ui/hooks.ts';
+import { useHasLasted, useKeys } from '../ui/hooks.ts';
 import { IconButton } from '../ui/icon.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
-import { counted } from '../words/format.ts';
+import { counted, SECOND } from '../words/format.ts';
 
-const STATUS_LABELS: Record<ItemSnapshot['status'] | 'stalled', string> = {
+const STATUS_LABELS: Record<ItemSnapshot['status'] | 'stalled' | 'slow' | 'gone', string> = {
   loading: 'Connecting',
   live: 'Live',
   stalled: 'Not updating',
+  slow: 'Slow',
+  gone: 'Removed',
   offline: 'Offline',
   refused: 'Not connected',
 };
 
 const WHOLE_LISTS: Record<string, string> = { unread: 'Unread', saved: 'Saved' };
 
+/** A mark that is answered sooner than this is not worth a word. */
+const SLOW_ANSWER = 2 * SECOND;
+
+/** What keeps posts out of a list, besides the reader's search. */
+function filtersOf(route: Route, { feeds, channels }: Directory): string[] {
+  if (route.show === 'saved' || route.story) return [];
+  const channel = channels.find(({ name }) => name === route.channel);
+  const filtered = feeds.filter(
+    (feed) =>
+      feed.filter &&
+      (route.feed ? feed.id === route.feed : !channel || channel.allLinks || feed.channels.includes(channel.name)),
+  );
+  const ofFeeds = route.feed ? `filtered by “${filtered[0]?.filter}”` : `${counted(filtered.length, 'feed')} filtered`;
+  return [channel?.query ? `only “${channel.query}”` : '', filtered.length > 0 ? ofFeeds : ''].filter(Boolean);
+}
+
 interface Props {
   route: Route;
   view: ItemStore;
   snapshot: ItemSnapshot;
+  heldBack: readonly FeedItem[];
 }
 
 /** What is on show, whether it is live, and what can be done to all of it. */
-export function Heading({ route, view, snapshot }: Props) {
+export function Heading({ route, view, snapshot, heldBack }: Props) {
   const session = useSession();
   const canChange = useCanChange();
   const feed = useFeed(route.feed);
   const checking = useAction();
+  const directory = useDirectory();
+  const wholeList = WHOLE_LISTS[route.show] ?? 'All items';
   const title =
     (route.feed && (feed?.title ?? snapshot.items[0]?.feedTitle ?? 'Feed')) ||
     (route.story && 'All sources') ||
     route.channel ||
-    (WHOLE_LISTS[route.show] ?? 'All items');
-  const isStalled = snapshot.status === 'live' && feed && (needsAttention(feed) || feed.isPaused);
+    wholeList;
   const { waitingMarks } = snapshot;
-  const status = isStalled ? 'stalled' : snapshot.status;
+  const isSlow = useHasLasted(waitingMarks > 0, SLOW_ANSWER);
+  const isChannelGone = useIsChannelGone(route.channel);
+  const isStalled = feed && (needsAttention(feed) || feed.isPaused);
+  const doubt = (isSlow && 'slow') || (isChannelGone && 'gone') || (isStalled && 'stalled');
+  const status = (snapshot.status === 'live' && doubt) || snapshot.status;
   useLayoutEffect(() => {
-    document.title = `${title} · Freshet`;
+    // The browser's history keeps titles, and would show them to whoever signs in next.
+    document.title = session.token && title !== wholeList ? 'Freshet' : `${title} · Freshet`;
   }, [title]);
 
   const reload = () => Promise.all([view.refresh(), session.directory.refresh()]);
   async function pollFeeds() {
+    const lastChecks = () =>
+      String(session.directory.getSnapshot().directory?.feeds.map((other) => other.lastCheckedAt));
+    const before = lastChecks();
     const request = { channel: route.channel, feedLinkIds: feed ? [feed.id] : [], refresh: true, pageSize: 1 };
     const { refreshError } = await session.freshet.feeds.fetchFeeds(request).finally(reload);
     if (refreshError) toast('Some feeds could not be checked just now.');
+    else if (feed?.isPaused || feed?.health === 'disabled')
+      toast(`This feed is ${feed.health}, so it was not checked.`);
+    else if (directory.feeds.length > 0 && lastChecks() === before)
+      toast('Already checked within the last five minutes.');
   }
   const check = () => checking.run(() => pollFeeds().catch(toastFailure));
-  const markAll = canChange && snapshot.items.length > 0 ? () => markAllRead(session, view) : undefined;
+  const markAll = canChange && snapshot.items.length > 0 ? () => markAllRead(session, view, heldBack) : undefined;
   useKeys({ r: check, A: markAll }, !isCovered(route));
 
   // The empty list tells of a feed or a channel that is gone.
@@ -67,6 +100,7 @@ export function Heading({ route, view, snapshot }: Props) {
             </span>
             {status !== 'live' && waitingMarks > 0 && ` · ${counted(waitingMarks, 'mark')} waiting`}
             {route.query && ` · matching “${route.query}”`}
+            {filtersOf(route, directory).map((filter) => ` · ${filter}`)}
             {status === 'offline' && (
               <>
                 {' · '}
@@ -80,7 +114,7 @@ export function Heading({ route, view, snapshot }: Props) {
         {canChange && feed && (
           <IconButton name="sliders" label="Feed settings" onClick={() => openPanel('feed', feed.id)} />
         )}
-        {canChange && route.channel && !isGone && (
+        {canChange && route.channel && !isGone && !isChannelGone && (
           <IconButton name="sliders" label="Channel settings" onClick={() => openPanel('channel', route.channel)} />
         )}
         {canChange && <IconButton name="checks" label="Mark all as read" onClick={markAll} />}

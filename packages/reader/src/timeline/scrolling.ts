@@ -63,5 +63,5 @@ export function useHeldBack(items: readonly FeedItem[], isEnabled: boolean) {
   const wasShown = ({ id, storyId }: FeedItem) => shown.current.has(id) || shown.current.has(`story ${storyId}`);
   const steady = isAtTop || !isEnabled ? items : items.filter((item, index) => index > lastShown || wasShown(item));
   shown.current = new Set(steady.flatMap(({ id, storyId }) => (storyId ? [id, `story ${storyId}`] : [id])));
-  return { steady, heldBack: items.length - steady.length };
+  return { steady, heldBack: items.filter(({ id }) => !shown.current.has(id)) };
 }

@@ -18,7 +18,7 @@ import { useHeldBack, usePlace } from './scrolling.ts';
 import { ShowOlder, ViewOptions } from './view-options.tsx';
 
 /** The items that a route stands for. */
-function selectionOf({ channel, feed, story, query, show, older }: Route): ViewSelection {
+function selectionOf({ channel, feed, story, query, show, older, order }: Route): ViewSelection {
   return {
     channel,
     feedLinkIds: feed ? [feed] : [],
@@ -27,6 +27,7 @@ function selectionOf({ channel, feed, story, query, show, older }: Route): ViewS
     read: show === 'unread' ? false : undefined,
     saved: show === 'saved' ? true : undefined,
     maxAgeMs: older ? Infinity : undefined,
+    oldestFirst: order === 'oldest',
     groupByStory: !feed && !story && show !== 'saved',
     // A card that has just been read, or is no longer saved, must not vanish from under the reader.
     keepChanged: true,
@@ -51,13 +52,13 @@ export function Timeline({ route, notice }: { route: Route; notice: ComponentChi
 
   return (
     <main class="timeline" tabIndex={-1}>
-      <Heading route={route} view={view} snapshot={snapshot} />
+      <Heading route={route} view={view} snapshot={snapshot} heldBack={heldBack} />
       <ViewOptions route={route} hasOlder={items.length > 0 && snapshot.olderItemsHidden} />
       {notice}
       <FeedNotes feedId={route.feed} />
-      {heldBack > 0 && (
+      {heldBack.length > 0 && (
         <button type="button" class="button primary arrivals" onClick={() => scrollTo(0, 0)}>
-          <Icon name="up" /> {counted(heldBack, 'new item')}
+          <Icon name="up" /> {counted(heldBack.length, 'new item')}
         </button>
       )}
       <div class="cards">
@@ -70,7 +71,14 @@ export function Timeline({ route, notice }: { route: Route; notice: ComponentChi
         {snapshot.hasMore && <Tripwire key={snapshot.items.length} onNear={view.loadMore} />}
         {items.length > 0 && !snapshot.hasMore && snapshot.olderItemsHidden && <ShowOlder />}
       </div>
-      {route.item && <ArticleSheet itemId={route.item} items={items} onNearEnd={view.loadMore} />}
+      {route.item && (
+        <ArticleSheet
+          itemId={route.item}
+          items={items}
+          isOldestFirst={route.order === 'oldest'}
+          onNearEnd={view.loadMore}
+        />
+      )}
     </main>
   );
 }

@@ -18,6 +18,14 @@ export function ViewOptions({ route, hasOlder }: { route: Route; hasOlder: boole
       {route.show !== 'saved' && (
         <Option icon="dot" label="Unread only" isOn={route.show === 'unread'} onClick={toggleUnread} />
       )}
+      {(route.feed || route.show || route.order) && (
+        <Option
+          icon="up"
+          label="Oldest first"
+          isOn={route.order === 'oldest'}
+          onClick={() => amendList({ order: route.order ? '' : 'oldest' })}
+        />
+      )}
       {hasOlder && <Option icon="clock" label="Show older items" onClick={showOlder} />}
       {route.older && <Option icon="clock" label="Hide older items" onClick={() => amendList({ older: '' })} />}
       {route.query && canChange && (

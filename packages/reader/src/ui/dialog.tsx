@@ -1,18 +1,21 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { IconButton } from './icon.tsx';
+import { Toasts } from './toast.tsx';
 
 interface Props {
   title: string;
   kind?: 'plain' | 'wide' | 'sheet' | 'drawer';
   /** Buttons beside the title. */
   tools?: ComponentChildren;
+  /** What stays in sight under the body. */
+  footer?: ComponentChildren;
   onClose(): void;
   children: ComponentChildren;
 }
 
 /** A modal, open while it is rendered. The browser traps the focus and gives it back. */
-export function Dialog({ title, kind = 'plain', tools, onClose, children }: Props) {
+export function Dialog({ title, kind = 'plain', tools, footer, onClose, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -42,6 +45,8 @@ export function Dialog({ title, kind = 'plain', tools, onClose, children }: Prop
         <IconButton name="close" label="Close" onClick={onClose} />
       </header>
       <div class="dialog-body">{children}</div>
+      {footer}
+      <Toasts />
     </dialog>
   );
 }

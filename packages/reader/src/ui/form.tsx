@@ -1,5 +1,5 @@
 import type { ComponentChildren, InputHTMLAttributes, TargetedSubmitEvent } from 'preact';
-import { useId, useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { explain } from '../words/explain.ts';
 import { Button } from './buttons.tsx';
 
@@ -46,6 +46,8 @@ export function Problem({ error, onRetry }: { error: unknown; onRetry?: () => un
 /** A form's values, by their inputs' names. */
 export interface Fields {
   text(name: string): string;
+  /** With any spaces around it. */
+  verbatim(name: string): string;
   /** Those that are not empty. */
   texts(name: string): string[];
   isChecked(name: string): boolean;
@@ -62,18 +64,27 @@ interface FormProps {
 
 /** A form that runs an action, and shows how that goes. */
 export function Form({ action, submitLabel, buttons, onSubmit, children }: FormProps) {
+  const actions = useRef<HTMLDivElement>(null);
+  // Enter submits from anywhere in a long form, and the error is at its end.
+  useLayoutEffect(() => void (action.error && actions.current?.scrollIntoView({ block: 'nearest' })), [action.error]);
+
   function submit(event: TargetedSubmitEvent<HTMLFormElement>) {
     event.preventDefault();
     const data = new FormData(event.currentTarget);
     const texts = (name: string) => data.getAll(name).flatMap((value) => String(value).trim() || []);
-    const fields: Fields = { texts, text: (name) => texts(name)[0] ?? '', isChecked: (name) => data.has(name) };
+    const fields: Fields = {
+      texts,
+      verbatim: (name) => String(data.get(name) ?? ''),
+      text: (name) => texts(name)[0] ?? '',
+      isChecked: (name) => data.has(name),
+    };
     void action.run((closed) => onSubmit(fields, closed));
   }
   return (
     <form class="form" onSubmit={submit}>
       {children}
       <Problem error={action.error} />
-      <div class="actions">
+      <div ref={actions} class="actions">
         {buttons}
         <button type="submit" class="button primary" aria-busy={action.isBusy}>
           {submitLabel}
@@ -100,14 +111,38 @@ export function AddressField(props: InputProps) {
   return <Field name="url" required inputMode="url" autocapitalize="off" spellcheck={false} {...props} />;
 }
 
-export function Choice({ label, hint, name, isOn }: { label: string; hint: string; name: string; isOn: boolean }) {
+interface ChoiceProps {
+  label: string;
+  hint: string;
+  name: string;
+  isOn: boolean;
+  onChange?: ((isOn: boolean) => void) | undefined;
+}
+
+export function Choice({ label, hint, name, isOn, onChange }: ChoiceProps) {
   return (
     <label class="choice">
-      <input type="checkbox" name={name} defaultChecked={isOn} />
+      <input
+        type="checkbox"
+        name={name}
+        defaultChecked={isOn}
+        onChange={({ currentTarget }) => onChange?.(currentTarget.checked)}
+      />
       <span>
         {label}
         <small>{hint}</small>
       </span>
     </label>
+  );
+}
+
+/** Says what saving would cost, as soon as the choice is made. */
+export function Warning({ children }: { children: ComponentChildren }) {
+  const note = useRef<HTMLParagraphElement>(null);
+  useLayoutEffect(() => void note.current?.scrollIntoView({ block: 'nearest' }), []);
+  return (
+    <p ref={note} class="note warning" role="alert">
+      {children}
+    </p>
   );
 }

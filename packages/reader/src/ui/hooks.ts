@@ -2,9 +2,8 @@ import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 
 interface Store<Snapshot> {
-  subscribe(listener: () => void): () => void;
+  subscribe(listener: () => void, options: { resumes: boolean }): () => void;
   getSnapshot(): Snapshot;
-  refresh(): unknown;
 }
 
 /** Follows a store. A hidden tab lets go of it: over HTTP/1.1, a browser's tabs share six connections to a server. */
@@ -15,17 +14,18 @@ export function useStore<Snapshot>(store: Store<Snapshot> | undefined): Snapshot
   useLayoutEffect(() => {
     if (!store) return;
     let unsubscribe: (() => void) | undefined;
-    const follow = () => {
+    const follow = (resumes: boolean) => {
       unsubscribe?.();
-      unsubscribe = document.hidden ? undefined : store.subscribe(rerender);
+      unsubscribe = document.hidden ? undefined : store.subscribe(rerender, { resumes });
     };
-    follow();
-    document.addEventListener('visibilitychange', follow);
-    addEventListener('online', store.refresh);
+    const resume = () => follow(true);
+    follow(false);
+    document.addEventListener('visibilitychange', resume);
+    addEventListener('online', resume);
     return () => {
       unsubscribe?.();
-      document.removeEventListener('visibilitychange', follow);
-      removeEventListener('online', store.refresh);
+      document.removeEventListener('visibilitychange', resume);
+      removeEventListener('online', resume);
     };
   }, [store]);
   return store?.getSnapshot();
@@ -71,4 +71,15 @@ export function useOnScreen(ref: RefObject<Element | null>, margin: string, isEn
     return () => observer.disconnect();
   }, [ref, margin, isEnabled]);
   return isEnabled && isOnScreen;
+}
+
+/** Whether a condition has held for that long. */
+export function useHasLasted(holds: boolean, ms: number): boolean {
+  const [hasLasted, setLasted] = useState(false);
+  useEffect(() => {
+    setLasted(false);
+    const timer = holds ? setTimeout(() => setLasted(true), ms) : undefined;
+    return () => clearTimeout(timer);
+  }, [holds, ms]);
+  return holds && hasLasted;
 }

@@ -1,8 +1,8 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { explain } from '../words/explain.ts';
 import { SECOND } from '../words/format.ts';
 import { Button } from './buttons.tsx';
-import { useKeys } from './hooks.ts';
+import { useKeys, useStore } from './hooks.ts';
 
 const SHOWN_MS = 12 * SECOND;
 
@@ -11,33 +11,43 @@ interface Message {
   undo?: (() => Promise<unknown>) | undefined;
 }
 
-let show: ((message: Message) => void) | undefined;
+/** The message is kept here, since the box that shows it moves in and out of dialogs. */
+let current: Message | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+const listeners = new Set<() => void>();
+const messages = {
+  getSnapshot: () => current,
+  subscribe(listener: () => void) {
+    listeners.add(listener);
+    listener();
+    return () => void listeners.delete(listener);
+  },
+};
+
+function show(message: Message | undefined): void {
+  current = message;
+  clearTimeout(timer);
+  if (message) timer = setTimeout(dismissToast, SHOWN_MS);
+  for (const listener of listeners) listener();
+}
+
+export const dismissToast = () => show(undefined);
 
 /** Says something for a few seconds, in place of what was said before. */
-export function toast(text: string, undo?: Message['undo']): void {
-  show?.({ text, undo });
-}
+export const toast = (text: string, undo?: Message['undo']) => show({ text, undo });
 
 export const toastFailure = (cause: unknown) => toast(`That did not work. ${explain(cause)}`);
 
-/** Where toasts appear. As a popover, it lies over dialogs too. */
+/** Where toasts appear. An open dialog has its own, since nothing outside a modal can be pressed. */
 export function Toasts() {
   const box = useRef<HTMLDivElement>(null);
-  const [message, setMessage] = useState<Message | undefined>(undefined);
-  useLayoutEffect(() => {
-    show = setMessage;
-    box.current?.hidePopover();
-    if (message) box.current?.showPopover();
-    const timer = setTimeout(() => setMessage(undefined), SHOWN_MS);
-    return () => {
-      show = undefined;
-      clearTimeout(timer);
-    };
-  }, [message]);
+  const message = useStore(messages);
+  // Not before the dialog has opened, which would then lie over it.
+  useEffect(() => void (box.current?.isConnected && box.current.togglePopover(message !== undefined)), [message]);
 
   function undo() {
-    message?.undo?.().catch(toastFailure);
-    setMessage(undefined);
+    message?.undo?.().catch((cause) => toast(`That was not undone. ${explain(cause)}`, message.undo));
+    dismissToast();
   }
   useKeys({ z: undo }, Boolean(message?.undo));
   return (

@@ -1,13 +1,10 @@
+import { TEX_IN_TEXT } from '@freshet/base/tex';
 import { MathMLToLaTeX } from 'mathml-to-latex';
 import type { Text } from 'mdast';
 import type { Math as BlockMath, InlineMath } from 'mdast-util-math';
 import { toSafeHtml } from '../allow-list.ts';
 import { formulaText } from '../notation.ts';
 import { type Element, element } from '../tree.ts';
-
-/** TeX that a page leaves for a script to draw. As in Pandoc, "$5 and $6" is none: no digit may follow the last `$`. */
-const TEX_IN_TEXT =
-  /\$\$([^$]{1,2000})\$\$|\\\[(.{1,2000}?)\\\]|\\\((.{1,500}?)\\\)|(?<![\w$])\$(?!\s)([^$]{1,500})(?<![\s\\])\$(?![\w$])/gs;
 
 export function texOf(math: Element): string {
   try {

@@ -10,7 +10,7 @@ export function duration(text: string): Duration {
   throw new InvalidArgumentError('Write a duration such as 90s, 30m, 48h or 7d.');
 }
 
-export function count(text: string): number {
+function count(text: string): number {
   if (/^[1-9]\d*$/.test(text) && Number(text) <= LARGEST_COUNT) return Number(text);
   throw new InvalidArgumentError('Write a whole number above zero.');
 }

@@ -15,6 +15,12 @@ export interface Client {
   close(): Promise<void>;
 }
 
+export interface ServingOptions {
+  /** Set by a process that gives out ids and cursors, which must then differ from any that a restore has lost. */
+  givesOutIds?: boolean;
+  log?: DatabaseLog;
+}
+
 /** A database that is migrated and watched. */
 export interface ServingClient extends Client {
   /** Whether the database answers. It does not wait behind other queries, so being busy does not count against it. */

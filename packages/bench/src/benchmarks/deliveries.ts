@@ -2,11 +2,10 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '@freshet/base/clock';
-import { listenAsPublisher } from '@freshet/testkit/publisher';
 import { SHORT_FEEDS } from '../content/feed.ts';
 import { Random } from '../content/random.ts';
 import type { Results } from '../result.ts';
-import { startPublisher } from '../rig/publisher.ts';
+import { startPublisher, startSite } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
 import { median, percentile, repeat, waitUntil } from '../rig/timing.ts';
 import { readerName } from '../sides/fill.ts';
@@ -91,10 +90,7 @@ export async function webhooks(rig: Rig): Promise<Results> {
   const count = accounts * WEBHOOKS_PER_ACCOUNT;
   const { freshet, feeds, hear, timeNewItem } = await startDeliveries(rig, count);
   for (let number = 0; number < accounts; number++) {
-    const site = await rig.scope.own(
-      () => listenAsPublisher(`127.0.1.${1 + (number % 250)}`),
-      (started) => started.close(),
-    );
+    const site = await startSite(rig.scope, `127.0.1.${1 + (number % 250)}`);
     const account = freshet.as(readerName(number));
     await account.subscribe(feeds);
     for (let hook = 0; hook < WEBHOOKS_PER_ACCOUNT; hook++) {

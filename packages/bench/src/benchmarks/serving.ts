@@ -1,12 +1,11 @@
 import { performance } from 'node:perf_hooks';
 import { SECOND } from '@freshet/base/clock';
-import { listenAsPublisher } from '@freshet/testkit/publisher';
 import { rss } from '@freshet/testkit/samples';
 import { FULL_FEEDS } from '../content/feed.ts';
 import { compare, type Results } from '../result.ts';
 import bareServerThread from '../rig/bare-server-thread.ts?thread';
 import { after, CLIENTS, latencies, requestsPerSecond } from '../rig/load.ts';
-import { startPublisher } from '../rig/publisher.ts';
+import { startPublisher, startSite } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
 import { startThread } from '../rig/scope.ts';
 import { alternate, median, percentile, repeat, secondsOf } from '../rig/timing.ts';
@@ -89,10 +88,7 @@ const TARGET_MS = 3.4;
 
 /** Each round reads a feed of its own, so that no item has been converted before. The first only warms the service. */
 export async function conversion(rig: Rig): Promise<Results> {
-  const site = await rig.scope.own(
-    () => listenAsPublisher(),
-    (started) => started.close(),
-  );
+  const site = await startSite(rig.scope);
   const freshet = await startFreshet(rig);
   const entries = posts(ITEMS, 25, site.origin);
   const [, ...samples] = await repeat(rig.rounds + 1, async (round) => {

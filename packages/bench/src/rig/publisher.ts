@@ -1,3 +1,4 @@
+import { listenAsPublisher } from '@freshet/testkit/publisher';
 import type { EntryRange } from '../content/feed.ts';
 import type { Options } from '../options.ts';
 import publisherThread from './publisher-thread.ts?thread';
@@ -55,6 +56,13 @@ export async function startPublisher(
   });
   return { feeds, addEntries: (from, to) => ask({ from, to }), takeAnswers: () => ask('takeAnswers') };
 }
+
+/** A site in this thread, whose every path the benchmark sets itself. */
+export const startSite = (scope: Scope, host?: string) =>
+  scope.own(
+    () => listenAsPublisher(host),
+    (site) => site.close(),
+  );
 
 export const entriesIn = (feeds: PublishedFeed[]): number => feeds.reduce((sum, feed) => sum + feed.entryCount, 0);
 

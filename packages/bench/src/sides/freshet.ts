@@ -1,5 +1,6 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { QUIET } from '@freshet/testkit/clients';
 import type { Get } from '../rig/load.ts';
 import { fetchJson } from '../rig/load.ts';
 import { startProgram } from '../rig/program.ts';
@@ -42,14 +43,7 @@ const ALLOCATOR = Object.fromEntries(
 );
 
 /** Miniflux has no lanes, enrichment or stories, and the harness decides when to poll. */
-export const PLAIN: Settings = {
-  FRESHET_POLL_INTERVAL: 'off',
-  FRESHET_ENRICH: 'off',
-  FRESHET_STORIES: 'off',
-  FRESHET_HOST_RATE_COLLECT: 'off',
-  FRESHET_HOST_RATE_BACKGROUND: 'off',
-  FRESHET_HOST_RATE_ON_DEMAND: 'off',
-};
+export const PLAIN: Settings = QUIET;
 
 /** A new link is polled at once, unasked. */
 export const SCHEDULED: Settings = { ...PLAIN, FRESHET_POLL_INTERVAL: '30m' };

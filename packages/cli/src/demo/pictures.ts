@@ -35,7 +35,7 @@ function foreground({ near }: Palette, random: Random, tallest: number): string 
   return land(line, HEIGHT, near, near) + pines(random, line, 46, tallest, near);
 }
 
-export function mountains(palette: Palette, random: Random): string {
+function mountains(palette: Palette, random: Random): string {
   return [
     band(0, HEIGHT * 0.6, palette.zenith, palette.horizon),
     glowingDisc(random(250, 950), random(170, 230), 54, palette.sun),
@@ -45,7 +45,7 @@ export function mountains(palette: Palette, random: Random): string {
   ].join('');
 }
 
-export function lake(palette: Palette, random: Random): string {
+function lake(palette: Palette, random: Random): string {
   const { zenith, horizon, sun, near } = palette;
   const shore = 420;
   const sunX = random(400, 800);
@@ -62,7 +62,7 @@ export function lake(palette: Palette, random: Random): string {
   ].join('');
 }
 
-export function river(palette: Palette, random: Random): string {
+function river(palette: Palette, random: Random): string {
   const { zenith, horizon, sun, far, near } = palette;
   const source = { x: random(480, 720), y: 370 };
   const phase = random(0, 2 * Math.PI);
@@ -84,7 +84,7 @@ export function river(palette: Palette, random: Random): string {
   ].join('');
 }
 
-export function sea({ zenith, horizon, sun, far, near }: Palette, random: Random): string {
+function sea({ zenith, horizon, sun, far, near }: Palette, random: Random): string {
   const level = 400;
   const sunX = random(300, 600);
   const headland = skyline(random, 0, 14, 5);
@@ -107,7 +107,7 @@ export function sea({ zenith, horizon, sun, far, near }: Palette, random: Random
   ].join('');
 }
 
-export function nightSky(palette: Palette, random: Random): string {
+function nightSky(palette: Palette, random: Random): string {
   const { zenith, horizon, sun } = palette;
   const meteor = () =>
     `<path d="M${random(100, 1100)},${random(30, 220)} l-150,78 l-1,-4z" fill="${sun}" opacity="${random(0.4, 0.9)}"/>`;
@@ -130,7 +130,7 @@ const MOTIFS = [
   'M-.6,0A.6,.6 0 0 1 .6,0A.6,.6 0 0 1 -.6,0z',
 ];
 
-export function tiles(palette: Palette, random: Random): string {
+function tiles(palette: Palette, random: Random): string {
   const colours = Object.values(palette);
   const [columns, size] = [7, WIDTH / 7];
   const below = (limit: number) => Math.floor(random(0, limit));
@@ -144,7 +144,7 @@ export function tiles(palette: Palette, random: Random): string {
 }
 
 /** Three ribbons, each of threads that blend from one curve into another. */
-export function strands({ near, zenith, horizon, far, sun }: Palette, random: Random): string {
+function strands({ near, zenith, horizon, far, sun }: Palette, random: Random): string {
   const ribbon = (from: string, to: string) => {
     const [first, last] = [skyline(random, 250, 120, 2), skyline(random, 430, 140, 2)];
     return repeat(26, (thread) => {
@@ -156,7 +156,7 @@ export function strands({ near, zenith, horizon, far, sun }: Palette, random: Ra
   return band(0, HEIGHT, near, mix(near, zenith, 0.35)) + ribbon(zenith, far) + ribbon(far, sun) + ribbon(horizon, far);
 }
 
-export function orbits({ zenith, horizon, far, sun }: Palette, random: Random): string {
+function orbits({ zenith, horizon, far, sun }: Palette, random: Random): string {
   const orbit = (index: number) => {
     const [across, angle] = [170 + index * 85, random(0, 2 * Math.PI)];
     const up = across * 0.42;

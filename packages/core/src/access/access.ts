@@ -38,7 +38,7 @@ export interface Access {
 }
 
 export function createAccess(options: AccessOptions): Access {
-  const { settings, db, clock, log } = options;
+  const { settings, db, clock } = options;
   const { corsOrigins, publicUrl } = settings;
   const trustedOrigins = publicUrl ? [...corsOrigins, new URL(publicUrl).origin] : corsOrigins;
   const roleOfServerToken = serverTokenRoles(settings);
@@ -109,7 +109,7 @@ export function createAccess(options: AccessOptions): Access {
     forgetCallers() {
       for (const callers of [byApiKey, byJwt, byAccountHeader, byAccountToRead]) callers.clear();
     },
-    revocations: new Revocations(db, clock, log),
+    revocations: new Revocations(options),
   };
 }
 

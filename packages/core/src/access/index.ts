@@ -1,5 +1,5 @@
 export { type Access, createAccess } from './access.ts';
-export { ACCOUNT_HEADER, ACCOUNT_NAME_RULE, isAccountName } from './account-names.ts';
+export { ACCOUNT_HEADER, ACCOUNT_NAME_RULE, findAccountId, isAccountName } from './account-names.ts';
 export {
   accountDeleted,
   type Caller,

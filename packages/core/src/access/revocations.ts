@@ -1,8 +1,14 @@
 import type { ConnectError } from '@connectrpc/connect';
-import { type Clock, SECOND } from '@freshet/base/clock';
-import type { Logger } from '@freshet/base/log';
-import { accounts, apiKeys, type Database, DEFAULT_ACCOUNT_ID, isOneOf } from '@freshet/db';
-import { accountDeleted, jwtExpired, type Principal, UNMADE_ACCOUNT_ID, unauthenticated } from './caller.ts';
+import { SECOND } from '@freshet/base/clock';
+import { accounts, apiKeys, DEFAULT_ACCOUNT_ID, isOneOf } from '@freshet/db';
+import {
+  type AccessOptions,
+  accountDeleted,
+  jwtExpired,
+  type Principal,
+  UNMADE_ACCOUNT_ID,
+  unauthenticated,
+} from './caller.ts';
 
 const CHECK_INTERVAL = 2 * SECOND;
 
@@ -18,18 +24,11 @@ const isPermanent = ({ accountId, isBounded }: Principal) =>
 
 /** Ends open calls whose key was revoked, whose account was deleted or whose JWT has expired, on whichever copy. */
 export class Revocations {
-  readonly #db: Database;
-  readonly #clock: Clock;
-  readonly #log: Logger;
   readonly #calls = new Set<OpenCall>();
   #cancelCheck: (() => void) | undefined;
   #isQuerying = false;
 
-  constructor(db: Database, clock: Clock, log: Logger) {
-    this.#db = db;
-    this.#clock = clock;
-    this.#log = log;
-  }
+  constructor(private readonly app: AccessOptions) {}
 
   /** Calls `end` when the caller loses access, unless the returned function is called first. */
   watch(caller: Principal, end: OpenCall['end']): () => void {
@@ -47,7 +46,7 @@ export class Revocations {
   }
 
   #scheduleCheck(): void {
-    this.#cancelCheck = this.#clock.after(CHECK_INTERVAL, () => {
+    this.#cancelCheck = this.app.clock.after(CHECK_INTERVAL, () => {
       this.#scheduleCheck();
       void this.#check();
     });
@@ -55,7 +54,7 @@ export class Revocations {
 
   async #check(): Promise<void> {
     const calls = [...this.#calls];
-    for (const { caller, end } of calls) if (hasExpired(caller, this.#clock.now())) end(jwtExpired());
+    for (const { caller, end } of calls) if (hasExpired(caller, this.app.clock.now())) end(jwtExpired());
     if (this.#isQuerying) return;
     this.#isQuerying = true;
     const reasonFor = await this.#reasonsFor(calls.map((call) => call.caller));
@@ -77,7 +76,7 @@ export class Revocations {
       };
     } catch (err) {
       // Calls may stay open meanwhile, since without the database they have nothing to give.
-      this.#log.debug({ err }, 'could not check for revoked keys');
+      this.app.log.debug({ err }, 'could not check for revoked keys');
       return () => undefined;
     }
   }
@@ -85,7 +84,7 @@ export class Revocations {
   async #existing(table: typeof accounts | typeof apiKeys, callers: Principal[], field: 'accountId' | 'apiKeyId') {
     const ids = [...new Set(callers.flatMap((caller) => caller[field] ?? []))];
     const rows =
-      ids.length > 0 ? await this.#db.select({ id: table.id }).from(table).where(isOneOf(table.id, ids)) : [];
+      ids.length > 0 ? await this.app.db.select({ id: table.id }).from(table).where(isOneOf(table.id, ids)) : [];
     return new Set(rows.map((row) => row.id));
   }
 }

@@ -1,11 +1,11 @@
 import { refusal } from '@freshet/base/errors';
-import { accounts, apiKeys } from '@freshet/db';
+import { apiKeys } from '@freshet/db';
 import type { CreateApiKeyRequest } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import { type Caller, generateApiKey, requireRole } from '../access/index.ts';
+import { lockAccount } from '../links/index.ts';
 import { checkText } from '../requests.ts';
 import type { App } from './app.ts';
-
 import { toApiKey } from './list-api-keys.ts';
 
 const MAX_KEYS = 100;
@@ -29,7 +29,7 @@ export async function createApiKey(
   const { key, hash } = generateApiKey();
   const [row] = await db.transaction(async (tx) => {
     // Calls take turns, or several at once could pass the limit.
-    await tx.select({ id: accounts.id }).from(accounts).where(eq(accounts.id, accountId)).for('no key update');
+    await lockAccount(tx, accountId);
     if ((await tx.$count(apiKeys, eq(apiKeys.accountId, accountId))) >= MAX_KEYS) {
       throw refusal('ACCOUNT_LIMIT', `an account has at most ${MAX_KEYS} keys: revoke one first`);
     }

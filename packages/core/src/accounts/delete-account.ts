@@ -3,21 +3,20 @@ import { accounts, DEFAULT_ACCOUNT_ID, feedLinks, itemStates, subscriptions } fr
 import type { DeleteAccountRequest } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
-import { ACCOUNT_NAME_RULE, type Caller, isAccountName, requireRole } from '../access/index.ts';
+import { ACCOUNT_NAME_RULE, type Caller, findAccountId, isAccountName, requireRole } from '../access/index.ts';
 import { dropOwnCachedArticles, lockAccount, lockFeedLinks, reconcileLinks } from '../links/index.ts';
 import type { App } from './app.ts';
 
 export async function deleteAccount(app: App, caller: Caller, { account: name }: DeleteAccountRequest) {
   requireRole(caller, 'admin');
-  const { db, access } = app;
   if (!isAccountName(name)) throw invalid('account', `must be ${ACCOUNT_NAME_RULE}`);
-  const [account] = await db.select({ id: accounts.id }).from(accounts).where(eq(accounts.name, name));
-  if (!account) throw refusal('NOT_FOUND', `no account is named ${quote(name)}`, { field: 'account' });
-  if (account.id === DEFAULT_ACCOUNT_ID) {
+  const accountId = await findAccountId(app.db, name);
+  if (!accountId) throw refusal('NOT_FOUND', `no account is named ${quote(name)}`, { field: 'account' });
+  if (accountId === DEFAULT_ACCOUNT_ID) {
     throw refusal('CONFLICT', `the account ${quote(name)} cannot be deleted`, { field: 'account' });
   }
-  await deleteAccountRows(app, account.id);
-  access.forgetCallers();
+  await deleteAccountRows(app, accountId);
+  app.access.forgetCallers();
   return {};
 }
 

@@ -4,7 +4,7 @@ import { mkdir, mkdtemp, open, readdir, readFile, rename, rm } from 'node:fs/pro
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import postgres from 'postgres';
-import { CLOSE_SECONDS, type Client, type DatabaseLog, driverOptions, type ServingClient } from '../client.ts';
+import { CLOSE_SECONDS, type Client, driverOptions, type ServingClient, type ServingOptions } from '../client.ts';
 import { DatabaseStartError, reasonOf } from '../errors.ts';
 import { skipLostHistory } from '../history.ts';
 import { type MigrateOptions, migrate } from '../migrate.ts';
@@ -23,11 +23,10 @@ const POSTGRES_MAJOR = '19';
 
 const DRAFT_PREFIX = 'postgres.new';
 
-interface EmbeddedOptions extends MigrateOptions {
+export interface EmbeddedOptions extends MigrateOptions, ServingOptions {
   dataDir: string;
+  /** An engine for `dataDir` that the caller starts once and keeps, since starting one takes a second. */
   engine?: Engine;
-  givesOutIds?: boolean;
-  log?: DatabaseLog;
 }
 
 export const clusterDirOf = (dataDir: string) => join(resolve(dataDir), 'postgres');

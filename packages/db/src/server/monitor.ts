@@ -1,4 +1,4 @@
-import type { DatabaseLog } from '../client.ts';
+import type { ServingOptions } from '../client.ts';
 import { skipLostHistory } from '../history.ts';
 import type { Server } from './reach.ts';
 import type { Pool } from './url.ts';
@@ -9,16 +9,11 @@ const SILENT_TICKS = 3;
 const QUIET_TICKS = 10;
 const SILENT = 'the database has stopped answering';
 
-export interface MonitorOptions {
-  givesOutIds?: boolean;
-  log?: DatabaseLog;
-}
-
 /**
  * Checks the server on a connection of its own, to catch what the pool cannot see: a server that is frozen rather
  * than slow, one that a failover has made read-only, and one that has lost some of its history.
  */
-export function monitorServer(server: Server, pool: Pool, { givesOutIds, log }: MonitorOptions) {
+export function monitorServer(server: Server, pool: Pool, { givesOutIds, log }: ServingOptions) {
   // This connection speaks for the pool's only if none of those is older, so when it is lost they are replaced,
   // each once its work is done.
   const retirePool = () => void pool.client.close();

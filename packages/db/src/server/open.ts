@@ -1,7 +1,14 @@
 import type { Sql, TransactionSql } from 'postgres';
-import { CLOSE_SECONDS, type Client, type RunningQuery, type ServingClient, withdraw } from '../client.ts';
+import {
+  CLOSE_SECONDS,
+  type Client,
+  type RunningQuery,
+  type ServingClient,
+  type ServingOptions,
+  withdraw,
+} from '../client.ts';
 import { type MigrateOptions, migrate } from '../migrate.ts';
-import { type MonitorOptions, monitorServer } from './monitor.ts';
+import { monitorServer } from './monitor.ts';
 import { reachServer, type Server } from './reach.ts';
 
 /** How long a query or transaction may wait for a free connection. */
@@ -10,7 +17,7 @@ const QUEUE_SECONDS = 15;
 /** Connects to a PostgreSQL server, directly or through a pooler, and migrates it. */
 export async function openServer(
   url: string,
-  options: MigrateOptions & MonitorOptions & { poolSize: number },
+  options: MigrateOptions & ServingOptions & { poolSize: number },
 ): Promise<ServingClient> {
   const server = await reachServer(url, 'read-write');
   const migrator = connectAlone(server);

@@ -8,7 +8,7 @@ import { FetchError } from '@freshet/net';
 import { Webhook as Signer } from 'standardwebhooks';
 import type { CollectorOptions } from '../options.ts';
 import type { Slot } from '../queue/worker.ts';
-import { readNextDelivery } from './next-delivery.ts';
+import { loadNextDelivery } from './next-delivery.ts';
 import { nextPart, withSmallerPart } from './parts.ts';
 import { dueUnlessCaughtUp, hasFallenBehind, type LeasedWebhook, webhookLeases } from './webhook.ts';
 
@@ -50,11 +50,11 @@ async function beginAttempt(
 }
 
 /** The delivery to send: the pending one, or else a new one. With none, the lease has been given back. */
-async function prepare(context: DeliveryContext, webhook: LeasedWebhook): Promise<Delivery | undefined> {
+async function prepareDelivery(context: DeliveryContext, webhook: LeasedWebhook): Promise<Delivery | undefined> {
   const { db, clock, log } = context;
   if (webhook.pendingId) return beginAttempt(context, webhook, { pendingId: webhook.pendingId });
   try {
-    const { body, cursor } = await readNextDelivery(context, webhook);
+    const { body, cursor } = await loadNextDelivery(context, webhook);
     if (body) return await beginAttempt(context, webhook, { pendingId: newDeliveryId(), pendingBody: body, cursor });
     await webhookLeases.release(db, webhook, {
       cursor,
@@ -134,7 +134,7 @@ export async function deliver(
   slot: Slot & { holds(bytes: number): void },
 ): Promise<void> {
   const { db, clock } = context;
-  const delivery = await prepare(context, leased);
+  const delivery = await prepareDelivery(context, leased);
   if (!delivery) return;
   if (delivery.paused) return webhookLeases.release(db, delivery);
 

@@ -42,7 +42,7 @@ function writeBody(changes: Changes, cursor: Cursor, now: number): string {
 }
 
 /** The next body, unless that stretch of the log holds nothing for the webhook, and the cursor after it. */
-export async function readNextDelivery(
+export async function loadNextDelivery(
   context: CollectorOptions & { reader: ChangeReader },
   webhook: LeasedWebhook,
   maxSize = BATCH_SIZE,
@@ -57,5 +57,5 @@ export async function readNextDelivery(
 
   const body = writeBody(changes, cursor, context.clock.now());
   const isTooLarge = Buffer.byteLength(body) > MAX_BODY_SIZE && changes.items.length + changes.updatedItems.length > 1;
-  return isTooLarge ? readNextDelivery(context, webhook, maxSize / 2) : { body, cursor };
+  return isTooLarge ? loadNextDelivery(context, webhook, maxSize / 2) : { body, cursor };
 }

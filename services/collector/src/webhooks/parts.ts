@@ -18,13 +18,13 @@ export interface Pending {
   pendingPartSize: number | null;
 }
 
-function readBody(text: string) {
+function parseBody(text: string) {
   const { data, shortenedItemId, ...envelope }: Body = JSON.parse(text);
   const entries = LISTS.flatMap((list) => (data[list] ?? []).map((value): Entry => ({ list, value })));
   return { envelope, shortenedItemId, entries, cursor: data.cursor };
 }
 
-function writeBody({ envelope, shortenedItemId, entries, cursor }: ReturnType<typeof readBody>): string {
+function writeBody({ envelope, shortenedItemId, entries, cursor }: ReturnType<typeof parseBody>): string {
   const data: Body['data'] = {};
   for (const { list, value } of entries) {
     data[list] ??= [];
@@ -36,7 +36,7 @@ function writeBody({ envelope, shortenedItemId, entries, cursor }: ReturnType<ty
 /** The body to send next, and what is left after it. Only the last part has the cursor, which stands for them all. */
 export function nextPart({ pendingBody, pendingPartSize }: Pending) {
   if (pendingPartSize === null) return { body: pendingBody };
-  const whole = readBody(pendingBody);
+  const whole = parseBody(pendingBody);
   const [first, later] = [whole.entries.slice(0, pendingPartSize), whole.entries.slice(pendingPartSize)];
   const isLast = later.length === 0;
   return {
@@ -55,7 +55,7 @@ function shorten(item: Item): Item | undefined {
 
 /** Halves the next part, or shortens its only item. Undefined when it can get no smaller. */
 export function withSmallerPart({ pendingBody, pendingPartSize }: Pending): Pending | undefined {
-  const whole = readBody(pendingBody);
+  const whole = parseBody(pendingBody);
   const size = Math.min(pendingPartSize ?? Infinity, whole.entries.length);
   if (size > 1) return { pendingBody, pendingPartSize: Math.ceil(size / 2) };
   const [first, ...later] = whole.entries;

@@ -54,7 +54,7 @@ export interface SavedPush {
 }
 
 /** The link that a lease is for, unless it has gone, moved or left that hub. */
-async function linkOf(db: Queryable, leaseId: number) {
+async function loadLink(db: Queryable, leaseId: number) {
   const [target] = await db
     .select({ link: feedLinks, lastSuccessAt: availability.lastSuccessAt, lastDocument: feedDocuments })
     .from(hubLeases)
@@ -118,7 +118,7 @@ async function saveDocument(
   await tx.select().from(availability).where(eq(availability.feedLinkId, linkId)).for('no key update');
   // Taking the row is what lets only one copy save it.
   const { count } = await tx.delete(hubPushes).where(eq(hubPushes.id, push.id));
-  const target = await linkOf(tx, push.leaseId);
+  const target = await loadLink(tx, push.leaseId);
   if (count === 0 || !target) return undefined;
 
   const now = context.clock.now();
@@ -151,7 +151,7 @@ async function saveDocument(
  */
 export async function savePush(context: CollectorOptions, push: HubPushRow): Promise<SavedPush | undefined> {
   const { db, clock, settings } = context;
-  const target = await linkOf(db, push.leaseId);
+  const target = await loadLink(db, push.leaseId);
   if (!target) return dropPush(context, push);
   const now = clock.now();
   const parsed = await parse(clock, 'feed', {

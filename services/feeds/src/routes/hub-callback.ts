@@ -12,7 +12,7 @@ import type { FeedsOptions } from '../options.ts';
 /** A lease whose callback was called, with its secret in the clear. */
 type KnownLease = Omit<HubLeaseRow, 'secret'> & { secret: string };
 
-export interface Answer {
+interface Answer {
   /** The label that it is counted under. */
   outcome: 'verified' | 'denied' | 'accepted' | 'ping' | 'replayed' | 'forged' | 'busy' | 'unsolicited';
   status: number;
@@ -87,11 +87,12 @@ const BUSY: Answer = { outcome: 'busy', status: 503, text: 'Too many pushes are 
 /** All of these are answered alike, which tells a forger nothing. */
 const taken = (outcome: Answer['outcome']): Answer => ({ outcome, status: 202 });
 
+const isSameSecret = (a: Buffer, b: Buffer) => a.length === b.length && timingSafeEqual(a, b);
+
 function isSignedWith(secret: string, signature: string, body: Buffer): boolean {
   const [, algorithm, hex = ''] = /^(sha(?:1|256|384|512))=((?:[\da-f]{2})+)$/.exec(signature.toLowerCase()) ?? [];
   if (!algorithm) return false;
-  const [expected, given] = [createHmac(algorithm, secret).update(body).digest(), Buffer.from(hex, 'hex')];
-  return expected.length === given.length && timingSafeEqual(expected, given);
+  return isSameSecret(createHmac(algorithm, secret).update(body).digest(), Buffer.from(hex, 'hex'));
 }
 
 async function hasRoom(tx: Transaction, leaseId: number): Promise<boolean> {
@@ -146,7 +147,7 @@ async function receivePush(options: FeedsOptions, lease: KnownLease, exchange: E
 
 const LEASE_ID = new RegExp(`^${HUB_CALLBACK_ROUTE}(\\d{1,15})/`);
 
-async function leaseAt({ db, keyring }: FeedsOptions, path: string): Promise<KnownLease | undefined> {
+async function loadLease({ db, keyring }: FeedsOptions, path: string): Promise<KnownLease | undefined> {
   const [, id] = LEASE_ID.exec(path) ?? [];
   if (!id) return undefined;
   const [lease] = await db
@@ -155,8 +156,8 @@ async function leaseAt({ db, keyring }: FeedsOptions, path: string): Promise<Kno
     .where(eq(hubLeases.id, Number(id)));
   if (!lease || !keyring.canOpen(lease.secret)) return undefined;
   const secret = keyring.open(lease.secret);
-  const [expected, given] = [Buffer.from(hubCallbackPath(lease.id, secret)), Buffer.from(path)];
-  return expected.length === given.length && timingSafeEqual(expected, given) ? { ...lease, secret } : undefined;
+  const isGenuine = isSameSecret(Buffer.from(hubCallbackPath(lease.id, secret)), Buffer.from(path));
+  return isGenuine ? { ...lease, secret } : undefined;
 }
 
 /** The callback that WebSub hubs are given. Each lease has its own, so a push can reach no other link. */
@@ -174,7 +175,7 @@ export function hubCallbackRoutes(options: FeedsOptions): Route[] {
     method,
     path: `${HUB_CALLBACK_ROUTE}*`,
     async handle(exchange) {
-      const lease = await leaseAt(options, exchange.path);
+      const lease = await loadLease(options, exchange.path);
       const { outcome, status, text = '', retryAfter } = lease ? await answer(options, lease, exchange) : NOT_ASKED_FOR;
       calls.inc({ outcome });
       if (outcome === 'accepted' || outcome === 'ping') options.onPush?.();

@@ -1,6 +1,6 @@
-import { refusal } from '@freshet/base/errors';
 import { accounts, feedLinks, isOneOf, subscriptions, type Transaction } from '@freshet/db';
 import { eq, type SQL, sql } from 'drizzle-orm';
+import { accountDeleted } from '../access/caller.ts';
 
 // Locks are taken in one order, so that writers never deadlock: the account, then links by id, then
 // subscriptions by link and account, and last the change log's head.
@@ -8,7 +8,7 @@ import { eq, type SQL, sql } from 'drizzle-orm';
 /** The first step of every transaction that changes what an account follows, has read or has saved. */
 export async function lockAccount(tx: Transaction, id: number): Promise<void> {
   const [account] = await tx.select({ id: accounts.id }).from(accounts).where(eq(accounts.id, id)).for('no key update');
-  if (!account) throw refusal('UNAUTHENTICATED', 'the account has been deleted');
+  if (!account) throw accountDeleted();
 }
 
 /** Comes before writing the links' items or subscriptions. Gives the ids of the links that are still there. */

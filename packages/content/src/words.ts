@@ -1,15 +1,13 @@
 // One tokeniser builds both the stored vector and the query. PostgreSQL's own cannot split Japanese, and
 // reduces C++ to c.
 
+const WORD_CHARACTER = /[\p{L}\p{N}\p{M}]/u;
 /** Scripts that put no spaces between words, and Korean, which attaches particles to them. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー〆\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}`;
-const WORD_CHARACTER = String.raw`[\p{L}\p{N}\p{M}]`;
-const WORD = new RegExp(
-  `[${WORD_CHARACTER}&&[${UNSPACED}]]+|[${WORD_CHARACTER}--[${UNSPACED}]]+(?:(?:\\+\\+|#)(?![a-z0-9]))?`,
-  'gv',
-);
-const ASCII_WORD = /[a-z0-9]+(?:(?:\+\+|#)(?![a-z0-9]))?/g;
-const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'v');
+const UNSPACED_CHARACTER =
+  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ー〆\p{sc=Hang}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}]/u;
+/** What makes C++ and C# words of their own. */
+const SUFFIX = /(?:\+\+|#)(?![a-z0-9])/y;
+const [PLUS, HASH] = [0x2b, 0x23];
 
 /** Anything but ASCII, and the commonest spaces, dashes, quotes and signs. None of those folds to a letter. */
 const NEEDS_FOLDING = /[^\0-\x7f\xa0£©«®°·»€\u2000-\u200b\u2010-\u2027→]/;
@@ -22,12 +20,12 @@ const UNDECOMPOSED = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g')
 export const APOSTROPHE_LETTERS = 'ʹʻʼʽʾʿˈꞌ';
 const APOSTROPHE_LETTER = new RegExp(`[${APOSTROPHE_LETTERS}]`, 'g');
 
-const MAX_WORD_LENGTH = 64;
+export const MAX_WORD_LENGTH = 64;
 
-/** Words in lower case, without accents or width. Unspaced text comes as whole runs. */
-export function wordsOf(text: string): string[] {
-  if (!NEEDS_FOLDING.test(text)) return text.toLowerCase().match(ASCII_WORD) ?? [];
-  const folded = text
+/** Text in lower case, without accents or width. */
+export function fold(text: string): string {
+  if (!NEEDS_FOLDING.test(text)) return text.toLowerCase();
+  return text
     .replace(/[™℠]/g, ' ')
     .normalize('NFKD')
     .toLowerCase()
@@ -35,14 +33,68 @@ export function wordsOf(text: string): string[] {
     .replace(IGNORED, '')
     .replace(UNDECOMPOSED, (letter) => PLAIN_LETTERS[letter] ?? letter)
     .normalize('NFC');
-  return folded.match(NEEDS_FOLDING.test(folded) ? WORD : ASCII_WORD) ?? [];
+}
+
+const [BETWEEN_WORDS, SPACED, UNSPACED] = [1, 2, 3];
+/** By code point, and 0 until it is first met. */
+const kinds = new Uint8Array(0x110000);
+
+function learnKind(codePoint: number): number {
+  const character = String.fromCodePoint(codePoint);
+  const kind = !WORD_CHARACTER.test(character) ? BETWEEN_WORDS : UNSPACED_CHARACTER.test(character) ? UNSPACED : SPACED;
+  kinds[codePoint] = kind;
+  return kind;
+}
+
+const kindOf = (codePoint: number) => kinds[codePoint] || learnKind(codePoint);
+
+/** Steps through the words of folded text, and makes no string of them. Unspaced text comes as whole runs. */
+export class WordCursor {
+  start = 0;
+  end = 0;
+  isUnspaced = false;
+
+  constructor(readonly text: string) {}
+
+  /** Moves to the next word, and says whether there was one. */
+  next(): boolean {
+    const { text } = this;
+    let kind = BETWEEN_WORDS;
+    let codePoint = 0;
+    let at = this.end;
+    for (; at < text.length; at += codePoint > 0xffff ? 2 : 1) {
+      codePoint = text.codePointAt(at) as number;
+      const found = kindOf(codePoint);
+      if (found === kind) continue;
+      if (kind !== BETWEEN_WORDS) break;
+      kind = found;
+      this.start = at;
+    }
+    if (kind === SPACED && (codePoint === PLUS || codePoint === HASH)) {
+      SUFFIX.lastIndex = at;
+      if (SUFFIX.test(text)) at = SUFFIX.lastIndex;
+    }
+    this.end = at;
+    this.isUnspaced = kind === UNSPACED;
+    return kind !== BETWEEN_WORDS;
+  }
+
+  get word(): string {
+    return this.text.slice(this.start, this.end);
+  }
+}
+
+export function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  for (const cursor = new WordCursor(fold(text)); cursor.next(); ) words.push(cursor.word);
+  return words;
 }
 
 /** A cut may fall inside a surrogate pair, and PostgreSQL refuses half of one. */
 export const termOf = (word: string) =>
   word.length > MAX_WORD_LENGTH ? word.slice(0, MAX_WORD_LENGTH).toWellFormed() : word;
 
-export const isUnspaced = (word: string) => word.charCodeAt(0) > 0x7f && STARTS_UNSPACED.test(word);
+export const isUnspaced = (word: string) => kindOf(word.codePointAt(0) ?? 0) === UNSPACED;
 
 /** A term for each character: itself with the next one, so the last stands alone. */
 export const bigramsOf = (run: string) => [...run].map((character, i, all) => character + (all[i + 1] ?? ''));

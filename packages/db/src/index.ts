@@ -4,6 +4,7 @@ export * from './cache-eviction.ts';
 export { sealedColumns } from './catalog.ts';
 export { builtOnce, untilAborted } from './client.ts';
 export type { Sealed, StoredFailure } from './column-types.ts';
+export * from './copy.ts';
 export * from './lease.ts';
 export * from './open.ts';
 export * from './recordset.ts';

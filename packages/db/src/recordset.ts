@@ -7,7 +7,7 @@ import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 type Fields<Table extends PgTable> = Partial<Table['$inferSelect']>;
 
 /** The columns of `table` that the rows have, each with the name of its field. */
-function columnsOf(table: PgTable, rows: object[]): [string, PgColumn][] {
+export function columnsOf(table: PgTable, rows: object[]): [string, PgColumn][] {
   const [first = {}] = rows;
   return Object.entries(getTableColumns(table)).filter(([field]) => field in first);
 }

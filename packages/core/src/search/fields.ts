@@ -14,12 +14,14 @@ export const OVERFLOW_MARK = '~';
 const MAX_SITE_LENGTH = 260;
 
 /**
- * A URL's host as a quoted term, or '' when it has none. The labels are reversed, as in `'/com.example.www.'`, so that
- * a parent domain is a prefix of it.
+ * A URL's host as a term, or '' when it has none. The labels are reversed, as in `/com.example.www.`, so that a parent
+ * domain is a prefix of it.
  */
 export function siteTerm(url: string): string {
   const labels = URL.parse(url)?.hostname.split('.').filter(Boolean) ?? [];
   if (labels.length === 0) return '';
-  const site = `${labels.reverse().join('.')}.`.slice(0, MAX_SITE_LENGTH);
-  return `'${SITE_MARK}${site.replace(/['\\]/g, '$&$&')}'`;
+  return SITE_MARK + `${labels.reverse().join('.')}.`.slice(0, MAX_SITE_LENGTH);
 }
+
+/** A term as a literal has it. Only a site's can hold a quote or a backslash. */
+export const quoted = (term: string): string => `'${term.replace(/['\\]/g, '$&$&')}'`;

@@ -1,3 +1,3 @@
 export { type SearchQuery, searchQuery } from './query.ts';
 export { clearerForm } from './tokens.ts';
-export { type SearchableItem, searchVector } from './vector.ts';
+export { encodeVector, type SearchableItem, searchVector, vectorLiteral } from './vector.ts';

@@ -1,5 +1,5 @@
 import { bigramsOf, isUnspaced, termOf, wordsOf } from '@freshet/content/words.ts';
-import { AUTHOR_MARK, CATEGORY_MARK, type Field, OVERFLOW_MARK, siteTerm, TITLE_WEIGHT } from './fields.ts';
+import { AUTHOR_MARK, CATEGORY_MARK, type Field, OVERFLOW_MARK, quoted, siteTerm, TITLE_WEIGHT } from './fields.ts';
 
 /** One letter would read a large part of the index. */
 const MIN_PREFIX_LENGTH = 2;
@@ -24,7 +24,7 @@ function termsOf(word: string, isPrefix: boolean): Term[] {
 function siteQuery(text: string): string {
   const domain = text.replace(/["*]/g, '').trim();
   const term = siteTerm(domain.includes('://') ? domain : `http://${domain}`);
-  return term && `${term}:*`;
+  return term && `${quoted(term)}:*`;
 }
 
 /** A tsquery for the words of `text`, adjacent and in order; empty when it has none. */

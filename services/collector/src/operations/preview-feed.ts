@@ -2,6 +2,7 @@ import { type Caller, requireRole } from '@freshet/core/access';
 import { feedItemOf } from '@freshet/core/items';
 import { limitsOf } from '@freshet/core/links';
 import { MAX_PAGE_SIZE } from '@freshet/core/requests.ts';
+import { vectorLiteral } from '@freshet/core/search';
 import { applyOverrides } from '@freshet/core/subscriptions';
 import { arrayOf, type Queryable } from '@freshet/db';
 import { freshnessOf, type PreviewFeedRequest } from '@freshet/proto';
@@ -16,7 +17,7 @@ import { findFeed, loadFeedRequest } from '../subscriptions/find-feed.ts';
 async function applyFilter(db: Queryable, entries: ItemContent[], tsquery: string | null): Promise<ItemContent[]> {
   if (tsquery === null) return entries;
   const vectors = arrayOf(
-    entries.map((entry) => entry.search),
+    entries.map((entry) => vectorLiteral(entry.search)),
     'text',
   );
   const rows = await db.execute<{ passes: boolean }>(sql`

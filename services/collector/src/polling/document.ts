@@ -2,17 +2,17 @@ import type { Entry, EntryDetails, Feed, UnreadEntry } from '@freshet/content/fe
 import { parseFeed } from '@freshet/content/feeds/feed.ts';
 import { keyOf, urlKeyOf } from '@freshet/content/keys.ts';
 import { countWords } from '@freshet/content/word-count.ts';
-import { searchVector } from '@freshet/core/search';
+import { encodeVector } from '@freshet/core/search';
 import type { ItemRow } from '@freshet/db';
 import { type Identity, identityOf, withoutRepeats } from './identity.ts';
 import { applyWindow, timeOf, type Window } from './window.ts';
 
 /** The columns that come from the publisher, and that an edit overwrites. */
 export type ItemContent = Identity &
-  Pick<
-    ItemRow,
-    (keyof EntryDetails & keyof ItemRow) | 'guid' | 'url' | 'title' | 'ogImageUrl' | 'wordCount' | 'search'
-  >;
+  Pick<ItemRow, (keyof EntryDetails & keyof ItemRow) | 'guid' | 'url' | 'title' | 'ogImageUrl' | 'wordCount'> & {
+    /** In PostgreSQL's binary format. */
+    search: Uint8Array;
+  };
 
 export interface ParseRequest {
   bytes: Uint8Array;
@@ -110,17 +110,32 @@ function contentOf(identified: Identified): ItemContent {
   // An entry that has an identity is not blank.
   const entry = identified.read() as Entry;
   const { guid, url, title } = entry;
-  const { imageUrl, contentText, updatedAt, ...details } = entry.details();
+  const details = entry.details();
+  const { description, authors, categories, contentText } = details;
+  // Spelled out, since V8 adds each field that follows a spread slowly, and this runs for every new entry.
   return {
-    ...identityOf(identified),
-    ...details,
+    urlKey: identified.urlKey,
+    guidKey: identified.guidKey,
+    titleKey: identified.titleKey,
+    textKey: identified.textKey,
+    publishedAt: identified.publishedAt,
+    fingerprint: identified.fingerprint,
     guid,
     url,
     title,
-    updatedAt: dateOf(updatedAt),
-    ogImageUrl: imageUrl,
+    description,
+    authors,
+    categories,
+    language: details.language,
+    updatedAt: dateOf(details.updatedAt),
+    commentsUrl: details.commentsUrl,
+    externalUrl: details.externalUrl,
+    enclosures: details.enclosures,
+    episode: details.episode,
+    contentHtml: details.contentHtml,
+    ogImageUrl: details.imageUrl,
     wordCount: countWords(contentText),
-    search: searchVector({ ...details, url, title, contentText }),
+    search: encodeVector({ url, title, description, authors, categories, contentText }),
   };
 }
 

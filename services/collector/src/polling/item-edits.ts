@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isSameApartFromSession, urlKeyOf } from '@freshet/content/keys.ts';
+import { vectorLiteral } from '@freshet/core/search';
 import {
   type ItemRow,
   isOneOf,
@@ -60,6 +61,7 @@ function editOf(item: StoredItem, written: Edit, now: number) {
   const isRestated = item.description !== entry.description || !isDeepStrictEqual(item.updatedAt, entry.updatedAt);
   return {
     ...entry,
+    search: vectorLiteral(entry.search),
     feedLinkId: item.feedLinkId,
     time: item.time,
     revision: item.revision + (isRevised ? 1 : 0),

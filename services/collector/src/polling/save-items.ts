@@ -1,6 +1,6 @@
 import type { Settings } from '@freshet/base/settings';
 import { queueTasksForSaved, restoreItems } from '@freshet/core/items';
-import { type ItemRow, insertRows, items, prunedItems, type Transaction, updateRows } from '@freshet/db';
+import { copyRows, type ItemRow, items, prunedItems, type Transaction, updateRows } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import type { ItemContent } from './document.ts';
 import { type Identity, identityOf, matchEntries } from './identity.ts';
@@ -8,7 +8,7 @@ import { type Edit, editItems } from './item-edits.ts';
 import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';
 import { timeOf } from './window.ts';
 
-type NewItem = ItemContent & Pick<ItemRow, 'feedLinkId' | 'fetchedAt' | 'time'>;
+type NewItem = { entry: ItemContent } & Pick<ItemRow, 'feedLinkId' | 'time'>;
 type Rekeyed = Identity & Pick<ItemRow, 'id'>;
 export type Written = Pick<ItemRow, 'id' | 'feedLinkId' | 'time' | 'url' | 'ogImageUrl' | 'description'>;
 
@@ -19,11 +19,29 @@ function* batchesOf<T>(rows: T[]): Generator<T[]> {
   for (let i = 0; i < rows.length; i += ROWS_PER_STATEMENT) yield rows.slice(i, i + ROWS_PER_STATEMENT);
 }
 
-async function insertItems(tx: Transaction, rows: NewItem[]): Promise<Written[]> {
+/**
+ * COPY returns nothing, so ids are taken first. The statement also gives the search index room to merge its pending
+ * entries in one pass, where the default `work_mem` would make it take two.
+ */
+const takeIds = (tx: Transaction, count: number) =>
+  tx.execute<{ id: string }>(sql`
+    select nextval(sequence) as id
+    from cast(pg_get_serial_sequence('items', 'id') as regclass) sequence, set_config('work_mem', '32MB', true),
+      generate_series(1, ${count})`);
+
+async function insertItems(tx: Transaction, newItems: NewItem[], fetchedAt: Date): Promise<Written[]> {
   const written: Written[] = [];
-  for (const batch of batchesOf(rows)) {
-    const ids = await tx.execute<{ id: string }>(sql`${insertRows(items, batch)} returning id`);
-    written.push(...batch.map((row, i) => ({ ...row, id: Number(ids[i]?.id) })));
+  for (const batch of batchesOf(newItems)) {
+    const ids = await takeIds(tx, batch.length);
+    const rows = batch.map(({ entry, feedLinkId, time }, i) => ({
+      id: Number(ids[i]?.id),
+      feedLinkId,
+      time,
+      fetchedAt,
+      ...entry,
+    }));
+    await copyRows(tx, items, rows);
+    written.push(...rows);
   }
   return written;
 }
@@ -52,9 +70,9 @@ export async function saveItems(
       if (match && !match.mayReturn) continue;
       if (match) returningIds.push(match.id);
       // What comes back keeps its time, so it is not new to those for whom it has expired.
-      const item = { ...entry, feedLinkId: linkId, time: match?.time ?? new Date(timeOf(entry.publishedAt, now)) };
-      if (match && !match.isPruned) unhidden.push({ ...item, id: match.id });
-      else newItems.push({ ...item, fetchedAt: new Date(now) });
+      const time = match?.time ?? new Date(timeOf(entry.publishedAt, now));
+      if (match && !match.isPruned) unhidden.push({ ...entry, feedLinkId: linkId, time, id: match.id });
+      else newItems.push({ entry, feedLinkId: linkId, time });
     }
     for (const [entry, { id, fingerprint, isPruned }] of matches) {
       if (fingerprint === entry.fingerprint) continue;
@@ -64,7 +82,7 @@ export async function saveItems(
   }
 
   await restoreItems(tx, returningIds);
-  const added = await insertItems(tx, newItems);
+  const added = await insertItems(tx, newItems, new Date(now));
   const updated: Written[] = [];
   for (const batch of batchesOf(await admitEdits(edits))) updated.push(...(await editItems(tx, batch, now)));
   if (prunedEdits.length > 0) await tx.execute(updateRows(prunedItems, prunedItems.id, prunedEdits));

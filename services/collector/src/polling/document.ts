@@ -133,6 +133,7 @@ function contentOf(identified: Identified): ItemContent {
     enclosures: details.enclosures,
     episode: details.episode,
     contentHtml: details.contentHtml,
+    secretPrefix: details.secretPrefix,
     ogImageUrl: details.imageUrl,
     wordCount: countWords(contentText),
     search: encodeVector({ url, title, description, authors, categories, contentText }),

@@ -6,19 +6,21 @@ import { Budget } from './budget.ts';
 
 function startBudget(limits = {}) {
   const clock = new TestClock();
-  const budget = new Budget(clock, { size: 32, share: 32, maxWaiting: 10, longestWait: 60_000, ...limits });
+  const budget = new Budget(clock, { size: 32, longestWait: 60_000, ...limits });
   const [started, refused, releases] = [[], [], []];
-  const ask = (owner, cost, signal) =>
-    void budget.take({ owner, signal }, cost).then(
-      (release) => started.push(owner) && releases.push(release),
+  function ask(owner, cost, signal) {
+    const claim = budget.open({ owner, signal });
+    claim.hold(cost).then(
+      () => started.push(owner) && releases.push(claim.close),
       (error) => refused.push([owner, error.code]),
     );
+  }
   async function finishOne() {
     await setImmediate();
     releases.shift()();
     await setImmediate();
   }
-  return { clock, started, refused, ask, finishOne };
+  return { budget, clock, started, refused, ask, finishOne };
 }
 
 test('owners take turns, and one piece that is larger than the budget runs alone', async () => {
@@ -28,8 +30,8 @@ test('owners take turns, and one piece that is larger than the budget runs alone
   expect(started.join('')).toBe('aabca');
 });
 
-test('an owner at its share leaves room, and only small pieces pass a large one', async () => {
-  const { started, ask } = startBudget({ share: 16 });
+test('an owner at its share leaves room, and only those who hold little pass a large piece', async () => {
+  const { started, ask } = startBudget({ share: 16, reserve: 8 });
   for (const [owner, cost] of [
     ['a', 16],
     ['a', 1],
@@ -40,11 +42,27 @@ test('an owner at its share leaves room, and only small pieces pass a large one'
   ])
     ask(owner, cost);
   await setImmediate();
-  expect(started.join('')).toBe('abe');
+  expect(started.sort().join('')).toBe('abe');
+});
+
+test('claims that fill the budget and must all grow finish one after another', async () => {
+  const { budget } = startBudget();
+  const claims = [...'abcd'].map((owner) => budget.open({ owner }));
+  expect(claims.map((claim) => claim.tryHold(8))).not.toContain(false);
+  const peaks = await Promise.all(
+    claims.map(async (claim) => {
+      await claim.hold(30);
+      const { held } = budget;
+      claim.close();
+      return held;
+    }),
+  );
+  expect(Math.max(...peaks)).toBeLessThanOrEqual(32 + 30);
+  expect(budget.held).toBe(0);
 });
 
 test('a full queue sheds its greediest owner, and a wait ends with its caller or its time', async () => {
-  const { clock, started, refused, ask, finishOne } = startBudget({ maxWaiting: 3 });
+  const { clock, started, refused, ask, finishOne } = startBudget({ maxWaiting: 3 * 32 });
   const leaving = new AbortController();
   for (const owner of 'aaa') ask(owner, 32);
   ask('b', 32, leaving.signal);

@@ -1,9 +1,10 @@
 import type { ConnectRouter } from '@connectrpc/connect';
+import { Budget, HEAVY_WORK } from '@freshet/base/budget';
 import { type Clock, SECOND, within } from '@freshet/base/clock';
 import type { Logger } from '@freshet/base/log';
 import { dialableUrl, type Settings } from '@freshet/base/settings';
 import { startCollector } from '@freshet/collector';
-import { createAccess } from '@freshet/core/access';
+import { createAccess, createQueryTurns } from '@freshet/core/access';
 import { addAccountsService } from '@freshet/core/accounts';
 import { loadImageSigner } from '@freshet/core/images';
 import { migrationSteps } from '@freshet/core/items';
@@ -40,7 +41,7 @@ export interface Stack {
 /** Of the shutdown time-out, what requests to publishers may use. The rest is for recording how they ended. */
 const OUTBOUND_SHARE = 0.6;
 
-/** Gives one service its own metrics, and the lanes that report to them. */
+/** Gives one service its own budget and metrics, and the lanes that report to them. */
 function instrument(db: Database, clock: Clock) {
   const metrics = new Registry();
   const waits = new Histogram({
@@ -52,7 +53,7 @@ function instrument(db: Database, clock: Clock) {
   });
   const lane = (name: LaneName, rate: number) =>
     new Lane(name, { db, clock, rate, onWait: (ms) => waits.observe({ lane: name }, ms / SECOND) });
-  return { metrics, lane };
+  return { budget: new Budget(clock, HEAVY_WORK), metrics, lane };
 }
 
 /** Wires the services together and serves them. In one process they still talk over Connect. */
@@ -82,7 +83,8 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     const keyring = await loadKeyring({ ...options, db });
     const signer = await loadImageSigner({ db, keyring }, settings.imageKeys, publicUrl);
     const fetchPage = createPageFetcher(fetcher, clock, settings.userAgent);
-    const shared = { db, clock, settings, log, fetcher, fetchPage, signer, keyring, publicUrl };
+    const inQueryTurn = createQueryTurns(db, clock, poolSize);
+    const shared = { db, inQueryTurn, clock, settings, log, fetcher, fetchPage, signer, keyring, publicUrl };
     const isUnavailable = (error: unknown) => isDatabaseUnavailable(error) || isStatementTimeout(error);
     const access = createAccess(shared);
     const serving = { settings, log, access, isReady, isUnavailable };
@@ -92,10 +94,10 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     };
 
     if (services.includes('collector')) {
-      const { metrics, lane } = instrument(db, clock);
+      const { budget, metrics, lane } = instrument(db, clock);
       const collectLane = lane('collect', settings.hostRateCollect);
       const backgroundLane = lane('background', settings.hostRateBackground);
-      const collector = startCollector({ ...shared, metrics, collectLane, backgroundLane });
+      const collector = startCollector({ ...shared, budget, metrics, collectLane, backgroundLane });
       drains.push(collector.drain);
       onPush = collector.lookForWork;
       const server = await startServer({
@@ -103,6 +105,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
         ...collector,
         routes: withAccounts(collector.routes),
         service: 'collector',
+        budget,
         metrics,
       });
       drains.push(server.close);
@@ -110,10 +113,11 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     }
 
     if (services.includes('feeds')) {
-      const { metrics, lane } = instrument(db, clock);
+      const { budget, metrics, lane } = instrument(db, clock);
       const feeds = await startFeeds({
         ...shared,
         access,
+        budget,
         metrics,
         onDemandLane: lane('on_demand', settings.hostRateOnDemand),
         collectorUrl: settings.collectorUrl ?? collectorUrl ?? dialableUrl(settings.host, settings.collectorPort),
@@ -126,6 +130,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
         ...feeds,
         routes: withAccounts(feeds.routes),
         service: 'feeds',
+        budget,
         metrics,
       });
       drains.push(server.close);

@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto';
 import { backOff } from '@freshet/base/back-off';
+import type { Budget, Claim } from '@freshet/base/budget';
 import { type Clock, HOUR, SECOND, sleep } from '@freshet/base/clock';
+import { KB } from '@freshet/base/settings';
 import { type CacheEntry, type CacheTable, cacheCap, type Database, leaseFetch } from '@freshet/db';
 import { eq, getTableName, sql } from 'drizzle-orm';
-import { FetchError } from './fetch-error.ts';
-import type { HostLimiter } from './host-limiter.ts';
+import { FetchError, noRoom, unwanted } from './fetch-error.ts';
+import { HostLimiter } from './host-limiter.ts';
 import { shareInFlight } from './in-flight.ts';
 import type { Route } from './lane.ts';
 
@@ -12,6 +14,14 @@ type Row<Table extends CacheTable> = Table['$inferSelect'];
 
 /** The columns that hold what was fetched. */
 type Value<Table extends CacheTable> = Omit<Row<Table>, keyof CacheEntry> & Pick<CacheEntry, 'sizeBytes'>;
+
+/** What one download runs under. Pass it on to the fetcher. */
+export interface Download {
+  claim: Claim;
+  signal: AbortSignal;
+  /** Waits for room to work on what was downloaded. */
+  makeRoom(size: number): Promise<void>;
+}
 
 export interface CachedFetchOptions<Table extends CacheTable> extends Route {
   table: Table;
@@ -23,12 +33,12 @@ export interface CachedFetchOptions<Table extends CacheTable> extends Route {
   rememberFailure(failure: FetchError, count: number): number;
   /** The table's size cap, if it has one. */
   maxBytes?: number;
-  /** Bounds the downloads under way, unless the caller does. */
-  downloads?: HostLimiter;
+  /** How many downloads one host may have under way, unless the caller bounds them. */
+  perHost?: number;
   /** The longest that `download` may take. */
   timeout: number;
   /** Called once the host's turn has been taken. A FetchError from it is remembered, unless the publisher was not asked. */
-  download(url: URL): Promise<Value<Table>>;
+  download(url: URL, download: Download): Promise<Value<Table>>;
   /** Stored with a failure when there is no earlier value to keep. */
   noValue: Value<Table>;
   onStored?(address: string, row: Row<Table>): Promise<void>;
@@ -42,8 +52,10 @@ const LEASE_POLL = 100;
 export const rememberFor = (first: number, count: number): number =>
   backOff(count, { first, growth: 4, longest: 6 * HOUR });
 
-/** The total bounds memory. One host gets more than a page of thumbnails, yet leaves room for others if it stalls. */
-export const DOWNLOAD_LIMITS = { total: 64, perHost: 24 };
+/** More than a page of thumbnails. */
+export const DOWNLOADS_PER_HOST = 24;
+/** What a download holds before its body comes. So little, that those which hang keep no other out. */
+const REQUEST_BYTES = 32 * KB;
 
 /** The failure that an entry remembers. Its `retryAt` is when the publisher can be asked again. */
 export function failureIn({ failure, expiresAt }: CacheEntry): FetchError | undefined {
@@ -57,17 +69,21 @@ export function failureIn({ failure, expiresAt }: CacheEntry): FetchError | unde
 export class CachedFetch<Table extends CacheTable> {
   readonly #db: Database;
   readonly #clock: Clock;
+  readonly #budget: Budget;
+  readonly #hosts: HostLimiter;
   readonly #shareRead = shareInFlight<Row<Table> | undefined>();
   readonly #shareFill = shareInFlight<Row<Table>>();
   readonly #keepCap;
   readonly #selectByKey;
 
   constructor(
-    { db, clock }: { db: Database; clock: Clock },
+    { db, clock, budget }: { db: Database; clock: Clock; budget: Budget },
     private readonly options: CachedFetchOptions<Table>,
   ) {
     this.#db = db;
     this.#clock = clock;
+    this.#budget = budget;
+    this.#hosts = new HostLimiter(clock, { perHost: options.perHost });
     const table: CacheTable = options.table;
     this.#selectByKey = db
       .select()
@@ -84,47 +100,66 @@ export class CachedFetch<Table extends CacheTable> {
 
   /**
    * The stored entry if it is fresh and was not fetched before `notBefore`, or else a new one. An entry may hold
-   * a failure, beside the last good value. Throws when too busy to ask.
+   * a failure, beside the last good value. Throws when too busy to ask. A download ends when all who wait for it have left.
    */
-  async get(address: string, { notBefore = 0 } = {}): Promise<Row<Table>> {
+  async get(
+    address: string,
+    { notBefore = 0, signal }: { notBefore?: number; signal?: AbortSignal } = {},
+  ): Promise<Row<Table>> {
     const askedAt = this.#clock.now();
     // What another copy fetched while we waited is as good as our own fetch.
     const isUsable = ({ checkedAt, expiresAt }: CacheEntry) =>
       +checkedAt > askedAt || (+checkedAt >= notBefore && +expiresAt > this.#clock.now());
     const stored = await this.read(address);
-    return stored && isUsable(stored) ? stored : this.#shareFill(address, () => this.#fill(address, isUsable));
+    if (stored && isUsable(stored)) return stored;
+    return this.#shareFill(address, (shared) => this.#fill(address, isUsable, shared), signal);
   }
 
   /** The lease is taken after the turn, so that a call that waits in one lane never holds up another lane. */
-  async #fill(address: string, isUsable: (entry: CacheEntry) => boolean): Promise<Row<Table>> {
-    const { lane, urgent, downloads, timeout } = this.options;
+  async #fill(address: string, isUsable: (entry: CacheEntry) => boolean, signal: AbortSignal): Promise<Row<Table>> {
+    const { lane, urgent, timeout } = this.options;
     const { hostname } = new URL(address);
     await lane.turn(hostname, urgent);
 
     const leaseKey = `${getTableName(this.options.table)} ${this.#keyOf(address)}`;
     const leaseTime = timeout + LEASE_MARGIN;
-    const attempt = async () => {
+    const attempt = async (download: Download) => {
       const release = await leaseFetch(this.#db, leaseKey, this.#clock.now(), leaseTime);
       try {
         const last = await this.#select(address);
         if (last && isUsable(last)) return last;
-        return release && (await this.#refresh(address, last));
+        return release && (await this.#refresh(address, last, download));
       } finally {
         await release?.();
       }
     };
     const deadline = this.#clock.now() + leaseTime + SECOND;
     do {
-      const row = await (downloads ? downloads.run(hostname, attempt) : attempt());
+      const row = await this.#hosts.run(hostname, () => this.#withRoom(hostname, signal, attempt));
       if (row) return row;
       await sleep(this.#clock, LEASE_POLL);
     } while (this.#clock.now() < deadline);
     throw new FetchError('SERVER_BUSY', 'another copy of Freshet is still fetching it');
   }
 
-  async #refresh(address: string, last: Row<Table> | undefined): Promise<Row<Table>> {
+  /** Many accounts may want one download, and an image's URL names none, so it is its host that takes turns. */
+  async #withRoom<T>(host: string, signal: AbortSignal, work: (download: Download) => Promise<T>): Promise<T> {
+    const claim = this.#budget.open({ owner: host, signal });
+    async function makeRoom(size: number) {
+      if (signal.aborted) throw unwanted();
+      await claim.hold(size).catch(() => Promise.reject(noRoom()));
+    }
+    try {
+      await makeRoom(REQUEST_BYTES);
+      return await work({ claim, signal, makeRoom });
+    } finally {
+      claim.close();
+    }
+  }
+
+  async #refresh(address: string, last: Row<Table> | undefined, under: Download): Promise<Row<Table>> {
     const { download, ttl, onStored } = this.options;
-    const result = await download(new URL(address)).catch(FetchError.ofPublisher);
+    const result = await download(new URL(address), under).catch(FetchError.ofPublisher);
     const now = this.#clock.now();
     const outcome =
       result instanceof FetchError

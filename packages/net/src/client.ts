@@ -1,9 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
+import type { Claim } from '@freshet/base/budget';
 import { type Clock, formatDuration } from '@freshet/base/clock';
 import got, { type BeforeRedirectHook, type PlainResponse, type Request, RequestError, TimeoutError } from 'got';
 import { createAgents, type NetworkSettings } from './agents.ts';
-import { FetchError, stopping } from './fetch-error.ts';
+import { FetchError, noRoom, stopping, unwanted } from './fetch-error.ts';
 import type { Lookup } from './lookup.ts';
 import { inflateWithoutWrapper, lenientRequest, type Mending, mendingFor } from './malformed.ts';
 import type { RedirectChain } from './redirect-chain.ts';
@@ -15,6 +16,10 @@ export interface ReadOptions {
   truncate?: boolean;
   /** Sees each chunk, and ends the download by returning true. */
   hasEnough?(chunk: Buffer): boolean;
+  /** The body is read no faster than this finds room for it. */
+  claim?: Claim;
+  /** Ends the request. */
+  signal?: AbortSignal;
   /** May throw, to refuse a successful response before its body is read. */
   checkHeaders?(headers: IncomingHttpHeaders): void;
 }
@@ -42,7 +47,8 @@ const TIMEOUT_GRACE = 20;
 const formatSize = (bytes: number) =>
   bytes >= 2 ** 20 ? `${+(bytes / 2 ** 20).toFixed(1)} MB` : `${+(bytes / 2 ** 10).toFixed(1)} KB`;
 
-function readBody(stream: Readable, { maxSize, truncate, hasEnough }: ReadOptions): Promise<Buffer> {
+function readBody(stream: Readable, options: ReadOptions, statedSize = 0): Promise<Buffer> {
+  const { maxSize, truncate, hasEnough, claim } = options;
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
@@ -51,7 +57,15 @@ function readBody(stream: Readable, { maxSize, truncate, hasEnough }: ReadOption
     stream.on('data', function onData(chunk: Buffer) {
       chunks.push(chunk);
       size += chunk.length;
-      if (size <= maxSize && !hasEnough?.(chunk)) return;
+      if (size <= maxSize && !hasEnough?.(chunk)) {
+        const room = claim?.receive(size, Math.min(statedSize, maxSize));
+        if (room) stream.pause();
+        room?.then(
+          () => stream.resume(),
+          () => reject(noRoom()),
+        );
+        return;
+      }
       stream.off('data', onData);
       if (size <= maxSize || truncate) return finish();
       reject(new FetchError('CONTENT_TOO_LARGE', `the body is too large: over the limit of ${formatSize(maxSize)}`));
@@ -99,7 +113,7 @@ export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lo
     }
     options.checkHeaders?.(headers);
     if (mending !== 'wrapper' || !headers['content-encoding']) {
-      return { status, headers, body: await readBody(stream, options) };
+      return { status, headers, body: await readBody(stream, options, Number(headers['content-length']) || 0) };
     }
     const limits = { maxSize: options.maxSize, truncate: options.truncate };
     const inflating = inflateWithoutWrapper(await readBody(stream, limits));
@@ -110,11 +124,16 @@ export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lo
   function send(chain: RedirectChain, options: SendOptions, mending?: Mending): Promise<HttpResponse> {
     return new Promise((resolve, reject) => {
       if (isClosed) throw stopping();
+      if (options.signal?.aborted) throw unwanted();
       const isGet = options.body === undefined;
+
+      let hasWaitedForRoom = false;
+      // Time that was spent waiting for room is not the publisher's fault.
+      const expire = () => fail(hasWaitedForRoom ? noRoom() : timedOut(stream, chain.url.hostname, options.timeout));
+      const abandon = () => fail(unwanted());
 
       function startTimer() {
         const deadline = clock.now() + chain.timeLeft;
-        const expire = () => fail(timedOut(stream, chain.url.hostname, options.timeout));
         const cancel = clock.after(chain.timeLeft + TIMEOUT_GRACE, expire);
         return () => {
           cancel();
@@ -125,6 +144,7 @@ export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lo
       function end(): boolean {
         if (!underWay.delete(fail)) return false;
         stopTimer();
+        options.signal?.removeEventListener('abort', abandon);
         return true;
       }
       function fail(error: unknown): void {
@@ -136,7 +156,7 @@ export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lo
         const cause = error instanceof RequestError ? error.cause : error;
         const remedy = !mending && mendingFor(error, stream, isGet);
         if (cause instanceof FetchError) fail(cause);
-        else if (error instanceof TimeoutError) fail(timedOut(stream, chain.url.hostname, options.timeout));
+        else if (error instanceof TimeoutError) expire();
         else if (!remedy) fail(networkFailure(error, chain.url.hostname));
         else if (end()) resolve(send(chain, options, remedy));
       }
@@ -162,6 +182,10 @@ export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lo
       });
       let stopTimer = startTimer();
       underWay.add(fail);
+      options.signal?.addEventListener('abort', abandon);
+      stream.once('pause', () => {
+        hasWaitedForRoom = true;
+      });
       stream.on('error', onError).once('response', (response) => {
         // Otherwise got reports a fault of decompression as a connection that broke.
         response.prependOnceListener('error', onError);

@@ -87,3 +87,5 @@ export class FetchError extends Error {
 }
 
 export const stopping = () => new FetchError('SERVER_BUSY', 'Freshet is stopping');
+export const noRoom = () => new FetchError('SERVER_BUSY', 'too much is being downloaded just now');
+export const unwanted = () => new FetchError('SERVER_BUSY', 'nobody waits for it any more');

@@ -18,11 +18,11 @@ test('a host gets a burst and then its rate, and a pause is told from a lack of 
 });
 
 test('a stalled host takes its own places and leaves the rest', async () => {
-  const { hosts } = startLimiter({ perHost: 2, total: 3 });
+  const { hosts } = startLimiter({ perHost: 2 });
   const started = [];
   for (const host of ['a', 'a', 'a', 'b', 'c']) hosts.run(host, () => new Promise(() => started.push(host)));
   await new Promise(setImmediate);
-  expect(started).toEqual(['a', 'a', 'b']);
+  expect(started).toEqual(['a', 'a', 'b', 'c']);
 });
 
 test('a silent host rests, longer each time, and gets one request at a time until it answers', () => {

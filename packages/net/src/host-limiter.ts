@@ -28,8 +28,6 @@ export interface Delay {
 export interface HostLimits {
   /** Requests under way to one host. */
   perHost?: number;
-  /** Calls of `run` under way, to all hosts together. */
-  total?: number;
   rate?: Rate;
 }
 
@@ -53,18 +51,16 @@ export const delayOf = ({ fullAt, pausedUntil }: Bucket, { interval, burst }: Ra
 export class HostLimiter {
   readonly #perHost: number;
   readonly #rate: Rate;
-  readonly #anyPlace: LimitFunction;
   readonly #inUse = new Map<string, { count: number; place?: LimitFunction }>();
   // `max` would allocate every entry at once.
   readonly #records = new LRUCache<string, HostRecord>({ maxSize: MAX_HOSTS, sizeCalculation: () => 1 });
 
   constructor(
     private readonly clock: Clock,
-    { perHost = Infinity, total = Infinity, rate = NO_RATE }: HostLimits,
+    { perHost = Infinity, rate = NO_RATE }: HostLimits,
   ) {
     this.#perHost = perHost;
     this.#rate = rate;
-    this.#anyPlace = pLimit(total);
   }
 
   /** Takes one of the host's tokens, or says why there is none. */
@@ -87,7 +83,7 @@ export class HostLimiter {
     const use = this.#use(host);
     use.place ??= pLimit(this.#perHost);
     try {
-      return await use.place(() => this.#anyPlace(work));
+      return await use.place(work);
     } finally {
       this.#release(host);
     }

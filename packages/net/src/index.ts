@@ -1,6 +1,6 @@
-export { CachedFetch, DOWNLOAD_LIMITS, failureIn, rememberFor } from './cached-fetch.ts';
+export { CachedFetch, DOWNLOADS_PER_HOST, type Download, failureIn, rememberFor } from './cached-fetch.ts';
 export { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';
-export { createFetcher, type Fetched, type Fetcher } from './fetcher.ts';
+export { createFetcher, type Fetched, type Fetcher, type FetchOptions } from './fetcher.ts';
 export { HostLimiter } from './host-limiter.ts';
 export { cacheLifetime } from './http-time.ts';
 export { shareInFlight } from './in-flight.ts';

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Budget } from '@freshet/base/budget';
 import type { Clock } from '@freshet/base/clock';
 import type { Database } from '@freshet/db';
 import { FetchError } from './fetch-error.ts';
@@ -12,6 +13,8 @@ export type PageFetcher = (url: URL, options: Omit<FetchOptions, 'headers'> & Ro
 export interface Outbound {
   db: Database;
   clock: Clock;
+  /** The service's one budget for heavy work. */
+  budget: Budget;
   fetcher: Fetcher;
   fetchPage: PageFetcher;
 }

@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { ConnectError } from '@connectrpc/connect';
+import { type Budget, type Claim, type Claimant, LIGHT } from '@freshet/base/budget';
 import type { Clock } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Logger } from '@freshet/base/log';
-import { type Access, type Caller, REQUEST_ID_HEADER, type SignedIn } from '@freshet/core/access';
+import { type Access, type Caller, claimantOf, REQUEST_ID_HEADER, type SignedIn } from '@freshet/core/access';
 import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
 import { type HttpRequest, type HttpResponse, hasClosed, onClose } from './http.ts';
 import { MAX_IN_FLIGHT, MAX_IN_FLIGHT_FOR_ACCOUNT, type Pool, TRANSFER_TIMEOUT } from './limits.ts';
@@ -11,6 +12,9 @@ import { MAX_IN_FLIGHT, MAX_IN_FLIGHT_FOR_ACCOUNT, type Pool, TRANSFER_TIMEOUT }
 // Every request passes here, RPC or not, for its id, its caller, its place among those in flight and its metrics.
 
 const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
+
+/** A body is held once as it came, and once decoded. */
+export const BODY_WEIGHT = 2;
 
 const ID_PREFIX = randomBytes(6).toString('hex');
 let idCount = 0;
@@ -34,6 +38,8 @@ export class Call {
   outcome = 'canceled';
   /** It may outlast the response, and keeps the call's place until it settles. */
   work: Promise<unknown> | undefined;
+  /** Its part of the budget, from when it has a caller or reads a body. */
+  claim: Claim | undefined;
   stopWatchingAccess: (() => void) | undefined;
   #controller: AbortController | undefined;
   #cancelTimeout: (() => void) | undefined;
@@ -71,17 +77,29 @@ export class Call {
     this.#cancelTimeout?.();
   }
 
-  /** Passes on the request's body, which must arrive whole and in time. */
+  /** Passes on the request's body, which must arrive whole and in time, and no faster than there is room for it. */
   async *receive(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
     this.beginTransfer();
+    let size = 0;
     try {
-      yield* body;
-    } catch {
-      throw hungUp();
+      for await (const chunk of body) {
+        size += chunk.length;
+        await this.claim?.receive(size);
+        this.claim?.awaitClient();
+        yield chunk;
+      }
+    } catch (error) {
+      throw error instanceof ConnectError ? error : hungUp();
     }
     this.endTransfer();
     // An HTTP/2 stream that was reset just ends.
     if (this.request.aborted) throw hungUp();
+    if (size > LIGHT) await this.claim?.hold(size * BODY_WEIGHT);
+  }
+
+  /** An answer takes memory until its client has read it. */
+  countAnswer(size: number): void {
+    if (size > LIGHT || this.claim?.size) this.claim?.awaitClient(size);
   }
 
   get logFields() {
@@ -92,6 +110,7 @@ export class Call {
 export interface GateOptions {
   log: Logger;
   access: Access;
+  budget: Budget;
   /** Served at /metrics, with the gate's and the process's metrics added. Each server needs its own. */
   metrics: Registry;
   /** Whether a handler's error means that the database is down. */
@@ -122,7 +141,10 @@ export class Gate {
       call.endTransfer();
       call.stopWatchingAccess?.();
       this.#measure(call);
-      const leave = () => this.leave(call);
+      const leave = () => {
+        call.claim?.close();
+        this.leave(call);
+      };
       if (call.work) call.work.then(leave, leave);
       else leave();
     });
@@ -150,10 +172,17 @@ export class Gate {
 
   /** Admits the call within its account's share of `pool`, and aborts it if the caller loses access. */
   admitCaller(call: Call, pool: Pool, signedIn: SignedIn, deadline: Pick<Caller, 'signal' | 'timeLeft'>): Caller {
-    const caller = { ...signedIn, ...deadline, requestId: call.id, cutOff: () => void call.response.destroy() };
+    const claim = this.claimFor(call, { ...claimantOf({ ...signedIn, ...deadline }), isPatient: pool === 'streams' });
+    const caller = { ...signedIn, ...deadline, requestId: call.id, claim };
     this.admit(call, pool, caller);
     call.stopWatchingAccess = this.options.access.revocations.watch(caller, (reason) => call.abort(reason));
     return caller;
+  }
+
+  /** An error could not reach a client that has stalled, so its response is dropped. */
+  claimFor(call: Call, claimant: Claimant): Claim {
+    call.claim ??= this.options.budget.open({ ...claimant, cutOff: () => void call.response.destroy() });
+    return call.claim;
   }
 
   /** Decides what the caller is told of a failure, and logs one that is our own fault. */
@@ -210,7 +239,7 @@ function atLimit(reason: 'SERVER_BUSY' | 'ACCOUNT_LIMIT', limit: number, pool: P
 }
 
 /** Gives the function that counts, times and logs a call whose response has closed. */
-function createMeasure({ metrics, log }: GateOptions, pools: Map<Pool, Set<Call>>): (call: Call) => void {
+function createMeasure({ metrics, log, budget }: GateOptions, pools: Map<Pool, Set<Call>>): (call: Call) => void {
   const registers = [metrics];
   const counter = (name: string, help: string, labelNames: string[]) =>
     new Counter({ name, help, labelNames, registers });
@@ -232,6 +261,14 @@ function createMeasure({ metrics, log }: GateOptions, pools: Map<Pool, Set<Call>
       for (const [pool, calls] of pools) inFlight.set({ pool }, calls.size);
     },
   });
+  const held: Gauge = new Gauge({
+    name: 'freshet_budget_held_bytes',
+    help: 'What heavy work, and answers that have not been read, hold of the budget.',
+    registers,
+    collect: () => held.set(budget.held),
+  });
+  const cutOffs = counter('freshet_budget_cut_off_total', 'Stalled clients that were dropped to make room.', []);
+  budget.onCutOff = () => cutOffs.inc();
 
   return (call) => {
     const { kind, name, response } = call;

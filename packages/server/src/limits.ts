@@ -7,8 +7,6 @@ export const MAX_HEADER_SIZE = 64 * KB;
 export const MAX_REQUEST_SIZE = 256 * KB;
 /** Room for 10 MB of OPML in base64. */
 export const MAX_IMPORT_SIZE = 14 * MB;
-/** The bodies that plain routes hold on one port, together. */
-export const MAX_BODIES_SIZE = 64 * MB;
 
 export const MAX_CONNECTIONS = 20_000;
 /** Requests waiting their turn on one HTTP/1.1 connection. */
@@ -18,8 +16,6 @@ export const MAX_PIPELINED = 64;
 export const MAX_IN_FLIGHT = {
   calls: 2000,
   streams: 10_000,
-  /** Only those that are compressed or larger than any other request may be. The rest are calls. */
-  imports: 4,
   'health checks': 100,
   'health watches': 100,
   /** To plain routes. One that signs in counts as a call from then on. */
@@ -30,7 +26,7 @@ export const MAX_IN_FLIGHT = {
 export type Pool = keyof typeof MAX_IN_FLIGHT;
 
 /** Of those, how many may come from the API keys and JWTs of one account. */
-export const MAX_IN_FLIGHT_FOR_ACCOUNT: Partial<typeof MAX_IN_FLIGHT> = { calls: 64, streams: 100, imports: 1 };
+export const MAX_IN_FLIGHT_FOR_ACCOUNT: Partial<typeof MAX_IN_FLIGHT> = { calls: 64, streams: 100 };
 
 /** For a new connection's first bytes, and for the headers of an HTTP/1.1 request. */
 export const HEADERS_TIMEOUT = 20 * SECOND;

@@ -6,7 +6,7 @@ import type { Access, Caller, Principal } from '@freshet/core/access';
 import { ErrorReason } from '@freshet/proto';
 import { type Call, type Gate, unlessAborted } from './gate.ts';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
-import { MAX_BODIES_SIZE, type Pool, ROUTE_DEADLINE } from './limits.ts';
+import { type Pool, ROUTE_DEADLINE } from './limits.ts';
 
 export interface Exchange {
   request: HttpRequest;
@@ -57,23 +57,19 @@ function sendRefusal(response: HttpResponse, error: ConnectError): void {
 
 /** Gives a function that serves a request by the first route that matches. */
 export function createRouteServer(gate: Gate, access: Access, clock: Clock, routes: Route[]) {
-  /** The bodies whose handlers have not finished. */
-  const bodySizes = new Map<Call, number>();
-  let bytesHeld = 0;
+  /** Until they sign in, all the requests of a route share one turn. */
+  const claimFor = (call: Call) => gate.claimFor(call, { owner: call.name, signal: call.signal });
 
   async function readBody(call: Call, maxSize: number): Promise<Buffer> {
     const { request } = call;
     const tooLarge = () => refusal('REQUEST_TOO_LARGE', `The body is larger than ${maxSize} bytes.`);
     if (Number(request.headers['content-length']) > maxSize) throw tooLarge();
+    claimFor(call);
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of call.receive(request.iterator({ destroyOnReturn: false }))) {
       size += chunk.length;
-      bytesHeld += chunk.length;
-      bodySizes.set(call, size);
       if (size > maxSize) throw tooLarge();
-      // A body on its own may have all that its route allows.
-      if (bytesHeld > Math.max(MAX_BODIES_SIZE, size)) throw refusal('SERVER_BUSY', 'Busy: try again shortly.');
       chunks.push(chunk);
     }
     return Buffer.concat(chunks);
@@ -89,15 +85,14 @@ export function createRouteServer(gate: Gate, access: Access, clock: Clock, rout
   }
 
   async function finish(call: Call, work: Promise<unknown>): Promise<void> {
-    call.work = work.finally(() => {
-      bytesHeld -= bodySizes.get(call) ?? 0;
-      bodySizes.delete(call);
-    });
+    call.work = work;
     const cancelDeadline = clock.after(ROUTE_DEADLINE, () =>
       call.abort(refusal('DEADLINE', 'The request took too long.')),
     );
     try {
-      await unlessAborted(call.signal, call.work);
+      await unlessAborted(call.signal, work);
+      claimFor(call);
+      call.countAnswer(call.response.writableLength);
     } catch (error) {
       sendRefusal(call.response, await gate.explain(call, error));
     } finally {

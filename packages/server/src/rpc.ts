@@ -17,7 +17,7 @@ import { codeToString } from '@connectrpc/connect/protocol-connect';
 import { compressionBrotli, compressionGzip, connectNodeAdapter } from '@connectrpc/connect-node';
 import { KB } from '@freshet/base/settings';
 import { type Access, callerKey } from '@freshet/core/access';
-import { type Call, type Gate, unlessAborted } from './gate.ts';
+import { BODY_WEIGHT, type Call, type Gate, unlessAborted } from './gate.ts';
 import { isHealthMethod } from './health.ts';
 import { type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
 import { MAX_IMPORT_SIZE, MAX_REQUEST_SIZE } from './limits.ts';
@@ -66,7 +66,7 @@ export function createRpcServer(gate: Gate, access: Access, register: (router: C
       register(roomy);
       router.handlers.forEach((handler, i) => {
         methods.set(handler.requestPath, handler.method);
-        router.handlers[i] = limitTransfers(gate, (isImport(handler.method) && roomy.handlers[i]) || handler);
+        router.handlers[i] = limitTransfers((isImport(handler.method) && roomy.handlers[i]) || handler);
       });
     },
   });
@@ -147,7 +147,7 @@ function guardHandler(gate: Gate): Interceptor {
 }
 
 /** Adds what the adapter lacks: it would wait for ever for a body to come, or for an answer to be taken. */
-function limitTransfers(gate: Gate, handler: UniversalHandler): UniversalHandler {
+function limitTransfers(handler: UniversalHandler): UniversalHandler {
   const { method } = handler;
   // A client that streams its requests may take its time.
   const takesOneMessage = method.methodKind === 'unary' || method.methodKind === 'server_streaming';
@@ -157,7 +157,7 @@ function limitTransfers(gate: Gate, handler: UniversalHandler): UniversalHandler
     const call = callIn(request.contextValues);
     let body = request.body as AsyncIterable<Uint8Array>;
     if (takesOneMessage) body = call.receive(body);
-    if (takesFile) body = countIfLarge(gate, call, body);
+    if (takesFile) body = holdIfCompressed(call, body);
     const reply = withHint(await handler({ ...request, body, signal: call.signal }), method, call);
     const { response } = call;
     // An HTTP/2 stream does not close while part of a refused body lies unread.
@@ -170,19 +170,24 @@ function limitTransfers(gate: Gate, handler: UniversalHandler): UniversalHandler
     call.beginTransfer();
     if (request.method === 'GET') response.setHeader('cache-control', 'no-store');
     skipLargeBody(call);
-    return reply;
+    return reply.body ? { ...reply, body: countAnswer(call, reply.body) } : reply;
   }
   return Object.assign(handle, handler);
 }
 
-/** Most clients state no length, so the bytes are counted. A compressed body could grow to any size. */
-async function* countIfLarge(gate: Gate, call: Call, body: AsyncIterable<Uint8Array>) {
+/** A compressed body could grow to any size. */
+async function* holdIfCompressed(call: Call, body: AsyncIterable<Uint8Array>) {
+  yield* body;
   const { headers } = call.request;
   const isCompressed = [headers['content-encoding'], headers['grpc-encoding']].some((id) => id && id !== 'identity');
+  if (isCompressed) await call.claim?.hold(MAX_IMPORT_SIZE * BODY_WEIGHT);
+}
+
+async function* countAnswer(call: Call, body: AsyncIterable<Uint8Array>) {
   let size = 0;
   for await (const chunk of body) {
     size += chunk.length;
-    if ((isCompressed || size > MAX_REQUEST_SIZE) && call.pool !== 'imports') gate.admit(call, 'imports');
+    call.countAnswer(size);
     yield chunk;
   }
 }

@@ -1,5 +1,7 @@
 import http2 from 'node:http2';
 import { Code } from '@connectrpc/connect';
+import { Budget, HEAVY_WORK } from '@freshet/base/budget';
+import { systemClock } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import { MB } from '@freshet/base/settings';
 import { expect, test } from 'vitest';
@@ -43,14 +45,15 @@ test('bodies are bounded in total until their handlers finish', async () => {
     held.open();
     response.end(await finish);
   }
-  const { request } = await sampleServer({ httpRoutes: [{ method: 'POST', path: '/push', handle }] });
+  const budget = new Budget(systemClock, { ...HEAVY_WORK, longestWait: 0 });
+  const { request } = await sampleServer({ budget, httpRoutes: [{ method: 'POST', path: '/push', handle }] });
   const post = (body) => request('/push', { method: 'POST', body });
   const first = post(Buffer.alloc(64 * MB));
   await held;
-  expect(await post('more')).toMatchObject({ status: 503 });
+  expect(await post(Buffer.alloc(30 * MB))).toMatchObject({ status: 503 });
   finish.open('done');
   await first;
-  expect(await post('more')).toMatchObject({ status: 200 });
+  expect(await post(Buffer.alloc(30 * MB))).toMatchObject({ status: 200 });
 });
 
 test.each(['stalls', 'is reset'])('a body that %s never reaches its handler', async (fault) => {

@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import http2 from 'node:http2';
 import { brotliDecompressSync, gunzipSync, gzipSync } from 'node:zlib';
 import { Code, ConnectError } from '@connectrpc/connect';
+import { HEAVY_WORK } from '@freshet/base/budget';
 import { MB } from '@freshet/base/settings';
 import { describe, expect, test } from 'vitest';
-import { bearer, collect, FETCH_FEEDS, gate, PROTOCOLS, sampleServer } from './sample-server.ts';
+import { bearer, collect, FETCH_FEEDS, gate, manualClock, PROTOCOLS, sampleServer } from './sample-server.ts';
 
 const JSON_TYPE = { 'content-type': 'application/json' };
 const LARGE_IMPORT = { opml: new Uint8Array(MB / 2) };
@@ -157,27 +158,48 @@ test('a stream waits for a reader who is not reading, and is freed when the read
   await expect.poll(() => metrics.metrics()).toContain('freshet_rpc_in_flight{pool="streams"} 0');
 });
 
-test('calls past a cap are refused until one ends, and other kinds of call go on', async () => {
-  const finish = gate();
-  const { collector, feeds, metrics } = await sampleServer({ collector: { importOpml: () => finish } });
-  const imports = Array.from({ length: 4 }, () => collector.importOpml(LARGE_IMPORT));
-  await expect.poll(() => metrics.metrics()).toContain('freshet_rpc_in_flight{pool="imports"} 4');
-  await expect(collector.importOpml(LARGE_IMPORT)).rejects.toThrow(/resource_exhausted.*4 imports/);
-  await feeds.fetchFeeds({});
+test('imports wait for room, a compressed one as if it were the largest, and small ones and other calls pass', async () => {
+  const [finish, sizes] = [gate(), []];
+  const clock = manualClock();
+  const importOpml = ({ opml }) => (opml.length === 1 ? {} : sizes.push(opml.length) && finish);
+  const { collector, feeds, request } = await sampleServer({ clock, collector: { importOpml } });
+  const headers = { ...JSON_TYPE, 'content-encoding': 'gzip' };
+  const post = () =>
+    request('/freshet.v1.CollectorService/ImportOpml', { method: 'POST', headers, body: gzipSync('{}') });
+  const first = post();
+  await expect.poll(() => sizes).toEqual([0]);
+  let second: { text: string } | undefined;
+  post().then((answer) => {
+    second = answer;
+  });
+  await Promise.all([collector.importOpml({ opml: new Uint8Array(1) }), feeds.fetchFeeds({})]);
+  await expect.poll(() => clock.advance(HEAVY_WORK.longestWait / 2) ?? second?.text).toContain('resource_exhausted');
   finish.open({});
-  await Promise.all(imports);
-  await expect(collector.importOpml(LARGE_IMPORT)).resolves.toBeDefined();
+  expect(await Promise.all([first, post()])).toMatchObject([{ status: 200 }, { status: 200 }]);
+  expect(sizes).toEqual([0, 0]);
 });
 
-test('small imports count as ordinary calls, unless they are compressed', async () => {
-  const finish = gate();
-  const { collector, request, metrics } = await sampleServer({ collector: { importOpml: () => finish } });
-  const imports = Array.from({ length: 10 }, () => collector.importOpml({ opml: new Uint8Array(1000) }));
-  const headers = { ...JSON_TYPE, 'content-encoding': 'gzip' };
-  imports.push(request('/freshet.v1.CollectorService/ImportOpml', { method: 'POST', headers, body: gzipSync('{}') }));
-  await expect.poll(() => metrics.metrics()).toMatch(/{pool="calls"} 10\n.*{pool="imports"} 1\n/);
-  finish.open({});
-  await Promise.all(imports);
+test('answers that are not read hold room, until their clients are cut off for those who wait', async () => {
+  const clock = manualClock();
+  const { url, collector, metrics } = await sampleServer({
+    clock,
+    feeds: { fetchFeeds: () => ({ refreshError: 'x'.repeat(8 * MB) }) },
+    collector: { importOpml: () => ({}) },
+  });
+  const sample = async (name) => (await metrics.getSingleMetric(`freshet_budget_${name}`).get()).values[0].value;
+  const session = http2.connect(url);
+  for (let n = 0; n < 5; n++) {
+    session
+      .request({ ':method': 'POST', ':path': FETCH_FEEDS, ...JSON_TYPE })
+      .on('error', () => {})
+      .end('{}');
+  }
+  await expect.poll(() => sample('held_bytes')).toBeGreaterThan(40 * MB);
+  clock.advance(11_000);
+  expect(await sample('cut_off_total')).toBe(3);
+  await collector.importOpml(LARGE_IMPORT);
+  session.destroy();
+  await expect.poll(() => sample('held_bytes')).toBe(0);
 });
 
 test('one bounded account cannot take every slot, and gets its own back as calls end', async () => {
@@ -189,14 +211,12 @@ test('one bounded account cannot take every slot, and gets its own back as calls
   async function* watchFeeds() {
     yield await finish;
   }
-  const { collector, feeds, metrics } = await sampleServer({
+  const { feeds, metrics } = await sampleServer({
     access,
     protocol: 'gRPC',
-    collector: { importOpml: () => finish },
     feeds: { fetchFeeds: () => finish, watchFeeds },
   });
   const pools = [
-    ['imports', 1, (who) => collector.importOpml(LARGE_IMPORT, bearer(who))],
     ['calls', 64, (who) => feeds.fetchFeeds({}, bearer(who))],
     ['streams', 100, (who) => collect(feeds.watchFeeds({}, bearer(who)))],
   ];

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { createClient } from '@connectrpc/connect';
 import { createConnectTransport, createGrpcTransport, createGrpcWebTransport } from '@connectrpc/connect-node';
+import { Budget, HEAVY_WORK } from '@freshet/base/budget';
 import { systemClock } from '@freshet/base/clock';
 import { createLogger } from '@freshet/base/log';
 import { readSettings } from '@freshet/base/settings';
@@ -38,6 +39,7 @@ export async function sampleServer({ env, feeds, collector, protocol = 'Connect 
     settings,
     metrics,
     log,
+    budget: new Budget(options.clock ?? systemClock, HEAVY_WORK),
     // The server's own tokens need no database.
     access: createAccess({ settings, log, clock: systemClock }),
     routes: (router) =>

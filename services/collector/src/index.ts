@@ -10,7 +10,7 @@ import { startCollecting } from './polling/collecting.ts';
 import { together } from './queue/job.ts';
 import { Lookout } from './queue/lookout.ts';
 import { addRoutes } from './rpc.ts';
-import { createAddressFetcher, limitFetchingCalls } from './subscriptions/fetch-address.ts';
+import { createAddressFetcher } from './subscriptions/fetch-address.ts';
 import { startTasks } from './tasks/index.ts';
 import { startWebhooks } from './webhooks/index.ts';
 import { startWebSub } from './websub/index.ts';
@@ -70,7 +70,6 @@ export function startCollector(given: Omit<CollectorOptions, 'lookout'>) {
       addRoutes(router, {
         ...options,
         fetchAddress: createAddressFetcher(options),
-        whileFetching: limitFetchingCalls(options.clock),
         polls,
         deliveries,
         stopping: stopping.signal,

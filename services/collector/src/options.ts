@@ -1,5 +1,6 @@
 import type { Logger } from '@freshet/base/log';
 import type { Settings } from '@freshet/base/settings';
+import type { QueryTurns } from '@freshet/core/access';
 import type { ImageSigner } from '@freshet/core/images';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Lane, Outbound } from '@freshet/net';
@@ -13,6 +14,7 @@ export interface CollectorOptions extends Outbound {
   metrics: Registry;
   signer: ImageSigner;
   keyring: Keyring;
+  inQueryTurn: QueryTurns;
   /** Where the feeds service is reached from outside. */
   publicUrl(): string;
   collectLane: Lane;

@@ -1,5 +1,6 @@
 import type { ConnectRouter } from '@connectrpc/connect';
-import { rpcsOf } from '@freshet/core/access';
+import { type Caller, rpcsOf } from '@freshet/core/access';
+import { FetchError } from '@freshet/net';
 import { CollectorService, WebhooksService } from '@freshet/proto';
 import type { App } from './app.ts';
 import { addFeedLink } from './operations/add-feed-link.ts';
@@ -21,20 +22,38 @@ import { updateChannel } from './operations/update-channel.ts';
 import { updateFeedLink } from './operations/update-feed-link.ts';
 import { updateWebhook } from './operations/update-webhook.ts';
 
+type Operation<Input, Output> = (app: App, caller: Caller, input: Input) => Promise<Output>;
+
+/** For an operation that reads much of an account. */
+const costly =
+  <Input, Output>(operation: Operation<Input, Output>): Operation<Input, Output> =>
+  (app, caller, input) =>
+    app.inQueryTurn(caller, (db) => operation({ ...app, db }, caller, input));
+
+/** For an operation that asks a publisher for a feed. */
+const fetching =
+  <Input, Output>(operation: Operation<Input, Output>): Operation<Input, Output> =>
+  (app, caller, input) =>
+    operation(app, caller, input).catch((error) => {
+      throw error instanceof FetchError
+        ? error.toConnectError('could not get a feed from url', app.clock.now())
+        : error;
+    });
+
 export function addRoutes(router: ConnectRouter, app: App): void {
   const rpc = rpcsOf(app);
   router.service(CollectorService, {
-    addFeedLink: rpc(addFeedLink),
-    previewFeed: rpc(previewFeed),
-    discoverFeeds: rpc(discoverFeeds),
-    updateFeedLink: rpc(updateFeedLink),
+    addFeedLink: rpc(fetching(addFeedLink)),
+    previewFeed: rpc(fetching(previewFeed)),
+    discoverFeeds: rpc(fetching(discoverFeeds)),
+    updateFeedLink: rpc(fetching(updateFeedLink)),
     collectFeeds: rpc(collectFeeds),
-    listFeedLinks: rpc(listFeedLinks),
+    listFeedLinks: rpc(costly(listFeedLinks)),
     removeFeedLink: rpc(removeFeedLink),
     restoreFeedLinks: rpc(restoreFeedLinks),
     importOpml: rpc(importOpml),
-    exportOpml: rpc(exportOpml),
-    listChannels: rpc(listChannels),
+    exportOpml: rpc(costly(exportOpml)),
+    listChannels: rpc(costly(listChannels)),
     updateChannel: rpc(updateChannel),
     renameChannel: rpc(renameChannel),
     removeChannel: rpc(removeChannel),

@@ -5,7 +5,6 @@ import type { Articles } from '@freshet/core/pages';
 import type { CollectorService } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
 import type { Prefetcher } from './prefetcher.ts';
-import type { StreamBudget } from './stream-budget.ts';
 import type { PageLoader } from './timeline/load-page.ts';
 
 /** What an operation is given. */
@@ -15,7 +14,8 @@ export interface App extends FeedsOptions {
   articles: Articles;
   prefetcher: Prefetcher;
   head: HeadWatcher;
-  streamBudget: StreamBudget;
+  /** The streams that are open. */
+  watchers: Set<object>;
   reader: ChangeReader;
   loadPage: PageLoader;
 }

@@ -20,7 +20,6 @@ import { createPrefetcher } from './prefetcher.ts';
 import { hubCallbackRoutes } from './routes/hub-callback.ts';
 import { imageRoute } from './routes/images.ts';
 import { loadReader } from './routes/reader.ts';
-import { StreamBudget } from './stream-budget.ts';
 import { createPageLoader } from './timeline/load-page.ts';
 
 /** Gives the feeds service's RPCs, and its routes that need no token. */
@@ -47,7 +46,7 @@ export async function startFeeds(options: FeedsOptions) {
     articles: createArticles(options, { lane: onDemandLane, onRead: (from) => reads.inc({ cache: 'article', from }) }),
     prefetcher: createPrefetcher(options, images),
     head: new HeadWatcher(options),
-    streamBudget: new StreamBudget(options),
+    watchers: new Set(),
     loadPage: createPageLoader(options),
     reader: new ChangeReader(options),
   };

@@ -1,6 +1,6 @@
 import type { Logger } from '@freshet/base/log';
 import type { Settings } from '@freshet/base/settings';
-import type { Access } from '@freshet/core/access';
+import type { Access, QueryTurns } from '@freshet/core/access';
 import type { ImageSigner } from '@freshet/core/images';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Lane, Outbound } from '@freshet/net';
@@ -14,6 +14,7 @@ export interface FeedsOptions extends Outbound {
   signer: ImageSigner;
   keyring: Keyring;
   access: Access;
+  inQueryTurn: QueryTurns;
   onDemandLane: Lane;
   collectorUrl: string;
   /** Known once the port is bound. */

@@ -1,4 +1,5 @@
 import { refusal } from '@freshet/base/errors';
+import type { Caller } from '@freshet/core/access';
 import type { CachedImage, ImageCache } from '@freshet/core/images';
 import { recordThumbnail } from '@freshet/core/items';
 import { createOgpLookup } from '@freshet/core/pages';
@@ -20,11 +21,13 @@ export interface Progress {
 export type Prefetcher = ReturnType<typeof createPrefetcher>;
 
 const MAX_RUNNING = 500;
+/** For keys and JWTs, so that one account's hanging pictures leave places for the rest. */
+const MAX_RUNNING_FOR_ACCOUNT = 100;
 
 /** Finds and caches items' images on demand. The work outlives the call that asked for it, and later calls join it. */
 export function createPrefetcher(context: FeedsOptions, images: ImageCache) {
   const lookUp = createOgpLookup(context, { lane: context.onDemandLane });
-  const running = new Map<number, { progress: Progress; done: Promise<void> }>();
+  const running = new Map<number, { accountId: number; progress: Progress; done: Promise<void> }>();
 
   async function work(item: Item, progress: Progress): Promise<void> {
     if (!item.ogImageUrl) {
@@ -43,7 +46,7 @@ export function createPrefetcher(context: FeedsOptions, images: ImageCache) {
     progress.status = ImageStatus.CACHED;
   }
 
-  function start(item: Item) {
+  function start(item: Item, accountId: number) {
     const progress: Progress = { status: ImageStatus.PENDING, ogImageUrl: item.ogImageUrl };
     const done = work(item, progress)
       .catch((err) => {
@@ -53,14 +56,17 @@ export function createPrefetcher(context: FeedsOptions, images: ImageCache) {
         progress.error = err instanceof FetchError ? err.message : 'the thumbnail could not be stored';
       })
       .finally(() => running.delete(item.id));
-    running.set(item.id, { progress, done });
+    running.set(item.id, { accountId, progress, done });
     return { progress, done };
   }
 
-  return (items: Item[]) => {
-    if (running.size + items.filter((item) => !running.has(item.id)).length > MAX_RUNNING) {
-      throw refusal('SERVER_BUSY', `${MAX_RUNNING} images are already being prefetched; try again shortly`);
-    }
-    return new Map(items.map((item) => [item.id, running.get(item.id) ?? start(item)]));
+  return ({ accountId, isBounded }: Caller, items: Item[]) => {
+    const newCount = items.filter((item) => !running.has(item.id)).length;
+    const tooMany = (limit: number) => `${limit} images are already being prefetched; try again shortly`;
+    if (running.size + newCount > MAX_RUNNING) throw refusal('SERVER_BUSY', tooMany(MAX_RUNNING));
+    const ownCount = [...running.values()].filter((job) => job.accountId === accountId).length;
+    if (isBounded && ownCount + newCount > MAX_RUNNING_FOR_ACCOUNT)
+      throw refusal('ACCOUNT_LIMIT', tooMany(MAX_RUNNING_FOR_ACCOUNT));
+    return new Map(items.map((item) => [item.id, running.get(item.id) ?? start(item, accountId)]));
   };
 }

@@ -195,8 +195,8 @@ function openStalled({ url }, count: number) {
   return session;
 }
 
-const HELD = 'freshet_stream_held_bytes';
-const CUT_OFF = 'freshet_streams_cut_off_total';
+const HELD = 'freshet_budget_held_bytes';
+const CUT_OFF = 'freshet_budget_cut_off_total';
 
 test('300 clients that stop reading get smaller batches, and all keep their streams', async () => {
   const { freshet, subscribe } = await startScene();

@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { createContextKey, type HandlerContext } from '@connectrpc/connect';
+import type { Claim, Claimant } from '@freshet/base/budget';
 import type { Clock } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Logger } from '@freshet/base/log';
@@ -55,9 +56,15 @@ export interface Caller extends SignedIn {
   readonly signal: AbortSignal;
   /** Milliseconds until the call's deadline, or Infinity. */
   timeLeft(): number;
-  /** Drops the response with whatever it has not sent. An error could not reach a caller who has stopped reading. */
-  cutOff(): void;
+  /** Its part of the service's budget for heavy work, which it keeps until its answer has been read. */
+  readonly claim: Claim;
 }
+
+export const claimantOf = (caller: Pick<Caller, 'accountId' | 'isBounded' | 'signal'>): Claimant => ({
+  owner: caller.accountId,
+  isUnbounded: !caller.isBounded,
+  signal: caller.signal,
+});
 
 /** An operation that a reader may not call begins with this. */
 export function requireRole({ role, isBounded }: Principal, least: 'member' | 'admin'): void {

@@ -5,6 +5,7 @@ export {
   type Caller,
   callerKey,
   callerOf,
+  claimantOf,
   type Principal,
   REQUEST_ID_HEADER,
   type Role,
@@ -12,4 +13,5 @@ export {
   rpcsOf,
   type SignedIn,
 } from './caller.ts';
+export { createQueryTurns, type QueryTurns } from './query-turns.ts';
 export { generateApiKey } from './tokens.ts';

@@ -3,10 +3,10 @@ import { MINUTE } from '@freshet/base/clock';
 import { imageProxyCache } from '@freshet/db';
 import {
   CachedFetch,
-  DOWNLOAD_LIMITS,
+  DOWNLOADS_PER_HOST,
+  type Download,
   FetchError,
   failureIn,
-  HostLimiter,
   type Outbound,
   REMEMBER_TRANSIENT,
   type Route,
@@ -33,6 +33,8 @@ interface Options extends Route {
 const ACCEPT = 'image/webp, image/jpeg, image/png, image/gif, image/avif;q=0.8, */*;q=0.1';
 /** For each size, so that a few large pictures cannot push out every thumbnail. */
 const MEMORY_BYTES = 32 * 2 ** 20;
+/** The source, and about as much again for its pixels, which are decoded a strip at a time. */
+const RESIZING_WEIGHT = 2;
 const REMEMBER_REFUSAL = 5 * MINUTE;
 
 function imageIn(row: CacheRow | undefined): CachedImage | undefined {
@@ -43,14 +45,12 @@ function imageIn(row: CacheRow | undefined): CachedImage | undefined {
 
 /** The image cache as one lane sees it: memory, then the database, then the publisher. */
 export class ImageCache {
-  readonly #downloads: HostLimiter;
   readonly #bySize;
 
   constructor(
     private readonly outbound: Outbound,
     private readonly options: Options,
   ) {
-    this.#downloads = new HostLimiter(outbound.clock, DOWNLOAD_LIMITS);
     this.#bySize = { thumbnail: this.#createCaches('thumbnail'), large: this.#createCaches('large') };
   }
 
@@ -63,11 +63,11 @@ export class ImageCache {
   }
 
   /** For a viewer, when memory has none: an expired image is given at once, and refreshed for the next one. */
-  async load(source: string, size: ImageSize): Promise<CachedImage> {
+  async load(source: string, size: ImageSize, signal: AbortSignal): Promise<CachedImage> {
     const { memory, database } = this.#bySize[size];
     const stored = imageIn(await database.read(source));
     this.options.onRead?.(stored ? 'database' : 'origin');
-    const image = stored ?? (await this.ensure(source, size));
+    const image = stored ?? (await this.ensure(source, size, signal));
     memory.set(source, image);
     // A failed refresh is recorded in the cache, and this viewer has an answer either way.
     if (stored && !this.#isFresh(stored)) this.ensure(source, size).catch(() => {});
@@ -75,8 +75,8 @@ export class ImageCache {
   }
 
   /** Downloads the image unless the cache is fresh. While the publisher fails, the last good one stands. */
-  async ensure(source: string, size: ImageSize = 'thumbnail'): Promise<CachedImage> {
-    const row = await this.#bySize[size].database.get(source);
+  async ensure(source: string, size: ImageSize = 'thumbnail', signal?: AbortSignal): Promise<CachedImage> {
+    const row = await this.#bySize[size].database.get(source, { signal });
     const image = imageIn(row);
     if (image) return image;
     throw failureIn(row) ?? new Error('a cached image has neither bytes nor a failure');
@@ -102,10 +102,12 @@ export class ImageCache {
       rememberFailure: (failure, count) =>
         rememberFor(failure.isTransient ? REMEMBER_TRANSIENT : REMEMBER_REFUSAL, count),
       maxBytes: settings.imageCacheSize,
-      downloads: this.#downloads,
+      perHost: DOWNLOADS_PER_HOST,
       timeout: settings.imageTimeout,
-      download: async (url) => {
-        const image = await resize(await this.#download(url), resizing);
+      download: async (url, under) => {
+        const source = await this.#download(url, under);
+        await under.makeRoom(source.length * RESIZING_WEIGHT);
+        const image = await resize(source, resizing);
         return { ...image, sizeBytes: image.webp.length };
       },
       noValue: { webp: null, width: null, height: null, thumbhash: null, sizeBytes: 0 },
@@ -118,10 +120,10 @@ export class ImageCache {
   }
 
   /** A host that refuses hot-linking gets one retry, with its own origin as the Referer. */
-  async #download(url: URL): Promise<Buffer> {
+  async #download(url: URL, under: Download): Promise<Buffer> {
     const { fetcher } = this.outbound;
     const { lane, urgent, settings } = this.options;
-    const options = { lane, urgent, timeout: settings.imageTimeout, maxSize: settings.imageMaxSize };
+    const options = { ...under, lane, urgent, timeout: settings.imageTimeout, maxSize: settings.imageMaxSize };
     try {
       return (await fetcher.get(url, { ...options, hasTurn: true, headers: { accept: ACCEPT } })).body;
     } catch (error) {

@@ -17,10 +17,15 @@ const threads = threadPool<typeof tasks>({ file: convertThread, maxThreads: 2, h
  * Sanitised HTML as text and as Markdown, made off the main thread. A format that is not asked for is ''. Content that
  * takes more than 10 s or 512 MB to write as Markdown loses its formatting there.
  */
-export async function convertContent(contents: string[], formats: Formats): Promise<ConvertedContent[]> {
+export async function convertContent(
+  contents: string[],
+  formats: Formats,
+  signal?: AbortSignal,
+): Promise<ConvertedContent[]> {
   if (!formats.text && !formats.markdown) return contents.map(() => ({ contentText: '', contentMarkdown: '' }));
   const converted: ConvertedContent[] = [];
   for (const batch of inBatches(contents)) {
+    signal?.throwIfAborted();
     converted.push(...(await convert({ contents: batch, formats })));
   }
   return converted;

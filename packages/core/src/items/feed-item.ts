@@ -35,6 +35,8 @@ export interface ItemsContext {
   db: Queryable;
   clock: Clock;
   signer: ImageSigner;
+  /** Set when the work is for one caller alone. */
+  signal?: AbortSignal;
 }
 
 /** The forms in which a request wants items' content. */
@@ -185,7 +187,7 @@ const cacheKey = (item: Pick<ListedItem, 'id' | 'version' | 'withArticle'>, form
   [item.id, item.version, item.withArticle, ...Object.values(formats)].join();
 
 /** Reads what all accounts share of these items, and caches it under the version that it has by now. */
-async function loadShared({ db, signer }: ItemsContext, listed: ListedItem[], formats: ContentFormats) {
+async function loadShared({ db, signer, signal }: ItemsContext, listed: ListedItem[], formats: ContentFormats) {
   const idsOf = (some: ListedItem[]) => arrayText(some.map((item) => item.id));
   const stored = await selectParts(db).execute({
     ids: idsOf(listed),
@@ -196,6 +198,7 @@ async function loadShared({ db, signer }: ItemsContext, listed: ListedItem[], fo
   const converted = await convertContent(
     rows.map((row) => row.contentHtml),
     formats,
+    signal,
   );
   return new Map(
     rows.map((row, index) => {

@@ -1,8 +1,9 @@
+import { HEAVY_WORK } from '@freshet/base/budget';
 import { HOUR, MINUTE } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import { urlKeyOf } from '@freshet/content/keys.ts';
 import { accounts, articleCache, articleFetches, type ItemRow } from '@freshet/db';
-import { CachedFetch, DOWNLOAD_LIMITS, failureIn, HostLimiter, type Lane, type Outbound } from '@freshet/net';
+import { CachedFetch, DOWNLOADS_PER_HOST, type Download, failureIn, type Lane, type Outbound } from '@freshet/net';
 import { type SQL, sql } from 'drizzle-orm';
 import { extractInThread } from './extractor.ts';
 
@@ -12,6 +13,8 @@ export type Articles = ReturnType<typeof createArticles>;
 
 /** A fault that may pass is not remembered at all: someone is waiting, and may try again. */
 const REMEMBER_REFUSAL = 10 * MINUTE;
+/** A page's tree is many times its bytes. */
+const EXTRACTION_WEIGHT = 16;
 
 interface Options {
   lane: Lane;
@@ -30,6 +33,7 @@ interface GetOptions {
   rest?: number;
   /** Whether the last good article stands in for a page that fails. By default it does, unless `force` is set. */
   orLastGood?: boolean;
+  signal?: AbortSignal;
 }
 
 /** The address under which a page is fetched and cached. */
@@ -48,9 +52,10 @@ export function staleBefore({ fetchedAt, editedAt }: Pick<ItemRow, 'fetchedAt' |
 export function createArticles(context: Outbound & { settings: Settings }, { lane, onRead }: Options) {
   const { clock, fetchPage, settings } = context;
 
-  async function download(url: URL) {
+  async function download(url: URL, under: Download) {
     const limits = { timeout: settings.articleTimeout, maxSize: settings.articleMaxSize };
-    const page = await fetchPage(url, { lane, hasTurn: true, ...limits });
+    const page = await fetchPage(url, { lane, hasTurn: true, ...limits, ...under });
+    await under.makeRoom(page.body.length * EXTRACTION_WEIGHT);
     const source = { bytes: page.body, url: page.url.href, contentType: page.headers['content-type'] };
     const extracted = await extractInThread(source, lane.name, { clock, timeLimit: settings.articleTimeout });
     const sizeBytes = Buffer.byteLength(extracted.contentHtml) + Buffer.byteLength(extracted.contentText);
@@ -63,21 +68,21 @@ export function createArticles(context: Outbound & { settings: Settings }, { lan
     ttl: settings.articleTtl,
     rememberFailure: (failure) => (failure.isTransient ? 0 : REMEMBER_REFUSAL),
     maxBytes: settings.articleCacheSize,
-    downloads: new HostLimiter(context.clock, DOWNLOAD_LIMITS),
-    // Once for the download, and once for the extraction.
-    timeout: 2 * settings.articleTimeout,
+    perHost: DOWNLOADS_PER_HOST,
+    // Once for the download, and once for the extraction, with a wait for room between.
+    timeout: 2 * settings.articleTimeout + HEAVY_WORK.longestWait,
     download,
     noValue: { article: null, sizeBytes: 0 },
   });
 
   /** Throws a FetchError when the page cannot be had. */
   async function get(address: string, options: GetOptions) {
-    const { force = false, notBefore = 0, rest = 0, orLastGood = !force } = options;
+    const { force = false, notBefore = 0, rest = 0, orLastGood = !force, signal } = options;
     const url = pageUrlOf(address);
     const askedAt = clock.now();
     const last = rest > 0 ? await cache.read(url.href) : undefined;
     const isResting = last !== undefined && +last.checkedAt >= Math.max(askedAt - rest, notBefore);
-    const row = isResting ? last : await cache.get(url.href, { notBefore: force ? askedAt : notBefore });
+    const row = isResting ? last : await cache.get(url.href, { notBefore: force ? askedAt : notBefore, signal });
     await context.db.execute(sql`
       insert into ${articleFetches} (key, account_id, url_key)
       select key, id, ${urlKeyOf(address)} from ${articleCache}, ${accounts}

@@ -6,9 +6,9 @@ import { firstImage, hasImageInHead, readOgp } from '@freshet/content/html';
 import { type ItemRow, isDatabaseUnavailable, items, ogpCache } from '@freshet/db';
 import {
   CachedFetch,
+  type Download,
   type FetchError,
   failureIn,
-  HostLimiter,
   type Outbound,
   REMEMBER_TRANSIENT,
   type Route,
@@ -23,7 +23,7 @@ type Item = Pick<ItemRow, 'id' | 'url' | 'fetchedAt' | 'ogImageUrl' | 'descripti
 export type OgpLookup = (item: Item) => Promise<{ imageUrl: string; failure?: FetchError }>;
 
 const REMEMBER = 7 * DAY;
-const ON_DEMAND_SLOTS = { total: 128, perHost: 8 };
+const ON_DEMAND_PER_HOST = 8;
 
 /** Ends the download after a head that has an image. Some pages put the tag in the body, so others are read on. */
 function untilImageInHead(): (chunk: Buffer) => boolean {
@@ -46,9 +46,9 @@ export function createOgpLookup(context: Outbound & { settings: Settings }, rout
     maxWeight: 200,
   });
 
-  async function download(url: URL) {
+  async function download(url: URL, under: Download) {
     const limits = { timeout: settings.ogpTimeout, maxSize: settings.ogpMaxSize, truncate: true };
-    const page = await fetchPage(url, { ...route, ...limits, hasTurn: true, hasEnough: untilImageInHead() });
+    const page = await fetchPage(url, { ...route, ...limits, ...under, hasTurn: true, hasEnough: untilImageInHead() });
     const contentType = page.headers['content-type'];
     const { imageUrl, description } = readOgp(decodeText(page.body, contentType), page.url.href);
     return {
@@ -64,7 +64,7 @@ export function createOgpLookup(context: Outbound & { settings: Settings }, rout
     ttl: REMEMBER,
     rememberFailure: (failure, count) => (failure.isTransient ? rememberFor(REMEMBER_TRANSIENT, count) : REMEMBER),
     // In the background, the task queue sets the bounds.
-    downloads: route.lane.name === 'on_demand' ? new HostLimiter(context.clock, ON_DEMAND_SLOTS) : undefined,
+    perHost: route.lane.name === 'on_demand' ? ON_DEMAND_PER_HOST : undefined,
     timeout: settings.ogpTimeout,
     download,
     noValue: { imageUrl: '', description: '', sizeBytes: 0 },

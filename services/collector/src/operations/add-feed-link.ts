@@ -96,10 +96,8 @@ export async function addFeedLink(app: App, caller: Caller, request: AddFeedLink
   requireRole(caller, 'member');
   const channels = readChannels('channels', request.channels);
   const wanted = await loadFeedRequest(app, caller, request);
-  return app.whileFetching(caller, async () => {
-    const feed = await findFeed(app, wanted);
-    const added = await editAccount(app, caller, (edit) => addFeed(app, edit, feed, wanted.overrides, channels));
-    if (added.polled) app.onSaved(added.polled);
-    return { ...(await describeAdded(app, caller.accountId, added)), created: added.created };
-  });
+  const feed = await findFeed(app, wanted);
+  const added = await editAccount(app, caller, (edit) => addFeed(app, edit, feed, wanted.overrides, channels));
+  if (added.polled) app.onSaved(added.polled);
+  return { ...(await describeAdded(app, caller.accountId, added)), created: added.created };
 }

@@ -7,22 +7,20 @@ import { addressesOf } from '../subscriptions/address.ts';
 
 export async function discoverFeeds(app: App, caller: Caller, request: DiscoverFeedsRequest) {
   requireRole(caller, 'member');
-  return app.whileFetching(caller, async () => {
-    const { response } = await app.fetchAddress(caller, addressesOf(app.keyring, request.url));
-    const contentType = response.headers['content-type'];
-    const feed = await parse(app.clock, 'feed', {
-      bytes: response.body,
-      url: response.url.href,
-      contentType,
-      window: { cutoff: 0, maxCount: 0 },
-      now: app.clock.now(),
-      knownFingerprints: [],
-    });
-    // A feed that its label does not fit is still one, and adding it says what to set.
-    if ('refusal' in feed && feed.reason !== 'CHARSET') return { candidates: await advertisedIn(app, response) };
-    const mediaType = contentType?.split(';')[0]?.trim();
-    return {
-      candidates: [{ url: response.permanentUrl.href, title: 'value' in feed ? feed.value.title : '', mediaType }],
-    };
+  const { response } = await app.fetchAddress(caller, addressesOf(app.keyring, request.url));
+  const contentType = response.headers['content-type'];
+  const feed = await parse(app.clock, 'feed', {
+    bytes: response.body,
+    url: response.url.href,
+    contentType,
+    window: { cutoff: 0, maxCount: 0 },
+    now: app.clock.now(),
+    knownFingerprints: [],
   });
+  // A feed that its label does not fit is still one, and adding it says what to set.
+  if ('refusal' in feed && feed.reason !== 'CHARSET') return { candidates: await advertisedIn(app, response) };
+  const mediaType = contentType?.split(';')[0]?.trim();
+  return {
+    candidates: [{ url: response.permanentUrl.href, title: 'value' in feed ? feed.value.title : '', mediaType }],
+  };
 }

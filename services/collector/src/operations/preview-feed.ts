@@ -31,28 +31,21 @@ export async function previewFeed(app: App, caller: Caller, request: PreviewFeed
   requireRole(caller, 'member');
   const { db, clock, settings, signer } = app;
   const wanted = { ...(await loadFeedRequest(app, caller, request)), isPreview: true };
-  return app.whileFetching(caller, async () => {
-    const { source, subscription, outcome } = await findFeed(app, wanted);
-    if (!outcome?.document) throw new Error('a preview did not read its feed');
-    const { document } = outcome;
-    const own = applyOverrides({ defaults: wanted.defaults, settings }, subscription, wanted.overrides);
-    const limits = limitsOf(own, settings);
-    const now = clock.now();
+  const { source, subscription, outcome } = await findFeed(app, wanted);
+  if (!outcome?.document) throw new Error('a preview did not read its feed');
+  const { document } = outcome;
+  const own = applyOverrides({ defaults: wanted.defaults, settings }, subscription, wanted.overrides);
+  const limits = limitsOf(own, settings);
+  const now = clock.now();
 
-    const entries = document.changedEntries.toReversed();
-    const title = own.title ?? (document.title || subscription?.importedTitle);
-    const items = (await applyFilter(db, entries, own.filterTsquery)).slice(0, MAX_PAGE_SIZE).map((entry) => {
-      const time = new Date(timeOf(entry.publishedAt, now));
-      const item = feedItemOf({ ...entry, time, fetchedAt: new Date(now) }, signer);
-      return { ...item, feedTitle: title ?? '', freshness: freshnessOf(time, now) };
-    });
-    const hidden = entries.filter((entry) => now - timeOf(entry.publishedAt, now) >= limits.displayMaxAge).length;
-    const result = successOf(
-      leftOutOf(document, limits),
-      outcome,
-      { added: entries.length, updated: 0, hidden },
-      limits,
-    );
-    return { url: (outcome.movedTo ?? source).url, title, result, items };
+  const entries = document.changedEntries.toReversed();
+  const title = own.title ?? (document.title || subscription?.importedTitle);
+  const items = (await applyFilter(db, entries, own.filterTsquery)).slice(0, MAX_PAGE_SIZE).map((entry) => {
+    const time = new Date(timeOf(entry.publishedAt, now));
+    const item = feedItemOf({ ...entry, time, fetchedAt: new Date(now) }, signer);
+    return { ...item, feedTitle: title ?? '', freshness: freshnessOf(time, now) };
   });
+  const hidden = entries.filter((entry) => now - timeOf(entry.publishedAt, now) >= limits.displayMaxAge).length;
+  const result = successOf(leftOutOf(document, limits), outcome, { added: entries.length, updated: 0, hidden }, limits);
+  return { url: (outcome.movedTo ?? source).url, title, result, items };
 }

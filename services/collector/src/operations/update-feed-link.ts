@@ -33,7 +33,8 @@ async function findNewFeed(app: App, request: UpdateFeedLinkRequest, caller: Cal
   });
 }
 
-async function applyUpdate(app: App, caller: Caller, request: UpdateFeedLinkRequest) {
+export async function updateFeedLink(app: App, caller: Caller, request: UpdateFeedLinkRequest) {
+  requireRole(caller, 'member');
   const overrides = readOverrides(request.overrides, restFor(caller, app.settings), request.clearOverrides);
   const joining = readChannels('add_channels', request.addChannels);
   const leaving = readChannels('remove_channels', request.removeChannels);
@@ -56,10 +57,4 @@ async function applyUpdate(app: App, caller: Caller, request: UpdateFeedLinkRequ
   if (polled) app.onSaved(polled);
   app.polls.wake();
   return { feedLink: await loadFeedLink(app, caller.accountId, linkId) };
-}
-
-export async function updateFeedLink(app: App, caller: Caller, request: UpdateFeedLinkRequest) {
-  requireRole(caller, 'member');
-  const update = () => applyUpdate(app, caller, request);
-  return request.url ? app.whileFetching(caller, update) : update();
 }

@@ -4,7 +4,7 @@ import { headerLinks } from '@freshet/content/feeds/link-header.ts';
 import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
 import { type FeedDocumentRow, type FeedLinkRow, feedEntryKeys } from '@freshet/db';
-import { cacheLifetime, FetchError, type Fetched } from '@freshet/net';
+import { cacheLifetime, FetchError, type Fetched, type FetchOptions } from '@freshet/net';
 import { eq } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { Document } from './document.ts';
@@ -53,7 +53,7 @@ export const credentialsOf = (keyring: Keyring, { authorization, requestHeaders 
 export function fetchFeed(
   context: CollectorOptions,
   target: LinkToPoll,
-  options: { urgent: boolean; hasEnough?(chunk: Buffer): boolean },
+  options: Pick<FetchOptions, 'urgent' | 'hasEnough' | 'claim' | 'signal'>,
 ): Promise<Fetched> {
   const { etag, lastModified } = usableDocument(context, target) ?? {};
   return context.fetcher.get(new URL(target.link.url), {

@@ -14,7 +14,7 @@ export async function batchPrefetchImages(app: App, caller: Caller, { itemIds }:
   const { db, clock, signer, prefetcher } = app;
   checkCount('item_ids', itemIds, MAX_IDS);
   const items = await findItems(db, caller.accountId, itemIds.map(parseId));
-  const jobs = prefetcher(items);
+  const jobs = prefetcher(caller, items);
   const wait = Math.min(MAX_WAIT, caller.timeLeft() / 2);
   await within(clock, wait, Promise.all([...jobs.values()].map((job) => job.done)));
 

@@ -1,4 +1,5 @@
 import { timestampFromMs } from '@bufbuild/protobuf/wkt';
+import { LIGHT } from '@freshet/base/budget';
 import { invalid, refusal, unknownId } from '@freshet/base/errors';
 import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import { rewriteImages } from '@freshet/content/html';
@@ -51,6 +52,7 @@ async function fromPage(app: App, caller: Caller, { url, itemsOfPage }: Wanted, 
     const article = await app.articles.get(url, {
       forAccounts: sql`${caller.accountId}`,
       force,
+      signal: caller.signal,
       notBefore: Math.max(0, ...itemsOfPage.map(staleBefore)),
       rest: caller.isBounded ? app.settings.accountMinPollInterval : 0,
     });
@@ -101,7 +103,11 @@ export async function fetchArticleContent(app: App, caller: Caller, request: Fet
   const [stored] = wanted.itemsOfPage;
   const hidden = caller.role === 'reader' ? (stored?.secretPrefix ?? '') : '';
   const { article, item } = withoutUrlsUnder(hidden, { article: found.article, item: stored });
-  const [converted] = await convertContent([article.contentHtml], { text: false, markdown: request.includeMarkdown });
+  const size = article.contentHtml.length * (request.includeMarkdown ? 2 : 1) + article.contentText.length;
+  if (size > LIGHT) await caller.claim.hold(size);
+  const formats = { text: false, markdown: request.includeMarkdown };
+  const [converted] = await convertContent([article.contentHtml], formats, caller.signal);
+  if (size > LIGHT) await app.budget.pace(size);
 
   // Where the page says nothing of a field, the feed's value stands in.
   const publishedAt = article.publishedAt ?? item?.publishedAt?.getTime();

@@ -1,3 +1,4 @@
+import { LIGHT } from '@freshet/base/budget';
 import { quote, refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import {
@@ -15,6 +16,7 @@ import type { FetchFeedsRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { refresh } from '../refresh.ts';
 import type { PageRow } from '../timeline/load-page.ts';
+import type { PageRequest } from '../timeline/page-shape.ts';
 import { decodePageToken, writePageToken } from '../timeline/page-token.ts';
 
 /** Some of the named items may have been pruned; all of them gone is an error. */
@@ -37,14 +39,39 @@ function maxAgeOf(request: FetchFeedsRequest): number | undefined {
 /** A response stops taking items once it holds this much content, so that 200 huge ones cannot exhaust memory. */
 const CONTENT_BUDGET = 8 * 2 ** 20;
 
-/** The leading rows that fit in one response; always at least the first. */
-function withinContentBudget(rows: PageRow[], formats: ContentFormats): PageRow[] {
+/** What an item takes besides its content. */
+const ITEM_BYTES = 1024;
+
+/** The leading rows that fit in one response, always at least the first, and about what they take in it. */
+function withinContentBudget(listed: PageRow[], formats: ContentFormats): { rows: PageRow[]; bytes: number } {
   let total = 0;
-  const last = rows.findIndex((row) => {
+  const last = listed.findIndex((row) => {
     total += row.contentBytes * contentWeight(formats);
     return total >= CONTENT_BUDGET;
   });
-  return last < 0 ? rows : rows.slice(0, last + 1);
+  const rows = last < 0 ? listed : listed.slice(0, last + 1);
+  return { rows, bytes: total + rows.length * ITEM_BYTES };
+}
+
+const MAX_PLAIN_PAGE = 100;
+
+/** A plain page costs the database less than taking a turn would save. */
+const isCostly = ({ limit, tsquery, channel, groupByStory, distinctUrls }: PageRequest) =>
+  Boolean(limit > MAX_PLAIN_PAGE + 1 || tsquery || channel?.tsquery || groupByStory || distinctUrls);
+
+/** Many or large items wait for room, and stop being made when their caller leaves. */
+async function loadHeavyItems(
+  app: App,
+  { claim, signal }: Caller,
+  rows: PageRow[],
+  formats: ContentFormats,
+  bytes: number,
+) {
+  await claim.hold(bytes);
+  const items = await loadListedItems({ ...app, signal }, rows, formats);
+  await app.budget.pace(bytes);
+  signal.throwIfAborted();
+  return items;
 }
 
 export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRequest) {
@@ -73,11 +100,15 @@ export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRe
     limit: size + 1,
   };
   const formats = formatsOf(request, caller.role);
-  const result = await app.loadPage(page);
+  const result = await (isCostly(page)
+    ? app.inQueryTurn(caller, (own) => app.loadPage(page, own))
+    : app.loadPage(page));
   const { head } = result;
-  const rows = withinContentBudget(result.rows.slice(0, size), formats);
+  const { rows, bytes } = withinContentBudget(result.rows.slice(0, size), formats);
   const stories = new Map(rows.map((row) => [row.id, row.story]));
-  const items = await loadListedItems(app, rows, formats);
+  const items = await (bytes > LIGHT
+    ? loadHeavyItems(app, caller, rows, formats, bytes)
+    : loadListedItems(app, rows, formats));
   for (const item of items) Object.assign(item, stories.get(Number(item.id)));
 
   const last = rows.at(-1);

@@ -1,5 +1,7 @@
+import { HEAVY_WORK } from '@freshet/base/budget';
 import { SECOND } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
+import { KB } from '@freshet/base/settings';
 import type { Caller } from '@freshet/core/access';
 import {
   checkNoGap,
@@ -20,6 +22,16 @@ import type { App } from '../app.ts';
 /** Well under the minute after which proxies tend to close a quiet connection. */
 const HEARTBEAT = 15 * SECOND;
 
+const MIN_BATCH_SIZE = 32 * KB;
+const MAX_BATCH_SIZE = 512 * KB;
+const ROOM = HEAVY_WORK.size + HEAVY_WORK.reserve;
+
+/** Batches shrink as streams multiply. They halve rather than slide, so that streams at the same place share a read. */
+function batchSizeAmong(streams: number): number {
+  const share = 2 ** Math.floor(Math.log2(ROOM / 16 / streams));
+  return Math.min(Math.max(share, MIN_BATCH_SIZE), MAX_BATCH_SIZE);
+}
+
 async function startingCursor({ db }: App, request: WatchFeedsRequest, selection: Selection, head: number) {
   if (!request.cursor) return request.fromStart ? cursorFromStart(head) : cursorAt(head);
   if (request.fromStart)
@@ -31,13 +43,13 @@ async function startingCursor({ db }: App, request: WatchFeedsRequest, selection
 
 /** Each watcher holds only its cursor and one batch: the next is read when the client has taken the last. */
 export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsRequest) {
-  const { db, clock, streamBudget } = app;
+  const { db, clock, budget, watchers } = app;
+  const { claim } = caller;
   const selection = await loadSelection(db, caller, request);
   const formats = formatsOf(request, caller.role);
   let head = await readHead(db);
   let cursor = await startingCursor(app, request, selection, head);
   let heartbeatAt = 0;
-  const share = streamBudget.open(caller.cutOff, caller.signal);
 
   /** Sends the next batch. If there is no room for it, it is dropped, and read again when there is. */
   async function* sendBatch() {
@@ -46,26 +58,29 @@ export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsR
       formats,
       cursor,
       head,
-      maxSize: streamBudget.batchSize,
+      maxSize: batchSizeAmong(watchers.size),
     });
-    if (!share.tryHold(size)) return size;
+    if (!claim.tryHold(size)) return size;
     cursor = next.cursor;
     if (!isEmpty(changes)) {
-      await streamBudget.pace(size);
+      await budget.pace(size);
+      claim.awaitClient();
       yield { ...changes, cursor: writeCursor(cursor) };
       // Connect keeps a stream's last message until the next, so a heartbeat takes the place of a large one.
-      heartbeatAt = streamBudget.isOverShare(size) ? 0 : clock.now() + HEARTBEAT;
+      heartbeatAt = size * watchers.size > ROOM ? 0 : clock.now() + HEARTBEAT;
     }
-    share.release();
+    claim.release();
     return undefined;
   }
 
+  watchers.add(caller);
   try {
     while (!caller.signal.aborted) {
       if (cursor.position < head) {
         const roomWanted = yield* sendBatch();
         if (roomWanted) {
-          await share.reserve(roomWanted);
+          claim.release();
+          await claim.hold(roomWanted);
           continue;
         }
       } else if (clock.now() < heartbeatAt) {
@@ -78,6 +93,6 @@ export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsR
       heartbeatAt = clock.now() + HEARTBEAT;
     }
   } finally {
-    share.close();
+    watchers.delete(caller);
   }
 }

@@ -32,7 +32,7 @@ async function loadAndSend(app: App, exchange: Exchange, { source, size }: Signe
     return sendText(exchange.response, 400, 'The source is not an http or https URL.\n');
   }
   try {
-    sendImage(app, exchange, await app.images.load(source, size));
+    sendImage(app, exchange, await app.images.load(source, size, exchange.signal()));
   } catch (error) {
     if (!(error instanceof FetchError)) throw error;
     sendText(exchange.response, STATUS_BY_REASON[error.reason] ?? 502, `Could not get the image: ${error.message}.\n`);

@@ -3,6 +3,7 @@ import { type Clock, MINUTE } from '@freshet/base/clock';
 import { type ListedItem, listedItem } from '@freshet/core/items';
 import type { ChannelRule } from '@freshet/core/links';
 import {
+  builtOnce,
   changeLogHead,
   channelRules,
   type Database,
@@ -68,7 +69,7 @@ export function pageQuery(db: Database, page: PageShape) {
 
 export function createPageLoader({ db, clock }: { db: Database; clock: Clock }) {
   type Statement = Pick<ReturnType<typeof pageQuery>, 'execute'>;
-  const prepared = new Map<string, Statement>();
+  const prepared = new Map<string, (db: Database) => Statement>();
   const shares = new LRUCache<number, { isLarge: boolean; expiresAt: number }>({ max: 10_000 });
 
   /** This only picks a plan, so an old answer does no harm. */
@@ -86,19 +87,26 @@ export function createPageLoader({ db, clock }: { db: Database; clock: Clock }) 
   }
 
   /** Building and planning a page's statement take longer than running it, so both are kept. */
-  function statementOf(shape: PageShape): Statement {
+  function statementOf(shape: PageShape, own: Database): Statement {
     const key = JSON.stringify(shape);
     if (!prepared.has(key) && prepared.size < MAX_PREPARED_SHAPES)
-      prepared.set(key, pageQuery(db, shape).prepare('page'));
-    return prepared.get(key) ?? pageQuery(db, shape);
+      prepared.set(
+        key,
+        builtOnce(() => pageQuery(db, shape).prepare('page')),
+      );
+    return prepared.get(key)?.(own) ?? pageQuery(own, shape);
   }
 
-  return async function loadPage(request: PageRequest): Promise<{ head: number; hasOlder: boolean; rows: PageRow[] }> {
+  /** `own` is the caller's own view of the database, if it has one. */
+  return async function loadPage(
+    request: PageRequest,
+    own = db,
+  ): Promise<{ head: number; hasOlder: boolean; rows: PageRow[] }> {
     const { shape, values } = splitRequest(request, await followsLargeShare(request.accountId));
-    const [page] = await statementOf(shape).execute(values);
+    const [page] = await statementOf(shape, own).execute(values);
     if (!page) throw new Error('the change log has no head');
     // Had the channel's rule just changed, the page would follow the old one and its cursor be past the change.
     const channel = request.channel && { name: request.channel.name, allLinks: false, tsquery: null, ...page.rule };
-    return isDeepStrictEqual(channel, request.channel) ? page : loadPage({ ...request, channel });
+    return isDeepStrictEqual(channel, request.channel) ? page : loadPage({ ...request, channel }, own);
   };
 }

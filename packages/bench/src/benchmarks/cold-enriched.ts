@@ -15,7 +15,7 @@ async function collectEnriched(rig: Rig, feeds: PublishedFeed[]) {
   const storySeconds = await secondsOf(() => waitUntil('stories', haveStories));
   await checkStoredItems([freshet], entriesIn(feeds));
   const [done] =
-    await sql`select count(thumbhash)::int as thumbnails, count(story_id)::int as stories from items left join item_stories on item_id = id`;
+    await sql`select count(thumbhash)::int as thumbnails, count(story_id)::int as stories from items left join item_stories on item_stories.item_id = id left join item_thumbnails on item_thumbnails.item_id = id`;
   if (done?.stories !== entriesIn(feeds)) throw new Error(`Only ${done?.stories} items were given a story.`);
   return {
     untilSearchable: entriesIn(feeds) / seconds,

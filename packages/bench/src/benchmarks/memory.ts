@@ -51,7 +51,7 @@ export async function memory(rig: Rig): Promise<Results> {
   await checkStoredItems([freshet], entriesIn([...busy.feeds, ...quiet.feeds]) + changing * ROUNDS);
   const [stored] = await database.sql`
     select count(*)::int as items, count(story_id)::int as "withStory", count(thumbhash)::int as "withThumbnail"
-    from items left join item_stories on item_id = id`;
+    from items left join item_stories on item_stories.item_id = id left join item_thumbnails on item_thumbnails.item_id = id`;
 
   const services = { collector: summarise(samples.collector), feeds: summarise(samples.feeds) };
   return {

@@ -121,7 +121,10 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
         const releaseHost = hosts.hold(link.host);
         const download = downloads.open(accountId);
         const inParseSlot = <T>(work: () => Promise<T>) =>
-          (download.bytes > LARGE_DOCUMENT ? parsingLarge : parsing).run(accountId, work);
+          (download.bytes > LARGE_DOCUMENT ? parsingLarge : parsing).run(accountId, () => {
+            if (parsing.waitingOf(accountId) > 0) context.lookout.noteCollectingIsBehind();
+            return work();
+          });
         countPoll(accountId, 1);
         const result = await pollLink(context, { download, inParseSlot, saveInBatch }, leased, slot).finally(() => {
           releaseHost();

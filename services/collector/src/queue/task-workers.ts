@@ -1,5 +1,5 @@
 import { batcher } from '@freshet/base/batcher';
-import { SECOND } from '@freshet/base/clock';
+import { SECOND, sleep } from '@freshet/base/clock';
 import { isDatabaseUnavailable, type TaskKind, tasks } from '@freshet/db';
 import { FetchError, HostLimiter } from '@freshet/net';
 import { asc, desc } from 'drizzle-orm';
@@ -35,6 +35,8 @@ const CLAIM_SPACING = 25;
 const BATCH_SPACING = 250;
 /** A connection that fails sooner than this did not keep a slot waiting. */
 const SILENCE = SECOND;
+/** While collecting is behind, a claim waits this long and takes this share, so new tasks are still seen to. */
+const GIVING_WAY = { wait: SECOND, share: 1 / 16 };
 
 function startWorker<Task extends LeasedTask>(
   context: QueueContext,
@@ -44,6 +46,11 @@ function startWorker<Task extends LeasedTask>(
   const worker: Worker<Task> = new Worker(context, {
     ...options,
     isDue: (now) => queue.isDue(now),
+    async claim(count) {
+      const { clock, lookout } = context;
+      if (lookout.isCollectingBehind) await sleep(clock, GIVING_WAY.wait);
+      return options.claim(lookout.isCollectingBehind ? Math.ceil(count * GIVING_WAY.share) : count);
+    },
     // The next claim ends the task, and may find that its host can take another.
     work: (task, slot) => queue.attempt(task, () => options.work(task, slot)).finally(() => worker.wake()),
   });

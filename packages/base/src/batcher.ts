@@ -13,7 +13,7 @@ export interface BatcherOptions<Input, Output> {
   /** Batches under way at once. 1 by default. */
   concurrency?: number;
   /** An input waits up to `ms` for others to share a batch with. `unfinished` counts those under way too. */
-  linger?: { clock: Clock; ms: number; isEnough(waiting: number, unfinished: number): boolean };
+  linger?: { clock: Clock; ms: number; isEnough(waiting: Input[], unfinished: number): boolean };
 }
 
 interface Waiting<Input, Output> {
@@ -54,7 +54,14 @@ export function batcher<Input, Output = never>(options: BatcherOptions<Input, Ou
     cancelLinger();
     while (waiting[0] && underWay < concurrency) {
       const timeLeft = linger ? waiting[0].lingersUntil - linger.clock.now() : 0;
-      if (linger && timeLeft > 0 && !linger.isEnough(waiting.length, unfinished)) {
+      if (
+        linger &&
+        timeLeft > 0 &&
+        !linger.isEnough(
+          waiting.map(({ input }) => input),
+          unfinished,
+        )
+      ) {
         cancelLinger = linger.clock.after(timeLeft, startBatches);
         return;
       }

@@ -1,4 +1,5 @@
-import { PgPreparedQuery } from 'drizzle-orm/pg-core';
+import type { SQL } from 'drizzle-orm';
+import { PgDialect, PgPreparedQuery } from 'drizzle-orm/pg-core';
 import { drizzle, type PostgresJsDatabase } from 'drizzle-orm/postgres-js';
 import type { Options, Sql, TransactionSql } from 'postgres';
 
@@ -54,8 +55,8 @@ export type DatabaseLog = Record<'warn' | 'error', (message: string) => void>;
 export const LIFT_TIME_LIMITS = 'set local statement_timeout = 0; set local idle_in_transaction_session_timeout = 0';
 
 const clients = new WeakMap<object, Client>();
-/** For each database that `untilAborted` made: the one that it stands for, and its own way to the driver. */
-const views = new WeakMap<object, { base: object; client: object }>();
+/** For each database that `untilAborted` made, the one that it stands for. */
+const bases = new WeakMap<object, Queryable>();
 
 export function databaseOn(client: Client): Database {
   const db = drizzle(client.client);
@@ -92,22 +93,33 @@ export function untilAborted(base: Database, signal: AbortSignal): Database {
     savepoint: (work: (tx: object) => unknown) => (sql as TransactionSql).savepoint((tx) => work(driverOn(tx))),
   });
 
-  const client = driverOn(opened.client);
-  const db = drizzle({ client: client as Sql });
-  views.set(db, { base, client });
+  const db = drizzle({ client: driverOn(opened.client) as Sql });
+  bases.set(db, base);
   return db;
 }
 
-/** Gives a function that builds a prepared statement the first time that it meets each database or transaction. */
-export function builtOnce<Statement>(build: (db: Queryable) => Statement): (db: Queryable) => Statement {
-  const built = new WeakMap<object, Statement>();
+/**
+ * Gives a function that builds something on first use. A prepared statement is built once for all, and runs on the
+ * database or transaction that is given. Anything else is built once for each of them.
+ */
+export function builtOnce<Built>(build: (db: Queryable) => Built): (db: Queryable) => Built {
+  const built = new WeakMap<object, Built>();
+  let statement: Built | undefined;
   return (db) => {
-    const { base = db, client } = views.get(db) ?? {};
-    const statement = built.get(base) ?? build(base as Queryable);
-    built.set(base, statement);
-    // Callers share the statement, and each runs it under its own signal.
-    return client && statement instanceof PgPreparedQuery
-      ? Object.create(statement, { client: { value: client } })
-      : statement;
+    const base = bases.get(db) ?? db;
+    const value = statement ?? built.get(base) ?? build(base);
+    if (value instanceof PgPreparedQuery) {
+      statement = value;
+      return Object.create(value, { client: { value: Reflect.get(db._.session, 'client') } });
+    }
+    built.set(base, value);
+    return value;
   };
 }
+
+/** As a prepared statement's name, it has the server plan each run anew, for the tables as they are then. */
+export const UNNAMED = undefined as never;
+
+/** What `prepare` is to a query builder, for a statement that is written as SQL. */
+export const prepareSql = (db: Queryable, name: string, statement: SQL) =>
+  db._.session.prepareQuery(new PgDialect().sqlToQuery(statement), undefined, name, false);

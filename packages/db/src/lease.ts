@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { eq, type SQL, sql } from 'drizzle-orm';
+import { eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable, PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import type { Queryable } from './open.ts';
 import { all, arrayOf, isOneOf, timeParam } from './recordset.ts';
@@ -19,9 +19,7 @@ export interface Held {
 /** Writing these ends a row's lease, whoever holds it. */
 const NO_LEASE = { leaseToken: null, leasedUntil: null };
 
-const newLease = (until: number) => ({ leaseToken: randomUUID(), leasedUntil: new Date(until) });
-
-const hasLapsed = ({ leasedUntil }: LeasedTable, now: number): SQL =>
+const hasLapsed = ({ leasedUntil }: LeasedTable, now: number | Placeholder): SQL =>
   sql`(${leasedUntil} is null or ${leasedUntil} <= ${timeParam(now)})`;
 
 /** The leases on a table's rows. */
@@ -35,7 +33,7 @@ export class Leases<Table extends LeasedTable> {
     private readonly scope?: SQL,
   ) {}
 
-  isFree(now: number): SQL {
+  isFree(now: number | Placeholder): SQL {
     return hasLapsed(this.table, now);
   }
 
@@ -59,8 +57,11 @@ export class Leases<Table extends LeasedTable> {
   }
 
   /** Leases the free rows that `picked` selects and locks. The caller adds `returning`. */
-  take(db: Queryable, now: number, picked: SQL, changes: PgUpdateSetSource<Table> = {}) {
-    return this.#update(db, this.isPicked(picked), { ...changes, ...newLease(now + this.duration) });
+  take(db: Queryable, now: number | Placeholder, picked: SQL, changes: PgUpdateSetSource<Table> = {}) {
+    const leasedUntil = sql`${timeParam(now)} + ${this.duration}::bigint * interval '1 millisecond'`;
+    // As a subquery it is run once, so the rows share a token.
+    const leaseToken = sql`(select gen_random_uuid())`;
+    return this.#update(db, this.isPicked(picked), { ...changes, leaseToken, leasedUntil });
   }
 
   /** Gives the rows that are still held their whole time again. */
@@ -86,7 +87,7 @@ export class Leases<Table extends LeasedTable> {
 
 /** Leases a download, which has no row of its own. Gives the function that ends that, or nothing while another holds it. */
 export async function leaseFetch(db: Queryable, key: string, now: number, duration: number) {
-  const lease = newLease(now + duration);
+  const lease = { leaseToken: randomUUID(), leasedUntil: new Date(now + duration) };
   const { count } = await db
     .insert(fetchLeases)
     .values({ key, ...lease })

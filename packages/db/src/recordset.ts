@@ -1,4 +1,4 @@
-import { and, type Column, getTableColumns, Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import { and, type Column, getTableColumns, Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 
 // A batch travels as one parameter. Drizzle's own multi-row insert makes a parameter of every value, which
@@ -6,42 +6,51 @@ import type { PgColumn, PgTable } from 'drizzle-orm/pg-core';
 
 type Fields<Table extends PgTable> = Partial<Table['$inferSelect']>;
 
+// Names are joined as text. As chunks of a template, a wide table's would take longer to build than the rows to write.
+const quoted = (name: string) => `"${name}"`;
+
 /** The columns of `table` that the rows have, each with the name of its field. */
 export function columnsOf(table: PgTable, rows: object[]): [string, PgColumn][] {
   const [first = {}] = rows;
   return Object.entries(getTableColumns(table)).filter(([field]) => field in first);
 }
 
-const commas = (parts: SQLWrapper[]) => sql.join(parts, sql`, `);
-
 function recordset(columns: [string, PgColumn][], rows: object[]): SQL {
-  const types = columns.map(([field, column]) => sql`${sql.identifier(field)} ${sql.raw(column.getSQLType())}`);
-  return sql`json_to_recordset(${JSON.stringify(rows)}::json) as incoming(${commas(types)})`;
+  const types = columns.map(([field, column]) => `${quoted(field)} ${column.getSQLType()}`);
+  return sql`json_to_recordset(${JSON.stringify(rows)}::json) as incoming(${sql.raw(types.join(', '))})`;
 }
 
 /** Inserts rows that all have the same fields, in order. The caller may append `on conflict` or `returning`. */
 export function insertRows<Table extends PgTable>(table: Table, rows: Fields<Table>[]): SQL {
   const columns = columnsOf(table, rows);
-  const names = columns.map(([, column]) => sql.identifier(column.name));
-  return sql`insert into ${table} (${commas(names)}) select * from ${recordset(columns, rows)}`;
+  const names = columns.map(([, column]) => quoted(column.name));
+  return sql`insert into ${table} (${sql.raw(names.join(', '))}) select * from ${recordset(columns, rows)}`;
 }
 
 /** Inserts rows, or overwrites those that have the same `key`. */
 export function upsertRows<Table extends PgTable>(table: Table, key: PgColumn, rows: Fields<Table>[]): SQL {
-  const names = columnsOf(table, rows).map(([, column]) => sql.identifier(column.name));
-  const assignments = names.map((name) => sql`${name} = excluded.${name}`);
-  return sql`${insertRows(table, rows)} on conflict (${sql.identifier(key.name)}) do update set ${commas(assignments)}`;
+  const assignments = columnsOf(table, rows).map(([, { name }]) => `${quoted(name)} = excluded.${quoted(name)}`);
+  const overwriting = `on conflict (${quoted(key.name)}) do update set ${assignments.join(', ')}`;
+  return sql`${insertRows(table, rows)} ${sql.raw(overwriting)}`;
 }
 
 /** Sets the fields that the rows have, finding each row by `key`. */
 export function updateRows<Table extends PgTable>(table: Table, key: PgColumn, rows: Fields<Table>[]): SQL {
   const columns = columnsOf(table, rows);
-  const incoming = (field: string) => sql`incoming.${sql.identifier(field)}`;
+  const [keyField = ''] = columns.find(([, column]) => column === key) ?? [];
   const assignments = columns
     .filter(([, column]) => column !== key)
-    .map(([field, column]) => sql`${sql.identifier(column.name)} = ${incoming(field)}`);
-  const found = columns.filter(([, column]) => column === key).map(([field]) => sql`${key} = ${incoming(field)}`);
-  return sql`update ${table} set ${commas(assignments)} from ${recordset(columns, rows)} where ${commas(found)}`;
+    .map(([field, { name }]) => `${quoted(name)} = incoming.${quoted(field)}`);
+  return sql`update ${table} set ${sql.raw(assignments.join(', '))} from ${recordset(columns, rows)} where ${key} = incoming.${sql.identifier(keyField)}`;
+}
+
+/** The named columns of a table, to select. Each column that is read costs time in every row. */
+export function columnsNamed<Table extends PgTable, Field extends keyof Table['_']['columns']>(
+  table: Table,
+  ...fields: Field[]
+) {
+  const columns = getTableColumns(table);
+  return Object.fromEntries(fields.map((field) => [field, columns[field]])) as Pick<Table['_']['columns'], Field>;
 }
 
 /** The text of an array, for a placeholder that stands for one. */

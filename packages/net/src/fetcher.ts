@@ -51,7 +51,7 @@ export function createFetcher(
   /** Follows redirects, each hop in its host's turn. Resolves with a 2xx or a 304; anything else is a FetchError. */
   async function get(first: URL, options: FetchOptions): Promise<Fetched> {
     const chain = new RedirectChain(first, options, settings.userAgent);
-    const request = { ...options, follows: (status: number) => REDIRECTS.includes(status) };
+    const request = { follows: (status: number) => REDIRECTS.includes(status), ...options };
     await chain.enter();
     for (;;) {
       const response = await client.send(chain, request);

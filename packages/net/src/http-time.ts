@@ -23,6 +23,7 @@ const PRIVATE_CACHE = { shared: false, cacheHeuristic: 0, immutableMinTimeToLive
 
 /** How much longer a response stays fresh, by RFC 9111. Expires is read against the publisher's own clock. */
 export function cacheLifetime(headers: IncomingHttpHeaders, now: number): number {
+  if (!headers['cache-control'] && !headers.expires) return 0;
   // The library knows directives only in lower case, and reads dates with Date.parse.
   const normalised = {
     'cache-control': headers['cache-control']?.toLowerCase(),

@@ -1,7 +1,8 @@
 import { type FeedLinkRow, feedLinks, type SubscriptionRow, subscriptions, timeParam } from '@freshet/db';
 import { type Placeholder, type SQL, sql } from 'drizzle-orm';
 
-type LimitName = 'itemCutoff' | 'itemMaxCount' | 'displayMaxAge' | 'retention';
+export const LIMIT_NAMES = ['itemCutoff', 'itemMaxCount', 'displayMaxAge', 'retention'] as const;
+type LimitName = (typeof LIMIT_NAMES)[number];
 
 /** Infinity is no limit. */
 export type Limits = Record<LimitName, number>;

@@ -1,23 +1,30 @@
 import { SECOND } from '@freshet/base/clock';
+import { LIMIT_NAMES } from '@freshet/core/links';
 import {
   all,
   arrayOf,
+  arrayText,
   feedLinkAvailability as availability,
+  builtOnce,
+  columnsNamed,
   type FeedLinkRow,
   feedDocuments,
   feedLinks,
   type Held,
   Leases,
+  type Queryable,
   subscriptions,
   timeParam,
+  timeText,
+  UNNAMED,
 } from '@freshet/db';
-import { type Column, desc, eq, isNotNull, lte, not, type SQL, sql } from 'drizzle-orm';
+import { type Column, desc, eq, getTableColumns, isNotNull, not, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { fullHosts, isHostPaused } from '../queue/host-turns.ts';
 import type { LinkToPoll } from './fetch-feed.ts';
 
 export interface LeasedLink extends LinkToPoll, Held {
-  link: FeedLinkRow;
+  link: LinkToPoll['link'] & Pick<FeedLinkRow, 'id'>;
   /** Whose turn the poll takes. */
   accountId: number;
   leaseToken: string;
@@ -33,9 +40,11 @@ export interface Room {
   fullAccounts: number[];
 }
 
+type Time = number | Placeholder;
+
 /** The links that are due for one reason, and since when. */
 interface DueLinks {
-  where: SQL;
+  where(now: Time): SQL;
   since: Column;
 }
 
@@ -47,38 +56,36 @@ const accountOfLink = sql`(
   from (select account_id from ${subscriptions} where ${subscriptions.feedLinkId} = ${feedLinks.id} limit 2) subscribers)`;
 
 /** Whether the publisher has asked to be left alone for now: by Retry-After, or by a 429 from the link's host. */
-export const isDeferred = (now: number): SQL<boolean> =>
+export const isDeferred = (now: Time): SQL<boolean> =>
   sql`(coalesce(${availability.retryAt} > ${timeParam(now)}, false) or ${isHostPaused('collect', feedLinks.host, now)})`;
 
 /** Whether a link is due. With polling off, only links with an interval of their own ever are. */
-export const isScheduled = ({ clock, settings }: CollectorOptions): SQL =>
+export const isScheduled = ({ clock, settings }: CollectorOptions, now: Time = clock.now()): SQL =>
   all(
-    lte(availability.nextCheckAt, new Date(clock.now())),
+    sql`${availability.nextCheckAt} <= ${timeParam(now)}`,
     settings.pollInterval === Infinity && isNotNull(feedLinks.pollInterval),
   );
 
-const fromClaimable = (where: SQL, now: number) => sql`
+const fromClaimable = (where: SQL, now: Time) => sql`
   from ${availability} join ${feedLinks} on ${feedLinks.id} = ${availability.feedLinkId}
   where ${where} and ${pollLeases.isFree(now)} and not ${isDeferred(now)}`;
 
-async function claimLinks(
-  { db, clock }: CollectorOptions,
-  { count, perHost, narrowedHosts, fullAccounts }: Room,
-  { where, since }: DueLinks,
-  newestFirst: boolean,
-): Promise<LeasedLink[]> {
-  const now = clock.now();
-  const hasRoom = all(
-    sql`${feedLinks.host} <> all(${arrayOf(fullHosts(narrowedHosts), 'text')})`,
-    fullAccounts.length > 0 && sql`${accountOfLink} <> all(${arrayOf(fullAccounts, 'bigint')})`,
-  );
-  const spareOfHost = sql`coalesce((${JSON.stringify(Object.fromEntries(narrowedHosts))}::jsonb ->> host)::int, ${perHost})`;
+const { knownFingerprints: _, ...lastDocument } = getTableColumns(feedDocuments);
+const link = columnsNamed(feedLinks, 'id', 'url', 'host', 'authorization', 'requestHeaders', 'charset', ...LIMIT_NAMES);
+
+/** It is planned at each run: a plan that was made for a few links would take minutes once an import has added many. */
+function prepareClaim(db: Queryable, { where, since }: DueLinks, newestFirst: boolean) {
+  const [now, count] = [sql.placeholder('now'), sql.placeholder('count')];
+  const fullAccounts = arrayOf(sql.placeholder('fullAccounts'), 'bigint');
+  const hasRoom = sql`${feedLinks.host} <> all(${arrayOf(sql.placeholder('fullHosts'), 'text')})
+    and (cardinality(${fullAccounts}) = 0 or ${accountOfLink} <> all(${fullAccounts}))`;
+  const spareOfHost = sql`coalesce((${sql.placeholder('narrowedHosts')}::jsonb ->> host)::int, ${sql.placeholder('perHost')})`;
   const picked = sql`
     select id from (
       select id, host, row_number() over (partition by host order by ${newestFirst ? sql`since desc` : sql`since`}) as nth
       from (
         select ${feedLinks.id} as id, ${feedLinks.host} as host, ${since} as since
-        ${fromClaimable(all(where, hasRoom), now)}
+        ${fromClaimable(all(where(now), hasRoom), now)}
         order by ${newestFirst ? desc(since) : since} limit ${count} for update of ${availability} skip locked
       ) due
     ) ranked where nth <= ${spareOfHost}`;
@@ -94,16 +101,17 @@ async function claimLinks(
     .with(claimed)
     .select({
       id: feedLinks.id,
-      link: feedLinks,
+      link,
       accountId: accountOfLink.mapWith(Number),
       leaseToken: sql<string>`${claimed.leaseToken}`,
       lastSuccessAt: claimed.lastSuccessAt,
       isUrgent: claimed.isUrgent,
-      lastDocument: feedDocuments,
+      lastDocument,
     })
     .from(claimed)
     .innerJoin(feedLinks, eq(feedLinks.id, claimed.id))
-    .leftJoin(feedDocuments, eq(feedDocuments.feedLinkId, claimed.id));
+    .leftJoin(feedDocuments, eq(feedDocuments.feedLinkId, claimed.id))
+    .prepare(UNNAMED);
 }
 
 /**
@@ -112,23 +120,34 @@ async function claimLinks(
  */
 export function pollQueue(context: CollectorOptions, which: 'urgent' | 'routine') {
   const { requestedAt, nextCheckAt, isUrgent } = availability;
-  const sources = (): DueLinks[] =>
+  const dueLinks: DueLinks[] =
     which === 'urgent'
-      ? [{ where: all(isNotNull(requestedAt), sql`${isUrgent}`), since: requestedAt }]
+      ? [{ where: () => all(isNotNull(requestedAt), sql`${isUrgent}`), since: requestedAt }]
       : [
-          { where: all(isNotNull(requestedAt), not(isUrgent)), since: requestedAt },
-          { where: all(isScheduled(context), not(isUrgent)), since: nextCheckAt },
+          { where: () => all(isNotNull(requestedAt), not(isUrgent)), since: requestedAt },
+          { where: (now) => all(isScheduled(context, now), not(isUrgent)), since: nextCheckAt },
         ];
+  const claims = dueLinks.map((links) => ({
+    oldest: builtOnce((db) => prepareClaim(db, links, false)),
+    newest: builtOnce((db) => prepareClaim(db, links, true)),
+  }));
   let turn = 0;
   return {
     isDue: (now: number): SQL =>
       sql.join(
-        sources().map(({ where }) => sql`exists (select ${fromClaimable(where, now)})`),
+        dueLinks.map(({ where }) => sql`exists (select ${fromClaimable(where(now), now)})`),
         sql` or `,
       ),
-    async claim(room: Room): Promise<LeasedLink[]> {
-      for (const links of turn % 2 === 0 ? sources() : sources().reverse()) {
-        const leased = await claimLinks(context, room, links, turn % 4 >= 2);
+    async claim({ count, perHost, narrowedHosts, fullAccounts }: Room): Promise<LeasedLink[]> {
+      for (const { oldest, newest } of turn % 2 === 0 ? claims : claims.toReversed()) {
+        const leased = await (turn % 4 < 2 ? oldest : newest)(context.db).execute({
+          now: timeText(context.clock.now()),
+          count,
+          perHost,
+          narrowedHosts: JSON.stringify(Object.fromEntries(narrowedHosts)),
+          fullHosts: arrayText(fullHosts(narrowedHosts)),
+          fullAccounts: arrayText(fullAccounts),
+        });
         if (leased.length === 0) continue;
         turn++;
         return leased;

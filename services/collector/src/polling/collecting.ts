@@ -33,6 +33,10 @@ const STALLED_PER_SLOT = 3;
 const MAX_PER_HOST = 128;
 /** A transaction costs as much as a dozen items, so a poll lingers for this many others to share one. */
 const ENOUGH_POLLS = 16;
+/** A 304 holds no parse slot, and costs so little that it counts as this part of a poll. */
+const SHARE_OF_304 = 1 / 4;
+
+const shareOf = ({ outcome }: Poll) => (outcome instanceof FetchError || outcome.hadBody ? 1 : SHARE_OF_304);
 
 /** Gives a function that saves a poll with others that end at about the same time. The last one under way never waits. */
 function batchSaves(context: CollectorOptions, linger: number, pollsUnderWay: () => number) {
@@ -51,7 +55,8 @@ function batchSaves(context: CollectorOptions, linger: number, pollsUnderWay: ()
     linger: {
       clock,
       ms: linger,
-      isEnough: (waiting, unsaved) => waiting >= ENOUGH_POLLS || unsaved >= pollsUnderWay(),
+      isEnough: (waiting, unsaved) =>
+        waiting.reduce((sum, poll) => sum + shareOf(poll), 0) >= ENOUGH_POLLS || unsaved >= pollsUnderWay(),
     },
   });
 }

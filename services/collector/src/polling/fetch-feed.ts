@@ -1,27 +1,40 @@
 import { createHash } from 'node:crypto';
+import { batcher } from '@freshet/base/batcher';
 import { PARSER_VERSION } from '@freshet/content/feeds/feed.ts';
 import { headerLinks } from '@freshet/content/feeds/link-header.ts';
 import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
-import { type FeedDocumentRow, type FeedLinkRow, feedEntryKeys } from '@freshet/db';
+import {
+  arrayText,
+  builtOnce,
+  type FeedDocumentRow,
+  type FeedLinkRow,
+  feedDocuments,
+  feedEntryKeys,
+  isOneOf,
+  UNNAMED,
+} from '@freshet/db';
 import { cacheLifetime, FetchError, type Fetched, type FetchOptions } from '@freshet/net';
-import { eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { Document } from './document.ts';
 import { parse } from './parser.ts';
 import { windowOf } from './window.ts';
 
+/** Most polls find no change, so what is known of the entries is loaded only when they do. */
+type LastDocument = Omit<FeedDocumentRow, 'knownFingerprints'>;
+
 /** What a poll needs to know of a link, which may not be stored yet. */
 export interface LinkToPoll {
   link: Address & Pick<FeedLinkRow, 'charset' | keyof Limits>;
   lastSuccessAt: Date | null;
-  lastDocument: FeedDocumentRow | null;
+  lastDocument: LastDocument | null;
 }
 
 export interface SuccessfulPoll {
   /** Absent when nothing has changed since the last saved document. */
   document?: Document;
-  remembered: Omit<FeedDocumentRow, 'feedLinkId'>;
+  remembered: Omit<LastDocument, 'feedLinkId'>;
   isRememberedAlready?: boolean;
   /** False for a 304. */
   hadBody: boolean;
@@ -40,7 +53,7 @@ function readWith({ settings }: CollectorOptions, { link }: LinkToPoll): string 
 }
 
 /** After the window, the charset or the parser changes, a 304 or an equal hash would hide what now reads otherwise. */
-export function usableDocument(context: CollectorOptions, target: LinkToPoll): FeedDocumentRow | undefined {
+export function usableDocument(context: CollectorOptions, target: LinkToPoll): LastDocument | undefined {
   return target.lastDocument?.readWith === readWith(context, target) ? target.lastDocument : undefined;
 }
 
@@ -75,15 +88,28 @@ export function addressAfter(response: Fetched, { url, host, authorization, requ
   return response.authorizationApplies ? { ...moved, authorization, requestHeaders } : moved;
 }
 
-async function loadEntryKeys({ db }: CollectorOptions, { feedLinkId }: FeedDocumentRow): Promise<string | undefined> {
-  const [row] = await db
-    .select()
-    .from(feedEntryKeys)
-    .where(eq(feedEntryKeys.feedLinkId, feedLinkId))
-    .prepare('feed_entry_keys')
-    .execute();
-  return row?.entryKeys;
-}
+/** Gives a function that loads what is known of the entries of a link's last document, with other links' at once. */
+const knownEntriesIn = builtOnce((db) => {
+  const select = db
+    .select({
+      linkId: feedDocuments.feedLinkId,
+      knownFingerprints: sql<number[]>`to_json(${feedDocuments.knownFingerprints})`,
+      entryKeys: feedEntryKeys.entryKeys,
+    })
+    .from(feedDocuments)
+    .leftJoin(feedEntryKeys, eq(feedEntryKeys.feedLinkId, feedDocuments.feedLinkId))
+    .where(isOneOf(feedDocuments.feedLinkId, sql.placeholder('ids')))
+    .prepare(UNNAMED);
+  return batcher({
+    async run(ids: number[]) {
+      const rows = await select.execute({ ids: arrayText(ids) });
+      return ids.map((id) => rows.find((row) => row.linkId === id));
+    },
+    // No id can fail by itself.
+    isOutage: () => true,
+    maxWeight: 64,
+  });
+});
 
 function hubInHeader({ headers, url }: Fetched) {
   const links = headerLinks(headers.link, url.href);
@@ -115,13 +141,20 @@ export async function readResponse(
 ): Promise<SuccessfulPoll> {
   const now = context.clock.now();
   const last = usableDocument(context, target);
-  const { etag = null, 'last-modified': lastModified = null, 'content-type': contentType } = response.headers;
+  const {
+    etag = null,
+    'last-modified': lastModified = null,
+    'content-type': contentType,
+    date,
+    age,
+    pragma,
+  } = response.headers;
   // A 304 replaces only the headers that it has (RFC 9111).
   const stored = response.status === 304 ? last : undefined;
   const { 'cache-control': cacheControl = stored?.cacheControl ?? null, expires = stored?.expires ?? null } =
     response.headers;
   const freshFor = cacheLifetime(
-    { ...response.headers, 'cache-control': cacheControl ?? undefined, expires: expires ?? undefined },
+    { date, age, pragma, 'cache-control': cacheControl ?? undefined, expires: expires ?? undefined },
     now,
   );
   if (response.status === 304) {
@@ -129,7 +162,8 @@ export async function readResponse(
       throw new FetchError('PUBLISHER_FAILED', `${response.url.hostname} answered 304 to an unconditional request`);
     // A server that sends `Expires` with a 304 sends a new one each time, which is not worth a write.
     const isRememberedAlready = cacheControl === last.cacheControl;
-    return { remembered: { ...last, cacheControl, expires }, isRememberedAlready, hadBody: false, freshFor };
+    const remembered = isRememberedAlready ? last : { ...last, cacheControl, expires };
+    return { remembered, isRememberedAlready, hadBody: false, freshFor };
   }
 
   const address = addressAfter(response, target.link);
@@ -139,6 +173,7 @@ export async function readResponse(
     return { ...success, remembered: { ...last, etag, lastModified, cacheControl, expires } };
 
   const limits = limitsOf(target.link, context.settings);
+  const known = last && (await knownEntriesIn(context.db)(last.feedLinkId));
   const parsed = await parse(context.clock, 'feed', {
     bytes: response.body,
     url: response.url.href,
@@ -147,11 +182,11 @@ export async function readResponse(
     outsideWindowSince: target.lastSuccessAt && !last ? now - limits.retention : undefined,
     window: windowOf(limits, target.lastSuccessAt, now),
     now,
-    knownFingerprints: last?.knownFingerprints ?? [],
-    entryKeys: last && (await loadEntryKeys(context, last)),
+    knownFingerprints: known?.knownFingerprints ?? [],
+    entryKeys: known?.entryKeys ?? undefined,
   });
   if ('refusal' in parsed) throw new FetchError(parsed.reason, parsed.refusal);
-  const { entryCount, knownFingerprints, ttlMinutes, skipHours, cutShort } = parsed.value;
+  const { entryCount, ttlMinutes, skipHours, cutShort } = parsed.value;
   // The validators of a document that was cut short stand for entries that we never saw.
   const validators = cutShort ? { etag: null, lastModified: null, bodyHash: '' } : { etag, lastModified, bodyHash };
   return {
@@ -163,7 +198,6 @@ export async function readResponse(
       cacheControl,
       expires,
       entryCount,
-      knownFingerprints,
       ttlMinutes,
       skipHours,
       ...hubOf(response, parsed.value, address),

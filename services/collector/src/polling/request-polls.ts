@@ -51,7 +51,7 @@ type StoredRequest = Pick<AvailabilityRow, 'requestedAt' | 'isUrgent' | 'lastReq
 
 /** What is left of a link's requests once a poll is saved. Callers who asked before its answer stop waiting. */
 export function requestAfter(
-  { lastRequestedAt, needsNewPoll, isUrgent }: StoredRequest,
+  { lastRequestedAt, needsNewPoll, isUrgent }: Omit<StoredRequest, 'requestedAt'>,
   answeredAt: number,
 ): StoredRequest {
   const stands = needsNewPoll || (lastRequestedAt !== null && +lastRequestedAt >= answeredAt);

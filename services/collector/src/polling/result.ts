@@ -8,6 +8,7 @@ import { FetchError } from '@freshet/net';
 import { type CollectResult, CollectResultSchema, CollectStatus, ErrorReason } from '@freshet/proto';
 import type { Document } from './document.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
+import type { Health } from './schedule.ts';
 
 /** What saving did for one link. */
 export interface Saved {
@@ -69,7 +70,12 @@ export const noticeOf = (leftOut: string, { hidden, twinId }: Pick<Saved, 'hidde
   );
 
 /** The result of a poll that left its link as `row`. */
-export function resultOf(row: AvailabilityRow, outcome: PollOutcome, saved: Saved, limits: Limits): CollectResult {
+export function resultOf(
+  row: Health & Pick<AvailabilityRow, 'feedLinkId' | 'notice' | 'itemsOutsideWindow'>,
+  outcome: PollOutcome,
+  saved: Saved,
+  limits: Limits,
+): CollectResult {
   const feedLinkId = String(row.feedLinkId);
   if (outcome instanceof FetchError) {
     return create(CollectResultSchema, {
@@ -79,7 +85,7 @@ export function resultOf(row: AvailabilityRow, outcome: PollOutcome, saved: Save
       ...failureOf(row),
     });
   }
-  return { ...successOf(row, outcome, saved, limits), feedLinkId };
+  return Object.assign(successOf(row, outcome, saved, limits), { feedLinkId });
 }
 
 export function successOf(

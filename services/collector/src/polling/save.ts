@@ -1,16 +1,18 @@
 import { toJson } from '@bufbuild/protobuf';
 import { usesWebSub } from '@freshet/base/settings';
 import { appendChanges, appendRemovals } from '@freshet/core/items';
-import { type Address, limitsOf } from '@freshet/core/links';
+import { type Address, LIMIT_NAMES, limitsOf } from '@freshet/core/links';
 import {
-  type AvailabilityRow,
+  arrayText,
   feedLinkAvailability as availability,
-  type FeedLinkRow,
+  builtOnce,
+  columnsNamed,
   feedDocuments,
   feedEntryKeys,
   feedLinks,
   hubLeases,
   isOneOf,
+  NO_LEASE,
   subscriptions,
   type Transaction,
   updateRows,
@@ -37,24 +39,38 @@ export interface Poll {
   answeredAt?: number;
 }
 
-type Locked = Poll & { link: FeedLinkRow; before: AvailabilityRow; hubLeaseEnd: Date | null };
+const DESCRIPTION = ['feedTitle', 'description', 'siteUrl', 'language', 'iconUrl'] as const;
 
-/** Locks the links, and drops the polls of those that were removed or are now leased to someone else. */
-async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
-  const rows = await tx
-    .select({ link: feedLinks, before: availability, hubLeaseEnd: hubLeases.expiresAt })
+const lockLinks = builtOnce((db) =>
+  db
+    .select({
+      link: {
+        ...columnsNamed(feedLinks, 'id', 'url', 'paused', 'pollInterval', 'checkedIconUrl', 'iconSoughtAt'),
+        ...columnsNamed(feedLinks, ...LIMIT_NAMES, ...DESCRIPTION),
+      },
+      before: {
+        ...columnsNamed(availability, 'consecutiveFailures', 'transientFailures', 'lastSuccessAt', 'lastNewItemAt'),
+        ...columnsNamed(availability, 'notice', 'itemsOutsideWindow', 'cutShort'),
+        ...columnsNamed(availability, 'leaseToken', 'isUrgent', 'lastRequestedAt', 'needsNewPoll'),
+      },
+      hubLeaseEnd: hubLeases.expiresAt,
+    })
     .from(feedLinks)
     .innerJoin(availability, eq(availability.feedLinkId, feedLinks.id))
     // A lease counts only once its hub has shown that it pushes.
     .leftJoin(hubLeases, and(eq(hubLeases.feedLinkId, feedLinks.id), isNotNull(hubLeases.lastPushAt)))
-    .where(
-      isOneOf(
-        feedLinks.id,
-        polls.map((poll) => poll.linkId),
-      ),
-    )
+    .where(isOneOf(feedLinks.id, sql.placeholder('ids')))
     .orderBy(feedLinks.id)
-    .for('no key update', { of: [feedLinks, availability] });
+    .for('no key update', { of: [feedLinks, availability] })
+    .prepare('lock_polled_links'),
+);
+
+type Locked = Poll & Awaited<ReturnType<ReturnType<typeof lockLinks>['execute']>>[number];
+type Success = Locked & { outcome: SuccessfulPoll };
+
+/** Locks the links, and drops the polls of those that were removed or are now leased to someone else. */
+async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
+  const rows = await lockLinks(tx).execute({ ids: arrayText(polls.map((poll) => poll.linkId)) });
   const rowsById = new Map(rows.map((row) => [row.link.id, row]));
   return polls.flatMap((poll) => {
     const row = rowsById.get(poll.linkId);
@@ -63,25 +79,40 @@ async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
 }
 
 /** Gives the links the titles and descriptions that their documents have, and returns them so. What one lacks stays. */
-async function describeLinks(tx: Transaction, successes: (Locked & { outcome: SuccessfulPoll })[]) {
+async function describeLinks(tx: Transaction, successes: Success[]) {
+  const changed: Locked['link'][] = [];
   const described = successes.map(({ link, outcome: { document } }) => {
-    const now = {
-      id: link.id,
-      feedTitle: document?.title || link.feedTitle,
-      description: document?.description || link.description,
-      siteUrl: document?.siteUrl || link.siteUrl,
-      language: document?.language || link.language,
-      iconUrl: document?.iconUrl || link.iconUrl,
-    };
-    return {
-      link,
-      now,
-      isChanged: Object.entries(now).some(([field, value]) => link[field as keyof typeof now] !== value),
-    };
+    if (!document) return link;
+    const { title, description, siteUrl, language, iconUrl } = document;
+    const given = { feedTitle: title, description, siteUrl, language, iconUrl };
+    const now = { ...link };
+    for (const field of DESCRIPTION) now[field] = given[field] || link[field];
+    if (DESCRIPTION.some((field) => now[field] !== link[field])) changed.push(now);
+    return now;
   });
-  const rows = described.flatMap(({ now, isChanged }) => (isChanged ? now : []));
-  if (rows.length > 0) await tx.execute(updateRows(feedLinks, feedLinks.id, rows));
-  return described.map(({ link, now }) => ({ ...link, ...now }));
+  if (changed.length > 0) await tx.execute(updateRows(feedLinks, feedLinks.id, changed));
+  return described;
+}
+
+/** Stores what lets the next poll do less. A response with no new document only renews what is there. */
+async function rememberDocuments(tx: Transaction, successes: Success[]): Promise<void> {
+  const documents = [];
+  const entryKeys = [];
+  const renewed = [];
+  for (const { linkId: feedLinkId, outcome } of successes) {
+    const { document, remembered, isRememberedAlready } = outcome;
+    const { etag, lastModified, cacheControl, expires, newFeedUrl } = remembered;
+    if (document) {
+      documents.push({ feedLinkId, knownFingerprints: document.knownFingerprints, ...remembered });
+      entryKeys.push({ feedLinkId, entryKeys: document.entryKeys });
+    } else if (!isRememberedAlready)
+      renewed.push({ feedLinkId, etag, lastModified, cacheControl, expires, newFeedUrl });
+  }
+  if (renewed.length > 0) await tx.execute(updateRows(feedDocuments, feedDocuments.feedLinkId, renewed));
+  if (documents.length === 0) return;
+  await tx.execute(sql`
+    with keys as (${upsertRows(feedEntryKeys, feedEntryKeys.feedLinkId, entryKeys)})
+    ${upsertRows(feedDocuments, feedDocuments.feedLinkId, documents)}`);
 }
 
 /**
@@ -114,21 +145,14 @@ export async function savePolls(
   const locked = await lockAndFence(tx, polls);
   if (locked.length === 0) return [];
   const now = clock.now();
-  const successes = locked.filter(
-    (poll): poll is Locked & { outcome: SuccessfulPoll } => !(poll.outcome instanceof FetchError),
-  );
+  const successes = locked.filter((poll): poll is Success => !(poll.outcome instanceof FetchError));
 
   const documents = successes.flatMap(({ linkId, before, outcome: { document } }) =>
     document ? { linkId, document, isFirst: before.lastSuccessAt === null } : [],
   );
   const removed = await removeWithdrawn(tx, documents);
   const { added, updated } = await saveItems(tx, documents, settings, now);
-  const remembered = successes.flatMap(({ linkId, outcome }) =>
-    outcome.isRememberedAlready ? [] : { ...outcome.remembered, feedLinkId: linkId },
-  );
-  if (remembered.length > 0) await tx.execute(upsertRows(feedDocuments, feedDocuments.feedLinkId, remembered));
-  const entryKeys = documents.map(({ linkId, document }) => ({ feedLinkId: linkId, entryKeys: document.entryKeys }));
-  if (entryKeys.length > 0) await tx.execute(upsertRows(feedEntryKeys, feedEntryKeys.feedLinkId, entryKeys));
+  await rememberDocuments(tx, successes);
   const described = await describeLinks(tx, successes);
   if (settings.enrich === 'on') await seekIcons(tx, described, now);
   const twins = new Map<number, number | undefined>();
@@ -157,17 +181,21 @@ export async function savePolls(
       pushedUntil: isPushed ? hubLeaseEnd?.getTime() : undefined,
       jitter: Math.random(),
     });
-    const row: AvailabilityRow = {
-      ...before,
+    const { notice, itemsOutsideWindow, cutShort } = document ? leftOutOf(document, limits) : before;
+    const row = {
+      feedLinkId: link.id,
+      notice,
+      itemsOutsideWindow,
+      cutShort,
+      lastResult: null as unknown,
+      ...NO_LEASE,
       ...health,
-      ...(document && leftOutOf(document, limits)),
-      nextCheckAt: link.paused ? null : health.nextCheckAt,
       ...requestAfter(before, answeredAt),
-      leaseToken: null,
-      leasedUntil: null,
     };
+    if (link.paused) row.nextCheckAt = null;
     const result = resultOf(row, outcome, saved, limits);
-    return { result, row: { ...row, lastResult: toJson(CollectResultSchema, result) } };
+    row.lastResult = toJson(CollectResultSchema, result);
+    return { result, row };
   });
   await tx.execute(
     updateRows(

@@ -51,6 +51,7 @@ const baseInterval = ({ ownInterval, interval }: PollTiming) =>
 const after = (delay: number, timing: PollTiming) => timing.now + delay * (1 + MAX_JITTER * timing.jitter);
 
 function outsideSkipHours(time: number, skipHours: number[], timing: PollTiming): number {
+  if (skipHours.length === 0) return time;
   const hour = Math.floor(time / HOUR);
   const skipped = Array.from({ length: 24 }, (_, i) => skipHours.includes((hour + i) % 24)).indexOf(false);
   // -1 is a feed that skips every hour, which cannot be meant.
@@ -89,17 +90,22 @@ export const HEALTHY = {
   publisherStatus: null,
 };
 
-export function healthAfter(before: Health, outcome: PollOutcome, hasNewItems: boolean, timing: PollTiming): Health {
+export function healthAfter(
+  before: Pick<Health, 'consecutiveFailures' | 'transientFailures' | 'lastSuccessAt' | 'lastNewItemAt'>,
+  outcome: PollOutcome,
+  hasNewItems: boolean,
+  timing: PollTiming,
+): Health {
   const now = new Date(timing.now);
   if (!(outcome instanceof FetchError)) {
     const lastNewItemAt = hasNewItems ? now : (before.lastNewItemAt ?? now);
     return {
-      ...HEALTHY,
       lastCheckedAt: now,
       lastSuccessAt: now,
       lastNewItemAt,
       nextCheckAt: new Date(nextAfterSuccess(outcome, timing.now - +lastNewItemAt, timing)),
       retryAt: null,
+      ...HEALTHY,
     };
   }
 

@@ -1,6 +1,20 @@
 import { DAY } from '@freshet/base/clock';
 import { mayReturn } from '@freshet/core/items';
-import { arrayOf, isOneOf, items, prunedItems, type Transaction, timeParam, updateRows } from '@freshet/db';
+import {
+  arrayOf,
+  arrayText,
+  builtOnce,
+  isOneOf,
+  items,
+  prepareSql,
+  prunedItems,
+  type Queryable,
+  type Transaction,
+  timeParam,
+  timeText,
+  UNNAMED,
+  updateRows,
+} from '@freshet/db';
 import { and, not, or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
 import type { Document } from './document.ts';
@@ -31,69 +45,68 @@ const RECENT_MARGIN = 20;
 /** How long after a feed stops listing a pruned item it is forgotten. */
 const REMEMBER_UNLISTED = 30 * DAY;
 
-const bigints = (values: number[]) => arrayOf(values, 'bigint');
+const bigints = (name: string) => arrayOf(sql.placeholder(name), 'bigint');
 
-/** Whether a row's link and `value` are those of one of the entries. `keyOf` passes over an entry by giving null. */
-function isAmong(
-  table: Table,
-  value: SQLWrapper,
-  links: LinkEntries[],
-  keyOf: (entry: Identity) => number | null,
-): SQL {
-  const pairs = links.flatMap(({ linkId, entries }) =>
-    [...new Set(entries.map(keyOf))].flatMap((key) => (key === null ? [] : { linkId, key })),
-  );
-  const [linkIds, keys] = [pairs.map((pair) => pair.linkId), pairs.map((pair) => pair.key)];
-  return sql`(${table.feedLinkId}, ${value}) in (select * from unnest(${bigints(linkIds)}, ${bigints(keys)}))`;
+/** What entries are looked for by. Each passes over an entry by giving null. */
+const KEYS = {
+  // An entry with neither URL nor guid is looked for among the items without a URL.
+  url: (entry) => (entry.urlKey || !entry.guidKey ? entry.urlKey : null),
+  guid: (entry) => entry.guidKey || null,
+  title: (entry) => entry.titleKey || null,
+  date: (entry) => entry.publishedAt && +entry.publishedAt,
+  fingerprint: (entry) => entry.fingerprint,
+} satisfies Record<string, (entry: Identity) => number | null>;
+type Key = keyof typeof KEYS;
+
+/** Whether a row's link and `value` are those of one of the entries that `keysOf` was given. */
+const isAmong = (table: Table, value: SQLWrapper, key: Key): SQL =>
+  sql`(${table.feedLinkId}, ${value}) in (select * from unnest(${bigints(`${key}Links`)}, ${bigints(key)}))`;
+
+/** The values for the placeholders of `isAmong`, and the links' ids. */
+function keysOf(links: LinkEntries[], keys: Key[] = ['url', 'guid', 'title', 'date']): Record<string, string> {
+  const values: Record<string, string> = { linkIds: arrayText(links.map(({ linkId }) => linkId)) };
+  for (const key of keys) {
+    const linkIds: number[] = [];
+    const found: number[] = [];
+    for (const { linkId, entries } of links) {
+      for (const value of new Set(entries.map(KEYS[key]))) {
+        if (value === null) continue;
+        linkIds.push(linkId);
+        found.push(value);
+      }
+    }
+    values[`${key}Links`] = arrayText(linkIds);
+    values[key] = arrayText(found);
+  }
+  return values;
 }
 
-/** An entry with neither URL nor guid is looked for among the items without a URL. */
-const sharesUrl = (table: Table, links: LinkEntries[]) =>
-  isAmong(table, table.urlKey, links, (entry) => (entry.urlKey || !entry.guidKey ? entry.urlKey : null));
-
-const sharesGuid = (table: Table, links: LinkEntries[]) =>
-  isAmong(table, table.guidKey, links, (entry) => entry.guidKey || null);
-
-const sharesTitleOrDate = (table: Table, links: LinkEntries[]) =>
+const sharesUrl = (table: Table) => isAmong(table, table.urlKey, 'url');
+const sharesGuid = (table: Table) => isAmong(table, table.guidKey, 'guid');
+const sharesTitleOrDate = (table: Table) =>
   or(
-    isAmong(table, table.titleKey, links, (entry) => entry.titleKey || null),
-    isAmong(
-      table,
-      sql`(extract(epoch from ${table.publishedAt}) * 1000)::bigint`,
-      links,
-      (entry) => entry.publishedAt && +entry.publishedAt,
-    ),
+    isAmong(table, table.titleKey, 'title'),
+    isAmong(table, sql`(extract(epoch from ${table.publishedAt}) * 1000)::bigint`, 'date'),
   );
 
-const prunedResembling = (links: LinkEntries[]) =>
-  and(
-    isOneOf(
-      prunedItems.feedLinkId,
-      links.map(({ linkId }) => linkId),
-    ),
-    or(sharesUrl(prunedItems, links), sharesGuid(prunedItems, links), sharesTitleOrDate(prunedItems, links)),
-  );
-
-function isListedAsItWas(documents: LinkDocument[]): SQL {
-  const links = documents.map(({ linkId, document }) => ({ linkId, entries: document.listed }));
-  return isAmong(prunedItems, prunedItems.fingerprint, links, (entry) => entry.fingerprint);
-}
+const isPrunedOfLinks = isOneOf(prunedItems.feedLinkId, sql.placeholder('linkIds'));
+const isPrunedAndResembles = and(
+  isPrunedOfLinks,
+  or(sharesUrl(prunedItems), sharesGuid(prunedItems), sharesTitleOrDate(prunedItems)),
+);
+const isListedAsItWas = isAmong(prunedItems, prunedItems.fingerprint, 'fingerprint');
 
 /** Titles and dates have no index, so they are compared only in the items that the last document could have listed. */
-function isRecent(documents: LinkDocument[]): SQL {
-  const linkIds = bigints(documents.map(({ linkId }) => linkId));
-  const counts = bigints(documents.map(({ document }) => document.listed.length + RECENT_MARGIN));
-  return sql`${items.id} = any(array(
-    select newest.id from unnest(${linkIds}, ${counts}) as link(id, count), lateral (
-      select item.id from ${items} item where item.feed_link_id = link.id order by item.time desc limit link.count
-    ) newest))`;
-}
+const isRecent = sql`${items.id} = any(array(
+  select newest.id from unnest(${bigints('linkIds')}, ${bigints('recentCounts')}) as link(id, count), lateral (
+    select item.id from ${items} item where item.feed_link_id = link.id order by item.time desc limit link.count
+  ) newest))`;
 
-function selectIdentities(tx: Transaction, table: Table, where: SQL | undefined) {
+function selectIdentities(db: Queryable, table: Table, where: SQL | undefined) {
   const { id, feedLinkId, urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint } = table;
   const url = sql<string | null>`${table === items ? items.url : sql`null`}`;
   const isPruned = sql<boolean>`${sql.raw(String(table === prunedItems))}`;
-  return tx
+  return db
     .select({
       id,
       feedLinkId,
@@ -112,6 +125,20 @@ function selectIdentities(tx: Transaction, table: Table, where: SQL | undefined)
     .where(where);
 }
 
+// These are planned at each run, since the best plan depends on how many entries there are: one, or thousands.
+const selectCandidates = builtOnce((db) =>
+  union(
+    selectIdentities(db, items, sharesUrl(items)),
+    selectIdentities(db, items, sharesGuid(items)),
+    selectIdentities(db, items, and(isRecent, sharesTitleOrDate(items))),
+    selectIdentities(db, prunedItems, isPrunedAndResembles),
+  ).prepare(UNNAMED),
+);
+
+const selectSeemingEdited = builtOnce((db) =>
+  selectIdentities(db, prunedItems, and(isPrunedAndResembles, not(isListedAsItWas))).prepare(UNNAMED),
+);
+
 function byLink(rows: StoredIdentity[]): Map<number, StoredIdentity[]> {
   const groups = new Map(rows.map(({ feedLinkId }): [number, StoredIdentity[]] => [feedLinkId, []]));
   for (const row of rows) groups.get(row.feedLinkId)?.push(row);
@@ -128,17 +155,12 @@ export async function loadCandidates(tx: Transaction, all: LinkDocument[]): Prom
   const documents = all.filter(({ document }) => entriesToSave(document).length > 0);
   if (documents.length === 0) return new Map();
   const links = documents.map(({ linkId, document }) => ({ linkId, entries: entriesToSave(document) }));
-  const rows = await union(
-    selectIdentities(tx, items, sharesUrl(items, links)),
-    selectIdentities(tx, items, sharesGuid(items, links)),
-    selectIdentities(tx, items, and(isRecent(documents), sharesTitleOrDate(items, links))),
-    selectIdentities(tx, prunedItems, prunedResembling(links)),
-  );
-  return byLink(rows);
+  const recentCounts = arrayText(documents.map(({ document }) => document.listed.length + RECENT_MARGIN));
+  return byLink(await selectCandidates(tx).execute({ recentCounts, ...keysOf(links) }));
 }
 
 /** A pruned item's entry is mostly outside the window, where nothing else would notice that it was edited. */
-async function followEdits(tx: Transaction, documents: LinkDocument[]): Promise<void> {
+async function followEdits(tx: Transaction, documents: LinkDocument[], listedKeys: object): Promise<void> {
   const links = documents.map(({ linkId, document }) => {
     const known = new Set(document.knownFingerprints);
     return {
@@ -148,8 +170,7 @@ async function followEdits(tx: Transaction, documents: LinkDocument[]): Promise<
     };
   });
   if (links.every(({ entries }) => entries.length === 0)) return;
-  const seemEdited = and(prunedResembling(links), not(isListedAsItWas(documents)));
-  const candidates = byLink(await selectIdentities(tx, prunedItems, seemEdited));
+  const candidates = byLink(await selectSeemingEdited(tx).execute({ ...listedKeys, ...keysOf(links) }));
   const edits = links.flatMap(({ linkId, listed, entries }) =>
     [...matchEntries(entries, listed, candidates.get(linkId) ?? [])].map(([entry, { id }]) => ({
       ...identityOf(entry),
@@ -159,6 +180,23 @@ async function followEdits(tx: Transaction, documents: LinkDocument[]): Promise<
   if (edits.length > 0) await tx.execute(updateRows(prunedItems, prunedItems.id, edits));
 }
 
+const noteListed = builtOnce((db) =>
+  prepareSql(
+    db,
+    UNNAMED,
+    sql`
+    with review as (
+      select id, unlisted_since, ${isListedAsItWas} as is_listed from ${prunedItems} where ${isPrunedOfLinks}
+    ), forgotten as (
+      delete from ${prunedItems} using review
+      where review.id = ${prunedItems.id} and not is_listed
+        and review.unlisted_since < ${timeParam(sql.placeholder('forgetBefore'))}
+    )
+    update ${prunedItems} set unlisted_since = case when is_listed then null else ${timeParam(sql.placeholder('now'))} end
+    from review where review.id = ${prunedItems.id} and is_listed = (review.unlisted_since is not null)`,
+  ),
+);
+
 /**
  * Notes which pruned items the documents still list, and forgets those long gone. Only a whole saved document
  * counts as absence: not a 304, a failure, a push, or one that was cut short.
@@ -166,18 +204,8 @@ async function followEdits(tx: Transaction, documents: LinkDocument[]): Promise<
 export async function reviewPrunedItems(tx: Transaction, all: LinkDocument[], now: number): Promise<void> {
   const documents = all.filter(({ document, isPartial }) => !isPartial && !document.cutShort);
   if (documents.length === 0) return;
-  await followEdits(tx, documents);
-  await tx.execute(sql`
-    with review as (
-      select id, unlisted_since, ${isListedAsItWas(documents)} as is_listed
-      from ${prunedItems} where ${isOneOf(
-        prunedItems.feedLinkId,
-        documents.map(({ linkId }) => linkId),
-      )}
-    ), forgotten as (
-      delete from ${prunedItems} using review
-      where review.id = ${prunedItems.id} and not is_listed and review.unlisted_since < ${timeParam(now - REMEMBER_UNLISTED)}
-    )
-    update ${prunedItems} set unlisted_since = case when is_listed then null else ${timeParam(now)} end
-    from review where review.id = ${prunedItems.id} and is_listed = (review.unlisted_since is not null)`);
+  const listed = documents.map(({ linkId, document }) => ({ linkId, entries: document.listed }));
+  const listedKeys = keysOf(listed, ['fingerprint']);
+  await followEdits(tx, documents, listedKeys);
+  await noteListed(tx).execute({ now: timeText(now), forgetBefore: timeText(now - REMEMBER_UNLISTED), ...listedKeys });
 }

@@ -1,6 +1,6 @@
-import { arrayOf, hostLanes, tasks } from '@freshet/db';
+import { arrayOf, hostLanes, tasks, timeParam } from '@freshet/db';
 import type { HostLimiter, LaneName } from '@freshet/net';
-import { type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import { type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import type { QueueContext } from './lookout.ts';
 import type { TaskQueue } from './task-queue.ts';
 
@@ -12,8 +12,8 @@ export const fullHosts = (narrowed: Map<string, number>): string[] =>
   [...narrowed].filter(([, spare]) => spare <= 0).map(([host]) => host);
 
 /** Whether a 429 has paused the host, on any copy. */
-export const isHostPaused = (lane: LaneName, host: SQLWrapper, now: number): SQL =>
-  sql`${host} in (select host from ${hostLanes} where lane = ${lane} and paused_until > ${now})`;
+export const isHostPaused = (lane: LaneName, host: SQLWrapper, now: number | Placeholder): SQL =>
+  sql`${host} in (select host from ${hostLanes} where lane = ${lane} and paused_until > extract(epoch from ${timeParam(now)}) * 1000)`;
 
 /** Deals `free` slots to the hosts, one each in turn, for as long as any can take another. */
 function dealSlots(hosts: string[], free: number, spareOf: (host: string) => number): Map<string, number> {

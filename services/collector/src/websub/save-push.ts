@@ -161,7 +161,7 @@ export async function savePush(context: CollectorOptions, push: HubPushRow): Pro
     charset: target.link.charset,
     window: windowOf(limitsOf(target.link, settings), target.lastSuccessAt, now),
     now,
-    knownFingerprints: usableDocument(context, target)?.knownFingerprints ?? [],
+    knownFingerprints: usableDocument(context, target) ? target.lastDocument.knownFingerprints : [],
   });
   if ('refusal' in parsed) return dropPush(context, push);
   return db.transaction((tx) => saveDocument(context, tx, push, target.link.id, parsed.value));

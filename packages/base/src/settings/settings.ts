@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { version } from '../../../../package.json';
 import { formatDuration } from '../clock.ts';
 import {

@@ -17,7 +17,7 @@ export interface Held {
 }
 
 /** Writing these ends a row's lease, whoever holds it. */
-const NO_LEASE = { leaseToken: null, leasedUntil: null };
+export const NO_LEASE = { leaseToken: null, leasedUntil: null };
 
 const hasLapsed = ({ leasedUntil }: LeasedTable, now: number | Placeholder): SQL =>
   sql`(${leasedUntil} is null or ${leasedUntil} <= ${timeParam(now)})`;

@@ -52,7 +52,8 @@ function readBody(stream: Readable, options: ReadOptions, statedSize = 0): Promi
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
-    const finish = () => resolve(Buffer.concat(chunks, Math.min(size, maxSize)));
+    // The chunks are let go at once, while they are young enough for a minor collection.
+    const finish = () => resolve(Buffer.concat(chunks.splice(0), Math.min(size, maxSize)));
     stream.on('error', reject).on('end', finish);
     stream.on('data', function onData(chunk: Buffer) {
       chunks.push(chunk);

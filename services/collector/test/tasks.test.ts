@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import { HOUR, SECOND } from '@freshet/base/clock';
+import { queueTasks } from '@freshet/core/items';
 import { page, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { startBatchTasks } from '../src/queue/task-workers.ts';
 
 const ON = { FRESHET_ENRICH: 'on' };
 const range = (length) => Array.from({ length }, (_, n) => n);
@@ -167,4 +169,24 @@ test('an image on a host of 3,200 characters is given up, and holds up no other'
 
   await expect.poll(() => tasksOf(freshet)).toEqual([]);
   expect(await freshet.items({ query: 'plain' })).toMatchObject([{ thumbnail: { width: 40 } }]);
+});
+
+test('tasks go on at a trickle while collecting is behind, and in whole batches once it has caught up', async () => {
+  const { db, clock } = await startFreshet({ FRESHET_STORIES: 'off' });
+  await queueTasks(
+    db,
+    'story',
+    range(170).map((n) => ({ id: n + 1, time: new Date(clock.now()) })),
+  );
+  const lookout = { isCollectingBehind: true, watch() {}, noteWork() {} };
+  const batches = [];
+  async function work(ids) {
+    batches.push(ids.length);
+    lookout.isCollectingBehind = false;
+  }
+
+  const job = startBatchTasks({ db, clock, lookout, log: console }, { kind: 'story', batchSize: 160, work });
+  onTestFinished(job.stop);
+
+  await expect.poll(() => batches).toEqual([10, 160]);
 });

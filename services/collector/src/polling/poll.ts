@@ -22,6 +22,14 @@ export interface PollResources {
 const takeParseSlot = (inParseSlot: PollResources['inParseSlot']) =>
   new Promise<() => void>((taken, failed) => inParseSlot(() => new Promise<void>(taken)).catch(failed));
 
+/**
+ * Empties a body that has been read. It has waited long enough to be old, so V8 would keep its bytes until the next
+ * major collection. Moved to a new buffer, they go with the next minor one. Small bodies share their memory, and stay.
+ */
+function discard({ buffer, length }: Buffer): void {
+  if (length > Buffer.poolSize) structuredClone(buffer, { transfer: [buffer as ArrayBuffer] });
+}
+
 /** One whole poll of a leased link: fetch, read, save. It gives undefined when nothing was recorded. */
 export async function pollLink(
   context: CollectorOptions,
@@ -43,7 +51,9 @@ export async function pollLink(
     if (download.isExceeded) throw new FetchError('SERVER_BUSY', 'too many large feeds are being read at once');
     answeredAt ??= clock.now();
     if (response.status !== 304) freeParseSlot = await takeParseSlot(inParseSlot);
-    return { response, outcome: await readResponse(context, target, response).catch(FetchError.ofPublisher) };
+    const outcome = await readResponse(context, target, response).catch(FetchError.ofPublisher);
+    if (!(outcome instanceof FetchError)) discard(response.body);
+    return { response, outcome };
   };
 
   try {

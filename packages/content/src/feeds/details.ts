@@ -3,7 +3,7 @@ import { htmlToText, isRealImage, sanitize } from '../html/index.ts';
 import { fingerprintOf } from '../keys.ts';
 import { readAggregated } from './aggregators.ts';
 import { type Enclosure, type Entry, type EntryDetails, type Episode, PARSER_VERSION } from './entry.ts';
-import { inheritedSecretIn, unmarked } from './feed-path.ts';
+import { inheritedSecretIn, isMarked, unmarked } from './feed-path.ts';
 import {
   durationField,
   languageField,
@@ -69,13 +69,14 @@ export function entryOf(draft: Draft, defaults: FeedDefaults): Entry | undefined
     `${JSON.stringify([PARSER_VERSION, fields, defaults])}${summaryHtml}\0${contentHtml}`,
   );
   const details = () => {
-    const marked = finishDetails(draft, defaults);
-    return { ...unmarked(marked), secretPrefix: inheritedSecretIn([url, marked], draft.base) };
+    const found = finishDetails(draft, defaults);
+    if (!isMarked([url, found])) return found;
+    return { ...unmarked(found), secretPrefix: inheritedSecretIn([url, found], draft.base) };
   };
   return { guid, url: unmarked(url), title, publishedAt, rawText: unmarked(rawText), fingerprint, details };
 }
 
-function finishDetails(draft: Draft, defaults: FeedDefaults): Omit<EntryDetails, 'secretPrefix'> {
+function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {
   const content = sanitize(draft.contentHtml || draft.summaryHtml, draft.contentBase || draft.base);
   const summary = draft.contentHtml && draft.summaryHtml ? htmlToText(draft.summaryHtml) : '';
   const commentsUrl = urlField(draft.commentsUrl ?? '', draft.base);
@@ -101,6 +102,7 @@ function finishDetails(draft: Draft, defaults: FeedDefaults): Omit<EntryDetails,
     contentHtml: content.html,
     contentText: text,
     imageUrl: imageOf(draft) || coverOf(enclosures, defaults),
+    secretPrefix: '',
   };
 }
 

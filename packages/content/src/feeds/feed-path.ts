@@ -16,8 +16,12 @@ function mapTexts<Value>(value: Value, rewrite: (text: string) => string): Value
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, mapTexts(member, rewrite)])) as Value;
 }
 
-const textsIn = (value: unknown): string[] =>
-  typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
+const holds = (value: unknown, part: string): boolean =>
+  typeof value === 'string'
+    ? value.includes(part)
+    : value instanceof Object && Object.values(value).some((member) => holds(member, part));
+
+export const isMarked = (value: unknown): boolean => holds(value, MARK);
 
 /** What a feed's relative URLs resolve against. The query is never inherited. Pass the results through `unmarked`. */
 export function markedBaseOf(feedUrl: string): string {
@@ -38,9 +42,8 @@ export function secretPrefixOf(url: string): string {
 
 /** The feed's secret prefix, if one of the marked URLs in `value` has inherited it. */
 export function inheritedSecretIn(value: unknown, markedBase: string): string {
-  const texts = textsIn(value).filter((text) => text.includes(MARK));
-  const prefix = texts.length > 0 && secretPrefixOf(unmarked(markedBase));
-  return prefix && texts.some((text) => text.includes(markedBaseOf(prefix))) ? prefix : '';
+  const prefix = secretPrefixOf(unmarked(markedBase));
+  return prefix && holds(value, markedBaseOf(prefix)) ? prefix : '';
 }
 
 /** Plain data with the URLs that begin with the prefix left empty, in HTML too. */

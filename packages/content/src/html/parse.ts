@@ -51,7 +51,8 @@ function buildTree(html: string, options: ParserOptions, goesOn: (depth: number,
         parent = ancestors.pop() ?? root;
       },
     },
-    options,
+    // With no entities to look for, the parser skips over text.
+    { decodeEntities: html.includes('&'), ...options },
   );
   parser.end(html);
   return root;

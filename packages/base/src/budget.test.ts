@@ -61,6 +61,13 @@ test('claims that fill the budget and must all grow finish one after another', a
   expect(budget.held).toBe(0);
 });
 
+test('an owner that has filled the budget may grow one claim more, and the reserve is left for others', () => {
+  const { budget } = startBudget({ reserve: 16 });
+  const claims = [...'aaab'].map((owner) => budget.open({ owner }));
+  expect(claims.map((claim, n) => claim.tryHold([20, 6, 6, 1][n]))).toEqual([true, true, true, true]);
+  expect(claims.map((claim, n) => claim.tryHold([21, 28, 6, 4][n]))).toEqual([true, false, true, true]);
+});
+
 test('a full queue sheds its greediest owner, and a wait ends with its caller or its time', async () => {
   const { clock, started, refused, ask, finishOne } = startBudget({ maxWaiting: 3 * 32 });
   const leaving = new AbortController();

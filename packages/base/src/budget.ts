@@ -105,6 +105,10 @@ export class Budget {
     return this.#held;
   }
 
+  heldBy(owner: Claimant['owner']): number {
+    return this.#heldByOwner.get(owner) ?? 0;
+  }
+
   waitingOf(owner: Claimant['owner']): number {
     return this.#queues.get(owner)?.length ?? 0;
   }
@@ -182,7 +186,7 @@ export class Budget {
   /** Only light claims may pass those that wait. */
   #grant(holder: Holder, size: number, isBehindOthers: boolean): boolean {
     const { size: room, reserve, share } = this.#limits;
-    const ownersOthers = (this.#heldByOwner.get(holder.owner) ?? 0) - holder.size;
+    const ownersOthers = this.heldBy(holder.owner) - holder.size;
     const isLight = size <= reserve * TINY || ownersOthers + size <= reserve / 4;
     const isWithinShare = isLight || holder.isUnbounded || ownersOthers < share;
     const total = this.#held - (this.#overdrawn?.size ?? 0) - holder.size + size;
@@ -243,7 +247,7 @@ export class Budget {
       if (!holder?.wait) continue;
       if (!this.#grant(holder, holder.wait.size, isOneAhead)) {
         // Room is saved up for a claim that lacks nothing else.
-        const isWithinShare = holder.isUnbounded || (this.#heldByOwner.get(owner) ?? 0) < this.#limits.share;
+        const isWithinShare = holder.isUnbounded || this.heldBy(owner) < this.#limits.share;
         isOneAhead ||= isWithinShare && holder.wait.size <= this.#limits.size;
       } else if (this.#queues.delete(owner)) {
         // A map's iteration reaches what is added meanwhile, so the owner gets another turn after the rest.
@@ -260,7 +264,7 @@ export class Budget {
   }
 
   #resize(holder: Holder, size: number): void {
-    const ofOwner = (this.#heldByOwner.get(holder.owner) ?? 0) - holder.size + size;
+    const ofOwner = this.heldBy(holder.owner) - holder.size + size;
     if (ofOwner > 0) this.#heldByOwner.set(holder.owner, ofOwner);
     else this.#heldByOwner.delete(holder.owner);
     this.#held += size - holder.size;

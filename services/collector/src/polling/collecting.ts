@@ -1,6 +1,7 @@
 import { batcher } from '@freshet/base/batcher';
+import { Budget } from '@freshet/base/budget';
 import { MINUTE, within } from '@freshet/base/clock';
-import { takingTurns } from '@freshet/base/turns';
+import { MB } from '@freshet/base/settings';
 import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError, HostLimiter } from '@freshet/net';
 import { type CollectResult, CollectStatus } from '@freshet/proto';
@@ -9,7 +10,6 @@ import { fullHosts } from '../queue/host-turns.ts';
 import { every, type JobContext, type WakeableJob } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
 import { type LeasedLink, pollLeases, pollQueue } from './claim.ts';
-import { downloadBudget } from './download-budget.ts';
 import { LARGE_DOCUMENT } from './parser.ts';
 import { pollLink } from './poll.ts';
 import { type Poll, savePolls } from './save.ts';
@@ -28,6 +28,8 @@ const LIMITS = {
   routine: { capacity: 256, maxParsed: 32, maxLarge: 3, linger: 250 },
   urgent: { capacity: 64, maxParsed: 8, maxLarge: 2, linger: 0 },
 };
+/** The feeds that polls hold, from their first byte until they are saved. Calls have their own budget, apart from this. */
+const DOWNLOADS = { size: 128 * MB, reserve: 64 * MB };
 /** A poll of a publisher that hangs costs little more than a socket. */
 const STALLED_PER_SLOT = 3;
 const MAX_PER_HOST = 128;
@@ -82,8 +84,8 @@ function roundLog({ clock, log }: JobContext) {
 
 /** Polls the links that are due or asked for. Those that someone waits for have slots of their own. */
 export function startCollecting(context: CollectorOptions, onSaved: (result: CollectResult) => void): Polls {
-  const { db, clock, log, settings, collectLane } = context;
-  const downloads = downloadBudget(settings.feedMaxSize);
+  const { db, clock, log, collectLane } = context;
+  const downloads = new Budget(clock, DOWNLOADS);
   const perHost = Math.min(collectLane.usefulConcurrency, MAX_PER_HOST);
   const round = roundLog(context);
   const idleWaiters = { routine: new Set<() => void>(), urgent: new Set<() => void>() };
@@ -93,7 +95,7 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
     const { capacity, maxParsed, maxLarge, linger } = LIMITS[which];
     const queue = pollQueue(context, which);
     const hosts = new HostLimiter(clock, { perHost });
-    const [parsing, parsingLarge] = [takingTurns<number>(maxParsed), takingTurns<number>(maxLarge)];
+    const [parsing, parsingLarge] = [new Budget(clock, { size: maxParsed }), new Budget(clock, { size: maxLarge })];
     const saveInBatch = batchSaves(context, linger, () => worker.activeCount);
     const pollsByAccount = new Map<number, number>();
     const maxStalled = capacity * STALLED_PER_SLOT;
@@ -102,7 +104,8 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
     const isFull = (accountId: number) =>
       (pollsByAccount.get(accountId) ?? 0) >= maxStalled ||
       unparsedOf(accountId) >= maxParsed ||
-      downloads.isNearShare(accountId);
+      // More of its downloads would only be cut off.
+      downloads.heldBy(accountId) > DOWNLOADS.size / 2;
     const fullAccounts = () => [...pollsByAccount.keys()].filter(isFull);
     function countPoll(accountId: number, change: number): void {
       const count = (pollsByAccount.get(accountId) ?? 0) + change;
@@ -124,9 +127,9 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
         const { link, accountId } = leased;
         const wakesBefore = wakes;
         const releaseHost = hosts.hold(link.host);
-        const download = downloads.open(accountId);
+        const download = downloads.open({ owner: accountId });
         const inParseSlot = <T>(work: () => Promise<T>) =>
-          (download.bytes > LARGE_DOCUMENT ? parsingLarge : parsing).run(accountId, () => {
+          (download.size > LARGE_DOCUMENT ? parsingLarge : parsing).inTurn({ owner: accountId }, () => {
             if (parsing.waitingOf(accountId) > 0) context.lookout.noteCollectingIsBehind();
             return work();
           });

@@ -1,3 +1,4 @@
+import type { Claim } from '@freshet/base/budget';
 import { SECOND } from '@freshet/base/clock';
 import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError } from '@freshet/net';
@@ -5,14 +6,13 @@ import type { CollectResult } from '@freshet/proto';
 import type { CollectorOptions } from '../options.ts';
 import type { Slot } from '../queue/worker.ts';
 import { deferLink, type LeasedLink } from './claim.ts';
-import type { Download } from './download-budget.ts';
 import { fetchFeed, type PollOutcome, readResponse } from './fetch-feed.ts';
 import { type Ask, followFeedMove, followPageToFeed } from './leads.ts';
 import type { Poll } from './save.ts';
 
 /** A poll's part of what polls share, which bounds the memory that they take together. */
 export interface PollResources {
-  download: Download;
+  download: Claim;
   inParseSlot<T>(work: () => Promise<T>): Promise<T>;
   /** Gives undefined when the poll has lost its lease or its link. */
   saveInBatch(poll: Poll): Promise<CollectResult | undefined>;
@@ -47,8 +47,14 @@ export async function pollLink(
   let freeParseSlot: (() => void) | undefined;
   const ask: Ask = async (target) => {
     freeParseSlot?.();
-    const response = await slot.waitFor(fetchFeed(context, target, { urgent: isUrgent, hasEnough: download.take }));
-    if (download.isExceeded) throw new FetchError('SERVER_BUSY', 'too many large feeds are being read at once');
+    // A poll is put off rather than kept waiting, since it holds a lease.
+    let hasNoRoom = false;
+    function hasEnough(chunk: Buffer): boolean {
+      hasNoRoom ||= !download.tryHold(download.size + chunk.length);
+      return hasNoRoom;
+    }
+    const response = await slot.waitFor(fetchFeed(context, target, { urgent: isUrgent, hasEnough }));
+    if (hasNoRoom) throw new FetchError('SERVER_BUSY', 'too many large feeds are being read at once');
     answeredAt ??= clock.now();
     if (response.status !== 304) freeParseSlot = await takeParseSlot(inParseSlot);
     const outcome = await readResponse(context, target, response).catch(FetchError.ofPublisher);
@@ -74,6 +80,6 @@ export async function pollLink(
     return undefined;
   } finally {
     freeParseSlot?.();
-    download.release();
+    download.close();
   }
 }

@@ -4,6 +4,7 @@ import { rss } from '@freshet/testkit';
 import { IDBFactory } from 'fake-indexeddb';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { Code, createFreshet, createItemViews } from '../src/index.ts';
+import { Outbox } from '../src/store/outbox.ts';
 import { Storage } from '../src/store/storage.ts';
 import { listenTo, startWithFeed, titles } from './setting.ts';
 
@@ -154,6 +155,19 @@ test('marks go in batches, outlast an outage and a reload, and are not lost with
   await Promise.all(ids.map((id) => all.store.updateItems([id], { read: false })));
   expect(network.count('UpdateItems') - calls).toBe(1);
   expect(await server.items({ read: true })).toEqual([]);
+});
+
+test('a MarkRead that the server refuses takes no mark behind it along', async () => {
+  const { client, clock, server } = await startWithFeed(posts('a'));
+  const [{ id }] = await server.items();
+  const storage = new Storage('freshet outbox', clock);
+  const outbox = new Outbox({ freshet: client, storage, clock, onChange() {}, async onDelivered() {} });
+  const outcomes = await Promise.allSettled([
+    outbox.add([id], { read: true }, () => client.feeds.markRead({ feedLinkIds: ['999999'] })),
+    outbox.add([id], { saved: true }),
+  ]);
+  expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
+  expect(await server.items()).toMatchObject([{ read: false, saved: true }]);
 });
 
 test("marks that wait are never sent as another account's", async () => {

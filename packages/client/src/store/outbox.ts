@@ -142,8 +142,11 @@ export class Outbox {
 
     const marks = marksOf(batch);
     const refused = new Map<string, ConnectError>();
-    if (batch[0].send) await batch[0].send();
-    else for (const call of callsFor(marks)) await this.#update(accountKey, call, refused);
+    if (batch[0].send) {
+      // Its failure says nothing of the marks behind it.
+      const error = await batch[0].send().then(() => undefined, ConnectError.from);
+      if (error) return this.#drop(batch, () => error);
+    } else for (const call of callsFor(marks)) await this.#update(accountKey, call, refused);
     for (const id of refused.keys()) marks.delete(id);
 
     await onDelivered(marks);

@@ -7,8 +7,8 @@ settings:
 catalogs:
   default:
     '@bufbuild/protobuf':
-      specifier: 2.13.0
-      version: 2.13.0
+      specifier: 2.17.0
+      version: 2.17.0
     '@connectrpc/connect':
       specifier: 2.4.1
       version: 2.4.1
@@ -101,10 +101,10 @@ importers:
     dependencies:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
-        version: 2.13.0
+        version: 2.17.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
@@ -165,13 +165,13 @@ importers:
     dependencies:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
-        version: 2.13.0
+        version: 2.17.0
       '@commander-js/extra-typings':
         specifier: ^14.0.0
         version: 14.0.0(commander@14.0.3)
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)
       '@freshet/base':
         specifier: workspace:*
         version: link:../base
@@ -225,13 +225,13 @@ importers:
     dependencies:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
-        version: 2.13.0
+        version: 2.17.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)
       '@connectrpc/connect-web':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.17.0))
       idb:
         specifier: ^8.0.4
         version: 8.0.4
@@ -305,10 +305,10 @@ importers:
     dependencies:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
-        version: 2.13.0
+        version: 2.17.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)
       '@freshet/base':
         specifier: workspace:*
         version: link:../base
@@ -369,7 +369,7 @@ importers:
     dependencies:
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)
       '@freshet/base':
         specifier: workspace:*
         version: link:../base
@@ -418,7 +418,7 @@ importers:
     dependencies:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
-        version: 2.13.0
+        version: 2.17.0
 
   packages/reader:
     dependencies:
@@ -452,13 +452,13 @@ importers:
     dependencies:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
-        version: 2.13.0
+        version: 2.17.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)
       '@connectrpc/connect-node':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.17.0))
       '@freshet/base':
         specifier: workspace:*
         version: link:../base
@@ -476,13 +476,13 @@ importers:
     dependencies:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
-        version: 2.13.0
+        version: 2.17.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)
       '@connectrpc/connect-node':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.17.0))
       '@freshet/base':
         specifier: workspace:*
         version: link:../base
@@ -509,10 +509,10 @@ importers:
     dependencies:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
-        version: 2.13.0
+        version: 2.17.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)
       '@freshet/base':
         specifier: workspace:*
         version: link:../../packages/base
@@ -555,13 +555,13 @@ importers:
     dependencies:
       '@bufbuild/protobuf':
         specifier: 'catalog:'
-        version: 2.13.0
+        version: 2.17.0
       '@connectrpc/connect':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)
       '@connectrpc/connect-node':
         specifier: 'catalog:'
-        version: 2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))
+        version: 2.4.1(@bufbuild/protobuf@2.17.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.17.0))
       '@freshet/base':
         specifier: workspace:*
         version: link:../../packages/base
@@ -719,6 +719,9 @@ packages:
 
   '@bufbuild/protobuf@2.13.0':
     resolution: {integrity: sha512-acq7c49vxfm1ggJ95P70TX7ABDM0vxr1SYD3BB0o0jnBLB4OAqeHyKuN+cD3w80gXEDQ2zxHpR6CUeA+O/aU9g==}
+
+  '@bufbuild/protobuf@2.17.0':
+    resolution: {integrity: sha512-hcPkSz6D7MiTU/5VBBhK+kxaYDoOdQ6yJRFJ3kS8Nydp+VZXfg1vrpABKPNod8bXMufsVCmiUJVIKFzCzta4uw==}
 
   '@bufbuild/protoc-gen-es@2.13.0':
     resolution: {integrity: sha512-ylI1vrLksdnXrVZRs9xGxmrQxKGhUm6pPszv26kqBvNiO3qPTktk+hgfwbLISBY4M/reShkT2dFLGT9fbydBXg==}
@@ -3065,6 +3068,8 @@ snapshots:
 
   '@bufbuild/protobuf@2.13.0': {}
 
+  '@bufbuild/protobuf@2.17.0': {}
+
   '@bufbuild/protoc-gen-es@2.13.0(@bufbuild/protobuf@2.13.0)':
     dependencies:
       '@bufbuild/protoplugin': 2.13.0
@@ -3087,19 +3092,19 @@ snapshots:
     dependencies:
       commander: 14.0.3
 
-  '@connectrpc/connect-node@2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))':
+  '@connectrpc/connect-node@2.4.1(@bufbuild/protobuf@2.17.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.17.0))':
     dependencies:
-      '@bufbuild/protobuf': 2.13.0
-      '@connectrpc/connect': 2.4.1(@bufbuild/protobuf@2.13.0)
+      '@bufbuild/protobuf': 2.17.0
+      '@connectrpc/connect': 2.4.1(@bufbuild/protobuf@2.17.0)
 
-  '@connectrpc/connect-web@2.4.1(@bufbuild/protobuf@2.13.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0))':
+  '@connectrpc/connect-web@2.4.1(@bufbuild/protobuf@2.17.0)(@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.17.0))':
     dependencies:
-      '@bufbuild/protobuf': 2.13.0
-      '@connectrpc/connect': 2.4.1(@bufbuild/protobuf@2.13.0)
+      '@bufbuild/protobuf': 2.17.0
+      '@connectrpc/connect': 2.4.1(@bufbuild/protobuf@2.17.0)
 
-  '@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.13.0)':
+  '@connectrpc/connect@2.4.1(@bufbuild/protobuf@2.17.0)':
     dependencies:
-      '@bufbuild/protobuf': 2.13.0
+      '@bufbuild/protobuf': 2.17.0
 
   '@csstools/color-helpers@5.1.0': {}
 

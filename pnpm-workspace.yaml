@@ -4,7 +4,7 @@ packages:
 
 # One version of everything that more than one package uses.
 catalog:
-  "@bufbuild/protobuf": 2.13.0
+  "@bufbuild/protobuf": 2.17.0
   "@connectrpc/connect": 2.4.1
   "@connectrpc/connect-node": 2.4.1
   "@connectrpc/connect-web": 2.4.1

@@ -4,7 +4,7 @@ import { rss } from '@freshet/testkit/samples';
 import { FULL_FEEDS } from '../content/feed.ts';
 import { compare, type Results } from '../result.ts';
 import bareServerThread from '../rig/bare-server-thread.ts?thread';
-import { after, CLIENTS, latencies, requestsPerSecond } from '../rig/load.ts';
+import { after, CLIENTS, cpuMsPerRequest, latencies, requestsPerSecond } from '../rig/load.ts';
 import { startPublisher, startSite } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
 import { startThread } from '../rig/scope.ts';
@@ -77,6 +77,7 @@ export async function thumbnail(rig: Rig): Promise<Results> {
       ...compare('requests/s', ours, 'bare node:http', theirs),
       target: 0.6,
       work: `One cached thumbnail of ${webp.length} bytes, for ${CLIENTS} clients.`,
+      cpuMs: (await cpuMsPerRequest({ url }, rig.sizes.loadSeconds, freshet.programs.feeds, freshet.database)).server,
       // Near 1, the load generator is what limits the bare server, and the ratio flatters Freshet.
       loadGeneratorBusy: median(generatorBusy),
     },

@@ -83,7 +83,7 @@ export function after(seconds: number): () => boolean {
 }
 
 /** Requests under way at the end are waited for and counted, so a server that takes seconds over each loses none. */
-export async function requestsPerSecond(get: Get, seconds: number): Promise<number> {
+async function applyLoad(get: Get, seconds: number) {
   const connections = await Promise.all(times(CLIENTS, () => openConnection(get)));
   const isOver = after(seconds);
   let answered = 0;
@@ -92,10 +92,25 @@ export async function requestsPerSecond(get: Get, seconds: number): Promise<numb
   }
   try {
     const elapsed = await secondsOf(() => Promise.all(connections.map(repeat)));
-    return answered / elapsed;
+    return { answered, elapsed };
   } finally {
     for (const connection of connections) connection.close();
   }
+}
+
+export async function requestsPerSecond(get: Get, seconds: number): Promise<number> {
+  const { answered, elapsed } = await applyLoad(get, seconds);
+  return answered / elapsed;
+}
+
+export type CpuMeter = { cpuSeconds(): Promise<number> };
+
+/** What a request costs a server and its database under load. Unlike a rate, it changes little on a busy machine. */
+export async function cpuMsPerRequest(get: Get, seconds: number, server: CpuMeter, database: CpuMeter) {
+  const before = { server: await server.cpuSeconds(), database: await database.cpuSeconds() };
+  const { answered } = await applyLoad(get, seconds);
+  const since = async (meter: CpuMeter, start: number) => (((await meter.cpuSeconds()) - start) * SECOND) / answered;
+  return { server: await since(server, before.server), database: await since(database, before.database) };
 }
 
 /** The milliseconds that each of one client's requests took. It makes at least one. */

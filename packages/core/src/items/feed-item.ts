@@ -202,7 +202,10 @@ async function loadShared({ db, signer, signal }: ItemsContext, listed: ListedIt
   );
   return new Map(
     rows.map((row, index) => {
-      const item = Object.assign(feedItemOf(row, signer), converted[index], {
+      // A new object: V8 keeps a large message from `create` as a hash table, which is a hundred times slower to copy.
+      const item: FeedItem = {
+        ...feedItemOf(row, signer),
+        ...converted[index],
         id: String(row.id),
         feedLinkId: String(row.feedLinkId),
         storyId: String(row.storyId ?? ''),
@@ -210,7 +213,7 @@ async function loadShared({ db, signer, signal }: ItemsContext, listed: ListedIt
         contentHtml: formats.html ? rewriteImages(row.contentHtml, signer.pictureUrl) : '',
         contentSource: row.isArticle ? FeedItem_ArticleSource.PAGE : FeedItem_ArticleSource.FEED,
         thumbnail: row.thumbnail ? create(ThumbnailSchema, row.thumbnail) : undefined,
-      });
+      };
       cacheOf(db).set(cacheKey(row, formats), item);
       return [row.id, item];
     }),

@@ -2,11 +2,18 @@
 import { Command } from '@commander-js/extra-typings';
 import { version } from '../../../package.json';
 import { examples } from './arguments.ts';
-import { accountsCommand, keysCommand, whoamiCommand } from './commands/accounts.ts';
+import { accountsCommand, defaultsCommand, keysCommand, whoamiCommand } from './commands/accounts.ts';
 import { channelsCommand } from './commands/channels.ts';
-import { itemsCommand, markCommand, markReadCommand, watchCommand } from './commands/items.ts';
+import {
+  itemsCommand,
+  labelsCommand,
+  markCommand,
+  markReadCommand,
+  saveCommand,
+  watchCommand,
+} from './commands/items.ts';
 import { collectCommand, linksCommand, removeCommand, restoreCommand } from './commands/links.ts';
-import { exportCommand, importCommand } from './commands/opml.ts';
+import { exportAccountCommand, exportCommand, importCommand } from './commands/moving.ts';
 import { readCommand } from './commands/read.ts';
 import { backupCommand, migrateCommand, rekeyCommand, restoreBackupCommand, serveCommand } from './commands/server.ts';
 import { addCommand, previewCommand, updateCommand } from './commands/subscribe.ts';
@@ -27,9 +34,19 @@ const groups = {
     collectCommand,
     importCommand,
     exportCommand,
+    exportAccountCommand,
   ],
-  'Read:': [itemsCommand, watchCommand, readCommand, markCommand, markReadCommand, webhooksCommand],
-  'Manage accounts:': [whoamiCommand, accountsCommand, keysCommand],
+  'Read:': [
+    itemsCommand,
+    watchCommand,
+    readCommand,
+    markCommand,
+    markReadCommand,
+    labelsCommand,
+    saveCommand,
+    webhooksCommand,
+  ],
+  'Manage accounts:': [whoamiCommand, defaultsCommand, accountsCommand, keysCommand],
 };
 
 const program = new Command('freshet')

@@ -86,11 +86,10 @@ export function contentFieldsOf({ content, text, markdown }: { content?: true; t
   return { includeContent: content, includeText: text, includeMarkdown: markdown };
 }
 
-/** A command that sets a link's overrides and request headers. Each override is named as the field that it sets. */
-export function overridingCommand(name: string) {
+/** A command with the overrides that may also be an account's defaults. Each is named as the field that it sets. */
+export function limitingCommand(name: string) {
   return remoteCommand(name)
     .optionsGroup("Overrides of the server's settings:")
-    .option('--title <text>', "show this in place of the feed's own title")
     .option('--archive', 'collect, show and keep every entry, whatever its age')
     .option('--no-archive', 'undo --archive')
     .option('--paused', 'poll it only when "freshet collect" names it')
@@ -102,7 +101,13 @@ export function overridingCommand(name: string) {
     .option('--retention <duration|off>', 'delete items older than this', durationOrOff)
     .option('--filter <query>', 'show only the items that match, such as -title:sponsored')
     .option('--full-text', "make each item's article its content")
-    .option('--no-full-text', 'undo --full-text')
+    .option('--no-full-text', 'undo --full-text');
+}
+
+/** A command that sets a link's overrides and request headers. */
+export function overridingCommand(name: string) {
+  return limitingCommand(name)
+    .option('--title <text>', "show this in place of the feed's own title")
     .option('--charset <label>', 'the encoding of a feed whose own label is wrong, such as shift_jis')
     .optionsGroup('Options:')
     .option(

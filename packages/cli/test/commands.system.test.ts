@@ -1,4 +1,5 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -280,6 +281,34 @@ test('links and import show notices', async () => {
   expect((await freshet('links', '-c', 'Dormant')).stdout).toMatch(new RegExp(`\n\nFeed link ${id}: .*archive`));
   const cut = `<opml><body><outline xmlUrl="${blog.feed('Cut').url}"/><outl`;
   expect((await run(['import', '-'], env, cut)).stdout).toMatch(/rejected\.\n {2}\S.*\n$/);
+});
+
+test('an account is imported, labelled, exported and imported into another', async () => {
+  const directory = await mkdtemp(join(tmpdir(), 'freshet-moving-'));
+  onTestFinished(() => rm(directory, { recursive: true }));
+  const [list, starred, written] = ['feeds.xml', 'starred.json', 'out'].map((name) => join(directory, name));
+  const as = async (account, ...args) => (await freshet(...args, '--account', account)).stdout;
+  const feed = blog.feed('Weekly', [{ title: 'Old', hoursAgo: 500 }]);
+  await writeFile(list, `<opml><body><outline xmlUrl="${feed.url}"/></body></opml>`);
+  await writeFile(starred, JSON.stringify({ entries: [{ title: 'Gone', url: `${blog.origin}/gone`, starred: true }] }));
+
+  expect(await as('mover', 'import', list)).toMatch(/deleted after 7d.*archive/);
+  expect(await as('mover', 'import', list, starred, '--archive')).toMatch(/0 rejected\.\nMatched 0 items; 1 created/);
+  await as('mover', 'defaults', '--archive');
+  expect(await as('mover', 'defaults', '--poll-interval', '2h')).toBe('archive: true\npoll-interval: 7200s\n');
+  const { id } = JSON.parse(await as('mover', 'items', '--saved', '--json'));
+  expect(await as('mover', 'mark', id, '--label', 'Work', '--note', 'Ask')).toBe('Changed 1 item.\n');
+  await as('mover', 'export-account', written);
+  expect((await run(['export-account', written], env)).stderr).toMatch(/it is not empty/);
+
+  await as('moved', 'import', written);
+  expect(await as('moved', 'defaults')).toBe(await as('mover', 'defaults'));
+  expect(await as('moved', 'labels')).toMatch(/Work +1 +1/);
+  expect(JSON.parse(await as('moved', 'items', '--label', 'Work', '--json'))).toMatchObject({
+    title: 'Gone',
+    note: 'Ask',
+  });
+  await freshet('accounts', 'remove', 'mover', 'moved');
 });
 
 test('a webhook is made, paused, given a new secret, listed and removed', async () => {

@@ -9,6 +9,7 @@ import {
   type FeedLink,
   FeedsService,
   type FetchFeedsRequestSchema,
+  type Label,
   type ListFeedLinksRequestSchema,
   type WatchFeedsRequestSchema,
   type WatchFeedsResponse,
@@ -45,6 +46,8 @@ export interface Freshet {
   ): AsyncGenerator<FeedLink, void>;
   /** Every channel, by name. */
   channels(options?: CallOptions): AsyncGenerator<Channel, void>;
+  /** Every label, by name. */
+  labels(options?: CallOptions): AsyncGenerator<Label, void>;
   /**
    * Every message of `WatchFeeds`, heartbeats included. When the stream breaks, or is silent for 45 seconds, it
    * resumes from its last cursor after a wait that grows to 30 seconds. It throws only errors that cannot heal.
@@ -83,6 +86,9 @@ export function createFreshet({ clock = systemClock, ...options }: FreshetOption
     },
     async *channels(options = {}) {
       for await (const page of pagesOf({}, (paging) => collector.listChannels(paging, options))) yield* page.channels;
+    },
+    async *labels(options = {}) {
+      for await (const page of pagesOf({}, (paging) => feeds.listLabels(paging, options))) yield* page.labels;
     },
     watch: (request = {}, options = {}) => watch({ feeds, clock, credentials }, request, options),
     accountKey: () => credentials.accountKey(),

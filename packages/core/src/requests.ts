@@ -21,6 +21,15 @@ export function checkText(field: string, text: string, maxLength: number): void 
   if (/\p{Cc}|\p{Cs}/u.test(text)) throw invalid(field, 'must not hold control characters');
 }
 
+/** A request's `url`, when that names a page. */
+export function readPageUrl(text: string): URL {
+  checkText('url', text, 4096);
+  const url = URL.parse(text);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
+    throw invalid('url', 'must be an absolute http or https URL');
+  return url;
+}
+
 export const MAX_NAME_LENGTH = 200;
 
 /** The name of a channel or a label. */

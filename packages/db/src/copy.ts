@@ -65,6 +65,7 @@ class Writer {
 
 /** How a value of each SQL type is written, with its length first. */
 const FIELD_WRITERS: Record<string, (out: Writer, value: never) => void> = {
+  boolean: (out, value: boolean) => out.bytesField(Uint8Array.of(Number(value))),
   text: (out, text: string) => out.textField(text),
   bigint: (out, value: number) => out.int64Field(BigInt(value)),
   'timestamp (3) with time zone': (out, time: Date) => out.int64Field(BigInt(+time - POSTGRES_EPOCH) * 1000n),

@@ -7,6 +7,8 @@ export const MAX_HEADER_SIZE = 64 * KB;
 export const MAX_REQUEST_SIZE = 256 * KB;
 /** Room for 10 MB of OPML in base64. */
 export const MAX_IMPORT_SIZE = 14 * MB;
+/** Room for 256 MB of items in base64. Compressed, they have the limit above. */
+export const MAX_ITEMS_IMPORT_SIZE = 342 * MB;
 
 export const MAX_CONNECTIONS = 20_000;
 /** Requests waiting their turn on one HTTP/1.1 connection. */

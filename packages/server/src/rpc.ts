@@ -1,12 +1,11 @@
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
-import { type DescMethod, ScalarType } from '@bufbuild/protobuf';
+import type { DescMethod } from '@bufbuild/protobuf';
 import { MethodOptions_IdempotencyLevel as Idempotency } from '@bufbuild/protobuf/wkt';
 import {
   ConnectError,
   type ConnectRouter,
   type ConnectRouterOptions,
   type ContextValues,
-  createConnectRouter,
   createContextKey,
   createContextValues,
   type HandlerContext,
@@ -17,6 +16,7 @@ import { codeToString } from '@connectrpc/connect/protocol-connect';
 import { compressionBrotli, compressionGzip, connectNodeAdapter } from '@connectrpc/connect-node';
 import { KB } from '@freshet/base/settings';
 import { type Access, callerKey } from '@freshet/core/access';
+import { fileHandlers, isImport } from './file-rpcs.ts';
 import { BODY_WEIGHT, type Call, type Gate, unlessAborted } from './gate.ts';
 import { isHealthMethod } from './health.ts';
 import { type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
@@ -40,9 +40,6 @@ const callKey = createContextKey<Call | undefined>(undefined);
 const isDecodedKey = createContextKey(false);
 const callIn = (values: ContextValues | undefined) => values?.get(callKey) as Call;
 
-/** An RPC whose request carries a file. */
-const isImport = ({ input }: DescMethod) => input.fields.some((field) => field.scalar === ScalarType.BYTES);
-
 /** Gives a function that serves the request and returns true, if its path is an RPC's. */
 export function createRpcServer(gate: Gate, access: Access, register: (router: ConnectRouter) => void) {
   const calls = new WeakMap<object, Call>();
@@ -60,13 +57,11 @@ export function createRpcServer(gate: Gate, access: Access, register: (router: C
     ...options,
     contextValues: (request) => createContextValues().set(callKey, calls.get(request)),
     routes(router) {
-      // Connect has one size limit for a whole service, so imports come from a second, roomier router.
-      const roomy = createConnectRouter({ ...options, readMaxBytes: MAX_IMPORT_SIZE });
       register(router);
-      register(roomy);
+      const handlerWithRoom = fileHandlers(options, register);
       router.handlers.forEach((handler, i) => {
         methods.set(handler.requestPath, handler.method);
-        router.handlers[i] = limitTransfers((isImport(handler.method) && roomy.handlers[i]) || handler);
+        router.handlers[i] = limitTransfers(handlerWithRoom(handler));
       });
     },
   });

@@ -9,10 +9,13 @@ import { Counter } from 'prom-client';
 import type { App } from './app.ts';
 import { connectToCollector, forwardToCollector } from './collector-client.ts';
 import { batchPrefetchImages } from './operations/batch-prefetch-images.ts';
+import { exportItems } from './operations/export-items.ts';
 import { fetchArticleContent } from './operations/fetch-article-content.ts';
 import { fetchFeeds } from './operations/fetch-feeds.ts';
+import { importItems } from './operations/import-items.ts';
 import { listLabels } from './operations/list-labels.ts';
 import { markRead } from './operations/mark-read.ts';
+import { saveUrl } from './operations/save-url.ts';
 import { updateItems } from './operations/update-items.ts';
 import { watchFeeds } from './operations/watch-feeds.ts';
 import type { FeedsOptions } from './options.ts';
@@ -60,6 +63,9 @@ export async function startFeeds(options: FeedsOptions) {
         updateItems: rpc(updateItems),
         markRead: rpc(markRead),
         listLabels: rpc(listLabels),
+        saveUrl: rpc(saveUrl),
+        importItems: rpc(importItems),
+        exportItems: rpc(exportItems),
         fetchArticleContent: rpc(fetchArticleContent),
         batchPrefetchImages: rpc(batchPrefetchImages),
       });

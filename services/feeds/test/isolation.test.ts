@@ -34,6 +34,16 @@ const CASES = {
   ],
   UpdateItems: (it) => [{ itemIds: [it.itemId], read: false, saved: false, removeLabels: ['hidden'], note: '' }],
   ListLabels: () => [{}],
+  ImportItems: (it) => [
+    {
+      json: Buffer.from(
+        JSON.stringify([{ canonical: [{ href: it.pageUrl }], origin: { feedUrl: it.feedUrl }, status: 'read' }]),
+      ),
+    },
+  ],
+  ExportItems: () => [{}],
+  // Her credentials must not open it.
+  SaveUrl: (it) => [{ url: it.feedUrl }],
   MarkRead: (it) => [
     {},
     { feedLinkIds: [it.linkId] },
@@ -194,5 +204,6 @@ test("to one account, another's things do not exist", async () => {
     }
   }
   expect(Buffer.from((await bob.collector.exportOpml({})).opml).toString()).not.toMatch(/hidden|members/);
+  expect(Buffer.from((await bob.feeds.exportItems({})).json).toString()).not.toMatch(/hidden|members/);
   expect(await annsView()).toEqual(before);
 });

@@ -85,3 +85,20 @@ test('an import says what the news limits leave out, and importing again as an a
   await freshet.collector.collectFeeds({});
   expect(await freshet.items({})).toHaveLength(6);
 });
+
+test('a feed past the size limit names the setting, and an archive may have a podcast of 20 MB', async () => {
+  const { freshet, site } = await startScene();
+  const episodes = range(40).map((n) => ({
+    ...aged(`episode ${n}`, n * DAY),
+    content: `<!--${'x'.repeat(530_000)}-->`,
+  }));
+  const url = site.serve('/podcast', rss(episodes));
+  expect(await failureOf(freshet.add(url))).toMatch(
+    /limit of 5 ?MB; FRESHET_FEED_MAX_SIZE sets it, and an archive may/,
+  );
+
+  const { id, items } = await freshet.add(url, { overrides: { archive: true } });
+  expect(items).toHaveLength(40);
+  site.serve('/podcast', rss([aged('new', 0), ...episodes]));
+  expect(await freshet.collect(id)).toMatchObject({ itemsNew: 1 });
+});

@@ -81,6 +81,7 @@ const declaration = z.object({
   hostRateOnDemand: written(orOff(rate)).prefault('10'),
   feedTimeout: written(duration).prefault('10s'),
   feedMaxSize: written(size).prefault('5MB'),
+  archiveMaxSize: written(size).prefault('50MB'),
   ogpTimeout: written(duration).prefault('3s'),
   ogpMaxSize: written(size).prefault('500KB'),
   articleTimeout: written(duration).prefault('10s'),

@@ -1,8 +1,9 @@
+import { create, toJson } from '@bufbuild/protobuf';
 import { Command } from '@commander-js/extra-typings';
-import { type Account, type ApiKey, Role } from '@freshet/client';
+import { type Account, type ApiKey, FeedLinkOverridesSchema, Role } from '@freshet/client';
 import { examples } from '../arguments.ts';
 import { tryEach } from '../exit.ts';
-import { connect, remoteCommand, rowsOf } from '../remote.ts';
+import { connect, limitingCommand, remoteCommand, rowsOf } from '../remote.ts';
 import { type Listing, note, print, printJson, printListing, printResult } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
@@ -48,6 +49,28 @@ export const whoamiCommand = remoteCommand('whoami')
   .action(async (options) => {
     const caller = await connect(options).accounts.getCaller({});
     printResult(options, caller, `${caller.account} (${(Role[caller.role] ?? 'unknown').toLowerCase()})`);
+  });
+
+export const defaultsCommand = limitingCommand('defaults')
+  .optionsGroup('Options:')
+  .summary("show or change the defaults of the account's feed links")
+  .description(
+    'Show or change what all feed links, present and future, follow where they have no override of their own.',
+  )
+  .option('--reset', 'first remove the present defaults')
+  .addHelpText('after', examples('defaults --archive', 'defaults --reset --retention 90d', 'defaults'))
+  .action(async ({ server, account, json, reset, ...given }) => {
+    const { accounts } = connect({ server, account });
+    const caller = await accounts.getCaller({});
+    const wanted = create(FeedLinkOverridesSchema, reset ? {} : caller.defaultOverrides);
+    const isChange = reset || Object.keys(given).length > 0;
+    const response = isChange
+      ? await accounts.updateAccount({ defaultOverrides: Object.assign(wanted, given) })
+      : caller;
+    if (json) return printJson(response);
+    if (!response.defaultOverrides) return note("No defaults: the server's settings apply.");
+    const defaults = toJson(FeedLinkOverridesSchema, response.defaultOverrides, { useProtoFieldName: true });
+    for (const [name, value] of Object.entries(defaults ?? {})) print(`${name.replaceAll('_', '-')}: ${value}`);
   });
 
 const KEYS: Listing<ApiKey> = {

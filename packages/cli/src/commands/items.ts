@@ -1,9 +1,19 @@
 import { Option } from '@commander-js/extra-typings';
-import type { ConnectError, FeedItem, WatchFeedsResponse } from '@freshet/client';
-import { countOrOff, durationOrOff, eitherOr, examples } from '../arguments.ts';
-import { EXIT_USAGE, Failure, reportFailure, stopSignal } from '../exit.ts';
+import type { ConnectError, FeedItem, Label, WatchFeedsResponse } from '@freshet/client';
+import { countOrOff, durationOrOff, eitherOr, examples, repeatable } from '../arguments.ts';
+import { EXIT_USAGE, Failure, reportFailure, stopSignal, tryEach, withoutCredentials } from '../exit.ts';
 import { connect, contentFieldsOf, printingCommand, remoteCommand, selectingCommand, selectionOf } from '../remote.ts';
-import { note, print, printJson, printResult, printTable, terminalWidth, withProgress } from '../terminal/output.ts';
+import {
+  type Listing,
+  note,
+  print,
+  printJson,
+  printListing,
+  printResult,
+  printTable,
+  terminalWidth,
+  withProgress,
+} from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
 import { fromNow, plural, printable, truncate } from '../terminal/text.ts';
 
@@ -34,6 +44,7 @@ export const itemsCommand = printingCommand('items')
   .addOption(new Option('--read', 'only read items').conflicts('unread'))
   .option('--saved', 'only saved items, of any age')
   .addOption(new Option('--unsaved', 'only items that are not saved').conflicts('saved'))
+  .option('--label <name>', 'only items with this label, of any age')
   .option('--oldest-first', 'list the oldest first')
   .option('--group-by-story', 'show an event that several items report once')
   .option('--story <id>', 'only the items of this story, as --group-by-story shows it')
@@ -56,6 +67,7 @@ export const itemsCommand = printingCommand('items')
       ...contentFieldsOf(options),
       read: eitherOr(options.read, options.unread),
       saved: eitherOr(options.saved, options.unsaved),
+      label: options.label,
       storyId: options.story,
       maxAge,
       distinctUrls,
@@ -135,33 +147,70 @@ function printChanges({ items, removedItemIds, removedFeedLinkIds }: WatchFeedsR
 }
 
 export const markCommand = remoteCommand('mark')
-  .description('mark items read or unread, saved or unsaved')
+  .description('mark items read or saved, label them or write a note')
   .argument('<item...>', 'an id, as "freshet items" shows it; at most 1,000')
   .option('--read', 'mark them read')
   .addOption(new Option('--unread', 'mark them unread').conflicts('read'))
   .option('--saved', 'save them, which keeps them from being pruned')
   .addOption(new Option('--unsaved', 'stop saving them').conflicts('saved'))
-  .addHelpText('after', examples('mark 345 346 --read', 'mark 345 --unread --saved'))
+  .option('--label <name>', 'give them this label, which keeps them too (repeatable)', repeatable)
+  .option('--unlabel <name>', 'take this label from them (repeatable)', repeatable)
+  .option('--note <text>', 'replace their note, which keeps them too; "" removes it')
+  .addHelpText(
+    'after',
+    examples('mark 345 346 --read', 'mark 345 --unread --saved', 'mark 345 --label Work --note "Ask Ann"'),
+  )
   .action(async (itemIds, options) => {
     const marks = (['read', 'unread', 'saved', 'unsaved'] as const).filter((mark) => options[mark]);
-    if (marks.length === 0) throw new Failure('Give --read, --unread, --saved or --unsaved.', EXIT_USAGE);
+    const annotations = { addLabels: options.label, removeLabels: options.unlabel, note: options.note };
+    const isAnnotating = Object.values(annotations).some((value) => value !== undefined);
+    if (marks.length === 0 && !isAnnotating)
+      throw new Failure('Give --read, --unread, --saved, --unsaved, --label, --unlabel or --note.', EXIT_USAGE);
     const state = { read: eitherOr(options.read, options.unread), saved: eitherOr(options.saved, options.unsaved) };
-    const updated = await connect(options).feeds.updateItems({ itemIds, ...state });
-    printResult(options, updated, `Marked ${plural(new Set(itemIds).size, 'item')} ${marks.join(' and ')}.`);
+    const updated = await connect(options).feeds.updateItems({ itemIds, ...state, ...annotations });
+    const items = plural(new Set(itemIds).size, 'item');
+    printResult(options, updated, isAnnotating ? `Changed ${items}.` : `Marked ${items} ${marks.join(' and ')}.`);
+  });
+
+const LABELS: Listing<Label> = {
+  columns: [
+    { heading: 'LABEL', cell: (label) => label.name, shrinks: true },
+    { heading: 'ITEMS', cell: (label) => label.itemCount, alignRight: true },
+    { heading: 'UNREAD', cell: (label) => label.unreadCount, alignRight: true },
+  ],
+  whenEmpty: 'No labels yet; "freshet mark --label" gives one.',
+};
+
+export const labelsCommand = remoteCommand('labels')
+  .description('list labels, with their counts')
+  .addHelpText('after', examples('labels'))
+  .action((options) => printListing(LABELS, connect(options).labels(), options));
+
+export const saveCommand = remoteCommand('save')
+  .description("save pages' articles as items, to read later")
+  .argument('<url...>', 'a page')
+  .addHelpText('after', examples('save https://example.com/essay'))
+  .action(async (urls, options) => {
+    const { feeds } = connect(options);
+    await tryEach(urls, async (url) => {
+      const saved = await withProgress(`Fetching ${withoutCredentials(url)}`, feeds.saveUrl({ url }));
+      printResult(options, saved, `Saved item ${saved.item?.id}, ${saved.item?.title || 'untitled'}.`);
+    });
   });
 
 export const markReadCommand = selectingCommand('mark-read')
   .description('mark a channel, feed links, a search or everything read')
-  .addOption(new Option('--all', "all of the account's items").conflicts(['channel', 'link', 'query']))
+  .option('--label <name>', 'only items with this label')
+  .addOption(new Option('--all', "all of the account's items").conflicts(['channel', 'link', 'query', 'label']))
   .option('--cursor <cursor>', 'leave unread what was stored after this cursor, from "freshet watch --json"')
   .addHelpText('after', examples('mark-read --channel News', 'mark-read --link 12 --query sport', 'mark-read --all'))
   .action(async (options) => {
     // An empty variable in a script must not mark everything.
-    if (!(options.all || options.channel || options.link || options.query?.trim())) {
-      throw new Failure('Give --channel, --link, --query or --all.', EXIT_USAGE);
+    if (!(options.all || options.channel || options.link || options.query?.trim() || options.label?.trim())) {
+      throw new Failure('Give --channel, --link, --query, --label or --all.', EXIT_USAGE);
     }
     const freshet = connect(options);
-    const request = { ...(await selectionOf(freshet, options)), watchCursor: options.cursor };
+    const request = { ...(await selectionOf(freshet, options)), label: options.label, watchCursor: options.cursor };
     const mark = () => withProgress('Marking', freshet.feeds.markRead(request));
     let marked = await mark();
     while (marked.hasMore) marked = await mark();

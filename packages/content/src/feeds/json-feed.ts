@@ -8,11 +8,12 @@ import { markedBaseOf } from './feed-path.ts';
 import { guidField, languageField, line, MAX_LENGTH, textToHtml, urlField } from './fields.ts';
 
 type Json = { value: unknown; cutShort: boolean };
-type JsonObject = Record<string, unknown>;
+export type JsonObject = Record<string, unknown>;
 
-const isObject = (value: unknown): value is JsonObject => typeof value === 'object' && value !== null;
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
-const textOf = (value: unknown) => (typeof value === 'string' || typeof value === 'number' ? `${value}`.trim() : '');
+export const isObject = (value: unknown): value is JsonObject => typeof value === 'object' && value !== null;
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+export const textOf = (value: unknown) =>
+  typeof value === 'string' || typeof value === 'number' ? `${value}`.trim() : '';
 
 /** Reads JSON Feed 1 and 1.1. A member of the wrong type counts as absent. */
 export function readJsonFeed(text: string, feedUrl: string): Feed {

@@ -6,6 +6,7 @@ import type { Caller } from '../access/index.ts';
 import {
   type AccountChange,
   appendAccountChanges,
+  appendChanges,
   appendRemovals,
   expireItems,
   queueArticles,
@@ -34,6 +35,7 @@ export interface AccountEdit {
   /** What the account's streams and webhooks must hear. It is logged as the transaction ends. */
   changes: AccountChange[];
   removals: Removal[];
+  addedItemIds: number[];
   /** To be called with the locked links whose subscriptions began, changed or ended. */
   reconcile(linkIds: number[]): Promise<void>;
 }
@@ -67,10 +69,12 @@ export function editAccount<T>(
       now: clock.now(),
       changes: [],
       removals: [],
+      addedItemIds: [],
       reconcile,
     };
     const result = await work(edit);
     await appendRemovals(tx, edit.removals, edit.now);
+    await appendChanges(tx, edit.addedItemIds, []);
     await appendAccountChanges(tx, accountId, edit.changes, edit.now);
     return result;
   });

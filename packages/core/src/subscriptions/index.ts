@@ -1,3 +1,4 @@
 export * from './account-edit.ts';
 export * from './overrides.ts';
+export * from './own-link.ts';
 export * from './subscriptions.ts';

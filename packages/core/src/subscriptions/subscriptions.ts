@@ -13,9 +13,9 @@ import {
   subscriptions,
   updateRows,
 } from '@freshet/db';
-import { eq, isNotNull, notExists, sql } from 'drizzle-orm';
-import { admitItems, expireItems } from '../items/index.ts';
-import { checkSoon, keepSavedArticles, keepsItem, limitsOf, retentionCutoff } from '../links/index.ts';
+import { eq, isNotNull, ne, notExists, sql } from 'drizzle-orm';
+import { type AccountChange, admitItems, applyWaitingMarks, expireItems } from '../items/index.ts';
+import { checkSoon, keepSavedArticles, keepsItem, limitsOf, OWN_LINK_URL, retentionCutoff } from '../links/index.ts';
 import type { AccountEdit } from './account-edit.ts';
 import { type Applied, applyOverrides, checkLimits, loadDefaults, type Overrides, restFor } from './overrides.ts';
 
@@ -31,10 +31,18 @@ const isOwn = (accountId: number, linkIds: number[]) =>
 
 export async function checkRoomFor({ tx, caller, accountId, settings }: AccountEdit, count: number): Promise<void> {
   if (!caller.isBounded || count === 0) return;
-  const total = count + (await tx.$count(subscriptions, eq(subscriptions.accountId, accountId)));
+  const ofFeeds = all(eq(subscriptions.accountId, accountId), ne(subscriptions.addedUrl, OWN_LINK_URL));
+  const total = count + (await tx.$count(subscriptions, ofFeeds));
   if (total <= settings.accountMaxLinks) return;
   const message = `the account would have ${total} feed links; the limit is ${settings.accountMaxLinks}`;
   throw refusal('ACCOUNT_LIMIT', message);
+}
+
+/** Announces links whose stored items the account has just been given, and gives those the marks that it imported. */
+async function handOver(edit: AccountEdit, changes: AccountChange[]): Promise<void> {
+  if (changes.length === 0) return;
+  const linkIds = changes.map((change) => change.feedLinkId);
+  edit.changes = edit.changes.concat(changes, await applyWaitingMarks(edit.tx, edit.accountId, linkIds, edit.now));
 }
 
 /** Subscribes to locked links, in order. */
@@ -57,15 +65,18 @@ export async function subscribe(edit: AccountEdit, wanted: NewSubscription[]): P
     where account_id = ${accountId} and ${isOneOf(subscriptions.feedLinkId, linkIds)}
     returning feed_link_id as id, exists (select from ${items} where feed_link_id = ${subscriptions.feedLinkId}) as has_items`);
   await edit.reconcile(linkIds);
-  for (const { id, has_items } of begun)
-    if (has_items) edit.changes.push({ kind: 'subscribed', feedLinkId: Number(id) });
+  const stocked = begun.filter((row) => row.has_items).map((row) => Number(row.id));
+  await handOver(
+    edit,
+    stocked.map((feedLinkId) => ({ kind: 'subscribed', feedLinkId })),
+  );
 }
 
 /** A new retention applies at once, or a neighbour's polls would go on bringing items that are past it. */
 async function applyRetention(edit: AccountEdit, linkIds: number[]): Promise<void> {
   if (linkIds.length === 0) return;
   const own = isOwn(edit.accountId, linkIds);
-  edit.changes.push(...(await admitItems(edit.tx, edit, own)));
+  await handOver(edit, await admitItems(edit.tx, edit, own));
   for (let batch = 0; batch < MAX_EXPIRY_BATCHES; batch++) {
     const { removals, hasMore } = await expireItems(edit.tx, edit, own);
     edit.removals = edit.removals.concat(removals);

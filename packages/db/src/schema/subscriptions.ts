@@ -117,4 +117,34 @@ export const itemStates = pgTable(
   ],
 );
 
+/** What an imported file said of an entry that no feed had brought yet. It is applied to the item when that comes. */
+export const waitingMarks = pgTable(
+  'waiting_marks',
+  {
+    accountId: accountId(),
+    // Keys are as in `items`. The feed's is that of its address.
+    urlKey: int8('url_key').notNull(),
+    guidKey: int8('guid_key').notNull(),
+    titleKey: int8('title_key').notNull(),
+    feedKey: int8('feed_key').notNull(),
+    /** Copies of it in other feeds are not meant. */
+    isOnlyInFeed: boolean('is_only_in_feed').notNull(),
+    /** Its guid names it in any feed, as one such as `123` does not. */
+    isGuidGlobal: boolean('is_guid_global').notNull(),
+    /** Other entries of its feed have its URL too, as a podcast's often do. */
+    isUrlShared: boolean('is_url_shared').notNull(),
+    /** The item in the account's own link that holds its state meanwhile. With none, it was only read. */
+    standInId: int8('stand_in_id'),
+    importedAt: instant('imported_at').notNull(),
+  },
+  (row) => [
+    primaryKey({
+      name: 'waiting_marks_pk',
+      columns: [row.accountId, row.urlKey, row.guidKey, row.titleKey, row.feedKey],
+    }),
+    index('waiting_marks_guid').on(row.accountId, row.guidKey),
+    index('waiting_marks_age').on(row.importedAt),
+  ],
+);
+
 export type SubscriptionRow = typeof subscriptions.$inferSelect;

@@ -6,6 +6,7 @@ import {
   deleteExpiredItems,
   expireItems,
   forgetOldChanges,
+  forgetOldMarks,
   releaseUnsavedItems,
 } from '@freshet/core/items';
 import { lockFeedLinks, lockSubscriptions, reconcileLinks, retentionCutoff } from '@freshet/core/links';
@@ -94,6 +95,7 @@ async function prune(context: CollectorOptions, signal: AbortSignal): Promise<vo
 
   const now = clock.now();
   await forgetOldChanges(db, now, signal);
+  await forgetOldMarks(db, now);
   // An expired thumbnail is kept for one more lifetime, to be served while its origin is down.
   const caches = [
     [imageProxyCache, now - settings.imageTtl],

@@ -3,10 +3,11 @@ import type { Outline } from '@freshet/content/feeds/opml.ts';
 import { writeOpml } from '@freshet/content/feeds/write-opml.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
 import { feedLinkTitle } from '@freshet/core/items';
+import { OWN_LINK_URL } from '@freshet/core/links';
 import { overridesToWire } from '@freshet/core/subscriptions';
 import { feedLinks, type Queryable, subscriptions } from '@freshet/db';
 import { FeedLinkOverridesSchema } from '@freshet/proto';
-import { eq } from 'drizzle-orm';
+import { and, eq, ne } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import { listRules } from '../subscriptions/channel-rules.ts';
 import { channelsOfSubscription } from '../subscriptions/channels.ts';
@@ -23,7 +24,7 @@ async function loadOutlines(db: Queryable, accountId: number): Promise<Outline[]
     })
     .from(subscriptions)
     .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
-    .where(eq(subscriptions.accountId, accountId))
+    .where(and(eq(subscriptions.accountId, accountId), ne(feedLinks.url, OWN_LINK_URL)))
     .orderBy(subscriptions.id);
   return rows.map(({ own, link, title, channels }) => ({
     url: link.url,

@@ -1,4 +1,5 @@
 import { type Caller, requireRole } from '@freshet/core/access';
+import type { ItemContent } from '@freshet/core/items';
 import { feedItemOf } from '@freshet/core/items';
 import { limitsOf } from '@freshet/core/links';
 import { MAX_PAGE_SIZE } from '@freshet/core/requests.ts';
@@ -8,7 +9,6 @@ import { arrayOf, type Queryable } from '@freshet/db';
 import { freshnessOf, type PreviewFeedRequest } from '@freshet/proto';
 import { sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
-import type { ItemContent } from '../polling/document.ts';
 import { leftOutOf, successOf } from '../polling/result.ts';
 import { timeOf } from '../polling/window.ts';
 import { findFeed, loadFeedRequest } from '../subscriptions/find-feed.ts';

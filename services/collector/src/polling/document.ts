@@ -1,18 +1,9 @@
-import type { Entry, EntryDetails, Feed, UnreadEntry } from '@freshet/content/feeds/entry.ts';
+import type { Entry, Feed, UnreadEntry } from '@freshet/content/feeds/entry.ts';
 import { parseFeed } from '@freshet/content/feeds/feed.ts';
-import { keyOf, urlKeyOf } from '@freshet/content/keys.ts';
-import { countWords } from '@freshet/content/word-count.ts';
-import { encodeVector } from '@freshet/core/search';
-import type { ItemRow } from '@freshet/db';
+import { keyOf } from '@freshet/content/keys.ts';
+import { contentOf, dateOf, type ItemContent, identify } from '@freshet/core/items/item-content.ts';
 import { type Identity, identityOf, withoutRepeats } from './identity.ts';
 import { applyWindow, timeOf, type Window } from './window.ts';
-
-/** The columns that come from the publisher, and that an edit overwrites. */
-export type ItemContent = Identity &
-  Pick<ItemRow, (keyof EntryDetails & keyof ItemRow) | 'guid' | 'url' | 'title' | 'ogImageUrl' | 'wordCount'> & {
-    /** In PostgreSQL's binary format. */
-    search: Uint8Array;
-  };
 
 export interface ParseRequest {
   bytes: Uint8Array;
@@ -55,8 +46,6 @@ type Identified = Identity & UnreadEntry;
 /** Entry keys are packed as doubles, this many to an entry, in base64. */
 const KEYS_PER_ENTRY = 7;
 
-const dateOf = (time: number | undefined) => (time === undefined ? null : new Date(time));
-
 function packEntryKeys(entries: Identified[]): string {
   const keys = new Float64Array(entries.length * KEYS_PER_ENTRY);
   for (const [
@@ -93,52 +82,12 @@ function identifierOf(entryKeys = '') {
     if (place !== undefined) return { sourceKey, read, ...identityAt(keys, place) };
     const entry = read();
     if (!entry) return [];
-    return {
-      sourceKey,
-      read: () => entry,
-      fingerprint: entry.fingerprint,
-      urlKey: urlKeyOf(entry.url),
-      guidKey: keyOf(entry.guid),
-      titleKey: keyOf(entry.title),
-      textKey: keyOf(entry.rawText),
-      publishedAt: dateOf(entry.publishedAt),
-    };
+    return { sourceKey, read: () => entry, ...identify(entry) };
   };
 }
 
-function contentOf(identified: Identified): ItemContent {
-  // An entry that has an identity is not blank.
-  const entry = identified.read() as Entry;
-  const { guid, url, title } = entry;
-  const details = entry.details();
-  const { description, authors, categories, contentText } = details;
-  // Spelled out, since V8 adds each field that follows a spread slowly, and this runs for every new entry.
-  return {
-    urlKey: identified.urlKey,
-    guidKey: identified.guidKey,
-    titleKey: identified.titleKey,
-    textKey: identified.textKey,
-    publishedAt: identified.publishedAt,
-    fingerprint: identified.fingerprint,
-    guid,
-    url,
-    title,
-    description,
-    authors,
-    categories,
-    language: details.language,
-    updatedAt: dateOf(details.updatedAt),
-    commentsUrl: details.commentsUrl,
-    externalUrl: details.externalUrl,
-    enclosures: details.enclosures,
-    episode: details.episode,
-    contentHtml: details.contentHtml,
-    secretPrefix: details.secretPrefix,
-    ogImageUrl: details.imageUrl,
-    wordCount: countWords(contentText),
-    search: encodeVector({ url, title, description, authors, categories, contentText }),
-  };
-}
+/** An entry that has an identity is not blank. */
+const readContent = (identified: Identified) => contentOf(identified.read() as Entry, identified);
 
 /** All the CPU work of a poll. Only entries that are in the window and not yet known are sanitised and indexed. */
 export function parseDocument({
@@ -166,8 +115,8 @@ export function parseDocument({
     tooOld,
     tooMany,
     listed: listed.map(identityOf),
-    changedEntries: changed.map(contentOf),
-    entriesOutsideWindow: outsideWindow.map(contentOf),
+    changedEntries: changed.map(readContent),
+    entriesOutsideWindow: outsideWindow.map(readContent),
     knownFingerprints: [...listed.filter(isKnown), ...changed].map((entry) => entry.fingerprint),
     entryKeys: packEntryKeys(identified),
     deletedGuidKeys: deletions.map(({ guid }) => keyOf(guid)),

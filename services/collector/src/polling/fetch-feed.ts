@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { batcher } from '@freshet/base/batcher';
+import { MINUTE } from '@freshet/base/clock';
+import type { Settings } from '@freshet/base/settings';
 import { PARSER_VERSION } from '@freshet/content/feeds/feed.ts';
 import { headerLinks } from '@freshet/content/feeds/link-header.ts';
 import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/core/links';
@@ -62,21 +64,37 @@ export const credentialsOf = (keyring: Keyring, { authorization, requestHeaders 
   requestHeaders: JSON.parse(keyring.open(requestHeaders) ?? 'null') as Record<string, string> | null,
 });
 
+/** A link that collects without a cutoff or a count limit, as an archive does, may have a larger feed, and longer for it. */
+function downloadLimitsOf({ itemCutoff, itemMaxCount }: LinkToPoll['link'], settings: Settings) {
+  const { feedMaxSize, archiveMaxSize, feedTimeout } = settings;
+  const hasRoomAsArchive = archiveMaxSize > feedMaxSize;
+  if (hasRoomAsArchive && (itemCutoff === 0 || itemMaxCount === 0)) {
+    const timeout = Math.max(feedTimeout, Math.min((feedTimeout * archiveMaxSize) / feedMaxSize, MINUTE));
+    return { maxSize: archiveMaxSize, timeout, advice: 'FRESHET_ARCHIVE_MAX_SIZE sets it' };
+  }
+  const advice = `FRESHET_FEED_MAX_SIZE sets it${hasRoomAsArchive ? ', and an archive may be larger' : ''}`;
+  return { maxSize: feedMaxSize, timeout: feedTimeout, advice };
+}
+
 /** The one GET of a poll. */
-export function fetchFeed(
+export async function fetchFeed(
   context: CollectorOptions,
   target: LinkToPoll,
   options: Pick<FetchOptions, 'urgent' | 'hasEnough' | 'claim' | 'signal'>,
 ): Promise<Fetched> {
   const { etag, lastModified } = usableDocument(context, target) ?? {};
-  return context.fetcher.get(new URL(target.link.url), {
+  const { advice, ...limits } = downloadLimitsOf(target.link, context.settings);
+  const fetching = context.fetcher.get(new URL(target.link.url), {
     lane: context.collectLane,
     ...options,
-    timeout: context.settings.feedTimeout,
-    maxSize: context.settings.feedMaxSize,
+    ...limits,
     headers: { accept: ACCEPT },
     validators: { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) },
     ...credentialsOf(context.keyring, target.link),
+  });
+  return fetching.catch((error: unknown) => {
+    const isTooLarge = error instanceof FetchError && error.reason === 'CONTENT_TOO_LARGE';
+    throw isTooLarge ? new FetchError(error.reason, `${error.message}; ${advice}`) : error;
   });
 }
 

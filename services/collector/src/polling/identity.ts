@@ -1,10 +1,10 @@
 import { combinedKey, isSameApartFromSession } from '@freshet/content/keys.ts';
-import type { ItemRow } from '@freshet/db';
+import type { Identity } from '@freshet/core/items';
 
 // Which stored item an entry is. Within a feed link an item is its URL, helped by its guid; a value that the
 // document repeats identifies nothing.
 
-export type Identity = Pick<ItemRow, 'urlKey' | 'guidKey' | 'titleKey' | 'textKey' | 'publishedAt' | 'fingerprint'>;
+export type { Identity };
 
 export function identityOf({ urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint }: Identity): Identity {
   return { urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint };

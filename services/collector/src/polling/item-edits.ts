@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isSameApartFromSession, urlKeyOf } from '@freshet/content/keys.ts';
+import type { ItemContent } from '@freshet/core/items';
 import { vectorLiteral } from '@freshet/core/search';
 import {
   type ItemRow,
@@ -12,7 +13,6 @@ import {
   updateRows,
 } from '@freshet/db';
 import { eq, getTableColumns, sql } from 'drizzle-orm';
-import type { ItemContent } from './document.ts';
 import { identityOf } from './identity.ts';
 
 // What a changed entry does to its stored item.

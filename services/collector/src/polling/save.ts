@@ -1,6 +1,6 @@
 import { toJson } from '@bufbuild/protobuf';
 import { usesWebSub } from '@freshet/base/settings';
-import { appendChanges, appendRemovals } from '@freshet/core/items';
+import { appendChanges, appendRemovals, markArrivals, type Written } from '@freshet/core/items';
 import { type Address, LIMIT_NAMES, limitsOf } from '@freshet/core/links';
 import {
   arrayText,
@@ -26,7 +26,7 @@ import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import { removeWithdrawn } from './remove-withdrawn.ts';
 import { requestAfter } from './request-polls.ts';
 import { leftOutOf, resultOf } from './result.ts';
-import { saveItems, type Written } from './save-items.ts';
+import { saveItems } from './save-items.ts';
 import { healthAfter } from './schedule.ts';
 import { seekIcons } from './seek-icons.ts';
 
@@ -205,6 +205,7 @@ export async function savePolls(
     ),
   );
 
+  await markArrivals(tx, added, now);
   await appendRemovals(tx, removed, now);
   await appendChanges(
     tx,

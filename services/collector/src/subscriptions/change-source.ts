@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Code } from '@connectrpc/connect';
 import { refusal } from '@freshet/base/errors';
-import { checkSoon } from '@freshet/core/links';
+import { checkSoon, OWN_LINK_URL } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
 import type { AccountEdit } from '@freshet/core/subscriptions';
 import { restFor, subscribe, unsubscribe } from '@freshet/core/subscriptions';
@@ -77,6 +77,10 @@ async function moveToNewLink(edit: AccountEdit, { subscription }: Followed, sour
 export async function changeSource(edit: AccountEdit, followed: Followed, source: Source): Promise<number> {
   const { link } = followed;
   if (isSameSource(edit.keyring, link, source)) return link.id;
+  if (link.url === OWN_LINK_URL)
+    throw refusal('CONFLICT', "the account's own link is never polled, so it takes no address, charset or headers", {
+      field: 'feed_link_id',
+    });
   const twin = (await findFollowed(edit.tx, edit.accountId, [source.url])).get(source.url);
   if (twin && twin.link.id !== link.id && twin.link.url === source.url) {
     throw refusal('CONFLICT', `feed link ${twin.link.id} already has that address`, {

@@ -102,15 +102,16 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
     })
     .from(subscriptions)
     .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
-    .innerJoin(availability, eq(availability.feedLinkId, subscriptions.feedLinkId))
+    // The account's own link is never polled, so it has no such row.
+    .leftJoin(availability, eq(availability.feedLinkId, subscriptions.feedLinkId))
     .crossJoin(countsOnDisplay(context))
     .leftJoin(hubLeases, all(eq(hubLeases.feedLinkId, feedLinks.id), mayUseHub))
     .where(
       all(
         isSelectedSubscription(selection),
         page.after !== undefined && gt(subscriptions.id, page.after),
-        page.isActive !== undefined && eq(availability.isActive, page.isActive),
-        page.failing !== undefined && (page.failing ? ne : eq)(availability.lastError, ''),
+        page.isActive !== undefined && eq(sql`coalesce(${availability.isActive}, true)`, page.isActive),
+        page.failing !== undefined && (page.failing ? ne : eq)(sql`coalesce(${availability.lastError}, '')`, ''),
       ),
     )
     .orderBy(subscriptions.id)
@@ -132,21 +133,23 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
       channels,
       unreadCount,
       overrides: overridesToWire(own, link),
-      availability: {
-        isActive: health.isActive,
-        consecutiveFailures: health.consecutiveFailures,
-        lastError: health.lastError,
-        ...failureOf(health),
-        notice: health.notice,
-        itemsOutsideWindow: health.itemsOutsideWindow,
-        cutShort: health.cutShort,
-        ...(entryKeys && leftOutBy(limitsOf(own, context.settings), entryKeys, health)),
-        lastCheckedAt: timestamp(health.lastCheckedAt),
-        lastSuccessAt: timestamp(health.lastSuccessAt),
-        nextCheckAt: own.paused ? undefined : timestamp(health.nextCheckAt),
-        ...(lease && usesWebSub(context.settings) && pushesOf(lease, clock.now())),
-        retryAt: +(health.retryAt ?? 0) > clock.now() ? timestamp(health.retryAt) : undefined,
-      },
+      availability: !health
+        ? { isActive: true }
+        : {
+            isActive: health.isActive,
+            consecutiveFailures: health.consecutiveFailures,
+            lastError: health.lastError,
+            ...failureOf(health),
+            notice: health.notice,
+            itemsOutsideWindow: health.itemsOutsideWindow,
+            cutShort: health.cutShort,
+            ...(entryKeys && leftOutBy(limitsOf(own, context.settings), entryKeys, health)),
+            lastCheckedAt: timestamp(health.lastCheckedAt),
+            lastSuccessAt: timestamp(health.lastSuccessAt),
+            nextCheckAt: own.paused ? undefined : timestamp(health.nextCheckAt),
+            ...(lease && usesWebSub(context.settings) && pushesOf(lease, clock.now())),
+            retryAt: +(health.retryAt ?? 0) > clock.now() ? timestamp(health.retryAt) : undefined,
+          },
     }),
   }));
 }

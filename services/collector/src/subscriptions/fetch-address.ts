@@ -6,7 +6,7 @@ import { NO_OVERRIDES, restFor } from '@freshet/core/subscriptions';
 import { FetchError, type Fetched } from '@freshet/net';
 import { LRUCache } from 'lru-cache';
 import type { CollectorOptions } from '../options.ts';
-import { bodyHashOf, credentialsOf, fetchFeed } from '../polling/fetch-feed.ts';
+import { bodyHashOf, credentialsOf, fetchFeed, type LinkToPoll } from '../polling/fetch-feed.ts';
 
 export interface FetchedAddress {
   address: Address;
@@ -26,10 +26,11 @@ async function fetchFirstReachable(
   context: CollectorOptions,
   caller: Caller,
   [address, next]: [Address, ...Address[]],
+  limits?: LinkToPoll['link'],
 ): Promise<FetchedAddress> {
   const { claim, signal } = caller;
   try {
-    const link = { ...NO_OVERRIDES, ...address, charset: null };
+    const link = { ...NO_OVERRIDES, ...limits, ...address, charset: null };
     return {
       address,
       response: await fetchFeed(
@@ -40,14 +41,14 @@ async function fetchFirstReachable(
     };
   } catch (error) {
     const hasNoHttps = error instanceof FetchError && error.wasNotAnswered;
-    if (next && hasNoHttps) return fetchFirstReachable(context, caller, [next]);
+    if (next && hasNoHttps) return fetchFirstReachable(context, caller, [next], limits);
     throw error;
   }
 }
 
 /**
  * Fetches what callers add, preview or look for feeds on. Keys and JWTs get a recent answer again, so that no loop of
- * such calls hammers a publisher. One that is older than the stored document, whose hash is given, will not do.
+ * such calls hammers a publisher. One that is older than the stored link's last document will not do.
  */
 export function createAddressFetcher(context: CollectorOptions) {
   const { clock, settings, keyring } = context;
@@ -56,13 +57,14 @@ export function createAddressFetcher(context: CollectorOptions) {
     sizeCalculation: ({ response }) => response.body.length + RESPONSE_BYTES,
   });
 
-  async function fetchOrRecall(caller: Caller, addresses: [Address, ...Address[]], storedHash?: string) {
-    if (!caller.isBounded) return fetchFirstReachable(context, caller, addresses);
+  async function fetchOrRecall(caller: Caller, addresses: [Address, ...Address[]], stored?: LinkToPoll) {
+    const storedHash = stored?.lastDocument?.bodyHash;
+    if (!caller.isBounded) return fetchFirstReachable(context, caller, addresses, stored?.link);
     const keyOf = (address: Address) => hash('sha256', JSON.stringify([address.url, credentialsOf(keyring, address)]));
     const [known] = addresses.flatMap((address) => recent.get(keyOf(address)) ?? []);
     const isRecent = known && clock.now() - known.fetchedAt < restFor(caller, settings);
     if (isRecent && (!storedHash || storedHash === bodyHashOf(known.response))) return known;
-    const fetched = await fetchFirstReachable(context, caller, addresses);
+    const fetched = await fetchFirstReachable(context, caller, addresses, stored?.link);
     recent.set(keyOf(fetched.address), { ...fetched, fetchedAt: clock.now() });
     return fetched;
   }

@@ -154,7 +154,7 @@ async function tryAddresses(context: FindContext, request: FeedRequest, typed: A
     }
   }
 
-  const { address, response } = await context.fetchAddress(request.caller, addresses, stored.lastDocument?.bodyHash);
+  const { address, response } = await context.fetchAddress(request.caller, addresses, stored);
   const landed = addressAfter(response, address);
   const found = known ?? (await findKnown(context, request, [landed]));
   if (found && address.url !== found.link.url) {

@@ -1,4 +1,4 @@
-import { appendChanges, appendRemovals } from '@freshet/core/items';
+import { appendChanges, appendRemovals, markArrivals } from '@freshet/core/items';
 import { limitsOf, lockFeedLinks } from '@freshet/core/links';
 import {
   all,
@@ -136,6 +136,7 @@ async function saveDocument(
   if (document.cutShort || document.listed.length + document.deletedGuidKeys.length === 0) {
     await wantPoll(tx, push.leaseId);
   }
+  await markArrivals(tx, added, now);
   await appendRemovals(tx, removed, now);
   await appendChanges(
     tx,

@@ -1,12 +1,12 @@
 import { timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { LIGHT } from '@freshet/base/budget';
-import { invalid, refusal, unknownId } from '@freshet/base/errors';
+import { refusal, unknownId } from '@freshet/base/errors';
 import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import { rewriteImages } from '@freshet/content/html';
 import type { Caller } from '@freshet/core/access';
 import { convertContent, findItems, findItemsOfPage, type FoundItem as Item, saveFindings } from '@freshet/core/items';
 import { type Article, staleBefore, whyNotTheArticle } from '@freshet/core/pages';
-import { checkText, parseId } from '@freshet/core/requests.ts';
+import { parseId, readPageUrl } from '@freshet/core/requests.ts';
 import { items } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { ArticleSource, ErrorReason, type FetchArticleContentRequest } from '@freshet/proto';
@@ -32,10 +32,7 @@ async function wantedOfItem({ db }: App, { accountId }: Caller, itemId: string):
 }
 
 async function wantedAtUrl({ db }: App, { accountId, role }: Caller, text: string): Promise<Wanted> {
-  checkText('url', text, 4096);
-  const url = URL.parse(text);
-  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
-    throw invalid('url', 'must be an absolute http or https URL');
+  const url = readPageUrl(text);
   const itemsOfPage = await findItemsOfPage(db, accountId, url.href);
   if (itemsOfPage.length === 0 && role !== 'admin') {
     throw refusal('ROLE', "only the admin may fetch a page that is not one of the account's stored items", {

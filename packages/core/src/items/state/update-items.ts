@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '@freshet/base/clock';
-import { invalid, unknownId } from '@freshet/base/errors';
+import { unknownId } from '@freshet/base/errors';
 import {
   all,
   type Database,
@@ -16,38 +16,11 @@ import { lockAccount, lockSubscriptions } from '../../links/index.ts';
 import { parseId } from '../../requests.ts';
 import { type AccountChange, appendAccountChanges } from '../change-log/append.ts';
 import { isReachable, isRead, ofItsLink } from '../selection.ts';
+import { holds, type ItemState, isAnnotated, type StateChange, stateAfter } from './item-state.ts';
 
 export interface StateContext {
   db: Database;
   clock: Clock;
-}
-
-/** What an account has done with an item. */
-export interface ItemState {
-  read: boolean;
-  saved: boolean;
-  labels: string[];
-  note: string;
-}
-
-/** Whatever is not named stays as it is. */
-export interface StateChange extends Partial<Omit<ItemState, 'labels'>> {
-  addLabels?: string[];
-  removeLabels?: string[];
-}
-
-export const MAX_LABELS = 100;
-export const MAX_NOTE_LENGTH = 10_000;
-
-export const isAnnotated = ({ labels, note }: ItemState): boolean => labels.length > 0 || note !== '';
-export const holds = (state: ItemState): boolean => state.saved || isAnnotated(state);
-
-function stateAfter(before: ItemState, change: StateChange): ItemState {
-  const { read = before.read, saved = before.saved, note = before.note, addLabels = [], removeLabels = [] } = change;
-  const labels = [...new Set([...before.labels.filter((label) => !removeLabels.includes(label)), ...addLabels])].sort();
-  if (labels.length > MAX_LABELS)
-    throw invalid('add_labels', `would give an item ${labels.length} labels; the limit is ${MAX_LABELS}`);
-  return { read, saved, labels, note };
 }
 
 /** The states of those of the items that exist for the account. Their subscriptions are locked, so they stay as read. */
@@ -75,7 +48,7 @@ export async function lockStates(tx: Transaction, accountId: number, ids: number
     .where(all(isOneOf(items.id, ids), isReachable(accountId)));
 }
 
-export type LockedState = Awaited<ReturnType<typeof lockStates>>[number];
+type LockedState = Awaited<ReturnType<typeof lockStates>>[number];
 
 /** Stores the states that differ, and gives what must be logged of that. */
 export async function writeStates(

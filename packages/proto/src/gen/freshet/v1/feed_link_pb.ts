@@ -30,7 +30,8 @@ export type FeedLink = Message<"freshet.v1.FeedLink"> & {
   id: string;
 
   /**
-   * The feed's address, never with credentials. Empty for a read-only caller.
+   * The feed's address, never with credentials. Empty for a read-only caller. The account's own link, which holds
+   * saved pages and imported items and is never polled, has `freshet://saved/`.
    *
    * @generated from field: string url = 2;
    */

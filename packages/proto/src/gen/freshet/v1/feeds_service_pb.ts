@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file freshet/v1/feeds_service.proto.
  */
 export const file_freshet_v1_feeds_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5mcmVzaGV0L3YxL2ZlZWRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEixQQKEUZldGNoRmVlZHNSZXF1ZXN0EhUKDWZlZWRfbGlua19pZHMYASADKAkSEAoIaXRlbV9pZHMYAiADKAkSDwoHY2hhbm5lbBgDIAEoCRINCgVxdWVyeRgEIAEoCRIVCg1kaXN0aW5jdF91cmxzGAUgASgIEioKB21heF9hZ2UYBiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFwoPaW5jbHVkZV9jb250ZW50GAcgASgIEg8KB3JlZnJlc2gYCCABKAgSEQoJcGFnZV9zaXplGAkgASgFEhIKCnBhZ2VfdG9rZW4YCiABKAkSEQoEcmVhZBgLIAEoCEgAiAEBEhIKBXNhdmVkGAwgASgISAGIAQESFAoMb2xkZXN0X2ZpcnN0GA0gASgIEhQKDGluY2x1ZGVfdGV4dBgOIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGA8gASgIEhYKDmdyb3VwX2J5X3N0b3J5GBAgASgIEhAKCHN0b3J5X2lkGBEgASgJEg0KBWxhYmVsGBIgASgJEikKBXNpbmNlGBMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIpCgV1bnRpbBgUIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoMYnlfcmVsZXZhbmNlGBUgASgIEhcKD2luY2x1ZGVfc25pcHBldBgWIAEoCBIVCg1pbmNsdWRlX3RvdGFsGBcgASgIQgcKBV9yZWFkQggKBl9zYXZlZCLDAQoSRmV0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkSGgoSb2xkZXJfaXRlbXNfaGlkZGVuGAMgASgIEhQKDHdhdGNoX2N1cnNvchgEIAEoCRIVCg1yZWZyZXNoX2Vycm9yGAUgASgJEg0KBXRvdGFsGAYgASgFEhcKD3RvdGFsX2lzX2NhcHBlZBgHIAEoCCK3AQoRV2F0Y2hGZWVkc1JlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCRIPCgdjaGFubmVsGAIgASgJEg0KBXF1ZXJ5GAMgASgJEhcKD2luY2x1ZGVfY29udGVudBgEIAEoCBIOCgZjdXJzb3IYBSABKAkSEgoKZnJvbV9zdGFydBgGIAEoCBIUCgxpbmNsdWRlX3RleHQYByABKAgSGAoQaW5jbHVkZV9tYXJrZG93bhgIIAEoCCLsAQoSV2F0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIrCg11cGRhdGVkX2l0ZW1zGAIgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIOCgZjdXJzb3IYAyABKAkSGAoQcmVtb3ZlZF9pdGVtX2lkcxgEIAMoCRIdChVyZW1vdmVkX2ZlZWRfbGlua19pZHMYBSADKAkSIQoZbWFya2VkX3JlYWRfZmVlZF9saW5rX2lkcxgGIAMoCRIYChBleHBpcmVkX2l0ZW1faWRzGAcgAygJIqcBChJVcGRhdGVJdGVtc1JlcXVlc3QSEAoIaXRlbV9pZHMYASADKAkSEQoEcmVhZBgCIAEoCEgAiAEBEhIKBXNhdmVkGAMgASgISAGIAQESEgoKYWRkX2xhYmVscxgEIAMoCRIVCg1yZW1vdmVfbGFiZWxzGAUgAygJEhEKBG5vdGUYBiABKAlIAogBAUIHCgVfcmVhZEIICgZfc2F2ZWRCBwoFX25vdGUiFQoTVXBkYXRlSXRlbXNSZXNwb25zZSJtCg9NYXJrUmVhZFJlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCRIPCgdjaGFubmVsGAIgASgJEg0KBXF1ZXJ5GAMgASgJEhQKDHdhdGNoX2N1cnNvchgEIAEoCRINCgVsYWJlbBgFIAEoCSIkChBNYXJrUmVhZFJlc3BvbnNlEhAKCGhhc19tb3JlGAEgASgIIjoKEUxpc3RMYWJlbHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlAKEkxpc3RMYWJlbHNSZXNwb25zZRIhCgZsYWJlbHMYASADKAsyES5mcmVzaGV0LnYxLkxhYmVsEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI/CgVMYWJlbBIMCgRuYW1lGAEgASgJEhIKCml0ZW1fY291bnQYAiABKAUSFAoMdW5yZWFkX2NvdW50GAMgASgFImsKGkZldGNoQXJ0aWNsZUNvbnRlbnRSZXF1ZXN0Eg8KB2l0ZW1faWQYASABKAkSCwoDdXJsGAIgASgJEhUKDWZvcmNlX3JlZnJlc2gYAyABKAgSGAoQaW5jbHVkZV9tYXJrZG93bhgEIAEoCCLmAgobRmV0Y2hBcnRpY2xlQ29udGVudFJlc3BvbnNlEgsKA3VybBgBIAEoCRINCgV0aXRsZRgCIAEoCRIOCgZhdXRob3IYAyABKAkSMAoMcHVibGlzaGVkX2F0GAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIUCgxjb250ZW50X2h0bWwYBSABKAkSFAoMY29udGVudF90ZXh0GAYgASgJEhQKDG9nX2ltYWdlX3VybBgHIAEoCRIaChJvZ19pbWFnZV9wcm94eV91cmwYCCABKAkSKQoGc291cmNlGAkgASgOMhkuZnJlc2hldC52MS5BcnRpY2xlU291cmNlEhIKCnBhZ2VfZXJyb3IYCiABKAkSGAoQY29udGVudF9tYXJrZG93bhgLIAEoCRIyChFwYWdlX2Vycm9yX2RldGFpbBgMIAEoCzIXLmZyZXNoZXQudjEuRXJyb3JEZXRhaWwiLgoaQmF0Y2hQcmVmZXRjaEltYWdlc1JlcXVlc3QSEAoIaXRlbV9pZHMYASADKAkiSgobQmF0Y2hQcmVmZXRjaEltYWdlc1Jlc3BvbnNlEisKBmltYWdlcxgBIAMoCzIbLmZyZXNoZXQudjEuUHJlZmV0Y2hlZEltYWdlIrYBCg9QcmVmZXRjaGVkSW1hZ2USDwoHaXRlbV9pZBgBIAEoCRIUCgxvZ19pbWFnZV91cmwYAiABKAkSGgoSb2dfaW1hZ2VfcHJveHlfdXJsGAMgASgJEicKBnN0YXR1cxgEIAEoDjIXLmZyZXNoZXQudjEuSW1hZ2VTdGF0dXMSKAoJdGh1bWJuYWlsGAUgASgLMhUuZnJlc2hldC52MS5UaHVtYm5haWwSDQoFZXJyb3IYBiABKAkqYQoNQXJ0aWNsZVNvdXJjZRIeChpBUlRJQ0xFX1NPVVJDRV9VTlNQRUNJRklFRBAAEhcKE0FSVElDTEVfU09VUkNFX1BBR0UQARIXChNBUlRJQ0xFX1NPVVJDRV9GRUVEEAIqsQEKC0ltYWdlU3RhdHVzEhwKGElNQUdFX1NUQVRVU19VTlNQRUNJRklFRBAAEhcKE0lNQUdFX1NUQVRVU19DQUNIRUQQARIYChRJTUFHRV9TVEFUVVNfUEVORElORxACEhkKFUlNQUdFX1NUQVRVU19OT19JTUFHRRADEhcKE0lNQUdFX1NUQVRVU19GQUlMRUQQBBIdChlJTUFHRV9TVEFUVVNfVU5LTk9XTl9JVEVNEAUygQUKDEZlZWRzU2VydmljZRJQCgpGZXRjaEZlZWRzEh0uZnJlc2hldC52MS5GZXRjaEZlZWRzUmVxdWVzdBoeLmZyZXNoZXQudjEuRmV0Y2hGZWVkc1Jlc3BvbnNlIgOQAgESUgoKV2F0Y2hGZWVkcxIdLmZyZXNoZXQudjEuV2F0Y2hGZWVkc1JlcXVlc3QaHi5mcmVzaGV0LnYxLldhdGNoRmVlZHNSZXNwb25zZSIDkAIBMAESUwoLVXBkYXRlSXRlbXMSHi5mcmVzaGV0LnYxLlVwZGF0ZUl0ZW1zUmVxdWVzdBofLmZyZXNoZXQudjEuVXBkYXRlSXRlbXNSZXNwb25zZSIDkAICEkoKCE1hcmtSZWFkEhsuZnJlc2hldC52MS5NYXJrUmVhZFJlcXVlc3QaHC5mcmVzaGV0LnYxLk1hcmtSZWFkUmVzcG9uc2UiA5ACAhJQCgpMaXN0TGFiZWxzEh0uZnJlc2hldC52MS5MaXN0TGFiZWxzUmVxdWVzdBoeLmZyZXNoZXQudjEuTGlzdExhYmVsc1Jlc3BvbnNlIgOQAgESawoTRmV0Y2hBcnRpY2xlQ29udGVudBImLmZyZXNoZXQudjEuRmV0Y2hBcnRpY2xlQ29udGVudFJlcXVlc3QaJy5mcmVzaGV0LnYxLkZldGNoQXJ0aWNsZUNvbnRlbnRSZXNwb25zZSIDkAIBEmsKE0JhdGNoUHJlZmV0Y2hJbWFnZXMSJi5mcmVzaGV0LnYxLkJhdGNoUHJlZmV0Y2hJbWFnZXNSZXF1ZXN0GicuZnJlc2hldC52MS5CYXRjaFByZWZldGNoSW1hZ2VzUmVzcG9uc2UiA5ACAmIGcHJvdG8z", [file_freshet_v1_error, file_freshet_v1_feed_item, file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("Ch5mcmVzaGV0L3YxL2ZlZWRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEixQQKEUZldGNoRmVlZHNSZXF1ZXN0EhUKDWZlZWRfbGlua19pZHMYASADKAkSEAoIaXRlbV9pZHMYAiADKAkSDwoHY2hhbm5lbBgDIAEoCRINCgVxdWVyeRgEIAEoCRIVCg1kaXN0aW5jdF91cmxzGAUgASgIEioKB21heF9hZ2UYBiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFwoPaW5jbHVkZV9jb250ZW50GAcgASgIEg8KB3JlZnJlc2gYCCABKAgSEQoJcGFnZV9zaXplGAkgASgFEhIKCnBhZ2VfdG9rZW4YCiABKAkSEQoEcmVhZBgLIAEoCEgAiAEBEhIKBXNhdmVkGAwgASgISAGIAQESFAoMb2xkZXN0X2ZpcnN0GA0gASgIEhQKDGluY2x1ZGVfdGV4dBgOIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGA8gASgIEhYKDmdyb3VwX2J5X3N0b3J5GBAgASgIEhAKCHN0b3J5X2lkGBEgASgJEg0KBWxhYmVsGBIgASgJEikKBXNpbmNlGBMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIpCgV1bnRpbBgUIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoMYnlfcmVsZXZhbmNlGBUgASgIEhcKD2luY2x1ZGVfc25pcHBldBgWIAEoCBIVCg1pbmNsdWRlX3RvdGFsGBcgASgIQgcKBV9yZWFkQggKBl9zYXZlZCLDAQoSRmV0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkSGgoSb2xkZXJfaXRlbXNfaGlkZGVuGAMgASgIEhQKDHdhdGNoX2N1cnNvchgEIAEoCRIVCg1yZWZyZXNoX2Vycm9yGAUgASgJEg0KBXRvdGFsGAYgASgFEhcKD3RvdGFsX2lzX2NhcHBlZBgHIAEoCCK3AQoRV2F0Y2hGZWVkc1JlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCRIPCgdjaGFubmVsGAIgASgJEg0KBXF1ZXJ5GAMgASgJEhcKD2luY2x1ZGVfY29udGVudBgEIAEoCBIOCgZjdXJzb3IYBSABKAkSEgoKZnJvbV9zdGFydBgGIAEoCBIUCgxpbmNsdWRlX3RleHQYByABKAgSGAoQaW5jbHVkZV9tYXJrZG93bhgIIAEoCCLsAQoSV2F0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIrCg11cGRhdGVkX2l0ZW1zGAIgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIOCgZjdXJzb3IYAyABKAkSGAoQcmVtb3ZlZF9pdGVtX2lkcxgEIAMoCRIdChVyZW1vdmVkX2ZlZWRfbGlua19pZHMYBSADKAkSIQoZbWFya2VkX3JlYWRfZmVlZF9saW5rX2lkcxgGIAMoCRIYChBleHBpcmVkX2l0ZW1faWRzGAcgAygJIqcBChJVcGRhdGVJdGVtc1JlcXVlc3QSEAoIaXRlbV9pZHMYASADKAkSEQoEcmVhZBgCIAEoCEgAiAEBEhIKBXNhdmVkGAMgASgISAGIAQESEgoKYWRkX2xhYmVscxgEIAMoCRIVCg1yZW1vdmVfbGFiZWxzGAUgAygJEhEKBG5vdGUYBiABKAlIAogBAUIHCgVfcmVhZEIICgZfc2F2ZWRCBwoFX25vdGUiFQoTVXBkYXRlSXRlbXNSZXNwb25zZSJtCg9NYXJrUmVhZFJlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCRIPCgdjaGFubmVsGAIgASgJEg0KBXF1ZXJ5GAMgASgJEhQKDHdhdGNoX2N1cnNvchgEIAEoCRINCgVsYWJlbBgFIAEoCSIkChBNYXJrUmVhZFJlc3BvbnNlEhAKCGhhc19tb3JlGAEgASgIIjoKEUxpc3RMYWJlbHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlAKEkxpc3RMYWJlbHNSZXNwb25zZRIhCgZsYWJlbHMYASADKAsyES5mcmVzaGV0LnYxLkxhYmVsEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI/CgVMYWJlbBIMCgRuYW1lGAEgASgJEhIKCml0ZW1fY291bnQYAiABKAUSFAoMdW5yZWFkX2NvdW50GAMgASgFIh0KDlNhdmVVcmxSZXF1ZXN0EgsKA3VybBgBIAEoCSI1Cg9TYXZlVXJsUmVzcG9uc2USIgoEaXRlbRgBIAEoCzIULmZyZXNoZXQudjEuRmVlZEl0ZW0iIgoSSW1wb3J0SXRlbXNSZXF1ZXN0EgwKBGpzb24YASABKAwiawoTSW1wb3J0SXRlbXNSZXNwb25zZRIPCgdtYXRjaGVkGAEgASgFEg8KB2NyZWF0ZWQYAiABKAUSEAoIcmVqZWN0ZWQYAyABKAUSDwoHd2FpdGluZxgEIAEoBRIPCgdyZWFzb25zGAUgAygJIigKEkV4cG9ydEl0ZW1zUmVxdWVzdBISCgpwYWdlX3Rva2VuGAEgASgJIjwKE0V4cG9ydEl0ZW1zUmVzcG9uc2USDAoEanNvbhgBIAEoDBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiawoaRmV0Y2hBcnRpY2xlQ29udGVudFJlcXVlc3QSDwoHaXRlbV9pZBgBIAEoCRILCgN1cmwYAiABKAkSFQoNZm9yY2VfcmVmcmVzaBgDIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGAQgASgIIuYCChtGZXRjaEFydGljbGVDb250ZW50UmVzcG9uc2USCwoDdXJsGAEgASgJEg0KBXRpdGxlGAIgASgJEg4KBmF1dGhvchgDIAEoCRIwCgxwdWJsaXNoZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhQKDGNvbnRlbnRfaHRtbBgFIAEoCRIUCgxjb250ZW50X3RleHQYBiABKAkSFAoMb2dfaW1hZ2VfdXJsGAcgASgJEhoKEm9nX2ltYWdlX3Byb3h5X3VybBgIIAEoCRIpCgZzb3VyY2UYCSABKA4yGS5mcmVzaGV0LnYxLkFydGljbGVTb3VyY2USEgoKcGFnZV9lcnJvchgKIAEoCRIYChBjb250ZW50X21hcmtkb3duGAsgASgJEjIKEXBhZ2VfZXJyb3JfZGV0YWlsGAwgASgLMhcuZnJlc2hldC52MS5FcnJvckRldGFpbCIuChpCYXRjaFByZWZldGNoSW1hZ2VzUmVxdWVzdBIQCghpdGVtX2lkcxgBIAMoCSJKChtCYXRjaFByZWZldGNoSW1hZ2VzUmVzcG9uc2USKwoGaW1hZ2VzGAEgAygLMhsuZnJlc2hldC52MS5QcmVmZXRjaGVkSW1hZ2UitgEKD1ByZWZldGNoZWRJbWFnZRIPCgdpdGVtX2lkGAEgASgJEhQKDG9nX2ltYWdlX3VybBgCIAEoCRIaChJvZ19pbWFnZV9wcm94eV91cmwYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuZnJlc2hldC52MS5JbWFnZVN0YXR1cxIoCgl0aHVtYm5haWwYBSABKAsyFS5mcmVzaGV0LnYxLlRodW1ibmFpbBINCgVlcnJvchgGIAEoCSphCg1BcnRpY2xlU291cmNlEh4KGkFSVElDTEVfU09VUkNFX1VOU1BFQ0lGSUVEEAASFwoTQVJUSUNMRV9TT1VSQ0VfUEFHRRABEhcKE0FSVElDTEVfU09VUkNFX0ZFRUQQAiqxAQoLSW1hZ2VTdGF0dXMSHAoYSU1BR0VfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTSU1BR0VfU1RBVFVTX0NBQ0hFRBABEhgKFElNQUdFX1NUQVRVU19QRU5ESU5HEAISGQoVSU1BR0VfU1RBVFVTX05PX0lNQUdFEAMSFwoTSU1BR0VfU1RBVFVTX0ZBSUxFRBAEEh0KGUlNQUdFX1NUQVRVU19VTktOT1dOX0lURU0QBTL0BgoMRmVlZHNTZXJ2aWNlElAKCkZldGNoRmVlZHMSHS5mcmVzaGV0LnYxLkZldGNoRmVlZHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5GZXRjaEZlZWRzUmVzcG9uc2UiA5ACARJSCgpXYXRjaEZlZWRzEh0uZnJlc2hldC52MS5XYXRjaEZlZWRzUmVxdWVzdBoeLmZyZXNoZXQudjEuV2F0Y2hGZWVkc1Jlc3BvbnNlIgOQAgEwARJTCgtVcGRhdGVJdGVtcxIeLmZyZXNoZXQudjEuVXBkYXRlSXRlbXNSZXF1ZXN0Gh8uZnJlc2hldC52MS5VcGRhdGVJdGVtc1Jlc3BvbnNlIgOQAgISSgoITWFya1JlYWQSGy5mcmVzaGV0LnYxLk1hcmtSZWFkUmVxdWVzdBocLmZyZXNoZXQudjEuTWFya1JlYWRSZXNwb25zZSIDkAICElAKCkxpc3RMYWJlbHMSHS5mcmVzaGV0LnYxLkxpc3RMYWJlbHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5MaXN0TGFiZWxzUmVzcG9uc2UiA5ACARJHCgdTYXZlVXJsEhouZnJlc2hldC52MS5TYXZlVXJsUmVxdWVzdBobLmZyZXNoZXQudjEuU2F2ZVVybFJlc3BvbnNlIgOQAgISUwoLSW1wb3J0SXRlbXMSHi5mcmVzaGV0LnYxLkltcG9ydEl0ZW1zUmVxdWVzdBofLmZyZXNoZXQudjEuSW1wb3J0SXRlbXNSZXNwb25zZSIDkAICElMKC0V4cG9ydEl0ZW1zEh4uZnJlc2hldC52MS5FeHBvcnRJdGVtc1JlcXVlc3QaHy5mcmVzaGV0LnYxLkV4cG9ydEl0ZW1zUmVzcG9uc2UiA5ACARJrChNGZXRjaEFydGljbGVDb250ZW50EiYuZnJlc2hldC52MS5GZXRjaEFydGljbGVDb250ZW50UmVxdWVzdBonLmZyZXNoZXQudjEuRmV0Y2hBcnRpY2xlQ29udGVudFJlc3BvbnNlIgOQAgESawoTQmF0Y2hQcmVmZXRjaEltYWdlcxImLmZyZXNoZXQudjEuQmF0Y2hQcmVmZXRjaEltYWdlc1JlcXVlc3QaJy5mcmVzaGV0LnYxLkJhdGNoUHJlZmV0Y2hJbWFnZXNSZXNwb25zZSIDkAICYgZwcm90bzM", [file_freshet_v1_error, file_freshet_v1_feed_item, file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * Which items to list.
@@ -628,6 +628,168 @@ export const LabelSchema: GenMessage<Label> = /*@__PURE__*/
   messageDesc(file_freshet_v1_feeds_service, 10);
 
 /**
+ * Which page to save.
+ *
+ * @generated from message freshet.v1.SaveUrlRequest
+ */
+export type SaveUrlRequest = Message<"freshet.v1.SaveUrlRequest"> & {
+  /**
+   * An http or https page. The address policy and robots.txt apply.
+   *
+   * @generated from field: string url = 1;
+   */
+  url: string;
+};
+
+/**
+ * Describes the message freshet.v1.SaveUrlRequest.
+ * Use `create(SaveUrlRequestSchema)` to create a new message.
+ */
+export const SaveUrlRequestSchema: GenMessage<SaveUrlRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 11);
+
+/**
+ * The saved page.
+ *
+ * @generated from message freshet.v1.SaveUrlResponse
+ */
+export type SaveUrlResponse = Message<"freshet.v1.SaveUrlResponse"> & {
+  /**
+   * With `content_html`. Its `time` is when it was first saved.
+   *
+   * @generated from field: freshet.v1.FeedItem item = 1;
+   */
+  item?: FeedItem | undefined;
+};
+
+/**
+ * Describes the message freshet.v1.SaveUrlResponse.
+ * Use `create(SaveUrlResponseSchema)` to create a new message.
+ */
+export const SaveUrlResponseSchema: GenMessage<SaveUrlResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 12);
+
+/**
+ * The file to import.
+ *
+ * @generated from message freshet.v1.ImportItemsRequest
+ */
+export type ImportItemsRequest = Message<"freshet.v1.ImportItemsRequest"> & {
+  /**
+   * An export of FreshRSS, Inoreader, Feedly, Miniflux or Freshet; at most 256 MB and 500,000 entries.
+   *
+   * @generated from field: bytes json = 1;
+   */
+  json: Uint8Array;
+};
+
+/**
+ * Describes the message freshet.v1.ImportItemsRequest.
+ * Use `create(ImportItemsRequestSchema)` to create a new message.
+ */
+export const ImportItemsRequestSchema: GenMessage<ImportItemsRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 13);
+
+/**
+ * What became of the file's entries. One that is listed twice counts once.
+ *
+ * @generated from message freshet.v1.ImportItemsResponse
+ */
+export type ImportItemsResponse = Message<"freshet.v1.ImportItemsResponse"> & {
+  /**
+   * Entries for which the account has an item with the same URL or guid.
+   *
+   * @generated from field: int32 matched = 1;
+   */
+  matched: number;
+
+  /**
+   * Saved, labelled or noted entries for which it had none. They are now items of its own link. If a feed brings one
+   * within 30 days, its state moves to the feed's item.
+   *
+   * @generated from field: int32 created = 2;
+   */
+  created: number;
+
+  /**
+   * Entries that could not be read.
+   *
+   * @generated from field: int32 rejected = 3;
+   */
+  rejected: number;
+
+  /**
+   * Entries that are only read, and for which it has no item. If a feed brings one within 30 days, it comes read.
+   *
+   * @generated from field: int32 waiting = 4;
+   */
+  waiting: number;
+
+  /**
+   * In words: why the first ten were rejected.
+   *
+   * @generated from field: repeated string reasons = 5;
+   */
+  reasons: string[];
+};
+
+/**
+ * Describes the message freshet.v1.ImportItemsResponse.
+ * Use `create(ImportItemsResponseSchema)` to create a new message.
+ */
+export const ImportItemsResponseSchema: GenMessage<ImportItemsResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 14);
+
+/**
+ * Which file of the export to write.
+ *
+ * @generated from message freshet.v1.ExportItemsRequest
+ */
+export type ExportItemsRequest = Message<"freshet.v1.ExportItemsRequest"> & {
+  /**
+   * `next_page_token` of the file before.
+   *
+   * @generated from field: string page_token = 1;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message freshet.v1.ExportItemsRequest.
+ * Use `create(ExportItemsRequestSchema)` to create a new message.
+ */
+export const ExportItemsRequestSchema: GenMessage<ExportItemsRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 15);
+
+/**
+ * One file of the export.
+ *
+ * @generated from message freshet.v1.ExportItemsResponse
+ */
+export type ExportItemsResponse = Message<"freshet.v1.ExportItemsResponse"> & {
+  /**
+   * A whole file of up to about 8 MB: `{items}` in Google Reader's form. Items that are only read have no content.
+   *
+   * @generated from field: bytes json = 1;
+   */
+  json: Uint8Array;
+
+  /**
+   * Empty for the last file.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message freshet.v1.ExportItemsResponse.
+ * Use `create(ExportItemsResponseSchema)` to create a new message.
+ */
+export const ExportItemsResponseSchema: GenMessage<ExportItemsResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 16);
+
+/**
  * Which page to read: give `item_id` or `url`.
  *
  * @generated from message freshet.v1.FetchArticleContentRequest
@@ -667,7 +829,7 @@ export type FetchArticleContentRequest = Message<"freshet.v1.FetchArticleContent
  * Use `create(FetchArticleContentRequestSchema)` to create a new message.
  */
 export const FetchArticleContentRequestSchema: GenMessage<FetchArticleContentRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 11);
+  messageDesc(file_freshet_v1_feeds_service, 17);
 
 /**
  * A readable article.
@@ -766,7 +928,7 @@ export type FetchArticleContentResponse = Message<"freshet.v1.FetchArticleConten
  * Use `create(FetchArticleContentResponseSchema)` to create a new message.
  */
 export const FetchArticleContentResponseSchema: GenMessage<FetchArticleContentResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 12);
+  messageDesc(file_freshet_v1_feeds_service, 18);
 
 /**
  * Which items need a thumbnail.
@@ -787,7 +949,7 @@ export type BatchPrefetchImagesRequest = Message<"freshet.v1.BatchPrefetchImages
  * Use `create(BatchPrefetchImagesRequestSchema)` to create a new message.
  */
 export const BatchPrefetchImagesRequestSchema: GenMessage<BatchPrefetchImagesRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 13);
+  messageDesc(file_freshet_v1_feeds_service, 19);
 
 /**
  * The state of each item's image.
@@ -808,7 +970,7 @@ export type BatchPrefetchImagesResponse = Message<"freshet.v1.BatchPrefetchImage
  * Use `create(BatchPrefetchImagesResponseSchema)` to create a new message.
  */
 export const BatchPrefetchImagesResponseSchema: GenMessage<BatchPrefetchImagesResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 14);
+  messageDesc(file_freshet_v1_feeds_service, 20);
 
 /**
  * The state of one item's image.
@@ -864,7 +1026,7 @@ export type PrefetchedImage = Message<"freshet.v1.PrefetchedImage"> & {
  * Use `create(PrefetchedImageSchema)` to create a new message.
  */
 export const PrefetchedImageSchema: GenMessage<PrefetchedImage> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 15);
+  messageDesc(file_freshet_v1_feeds_service, 21);
 
 /**
  * Where an article's content came from.
@@ -1011,6 +1173,37 @@ export const FeedsService: GenService<{
     methodKind: "unary";
     input: typeof ListLabelsRequestSchema;
     output: typeof ListLabelsResponseSchema;
+  },
+  /**
+   * Saves a page's article as an item of the account's own link. Saving a page again gives the same item.
+   *
+   * @generated from rpc freshet.v1.FeedsService.SaveUrl
+   */
+  saveUrl: {
+    methodKind: "unary";
+    input: typeof SaveUrlRequestSchema;
+    output: typeof SaveUrlResponseSchema;
+  },
+  /**
+   * Brings read, saved and labelled state from another reader's export, or from `ExportItems`, all or nothing. It only
+   * adds, so it may be repeated. The feeds need not have been polled yet.
+   *
+   * @generated from rpc freshet.v1.FeedsService.ImportItems
+   */
+  importItems: {
+    methodKind: "unary";
+    input: typeof ImportItemsRequestSchema;
+    output: typeof ImportItemsResponseSchema;
+  },
+  /**
+   * Writes the items that are read, saved, labelled or noted, as files for `ImportItems`.
+   *
+   * @generated from rpc freshet.v1.FeedsService.ExportItems
+   */
+  exportItems: {
+    methodKind: "unary";
+    input: typeof ExportItemsRequestSchema;
+    output: typeof ExportItemsResponseSchema;
   },
   /**
    * Gives the readable article of a page, from the cache when it is there.

@@ -1,0 +1,181 @@
+import { decodeHTMLStrict } from 'entities';
+import { toUtf8 } from '../charset.ts';
+import { parseDate } from '../dates/parse-date.ts';
+import { type Draft, entryOf } from './details.ts';
+import type { Entry } from './entry.ts';
+import { guidField, line, MAX_LENGTH, storable, textToHtml, urlField } from './fields.ts';
+import { isObject, type JsonObject, listOf, textOf } from './json-feed.ts';
+
+// What FreshRSS, Inoreader, Feedly, Miniflux and Freshet export of a person's items. Their names for things do not
+// clash, so one reader takes whichever it finds. A member of the wrong type counts as absent.
+
+/** The message completes a sentence about the file. */
+export class NotAnExportError extends Error {}
+
+export interface ExportedEntry {
+  entry: Entry;
+  /** Empty if the file does not say. */
+  feedUrl: string;
+  /** Its place in a timeline, if the file says. */
+  time: number | undefined;
+  state: { read: boolean; saved: boolean; labels: string[]; note: string };
+}
+
+/** Marks our own files, whose text is plain and whose entries each stand for exactly one item. */
+export const GENERATOR = 'Freshet';
+const MAX_ENTRIES = 500_000;
+/** Parsed, a value can take thirty times its bytes, and parsing cannot be stopped when memory runs out. */
+const MAX_VALUES = 15_000_000;
+
+const KINDS = 'an export of FreshRSS, Inoreader, Feedly, Miniflux or Freshet';
+const NO_DEFAULTS = { authors: [], language: '', coverUrl: '', logoUrl: '' };
+const YEAR_10000 = Date.UTC(10_000, 0);
+
+const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+const objectsOf = (value: unknown) => listOf(value).filter(isObject);
+const firstText = (...values: unknown[]) => values.map(textOf).find(Boolean) ?? '';
+/** Inoreader gives the time of starring. */
+const isTrue = (value: unknown) => value === 'true' || Number(value) > 0;
+
+/** A date, or a number of seconds, milliseconds or microseconds. From 1974 on, its size tells which. */
+function timeOf(value: unknown): number | undefined {
+  const count = Number(textOf(value));
+  if (Number.isNaN(count)) return parseDate(textOf(value));
+  const time = Math.round(count < 1e11 ? count * 1000 : count < 1e14 ? count : count / 1000);
+  return time > 0 && time < YEAR_10000 ? time : undefined;
+}
+
+function stateOf(item: JsonObject, streams: string[]): ExportedEntry['state'] {
+  const has = (name: string) => streams.some((stream) => stream.endsWith(`/state/com.google/${name}`));
+  const tags = objectsOf(item.tags).map(({ id, label }) => {
+    const name = /\/tag\/(.*)/s.exec(textOf(id))?.[1] ?? '';
+    return name.startsWith('global.') ? { system: name } : { label: textOf(label) || name };
+  });
+  const labels = [
+    ...streams.map((stream) => /^user\/[^/]*\/label\/(.*)/s.exec(stream)?.[1] ?? ''),
+    ...tags.map((tag) => tag.label ?? ''),
+  ].map((label) =>
+    storable(label)
+      .replace(/\p{Cc}+/gu, ' ')
+      .trim(),
+  );
+  const comments = objectsOf(item.annotations).map(({ note, comment }) => firstText(note, comment));
+  return {
+    read: has('read') || item.unread === false || item.status === 'read',
+    saved: has('starred') || isTrue(item.starred) || tags.some((tag) => tag.system === 'global.saved'),
+    labels: [...new Set(labels.filter(Boolean))].sort(),
+    note: storable(typeof item.note === 'string' ? item.note : comments.filter(Boolean).join('\n\n')),
+  };
+}
+
+function draftOf(item: JsonObject, categories: string[], feedUrl: string, isOurs: boolean): Draft {
+  // A feed's path may hold a key, so no URL inherits it.
+  const base =
+    urlField(firstText(objectOf(item.origin).htmlUrl, objectOf(item.feed).site_url)) || urlField('/', feedUrl);
+  const guid = guidField(firstText(item.guid, item.originId));
+  const links = [item.canonical, item.alternate].flatMap(objectsOf).map((link) => link.href);
+  // Many kinds of file have a `url`. Only Miniflux's has a status beside it.
+  const minifluxUrl = 'status' in item || 'starred' in item ? item.url : '';
+  const urls = [...links, item.canonicalUrl, minifluxUrl].map((url) => urlField(textOf(url), base || undefined));
+  const url = urls.find(Boolean) ?? (isOurs ? '' : urlField(guid));
+  const html = firstText(
+    item.fullContent,
+    objectOf(item.content).content,
+    item.content,
+    objectOf(item.summary).content,
+  );
+  const attachments = [item.enclosure, item.enclosures].flatMap(objectsOf).map((file) => ({
+    url: firstText(file.href, file.url),
+    type: firstText(file.type, file.mime_type),
+    size: firstText(file.length, file.size),
+    duration: textOf(file.duration),
+  }));
+  // Feedly writes "none" where there is no picture.
+  const image = { url: urlField(textOf(objectOf(item.visual).url)), type: 'image' };
+  return {
+    guid,
+    url,
+    title: line(isOurs ? textOf(item.title) : decodeHTMLStrict(textOf(item.title)), MAX_LENGTH.title),
+    publishedAt: timeOf(item.published ?? item.published_at),
+    rawText: html,
+    summaryHtml: textToHtml(textOf(item.description)),
+    contentHtml: html,
+    contentBase: url,
+    base: base || url,
+    authors: listOf(item.authors ?? item.author)
+      .map(textOf)
+      .filter(Boolean),
+    categories: [...categories, ...[item.keywords, item.tags].flatMap(listOf).map(textOf)],
+    language: textOf(item.language),
+    updated: '',
+    commentsUrl: firstText(item.comments_url, item.commentsUrl),
+    attachments,
+    imageCandidates: [image, ...attachments],
+  };
+}
+
+/** Undefined for an entry that has neither a URL nor a guid, unless it is ours. */
+function readEntry(item: JsonObject, isOurs: boolean): ExportedEntry | undefined {
+  const categories = listOf(item.categories).map(textOf);
+  const isStream = (category: string) => category.startsWith('user/');
+  const origin = objectOf(item.origin);
+  const feedUrl = firstText(
+    origin.feedUrl,
+    objectOf(item.feed).feed_url,
+    /^feed\/(\w+:.*)/.exec(textOf(origin.streamId))?.[1],
+  );
+  const draft = draftOf(
+    item,
+    categories.filter((it) => !isStream(it)),
+    feedUrl,
+    isOurs,
+  );
+  const entry = (draft.url || draft.guid || isOurs) && entryOf(draft, NO_DEFAULTS);
+  if (!entry) return undefined;
+  const arrivedAt = timeOf(item.timestampUsec ?? item.crawlTimeMsec ?? item.crawled ?? item.created_at);
+  const time = isOurs ? arrivedAt : (entry.publishedAt ?? arrivedAt);
+  return { entry, feedUrl, time, state: stateOf(item, categories.filter(isStream)) };
+}
+
+/** At least as many as the values that the JSON has. */
+function countSeparators(json: Buffer): number {
+  let count = 0;
+  for (const byte of Buffer.from('{[,'))
+    for (let at = json.indexOf(byte); at >= 0; at = json.indexOf(byte, at + 1)) count++;
+  return count;
+}
+
+function parseJson(bytes: Uint8Array): unknown {
+  const json = toUtf8(bytes);
+  if (countSeparators(json) > MAX_VALUES) throw new NotAnExportError(`has over ${MAX_VALUES} values; split the file`);
+  const text = json.toString().trim();
+  if (!text) throw new NotAnExportError('is empty');
+  if (!/^[{[]/.test(text)) throw new NotAnExportError(`is not JSON, so it is not ${KINDS}`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new NotAnExportError(`is cut short or malformed (${line(String(error), 200)})`);
+  }
+}
+
+/**
+ * Gives a file's entries in order, with undefined for each that nothing identifies.
+ * @throws {NotAnExportError | CharsetError}
+ */
+export function parseReaderExport(bytes: Uint8Array) {
+  const json = parseJson(bytes);
+  const file = objectOf(json);
+  const list = Array.isArray(json) ? json : (file.items ?? file.entries);
+  if (!Array.isArray(list)) throw new NotAnExportError(`has no list of items or entries, so it is not ${KINDS}`);
+  if (list.length > MAX_ENTRIES) throw new NotAnExportError(`has ${list.length} entries; the limit is ${MAX_ENTRIES}`);
+  const isOurs = file.generator === GENERATOR;
+  const entries = list.map((item) => readEntry(objectOf(item), isOurs));
+  const states = entries.flatMap((entry) => entry?.state ?? []);
+  if (list.length > 0 && states.length === 0)
+    throw new NotAnExportError(`has no entry with a link or a guid, so it is not ${KINDS}`);
+  // Older lists of starred items say so only once, at the top.
+  if (/\/(starred|global\.saved)$/.test(textOf(file.id)) && !states.some((state) => state.saved)) {
+    for (const state of states) state.saved = state.labels.length === 0;
+  }
+  return { isOurs, entries };
+}

@@ -1,0 +1,37 @@
+import { batchesOf, copyRows, type ItemRow, items, type Transaction } from '@freshet/db';
+import { sql } from 'drizzle-orm';
+import type { ItemContent } from './item-content.ts';
+
+export type NewItem = { entry: ItemContent } & Pick<ItemRow, 'feedLinkId' | 'time'>;
+export type Written = Pick<ItemRow, 'id' | 'feedLinkId' | 'time' | 'url' | 'ogImageUrl' | 'description'>;
+
+/** Keeps one statement, and the time that building it blocks the event loop, small. */
+export const ITEMS_PER_STATEMENT = 200;
+
+/**
+ * COPY returns nothing, so ids are taken first. The statement also gives the search index room to merge its pending
+ * entries in one pass, where the default `work_mem` would make it take two.
+ */
+const takeIds = (tx: Transaction, count: number) =>
+  tx.execute<{ id: string }>(sql`
+    select nextval(sequence) as id
+    from cast(pg_get_serial_sequence('items', 'id') as regclass) sequence, set_config('work_mem', '32MB', true),
+      generate_series(1, ${count})`);
+
+/** Stores items, and gives them with their ids, which grow in order. */
+export async function insertItems(tx: Transaction, newItems: NewItem[], fetchedAt: Date): Promise<Written[]> {
+  const written: Written[] = [];
+  for (const batch of batchesOf(newItems, ITEMS_PER_STATEMENT)) {
+    const ids = await takeIds(tx, batch.length);
+    const rows = batch.map(({ entry, feedLinkId, time }, i) => ({
+      id: Number(ids[i]?.id),
+      feedLinkId,
+      time,
+      fetchedAt,
+      ...entry,
+    }));
+    await copyRows(tx, items, rows);
+    written.push(...rows);
+  }
+  return written;
+}

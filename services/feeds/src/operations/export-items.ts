@@ -1,0 +1,160 @@
+import { MB } from '@freshet/base/settings';
+import { GENERATOR } from '@freshet/content/feeds/reader-export.ts';
+import { type Caller, requireRole } from '@freshet/core/access';
+import {
+  feedLinkTitle,
+  type ItemState,
+  isReachable,
+  isRead,
+  ofItsArticle,
+  ofItsLink,
+  shownDescription,
+  shownImageUrl,
+} from '@freshet/core/items';
+import { tokenFormat } from '@freshet/core/requests.ts';
+import {
+  all,
+  feedLinks,
+  type ItemRow,
+  isOneOf,
+  itemArticles,
+  itemFindings,
+  itemStates,
+  items,
+  subscriptions,
+} from '@freshet/db';
+import type { ExportItemsRequest } from '@freshet/proto';
+import { eq, sql } from 'drizzle-orm';
+import type { App } from '../app.ts';
+
+const FILE_SIZE = 8 * MB;
+/** More than fit in a file. */
+const MAX_ITEMS = 40_000;
+/** How much is read at a time: this many items, or fewer if they have this much content. */
+const BATCH = { items: 1000, bytes: MB };
+
+const pageToken = tokenFormat('export', 'page_token', ['id']);
+
+const isHeld = sql<boolean>`(${itemStates.saved} or ${itemStates.isAnnotated}) is true`;
+const content = sql`coalesce(${itemArticles.contentHtml}, ${items.contentHtml})`;
+const ofItsState = (accountId: number) => all(eq(itemStates.accountId, accountId), eq(itemStates.itemId, items.id));
+
+/** The ids of the next items that the account has marked in any way, in batches. */
+async function loadBatches({ db }: App, accountId: number, afterId: number): Promise<number[][]> {
+  const rows = await db.execute<{ id: string; bytes: number }>(sql`
+    select ${items.id}, case when ${isHeld} then octet_length(${content}) + octet_length(note) else 0 end as bytes
+    from (
+      select item_id as id from ${itemStates} where account_id = ${accountId} and item_id > ${afterId}
+      union select ${items.id} from ${items} join ${subscriptions} on ${ofItsLink(accountId)}
+      where ${items.id} > ${afterId} and ${items.id} <= read_through order by id
+    ) marked join ${items} on ${items.id} = marked.id left join ${subscriptions} on ${ofItsLink(accountId)}
+      left join ${itemStates} on ${ofItsState(accountId)} left join ${itemArticles} on ${ofItsArticle(accountId)}
+    where ${isHeld} or ${isRead(accountId)} and ${isReachable(accountId)} order by marked.id limit ${MAX_ITEMS}`);
+  const batches: number[][] = [];
+  let bytes = Infinity;
+  for (const row of rows) {
+    if (bytes >= BATCH.bytes || batches.at(-1)?.length === BATCH.items) {
+      batches.push([]);
+      bytes = 0;
+    }
+    bytes += row.bytes;
+    batches.at(-1)?.push(Number(row.id));
+  }
+  return batches;
+}
+
+function loadRows({ db }: App, accountId: number, ids: number[]) {
+  const { id, guid, url, title, publishedAt, time } = items;
+  // An item that is only read needs no more than what finds it again.
+  const details = sql<Details | null>`case when ${isHeld} then json_build_object(
+    'html', ${content}, 'description', ${shownDescription}, 'imageUrl', ${shownImageUrl}, 'authors', ${items.authors},
+    'keywords', ${items.categories}, 'enclosures', ${items.enclosures}, 'language', ${items.language},
+    'commentsUrl', ${items.commentsUrl}, 'labels', labels, 'note', note, 'saved', saved) end`;
+  const origin = { feedUrl: feedLinks.url, title: feedLinkTitle };
+  return db
+    .select({ id, guid, url, title, publishedAt, time, origin, details, read: isRead(accountId) })
+    .from(items)
+    .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
+    .leftJoin(subscriptions, ofItsLink(accountId))
+    .leftJoin(itemStates, ofItsState(accountId))
+    .leftJoin(itemArticles, ofItsArticle(accountId))
+    .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
+    .where(isOneOf(items.id, ids))
+    .orderBy(items.id);
+}
+
+interface Details
+  extends Pick<ItemRow, 'description' | 'authors' | 'enclosures' | 'language' | 'commentsUrl'>,
+    Omit<ItemState, 'read'> {
+  html: string;
+  imageUrl: string;
+  keywords: string[];
+}
+
+function detailsToJson({ html, imageUrl, enclosures, labels: _labels, saved: _saved, ...rest }: Details) {
+  return {
+    ...rest,
+    author: rest.authors[0],
+    content: { content: html },
+    visual: imageUrl ? { url: imageUrl } : undefined,
+    enclosure: enclosures.map(({ url, mediaType, sizeBytes, durationMs }) => ({
+      href: url,
+      type: mediaType,
+      length: sizeBytes,
+      duration: durationMs && durationMs / 1000,
+    })),
+  };
+}
+
+/** Google Reader's form as FreshRSS writes it, with a few members more. */
+function itemToJson({
+  id,
+  guid,
+  url,
+  title,
+  publishedAt,
+  time,
+  origin,
+  details,
+  read,
+}: Awaited<ReturnType<typeof loadRows>>[number]) {
+  const states = [read && 'read', details?.saved && 'starred']
+    .filter(Boolean)
+    .map((name) => `state/com.google/${name}`);
+  const links = url ? [{ href: url }] : [];
+  return JSON.stringify({
+    id: `tag:google.com,2005:reader/item/${id.toString(16).padStart(16, '0')}`,
+    guid,
+    title,
+    published: publishedAt ? Math.floor(+publishedAt / 1000) : undefined,
+    timestampUsec: `${+time}000`,
+    canonical: links,
+    alternate: details ? links : undefined,
+    categories: [...states, ...(details?.labels ?? []).map((label) => `label/${label}`)].map((it) => `user/-/${it}`),
+    origin: { streamId: `feed/${origin.feedUrl}`, ...origin },
+    ...(details && detailsToJson(details)),
+  });
+}
+
+export async function exportItems(app: App, caller: Caller, request: ExportItemsRequest) {
+  requireRole(caller, 'member');
+  const { accountId } = caller;
+  const batches = await loadBatches(app, accountId, request.pageToken ? pageToken.read(request.pageToken).id : 0);
+  await caller.claim.hold(Math.min(batches.length * BATCH.bytes, FILE_SIZE));
+  const lines: string[] = [];
+  let [size, count, lastId] = [0, 0, 0];
+  for (const ids of batches) {
+    if (size >= FILE_SIZE) break;
+    for (const line of (await loadRows(app, accountId, ids)).map(itemToJson)) {
+      lines.push(line);
+      size += Buffer.byteLength(line);
+    }
+    count += ids.length;
+    lastId = ids.at(-1) ?? lastId;
+  }
+  const hasMore = count === MAX_ITEMS || lastId < (batches.at(-1)?.at(-1) ?? 0);
+  return {
+    json: Buffer.from(`{"generator":"${GENERATOR}","items":[\n${lines.join(',\n')}\n]}\n`),
+    nextPageToken: hasMore ? pageToken.write({ id: lastId }) : '',
+  };
+}

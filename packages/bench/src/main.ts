@@ -2,6 +2,7 @@ import { chmod, mkdtemp, rm } from 'node:fs/promises';
 import { availableParallelism, constants, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { accounts, sharing } from './benchmarks/accounts.ts';
+import { appSync } from './benchmarks/app-sync.ts';
 import { archive } from './benchmarks/archive.ts';
 import { coldEnriched } from './benchmarks/cold-enriched.ts';
 import { collection } from './benchmarks/collection.ts';
@@ -28,6 +29,7 @@ const GROUPS: { names: string[]; run(rig: Rig): Promise<Results> }[] = [
   { names: ['accounts'], run: accounts },
   { names: ['sharing'], run: sharing },
   { names: ['smallList'], run: smallList },
+  { names: ['appSync'], run: appSync },
   { names: ['lookUps'], run: lookUps },
   { names: ['list', 'unread', 'groupByStory', 'itemGrowth', 'stories'], run: archive },
   { names: ['thumbnail'], run: thumbnail },

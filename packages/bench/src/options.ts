@@ -22,6 +22,7 @@ function sizesFor(isQuick: boolean, scale: number) {
     manyFeeds: size(100, 10_000, 1000),
     batchFeeds: size(10, 50, 40),
     items: size(10_000, 1_000_000, 100_000),
+    syncedFeeds: size(10, 200),
     accounts: size(2, 50),
     manyAccounts: size(20, 1000, 100),
     hosts: size(4, 200),

@@ -1,7 +1,7 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import type { DescMethodUnary } from '@bufbuild/protobuf';
-import { Code, ConnectError, type ConnectRouter, type Transport } from '@connectrpc/connect';
+import { type CallOptions, Code, ConnectError, type ConnectRouter, type Transport } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-node';
 import { MINUTE, SECOND } from '@freshet/base/clock';
 import { detailOf, refusal } from '@freshet/base/errors';
@@ -38,6 +38,16 @@ export function explainOutage(error: unknown, caller: Caller): ConnectError {
   const cause = caller.role === 'admin' ? ` (${failure.rawMessage})` : '';
   return refusal('COLLECTOR_UNAVAILABLE', `the collector is unavailable${cause}`);
 }
+
+/** Makes one of the collector's calls as the caller. */
+export const askCollector = <Request, Response>(
+  caller: Caller,
+  method: (request: Request, options: CallOptions) => Promise<Response>,
+  request: NoInfer<Request>,
+): Promise<Response> =>
+  method(request, onBehalfOf(caller)).catch((error) => {
+    throw explainOutage(error, caller);
+  });
 
 /** Serves the collector's services by passing each call on, with the caller's token and never our own. */
 export function forwardToCollector(router: ConnectRouter, transport: Transport): void {

@@ -8,6 +8,7 @@ import { CollectorService, FeedsService } from '@freshet/proto';
 import { Counter } from 'prom-client';
 import type { App } from './app.ts';
 import { connectToCollector, forwardToCollector } from './collector-client.ts';
+import { googleReaderRoutes } from './google-reader/routes.ts';
 import { batchPrefetchImages } from './operations/batch-prefetch-images.ts';
 import { exportItems } from './operations/export-items.ts';
 import { fetchArticleContent } from './operations/fetch-article-content.ts';
@@ -25,7 +26,7 @@ import { imageRoute } from './routes/images.ts';
 import { loadReader } from './routes/reader.ts';
 import { createPageLoader } from './timeline/load-page.ts';
 
-/** Gives the feeds service's RPCs, and its routes that need no token. */
+/** Gives the feeds service's RPCs, and its plain routes. */
 export async function startFeeds(options: FeedsOptions) {
   const { db, settings, metrics, onDemandLane } = options;
   const readerRoutes = await loadReader(options.readerDir, options.publicUrl);
@@ -71,7 +72,12 @@ export async function startFeeds(options: FeedsOptions) {
       });
       forwardToCollector(router, collector.transport);
     },
-    httpRoutes: [imageRoute(app), ...(usesWebSub(settings) ? hubCallbackRoutes(options) : []), ...readerRoutes],
+    httpRoutes: [
+      imageRoute(app),
+      ...(usesWebSub(settings) ? hubCallbackRoutes(options) : []),
+      ...readerRoutes,
+      ...googleReaderRoutes(app),
+    ],
     close(): void {
       collector.close();
       onDemandLane.close();

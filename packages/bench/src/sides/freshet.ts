@@ -51,8 +51,7 @@ export const SCHEDULED: Settings = { ...PLAIN, FRESHET_POLL_INTERVAL: '30m' };
 /** The defaults, but for what would pace the polls of feeds that share a few hosts. */
 export const ENRICHED: Settings = { FRESHET_POLL_INTERVAL: 'off', FRESHET_HOST_RATE_COLLECT: 'off' };
 
-function clientOf(feedsUrl: string, collectorUrl: string, account?: string) {
-  const headers: Record<string, string> = account ? { 'freshet-account': account } : {};
+function clientOf(feedsUrl: string, collectorUrl: string, headers: Record<string, string> = {}) {
   const call = <T>(method: string, message: object, service = 'CollectorService') =>
     fetchJson<T>(`${collectorUrl}/freshet.v1.${service}/${method}`, {
       method: 'POST',
@@ -125,7 +124,8 @@ export async function startFreshet(rig: Rig, settings = PLAIN) {
     { ...settings, DATABASE_URL: database.url, FRESHET_COLLECTOR_URL: collector.url },
     'feeds',
   );
-  const client = clientOf(feeds.url, collector.url);
+  const token = settings.FRESHET_ADMIN_TOKEN;
+  const client = clientOf(feeds.url, collector.url, token ? { authorization: `Bearer ${token}` } : {});
 
   async function collect(): Promise<number> {
     const isDone = async () =>
@@ -150,7 +150,7 @@ export async function startFreshet(rig: Rig, settings = PLAIN) {
     cpuSeconds: collector.cpuSeconds,
     programs: { collector, feeds },
     /** A client that acts as the named account, which is made on first use. */
-    as: (account: string) => clientOf(feeds.url, collector.url, account),
+    as: (account: string) => clientOf(feeds.url, collector.url, { 'freshet-account': account }),
   };
 }
 

@@ -103,9 +103,18 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
     };
   }
 
+  /** Turns its Google Reader API on, which its own API cannot do. */
+  async function allowApps() {
+    await sql`
+      update integrations set googlereader_enabled = true, googlereader_username = username, googlereader_password = password
+      from users where users.id = user_id`;
+    return { url: running.program.url, name: SETTINGS.ADMIN_USERNAME, password };
+  }
+
   return {
     name: 'Miniflux',
     addUser,
+    allowApps,
     database,
     itemTable: 'entries',
     collect,

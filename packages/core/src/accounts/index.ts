@@ -10,6 +10,8 @@ import { listApiKeys } from './list-api-keys.ts';
 import { revokeApiKey } from './revoke-api-key.ts';
 import { updateAccount } from './update-account.ts';
 
+export { getCaller };
+
 /** It needs only the database, so the feeds port serves it while the collector is down. */
 export function addAccountsService(router: ConnectRouter, app: App): void {
   const rpc = rpcsOf(app);

@@ -240,13 +240,14 @@ export async function loadListedItems(context: ItemsContext, listed: ListedItem[
   });
 }
 
+/** Those of the items that the account may see, in their order. */
+export async function listItems(db: Queryable, accountId: number, ids: number[]): Promise<ListedItem[]> {
+  if (ids.length === 0) return [];
+  const rows = await selectListed(db).execute({ accountId, ids: arrayText(ids) });
+  return rows.map((row) => row.item);
+}
+
 /** The items of these ids, in their order. Those that the account may not see are left out. */
 export async function loadFeedItems(context: ItemsContext, accountId: number, ids: number[], formats = formatsOf({})) {
-  if (ids.length === 0) return [];
-  const rows = await selectListed(context.db).execute({ accountId, ids: arrayText(ids) });
-  return loadListedItems(
-    context,
-    rows.map((row) => row.item),
-    formats,
-  );
+  return loadListedItems(context, await listItems(context.db, accountId, ids), formats);
 }

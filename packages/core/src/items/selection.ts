@@ -12,7 +12,14 @@ import {
   subscriptions,
 } from '@freshet/db';
 import { and, type Column, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
-import { holdsItem, keepsItem, type LinkSelection, loadLinkSelection } from '../links/index.ts';
+import {
+  holdsItem,
+  isSelectedSubscription,
+  keepsItem,
+  type LinkSelection,
+  loadLinkSelection,
+  namesLinks,
+} from '../links/index.ts';
 import { checkText, MAX_NAME_LENGTH } from '../requests.ts';
 import { clearerForm, searchQuery } from '../search/index.ts';
 
@@ -53,10 +60,16 @@ export function readStoredQuery(field: string, text: string): string | null {
 /** The tsquery of a request's query that has been checked before. */
 export const tsqueryOf = (query: string): string | undefined => parseQuery('query', query)?.tsquery;
 
+export interface SelectionRequest extends Pick<Selection, 'read' | 'saved' | 'label'> {
+  feedLinkIds: string[];
+  channel: string;
+  query: string;
+}
+
 export async function loadSelection(
   db: Queryable,
   caller: { accountId: number },
-  request: { feedLinkIds: string[]; channel: string; query: string; read?: boolean; saved?: boolean; label?: string },
+  request: SelectionRequest,
 ): Promise<Selection> {
   const query = parseQuery('query', request.query);
   if (query?.onlyExcludes)
@@ -194,3 +207,9 @@ export function matchesItem(selection: Selection<Placeholder>, item: ItemColumns
 /** Whether an item of a selected link is selected. */
 export const isSelectedItem = (selection: Selection<Placeholder>, item: ItemColumns = items): SQL =>
   all(isShown(selection.accountId, item), matchesItem(selection, item));
+
+/** Whether any item is selected. Its subscription may be missing, since held items outlast theirs. */
+export const isInSelection = (selection: Selection): SQL =>
+  isOfHeldItems(selection)
+    ? all(namesLinks(selection) && isSelectedSubscription(selection), matchesItem(selection))
+    : all(isSelectedSubscription(selection), isSelectedItem(selection));

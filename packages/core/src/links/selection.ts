@@ -1,5 +1,7 @@
 import { unknownId } from '@freshet/base/errors';
+import { secretPrefixOf } from '@freshet/content/feeds/feed-path.ts';
 import { builtOnce, channelLinks, channelRules, isOneOf, type Queryable, subscriptions } from '@freshet/db';
+import type { FeedLink } from '@freshet/proto';
 import { and, eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { checkCount, checkText, parseId } from '../requests.ts';
 
@@ -59,6 +61,12 @@ export async function loadLinkSelection(
   return { accountId, linkIds, channel: name ? await loadChannelRule(db, accountId, name) : undefined };
 }
 
+/** The channels of the `subscriptions` row in scope. */
+export const channelsOfSubscription = sql<string[]>`(
+  select coalesce(json_agg(channel order by channel collate "C"), '[]') from ${channelLinks}
+  where account_id = ${subscriptions}.account_id and feed_link_id = ${subscriptions}.feed_link_id
+)`;
+
 const hasIds = (ids: number[] | Placeholder) => !Array.isArray(ids) || ids.length > 0;
 
 /** Whether the selection is less than all of the account's links. */
@@ -84,3 +92,13 @@ export const selectedSubscriptions = (selection: LinkSelection<Placeholder>, con
   sql`(
     with selected as materialized (select * from ${subscriptions} where ${and(isSelectedSubscription(selection), condition)})
     select * from selected) ${subscriptions}`;
+
+/** A link for a read-only caller. A private feed's URL is a secret, and its site's URL can give it away. */
+export function withoutAddresses<Link extends Pick<FeedLink, 'url' | 'siteUrl' | 'iconUrl' | 'iconProxyUrl'>>(
+  link: Link,
+): Link {
+  // A proxy URL spells out its source, and a relative icon has the feed's path.
+  const secretPrefix = secretPrefixOf(link.url);
+  const iconProxyUrl = secretPrefix && link.iconUrl.startsWith(secretPrefix) ? '' : link.iconProxyUrl;
+  return { ...link, url: '', siteUrl: '', iconUrl: '', iconProxyUrl };
+}

@@ -3,14 +3,13 @@ import type { Outline } from '@freshet/content/feeds/opml.ts';
 import { writeOpml } from '@freshet/content/feeds/write-opml.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
 import { feedLinkTitle } from '@freshet/core/items';
-import { OWN_LINK_URL } from '@freshet/core/links';
+import { channelsOfSubscription, OWN_LINK_URL } from '@freshet/core/links';
 import { overridesToWire } from '@freshet/core/subscriptions';
 import { feedLinks, type Queryable, subscriptions } from '@freshet/db';
 import { FeedLinkOverridesSchema } from '@freshet/proto';
 import { and, eq, ne } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import { listRules } from '../subscriptions/channel-rules.ts';
-import { channelsOfSubscription } from '../subscriptions/channels.ts';
 
 /** An account's subscriptions as a list's entries, without credentials. */
 async function loadOutlines(db: Queryable, accountId: number): Promise<Outline[]> {

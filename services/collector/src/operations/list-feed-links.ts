@@ -1,6 +1,5 @@
-import { secretPrefixOf } from '@freshet/content/feeds/feed-path.ts';
 import type { Caller } from '@freshet/core/access';
-import { loadLinkSelection } from '@freshet/core/links';
+import { loadLinkSelection, withoutAddresses } from '@freshet/core/links';
 import { pageSizeOf, tokenFormat } from '@freshet/core/requests.ts';
 import type { FeedLink, ListFeedLinksRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
@@ -8,14 +7,11 @@ import { loadFeedLinks } from '../subscriptions/feed-link.ts';
 
 const pageToken = tokenFormat('links', 'page_token', ['place']);
 
-/** A private feed's URL is a secret, and its site's URL and errors can give it away. */
-function forReader(link: FeedLink): FeedLink {
-  const availability = link.availability && { ...link.availability, lastError: '' };
-  // A proxy URL spells out its source, and a relative icon has the feed's path.
-  const secretPrefix = secretPrefixOf(link.url);
-  const iconProxyUrl = secretPrefix && link.iconUrl.startsWith(secretPrefix) ? '' : link.iconProxyUrl;
-  return { ...link, url: '', siteUrl: '', iconUrl: '', iconProxyUrl, availability };
-}
+/** An error can give the address away too. */
+const forReader = (link: FeedLink): FeedLink => ({
+  ...withoutAddresses(link),
+  availability: link.availability && { ...link.availability, lastError: '' },
+});
 
 export async function listFeedLinks(app: App, caller: Caller, request: ListFeedLinksRequest) {
   const { isActive, failing } = request;

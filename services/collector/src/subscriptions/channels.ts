@@ -8,12 +8,6 @@ import { count, eq, gt, inArray, sql } from 'drizzle-orm';
 
 const MAX_CHANNELS = 100;
 
-/** The channels of the `subscriptions` row in scope. */
-export const channelsOfSubscription = sql<string[]>`(
-  select coalesce(json_agg(channel order by channel collate "C"), '[]') from ${channelLinks}
-  where account_id = ${subscriptions}.account_id and feed_link_id = ${subscriptions}.feed_link_id
-)`;
-
 export const unknownChannel = (name: string) =>
   refusal('NOT_FOUND', `no channel is named ${quote(name)}`, { field: 'channel' });
 

@@ -2,7 +2,7 @@ import { create } from '@bufbuild/protobuf';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { usesWebSub } from '@freshet/base/settings';
 import { countsOnDisplay, feedLinkTitle } from '@freshet/core/items';
-import { isSelectedSubscription, type LinkSelection, limitsOf } from '@freshet/core/links';
+import { channelsOfSubscription, isSelectedSubscription, type LinkSelection, limitsOf } from '@freshet/core/links';
 import { overridesToWire } from '@freshet/core/subscriptions';
 import {
   all,
@@ -19,7 +19,6 @@ import type { CollectorOptions } from '../options.ts';
 import { entryKeysToJudge, leftOutBy } from '../polling/own-window.ts';
 import { failureOf } from '../polling/result.ts';
 import { mayUseHub } from '../websub/leases.ts';
-import { channelsOfSubscription } from './channels.ts';
 
 type Context = Pick<CollectorOptions, 'clock' | 'settings' | 'signer'> & { db: Queryable };
 

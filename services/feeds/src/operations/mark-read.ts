@@ -1,13 +1,19 @@
 import { type Caller, requireRole } from '@freshet/core/access';
-import { loadSelection, markSelectionRead, readCursor, readHead } from '@freshet/core/items';
-import type { MarkReadRequest } from '@freshet/proto';
+import { loadSelection, markSelectionRead, readCursor, readHead, type SelectionRequest } from '@freshet/core/items';
 import type { App } from '../app.ts';
 
-export async function markRead(app: App, caller: Caller, request: MarkReadRequest) {
+interface MarkRequest extends SelectionRequest {
+  watchCursor?: string;
+  /** What was fetched after this time stays unread. */
+  fetchedBy?: number;
+}
+
+export async function markRead(app: App, caller: Caller, request: MarkRequest) {
   requireRole(caller, 'member');
   const { db } = app;
   const selection = await loadSelection(db, caller, request);
+  if (selection.read) return { hasMore: false };
   const head = await readHead(db);
   const seen = request.watchCursor ? await readCursor(db, 'watch_cursor', request.watchCursor, head) : undefined;
-  return markSelectionRead(app, selection, seen?.position ?? head);
+  return markSelectionRead(app, selection, { position: seen?.position ?? head, fetchedBy: request.fetchedBy });
 }

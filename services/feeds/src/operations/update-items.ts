@@ -4,7 +4,13 @@ import { MAX_LABELS, MAX_NOTE_LENGTH, type StateChange, updateItemStates } from 
 import { checkCount, readNames } from '@freshet/core/requests.ts';
 import type { App } from '../app.ts';
 
-const MAX_IDS = 1000;
+export const MAX_UPDATED_ITEMS = 1000;
+
+interface UpdateRequest extends StateChange {
+  itemIds: string[];
+  /** For an app that sends its marks late, when some of their items may have expired. */
+  skipsUnknown?: boolean;
+}
 
 function checkNote(note: string): void {
   if (note.length > MAX_NOTE_LENGTH)
@@ -13,13 +19,19 @@ function checkNote(note: string): void {
     throw invalid('note', 'must hold no control characters but tabs and line breaks');
 }
 
-export async function updateItems(app: App, caller: Caller, request: StateChange & { itemIds: string[] }) {
+export async function updateItems(app: App, caller: Caller, request: UpdateRequest) {
   requireRole(caller, 'member');
   const { itemIds, read, saved, note } = request;
-  checkCount('item_ids', itemIds, MAX_IDS);
+  checkCount('item_ids', itemIds, MAX_UPDATED_ITEMS);
   checkNote(note ?? '');
   const addLabels = readNames('add_labels', request.addLabels ?? [], MAX_LABELS);
   const removeLabels = readNames('remove_labels', request.removeLabels ?? [], MAX_LABELS);
-  await updateItemStates(app, caller.accountId, itemIds, { read, saved, note, addLabels, removeLabels });
+  await updateItemStates(
+    app,
+    caller.accountId,
+    itemIds,
+    { read, saved, note, addLabels, removeLabels },
+    request.skipsUnknown,
+  );
   return {};
 }

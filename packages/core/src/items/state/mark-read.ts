@@ -8,25 +8,17 @@ import {
   subscriptions,
   type Transaction,
 } from '@freshet/db';
-import { eq, sql } from 'drizzle-orm';
-import {
-  isSelectedSubscription,
-  keepsItem,
-  lockAccount,
-  lockSubscriptions,
-  namesLinks,
-  selectedSubscriptions,
-} from '../../links/index.ts';
+import { eq, lte, sql } from 'drizzle-orm';
+import { keepsItem, lockAccount, lockSubscriptions, selectedSubscriptions } from '../../links/index.ts';
 import { appendAccountChanges } from '../change-log/append.ts';
 import {
   admittedAt,
   allReadThrough,
   handedOverAt,
   heldStates,
+  isInSelection,
   isOfHeldItems,
   isRead,
-  isSelectedItem,
-  matchesItem,
   matchesQueries,
   ofItsLink,
   possibleMatches,
@@ -36,16 +28,30 @@ import { changeStates, type StateContext } from './update-items.ts';
 
 const MAX_SINGLY = 10_000;
 
+/** What the caller has seen: the change log up to a position, and perhaps only what was fetched by a time. */
+interface Seen {
+  position: number;
+  fetchedBy?: number;
+}
+
 const hadArrivedBy = (position: number) =>
   sql`greatest((select position from ${itemChanges} where item_id = ${items.id} and is_new), ${handedOverAt}) <= ${position}`;
 
+const wasFetchedBy = (time?: number) => all(time !== undefined && lte(items.fetchedAt, new Date(time)));
+
 /** Moves each link's mark, which writes no row for each item. */
-async function markLinks(tx: Transaction, selection: Selection, position: number, now: number): Promise<void> {
+async function markLinks(
+  tx: Transaction,
+  selection: Selection,
+  { position, fetchedBy }: Seen,
+  now: number,
+): Promise<void> {
   const { accountId } = selection;
   const marks = await tx.execute<{ link_id: string; through: string }>(sql`
     select ${subscriptions.feedLinkId} as link_id, newest.id as through from ${selectedSubscriptions(selection)} cross join lateral (
       select id from (
-        select id, time from ${items} where ${ofItsLink(accountId)} and id > ${allReadThrough} order by id + 0 desc offset 0
+        select id, time from ${items} where ${ofItsLink(accountId)} and id > ${allReadThrough} and ${wasFetchedBy(fetchedBy)}
+        order by id + 0 desc offset 0
       ) ${items} where ${hadArrivedBy(position)} limit 1
     ) newest`);
   if (marks.length === 0) return;
@@ -90,21 +96,16 @@ async function markLinks(tx: Transaction, selection: Selection, position: number
 }
 
 /** Marks matches one by one, and says whether there are more. */
-async function markMatches(tx: Transaction, selection: Selection, position: number, now: number): Promise<boolean> {
-  const wanted = { ...selection, read: false };
-  const isHeldMatch = all(
-    sql`${items.id} in (select item_id from ${itemStates} where ${heldStates(selection)})`,
-    namesLinks(selection) && isSelectedSubscription(selection),
-    matchesItem(wanted),
+async function markMatches(tx: Transaction, selection: Selection, seen: Seen, now: number): Promise<boolean> {
+  const isMatch = all(
+    isOfHeldItems(selection) && sql`${items.id} in (select item_id from ${itemStates} where ${heldStates(selection)})`,
+    isInSelection({ ...selection, read: false }),
   );
-  const isMatch = isOfHeldItems(selection)
-    ? isHeldMatch
-    : all(isSelectedSubscription(selection), isSelectedItem(wanted));
   const unread = await tx
     .select({ id: sql`${items.id}`.mapWith(Number) })
     .from(possibleMatches(selection))
     .leftJoin(subscriptions, ofItsLink(selection.accountId))
-    .where(all(isMatch, hadArrivedBy(position)))
+    .where(all(isMatch, hadArrivedBy(seen.position), wasFetchedBy(seen.fetchedBy)))
     .orderBy(sql`${items.time} desc`)
     .limit(MAX_SINGLY + 1);
   const ids = unread.slice(0, MAX_SINGLY).map((item) => item.id);
@@ -112,13 +113,13 @@ async function markMatches(tx: Transaction, selection: Selection, position: numb
   return unread.length > MAX_SINGLY;
 }
 
-/** Marks the selected items that had arrived by `position` in the change log. */
-export function markSelectionRead({ db, clock }: StateContext, selection: Selection, position: number) {
+/** Marks the selected items that the caller has seen. */
+export function markSelectionRead({ db, clock }: StateContext, selection: Selection, seen: Seen) {
   return db.transaction(async (tx) => {
     await lockAccount(tx, selection.accountId);
     if (matchesQueries(selection) || isOfHeldItems(selection))
-      return { hasMore: await markMatches(tx, selection, position, clock.now()) };
-    await markLinks(tx, selection, position, clock.now());
+      return { hasMore: await markMatches(tx, selection, seen, clock.now()) };
+    await markLinks(tx, selection, seen, clock.now());
     return { hasMore: false };
   });
 }

@@ -92,17 +92,18 @@ export async function changeStates(
   return found.map((item) => item.itemId);
 }
 
-/** Changes items' states. If any is unknown to the account, none is changed. */
+/** Changes items' states. If any is unknown to the account, none is changed, unless it `skipsUnknown`. */
 export function updateItemStates(
   { db, clock }: StateContext,
   accountId: number,
   itemIds: string[],
   change: StateChange,
+  skipsUnknown = false,
 ) {
   return db.transaction(async (tx) => {
     await lockAccount(tx, accountId);
     const known = new Set(await changeStates(tx, accountId, itemIds.map(parseId), change, clock.now()));
     const unknown = itemIds.find((id) => !known.has(parseId(id)));
-    if (unknown !== undefined) throw unknownId('item_ids', 'item', unknown);
+    if (unknown !== undefined && !skipsUnknown) throw unknownId('item_ids', 'item', unknown);
   });
 }

@@ -1,0 +1,118 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
+import { DAY, SECOND } from '@freshet/base/clock';
+import { compare, type Results } from '../result.ts';
+import { entriesIn, startPublisher } from '../rig/publisher.ts';
+import type { Rig } from '../rig/rig.ts';
+import { alternate, repeat } from '../rig/timing.ts';
+import { PLAIN, startFreshet } from '../sides/freshet.ts';
+import { startMiniflux } from '../sides/miniflux.ts';
+import { checkStoredItems } from '../sides/side.ts';
+
+const ENTRIES = 50;
+const IDS_PER_PAGE = 1000;
+const ITEMS_PER_CALL = 150;
+/** Syncs with nothing new are short, so each sample is of several. */
+const IDLE_SYNCS = 10;
+const STATE = 'user/-/state/com.google/';
+
+type Pairs = [string, string][];
+
+/** Signs in, and gives a function that syncs as NetNewsWire does. That gives the seconds spent waiting for the server. */
+async function connectApp({ url, name, password }: { url: string; name: string; password: string }) {
+  const headers: Record<string, string> = { 'content-type': 'application/x-www-form-urlencoded' };
+  let waited = 0;
+  async function send(method: string, path: string, pairs: Pairs): Promise<string> {
+    const form = String(new URLSearchParams(pairs));
+    const start = performance.now();
+    const sent = request(url + path + (method === 'GET' ? `?${form}` : ''), { method, headers });
+    const [response] = await once(sent.end(method === 'GET' ? undefined : form), 'response');
+    const body = await buffer(response);
+    waited += (performance.now() - start) / SECOND;
+    const text = String(response.headers['content-encoding'] ? gunzipSync(body) : body);
+    if (response.statusCode !== 200) throw new Error(`${url}${path} answered ${response.statusCode}: ${text}`);
+    return text;
+  }
+  const login = await send('POST', '/accounts/ClientLogin', Object.entries({ Email: name, Passwd: password }));
+  const token = /^Auth=(.*)$/m.exec(login)?.[1] ?? '';
+  headers.authorization = `GoogleLogin auth=${token}`;
+  const call = async (path: string, pairs: Pairs = [], method = 'GET') =>
+    JSON.parse(await send(method, `/reader/api/0/${path}`, [['output', 'json'], ...pairs]));
+
+  async function listIds(filter: Record<string, string>): Promise<string[]> {
+    const { itemRefs, continuation } = await call(
+      'stream/items/ids',
+      Object.entries({ n: `${IDS_PER_PAGE}`, ...filter }),
+    );
+    const ids = (itemRefs ?? []).map((ref: { id: string }) => ref.id);
+    return continuation ? [...ids, ...(await listIds({ ...filter, c: continuation }))] : ids;
+  }
+
+  return async function sync({ isFirst, count, encoding }: { isFirst: boolean; count: number; encoding: string }) {
+    headers['accept-encoding'] = encoding;
+    waited = 0;
+    await call('tag/list');
+    await call('subscription/list');
+    const ot = String(Math.ceil((Date.now() - (isFirst ? 90 * DAY : 0)) / SECOND));
+    const arrived = await listIds({ s: `${STATE}reading-list`, ot });
+    const unread = await listIds({ s: `${STATE}reading-list`, xt: `${STATE}read` });
+    await listIds({ s: `${STATE}starred` });
+    let received = 0;
+    while (arrived.length > 0) {
+      const ids: Pairs = arrived.splice(0, ITEMS_PER_CALL).map((id) => ['i', id]);
+      const { items } = await call('stream/items/contents', [['T', token], ...ids], 'POST');
+      received += items.filter((item: { summary: { content: string } }) => item.summary.content).length;
+    }
+    if (unread.length !== count || received !== (isFirst ? count : 0))
+      throw new Error(`${url} listed ${unread.length} and sent ${received} of ${count} items.`);
+    return waited;
+  };
+}
+
+export async function appSync(rig: Rig): Promise<Results> {
+  const { minifluxBin, rounds, sizes } = rig;
+  const { feeds } = await startPublisher(rig.scope, sizes.syncedFeeds, [ENTRIES, ENTRIES]);
+  const count = entriesIn(feeds);
+  const freshet = await startFreshet(rig, { ...PLAIN, FRESHET_ADMIN_TOKEN: randomUUID() });
+  await freshet.collectNew(feeds);
+  await freshet.database.settle();
+  const { key } = await freshet.call<{ key: string }>('CreateApiKey', {}, 'AccountsService');
+  const ours = await connectApp({ url: freshet.feedsUrl, name: 'default', password: key });
+
+  async function connectPeer(bin: string) {
+    const miniflux = await startMiniflux(rig, bin);
+    await miniflux.subscribe(feeds);
+    await miniflux.collect();
+    await miniflux.database.settle();
+    await checkStoredItems([freshet, miniflux], count);
+    return connectApp(await miniflux.allowApps());
+  }
+  const theirs = minifluxBin ? await connectPeer(minifluxBin) : undefined;
+
+  async function race(isFirst: boolean, encoding: string) {
+    const rateOf = (sync: typeof ours) => async () => {
+      const seconds = await repeat(isFirst ? 1 : IDLE_SYNCS, () => sync({ isFirst, count, encoding }));
+      return seconds.length / seconds.reduce((sum, each) => sum + each);
+    };
+    const [ourRates, theirRates] = theirs
+      ? await alternate(rounds, rateOf(ours), rateOf(theirs))
+      : [await repeat(rounds, rateOf(ours)), []];
+    return compare('syncs/s', ourRates, 'Miniflux', theirRates);
+  }
+  const first = await race(true, 'gzip');
+  const nothingNew = await race(false, 'gzip');
+  const withoutGzip = { first: await race(true, 'identity'), nothingNew: await race(false, 'identity') };
+  return {
+    appSync: {
+      ratio: first.ratio && nothingNew.ratio && Math.min(first.ratio, nothingNew.ratio),
+      target: 2,
+      work: `NetNewsWire's sync of ${count} unread items in ${feeds.length} feeds by the Google Reader API, with gzip: ids by ${IDS_PER_PAGE} and contents by ${ITEMS_PER_CALL}, one call at a time. The app's own time is left out. The ratio is the lesser of the two.`,
+      first,
+      nothingNew,
+      withoutGzip,
+    },
+  };
+}

@@ -72,12 +72,12 @@ async function largePages(scene: Scene, patience = MINUTE): Promise<Overload> {
   return { flood: others.map((member) => member.request(FETCH_FEEDS, page, patience)) };
 }
 
-/** 200 items on 20 sites, each with a page and a picture of its own. */
+/** 200 items on 20 sites, each with a page or a picture of its own. They have no text that could stand in for a refused page. */
 async function spreadItems(scene: Scene, serve: (site: Publisher, path: string) => SampleEntry) {
   const spread: { member: Member; item: Items['items'][number] }[] = [];
   for (const [number, member] of (await members(scene, SITES)).entries()) {
     const site = await scene.site(number);
-    const entries = times(200 / SITES, (n) => ({ title: `Post ${n}`, description: 'Text', ...serve(site, `/${n}`) }));
+    const entries = times(200 / SITES, (n) => ({ title: `Post ${n}`, ...serve(site, `/${n}`) }));
     const { items } = await follow(member, site.serve('/feed', rss(entries)));
     spread.push(...items.map((item) => ({ member, item })));
   }

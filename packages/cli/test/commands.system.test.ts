@@ -144,7 +144,9 @@ test('import names what it rejected, and what export writes can be imported', as
   const opml = `<opml><body><outline text="Folder"><outline xmlUrl="${url}"/><outline xmlUrl="ftp://127.0.0.1/x"/></outline></body></opml>`;
   expect(await run(['import', '-'], env, opml)).toMatchObject({
     code: 1,
-    stdout: expect.stringMatching(/^Rejected ftp:.*\nAdded 1 feed link; 0 already subscribed, 1 rejected\.\n$/),
+    stdout: expect.stringMatching(
+      /^Rejected ftp:.*\nAdded 1 feed link; 0 already subscribed, 1 rejected\.\n {2}By the server's limits.*\n$/,
+    ),
   });
 
   const dir = mkdtempSync(join(tmpdir(), 'freshet-cli-'));

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { DAY } from '@freshet/base/clock';
 import { clientsOf, opml, page, rss } from '@freshet/testkit';
 import { expect, test } from 'vitest';
-import { failureOf, range, startScene, titles } from './scenes.ts';
+import { failureOf, range, startScene, TOKENS, titles } from './scenes.ts';
 
 const file = (value) => ({ json: Buffer.from(JSON.stringify(value)) });
 const ARCHIVE = { overrides: { archive: true } };
@@ -234,6 +234,19 @@ test('an export, imported into an empty account, gives the same feeds, channels,
   expect(library.feeds[1]).toEqual(['both', 'no link saved']);
   expect(library.saved).toHaveLength(3);
   expect(await libraryOf(copy)).toEqual(library);
+});
+
+test("a URL that inherited a feed's key is hidden from read-only callers after a move too", async () => {
+  const { freshet, site } = await startScene(TOKENS);
+  const [old, moved] = ['old', 'default'].map((name) => clientsOf(freshet.url, TOKENS.FRESHET_ADMIN_TOKEN, name));
+  const { items } = await old.collector.addFeedLink({
+    url: site.serve('/k3y/feed', rss([{ title: 'a', link: 'post' }])),
+  });
+  await old.feeds.updateItems({ itemIds: [items[0].id], saved: true });
+  await moved.feeds.importItems({ json: (await old.feeds.exportItems({})).json });
+  const urlsFor = async ({ feeds }) => (await feeds.fetchFeeds({ saved: true })).items.map((item) => item.url);
+  expect(await urlsFor(moved)).toEqual([`${site.origin}/k3y/post`]);
+  expect(await urlsFor(clientsOf(freshet.url, TOKENS.FRESHET_READ_TOKEN))).toEqual(['']);
 });
 
 test('a large export comes in several whole files', async () => {

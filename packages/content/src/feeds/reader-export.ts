@@ -61,7 +61,7 @@ function stateOf(item: JsonObject, streams: string[]): ExportedEntry['state'] {
   );
   const comments = objectsOf(item.annotations).map(({ note, comment }) => firstText(note, comment));
   return {
-    read: has('read') || item.unread === false || item.status === 'read',
+    read: has('read') || item.unread === false || textOf(item.status).toLowerCase() === 'read',
     saved: has('starred') || isTrue(item.starred) || tags.some((tag) => tag.system === 'global.saved'),
     labels: [...new Set(labels.filter(Boolean))].sort(),
     note: storable(typeof item.note === 'string' ? item.note : comments.filter(Boolean).join('\n\n')),
@@ -132,6 +132,10 @@ function readEntry(item: JsonObject, isOurs: boolean): ExportedEntry | undefined
   );
   const entry = (draft.url || draft.guid || isOurs) && entryOf(draft, NO_DEFAULTS);
   if (!entry) return undefined;
+  // What read-only callers were not shown of an exported item, they are not shown of its copy.
+  const secretPrefix = line(textOf(item.secretPrefix), MAX_LENGTH.url);
+  const { details } = entry;
+  if (secretPrefix) entry.details = () => ({ ...details(), secretPrefix });
   const arrivedAt = timeOf(item.timestampUsec ?? item.crawlTimeMsec ?? item.crawled ?? item.created_at);
   const time = isOurs ? arrivedAt : (entry.publishedAt ?? arrivedAt);
   return { entry, feedUrl, time, state: stateOf(item, categories.filter(isStream)) };

@@ -69,7 +69,8 @@ function loadRows({ db }: App, accountId: number, ids: number[]) {
   const details = sql<Details | null>`case when ${isHeld} then json_build_object(
     'html', ${content}, 'description', ${shownDescription}, 'imageUrl', ${shownImageUrl}, 'authors', ${items.authors},
     'keywords', ${items.categories}, 'enclosures', ${items.enclosures}, 'language', ${items.language},
-    'commentsUrl', ${items.commentsUrl}, 'labels', labels, 'note', note, 'saved', saved) end`;
+    'commentsUrl', ${items.commentsUrl}, 'secretPrefix', ${items.secretPrefix},
+    'labels', labels, 'note', note, 'saved', saved) end`;
   const origin = { feedUrl: feedLinks.url, title: feedLinkTitle };
   return db
     .select({ id, guid, url, title, publishedAt, time, origin, details, read: isRead(accountId) })
@@ -84,7 +85,7 @@ function loadRows({ db }: App, accountId: number, ids: number[]) {
 }
 
 interface Details
-  extends Pick<ItemRow, 'description' | 'authors' | 'enclosures' | 'language' | 'commentsUrl'>,
+  extends Pick<ItemRow, 'description' | 'authors' | 'enclosures' | 'language' | 'commentsUrl' | 'secretPrefix'>,
     Omit<ItemState, 'read'> {
   html: string;
   imageUrl: string;

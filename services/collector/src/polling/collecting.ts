@@ -90,6 +90,15 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
   const round = roundLog(context);
   const idleWaiters = { routine: new Set<() => void>(), urgent: new Set<() => void>() };
   let wakes = 0;
+  let unsaved = 0;
+
+  /** More documents than would linger for a batch are a backlog. Large ones do not count, since a few take minutes. */
+  function countUnsaved<T>(saving: Promise<T>): Promise<T> {
+    context.lookout.isCollectingBehind = ++unsaved > ENOUGH_POLLS;
+    return saving.finally(() => {
+      context.lookout.isCollectingBehind = --unsaved > ENOUGH_POLLS;
+    });
+  }
 
   function startWorker(which: keyof typeof LIMITS) {
     const { capacity, maxParsed, maxLarge, linger } = LIMITS[which];
@@ -129,10 +138,9 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
         const releaseHost = hosts.hold(link.host);
         const download = downloads.open({ owner: accountId });
         const inParseSlot = <T>(work: () => Promise<T>) =>
-          (download.size > LARGE_DOCUMENT ? parsingLarge : parsing).inTurn({ owner: accountId }, () => {
-            if (parsing.waitingOf(accountId) > 0) context.lookout.noteCollectingIsBehind();
-            return work();
-          });
+          download.size > LARGE_DOCUMENT
+            ? parsingLarge.inTurn({ owner: accountId }, work)
+            : countUnsaved(parsing.inTurn({ owner: accountId }, work));
         countPoll(accountId, 1);
         const result = await pollLink(context, { download, inParseSlot, saveInBatch }, leased, slot).finally(() => {
           releaseHost();

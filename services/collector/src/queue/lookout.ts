@@ -17,32 +17,22 @@ const LONGEST_WAIT = 2 * SECOND;
 /** The next look comes after this share of the time for which there has been no work. */
 const SHARE_OF_QUIET = 0.25;
 const MIN_SPACING = 50;
-/** How long collecting counts as behind after a document last had to wait for the parser. */
-const BEHIND_FOR = SECOND;
 
 /**
  * Notices work that has fallen due, or that another copy or service has queued, with one statement for all jobs.
  * Polling, unlike LISTEN, works on the embedded database and through a connection pooler.
  */
 export class Lookout implements Job {
+  /** Set while this copy fetches feeds faster than it can save them. Work that can wait then gives way. */
+  isCollectingBehind = false;
   readonly #watched = new Map<{ wake(): void }, IsDue>();
   readonly #looking: WakeableJob;
   #lastWorkAt: number;
-  #behindUntil = -Infinity;
   #next = { at: Infinity, cancel() {} };
 
   constructor(private readonly context: Omit<QueueContext, 'lookout'>) {
     this.#lastWorkAt = context.clock.now();
     this.#looking = whenWoken(context, 'lookout', MIN_SPACING, () => this.#look());
-  }
-
-  /** Whether this copy fetches feeds faster than it can save them. Work that can wait then gives way. */
-  get isCollectingBehind(): boolean {
-    return this.context.clock.now() < this.#behindUntil;
-  }
-
-  noteCollectingIsBehind(): void {
-    this.#behindUntil = this.context.clock.now() + BEHIND_FOR;
   }
 
   /** Wakes the job whenever it has work. */

@@ -36,7 +36,7 @@ const BATCH_SPACING = 250;
 /** A connection that fails sooner than this did not keep a slot waiting. */
 const SILENCE = SECOND;
 /** While collecting is behind, a claim waits this long and takes this share, so new tasks are still seen to. */
-const GIVING_WAY = { wait: SECOND, share: 1 / 16 };
+const GIVING_WAY = { wait: 2 * SECOND, share: 1 / 16 };
 
 function startWorker<Task extends LeasedTask>(
   context: QueueContext,

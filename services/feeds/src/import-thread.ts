@@ -57,9 +57,11 @@ function readFile(bytes: Uint8Array): ImportedFile {
   const held: ImportedFile['held'] = [];
   for (let start = 0; start < heldMarks.length; start += BATCH) {
     const batch = heldMarks.slice(start, start + BATCH);
-    // As bytes, they stay out of the main thread's heap until their turn.
-    const contents = serialize(batch.map(({ entry }) => contentOf(entry, identify(entry))));
-    held.push({ marks: batch.map(withoutEntry), contents: new Uint8Array(contents) });
+    // As shared bytes, they are not copied to the main thread, and stay out of its heap until their turn.
+    const serialised = serialize(batch.map(({ entry }) => contentOf(entry, identify(entry))));
+    const contents = new Uint8Array(new SharedArrayBuffer(serialised.length));
+    contents.set(serialised);
+    held.push({ marks: batch.map(withoutEntry), contents });
   }
   const others = marks.filter((mark) => !holds(mark.state)).map(withoutEntry);
   return { held, others, rejected: reasons.length, reasons: reasons.slice(0, MAX_REASONS) };

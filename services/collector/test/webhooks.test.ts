@@ -1,6 +1,6 @@
 import { Code } from '@connectrpc/connect';
 import { DAY, HOUR, MINUTE, SECOND } from '@freshet/base/clock';
-import { clientsOf, readMetrics, rss, startFreshet, startPublisher, startReceiver } from '@freshet/testkit';
+import { clientsOf, page, readMetrics, rss, startFreshet, startPublisher, startReceiver } from '@freshet/testkit';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, test } from 'vitest';
 
@@ -255,6 +255,23 @@ describe('a failure', () => {
     expect((await listed()).lastError).toContain('too large for the receiver');
   });
 
+  test('of 413 keeps, in each part, which of its removals are expiries', async () => {
+    const { freshet, receiver, create, publish } = await startScene({
+      FRESHET_RETENTION: '1h',
+      FRESHET_ITEM_CUTOFF: '1h',
+    });
+    await publish('Also old');
+    const ids = (await freshet.items()).map((item) => item.id).sort();
+    const accepted = [];
+    receiver.answer = ({ data }) => (data.removedItemIds.length > 1 ? { status: 413 } : void accepted.push(data));
+    await create();
+    freshet.clock.advance(2 * HOUR);
+    await expect.poll(() => accepted).toHaveLength(2);
+    expect(accepted.map((data) => [data.removedItemIds, data.expiredItemIds]).sort()).toEqual(
+      ids.map((id) => [[id], [id]]),
+    );
+  });
+
   test('of 413 to the smallest body is retried like any other', async () => {
     const { freshet, receiver, create, listed, settled } = await startScene();
     receiver.answer = () => ({ status: 413 });
@@ -321,6 +338,106 @@ describe('a webhook that has fallen behind the log', () => {
     expect(receiver.deliveries).toEqual([]);
     await freshet.webhooks.updateWebhook({ webhookId, paused: false });
     await expect.poll(receiver.titles).toEqual(['Kept']);
+  });
+});
+
+describe('an alert', () => {
+  /** Each delivery's titles, and whatever else it held. */
+  const sentTo = (receiver) =>
+    receiver.deliveries.map(({ body }) => {
+      const { items = [], cursor: _cursor, ...others } = JSON.parse(body).data;
+      return [...items.map((item) => item.title), ...Object.keys(others)].join();
+    });
+
+  test('sends an item once, when it first matches, and nothing else', async () => {
+    const { freshet, site, receiver, create, link, listed, settled } = await startScene();
+    const { collector, feeds } = freshet;
+    const titles = { a: 'Heron before', b: 'Egret before' };
+    async function edit(changes) {
+      const entries = Object.entries(Object.assign(titles, changes)).map(([guid, title]) => ({ guid, title }));
+      site.serve('/feed', rss(entries));
+      await freshet.collect(link.id);
+      if (await listed()) await settled();
+    }
+    await edit({});
+    await collector.updateChannel({ channel: 'Birds', query: 'heron', allLinks: true });
+    await create({ channel: 'Birds', newItemsOnly: true });
+    expect(await listed()).toMatchObject({ newItemsOnly: true });
+
+    await edit({ c: 'Heron new', d: 'Stork new' });
+    await edit({ a: 'Heron before, edited', c: 'Heron new, edited' });
+    await edit({ b: 'Egret before, and a heron' });
+    await edit({ c: 'No such bird' });
+    await edit({ c: 'Heron again' });
+    const itemIds = (await freshet.items()).map((item) => item.id);
+    await feeds.updateItems({ itemIds, saved: true, addLabels: ['Seen'] });
+    await feeds.markRead({});
+    await collector.updateChannel({ channel: 'Birds', query: 'heron OR stork' });
+    await collector.updateFeedLink({ feedLinkId: link.id, overrides: { filter: '-again' } });
+    await settled();
+    await feeds.updateItems({ itemIds: itemIds.slice(0, 1), read: false });
+    const other = await freshet.add(site.serve('/other', rss([{ title: 'Stork elsewhere' }, { title: 'Swan' }])));
+    await settled();
+    await collector.removeFeedLink({ feedLinkId: other.id });
+    await settled();
+    expect(sentTo(receiver)).toEqual(['Heron new', 'Egret before, and a heron', 'Stork elsewhere']);
+    // The two that it sent of this link, and the one that matched before it.
+    expect(await freshet.db.execute('select from alerted_items')).toHaveLength(3);
+  });
+
+  test('goes by the full text too', async () => {
+    const { freshet, site, receiver, create, publish, link, settled } = await startScene();
+    await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { fullText: true } });
+    await create({ query: 'kingfisher', newItemsOnly: true });
+    const post = (title) => ({
+      title,
+      link: site.serve(`/${title}`, page({ title, body: `<p>A kingfisher saw the ${title}.</p>` })),
+    });
+    await publish(post('Kingfisher'), post('Flood'));
+    await expect.poll(async () => (await freshet.items()).filter((item) => item.revision > 1)).toHaveLength(2);
+    await settled();
+    expect(sentTo(receiver).join().split(',').sort()).toEqual(['Flood', 'Kingfisher']);
+  });
+
+  test('is retried as it was by another copy, and replays only what it missed', async () => {
+    const { freshet, receiver, create, publish, settled } = await startScene();
+    receiver.answer = () => ({ status: 503 });
+    const { webhookId } = await create({ fromStart: true, newItemsOnly: true });
+    await settled();
+    await freshet.stop();
+    receiver.answer = () => undefined;
+    freshet.clock.advance(MINUTE);
+    const copy = await startFreshet(freshet.env, { clock: freshet.clock });
+    await expect.poll(() => receiver.deliveries).toHaveLength(2);
+    expect(new Set(receiver.deliveries.map(({ id, body }) => id + body)).size).toBe(1);
+    Object.assign(freshet, copy);
+
+    await settled();
+    await copy.webhooks.updateWebhook({ webhookId, paused: true });
+    await publish('Missed');
+    await settled();
+    await copy.db.execute('update webhooks set cursor = null');
+    await copy.webhooks.updateWebhook({ webhookId, paused: false });
+    await settled();
+    expect(sentTo(receiver)).toEqual(['Old', 'Old', 'Missed']);
+  });
+
+  test('that is made over very many matches lists only the newest, and still sends none of them', async () => {
+    const { freshet, site, receiver, create, link, settled } = await startScene();
+    const publish = async (...titles) => {
+      site.serve('/feed', rss(titles.map((title, n) => ({ guid: `${n}`, title }))));
+      await freshet.collect(link.id);
+    };
+    await publish('First');
+    await freshet.db.execute(`
+      insert into items (feed_link_id, url_key, guid_key, title_key, text_key, fingerprint, fetched_at, time, url, title,
+        description, categories, enclosures, og_image_url, content_html, search, word_count)
+      select ${link.id}, 0, n, 0, 0, n, now(), now(), '', '', '', '{}', '[]', '', '', '', 0 from generate_series(1, 10001) n`);
+    await create({ newItemsOnly: true });
+    await publish('First, edited', 'Second');
+    await settled();
+    expect(sentTo(receiver)).toEqual(['Second']);
+    expect(await freshet.db.execute('select count(*)::int from alerted_items')).toEqual([{ count: 10_002 }]);
   });
 });
 

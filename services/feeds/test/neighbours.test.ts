@@ -189,6 +189,23 @@ test("a stream hears of its own retention beside a neighbour's archive, and tell
   expect([await ann.titles(), await bob.titles()]).toEqual([['aging'], []]);
 });
 
+test.for([true, false])(
+  'a retraction reaches those for whom the item has expired; a neighbour keeps it: %s',
+  async (isKept) => {
+    const { site, ann, bob, post, pass } = await startScene();
+    const url = site.serve('/feed', atom([post('withdrawn', DAY)]));
+    if (isKept) await ann.add(url, { archive: true });
+    const ids = (await bob.add(url)).items.map((item) => item.id);
+    await pass(6 * DAY + HOUR);
+    const cursor = await bob.cursor();
+    site.serve('/feed', atom([post('new', HOUR)], 'withdrawn'));
+    await bob.collector.collectFeeds({});
+
+    const messages = await bob.messagesSince(cursor);
+    expect([gather(messages, 'removedItemIds'), gather(messages, 'expiredItemIds')]).toEqual([ids, []]);
+  },
+);
+
 test('MarkRead spares what reached the account after its cursor, although a neighbour had stored it', async () => {
   const { site, ann, bob, post } = await startScene();
   const url = site.serve('/feed', atom([post('new', HOUR), post('old', 20 * DAY)]));

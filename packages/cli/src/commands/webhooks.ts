@@ -26,9 +26,10 @@ function statusOf({ paused, lastError, lastSuccessAt }: Webhook): string {
   return lastSuccessAt ? 'ok' : 'new';
 }
 
-function describeSelection({ channel, feedLinkIds, query }: Webhook): string {
+function describeSelection({ channel, feedLinkIds, query, newItemsOnly }: Webhook): string {
   const parts = Object.entries({ channel, links: feedLinkIds.join(', '), query }).filter(([, value]) => value);
-  return parts.map((part) => part.join(' ')).join('; ') || 'all';
+  const selection = parts.map((part) => part.join(' ')).join('; ') || 'all';
+  return newItemsOnly ? `new only: ${selection}` : selection;
 }
 
 const list = remoteCommand('list')
@@ -46,10 +47,12 @@ const add = selectingCommand('add')
   .option('--text', 'include the content as plain text')
   .option('--markdown', 'include the content as Markdown')
   .option('--from-start', 'begin with everything that is stored')
+  .option('--new-items-only', 'make it an alert: post each item once, when it first matches, and nothing else')
   .action(async (url, options) => {
     const freshet = connect(options);
     const request = { ...(await selectionOf(freshet, options)), ...contentFieldsOf(options) };
-    const created = await freshet.webhooks.createWebhook({ ...request, url, fromStart: options.fromStart });
+    const { fromStart, newItemsOnly } = options;
+    const created = await freshet.webhooks.createWebhook({ ...request, url, fromStart, newItemsOnly });
     if (options.json) return printJson(created);
     note(`Made webhook ${created.webhook?.id}. Its secret is not shown again.`);
     print(created.secret);

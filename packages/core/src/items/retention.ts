@@ -23,7 +23,6 @@ import {
   retentionCutoff,
 } from '../links/index.ts';
 import type { AccountChange, Removal } from './change-log/append.ts';
-import { isRetained } from './selection.ts';
 
 // How items leave an account, and come back. Each subscription has the items after its own `expired_through`, whatever
 // the store keeps for others, and an item is deleted once no subscription has it. The links must be locked.
@@ -71,32 +70,20 @@ export async function withdrawItems(
       not(table.isWithdrawn),
     );
   if (links.length === 0) return [];
-  await tx.update(prunedItems).set({ isWithdrawn: true }).where(isNamed(prunedItems));
-  const named = await tx
-    .update(items)
-    .set({ isWithdrawn: true })
-    .where(isNamed(items))
-    .returning({ id: items.id, linkId: items.feedLinkId });
-  if (named.length === 0) return [];
-
-  await lockSubscriptions(
-    tx,
-    isOneOf(
-      subscriptions.feedLinkId,
-      named.map((item) => item.linkId),
-    ),
-  );
-  const isWithdrawn = isOneOf(
-    items.id,
-    named.map((item) => item.id),
-  );
-  const [row] = await tx.execute<{ removals: Removal[] }>(
-    sql`select ${asJson(sql`
-    select ${items.id} as "itemId", ${items.feedLinkId} as "feedLinkId", ${concernedAccounts} as "accountIds", false as "isExpiry"
-    from ${items} join ${subscriptions} on ${ofLink} where ${isWithdrawn} and ${isRetained()} group by ${items.id}`)} as removals`,
-  );
-  await removeItems(tx, sql`select id from ${items} where ${isWithdrawn}`);
-  return row?.removals ?? [];
+  const withdraw = (table: typeof items | typeof prunedItems) =>
+    tx
+      .update(table)
+      .set({ isWithdrawn: true })
+      .where(isNamed(table))
+      .returning({ itemId: table.id, feedLinkId: table.feedLinkId });
+  const [pruned, stored] = [await withdraw(prunedItems), await withdraw(items)];
+  if (stored.length > 0) {
+    const [ids, linkIds] = [stored.map((item) => item.itemId), stored.map((item) => item.feedLinkId)];
+    await lockSubscriptions(tx, isOneOf(subscriptions.feedLinkId, linkIds));
+    await removeItems(tx, sql`select id from ${items} where ${isOneOf(items.id, ids)}`);
+  }
+  // Even those for whom the item has expired are told, since they may have archived it.
+  return [...pruned, ...stored].map((item) => ({ ...item, isExpiry: false }));
 }
 
 /** Moves locked subscriptions towards their retention, by a batch of items at most. */

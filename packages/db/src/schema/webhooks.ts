@@ -1,9 +1,10 @@
 import { sql } from 'drizzle-orm';
-import { boolean, index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
+import { boolean, index, integer, jsonb, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { instant, int8, sealed } from '../column-types.ts';
 import { accountId } from './accounts.ts';
 import type { Cursor } from './change-log.ts';
 import { leaseColumns } from './coordination.ts';
+import { itemId } from './items.ts';
 
 /** A stored watch, and the queue of its deliveries: it has at most one under way. */
 export const webhooks = pgTable(
@@ -26,6 +27,9 @@ export const webhooks = pgTable(
     includeContent: boolean('include_content').notNull(),
     includeText: boolean('include_text').notNull(),
     includeMarkdown: boolean('include_markdown').notNull(),
+    newItemsOnly: boolean('new_items_only').notNull().default(false),
+    /** Set if an alert began with too many matches to list in `alerted_items`: it knows all items up to this id. */
+    alertedThrough: int8('alerted_through').notNull().default(0),
 
     /** The place after the pending delivery, or after the last one. Null once it has fallen behind the log. */
     cursor: jsonb('cursor').$type<Cursor>(),
@@ -51,6 +55,18 @@ export const webhooks = pgTable(
     index('webhooks_account').on(webhook.accountId),
     index('webhooks_due').on(webhook.dueAt).where(sql`${webhook.dueAt} is not null and not ${webhook.paused}`),
   ],
+);
+
+/** The items that an alert has sent, or that matched before it was made. A row goes with its item. */
+export const alertedItems = pgTable(
+  'alerted_items',
+  {
+    webhookId: int8('webhook_id')
+      .notNull()
+      .references(() => webhooks.id, { onDelete: 'cascade' }),
+    itemId: itemId(),
+  },
+  (row) => [primaryKey({ columns: [row.webhookId, row.itemId] }), index('alerted_items_item').on(row.itemId)],
 );
 
 /** At most one row: every webhook that the change log concerns up to `position` has been made due. */

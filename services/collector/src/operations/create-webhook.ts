@@ -7,6 +7,7 @@ import { webhooks } from '@freshet/db';
 import type { CreateWebhookRequest } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import type { App } from '../app.ts';
+import { rememberEarlierMatches } from '../webhooks/alerts.ts';
 import { generateSecret, toWebhook } from '../webhooks/webhook.ts';
 
 const MAX_WEBHOOKS = 20;
@@ -24,13 +25,13 @@ export async function createWebhook(app: App, caller: Caller, request: CreateWeb
   requireRole(caller, 'member');
   const { db, clock, keyring } = app;
   const { accountId } = caller;
-  const { query, includeContent, includeText, includeMarkdown } = request;
+  const { query, includeContent, includeText, includeMarkdown, newItemsOnly, fromStart } = request;
   const url = readUrl(request.url);
   if (query.includes('\0')) throw invalid('query', 'must not hold control characters');
-  const { linkIds, channel } = await loadSelection(db, caller, request);
+  const selection = await loadSelection(db, caller, request);
   const secret = generateSecret();
 
-  const [row] = await db.transaction(async (tx) => {
+  const row = await db.transaction(async (tx) => {
     await lockAccount(tx, accountId);
     if ((await tx.$count(webhooks, eq(webhooks.accountId, accountId))) >= MAX_WEBHOOKS) {
       const message = `an account has at most ${MAX_WEBHOOKS} webhooks: delete one first`;
@@ -38,24 +39,27 @@ export async function createWebhook(app: App, caller: Caller, request: CreateWeb
     }
     const head = await readHead(tx);
     const now = new Date(clock.now());
-    return tx
+    const [made] = await tx
       .insert(webhooks)
       .values({
         accountId,
         url: keyring.seal(url),
         secret: keyring.seal(secret),
-        feedLinkIds: linkIds,
-        channel: channel?.name ?? '',
+        feedLinkIds: selection.linkIds,
+        channel: selection.channel?.name ?? '',
         query,
         includeContent,
         includeText,
         includeMarkdown,
-        cursor: request.fromStart ? cursorFromStart(head) : cursorAt(head),
+        newItemsOnly,
+        cursor: fromStart ? cursorFromStart(head) : cursorAt(head),
         createdAt: now,
         // Even from now on: a scan may pass this head before the row can be seen.
         dueAt: now,
       })
       .returning();
+    if (made && newItemsOnly && !fromStart) await rememberEarlierMatches(tx, made.id, selection);
+    return made;
   });
   app.deliveries.wake();
   return { webhook: row && toWebhook(keyring, row), secret };

@@ -3,11 +3,12 @@ import { STATUS_CODES } from 'node:http';
 import { backOff } from '@freshet/base/back-off';
 import { DAY, HOUR, SECOND } from '@freshet/base/clock';
 import type { ChangeReader } from '@freshet/core/items';
-import { webhooks } from '@freshet/db';
+import { type Queryable, webhooks } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { Webhook as Signer } from 'standardwebhooks';
 import type { CollectorOptions } from '../options.ts';
 import type { Slot } from '../queue/worker.ts';
+import { rememberItems } from './alerts.ts';
 import { loadNextDelivery } from './next-delivery.ts';
 import { nextPart, withSmallerPart } from './parts.ts';
 import { dueUnlessCaughtUp, hasFallenBehind, type LeasedWebhook, webhookLeases } from './webhook.ts';
@@ -38,13 +39,14 @@ const newDeliveryId = () => `msg_${randomUUID()}`;
 
 /** Stores `changes`, and starts the lease anew so that it outlasts the attempt. Undefined if the lease was lost. */
 async function beginAttempt(
-  { db, clock }: DeliveryContext,
+  db: Queryable,
+  now: number,
   webhook: LeasedWebhook,
   changes: { pendingId: string; pendingBody?: string; cursor?: LeasedWebhook['cursor'] },
 ): Promise<Delivery | undefined> {
   const { paused, secret, previousSecret, rotatedAt, cursor, pendingBody } = webhooks;
   const [row] = await webhookLeases
-    .renew(db, clock.now(), [webhook], changes)
+    .renew(db, now, [webhook], changes)
     .returning({ paused, secret, previousSecret, rotatedAt, cursor, ...(!changes.pendingBody && { pendingBody }) });
   return row && { ...webhook, ...row, ...changes, pendingBody: changes.pendingBody ?? String(row.pendingBody) };
 }
@@ -52,10 +54,19 @@ async function beginAttempt(
 /** The delivery to send: the pending one, or else a new one. With none, the lease has been given back. */
 async function prepareDelivery(context: DeliveryContext, webhook: LeasedWebhook): Promise<Delivery | undefined> {
   const { db, clock, log } = context;
-  if (webhook.pendingId) return beginAttempt(context, webhook, { pendingId: webhook.pendingId });
+  if (webhook.pendingId) return beginAttempt(db, clock.now(), webhook, { pendingId: webhook.pendingId });
   try {
-    const { body, cursor } = await loadNextDelivery(context, webhook);
-    if (body) return await beginAttempt(context, webhook, { pendingId: newDeliveryId(), pendingBody: body, cursor });
+    const { body, itemIds, cursor } = await loadNextDelivery(context, webhook);
+    if (body) {
+      const changes = { pendingId: newDeliveryId(), pendingBody: body, cursor };
+      if (!webhook.newItemsOnly) return await beginAttempt(db, clock.now(), webhook, changes);
+      // Stored together, so that a crash can neither lose an item nor put it in a second body.
+      return await db.transaction(async (tx) => {
+        const delivery = await beginAttempt(tx, clock.now(), webhook, changes);
+        if (delivery) await rememberItems(tx, webhook.id, itemIds);
+        return delivery;
+      });
+    }
     await webhookLeases.release(db, webhook, {
       cursor,
       dueAt: dueUnlessCaughtUp(webhook, cursor.position, clock.now()),

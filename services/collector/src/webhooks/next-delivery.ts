@@ -15,8 +15,7 @@ import { WatchFeedsResponseSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
 import type { CollectorOptions } from '../options.ts';
-import type { LeasedWebhook } from './webhook.ts';
-import { linkSelectionOf } from './webhook.ts';
+import { type LeasedWebhook, linkSelectionOf } from './webhook.ts';
 
 /** Express takes no more by default. Only a body with a single item may be larger. */
 const MAX_BODY_SIZE = 100_000;
@@ -41,21 +40,23 @@ function writeBody(changes: Changes, cursor: Cursor, now: number): string {
   return JSON.stringify({ type: 'items.changed', timestamp: new Date(now), data });
 }
 
-/** The next body, unless that stretch of the log holds nothing for the webhook, and the cursor after it. */
+/** The next body, unless that stretch of the log holds nothing for the webhook, with its new items and the cursor after it. */
 export async function loadNextDelivery(
   context: CollectorOptions & { reader: ChangeReader },
   webhook: LeasedWebhook,
   maxSize = BATCH_SIZE,
-): Promise<{ body?: string; cursor: Cursor }> {
-  const { head } = webhook;
+): Promise<{ body?: string; itemIds: number[]; cursor: Cursor }> {
+  const { id, head, alertedThrough } = webhook;
+  const alert = webhook.newItemsOnly ? { id, alertedThrough } : undefined;
   const selection = { ...linkSelectionOf(webhook), tsquery: tsqueryOf(webhook.query) };
-  const request = { selection, formats: formatsOf(webhook), head, maxSize };
+  const request = { selection, formats: formatsOf(webhook), alert, head, maxSize };
   let { changes, cursor } = await context.reader.read({ ...request, cursor: webhook.cursor ?? cursorFromStart(head) });
   // A replay begins by dropping what the receiver holds, since some of it went while the webhook was behind.
-  if (!webhook.cursor) changes = { ...changes, removedFeedLinkIds: await linksEverSent(context.db, webhook) };
-  if (isEmpty(changes)) return { cursor };
+  if (!webhook.cursor && !alert) changes = { ...changes, removedFeedLinkIds: await linksEverSent(context.db, webhook) };
+  const itemIds = changes.items.map((item) => Number(item.id));
+  if (isEmpty(changes)) return { itemIds, cursor };
 
   const body = writeBody(changes, cursor, context.clock.now());
   const isTooLarge = Buffer.byteLength(body) > MAX_BODY_SIZE && changes.items.length + changes.updatedItems.length > 1;
-  return isTooLarge ? loadNextDelivery(context, webhook, maxSize / 2) : { body, cursor };
+  return isTooLarge ? loadNextDelivery(context, webhook, maxSize / 2) : { body, itemIds, cursor };
 }

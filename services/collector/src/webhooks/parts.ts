@@ -7,7 +7,7 @@ type Item = { id: string; feedLinkId: string } & Record<string, unknown>;
 type Entry = { list: (typeof LISTS)[number]; value: string | Item };
 
 interface Body {
-  data: { cursor?: string } & Partial<Record<Entry['list'], Entry['value'][]>>;
+  data: { cursor?: string; expiredItemIds?: string[] } & Partial<Record<Entry['list'], Entry['value'][]>>;
   /** The item that this body begins with, if that was too large to send whole. */
   shortenedItemId?: string;
 }
@@ -21,15 +21,17 @@ export interface Pending {
 function parseBody(text: string) {
   const { data, shortenedItemId, ...envelope }: Body = JSON.parse(text);
   const entries = LISTS.flatMap((list) => (data[list] ?? []).map((value): Entry => ({ list, value })));
-  return { envelope, shortenedItemId, entries, cursor: data.cursor };
+  return { envelope, shortenedItemId, entries, cursor: data.cursor, expired: new Set(data.expiredItemIds) };
 }
 
-function writeBody({ envelope, shortenedItemId, entries, cursor }: ReturnType<typeof parseBody>): string {
+function writeBody({ envelope, shortenedItemId, entries, cursor, expired }: ReturnType<typeof parseBody>): string {
   const data: Body['data'] = {};
   for (const { list, value } of entries) {
     data[list] ??= [];
     data[list].push(value);
   }
+  const expiredItemIds = [...expired].filter((id) => data.removedItemIds?.includes(id));
+  if (expiredItemIds.length > 0) data.expiredItemIds = expiredItemIds;
   return JSON.stringify({ ...envelope, shortenedItemId, data: { ...data, cursor } });
 }
 

@@ -37,7 +37,7 @@ export const hasFallenBehind = (error: unknown): boolean =>
 
 /** The one way from a stored webhook to the wire. Credentials in its URL are never shown again. */
 export function toWebhook(keyring: Keyring, row: StoredWebhook) {
-  const { channel, query, includeContent, includeText, includeMarkdown, paused } = row;
+  const { channel, query, includeContent, includeText, includeMarkdown, newItemsOnly, paused } = row;
   const url = keyring.canOpen(row.url) ? new URL(keyring.open(row.url)) : undefined;
   if (url) url.username = url.password = '';
   return {
@@ -49,6 +49,7 @@ export function toWebhook(keyring: Keyring, row: StoredWebhook) {
     includeContent,
     includeText,
     includeMarkdown,
+    newItemsOnly,
     paused,
     lastError: url ? (row.lastError ?? '') : UNREADABLE_SECRET,
     lastSuccessAt: row.lastSuccessAt ? timestampFromDate(row.lastSuccessAt) : undefined,

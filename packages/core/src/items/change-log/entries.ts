@@ -1,6 +1,7 @@
 import {
   type AccountChangeRow,
   accountChanges,
+  alertedItems,
   all,
   isOneOf,
   itemArticles,
@@ -69,10 +70,20 @@ const sizeOf = (formats: ContentFormats) => sql`(
 export interface Watch {
   selection: Selection;
   formats: ContentFormats;
+  /** An alert wants nothing but the selected items that it does not know yet. */
+  alert?: { id: number; alertedThrough: number };
 }
 
-function itemEntries({ selection, formats }: Watch, { position, origin }: Cursor, end: SQL): SQL {
+const isUnknownTo = (alert: Watch['alert']) =>
+  alert &&
+  sql`not exists (select from ${alertedItems} where webhook_id = ${alert.id} and item_id = ${items.id} offset 0)`;
+
+function itemEntries({ selection, formats, alert }: Watch, { position, origin }: Cursor, end: SQL): SQL {
   const isSelected = isSelectedItem(selection);
+  const isWanted = alert
+    ? sql`not keeps_words and (${items.id} > ${alert.alertedThrough} or is_new and position > ${origin})
+      and ${isUnknownTo(alert)} and ${isSelected}`
+    : sql`case when is_new or keeps_words then ${isSelected} else ${isRetained()} or ${isHeld(selection.accountId)} end`;
   return sql`
     select position, ${items.id}, ${sizeOf(formats)} as size,
       case when is_new and (position <= ${origin} or ${isRetained()}) then 'new'
@@ -80,8 +91,7 @@ function itemEntries({ selection, formats }: Watch, { position, origin }: Cursor
     from ${itemChanges} join ${items} on ${items.id} = item_id join ${subscriptions} on ${ofItsLink(selection.accountId)}
     where position > ${position} and position <= ${end} and ${isSelectedSubscription(selection)}
       and (is_new or position > ${origin}) and ${handedOverAt} < greatest(position, ${origin + 1}::bigint)
-      and (not of_article or ${subscriptions.fullText})
-      and case when is_new or keeps_words then ${isSelected} else ${isRetained()} or ${isHeld(selection.accountId)} end
+      and (not of_article or ${subscriptions.fullText}) and ${isWanted}
     order by position limit ${MAX_ITEMS}`;
 }
 
@@ -103,7 +113,7 @@ const isBroughtIn = (selection: Selection, kind: LinkEntry['kind'], position: SQ
     sql`(select position from ${itemChanges} where item_id = ${items.id} and is_new) < ${position}`,
   );
 
-function accountEntries({ selection, formats }: Watch, after: number, end: SQL): SQL {
+function accountEntries({ selection, formats, alert }: Watch, after: number, end: SQL): SQL {
   const { accountId, linkIds, channel } = selection;
   const change = accountChanges;
   const isFollowed = sql`(${subscriptions.accountId} is not null and ${change.position} >= since)`;
@@ -118,8 +128,8 @@ function accountEntries({ selection, formats }: Watch, after: number, end: SQL):
     select from ${items} where ${ofItsLink(accountId)} and ${isBroughtIn(selection, 'marked_read', sql`${change.position}`)})`;
   return sql`
     select position, coalesce(item_id, ${change.feedLinkId}) as id, coalesce(${sizeOf(formats)}, 0) as size,
-      case when kind <> 'state' then kind when not ${isFollowed} then 'expired' when ${isSelected} then 'updated'
-        when ${items.isWithdrawn} then 'removed' else 'expired' end as kind,
+      case when kind <> 'state' then kind when ${isFollowed} and ${isSelected} then 'updated'
+        when ${items.isWithdrawn} and not ${isHeld(accountId)} then 'removed' else 'expired' end as kind,
       ${isFollowed} and (kind <> 'marked_read' or ${hasUnread}) as "hasItems"
     from ${change}
       left join ${subscriptions} on ${subscriptions.feedLinkId} = ${change.feedLinkId} and ${isSelectedSubscription(selection)}
@@ -127,6 +137,7 @@ function accountEntries({ selection, formats }: Watch, after: number, end: SQL):
     where ${all(
       sql`${change.accountId} = ${accountId} and position > ${after} and position <= ${end}`,
       linkIds.length > 0 && isOneOf(change.feedLinkId, linkIds),
+      alert && sql`kind in ('subscribed', 'admitted')`,
       sql`(channel is null or channel = ${channel?.name ?? ''})`,
       sql`(kind = 'reset' or ${isFollowed} or ${isLeftBehind})`,
       sql`(kind <> 'state' or not ${isFollowed} or ${isSelected} or (${isRetained()} or ${isHeld(accountId)}) is not true)`,
@@ -149,7 +160,7 @@ export async function loadEntries(db: Queryable, watch: Watch, cursor: Cursor, h
   const [row] = await db.execute<Record<'changed' | 'removed' | 'own', Entry[]> & { stretch_end: string }>(sql`
     select ${stretchEnd} as stretch_end,
       ${list(itemEntries(watch, cursor, stretchEnd))} as changed,
-      ${list(removalEntries(watch.selection, after, stretchEnd))} as removed,
+      ${watch.alert ? sql`'[]'::json` : list(removalEntries(watch.selection, after, stretchEnd))} as removed,
       ${list(accountEntries(watch, after, stretchEnd))} as own`);
   const { changed = [], removed = [], own = [], stretch_end = head } = row ?? {};
 
@@ -163,7 +174,7 @@ export async function loadEntries(db: Queryable, watch: Watch, cursor: Cursor, h
 /** The next items that a link's entry stands for, oldest first. */
 export async function loadLinkItems(
   db: Queryable,
-  { selection, formats }: Watch,
+  { selection, formats, alert }: Watch,
   entry: LinkEntry,
   after: Cursor['within'],
 ) {
@@ -175,6 +186,7 @@ export async function loadLinkItems(
       all(
         sql`${items.feedLinkId} = ${entry.id}`,
         isBroughtIn(selection, entry.kind, entry.position),
+        isUnknownTo(alert),
         after && sql`(${items.time}, ${items.id}) > (${timeParam(after.time)}, ${after.id})`,
       ),
     )

@@ -59,6 +59,11 @@ class Batch {
     if (!this.items.has(id)) this.#itemsSize += size;
     this.items.set(id, isNew || (this.items.get(id) ?? false));
   }
+
+  /** A retraction stands, whatever the batch goes on to say of the item. */
+  removeItem(id: number, isExpiry: boolean): void {
+    this.removedItems.set(id, isExpiry && (this.removedItems.get(id) ?? true));
+  }
 }
 
 const isAboutLink = (entry: Entry): entry is LinkEntry =>
@@ -72,7 +77,7 @@ async function fillBatch({ db }: ItemsContext, request: ReadRequest, batch: Batc
     if (batch.isFull) return { position: entry.position - 1 };
     if (!isAboutLink(entry)) {
       if (entry.kind === 'new' || entry.kind === 'updated') batch.addItem(entry, entry.kind === 'new');
-      else batch.removedItems.set(entry.id, entry.kind === 'expired');
+      else batch.removeItem(entry.id, entry.kind === 'expired');
       continue;
     }
     let within = entry.position === cursor.position + 1 ? cursor.within : undefined;
@@ -99,7 +104,7 @@ export async function readChanges(context: ItemsContext, request: ReadRequest): 
 
   // Checked after reading, so that no pruning can slip in between.
   await checkNoGap(db, selection, cursor);
-  const isNew = (item: FeedItem) => batch.items.get(Number(item.id));
+  const isNew = (item: FeedItem) => request.alert || batch.items.get(Number(item.id));
   const changes = {
     items: loaded.filter(isNew),
     updatedItems: loaded.filter((item) => !isNew(item)),

@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import { gunzipSync } from 'node:zlib';
+import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { DAY, SECOND } from '@freshet/base/clock';
 import { compare, type Results } from '../result.ts';
 import { entriesIn, startPublisher } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
-import { alternate, repeat } from '../rig/timing.ts';
+import { alternate, median, repeat } from '../rig/timing.ts';
 import { PLAIN, startFreshet } from '../sides/freshet.ts';
 import { startMiniflux } from '../sides/miniflux.ts';
 import { checkStoredItems } from '../sides/side.ts';
@@ -18,6 +18,8 @@ const ITEMS_PER_CALL = 150;
 /** Syncs with nothing new are short, so each sample is of several. */
 const IDLE_SYNCS = 10;
 const STATE = 'user/-/state/com.google/';
+
+const DECOMPRESS: Record<string, (body: Buffer) => Buffer> = { gzip: gunzipSync, br: brotliDecompressSync };
 
 type Pairs = [string, string][];
 
@@ -32,7 +34,7 @@ async function connectApp({ url, name, password }: { url: string; name: string; 
     const [response] = await once(sent.end(method === 'GET' ? undefined : form), 'response');
     const body = await buffer(response);
     waited += (performance.now() - start) / SECOND;
-    const text = String(response.headers['content-encoding'] ? gunzipSync(body) : body);
+    const text = String(DECOMPRESS[response.headers['content-encoding']]?.(body) ?? body);
     if (response.statusCode !== 200) throw new Error(`${url}${path} answered ${response.statusCode}: ${text}`);
     return text;
   }
@@ -80,7 +82,10 @@ export async function appSync(rig: Rig): Promise<Results> {
   await freshet.collectNew(feeds);
   await freshet.database.settle();
   const { key } = await freshet.call<{ key: string }>('CreateApiKey', {}, 'AccountsService');
-  const ours = await connectApp({ url: freshet.feedsUrl, name: 'default', password: key });
+  const ours = {
+    sync: await connectApp({ url: freshet.feedsUrl, name: 'default', password: key }),
+    server: freshet.programs.feeds,
+  };
 
   async function connectPeer(bin: string) {
     const miniflux = await startMiniflux(rig, bin);
@@ -88,23 +93,35 @@ export async function appSync(rig: Rig): Promise<Results> {
     await miniflux.collect();
     await miniflux.database.settle();
     await checkStoredItems([freshet, miniflux], count);
-    return connectApp(await miniflux.allowApps());
+    return { sync: await connectApp(await miniflux.allowApps()), server: miniflux };
   }
   const theirs = minifluxBin ? await connectPeer(minifluxBin) : undefined;
 
   async function race(isFirst: boolean, encoding: string) {
-    const rateOf = (sync: typeof ours) => async () => {
-      const seconds = await repeat(isFirst ? 1 : IDLE_SYNCS, () => sync({ isFirst, count, encoding }));
-      return seconds.length / seconds.reduce((sum, each) => sum + each);
+    const turnOf = (side: { sync: typeof ours.sync; server: { cpuSeconds(): Promise<number> } }) => async () => {
+      const cpuSeconds = async () => (await side.server.cpuSeconds()) + (await freshet.database.cpuSeconds());
+      const before = await cpuSeconds();
+      const seconds = await repeat(isFirst ? 1 : IDLE_SYNCS, () => side.sync({ isFirst, count, encoding }));
+      const cpuMs = (((await cpuSeconds()) - before) * SECOND) / seconds.length;
+      return { rate: seconds.length / seconds.reduce((sum, each) => sum + each), cpuMs };
     };
-    const [ourRates, theirRates] = theirs
-      ? await alternate(rounds, rateOf(ours), rateOf(theirs))
-      : [await repeat(rounds, rateOf(ours)), []];
-    return compare('syncs/s', ourRates, 'Miniflux', theirRates);
+    const [ofOurs, ofTheirs] = theirs
+      ? await alternate(rounds, turnOf(ours), turnOf(theirs))
+      : [await repeat(rounds, turnOf(ours)), []];
+    const all = (turns: typeof ofOurs, figure: 'rate' | 'cpuMs') => turns.map((turn) => turn[figure]);
+    return {
+      ...compare('syncs/s', all(ofOurs, 'rate'), 'Miniflux', all(ofTheirs, 'rate')),
+      cpuMs: { freshet: median(all(ofOurs, 'cpuMs')), peer: theirs && median(all(ofTheirs, 'cpuMs')) },
+    };
   }
+  // Node compiles its hot code over the first sync.
+  for (const side of [ours, theirs]) await side?.sync({ isFirst: true, count, encoding: 'gzip' });
   const first = await race(true, 'gzip');
   const nothingNew = await race(false, 'gzip');
-  const withoutGzip = { first: await race(true, 'identity'), nothingNew: await race(false, 'identity') };
+  const both = async (encoding: string) => ({
+    first: await race(true, encoding),
+    nothingNew: await race(false, encoding),
+  });
   return {
     appSync: {
       ratio: first.ratio && nothingNew.ratio && Math.min(first.ratio, nothingNew.ratio),
@@ -112,7 +129,8 @@ export async function appSync(rig: Rig): Promise<Results> {
       work: `NetNewsWire's sync of ${count} unread items in ${feeds.length} feeds by the Google Reader API, with gzip: ids by ${IDS_PER_PAGE} and contents by ${ITEMS_PER_CALL}, one call at a time. The app's own time is left out. The ratio is the lesser of the two.`,
       first,
       nothingNew,
-      withoutGzip,
+      withBrotli: await both('gzip, deflate, br'),
+      uncompressed: await both('identity'),
     },
   };
 }

@@ -7,6 +7,7 @@ import {
   all,
   arrayText,
   builtOnce,
+  columnsNamed,
   feedLinks,
   type ItemRow,
   itemArticles,
@@ -19,8 +20,16 @@ import {
   type Queryable,
   subscriptions,
 } from '@freshet/db';
-import { type FeedItem, FeedItem_ArticleSource, FeedItemSchema, freshnessOf, ThumbnailSchema } from '@freshet/proto';
-import { eq, getTableColumns, type Placeholder, type SQL, sql } from 'drizzle-orm';
+import {
+  EnclosureSchema,
+  EpisodeSchema,
+  type FeedItem,
+  FeedItem_ArticleSource,
+  Freshness,
+  freshnessOf,
+  ThumbnailSchema,
+} from '@freshet/proto';
+import { eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { Role } from '../access/index.ts';
 import type { ImageSigner } from '../images/index.ts';
@@ -35,6 +44,8 @@ export interface ItemsContext {
   db: Queryable;
   clock: Clock;
   signer: ImageSigner;
+  /** For items that are read once, in bulk, and would only push others out of the cache. */
+  cachesNothing?: boolean;
   /** Set when the work is for one caller alone. */
   signal?: AbortSignal;
 }
@@ -104,13 +115,26 @@ const selectListed = builtOnce((db) =>
     .prepare('listed_items'),
 );
 
+const SHOWN_COLUMNS = [
+  ...(['guid', 'url', 'title', 'description', 'authors', 'categories', 'language', 'wordCount', 'ogImageUrl'] as const),
+  ...([
+    'commentsUrl',
+    'externalUrl',
+    'episode',
+    'enclosures',
+    'publishedAt',
+    'updatedAt',
+    'fetchedAt',
+    'time',
+  ] as const),
+];
+
 const selectParts = builtOnce((db) => {
-  const { search: _search, ...columns } = getTableColumns(items);
   const isAmong = (name: string) => sql`${items.id} = any((select ${sql.placeholder(name)}::bigint[])::bigint[])`;
   const { width, height, thumbhash } = itemThumbnails;
   return db
     .select({
-      ...columns,
+      ...columnsNamed(items, ...SHOWN_COLUMNS, 'id', 'feedLinkId', 'secretPrefix'),
       version: version.mapWith(Number),
       withArticle: sql<boolean>`${itemArticles.itemId} is not null`,
       isArticle: sql<boolean>`${itemArticles.contentHtml} is not null`,
@@ -132,31 +156,31 @@ const selectParts = builtOnce((db) => {
     .prepare('item_parts');
 });
 
-type ShownColumn =
-  | ('guid' | 'url' | 'title' | 'description' | 'authors' | 'categories' | 'language' | 'wordCount' | 'ogImageUrl')
-  | ('commentsUrl' | 'externalUrl' | 'episode' | 'enclosures' | 'publishedAt' | 'updatedAt' | 'fetchedAt' | 'time');
-
 /** What an entry says, apart from its content, as a message. It needs no stored item. */
-export function feedItemOf(row: Pick<ItemRow, ShownColumn>, signer: ImageSigner): FeedItem {
-  return create(FeedItemSchema, {
+export function feedItemOf(row: Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]>, signer: ImageSigner): FeedItem {
+  // A literal: V8 keeps a large message from `create` as a hash table, which is a hundred times slower to copy.
+  return {
+    $typeName: 'freshet.v1.FeedItem',
     guid: row.guid,
     url: row.url,
     title: row.title,
     description: row.description,
-    author: row.authors[0],
+    author: row.authors[0] ?? '',
     authors: row.authors,
     categories: row.categories,
     language: row.language,
     wordCount: row.wordCount,
     commentsUrl: row.commentsUrl,
     externalUrl: row.externalUrl,
-    episode: row.episode ?? undefined,
-    enclosures: row.enclosures.map(({ url, mediaType, sizeBytes, durationMs }) => ({
-      url,
-      mediaType,
-      sizeBytes: BigInt(sizeBytes),
-      duration: durationMs ? durationFromMs(durationMs) : undefined,
-    })),
+    episode: row.episode ? create(EpisodeSchema, row.episode) : undefined,
+    enclosures: row.enclosures.map(({ url, mediaType, sizeBytes, durationMs }) =>
+      create(EnclosureSchema, {
+        url,
+        mediaType,
+        sizeBytes: BigInt(sizeBytes),
+        duration: durationMs ? durationFromMs(durationMs) : undefined,
+      }),
+    ),
     publishedAt: row.publishedAt ? timestampFromDate(row.publishedAt) : undefined,
     updatedAt: row.updatedAt ? timestampFromDate(row.updatedAt) : undefined,
     fetchedAt: timestampFromDate(row.fetchedAt),
@@ -165,7 +189,23 @@ export function feedItemOf(row: Pick<ItemRow, ShownColumn>, signer: ImageSigner)
     ogImageProxyUrl: signer.proxyUrl(row.ogImageUrl),
     contentSource: FeedItem_ArticleSource.FEED,
     revision: 1,
-  });
+    id: '',
+    feedLinkId: '',
+    feedTitle: '',
+    contentHtml: '',
+    contentText: '',
+    contentMarkdown: '',
+    snippetHtml: '',
+    thumbnail: undefined,
+    freshness: Freshness.UNSPECIFIED,
+    read: false,
+    saved: false,
+    labels: [],
+    note: '',
+    storyId: '',
+    storySize: 0,
+    savedStoryItemIds: [],
+  };
 }
 
 const CACHE_BYTES = 32 * 2 ** 20;
@@ -187,7 +227,11 @@ const cacheKey = (item: Pick<ListedItem, 'id' | 'version' | 'withArticle'>, form
   [item.id, item.version, item.withArticle, ...Object.values(formats)].join();
 
 /** Reads what all accounts share of these items, and caches it under the version that it has by now. */
-async function loadShared({ db, signer, signal }: ItemsContext, listed: ListedItem[], formats: ContentFormats) {
+async function loadShared(
+  { db, signer, signal, cachesNothing }: ItemsContext,
+  listed: ListedItem[],
+  formats: ContentFormats,
+) {
   const idsOf = (some: ListedItem[]) => arrayText(some.map((item) => item.id));
   const stored = await selectParts(db).execute({
     ids: idsOf(listed),
@@ -202,10 +246,7 @@ async function loadShared({ db, signer, signal }: ItemsContext, listed: ListedIt
   );
   return new Map(
     rows.map((row, index) => {
-      // A new object: V8 keeps a large message from `create` as a hash table, which is a hundred times slower to copy.
-      const item: FeedItem = {
-        ...feedItemOf(row, signer),
-        ...converted[index],
+      const item: FeedItem = Object.assign(feedItemOf(row, signer), converted[index], {
         id: String(row.id),
         feedLinkId: String(row.feedLinkId),
         storyId: String(row.storyId ?? ''),
@@ -213,8 +254,8 @@ async function loadShared({ db, signer, signal }: ItemsContext, listed: ListedIt
         contentHtml: formats.html ? rewriteImages(row.contentHtml, signer.pictureUrl) : '',
         contentSource: row.isArticle ? FeedItem_ArticleSource.PAGE : FeedItem_ArticleSource.FEED,
         thumbnail: row.thumbnail ? create(ThumbnailSchema, row.thumbnail) : undefined,
-      };
-      cacheOf(db).set(cacheKey(row, formats), item);
+      });
+      if (!cachesNothing) cacheOf(db).set(cacheKey(row, formats), item);
       return [row.id, item];
     }),
   );

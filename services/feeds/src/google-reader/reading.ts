@@ -150,12 +150,13 @@ function entryOf(item: FeedItem, link: Subscription | undefined) {
 /** The JSON of a list of items, in parts. Nothing is given before the first batch, so that an error can still be sent. */
 async function* writeContents(app: App, caller: Caller, ids: number[], head: { id: string; continuation?: string }) {
   const start = `${JSON.stringify({ ...head, updated: Math.floor(app.clock.now() / 1000) }).slice(0, -1)},"items":[`;
+  const links = new Map<string, Subscription>();
   let hasBegun = false;
   for await (const items of streamItems(app, caller, ids)) {
     if (items.length === 0) continue;
-    const links = await listSubscriptions(app, caller, [...new Set(items.map((item) => Number(item.feedLinkId)))]);
-    const byId = new Map(links.map((link) => [link.id, link]));
-    const entries = items.map((item) => entryOf(item, byId.get(item.feedLinkId)));
+    const missing = items.flatMap(({ feedLinkId }) => (links.has(feedLinkId) ? [] : Number(feedLinkId)));
+    if (missing.length > 0) for (const link of await listSubscriptions(app, caller, missing)) links.set(link.id, link);
+    const entries = items.map((item) => entryOf(item, links.get(item.feedLinkId)));
     yield (hasBegun ? ',' : start) + JSON.stringify(entries).slice(1, -1);
     hasBegun = true;
   }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
-import { constants, createGzip } from 'node:zlib';
+import { constants, createBrotliCompress, createGzip } from 'node:zlib';
 import { Code, ConnectError } from '@connectrpc/connect';
 import { invalid, refusal } from '@freshet/base/errors';
 import { KB, MB } from '@freshet/base/settings';
@@ -73,12 +73,32 @@ async function readCall(app: App, exchange: Exchange) {
   return { caller: known ?? (await signIn(app, exchange, token)), params, token };
 }
 
-/** Sends each part when the client has taken those before it. */
+/** With room for a whole part, a compressor works without coming back to the main thread. */
+const chunkSize = 128 * KB;
+
+/** At their cheapest useful levels, the quicker first. */
+const COMPRESSORS = {
+  br: () => createBrotliCompress({ chunkSize, params: { [constants.BROTLI_PARAM_QUALITY]: 1 } }),
+  gzip: () => createGzip({ chunkSize, level: constants.Z_BEST_SPEED }),
+};
+
+function encodingFor(acceptEncoding: string) {
+  const taken = acceptEncoding.split(',').flatMap((entry) => {
+    const [name = '', weight = 1] = entry.split(/;\s*q=/);
+    return Number(weight) > 0 ? name.trim() : [];
+  });
+  return (['br', 'gzip'] as const).find((name) => taken.includes(name));
+}
+
+/** Sends each part when the client has taken those before it, and has the next one made meanwhile. */
 async function sendJson({ request, response, signal }: Exchange, parts: Iterable<string> | AsyncIterable<string>) {
-  const takesGzip = /\bgzip\b(?!;\s*q=0(?![.\d]*[1-9]))/i.test(String(request.headers['accept-encoding']));
-  const gzip = takesGzip ? createGzip({ level: constants.Z_BEST_SPEED, chunkSize: 256 * KB }) : undefined;
-  const body: Writable = gzip ?? response;
+  const encoding = encodingFor(String(request.headers['accept-encoding']));
+  const compressor = encoding && COMPRESSORS[encoding]();
+  const body: Writable = compressor ?? response;
+  /** Settles when there is room again, or the call has been aborted. */
+  let drained: Promise<unknown> | undefined;
   for await (const part of parts) {
+    await drained;
     // By now a refusal may have been sent in its place.
     signal().throwIfAborted();
     if (!response.headersSent) {
@@ -86,11 +106,11 @@ async function sendJson({ request, response, signal }: Exchange, parts: Iterable
         'content-type': 'application/json; charset=utf-8',
         'cache-control': 'no-store',
         'x-content-type-options': 'nosniff',
-        ...(gzip && { 'content-encoding': 'gzip' }),
+        ...(encoding && { 'content-encoding': encoding }),
       });
-      gzip?.pipe(response);
+      compressor?.pipe(response);
     }
-    if (!body.write(part)) await once(body, 'drain', { signal: signal() });
+    drained = body.write(part) ? undefined : once(body, 'drain', { signal: signal() }).catch(() => {});
   }
   body.end();
 }

@@ -1,32 +1,38 @@
 import type { Caller } from '@freshet/core/access';
 import { feedLinkTitle } from '@freshet/core/items';
 import { channelsOfSubscription, isSelectedSubscription, withoutAddresses } from '@freshet/core/links';
-import { channelLinks, channelRules, feedLinks, subscriptions } from '@freshet/db';
-import { eq, sql } from 'drizzle-orm';
+import { arrayText, builtOnce, channelLinks, channelRules, feedLinks, subscriptions } from '@freshet/db';
+import { eq, type Placeholder, sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
 
 // What an account follows, for apps that ask at every sync. Unlike the collector's lists, these count nothing.
 
 export type Subscription = Awaited<ReturnType<typeof listSubscriptions>>[number];
 
+const selecting = (linkIds: [] | Placeholder) =>
+  builtOnce((db) =>
+    db
+      .select({
+        id: sql<string>`${feedLinks.id}::text`,
+        url: feedLinks.url,
+        addedUrl: subscriptions.addedUrl,
+        title: feedLinkTitle,
+        siteUrl: sql<string>`coalesce(nullif(${feedLinks.siteUrl}, ''), ${subscriptions.importedSiteUrl})`,
+        iconUrl: sql<string>`coalesce(nullif(${feedLinks.siteIconUrl}, ''), ${feedLinks.iconUrl})`,
+        channels: channelsOfSubscription,
+      })
+      .from(subscriptions)
+      .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
+      .where(isSelectedSubscription({ accountId: sql.placeholder('accountId'), linkIds }))
+      .orderBy(subscriptions.id)
+      .prepare('subscriptions'),
+  );
+const selectAll = selecting([]);
+const selectSome = selecting(sql.placeholder('linkIds'));
+
 /** Oldest first: all of the account's, or those that it has among `linkIds`. */
-export async function listSubscriptions({ db, signer }: App, { accountId, role }: Caller, linkIds: number[] = []) {
-  const rows = await db
-    .select({
-      id: sql<string>`${feedLinks.id}::text`,
-      url: feedLinks.url,
-      addedUrl: subscriptions.addedUrl,
-      title: feedLinkTitle,
-      siteUrl: sql<string>`coalesce(nullif(${feedLinks.siteUrl}, ''), ${subscriptions.importedSiteUrl})`,
-      iconUrl: sql<string>`coalesce(nullif(${feedLinks.siteIconUrl}, ''), ${feedLinks.iconUrl})`,
-      channels: channelsOfSubscription,
-    })
-    .from(subscriptions)
-    .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
-    .where(isSelectedSubscription({ accountId, linkIds }))
-    .orderBy(subscriptions.id)
-    .prepare('subscriptions')
-    .execute();
+export async function listSubscriptions({ db, signer }: App, { accountId, role }: Caller, linkIds?: number[]) {
+  const rows = await (linkIds ? selectSome : selectAll)(db).execute({ accountId, linkIds: arrayText(linkIds ?? []) });
   return rows.map((row) => {
     const link = { ...row, iconProxyUrl: signer.proxyUrl(row.iconUrl) };
     return role === 'reader' ? { ...withoutAddresses(link), addedUrl: '' } : link;

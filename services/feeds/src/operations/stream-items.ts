@@ -1,10 +1,12 @@
-import { MB } from '@freshet/base/settings';
+import { KB } from '@freshet/base/settings';
 import type { Caller } from '@freshet/core/access';
 import { formatsOf, type ListedItem, listItems, loadListedItems } from '@freshet/core/items';
+import type { FeedItem } from '@freshet/proto';
 import type { App } from '../app.ts';
 
-const MAX_BATCH_ITEMS = 500;
-const BATCH_CONTENT = 2 * MB;
+const LISTED_AT_ONCE = 500;
+/** Small, so that one batch is compressed and sent while the next is made. */
+const BATCH_CONTENT = 128 * KB;
 
 /** Takes the leading items that make a batch, always at least the first. */
 function takeBatch(listed: ListedItem[]): { batch: ListedItem[]; bytes: number } {
@@ -16,22 +18,34 @@ function takeBatch(listed: ListedItem[]): { batch: ListedItem[]; bytes: number }
   return { batch: listed.splice(0, last + 1 || listed.length), bytes };
 }
 
+async function* batchesOf({ db }: App, accountId: number, ids: number[]) {
+  for (let start = 0; start < ids.length; start += LISTED_AT_ONCE) {
+    const listed = await listItems(db, accountId, ids.slice(start, start + LISTED_AT_ONCE));
+    while (listed.length > 0) yield takeBatch(listed);
+  }
+}
+
 /**
- * Any number of items with their content, in their order, without those that the account may not see. A batch is made
- * only when the one before has been taken, so memory does not grow with the number.
+ * Any number of items with their content, in their order, without those that the account may not see. The database
+ * reads one batch ahead and no further, so memory does not grow with the number.
  */
 export async function* streamItems(app: App, { accountId, role, claim, signal }: Caller, ids: number[]) {
   const formats = formatsOf({ includeContent: true }, role);
-  for (let start = 0; start < ids.length; start += MAX_BATCH_ITEMS) {
-    const listed = await listItems(app.db, accountId, ids.slice(start, start + MAX_BATCH_ITEMS));
-    while (listed.length > 0) {
-      signal.throwIfAborted();
-      const { batch, bytes } = takeBatch(listed);
-      await claim.hold(bytes);
-      const items = await loadListedItems(app, batch, formats);
-      await app.budget.pace(bytes);
-      claim.awaitClient(bytes);
+  let earlier: { loading: Promise<FeedItem[]>; bytes: number } | undefined;
+  for await (const { batch, bytes } of batchesOf(app, accountId, ids)) {
+    signal.throwIfAborted();
+    const held = bytes + (earlier?.bytes ?? 0);
+    await claim.hold(held);
+    const loading = loadListedItems({ ...app, cachesNothing: true }, batch, formats);
+    // Its failure is thrown when its turn comes, if that does.
+    loading.catch(() => {});
+    if (earlier) {
+      await app.budget.pace(earlier.bytes);
+      const items = await earlier.loading;
+      claim.awaitClient(held);
       yield items;
     }
+    earlier = { loading, bytes };
   }
+  if (earlier) yield await earlier.loading;
 }

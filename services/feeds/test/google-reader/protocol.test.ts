@@ -272,20 +272,35 @@ test("a read-only key changes nothing and sees no address, and nobody reaches an
   expect(await everything(app)).toBe(before);
 });
 
+test('a later page shows a mark that was made after the first, and ends with what has arrived since', async () => {
+  const { subscribe, mark, app } = await startAppScene();
+  const feed = await subscribe('/news', ['a']);
+  for (const title of ['b', 'c']) await feed.publish([title]);
+  const secondPageOn = async (query) => ({ ...query, c: (await app.get('stream/items/ids', query)).continuation });
+
+  const unread = await secondPageOn({ n: 1, xt: READ });
+  await mark('b', { read: true });
+  expect(await app.titles(unread)).toEqual(['a']);
+  const oldestFirst = await secondPageOn({ n: 1, r: 'o' });
+  await feed.publish(['d']);
+  expect(await app.titles(oldestFirst)).toEqual(['b', 'c', 'd']);
+});
+
 test('contents that outgrow a batch come whole, compressed or not', async () => {
-  const { freshet, key, subscribe, app } = await startAppScene();
+  const { freshet, key, subscribe } = await startAppScene();
   const content = `<p>${'word '.repeat(60_000)}</p>`;
   await subscribe(
     '/long',
     range(9).map((n) => ({ title: `${n}`, guid: `${n}`, content })),
   );
-  const headers = { authorization: `GoogleLogin auth=${key}`, 'accept-encoding': 'gzip;q=0' };
-  const plain = await fetch(`${freshet.url}/reader/api/0/stream/contents`, { headers });
 
-  for (const [response, encoding] of [
-    [plain, null],
-    [await app.send('stream/contents'), 'gzip'],
-  ]) {
+  for (const [accepted, encoding] of Object.entries({
+    'gzip;q=0': null,
+    'deflate, gzip': 'gzip',
+    'gzip, br;q=0.9': 'br',
+  })) {
+    const headers = { authorization: `GoogleLogin auth=${key}`, 'accept-encoding': accepted };
+    const response = await fetch(`${freshet.url}/reader/api/0/stream/contents`, { headers });
     expect(response.headers.get('content-encoding')).toBe(encoding);
     expect((await response.json()).items.map((item) => item.summary.content === content)).toEqual(
       range(9).map(() => true),

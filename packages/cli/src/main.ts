@@ -16,6 +16,7 @@ import { collectCommand, linksCommand, removeCommand, restoreCommand } from './c
 import { exportAccountCommand, exportCommand, importCommand } from './commands/moving.ts';
 import { readCommand } from './commands/read.ts';
 import { backupCommand, migrateCommand, rekeyCommand, restoreBackupCommand, serveCommand } from './commands/server.ts';
+import { sharesCommand } from './commands/shares.ts';
 import { addCommand, previewCommand, updateCommand } from './commands/subscribe.ts';
 import { webhooksCommand } from './commands/webhooks.ts';
 import { reportFailure } from './exit.ts';
@@ -45,6 +46,7 @@ const groups = {
     labelsCommand,
     saveCommand,
     webhooksCommand,
+    sharesCommand,
   ],
   'Manage accounts:': [whoamiCommand, defaultsCommand, accountsCommand, keysCommand],
 };

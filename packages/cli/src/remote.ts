@@ -82,6 +82,19 @@ export async function selectionOf(freshet: Freshet, options: { link?: string[]; 
   return { feedLinkIds: await feedLinkIds(freshet, link), channel, query };
 }
 
+/** A stored selection, as a table shows it. */
+export function describeSelection(stored: {
+  channel: string;
+  feedLinkIds: string[];
+  query: string;
+  label?: string;
+  saved?: boolean;
+}): string {
+  const { channel, feedLinkIds, query, label, saved } = stored;
+  const named = Object.entries({ channel, links: feedLinkIds.join(', '), query, label }).filter(([, value]) => value);
+  return [...named.map((part) => part.join(' ')), ...(saved ? ['saved'] : [])].join('; ') || 'all';
+}
+
 export function contentFieldsOf({ content, text, markdown }: { content?: true; text?: true; markdown?: true }) {
   return { includeContent: content, includeText: text, includeMarkdown: markdown };
 }

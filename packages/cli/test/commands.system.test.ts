@@ -313,6 +313,19 @@ test('an account is imported, labelled, exported and imported into another', asy
   await freshet('accounts', 'remove', 'mover', 'moved');
 });
 
+test('a share is made, read, listed and removed, and a webhook can be an alert', async () => {
+  const { id: link } = await add(blog.feed('Shared', [{ title: 'For a friend' }]));
+  const url = (await freshet('shares', 'add', 'Picks', '--link', link)).stdout.trim();
+  expect(await (await fetch(url)).text()).toContain('For a friend');
+  expect((await freshet('shares')).stdout).toMatch(/left out +links \d+ +Picks/);
+  await freshet('shares', 'remove', (await json('shares'))[0].id);
+  expect((await fetch(url)).status).toBe(404);
+
+  const [{ webhook }] = await json('webhooks', 'add', `${blog.origin}/hook`, '-q', 'never', '--new-items-only');
+  expect((await freshet('webhooks')).stdout).toContain('new only: query never');
+  await freshet('webhooks', 'remove', webhook.id);
+});
+
 test('a webhook is made, paused, given a new secret, listed and removed', async () => {
   const secret = expect.stringMatching(/^whsec_\S+\n$/);
   const made = await freshet('webhooks', 'add', `${blog.origin}/hook`, '-q', 'never', '--markdown');

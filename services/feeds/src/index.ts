@@ -17,6 +17,7 @@ import { importItems } from './operations/import-items.ts';
 import { listLabels } from './operations/list-labels.ts';
 import { markRead } from './operations/mark-read.ts';
 import { saveUrl } from './operations/save-url.ts';
+import { createShare, deleteShare, listShares } from './operations/shares.ts';
 import { updateItems } from './operations/update-items.ts';
 import { watchFeeds } from './operations/watch-feeds.ts';
 import type { FeedsOptions } from './options.ts';
@@ -24,6 +25,7 @@ import { createPrefetcher } from './prefetcher.ts';
 import { hubCallbackRoutes } from './routes/hub-callback.ts';
 import { imageRoute } from './routes/images.ts';
 import { loadReader } from './routes/reader.ts';
+import { shareRoute } from './routes/shares.ts';
 import { createPageLoader } from './timeline/load-page.ts';
 
 /** Gives the feeds service's RPCs, and its plain routes. */
@@ -64,6 +66,9 @@ export async function startFeeds(options: FeedsOptions) {
         updateItems: rpc(updateItems),
         markRead: rpc(markRead),
         listLabels: rpc(listLabels),
+        createShare: rpc(createShare),
+        listShares: rpc(listShares),
+        deleteShare: rpc(deleteShare),
         saveUrl: rpc(saveUrl),
         importItems: rpc(importItems),
         exportItems: rpc(exportItems),
@@ -74,6 +79,7 @@ export async function startFeeds(options: FeedsOptions) {
     },
     httpRoutes: [
       imageRoute(app),
+      shareRoute(app),
       ...(usesWebSub(settings) ? hubCallbackRoutes(options) : []),
       ...readerRoutes,
       ...googleReaderRoutes(app),

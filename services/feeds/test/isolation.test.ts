@@ -34,6 +34,9 @@ const CASES = {
   ],
   UpdateItems: (it) => [{ itemIds: [it.itemId], read: false, saved: false, removeLabels: ['hidden'], note: '' }],
   ListLabels: () => [{}],
+  CreateShare: (it) => [{ feedLinkIds: [it.linkId] }],
+  ListShares: () => [{}],
+  DeleteShare: (it) => [{ shareId: it.shareId }],
   ImportItems: (it) => [
     {
       json: Buffer.from(
@@ -70,7 +73,8 @@ const CASES = {
   RenameChannel: (it) => [it.channel, it.keywordChannel].map((channel) => ({ channel, newName: 'his' })),
   RemoveChannel: (it) => [{ channel: it.channel }, { channel: it.keywordChannel }],
   UpdateChannel: (it) => [{ channel: it.keywordChannel, query: '', allLinks: false }],
-  CreateWebhook: (it) => [{ url: it.receiverUrl, feedLinkIds: [it.linkId] }],
+  CreateWebhook: (it) =>
+    [false, true].map((newItemsOnly) => ({ url: it.receiverUrl, feedLinkIds: [it.linkId], newItemsOnly })),
   ListWebhooks: () => [{}],
   UpdateWebhook: (it) => [{ webhookId: it.webhookId, paused: true, rotateSecret: true }],
   DeleteWebhook: (it) => [{ webhookId: it.webhookId }],
@@ -141,6 +145,7 @@ test("to one account, another's things do not exist", async () => {
   await ann.collector.updateChannel({ channel: 'hidden words', query: 'hidden', allLinks: true });
 
   const { webhook } = await ann.webhooks.createWebhook({ url: `${site.origin}/hidden-receiver`, query: 'nothing' });
+  const { share } = await ann.feeds.createShare({ title: 'hidden share' });
 
   const common = { sharedUrl, firstCursor, receiverUrl: `${site.origin}/receiver` };
   const hers = {
@@ -148,6 +153,7 @@ test("to one account, another's things do not exist", async () => {
     account: 'hidden-ann',
     apiKeyId: ann.apiKeyId,
     webhookId: webhook.id,
+    shareId: share.id,
     linkId: feedLink.id,
     itemId: items[0].id,
     storyId: '77',
@@ -160,6 +166,7 @@ test("to one account, another's things do not exist", async () => {
     ...common,
     ...{ account: 'nobody', apiKeyId: '901', linkId: '902', itemId: '903', storyId: '904', webhookId: '905' },
     ...{
+      shareId: '906',
       channel: 'none',
       keywordChannel: 'no words',
       feedUrl: site.serve('/other', guarded),
@@ -182,6 +189,7 @@ test("to one account, another's things do not exist", async () => {
         'ExportOpml',
         'ListWebhooks',
         'ListLabels',
+        'ListShares',
         'GetCaller',
       ].map((name) =>
         answerTo(
@@ -205,5 +213,7 @@ test("to one account, another's things do not exist", async () => {
   }
   expect(Buffer.from((await bob.collector.exportOpml({})).opml).toString()).not.toMatch(/hidden|members/);
   expect(Buffer.from((await bob.feeds.exportItems({})).json).toString()).not.toMatch(/hidden|members/);
+  const his = await bob.feeds.createShare({ includePrivate: true });
+  expect(await (await fetch(his.url)).text()).not.toMatch(/hidden|members/);
   expect(await annsView()).toEqual(before);
 });

@@ -2,7 +2,15 @@ import { Command } from '@commander-js/extra-typings';
 import type { Webhook } from '@freshet/client';
 import { examples } from '../arguments.ts';
 import { tryEach } from '../exit.ts';
-import { connect, contentFieldsOf, remoteCommand, rowsOf, selectingCommand, selectionOf } from '../remote.ts';
+import {
+  connect,
+  contentFieldsOf,
+  describeSelection,
+  remoteCommand,
+  rowsOf,
+  selectingCommand,
+  selectionOf,
+} from '../remote.ts';
 import { type Listing, note, print, printJson, printListing, printResult } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
@@ -13,7 +21,7 @@ const WEBHOOKS: Listing<Webhook> = {
     { heading: 'ID', cell: (webhook) => webhook.id, alignRight: true },
     { heading: 'STATUS', cell: statusOf },
     { heading: 'DELIVERED', cell: (webhook) => fromNow(webhook.lastSuccessAt) },
-    { heading: 'ITEMS', cell: describeSelection, shrinks: true },
+    { heading: 'ITEMS', cell: (it) => `${it.newItemsOnly ? 'new only: ' : ''}${describeSelection(it)}`, shrinks: true },
     { heading: 'URL', cell: (webhook) => webhook.url },
   ],
   whenEmpty: 'No webhooks yet; "freshet webhooks add" makes one.',
@@ -24,12 +32,6 @@ function statusOf({ paused, lastError, lastSuccessAt }: Webhook): string {
   if (paused) return 'paused';
   if (lastError) return 'failing';
   return lastSuccessAt ? 'ok' : 'new';
-}
-
-function describeSelection({ channel, feedLinkIds, query, newItemsOnly }: Webhook): string {
-  const parts = Object.entries({ channel, links: feedLinkIds.join(', '), query }).filter(([, value]) => value);
-  const selection = parts.map((part) => part.join(' ')).join('; ') || 'all';
-  return newItemsOnly ? `new only: ${selection}` : selection;
 }
 
 const list = remoteCommand('list')

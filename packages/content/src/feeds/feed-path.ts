@@ -46,6 +46,21 @@ export function inheritedSecretIn(value: unknown, markedBase: string): string {
   return prefix && holds(value, markedBaseOf(prefix)) ? prefix : '';
 }
 
+/** Plain data without these addresses, in HTML too. A longer URL that begins with one is another page's, and stays. */
+export function withoutAddresses<Value>(addresses: string[], value: Value): Value {
+  // Publishers also give a feed's address with another scheme, such as an app's.
+  const spellings = addresses.map((address) =>
+    address
+      .replace(/^\w+:\/\//, '')
+      .replace(/[\^$.*+?()[\]{}|]/g, '\\$&')
+      .replaceAll('&', '&(?:amp;)?'),
+  );
+  const address = new RegExp(`[a-z]{1,20}://(?:${spellings.join('|')})(?![./?]?[\\w%~-])(?:#[^"<\\s]*)?`, 'g');
+  return addresses.length > 0
+    ? mapTexts(value, (text) => (text.includes('://') ? text.replace(address, '') : text))
+    : value;
+}
+
 /** Plain data with the URLs that begin with the prefix left empty, in HTML too. */
 export function withoutUrlsUnder<Value>(prefix: string, value: Value): Value {
   if (!prefix) return value;

@@ -2,6 +2,7 @@ import { invalid, refusal } from '@freshet/base/errors';
 import {
   accountChanges,
   all,
+  feedLinks,
   type ItemColumns,
   itemArticles,
   itemFindings,
@@ -32,6 +33,8 @@ export interface Selection<Later = never> extends LinkSelection<Later> {
   read?: boolean;
   saved?: boolean;
   label?: string | Later;
+  /** Leaves out the items of links that have credentials or request headers. */
+  omitsPrivate?: boolean;
 }
 
 /** A placeholder stands for it in a statement that is built once. */
@@ -60,7 +63,7 @@ export function readStoredQuery(field: string, text: string): string | null {
 /** The tsquery of a request's query that has been checked before. */
 export const tsqueryOf = (query: string): string | undefined => parseQuery('query', query)?.tsquery;
 
-export interface SelectionRequest extends Pick<Selection, 'read' | 'saved' | 'label'> {
+export interface SelectionRequest extends Pick<Selection, 'read' | 'saved' | 'label' | 'omitsPrivate'> {
   feedLinkIds: string[];
   channel: string;
   query: string;
@@ -76,7 +79,7 @@ export async function loadSelection(
     throw refusal('QUERY_ONLY_EXCLUDES', 'query only excludes words; add at least one word to look for', {
       field: 'query',
     });
-  const { read, saved, label = '' } = request;
+  const { read, saved, label = '', omitsPrivate } = request;
   checkText('label', label, MAX_NAME_LENGTH);
   return {
     ...(await loadLinkSelection(db, caller, request)),
@@ -84,6 +87,7 @@ export async function loadSelection(
     read,
     saved,
     label: label.trim() || undefined,
+    omitsPrivate,
   };
 }
 
@@ -193,6 +197,12 @@ export function possibleMatches(
     ${order} offset 0) ${items}`;
 }
 
+/** Unsubscribing erases a link's credentials, so any private link that the account has left may have had some. */
+const linksWithCredentials = (accountId: AccountId) => sql`(
+  select id from ${feedLinks} link where owner_account_id = ${accountId} and (
+    link.authorization is not null or request_headers is not null
+    or not exists (select from ${subscriptions} own where own.account_id = ${accountId} and own.feed_link_id = link.id)))`;
+
 /** What the request asks of the item itself, rather than of its link. */
 export function matchesItem(selection: Selection<Placeholder>, item: ItemColumns = items): SQL {
   const { accountId, read, saved, label } = selection;
@@ -201,6 +211,7 @@ export function matchesItem(selection: Selection<Placeholder>, item: ItemColumns
     read !== undefined && sql`${isRead(accountId, item)} = ${sql.raw(String(read))}`,
     saved !== undefined && sql`${isSaved(accountId, item)} = ${sql.raw(String(saved))}`,
     label !== undefined && sql`${stateOf(hasLabel(label), accountId, item)} is true`,
+    selection.omitsPrivate && sql`${item.feedLinkId} not in ${linksWithCredentials(accountId)}`,
   );
 }
 

@@ -33,3 +33,26 @@ export const apiKeys = pgTable(
   },
   (key) => [index('api_keys_account').on(key.accountId)],
 );
+
+/** A selection of an account's items that whoever has its secret address may read. */
+export const shares = pgTable(
+  'shares',
+  {
+    id: int8('id').primaryKey().generatedAlwaysAsIdentity(),
+    accountId: accountId(),
+    /** SHA-256 of the secret, in hex. */
+    hash: text('hash').notNull().unique(),
+    title: text('title').notNull(),
+    /** These may have been unsubscribed since. */
+    feedLinkIds: jsonb('feed_link_ids').$type<number[]>().notNull(),
+    channel: text('channel').notNull(),
+    query: text('query').notNull(),
+    label: text('label').notNull(),
+    saved: boolean('saved').notNull(),
+    includePrivate: boolean('include_private').notNull(),
+    createdAt: instant('created_at').notNull(),
+  },
+  (share) => [index('shares_account').on(share.accountId)],
+);
+
+export type ShareRow = typeof shares.$inferSelect;

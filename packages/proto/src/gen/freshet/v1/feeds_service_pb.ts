@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file freshet/v1/feeds_service.proto.
  */
 export const file_freshet_v1_feeds_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5mcmVzaGV0L3YxL2ZlZWRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEixQQKEUZldGNoRmVlZHNSZXF1ZXN0EhUKDWZlZWRfbGlua19pZHMYASADKAkSEAoIaXRlbV9pZHMYAiADKAkSDwoHY2hhbm5lbBgDIAEoCRINCgVxdWVyeRgEIAEoCRIVCg1kaXN0aW5jdF91cmxzGAUgASgIEioKB21heF9hZ2UYBiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFwoPaW5jbHVkZV9jb250ZW50GAcgASgIEg8KB3JlZnJlc2gYCCABKAgSEQoJcGFnZV9zaXplGAkgASgFEhIKCnBhZ2VfdG9rZW4YCiABKAkSEQoEcmVhZBgLIAEoCEgAiAEBEhIKBXNhdmVkGAwgASgISAGIAQESFAoMb2xkZXN0X2ZpcnN0GA0gASgIEhQKDGluY2x1ZGVfdGV4dBgOIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGA8gASgIEhYKDmdyb3VwX2J5X3N0b3J5GBAgASgIEhAKCHN0b3J5X2lkGBEgASgJEg0KBWxhYmVsGBIgASgJEikKBXNpbmNlGBMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIpCgV1bnRpbBgUIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoMYnlfcmVsZXZhbmNlGBUgASgIEhcKD2luY2x1ZGVfc25pcHBldBgWIAEoCBIVCg1pbmNsdWRlX3RvdGFsGBcgASgIQgcKBV9yZWFkQggKBl9zYXZlZCLDAQoSRmV0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkSGgoSb2xkZXJfaXRlbXNfaGlkZGVuGAMgASgIEhQKDHdhdGNoX2N1cnNvchgEIAEoCRIVCg1yZWZyZXNoX2Vycm9yGAUgASgJEg0KBXRvdGFsGAYgASgFEhcKD3RvdGFsX2lzX2NhcHBlZBgHIAEoCCK3AQoRV2F0Y2hGZWVkc1JlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCRIPCgdjaGFubmVsGAIgASgJEg0KBXF1ZXJ5GAMgASgJEhcKD2luY2x1ZGVfY29udGVudBgEIAEoCBIOCgZjdXJzb3IYBSABKAkSEgoKZnJvbV9zdGFydBgGIAEoCBIUCgxpbmNsdWRlX3RleHQYByABKAgSGAoQaW5jbHVkZV9tYXJrZG93bhgIIAEoCCLsAQoSV2F0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIrCg11cGRhdGVkX2l0ZW1zGAIgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIOCgZjdXJzb3IYAyABKAkSGAoQcmVtb3ZlZF9pdGVtX2lkcxgEIAMoCRIdChVyZW1vdmVkX2ZlZWRfbGlua19pZHMYBSADKAkSIQoZbWFya2VkX3JlYWRfZmVlZF9saW5rX2lkcxgGIAMoCRIYChBleHBpcmVkX2l0ZW1faWRzGAcgAygJIqcBChJVcGRhdGVJdGVtc1JlcXVlc3QSEAoIaXRlbV9pZHMYASADKAkSEQoEcmVhZBgCIAEoCEgAiAEBEhIKBXNhdmVkGAMgASgISAGIAQESEgoKYWRkX2xhYmVscxgEIAMoCRIVCg1yZW1vdmVfbGFiZWxzGAUgAygJEhEKBG5vdGUYBiABKAlIAogBAUIHCgVfcmVhZEIICgZfc2F2ZWRCBwoFX25vdGUiFQoTVXBkYXRlSXRlbXNSZXNwb25zZSJtCg9NYXJrUmVhZFJlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCRIPCgdjaGFubmVsGAIgASgJEg0KBXF1ZXJ5GAMgASgJEhQKDHdhdGNoX2N1cnNvchgEIAEoCRINCgVsYWJlbBgFIAEoCSIkChBNYXJrUmVhZFJlc3BvbnNlEhAKCGhhc19tb3JlGAEgASgIIjoKEUxpc3RMYWJlbHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlAKEkxpc3RMYWJlbHNSZXNwb25zZRIhCgZsYWJlbHMYASADKAsyES5mcmVzaGV0LnYxLkxhYmVsEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI/CgVMYWJlbBIMCgRuYW1lGAEgASgJEhIKCml0ZW1fY291bnQYAiABKAUSFAoMdW5yZWFkX2NvdW50GAMgASgFIh0KDlNhdmVVcmxSZXF1ZXN0EgsKA3VybBgBIAEoCSI1Cg9TYXZlVXJsUmVzcG9uc2USIgoEaXRlbRgBIAEoCzIULmZyZXNoZXQudjEuRmVlZEl0ZW0iIgoSSW1wb3J0SXRlbXNSZXF1ZXN0EgwKBGpzb24YASABKAwiawoTSW1wb3J0SXRlbXNSZXNwb25zZRIPCgdtYXRjaGVkGAEgASgFEg8KB2NyZWF0ZWQYAiABKAUSEAoIcmVqZWN0ZWQYAyABKAUSDwoHd2FpdGluZxgEIAEoBRIPCgdyZWFzb25zGAUgAygJIigKEkV4cG9ydEl0ZW1zUmVxdWVzdBISCgpwYWdlX3Rva2VuGAEgASgJIjwKE0V4cG9ydEl0ZW1zUmVzcG9uc2USDAoEanNvbhgBIAEoDBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiawoaRmV0Y2hBcnRpY2xlQ29udGVudFJlcXVlc3QSDwoHaXRlbV9pZBgBIAEoCRILCgN1cmwYAiABKAkSFQoNZm9yY2VfcmVmcmVzaBgDIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGAQgASgIIuYCChtGZXRjaEFydGljbGVDb250ZW50UmVzcG9uc2USCwoDdXJsGAEgASgJEg0KBXRpdGxlGAIgASgJEg4KBmF1dGhvchgDIAEoCRIwCgxwdWJsaXNoZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhQKDGNvbnRlbnRfaHRtbBgFIAEoCRIUCgxjb250ZW50X3RleHQYBiABKAkSFAoMb2dfaW1hZ2VfdXJsGAcgASgJEhoKEm9nX2ltYWdlX3Byb3h5X3VybBgIIAEoCRIpCgZzb3VyY2UYCSABKA4yGS5mcmVzaGV0LnYxLkFydGljbGVTb3VyY2USEgoKcGFnZV9lcnJvchgKIAEoCRIYChBjb250ZW50X21hcmtkb3duGAsgASgJEjIKEXBhZ2VfZXJyb3JfZGV0YWlsGAwgASgLMhcuZnJlc2hldC52MS5FcnJvckRldGFpbCIuChpCYXRjaFByZWZldGNoSW1hZ2VzUmVxdWVzdBIQCghpdGVtX2lkcxgBIAMoCSJKChtCYXRjaFByZWZldGNoSW1hZ2VzUmVzcG9uc2USKwoGaW1hZ2VzGAEgAygLMhsuZnJlc2hldC52MS5QcmVmZXRjaGVkSW1hZ2UitgEKD1ByZWZldGNoZWRJbWFnZRIPCgdpdGVtX2lkGAEgASgJEhQKDG9nX2ltYWdlX3VybBgCIAEoCRIaChJvZ19pbWFnZV9wcm94eV91cmwYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuZnJlc2hldC52MS5JbWFnZVN0YXR1cxIoCgl0aHVtYm5haWwYBSABKAsyFS5mcmVzaGV0LnYxLlRodW1ibmFpbBINCgVlcnJvchgGIAEoCSphCg1BcnRpY2xlU291cmNlEh4KGkFSVElDTEVfU09VUkNFX1VOU1BFQ0lGSUVEEAASFwoTQVJUSUNMRV9TT1VSQ0VfUEFHRRABEhcKE0FSVElDTEVfU09VUkNFX0ZFRUQQAiqxAQoLSW1hZ2VTdGF0dXMSHAoYSU1BR0VfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTSU1BR0VfU1RBVFVTX0NBQ0hFRBABEhgKFElNQUdFX1NUQVRVU19QRU5ESU5HEAISGQoVSU1BR0VfU1RBVFVTX05PX0lNQUdFEAMSFwoTSU1BR0VfU1RBVFVTX0ZBSUxFRBAEEh0KGUlNQUdFX1NUQVRVU19VTktOT1dOX0lURU0QBTL0BgoMRmVlZHNTZXJ2aWNlElAKCkZldGNoRmVlZHMSHS5mcmVzaGV0LnYxLkZldGNoRmVlZHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5GZXRjaEZlZWRzUmVzcG9uc2UiA5ACARJSCgpXYXRjaEZlZWRzEh0uZnJlc2hldC52MS5XYXRjaEZlZWRzUmVxdWVzdBoeLmZyZXNoZXQudjEuV2F0Y2hGZWVkc1Jlc3BvbnNlIgOQAgEwARJTCgtVcGRhdGVJdGVtcxIeLmZyZXNoZXQudjEuVXBkYXRlSXRlbXNSZXF1ZXN0Gh8uZnJlc2hldC52MS5VcGRhdGVJdGVtc1Jlc3BvbnNlIgOQAgISSgoITWFya1JlYWQSGy5mcmVzaGV0LnYxLk1hcmtSZWFkUmVxdWVzdBocLmZyZXNoZXQudjEuTWFya1JlYWRSZXNwb25zZSIDkAICElAKCkxpc3RMYWJlbHMSHS5mcmVzaGV0LnYxLkxpc3RMYWJlbHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5MaXN0TGFiZWxzUmVzcG9uc2UiA5ACARJHCgdTYXZlVXJsEhouZnJlc2hldC52MS5TYXZlVXJsUmVxdWVzdBobLmZyZXNoZXQudjEuU2F2ZVVybFJlc3BvbnNlIgOQAgISUwoLSW1wb3J0SXRlbXMSHi5mcmVzaGV0LnYxLkltcG9ydEl0ZW1zUmVxdWVzdBofLmZyZXNoZXQudjEuSW1wb3J0SXRlbXNSZXNwb25zZSIDkAICElMKC0V4cG9ydEl0ZW1zEh4uZnJlc2hldC52MS5FeHBvcnRJdGVtc1JlcXVlc3QaHy5mcmVzaGV0LnYxLkV4cG9ydEl0ZW1zUmVzcG9uc2UiA5ACARJrChNGZXRjaEFydGljbGVDb250ZW50EiYuZnJlc2hldC52MS5GZXRjaEFydGljbGVDb250ZW50UmVxdWVzdBonLmZyZXNoZXQudjEuRmV0Y2hBcnRpY2xlQ29udGVudFJlc3BvbnNlIgOQAgESawoTQmF0Y2hQcmVmZXRjaEltYWdlcxImLmZyZXNoZXQudjEuQmF0Y2hQcmVmZXRjaEltYWdlc1JlcXVlc3QaJy5mcmVzaGV0LnYxLkJhdGNoUHJlZmV0Y2hJbWFnZXNSZXNwb25zZSIDkAICYgZwcm90bzM", [file_freshet_v1_error, file_freshet_v1_feed_item, file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("Ch5mcmVzaGV0L3YxL2ZlZWRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEixQQKEUZldGNoRmVlZHNSZXF1ZXN0EhUKDWZlZWRfbGlua19pZHMYASADKAkSEAoIaXRlbV9pZHMYAiADKAkSDwoHY2hhbm5lbBgDIAEoCRINCgVxdWVyeRgEIAEoCRIVCg1kaXN0aW5jdF91cmxzGAUgASgIEioKB21heF9hZ2UYBiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFwoPaW5jbHVkZV9jb250ZW50GAcgASgIEg8KB3JlZnJlc2gYCCABKAgSEQoJcGFnZV9zaXplGAkgASgFEhIKCnBhZ2VfdG9rZW4YCiABKAkSEQoEcmVhZBgLIAEoCEgAiAEBEhIKBXNhdmVkGAwgASgISAGIAQESFAoMb2xkZXN0X2ZpcnN0GA0gASgIEhQKDGluY2x1ZGVfdGV4dBgOIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGA8gASgIEhYKDmdyb3VwX2J5X3N0b3J5GBAgASgIEhAKCHN0b3J5X2lkGBEgASgJEg0KBWxhYmVsGBIgASgJEikKBXNpbmNlGBMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIpCgV1bnRpbBgUIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFAoMYnlfcmVsZXZhbmNlGBUgASgIEhcKD2luY2x1ZGVfc25pcHBldBgWIAEoCBIVCg1pbmNsdWRlX3RvdGFsGBcgASgIQgcKBV9yZWFkQggKBl9zYXZlZCLDAQoSRmV0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkSGgoSb2xkZXJfaXRlbXNfaGlkZGVuGAMgASgIEhQKDHdhdGNoX2N1cnNvchgEIAEoCRIVCg1yZWZyZXNoX2Vycm9yGAUgASgJEg0KBXRvdGFsGAYgASgFEhcKD3RvdGFsX2lzX2NhcHBlZBgHIAEoCCK3AQoRV2F0Y2hGZWVkc1JlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCRIPCgdjaGFubmVsGAIgASgJEg0KBXF1ZXJ5GAMgASgJEhcKD2luY2x1ZGVfY29udGVudBgEIAEoCBIOCgZjdXJzb3IYBSABKAkSEgoKZnJvbV9zdGFydBgGIAEoCBIUCgxpbmNsdWRlX3RleHQYByABKAgSGAoQaW5jbHVkZV9tYXJrZG93bhgIIAEoCCLsAQoSV2F0Y2hGZWVkc1Jlc3BvbnNlEiMKBWl0ZW1zGAEgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIrCg11cGRhdGVkX2l0ZW1zGAIgAygLMhQuZnJlc2hldC52MS5GZWVkSXRlbRIOCgZjdXJzb3IYAyABKAkSGAoQcmVtb3ZlZF9pdGVtX2lkcxgEIAMoCRIdChVyZW1vdmVkX2ZlZWRfbGlua19pZHMYBSADKAkSIQoZbWFya2VkX3JlYWRfZmVlZF9saW5rX2lkcxgGIAMoCRIYChBleHBpcmVkX2l0ZW1faWRzGAcgAygJIqcBChJVcGRhdGVJdGVtc1JlcXVlc3QSEAoIaXRlbV9pZHMYASADKAkSEQoEcmVhZBgCIAEoCEgAiAEBEhIKBXNhdmVkGAMgASgISAGIAQESEgoKYWRkX2xhYmVscxgEIAMoCRIVCg1yZW1vdmVfbGFiZWxzGAUgAygJEhEKBG5vdGUYBiABKAlIAogBAUIHCgVfcmVhZEIICgZfc2F2ZWRCBwoFX25vdGUiFQoTVXBkYXRlSXRlbXNSZXNwb25zZSJtCg9NYXJrUmVhZFJlcXVlc3QSFQoNZmVlZF9saW5rX2lkcxgBIAMoCRIPCgdjaGFubmVsGAIgASgJEg0KBXF1ZXJ5GAMgASgJEhQKDHdhdGNoX2N1cnNvchgEIAEoCRINCgVsYWJlbBgFIAEoCSIkChBNYXJrUmVhZFJlc3BvbnNlEhAKCGhhc19tb3JlGAEgASgIIjoKEUxpc3RMYWJlbHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlAKEkxpc3RMYWJlbHNSZXNwb25zZRIhCgZsYWJlbHMYASADKAsyES5mcmVzaGV0LnYxLkxhYmVsEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI/CgVMYWJlbBIMCgRuYW1lGAEgASgJEhIKCml0ZW1fY291bnQYAiABKAUSFAoMdW5yZWFkX2NvdW50GAMgASgFIh0KDlNhdmVVcmxSZXF1ZXN0EgsKA3VybBgBIAEoCSI1Cg9TYXZlVXJsUmVzcG9uc2USIgoEaXRlbRgBIAEoCzIULmZyZXNoZXQudjEuRmVlZEl0ZW0iIgoSSW1wb3J0SXRlbXNSZXF1ZXN0EgwKBGpzb24YASABKAwiawoTSW1wb3J0SXRlbXNSZXNwb25zZRIPCgdtYXRjaGVkGAEgASgFEg8KB2NyZWF0ZWQYAiABKAUSEAoIcmVqZWN0ZWQYAyABKAUSDwoHd2FpdGluZxgEIAEoBRIPCgdyZWFzb25zGAUgAygJIigKEkV4cG9ydEl0ZW1zUmVxdWVzdBISCgpwYWdlX3Rva2VuGAEgASgJIjwKE0V4cG9ydEl0ZW1zUmVzcG9uc2USDAoEanNvbhgBIAEoDBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiwAEKBVNoYXJlEgoKAmlkGAEgASgJEg0KBXRpdGxlGAIgASgJEhUKDWZlZWRfbGlua19pZHMYAyADKAkSDwoHY2hhbm5lbBgEIAEoCRINCgVxdWVyeRgFIAEoCRINCgVsYWJlbBgGIAEoCRINCgVzYXZlZBgHIAEoCBIXCg9pbmNsdWRlX3ByaXZhdGUYCCABKAgSLgoKY3JlYXRlZF9hdBgJIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAikQEKEkNyZWF0ZVNoYXJlUmVxdWVzdBINCgV0aXRsZRgBIAEoCRIVCg1mZWVkX2xpbmtfaWRzGAIgAygJEg8KB2NoYW5uZWwYAyABKAkSDQoFcXVlcnkYBCABKAkSDQoFbGFiZWwYBSABKAkSDQoFc2F2ZWQYBiABKAgSFwoPaW5jbHVkZV9wcml2YXRlGAcgASgIIkQKE0NyZWF0ZVNoYXJlUmVzcG9uc2USIAoFc2hhcmUYASABKAsyES5mcmVzaGV0LnYxLlNoYXJlEgsKA3VybBgCIAEoCSI6ChFMaXN0U2hhcmVzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJQChJMaXN0U2hhcmVzUmVzcG9uc2USIQoGc2hhcmVzGAEgAygLMhEuZnJlc2hldC52MS5TaGFyZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiJgoSRGVsZXRlU2hhcmVSZXF1ZXN0EhAKCHNoYXJlX2lkGAEgASgJIhUKE0RlbGV0ZVNoYXJlUmVzcG9uc2UiawoaRmV0Y2hBcnRpY2xlQ29udGVudFJlcXVlc3QSDwoHaXRlbV9pZBgBIAEoCRILCgN1cmwYAiABKAkSFQoNZm9yY2VfcmVmcmVzaBgDIAEoCBIYChBpbmNsdWRlX21hcmtkb3duGAQgASgIIuYCChtGZXRjaEFydGljbGVDb250ZW50UmVzcG9uc2USCwoDdXJsGAEgASgJEg0KBXRpdGxlGAIgASgJEg4KBmF1dGhvchgDIAEoCRIwCgxwdWJsaXNoZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhQKDGNvbnRlbnRfaHRtbBgFIAEoCRIUCgxjb250ZW50X3RleHQYBiABKAkSFAoMb2dfaW1hZ2VfdXJsGAcgASgJEhoKEm9nX2ltYWdlX3Byb3h5X3VybBgIIAEoCRIpCgZzb3VyY2UYCSABKA4yGS5mcmVzaGV0LnYxLkFydGljbGVTb3VyY2USEgoKcGFnZV9lcnJvchgKIAEoCRIYChBjb250ZW50X21hcmtkb3duGAsgASgJEjIKEXBhZ2VfZXJyb3JfZGV0YWlsGAwgASgLMhcuZnJlc2hldC52MS5FcnJvckRldGFpbCIuChpCYXRjaFByZWZldGNoSW1hZ2VzUmVxdWVzdBIQCghpdGVtX2lkcxgBIAMoCSJKChtCYXRjaFByZWZldGNoSW1hZ2VzUmVzcG9uc2USKwoGaW1hZ2VzGAEgAygLMhsuZnJlc2hldC52MS5QcmVmZXRjaGVkSW1hZ2UitgEKD1ByZWZldGNoZWRJbWFnZRIPCgdpdGVtX2lkGAEgASgJEhQKDG9nX2ltYWdlX3VybBgCIAEoCRIaChJvZ19pbWFnZV9wcm94eV91cmwYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuZnJlc2hldC52MS5JbWFnZVN0YXR1cxIoCgl0aHVtYm5haWwYBSABKAsyFS5mcmVzaGV0LnYxLlRodW1ibmFpbBINCgVlcnJvchgGIAEoCSphCg1BcnRpY2xlU291cmNlEh4KGkFSVElDTEVfU09VUkNFX1VOU1BFQ0lGSUVEEAASFwoTQVJUSUNMRV9TT1VSQ0VfUEFHRRABEhcKE0FSVElDTEVfU09VUkNFX0ZFRUQQAiqxAQoLSW1hZ2VTdGF0dXMSHAoYSU1BR0VfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTSU1BR0VfU1RBVFVTX0NBQ0hFRBABEhgKFElNQUdFX1NUQVRVU19QRU5ESU5HEAISGQoVSU1BR0VfU1RBVFVTX05PX0lNQUdFEAMSFwoTSU1BR0VfU1RBVFVTX0ZBSUxFRBAEEh0KGUlNQUdFX1NUQVRVU19VTktOT1dOX0lURU0QBTLmCAoMRmVlZHNTZXJ2aWNlElAKCkZldGNoRmVlZHMSHS5mcmVzaGV0LnYxLkZldGNoRmVlZHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5GZXRjaEZlZWRzUmVzcG9uc2UiA5ACARJSCgpXYXRjaEZlZWRzEh0uZnJlc2hldC52MS5XYXRjaEZlZWRzUmVxdWVzdBoeLmZyZXNoZXQudjEuV2F0Y2hGZWVkc1Jlc3BvbnNlIgOQAgEwARJTCgtVcGRhdGVJdGVtcxIeLmZyZXNoZXQudjEuVXBkYXRlSXRlbXNSZXF1ZXN0Gh8uZnJlc2hldC52MS5VcGRhdGVJdGVtc1Jlc3BvbnNlIgOQAgISSgoITWFya1JlYWQSGy5mcmVzaGV0LnYxLk1hcmtSZWFkUmVxdWVzdBocLmZyZXNoZXQudjEuTWFya1JlYWRSZXNwb25zZSIDkAICElAKCkxpc3RMYWJlbHMSHS5mcmVzaGV0LnYxLkxpc3RMYWJlbHNSZXF1ZXN0Gh4uZnJlc2hldC52MS5MaXN0TGFiZWxzUmVzcG9uc2UiA5ACARJHCgdTYXZlVXJsEhouZnJlc2hldC52MS5TYXZlVXJsUmVxdWVzdBobLmZyZXNoZXQudjEuU2F2ZVVybFJlc3BvbnNlIgOQAgISUwoLSW1wb3J0SXRlbXMSHi5mcmVzaGV0LnYxLkltcG9ydEl0ZW1zUmVxdWVzdBofLmZyZXNoZXQudjEuSW1wb3J0SXRlbXNSZXNwb25zZSIDkAICElMKC0V4cG9ydEl0ZW1zEh4uZnJlc2hldC52MS5FeHBvcnRJdGVtc1JlcXVlc3QaHy5mcmVzaGV0LnYxLkV4cG9ydEl0ZW1zUmVzcG9uc2UiA5ACARJOCgtDcmVhdGVTaGFyZRIeLmZyZXNoZXQudjEuQ3JlYXRlU2hhcmVSZXF1ZXN0Gh8uZnJlc2hldC52MS5DcmVhdGVTaGFyZVJlc3BvbnNlElAKCkxpc3RTaGFyZXMSHS5mcmVzaGV0LnYxLkxpc3RTaGFyZXNSZXF1ZXN0Gh4uZnJlc2hldC52MS5MaXN0U2hhcmVzUmVzcG9uc2UiA5ACARJOCgtEZWxldGVTaGFyZRIeLmZyZXNoZXQudjEuRGVsZXRlU2hhcmVSZXF1ZXN0Gh8uZnJlc2hldC52MS5EZWxldGVTaGFyZVJlc3BvbnNlEmsKE0ZldGNoQXJ0aWNsZUNvbnRlbnQSJi5mcmVzaGV0LnYxLkZldGNoQXJ0aWNsZUNvbnRlbnRSZXF1ZXN0GicuZnJlc2hldC52MS5GZXRjaEFydGljbGVDb250ZW50UmVzcG9uc2UiA5ACARJrChNCYXRjaFByZWZldGNoSW1hZ2VzEiYuZnJlc2hldC52MS5CYXRjaFByZWZldGNoSW1hZ2VzUmVxdWVzdBonLmZyZXNoZXQudjEuQmF0Y2hQcmVmZXRjaEltYWdlc1Jlc3BvbnNlIgOQAgJiBnByb3RvMw", [file_freshet_v1_error, file_freshet_v1_feed_item, file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * Which items to list.
@@ -790,6 +790,266 @@ export const ExportItemsResponseSchema: GenMessage<ExportItemsResponse> = /*@__P
   messageDesc(file_freshet_v1_feeds_service, 16);
 
 /**
+ * A selection that is published as a feed of its newest 50 items, of any age.
+ *
+ * @generated from message freshet.v1.Share
+ */
+export type Share = Message<"freshet.v1.Share"> & {
+  /**
+   * Opaque.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * The feed's title.
+   *
+   * @generated from field: string title = 2;
+   */
+  title: string;
+
+  /**
+   * As in `FetchFeeds`. Some may have been unsubscribed since.
+   *
+   * @generated from field: repeated string feed_link_ids = 3;
+   */
+  feedLinkIds: string[];
+
+  /**
+   * As in `FetchFeeds`.
+   *
+   * @generated from field: string channel = 4;
+   */
+  channel: string;
+
+  /**
+   * As in `FetchFeeds`.
+   *
+   * @generated from field: string query = 5;
+   */
+  query: string;
+
+  /**
+   * As in `FetchFeeds`.
+   *
+   * @generated from field: string label = 6;
+   */
+  label: string;
+
+  /**
+   * Only saved items.
+   *
+   * @generated from field: bool saved = 7;
+   */
+  saved: boolean;
+
+  /**
+   * Whether it shows the items of links that have credentials or request headers.
+   *
+   * @generated from field: bool include_private = 8;
+   */
+  includePrivate: boolean;
+
+  /**
+   * When it was made.
+   *
+   * @generated from field: google.protobuf.Timestamp created_at = 9;
+   */
+  createdAt?: Timestamp | undefined;
+};
+
+/**
+ * Describes the message freshet.v1.Share.
+ * Use `create(ShareSchema)` to create a new message.
+ */
+export const ShareSchema: GenMessage<Share> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 17);
+
+/**
+ * What to publish. All filters apply together; with none, all of the account's items.
+ *
+ * @generated from message freshet.v1.CreateShareRequest
+ */
+export type CreateShareRequest = Message<"freshet.v1.CreateShareRequest"> & {
+  /**
+   * The feed's title, of at most 200 characters; "Shared items" when unset.
+   *
+   * @generated from field: string title = 1;
+   */
+  title: string;
+
+  /**
+   * As in `FetchFeeds`.
+   *
+   * @generated from field: repeated string feed_link_ids = 2;
+   */
+  feedLinkIds: string[];
+
+  /**
+   * As in `FetchFeeds`.
+   *
+   * @generated from field: string channel = 3;
+   */
+  channel: string;
+
+  /**
+   * As in `FetchFeeds`.
+   *
+   * @generated from field: string query = 4;
+   */
+  query: string;
+
+  /**
+   * As in `FetchFeeds`.
+   *
+   * @generated from field: string label = 5;
+   */
+  label: string;
+
+  /**
+   * Only saved items.
+   *
+   * @generated from field: bool saved = 6;
+   */
+  saved: boolean;
+
+  /**
+   * Show the items of links that have credentials or request headers too.
+   *
+   * @generated from field: bool include_private = 7;
+   */
+  includePrivate: boolean;
+};
+
+/**
+ * Describes the message freshet.v1.CreateShareRequest.
+ * Use `create(CreateShareRequestSchema)` to create a new message.
+ */
+export const CreateShareRequestSchema: GenMessage<CreateShareRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 18);
+
+/**
+ * The new share.
+ *
+ * @generated from message freshet.v1.CreateShareResponse
+ */
+export type CreateShareResponse = Message<"freshet.v1.CreateShareResponse"> & {
+  /**
+   * How it is listed.
+   *
+   * @generated from field: freshet.v1.Share share = 1;
+   */
+  share?: Share | undefined;
+
+  /**
+   * The Atom feed. With `.json` in place of `.atom` it is a JSON Feed. It is shown this once.
+   *
+   * @generated from field: string url = 2;
+   */
+  url: string;
+};
+
+/**
+ * Describes the message freshet.v1.CreateShareResponse.
+ * Use `create(CreateShareResponseSchema)` to create a new message.
+ */
+export const CreateShareResponseSchema: GenMessage<CreateShareResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 19);
+
+/**
+ * Which page of shares to list.
+ *
+ * @generated from message freshet.v1.ListSharesRequest
+ */
+export type ListSharesRequest = Message<"freshet.v1.ListSharesRequest"> & {
+  /**
+   * 50 when unset; at most 200.
+   *
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * `next_page_token` of the page before.
+   *
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message freshet.v1.ListSharesRequest.
+ * Use `create(ListSharesRequestSchema)` to create a new message.
+ */
+export const ListSharesRequestSchema: GenMessage<ListSharesRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 20);
+
+/**
+ * One page of shares.
+ *
+ * @generated from message freshet.v1.ListSharesResponse
+ */
+export type ListSharesResponse = Message<"freshet.v1.ListSharesResponse"> & {
+  /**
+   * Oldest first.
+   *
+   * @generated from field: repeated freshet.v1.Share shares = 1;
+   */
+  shares: Share[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message freshet.v1.ListSharesResponse.
+ * Use `create(ListSharesResponseSchema)` to create a new message.
+ */
+export const ListSharesResponseSchema: GenMessage<ListSharesResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 21);
+
+/**
+ * Which share to delete.
+ *
+ * @generated from message freshet.v1.DeleteShareRequest
+ */
+export type DeleteShareRequest = Message<"freshet.v1.DeleteShareRequest"> & {
+  /**
+   * An unknown id is `not_found`.
+   *
+   * @generated from field: string share_id = 1;
+   */
+  shareId: string;
+};
+
+/**
+ * Describes the message freshet.v1.DeleteShareRequest.
+ * Use `create(DeleteShareRequestSchema)` to create a new message.
+ */
+export const DeleteShareRequestSchema: GenMessage<DeleteShareRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 22);
+
+/**
+ * The share is gone.
+ *
+ * @generated from message freshet.v1.DeleteShareResponse
+ */
+export type DeleteShareResponse = Message<"freshet.v1.DeleteShareResponse"> & {
+};
+
+/**
+ * Describes the message freshet.v1.DeleteShareResponse.
+ * Use `create(DeleteShareResponseSchema)` to create a new message.
+ */
+export const DeleteShareResponseSchema: GenMessage<DeleteShareResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feeds_service, 23);
+
+/**
  * Which page to read: give `item_id` or `url`.
  *
  * @generated from message freshet.v1.FetchArticleContentRequest
@@ -829,7 +1089,7 @@ export type FetchArticleContentRequest = Message<"freshet.v1.FetchArticleContent
  * Use `create(FetchArticleContentRequestSchema)` to create a new message.
  */
 export const FetchArticleContentRequestSchema: GenMessage<FetchArticleContentRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 17);
+  messageDesc(file_freshet_v1_feeds_service, 24);
 
 /**
  * A readable article.
@@ -928,7 +1188,7 @@ export type FetchArticleContentResponse = Message<"freshet.v1.FetchArticleConten
  * Use `create(FetchArticleContentResponseSchema)` to create a new message.
  */
 export const FetchArticleContentResponseSchema: GenMessage<FetchArticleContentResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 18);
+  messageDesc(file_freshet_v1_feeds_service, 25);
 
 /**
  * Which items need a thumbnail.
@@ -949,7 +1209,7 @@ export type BatchPrefetchImagesRequest = Message<"freshet.v1.BatchPrefetchImages
  * Use `create(BatchPrefetchImagesRequestSchema)` to create a new message.
  */
 export const BatchPrefetchImagesRequestSchema: GenMessage<BatchPrefetchImagesRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 19);
+  messageDesc(file_freshet_v1_feeds_service, 26);
 
 /**
  * The state of each item's image.
@@ -970,7 +1230,7 @@ export type BatchPrefetchImagesResponse = Message<"freshet.v1.BatchPrefetchImage
  * Use `create(BatchPrefetchImagesResponseSchema)` to create a new message.
  */
 export const BatchPrefetchImagesResponseSchema: GenMessage<BatchPrefetchImagesResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 20);
+  messageDesc(file_freshet_v1_feeds_service, 27);
 
 /**
  * The state of one item's image.
@@ -1026,7 +1286,7 @@ export type PrefetchedImage = Message<"freshet.v1.PrefetchedImage"> & {
  * Use `create(PrefetchedImageSchema)` to create a new message.
  */
 export const PrefetchedImageSchema: GenMessage<PrefetchedImage> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feeds_service, 21);
+  messageDesc(file_freshet_v1_feeds_service, 28);
 
 /**
  * Where an article's content came from.
@@ -1204,6 +1464,36 @@ export const FeedsService: GenService<{
     methodKind: "unary";
     input: typeof ExportItemsRequestSchema;
     output: typeof ExportItemsResponseSchema;
+  },
+  /**
+   * Publishes a selection as a feed, at a secret address that needs no token. An account has at most 100 shares.
+   *
+   * @generated from rpc freshet.v1.FeedsService.CreateShare
+   */
+  createShare: {
+    methodKind: "unary";
+    input: typeof CreateShareRequestSchema;
+    output: typeof CreateShareResponseSchema;
+  },
+  /**
+   * Lists the account's shares, oldest first, without their addresses.
+   *
+   * @generated from rpc freshet.v1.FeedsService.ListShares
+   */
+  listShares: {
+    methodKind: "unary";
+    input: typeof ListSharesRequestSchema;
+    output: typeof ListSharesResponseSchema;
+  },
+  /**
+   * Ends a share at once.
+   *
+   * @generated from rpc freshet.v1.FeedsService.DeleteShare
+   */
+  deleteShare: {
+    methodKind: "unary";
+    input: typeof DeleteShareRequestSchema;
+    output: typeof DeleteShareResponseSchema;
   },
   /**
    * Gives the readable article of a page, from the cache when it is there.

@@ -1,0 +1,67 @@
+import { Command } from '@commander-js/extra-typings';
+import type { Share } from '@freshet/client';
+import { examples } from '../arguments.ts';
+import { tryEach } from '../exit.ts';
+import { connect, describeSelection, remoteCommand, rowsOf, selectingCommand, selectionOf } from '../remote.ts';
+import { type Listing, note, print, printJson, printListing, printResult } from '../terminal/output.ts';
+import { fromNow } from '../terminal/text.ts';
+
+const SHARES: Listing<Share> = {
+  columns: [
+    { heading: 'ID', cell: (share) => share.id, alignRight: true },
+    { heading: 'MADE', cell: (share) => fromNow(share.createdAt) },
+    { heading: 'PRIVATE ITEMS', cell: (share) => (share.includePrivate ? 'shown' : 'left out') },
+    { heading: 'ITEMS', cell: describeSelection, shrinks: true },
+    { heading: 'TITLE', cell: (share) => share.title, shrinks: true },
+  ],
+  whenEmpty: 'No shares yet; "freshet shares add" makes one.',
+};
+
+const list = remoteCommand('list')
+  .description('list shares')
+  .action(async (options) => {
+    await printListing(
+      SHARES,
+      rowsOf(connect(options).feeds.listShares, (page) => page.shares),
+      options,
+    );
+  });
+
+const add = selectingCommand('add')
+  .alias('create')
+  .description('publish items as a feed, and print its secret address this once')
+  .argument('<title>', "the feed's title")
+  .option('--label <name>', 'only items with this label')
+  .option('--saved', 'only saved items')
+  .option('--include-private', 'show the items of links that have credentials or headers too')
+  .action(async (title, options) => {
+    const freshet = connect(options);
+    const { label, saved, includePrivate } = options;
+    const created = await freshet.feeds.createShare({
+      ...(await selectionOf(freshet, options)),
+      title,
+      label,
+      saved,
+      includePrivate,
+    });
+    if (options.json) return printJson(created);
+    note(`Made share ${created.share?.id}. Anyone who has its address can read it, and it is not shown again.`);
+    print(created.url);
+  });
+
+const remove = remoteCommand('remove')
+  .description('end shares at once')
+  .argument('<id...>', 'an id, as "freshet shares" shows it')
+  .action(async (ids, options) => {
+    const { feeds } = connect(options);
+    await tryEach(ids, async (shareId) => {
+      printResult(options, await feeds.deleteShare({ shareId }), `Removed share ${shareId}.`);
+    });
+  });
+
+export const sharesCommand = new Command('shares')
+  .description('list, make or remove feeds of your items, for others to follow')
+  .addCommand(list, { isDefault: true })
+  .addCommand(add)
+  .addCommand(remove)
+  .addHelpText('after', examples('shares', 'shares add "Worth reading" --saved', 'shares remove 2'));

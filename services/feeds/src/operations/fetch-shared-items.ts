@@ -1,0 +1,60 @@
+import { create } from '@bufbuild/protobuf';
+import { withoutAddresses } from '@freshet/content/feeds/feed-path.ts';
+import type { Caller } from '@freshet/core/access';
+import { isSelectedSubscription } from '@freshet/core/links';
+import { feedLinks, isOneOf, type ShareRow, subscriptions } from '@freshet/db';
+import { type FeedItem, FetchFeedsRequestSchema } from '@freshet/proto';
+import { and, eq } from 'drizzle-orm';
+import type { App } from '../app.ts';
+import { fetchFeeds } from './fetch-feeds.ts';
+
+const SHARED_ITEMS = 50;
+
+async function findFollowedLinks({ db }: App, { accountId, feedLinkIds }: ShareRow): Promise<string[]> {
+  const rows = await db
+    .select({ id: subscriptions.feedLinkId })
+    .from(subscriptions)
+    .where(isSelectedSubscription({ accountId, linkIds: feedLinkIds }));
+  return rows.map((row) => String(row.id));
+}
+
+/** An address may hold a key, and paid feeds repeat it in their entries. */
+async function withoutFeedAddresses({ db }: App, { accountId }: Caller, items: FeedItem[]): Promise<FeedItem[]> {
+  const links = await db
+    .select({ url: feedLinks.url, firstUrl: feedLinks.firstUrl, addedUrl: subscriptions.addedUrl })
+    .from(feedLinks)
+    .leftJoin(subscriptions, and(eq(subscriptions.accountId, accountId), eq(subscriptions.feedLinkId, feedLinks.id)))
+    .where(
+      isOneOf(
+        feedLinks.id,
+        items.map((item) => Number(item.feedLinkId)),
+      ),
+    );
+  return withoutAddresses(
+    [...new Set(links.flatMap((link) => [link.url, link.firstUrl, link.addedUrl ?? link.url]))],
+    items,
+  );
+}
+
+/** A share's newest items. The caller is a reader of its account. */
+export async function fetchSharedItems(app: App, caller: Caller, share: ShareRow): Promise<FeedItem[]> {
+  const namesLinks = share.feedLinkIds.length > 0;
+  const feedLinkIds = namesLinks ? await findFollowedLinks(app, share) : [];
+  // An empty list would select every link.
+  if (namesLinks && feedLinkIds.length === 0) return [];
+
+  const { channel, query, label } = share;
+  const selection = { feedLinkIds, channel, query, label, saved: share.saved || undefined, maxAge: {} };
+  function fetchPage(page: { pageSize: number; pageToken?: string; includeContent?: true }) {
+    const request = {
+      ...create(FetchFeedsRequestSchema, { ...selection, ...page }),
+      omitsPrivate: !share.includePrivate,
+    };
+    return fetchFeeds(app, caller, request);
+  }
+  const { items, nextPageToken: pageToken } = await fetchPage({ pageSize: SHARED_ITEMS, includeContent: true });
+  // Huge items end a page early. The rest go without their content.
+  const pageSize = SHARED_ITEMS - items.length;
+  if (pageToken && pageSize > 0) items.push(...(await fetchPage({ pageSize, pageToken })).items);
+  return withoutFeedAddresses(app, caller, items);
+}

@@ -1,6 +1,6 @@
 import { Code } from '@connectrpc/connect';
 import { DAY, HOUR } from '@freshet/base/clock';
-import { clientsOf, readMetrics, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { clientsOf, page, readMetrics, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { TOKENS } from './scenes.ts';
 
@@ -91,6 +91,18 @@ test('a share has the newest 50 items of any age under stable ids, and answers 3
   const [before, after] = [await first.text(), await (await again()).text()];
   expect(after).toContain('Edited');
   expect(after.match(/<id>.*<\/id>/g)).toEqual(before.match(/<id>.*<\/id>/g));
+});
+
+test('a share of huge items lists them all, and the later ones with only their descriptions', async () => {
+  const { freshet, site, share } = await startScene();
+  const home = `<a href="${site.origin}/">Home</a>`;
+  site.serve('/feed', rss([1, 2, 3, 4].map((n) => ({ title: `Item ${n}`, description: 'In short' }))));
+  const head = '<link rel="alternate" type="application/rss+xml" href="/feed">';
+  await freshet.add(site.serve('/', page({ head })));
+  await freshet.db.execute(`update items set content_html = '${home}' || repeat('A', 3000000)`);
+  const { items } = await (await fetch(asJson(await share()))).json();
+  // The page by which the feed was found is not the feed's address.
+  expect(items.map((item) => item.content_html.slice(0, home.length))).toEqual([home, home, home, 'In short']);
 });
 
 test('a share follows its selection, and is empty once the links that it names are gone', async () => {

@@ -55,7 +55,7 @@ export function withoutAddresses<Value>(addresses: string[], value: Value): Valu
       .replace(/[\^$.*+?()[\]{}|]/g, '\\$&')
       .replaceAll('&', '&(?:amp;)?'),
   );
-  const address = new RegExp(`[a-z]{1,20}://(?:${spellings.join('|')})(?![./?]?[\\w%~-])(?:#[^"<\\s]*)?`, 'g');
+  const address = new RegExp(`[a-z]{1,20}://(?:${spellings.join('|')})(?![./?]?[\\w%~-])(?:[#&][^"<\\s]*)?`, 'g');
   return addresses.length > 0
     ? mapTexts(value, (text) => (text.includes('://') ? text.replace(address, '') : text))
     : value;

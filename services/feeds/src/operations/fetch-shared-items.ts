@@ -4,7 +4,6 @@ import type { Caller } from '@freshet/core/access';
 import { isSelectedSubscription } from '@freshet/core/links';
 import { feedLinks, isOneOf, type ShareRow, subscriptions } from '@freshet/db';
 import { type FeedItem, FetchFeedsRequestSchema } from '@freshet/proto';
-import { and, eq } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import { fetchFeeds } from './fetch-feeds.ts';
 
@@ -19,21 +18,11 @@ async function findFollowedLinks({ db }: App, { accountId, feedLinkIds }: ShareR
 }
 
 /** An address may hold a key, and paid feeds repeat it in their entries. */
-async function withoutFeedAddresses({ db }: App, { accountId }: Caller, items: FeedItem[]): Promise<FeedItem[]> {
-  const links = await db
-    .select({ url: feedLinks.url, firstUrl: feedLinks.firstUrl, addedUrl: subscriptions.addedUrl })
-    .from(feedLinks)
-    .leftJoin(subscriptions, and(eq(subscriptions.accountId, accountId), eq(subscriptions.feedLinkId, feedLinks.id)))
-    .where(
-      isOneOf(
-        feedLinks.id,
-        items.map((item) => Number(item.feedLinkId)),
-      ),
-    );
-  return withoutAddresses(
-    [...new Set(links.flatMap((link) => [link.url, link.firstUrl, link.addedUrl ?? link.url]))],
-    items,
-  );
+async function withoutFeedAddresses({ db }: App, items: FeedItem[]): Promise<FeedItem[]> {
+  const linkIds = items.map((item) => Number(item.feedLinkId));
+  const { id, url, firstUrl } = feedLinks;
+  const links = await db.select({ url, firstUrl }).from(feedLinks).where(isOneOf(id, linkIds));
+  return withoutAddresses([...new Set(links.flatMap((link) => [link.url, link.firstUrl]))], items);
 }
 
 /** A share's newest items. The caller is a reader of its account. */
@@ -56,5 +45,5 @@ export async function fetchSharedItems(app: App, caller: Caller, share: ShareRow
   // Huge items end a page early. The rest go without their content.
   const pageSize = SHARED_ITEMS - items.length;
   if (pageToken && pageSize > 0) items.push(...(await fetchPage({ pageSize, pageToken })).items);
-  return withoutFeedAddresses(app, caller, items);
+  return withoutFeedAddresses(app, items);
 }

@@ -206,6 +206,26 @@ test.for([true, false])(
   },
 );
 
+test.for([true, false])(
+  'a retracted item is not said to expire on being unsaved; its link is left: %s',
+  async (isLeft) => {
+    const { site, bob, post, pass } = await startScene();
+    const { items } = await bob.add(site.serve('/feed', atom([post('withdrawn', HOUR)])));
+    const itemIds = [items[0].id];
+    await bob.feeds.updateItems({ itemIds, saved: true });
+    const cursor = await bob.cursor();
+    site.serve('/feed', atom([post('new', HOUR)], 'withdrawn'));
+    await bob.collector.collectFeeds({});
+    if (isLeft) await bob.collector.removeFeedLink({ feedLinkId: items[0].feedLinkId });
+    await bob.feeds.updateItems({ itemIds, saved: false });
+    // By now the item has been deleted, and only the log knows why.
+    if (!isLeft) await pass(2 * DAY);
+
+    const messages = await bob.messagesSince(cursor);
+    expect([gather(messages, 'removedItemIds'), gather(messages, 'expiredItemIds')]).toEqual([itemIds, []]);
+  },
+);
+
 test('MarkRead spares what reached the account after its cursor, although a neighbour had stored it', async () => {
   const { site, ann, bob, post } = await startScene();
   const url = site.serve('/feed', atom([post('new', HOUR), post('old', 20 * DAY)]));

@@ -339,6 +339,9 @@ importers:
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
+      porter2:
+        specifier: ^2.0.0
+        version: 2.0.0
       sharp:
         specifier: 'catalog:'
         version: 0.35.6(@types/node@20.19.43)
@@ -2580,6 +2583,9 @@ packages:
     engines: {node: '>=20'}
     hasBin: true
 
+  porter2@2.0.0:
+    resolution: {integrity: sha512-xPP5MpmapEh5sekPO/6TynotcXfIuLjPwPMybnew68QE2Wmf9+OJ7xuyRZy6VIthS8uh2PQIyq0wOeYgkmA8dA==}
+
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
@@ -4603,6 +4609,8 @@ snapshots:
       '@napi-rs/nice': 1.1.1
 
   playwright-core@1.66.1: {}
+
+  porter2@2.0.0: {}
 
   postcss@8.5.35:
     dependencies:

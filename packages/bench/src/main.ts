@@ -31,7 +31,7 @@ const GROUPS: { names: string[]; run(rig: Rig): Promise<Results> }[] = [
   { names: ['smallList'], run: smallList },
   { names: ['appSync'], run: appSync },
   { names: ['lookUps'], run: lookUps },
-  { names: ['list', 'unread', 'groupByStory', 'itemGrowth', 'stories'], run: archive },
+  { names: ['list', 'unread', 'groupByStory', 'rankedSearch', 'itemGrowth', 'stories'], run: archive },
   { names: ['thumbnail'], run: thumbnail },
   { names: ['article'], run: article },
   { names: ['feedGrowth'], run: feedGrowth },

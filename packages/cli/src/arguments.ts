@@ -1,4 +1,4 @@
-import { type Duration, durationFromMs } from '@bufbuild/protobuf/wkt';
+import { type Duration, durationFromMs, type Timestamp, timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { InvalidArgumentError } from '@commander-js/extra-typings';
 import { durationFormat } from '@freshet/base/settings';
 
@@ -8,6 +8,15 @@ export function duration(text: string): Duration {
   const ms = durationFormat.read(text);
   if (ms) return durationFromMs(ms);
   throw new InvalidArgumentError('Write a duration such as 90s, 30m, 48h or 7d.');
+}
+
+/** A date is its start in UTC, and a duration is that long ago. */
+export function time(text: string): Timestamp {
+  const day = /^\d{4}-\d\d-\d\d(?=T|$)/.exec(text)?.[0];
+  // Date.parse alone would take the 30th of February for a day in March.
+  const ms = day ? Date.parse(text) : Date.now() - (durationFormat.read(text) || Number.NaN);
+  if (!Number.isNaN(ms) && (!day || new Date(day).toISOString().startsWith(day))) return timestampFromMs(ms);
+  throw new InvalidArgumentError('Write a time such as 2026-03-01, 2026-03-01T12:00Z, or 48h for that long ago.');
 }
 
 function count(text: string): number {

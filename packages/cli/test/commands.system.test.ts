@@ -91,6 +91,10 @@ test('items pages, searches, and says when it has left some out', async () => {
   expect((await freshet('items', '-l', id, '--limit', 'off')).stderr).toContain('--max-age off');
   expect(await json('items', '-l', id, '-n', '205')).toHaveLength(205);
   expect(await json('items', '-l', id, '-n', 'off', '--max-age', 'off')).toHaveLength(230);
+  const ranked = await freshet('items', '-q', 'n17', '--since', '2001-02-03', '--by-relevance', '--snippet', '--total');
+  expect(ranked).toMatchObject({ stdout: expect.stringMatching(/SNIPPET\n.*\*n17\*/i), stderr: '1 item in all.\n' });
+  expect(await json('items', '-l', id, '--until', '3650d')).toEqual([]);
+  expect((await freshet('items', '--since', '2026-02-30')).stderr).toContain('Write a time such as');
   expect(jsonLines((await freshet('items', '-q', 'n17', '--content')).stdout)).toMatchObject([
     { title: 'Post n17', contentHtml: '<p>Some words.</p>' },
   ]);

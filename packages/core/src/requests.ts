@@ -1,4 +1,4 @@
-import { type Duration, durationMs } from '@bufbuild/protobuf/wkt';
+import { type Duration, durationMs, type Timestamp } from '@bufbuild/protobuf/wkt';
 import { invalid } from '@freshet/base/errors';
 
 // Checks on request fields. A value past a limit is refused, never cut.
@@ -56,6 +56,19 @@ export function durationOf(field: string, duration: Duration | undefined): numbe
   const ms = durationMs(duration);
   if (ms < 0 || duration.nanos < 0 || ms > MAX_DURATION) throw invalid(field, 'must be from 0s to 100 years');
   return duration.nanos > 0 ? Math.max(ms, 1) : ms;
+}
+
+/** The start of the year 1. PostgreSQL reads no earlier time in ISO form. */
+export const EARLIEST_TIME = Date.parse('0001-01-01T00:00:00Z');
+const LATEST_TIME = Date.parse('9999-12-31T23:59:59.999Z');
+
+/** In milliseconds, as stored times are. It is rounded up, which changes neither `>=` nor `<` for any of those. */
+export function timeOf(field: string, time: Timestamp | undefined): number | undefined {
+  if (!time) return undefined;
+  const second = Number(time.seconds) * 1000;
+  if (second < EARLIEST_TIME || second > LATEST_TIME || time.nanos < 0 || time.nanos >= 1e9)
+    throw invalid(field, 'must be a time in the years 1 to 9999');
+  return Math.min(second + Math.ceil(time.nanos / 1e6), LATEST_TIME);
 }
 
 /** An opaque token that holds whole numbers. Its kind keeps one RPC's token from passing for another's. */

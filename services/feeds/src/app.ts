@@ -6,6 +6,7 @@ import type { CollectorService } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
 import type { Prefetcher } from './prefetcher.ts';
 import type { PageLoader } from './timeline/load-page.ts';
+import type { RankedPageLoader } from './timeline/load-ranked-page.ts';
 
 /** What an operation is given. */
 export interface App extends FeedsOptions {
@@ -18,4 +19,5 @@ export interface App extends FeedsOptions {
   watchers: Set<object>;
   reader: ChangeReader;
   loadPage: PageLoader;
+  loadRankedPage: RankedPageLoader;
 }

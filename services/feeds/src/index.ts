@@ -27,6 +27,7 @@ import { imageRoute } from './routes/images.ts';
 import { loadReader } from './routes/reader.ts';
 import { shareRoute } from './routes/shares.ts';
 import { createPageLoader } from './timeline/load-page.ts';
+import { createRankedPageLoader } from './timeline/load-ranked-page.ts';
 
 /** Gives the feeds service's RPCs, and its plain routes. */
 export async function startFeeds(options: FeedsOptions) {
@@ -45,6 +46,7 @@ export async function startFeeds(options: FeedsOptions) {
     onRead: (from) => reads.inc({ cache: 'image', from }),
   });
   const collector = connectToCollector(options.collectorUrl);
+  const loadPage = createPageLoader(options);
   const app: App = {
     ...options,
     images,
@@ -53,7 +55,8 @@ export async function startFeeds(options: FeedsOptions) {
     prefetcher: createPrefetcher(options, images),
     head: new HeadWatcher(options),
     watchers: new Set(),
-    loadPage: createPageLoader(options),
+    loadPage,
+    loadRankedPage: createRankedPageLoader(loadPage),
     reader: new ChangeReader(options),
   };
 

@@ -3,7 +3,7 @@ import { attempt, type Result, type Results } from '../result.ts';
 import type { Rig } from '../rig/rig.ts';
 import { fillFreshet } from '../sides/fill.ts';
 import { type Freshet, startFreshet } from '../sides/freshet.ts';
-import { itemGrowth } from './growth.ts';
+import { itemGrowth, rankedSearch } from './growth.ts';
 import { groupByStory, list, unread } from './list.ts';
 import { stories } from './stories.ts';
 
@@ -23,6 +23,7 @@ export async function archive(rig: Rig): Promise<Results> {
   const benchmarks: [string, (inner: Rig) => Promise<Result>][] = [
     ['list', (inner) => list(inner, large, stored)],
     ['groupByStory', (inner) => groupByStory(inner, large, stored)],
+    ['rankedSearch', async (inner) => rankedSearch(inner, await small(), large, stored)],
     ['itemGrowth', async (inner) => itemGrowth(inner, await small(), large, stored)],
     ['unread', (inner) => unread(inner, large, stored)],
     ['stories', async (inner) => stories(inner, await small(), large)],

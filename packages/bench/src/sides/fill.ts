@@ -114,14 +114,16 @@ export async function fillAccounts({ database }: Side, { count }: Archive, accou
   await database.settle();
 }
 
-/** Its search vectors are left out: listing does not read them, and the smaller table is to its advantage. */
-export const fillMiniflux = (miniflux: Side, archive: Archive): Promise<void> =>
+/** Listing does not read search vectors, and the smaller table without them is to its advantage. */
+export const fillMiniflux = (miniflux: Side, archive: Archive, { isSearchable = false } = {}): Promise<void> =>
   fill(miniflux, archive, async (sql) => {
     await sql`
       insert into feeds (user_id, category_id, title, feed_url, site_url, disabled)
       select user_id, id, 'Feed ' || n, concat(${ARCHIVE_SITE}::text, '/feeds/', n), ${ARCHIVE_SITE}, true
       from categories, generate_series(1, ${LINKS}::int) n`;
     await sql`
-      insert into entries (user_id, feed_id, hash, published_at, changed_at, title, url, author, content)
-      select (select id from users), feed_id, md5(url), time, time, title, url, '', html from archive`;
+      insert into entries (user_id, feed_id, hash, published_at, changed_at, title, url, author, content, document_vectors)
+      select (select id from users), feed_id, md5(url), time, time, title, url, '', html,
+        case when ${isSearchable} then setweight(to_tsvector(title), 'A') || setweight(to_tsvector(html), 'B') end
+      from archive`;
   });

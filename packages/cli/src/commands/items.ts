@@ -1,6 +1,7 @@
 import { Option } from '@commander-js/extra-typings';
 import type { ConnectError, FeedItem, Label, WatchFeedsResponse } from '@freshet/client';
-import { countOrOff, durationOrOff, eitherOr, examples, repeatable } from '../arguments.ts';
+import { htmlToText } from '@freshet/content/html';
+import { countOrOff, durationOrOff, eitherOr, examples, repeatable, time } from '../arguments.ts';
 import { EXIT_USAGE, Failure, reportFailure, stopSignal, tryEach, withoutCredentials } from '../exit.ts';
 import { connect, contentFieldsOf, printingCommand, remoteCommand, selectingCommand, selectionOf } from '../remote.ts';
 import {
@@ -30,6 +31,11 @@ const STORY_COLUMNS: Column<FeedItem>[] = [
   { heading: 'ITEMS', cell: (item) => item.storySize, alignRight: true },
   { heading: 'STORY', cell: (item) => item.storyId || '-' },
 ];
+const SNIPPET_COLUMN: Column<FeedItem> = {
+  heading: 'SNIPPET',
+  cell: (item) => htmlToText(item.snippetHtml.replace(/<\/?mark>/g, '*')),
+  shrinks: true,
+};
 
 /** Microblogs give their entries no title. */
 export function headlineOf({ title, description, url }: FeedItem): string {
@@ -40,12 +46,17 @@ export const itemsCommand = printingCommand('items')
   .description('list items, newest first')
   .option('-n, --limit <count|off>', 'list at most this many', countOrOff, 20)
   .option('--max-age <duration|off>', "only items younger than this (default: the server's display age)", durationOrOff)
+  .option('--since <time>', 'only items of this time or later, at any age: a date, an ISO time or a duration', time)
+  .option('--until <time>', 'only items before this time, at any age', time)
   .option('--unread', 'only unread items')
   .addOption(new Option('--read', 'only read items').conflicts('unread'))
   .option('--saved', 'only saved items, of any age')
   .addOption(new Option('--unsaved', 'only items that are not saved').conflicts('saved'))
   .option('--label <name>', 'only items with this label, of any age')
   .option('--oldest-first', 'list the oldest first')
+  .addOption(new Option('--by-relevance', 'list the best matches of --query first').conflicts('oldestFirst'))
+  .option('--snippet', 'show the text round the best match')
+  .option('--total', 'say how many items there are in all')
   .option('--group-by-story', 'show an event that several items report once')
   .option('--story <id>', 'only the items of this story, as --group-by-story shows it')
   .option('--distinct-urls', 'show an article that several feeds carry once')
@@ -55,13 +66,14 @@ export const itemsCommand = printingCommand('items')
     examples(
       'items --channel News',
       'items --query "river -flood" --max-age off',
+      'items --query "~floods" --since 2026-03-01 --by-relevance --snippet --total',
       'items --unread --oldest-first --group-by-story',
       'items --limit off --json | jq -r .url',
     ),
   )
   .action(async (options) => {
     const freshet = connect(options);
-    const { maxAge, distinctUrls, oldestFirst, groupByStory, json } = options;
+    const { maxAge, since, until, distinctUrls, oldestFirst, byRelevance, groupByStory, json } = options;
     const selection = {
       ...(await selectionOf(freshet, options)),
       ...contentFieldsOf(options),
@@ -70,6 +82,10 @@ export const itemsCommand = printingCommand('items')
       label: options.label,
       storyId: options.story,
       maxAge,
+      since,
+      until,
+      byRelevance,
+      includeSnippet: options.snippet,
       distinctUrls,
       oldestFirst,
       groupByStory,
@@ -81,14 +97,17 @@ export const itemsCommand = printingCommand('items')
     let olderItemsHidden = false;
     do {
       const refresh = options.refresh && !pageToken;
+      const includeTotal = options.total && !pageToken;
       const call = freshet.feeds.fetchFeeds({
         ...selection,
         refresh,
+        includeTotal,
         pageToken,
         pageSize: Math.min(wanted, LARGEST_PAGE),
       });
       const page = await withProgress(refresh ? 'Refreshing' : 'Listing items', call);
       if (page.refreshError) reportFailure(new Failure(`The refresh did not fully succeed: ${page.refreshError}`));
+      if (includeTotal) note(`${page.totalIsCapped ? 'More than ' : ''}${plural(page.total, 'item')} in all.`);
       if (json) for (const item of page.items) printJson(item);
       else items.push(...page.items);
       wanted -= page.items.length;
@@ -97,7 +116,10 @@ export const itemsCommand = printingCommand('items')
     } while (pageToken && wanted > 0);
 
     if (json) return;
-    printTable(groupByStory ? [...COLUMNS, ...STORY_COLUMNS] : COLUMNS, items);
+    printTable(
+      [...COLUMNS, ...(groupByStory ? STORY_COLUMNS : []), ...(options.snippet ? [SNIPPET_COLUMN] : [])],
+      items,
+    );
     if (items.length === 0) note('No items.');
     if (pageToken) note('There are more; --limit off lists them all.');
     else if (olderItemsHidden) note('Older items are stored; --max-age off shows them.');

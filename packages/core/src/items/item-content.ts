@@ -52,6 +52,6 @@ export function contentOf(entry: Entry, identity: Identity): ItemContent {
     secretPrefix: details.secretPrefix,
     ogImageUrl: details.imageUrl,
     wordCount: countWords(contentText),
-    search: encodeVector({ url, title, description, authors, categories, contentText }),
+    search: encodeVector({ url, title, description, authors, categories, language: details.language, contentText }),
   };
 }

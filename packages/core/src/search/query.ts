@@ -1,6 +1,7 @@
+import { wordsOf } from '@freshet/content/words.ts';
 import type { MigrationStep } from '@freshet/db';
 import type { Field } from './fields.ts';
-import { phraseQuery } from './phrase.ts';
+import { type Phrase, readPhrase } from './phrase.ts';
 import { type Token, tokensOf } from './tokens.ts';
 
 export interface SearchQuery {
@@ -8,19 +9,31 @@ export interface SearchQuery {
   tsquery: string;
   /** Whether an item can match by what it lacks alone. No index finds such items. */
   onlyExcludes: boolean;
+  /** The words and phrases that speak for a match, as they were typed, and those that speak against it. */
+  wanted: Phrase[];
+  unwanted: Phrase[];
 }
 
-/** Each prefix reads a range of the index. Further ones are read as whole words. */
-const MAX_PREFIXES = 32;
-const ENDS_IN_STAR = /^[^"].*[\p{L}\p{N}\p{M}]\*+$/u;
+/** Each prefix or stem reads many terms of the index. Further ones are read as whole words. */
+const MAX_WIDE_WORDS = 32;
+const ENDS_IN_STAR = /^(?!~?").+[\p{L}\p{N}\p{M}]\*+$/u;
 const OPERATORS = ['AND', 'OR', 'NOT'] as const;
 
 type Operand = { query: SearchQuery; isExcluded: boolean };
 type Part = Operand | (typeof OPERATORS)[number];
 
-const not = ({ tsquery, onlyExcludes }: SearchQuery): SearchQuery => ({
+const queryFor = (phrase: Phrase): SearchQuery => ({
+  tsquery: phrase.tsquery,
+  onlyExcludes: false,
+  wanted: phrase.terms.length > 0 ? [phrase] : [],
+  unwanted: [],
+});
+
+const not = ({ tsquery, onlyExcludes, wanted, unwanted }: SearchQuery): SearchQuery => ({
   tsquery: `(!${tsquery})`,
   onlyExcludes: !onlyExcludes,
+  wanted: unwanted,
+  unwanted: wanted,
 });
 
 function join(queries: SearchQuery[], operator: '&' | '|'): SearchQuery {
@@ -29,6 +42,8 @@ function join(queries: SearchQuery[], operator: '&' | '|'): SearchQuery {
   return {
     tsquery: queries.length > 1 ? `(${tsquery})` : tsquery,
     onlyExcludes: excluding > 0 && (operator === '|' || excluding === queries.length),
+    wanted: queries.flatMap((query) => query.wanted),
+    unwanted: queries.flatMap((query) => query.unwanted),
   };
 }
 
@@ -45,9 +60,7 @@ function combine(parts: Part[], field: Field | undefined): SearchQuery {
     else if (part === 'AND' && i > 0 && i < lastOperand) isAlternative = false;
     else {
       const { query, isExcluded } =
-        typeof part === 'string'
-          ? { query: { tsquery: phraseQuery(part, field, false), onlyExcludes: false }, isExcluded: false }
-          : part;
+        typeof part === 'string' ? { query: queryFor(readPhrase(part, field)), isExcluded: false } : part;
       const clause = clauses.at(-1);
       // A minus excludes from the whole group, wherever it stands among the alternatives.
       if (isExcluded) excluded.push(isNegated ? query : not(query));
@@ -64,16 +77,22 @@ function combine(parts: Part[], field: Field | undefined): SearchQuery {
   return join([...required, ...excluded], '&');
 }
 
-/** Reads a search box: words, "phrases", prefix*, field:, -exclusion, OR, AND, NOT and groups. No text is an error. */
+/** Reads a search box: words, "phrases", prefix*, ~stem, field:, -exclusion, OR, AND, NOT and groups. It never fails. */
 export function searchQuery(text: string): SearchQuery {
-  let prefixes = 0;
+  let wideWords = 0;
+  function mayWiden(words: number): boolean {
+    wideWords += words;
+    return wideWords <= MAX_WIDE_WORDS;
+  }
 
   function readText(text: string, ownField: Field | undefined, groupField: Field | undefined): SearchQuery {
-    const isPrefix = ENDS_IN_STAR.test(text) && ++prefixes <= MAX_PREFIXES;
-    const tsquery = phraseQuery(text, ownField ?? groupField, isPrefix);
+    const phrase = readPhrase(text, ownField ?? groupField, {
+      endsInPrefix: ENDS_IN_STAR.test(text) && mayWiden(1),
+      isStemmed: text.startsWith('~') && mayWiden(wordsOf(text).length),
+    });
     // A field's name with no word after it is itself a word.
-    if (!tsquery && ownField) return readText(`${ownField} ${text}`, undefined, groupField);
-    return { tsquery, onlyExcludes: false };
+    if (!phrase.tsquery && ownField) return readText(`${ownField} ${text}`, undefined, groupField);
+    return queryFor(phrase);
   }
 
   function readGroup(tokens: Token[], groupField: Field | undefined): SearchQuery {

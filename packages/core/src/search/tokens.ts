@@ -11,9 +11,9 @@ export type Token = (Modifiers & { text: string }) | (Modifiers & { group: Token
 /** Parentheses that are nested deeper are text. */
 const MAX_DEPTH = 32;
 
-const MODIFIERS = '(-?)(?:(title|author|category|site):)?';
+const MODIFIERS = '(-?)(?:(title|author|category|site|lang):)?';
 const GROUP_START = new RegExp(`^${MODIFIERS}\\(`, 'i');
-const TEXT = new RegExp(`^(?:${MODIFIERS})("[^"]*"?|[^\\s"]+)`, 'i');
+const TEXT = new RegExp(`^(?:${MODIFIERS})(~?"[^"]*"?|[^\\s"]+)`, 'i');
 const OPERATOR_BEFORE_GROUP = /^(AND|OR|NOT)(?=\()/;
 /** What may follow a group. Before anything else its parentheses are part of a word, as in `(re)start`. */
 const AFTER_GROUP = /^(?:$|[\s"(]|[,.;?!]+(?:\s|$)|(?:AND|OR|NOT)[\s(])/;
@@ -77,7 +77,7 @@ const TYPESET_MARKS = new RegExp(`[${Object.keys(PLAIN_MARKS).join('')}]`, 'g');
 const DASH_BEFORE_WORD = /(?<=^|[\s(])[\u2010-\u2015\u2212]+/g;
 /** A minus that stands apart from its word. After a plain word it is punctuation, as in a pasted headline. */
 const LOOSE_MINUS = /(?<=(?:^|\(|\b(?:AND|OR)\s|(?:^|\s)-\s*[^\s-]+\s)\s*)-\s+(?=[^\s-])/g;
-const LOOSE_FIELD = /(?<=(?:^|[\s(])-(?:title|author|category|site):)\s+/gi;
+const LOOSE_FIELD = /(?<=(?:^|[\s(])-(?:title|author|category|site|lang):)\s+/gi;
 /** Nobody means to require the word "or" between two exclusions. */
 const SMALL_OPERATOR = /(?<=(?:^|\s)-(?:\w+:)?(?:"[^"]*"|[^\s"]+)\s+)(?:or|and)(?=\s+-)/gi;
 

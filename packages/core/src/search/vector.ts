@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { bigramsOf, fold, MAX_WORD_LENGTH, termOf, WordCursor } from '@freshet/content/words.ts';
-import { AUTHOR_MARK, CATEGORY_MARK, OVERFLOW_MARK, quoted, siteTerm, TITLE_WEIGHT } from './fields.ts';
+import { AUTHOR_MARK, CATEGORY_MARK, languageTerms, OVERFLOW_MARK, quoted, siteTerm, TITLE_WEIGHT } from './fields.ts';
 
 export interface SearchableItem {
   title?: string;
@@ -11,9 +11,10 @@ export interface SearchableItem {
   authors?: readonly string[];
   categories?: readonly string[];
   url?: string;
+  language?: string;
 }
 
-const MAX_TEXT_LENGTH = 500_000;
+export const MAX_TEXT_LENGTH = 500_000;
 /** PostgreSQL's limits. */
 const MAX_POSITIONS_PER_TERM = 255;
 const MAX_POSITION = 16_383;
@@ -90,6 +91,11 @@ class VectorBuilder {
     }
   }
 
+  /** With the title's weight, so that an article's vector takes it along with an edited title. */
+  addLanguage(tag: string): void {
+    for (const term of languageTerms(tag)) this.#add(TITLE_BITS, term);
+  }
+
   #add(weightBits: number, text: string, start = 0, end = text.length): void {
     if (this.#bytes > MAX_VECTOR_BYTES) return;
     const fitsPhrases = ++this.#position <= LAST_PHRASE_POSITION;
@@ -146,6 +152,7 @@ export function encodeVector(item: SearchableItem): Uint8Array {
   const content = fold(contentText.slice(0, MAX_TEXT_LENGTH));
   const summary = isCutFrom(contentText, description) ? '' : fold(description);
   const vector = new VectorBuilder(content.length + summary.length);
+  vector.addLanguage(item.language ?? '');
   vector.addField(fold(title), '', TITLE_BITS);
   for (const name of authors.length > 0 ? authors : [author]) vector.addField(fold(name), AUTHOR_MARK);
   for (const category of categories) vector.addField(fold(category), CATEGORY_MARK);

@@ -35,7 +35,15 @@ const loadItems = (db: Queryable, ids: number[]) =>
     .where(all(isOneOf(items.id, ids), ne(items.url, ''), eq(feedLinks.fullText, true)));
 
 /** What an article and its vector are made from. */
-const sourceOf = (item: Item) => [item.url, item.editedAt, item.title, item.description, item.authors, item.categories];
+const sourceOf = (item: Item) => [
+  item.url,
+  item.editedAt,
+  item.title,
+  item.description,
+  item.authors,
+  item.categories,
+  item.language,
+];
 
 /** Makes `contentHtml` the item's article, unless many of the link's items prove to share it. */
 async function saveArticle(db: Database, item: Item, contentHtml: string, textKey: number): Promise<void> {

@@ -1,5 +1,5 @@
 import { LIGHT } from '@freshet/base/budget';
-import { quote, refusal } from '@freshet/base/errors';
+import { invalid, quote, refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import {
   type ContentFormats,
@@ -11,13 +11,16 @@ import {
   loadSelection,
   writeCursor,
 } from '@freshet/core/items';
-import { checkCount, durationOf, MAX_PAGE_SIZE, pageSizeOf, parseId } from '@freshet/core/requests.ts';
+import { checkCount, durationOf, MAX_PAGE_SIZE, pageSizeOf, parseId, timeOf } from '@freshet/core/requests.ts';
+import { searchQuery, snippetOf } from '@freshet/core/search';
 import type { FetchFeedsRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { refresh } from '../refresh.ts';
+import { MAX_TOTAL } from '../timeline/beyond-page.ts';
 import type { PageRow } from '../timeline/load-page.ts';
 import type { PageRequest } from '../timeline/page-shape.ts';
 import { decodePageToken, writePageToken } from '../timeline/page-token.ts';
+import { scoredPhrases } from '../timeline/ranking.ts';
 
 /** Some of the named items may have been pruned; all of them gone is an error. */
 async function findNamedItems({ db }: App, accountId: number, itemIds: string[]) {
@@ -29,11 +32,25 @@ async function findNamedItems({ db }: App, accountId: number, itemIds: string[])
   });
 }
 
-/** Items that are asked for by id, by label or as saved are listed at any age unless the request sets a limit. */
+/** Items that are asked for by id, label or date, or as saved, are listed at any age unless the request sets a limit. */
 function maxAgeOf(request: FetchFeedsRequest): number | undefined {
   const given = durationOf('max_age', request.maxAge);
   if (given !== undefined) return given || Infinity;
-  return request.itemIds.length > 0 || request.saved || request.label.trim() ? Infinity : undefined;
+  const { itemIds, saved, label, since, until } = request;
+  return itemIds.length > 0 || saved || label.trim() || since || until ? Infinity : undefined;
+}
+
+function rangeOf(request: FetchFeedsRequest) {
+  const [since, until] = [timeOf('since', request.since), timeOf('until', request.until)];
+  if ((until ?? Infinity) < (since ?? -Infinity)) throw invalid('until', 'must not be before since');
+  return { since, until };
+}
+
+/** The words and phrases of a query that has been checked, if the request has a use for them. */
+function phrasesOf({ query, byRelevance, includeSnippet, oldestFirst }: FetchFeedsRequest) {
+  if (byRelevance && !query.trim()) throw invalid('by_relevance', 'needs a query to rank by');
+  if (byRelevance && oldestFirst) throw invalid('by_relevance', 'cannot be combined with oldest_first');
+  return byRelevance || includeSnippet ? scoredPhrases(searchQuery(query).wanted) : [];
 }
 
 /** A response stops taking items once it holds this much content, so that 200 huge ones cannot exhaust memory. */
@@ -56,8 +73,8 @@ function withinContentBudget(listed: PageRow[], formats: ContentFormats): { rows
 const MAX_PLAIN_PAGE = 100;
 
 /** A plain page costs the database less than taking a turn would save. */
-const isCostly = ({ limit, tsquery, channel, groupByStory, distinctUrls }: PageRequest) =>
-  Boolean(limit > MAX_PLAIN_PAGE + 1 || tsquery || channel?.tsquery || groupByStory || distinctUrls);
+const isCostly = ({ limit, tsquery, channel, groupByStory, distinctUrls, withTotal }: PageRequest) =>
+  Boolean(limit > MAX_PLAIN_PAGE + 1 || tsquery || channel?.tsquery || groupByStory || distinctUrls || withTotal);
 
 /** Many or large items wait for room, and stop being made when their caller leaves. */
 async function loadHeavyItems(
@@ -76,17 +93,22 @@ async function loadHeavyItems(
 
 export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRequest) {
   const { db, clock, settings } = app;
-  const { distinctUrls, groupByStory, oldestFirst } = request;
+  const { distinctUrls, groupByStory, oldestFirst, byRelevance, includeSnippet } = request;
   const size = pageSizeOf(request.pageSize, 20);
-  const after = request.pageToken ? decodePageToken(request.pageToken) : undefined;
   const maxAge = maxAgeOf(request);
+  const range = rangeOf(request);
   checkCount('item_ids', request.itemIds, MAX_PAGE_SIZE);
   const selection = await loadSelection(db, caller, request);
+  const phrases = phrasesOf(request);
+  const after = request.pageToken
+    ? decodePageToken(request.pageToken, byRelevance ? phrases.length : undefined)
+    : undefined;
   const namedItems = await findNamedItems(app, selection.accountId, request.itemIds);
   const refreshError = request.refresh ? await refresh(app, request, namedItems, caller) : '';
 
   const page = {
     ...selection,
+    ...range,
     itemIds: request.itemIds.map(parseId),
     storyId: request.storyId ? parseId(request.storyId) : undefined,
     settings,
@@ -96,25 +118,33 @@ export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRe
     groupByStory,
     arrivedBy: after?.firstPage?.head,
     oldestFirst,
-    after,
+    after: byRelevance ? undefined : after,
     limit: size + 1,
+    withTotal: request.includeTotal,
   };
-  const formats = formatsOf(request, caller.role);
-  const result = await (isCostly(page)
-    ? app.inQueryTurn(caller, (own) => app.loadPage(page, own))
-    : app.loadPage(page));
+  const formats = formatsOf({ ...request, includeText: request.includeText || includeSnippet }, caller.role);
+  const load = (own = db) => (byRelevance ? app.loadRankedPage(page, phrases, after, own) : app.loadPage(page, own));
+  const result = await (byRelevance || isCostly(page) ? app.inQueryTurn(caller, load) : load());
   const { head } = result;
   const { rows, bytes } = withinContentBudget(result.rows.slice(0, size), formats);
   const stories = new Map(rows.map((row) => [row.id, row.story]));
   const items = await (bytes > LIGHT
     ? loadHeavyItems(app, caller, rows, formats, bytes)
     : loadListedItems(app, rows, formats));
-  for (const item of items) Object.assign(item, stories.get(Number(item.id)));
+  for (const item of items) {
+    Object.assign(item, stories.get(Number(item.id)));
+    if (includeSnippet) item.snippetHtml = snippetOf(item, phrases);
+    if (!request.includeText) item.contentText = '';
+  }
 
   const last = rows.at(-1);
-  const firstPage = groupByStory || distinctUrls ? { head: page.arrivedBy ?? head, now: page.now } : undefined;
+  const firstPage =
+    groupByStory || distinctUrls || byRelevance ? { head: page.arrivedBy ?? head, now: page.now } : undefined;
+  const total = request.includeTotal ? result.total : 0;
   return {
     items,
+    total: Math.min(total, MAX_TOTAL),
+    totalIsCapped: total > MAX_TOTAL,
     nextPageToken: last && result.rows.length > rows.length ? writePageToken({ ...last, firstPage }) : '',
     olderItemsHidden: result.hasOlder,
     watchCursor: writeCursor(cursorAt(head)),

@@ -11,9 +11,10 @@ import {
   subscriptions,
   timeParam,
 } from '@freshet/db';
-import { gt, type Placeholder, type SQL, sql } from 'drizzle-orm';
+import { and, gt, gte, lt, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import type { PageShape } from './page-shape.ts';
+import { scoreOf } from './ranking.ts';
 
 // What a page must hold, as conditions on an item and its subscription. The plans differ only in where they look.
 
@@ -51,6 +52,9 @@ export function joinSubscriptions(page: PageShape, item: ItemColumns = items): S
   ) ${subscriptions} on true`;
 }
 
+export const isInRange = ({ since, until }: PageShape, item: ItemColumns = items): SQL | undefined =>
+  and(since && gte(item.time, pageTime(since)), until && lt(item.time, pageTime(until)));
+
 /** Whether the request selects the item, whatever its age. */
 export function isWanted(page: PageShape, item: ItemColumns = items): SQL {
   const { accountId, itemIds, storyId, arrivedBy } = page;
@@ -58,6 +62,7 @@ export function isWanted(page: PageShape, item: ItemColumns = items): SQL {
     reachesPastSubscriptions(page)
       ? all(isReachable(accountId, item), matchesItem(page, item))
       : isSelectedItem(page, item),
+    isInRange(page, item),
     itemIds && isOneOf(item.id, itemIds),
     storyId !== undefined && sql`${item.id} in (select item_id from ${itemStories} where story_id = ${storyId})`,
     arrivedBy !== undefined &&
@@ -81,7 +86,7 @@ function canStandIn(page: PageShape, item: ItemColumns): SQL {
   const wasMarked = sql`(${item.id} in (select item_id ${since} and kind = 'state')
     or ${item.feedLinkId} in (select feed_link_id ${since} and kind = 'marked_read'))`;
   const inAnyState = isSelected({ ...page, read: undefined, saved: undefined, label: undefined }, item);
-  return sql`(${isSelected(page, item)} or ${all(sql`not ${isPastToken(page, item)}`, wasMarked, inAnyState)})`;
+  return sql`(${isSelected(page, item)} or ${all(page.after && sql`not ${isPastToken(page, item)}`, wasMarked, inAnyState)})`;
 }
 
 /** Of the copies that the selection would show, the first stored stands, so a later one never moves a page. */
@@ -115,7 +120,8 @@ export const isOnPage = (page: PageShape): SQL =>
     page.groupByStory && isEarliestReport(page),
   );
 
-/** The id and time of the page's items among `source`, which stands in for their table. */
+/** The id, time and any score of the page's items among `source`, which stands in for their table. */
 export const pageFrom = (page: PageShape, source: SQL | typeof items, condition?: SQL): SQL => sql`(
-  select ${items.id}, ${items.time} from ${source} ${joinSubscriptions(page)}
+  select ${items.id}, ${items.time} ${page.scoring && sql`, ${scoreOf(page.accountId, page.scoring)} as score`}
+  from ${source} ${joinSubscriptions(page)}
   where ${all(isOnPage(page), condition)} ${inPageOrder(page)} limit ${literal(page.limit)})`;

@@ -3,6 +3,7 @@ import { type Clock, MINUTE } from '@freshet/base/clock';
 import { type ListedItem, listedItem } from '@freshet/core/items';
 import type { ChannelRule } from '@freshet/core/links';
 import {
+  all,
   builtOnce,
   changeLogHead,
   channelRules,
@@ -14,15 +15,28 @@ import {
 } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
-import { inPageOrder, otherReports } from './conditions.ts';
-import { hasOlderItems } from './older-items.ts';
-import { type PageRequest, type PageShape, splitRequest } from './page-shape.ts';
+import { hasOlderItems, MAX_TOTAL, totalOf } from './beyond-page.ts';
+import { inPageOrder, literal, otherReports } from './conditions.ts';
+import { type Match, type PageRequest, type PageShape, splitRequest } from './page-shape.ts';
+import type { PagePlace } from './page-token.ts';
 import { pageItems } from './plans.ts';
 
 export interface PageRow extends ListedItem {
   time: number;
   /** Only in a grouped page. It is read here, since one given a moment later would not be what the page went by. */
   story: { storyId: string; storySize: number; savedStoryItemIds: string[] } | null;
+  ranked?: PagePlace['ranked'];
+}
+
+export interface Page {
+  head: number;
+  hasOlder: boolean;
+  /** One more than `MAX_TOTAL` at most. 0 unless it was asked for. */
+  total: number;
+  /** Newest or oldest first. */
+  rows: PageRow[];
+  /** Of a ranking, from the page's first item on. */
+  best: Match[];
 }
 
 export type PageLoader = ReturnType<typeof createPageLoader>;
@@ -31,6 +45,24 @@ export type PageLoader = ReturnType<typeof createPageLoader>;
 const MAX_PREPARED_SHAPES = 64;
 /** With this share of all links, walking everyone's timeline fills a page sooner than asking each link. */
 const LARGE_SHARE = 0.2;
+
+/** How many of its best matches a ranking gives. */
+export const KEPT_MATCHES = 1000;
+
+const inMilliseconds = (time: SQL) => sql`(extract(epoch from ${time}) * 1000)::bigint`;
+const BEST_FIRST = sql`order by score desc, time desc, id desc`;
+
+/** The newest matches with their scores, and the best of them that are past the page token. */
+function rankingTables(db: Database, page: PageShape) {
+  const after = page.scoring?.after;
+  const isPastToken = after && sql`(score, ${inMilliseconds(sql`time`)}, id) < (${sql.join(after, sql`, `)})`;
+  return [
+    db.$with('matches', {}).as(pageItems({ ...page, limit: MAX_TOTAL + 1 })),
+    db.$with('best', {}).as(sql`
+      select * from (select * from matches ${inPageOrder(page)} limit ${literal(MAX_TOTAL)}) newest
+      where ${all(isPastToken)} ${BEST_FIRST} limit ${literal(KEPT_MATCHES)}`),
+  ];
+}
 
 const storyOf = (page: PageShape, itemId: SQL) => sql`json_build_object(
   'storyId', coalesce((select story_id::text from ${itemStories} where item_id = ${itemId}), ''),
@@ -46,21 +78,27 @@ const storyOf = (page: PageShape, itemId: SQL) => sql`json_build_object(
  * the change log's head. A watch from that head therefore gets exactly what the page could not see.
  */
 export function pageQuery(db: Database, page: PageShape) {
-  const { accountId, channel } = page;
+  const { accountId, channel, scoring } = page;
+  const onPage = scoring ? sql`(select * from best ${BEST_FIRST} limit ${literal(page.limit)})` : pageItems(page);
   const rows = sql`(
     select coalesce(json_agg(page_row ${inPageOrder(page)}), '[]') from (
-      select listed.*, (extract(epoch from page.time) * 1000)::bigint as time,
+      select listed.*, ${inMilliseconds(sql`page.time`)} as time,
         ${page.groupByStory ? storyOf(page, sql`page.id`) : sql`null`} as story
-      from ${pageItems(page)} page cross join lateral ${listedItem(accountId, sql`page.id`)} listed
+      from ${onPage} page cross join lateral ${listedItem(accountId, sql`page.id`)} listed
     ) page_row)`;
   const rule = sql`(
     select json_build_object('allLinks', all_links, 'tsquery', tsquery) from ${channelRules}
     where account_id = ${accountId} and channel = ${channel?.name})`;
+  const total = scoring ? sql`(select count(*) from matches)` : page.withTotal ? totalOf(page) : sql`0`;
+  const best = sql`(select json_agg(array[score::bigint, ${inMilliseconds(sql`time`)}, id] ${BEST_FIRST}) from best)`;
   // Wrapped, since drizzle drops the table's name from columns at the top of a field.
   return db
+    .with(...(scoring ? rankingTables(db, page) : []))
     .select({
       head: changeLogHead.position,
-      hasOlder: sql<boolean>`${hasOlderItems(page)}`,
+      hasOlder: sql<boolean>`${page.candidateIds ? sql`false` : hasOlderItems(page)}`,
+      total: sql<number>`${total}::int`,
+      best: sql<Match[]>`coalesce(${scoring ? best : sql`null`}, '[]'::json)`,
       rows: sql<PageRow[]>`${rows}`,
       rule: sql<Omit<ChannelRule, 'name'> | null>`${channel ? rule : sql`null`}`,
     })
@@ -98,10 +136,7 @@ export function createPageLoader({ db, clock }: { db: Database; clock: Clock }) 
   }
 
   /** `own` is the caller's own view of the database, if it has one. */
-  return async function loadPage(
-    request: PageRequest,
-    own = db,
-  ): Promise<{ head: number; hasOlder: boolean; rows: PageRow[] }> {
+  return async function loadPage(request: PageRequest, own = db): Promise<Page> {
     const { shape, values } = splitRequest(request, await followsLargeShare(request.accountId));
     const [page] = await statementOf(shape, own).execute(values);
     if (!page) throw new Error('the change log has no head');

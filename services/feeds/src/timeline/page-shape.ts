@@ -3,6 +3,9 @@ import type { Limits } from '@freshet/core/links';
 import { arrayText, timeText } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 
+/** An item's place in a ranking. */
+export type Match = [score: number, time: number, id: number];
+
 export interface PageRequest extends Selection {
   itemIds: number[];
   storyId: number | undefined;
@@ -15,8 +18,15 @@ export interface PageRequest extends Selection {
   /** Leaves out what was stored after this position in the change log. */
   arrivedBy: number | undefined;
   oldestFirst: boolean;
+  since: number | undefined;
+  until: number | undefined;
   after: { time: number; id: number } | undefined;
   limit: number;
+  withTotal: boolean;
+  /** Has the matches ranked, and lists those past `after`. */
+  scoring?: { queries: string; averageLength: number; after: Match | undefined };
+  /** Where the page's items are known already, and need only be checked. */
+  candidateIds?: number[];
 }
 
 /** A request with placeholders for its values. A statement is built from this alone, so equal shapes can share one. */
@@ -24,8 +34,9 @@ export type PageShape = ReturnType<typeof splitRequest>['shape'];
 
 /** Whether the account `followsLargeShare` of the store decides how its page is best found. */
 export function splitRequest(request: PageRequest, followsLargeShare: boolean) {
-  const { linkIds, itemIds, channel, tsquery, label, storyId, arrivedBy, after, now, maxAge, settings, ...rest } =
-    request;
+  const { maxAge, ...rest } = request;
+  const { linkIds, itemIds, channel, tsquery, label, storyId, arrivedBy, after, now, settings } = request;
+  const { since, until, scoring, candidateIds } = request;
   const values: Record<string, string | number> = {};
   function later(name: string, value: string | number) {
     values[name] = value;
@@ -47,6 +58,14 @@ export function splitRequest(request: PageRequest, followsLargeShare: boolean) {
     storyId: storyId === undefined ? undefined : later('storyId', storyId),
     arrivedBy: arrivedBy === undefined ? undefined : later('arrivedBy', arrivedBy),
     after: after && { time: later('afterTime', timeText(after.time)), id: later('afterId', after.id) },
+    since: since === undefined ? undefined : later('since', timeText(since)),
+    until: until === undefined ? undefined : later('until', timeText(until)),
+    scoring: scoring && {
+      queries: later('scoredQueries', scoring.queries),
+      averageLength: later('averageLength', scoring.averageLength),
+      after: scoring.after?.map((value, index) => later(`afterMatch${index}`, value)),
+    },
+    candidateIds: candidateIds && later('candidateIds', arrayText(candidateIds)),
     settings: { displayMaxAge: settings.displayMaxAge },
     now: later('now', timeText(now)),
     displayCutoff: later('displayCutoff', timeText(now - settings.displayMaxAge)),

@@ -1,6 +1,6 @@
 import { allReadThrough, heldStates, isOfHeldItems, matchesQueries } from '@freshet/core/items';
 import { selectedSubscriptions } from '@freshet/core/links';
-import { all, itemStates, items, subscriptions } from '@freshet/db';
+import { all, isOneOf, itemStates, items, subscriptions } from '@freshet/db';
 import { gt, lte, type SQL, sql } from 'drizzle-orm';
 import {
   hasOwnDisplayAge,
@@ -18,6 +18,7 @@ import { search } from './search.ts';
 /** The id and time of each item on the page, by the plan that reads the fewest others. */
 export function pageItems(page: PageShape): SQL {
   // An index finds these at once.
+  if (page.candidateIds) return pageFrom(page, items, isOneOf(items.id, page.candidateIds));
   if (page.itemIds || page.storyId) return pageFrom(page, items);
   if (isOfHeldItems(page)) return savedItems(page);
   if (matchesQueries(page)) return splitAtDisplayAge(page, search, search);
@@ -61,7 +62,7 @@ function savedItems(page: PageShape): SQL {
   const { after, oldestFirst, limit } = page;
   const isPastToken = after && sql`item_time ${sql.raw(oldestFirst ? '>=' : '<=')} ${pageTime(after.time)}`;
   return sql`(
-    select saved.* from (
+    select saved.* ${page.scoring && sql`, score`} from (
       select item_id as id, item_time as time from ${itemStates}
       where ${all(heldStates(page), isPastToken)}
     ) saved cross join lateral ${pageFrom(page, items, sql`${items.id} = saved.id`)} as selected(selected_id, selected_time)

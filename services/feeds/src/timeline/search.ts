@@ -7,15 +7,17 @@ import { matchesQueries, possibleMatches } from '@freshet/core/items';
 import { selectedSubscriptions } from '@freshet/core/links';
 import { all, items, subscriptions } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
-import { inPageOrder, isOfFewLinks, isPastToken, literal, pageFrom } from './conditions.ts';
+import { inPageOrder, isInRange, isOfFewLinks, isPastToken, literal, pageFrom } from './conditions.ts';
 import type { PageShape } from './page-shape.ts';
 
 /** How many items a walk reads: enough for a word that is in 1 item of 100 to occur, and to fill a default page. */
-export const WALK_LENGTHS = { anyMatch: 500, page: 3000 };
+export const WALK_LENGTHS = { anyMatch: 500, page: 3000, ranking: 1000 };
 /** A walk of some links reads about `total` items, and at least `each` for each link. */
 const LINK_WALK_LENGTHS = { total: 600, each: 6 };
 /** After the walk, the index is asked about this many times the walk's span of time. */
 const WINDOW_IN_WALKS = 10;
+/** A ranking needs thousands of matches. Its window should hold them with some to spare, unless that is too long. */
+const RANKING_WINDOW = { margin: 2, mostWalks: 400 };
 
 /** What the stage before has found. */
 const nearerMatches = sql.identifier('nearer');
@@ -33,18 +35,35 @@ const timeAt = (page: PageShape, place: SQL, condition: SQL) =>
 const everyMatch = (page: PageShape, bounds: SQL, order?: SQL) =>
   possibleMatches(page, bounds, { order, hint: matchesQueries(page) });
 
+/** How many walks long the window is. Null when the walk has found too little for one to be worth trying. */
+function windowLength({ scoring, limit }: PageShape): SQL {
+  const needed = Math.ceil(limit * RANKING_WINDOW.margin);
+  return scoring
+    ? sql`(select ${literal(needed)}::float8 / nullif(count(*), 0) from ${nearerMatches}
+        having count(*) > ${literal(needed / RANKING_WINDOW.mostWalks)})`
+    : sql`(select ${literal(WINDOW_IN_WALKS)} from ${nearerMatches} limit 1)`;
+}
+
 function stagesInTimeline(page: PageShape, bounds: SQL): SQL[] {
+  const walkLength = page.scoring ? WALK_LENGTHS.ranking : WALK_LENGTHS.page;
   // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.
   const isPromising = sql`exists (select from ${walk(page, bounds, WALK_LENGTHS.anyMatch)} where ${matchesQueries(page)})`;
   const start = timeAt(page, literal(0), bounds);
-  const span = sql`${timeAt(page, literal(WALK_LENGTHS.page), bounds)} - ${start}`;
-  const end = sql`(select ${start} + (${span}) * ${literal(WINDOW_IN_WALKS)})`;
+  const span = sql`${timeAt(page, literal(walkLength), bounds)} - ${start}`;
+  // A walk that spans many years would put the window's end before PostgreSQL's earliest time.
+  const end = sql`(select ${start} + span * ${windowLength(page)} from (select ${span} as span offset 0) walked
+    where span between '-10 years' and '10 years')`;
+  // A window that took in every item would only do the last stage's work twice.
+  const isWorthTrying = all(
+    sql`${windowLength(page)} is not null`,
+    page.scoring && sql`${end} > (select min(time) from ${items} where ${bounds})`,
+  );
   // With both ends given, the planner takes the window to be narrow, and reads no match outside it.
   const isInWindow = sql`${isBefore(page, end)} and not ${isBefore(page, start)}`;
   const order = inPageOrder(page);
   return [
-    walk(page, all(bounds, isPromising), WALK_LENGTHS.page),
-    possibleMatches(page, all(bounds, sql`exists (select from ${nearerMatches})`, isInWindow), { order }),
+    walk(page, all(bounds, isPromising), walkLength),
+    possibleMatches(page, all(bounds, isWorthTrying, isInWindow), { order }),
     everyMatch(page, bounds, order),
   ];
 }
@@ -65,16 +84,17 @@ function stagesInLinks(page: PageShape, bounds: SQL, ofLinks?: SQL, order?: SQL)
   ];
 }
 
-/** Where to look, cheapest first, for any match within `bounds`. Each stands in for the table of items. */
-export function sourcesOfAnyMatch(request: PageShape, bounds: SQL): SQL[] {
+/** Where to look, cheapest first, for any match among some items. Each stands in for their table; the last has all. */
+export function sourcesOfAnyMatch(request: PageShape, ofItems: SQL): SQL[] {
   const page = { ...request, oldestFirst: false };
+  const bounds = all(ofItems, isInRange(page));
   if (isOfFewLinks(page)) return stagesInLinks(page, bounds);
   return [walk(page, bounds, WALK_LENGTHS.anyMatch), everyMatch(page, bounds)];
 }
 
 /** If a start of the timeline fills the page, nothing beyond it belongs there. */
 export function search(page: PageShape, ofItems?: SQL, ofLinks?: SQL): SQL {
-  const bounds = all(ofItems, isPastToken(page));
+  const bounds = all(ofItems, isInRange(page), isPastToken(page));
   const stages = isOfFewLinks(page)
     ? stagesInLinks(page, bounds, ofLinks, inPageOrder(page))
     : stagesInTimeline(page, bounds);

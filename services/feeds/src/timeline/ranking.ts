@@ -1,0 +1,103 @@
+// Matches are scored by BM25, in which a word in the title counts as several, and the query's neighbouring words count
+// once more where they stand side by side.
+
+import { termsOf } from '@freshet/core/items';
+import { selectedSubscriptions } from '@freshet/core/links';
+import type { Phrase } from '@freshet/core/search';
+import { builtOnce, type Database, items, subscriptions } from '@freshet/db';
+import { type Placeholder, type SQL, sql } from 'drizzle-orm';
+
+/** BM25's k1 and b: how soon repeating a word stops counting, and how much a long item is held against it. */
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.75;
+const TITLE_REPEATS = 5;
+/** What a pair counts for, beside the commoner of its two words. */
+const PAIR_SHARE = 0.5;
+/** Further phrases of a query select, but do not count. */
+const MAX_SCORED_PHRASES = 32;
+/** Weights and scores are whole numbers of this unit, so that a page token holds them exactly. */
+const UNIT = 1e-5;
+/** How many items tell how rare each word is. A lone word is compared with no other, and needs only their length. */
+const SAMPLE_SIZES = { forRarity: 2000, forLength: 200 };
+/** A sample is of at least this many links, if the account has them. */
+const SAMPLED_LINKS = 40;
+
+/** What a score takes from other items. All pages go by the first one's, or items would change places between them. */
+export interface Statistics {
+  /** For each scored phrase: the rarer, the more. */
+  weights: number[];
+  /** In different terms. */
+  averageLength: number;
+}
+
+export const scoredPhrases = (phrases: Phrase[]): Phrase[] =>
+  [...new Map(phrases.map((phrase) => [phrase.tsquery, phrase])).values()].slice(0, MAX_SCORED_PHRASES);
+
+/** Joining unpacks a vector once, where each test would do it again. */
+const unpackedTerms = (accountId: Placeholder) => sql`${termsOf(accountId, items)} || ''::tsvector`;
+
+/** It reads the account's own links alone, since a word's weight would give away what other accounts' feeds hold. */
+const selectStatistics = builtOnce((db) => {
+  const accountId = sql.placeholder('accountId');
+  const size = sql`(select ${sql.placeholder('size')}::int)`;
+  const links = sql`(select count(*) from (
+    select from ${subscriptions} where account_id = ${accountId} limit ${sql.raw(String(SAMPLED_LINKS))}) some_links)`;
+  return db
+    .select({
+      size: sql<number>`count(*)::int`,
+      holders: sql<number>`count(*) filter (where is_held)::int`,
+      averageLength: sql<number>`avg(length(terms))::int`,
+    })
+    .from(sql`(
+      select terms from ${selectedSubscriptions({ accountId, linkIds: [] })} cross join lateral (
+        select ${unpackedTerms(accountId)} as terms from ${items} where ${items.feedLinkId} = ${subscriptions.feedLinkId}
+        order by time desc limit ${size} / greatest(${links}, 1)
+      ) newest limit ${size}
+    ) sample cross join lateral (
+      select place, terms @@ query as is_held
+      from rows from (json_to_recordset(${sql.placeholder('queries')}::text::json) as (query tsquery))
+        with ordinality as phrase(query, place) offset 0
+    ) tested`)
+    .groupBy(sql`place`)
+    .orderBy(sql`place`)
+    .prepare('search_statistics');
+});
+
+export async function loadStatistics(db: Database, accountId: number, phrases: Phrase[]): Promise<Statistics> {
+  const rows = await selectStatistics(db).execute({
+    accountId,
+    size: phrases.length > 1 ? SAMPLE_SIZES.forRarity : SAMPLE_SIZES.forLength,
+    queries: JSON.stringify(phrases.map(({ tsquery }) => ({ query: tsquery }))),
+  });
+  const weights = phrases.map((_, index) => {
+    const { size = 0, holders = 0 } = rows[index] ?? {};
+    return Math.round(Math.log((size + 1) / (holders + 0.5)) / UNIT);
+  });
+  return { weights, averageLength: rows[0]?.averageLength || 1 };
+}
+
+/** What counts towards a score, as JSON for `scoreOf`. */
+export function scoredQueries(phrases: Phrase[], { weights }: Statistics): string {
+  const alone = phrases.map(({ tsquery, terms }, index) => ({ query: tsquery, terms, weight: weights[index] ?? 0 }));
+  const pairs = alone.flatMap(({ query, terms, weight }, index) => {
+    const next = alone[index + 1];
+    if (!next) return [];
+    return {
+      query: `${query} <${terms.at(-1)?.width}> ${next.query}`,
+      weight: PAIR_SHARE * Math.min(weight, next.weight),
+    };
+  });
+  return JSON.stringify([...alone, ...pairs], ['query', 'weight']);
+}
+
+/** The score of the item in scope. */
+export function scoreOf(accountId: Placeholder, scoring: Record<'queries' | 'averageLength', Placeholder>): SQL {
+  // For one word or phrase, ts_rank_cd adds up the weights of its occurrences. No weight may be more than 1.
+  const repeats = sql.raw(`${TITLE_REPEATS} * ts_rank_cd('{${`${1 / TITLE_REPEATS},`.repeat(3)}1}', terms, query)`);
+  const [k1, b] = [SATURATION, LENGTH_EFFECT].map((value) => sql.raw(`${value}::float8`));
+  const damping = sql`(${k1} * (1 - ${b} + ${b} * length(terms) / ${scoring.averageLength}::float8))`;
+  return sql`(
+    select round(coalesce(sum(weight * (1 - ${damping} / (${damping} + ${repeats}))), 0))
+    from (select ${unpackedTerms(accountId)} as terms offset 0) item,
+      json_to_recordset(${scoring.queries}::text::json) as scored(query tsquery, weight float8))`;
+}

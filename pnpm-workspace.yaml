@@ -19,3 +19,4 @@ catalog:
   prom-client: ^15.1.3
   sharp: 0.35.6
   thumbhash: ^0.1.1
+  zod: ^4.6.7

@@ -14,7 +14,7 @@ import {
 } from './commands/items.ts';
 import { collectCommand, linksCommand, removeCommand, restoreCommand } from './commands/links.ts';
 import { exportAccountCommand, exportCommand, importCommand } from './commands/moving.ts';
-import { readCommand } from './commands/read.ts';
+import { mcpCommand, readCommand } from './commands/read.ts';
 import { backupCommand, migrateCommand, rekeyCommand, restoreBackupCommand, serveCommand } from './commands/server.ts';
 import { sharesCommand } from './commands/shares.ts';
 import { addCommand, previewCommand, updateCommand } from './commands/subscribe.ts';
@@ -47,6 +47,7 @@ const groups = {
     saveCommand,
     webhooksCommand,
     sharesCommand,
+    mcpCommand,
   ],
   'Manage accounts:': [whoamiCommand, defaultsCommand, accountsCommand, keysCommand],
 };

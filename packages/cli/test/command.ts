@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { expect, vi } from 'vitest';
 
 /** `npm test` builds it first. */
-const BUILT_COMMAND = resolve(import.meta.dirname, '../../../dist/freshet.js');
+export const BUILT_COMMAND = resolve(import.meta.dirname, '../../../dist/freshet.js');
 
 /** Starts the built command with no settings but those in `env`. */
 export function start(args: string[], env = {}, input = '', command = BUILT_COMMAND) {

@@ -27,6 +27,15 @@ export const readCommand = remoteCommand('read')
     if (article.pageError) note(`This is the feed's own text, as the page could not be used: ${article.pageError}`);
   });
 
+export const mcpCommand = remoteCommand('mcp')
+  .summary('serve the account to an assistant')
+  .description('Serve the account to an assistant, by the Model Context Protocol on standard input and output.')
+  .addHelpText('after', examples('mcp', 'mcp --server https://feeds.example.com'))
+  .action(async (options) => {
+    const { serveAssistant } = await import('../mcp.ts');
+    await serveAssistant(connect(options));
+  });
+
 function bylineOf({ author, publishedAt }: FetchArticleContentResponse): string {
   return [author, publishedAt && timestampDate(publishedAt).toISOString().slice(0, 10)].filter(Boolean).join(', ');
 }

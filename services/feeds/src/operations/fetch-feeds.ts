@@ -9,6 +9,7 @@ import {
   formatsOf,
   loadListedItems,
   loadSelection,
+  type SelectionRequest,
   writeCursor,
 } from '@freshet/core/items';
 import { checkCount, durationOf, MAX_PAGE_SIZE, pageSizeOf, parseId, timeOf } from '@freshet/core/requests.ts';
@@ -91,7 +92,7 @@ async function loadHeavyItems(
   return items;
 }
 
-export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRequest) {
+export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRequest & SelectionRequest) {
   const { db, clock, settings } = app;
   const { distinctUrls, groupByStory, oldestFirst, byRelevance, includeSnippet } = request;
   const size = pageSizeOf(request.pageSize, 20);

@@ -150,13 +150,13 @@ function entryOf(item: FeedItem, link: Subscription | undefined) {
 /** The JSON of a list of items, in parts. Nothing is given before the first batch, so that an error can still be sent. */
 async function* writeContents(app: App, caller: Caller, ids: number[], head: { id: string; continuation?: string }) {
   const start = `${JSON.stringify({ ...head, updated: Math.floor(app.clock.now() / 1000) }).slice(0, -1)},"items":[`;
-  const links = new Map<string, Subscription>();
+  const batches = streamItems(app, caller, ids);
+  let [subscriptions, batch] = await Promise.all([listSubscriptions(app, caller, ids), batches.next()]);
+  const links = new Map(subscriptions.map((link) => [link.id, link]));
   let hasBegun = false;
-  for await (const items of streamItems(app, caller, ids)) {
-    if (items.length === 0) continue;
-    const missing = items.flatMap(({ feedLinkId }) => (links.has(feedLinkId) ? [] : Number(feedLinkId)));
-    if (missing.length > 0) for (const link of await listSubscriptions(app, caller, missing)) links.set(link.id, link);
-    const entries = items.map((item) => entryOf(item, links.get(item.feedLinkId)));
+  for (; !batch.done; batch = await batches.next()) {
+    if (batch.value.length === 0) continue;
+    const entries = batch.value.map((item) => entryOf(item, links.get(item.feedLinkId)));
     yield (hasBegun ? ',' : start) + JSON.stringify(entries).slice(1, -1);
     hasBegun = true;
   }

@@ -1,6 +1,3 @@
-import { once } from 'node:events';
-import type { Writable } from 'node:stream';
-import { constants, createBrotliCompress, createGzip } from 'node:zlib';
 import { Code, ConnectError } from '@connectrpc/connect';
 import { invalid, refusal } from '@freshet/base/errors';
 import { KB, MB } from '@freshet/base/settings';
@@ -10,6 +7,7 @@ import { type Exchange, type Route, sendText } from '@freshet/server';
 import type { App } from '../app.ts';
 import { askCollector } from '../collector-client.ts';
 import { itemContents, itemIds, streamContents, subscriptionList, tagList, unreadCount, userInfo } from './reading.ts';
+import { sendJson, streamJson } from './send-json.ts';
 import { disableTag, editSubscription, editTag, markAllAsRead, quickAdd, renameTag } from './writing.ts';
 
 // The Google Reader API, by which phone and desktop apps sync. It only translates to and from operations.
@@ -73,48 +71,6 @@ async function readCall(app: App, exchange: Exchange) {
   return { caller: known ?? (await signIn(app, exchange, token)), params, token };
 }
 
-/** With room for a whole part, a compressor works without coming back to the main thread. */
-const chunkSize = 128 * KB;
-
-/** At their cheapest useful levels, the quicker first. */
-const COMPRESSORS = {
-  br: () => createBrotliCompress({ chunkSize, params: { [constants.BROTLI_PARAM_QUALITY]: 1 } }),
-  gzip: () => createGzip({ chunkSize, level: constants.Z_BEST_SPEED }),
-};
-
-function encodingFor(acceptEncoding: string) {
-  const taken = acceptEncoding.split(',').flatMap((entry) => {
-    const [name = '', weight = 1] = entry.split(/;\s*q=/);
-    return Number(weight) > 0 ? name.trim() : [];
-  });
-  return (['br', 'gzip'] as const).find((name) => taken.includes(name));
-}
-
-/** Sends each part when the client has taken those before it, and has the next one made meanwhile. */
-async function sendJson({ request, response, signal }: Exchange, parts: Iterable<string> | AsyncIterable<string>) {
-  const encoding = encodingFor(String(request.headers['accept-encoding']));
-  const compressor = encoding && COMPRESSORS[encoding]();
-  const body: Writable = compressor ?? response;
-  /** Settles when there is room again, or the call has been aborted. */
-  let drained: Promise<unknown> | undefined;
-  for await (const part of parts) {
-    await drained;
-    // By now a refusal may have been sent in its place.
-    signal().throwIfAborted();
-    if (!response.headersSent) {
-      response.writeHead(200, {
-        'content-type': 'application/json; charset=utf-8',
-        'cache-control': 'no-store',
-        'x-content-type-options': 'nosniff',
-        ...(encoding && { 'content-encoding': encoding }),
-      });
-      compressor?.pipe(response);
-    }
-    drained = body.write(part) ? undefined : once(body, 'drain', { signal: signal() }).catch(() => {});
-  }
-  body.end();
-}
-
 type Handler = (app: App, exchange: Exchange) => Promise<void>;
 type Translation<Answer> = (app: App, caller: Caller, params: URLSearchParams) => Promise<Answer>;
 
@@ -122,7 +78,7 @@ const answersJson =
   (translate: Translation<object>): Handler =>
   async (app, exchange) => {
     const { caller, params } = await readCall(app, exchange);
-    await sendJson(exchange, [JSON.stringify(await translate(app, caller, params))]);
+    await sendJson(exchange, JSON.stringify(await translate(app, caller, params)));
   };
 
 const answersOk =
@@ -148,7 +104,7 @@ const answersItems =
     const { caller, params } = await readCall(app, exchange);
     const stream = streamInPath(exchange);
     if (stream) params.set('s', stream);
-    await sendJson(exchange, await translate(app, caller, params));
+    await streamJson(exchange, await translate(app, caller, params));
   };
 
 const sendToken: Handler = async (app, exchange) =>

@@ -1,15 +1,25 @@
 import type { Caller } from '@freshet/core/access';
 import { feedLinkTitle } from '@freshet/core/items';
-import { channelsOfSubscription, isSelectedSubscription, withoutAddresses } from '@freshet/core/links';
-import { arrayText, builtOnce, channelLinks, channelRules, feedLinks, subscriptions } from '@freshet/db';
-import { eq, type Placeholder, sql } from 'drizzle-orm';
+import { channelsOfSubscription, withoutAddresses } from '@freshet/core/links';
+import {
+  all,
+  arrayText,
+  builtOnce,
+  channelLinks,
+  channelRules,
+  feedLinks,
+  isOneOf,
+  items,
+  subscriptions,
+} from '@freshet/db';
+import { eq, type SQL, sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
 
 // What an account follows, for apps that ask at every sync. Unlike the collector's lists, these count nothing.
 
 export type Subscription = Awaited<ReturnType<typeof listSubscriptions>>[number];
 
-const selecting = (linkIds: [] | Placeholder) =>
+const selecting = (condition?: SQL) =>
   builtOnce((db) =>
     db
       .select({
@@ -23,16 +33,21 @@ const selecting = (linkIds: [] | Placeholder) =>
       })
       .from(subscriptions)
       .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
-      .where(isSelectedSubscription({ accountId: sql.placeholder('accountId'), linkIds }))
+      .where(all(eq(subscriptions.accountId, sql.placeholder('accountId')), condition))
       .orderBy(subscriptions.id)
       .prepare('subscriptions'),
   );
-const selectAll = selecting([]);
-const selectSome = selecting(sql.placeholder('linkIds'));
+const selectAll = selecting();
+const selectOfItems = selecting(
+  sql`${subscriptions.feedLinkId} = any(array(select distinct feed_link_id from ${items} where ${isOneOf(items.id, sql.placeholder('itemIds'))}))`,
+);
 
-/** Oldest first: all of the account's, or those that it has among `linkIds`. */
-export async function listSubscriptions({ db, signer }: App, { accountId, role }: Caller, linkIds?: number[]) {
-  const rows = await (linkIds ? selectSome : selectAll)(db).execute({ accountId, linkIds: arrayText(linkIds ?? []) });
+/** Oldest first: all of the account's, or those that brought any of `itemIds`. */
+export async function listSubscriptions({ db, signer }: App, { accountId, role }: Caller, itemIds?: number[]) {
+  const rows = await (itemIds ? selectOfItems : selectAll)(db).execute({
+    accountId,
+    itemIds: arrayText(itemIds ?? []),
+  });
   return rows.map((row) => {
     const link = { ...row, iconProxyUrl: signer.proxyUrl(row.iconUrl) };
     return role === 'reader' ? { ...withoutAddresses(link), addedUrl: '' } : link;

@@ -151,6 +151,14 @@ export class Gate {
     return call;
   }
 
+  /** Lets `send` answer from memory, and says whether it did. Such a request is named and counted, but holds no place. */
+  passAtOnce(name: string, request: HttpRequest, response: HttpResponse, send: (id: string) => boolean): boolean {
+    const call = new Call('route', name, request, response, this.options.clock);
+    if (this.isDraining || !send(call.id)) return false;
+    this.#measure(call);
+    return true;
+  }
+
   /** Gives the call a place in `pool`, for any that it had. Throws when there is none. */
   admit(call: Call, pool: Pool, caller = call.caller): void {
     if (hasClosed(call.response)) throw hungUp();

@@ -8,11 +8,15 @@ import { type Call, type Gate, unlessAborted } from './gate.ts';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 import { type Pool, ROUTE_DEADLINE } from './limits.ts';
 
-export interface Exchange {
+export interface BareExchange {
   request: HttpRequest;
   response: HttpResponse;
   /** Without the query, and not decoded. */
   path: string;
+  requestId: string;
+}
+
+export interface Exchange extends BareExchange {
   /** Aborts when the client leaves or the deadline passes. */
   signal(): AbortSignal;
   /** Reads the body as it was sent; call it once the request is known to be wanted. */
@@ -34,6 +38,11 @@ export interface Route {
   pool?: Pool;
   /** Sends the answer. A refusal that it throws is answered with its status and sentence; any other error is logged. */
   handle(exchange: Exchange): unknown;
+  /**
+   * Tried before `handle`: sends an answer that is in memory, and says whether it did. It must not throw, and itself
+   * sends the request's id, since a header that is set beforehand slows the writing of all the others.
+   */
+  sendAtOnce?(exchange: BareExchange): boolean;
 }
 
 const NOT_FOUND: Route = {
@@ -109,6 +118,8 @@ export function createRouteServer(gate: Gate, access: Access, clock: Clock, rout
       route.method === method &&
       (route.path.endsWith('*') ? path.startsWith(route.path.slice(0, -1)) : path === route.path);
     const route = routes.find(matches) ?? NOT_FOUND;
+    const send = (requestId: string) => route.sendAtOnce?.({ request, response, path, requestId }) ?? false;
+    if (route.sendAtOnce && gate.passAtOnce(route.path, request, response, send)) return;
     const call = gate.open('route', route.path, request, response);
     try {
       gate.admit(call, route.pool ?? 'requests');
@@ -116,12 +127,13 @@ export function createRouteServer(gate: Gate, access: Access, clock: Clock, rout
         request,
         response,
         path,
+        requestId: call.id,
         signal: () => call.signal,
         readBody: (maxSize) => readBody(call, maxSize),
         signIn: (credential) => signIn(call, credential),
       });
       if (work instanceof Promise) return void finish(call, work);
-      // What was answered at once, as a cached thumbnail is, needs no place, timer or signal.
+      // What was answered at once needs no place, timer or signal.
       gate.leave(call);
       if (method !== 'GET') request.resume();
     } catch (error) {

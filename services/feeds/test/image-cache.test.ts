@@ -22,6 +22,7 @@ test('50 simultaneous misses make one download, and later views come from memory
   expect(headers).toMatchObject({
     'content-type': 'image/webp',
     'x-content-type-options': 'nosniff',
+    'x-request-id': expect.any(String),
     'cache-control': expect.stringMatching(/^public, max-age=86\d{3}$/),
   });
   const ifNoneMatch = async (etags: string) => (await fetch(url, { headers: { 'if-none-match': etags } })).status;

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { durationFromMs, timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { sql } from 'drizzle-orm';
@@ -241,4 +242,16 @@ test('~stem and lang: mean the same to a list and to a filter', async () => {
     expect.soft(titles(await freshet.items({})).sort(), `filter ${query}`).toEqual(expected);
     await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { filter: '' } });
   }
+
+  // Items that were stored without their language gain it on upgrade.
+  const inEnglish = async () => titles(await freshet.items({ query: 'lang:en -lang:en-gb "cities flooded"' }));
+  await freshet.db.execute(`update items set search = ts_delete(search, '{$en,$en-gb,$enm,$de}'::text[])`);
+  expect(await inEnglish()).toEqual([]);
+  const migration = await readFile(new URL('../../../migrations/0019_search_and_alerts.sql', import.meta.url), 'utf8');
+  const statements = migration.split('--> statement-breakpoint').filter((text) => /language|items_search/.test(text));
+  await freshet.db.transaction(async (tx) => {
+    for (const statement of statements) await tx.execute(statement);
+  });
+  expect(await inEnglish()).toEqual(['Cities flooded']);
+  expect(titles(await freshet.items({ query: 'lang:en-GB' }))).toEqual(['Flood hits city']);
 });

@@ -29,6 +29,8 @@ export interface Phrase {
   terms: Term[];
   /** Empty when there is nothing to look for. */
   tsquery: string;
+  /** The same with each stem as a prefix. Scoring costs PostgreSQL 2 µs an item for each form, and a stem has some 90. */
+  scoredQuery: string;
 }
 
 const ADJECTIVES = 'al ical ic ive ative ful ous able ible ant ent ational ional ed ing'.split(' ');
@@ -40,6 +42,8 @@ const ENDINGS = [
   ...['', 's', 'e', 'es', 'y', 'ies', 'ied', 'ying', 'ly', 'ely', 'ily', 'ness', 'eness', 'iness', 'nesses', 'eful'],
   ...['ities', 'ancy', 'ency', 'ancies', 'encies', 'ably', 'ibly', 'ability', 'ibility', 'ality', 'ivity', 'eable'],
   ...['at', 'iz', 'aliz', 'icat'].flatMap((verb) => ['e', 'es', 'ed', 'ing'].map((ending) => verb + ending)),
+  ...['er', 'ion', 'ent'].flatMap((verb) => [`${verb}ed`, `${verb}ing`]),
+  ...['icity', 'alities', 'ivities', 'ables', 'ibles'],
   ...['ately', 'efully', 'fulness', 'iveness', 'ousness', 'ility', 'ilities', 'alism', 'alization'],
   ...ADJECTIVES.flatMap((ending) => [ending, `${ending}ly`]),
   ...NOUNS.flatMap((ending) => [ending, `${ending}s`]),
@@ -86,20 +90,32 @@ export function readPhrase(
   field: Field | undefined,
   { endsInPrefix = false, isStemmed = false } = {},
 ): Phrase {
-  if (field === 'site') return { field, terms: [], tsquery: siteQuery(text) };
-  if (field === 'lang') return { field, terms: [], tsquery: languageQuery(text) };
+  if (field === 'site') return { field, terms: [], tsquery: siteQuery(text), scoredQuery: '' };
+  if (field === 'lang') return { field, terms: [], tsquery: languageQuery(text), scoredQuery: '' };
   const mark = field === 'author' ? AUTHOR_MARK : field === 'category' ? CATEGORY_MARK : '';
   const weight = field === 'title' ? TITLE_WEIGHT : '';
   const terms = wordsOf(text).flatMap((word, i, words) =>
     termsOf(word, endsInPrefix && i === words.length - 1, isStemmed),
   );
 
-  const operandOf = ({ forms, isPrefix }: Term) => {
-    if (isPrefix) return `'${mark}${forms[0]}':*${weight}`;
-    const alternatives = forms.map((form) => `'${mark}${form}'${weight && `:${weight}`}`);
-    if (terms.length > 1) alternatives.push(`'${mark}${forms[0]}${OVERFLOW_MARK}':*${weight}`);
-    return alternatives.length > 1 ? `(${alternatives.join(' | ')})` : alternatives.join('');
-  };
-  const query = terms.map((term, i) => operandOf(term) + (i < terms.length - 1 ? ` <${term.width}> ` : '')).join('');
-  return { field, terms, tsquery: terms.length > 1 ? `(${query})` : query };
+  const whole = (form: string) => `'${mark}${form}'${weight && `:${weight}`}`;
+  const prefix = (start: string) => `'${mark}${start}':*${weight}`;
+  const exactly = ({ forms, isPrefix }: Term) => [
+    ...forms.map(isPrefix ? prefix : whole),
+    ...(terms.length > 1 && !isPrefix ? [prefix(forms[0] + OVERFLOW_MARK)] : []),
+  ];
+  function roughly({ forms, isPrefix }: Term): string[] {
+    if (forms.length === 1) return forms.map(isPrefix ? prefix : whole);
+    const root = stem(forms[0] ?? '');
+    return [prefix(root), ...forms.filter((form) => !form.startsWith(root)).map(whole)];
+  }
+  function queryOf(alternativesOf: (term: Term) => string[]): string {
+    const operands = terms.map((term, i) => {
+      return joined(alternativesOf(term), ' | ') + (i < terms.length - 1 ? ` <${term.width}> ` : '');
+    });
+    return joined(operands, '');
+  }
+  return { field, terms, tsquery: queryOf(exactly), scoredQuery: queryOf(roughly) };
 }
+
+const joined = (parts: string[], between: string) => (parts.length > 1 ? `(${parts.join(between)})` : parts.join(''));

@@ -1,8 +1,9 @@
 import { MINUTE, SECOND } from '@freshet/base/clock';
 import type { Reason } from '@freshet/base/errors';
+import { REQUEST_ID_HEADER } from '@freshet/core/access';
 import { type CachedImage, IMAGE_ROUTE, type SignedImage } from '@freshet/core/images';
 import { FetchError } from '@freshet/net';
-import { type Exchange, type Route, sendText } from '@freshet/server';
+import { type BareExchange, type Exchange, type Route, sendText } from '@freshet/server';
 import type { App } from '../app.ts';
 import { sendWithEtag } from './conditional.ts';
 
@@ -17,14 +18,22 @@ const STATUS_BY_REASON: Partial<Record<Reason, number>> = {
 
 /** GET /images/{signature}/{base64url of the source}, and the same under /images/large/ */
 export function imageRoute(app: App): Route {
-  return { method: 'GET', path: `${IMAGE_ROUTE}*`, handle: (exchange) => serveImage(app, exchange) };
-}
-
-function serveImage(app: App, exchange: Exchange): void | Promise<void> {
-  const signed = app.signer.verify(exchange.path);
-  if (!signed) return sendText(exchange.response, 403, 'The signature is not valid.\n');
-  const image = app.images.fromMemory(signed.source, signed.size);
-  return image ? sendImage(app, exchange, image) : loadAndSend(app, exchange, signed);
+  return {
+    method: 'GET',
+    path: `${IMAGE_ROUTE}*`,
+    sendAtOnce(exchange) {
+      const signed = app.signer.verify(exchange.path);
+      const image = signed && app.images.fromMemory(signed.source, signed.size);
+      if (image) sendImage(app, exchange, image);
+      return Boolean(image);
+    },
+    handle(exchange) {
+      const signed = app.signer.verify(exchange.path);
+      return signed
+        ? loadAndSend(app, exchange, signed)
+        : sendText(exchange.response, 403, 'The signature is not valid.\n');
+    },
+  };
 }
 
 async function loadAndSend(app: App, exchange: Exchange, { source, size }: SignedImage): Promise<void> {
@@ -39,8 +48,13 @@ async function loadAndSend(app: App, exchange: Exchange, { source, size }: Signe
   }
 }
 
-function sendImage({ clock }: App, { request, response }: Exchange, { webp, etag, expiresAt }: CachedImage): void {
+function sendImage(
+  { clock }: App,
+  { request, response, requestId }: BareExchange,
+  { webp, etag, expiresAt }: CachedImage,
+): void {
   sendWithEtag(request, response, webp, {
+    [REQUEST_ID_HEADER]: requestId,
     etag,
     'content-type': 'image/webp',
     'cache-control': `public, max-age=${Math.ceil(Math.max(expiresAt - clock.now(), MINUTE) / SECOND)}`,

@@ -67,7 +67,7 @@ export async function loadStatistics(db: Database, accountId: number, phrases: P
   const rows = await selectStatistics(db).execute({
     accountId,
     size: phrases.length > 1 ? SAMPLE_SIZES.forRarity : SAMPLE_SIZES.forLength,
-    queries: JSON.stringify(phrases.map(({ tsquery }) => ({ query: tsquery }))),
+    queries: JSON.stringify(phrases.map(({ scoredQuery }) => ({ query: scoredQuery }))),
   });
   const weights = phrases.map((_, index) => {
     const { size = 0, holders = 0 } = rows[index] ?? {};
@@ -78,7 +78,11 @@ export async function loadStatistics(db: Database, accountId: number, phrases: P
 
 /** What counts towards a score, as JSON for `scoreOf`. */
 export function scoredQueries(phrases: Phrase[], { weights }: Statistics): string {
-  const alone = phrases.map(({ tsquery, terms }, index) => ({ query: tsquery, terms, weight: weights[index] ?? 0 }));
+  const alone = phrases.map(({ scoredQuery, terms }, index) => ({
+    query: scoredQuery,
+    terms,
+    weight: weights[index] ?? 0,
+  }));
   const pairs = alone.flatMap(({ query, terms, weight }, index) => {
     const next = alone[index + 1];
     if (!next) return [];

@@ -63,6 +63,8 @@ function explain(error: ConnectError): string {
   if (code === Code.Unauthenticated) {
     return `${rawMessage} This command takes it from FRESHET_TOKEN, FRESHET_ADMIN_TOKEN or FRESHET_READ_TOKEN.`;
   }
+  if (reason === ErrorReason.NO_FEED)
+    return rawMessage.replace(/\b(from_page|page_rule)\b/g, (field) => `--${field.replace('_', '-')}`);
   return retryAfter?.seconds ? `${rawMessage} (try again in ${retryAfter.seconds} s)` : rawMessage;
 }
 

@@ -1,4 +1,4 @@
-import { Command, Option } from '@commander-js/extra-typings';
+import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { dialableUrl, readSettings } from '@freshet/base/settings';
 import { createFreshet, type Freshet, pagesOf } from '@freshet/client';
 import { countOrOff, duration, durationOrOff, repeatable } from './arguments.ts';
@@ -117,11 +117,23 @@ export function limitingCommand(name: string) {
     .option('--no-full-text', 'undo --full-text');
 }
 
+function withRulePart(text: string, rule: Partial<Record<'item' | 'link' | 'title' | 'date', string>> = {}) {
+  const [, part, selector] = /^(item|link|title|date)=(.*)$/s.exec(text) ?? [];
+  if (!part)
+    throw new InvalidArgumentError('Write item=, link=, title= or date= and a CSS selector, such as item=.post.');
+  return { ...rule, [part]: selector };
+}
+
 /** A command that sets a link's overrides and request headers. */
 export function overridingCommand(name: string) {
   return limitingCommand(name)
     .option('--title <text>', "show this in place of the feed's own title")
     .option('--charset <label>', 'the encoding of a feed whose own label is wrong, such as shift_jis')
+    .option(
+      '--page-rule <part=selector>',
+      "where a page's posts are: item=, link=, title=, date= (repeatable)",
+      withRulePart,
+    )
     .optionsGroup('Options:')
     .option(
       '-H, --header <line>',

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { startPublisher } from '@freshet/testkit';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { testDatabaseEnv } from '../../testkit/src/database.ts';
 import { type Blog, startBlog } from './blog.ts';
@@ -39,6 +40,16 @@ test('add says what it stored and what it left out, and --archive gets the rest'
   ]);
   expect((await freshet('add', feed.url, '--archive')).stdout).toMatch(/^Updated feed link .* 1 new item/);
   expect((await json('items', '--link', feed.url)).map(({ title }) => title)).toEqual(['New', 'Ancient']);
+});
+
+test('add follows a page that has no feed, by itself or by a rule', async () => {
+  const site = await startPublisher();
+  const posts = [1, 2, 3].map((n) => `<article><h2><a href="/news/${n}">Post ${n}</a></h2></article>`);
+  const url = site.serve('/news', { headers: { 'content-type': 'text/html' }, body: `<html>${posts.join('')}` });
+  expect((await freshet('add', url)).stderr).toContain('--from-page');
+  expect((await freshet('add', url, '--from-page')).stdout).toContain('3 new items');
+  const rule = ['--page-rule', 'item=article + article', '--page-rule', 'title=h2'];
+  expect((await freshet('preview', url, ...rule)).stdout).toMatch(/2 items.*--page-rule 'item=article \+ article'/s);
 });
 
 test('add passes on channels and every override, and only those given', async () => {

@@ -78,8 +78,8 @@ export function fitsItsLabel(bytes: Uint8Array, contentType?: string): boolean {
  * Decodes a web page whose text is kept.
  * @throws {CharsetError}
  */
-export const decodePage = (bytes: Uint8Array, contentType?: string): string =>
-  decodeIfFitting(bytes, encodingOf(bytes, { contentType }, PAGE_LABEL_BYTES));
+export const decodePage = (bytes: Uint8Array, contentType?: string, charset?: string | null): string =>
+  decodeIfFitting(bytes, encodingOf(bytes, { contentType, charset }, PAGE_LABEL_BYTES));
 
 /**
  * A feed or an OPML file as UTF-8, which most are already. So only the parts that are needed have to become text.

@@ -55,7 +55,7 @@ export function createPageFetcher(fetcher: Fetcher, clock: Clock, userAgent: str
     const route = { lane: options.lane, urgent: true };
     const checkUrl = (hop: URL) => checkRobots(hop, route, options.timeout);
     const page = await fetcher.get(url, { ...options, headers: HEADERS, checkUrl, checkHeaders });
-    checkBody(page);
+    if (page.status !== 304) checkBody(page);
     return page;
   };
 }

@@ -8,7 +8,7 @@ import { FetchError } from '@freshet/net';
 import { ImageStatus } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
 
-type Item = Pick<ItemRow, 'id' | 'url' | 'fetchedAt' | 'ogImageUrl' | 'description'>;
+type Item = Pick<ItemRow, 'id' | 'url' | 'fetchedAt' | 'title' | 'wordCount' | 'ogImageUrl' | 'description'>;
 
 /** How far an item's image has got. It changes as the work goes on, so it is true whenever it is read. */
 export interface Progress {

@@ -8,25 +8,29 @@ import type { Column } from '../terminal/table.ts';
 import { fromNow, plural } from '../terminal/text.ts';
 import { headlineOf } from './items.ts';
 
+const FROM_PAGE = 'make a feed of the posts that the page lists';
+
 export const addCommand = overridingCommand('add')
   .summary('subscribe to feeds')
   .description('Subscribe to feeds and collect them now. Adding a feed again applies the options to it.')
-  .argument('<url...>', 'a feed, or a page that advertises one')
+  .argument('<url...>', 'a feed, a sitemap, or a page')
+  .option('--from-page', FROM_PAGE)
   .option('-c, --channel <name>', 'put it in this channel (repeatable)', repeatable)
   .addHelpText(
     'after',
     examples(
       'add https://example.com/feed.xml',
       'add example.com/blog --channel Tech --archive',
+      'add example.com/news --from-page',
       'add https://example.com/status.atom --poll-interval 5m --title Status',
       'add https://example.com/feed.xml --full-text --filter -title:sponsored',
     ),
   )
-  .action(async (urls, { server, account, json, header, channel: channels, ...overrides }) => {
+  .action(async (urls, { server, account, json, header, fromPage, channel: channels, ...overrides }) => {
     const { collector } = connect({ server, account });
     const requestHeaders = requestHeadersOf(header);
     await tryEach(urls, async (url) => {
-      const call = collector.addFeedLink({ url, channels, overrides, requestHeaders });
+      const call = collector.addFeedLink({ url, fromPage, channels, overrides, requestHeaders });
       const added = await withProgress(`Fetching ${withoutCredentials(url)}`, call);
       if (json) printJson(added);
       else printAdded(added);
@@ -48,22 +52,26 @@ const PREVIEW_COLUMNS: Column<FeedItem>[] = [
 
 export const previewCommand = overridingCommand('preview')
   .description('show what adding a feed would bring, and store nothing')
-  .argument('<url>', 'a feed, or a page that advertises one')
+  .argument('<url>', 'a feed, a sitemap, or a page')
+  .option('--from-page', FROM_PAGE)
   .addHelpText('after', examples('preview example.com/blog', 'preview example.jp/rss --archive --charset shift_jis'))
-  .action(async (url, { server, account, json, header, ...overrides }) => {
-    const request = { url, overrides, requestHeaders: requestHeadersOf(header) };
+  .action(async (url, { server, account, json, header, fromPage, ...overrides }) => {
+    const request = { url, fromPage, overrides, requestHeaders: requestHeadersOf(header) };
     const call = connect({ server, account }).collector.previewFeed(request);
     const preview = await withProgress(`Fetching ${withoutCredentials(url)}`, call);
     if (json) printJson(preview);
     else printPreview(preview);
   });
 
-function printPreview({ title, url, result, items }: PreviewFeedResponse): void {
+function printPreview({ title, url, result, items, pageRule }: PreviewFeedResponse): void {
   if (!result) return;
   const found = `${plural(result.itemsNew, 'item')} from ${plural(result.itemsSeen, 'entry', 'entries')}`;
   print(`${title || 'Untitled'}: ${found}.`);
   print(`  ${url}`);
   if (result.notice) print(`  ${result.notice}`);
+  for (const part of ['item', 'link', 'title', 'date'] as const) {
+    if (pageRule?.[part]) print(`  --page-rule '${part}=${pageRule[part]}'`);
+  }
   if (items.length > 0) print();
   printTable(PREVIEW_COLUMNS, items);
 }

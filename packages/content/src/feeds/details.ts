@@ -12,6 +12,7 @@ import {
   MAX_LENGTH,
   ordinalField,
   storable,
+  textToHtml,
   urlField,
 } from './fields.ts';
 
@@ -74,6 +75,31 @@ export function entryOf(draft: Draft, defaults: FeedDefaults): Entry | undefined
     return { ...unmarked(found), secretPrefix: inheritedSecretIn([url, found], draft.base) };
   };
   return { guid, url: unmarked(url), title, publishedAt, rawText: unmarked(rawText), fingerprint, details };
+}
+
+/** The little that a page or a sitemap says of an entry. Its texts are plain, and its URLs as written. */
+type BareEntry = Record<'href' | 'title' | 'summary' | 'image' | 'language', string> &
+  Pick<Entry, 'publishedAt'> & { updated?: string };
+
+export function bareEntryOf(bare: BareEntry, base: string): Entry | undefined {
+  const draft = {
+    guid: '',
+    url: urlField(bare.href, base),
+    title: line(bare.title, MAX_LENGTH.title),
+    publishedAt: bare.publishedAt,
+    updated: bare.updated ?? '',
+    rawText: bare.summary,
+    summaryHtml: textToHtml(bare.summary),
+    contentHtml: '',
+    contentBase: '',
+    base,
+    authors: [],
+    categories: [],
+    language: bare.language,
+    attachments: [],
+    imageCandidates: [{ url: bare.image, type: 'image' }],
+  };
+  return entryOf(draft, { authors: [], language: '', coverUrl: '', logoUrl: '' });
 }
 
 function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {

@@ -26,6 +26,10 @@ export interface Feed {
   selfUrl: string;
   /** Where a podcast says that it has moved. */
   newFeedUrl: string;
+  /** The page that has the entries before these. */
+  nextUrl: string;
+  /** For a feed that was made of a page: the selectors of its posts, unless its JSON-LD gave them. */
+  pageRule?: PageRule | undefined;
   ttlMinutes?: number;
   /** Hours of the day, in UTC, in which the publisher asks not to be polled. */
   skipHours: number[];
@@ -36,6 +40,23 @@ export interface Feed {
   /** The entries that the publisher has withdrawn, and when. */
   deletions: { guid: string; at: number | undefined }[];
 }
+
+/** A feed that says nothing of itself. */
+export const BARE_FEED: Omit<Feed, 'title' | 'siteUrl' | 'entries'> = {
+  description: '',
+  language: '',
+  iconUrl: '',
+  hubUrl: '',
+  selfUrl: '',
+  newFeedUrl: '',
+  nextUrl: '',
+  skipHours: [],
+  cutShort: false,
+  deletions: [],
+};
+
+/** CSS selectors: `item` for each post on a page, and the others within it. One that is '' leaves the choice to us. */
+export type PageRule = Record<'item' | 'link' | 'title' | 'date', string>;
 
 /** An entry that has so far cost only a hash. */
 export interface UnreadEntry {

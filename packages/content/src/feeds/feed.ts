@@ -2,6 +2,8 @@ import { bufferOf, type Labels, toUtf8 } from '../charset.ts';
 import { type Feed, NotAFeedError } from './entry.ts';
 import { unmarked } from './feed-path.ts';
 import { readJsonFeed } from './json-feed.ts';
+import { readSitemap, SITEMAP_ROOT } from './sitemap.ts';
+import { nextTag } from './xml/tags.ts';
 import { readXmlFeed } from './xml/xml-feed.ts';
 
 export { type Entry, type EntryDetails, type Feed, NotAFeedError, PARSER_VERSION } from './entry.ts';
@@ -12,7 +14,7 @@ const JSON_FEED_START = /\{\s*"version"\s*:\s*"[^"]{0,12}jsonfeed\.org/;
 const MAX_JUNK_BEFORE_JSON = 2048;
 
 /**
- * Reads RSS, Atom or JSON Feed; the bytes decide which. `source.url` is where they came from, after redirects.
+ * Reads RSS, Atom, JSON Feed or a sitemap; the bytes decide which. `source.url` is where they came from, after redirects.
  * @throws {NotAFeedError | CharsetError}
  */
 export function parseFeed(bytes: Uint8Array, source: { url: string } & Labels): Feed {
@@ -30,14 +32,18 @@ export function parseFeed(bytes: Uint8Array, source: { url: string } & Labels): 
 function readFeed(utf8: Buffer, url: string): Feed {
   const start = utf8.toString('utf8', 0, MAX_JUNK_BEFORE_JSON).trim() || utf8.toString().trim();
   if (!start) throw new NotAFeedError('the body is empty');
-  const junk = junkBeforeJson(start);
-  const { entries, ...channel } =
-    junk === undefined ? readXmlFeed(utf8, url) : readJsonFeed(utf8.toString().trim().slice(junk), url);
+  const { entries, ...channel } = readByFormat(utf8, start, url);
   const feed = { ...unmarked(channel), entries };
   if (feed.cutShort && feed.entries.length === 0) {
     throw new NotAFeedError('the document is cut short before its first whole entry');
   }
   return feed.deletions.length > 0 ? withoutDeleted(feed) : feed;
+}
+
+function readByFormat(utf8: Buffer, start: string, url: string): Feed {
+  const junk = junkBeforeJson(start);
+  if (junk !== undefined) return readJsonFeed(utf8.toString().trim().slice(junk), url);
+  return SITEMAP_ROOT.test(nextTag(start, 0)?.name ?? '') ? readSitemap(utf8.toString(), url) : readXmlFeed(utf8, url);
 }
 
 /** Where a feed lists both an entry and its deletion, the later one holds (RFC 6721). To tell, all entries are read. */

@@ -48,6 +48,7 @@ function feedOf({ value: feed, cutShort }: Json, feedUrl: string): Feed {
     hubUrl: urlField(textOf(hub?.url), feedUrl),
     selfUrl: urlField(textOf(feed.feed_url), feedUrl),
     newFeedUrl: '',
+    nextUrl: urlField(textOf(feed.next_url), feedUrl),
     skipHours: [],
     cutShort,
     entries: listOf(feed.items)

@@ -38,6 +38,8 @@ export interface Outline {
   channels: string[];
   /** The link's own settings, as opaque text; '' when it has none. */
   overrides: string;
+  /** The address is that of a page, of which a feed is made. */
+  fromPage?: boolean;
 }
 
 /** What a folder says of its channel, when that is a keyword channel. */
@@ -154,6 +156,7 @@ function outlineOf({ attributes }: OutlineTag, url: string, path: string): Outli
     siteUrl: attributes.get('htmlurl') ?? '',
     channels: path ? [path] : [],
     overrides: attributes.get('freshet:overrides') ?? '',
+    ...(attributes.get('freshet:frompage') === 'true' && { fromPage: true }),
   };
 }
 

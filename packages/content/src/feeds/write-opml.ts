@@ -36,8 +36,9 @@ const attributes = (values: Record<string, string | undefined>) =>
 
 function linesOf({ feeds, subfolders }: Folder, indent: string): string[] {
   return [
-    ...feeds.map(({ url, title, siteUrl, overrides }) => {
-      const optional = attributes({ title, xmlUrl: url, htmlUrl: siteUrl, 'freshet:overrides': overrides });
+    ...feeds.map(({ url, title, siteUrl, overrides, fromPage }) => {
+      const ours = { 'freshet:overrides': overrides, 'freshet:fromPage': fromPage ? 'true' : '' };
+      const optional = attributes({ title, xmlUrl: url, htmlUrl: siteUrl, ...ours });
       return `${indent}<outline type="rss" text=${quoted(title)}${optional}/>`;
     }),
     ...[...subfolders].flatMap(([name, folder]) => {

@@ -18,7 +18,11 @@ test.each([
 });
 
 test('a tag that is cut short gives nothing', () => {
-  expect(readOgp('<meta property="og:image" content="/a.j', PAGE)).toEqual({ imageUrl: '', description: '' });
+  expect(readOgp('<meta property="og:image" content="/a.j', PAGE)).toEqual({
+    imageUrl: '',
+    title: '',
+    description: '',
+  });
 });
 
 test('an image URL keeps its escapes, and parameters that look like entities', () => {

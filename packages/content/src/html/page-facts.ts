@@ -7,12 +7,14 @@ import { httpUrl } from './url.ts';
 
 export interface Ogp {
   imageUrl: string;
-  /** One line of plain text, at most 1,000 characters. */
+  // Each is one line of plain text, of at most 1,000 characters.
+  title: string;
   description: string;
 }
 
-const MAX_DESCRIPTION_LENGTH = 1000;
+const MAX_TEXT_LENGTH = 1000;
 const IMAGE_KEYS = ['og:image', 'og:image:secure_url', 'og:image:url', 'twitter:image', 'twitter:image:src'];
+const TITLE_KEYS = ['og:title', 'twitter:title'];
 const DESCRIPTION_KEYS = ['og:description', 'twitter:description'];
 /** Some publishers put HTML, or text escaped twice, in a description. A lone `<div>` is more likely prose. */
 const LOOKS_LIKE_HTML = /<\/[a-z]+>|<br\b|&(?:#\d+|#x[\da-f]+|[a-z]+);/i;
@@ -29,14 +31,17 @@ const REFRESH = /^\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|
 const MAX_REFRESH_SECONDS = 10;
 const REFRESH_SEARCH_BYTES = 16 * 1024;
 
-/** The Open Graph image and description of a page, or else its Twitter Card's. The page may be cut short. */
+const capped = (text: string) => text.slice(0, MAX_TEXT_LENGTH).replace(/[\ud800-\udbff]$/, '');
+
+/** The Open Graph image, title and description of a page, or else its Twitter Card's. The page may be cut short. */
 export function readOgp(html: string, pageUrl: string): Ogp {
   const head = readHead(html, pageUrl);
   const [content = ''] = metaContents(head, DESCRIPTION_KEYS);
   const description = LOOKS_LIKE_HTML.test(content) ? htmlToText(content) : oneLine(content);
   return {
     imageUrl: ogImageUrl(head),
-    description: description.slice(0, MAX_DESCRIPTION_LENGTH).replace(/[\ud800-\udbff]$/, ''),
+    title: capped(oneLine(metaContents(head, TITLE_KEYS)[0] ?? head.title)),
+    description: capped(description),
   };
 }
 

@@ -33,6 +33,11 @@ export function parsePage(html: string): Element {
   return buildTree(html, {}, (depth) => depth < MAX_PAGE_DEPTH);
 }
 
+/** The same for an XML document that is no feed. */
+export function parseXml(xml: string): Element {
+  return buildTree(xml, { xmlMode: true }, (depth) => depth < MAX_DEPTH);
+}
+
 function buildTree(html: string, options: ParserOptions, goesOn: (depth: number, count: number) => boolean): Element {
   const root = element('div');
   const ancestors: Element[] = [];

@@ -21,7 +21,7 @@ export function element(tagName: string, properties: Attributes = {}, children: 
 }
 
 export const isText = (node: Node): node is Text => node.type === 'text';
-const isElement = (node: Node): node is Element => node.type === 'element';
+export const isElement = (node: Node): node is Element => node.type === 'element';
 export const isBlank = (node: Node): boolean => node.type === 'text' && node.value.trim() === '';
 export const childElements = (parent: Element): Element[] => parent.children.filter(isElement);
 

@@ -19,6 +19,7 @@ import { getCaller } from './get-caller.ts';
 async function replaceDefaults(app: App, caller: Caller, given: FeedLinkOverrides): Promise<void> {
   const defaults = readOverrides(given, restFor(caller, app.settings));
   for (const name of ['title', 'charset'] as const) if (defaults[name]) throw invalid(name, 'cannot be a default');
+  if (defaults.pageRule) throw invalid('page_rule', 'cannot be a default');
   checkLimits({ ...NO_OVERRIDES, ...defaults }, app.settings);
   const defaultOverrides = Object.keys(defaults).length > 0 ? toJson(FeedLinkOverridesSchema, given) : null;
 

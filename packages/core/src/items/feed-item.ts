@@ -34,7 +34,7 @@ import { LRUCache } from 'lru-cache';
 import type { Role } from '../access/index.ts';
 import type { ImageSigner } from '../images/index.ts';
 import { convertContent } from './convert-content.ts';
-import { shownDescription, shownImageUrl } from './find-items.ts';
+import { shownDescription, shownImageUrl, shownTitle } from './find-items.ts';
 import { isReachable, ofItsArticle, ofItsLink } from './selection.ts';
 
 // The one way from stored items to the wire. A statement lists items with their versions and the caller's state. All
@@ -142,6 +142,7 @@ const selectParts = builtOnce((db) => {
         then coalesce(${itemArticles.contentHtml}, ${items.contentHtml}) else '' end`,
       wordCount: sql<number>`coalesce(${itemArticles.wordCount}, ${items.wordCount})`,
       revision: sql<number>`${items.revision} + coalesce(${itemArticles.revisions}, 0)`,
+      title: shownTitle,
       description: shownDescription,
       ogImageUrl: shownImageUrl,
       storyId: itemStories.storyId,

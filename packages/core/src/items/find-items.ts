@@ -5,12 +5,13 @@ import { isReachable, ofItsLink } from './selection.ts';
 
 const { search: _search, contentHtml: _contentHtml, ...columns } = getTableColumns(items);
 
-/** These two need the item's row of `item_findings`, if it has one, in scope. */
+/** These need the item's row of `item_findings`, if it has one, in scope. */
 export const shownImageUrl = sql<string>`coalesce(nullif(${items.ogImageUrl}, ''), ${itemFindings.imageUrl}, '')`;
+export const shownTitle = sql<string>`coalesce(nullif(${items.title}, ''), ${itemFindings.title}, '')`;
 export const shownDescription = sql<string>`coalesce(nullif(${items.description}, ''), ${itemFindings.description}, '')`;
 
 /** An item's columns but for its content. They need its `item_findings` in scope. */
-export const shownColumns = { ...columns, ogImageUrl: shownImageUrl, description: shownDescription };
+export const shownColumns = { ...columns, title: shownTitle, ogImageUrl: shownImageUrl, description: shownDescription };
 
 export type FoundItem = Awaited<ReturnType<typeof findItems>>[number];
 

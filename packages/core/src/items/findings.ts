@@ -8,11 +8,12 @@ import { queueArticles, queueWarming } from './tasks.ts';
 
 // What is learnt about items after they were saved. It never hides a value that the feed gave, and locks no link.
 
-/** What was found for an item. Either text may be empty. */
+/** What was found for an item. Any text may be empty. */
 export interface Finding {
   id: number;
   imageUrl: string;
   description: string;
+  title?: string;
 }
 
 /**
@@ -36,35 +37,38 @@ async function whileHeld(db: Database, ids: number[], write: (tx: Transaction, i
   for (const id of ids) if (!done.has(id)) await hold([id]);
 }
 
-/** Gives items the image or description that they lack. */
+/** Gives items the image, description or title that they lack. */
 export async function saveFindings(
   { db, settings }: { db: Database; settings: Pick<Settings, 'enrich'> },
   given: Finding[],
 ): Promise<void> {
-  const findings = given.filter((finding) => finding.imageUrl || finding.description);
+  const findings = given.filter((finding) => finding.imageUrl || finding.description || finding.title);
   const ids = findings.map((finding) => finding.id);
   const texts = (textOf: (finding: Finding) => string) => arrayOf(findings.map(textOf), 'text');
   const incoming = sql`unnest(
     ${arrayOf(ids, 'bigint')}, ${texts((it) => it.imageUrl)}, ${texts((it) => it.description)},
-    ${texts(({ description }) => description && searchVector({ description }))}
-  ) as incoming(found_id, image, summary, terms)`;
+    ${texts((it) => it.title ?? '')},
+    ${texts(({ title = '', description }) => (title || description) && searchVector({ title, description }))}
+  ) as incoming(found_id, image, summary, headline, terms)`;
 
   await whileHeld(db, ids, async (tx, held) => {
     const rows = await tx.execute<{ id: string; time: string; image_url: string; is_described: boolean }>(sql`
       with saved as (
-        insert into ${itemFindings} as known (item_id, image_url, description, description_terms, search)
-        select distinct on (id) id, case when og_image_url = '' then image else '' end, summary,
+        insert into ${itemFindings} as known (item_id, image_url, description, title, description_terms, search)
+        select distinct on (id) id, case when og_image_url = '' then image else '' end, summary, headline,
           nullif(terms, '')::tsvector, search || nullif(terms, '')::tsvector
         from ${incoming} join ${items} on id = found_id
-        where ${isOneOf(items.id, held)} and (og_image_url = '' and image <> '' or description = '' and summary <> '')
+        where ${isOneOf(items.id, held)} and (og_image_url = '' and image <> '' or description = '' and summary || headline <> '')
         order by id, summary desc, image desc
         on conflict (item_id) do update set
           image_url = coalesce(nullif(known.image_url, ''), excluded.image_url),
           description = coalesce(nullif(known.description, ''), excluded.description),
+          title = coalesce(nullif(known.title, ''), excluded.title),
           description_terms = coalesce(known.description_terms, excluded.description_terms),
           search = coalesce(known.search, excluded.search)
         where known.image_url = '' and excluded.image_url <> '' or known.description = '' and excluded.description <> ''
-        returning item_id, image_url, description <> '' as is_described
+          or known.title = '' and excluded.title <> ''
+        returning item_id, image_url, (description <> '' or title <> '') as is_described
       )
       select id, to_json(time) as time, image_url, is_described from saved join ${items} on id = item_id`);
     const changed = rows.map((row) => ({ id: Number(row.id), time: new Date(row.time), ogImageUrl: row.image_url }));

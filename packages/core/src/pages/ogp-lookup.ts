@@ -17,7 +17,7 @@ import {
 import { eq } from 'drizzle-orm';
 import { type Finding, saveFindings } from '../items/index.ts';
 
-type Item = Pick<ItemRow, 'id' | 'url' | 'fetchedAt' | 'ogImageUrl' | 'description'>;
+type Item = Pick<ItemRow, 'id' | 'url' | 'fetchedAt' | 'title' | 'wordCount' | 'ogImageUrl' | 'description'>;
 
 /** Fills the item from its page, and gives its image, or why the page could not be had. Throws when too busy to ask. */
 export type OgpLookup = (item: Item) => Promise<{ imageUrl: string; failure?: FetchError }>;
@@ -50,12 +50,9 @@ export function createOgpLookup(context: Outbound & { settings: Settings }, rout
     const limits = { timeout: settings.ogpTimeout, maxSize: settings.ogpMaxSize, truncate: true };
     const page = await fetchPage(url, { ...route, ...limits, ...under, hasTurn: true, hasEnough: untilImageInHead() });
     const contentType = page.headers['content-type'];
-    const { imageUrl, description } = readOgp(decodeText(page.body, contentType), page.url.href);
-    return {
-      imageUrl,
-      description: description && fitsItsLabel(page.body, contentType) ? description : '',
-      sizeBytes: 0,
-    };
+    const tags = readOgp(decodeText(page.body, contentType), page.url.href);
+    const isLegible = fitsItsLabel(page.body, contentType);
+    return { ...tags, ...(!isLegible && { title: '', description: '' }), sizeBytes: 0 };
   }
 
   const cache = new CachedFetch(context, {
@@ -67,7 +64,7 @@ export function createOgpLookup(context: Outbound & { settings: Settings }, rout
     perHost: route.lane.name === 'on_demand' ? ON_DEMAND_PER_HOST : undefined,
     timeout: settings.ogpTimeout,
     download,
-    noValue: { imageUrl: '', description: '', sizeBytes: 0 },
+    noValue: { imageUrl: '', title: '', description: '', sizeBytes: 0 },
   });
 
   function pageOf(item: Item) {
@@ -90,8 +87,10 @@ export function createOgpLookup(context: Outbound & { settings: Settings }, rout
     const found = {
       imageUrl: item.ogImageUrl ? '' : imageUrl,
       description: (!item.description && tags?.description) || '',
+      // A note needs no title. An entry with no text at all does.
+      title: (!item.title && item.wordCount === 0 && tags?.title) || '',
     };
-    if (found.imageUrl || found.description) await save({ id: item.id, ...found });
+    if (found.imageUrl || found.description || found.title) await save({ id: item.id, ...found });
     return { imageUrl, failure };
   };
 }

@@ -4,6 +4,8 @@ import { DAY, formatDuration, SECOND } from '@freshet/base/clock';
 import { invalid, quote } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
 import { isKnownCharset } from '@freshet/content/charset.ts';
+import type { PageRule } from '@freshet/content/feeds/entry.ts';
+import { selectorFault } from '@freshet/content/html/select.ts';
 import { accounts, type FeedLinkRow, type Queryable, type SubscriptionRow } from '@freshet/db';
 import { type FeedLinkOverrides, FeedLinkOverridesSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
@@ -28,8 +30,13 @@ export const NO_OVERRIDES = {
 
 export type Overrides = Pick<SubscriptionRow, keyof typeof NO_OVERRIDES>;
 
-/** What a request sets or clears. The charset is the link's, since it decides how the one copy is read. */
-export type GivenOverrides = Partial<Overrides & Pick<FeedLinkRow, 'charset'>>;
+/** The overrides that are the link's, since they decide how the one copy is read. */
+export type LinkOverrides = Pick<FeedLinkRow, 'charset' | 'pageRule'>;
+
+/** What a request sets or clears. */
+export type GivenOverrides = Partial<Overrides & LinkOverrides>;
+
+const MAX_SELECTOR_LENGTH = 2000;
 
 /** How long a link rests between the polls that this caller causes. */
 export const restFor = (caller: Caller, settings: Settings): number =>
@@ -41,6 +48,18 @@ function checkPollInterval(interval: number, shortest: number): void {
   }
   if (interval < shortest)
     throw invalid('poll_interval', `must be at least ${formatDuration(shortest)} for this account`);
+}
+
+function readPageRule(given: PageRule): PageRule {
+  const [item = '', link = '', title = '', date = ''] = (['item', 'link', 'title', 'date'] as const).map((name) => {
+    const selector = given[name].trim();
+    checkText(`page_rule.${name}`, selector, MAX_SELECTOR_LENGTH);
+    const fault = selector && selectorFault(selector);
+    if (fault) throw invalid(`page_rule.${name}`, `is not a CSS selector: ${quote(fault)}`);
+    return selector;
+  });
+  if (!item) throw invalid('page_rule.item', 'is empty; give a CSS selector for each post');
+  return { item, link, title, date };
 }
 
 export function readOverrides(
@@ -60,6 +79,7 @@ export function readOverrides(
     fullText: given?.fullText,
     filter: given?.filter?.trim(),
     charset: given?.charset?.trim(),
+    pageRule: given?.pageRule && readPageRule(given.pageRule),
   };
   checkText('title', set.title ?? '', 1000);
   if (set.pollInterval !== undefined) checkPollInterval(set.pollInterval, rest);
@@ -141,7 +161,7 @@ export function applyOverrides(
 
 export function overridesToWire(
   subscription: Omit<Applied, 'filterTsquery'>,
-  { charset }: Pick<FeedLinkRow, 'charset'>,
+  { charset, pageRule }: LinkOverrides,
 ): FeedLinkOverrides {
   const own = ownOverrides(subscription);
   const duration = (ms: number | null) => (ms === null ? undefined : durationFromMs(ms));
@@ -157,5 +177,6 @@ export function overridesToWire(
     fullText: own.fullText ?? undefined,
     filter: own.filter ?? undefined,
     charset: charset ?? undefined,
+    pageRule: pageRule ?? undefined,
   });
 }

@@ -50,6 +50,7 @@ export const ogpCache = pgTable(
     ...cacheEntry(),
     imageUrl: text('image_url').notNull(),
     description: text('description').notNull(),
+    title: text('title').notNull().default(''),
   },
   (page) => [index('ogp_cache_expiry').on(page.expiresAt)],
 );

@@ -17,6 +17,8 @@ export const itemChanges = pgTable(
     keepsWords: boolean('keeps_words').notNull().default(false),
     /** It concerns only the subscriptions that have full text. */
     ofArticle: boolean('of_article').notNull().default(false),
+    /** An arrival from one of a feed's further pages, which is new only to the archives that asked for it. */
+    isBackfill: boolean('is_backfill').notNull().default(false),
   },
   (change) => [uniqueIndex('item_changes_item').on(change.itemId, change.isNew, change.keepsWords, change.ofArticle)],
 );

@@ -49,7 +49,9 @@ export type DataKeyRow = typeof dataKeys.$inferSelect;
 export const tasks = pgTable(
   'tasks',
   {
-    kind: text('kind', { enum: ['look_up', 'warm', 'story', 'full_text', 'icon', 'hub_request'] }).notNull(),
+    kind: text('kind', {
+      enum: ['look_up', 'warm', 'story', 'full_text', 'icon', 'hub_request', 'backfill'],
+    }).notNull(),
     /** An item, a feed link or a hub lease, as the kind says. A task whose subject has gone is dropped when its turn comes. */
     subjectId: int8('subject_id').notNull(),
     /** Of one host's tasks, those with the newest subject go first. */

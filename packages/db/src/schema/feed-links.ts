@@ -30,6 +30,10 @@ export const feedLinks = pgTable(
     requestHeaders: sealed('request_headers'),
     /** The encoding to read the feed in, whatever its labels say. */
     charset: text('charset'),
+    /** The address is a page's, whose posts make the feed. It never changes. */
+    fromPage: boolean('from_page').notNull().default(false),
+    /** CSS selectors for those posts. */
+    pageRule: jsonb('page_rule').$type<Record<'item' | 'link' | 'title' | 'date', string>>(),
     /** Set on a private link, which no other account may join. */
     ownerAccountId: int8('owner_account_id').references(() => accounts.id, { onDelete: 'cascade' }),
     feedTitle: text('feed_title').notNull().default(''),
@@ -48,7 +52,7 @@ export const feedLinks = pgTable(
     ...collectionOverrides(),
   },
   (link) => [
-    uniqueIndex('feed_links_shared').on(link.firstUrl).where(sql`${link.ownerAccountId} is null`),
+    uniqueIndex('feed_links_shared').on(link.firstUrl, link.fromPage).where(sql`${link.ownerAccountId} is null`),
     index('feed_links_url').on(link.url),
     index('feed_links_owner').on(link.ownerAccountId).where(sql`${link.ownerAccountId} is not null`),
     index('feed_links_own_interval').on(link.id).where(sql`${link.pollInterval} is not null`),
@@ -76,6 +80,7 @@ export const feedLinkAvailability = pgTable(
     notice: text('notice').notNull().default(''),
     itemsOutsideWindow: integer('items_outside_window').notNull().default(0),
     cutShort: boolean('cut_short').notNull().default(false),
+    hasMorePages: boolean('has_more_pages').notNull().default(false),
     lastCheckedAt: instant('last_checked_at'),
     lastSuccessAt: instant('last_success_at'),
     lastNewItemAt: instant('last_new_item_at'),
@@ -132,6 +137,15 @@ export const feedDocuments = pgTable('feed_documents', {
 export const feedEntryKeys = pgTable('feed_entry_keys', {
   feedLinkId: feedLinkId().primaryKey(),
   entryKeys: text('entry_keys').notNull(),
+});
+
+/** How far an archive has got through its feed's further pages. The row stays, so that they are read once. */
+export const backfills = pgTable('backfills', {
+  feedLinkId: feedLinkId().primaryKey(),
+  /** Null at the end. */
+  nextUrl: text('next_url'),
+  /** The keys of the addresses that have been read, the feed's own first. */
+  pageKeys: int8('page_keys').array().notNull(),
 });
 
 export type FeedLinkRow = typeof feedLinks.$inferSelect;

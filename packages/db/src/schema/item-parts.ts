@@ -14,7 +14,9 @@ export const itemFindings = pgTable(
     itemId: itemId().primaryKey(),
     imageUrl: text('image_url').notNull(),
     description: text('description').notNull(),
-    /** Null without a description. */
+    /** Only for an item that is nothing but an address, as a sitemap's is. */
+    title: text('title').notNull().default(''),
+    /** Those of the description and the title. Null without either. */
     descriptionTerms: tsvector('description_terms'),
     /** The item's terms and the description's together, since a query must match one vector. */
     search: tsvector('search'),

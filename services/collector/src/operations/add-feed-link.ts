@@ -20,19 +20,27 @@ import { changeSource } from '../subscriptions/change-source.ts';
 import { joinChannels, readChannels } from '../subscriptions/channels.ts';
 import { loadFeedLink } from '../subscriptions/feed-link.ts';
 import { type FoundFeed, findFeed, loadFeedRequest } from '../subscriptions/find-feed.ts';
-import { findFollowed, insertLinks, isPrivate, lockFollowed, lockSharedLinks } from '../subscriptions/stored-links.ts';
+import {
+  findFollowed,
+  firstAt,
+  insertLinks,
+  isPrivate,
+  keyOfLink,
+  lockFollowed,
+  lockSharedLinks,
+} from '../subscriptions/stored-links.ts';
 
 /** Subscribes to the feed, or changes the subscription that the account has to it. */
 async function follow(
   edit: AccountEdit,
   { source, addedUrl, link }: FoundFeed,
-  { charset: _charset, ...given }: GivenOverrides,
+  { charset: _charset, pageRule: _pageRule, ...given }: GivenOverrides,
 ) {
   const { tx, accountId, now } = edit;
   const sharedUrl = link?.firstUrl ?? source.url;
   // Looked up again under the lock, since another call may have subscribed while the feed was being read.
   const followed = await findFollowed(tx, accountId, [source.url, sharedUrl]);
-  const own = followed.get(source.url) ?? followed.get(sharedUrl);
+  const own = firstAt(followed, [source.url, sharedUrl], source.fromPage);
   if (own) {
     const locked = await lockFollowed(edit, String(own.link.id));
     const [subscription = locked.subscription] = await overrideSubscriptions(edit, [locked.subscription], given);
@@ -43,11 +51,10 @@ async function follow(
   }
 
   await checkRoomFor(edit, 1);
-  const [feedLinkId = 0] = (
-    await (isPrivate(source)
-      ? insertLinks(tx, [source], accountId, now)
-      : lockSharedLinks(tx, [{ ...source, url: sharedUrl, host: new URL(sharedUrl).hostname }], now))
-  ).values();
+  const shared = { ...source, url: sharedUrl, host: new URL(sharedUrl).hostname };
+  const [feedLinkId = 0] = isPrivate(source)
+    ? (await insertLinks(tx, [source], accountId, now)).values()
+    : [(await lockSharedLinks(tx, [shared], now)).get(keyOfLink(shared))];
   await subscribe(edit, [{ ...given, feedLinkId, addedUrl }]);
   return { feedLinkId, created: true };
 }

@@ -13,11 +13,11 @@ import { listRules } from '../subscriptions/channel-rules.ts';
 
 /** An account's subscriptions as a list's entries, without credentials. */
 async function loadOutlines(db: Queryable, accountId: number): Promise<Outline[]> {
-  const { url, siteUrl, charset } = feedLinks;
+  const { url, siteUrl, charset, fromPage, pageRule } = feedLinks;
   const rows = await db
     .select({
       own: subscriptions,
-      link: { url, siteUrl, charset },
+      link: { url, siteUrl, charset, fromPage, pageRule },
       title: feedLinkTitle,
       channels: channelsOfSubscription,
     })
@@ -27,6 +27,7 @@ async function loadOutlines(db: Queryable, accountId: number): Promise<Outline[]
     .orderBy(subscriptions.id);
   return rows.map(({ own, link, title, channels }) => ({
     url: link.url,
+    fromPage: link.fromPage,
     title,
     siteUrl: link.siteUrl || own.importedSiteUrl,
     channels,

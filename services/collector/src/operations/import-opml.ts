@@ -27,6 +27,7 @@ export async function importOpml(app: App, caller: Caller, { opml, overrides }: 
   const given = readOverrides(overrides, rest);
   for (const name of ['title', 'charset'] as const)
     if (given[name]) throw invalid(name, 'cannot be set for a whole file');
+  if (given.pageRule) throw invalid('page_rule', 'cannot be set for a whole file');
   const context = { ...app, given, defaults: await loadDefaults(app.db, caller.accountId) };
   checkLimits(applyOverrides(context, {}, given), settings);
   if (opml.length > MAX_SIZE)

@@ -47,5 +47,5 @@ export async function previewFeed(app: App, caller: Caller, request: PreviewFeed
   });
   const hidden = entries.filter((entry) => now - timeOf(entry.publishedAt, now) >= limits.displayMaxAge).length;
   const result = successOf(leftOutOf(document, limits), outcome, { added: entries.length, updated: 0, hidden }, limits);
-  return { url: (outcome.movedTo ?? source).url, title, result, items };
+  return { url: (outcome.movedTo ?? source).url, title, result, items, pageRule: document.pageRule };
 }

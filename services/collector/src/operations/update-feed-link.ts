@@ -1,3 +1,4 @@
+import { invalid } from '@freshet/base/errors';
 import { type Caller, requireRole } from '@freshet/core/access';
 import {
   editAccount,
@@ -26,6 +27,7 @@ async function findNewFeed(app: App, request: UpdateFeedLinkRequest, caller: Cal
   return findFeed(app, {
     caller,
     url: request.url,
+    fromPage: link.fromPage,
     requestHeaders,
     overrides,
     defaults,
@@ -43,13 +45,14 @@ export async function updateFeedLink(app: App, caller: Caller, request: UpdateFe
 
   const { linkId, polled } = await editAccount(app, caller, async (edit) => {
     const { link, subscription } = await lockFollowed(edit, request.feedLinkId);
-    const { charset = link.charset, ...given } = overrides;
+    const { charset = link.charset, pageRule = link.pageRule, ...given } = overrides;
+    if (pageRule && !link.fromPage) throw invalid('page_rule', 'applies only to a link that was added with from_page');
     const [overridden = subscription] = await overrideSubscriptions(edit, [subscription], given);
     await leaveChannels(edit, link.id, leaving);
     await joinChannels(edit, [{ feedLinkId: link.id, channels: joining, isNew: false }]);
 
     const requestHeaders = givenHeaders ?? (request.clearRequestHeaders ? null : link.requestHeaders);
-    const source = feed?.source ?? { ...link, charset, requestHeaders };
+    const source = feed?.source ?? { ...link, charset, pageRule, requestHeaders };
     const linkId = await changeSource(edit, { link, subscription: overridden }, source);
     const [polled] = feed?.outcome ? await savePolls(app, edit.tx, [{ linkId, outcome: feed.outcome }]) : [];
     return { linkId, polled };

@@ -71,7 +71,18 @@ const fromClaimable = (where: SQL, now: Time) => sql`
   where ${where} and ${pollLeases.isFree(now)} and not ${isDeferred(now)}`;
 
 const { knownFingerprints: _, ...lastDocument } = getTableColumns(feedDocuments);
-const link = columnsNamed(feedLinks, 'id', 'url', 'host', 'authorization', 'requestHeaders', 'charset', ...LIMIT_NAMES);
+const link = columnsNamed(
+  feedLinks,
+  'id',
+  'url',
+  'host',
+  'authorization',
+  'requestHeaders',
+  'charset',
+  'fromPage',
+  'pageRule',
+  ...LIMIT_NAMES,
+);
 
 /** It is planned at each run: a plan that was made for a few links would take minutes once an import has added many. */
 function prepareClaim(db: Queryable, { where, since }: DueLinks, newestFirst: boolean) {

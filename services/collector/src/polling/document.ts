@@ -1,5 +1,7 @@
-import type { Entry, Feed, UnreadEntry } from '@freshet/content/feeds/entry.ts';
+import { decodePage } from '@freshet/content/charset.ts';
+import type { Entry, Feed, PageRule, UnreadEntry } from '@freshet/content/feeds/entry.ts';
 import { parseFeed } from '@freshet/content/feeds/feed.ts';
+import { readPageFeed } from '@freshet/content/feeds/pages/page-feed.ts';
 import { keyOf } from '@freshet/content/keys.ts';
 import { contentOf, dateOf, type ItemContent, identify } from '@freshet/core/items/item-content.ts';
 import { type Identity, identityOf, withoutRepeats } from './identity.ts';
@@ -11,6 +13,8 @@ export interface ParseRequest {
   contentType: string | undefined;
   /** The link's override. */
   charset?: string | null;
+  fromPage?: boolean;
+  pageRule?: PageRule | null;
   window: Window;
   /** Entries outside the window but dated since then are read too, in case they are stored already. */
   outsideWindowSince?: number;
@@ -27,6 +31,7 @@ export interface Document extends Omit<Feed, 'ttlMinutes' | 'entries' | 'deletio
   entryCount: number;
   tooOld: number;
   tooMany: number;
+  hasMorePages: boolean;
   /** Every distinct entry, whatever the window. */
   listed: Identity[];
   /** The entries in the window that are new or edited, oldest first. */
@@ -89,6 +94,15 @@ function identifierOf(entryKeys = '') {
 /** An entry that has an identity is not blank. */
 const readContent = (identified: Identified) => contentOf(identified.read() as Entry, identified);
 
+/**
+ * Gives a test for the undated posts that the count limit left out of the last document. A page's order says nothing
+ * of their age, so a reshuffle must not let them in.
+ */
+function passedOverTest(entryKeys: string, isKnown: (entry: Identity) => boolean) {
+  const passedOver = new Set(unpackEntryKeys(entryKeys).flatMap((entry) => (isKnown(entry) ? [] : entry.urlKey)));
+  return (entry: Identity) => entry.publishedAt === null && passedOver.has(entry.urlKey);
+}
+
 /** All the CPU work of a poll. Only entries that are in the window and not yet known are sanitised and indexed. */
 export function parseDocument({
   bytes,
@@ -97,12 +111,21 @@ export function parseDocument({
   now,
   ...request
 }: ParseRequest): Document {
-  const { entries, deletions, ttlMinutes = null, ...feed } = parseFeed(bytes, request);
+  const {
+    entries,
+    deletions,
+    ttlMinutes = null,
+    ...feed
+  } = request.fromPage
+    ? readPageFeed(decodePage(bytes, request.contentType, request.charset), request.url, request.pageRule)
+    : parseFeed(bytes, request);
   const known = new Set(request.knownFingerprints);
   const isKnown = (entry: Identity) => known.has(entry.fingerprint);
   const identified = entries.flatMap(identifierOf(request.entryKeys));
   const listed = withoutRepeats(identified);
-  const { kept, tooOld, tooMany } = applyWindow(listed, window, now);
+  const isPassedOver = request.fromPage && passedOverTest(request.entryKeys ?? '', isKnown);
+  const eligible = isPassedOver ? listed.filter((entry) => !isPassedOver(entry)) : listed;
+  const { kept, tooOld, tooMany } = applyWindow(eligible, window, now);
   const changed = kept.filter((entry) => !isKnown(entry)).reverse();
   const inWindow = new Set(kept);
   const outsideWindow = listed.filter(
@@ -113,7 +136,8 @@ export function parseDocument({
     ttlMinutes,
     entryCount: identified.length,
     tooOld,
-    tooMany,
+    tooMany: tooMany + listed.length - eligible.length,
+    hasMorePages: feed.nextUrl !== '',
     listed: listed.map(identityOf),
     changedEntries: changed.map(readContent),
     entriesOutsideWindow: outsideWindow.map(readContent),

@@ -28,7 +28,7 @@ type LastDocument = Omit<FeedDocumentRow, 'knownFingerprints'>;
 
 /** What a poll needs to know of a link, which may not be stored yet. */
 export interface LinkToPoll {
-  link: Address & Pick<FeedLinkRow, 'charset' | keyof Limits>;
+  link: Address & Pick<FeedLinkRow, 'charset' | 'fromPage' | 'pageRule' | keyof Limits>;
   lastSuccessAt: Date | null;
   lastDocument: LastDocument | null;
 }
@@ -84,14 +84,18 @@ export async function fetchFeed(
 ): Promise<Fetched> {
   const { etag, lastModified } = usableDocument(context, target) ?? {};
   const { advice, ...limits } = downloadLimitsOf(target.link, context.settings);
-  const fetching = context.fetcher.get(new URL(target.link.url), {
+  const url = new URL(target.link.url);
+  const request = {
     lane: context.collectLane,
     ...options,
     ...limits,
-    headers: { accept: ACCEPT },
     validators: { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) },
     ...credentialsOf(context.keyring, target.link),
-  });
+  };
+  // A feed is published for programs to fetch. A page is not, so its robots.txt has a say.
+  const fetching = target.link.fromPage
+    ? context.fetchPage(url, request)
+    : context.fetcher.get(url, { ...request, headers: { accept: ACCEPT } });
   return fetching.catch((error: unknown) => {
     const isTooLarge = error instanceof FetchError && error.reason === 'CONTENT_TOO_LARGE';
     throw isTooLarge ? new FetchError(error.reason, `${error.message}; ${advice}`) : error;
@@ -197,6 +201,8 @@ export async function readResponse(
     url: response.url.href,
     contentType,
     charset: target.link.charset,
+    fromPage: target.link.fromPage,
+    pageRule: target.link.pageRule,
     outsideWindowSince: target.lastSuccessAt && !last ? now - limits.retention : undefined,
     window: windowOf(limits, target.lastSuccessAt, now),
     now,

@@ -24,7 +24,7 @@ export const advertisedIn = ({ clock }: CollectorOptions, { body, url, headers }
   });
 
 /** The address that a document at `from` names. Credentials are kept only within their origin. */
-function addressNamed(named: string, from: Address): Address | undefined {
+export function addressNamed(named: string, from: Address): Address | undefined {
   const url = new URL(named);
   url.username = url.password = url.hash = '';
   if (url.href.length > MAX_URL_LENGTH) return undefined;

@@ -1,6 +1,7 @@
 import { isRetained } from '@freshet/core/items';
 import { displayCutoff, type Limits, limitsOf, ownLimit } from '@freshet/core/links';
 import {
+  type AvailabilityRow,
   all,
   feedLinkAvailability as availability,
   feedEntryKeys,
@@ -27,11 +28,15 @@ export const entryKeysToJudge = sql<string | null>`case when ${hasWiderNeighbour
   then (select entry_keys from ${feedEntryKeys} where feed_link_id = ${feedLinks.id}) end`;
 
 /** What `limits` leave out of the last document. */
-export function leftOutBy(limits: Limits, entryKeys: string, last: { lastSuccessAt: Date | null; cutShort: boolean }) {
+export function leftOutBy(
+  limits: Limits,
+  entryKeys: string,
+  last: Pick<AvailabilityRow, 'lastSuccessAt' | 'cutShort' | 'hasMorePages'>,
+) {
   const entries = unpackEntryKeys(entryKeys);
   const polledAt = +(last.lastSuccessAt ?? 0);
   const counts = applyWindow(withoutRepeats(entries), windowOf(limits, null, polledAt), polledAt);
-  return leftOutOf({ ...counts, entryCount: entries.length, cutShort: last.cutShort }, limits);
+  return leftOutOf({ ...last, ...counts, entryCount: entries.length }, limits);
 }
 
 const countJustAdded = (condition: SQL) => sql<number>`(select count(*)::int from ${items}

@@ -66,7 +66,7 @@ export async function pollLink(
     const { response, outcome } = await ask(leased);
     if (!(outcome instanceof FetchError)) return await save(await followFeedMove(ask, leased, outcome));
     // Only a link that has never been a feed is searched for one. Later, a page is an outage or a parked domain.
-    if (!outcome.isNotAFeed || leased.lastSuccessAt) return await save(outcome);
+    if (!outcome.isNotAFeed || leased.lastSuccessAt || link.fromPage) return await save(outcome);
     return await save(await followPageToFeed(context, ask, leased, { response, refusal: outcome }));
   } catch (error) {
     // Nothing can be recorded now; the link is polled again when its lease ends.

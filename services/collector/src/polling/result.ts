@@ -9,6 +9,7 @@ import { type CollectResult, CollectResultSchema, CollectStatus, ErrorReason } f
 import type { Document } from './document.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import type { Health } from './schedule.ts';
+import { collectsAll, MAX_PAGES } from './window.ts';
 
 /** What saving did for one link. */
 export interface Saved {
@@ -32,7 +33,13 @@ export const failureOf = ({ reason, publisherStatus }: Pick<AvailabilityRow, 're
 
 /** What was left out of a document. It holds for as long as the document does. */
 export function leftOutOf(
-  { entryCount, tooOld, tooMany, cutShort }: Pick<Document, 'entryCount' | 'tooOld' | 'tooMany' | 'cutShort'>,
+  {
+    entryCount,
+    tooOld,
+    tooMany,
+    cutShort,
+    hasMorePages,
+  }: Pick<Document, 'entryCount' | 'tooOld' | 'tooMany' | 'cutShort' | 'hasMorePages'>,
   limits: Limits,
 ) {
   const leftOut = [
@@ -43,8 +50,12 @@ export function leftOutOf(
     leftOut.length > 0 &&
       `Of ${entries(entryCount)}, left out ${leftOut.join(' and ')}. To keep them, make the link an archive or raise the limit.`,
     cutShort && 'The document was cut short; its whole entries were read.',
+    hasMorePages &&
+      (collectsAll(limits)
+        ? `Older entries are on further pages, which are collected once, in the background, up to page ${MAX_PAGES}.`
+        : 'Older entries are on further pages. To collect them, make the link an archive.'),
   );
-  return { notice, itemsOutsideWindow: tooOld + tooMany, cutShort };
+  return { notice, itemsOutsideWindow: tooOld + tooMany, cutShort, hasMorePages };
 }
 
 /** What the server's limits, which suit news, will take from these subscriptions. Those that they chose go unsaid. */

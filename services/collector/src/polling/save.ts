@@ -22,6 +22,7 @@ import { FetchError } from '@freshet/net';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
 import { and, eq, isNotNull, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
+import { planBackfills } from './backfill.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import { removeWithdrawn } from './remove-withdrawn.ts';
 import { requestAfter } from './request-polls.ts';
@@ -45,12 +46,12 @@ const lockLinks = builtOnce((db) =>
   db
     .select({
       link: {
-        ...columnsNamed(feedLinks, 'id', 'url', 'paused', 'pollInterval', 'checkedIconUrl', 'iconSoughtAt'),
+        ...columnsNamed(feedLinks, 'id', 'url', 'fromPage', 'paused', 'pollInterval', 'checkedIconUrl', 'iconSoughtAt'),
         ...columnsNamed(feedLinks, ...LIMIT_NAMES, ...DESCRIPTION),
       },
       before: {
         ...columnsNamed(availability, 'consecutiveFailures', 'transientFailures', 'lastSuccessAt', 'lastNewItemAt'),
-        ...columnsNamed(availability, 'notice', 'itemsOutsideWindow', 'cutShort'),
+        ...columnsNamed(availability, 'notice', 'itemsOutsideWindow', 'cutShort', 'hasMorePages'),
         ...columnsNamed(availability, 'leaseToken', 'isUrgent', 'lastRequestedAt', 'needsNewPoll'),
       },
       hubLeaseEnd: hubLeases.expiresAt,
@@ -120,14 +121,18 @@ async function rememberDocuments(tx: Transaction, successes: Success[]): Promise
  * already follows a link there, both stay as they are. Fewer cannot hold it back, or the others would lose the feed
  * with its old address. The other link's id is given if every subscriber may know it.
  */
-async function moveLink(tx: Transaction, id: number, address: Address): Promise<number | undefined> {
+async function moveLink(
+  tx: Transaction,
+  { id, fromPage }: Locked['link'],
+  address: Address,
+): Promise<number | undefined> {
   // Moves take turns, so that of two links that converge, the second sees the first.
   await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended('freshet moves', 0))`);
   const subscribers = sql`select account_id from ${subscriptions} where feed_link_id = ${id}`;
   const [twins] = await tx.execute<{ ids: string[] | null }>(sql`
     select json_agg(distinct feed_link_id::text) as ids
     from ${feedLinks} join ${subscriptions} on feed_link_id = ${feedLinks.id}
-    where url = ${address.url} and feed_link_id <> ${id} and account_id in (${subscribers})
+    where url = ${address.url} and from_page = ${fromPage} and feed_link_id <> ${id} and account_id in (${subscribers})
     having count(distinct account_id) = (select count(*) from (${subscribers}) everyone)`);
   // Credentials that stay are not written back, since a start may have given them a new key meanwhile.
   const { url, host, authorization, requestHeaders } = address;
@@ -155,9 +160,10 @@ export async function savePolls(
   await rememberDocuments(tx, successes);
   const described = await describeLinks(tx, successes);
   if (settings.enrich === 'on') await seekIcons(tx, described, now);
+  await planBackfills(tx, successes, settings, now);
   const twins = new Map<number, number | undefined>();
-  for (const { linkId, outcome } of successes) {
-    if (outcome.movedTo) twins.set(linkId, await moveLink(tx, linkId, outcome.movedTo));
+  for (const { link, outcome } of successes) {
+    if (outcome.movedTo) twins.set(link.id, await moveLink(tx, link, outcome.movedTo));
   }
 
   const ended = locked.map(({ link, before, hubLeaseEnd, outcome, answeredAt = now }) => {
@@ -181,12 +187,13 @@ export async function savePolls(
       pushedUntil: isPushed ? hubLeaseEnd?.getTime() : undefined,
       jitter: Math.random(),
     });
-    const { notice, itemsOutsideWindow, cutShort } = document ? leftOutOf(document, limits) : before;
+    const { notice, itemsOutsideWindow, cutShort, hasMorePages } = document ? leftOutOf(document, limits) : before;
     const row = {
       feedLinkId: link.id,
       notice,
       itemsOutsideWindow,
       cutShort,
+      hasMorePages,
       lastResult: null as unknown,
       ...NO_LEASE,
       ...health,

@@ -4,6 +4,13 @@ export interface Window {
   maxCount: number;
 }
 
+/** The most pages of one feed that an archive collects. */
+export const MAX_PAGES = 100;
+
+/** Whether these limits let every entry in, as an archive's do. */
+export const collectsAll = (limits: { itemCutoff: number; itemMaxCount: number }): boolean =>
+  limits.itemCutoff === Infinity && limits.itemMaxCount === Infinity;
+
 /** The cutoff is never later than the last success, so an outage drops nothing that the feed still lists. */
 export function windowOf(
   limits: { itemCutoff: number; itemMaxCount: number },

@@ -8,6 +8,7 @@ import { restFor, subscribe, unsubscribe } from '@freshet/core/subscriptions';
 import {
   all,
   feedLinkAvailability as availability,
+  backfills,
   channelLinks,
   feedDocuments,
   feedLinks,
@@ -17,7 +18,7 @@ import {
 } from '@freshet/db';
 import { eq, sql } from 'drizzle-orm';
 import { joinChannels } from './channels.ts';
-import { type Followed, findFollowed, insertLinks, type Source, sourceOf } from './stored-links.ts';
+import { type Followed, findFollowed, insertLinks, keyOfLink, type Source, sourceOf } from './stored-links.ts';
 
 export function isSameSource(keyring: Keyring, a: Source, b: Source): boolean {
   // A secret whose key was lost equals only itself.
@@ -49,6 +50,7 @@ async function changeInPlace(edit: AccountEdit, linkId: number, source: Source):
   await tx.update(subscriptions).set({ addedUrl: source.url }).where(eq(subscriptions.feedLinkId, linkId));
   // Neither what is remembered of the old source, nor a poll of it that is under way, counts any more.
   await tx.delete(feedDocuments).where(eq(feedDocuments.feedLinkId, linkId));
+  await tx.delete(backfills).where(eq(backfills.feedLinkId, linkId));
   const nextCheckAt = checkSoon(now, restFor(edit.caller, edit.settings));
   await tx
     .update(availability)
@@ -71,7 +73,7 @@ async function moveToNewLink(edit: AccountEdit, { subscription }: Followed, sour
 }
 
 /**
- * Gives a subscription, whose link is locked, a new address, charset or credentials, and so a private link. Others
+ * Gives a subscription, whose link is locked, a new address, charset, page rule or credentials, and so a private link. Others
  * must not be affected, so a link that is theirs too is left to them. Gives the id of the subscription's link.
  */
 export async function changeSource(edit: AccountEdit, followed: Followed, source: Source): Promise<number> {
@@ -81,7 +83,7 @@ export async function changeSource(edit: AccountEdit, followed: Followed, source
     throw refusal('CONFLICT', "the account's own link is never polled, so it takes no address, charset or headers", {
       field: 'feed_link_id',
     });
-  const twin = (await findFollowed(edit.tx, edit.accountId, [source.url])).get(source.url);
+  const twin = (await findFollowed(edit.tx, edit.accountId, [source.url])).get(keyOfLink(source));
   if (twin && twin.link.id !== link.id && twin.link.url === source.url) {
     throw refusal('CONFLICT', `feed link ${twin.link.id} already has that address`, {
       field: 'url',

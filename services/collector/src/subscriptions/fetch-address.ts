@@ -30,7 +30,7 @@ async function fetchFirstReachable(
 ): Promise<FetchedAddress> {
   const { claim, signal } = caller;
   try {
-    const link = { ...NO_OVERRIDES, ...limits, ...address, charset: null };
+    const link = { ...NO_OVERRIDES, fromPage: false, ...limits, ...address, charset: null, pageRule: null };
     return {
       address,
       response: await fetchFeed(
@@ -60,7 +60,9 @@ export function createAddressFetcher(context: CollectorOptions) {
   async function fetchOrRecall(caller: Caller, addresses: [Address, ...Address[]], stored?: LinkToPoll) {
     const storedHash = stored?.lastDocument?.bodyHash;
     if (!caller.isBounded) return fetchFirstReachable(context, caller, addresses, stored?.link);
-    const keyOf = (address: Address) => hash('sha256', JSON.stringify([address.url, credentialsOf(keyring, address)]));
+    const fromPage = stored?.link.fromPage ?? false;
+    const keyOf = (address: Address) =>
+      hash('sha256', JSON.stringify([address.url, fromPage, credentialsOf(keyring, address)]));
     const [known] = addresses.flatMap((address) => recent.get(keyOf(address)) ?? []);
     const isRecent = known && clock.now() - known.fetchedAt < restFor(caller, settings);
     if (isRecent && (!storedHash || storedHash === bodyHashOf(known.response))) return known;

@@ -26,7 +26,7 @@ import { firstAdvertisedFeed } from '../polling/leads.ts';
 import { addressesOf, readRequestHeaders } from './address.ts';
 import { isSameSource } from './change-source.ts';
 import type { AddressFetcher } from './fetch-address.ts';
-import { type Followed, findFollowed, findShared, isPrivate, type Source, sourceOf } from './stored-links.ts';
+import { type Followed, findFollowed, findShared, firstAt, isPrivate, type Source, sourceOf } from './stored-links.ts';
 
 // From what someone typed to a feed that has been read. Nothing is stored here.
 
@@ -37,6 +37,7 @@ export interface FindContext extends CollectorOptions {
 export interface FeedRequest {
   caller: Caller;
   url: string;
+  fromPage: boolean;
   requestHeaders: Sealed | null;
   overrides: GivenOverrides;
   /** The account's. */
@@ -81,10 +82,11 @@ async function findKnown({ db }: FindContext, request: FeedRequest, addresses: A
   if (request.replacing) return request.replacing;
   const urls = addresses.map((address) => address.url);
   const followed = await findFollowed(db, request.caller.accountId, urls);
-  const [own] = urls.flatMap((url) => followed.get(url) ?? []);
-  if (own || isPrivate({ ...addresses[0], charset: request.overrides.charset ?? null })) return own;
-  const shared = await findShared(db, urls);
-  const [link] = urls.flatMap((url) => shared.get(url) ?? []);
+  const { fromPage } = request;
+  const { charset = null, pageRule = null } = request.overrides;
+  const own = firstAt(followed, urls, fromPage);
+  if (own || isPrivate({ ...addresses[0], charset, fromPage, pageRule })) return own;
+  const link = firstAt(await findShared(db, urls), urls, fromPage);
   return link && { link };
 }
 
@@ -95,10 +97,14 @@ async function linkToPoll(
   address: Address,
   known?: Known,
 ) {
-  const { charset = known?.link.charset ?? null, ...given } = request.overrides;
+  const {
+    charset = known?.link.charset ?? null,
+    pageRule = known?.link.pageRule ?? null,
+    ...given
+  } = request.overrides;
   const own = applyOverrides({ defaults: request.defaults, settings }, known?.subscription, given);
   checkLimits(own, settings);
-  const source = sourceOf({ ...address, charset });
+  const source = sourceOf({ ...address, charset, pageRule, fromPage: request.fromPage });
   const alone = { link: { ...source, ...mostGenerous([own], settings) }, lastSuccessAt: null, lastDocument: null };
   if (!known) return { ...alone, health: undefined };
 
@@ -182,10 +188,11 @@ async function tryAddresses(context: FindContext, request: FeedRequest, typed: A
 export const loadFeedRequest = async (
   { db, settings, keyring }: CollectorOptions,
   caller: Caller,
-  request: Pick<PreviewFeedRequest, 'url' | 'overrides' | 'requestHeaders'>,
+  request: Pick<PreviewFeedRequest, 'url' | 'fromPage' | 'overrides' | 'requestHeaders'>,
 ): Promise<FeedRequest> => ({
   caller,
   url: request.url,
+  fromPage: request.fromPage || request.overrides?.pageRule !== undefined,
   overrides: readOverrides(request.overrides, restFor(caller, settings)),
   requestHeaders: readRequestHeaders(keyring, request.requestHeaders),
   defaults: await loadDefaults(db, caller.accountId),
@@ -195,12 +202,17 @@ export const loadFeedRequest = async (
 export async function findFeed(context: FindContext, request: FeedRequest): Promise<FoundFeed> {
   const page = await tryAddresses(context, request, addressesOf(context.keyring, request.url, request.requestHeaders));
   if (!('refusal' in page)) return page;
+  if (request.fromPage) throw page.refusal;
 
   const found = await firstAdvertisedFeed(context, page, async (url) => {
     const address = withCredentialsOf(page.address, addressesOf(context.keyring, url)[0]);
     const feed = await tryAddresses(context, request, [address]);
     return 'refusal' in feed ? feed.refusal : feed;
   });
-  if (found instanceof FetchError) throw found;
-  return found;
+  if (!(found instanceof FetchError)) return found;
+  const mayListPosts =
+    found.reason === 'NO_FEED' && !request.replacing && /html/i.test(page.response.headers['content-type'] ?? '');
+  throw mayListPosts
+    ? new FetchError(found.reason, `${found.message}; if it lists posts, from_page makes a feed of them`)
+    : found;
 }

@@ -24,7 +24,16 @@ import { type ErrorDetail, ErrorDetailSchema, FeedLinkOverridesSchema } from '@f
 import { addressesOf, withoutCredentials } from './address.ts';
 import { type RuleChange, readRuleChange } from './channel-rules.ts';
 import { joinChannels, readChannels } from './channels.ts';
-import { findFollowed, findShared, insertLinks, isPrivate, lockSharedLinks, type Source } from './stored-links.ts';
+import {
+  findFollowed,
+  findShared,
+  firstAt,
+  insertLinks,
+  isPrivate,
+  keyOfLink,
+  lockSharedLinks,
+  type Source,
+} from './stored-links.ts';
 
 /** One feed of an imported list. */
 export interface ListedFeed {
@@ -35,8 +44,8 @@ export interface ListedFeed {
   channels: string[];
 }
 
-const firstFound = <T>({ spellings }: ListedFeed, found: Map<string, T>): T | undefined =>
-  spellings.flatMap((url) => found.get(url) ?? [])[0];
+const firstFound = <T>({ spellings, source }: ListedFeed, found: Map<string, T>): T | undefined =>
+  firstAt(found, spellings, source.fromPage);
 
 /**
  * Subscribes to the feeds that the account does not follow yet, and gives how many that was. All join their channels,
@@ -74,7 +83,7 @@ export async function importFeeds(edit: AccountEdit, feeds: ListedFeed[], given:
   );
   const added = unknown.map((feed) => ({
     ...feed,
-    feedLinkId: (isPrivate(feed.source) ? ownIds : sharedIds).get(feed.source.url) ?? 0,
+    feedLinkId: (isPrivate(feed.source) ? ownIds : sharedIds).get(keyOfLink(feed.source)) ?? 0,
     isNew: true,
   }));
   await subscribe(
@@ -117,14 +126,14 @@ function feedOf(context: ReadContext, outline: Outline, rest: number): ListedFee
   const exported = outline.overrides
     ? fromJsonString(FeedLinkOverridesSchema, outline.overrides, { ignoreUnknownFields: true })
     : undefined;
-  const { charset = null, ...given } = { ...readOverrides(exported, rest), ...context.given };
+  const { charset = null, pageRule = null, ...given } = { ...readOverrides(exported, rest), ...context.given };
   const name = isAddress(outline.title, new URL(address.url)) ? '' : tidy(outline.title);
   // A name in another reader's list is its owner's choice. Ours says in its overrides whether it is.
   const overrides = applyOverrides(context, { title: (!exported && name) || null }, given);
   checkLimits(overrides, context.settings);
   const importedTitle = name || (outline.title && address.host);
   return {
-    source: { ...address, charset },
+    source: { ...address, charset, pageRule, fromPage: outline.fromPage || pageRule !== null },
     spellings: http ? [https.url, http.url] : [https.url],
     subscription: { ...overrides, importedTitle, importedSiteUrl: httpUrl(outline.siteUrl) },
     channels: readChannels('a folder name', outline.channels),
@@ -149,19 +158,19 @@ export function readOutlines(context: ReadContext, file: { outlines: Outline[]; 
     }
   }
 
-  const byUrl = new Map<string, ListedFeed>();
+  const byKey = new Map<string, ListedFeed>();
   for (const outline of file.outlines) {
     orReject(outline.url, outline.title, () => {
       const feed = feedOf(context, outline, rest);
-      const [earlier] = feed.spellings.flatMap((url) => byUrl.get(url) ?? []);
+      const earlier = firstFound(feed, byKey);
       if (earlier)
         earlier.channels = readChannels('its folders', [...new Set([...earlier.channels, ...feed.channels])]);
-      else for (const url of feed.spellings) byUrl.set(url, feed);
+      else for (const url of feed.spellings) byKey.set(keyOfLink({ ...feed.source, url }), feed);
     });
   }
   const rules = new Map<string, RuleChange>();
   for (const rule of file.rules) {
     orReject('', rule.channel, () => rules.set(readName('a folder name', rule.channel), readRuleChange(rule)));
   }
-  return { feeds: [...new Set(byUrl.values())], rules, rejected };
+  return { feeds: [...new Set(byKey.values())], rules, rejected };
 }

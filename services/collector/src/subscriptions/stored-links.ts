@@ -1,7 +1,7 @@
 import { unknownId } from '@freshet/base/errors';
 import { type Address, isSelectedSubscription, type LinkSelection, lockFeedLinks } from '@freshet/core/links';
 import { parseId } from '@freshet/core/requests.ts';
-import type { AccountEdit } from '@freshet/core/subscriptions';
+import type { AccountEdit, LinkOverrides } from '@freshet/core/subscriptions';
 import {
   all,
   arrayOf,
@@ -17,7 +17,17 @@ import {
 import { type Column, eq, isNull, or, type SQL, sql } from 'drizzle-orm';
 
 /** All that decides what a link's polls bring in. */
-export type Source = Address & Pick<FeedLinkRow, 'charset'>;
+export type Source = Address & LinkOverrides & Pick<FeedLinkRow, 'fromPage'>;
+
+/** What tells one link from another. A page's feed and a feed may have the same address. */
+type Place = Pick<Source, 'url' | 'fromPage'>;
+
+/** What links are kept by in the maps that this file gives. */
+export const keyOfLink = ({ url, fromPage }: Place): string => (fromPage ? `page ${url}` : url);
+
+/** What such a map has for the first of these places that is in it. */
+export const firstAt = <T>(byKey: Map<string, T>, urls: string[], fromPage: boolean): T | undefined =>
+  urls.flatMap((url) => byKey.get(keyOfLink({ url, fromPage })) ?? [])[0];
 
 /** A subscription with its link. */
 export interface Followed {
@@ -25,17 +35,27 @@ export interface Followed {
   subscription: SubscriptionRow;
 }
 
-export const sourceOf = ({ url, host, authorization, requestHeaders, charset }: Source): Source => ({
+export const sourceOf = ({
   url,
   host,
   authorization,
   requestHeaders,
   charset,
+  fromPage,
+  pageRule,
+}: Source): Source => ({
+  url,
+  host,
+  authorization,
+  requestHeaders,
+  charset,
+  fromPage,
+  pageRule,
 });
 
 /** What such a source gives may differ from what its address gives to anyone else. */
 export const isPrivate = (source: Source): boolean =>
-  Boolean(source.authorization || source.requestHeaders || source.charset);
+  Boolean(source.authorization || source.requestHeaders || source.charset || source.pageRule);
 
 /** The condition that the `feed_link_availability` row in scope is of a selected link. */
 export const isSelectedLink = (selection: LinkSelection, ofSubscription?: SQL): SQL =>
@@ -59,55 +79,56 @@ export async function findFollowedById(db: Queryable, accountId: number, feedLin
 }
 
 /**
- * The account's subscriptions whose links have these URLs, or had them before a move, by URL. An address that only
+ * The account's subscriptions whose links have these URLs, or had them before a move, by key. An address that only
  * redirected to a link counts with `orAddedBy`. It may since serve anything, so nothing read there may go to the link.
  */
 export async function findFollowed(db: Queryable, accountId: number, urls: string[], { orAddedBy = false } = {}) {
   const columns = [feedLinks.url, feedLinks.firstUrl, ...(orAddedBy ? [subscriptions.addedUrl] : [])];
   const rows = await selectFollowed(db, accountId, or(...columns.map((column) => isAmong(column, urls))));
+  const at = (url: string, row: Followed) => [keyOfLink({ url, fromPage: row.link.fromPage }), row] as const;
   // A current URL wins over a former one.
   return new Map<string, Followed>([
-    ...(orAddedBy ? rows : []).map((row) => [row.subscription.addedUrl, row] as const),
-    ...rows.map((row) => [row.link.firstUrl, row] as const),
-    ...rows.map((row) => [row.link.url, row] as const),
+    ...(orAddedBy ? rows : []).map((row) => at(row.subscription.addedUrl, row)),
+    ...rows.map((row) => at(row.link.firstUrl, row)),
+    ...rows.map((row) => at(row.link.url, row)),
   ]);
 }
 
 const isSharedAt = (urls: string[]) => all(isNull(feedLinks.ownerAccountId), isAmong(feedLinks.firstUrl, urls));
 
-/** The links that anyone may join by these URLs, by URL. */
+/** The links that anyone may join by these URLs, by key. */
 export async function findShared(db: Queryable, urls: string[]): Promise<Map<string, FeedLinkRow>> {
   const links = await db.select().from(feedLinks).where(isSharedAt(urls));
-  return new Map(links.map((link) => [link.firstUrl, link]));
+  return new Map(links.map((link) => [keyOfLink({ ...link, url: link.firstUrl }), link]));
 }
 
-/** Inserts links, due at once, unless a shared one has their address. Gives the ids by URL. */
+/** Inserts links, due at once, unless a shared one has their address. Gives the ids by key. */
 export async function insertLinks(tx: Transaction, sources: Source[], ownerAccountId: number | null, now: number) {
   if (sources.length === 0) return new Map<string, number>();
   // In one order, so that two imports of the same feeds wait for each other rather than deadlock.
   const rows = sources
     .map((source) => ({ ...sourceOf(source), firstUrl: source.url, ownerAccountId, createdAt: new Date(now) }))
-    .sort((a, b) => (a.url < b.url ? -1 : 1));
-  const added = await tx.execute<{ id: string; url: string }>(sql`
-    with added as (${insertRows(feedLinks, rows)} on conflict do nothing returning id, url, created_at),
+    .sort((a, b) => (keyOfLink(a) < keyOfLink(b) ? -1 : 1));
+  const added = await tx.execute<{ id: string; url: string; fromPage: boolean }>(sql`
+    with added as (${insertRows(feedLinks, rows)} on conflict do nothing returning id, url, from_page, created_at),
     scheduled as (insert into ${availability} (feed_link_id, next_check_at) select id, created_at from added)
-    select id, url from added`);
-  return new Map(added.map(({ id, url }) => [url, Number(id)]));
+    select id, url, from_page as "fromPage" from added`);
+  return new Map(added.map((link) => [keyOfLink(link), Number(link.id)]));
 }
 
-/** Locks the shared links at these sources' addresses, and makes those that are missing. Gives the ids by URL. */
+/** Locks the shared links at these sources' addresses, and makes those that are missing. Gives the ids by key. */
 export async function lockSharedLinks(tx: Transaction, sources: Source[], now: number): Promise<Map<string, number>> {
   if (sources.length === 0) return new Map();
   await insertLinks(tx, sources, null, now);
   const locked = await tx
-    .select({ id: feedLinks.id, url: feedLinks.firstUrl })
+    .select({ id: feedLinks.id, url: feedLinks.firstUrl, fromPage: feedLinks.fromPage })
     .from(feedLinks)
     .where(isSharedAt(sources.map((source) => source.url)))
     .orderBy(feedLinks.id)
     .for('no key update');
-  const ids = new Map(locked.map(({ id, url }) => [url, id]));
+  const ids = new Map(locked.map((link) => [keyOfLink(link), link.id]));
   // A link's last subscriber may have just removed it, or made it private.
-  const lost = sources.filter((source) => !ids.has(source.url));
+  const lost = sources.filter((source) => !ids.has(keyOfLink(source)));
   return new Map([...ids, ...(await lockSharedLinks(tx, lost, now))]);
 }
 

@@ -10,6 +10,7 @@ import {
   ofItsLink,
   shownDescription,
   shownImageUrl,
+  shownTitle,
 } from '@freshet/core/items';
 import { tokenFormat } from '@freshet/core/requests.ts';
 import {
@@ -64,7 +65,7 @@ async function loadBatches({ db }: App, accountId: number, afterId: number): Pro
 }
 
 function loadRows({ db }: App, accountId: number, ids: number[]) {
-  const { id, guid, url, title, publishedAt, time } = items;
+  const { id, guid, url, publishedAt, time } = items;
   // An item that is only read needs no more than what finds it again.
   const details = sql<Details | null>`case when ${isHeld} then json_build_object(
     'html', ${content}, 'description', ${shownDescription}, 'imageUrl', ${shownImageUrl}, 'authors', ${items.authors},
@@ -73,7 +74,7 @@ function loadRows({ db }: App, accountId: number, ids: number[]) {
     'labels', labels, 'note', note, 'saved', saved) end`;
   const origin = { feedUrl: feedLinks.url, title: feedLinkTitle };
   return db
-    .select({ id, guid, url, title, publishedAt, time, origin, details, read: isRead(accountId) })
+    .select({ id, guid, url, title: shownTitle, publishedAt, time, origin, details, read: isRead(accountId) })
     .from(items)
     .innerJoin(feedLinks, eq(feedLinks.id, items.feedLinkId))
     .leftJoin(subscriptions, ofItsLink(accountId))

@@ -80,7 +80,10 @@ export function mendChannel(channel: XmlElement, { isAtom, base }: Source, feedU
     ...['hub', 'self'].map((rel) => each(linksOf(channel, rel), (element) => link(rel, element, feedUrl), 1)),
     each([...childrenNamed(channel, ...CHANNEL_ELEMENTS), ...hours], copy),
   ].join('');
-  return { xml, descriptions: childrenNamed(channel, ...DESCRIPTIONS) };
+  // RFC 5005 has both archived and paged feeds.
+  const [next] = [...linksOf(channel, 'prev-archive'), ...linksOf(channel, 'next')];
+  const nextUrl = next ? hrefOf(next, feedUrl) : '';
+  return { xml, descriptions: childrenNamed(channel, ...DESCRIPTIONS), nextUrl };
 }
 
 /** One past the longest value that any field keeps, so that a longer one is still seen to be too long. */

@@ -34,7 +34,7 @@ export function readXmlFeed(utf8: Buffer, feedUrl: string): Feed {
     throw new NotAFeedError('the body is RDF with no channel, not a feed');
   }
   const source = { isAtom, base };
-  const { xml, descriptions } = mendChannel(channel, source, feedUrl);
+  const { xml, descriptions, nextUrl } = mendChannel(channel, source, feedUrl);
   const { meta } = openFeedparser(xml);
   const absolute = (url?: string | null) => urlField(url ?? '', base);
   const defaults = {
@@ -54,6 +54,7 @@ export function readXmlFeed(utf8: Buffer, feedUrl: string): Feed {
     hubUrl: absolute(meta.cloud.href),
     selfUrl: absolute(meta.xmlurl),
     newFeedUrl: urlField(firstText(meta, 'itunes:new-feed-url')),
+    nextUrl,
     ttlMinutes: wholeNumbers(textsOf(meta, 'ttl'), MAX_TTL_MINUTES).find(Boolean),
     skipHours: [...new Set(wholeNumbers(textsOf(meta, 'hour'), 24).map((hour) => hour % 24))],
     cutShort,

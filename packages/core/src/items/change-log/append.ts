@@ -20,20 +20,20 @@ const takePositions = (count: number) =>
 
 /**
  * Logs new and updated items. Updates that `keepsWords` cannot take an item out of a query's matches, and those
- * `ofArticle` are heard only with full text.
+ * `ofArticle` are heard only with full text. A backfill's items are updates to all but archives.
  */
 export async function appendChanges(
   tx: Transaction,
   added: number[],
   updated: number[],
-  { keepsWords = false, ofArticle = false } = {},
+  { keepsWords = false, ofArticle = false, isBackfill = false } = {},
 ): Promise<void> {
   const ids = [...added, ...updated];
   if (ids.length === 0) return;
   await tx.execute(sql`
     with ${takePositions(ids.length)}
-    insert into ${itemChanges} (position, item_id, is_new, keeps_words, of_article)
-    select head.before + nth, id, nth <= ${added.length}, nth > ${added.length} and ${keepsWords}, ${ofArticle}
+    insert into ${itemChanges} (position, item_id, is_new, keeps_words, of_article, is_backfill)
+    select head.before + nth, id, nth <= ${added.length}, nth > ${added.length} and ${keepsWords}, ${ofArticle}, ${isBackfill}
     from head, unnest(${arrayOf(ids, 'bigint')}) with ordinality as changed(id, nth)
     on conflict (item_id, is_new, keeps_words, of_article) do update set position = excluded.position`);
 }

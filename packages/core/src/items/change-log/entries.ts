@@ -13,7 +13,7 @@ import {
   timeParam,
 } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
-import { isSelectedSubscription } from '../../links/index.ts';
+import { isSelectedSubscription, ownLimit } from '../../links/index.ts';
 import { type ContentFormats, contentWeight } from '../feed-item.ts';
 import {
   allReadThrough,
@@ -78,15 +78,18 @@ const isUnknownTo = (alert: Watch['alert']) =>
   alert &&
   sql`not exists (select from ${alertedItems} where webhook_id = ${alert.id} and item_id = ${items.id} offset 0)`;
 
+/** An item from a feed's further pages is no news to a subscription that did not ask for them. */
+const isNeighboursBackfill = sql`(is_backfill and ${ownLimit('itemCutoff')} is distinct from 0)`;
+
 function itemEntries({ selection, formats, alert }: Watch, { position, origin }: Cursor, end: SQL): SQL {
   const isSelected = isSelectedItem(selection);
   const isWanted = alert
     ? sql`not keeps_words and (${items.id} > ${alert.alertedThrough} or is_new and position > ${origin})
-      and ${isUnknownTo(alert)} and ${isSelected}`
+      and not ${isNeighboursBackfill} and ${isUnknownTo(alert)} and ${isSelected}`
     : sql`case when is_new or keeps_words then ${isSelected} else ${isRetained()} or ${isHeld(selection.accountId)} end`;
   return sql`
     select position, ${items.id}, ${sizeOf(formats)} as size,
-      case when is_new and (position <= ${origin} or ${isRetained()}) then 'new'
+      case when is_new and (position <= ${origin} or ${isRetained()} and not ${isNeighboursBackfill}) then 'new'
         when is_new or keeps_words or ${isSelected} then 'updated' else 'removed' end as kind
     from ${itemChanges} join ${items} on ${items.id} = item_id join ${subscriptions} on ${ofItsLink(selection.accountId)}
     where position > ${position} and position <= ${end} and ${isSelectedSubscription(selection)}

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file freshet/v1/feed_link.proto.
  */
 export const file_freshet_v1_feed_link: GenFile = /*@__PURE__*/
-  fileDesc("ChpmcmVzaGV0L3YxL2ZlZWRfbGluay5wcm90bxIKZnJlc2hldC52MSK7AgoIRmVlZExpbmsSCgoCaWQYASABKAkSCwoDdXJsGAIgASgJEg0KBXRpdGxlGAMgASgJEhAKCHNpdGVfdXJsGAQgASgJEhAKCGNoYW5uZWxzGAUgAygJEjYKDGF2YWlsYWJpbGl0eRgGIAEoCzIgLmZyZXNoZXQudjEuRmVlZExpbmtBdmFpbGFiaWxpdHkSMAoJb3ZlcnJpZGVzGAcgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcxIUCgx1bnJlYWRfY291bnQYCCABKAUSEwoLZGVzY3JpcHRpb24YCSABKAkSEAoIbGFuZ3VhZ2UYCiABKAkSEAoIaWNvbl91cmwYCyABKAkSFgoOaWNvbl9wcm94eV91cmwYDCABKAkSEgoKaXNfcHJpdmF0ZRgNIAEoCCKJBAoURmVlZExpbmtBdmFpbGFiaWxpdHkSEQoJaXNfYWN0aXZlGAEgASgIEhwKFGNvbnNlY3V0aXZlX2ZhaWx1cmVzGAIgASgFEhIKCmxhc3RfZXJyb3IYAyABKAkSMwoPbGFzdF9jaGVja2VkX2F0GAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIzCg9sYXN0X3N1Y2Nlc3NfYXQYBSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjEKDW5leHRfY2hlY2tfYXQYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg4KBm5vdGljZRgHIAEoCRIsCghyZXRyeV9hdBgIIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASKwoLcHVzaF9zdGF0dXMYCSABKA4yFi5mcmVzaGV0LnYxLlB1c2hTdGF0dXMSMAoMbGFzdF9wdXNoX2F0GAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBInCgZyZWFzb24YCyABKA4yFy5mcmVzaGV0LnYxLkVycm9yUmVhc29uEhgKEHB1Ymxpc2hlcl9zdGF0dXMYDCABKAUSHAoUaXRlbXNfb3V0c2lkZV93aW5kb3cYDSABKAUSEQoJY3V0X3Nob3J0GA4gASgIIs8DChFGZWVkTGlua092ZXJyaWRlcxISCgV0aXRsZRgBIAEoCUgAiAEBEhMKBnBhdXNlZBgCIAEoCEgBiAEBEhQKB2FyY2hpdmUYAyABKAhIAogBARIwCg1wb2xsX2ludGVydmFsGAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEi4KC2l0ZW1fY3V0b2ZmGAUgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhsKDml0ZW1fbWF4X2NvdW50GAYgASgFSAOIAQESMgoPZGlzcGxheV9tYXhfYWdlGAcgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEiwKCXJldGVudGlvbhgIIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIUCgdjaGFyc2V0GAkgASgJSASIAQESEwoGZmlsdGVyGAogASgJSAWIAQESFgoJZnVsbF90ZXh0GAsgASgISAaIAQFCCAoGX3RpdGxlQgkKB19wYXVzZWRCCgoIX2FyY2hpdmVCEQoPX2l0ZW1fbWF4X2NvdW50QgoKCF9jaGFyc2V0QgkKB19maWx0ZXJCDAoKX2Z1bGxfdGV4dCKhAgoNQ29sbGVjdFJlc3VsdBIUCgxmZWVkX2xpbmtfaWQYASABKAkSKQoGc3RhdHVzGAIgASgOMhkuZnJlc2hldC52MS5Db2xsZWN0U3RhdHVzEg0KBWVycm9yGAMgASgJEhIKCml0ZW1zX3NlZW4YBCABKAUSEQoJaXRlbXNfbmV3GAUgASgFEhUKDWl0ZW1zX3VwZGF0ZWQYBiABKAUSHAoUaXRlbXNfb3V0c2lkZV93aW5kb3cYByABKAUSDgoGbm90aWNlGAggASgJEicKBnJlYXNvbhgJIAEoDjIXLmZyZXNoZXQudjEuRXJyb3JSZWFzb24SGAoQcHVibGlzaGVyX3N0YXR1cxgKIAEoBRIRCgljdXRfc2hvcnQYCyABKAgifAoHQ2hhbm5lbBIMCgRuYW1lGAEgASgJEhcKD2ZlZWRfbGlua19jb3VudBgCIAEoBRISCgppdGVtX2NvdW50GAMgASgFEhQKDHVucmVhZF9jb3VudBgEIAEoBRINCgVxdWVyeRgFIAEoCRIRCglhbGxfbGlua3MYBiABKAgqcgoKUHVzaFN0YXR1cxIbChdQVVNIX1NUQVRVU19VTlNQRUNJRklFRBAAEhcKE1BVU0hfU1RBVFVTX1BFTkRJTkcQARIWChJQVVNIX1NUQVRVU19BQ1RJVkUQAhIWChJQVVNIX1NUQVRVU19GQUlMRUQQAyqkAQoNQ29sbGVjdFN0YXR1cxIeChpDT0xMRUNUX1NUQVRVU19VTlNQRUNJRklFRBAAEhwKGENPTExFQ1RfU1RBVFVTX0NPTExFQ1RFRBABEh8KG0NPTExFQ1RfU1RBVFVTX05PVF9NT0RJRklFRBACEhkKFUNPTExFQ1RfU1RBVFVTX0ZBSUxFRBADEhkKFUNPTExFQ1RfU1RBVFVTX1FVRVVFRBAEYgZwcm90bzM", [file_freshet_v1_error, file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("ChpmcmVzaGV0L3YxL2ZlZWRfbGluay5wcm90bxIKZnJlc2hldC52MSLOAgoIRmVlZExpbmsSCgoCaWQYASABKAkSCwoDdXJsGAIgASgJEg0KBXRpdGxlGAMgASgJEhAKCHNpdGVfdXJsGAQgASgJEhAKCGNoYW5uZWxzGAUgAygJEjYKDGF2YWlsYWJpbGl0eRgGIAEoCzIgLmZyZXNoZXQudjEuRmVlZExpbmtBdmFpbGFiaWxpdHkSMAoJb3ZlcnJpZGVzGAcgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcxIUCgx1bnJlYWRfY291bnQYCCABKAUSEwoLZGVzY3JpcHRpb24YCSABKAkSEAoIbGFuZ3VhZ2UYCiABKAkSEAoIaWNvbl91cmwYCyABKAkSFgoOaWNvbl9wcm94eV91cmwYDCABKAkSEgoKaXNfcHJpdmF0ZRgNIAEoCBIRCglmcm9tX3BhZ2UYDiABKAgioQQKFEZlZWRMaW5rQXZhaWxhYmlsaXR5EhEKCWlzX2FjdGl2ZRgBIAEoCBIcChRjb25zZWN1dGl2ZV9mYWlsdXJlcxgCIAEoBRISCgpsYXN0X2Vycm9yGAMgASgJEjMKD2xhc3RfY2hlY2tlZF9hdBgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASMwoPbGFzdF9zdWNjZXNzX2F0GAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIxCg1uZXh0X2NoZWNrX2F0GAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIOCgZub3RpY2UYByABKAkSLAoIcmV0cnlfYXQYCCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEisKC3B1c2hfc3RhdHVzGAkgASgOMhYuZnJlc2hldC52MS5QdXNoU3RhdHVzEjAKDGxhc3RfcHVzaF9hdBgKIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASJwoGcmVhc29uGAsgASgOMhcuZnJlc2hldC52MS5FcnJvclJlYXNvbhIYChBwdWJsaXNoZXJfc3RhdHVzGAwgASgFEhwKFGl0ZW1zX291dHNpZGVfd2luZG93GA0gASgFEhEKCWN1dF9zaG9ydBgOIAEoCBIWCg5oYXNfbW9yZV9wYWdlcxgPIAEoCCL4AwoRRmVlZExpbmtPdmVycmlkZXMSEgoFdGl0bGUYASABKAlIAIgBARITCgZwYXVzZWQYAiABKAhIAYgBARIUCgdhcmNoaXZlGAMgASgISAKIAQESMAoNcG9sbF9pbnRlcnZhbBgEIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIuCgtpdGVtX2N1dG9mZhgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIbCg5pdGVtX21heF9jb3VudBgGIAEoBUgDiAEBEjIKD2Rpc3BsYXlfbWF4X2FnZRgHIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIsCglyZXRlbnRpb24YCCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SFAoHY2hhcnNldBgJIAEoCUgEiAEBEhMKBmZpbHRlchgKIAEoCUgFiAEBEhYKCWZ1bGxfdGV4dBgLIAEoCEgGiAEBEicKCXBhZ2VfcnVsZRgMIAEoCzIULmZyZXNoZXQudjEuUGFnZVJ1bGVCCAoGX3RpdGxlQgkKB19wYXVzZWRCCgoIX2FyY2hpdmVCEQoPX2l0ZW1fbWF4X2NvdW50QgoKCF9jaGFyc2V0QgkKB19maWx0ZXJCDAoKX2Z1bGxfdGV4dCJDCghQYWdlUnVsZRIMCgRpdGVtGAEgASgJEgwKBGxpbmsYAiABKAkSDQoFdGl0bGUYAyABKAkSDAoEZGF0ZRgEIAEoCSKhAgoNQ29sbGVjdFJlc3VsdBIUCgxmZWVkX2xpbmtfaWQYASABKAkSKQoGc3RhdHVzGAIgASgOMhkuZnJlc2hldC52MS5Db2xsZWN0U3RhdHVzEg0KBWVycm9yGAMgASgJEhIKCml0ZW1zX3NlZW4YBCABKAUSEQoJaXRlbXNfbmV3GAUgASgFEhUKDWl0ZW1zX3VwZGF0ZWQYBiABKAUSHAoUaXRlbXNfb3V0c2lkZV93aW5kb3cYByABKAUSDgoGbm90aWNlGAggASgJEicKBnJlYXNvbhgJIAEoDjIXLmZyZXNoZXQudjEuRXJyb3JSZWFzb24SGAoQcHVibGlzaGVyX3N0YXR1cxgKIAEoBRIRCgljdXRfc2hvcnQYCyABKAgifAoHQ2hhbm5lbBIMCgRuYW1lGAEgASgJEhcKD2ZlZWRfbGlua19jb3VudBgCIAEoBRISCgppdGVtX2NvdW50GAMgASgFEhQKDHVucmVhZF9jb3VudBgEIAEoBRINCgVxdWVyeRgFIAEoCRIRCglhbGxfbGlua3MYBiABKAgqcgoKUHVzaFN0YXR1cxIbChdQVVNIX1NUQVRVU19VTlNQRUNJRklFRBAAEhcKE1BVU0hfU1RBVFVTX1BFTkRJTkcQARIWChJQVVNIX1NUQVRVU19BQ1RJVkUQAhIWChJQVVNIX1NUQVRVU19GQUlMRUQQAyqkAQoNQ29sbGVjdFN0YXR1cxIeChpDT0xMRUNUX1NUQVRVU19VTlNQRUNJRklFRBAAEhwKGENPTExFQ1RfU1RBVFVTX0NPTExFQ1RFRBABEh8KG0NPTExFQ1RfU1RBVFVTX05PVF9NT0RJRklFRBACEhkKFUNPTExFQ1RfU1RBVFVTX0ZBSUxFRBADEhkKFUNPTExFQ1RfU1RBVFVTX1FVRVVFRBAEYgZwcm90bzM", [file_freshet_v1_error, file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * A feed, as one account subscribes to it. Its id is the same for every account that shares it.
@@ -108,12 +108,19 @@ export type FeedLink = Message<"freshet.v1.FeedLink"> & {
   iconProxyUrl: string;
 
   /**
-   * Whether it is fetched for this account alone: it has credentials, request headers or a charset, or was
-   * pointed at a new address.
+   * Whether it is fetched for this account alone: it has credentials, request headers, a charset or a page rule, or
+   * was pointed at a new address.
    *
    * @generated from field: bool is_private = 13;
    */
   isPrivate: boolean;
+
+  /**
+   * Whether `url` is a page, whose posts make the feed.
+   *
+   * @generated from field: bool from_page = 14;
+   */
+  fromPage: boolean;
 };
 
 /**
@@ -227,6 +234,13 @@ export type FeedLinkAvailability = Message<"freshet.v1.FeedLinkAvailability"> & 
    * @generated from field: bool cut_short = 14;
    */
   cutShort: boolean;
+
+  /**
+   * Whether the last document names a page of older entries. Only an archive collects those.
+   *
+   * @generated from field: bool has_more_pages = 15;
+   */
+  hasMorePages: boolean;
 };
 
 /**
@@ -319,6 +333,13 @@ export type FeedLinkOverrides = Message<"freshet.v1.FeedLinkOverrides"> & {
    * @generated from field: optional bool full_text = 11;
    */
   fullText?: boolean | undefined;
+
+  /**
+   * Where the posts are, for a link `from_page`. It makes the link private.
+   *
+   * @generated from field: freshet.v1.PageRule page_rule = 12;
+   */
+  pageRule?: PageRule | undefined;
 };
 
 /**
@@ -327,6 +348,49 @@ export type FeedLinkOverrides = Message<"freshet.v1.FeedLinkOverrides"> & {
  */
 export const FeedLinkOverridesSchema: GenMessage<FeedLinkOverrides> = /*@__PURE__*/
   messageDesc(file_freshet_v1_feed_link, 2);
+
+/**
+ * CSS selectors for the posts on a page, each of at most 2,000 characters. All but `item` apply within an item, and
+ * may be empty.
+ *
+ * @generated from message freshet.v1.PageRule
+ */
+export type PageRule = Message<"freshet.v1.PageRule"> & {
+  /**
+   * Each post's element.
+   *
+   * @generated from field: string item = 1;
+   */
+  item: string;
+
+  /**
+   * Its link. By default, that of its title, or else its first.
+   *
+   * @generated from field: string link = 2;
+   */
+  link: string;
+
+  /**
+   * Its title. By default, its heading, or else its link's text.
+   *
+   * @generated from field: string title = 3;
+   */
+  title: string;
+
+  /**
+   * Its date. By default, its `<time>`, or else a short text that is a date.
+   *
+   * @generated from field: string date = 4;
+   */
+  date: string;
+};
+
+/**
+ * Describes the message freshet.v1.PageRule.
+ * Use `create(PageRuleSchema)` to create a new message.
+ */
+export const PageRuleSchema: GenMessage<PageRule> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_feed_link, 3);
 
 /**
  * What one poll of one feed link did.
@@ -417,7 +481,7 @@ export type CollectResult = Message<"freshet.v1.CollectResult"> & {
  * Use `create(CollectResultSchema)` to create a new message.
  */
 export const CollectResultSchema: GenMessage<CollectResult> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feed_link, 3);
+  messageDesc(file_freshet_v1_feed_link, 4);
 
 /**
  * A named group of feed links. It exists while it has a link, a query or `all_links`.
@@ -473,7 +537,7 @@ export type Channel = Message<"freshet.v1.Channel"> & {
  * Use `create(ChannelSchema)` to create a new message.
  */
 export const ChannelSchema: GenMessage<Channel> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_feed_link, 4);
+  messageDesc(file_freshet_v1_feed_link, 5);
 
 /**
  * How a feed link stands with its WebSub hub.

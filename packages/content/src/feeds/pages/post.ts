@@ -1,0 +1,125 @@
+import { parseDate } from '../../dates/parse-date.ts';
+import { BLOCKS, DROPPED } from '../../html/elements.ts';
+import { httpUrl } from '../../html/index.ts';
+import type { SelectableTree } from '../../html/select.ts';
+import { type Element, find, findAll, findTag, isElement, type Node } from '../../html/tree.ts';
+
+// What a page shows of one post. The element that holds all of that is the post's card.
+
+export interface Page {
+  tree: SelectableTree;
+  url: URL;
+  /** What the page's relative URLs resolve against. */
+  baseUrl: string;
+}
+
+export interface Post {
+  /** As the page wrote it. */
+  href: string;
+  /** Absolute. */
+  url: string;
+  title: string;
+  publishedAt: number | undefined;
+  summary: string;
+  /** As the page wrote it. */
+  image: string;
+  card?: Element;
+}
+
+const MIN_SUMMARY_LENGTH = 40;
+const MAX_DATE_LINE_LENGTH = 100;
+const WRITTEN_DATE =
+  /\d{4} ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|(?:\d\d?(?:st|nd|rd|th|\.)? (?:de |of )?\p{L}{3,}\.?,?(?: de)?|\p{L}{3,}\.? \d\d?(?:st|nd|rd|th)?,?) \d{4}/u;
+const TITLE_CLASS = /title|headline|heading/i;
+const SUMMARY_CLASS = /summary|excerpt|description|teaser|standfirst|e-content/i;
+
+function spacedText(node: Node): string {
+  if (node.type === 'text') return node.value;
+  if (DROPPED.has(node.tagName)) return '';
+  const text = node.children.map(spacedText).join('');
+  return BLOCKS.has(node.tagName) || node.tagName === 'br' || node.tagName === 'td' ? ` ${text} ` : text;
+}
+
+/** The text that an element shows, on one line. */
+export const shownText = (element?: Element): string =>
+  element ? spacedText(element).replace(/\s+/g, ' ').trim() : '';
+
+export const isLink = ({ tagName, properties }: Element) => tagName === 'a' && 'href' in properties;
+const isHeading = ({ tagName }: Element) => /^h[1-6]$/.test(tagName);
+export const isTitle = (element: Element) => isHeading(element) || TITLE_CLASS.test(element.properties.class ?? '');
+
+/** The element below `parent` that is marked as a title. Of several it is the longest, since a kicker is short. */
+export function titleIn(parent: Element): Element | undefined {
+  const headings = findAll(parent, isHeading);
+  const titles = headings.length > 0 ? headings : findAll(parent, (it) => isTitle(it) && !find(it, isTitle));
+  return titles.filter(shownText).sort((a, b) => shownText(b).length - shownText(a).length)[0];
+}
+
+/** The time that a text names, among other words or alone. */
+export const dateIn = (text: string) => parseDate(WRITTEN_DATE.exec(text)?.[0] ?? '');
+
+/** The time that an element states, for machines or else for people. */
+export function dateOf(element: Element): number | undefined {
+  const { datetime, content, title } = element.properties;
+  const text = shownText(element);
+  return parseDate(datetime ?? content ?? title ?? '') ?? parseDate(text) ?? dateIn(text);
+}
+
+/** A date in a title or a summary is about something else, so only a short text apart from them counts. */
+function dateOfCard(card: Element, title: string): number | undefined {
+  const time = findTag(card, 'time');
+  const stated = time && dateOf(time);
+  if (stated !== undefined) return stated;
+  const search = (node: Node): number | undefined => {
+    if (node.type === 'text') {
+      const text = node.value.replace(/\s+/g, ' ').trim();
+      return text.length > MAX_DATE_LINE_LENGTH || title.includes(text) ? undefined : dateIn(text);
+    }
+    if (DROPPED.has(node.tagName)) return undefined;
+    return node.children.reduce<number | undefined>((found, child) => found ?? search(child), undefined);
+  };
+  return search(card);
+}
+
+function summaryOf(card: Element, title: string): string {
+  const isMarked = ({ properties }: Element) => SUMMARY_CLASS.test(properties.class ?? '');
+  const marked = findAll(card, isMarked).map(shownText);
+  const paragraphs = findAll(card, ({ tagName }) => tagName === 'p').map(shownText);
+  const texts = [...marked, ...paragraphs.filter((text) => text.length >= MIN_SUMMARY_LENGTH)];
+  return texts.find((text) => text && !(title && text.includes(title))) ?? '';
+}
+
+function imageOf(card: Element): string {
+  const { 'data-src': lazy, 'data-lazy-src': alsoLazy, src = '' } = findTag(card, 'img')?.properties ?? {};
+  return lazy ?? alsoLazy ?? src;
+}
+
+/** Some lists have no element for a post: its summary just follows its title, or its title and date. */
+export function summaryAfter({ tree }: Page, card: Element): Element | undefined {
+  if (!isTitle(card)) return undefined;
+  const siblings = tree.parentOf(card)?.children ?? [];
+  const start = siblings.indexOf(card) + 1;
+  const following = siblings.slice(start, start + 4).filter(isElement);
+  const end = following.findIndex((it) => it.tagName !== 'p' || find(it, isLink));
+  return following.slice(0, end < 0 ? undefined : end).find((it) => shownText(it).length >= MIN_SUMMARY_LENGTH);
+}
+
+/** The post that a card shows, whose address and title are known. */
+export function postOf(page: Page, card: Element, href: string, title: string): Post {
+  const url = httpUrl(href, page.baseUrl);
+  return {
+    href,
+    url,
+    title,
+    publishedAt: dateOfCard(card, title),
+    summary: summaryOf(card, title) || shownText(summaryAfter(page, card)),
+    image: imageOf(card),
+    card,
+  };
+}
+
+/** The same for the spellings of one page's address. */
+export function pageKeyOf(url: string | URL): string {
+  const { hostname, pathname, search } = new URL(url);
+  return `${hostname.replace(/^www\./, '')}${pathname.replace(/\/(index\.\w+)?$/, '')}${search}`;
+}

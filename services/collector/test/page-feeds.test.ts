@@ -1,0 +1,124 @@
+import { DAY, HOUR } from '@freshet/base/clock';
+import { CollectStatus, ErrorReason } from '@freshet/proto';
+import { clientsOf, page, rss, startFreshet, startPublisher } from '@freshet/testkit';
+import { expect, test } from 'vitest';
+
+const start = (env = {}) => Promise.all([startFreshet(env), startPublisher()]);
+const titles = (items) => items.map((item) => item.title).sort();
+const html = (body, headers = {}) => ({
+  headers: { 'content-type': 'text/html', ...headers },
+  body: `<!doctype html><title>News</title><main>${body}</main>`,
+});
+const index = (names, headers?) =>
+  html(names.map((name) => `<article><h2><a href="/news/${name}">${name}</a></h2></article>`).join(''), headers);
+
+test('a page is followed like a feed: a reshuffle brings nothing, a new post one item, and a redesign a failure', async () => {
+  const [freshet, site] = await start();
+  const url = site.serve('/news', index(['a', 'b', 'c', 'd']));
+  await expect(freshet.add(url)).rejects.toThrow(/from_page/);
+  const { id, feedLink, items } = await freshet.add(url, { fromPage: true, overrides: { itemMaxCount: 3 } });
+  expect(feedLink).toMatchObject({ title: 'News', fromPage: true, isPrivate: false });
+  expect(titles(items)).toEqual(['a', 'b', 'c']);
+
+  site.serve('/news', index(['d', 'c', 'b', 'a']));
+  expect(await freshet.collect(id)).toMatchObject({ itemsNew: 0, itemsUpdated: 0, itemsOutsideWindow: 1 });
+  site.serve('/news', index(['e', 'a', 'd', 'b'], { etag: '"e"' }));
+  expect(await freshet.collect(id)).toMatchObject({ itemsNew: 1 });
+  site.serve('/news', { status: 304 });
+  expect(await freshet.collect(id)).toMatchObject({ status: CollectStatus.NOT_MODIFIED });
+  site.serve('/news', html('<div id="app"></div>'));
+  expect(await freshet.collect(id)).toMatchObject({ status: CollectStatus.FAILED, reason: ErrorReason.NO_FEED });
+
+  await expect(freshet.add(site.serve('/story', page()), { fromPage: true })).rejects.toThrow(/no list of posts/);
+  const closed = await startPublisher();
+  closed.serve('/robots.txt', { body: 'User-agent: *\nDisallow: /news' });
+  await expect(freshet.add(closed.serve('/news', index(['a', 'b', 'c'])), { fromPage: true })).rejects.toThrow(
+    /robots/,
+  );
+});
+
+test('from_page is part of a link, a rule makes it private, and both survive OPML', async () => {
+  const [freshet, site] = await start();
+  const [ann, bob] = ['ann', 'bob'].map((name) => clientsOf(freshet.url, undefined, name).collector);
+  const url = site.serve('/news', rss([{ title: 'fed', guid: 'fed' }]));
+  const feed = await freshet.add(url);
+  site.serve('/news', index(['a', 'b', 'c']));
+  const shared = await freshet.add(url, { fromPage: true });
+  expect(shared.id).not.toBe(feed.id);
+
+  const { pageRule } = await ann.previewFeed({ url, fromPage: true });
+  expect(pageRule).toMatchObject({ item: 'article', link: 'h2 a', title: 'h2' });
+  await expect(ann.addFeedLink({ url, overrides: { pageRule: { item: 'a[' } } })).rejects.toThrow(/page_rule.item/);
+  await expect(freshet.collector.updateFeedLink({ feedLinkId: feed.id, overrides: { pageRule } })).rejects.toThrow(
+    /from_page/,
+  );
+  const own = await ann.addFeedLink({ url, overrides: { pageRule: { item: 'article + article' } } });
+  expect(own.feedLink).toMatchObject({ fromPage: true, isPrivate: true });
+  expect(titles(own.items)).toEqual(['b', 'c']);
+
+  await bob.importOpml({ opml: (await freshet.collector.exportOpml({})).opml });
+  expect((await bob.listFeedLinks({})).feedLinks.map((link) => link.id)).toEqual([feed.id, shared.id]);
+  const { opml } = await ann.exportOpml({});
+  await ann.removeFeedLink({ feedLinkId: own.feedLink.id });
+  await ann.importOpml({ opml });
+  const [again] = (await ann.listFeedLinks({})).feedLinks;
+  expect(again).toMatchObject({ fromPage: true, overrides: { pageRule: { item: 'article + article' } } });
+  await ann.collectFeeds({ feedLinkIds: [again.id] });
+  expect((await ann.listFeedLinks({})).feedLinks[0].unreadCount).toBe(2);
+});
+
+test('a sitemap is a feed, and the titles that it lacks are looked up', async () => {
+  const [freshet, site] = await start({ FRESHET_ENRICH: 'on' });
+  const today = new Date(freshet.clock.now() - HOUR).toISOString();
+  const body = `<?xml version="1.0"?><urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+    <url><loc>${site.serve('/bare', page({ title: 'Herons return' }))}</loc><lastmod>${today}</lastmod></url>
+    <url><loc>${site.origin}/old</loc><lastmod>2001-01-01</lastmod></url>
+    <url><loc>${site.serve('/told', page())}</loc><n:news><n:publication><n:name>The Post</n:name></n:publication>
+      <n:publication_date>${today}</n:publication_date><n:title><![CDATA[Fish & <chips>]]></n:title></n:news></url></urlset>`;
+  expect((await freshet.add(site.serve('/sitemap.xml', { body }))).result).toMatchObject({ itemsSeen: 3, itemsNew: 2 });
+  await expect.poll(async () => titles(await freshet.items())).toEqual(['Fish & <chips>', 'Herons return']);
+  expect(titles(await freshet.items({ query: 'title:herons' }))).toEqual(['Herons return']);
+
+  const list = { body: `<sitemapindex><sitemap><loc>${site.origin}/sitemap.xml</loc></sitemap></sitemapindex>` };
+  await expect(freshet.add(site.serve('/index.xml', list))).rejects.toThrow(/index of sitemaps.*\/sitemap\.xml/);
+});
+
+const atomPage = (title, time, rel, next) => ({
+  body: `<feed xmlns="http://www.w3.org/2005/Atom"><title>Paged</title><link rel="${rel}" href="${next}"/>
+    <entry><id>${title}</id><title>${title}</title><updated>${new Date(time).toISOString()}</updated></entry></feed>`,
+});
+const jsonPage = (title, next) => ({
+  body: JSON.stringify({ title: 'Paged', next_url: next, items: [{ id: title, title }] }),
+});
+
+test("an archive reads a feed's further pages once, and they are no news to its neighbour", async () => {
+  const [freshet, site] = await start();
+  const now = freshet.clock.now();
+  const url = site.serve('/1', atomPage('one', now, 'next', '2'));
+  site.serve('/2', atomPage('two', now - HOUR, 'prev-archive', '3'));
+  site.serve('/3', atomPage('three', now - 400 * DAY, 'next', '2'));
+  const neighbour = clientsOf(freshet.url, undefined, 'neighbour');
+  const { feedLink, result } = await neighbour.collector.addFeedLink({ url });
+  expect(feedLink.availability.hasMorePages).toBe(true);
+  expect(result.notice).toMatch(/further pages.*archive/);
+  const { watchCursor: cursor } = await neighbour.feeds.fetchFeeds({});
+
+  const { id } = await freshet.add(url, { overrides: { archive: true } });
+  await expect.poll(async () => titles(await freshet.items())).toEqual(['one', 'three', 'two']);
+  site.serve('/1', atomPage('fresh', now, 'next', '2'));
+  await freshet.collect(id);
+  const sent = [];
+  for await (const { items } of neighbour.feeds.watchFeeds({ cursor })) {
+    if (sent.push(...items) > 0) break;
+  }
+  expect(titles(sent)).toEqual(['fresh']);
+  expect(site.hits('/2')).toHaveLength(1);
+});
+
+test('a backfill ends at the hundredth page', async () => {
+  const [freshet, site] = await start();
+  for (let n = 1; n <= 102; n++) site.serve(`/${n}`, jsonPage(`${n}`, `/${n + 1}`));
+  await freshet.add(`${site.origin}/1`, { overrides: { archive: true } });
+  await expect.poll(async () => (await freshet.items()).length, { timeout: 25_000, interval: 500 }).toBe(100);
+  expect(await freshet.db.execute('select from backfills where next_url is not null')).toHaveLength(0);
+});

@@ -16,7 +16,8 @@ import {
 } from '../html/tree.ts';
 import { chooseLines, type Parts } from './choose.ts';
 import { cutOut } from './cut.ts';
-import { isControl, isFormula } from './elements.ts';
+import { isControl, isFormula, isQuestion } from './elements.ts';
+import { kindOf, mayBeThread } from './kind.ts';
 import { isProse, type Line, totalWeight } from './lines.ts';
 import { MIN_BODY_WEIGHT } from './locate.ts';
 import { type Metadata, readArticleBody, readMetadata } from './metadata.ts';
@@ -79,7 +80,7 @@ function shownContent(parent: Element, shown: Node[] = []): Node[] {
     else if (!NEVER_CONTENT.has(node.tagName) || isFormula(node)) {
       // That a control is there says something of the text around it. Its own text is never content.
       node.children = isControl(node) ? [] : shownContent(node);
-      shown.push(node);
+      shown.push(isQuestion(node) ? element('div', {}, node.children) : node);
     }
   }
   return shown;
@@ -89,11 +90,14 @@ function shownContent(parent: Element, shown: Node[] = []): Node[] {
 function findArticle(root: Element, head: Head, title: string): Parts {
   const [description = ''] = metaContents(head, ['og:description', 'description']);
   const noscripts = findAll(root, ({ tagName }) => tagName === 'noscript');
-  const shown = chooseLines(root, title, description);
+  const page = { title, description, kind: kindOf(head, root), mayBeThread: mayBeThread(head, root, title) };
+  const shown = chooseLines(root, page);
   const weight = totalWeight([...shown.lead, ...shown.body]);
-  if (weight >= MIN_BODY_WEIGHT) return shown;
-  const fallbacks = fallbacksOf(noscripts, head).map((fallback) => chooseLines(fallback, title, description));
-  return fallbacks.find(({ body }) => totalWeight(body) > weight + MIN_BODY_WEIGHT) ?? shown;
+  const isThread = page.kind === 'thread';
+  if (weight >= MIN_BODY_WEIGHT && !isThread) return shown;
+  const fallbacks = fallbacksOf(noscripts, head).map((fallback) => chooseLines(fallback, page));
+  const toBeat = isThread ? 2 * weight : weight + MIN_BODY_WEIGHT;
+  return fallbacks.find(({ body }) => totalWeight(body) > toBeat) ?? shown;
 }
 
 /** Where a page that is drawn by scripts keeps its text for those who run none: in `noscript`, and in JSON-LD. */

@@ -3,8 +3,11 @@ import { judgeBoxes } from './boxes.ts';
 import { removeChrome } from './chrome.ts';
 import { type Footnotes, findFootnotes } from './footnotes.ts';
 import { findHeadline, findLead, otherStories } from './headline.ts';
+import type { Kind } from './kind.ts';
 import { type Line, readLines } from './lines.ts';
 import { locateBody } from './locate.ts';
+import { sectionLines } from './sections.ts';
+import { threadLines } from './thread.ts';
 import { trimEnd, trimStart } from './trim.ts';
 
 /** The lines of an article. A lead or a footnote that stands within the body is a part of `body`. */
@@ -17,8 +20,19 @@ export interface Parts {
 const AD_LABEL =
   /^[^\p{L}]*(?:ads?|advert(?:isement|ising)?s?|sponsored(?: links?| content)?|anzeige|werbung|publicit[éeà]|pubblicità|publicidade?|реклама|[广広廣]告|スポンサーリンク)[^\p{L}]*$/iu;
 
-/** Settles, line by line, what belongs to the article. Removes the chrome from `root`. */
-export function chooseLines(root: Element, title: string, description: string): Parts {
+/** What a page says about itself. */
+interface Page {
+  title: string;
+  description: string;
+  kind: Kind;
+  mayBeThread: boolean;
+}
+
+/** Settles, line by line, what is the page's content. Removes the chrome from `root`. */
+export function chooseLines(root: Element, { title, description, kind, mayBeThread }: Page): Parts {
+  const thread = (kind === 'thread' || mayBeThread) && threadLines(root, title, kind);
+  if (thread) return { lead: [], body: thread, footnotes: [] };
+
   const notes = findFootnotes(root);
   const doubtfulChrome = removeChrome(root, notes);
   const lines = readLines(root, notes);
@@ -31,7 +45,13 @@ export function chooseLines(root: Element, title: string, description: string): 
     kind !== 'set-off' && (text === title || text === headline?.text || AD_LABEL.test(text));
   const located = trimStart(judgeBoxes(locateBody(lines, clues)), headline);
   const body = trimEnd(located.filter((line) => !isNoise(line)));
-  return { lead: findLead(lines, body, clues, description), body, footnotes: footnotesOutside(body, lines, notes) };
+  const sections = sectionLines(lines, headline, body, kind);
+  if (!sections) {
+    return { lead: findLead(lines, body, clues, description), body, footnotes: footnotesOutside(body, lines, notes) };
+  }
+  // A headline that is not the title is the first section's heading.
+  const kept = sections.filter(({ text }) => text !== title && !AD_LABEL.test(text));
+  return { lead: [], body: kept, footnotes: kind === 'unknown' ? footnotesOutside(kept, lines, notes) : [] };
 }
 
 function footnotesOutside(body: Line[], lines: Line[], notes: Footnotes): Line[] {

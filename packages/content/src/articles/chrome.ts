@@ -10,8 +10,11 @@ const CHROME_LABELS = anyWord(`
   nav navbar navigation menu breadcrumbs? sidebar footer masthead pagination pager toolbar
   share shares sharing sharebar socials? likes related\\w* recommend\\w* popular trending recirc\\w*
   newsletters? subscribe subscription signup donat\\w* promo\\w* cta cookies? consent gdpr modal popup
-  ads? advert\\w* sponsor\\w* byline authors? bio meta tags categories timestamp disclaimer disclosure copyright
+  ads? advert\\w* sponsor\\w* bio tags categories disclaimer disclosure copyright
 `);
+const BYLINE = anyWord('byline authors? meta timestamp');
+const SIGNATURE = anyWord('signatures? sig');
+const FOLD = anyWord('accordion faqs?');
 const HIDDEN_CLASS = /(?<!\S)(?:hidden|d-none|sr-only|visually-?hidden|screen-reader-text)(?!\S)/;
 /** As in `hidden md:block`: hidden on phones only. */
 const BREAKPOINT_CLASS = /\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table)/;
@@ -31,7 +34,17 @@ export function removeChrome(root: Element, footnotes: Footnotes): Element[] {
   const isAllProse = (element: Element) =>
     sizeWithComments(element).prose > 0 && sizeWithComments(element).prose === sizeWithComments(root).prose;
   removeAll(root, (element) => COMMENTS.test(labelOf(element)) && !spared.has(element) && !isAllProse(element));
+  return removeUnwanted(root, spared, [CHROME_LABELS, BYLINE]);
+}
 
+/** In a thread, comments and bylines are content, and what each writer puts under every post is not. */
+export function removeThreadChrome(root: Element): void {
+  const spared = holdersOfLandmarks(root, new Map());
+  removeAll(root, (element) => SIGNATURE.test(labelOf(element)) && !spared.has(element));
+  removeUnwanted(root, spared, [CHROME_LABELS]);
+}
+
+function removeUnwanted(root: Element, spared: Set<Element>, labels: RegExp[]): Element[] {
   const sizeOf = measure(root);
   const limit = sizeOf(root).prose * MAX_PROSE_SHARE;
   const doubtful: Element[] = [];
@@ -39,7 +52,8 @@ export function removeChrome(root: Element, footnotes: Footnotes): Element[] {
     if (spared.has(element)) return false;
     const { length, code, prose } = sizeOf(element);
     // Highlighters wrap code in a `code-toolbar`.
-    const isUnwanted = isHidden(element) || (isChrome(element, place) && code <= length / 2);
+    const isUnwanted =
+      (isHidden(element) && !isFolded(element, place)) || (isChrome(element, place, labels) && code <= length / 2);
     if (isUnwanted && prose > limit) doubtful.push(element);
     return isUnwanted && prose <= limit;
   });
@@ -63,9 +77,10 @@ function holdersOfLandmarks(root: Element, footnotes: Footnotes): Set<Element> {
   return holders;
 }
 
-function isChrome(element: Element, place: Place): boolean {
+function isChrome(element: Element, place: Place, labels: RegExp[]): boolean {
   if (CHROME_TAGS.has(element.tagName) || CHROME_ROLES.test(element.properties.role ?? '')) return true;
-  if (CHROME_LABELS.test(labelOf(element))) return !isInSentence(element, place);
+  const label = labelOf(element);
+  if (labels.some((words) => words.test(label))) return !isInSentence(element, place);
   // An aside among paragraphs is the writer's own.
   return (
     element.tagName === 'aside' &&
@@ -86,6 +101,17 @@ function isHidden({ properties, children }: Element): boolean {
     properties.hidden !== undefined ||
     HIDDEN_STYLE.test(properties.style ?? '') ||
     (HIDDEN_CLASS.test(properties.class ?? '') && !BREAKPOINT_CLASS.test(properties.class ?? ''))
+  );
+}
+
+/** A panel of an accordion or of tabs is hidden only until the reader opens it. */
+function isFolded(element: Element, { parent }: Place): boolean {
+  const { role, hidden } = element.properties;
+  return (
+    hidden === 'until-found' ||
+    role === 'region' ||
+    role === 'tabpanel' ||
+    FOLD.test(`${labelOf(parent)} ${labelOf(element)}`)
   );
 }
 

@@ -17,7 +17,13 @@ export const isBlock = (node: Node): boolean => !isText(node) && PAGE_BLOCKS.has
 export const isMedia = (element: Element): boolean => MEDIA.has(element.tagName) || isCheckbox(element);
 export const isPicture = ({ tagName }: Element): boolean => tagName === 'img' || tagName === 'picture';
 export const isFormula = (element: Element): boolean => element.tagName === 'math' || isTexScript(element);
-export const isControl = (element: Element): boolean => CONTROLS.has(element.tagName) && !isCheckbox(element);
+export const isControl = (element: Element): boolean =>
+  CONTROLS.has(element.tagName) && !isCheckbox(element) && !isQuestion(element);
+/** A button that unfolds its answer is the answer's heading. */
+export const isQuestion = (element: Element): boolean =>
+  element.tagName === 'button' &&
+  element.properties['aria-expanded'] !== undefined &&
+  /[?？]\s*$/.test(rawText(element));
 const isCheckbox = ({ tagName, properties }: Element) => tagName === 'input' && properties.type === 'checkbox';
 /** A block that can hold a whole article, unlike a list or a quotation. */
 export const isContainer = (element: Element): boolean => CONTAINERS.has(element.tagName);
@@ -38,7 +44,10 @@ export function isDataTable(element: Element): boolean {
 export const gap = (): Element => element('div');
 
 /** Classes that give a post's topics or state: `tag-advertising`, `has-sidebar`, `comments-open`. */
-const NOT_A_LABEL = /(?<!\S)(?:(?:tag|category|has|no|with)-\S+|comments-(?:open|closed|enabled))/g;
+const NOT_A_LABEL = /(?<!\S)(?:(?:tag|category|has|hide|no|with)-\S+|comments-(?:open|closed|enabled))/g;
+
+/** A generated name spells words by chance: `28c65ad00c` is no ad. */
+const HASH = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-|(?<![a-z\d])(?=[a-f]*\d)[\da-f]{6,}(?![a-z\d])/g;
 
 /** Marks a blog's post, whose other classes are its topics and its writer. */
 const ENTRY = /(?<!\S)h-?entry(?!\S)/;
@@ -53,7 +62,8 @@ export function labelOf(element: Element): string {
   if (element.tagName === 'a') return '';
   const { class: classes = '', itemprop = '', id = '' } = element.properties;
   if ((!classes && !id && !itemprop) || ENTRY.test(classes)) return '';
-  return wordsOf(`${classes} ${isNamedAfterHeading(element) ? '' : id} ${itemprop}`.replace(NOT_A_LABEL, ''));
+  const label = `${classes} ${isNamedAfterHeading(element) ? '' : id} ${itemprop}`;
+  return wordsOf(label.replace(NOT_A_LABEL, '').replace(HASH, ''));
 }
 
 /** A note or a warning that the writer set apart from the text. */

@@ -50,7 +50,7 @@ const MAX_LABELLED_CAPTION = 1000;
 const MAX_UNMARKED_CAPTION = 200;
 const SMALL_PRINT = new Set(['em', 'i', 'small', 'center']);
 /** The "Read more:" before a link, in any language. */
-const POINTER = /^[^.:：]{2,25}[:：]/;
+export const POINTER = /^[^.:：]{2,25}[:：]/;
 const BARE_URL = /^(?:https?:\/\/|www\.)\S+$/;
 
 export function readLines(root: Element, footnotes: Footnotes): Line[] {

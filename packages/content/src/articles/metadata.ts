@@ -15,6 +15,7 @@ const MAX_FIELD_LENGTH = 500;
 /** Templates that have no date print year 1 or 1970. */
 const EARLIEST = Date.UTC(1971, 0);
 const ARTICLE_TYPE = /Article|Posting|Report|Review|Recipe/;
+const OPENING_POST_TYPE = /DiscussionForumPosting|Question/;
 const AUTHOR_KEYS = ['author', 'article:author', 'dc.creator', 'dcterms.creator', 'citation_author', 'byl'];
 const DATE_KEYS = [
   'article:published_time',
@@ -53,13 +54,25 @@ export function readMetadata(head: Head, root: Element): Metadata {
   };
 }
 
-/** The article's text as JSON-LD gives it, unless the publisher marks it as being for subscribers. */
+/** The article's or the thread's text as JSON-LD gives it, unless the publisher marks it as being for subscribers. */
 export function readArticleBody(head: Head): string {
-  const { articleBody, isAccessibleForFree } = articleAmong(head.jsonLd.flatMap(parseThings));
+  const things = head.jsonLd.flatMap(parseThings);
+  const thread = things.find((thing) => OPENING_POST_TYPE.test(strings(thing['@type']).join()));
+  const { articleBody, isAccessibleForFree } = articleAmong(things);
+  if (thread && !articleBody) return postsOf(thread).join('\n');
   return isAccessibleForFree === false || /^false$/i.test(strings(isAccessibleForFree).join())
     ? ''
     : strings(articleBody).join('\n');
 }
+
+function postsOf(thread: Thing): string[] {
+  const replies = [thread.acceptedAnswer, thread.suggestedAnswer, thread.comment].flatMap(list).filter(isThing);
+  return strings([thread, ...replies].map((post) => post.text));
+}
+
+/** The schema.org types that a page's JSON-LD gives to the page and to its main subjects. */
+export const readTypes = (head: Head): string[] =>
+  head.jsonLd.flatMap(parseThings).flatMap((thing) => strings(thing['@type']));
 
 const articleAmong = (things: Thing[]) =>
   things.find((thing) => ARTICLE_TYPE.test(strings(thing['@type']).join())) ?? {};

@@ -80,7 +80,9 @@ export async function rankedSearch(rig: Rig, small: Freshet, large: Freshet, arc
   let searches = 0;
   async function measure(query: string) {
     const plainMs = await medianMs(() => large.search(query));
-    const peerMs = miniflux ? await medianMs(() => miniflux.search(query)) : undefined;
+    // Miniflux indexes no stop word, and the commonest words are those.
+    const isIndexed = miniflux && (await miniflux.search(query)).length > 0;
+    const peerMs = isIndexed ? await medianMs(() => miniflux.search(query)) : undefined;
     async function ranked(since: () => number) {
       const request = { query, byRelevance: true, includeSnippet: true, includeTotal: true };
       const on = (side: Freshet) => medianMs(() => side.fetchItems({ ...request, since: new Date(since()) }));
@@ -93,7 +95,8 @@ export async function rankedSearch(rig: Rig, small: Freshet, large: Freshet, arc
 
   const wordIn = wordFinder(archive.texts);
   const costs: Record<string, Awaited<ReturnType<typeof measure>>> = {};
-  for (const [kind, share] of Object.entries(WORDS)) costs[`${kind}Word`] = await measure(wordIn(share));
+  const shares = { frequent: 0.03, ...WORDS };
+  for (const [kind, share] of Object.entries(shares)) costs[`${kind}Word`] = await measure(wordIn(share));
   const worstOf = (which: 'first' | 'again') =>
     Math.min(
       ...Object.values(costs).flatMap(({ [which]: { timesPlain, growth, timesPeer = Infinity } }) => [
@@ -108,7 +111,7 @@ export async function rankedSearch(rig: Rig, small: Freshet, large: Freshet, arc
     work: `A ranked page with snippets and a total, of ${archive.count} items: beside a plain search, beside the same of ${smallCount}, and there beside Miniflux's search. The ratio is the worst figure's share of its target. "again" finds the order kept, as a later page does.`,
     ratioAgain: worstOf('again'),
     targets: RANKED_TARGETS,
-    shareOfItemsWithWord: WORDS,
+    shareOfItemsWithWord: shares,
     ...costs,
   };
 }

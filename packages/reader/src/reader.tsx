@@ -1,15 +1,17 @@
 import { useLayoutEffect } from 'preact/hooks';
 import { AccountPanel } from './account/sign-in.tsx';
 import { Sidebar } from './feeds/sidebar.tsx';
+import { ConnectApp, ShareList } from './manage/access.tsx';
 import { AddFeed } from './manage/add-feed.tsx';
 import { ChannelSettings, SaveSearch } from './manage/channel-settings.tsx';
 import { FeedList, useFeedListPlace } from './manage/feed-list.tsx';
 import { FeedSettings } from './manage/feed-settings.tsx';
-import { ImportReport, useLastImport } from './manage/opml.tsx';
+import { ImportReport, useLastImport } from './manage/moving.tsx';
 import { PlayerBar } from './player/player.tsx';
 import { closeOverlay, hrefOf, isCovered, listOf, openPanel, useRoute } from './state/route.tsx';
 import { useCanChange } from './state/session.ts';
 import { Timeline } from './timeline/timeline.tsx';
+import { DatesPanel } from './timeline/view-options.tsx';
 import { TopBar } from './top-bar.tsx';
 import { Dialog } from './ui/dialog.tsx';
 import { useKeys } from './ui/hooks.ts';
@@ -56,6 +58,9 @@ export function Reader({ directoryError, setToken }: Props) {
       )}
       {panel === 'account' && <AccountPanel setToken={setToken} />}
       {panel === 'keys' && <Shortcuts canChange={canChange} onClose={closeOverlay} />}
+      {panel === 'dates' && <DatesPanel route={route} />}
+      {changingPanel === 'share' && <ShareList route={route} />}
+      {changingPanel === 'apps' && <ConnectApp />}
       {changingPanel === 'add' && <AddFeed channel={route.channel} />}
       {changingPanel === 'feed' && <FeedSettings id={subject} />}
       {changingPanel === 'channel' && <ChannelSettings name={subject} />}

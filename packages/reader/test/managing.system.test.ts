@@ -109,7 +109,7 @@ test('a cut file and an outline with no address are warned of, and nested folder
   await page.getByText('The file ends too soon').waitFor();
   await page.getByText('Lost: It has no address.').waitFor();
 
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export').click()]);
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Export OPML').click()]);
   expect(await readFile(await download.path(), 'utf8')).toMatch(
     /"Nature"[^<]*>\s*<outline[^<]*"Birds"[^<]*>\s*<outline[^<]*xmlUrl/,
   );

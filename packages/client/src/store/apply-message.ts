@@ -29,8 +29,8 @@ export function applyMessage(
   const marked = remaining.map((item) => (readLinks.has(item.feedLinkId) ? withState(item, { read: true }) : item));
   let needsListing =
     (ignoresAge(selection) && held.some(isRemoved)) ||
-    // The server tells in this way of a change to a saved item that has no subscription.
-    (selection.saved === true && message.expiredItemIds.length > 0) ||
+    // The server tells in this way of a change to a saved or labelled item that has no subscription.
+    (Boolean(selection.saved || selection.label) && message.expiredItemIds.length > 0) ||
     (isGrouped && removedItems.size + removedLinks.size > 0) ||
     (readLinks.size > 0 && (selection.read === true || (isGrouped && selection.read === false)));
 
@@ -39,13 +39,16 @@ export function applyMessage(
   for (const item of [...message.items, ...message.updatedItems]) {
     const before = heldByKey.get(keyOf(item));
     if (before) {
-      incoming.push({ ...item, storySize: before.storySize, savedStoryItemIds: before.savedStoryItemIds });
+      const { storySize, savedStoryItemIds, snippetHtml } = before;
+      incoming.push({ ...item, storySize, savedStoryItemIds, snippetHtml });
       needsListing ||= isGrouped && (item.storyId !== before.storyId || !matchesState(selection, item));
     } else if (isGrouped) {
       // It may start a group, or change the size of one.
       needsListing = true;
     } else if (matchesState(selection, item) && isNamedBy(selection, item) && !(end && order(item, end) > 0)) {
-      if (rules.followsDisplayAge && isExpired(timeOf(item), now)) needsListing = true;
+      // The stream gives no ranks and no snippets.
+      const isIncomplete = selection.byRelevance || selection.includeSnippet;
+      if (isIncomplete || (rules.followsDisplayAge && isExpired(timeOf(item), now))) needsListing = true;
       else incoming.push(item);
     }
   }

@@ -21,8 +21,16 @@ const MAX_CACHED_OF_VIEW = 500;
 
 /** The same for selections that mean the same. */
 function keyOf(selection: ViewSelection): string {
-  const { maxAgeMs, keepChanged = false } = selection;
-  return JSON.stringify({ ...requestOf(selection), maxAge: String(maxAgeMs), keepChanged });
+  const { maxAgeMs, sinceMs, untilMs, keepChanged = false } = selection;
+  return JSON.stringify({
+    ...requestOf(selection),
+    maxAge: String(maxAgeMs),
+    since: undefined,
+    until: undefined,
+    sinceMs,
+    untilMs,
+    keepChanged,
+  });
 }
 
 /** Only the server can judge a query, so an item is taken for a search only from a list of the same search. */
@@ -49,7 +57,8 @@ function borrowing(
     for (const item of inScope.map((found) => latest.get(found.id) ?? found).sort(oldestFirst)) {
       const card = groupByStory && item.storyId ? `story ${item.storyId}` : item.id;
       if (cards.has(card) || !matchesState(selection, item) || !isNamedBy(selection, item)) continue;
-      cards.set(card, groupByStory ? item : { ...item, storySize: 0, savedStoryItemIds: [] });
+      const shown = query ? item : { ...item, snippetHtml: '' };
+      cards.set(card, groupByStory ? shown : { ...shown, storySize: 0, savedStoryItemIds: [] });
     }
     return [...cards.values()];
   };

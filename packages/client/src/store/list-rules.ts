@@ -1,6 +1,7 @@
-import { durationFromMs } from '@bufbuild/protobuf/wkt';
+import { durationFromMs, timestampFromMs } from '@bufbuild/protobuf/wkt';
 import type { FeedItem } from '@freshet/proto';
-import { newestFirst, type Order, oldestFirst } from './timeline.ts';
+import { timeOf } from '../messages.ts';
+import { asListed, newestFirst, type Order, oldestFirst } from './timeline.ts';
 import type { ItemSelection, ViewSelection } from './types.ts';
 
 export interface Limits {
@@ -40,20 +41,29 @@ export function listRules(selection: ViewSelection, key: string, limits: Limits)
     ...limits,
     selection,
     key,
-    order: selection.oldestFirst ? oldestFirst : newestFirst,
+    order: (selection.byRelevance && asListed) || (selection.oldestFirst ? oldestFirst : newestFirst),
     followsDisplayAge: maxAgeMs === Infinity && selection.maxAgeMs === undefined && !ignoresAge(selection),
   };
 }
 
-/** Saved items, and items that are named, are listed however old they are. */
-export const ignoresAge = ({ saved, itemIds = [] }: ItemSelection) => saved === true || itemIds.length > 0;
+/** Saved and labelled items, and items that are named, are listed however old they are. */
+export const ignoresAge = (selection: ItemSelection) =>
+  Boolean(selection.saved || selection.label || selection.itemIds?.length) || hasDates(selection);
 
-/** Whether an item of the stream is among those that the selection names, by id or by story, if it names any. */
-export const isNamedBy = ({ itemIds = [], storyId }: ItemSelection, item: FeedItem) =>
-  (itemIds.length === 0 || itemIds.includes(item.id)) && (!storyId || item.storyId === storyId);
+export const hasDates = ({ sinceMs, untilMs }: ItemSelection) => (sinceMs ?? untilMs) !== undefined;
 
-export const matchesState = ({ read, saved }: ItemSelection, item: FeedItem) =>
-  item.read === (read ?? item.read) && item.saved === (saved ?? item.saved);
+/** Whether an item of the stream is among those that the selection names, by id, story or date, if it names any. */
+export const isNamedBy = (
+  { itemIds = [], storyId, sinceMs = -Infinity, untilMs = Infinity }: ItemSelection,
+  item: FeedItem,
+) =>
+  (itemIds.length === 0 || itemIds.includes(item.id)) &&
+  (!storyId || item.storyId === storyId) &&
+  timeOf(item) >= sinceMs &&
+  timeOf(item) < untilMs;
+
+export const matchesState = ({ read, saved, label }: ItemSelection, item: FeedItem) =>
+  item.read === (read ?? item.read) && item.saved === (saved ?? item.saved) && (!label || item.labels.includes(label));
 
 /** The part of a selection that streams and `MarkRead` take. */
 export const scopeOf = ({ channel = '', feedLinkIds = [], query = '' }: ItemSelection) => ({
@@ -66,6 +76,24 @@ export const scopeOf = ({ channel = '', feedLinkIds = [], query = '' }: ItemSele
 export function requestOf(selection: ViewSelection) {
   const { read, saved, maxAgeMs, storyId = '', groupByStory = false, distinctUrls = false } = selection;
   const maxAge = maxAgeMs === undefined ? undefined : durationFromMs(Number.isFinite(maxAgeMs) ? maxAgeMs : 0);
-  const { itemIds = [], oldestFirst = false } = selection;
-  return { ...scopeOf(selection), itemIds, read, saved, storyId, groupByStory, distinctUrls, oldestFirst, maxAge };
+  const { itemIds = [], oldestFirst = false, label = '', byRelevance = false, includeSnippet = false } = selection;
+  const [since, until] = [selection.sinceMs, selection.untilMs].map((ms) =>
+    ms === undefined ? ms : timestampFromMs(ms),
+  );
+  return {
+    ...scopeOf(selection),
+    itemIds,
+    read,
+    saved,
+    storyId,
+    groupByStory,
+    distinctUrls,
+    oldestFirst,
+    maxAge,
+    label,
+    since,
+    until,
+    byRelevance,
+    includeSnippet,
+  };
 }

@@ -65,8 +65,18 @@ export async function readPages(
 
 /** The selection's unread items of any age, ungrouped and newest first. */
 export async function fetchUnread(freshet: Freshet, selection: ItemSelection, limit: number) {
-  const { saved, storyId, itemIds } = selection;
-  const request = requestOf({ ...scopeOf(selection), saved, storyId, itemIds, read: false, maxAgeMs: Infinity });
+  const { saved, storyId, itemIds, label, sinceMs, untilMs } = selection;
+  const request = requestOf({
+    ...scopeOf(selection),
+    saved,
+    storyId,
+    itemIds,
+    label,
+    sinceMs,
+    untilMs,
+    read: false,
+    maxAgeMs: Infinity,
+  });
   const unread: Pick<FeedItem, 'id' | 'storyId'>[] = [];
   for await (const { id, storyId } of freshet.items({ ...request, pageSize: LARGEST_PAGE })) {
     if (unread.push({ id, storyId }) === limit) break;

@@ -1,6 +1,6 @@
 import { SECOND } from '@freshet/base/clock';
 import { Holdings } from './holdings.ts';
-import { type ListRules, matchesState, scopeOf } from './list-rules.ts';
+import { ignoresAge, type ListRules, matchesState, scopeOf } from './list-rules.ts';
 import { fetchUnread } from './listing.ts';
 import { MAX_WAITING_ITEMS } from './outbox.ts';
 import { type Member, type Session, SIGNED_OUT } from './session.ts';
@@ -99,8 +99,8 @@ export function openLiveList(session: Session, rules: ListRules): LiveList {
     for (const id of except) seen.delete(id);
     const marked = new Set(held.filter(({ id, read }) => !read && seen.has(id)).map(({ id }) => id));
     const knownCursor = sync.cursor;
-    // MarkRead knows no stories, ids or saved items.
-    const goesById = Boolean(selection.storyId || selection.itemIds?.length || selection.saved !== undefined);
+    // MarkRead knows no stories, ids, dates or saved items.
+    const goesById = Boolean(selection.storyId || ignoresAge(selection) || selection.saved !== undefined);
     const last = held.at(-1);
     const isWhole = knownCursor ? goesById && !hasMore : !last;
 

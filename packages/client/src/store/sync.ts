@@ -149,7 +149,8 @@ export class Sync {
     const now = clock.now();
     const shown = splitAt(holdings.timeline, maxAgeMs, now)[0].filter((item) => matchesState(selection, item));
     const owed = this.#owed;
-    const reach = { pageToken: '', count: Math.max(rules.pageSize, owed && shown.length + owed), shown };
+    const count = Math.max(rules.pageSize, owed || selection.byRelevance ? shown.length + owed : 0);
+    const reach = { pageToken: '', count, shown };
     const pages = await readPages(freshet, rules, reach, { now, signal: round.signal });
     await this.#checkRound(round);
 
@@ -159,7 +160,8 @@ export class Sync {
       listed.has(keyOf(item)) ||
       isExpired(timeOf(item), now, maxAgeMs) ||
       (keepChanged && !matchesState(selection, item));
-    await holdings.change((held) => merge(held.filter(stays), pages.items, order, now));
+    const ranking = selection.byRelevance ? pages.items : [];
+    await holdings.change((held) => merge([...ranking, ...held.filter(stays)], pages.items, order, now));
     round.signal.throwIfAborted();
     this.cursor = pages.cursor;
     this.#listedAt = now;

@@ -16,6 +16,9 @@ export const newestFirst: Order = (a, b) =>
 
 export const oldestFirst: Order = (a, b) => newestFirst(b, a);
 
+/** Only the server can rank, so items stay in the order in which they were listed. */
+export const asListed: Order = () => 0;
+
 /** `incoming` replaces or joins what is held. An item keeps the `fetchedAt` that it had when first saved. */
 export function merge(held: Timeline, incoming: readonly FeedItem[], order: Order, now: number): Timeline {
   const byKey = new Map(held.map((item) => [keyOf(item), item]));

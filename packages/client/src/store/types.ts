@@ -16,6 +16,12 @@ export interface ItemSelection {
   read?: boolean | undefined;
   /** Only saved items, or only the others. */
   saved?: boolean | undefined;
+  /** Only items with this label, at any age. */
+  label?: string | undefined;
+  /** Only items of this time or later, in milliseconds since 1970, at any age. */
+  sinceMs?: number | undefined;
+  /** Only items before this time, at any age. */
+  untilMs?: number | undefined;
   /** Only the items of this story. */
   storyId?: string | undefined;
   /** One item for each story, with its `storySize`. */
@@ -23,7 +29,11 @@ export interface ItemSelection {
   /** One item for each article that several feeds carry. */
   distinctUrls?: boolean | undefined;
   oldestFirst?: boolean | undefined;
-  /** Items that stop matching `read` or `saved` stay until `refresh`, or until the list is next subscribed to. */
+  /** The best matches of `query` first. */
+  byRelevance?: boolean | undefined;
+  /** Fills `snippetHtml`. */
+  includeSnippet?: boolean | undefined;
+  /** Items that stop matching `read`, `saved` or `label` stay until `refresh`, or until the list is next subscribed to. */
   keepChanged?: boolean | undefined;
 }
 

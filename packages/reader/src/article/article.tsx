@@ -1,5 +1,6 @@
 import { ArticleSource, type FeedItem, timeOf } from '@freshet/client';
 import { useEffect, useRef } from 'preact/hooks';
+import { Annotations } from '../items/annotations.tsx';
 import { markWithUndo } from '../items/item-tools.tsx';
 import { episodeOf } from '../player/episode.ts';
 import { PlayButton } from '../player/player.tsx';
@@ -48,6 +49,7 @@ export function Article({ itemId, item }: { itemId: string; item: FeedItem | und
           <Attachments item={item} />
         </div>
       )}
+      {item && <Annotations item={item} />}
       <Problem error={error} onRetry={retry} />
       {isFallback && (
         <p class="note">This is the feed’s own text. {article.pageErrorDetail && describe(article.pageErrorDetail)}</p>

@@ -7,18 +7,18 @@ import { FeedIcon } from './feed-icon.tsx';
 
 export function Sidebar({ route }: { route: Route }) {
   const { token } = useSession();
-  const { account, feeds, channels, isComplete } = useDirectory();
+  const { account, feeds, channels, labels, unreadCount, isComplete } = useDirectory();
   const canChange = useCanChange();
   const troubled = feeds.filter(needsAttention).length;
   // A sum over only some of the feeds would mislead.
-  const unreadCount = isComplete ? feeds.reduce((sum, feed) => sum + feed.unreadCount, 0) : 0;
+  const allUnread = isComplete ? unreadCount : 0;
 
   // A search, and the wish to see only what is unread, go along to the next list.
   const { query } = route;
   const carried = { query, show: route.show === 'unread' ? 'unread' : '' };
   const everything = (show: string) => ({
     to: { query, show },
-    isCurrent: !route.channel && !route.feed && !route.story && route.show === show,
+    isCurrent: !route.channel && !route.feed && !route.story && !route.label && route.show === show,
   });
   return (
     <nav class="sidebar" aria-label="Channels and feeds">
@@ -26,7 +26,7 @@ export function Sidebar({ route }: { route: Route }) {
         <Entry label="All items" {...everything('')}>
           <Icon name="waves" />
         </Entry>
-        <Entry label="Unread" count={unreadCount} {...everything('unread')}>
+        <Entry label="Unread" count={allUnread} {...everything('unread')}>
           <Icon name="dot" />
         </Entry>
         <Entry label="Saved" {...everything('saved')}>
@@ -44,6 +44,18 @@ export function Sidebar({ route }: { route: Route }) {
             <Icon name={allLinks ? 'search' : 'hash'} />
           </Entry>
         ))}
+        {labels.length > 0 && <h2>Labels</h2>}
+        {labels.map(({ name, unreadCount }) => (
+          <Entry
+            key={name}
+            label={name}
+            count={unreadCount}
+            to={{ label: name, ...carried }}
+            isCurrent={route.label === name}
+          >
+            <Icon name="tag" />
+          </Entry>
+        ))}
         {feeds.length > 0 && <h2>Feeds</h2>}
         {feeds.map(({ id, title, unreadCount, iconUrl }) => (
           <Entry key={id} label={title} count={unreadCount} to={{ feed: id, ...carried }} isCurrent={route.feed === id}>
@@ -56,6 +68,11 @@ export function Sidebar({ route }: { route: Route }) {
           {canChange ? 'Manage feeds' : 'Feed health'}
           {troubled > 0 && <span class="count alert">{troubled} failing</span>}
         </PanelEntry>
+        {canChange && (
+          <PanelEntry panel="apps" icon="phone">
+            Connect an app
+          </PanelEntry>
+        )}
         <div class="needs-keyboard">
           <PanelEntry panel="keys" icon="keyboard">
             Shortcuts

@@ -1,4 +1,4 @@
-import { errorDetailOf, isExpired, type PreviewFeedResponse, timeOf } from '@freshet/client';
+import { ErrorReason, errorDetailOf, isExpired, type PreviewFeedResponse, timeOf } from '@freshet/client';
 import { useState } from 'preact/hooks';
 import { episodeOf } from '../player/episode.ts';
 import { closeOverlay, navigate } from '../state/route.tsx';
@@ -7,16 +7,15 @@ import { Button } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { AddressField, type Fields, Form, useAction } from '../ui/form.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
-import { CUT_SHORT } from '../words/explain.ts';
-import { ago, counted, headlineOf, siteOf } from '../words/format.ts';
-import { ArchiveChoice, addressIn, ChannelFields, PasswordFields } from './fields.tsx';
-
-const PREVIEWED_ITEMS = 4;
+import { counted } from '../words/format.ts';
+import { ArchiveChoice, addressIn, ChannelFields, PasswordFields, useKeepingQuestion } from './fields.tsx';
+import { EncodingChoice, Preview } from './preview.tsx';
 
 interface Found {
   typed: string;
   /** With any password, which the preview's address lacks. */
-  address: string;
+  source: { url: string };
+  charset: string;
   preview: PreviewFeedResponse;
   leftOutCount: number;
   /** Whether it is a podcast, or would have nothing to show otherwise. */
@@ -43,28 +42,55 @@ export function AddFeed({ channel }: { channel: string }) {
 }
 
 function AddressForm({ address, onFound }: { address: string; onFound(found: Found): void }) {
-  const { collector } = useSession().freshet;
+  const { freshet, directory } = useSession();
+  const { collector } = freshet;
   const action = useAction();
+  const [typed, setTyped] = useState(address);
+  const [charset, setCharset] = useState('');
+  const reason = action.error ? errorDetailOf(action.error).reason : undefined;
   const [needsPassword, setNeedsPassword] = useState(false);
   if (!needsPassword && action.error && errorDetailOf(action.error).publisherStatus === 401) setNeedsPassword(true);
 
   async function look(fields: Fields, signal: AbortSignal) {
-    const url = addressIn(fields);
+    const source = { url: addressIn(fields) };
+    const overrides = charset ? { charset } : {};
     const options = { ...PATIENTLY, signal };
-    const recent = await collector.previewFeed({ url }, options);
+    const recent = await collector.previewFeed({ ...source, overrides }, options);
     const leftOutCount = recent.result?.itemsOutsideWindow ?? 0;
     const isAllOld = recent.items.length === 0 && leftOutCount > 0;
-    const preview = isAllOld ? await collector.previewFeed({ url, overrides: { archive: true } }, options) : recent;
+    const preview = isAllOld
+      ? await collector.previewFeed({ ...source, overrides: { ...overrides, archive: true } }, options)
+      : recent;
     // Posts are collected for longer than they are shown.
     const wouldShowNothing =
       preview.items.length > 0 && preview.items.every((item) => isExpired(timeOf(item), Date.now()));
     const suitsArchive = isAllOld || wouldShowNothing || preview.items.some(episodeOf);
-    onFound({ typed: fields.text('url'), address: url, preview, leftOutCount, suitsArchive });
+    onFound({ typed: fields.text('url'), source, charset, preview, leftOutCount, suitsArchive });
   }
+
+  async function savePage(closed: AbortSignal) {
+    const url = /^\w+:\/\//.test(typed) ? typed : `https://${typed}`;
+    const { item } = await freshet.feeds.saveUrl({ url }, PATIENTLY);
+    void directory.refresh();
+    if (!closed.aborted) navigate({ show: 'saved', item: item?.id ?? '' });
+  }
+  const saving = <Button onClick={() => action.run(savePage)}>Save just this page</Button>;
   return (
-    <Form action={action} submitLabel={action.isBusy ? 'Looking…' : 'Preview'} onSubmit={look}>
-      <AddressField label="Address of a feed or a site" placeholder="example.com" defaultValue={address} autofocus />
+    <Form action={action} submitLabel={action.isBusy ? 'Looking…' : 'Preview'} buttons={saving} onSubmit={look}>
+      <AddressField
+        label="Address of a feed or a site"
+        placeholder="example.com"
+        defaultValue={address}
+        autofocus
+        onInput={({ currentTarget }) => {
+          setTyped(currentTarget.value.trim());
+          setCharset('');
+        }}
+      />
       {needsPassword && <PasswordFields />}
+      {(reason === ErrorReason.CHARSET || charset) && (
+        <EncodingChoice source={{ url: typed }} charset={charset} isNeeded onChange={setCharset} />
+      )}
     </Form>
   );
 }
@@ -73,16 +99,16 @@ function SubscribeForm({ found, channel, onBack }: { found: Found; channel: stri
   const { freshet, directory } = useSession();
   const { feeds, channels } = useDirectory();
   const action = useAction();
-  const { address, preview, leftOutCount, suitsArchive } = found;
+  const { source, preview, leftOutCount, suitsArchive } = found;
+  const [charset, setCharset] = useState(found.charset);
+  const { question, settle, keepsEverything } = useKeepingQuestion();
   const holdsFeeds = channels.some(({ name, allLinks }) => name === channel && !allLinks);
 
   // Closing the form does not take back the subscription. Its outcome is then told without moving the reader.
   async function subscribe(fields: Fields, closed: AbortSignal) {
-    const overrides = fields.isChecked('archive') ? { archive: true } : {};
-    const adding = freshet.collector.addFeedLink(
-      { url: address, channels: fields.texts('channel'), overrides },
-      PATIENTLY,
-    );
+    const overrides = { ...(fields.isChecked('archive') && { archive: true }), ...(charset && { charset }) };
+    const request = { ...source, channels: fields.texts('channel'), overrides };
+    const adding = settle().then(() => freshet.collector.addFeedLink(request, PATIENTLY));
     adding.catch((cause) => closed.aborted && toastFailure(cause));
     const { feedLink } = await adding;
     await directory.refresh();
@@ -91,33 +117,17 @@ function SubscribeForm({ found, channel, onBack }: { found: Found; channel: stri
   }
   return (
     <Form action={action} submitLabel="Subscribe" buttons={<Button onClick={onBack}>Back</Button>} onSubmit={subscribe}>
-      <Preview preview={preview} />
+      {charset === found.charset && <Preview preview={preview} />}
+      <EncodingChoice source={source} charset={charset} isNeeded={false} onChange={setCharset} />
       {!action.isBusy && feeds.some(({ url }) => url === preview.url) && (
         <p class="note">You already follow this feed.</p>
       )}
-      {leftOutCount > 0 && (
+      {question}
+      {leftOutCount > 0 && !keepsEverything && (
         <p class="note">{counted(leftOutCount, 'older post')} will be left out, unless you keep its archive.</p>
       )}
-      <ArchiveChoice isOn={suitsArchive} />
+      {!keepsEverything && <ArchiveChoice isOn={suitsArchive} />}
       <ChannelFields chosen={holdsFeeds ? [channel] : []} />
     </Form>
-  );
-}
-
-function Preview({ preview: { title, url, items, result } }: { preview: PreviewFeedResponse }) {
-  return (
-    <section class="preview" aria-label="Preview">
-      <h3 dir="auto">{title || siteOf(url)}</h3>
-      <p class="quiet">{[siteOf(url), ...(result?.cutShort ? [CUT_SHORT] : [])].join(' · ')}</p>
-      <ul>
-        {items.slice(0, PREVIEWED_ITEMS).map((item, index) => (
-          <li key={index}>
-            <bdi>{headlineOf(item)}</bdi>
-            <span class="quiet">{ago(timeOf(item), Date.now())}</span>
-          </li>
-        ))}
-        {items.length === 0 && <li class="quiet">It has no posts yet.</li>}
-      </ul>
-    </section>
   );
 }

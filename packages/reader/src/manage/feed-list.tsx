@@ -9,7 +9,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { Field, Problem } from '../ui/form.tsx';
 import { IconButton } from '../ui/icon.tsx';
 import { counted } from '../words/format.ts';
-import { type Import, Opml } from './opml.tsx';
+import { type Import, ImportAndExport } from './moving.tsx';
 
 /** A shorter list is taken in at a glance. */
 const FEWEST_TO_SEARCH = 8;
@@ -59,7 +59,7 @@ export function FeedList({ place, error, report, onImported }: Props) {
     <Dialog title="Feeds" kind="wide" onClose={closeOverlay}>
       <div class="form">
         <Problem error={error} onRetry={directory.refresh} />
-        {useCanChange() && <Opml onImported={onImported} />}
+        {useCanChange() && <ImportAndExport onImported={onImported} />}
         {report}
         <p class="quiet">
           {counted(feeds.length, 'feed')}

@@ -8,6 +8,7 @@ import { Dialog } from '../ui/dialog.tsx';
 import { AddressField, Choice, Field, type Fields, Form, useAction, Warning } from '../ui/form.tsx';
 import { toastFailure } from '../ui/toast.tsx';
 import { ArchiveChoice, addressIn, ChannelFields, MAX_QUERY, PasswordFields } from './fields.tsx';
+import { EncodingChoice } from './preview.tsx';
 
 export function FeedSettings({ id }: { id: string }) {
   const feed = useFeed(id);
@@ -24,6 +25,7 @@ function changesTo(feed: Feed, fields: Fields) {
   const settings = [
     ['title', feed.givenTitle, fields.text('title')],
     ['filter', feed.filter, fields.text('filter')],
+    ['charset', feed.charset, fields.text('charset')],
     ['archive', feed.isArchive, fields.isChecked('archive')],
     ['fullText', feed.hasFullText, fields.isChecked('fullText')],
     ['paused', feed.isPaused, fields.isChecked('paused')],
@@ -43,6 +45,7 @@ function SettingsForm({ feed }: { feed: Feed }) {
   const { freshet, directory } = useSession();
   const action = useAction();
   const [address, setAddress] = useState(feed.url);
+  const [charset, setCharset] = useState(feed.charset);
   const [keepsArchive, setKeepsArchive] = useState(feed.isArchive);
 
   /** `newId` differs when the feed is gone, or a new address has made it another. Its list then cannot stay on show. */
@@ -56,8 +59,9 @@ function SettingsForm({ feed }: { feed: Feed }) {
     const { feedLink: { id = '' } = {} } = await freshet.collector.updateFeedLink(changes, PATIENTLY);
     if (!closed.aborted) leave(id);
     void directory.refresh();
-    // A new archive has older posts to fetch.
-    if (changes.overrides.archive) freshet.collector.collectFeeds({ feedLinkIds: [id] }, PATIENTLY).catch(toastFailure);
+    // A new archive has older posts to fetch, and a new encoding has posts to read again.
+    if (changes.overrides.archive || charset !== feed.charset)
+      freshet.collector.collectFeeds({ feedLinkIds: [id] }, PATIENTLY).catch(toastFailure);
   }
 
   async function remove(closed: AbortSignal) {
@@ -79,11 +83,12 @@ function SettingsForm({ feed }: { feed: Feed }) {
         onInput={({ currentTarget }) => setAddress(currentTarget.value.trim())}
       />
       {feed.needsPassword && <PasswordFields />}
+      <EncodingChoice source={{ url: address }} charset={charset} isNeeded={feed.isMisencoded} onChange={setCharset} />
       {/* The server does not tell who else follows a feed. */}
-      {!feed.isPrivate && (address !== feed.url || feed.needsPassword) && (
+      {!feed.isPrivate && (address !== feed.url || feed.needsPassword || charset !== feed.charset) && (
         <Warning>
-          If anyone else on this server follows this feed, a new address or password starts it afresh: you lose its read
-          marks, and the posts that you have not saved.
+          If anyone else on this server follows this feed, a new address, password or encoding starts it afresh: you
+          lose its read marks, and the posts that you have not saved.
         </Warning>
       )}
       <ChannelFields chosen={feed.channels} />

@@ -1,28 +1,77 @@
-import { useDirectory } from '../state/session.ts';
+import { useState } from 'preact/hooks';
+import { useDirectory, useSession } from '../state/session.ts';
 import { Choice, Field, type Fields } from '../ui/form.tsx';
 
 export const MAX_CHANNEL_NAME = 200;
 export const MAX_QUERY = 500;
 
-/** Gives the form's `channel` values: those that are ticked, and a new one. */
-export function ChannelFields({ chosen }: { chosen: string[] }) {
-  const channels = useDirectory().channels.filter(({ name, allLinks }) => !allLinks || chosen.includes(name));
+interface NameProps {
+  kind: 'channel' | 'label';
+  legend: string;
+  known: string[];
+  chosen: string[];
+}
+
+/** Gives the form's values named `kind`: those that are ticked, and a new one. */
+export function NameFields({ kind, legend, known, chosen }: NameProps) {
   return (
     <>
-      {channels.length > 0 && (
-        <fieldset class="channel-choices">
-          <legend>Channels</legend>
-          {channels.map(({ name }) => (
+      {known.length > 0 && (
+        <fieldset class="name-choices">
+          <legend>{legend}</legend>
+          {known.map((name) => (
             <label key={name}>
-              <input type="checkbox" name="channel" value={name} defaultChecked={chosen.includes(name)} />
+              <input type="checkbox" name={kind} value={name} defaultChecked={chosen.includes(name)} />
               <bdi>{name}</bdi>
             </label>
           ))}
         </fieldset>
       )}
-      <Field label="New channel" name="channel" maxLength={MAX_CHANNEL_NAME} placeholder="Optional" />
+      <Field label={`New ${kind}`} name={kind} maxLength={MAX_CHANNEL_NAME} placeholder="Optional" />
     </>
   );
+}
+
+export function ChannelFields({ chosen }: { chosen: string[] }) {
+  const channels = useDirectory().channels.filter(({ name, allLinks }) => !allLinks || chosen.includes(name));
+  return <NameFields kind="channel" legend="Channels" known={channels.map(({ name }) => name)} chosen={chosen} />;
+}
+
+const WAYS_TO_KEEP = [
+  [false, 'The last day’s news', 'Posts leave after a day, unless you save them.'],
+  [true, 'Everything', 'Every post stays, as in a classic reader.'],
+] as const;
+
+/** Asks an account with no feeds what to keep. `settle` stores the answer, after which the question is not put again. */
+export function useKeepingQuestion() {
+  const { freshet, directory } = useSession();
+  const { feeds, isComplete, keepsEverything } = useDirectory();
+  const [answer, setAnswer] = useState(false);
+  const isOpen = isComplete && feeds.length === 0 && keepsEverything === undefined;
+
+  async function settle(): Promise<void> {
+    if (!isOpen) return;
+    // The call replaces all defaults, and there may be others.
+    const { defaultOverrides } = await freshet.accounts.getCaller({});
+    if (defaultOverrides) defaultOverrides.archive = answer;
+    await freshet.accounts.updateAccount({ defaultOverrides: defaultOverrides ?? { archive: answer } });
+    directory.refreshSoon();
+  }
+  const question = isOpen && (
+    <fieldset class="question">
+      <legend>What should Freshet keep of your feeds?</legend>
+      {WAYS_TO_KEEP.map(([isAll, label, hint]) => (
+        <label key={label} class="choice">
+          <input type="radio" name="keeping" checked={answer === isAll} onChange={() => setAnswer(isAll)} />
+          <span>
+            {label}
+            <small>{hint}</small>
+          </span>
+        </label>
+      ))}
+    </fieldset>
+  );
+  return { question, settle, keepsEverything: keepsEverything ?? answer };
 }
 
 export function ArchiveChoice({ isOn, onChange }: { isOn: boolean; onChange?(isOn: boolean): void }) {

@@ -10,6 +10,9 @@ const USUAL_INTERVAL = 30 * SECOND;
 /** Gathers the loads that a run of changes asks for. */
 const GATHERING_MS = 400;
 
+/** The link that holds saved addresses and imported stars. It is no feed: nothing polls it. */
+const OWN_LINK_URL = 'freshet://saved/';
+
 export interface Channel {
   name: string;
   unreadCount: number;
@@ -24,6 +27,11 @@ export interface Directory {
   role: Role;
   feeds: Feed[];
   channels: Channel[];
+  labels: { name: string; unreadCount: number }[];
+  /** Of the links that are listed. */
+  unreadCount: number;
+  /** Whether feeds are archives unless they say otherwise. Unset until the account has chosen. */
+  keepsEverything?: boolean | undefined;
   /** False when the server has more feeds than the page lists. */
   isComplete: boolean;
 }
@@ -39,6 +47,8 @@ export const NO_DIRECTORY: Directory = {
   role: Role.UNSPECIFIED,
   feeds: [],
   channels: [],
+  labels: [],
+  unreadCount: 0,
   isComplete: false,
 };
 
@@ -49,17 +59,34 @@ async function take<T>(list: AsyncIterable<T>): Promise<T[]> {
 }
 
 async function fetchDirectory(freshet: Freshet, signal: AbortSignal): Promise<Directory> {
-  const [{ account, role }, links, channels] = await Promise.all([
+  const [{ account, role, defaultOverrides }, links, channels, labels] = await Promise.all([
     freshet.accounts.getCaller({}, { signal }),
     take(freshet.feedLinks({}, { signal })),
     take(freshet.channels({ signal })),
+    take(freshet.labels({ signal })),
   ]);
   const isComplete = links.length < MAX_LISTED;
   // A broken feed must not hide beyond the limit.
   if (!isComplete) links.push(...(await take(freshet.feedLinks({ failing: true }, { signal }))));
-  const feeds = [...new Map(links.map((link) => [link.id, feedOf(link)])).values()];
+  const listed = [...new Map(links.map((link) => [link.id, feedOf(link, defaultOverrides)])).values()];
+  const unreadCount = listed.reduce((sum, feed) => sum + feed.unreadCount, 0);
+  const feeds = listed.filter(({ url }) => url !== OWN_LINK_URL);
   feeds.sort((a, b) => a.title.localeCompare(b.title, undefined, { numeric: true }));
-  return { account, role, feeds, channels, isComplete };
+  return {
+    account,
+    role,
+    feeds,
+    channels,
+    labels,
+    unreadCount,
+    keepsEverything: defaultOverrides?.archive,
+    isComplete,
+  };
+}
+
+function loadDirectory(): Directory | undefined {
+  const kept = load<Partial<Directory>>('subscriptions');
+  return kept && { ...NO_DIRECTORY, ...kept };
 }
 
 /** Keeps the directory up to date while it has a listener. Feeds and counts have no stream, so it asks at intervals. */
@@ -67,7 +94,7 @@ export class DirectoryStore {
   readonly #freshet: Freshet;
   readonly #signedOut: AbortSignal;
   readonly #listeners = new Set<() => void>();
-  #snapshot: DirectorySnapshot = { directory: load('subscriptions'), error: undefined };
+  #snapshot: DirectorySnapshot = { directory: loadDirectory(), error: undefined };
   #loading = Promise.resolve();
   #isLoadQueued = false;
   #timer: ReturnType<typeof setTimeout> | undefined;

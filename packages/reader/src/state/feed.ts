@@ -1,4 +1,10 @@
-import { type FeedLink, type FeedLinkAvailability, timestampDate } from '@freshet/client';
+import {
+  ErrorReason,
+  type FeedLink,
+  type FeedLinkAvailability,
+  type FeedLinkOverrides,
+  timestampDate,
+} from '@freshet/client';
 import { CUT_SHORT, describe } from '../words/explain.ts';
 import { siteOf } from '../words/format.ts';
 
@@ -9,8 +15,9 @@ export type Feed = ReturnType<typeof feedOf>;
 
 const millisecondsOf = (time: FeedLinkAvailability['retryAt']) => time && timestampDate(time).getTime();
 
-export function feedOf(link: FeedLink) {
+export function feedOf(link: FeedLink, defaults: FeedLinkOverrides | undefined) {
   const { availability, overrides } = link;
+  const isArchive = overrides?.archive ?? defaults?.archive ?? false;
   return {
     id: link.id,
     /** Empty for someone who may only read. */
@@ -21,17 +28,19 @@ export function feedOf(link: FeedLink) {
     iconUrl: link.iconProxyUrl,
     channels: link.channels,
     unreadCount: link.unreadCount,
-    isArchive: overrides?.archive ?? false,
-    hasFullText: overrides?.fullText ?? false,
+    isArchive,
+    hasFullText: overrides?.fullText ?? defaults?.fullText ?? false,
     isPaused: overrides?.paused ?? false,
     filter: overrides?.filter ?? '',
+    charset: overrides?.charset ?? '',
+    isMisencoded: availability?.reason === ErrorReason.CHARSET,
     isPrivate: link.isPrivate,
     needsPassword: availability?.publisherStatus === 401,
     health: healthOf(link),
     failure: availability?.reason ? (describe(availability) ?? 'The feed could not be read.') : '',
     warnings: availability?.cutShort ? [CUT_SHORT] : [],
     /** Entries that an archive would have kept. */
-    leftOutCount: overrides?.archive ? 0 : (availability?.itemsOutsideWindow ?? 0),
+    leftOutCount: isArchive ? 0 : (availability?.itemsOutsideWindow ?? 0),
     lastCheckedAt: millisecondsOf(availability?.lastCheckedAt),
     nextCheckAt: millisecondsOf(availability?.retryAt ?? availability?.nextCheckAt),
   };

@@ -5,19 +5,20 @@ import { keyOfWords, wordsOfKey } from './private-words.ts';
 
 /**
  * Which items are listed. `show` is `unread`, `saved` or empty; `older` is set to include those past the display age;
- * `order` is `oldest` or empty.
+ * `order` is `oldest`, `best` or empty; `from` and `to` are days, both included.
  */
-const LIST_PARTS = ['channel', 'feed', 'story', 'query', 'show', 'older', 'order'] as const;
+const LIST_PARTS = ['channel', 'feed', 'story', 'label', 'query', 'show', 'older', 'order', 'from', 'to'] as const;
 /** What lies over the list: an item's article, or a panel, which may be about a `subject`. */
 const OVERLAY_PARTS = ['item', 'panel', 'subject'] as const;
 
 /** The parts that may hold someone's own words. */
-const WORDED_PARTS = ['channel', 'query', 'subject'];
+const WORDED_PARTS = ['channel', 'label', 'query', 'subject'];
 
 /** What the page shows. It lives in the URL's fragment, so that links, reloads and Back work under any path. */
 export type Route = Record<(typeof LIST_PARTS | typeof OVERLAY_PARTS)[number], string>;
 
-export type Panel = 'menu' | 'add' | 'feeds' | 'feed' | 'channel' | 'save-search' | 'account' | 'keys';
+export type Panel =
+  'menu' | 'add' | 'feeds' | 'feed' | 'channel' | 'save-search' | 'dates' | 'share' | 'apps' | 'account' | 'keys';
 
 /** What a history entry holds besides its URL. */
 interface Entry {

@@ -34,7 +34,7 @@ function CardContent({ item, route, now, finder, iconUrl }: Props & { iconUrl: s
           <Link to={{ ...listOf(route), item: item.id }}>{headlineOf(item)}</Link>
         </h2>
         <p dir={directionIn(item, item.description)} lang={lang}>
-          {item.title && item.description}
+          {item.snippetHtml ? <Snippet html={item.snippetHtml} /> : item.title && item.description}
         </p>
         <footer>
           <FeedIcon title={item.feedTitle} url={iconUrl} />
@@ -56,6 +56,9 @@ function CardContent({ item, route, now, finder, iconUrl }: Props & { iconUrl: s
     </article>
   );
 }
+
+/** The server escapes a snippet, whose only tag is the `<mark>` round each match. */
+const Snippet = ({ html }: { html: string }) => <span class="snippet" dangerouslySetInnerHTML={{ __html: html }} />;
 
 const LEGEND = [
   ['fresh', 'under 1 h'],

@@ -43,6 +43,9 @@ export function Empty({ route, snapshot: { status, error, olderItemsHidden }, is
       </Explanation>
     );
   }
+  if (route.from || route.to) return <Explanation icon="clock" title="Nothing of those days" text="Try other dates." />;
+  if (route.label && route.show !== 'unread')
+    return <Explanation icon="tag" title="Nothing has this label" text="Open an item to give it a label." />;
   if (route.show === 'saved') {
     return (
       <Explanation

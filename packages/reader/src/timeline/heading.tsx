@@ -28,7 +28,7 @@ const SLOW_ANSWER = 2 * SECOND;
 
 /** What keeps posts out of a list, besides the reader's search. */
 function filtersOf(route: Route, { feeds, channels }: Directory): string[] {
-  if (route.show === 'saved' || route.story) return [];
+  if (route.show === 'saved' || route.story || route.label) return [];
   const channel = channels.find(({ name }) => name === route.channel);
   const filtered = feeds.filter(
     (feed) =>
@@ -57,6 +57,7 @@ export function Heading({ route, view, snapshot, heldBack }: Props) {
   const title =
     (route.feed && (feed?.title ?? snapshot.items[0]?.feedTitle ?? 'Feed')) ||
     (route.story && 'All sources') ||
+    route.label ||
     route.channel ||
     wholeList;
   const { waitingMarks } = snapshot;

@@ -9,7 +9,7 @@ import { isCovered, type Route } from '../state/route.tsx';
 import { useSession } from '../state/session.ts';
 import { useKeys, useNow, useOnScreen, useStore } from '../ui/hooks.ts';
 import { Icon } from '../ui/icon.tsx';
-import { counted } from '../words/format.ts';
+import { counted, startOfDay } from '../words/format.ts';
 import { Card } from './card.tsx';
 import { Empty } from './empty.tsx';
 import { Heading } from './heading.tsx';
@@ -18,17 +18,22 @@ import { useHeldBack, usePlace } from './scrolling.ts';
 import { ShowOlder, ViewOptions } from './view-options.tsx';
 
 /** The items that a route stands for. */
-function selectionOf({ channel, feed, story, query, show, older, order }: Route): ViewSelection {
+function selectionOf({ channel, feed, story, label, query, show, older, order, from, to }: Route): ViewSelection {
   return {
     channel,
     feedLinkIds: feed ? [feed] : [],
     storyId: story,
+    label,
     query,
+    sinceMs: startOfDay(from),
+    untilMs: startOfDay(to, 1),
+    byRelevance: order === 'best' && query !== '',
+    includeSnippet: query !== '',
     read: show === 'unread' ? false : undefined,
     saved: show === 'saved' ? true : undefined,
     maxAgeMs: older ? Infinity : undefined,
     oldestFirst: order === 'oldest',
-    groupByStory: !feed && !story && show !== 'saved',
+    groupByStory: !feed && !story && !label && show !== 'saved',
     // A card that has just been read, or is no longer saved, must not vanish from under the reader.
     keepChanged: true,
   };

@@ -1,9 +1,13 @@
 import { placeOfOlderItems } from '../state/place.ts';
-import { amendList, isCovered, navigate, openPanel, type Route } from '../state/route.tsx';
+import { amendList, closeOverlay, isCovered, navigate, openPanel, type Route } from '../state/route.tsx';
 import { useCanChange } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Field, type Fields, Form, useAction } from '../ui/form.tsx';
 import { useKeys } from '../ui/hooks.ts';
 import { Icon, type IconName } from '../ui/icon.tsx';
+import { Objection } from '../words/explain.ts';
+import { dateOf, startOfDay } from '../words/format.ts';
 import { Legend } from './card.tsx';
 
 const showOlder = () => amendList({ older: '1' }, { place: placeOfOlderItems() });
@@ -12,25 +16,31 @@ const showOlder = () => amendList({ older: '1' }, { place: placeOfOlderItems() }
 export function ViewOptions({ route, hasOlder }: { route: Route; hasOlder: boolean }) {
   const canChange = useCanChange();
   const toggleUnread = () => amendList({ show: route.show === 'unread' ? '' : 'unread' });
+  const ordering = (order: string) => ({
+    isOn: route.order === order,
+    onClick: () => amendList({ order: route.order === order ? '' : order }),
+  });
+  const days = daysOf(route);
+  const isShareable = route.channel || route.feed || route.label || route.query || route.show === 'saved';
   useKeys({ u: toggleUnread, S: () => navigate({ show: 'saved' }) }, !isCovered(route));
   return (
     <div class="view-options">
       {route.show !== 'saved' && (
         <Option icon="dot" label="Unread only" isOn={route.show === 'unread'} onClick={toggleUnread} />
       )}
-      {(route.feed || route.show || route.order) && (
-        <Option
-          icon="up"
-          label="Oldest first"
-          isOn={route.order === 'oldest'}
-          onClick={() => amendList({ order: route.order ? '' : 'oldest' })}
-        />
+      {(route.feed || route.label || route.show || route.order === 'oldest') && (
+        <Option icon="up" label="Oldest first" {...ordering('oldest')} />
+      )}
+      {route.query && <Option icon="search" label="Best first" {...ordering('best')} />}
+      {(route.query || days) && (
+        <Option icon="clock" label={days || 'Dates'} isOn={days !== ''} onClick={() => openPanel('dates')} />
       )}
       {hasOlder && <Option icon="clock" label="Show older items" onClick={showOlder} />}
       {route.older && <Option icon="clock" label="Hide older items" onClick={() => amendList({ older: '' })} />}
       {route.query && canChange && (
         <Option icon="plus" label="Save this search" onClick={() => openPanel('save-search')} />
       )}
+      {isShareable && canChange && <Option icon="out" label="Share" onClick={() => openPanel('share')} />}
       <Legend />
     </div>
   );
@@ -47,4 +57,28 @@ function Option({ icon, label, isOn, onClick }: { icon: IconName; label: string;
 
 export function ShowOlder() {
   return <Button onClick={showOlder}>Show older items</Button>;
+}
+
+/** The route's range of days in words, or nothing. */
+function daysOf({ from, to }: Route): string {
+  const [first, last] = [startOfDay(from), startOfDay(to)].map((time) => time !== undefined && dateOf(time));
+  if (first && last) return first === last ? first : `${first} to ${last}`;
+  return (first && `From ${first}`) || (last && `Up to ${last}`) || '';
+}
+
+export function DatesPanel({ route }: { route: Route }) {
+  async function narrow(fields: Fields) {
+    const [from, to] = [fields.text('from'), fields.text('to')];
+    if (from && to && to < from) throw new Objection('The last day is before the first.');
+    amendList({ from, to });
+  }
+  const anyDate = <Button onClick={() => amendList({ from: '', to: '' })}>Any date</Button>;
+  return (
+    <Dialog title="Dates" onClose={closeOverlay}>
+      <Form action={useAction()} submitLabel="Show" buttons={anyDate} onSubmit={narrow}>
+        <Field label="First day" type="date" name="from" defaultValue={route.from} max="9999-12-30" autofocus />
+        <Field label="Last day" type="date" name="to" defaultValue={route.to} max="9999-12-30" />
+      </Form>
+    </Dialog>
+  );
 }

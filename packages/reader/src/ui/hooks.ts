@@ -36,7 +36,8 @@ export function useKeys(bindings: Record<string, (() => unknown) | undefined>, i
   useLayoutEffect(() => {
     if (!isEnabled) return;
     const onKeyDown = (event: KeyboardEvent) => {
-      const isTyping = event.target instanceof HTMLInputElement && event.target.type !== 'range';
+      const isTyping =
+        event.target instanceof Element && event.target.matches('input:not([type=range]), textarea, select');
       const action = bindings[event.key];
       if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();

@@ -14,6 +14,7 @@ type Failure = Pick<ErrorDetail, 'reason' | 'publisherStatus'> & { field?: strin
 const UNUSABLE: Record<string, string> = {
   url: 'That is not a web address.',
   opml: 'That file is not a list of subscriptions. Export an OPML file from your old reader.',
+  json: 'That file holds no items that can be read. Export JSON from FreshRSS, Inoreader, Feedly or Miniflux.',
   filter: 'That filter cannot be used. To hide a word, put a minus right before it, as in -sponsored.',
   query: 'That search cannot be used. To leave a word out, put a minus right before it, as in -sponsored.',
 };

@@ -17,7 +17,7 @@ function span(ms: number): string {
 export function ago(time: number, now: number): string {
   const age = now - time;
   if (age < MINUTE) return 'just now';
-  return age < 30 * DAY ? `${span(age)} ago` : new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
+  return age < 30 * DAY ? `${span(age)} ago` : dateOf(time);
 }
 
 /** `shortly`, `in 5 min`, `in 24 h`. It is rounded, since a wait of two hours is at once a little less. */
@@ -31,6 +31,15 @@ export function fromNow(time: number, now: number): string {
 export function dateAndTime(time: number): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
+
+/** When a day such as `2026-03-14` begins where the reader is, or one `later` days on. Undefined if it is no day. */
+export function startOfDay(day: string, later = 0): number | undefined {
+  const start = new Date(`${day}T00:00`);
+  const time = start.setDate(start.getDate() + later);
+  return Number.isNaN(time) ? undefined : time;
+}
+
+export const dateOf = (time: number) => new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
 
 /** `0:07`, `42:10`, `1:02:03`. */
 export function playingTime(seconds: number): string {

@@ -1,4 +1,4 @@
-import type { ImportOpmlResponse } from '@freshet/client';
+import { type ImportItemsResponse, type ImportOpmlResponse, pagesOf } from '@freshet/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { LeftOut } from '../feeds/health.tsx';
 import { needsAttention } from '../state/feed.ts';
@@ -8,22 +8,62 @@ import { Button } from '../ui/buttons.tsx';
 import { Problem, useAction } from '../ui/form.tsx';
 import { Icon, IconButton } from '../ui/icon.tsx';
 import { CUT_SHORT, describe, Objection } from '../words/explain.ts';
-import { counted } from '../words/format.ts';
+import { counted, MINUTE } from '../words/format.ts';
+import { useKeepingQuestion } from './fields.tsx';
 
-const MAX_OPML_SIZE = 10 * 2 ** 20;
+const MAX_OPML_MB = 10;
+const MAX_ITEMS_MB = 256;
+const ITEMS_TIMEOUT = 15 * MINUTE;
 
-export function Opml({ onImported }: { onImported(done: Import): void }) {
+async function readFile(file: File, maxMegabytes: number): Promise<Uint8Array> {
+  if (file.size > maxMegabytes * 2 ** 20)
+    throw new Objection(`That file is too large. The limit is ${maxMegabytes} MB.`);
+  return new Uint8Array(await file.arrayBuffer());
+}
+
+function download(name: string, type: string, bytes: Uint8Array): void {
+  const href = URL.createObjectURL(new Blob([new Uint8Array(bytes)], { type }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+function summaryOf({ matched, created, waiting, rejected }: ImportItemsResponse): string {
+  return [
+    `imported ${counted(matched + created, 'item')}`,
+    waiting > 0 && `${waiting} more will be marked as read when their feeds bring them`,
+    rejected > 0 && `${rejected} could not be read`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
+/** Takes OPML, and other readers' JSON files of starred and read items, and writes both. */
+export function ImportAndExport({ onImported }: { onImported(done: Import): void }) {
   const { freshet, directory, isClosed } = useSession();
   const action = useAction();
   const picker = useRef<HTMLInputElement>(null);
 
-  async function importFile(input: HTMLInputElement) {
-    const file = input.files?.[0];
-    if (!file) return;
+  const { question, settle } = useKeepingQuestion();
+  const [summaries, setSummaries] = useState<string[]>([]);
+
+  async function importFiles(input: HTMLInputElement) {
+    const files = [...(input.files ?? [])];
     // Or choosing the same file again would fire no event.
     input.value = '';
-    if (file.size > MAX_OPML_SIZE) throw new Objection('That file is too large. The limit is 10 MB.');
-    const opml = new Uint8Array(await file.arrayBuffer());
+    setSummaries([]);
+    for (const file of files) await (/\.json$/i.test(file.name) ? importItems(file) : importOpml(file));
+  }
+
+  async function importItems(file: File) {
+    const json = await readFile(file, MAX_ITEMS_MB);
+    const response = await freshet.feeds.importItems({ json }, { timeoutMs: ITEMS_TIMEOUT });
+    setSummaries((earlier) => [...earlier, `${file.name}: ${summaryOf(response)}.`]);
+    await directory.refresh();
+  }
+
+  async function importOpml(file: File) {
+    const opml = await readFile(file, MAX_OPML_MB);
+    await settle();
     const feedIds = () => directory.getSnapshot().directory?.feeds.map(({ id }) => id) ?? [];
     const earlierIds = new Set(feedIds());
     const response = await freshet.collector.importOpml({ opml }, PATIENTLY);
@@ -38,29 +78,45 @@ export function Opml({ onImported }: { onImported(done: Import): void }) {
       );
   }
 
-  async function exportFile() {
+  async function exportOpml() {
     const { opml } = await freshet.collector.exportOpml({}, PATIENTLY);
-    const href = URL.createObjectURL(new Blob([new Uint8Array(opml)], { type: 'text/x-opml' }));
-    Object.assign(document.createElement('a'), { href, download: 'freshet.opml' }).click();
-    URL.revokeObjectURL(href);
+    download('freshet.opml', 'text/x-opml', opml);
+  }
+
+  async function exportAll() {
+    await exportOpml();
+    let count = 0;
+    for await (const { json } of pagesOf({}, ({ pageToken }) => freshet.feeds.exportItems({ pageToken }, PATIENTLY)))
+      download(`freshet-items-${++count}.json`, 'application/json', json);
+    setSummaries([`Exported ${count + 1} files. If the browser asks, let it download them all.`]);
   }
 
   return (
     <>
+      {question}
       <div class="actions start">
         <input
           ref={picker}
           type="file"
           hidden
-          onChange={({ currentTarget }) => action.run(() => importFile(currentTarget))}
+          multiple
+          onChange={({ currentTarget }) => action.run(() => importFiles(currentTarget))}
         />
         <Button isBusy={action.isBusy} onClick={() => picker.current?.click()}>
-          <Icon name="upload" /> Import OPML
+          <Icon name="upload" /> Import OPML or stars
         </Button>
-        <Button isBusy={action.isBusy} onClick={() => action.run(exportFile)}>
-          <Icon name="download" /> Export
+        <Button isBusy={action.isBusy} onClick={() => action.run(exportOpml)}>
+          <Icon name="download" /> Export OPML
+        </Button>
+        <Button isBusy={action.isBusy} onClick={() => action.run(exportAll)}>
+          <Icon name="download" /> Export all
         </Button>
       </div>
+      {summaries.map((summary) => (
+        <p key={summary} class="note" role="status">
+          {summary}
+        </p>
+      ))}
       <Problem error={action.error} />
     </>
   );

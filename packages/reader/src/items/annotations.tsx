@@ -1,0 +1,71 @@
+import type { FeedItem } from '@freshet/client';
+import { useId, useState } from 'preact/hooks';
+import { NameFields } from '../manage/fields.tsx';
+import { Link } from '../state/route.tsx';
+import { useCanChange, useDirectory, useSession } from '../state/session.ts';
+import { Button } from '../ui/buttons.tsx';
+import { type Fields, Form, useAction } from '../ui/form.tsx';
+import { Icon } from '../ui/icon.tsx';
+
+const MAX_NOTE = 10_000;
+
+/** An item's labels and note, and the way to change them. */
+export function Annotations({ item }: { item: FeedItem }) {
+  const canChange = useCanChange();
+  const [isEditing, setEditing] = useState(false);
+  if (isEditing) return <AnnotationForm item={item} onDone={() => setEditing(false)} />;
+  return (
+    <div class="annotations">
+      <div class="chips">
+        {item.labels.map((label) => (
+          <Link key={label} class="chip" to={{ label }}>
+            <Icon name="tag" />
+            <bdi>{label}</bdi>
+          </Link>
+        ))}
+        {canChange && (
+          <button type="button" class="chip" onClick={() => setEditing(true)}>
+            <Icon name="plus" /> Label or note
+          </button>
+        )}
+      </div>
+      {item.note && (
+        <p class="note" dir="auto">
+          {item.note}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function AnnotationForm({ item, onDone }: { item: FeedItem; onDone(): void }) {
+  const { freshet, directory } = useSession();
+  // Only what differs from this is sent, so that a change made elsewhere meanwhile is not undone.
+  const [before] = useState(item);
+  const known = [...new Set([...useDirectory().labels.map(({ name }) => name), ...before.labels])];
+  const noteId = useId();
+
+  async function save(fields: Fields) {
+    const [labels, note] = [fields.texts('label'), fields.text('note')];
+    await freshet.feeds.updateItems({
+      itemIds: [item.id],
+      addLabels: labels.filter((label) => !before.labels.includes(label)),
+      removeLabels: before.labels.filter((label) => !labels.includes(label)),
+      ...(note !== before.note && { note }),
+    });
+    void directory.refresh();
+    onDone();
+  }
+  return (
+    <div class="annotations editing">
+      <Form action={useAction()} submitLabel="Keep" buttons={<Button onClick={onDone}>Cancel</Button>} onSubmit={save}>
+        <NameFields kind="label" legend="Labels" known={known} chosen={before.labels} />
+        <div class="field">
+          <label for={noteId}>Note</label>
+          <textarea id={noteId} name="note" dir="auto" rows={3} maxLength={MAX_NOTE} defaultValue={before.note} />
+          <small>An item with a label or a note stays, however old it gets.</small>
+        </div>
+      </Form>
+    </div>
+  );
+}

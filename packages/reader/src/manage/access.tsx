@@ -1,0 +1,174 @@
+// The ways in for others: a key for an app, and a secret address for a list. Each is shown once, and can be withdrawn.
+import { pagesOf } from '@freshet/client';
+import { useEffect, useState } from 'preact/hooks';
+import { closeOverlay, type Route } from '../state/route.tsx';
+import { useDirectory, useFeed, useSession } from '../state/session.ts';
+import { BASE_URL } from '../state/storage.ts';
+import { DangerButton } from '../ui/buttons.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Field, type Fields, Form, Problem, useAction } from '../ui/form.tsx';
+
+const MAX_NAME = 200;
+
+export function ConnectApp() {
+  const {
+    freshet: { accounts },
+    token,
+  } = useSession();
+  const { account } = useDirectory();
+  const action = useAction();
+  const [key, setKey] = useState('');
+  // The server lets no key make another.
+  const canMakeKeys = token !== undefined && !token.startsWith('fk_');
+
+  async function makeKey(fields: Fields) {
+    setKey((await accounts.createApiKey({ label: fields.text('name') })).key);
+  }
+  async function listKeys() {
+    const keys: Grant[] = [];
+    for await (const { apiKeys } of pagesOf({}, (paging) => accounts.listApiKeys(paging)))
+      keys.push(...apiKeys.map(({ id, label }) => ({ id, name: label || 'Unnamed' })));
+    return keys;
+  }
+  return (
+    <Dialog title="Connect an app" onClose={closeOverlay}>
+      <div class="form">
+        {canMakeKeys && !key ? (
+          <Form action={action} submitLabel="Make a key" onSubmit={makeKey}>
+            <Field
+              label="Name of the app or device"
+              hint="Each gets a key of its own, so that you can revoke it alone."
+              name="name"
+              placeholder="Phone"
+              required
+              maxLength={MAX_NAME}
+              autofocus
+            />
+          </Form>
+        ) : (
+          <>
+            <p>
+              In the app, add an account of the kind <strong>FreshRSS</strong> or <strong>Google Reader API</strong>,
+              with these:
+            </p>
+            <Copyable label="Server" value={BASE_URL.href} />
+            <Copyable label="User name" value={account} />
+            {key ? (
+              <Copyable label="Password" value={key} hint="It is shown only this once." />
+            ) : (
+              <p class="note">
+                {token
+                  ? 'The password is a key: the one that you signed in with, or another from whoever runs this server.'
+                  : 'Any password will do. This server has no sign-in, so only apps on its own machine can connect.'}
+              </p>
+            )}
+          </>
+        )}
+        {token && (
+          <Grants
+            key={key}
+            title="Keys"
+            verb="Revoke"
+            list={listKeys}
+            withdraw={(apiKeyId) => accounts.revokeApiKey({ apiKeyId })}
+          />
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+export function ShareList({ route: { channel, feed, label, query, show } }: { route: Route }) {
+  const { feeds } = useSession().freshet;
+  const action = useAction();
+  const [url, setUrl] = useState('');
+  const name = useFeed(feed)?.title || label || channel || query || 'Saved';
+
+  async function share(fields: Fields) {
+    const selection = { channel, feedLinkIds: feed ? [feed] : [], label, query, saved: show === 'saved' };
+    setUrl((await feeds.createShare({ ...selection, title: fields.text('title') })).url);
+  }
+  async function listShares() {
+    const grants: Grant[] = [];
+    for await (const { shares } of pagesOf({}, (paging) => feeds.listShares(paging)))
+      grants.push(...shares.map(({ id, title }) => ({ id, name: title })));
+    return grants;
+  }
+  return (
+    <Dialog title="Share this list" onClose={closeOverlay}>
+      <div class="form">
+        {url ? (
+          <Copyable
+            label="Address of the feed"
+            value={url}
+            hint="Anyone who has it can follow the list. It is shown only this once."
+          />
+        ) : (
+          <Form action={action} submitLabel="Make an address" onSubmit={share}>
+            <Field
+              label="Title"
+              hint="The list becomes a feed at a secret address, with read and unread items of any date. Feeds that need a password are left out."
+              name="title"
+              defaultValue={name.slice(0, MAX_NAME)}
+              required
+              maxLength={MAX_NAME}
+              autofocus
+            />
+          </Form>
+        )}
+        <Grants
+          key={url}
+          title="Shared lists"
+          verb="Stop sharing"
+          list={listShares}
+          withdraw={(shareId) => feeds.deleteShare({ shareId })}
+        />
+      </div>
+    </Dialog>
+  );
+}
+
+/** It selects itself, since the clipboard is closed to pages that are not on https. */
+function Copyable(props: { label: string; value: string; hint?: string }) {
+  return <Field {...props} readOnly onFocus={({ currentTarget }) => currentTarget.select()} />;
+}
+
+interface Grant {
+  id: string;
+  name: string;
+}
+
+interface GrantsProps {
+  title: string;
+  verb: string;
+  list(): Promise<Grant[]>;
+  withdraw(id: string): Promise<unknown>;
+}
+
+/** The keys or the shares that exist, each with a button that ends it. */
+function Grants({ title, verb, list, withdraw }: GrantsProps) {
+  const action = useAction();
+  const [grants, setGrants] = useState<Grant[]>([]);
+  const load = () => list().then(setGrants);
+  useEffect(() => void action.run(load), []);
+  return (
+    <>
+      <Problem error={action.error} />
+      {grants.length > 0 && (
+        <section class="grants" aria-label={title}>
+          <h3>{title}</h3>
+          {grants.map(({ id, name }) => (
+            <div key={id} class="feed-row">
+              <bdi class="feed-facts">{name}</bdi>
+              <DangerButton
+                label={verb}
+                confirmation={`${verb} for good`}
+                onClick={() => action.run(() => withdraw(id).then(load))}
+              />
+            </div>
+          ))}
+        </section>
+      )}
+    </>
+  );
+}

@@ -193,3 +193,28 @@ test('a search shows its matches as text, best first or between two days, and ma
   expect((await server.feeds.fetchFeeds({ read: true })).items.map(({ title }) => title)).toEqual(['Walk']);
   expect(await card(page, 'Walk').locator('mark').textContent()).toBe('heron');
 });
+
+test('a page with no feed is previewed and followed, unless it lists no posts', async () => {
+  const [server, publisher, page] = await start();
+  const titles = [
+    'The lock reopens in spring',
+    'Dredging starts at the weir',
+    'A new path along the bank',
+    'Otters are back at the mill',
+  ];
+  const posts = titles.map((title, n) => {
+    const time = new Date(Date.now() - (n + 1) * HOUR).toISOString();
+    return `<article><h2><a href="/news/post-${n}">${title}</a></h2><time datetime="${time}">Today</time><p>What the trust has to say of it.</p></article>`;
+  });
+  await page.goto(server.url);
+  await preview(page, publisher.serve('/about', html('<title>About</title><p>We look after the river.</p>')));
+  await page.getByText('No feed was found').waitFor();
+  await page
+    .getByLabel('Address of a feed or a site')
+    .fill(publisher.serve('/news', html(`<title>River Trust</title><main>${posts.join('')}</main>`)));
+  await button(page, 'Preview').click();
+  await page.getByText('This page has no feed').waitFor();
+  await page.getByRole('region', { name: 'Preview' }).getByText(titles[0]).waitFor();
+  await button(page, 'Subscribe').click();
+  await showsCards(page, titles);
+});

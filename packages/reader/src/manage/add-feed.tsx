@@ -14,7 +14,7 @@ import { EncodingChoice, Preview } from './preview.tsx';
 interface Found {
   typed: string;
   /** With any password, which the preview's address lacks. */
-  source: { url: string };
+  source: { url: string; fromPage: boolean };
   charset: string;
   preview: PreviewFeedResponse;
   leftOutCount: number;
@@ -52,10 +52,16 @@ function AddressForm({ address, onFound }: { address: string; onFound(found: Fou
   if (!needsPassword && action.error && errorDetailOf(action.error).publisherStatus === 401) setNeedsPassword(true);
 
   async function look(fields: Fields, signal: AbortSignal) {
-    const source = { url: addressIn(fields) };
+    const source = { url: addressIn(fields), fromPage: false };
     const overrides = charset ? { charset } : {};
     const options = { ...PATIENTLY, signal };
-    const recent = await collector.previewFeed({ ...source, overrides }, options);
+    const previewSource = () => collector.previewFeed({ ...source, overrides }, options);
+    const recent = await previewSource().catch((cause) => {
+      if (errorDetailOf(cause).reason !== ErrorReason.NO_FEED) throw cause;
+      // A page with no feed may still list posts.
+      source.fromPage = true;
+      return previewSource();
+    });
     const leftOutCount = recent.result?.itemsOutsideWindow ?? 0;
     const isAllOld = recent.items.length === 0 && leftOutCount > 0;
     const preview = isAllOld
@@ -117,6 +123,9 @@ function SubscribeForm({ found, channel, onBack }: { found: Found; channel: stri
   }
   return (
     <Form action={action} submitLabel="Subscribe" buttons={<Button onClick={onBack}>Back</Button>} onSubmit={subscribe}>
+      {source.fromPage && (
+        <p class="note">This page has no feed, but it can be followed. These are the posts found on it.</p>
+      )}
       {charset === found.charset && <Preview preview={preview} />}
       <EncodingChoice source={source} charset={charset} isNeeded={false} onChange={setCharset} />
       {!action.isBusy && feeds.some(({ url }) => url === preview.url) && (

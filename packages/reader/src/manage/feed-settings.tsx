@@ -83,7 +83,12 @@ function SettingsForm({ feed }: { feed: Feed }) {
         onInput={({ currentTarget }) => setAddress(currentTarget.value.trim())}
       />
       {feed.needsPassword && <PasswordFields />}
-      <EncodingChoice source={{ url: address }} charset={charset} isNeeded={feed.isMisencoded} onChange={setCharset} />
+      <EncodingChoice
+        source={{ url: address, fromPage: feed.isFromPage }}
+        charset={charset}
+        isNeeded={feed.isMisencoded}
+        onChange={setCharset}
+      />
       {/* The server does not tell who else follows a feed. */}
       {!feed.isPrivate && (address !== feed.url || feed.needsPassword || charset !== feed.charset) && (
         <Warning>

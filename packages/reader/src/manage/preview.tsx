@@ -48,7 +48,7 @@ const ENCODINGS = {
 
 interface Props {
   /** Where the feed is. */
-  source: { url: string };
+  source: { url: string; fromPage?: boolean };
   charset: string;
   /** Whether the feed is known to need it. Otherwise the choice is folded away. */
   isNeeded: boolean;

@@ -34,6 +34,7 @@ export function feedOf(link: FeedLink, defaults: FeedLinkOverrides | undefined) 
     filter: overrides?.filter ?? '',
     charset: overrides?.charset ?? '',
     isMisencoded: availability?.reason === ErrorReason.CHARSET,
+    isFromPage: link.fromPage,
     isPrivate: link.isPrivate,
     needsPassword: availability?.publisherStatus === 401,
     health: healthOf(link),

@@ -60,7 +60,10 @@ function AddressForm({ address, onFound }: { address: string; onFound(found: Fou
       if (errorDetailOf(cause).reason !== ErrorReason.NO_FEED) throw cause;
       // A page with no feed may still list posts.
       source.fromPage = true;
-      return previewSource();
+      return previewSource().catch((next) => {
+        // What is no page at all simply has no feed.
+        throw errorDetailOf(next).reason === ErrorReason.WRONG_CONTENT ? cause : next;
+      });
     });
     const leftOutCount = recent.result?.itemsOutsideWindow ?? 0;
     const isAllOld = recent.items.length === 0 && leftOutCount > 0;

@@ -46,16 +46,20 @@ export function inheritedSecretIn(value: unknown, markedBase: string): string {
   return prefix && holds(value, markedBaseOf(prefix)) ? prefix : '';
 }
 
-/** Plain data without these addresses, in HTML too. A longer URL that begins with one is another page's, and stays. */
+/** A long run of letters and digits with a digit in it, past the host. */
+const EVIDENT_KEY = /\/.*(?=[a-z]*\d)[a-z\d]{12}/i;
+
+/** A pattern for an address without its scheme: publishers also give it with another, such as an app's. */
+function patternOf(address: string): string {
+  const rest = address.replace(/^\w+:\/\//, '');
+  const spelling = rest.replace(/[\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('&', '&(?:amp;)?');
+  // A longer URL is another page's, and stays, unless it would give a key away.
+  return spelling + (EVIDENT_KEY.test(rest) ? String.raw`[^"<\s]*` : String.raw`(?![./?]?[\w%~-])(?:[#&][^"<\s]*)?`);
+}
+
+/** Plain data without these addresses, in HTML too. */
 export function withoutAddresses<Value>(addresses: string[], value: Value): Value {
-  // Publishers also give a feed's address with another scheme, such as an app's.
-  const spellings = addresses.map((address) =>
-    address
-      .replace(/^\w+:\/\//, '')
-      .replace(/[\^$.*+?()[\]{}|]/g, '\\$&')
-      .replaceAll('&', '&(?:amp;)?'),
-  );
-  const address = new RegExp(`[a-z]{1,20}://(?:${spellings.join('|')})(?![./?]?[\\w%~-])(?:[#&][^"<\\s]*)?`, 'g');
+  const address = new RegExp(`[a-z]{1,20}://(?:${addresses.map(patternOf).join('|')})`, 'g');
   return addresses.length > 0
     ? mapTexts(value, (text) => (text.includes('://') ? text.replace(address, '') : text))
     : value;

@@ -1,6 +1,6 @@
 import { invalid, refusal } from '@freshet/base/errors';
 import { type Caller, requireRole } from '@freshet/core/access';
-import { cursorAt, cursorFromStart, loadSelection, readHead } from '@freshet/core/items';
+import { cursorAt, cursorFromStart, loadLogHead, loadSelection } from '@freshet/core/items';
 import { lockAccount, MAX_URL_LENGTH } from '@freshet/core/links';
 import { checkText } from '@freshet/core/requests.ts';
 import { webhooks } from '@freshet/db';
@@ -37,7 +37,7 @@ export async function createWebhook(app: App, caller: Caller, request: CreateWeb
       const message = `an account has at most ${MAX_WEBHOOKS} webhooks: delete one first`;
       throw refusal('ACCOUNT_LIMIT', message);
     }
-    const head = await readHead(tx);
+    const head = await loadLogHead(tx);
     const now = new Date(clock.now());
     const [made] = await tx
       .insert(webhooks)

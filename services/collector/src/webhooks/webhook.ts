@@ -3,7 +3,7 @@ import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { Code, ConnectError } from '@connectrpc/connect';
 import { SECOND } from '@freshet/base/clock';
 import { unknownId } from '@freshet/base/errors';
-import { readHead } from '@freshet/core/items';
+import { loadLogHead } from '@freshet/core/items';
 import type { LinkSelection } from '@freshet/core/links';
 import { parseId } from '@freshet/core/requests.ts';
 import { type Keyring, UNREADABLE_SECRET } from '@freshet/core/secrets';
@@ -76,7 +76,7 @@ export async function claimWebhooks({ db, clock }: CollectorOptions, count: numb
     order by row_number() over (partition by account_id order by due_at), due_at limit ${count}`);
   const picked = webhookLeases.pick(sql`${isWebhookDue(now)} and ${isNext}`);
   const leased = await webhookLeases.take(db, now, picked).returning(webhookColumns);
-  const head = leased.length > 0 ? await readHead(db) : 0;
+  const head = leased.length > 0 ? await loadLogHead(db) : 0;
   return leased.map((webhook) => ({ ...webhook, head }));
 }
 

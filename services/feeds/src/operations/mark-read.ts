@@ -1,5 +1,5 @@
 import { type Caller, requireRole } from '@freshet/core/access';
-import { loadSelection, markSelectionRead, readCursor, readHead, type SelectionRequest } from '@freshet/core/items';
+import { loadCursor, loadLogHead, loadSelection, markSelectionRead, type SelectionRequest } from '@freshet/core/items';
 import type { App } from '../app.ts';
 
 interface MarkRequest extends SelectionRequest {
@@ -13,7 +13,7 @@ export async function markRead(app: App, caller: Caller, request: MarkRequest) {
   const { db } = app;
   const selection = await loadSelection(db, caller, request);
   if (selection.read) return { hasMore: false };
-  const head = await readHead(db);
-  const seen = request.watchCursor ? await readCursor(db, 'watch_cursor', request.watchCursor, head) : undefined;
+  const head = await loadLogHead(db);
+  const seen = request.watchCursor ? await loadCursor(db, 'watch_cursor', request.watchCursor, head) : undefined;
   return markSelectionRead(app, selection, { position: seen?.position ?? head, fetchedBy: request.fetchedBy });
 }

@@ -10,9 +10,9 @@ import {
   cursorFromStart,
   formatsOf,
   isEmpty,
+  loadCursor,
+  loadLogHead,
   loadSelection,
-  readCursor,
-  readHead,
   type Selection,
   writeCursor,
 } from '@freshet/core/items';
@@ -36,7 +36,7 @@ async function startingCursor({ db }: App, request: WatchFeedsRequest, selection
   if (!request.cursor) return request.fromStart ? cursorFromStart(head) : cursorAt(head);
   if (request.fromStart)
     throw refusal('INVALID_REQUEST', 'give cursor or from_start, not both', { field: 'from_start' });
-  const cursor = await readCursor(db, 'cursor', request.cursor, head);
+  const cursor = await loadCursor(db, 'cursor', request.cursor, head);
   await checkNoGap(db, selection, cursor, cursor.position);
   return cursor;
 }
@@ -47,7 +47,7 @@ export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsR
   const { claim } = caller;
   const selection = await loadSelection(db, caller, request);
   const formats = formatsOf(request, caller.role);
-  let head = await readHead(db);
+  let head = await loadLogHead(db);
   let cursor = await startingCursor(app, request, selection, head);
   let heartbeatAt = 0;
 

@@ -22,7 +22,7 @@ function parseCursor(token: string): Cursor {
   return { ...cursor, within: { time, id } };
 }
 
-export async function readHead(db: Queryable): Promise<number> {
+export async function loadLogHead(db: Queryable): Promise<number> {
   const [head] = await db.select({ position: changeLogHead.position }).from(changeLogHead);
   return head?.position ?? 0;
 }
@@ -39,7 +39,7 @@ export const lostCursor = (field: string) =>
   );
 
 /** Reads a caller's cursor, which must come from this database's own history. */
-export async function readCursor(db: Queryable, field: string, token: string, head: number): Promise<Cursor> {
+export async function loadCursor(db: Queryable, field: string, token: string, head: number): Promise<Cursor> {
   if (!between.isKindOf(token) && !inside.isKindOf(token)) throw invalid(field, 'is not one that Freshet gave out');
   const cursor = parseCursor(token);
   const positions = NUMBERS.map((name) => cursor[name]);

@@ -1,6 +1,6 @@
 import { type Clock, sleep } from '@freshet/base/clock';
 import type { Database } from '@freshet/db';
-import { readHead } from './cursor.ts';
+import { loadLogHead } from './cursor.ts';
 import { describeStep, type Step } from './step.ts';
 
 /** Polling, unlike LISTEN, works on the embedded database and through a connection pooler. */
@@ -54,7 +54,7 @@ export class HeadWatcher {
     let step: Step = { from: start, to: start, accounts: new Map() };
     try {
       while (this.#waiters.size > 0) {
-        const head = await readHead(db);
+        const head = await loadLogHead(db);
         if (head !== step.to) {
           const accountIds = new Set([...this.#waiters].map((waiter) => waiter.accountId));
           step = await describeStep(db, step.to, head, [...accountIds]);

@@ -141,6 +141,7 @@ test('beside the messages of the contract, the package exports exactly what it p
     'PushStatus',
     'Role',
     'WebhooksService',
+    'canHeal',
     'createFreshet',
     'createItemStore',
     'createItemViews',

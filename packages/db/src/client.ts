@@ -58,8 +58,24 @@ const clients = new WeakMap<object, Client>();
 /** For each database that `untilAborted` made, the one that it stands for. */
 const bases = new WeakMap<object, Queryable>();
 
+/** How many more connections of each pool may be in a COPY. A database shares its dialect with its transactions. */
+const roomForCopies = new WeakMap<object, { count: number }>();
+const dialectOf = (db: Queryable): object => Reflect.get(db, 'dialect');
+
+/**
+ * Runs `copy` unless every connection would then be in a COPY, at which the driver fails all waiting queries. So it
+ * never runs on the embedded database.
+ */
+export async function ifRoomToCopy<T>(tx: Transaction, copy: () => Promise<T>): Promise<T | undefined> {
+  const room = roomForCopies.get(dialectOf(tx));
+  if (!room?.count) return undefined;
+  room.count--;
+  return copy().finally(() => room.count++);
+}
+
 export function databaseOn(client: Client): Database {
   const db = drizzle(client.client);
+  roomForCopies.set(dialectOf(db), { count: client.client.options.max - 1 });
   clients.set(db, client);
   return db;
 }

@@ -85,7 +85,7 @@ const FIELD_WRITERS: Record<string, (out: Writer, value: never) => void> = {
   },
 };
 
-/** Inserts rows that all have the same fields, in order. A tsvector is given in its binary format. */
+/** Inserts rows that all have the same fields, in order. A tsvector is given in binary. Needs `ifRoomToCopy`. */
 export async function copyRows(tx: Transaction, table: PgTable, rows: Record<string, unknown>[]): Promise<void> {
   const columns = columnsOf(table, rows).map(([field, column]) => {
     const write = FIELD_WRITERS[column.getSQLType()];

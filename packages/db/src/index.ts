@@ -2,7 +2,7 @@ export { restoreBackup } from './backup/restore.ts';
 export { writeBackup } from './backup/write.ts';
 export * from './cache-eviction.ts';
 export { sealedColumns } from './catalog.ts';
-export { builtOnce, prepareSql, UNNAMED, untilAborted } from './client.ts';
+export { builtOnce, ifRoomToCopy, prepareSql, UNNAMED, untilAborted } from './client.ts';
 export type { Sealed, StoredFailure } from './column-types.ts';
 export * from './copy.ts';
 export * from './lease.ts';

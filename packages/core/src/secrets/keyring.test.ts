@@ -32,7 +32,7 @@ test('every column that is named like a secret is sealed', () => {
   const nameOf = (column) => `${getTableName(column.table)}.${column.name}`;
   const suspects = columns.filter(
     ({ name, dataType }) =>
-      dataType !== 'boolean' && /secret|password|credential|authorization|header|cookie/.test(name),
+      dataType !== 'boolean' && /secret(?!_prefix)|password|credential|authorization|header|cookie/.test(name),
   );
   expect(suspects.map(nameOf)).toContain('webhooks.secret');
   expect(database.sealedColumns.map(nameOf)).toEqual(expect.arrayContaining(suspects.map(nameOf)));

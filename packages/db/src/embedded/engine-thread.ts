@@ -38,41 +38,6 @@ function run(messages: Uint8Array): Uint8Array<ArrayBuffer> {
   return new Uint8Array(Buffer.concat(chunks));
 }
 
-const [QUERY, COPY_DATA, COPY_IN_RESPONSE] = Buffer.from('QdG');
-/** A CopyInResponse that names no columns. */
-const READY_FOR_ROWS = Uint8Array.of(COPY_IN_RESPONSE as number, 0, 0, 0, 7, 1, 0, 0);
-
-const endOfMessage = (bytes: Buffer, start: number) => start + 1 + bytes.readInt32BE(start + 1);
-
-function startOfLastMessage(bytes: Buffer): number {
-  let start = 0;
-  while (endOfMessage(bytes, start) < bytes.length) start = endOfMessage(bytes, start);
-  return start;
-}
-
-/**
- * Gives a function that answers one connection's messages. The engine cannot wait in the middle of a statement, so a
- * COPY is told to send its rows, and runs once they have all come.
- */
-function answerer() {
-  let copy: Buffer[] | undefined;
-  return (messages: Buffer): Uint8Array<ArrayBuffer> | undefined => {
-    const lastStart = startOfLastMessage(messages);
-    const last = messages.subarray(lastStart);
-    if (copy) {
-      copy.push(messages);
-      if (last[0] === COPY_DATA) return undefined;
-      const answers = run(Buffer.concat(copy));
-      copy = undefined;
-      return answers[0] === COPY_IN_RESPONSE ? answers.slice(endOfMessage(Buffer.from(answers.buffer), 0)) : answers;
-    }
-    if (last[0] !== QUERY || !/^copy .* from stdin\b/.test(last.toString('utf8', 5))) return run(messages);
-    copy = [last];
-    const earlier = lastStart > 0 ? run(messages.subarray(0, lastStart)) : [];
-    return Uint8Array.from([...earlier, ...READY_FOR_ROWS]);
-  };
-}
-
 /** Undoes whatever the last connection left half done. */
 function resetSession(): void {
   const { sync, query } = protocol.serialize;
@@ -91,10 +56,9 @@ parentPort?.on('message', async (message: MessagePort | 'stop') => {
   }
   connection = message;
   // postgres.js writes only whole messages, which is what the engine needs.
-  const answer = answerer();
-  message.on('message', (messages: Uint8Array<ArrayBuffer>) => {
-    const answers = answer(Buffer.from(messages.buffer));
-    if (answers?.length) message.postMessage(answers, [answers.buffer]);
+  message.on('message', (messages: Uint8Array) => {
+    const answers = run(messages);
+    if (answers.length > 0) message.postMessage(answers, [answers.buffer]);
   });
 });
 report('ready');

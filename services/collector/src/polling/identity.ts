@@ -143,6 +143,7 @@ export function matchEntries<Entry extends Matchable, Item extends Matchable>(
   entries: Entry[],
   listed: Identity[],
   stored: Item[],
+  inWindow = entries,
 ): Map<Entry, Item> {
   const matches = new Map<Entry, Item>();
   const byFingerprint = new Map(stored.map((item) => [item.fingerprint, item]));
@@ -169,6 +170,7 @@ export function matchEntries<Entry extends Matchable, Item extends Matchable>(
       unclaimed.delete(item);
     }
   }
-  const unmatched = entries.filter((entry) => !matches.has(entry));
+  // A move is the weakest evidence, so it is only taken where the entry would otherwise be stored twice.
+  const unmatched = inWindow.filter((entry) => !matches.has(entry));
   return new Map([...matches, ...movedEntries(unmatched, listed, [...unclaimed])]);
 }

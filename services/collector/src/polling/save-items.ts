@@ -33,7 +33,7 @@ export async function saveItems(
   const unhidden: Written[] = [];
   for (const { linkId, document } of documents) {
     const stored = candidates.get(linkId) ?? [];
-    const matches = matchEntries(entriesToSave(document), document.listed, stored);
+    const matches = matchEntries(entriesToSave(document), document.listed, stored, document.changedEntries);
     for (const entry of document.changedEntries) {
       const match = matches.get(entry);
       if (match && !match.mayReturn) continue;

@@ -90,9 +90,9 @@ export class Storage {
   /** Nothing is read or written afterwards, since opening the database would make it again. */
   async forget({ keepMarks = false }): Promise<void> {
     if (!globalThis.indexedDB) return;
-    const clearing = keepMarks ? this.#use((db) => db.clear('views')) : deleteDB(this.#name);
+    const kept = keepMarks && this.#use((db) => db.clear('views').then(() => db.count('marks')));
     this.#isForgotten = true;
-    await clearing;
+    if (!(await kept)) await deleteDB(this.#name);
   }
 
   /** Opens the database for one operation, so that no idle tab blocks its deletion. */

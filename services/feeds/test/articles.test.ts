@@ -2,6 +2,7 @@ import { timestampDate } from '@bufbuild/protobuf/wkt';
 import { DAY, MINUTE, SECOND } from '@freshet/base/clock';
 import { ArticleSource, ErrorReason } from '@freshet/proto';
 import { clientsOf, freePort, PROSE, page, picture } from '@freshet/testkit';
+import { Piscina } from 'piscina';
 import { expect, test, vi } from 'vitest';
 import { failureOf, held, metric, range, startScene, TOKENS } from './scenes.ts';
 
@@ -143,10 +144,9 @@ test('a page that stalls, or takes too long to extract, fails alone', async () =
   freshet.clock.advance(10 * SECOND);
   expect(await stalled).toMatch(/^Unavailable: .*timed out after 10s/);
 
-  const timers = vi.spyOn(freshet.clock, 'after');
+  const threadRuns = vi.spyOn(Piscina.prototype, 'run');
   const huge = failureOf(read('/huge', html('<div><p>Many, many words.</div>'.repeat(150_000))));
-  // The first limit of ten seconds is the download's, and the second the extraction's.
-  await expect.poll(() => timers.mock.calls.filter(([ms]) => ms === 10 * SECOND)).toHaveLength(2);
+  await expect.poll(() => threadRuns.mock.calls.map(([, options]) => options.name)).toContain('extract');
   freshet.clock.advance(10 * SECOND);
   expect(await huge).toMatch(/^FailedPrecondition: .*too complex/);
   expect((await read('/story', page())).contentText).toContain(PROSE);

@@ -101,6 +101,8 @@ function haveOtherSubjects(a: string, b: string): boolean {
   return isSubject && swap.parts.every((part) => !/^\p{Ll}+$/u.test(part));
 }
 
+const isIn = (terms: Term[]) => (term: Term) => terms.some(({ text }) => text === term.text);
+
 /** Whether capitals show which of a title's words are names. In Title Case they do not. */
 const capitalsMarkNames = (title: string): boolean => /\s\p{Ll}{4}/u.test(title);
 
@@ -113,7 +115,7 @@ function blanksOf(ours: Term[], theirs: Term[]): [Term[], Term[]][] | undefined 
     const shared: string[] = [];
     const blanks: Term[][] = [[]];
     for (const term of terms) {
-      if (others.some(({ text }) => text === term.text)) blanks[shared.push(term.text)] = [];
+      if (isIn(others)(term)) blanks[shared.push(term.text)] = [];
       else if (term.evidence > 0) blanks.at(-1)?.push(term);
     }
     return { order: shared.join(), blanks };
@@ -142,7 +144,6 @@ export interface Described {
 export function describeOtherThings(a: Described, b: Described): boolean {
   if (Math.min(a.context.length, b.context.length) < MIN_CONTEXT) return false;
   const [ours, theirs] = [termsOf(a.title), termsOf(b.title)];
-  const isIn = (terms: Term[]) => (term: Term) => terms.some(({ text }) => text === term.text);
   const ownWords = (terms: Term[], others: Term[]) => terms.filter((term) => term.evidence > 0 && !isIn(others)(term));
   const [ourOwn, theirOwn] = [ownWords(ours, theirs), ownWords(theirs, ours)];
   if (ourOwn.length === 0 || theirOwn.length === 0) return false;
@@ -192,7 +193,7 @@ function areInSeries(a: Headline, b: Headline): boolean {
     terms.flatMap(({ text, evidence }) => (evidence && !isNumber(text) ? text : [])).join();
   return (
     (wordsIn(ours) === wordsIn(theirs) && /\d/.test(a.title + b.title)) ||
-    ours.some((term) => marksSeries(term) && theirs.some(({ text }) => text === term.text)) ||
+    ours.some((term) => marksSeries(term) && isIn(theirs)(term)) ||
     haveOtherNumbers(a.title, b.title) ||
     shareOnlyLabel(a.title, b.title, Infinity) ||
     swappedParts(a.title, b.title) !== undefined

@@ -44,6 +44,16 @@ export function within<T>(clock: Clock, ms: number, work: Promise<T>): Promise<T
   });
 }
 
+/** Settles as `work` does, or fails with the signal's reason as soon as it aborts. The work itself goes on. */
+export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
 /** A duration as settings spell it: `90s`, `30m`, `48h`, `7d`. */
 export function formatDuration(ms: number): string {
   if (ms > 2 * DAY && ms % DAY === 0) return `${ms / DAY}d`;

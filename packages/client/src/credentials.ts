@@ -1,5 +1,6 @@
 import { base64Decode } from '@bufbuild/protobuf/wire';
 import { Code, ConnectError, type Interceptor } from '@connectrpc/connect';
+import { unlessAborted } from '@freshet/base/clock';
 
 /**
  * Gives the token for a request, or undefined for none. It is asked each time, so it should keep the token until that
@@ -54,10 +55,10 @@ export class Credentials {
       if (this.#account) request.header.set('Freshet-Account', encodeURIComponent(this.#account));
       return next(request);
     };
-    const token = await unlessAborted(this.#currentToken(), request.signal);
+    const token = await unlessAborted(request.signal, this.#currentToken());
     return send(token).catch(async (error: unknown) => {
       if (request.stream || !this.canRenewAfter(error)) throw error;
-      const renewed = await unlessAborted(this.#currentToken(), request.signal);
+      const renewed = await unlessAborted(request.signal, this.#currentToken());
       if (!renewed || renewed === token) throw error;
       return send(renewed);
     });
@@ -77,14 +78,6 @@ export class Credentials {
     if (token && !PRINTABLE.test(token)) throw new ConnectError(BAD_TOKEN, Code.Unauthenticated);
     return token;
   }
-}
-
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    work.then(resolve, reject);
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener('abort', () => reject(signal.reason));
-  });
 }
 
 /** A JWT's `sub`, unverified: it only chooses a cache. */

@@ -294,13 +294,3 @@ function createMeasure({ metrics, log, budget }: GateOptions, pools: Map<Pool, S
     }
   };
 }
-
-/** Settles as `work` does, or fails with the signal's reason as soon as it aborts. The work itself goes on. */
-export function unlessAborted<T>(signal: AbortSignal, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}

@@ -1,10 +1,11 @@
 import { Code, type ConnectError } from '@connectrpc/connect';
 import { codeToHttpStatus } from '@connectrpc/connect/protocol-connect';
 import type { Clock } from '@freshet/base/clock';
+import { unlessAborted } from '@freshet/base/clock';
 import { detailOf, refusal } from '@freshet/base/errors';
 import type { Access, Caller, Principal } from '@freshet/core/access';
 import { ErrorReason } from '@freshet/proto';
-import { type Call, type Gate, unlessAborted } from './gate.ts';
+import type { Call, Gate } from './gate.ts';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 import { type Pool, ROUTE_DEADLINE } from './limits.ts';
 

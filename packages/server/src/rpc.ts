@@ -14,10 +14,11 @@ import {
 import type { Compression, UniversalHandler, UniversalServerRequest } from '@connectrpc/connect/protocol';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
 import { compressionBrotli, compressionGzip, connectNodeAdapter } from '@connectrpc/connect-node';
+import { unlessAborted } from '@freshet/base/clock';
 import { KB } from '@freshet/base/settings';
 import { type Access, callerKey } from '@freshet/core/access';
 import { fileHandlers, isImport } from './file-rpcs.ts';
-import { BODY_WEIGHT, type Call, type Gate, unlessAborted } from './gate.ts';
+import { BODY_WEIGHT, type Call, type Gate } from './gate.ts';
 import { isHealthMethod } from './health.ts';
 import { type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
 import { MAX_IMPORT_SIZE, MAX_REQUEST_SIZE } from './limits.ts';

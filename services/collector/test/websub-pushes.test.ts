@@ -159,15 +159,16 @@ test('pushes wait in order while no collector runs, and past their limit the hub
 });
 
 test('a push with a thin entry erases no content or enclosure, and asks for a poll', async () => {
-  const { freshet, id, publish, push } = await startSubscribed();
+  const { freshet, id, site, publish, push } = await startSubscribed();
   const enclosure = '<enclosure url="https://site.test/1.mp3" type="audio/mpeg" length="9"/>';
   const whole = { ...entry('first', 'first', enclosure), content: '<p>All of the many words of this post.</p>' };
   publish([whole]);
   await freshet.collect(id);
   const before = await freshet.items({ includeContent: true });
+  const polls = site.hits('/feed').length;
   for (const thin of [entry('first'), { ...whole, xml: '' }, { ...whole, content: 'All of…' }]) {
     await push([{ ...thin, xml: thin.xml + updated(0) }]);
     expect(await freshet.items({ includeContent: true })).toEqual(before);
   }
-  expect(await leaseOf(freshet)).toMatchObject({ wantsPoll: true });
+  await expect.poll(() => site.hits('/feed').length).toBeGreaterThan(polls);
 });

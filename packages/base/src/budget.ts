@@ -1,4 +1,3 @@
-import { setImmediate, setTimeout } from 'node:timers/promises';
 import { type Clock, SECOND } from './clock.ts';
 import { refusal } from './errors.ts';
 import { KB, MB } from './settings/settings.ts';
@@ -68,8 +67,6 @@ interface Holder extends Claimant {
 const TINY = 1 / 512;
 /** While room is short, a client has this long to take or send what it holds, and a second more for each megabyte. */
 const GRACE = 2 * SECOND;
-/** How much is serialised between two turns of the event loop. */
-const SLICE = 64 * KB;
 
 const busy = () =>
   refusal('SERVER_BUSY', 'The server has no room for so much just now: try again shortly.', { retryAfter: SECOND });
@@ -92,7 +89,6 @@ export class Budget {
   /** The claim that may go past the size. Without one, claims that must grow could wait for each other for ever. */
   #overdrawn: Holder | undefined;
   #isSweepSet = false;
-  #slice = { size: 0, begun: Promise.resolve() };
 
   constructor(
     private readonly clock: Clock,
@@ -103,6 +99,10 @@ export class Budget {
 
   get held(): number {
     return this.#held;
+  }
+
+  get waiting(): number {
+    return this.#waiting;
   }
 
   heldBy(owner: Claimant['owner']): number {
@@ -157,22 +157,6 @@ export class Budget {
         release();
       },
     };
-  }
-
-  /**
-   * Resolves when a message may be serialised, which blocks the thread. Other calls get in between, and while claims
-   * wait for room they get two thirds of the time. That is the thread's real time, so it is not the clock's.
-   */
-  pace(size: number): Promise<void> {
-    const rest = async () => {
-      const start = performance.now();
-      await setImmediate();
-      if (this.#waiting > 0) await setTimeout(Math.min(2 * (performance.now() - start), SECOND));
-    };
-    const { begun } = this.#slice;
-    this.#slice.size += size;
-    if (this.#slice.size >= SLICE) this.#slice = { size: 0, begun: begun.then(rest) };
-    return begun;
   }
 
   #tryHold(holder: Holder, size: number): boolean {

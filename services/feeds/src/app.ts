@@ -1,4 +1,5 @@
 import type { Client } from '@connectrpc/connect';
+import type { Pace } from '@freshet/base/pacer';
 import type { ImageCache } from '@freshet/core/images';
 import type { ChangeReader, HeadWatcher } from '@freshet/core/items';
 import type { Articles } from '@freshet/core/pages';
@@ -14,6 +15,7 @@ export interface App extends FeedsOptions {
   images: ImageCache;
   articles: Articles;
   prefetcher: Prefetcher;
+  pace: Pace;
   head: HeadWatcher;
   /** The streams that are open. */
   watchers: Set<object>;

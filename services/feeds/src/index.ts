@@ -1,4 +1,5 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
+import { pacer } from '@freshet/base/pacer';
 import { usesWebSub } from '@freshet/base/settings';
 import { rpcsOf } from '@freshet/core/access';
 import { ImageCache } from '@freshet/core/images';
@@ -53,6 +54,7 @@ export async function startFeeds(options: FeedsOptions) {
     collector: createClient(CollectorService, collector.transport),
     articles: createArticles(options, { lane: onDemandLane, onRead: (from) => reads.inc({ cache: 'article', from }) }),
     prefetcher: createPrefetcher(options, images),
+    pace: pacer(options.budget),
     head: new HeadWatcher(options),
     watchers: new Set(),
     loadPage,

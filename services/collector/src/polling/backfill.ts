@@ -1,6 +1,6 @@
 import type { Settings } from '@freshet/base/settings';
 import { keyOf } from '@freshet/content/keys.ts';
-import { appendChanges, markArrivals, queueTasks } from '@freshet/core/items';
+import { queueTasks } from '@freshet/core/items';
 import { type Limits, limitsOf, lockFeedLinks } from '@freshet/core/links';
 import { all, backfills, type FeedLinkRow, feedLinks, isOneOf, type Queryable, type Transaction } from '@freshet/db';
 import { FetchError } from '@freshet/net';
@@ -11,7 +11,7 @@ import { startFetchingTasks } from '../queue/task-workers.ts';
 import type { Document } from './document.ts';
 import { fetchFeed, readResponse, type SuccessfulPoll } from './fetch-feed.ts';
 import { addressNamed } from './leads.ts';
-import { saveItems } from './save-items.ts';
+import { announce, saveItems } from './save-items.ts';
 import { collectsAll, MAX_PAGES } from './window.ts';
 
 // An archive reads its feed's further pages once. Each page is a task, which queues the next as it is saved.
@@ -89,9 +89,7 @@ async function savePage({ clock, settings }: CollectorOptions, tx: Transaction, 
   // An older page may hold an older version of an entry, so it edits nothing.
   const documents = [{ linkId: id, document: page, isFirst: false, isPartial: true }];
   const { added } = await saveItems(tx, documents, settings, now, async () => []);
-  const addedIds = added.map((item) => item.id);
-  await markArrivals(tx, added, now);
-  await appendChanges(tx, addedIds, [], { isBackfill: true });
+  await announce(tx, { added }, now, { isBackfill: true });
 }
 
 export function startBackfills(context: CollectorOptions): WakeableJob {

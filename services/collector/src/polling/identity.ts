@@ -1,3 +1,4 @@
+import { groupBy } from '@freshet/base/group-by';
 import { combinedKey, isSameApartFromSession } from '@freshet/content/keys.ts';
 import type { Identity } from '@freshet/core/items';
 
@@ -89,14 +90,7 @@ const RULES: Rule[] = [
 
 const valuesOf = (it: Identity, fields: Field[]) => fields.map((field) => FIELDS[field](it)).join();
 
-function groupBy<T extends Identity>(all: T[], fields: Field[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const it of all) {
-    const key = valuesOf(it, fields);
-    if (groups.get(key)?.push(it) === undefined) groups.set(key, [it]);
-  }
-  return groups;
-}
+const groupedBy = <T extends Identity>(all: T[], fields: Field[]) => groupBy(all, (it) => valuesOf(it, fields));
 
 /** Keeps the first of entries that the document lists twice. */
 export function withoutRepeats<Entry extends Identity>(entries: Entry[]): Entry[] {
@@ -123,11 +117,11 @@ function movedEntries<Entry extends Matchable, Item extends Matchable>(
   unlisted: Item[],
 ) {
   const same: Field[] = ['name', 'date', 'text'];
-  const [inDocument, inStore] = [groupBy(listed, same), groupBy(unlisted, same)];
+  const [inDocument, inStore] = [groupedBy(listed, same), groupedBy(unlisted, same)];
   const twins = entries.flatMap((entry): [Entry, Item][] => {
     const key = valuesOf(entry, same);
-    const item = inStore.get(key)?.[0];
-    return item && inDocument.get(key)?.length === 1 && witnessesOf(entry) >= 2 ? [[entry, item]] : [];
+    const item = inStore(key)[0];
+    return item && inDocument(key).length === 1 && witnessesOf(entry) >= 2 ? [[entry, item]] : [];
   });
   if (twins.length > 1) return twins;
   return twins.filter(
@@ -157,13 +151,13 @@ export function matchEntries<Entry extends Matchable, Item extends Matchable>(
   const unclaimed = new Set(stored.filter((item) => !unchanged.has(item.fingerprint)));
   for (const { same, given, accepts = () => true } of RULES) {
     if (unclaimed.size === 0 || matches.size === entries.length) return matches;
-    const inDocument = groupBy(listed, same);
-    const inStore = groupBy(stored, same);
+    const inDocument = groupedBy(listed, same);
+    const inStore = groupedBy(stored, same);
     for (const entry of entries) {
       if (matches.has(entry) || given?.every((field) => FIELDS[field](entry) === 0)) continue;
       const key = valuesOf(entry, same);
-      if (inDocument.get(key)?.length !== 1) continue;
-      const rivals = inStore.get(key) ?? [];
+      if (inDocument(key).length !== 1) continue;
+      const rivals = inStore(key);
       const item = rivals.find((rival) => unclaimed.has(rival) && accepts(entry, rival, rivals.length));
       if (!item) continue;
       matches.set(entry, item);

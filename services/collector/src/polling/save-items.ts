@@ -1,9 +1,13 @@
 import type { Settings } from '@freshet/base/settings';
 import {
+  appendChanges,
+  appendRemovals,
   ITEMS_PER_STATEMENT,
   insertItems,
+  markArrivals,
   type NewItem,
   queueTasksForSaved,
+  type Removal,
   restoreItems,
   type Written,
 } from '@freshet/core/items';
@@ -32,7 +36,7 @@ export async function saveItems(
   const returningIds: number[] = [];
   const unhidden: Written[] = [];
   for (const { linkId, document } of documents) {
-    const stored = candidates.get(linkId) ?? [];
+    const stored = candidates(linkId);
     const matches = matchEntries(entriesToSave(document), document.listed, stored, document.changedEntries);
     for (const entry of document.changedEntries) {
       const match = matches.get(entry);
@@ -60,4 +64,17 @@ export async function saveItems(
 
   await queueTasksForSaved(tx, settings, { added, updated });
   return { added: [...unhidden, ...added], updated };
+}
+
+/** Logs what was saved, once the new items have the marks that waited for them. It must end the transaction. */
+export async function announce(
+  tx: Transaction,
+  { added, updated = [], removed = [] }: { added: Written[]; updated?: Written[]; removed?: Removal[] },
+  now: number,
+  { isBackfill = false } = {},
+): Promise<void> {
+  const idsOf = (written: Written[]) => written.map((item) => item.id);
+  await markArrivals(tx, added, now);
+  await appendRemovals(tx, removed, now);
+  await appendChanges(tx, idsOf(added), idsOf(updated), { isBackfill });
 }

@@ -1,6 +1,6 @@
 import { toJson } from '@bufbuild/protobuf';
 import { usesWebSub } from '@freshet/base/settings';
-import { appendChanges, appendRemovals, markArrivals, type Written } from '@freshet/core/items';
+import type { Written } from '@freshet/core/items';
 import { type Address, LIMIT_NAMES, limitsOf } from '@freshet/core/links';
 import {
   arrayText,
@@ -27,7 +27,7 @@ import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import { removeWithdrawn } from './remove-withdrawn.ts';
 import { requestAfter } from './request-polls.ts';
 import { leftOutOf, resultOf } from './result.ts';
-import { saveItems } from './save-items.ts';
+import { announce, saveItems } from './save-items.ts';
 import { healthAfter } from './schedule.ts';
 import { seekIcons } from './seek-icons.ts';
 
@@ -212,12 +212,6 @@ export async function savePolls(
     ),
   );
 
-  await markArrivals(tx, added, now);
-  await appendRemovals(tx, removed, now);
-  await appendChanges(
-    tx,
-    added.map((item) => item.id),
-    updated.map((item) => item.id),
-  );
+  await announce(tx, { added, updated, removed }, now);
   return ended.map(({ result }) => result);
 }

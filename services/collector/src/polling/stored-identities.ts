@@ -1,4 +1,5 @@
 import { DAY } from '@freshet/base/clock';
+import { groupBy } from '@freshet/base/group-by';
 import { mayReturn } from '@freshet/core/items';
 import {
   arrayOf,
@@ -139,11 +140,7 @@ const selectSeemingEdited = builtOnce((db) =>
   selectIdentities(db, prunedItems, and(isPrunedAndResembles, not(isListedAsItWas))).prepare(UNNAMED),
 );
 
-function byLink(rows: StoredIdentity[]): Map<number, StoredIdentity[]> {
-  const groups = new Map(rows.map(({ feedLinkId }): [number, StoredIdentity[]] => [feedLinkId, []]));
-  for (const row of rows) groups.get(row.feedLinkId)?.push(row);
-  return groups;
-}
+const byLink = (rows: StoredIdentity[]) => groupBy(rows, (row) => row.feedLinkId);
 
 export const entriesToSave = ({ changedEntries, entriesOutsideWindow }: Document) => [
   ...changedEntries,
@@ -151,9 +148,9 @@ export const entriesToSave = ({ changedEntries, entriesOutsideWindow }: Document
 ];
 
 /** The stored and pruned items that the documents' entries to save could be, by link. */
-export async function loadCandidates(tx: Transaction, all: LinkDocument[]): Promise<Map<number, StoredIdentity[]>> {
+export async function loadCandidates(tx: Transaction, all: LinkDocument[]) {
   const documents = all.filter(({ document }) => entriesToSave(document).length > 0);
-  if (documents.length === 0) return new Map();
+  if (documents.length === 0) return byLink([]);
   const links = documents.map(({ linkId, document }) => ({ linkId, entries: entriesToSave(document) }));
   const recentCounts = arrayText(documents.map(({ document }) => document.listed.length + RECENT_MARGIN));
   return byLink(await selectCandidates(tx).execute({ recentCounts, ...keysOf(links) }));
@@ -172,7 +169,7 @@ async function followEdits(tx: Transaction, documents: LinkDocument[], listedKey
   if (links.every(({ entries }) => entries.length === 0)) return;
   const candidates = byLink(await selectSeemingEdited(tx).execute({ ...listedKeys, ...keysOf(links) }));
   const edits = links.flatMap(({ linkId, listed, entries }) =>
-    [...matchEntries(entries, listed, candidates.get(linkId) ?? [])].map(([entry, { id }]) => ({
+    [...matchEntries(entries, listed, candidates(linkId))].map(([entry, { id }]) => ({
       ...identityOf(entry),
       id,
     })),

@@ -1,4 +1,3 @@
-import { appendChanges, appendRemovals, markArrivals } from '@freshet/core/items';
 import { limitsOf, lockFeedLinks } from '@freshet/core/links';
 import {
   all,
@@ -21,7 +20,7 @@ import { usableDocument } from '../polling/fetch-feed.ts';
 import { type Edit, isThinnerThan } from '../polling/item-edits.ts';
 import { parse } from '../polling/parser.ts';
 import { removeWithdrawn } from '../polling/remove-withdrawn.ts';
-import { saveItems } from '../polling/save-items.ts';
+import { announce, saveItems } from '../polling/save-items.ts';
 import { windowOf } from '../polling/window.ts';
 import { isWanted } from './leases.ts';
 
@@ -136,13 +135,7 @@ async function saveDocument(
   if (document.cutShort || document.listed.length + document.deletedGuidKeys.length === 0) {
     await wantPoll(tx, push.leaseId);
   }
-  await markArrivals(tx, added, now);
-  await appendRemovals(tx, removed, now);
-  await appendChanges(
-    tx,
-    added.map((item) => item.id),
-    updated.map((item) => item.id),
-  );
+  await announce(tx, { added, updated, removed }, now);
   return { added: added.length, updated: updated.length };
 }
 

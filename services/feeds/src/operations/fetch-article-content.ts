@@ -104,7 +104,7 @@ export async function fetchArticleContent(app: App, caller: Caller, request: Fet
   if (size > LIGHT) await caller.claim.hold(size);
   const formats = { text: false, markdown: request.includeMarkdown };
   const [converted] = await convertContent([article.contentHtml], formats, caller.signal);
-  if (size > LIGHT) await app.budget.pace(size);
+  if (size > LIGHT) await app.pace(size);
 
   // Where the page says nothing of a field, the feed's value stands in.
   const publishedAt = article.publishedAt ?? item?.publishedAt?.getTime();

@@ -87,7 +87,7 @@ async function loadHeavyItems(
 ) {
   await claim.hold(bytes);
   const items = await loadListedItems({ ...app, signal }, rows, formats);
-  await app.budget.pace(bytes);
+  await app.pace(bytes);
   signal.throwIfAborted();
   return items;
 }

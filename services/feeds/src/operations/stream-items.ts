@@ -40,7 +40,7 @@ export async function* streamItems(app: App, { accountId, role, claim, signal }:
     // Its failure is thrown when its turn comes, if that does.
     loading.catch(() => {});
     if (earlier) {
-      await app.budget.pace(earlier.bytes);
+      await app.pace(earlier.bytes);
       const items = await earlier.loading;
       claim.awaitClient(held);
       yield items;

@@ -43,7 +43,7 @@ async function startingCursor({ db }: App, request: WatchFeedsRequest, selection
 
 /** Each watcher holds only its cursor and one batch: the next is read when the client has taken the last. */
 export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsRequest) {
-  const { db, clock, budget, watchers } = app;
+  const { db, clock, pace, watchers } = app;
   const { claim } = caller;
   const selection = await loadSelection(db, caller, request);
   const formats = formatsOf(request, caller.role);
@@ -63,7 +63,7 @@ export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsR
     if (!claim.tryHold(size)) return size;
     cursor = next.cursor;
     if (!isEmpty(changes)) {
-      await budget.pace(size);
+      await pace(size);
       claim.awaitClient();
       yield { ...changes, cursor: writeCursor(cursor) };
       // Connect keeps a stream's last message until the next, so a heartbeat takes the place of a large one.

@@ -1,4 +1,5 @@
 import { DAY } from '@freshet/base/clock';
+import { groupBy } from '@freshet/base/group-by';
 import { urlKeyOf } from '@freshet/content/keys.ts';
 import {
   all,
@@ -29,12 +30,6 @@ export type MarkKeys = Omit<WaitingMark, 'accountId' | 'standInId' | 'importedAt
 
 const WAIT = 30 * DAY;
 const UNMARKED: ItemState = { read: false, saved: false, labels: [], note: '' };
-
-function groupBy<Value>(values: Value[], keyOf: (value: Value) => string | number) {
-  const groups = new Map<string | number, Value[]>();
-  for (const value of values) groups.get(keyOf(value))?.push(value) ?? groups.set(keyOf(value), [value]);
-  return (key: string | number) => groups.get(key) ?? [];
-}
 
 /** The account's items that have one of the marks' URLs or guids, each with what is known of its link. */
 async function loadCandidates(tx: Transaction, accountId: number, marks: MarkKeys[], linkIds?: number[]) {

@@ -487,6 +487,9 @@ importers:
       '@freshet/proto':
         specifier: workspace:*
         version: link:../proto
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3

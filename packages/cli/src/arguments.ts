@@ -1,6 +1,6 @@
 import { type Duration, durationFromMs, type Timestamp, timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { InvalidArgumentError } from '@commander-js/extra-typings';
-import { durationFormat } from '@freshet/base/settings';
+import { durationFormat, rateFormat, sizeFormat } from '@freshet/base/settings';
 
 const LARGEST_COUNT = 2 ** 31 - 1;
 
@@ -27,6 +27,14 @@ function count(text: string): number {
 // Settings spell "no limit" as `off`, and the API as zero.
 export const durationOrOff = (text: string) => (text === 'off' ? durationFromMs(0) : duration(text));
 export const countOrOff = (text: string) => (text === 'off' ? 0 : count(text));
+export const sizeOrOff = (text: string) => BigInt(readOrOff(sizeFormat, text));
+export const rateOrOff = (text: string) => readOrOff(rateFormat, text);
+
+function readOrOff({ expected, read }: typeof sizeFormat, text: string): number {
+  const value = text === 'off' ? 0 : read(text);
+  if (value !== undefined) return value;
+  throw new InvalidArgumentError(`Write ${expected}, or off.`);
+}
 
 /** For an option that may be given several times. */
 export const repeatable = (text: string, earlier: string[] = []) => [...earlier, text];

@@ -2,7 +2,7 @@
 import { Command } from '@commander-js/extra-typings';
 import { version } from '../../../package.json';
 import { examples } from './arguments.ts';
-import { accountsCommand, defaultsCommand, keysCommand, whoamiCommand } from './commands/accounts.ts';
+import { accountsCommand, defaultsCommand, keysCommand, usageCommand, whoamiCommand } from './commands/accounts.ts';
 import { channelsCommand } from './commands/channels.ts';
 import {
   itemsCommand,
@@ -49,7 +49,7 @@ const groups = {
     sharesCommand,
     mcpCommand,
   ],
-  'Manage accounts:': [whoamiCommand, defaultsCommand, accountsCommand, keysCommand],
+  'Manage accounts:': [whoamiCommand, usageCommand, defaultsCommand, accountsCommand, keysCommand],
 };
 
 const program = new Command('freshet')

@@ -218,6 +218,13 @@ test('an account is reached by --account or by its key, until the key is revoked
   expect((await withKey('whoami')).stdout).toBe('ann (reader)\n');
   expect((await withKey('links')).stdout).toMatch(/^.*\n.*Hers.*\n$/);
   expect((await freshet('accounts')).stdout).toMatch(/\nann +1 /);
+  await freshet('accounts', 'limit', 'ann', '--max-links', '5', '--calls-per-second', 'off');
+  expect((await freshet('accounts', 'limit', 'ann', '--max-bytes', '100B')).stdout).toMatch(
+    /^links: 1 of 5\n.*bytes: \S+KB of 100B\ncalls a second: no limit\n$/s,
+  );
+  expect((await freshet('accounts', '--sort', 'bytes')).stdout).toMatch(/\nann +1 .*ann is past its limit of 100B/s);
+  await freshet('accounts', 'limit', 'ann', '--reset');
+  expect((await freshet('usage', '--account', 'ann')).stdout).toMatch(/^links: 1 of 1,000\n.* of 10GB\n/s);
 
   const [, id] = /(\S+) +phone +read /.exec((await freshet('keys', '--account', 'ann')).stdout);
   expect(await freshet('keys', 'remove', id, '--account', 'ann')).toMatchObject({ code: 0 });

@@ -7,7 +7,7 @@ const COMMANDS = [
   ...'serve migrate backup restore-backup add preview update remove links channels restore collect import export'.split(
     ' ',
   ),
-  ...'items watch read mark mark-read webhooks shares mcp whoami accounts keys'.split(' '),
+  ...'items watch read mark mark-read webhooks shares mcp whoami usage accounts keys'.split(' '),
 ];
 
 test('--version prints the version, and --help every command', async () => {

@@ -19,9 +19,11 @@ const PASSING = new Set([
 
 /** Whether the same request could succeed later. */
 export function canHeal(error: ConnectError): boolean {
-  const { reason } = errorDetailOf(error);
+  const { reason, retryAfter } = errorDetailOf(error);
   // Connect reports a body cut off inside a message as `invalid_argument`. The server's own refusals have a reason.
   if (error.code === Code.InvalidArgument) return reason === ErrorReason.UNSPECIFIED;
+  // A limit on calls passes, but one on what is stored does not.
+  if (reason === ErrorReason.ACCOUNT_LIMIT) return retryAfter !== undefined;
   return PASSING.has(error.code) && reason !== ErrorReason.REQUEST_TOO_LARGE;
 }
 

@@ -1,17 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { ConnectError } from '@connectrpc/connect';
 import { type Budget, type Claim, type Claimant, LIGHT } from '@freshet/base/budget';
-import type { Clock } from '@freshet/base/clock';
+import { type Clock, SECOND } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Logger } from '@freshet/base/log';
 import { type Access, type Caller, claimantOf, REQUEST_ID_HEADER, type SignedIn } from '@freshet/core/access';
-import { Counter, Gauge, Histogram, type Registry } from 'prom-client';
+import type { Registry } from 'prom-client';
+import { CallRates } from './call-rates.ts';
 import { type HttpRequest, type HttpResponse, hasClosed, onClose } from './http.ts';
 import { MAX_IN_FLIGHT, MAX_IN_FLIGHT_FOR_ACCOUNT, type Pool, TRANSFER_TIMEOUT } from './limits.ts';
+import { createMeasure } from './metrics.ts';
 
 // Every request passes here, RPC or not, for its id, its caller, its place among those in flight and its metrics.
-
-const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
 
 /** A body is held once as it came, and once decoded. */
 export const BODY_WEIGHT = 2;
@@ -122,10 +122,12 @@ export class Gate {
   readonly #pools = new Map<Pool, Set<Call>>();
   /** How many calls each bounded account has in each pool, by `shareOf`. */
   readonly #shares = new Map<string, number>();
+  readonly #rates: CallRates;
   readonly #measure: (call: Call) => void;
   #onDrained: (() => void) | undefined;
 
   constructor(private readonly options: GateOptions) {
+    this.#rates = new CallRates(options.clock);
     this.#measure = createMeasure(options, this.#pools);
   }
 
@@ -178,8 +180,9 @@ export class Gate {
     call.caller = caller;
   }
 
-  /** Admits the call within its account's share of `pool`, and aborts it if the caller loses access. */
+  /** Admits the call within its account's rate and share of `pool`, and aborts it if the caller loses access. */
   admitCaller(call: Call, pool: Pool, signedIn: SignedIn, deadline: Pick<Caller, 'signal' | 'timeLeft'>): Caller {
+    this.#rates.count(signedIn);
     const claim = this.claimFor(call, { ...claimantOf({ ...signedIn, ...deadline }), isPatient: pool === 'streams' });
     const caller = { ...signedIn, ...deadline, requestId: call.id, claim };
     this.admit(call, pool, caller);
@@ -243,54 +246,7 @@ const shareOf = (pool: Pool, caller?: Caller) => (caller?.isBounded ? `${pool} $
 
 function atLimit(reason: 'SERVER_BUSY' | 'ACCOUNT_LIMIT', limit: number, pool: Pool): ConnectError {
   const who = reason === 'SERVER_BUSY' ? 'server' : 'account';
-  return refusal(reason, `The ${who} is at its limit of ${limit} ${pool} at once: try again shortly.`);
-}
-
-/** Gives the function that counts, times and logs a call whose response has closed. */
-function createMeasure({ metrics, log, budget }: GateOptions, pools: Map<Pool, Set<Call>>): (call: Call) => void {
-  const registers = [metrics];
-  const counter = (name: string, help: string, labelNames: string[]) =>
-    new Counter({ name, help, labelNames, registers });
-  const histogram = (name: string, help: string, label: string) =>
-    new Histogram({ name, help, labelNames: [label], buckets: LATENCY_BUCKETS, registers });
-  const rpcs = counter('freshet_rpc_total', 'RPCs finished or refused, by method and code.', ['method', 'code']);
-  const rpcTimes = histogram('freshet_rpc_duration_seconds', 'Time taken by admitted unary RPCs.', 'method');
-  const requests = counter('freshet_http_total', 'Requests that are not RPCs, by route and status.', [
-    'route',
-    'status',
-  ]);
-  const requestTimes = histogram('freshet_http_duration_seconds', 'Time taken by those that had to wait.', 'route');
-  const inFlight: Gauge<'pool'> = new Gauge({
-    name: 'freshet_rpc_in_flight',
-    help: 'Requests in flight, by the pool whose cap they count against.',
-    labelNames: ['pool'],
-    registers,
-    collect() {
-      for (const [pool, calls] of pools) inFlight.set({ pool }, calls.size);
-    },
+  return refusal(reason, `The ${who} is at its limit of ${limit} ${pool} at once: try again shortly.`, {
+    retryAfter: reason === 'ACCOUNT_LIMIT' ? SECOND : undefined,
   });
-  const held: Gauge = new Gauge({
-    name: 'freshet_budget_held_bytes',
-    help: 'What heavy work, and answers that have not been read, hold of the budget.',
-    registers,
-    collect: () => held.set(budget.held),
-  });
-  const cutOffs = counter('freshet_budget_cut_off_total', 'Stalled clients that were dropped to make room.', []);
-  budget.onCutOff = () => cutOffs.inc();
-
-  return (call) => {
-    const { kind, name, response } = call;
-    const seconds = (performance.now() - call.startedAt) / 1000;
-    const outcome = kind === 'route' && response.headersSent ? response.statusCode : call.outcome;
-    if (kind === 'route') {
-      requests.inc({ route: name, status: outcome });
-      if (call.work) requestTimes.observe({ route: name }, seconds);
-    } else {
-      rpcs.inc({ method: name, code: outcome });
-      if (kind === 'unary' && call.pool) rpcTimes.observe({ method: name }, seconds);
-    }
-    if (log.isLevelEnabled('debug')) {
-      log.debug({ ...call.logFields, accountId: call.caller?.accountId, outcome, seconds }, 'a request ended');
-    }
-  };
 }

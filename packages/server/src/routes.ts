@@ -88,7 +88,7 @@ export function createRouteServer(gate: Gate, access: Access, clock: Clock, rout
   async function signIn(call: Call, credential: string | Principal): Promise<Caller> {
     const signedIn =
       typeof credential === 'string'
-        ? await access.signIn(call.request, { token: credential })
+        ? await access.signIn(call.request, { token: credential, requestId: call.id })
         : { ...credential, credentials: access.vouchFor(credential) };
     const timeLeft = () => call.startedAt + ROUTE_DEADLINE - performance.now();
     return gate.admitCaller(call, 'calls', signedIn, { signal: call.signal, timeLeft });

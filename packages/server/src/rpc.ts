@@ -98,9 +98,11 @@ async function admit(gate: Gate, access: Access, context: HandlerContext): Promi
   if (isHealthMethod(method)) return gate.admit(call, isUnary ? 'health checks' : 'health watches');
   // A stream needs its account to exist, since it waits for what is added later.
   const isRead = isUnary && method.idempotency === Idempotency.NO_SIDE_EFFECTS;
-  const signedIn = await unlessAborted(signal, access.signIn(call.request, { isRead })).catch(async (error) => {
-    throw await gate.explain(call, error);
-  });
+  const signedIn = await unlessAborted(signal, access.signIn(call.request, { isRead, requestId: call.id })).catch(
+    async (error) => {
+      throw await gate.explain(call, error);
+    },
+  );
   const deadline = { signal, timeLeft: () => context.timeoutMs() ?? Infinity };
   values.set(callerKey, gate.admitCaller(call, isUnary ? 'calls' : 'streams', signedIn, deadline));
   if (context.requestMethod === 'GET') checkBase64(context.url);

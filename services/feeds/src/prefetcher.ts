@@ -1,3 +1,4 @@
+import { SECOND } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import type { CachedImage, ImageCache } from '@freshet/core/images';
@@ -66,7 +67,7 @@ export function createPrefetcher(context: FeedsOptions, images: ImageCache) {
     if (running.size + newCount > MAX_RUNNING) throw refusal('SERVER_BUSY', tooMany(MAX_RUNNING));
     const ownCount = [...running.values()].filter((job) => job.accountId === accountId).length;
     if (isBounded && ownCount + newCount > MAX_RUNNING_FOR_ACCOUNT)
-      throw refusal('ACCOUNT_LIMIT', tooMany(MAX_RUNNING_FOR_ACCOUNT));
+      throw refusal('ACCOUNT_LIMIT', tooMany(MAX_RUNNING_FOR_ACCOUNT), { retryAfter: SECOND });
     return new Map(items.map((item) => [item.id, running.get(item.id) ?? start(item, accountId)]));
   };
 }

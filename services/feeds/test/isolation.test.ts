@@ -80,6 +80,7 @@ const CASES = {
   DeleteWebhook: (it) => [{ webhookId: it.webhookId }],
   GetCaller: () => [{}],
   UpdateAccount: () => [{ defaultOverrides: { displayMaxAge: {}, filter: '-known' } }],
+  GetUsage: () => [{}],
   ListAccounts: () => [{}],
   DeleteAccount: (it) => [{ account: it.account }],
   CreateApiKey: () => [{ label: 'his' }],

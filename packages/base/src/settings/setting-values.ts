@@ -74,6 +74,11 @@ export const size: Format<number> = {
     between(1, Number.MAX_SAFE_INTEGER, Math.round(quantity(text.toUpperCase(), { '': 1, B: 1, KB, MB, GB }))),
 };
 
+export function formatSize(bytes: number): string {
+  const [unit, size] = Object.entries({ GB, MB, KB }).find(([, size]) => bytes >= size) ?? ['B', 1];
+  return `${Number((bytes / size).toFixed(1))}${unit}`;
+}
+
 export const rate: Format<number> = {
   expected: 'a number of requests a second above zero, such as 2 or 0.5',
   read: (text) => between(Number.MIN_VALUE, Number.MAX_VALUE, quantity(text, { '': 1 })),

@@ -27,7 +27,15 @@ import {
   written,
 } from './setting-values.ts';
 
-export { duration as durationFormat, GB, KB, MB } from './setting-values.ts';
+export {
+  duration as durationFormat,
+  formatSize,
+  GB,
+  KB,
+  MB,
+  rate as rateFormat,
+  size as sizeFormat,
+} from './setting-values.ts';
 
 export const VERSION: string = version;
 
@@ -54,6 +62,8 @@ const declaration = z.object({
   jwtIssuer: z.string().optional(),
   jwtClaims: written(listOf(claim)).optional(),
   accountMaxLinks: written(orOff(wholeNumber(1, 1_000_000))).prefault('1000'),
+  accountMaxBytes: written(orOff(size)).prefault('10GB'),
+  accountCallsPerSecond: written(orOff(rate)).prefault('1000'),
   accountMinPollInterval: written(duration).prefault('5m'),
   corsOrigins: written(listOf(origin)).prefault(''),
   imageKeys: written(listOf(key)).prefault(''),

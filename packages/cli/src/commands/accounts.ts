@@ -1,26 +1,86 @@
 import { create, toJson } from '@bufbuild/protobuf';
-import { Command } from '@commander-js/extra-typings';
-import { type Account, type ApiKey, FeedLinkOverridesSchema, Role } from '@freshet/client';
-import { examples } from '../arguments.ts';
-import { tryEach } from '../exit.ts';
+import { Command, Option } from '@commander-js/extra-typings';
+import { formatSize } from '@freshet/base/settings';
+import {
+  type Account,
+  AccountLimitsSchema,
+  type ApiKey,
+  FeedLinkOverridesSchema,
+  type GetUsageResponse,
+  Role,
+} from '@freshet/client';
+import { countOrOff, examples, rateOrOff, sizeOrOff } from '../arguments.ts';
+import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
 import { connect, limitingCommand, remoteCommand, rowsOf } from '../remote.ts';
 import { type Listing, note, print, printJson, printListing, printResult } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
+const formatCount = (count: number | bigint = 0) => count.toLocaleString('en', { maximumFractionDigits: 0 });
+const formatBytes = (bytes = 0n) => formatSize(Number(bytes));
+
 const ACCOUNTS: Listing<Account> = {
   columns: [
     { heading: 'ACCOUNT', cell: (account) => account.name },
-    { heading: 'LINKS', cell: (account) => account.feedLinkCount, alignRight: true },
+    { heading: 'LINKS', cell: ({ usage }) => formatCount(usage?.links), alignRight: true },
+    { heading: 'POLLS/DAY', cell: ({ usage }) => formatCount(usage?.pollsPerDay), alignRight: true },
+    { heading: 'ITEMS', cell: ({ usage }) => formatCount(usage?.items), alignRight: true },
+    { heading: 'BYTES', cell: ({ usage }) => formatBytes(usage?.bytes), alignRight: true },
     { heading: 'CREATED', cell: (account) => fromNow(account.createdAt) },
   ],
   whenEmpty: 'No accounts.',
+  remarks: ({ name, usage, limits }) =>
+    usage && limits?.maxBytes && usage.bytes > limits.maxBytes
+      ? [`${name} is past its limit of ${formatBytes(limits.maxBytes)}.`]
+      : [],
 };
 
+const COSTS = { links: 'links', polls: 'pollsPerDay', items: 'items', bytes: 'bytes' } as const;
+
+async function* costliestFirst(accounts: AsyncIterable<Account>, cost: keyof typeof COSTS) {
+  const costOf = ({ usage }: Account) => Number(usage?.[COSTS[cost]] ?? 0);
+  const all: Account[] = [];
+  for await (const account of accounts) all.push(account);
+  yield* all.sort((a, b) => costOf(b) - costOf(a));
+}
+
 const listAccounts = remoteCommand('list')
-  .description('list accounts')
+  .description('list accounts, with what each costs')
+  .addOption(new Option('--sort <cost>', 'the largest first').choices(Object.keys(COSTS) as (keyof typeof COSTS)[]))
   .action(async (options) => {
     const accounts = rowsOf(connect(options).accounts.listAccounts, (page) => page.accounts);
-    await printListing(ACCOUNTS, accounts, options);
+    await printListing(ACCOUNTS, options.sort ? costliestFirst(accounts, options.sort) : accounts, options);
+  });
+
+function printUsage(response: GetUsageResponse, json: true | undefined) {
+  if (json) return printJson(response);
+  const { usage, limits } = response;
+  print(`links: ${formatCount(usage?.links)}${limits?.maxLinks ? ` of ${formatCount(limits.maxLinks)}` : ''}`);
+  print(`polls a day: ${formatCount(usage?.pollsPerDay)}`);
+  print(`items: ${formatCount(usage?.items)}`);
+  print(`bytes: ${formatBytes(usage?.bytes)}${limits?.maxBytes ? ` of ${formatBytes(limits.maxBytes)}` : ''}`);
+  print(`calls a second: ${limits?.callsPerSecond ? `at most ${limits.callsPerSecond}` : 'no limit'}`);
+}
+
+export const usageCommand = remoteCommand('usage')
+  .description('print what the account costs the server, and its limits')
+  .addHelpText('after', examples('usage', 'usage --account ann'))
+  .action(async (options) => printUsage(await connect(options).accounts.getUsage({}), options.json));
+
+const limitAccount = remoteCommand('limit')
+  .description("give an account limits of its own, in place of the server's")
+  .argument('<name>', 'an account, which is made if it is new')
+  .option('--max-links <count|off>', 'how many feed links it may have', countOrOff)
+  .option('--max-bytes <size|off>', 'how much it may store', sizeOrOff)
+  .option('--calls-per-second <rate|off>', 'how fast its keys and JWTs may call', rateOrOff)
+  .option('--reset', 'first remove its present limits')
+  .action(async (name, { server, account = name, json, reset, ...given }) => {
+    if (account !== name) throw new Failure('Name the account once, without --account.', EXIT_USAGE);
+    const { accounts } = connect({ server, account });
+    if (reset || Object.keys(given).length > 0) {
+      const present = reset ? {} : (await accounts.getUsage({})).ownLimits;
+      await accounts.updateAccount({ limits: Object.assign(create(AccountLimitsSchema, present), given) });
+    }
+    printUsage(await accounts.getUsage({}), json);
   });
 
 const removeAccounts = remoteCommand('remove')
@@ -35,13 +95,14 @@ const removeAccounts = remoteCommand('remove')
   });
 
 export const accountsCommand = new Command('accounts')
-  .summary('list or remove accounts')
+  .summary('list, limit or remove accounts')
   .description(
-    'List or remove accounts, as the admin. An account is made by its first JWT, or by a change with --account.',
+    'List, limit or remove accounts, as the admin. An account is made by its first JWT, or by a change with --account.',
   )
   .addCommand(listAccounts, { isDefault: true })
+  .addCommand(limitAccount)
   .addCommand(removeAccounts)
-  .addHelpText('after', examples('accounts', 'accounts remove ann'));
+  .addHelpText('after', examples('accounts --sort bytes', 'accounts limit ann --max-bytes 2GB', 'accounts remove ann'));
 
 export const whoamiCommand = remoteCommand('whoami')
   .description('print the account and role that the token stands for')

@@ -15,7 +15,7 @@ import {
 } from './caller.ts';
 import { createJwtVerifier, looksLikeJwt } from './jwt.ts';
 import { hasExpired, Revocations } from './revocations.ts';
-import { callerOfApiKey, looksLikeApiKey, RecentCallers, serverTokenRoles } from './tokens.ts';
+import { boundedBy, callerOfApiKey, looksLikeApiKey, RecentCallers, serverTokenRoles } from './tokens.ts';
 
 /** How the feeds service vouches for a caller. It is believed only beside the admin token, whose rights it narrows. */
 const VOUCHING_HEADER = 'freshet-refresh-for';
@@ -25,6 +25,8 @@ interface SignInOptions {
   token?: string;
   /** A call that changes nothing makes no account either, so that a mistyped name leaves nothing behind. */
   isRead?: boolean;
+  /** For the log, should this make an account. */
+  requestId?: string;
 }
 
 /** Finds callers from a request's headers. A refusal is a ConnectError that says why. */
@@ -44,15 +46,15 @@ export function createAccess(options: AccessOptions): Access {
   const roleOfServerToken = serverTokenRoles(settings);
   const verifyJwt = createJwtVerifier(options);
 
-  const byApiKey = new RecentCallers(clock, (key) => callerOfApiKey(db, key));
-  const byJwt = new RecentCallers(clock, async (token) => {
+  const byApiKey = new RecentCallers(clock, (key) => callerOfApiKey(options, key));
+  const byJwt = new RecentCallers(clock, async (token, requestId) => {
     if (!verifyJwt) throw unauthenticated('JWTs are not turned on: set FRESHET_JWT_JWKS_URL or FRESHET_JWT_SECRET.');
     const { accountName, expiresAt } = await verifyJwt(token);
-    return { role: 'member', accountId: await ensureAccount(db, accountName, clock.now()), isBounded: true, expiresAt };
+    return { role: 'member', ...boundedBy(await ensureAccount(options, accountName, requestId), settings), expiresAt };
   });
-  const byAccountHeader = new RecentCallers(clock, async (name) => ({
+  const byAccountHeader = new RecentCallers(clock, async (name, requestId) => ({
     role: 'admin',
-    accountId: await ensureAccount(db, name, clock.now()),
+    accountId: (await ensureAccount(options, name, requestId)).id,
     isBounded: false,
   }));
   const byAccountToRead = new RecentCallers(clock, async (name) => {
@@ -71,31 +73,35 @@ export function createAccess(options: AccessOptions): Access {
     return { role: 'admin', accountId: DEFAULT_ACCOUNT_ID, isBounded: false };
   }
 
-  async function bearerOf(token: string): Promise<Principal> {
+  async function bearerOf(token: string, requestId?: string): Promise<Principal> {
     if (!token) throw unauthenticated('A token is needed: send "Authorization: Bearer <token>".');
     const role = roleOfServerToken(token);
     if (role) return { role, accountId: DEFAULT_ACCOUNT_ID, isBounded: false };
     if (looksLikeApiKey(token)) return byApiKey.find(token);
     if (!looksLikeJwt(token)) throw unauthenticated('The token is not valid.');
-    const caller = await byJwt.find(token);
+    const caller = await byJwt.find(token, requestId);
     if (hasExpired(caller, clock.now())) throw jwtExpired();
     return caller;
   }
 
-  async function identify(request: RequestHead, token: string, isRead: boolean): Promise<Principal> {
-    const caller = settings.adminToken ? await bearerOf(token) : localAdmin(request, token);
+  async function identify(
+    request: RequestHead,
+    token: string,
+    { isRead, requestId }: SignInOptions,
+  ): Promise<Principal> {
+    const caller = settings.adminToken ? await bearerOf(token, requestId) : localAdmin(request, token);
     if (caller.role !== 'admin' && ACCOUNT_HEADER.toLowerCase() in request.headers) {
       throw denied(`The ${ACCOUNT_HEADER} header needs the admin token.`);
     }
     const accountName = accountNameIn(request);
-    if (accountName !== undefined) return (isRead ? byAccountToRead : byAccountHeader).find(accountName);
+    if (accountName !== undefined) return (isRead ? byAccountToRead : byAccountHeader).find(accountName, requestId);
     return (caller.role === 'admin' && vouchedForIn(request)) || caller;
   }
 
   return {
-    async signIn(request, { token = bearerTokenIn(request), isRead = false } = {}) {
+    async signIn(request, { token = bearerTokenIn(request), ...how } = {}) {
       const credentials: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
-      const principal = await identify(request, token, isRead);
+      const principal = await identify(request, token, how);
       for (const name of [ACCOUNT_HEADER.toLowerCase(), VOUCHING_HEADER]) {
         const value = request.headers[name];
         if (typeof value === 'string') credentials[name] = value;

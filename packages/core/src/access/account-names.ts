@@ -1,7 +1,8 @@
 import { invalid } from '@freshet/base/errors';
 import { accounts, type Database } from '@freshet/db';
 import { eq } from 'drizzle-orm';
-import type { RequestHead } from './caller.ts';
+import { type OwnLimits, ownLimitColumns } from './account-limits.ts';
+import type { AccessOptions, RequestHead } from './caller.ts';
 
 export const ACCOUNT_HEADER = 'Freshet-Account';
 export const DEFAULT_ACCOUNT_NAME = 'default';
@@ -41,15 +42,18 @@ export async function findAccountId(db: Database, name: string): Promise<number 
   return found?.id;
 }
 
-/** The id of the account of this name, which is made on first use. */
-export async function ensureAccount(db: Database, name: string, now: number): Promise<number> {
-  const found = await findAccountId(db, name);
+/** The account of this name, which is made on first use. */
+export async function ensureAccount(options: AccessOptions, name: string, requestId?: string): Promise<OwnLimits> {
+  const { db, clock, log } = options;
+  const [found] = await db.select(ownLimitColumns).from(accounts).where(eq(accounts.name, name));
   if (found) return found;
   const [made] = await db
     .insert(accounts)
-    .values({ name, createdAt: new Date(now) })
+    .values({ name, createdAt: new Date(clock.now()) })
     .onConflictDoNothing()
-    .returning({ id: accounts.id });
+    .returning(ownLimitColumns);
   // Nothing comes back when another call has just made it.
-  return made?.id ?? ensureAccount(db, name, now);
+  if (!made) return ensureAccount(options, name, requestId);
+  log.info({ requestId, accountId: made.id, account: name }, 'an account was made');
+  return made;
 }

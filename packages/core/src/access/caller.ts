@@ -35,6 +35,8 @@ export interface Principal {
   readonly accountId: number;
   /** Whether the FRESHET_ACCOUNT_* limits apply, as they do to every API key and JWT. */
   readonly isBounded: boolean;
+  /** The account's limit, if it holds for this credential. */
+  readonly callsPerSecond?: number;
   /** Set when the token is an API key. */
   readonly apiKeyId?: number;
   /** Set when the token is a JWT. */
@@ -71,6 +73,12 @@ export function requireRole({ role, isBounded }: Principal, least: 'member' | 'a
   if (role === least || role === 'admin') return;
   const needed = least === 'member' && isBounded ? 'a key that is not read-only' : 'the admin token';
   throw refusal('ROLE', `This call needs ${needed}.`);
+}
+
+/** Records who made or ended something that gives access to an account. */
+export function logChange({ log }: { log: Logger }, caller: Caller, subject: object, message: string): void {
+  const { requestId, accountId, role, apiKeyId } = caller;
+  log.info({ requestId, accountId, ...subject, by: role, byApiKeyId: apiKeyId }, message);
 }
 
 export const callerKey = createContextKey<Caller | undefined>(undefined);

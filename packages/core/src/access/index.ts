@@ -1,4 +1,5 @@
 export { type Access, createAccess } from './access.ts';
+export { accountLimitsOf, type OwnLimits, ownLimitColumns } from './account-limits.ts';
 export { ACCOUNT_HEADER, ACCOUNT_NAME_RULE, findAccountId, isAccountName } from './account-names.ts';
 export {
   accountDeleted,
@@ -6,6 +7,7 @@ export {
   callerKey,
   callerOf,
   claimantOf,
+  logChange,
   type Principal,
   REQUEST_ID_HEADER,
   type Role,

@@ -2,10 +2,11 @@ import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { type Clock, SECOND } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
-import { apiKeys, type Database } from '@freshet/db';
+import { accounts, apiKeys } from '@freshet/db';
 import { eq } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
-import { type Principal, type Role, unauthenticated } from './caller.ts';
+import { accountLimitsOf, type OwnLimits, ownLimitColumns } from './account-limits.ts';
+import { type AccessOptions, type Principal, type Role, unauthenticated } from './caller.ts';
 
 export const looksLikeApiKey = (token: string): boolean => token.startsWith('fk_');
 
@@ -17,14 +18,22 @@ export function generateApiKey(): { key: string; hash: string } {
   return { key, hash: hashOf(key) };
 }
 
-export async function callerOfApiKey(db: Database, key: string): Promise<Principal> {
+/** What every key and JWT of an account has in common. */
+export const boundedBy = (account: OwnLimits, settings: Settings) => ({
+  accountId: account.id,
+  isBounded: true,
+  callsPerSecond: accountLimitsOf(account, settings).callsPerSecond,
+});
+
+export async function callerOfApiKey({ db, settings }: AccessOptions, key: string): Promise<Principal> {
   if (!/^fk_[0-9a-f]{64}$/.test(key)) throw unauthenticated('The API key is malformed: one is fk_ and 64 hex digits.');
   const [row] = await db
-    .select()
+    .select({ id: apiKeys.id, readOnly: apiKeys.readOnly, account: ownLimitColumns })
     .from(apiKeys)
+    .innerJoin(accounts, eq(accounts.id, apiKeys.accountId))
     .where(eq(apiKeys.hash, hashOf(key)));
   if (!row) throw unauthenticated('The API key is not valid: it is unknown, or was revoked.');
-  return { role: row.readOnly ? 'reader' : 'member', accountId: row.accountId, isBounded: true, apiKeyId: row.id };
+  return { role: row.readOnly ? 'reader' : 'member', ...boundedBy(row.account, settings), apiKeyId: row.id };
 }
 
 /** Digests have one length, so comparing them gives away neither a token's text nor its length. */
@@ -51,19 +60,21 @@ const MAX_REMEMBERED = 10_000;
 /** Calls that wait to be identified count against no other limit, and anyone can send one. */
 const MAX_WAITING = 2000;
 
+type LookUp = (credential: string, requestId: string | undefined) => Promise<Principal>;
+
 /** Remembers for a moment whom one kind of credential stands for, so that a burst of calls costs one look-up. */
 export class RecentCallers {
   readonly #lookUps: LRUCache<string, Promise<Principal>>;
-  readonly #lookUp: (credential: string) => Promise<Principal>;
+  readonly #lookUp: LookUp;
   #waiting = 0;
 
-  constructor(clock: Clock, lookUp: (credential: string) => Promise<Principal>) {
+  constructor(clock: Clock, lookUp: LookUp) {
     const perf = { now: () => clock.now() };
     this.#lookUps = new LRUCache({ max: MAX_REMEMBERED, ttl: MAX_AGE, ttlResolution: 0, perf });
     this.#lookUp = lookUp;
   }
 
-  async find(credential: string): Promise<Principal> {
+  async find(credential: string, requestId?: string): Promise<Principal> {
     if (this.#waiting >= MAX_WAITING) {
       throw refusal('SERVER_BUSY', `${MAX_WAITING} tokens are being checked: try again shortly.`);
     }
@@ -71,7 +82,7 @@ export class RecentCallers {
     const digest = hash('sha256', credential, 'base64');
     let lookUp = this.#lookUps.get(digest);
     if (!lookUp) {
-      lookUp = this.#lookUp(credential);
+      lookUp = this.#lookUp(credential, requestId);
       this.#lookUps.set(digest, lookUp);
       const forget = () => this.#lookUps.delete(digest);
       // Another copy may make the account at any moment.

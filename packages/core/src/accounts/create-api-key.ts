@@ -2,7 +2,7 @@ import { refusal } from '@freshet/base/errors';
 import { apiKeys } from '@freshet/db';
 import type { CreateApiKeyRequest } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
-import { type Caller, generateApiKey, requireRole } from '../access/index.ts';
+import { type Caller, generateApiKey, logChange, requireRole } from '../access/index.ts';
 import { lockAccount } from '../links/index.ts';
 import { checkText } from '../requests.ts';
 import type { App } from './app.ts';
@@ -12,7 +12,7 @@ const MAX_KEYS = 100;
 const MAX_LABEL_LENGTH = 200;
 
 export async function createApiKey(
-  { db, clock, settings }: App,
+  { db, clock, settings, log }: App,
   caller: Caller,
   { label, readOnly }: CreateApiKeyRequest,
 ) {
@@ -38,5 +38,6 @@ export async function createApiKey(
       .values({ accountId, hash, label, readOnly, createdAt: new Date(clock.now()) })
       .returning();
   });
+  logChange({ log }, caller, { apiKeyId: row?.id, readOnly }, 'an API key was made');
   return { key, apiKey: row && toApiKey(row) };
 }

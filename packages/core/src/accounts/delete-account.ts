@@ -3,7 +3,14 @@ import { accounts, DEFAULT_ACCOUNT_ID, feedLinks, itemStates, subscriptions } fr
 import type { DeleteAccountRequest } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
-import { ACCOUNT_NAME_RULE, type Caller, findAccountId, isAccountName, requireRole } from '../access/index.ts';
+import {
+  ACCOUNT_NAME_RULE,
+  type Caller,
+  findAccountId,
+  isAccountName,
+  logChange,
+  requireRole,
+} from '../access/index.ts';
 import { dropOwnCachedArticles, lockAccount, lockFeedLinks, reconcileLinks } from '../links/index.ts';
 import type { App } from './app.ts';
 
@@ -17,6 +24,7 @@ export async function deleteAccount(app: App, caller: Caller, { account: name }:
   }
   await deleteAccountRows(app, accountId);
   app.access.forgetCallers();
+  logChange(app, caller, { accountId, account: name }, 'an account was deleted');
   return {};
 }
 

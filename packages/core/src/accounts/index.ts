@@ -5,6 +5,7 @@ import type { App } from './app.ts';
 import { createApiKey } from './create-api-key.ts';
 import { deleteAccount } from './delete-account.ts';
 import { getCaller } from './get-caller.ts';
+import { getUsage } from './get-usage.ts';
 import { listAccounts } from './list-accounts.ts';
 import { listApiKeys } from './list-api-keys.ts';
 import { revokeApiKey } from './revoke-api-key.ts';
@@ -18,6 +19,7 @@ export function addAccountsService(router: ConnectRouter, app: App): void {
   router.service(AccountsService, {
     getCaller: rpc(getCaller),
     updateAccount: rpc(updateAccount),
+    getUsage: rpc(getUsage),
     listAccounts: rpc(listAccounts),
     deleteAccount: rpc(deleteAccount),
     createApiKey: rpc(createApiKey),

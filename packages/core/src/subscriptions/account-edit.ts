@@ -14,6 +14,7 @@ import {
 } from '../items/index.ts';
 import { lockAccount, lockSubscriptions, reconcileLinks } from '../links/index.ts';
 import type { Keyring } from '../secrets/index.ts';
+import { loadRoom, type Room } from '../usage/index.ts';
 import { restFor } from './overrides.ts';
 
 interface EditContext {
@@ -38,6 +39,8 @@ export interface AccountEdit {
   addedItemIds: number[];
   /** To be called with the locked links whose subscriptions began, changed or ended. */
   reconcile(linkIds: number[]): Promise<void>;
+  /** To be called before storing more for the account. It throws if the account is full, and measures it only once. */
+  loadRoom(): Promise<Room>;
 }
 
 /** Runs `work` with the caller's account locked, all or nothing. */
@@ -59,6 +62,7 @@ export function editAccount<T>(
       await lockSubscriptions(tx, others);
       edit.removals = edit.removals.concat((await expireItems(tx, context, others)).removals);
     }
+    let room: Promise<Room> | undefined;
     const edit: AccountEdit = {
       tx,
       caller,
@@ -71,6 +75,7 @@ export function editAccount<T>(
       removals: [],
       addedItemIds: [],
       reconcile,
+      loadRoom: () => (room ??= loadRoom(context, tx, caller)),
     };
     const result = await work(edit);
     await appendRemovals(tx, edit.removals, edit.now);

@@ -3,6 +3,7 @@ import { all, feedLinks, insertRows, itemStates, items, prunedItems, subscriptio
 import { eq } from 'drizzle-orm';
 import { type ItemContent, type ItemState, insertItems, isAnnotated } from '../items/index.ts';
 import { lockFeedLinks, OWN_LINK_URL } from '../links/index.ts';
+import { bytesOfItem } from '../usage/index.ts';
 import type { AccountEdit } from './account-edit.ts';
 import { subscribe } from './subscriptions.ts';
 
@@ -42,6 +43,7 @@ async function followOwnLink(edit: AccountEdit): Promise<number> {
 export async function addOwnItems(edit: AccountEdit, count: number, batches: Iterable<OwnItem[]>): Promise<number[]> {
   if (count === 0) return [];
   const { tx, caller, accountId, now } = edit;
+  const room = await edit.loadRoom();
   const feedLinkId = await followOwnLink(edit);
   const total = caller.isBounded ? count + (await tx.$count(items, eq(items.feedLinkId, feedLinkId))) : 0;
   if (total > MAX_OWN_ITEMS)
@@ -52,6 +54,7 @@ export async function addOwnItems(edit: AccountEdit, count: number, batches: Ite
   const ids: number[] = [];
   for (const batch of batches) {
     caller.signal.throwIfAborted();
+    for (const { entry, state } of batch) room.takeBytes(bytesOfItem(entry) + Buffer.byteLength(state.note));
     const wanted = batch.map(({ entry, time }) => ({ entry: { ...entry, isRemoved: true }, feedLinkId, time }));
     const written = await insertItems(tx, wanted, new Date(now));
     const states = batch.map(({ state, time }, index) => ({

@@ -29,13 +29,13 @@ const MAX_EXPIRY_BATCHES = 20;
 const isOwn = (accountId: number, linkIds: number[]) =>
   all(eq(subscriptions.accountId, accountId), isOneOf(subscriptions.feedLinkId, linkIds));
 
-export async function checkRoomFor({ tx, caller, accountId, settings }: AccountEdit, count: number): Promise<void> {
+export async function checkRoomFor({ tx, caller, accountId, loadRoom }: AccountEdit, count: number): Promise<void> {
   if (!caller.isBounded || count === 0) return;
   const ofFeeds = all(eq(subscriptions.accountId, accountId), ne(subscriptions.addedUrl, OWN_LINK_URL));
   const total = count + (await tx.$count(subscriptions, ofFeeds));
-  if (total <= settings.accountMaxLinks) return;
-  const message = `the account would have ${total} feed links; the limit is ${settings.accountMaxLinks}`;
-  throw refusal('ACCOUNT_LIMIT', message);
+  const { maxLinks } = await loadRoom();
+  if (total <= maxLinks) return;
+  throw refusal('ACCOUNT_LIMIT', `the account would have ${total} feed links; the limit is ${maxLinks}`);
 }
 
 /** Announces links whose stored items the account has just been given, and gives those the marks that it imported. */

@@ -1,4 +1,4 @@
-import { boolean, index, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
+import { boolean, doublePrecision, index, integer, jsonb, pgTable, text } from 'drizzle-orm/pg-core';
 import { instant, int8 } from '../column-types.ts';
 
 /** The account named `default`, which the admin and read tokens act as. A migration makes it. */
@@ -13,6 +13,12 @@ export const accounts = pgTable('accounts', {
   forgottenThrough: int8('forgotten_through').notNull().default(0),
   /** A FeedLinkOverrides in proto JSON. */
   defaultOverrides: jsonb('default_overrides'),
+  // Its own limits. Null follows the server's setting; 0 is no limit.
+  maxLinks: integer('max_links'),
+  maxBytes: int8('max_bytes'),
+  callsPerSecond: doublePrecision('calls_per_second'),
+  /** It was past `max_bytes` when last measured, so nothing is collected for its sake. */
+  isFull: boolean('is_full').notNull().default(false),
 });
 
 export const accountId = () =>

@@ -98,6 +98,8 @@ export const feedLinkAvailability = pgTable(
     lastRequestedAt: instant('last_requested_at'),
     /** Since the link was leased, a request came that only a new poll can satisfy. */
     needsNewPoll: boolean('needs_new_poll').notNull().default(false),
+    /** The `traceparent` of the call that asked for the next poll, while tracing is on. */
+    traceParent: text('trace_parent'),
     ...leaseColumns(),
   },
   (row) => [

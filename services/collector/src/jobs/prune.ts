@@ -10,6 +10,7 @@ import {
   releaseUnsavedItems,
 } from '@freshet/core/items';
 import { lockFeedLinks, lockSubscriptions, reconcileLinks, retentionCutoff } from '@freshet/core/links';
+import { markFullAccounts } from '@freshet/core/usage';
 import {
   all,
   articleCache,
@@ -107,6 +108,7 @@ async function prune(context: CollectorOptions, signal: AbortSignal): Promise<vo
   }
   await db.delete(fetchLeases).where(lt(fetchLeases.leasedUntil, new Date(now)));
   await db.delete(hostLanes).where(and(lt(hostLanes.fullAt, now), lt(hostLanes.pausedUntil, now)));
+  await markFullAccounts(context, signal);
   log.debug('pruning ended');
 }
 

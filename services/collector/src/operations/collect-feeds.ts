@@ -4,6 +4,7 @@ import { type Caller, requireRole } from '@freshet/core/access';
 import { loadLinkSelection } from '@freshet/core/links';
 import { durationOf } from '@freshet/core/requests.ts';
 import { restFor } from '@freshet/core/subscriptions';
+import { recheckIfFull } from '@freshet/core/usage';
 import { feedLinkAvailability as availability, feedLinks, isOneOf, timeParam } from '@freshet/db';
 import { type CollectFeedsRequest, type CollectResult, CollectResultSchema, CollectStatus } from '@freshet/proto';
 import { and, eq, lte, not, sql } from 'drizzle-orm';
@@ -98,6 +99,7 @@ export async function collectFeeds(app: App, caller: Caller, request: CollectFee
   const { clock, polls, stopping } = app;
   const requestedAt = new Date(clock.now());
   const deadline = +requestedAt + Math.min(MAX_WAIT, caller.timeLeft() - ANSWER_TIME);
+  await recheckIfFull(app, caller.accountId);
   const { ids, resting } = await requestLinks(app, request, caller, +requestedAt);
   polls.wake();
 

@@ -1,5 +1,5 @@
 import { invalid, refusal } from '@freshet/base/errors';
-import { type Caller, requireRole } from '@freshet/core/access';
+import { type Caller, logChange, requireRole } from '@freshet/core/access';
 import { cursorAt, cursorFromStart, loadLogHead, loadSelection } from '@freshet/core/items';
 import { lockAccount, MAX_URL_LENGTH } from '@freshet/core/links';
 import { checkText } from '@freshet/core/requests.ts';
@@ -62,5 +62,6 @@ export async function createWebhook(app: App, caller: Caller, request: CreateWeb
     return made;
   });
   app.deliveries.wake();
+  logChange(app, caller, { webhookId: row?.id }, 'a webhook was made');
   return { webhook: row && toWebhook(keyring, row), secret };
 }

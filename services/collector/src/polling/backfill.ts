@@ -2,6 +2,7 @@ import type { Settings } from '@freshet/base/settings';
 import { keyOf } from '@freshet/content/keys.ts';
 import { queueTasks } from '@freshet/core/items';
 import { type Limits, limitsOf, lockFeedLinks } from '@freshet/core/links';
+import { isOnlyForFullAccounts } from '@freshet/core/usage';
 import { all, backfills, type FeedLinkRow, feedLinks, isOneOf, type Queryable, type Transaction } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { eq, isNotNull, sql } from 'drizzle-orm';
@@ -57,7 +58,7 @@ const loadBackfills = (db: Queryable, ids: number[]) =>
     .select({ id: feedLinks.id, link: feedLinks, url: sql<string>`${backfills.nextUrl}`, pageKeys: backfills.pageKeys })
     .from(backfills)
     .innerJoin(feedLinks, eq(feedLinks.id, backfills.feedLinkId))
-    .where(all(isOneOf(backfills.feedLinkId, ids), isNotNull(backfills.nextUrl)));
+    .where(all(isOneOf(backfills.feedLinkId, ids), isNotNull(backfills.nextUrl), sql`not (${isOnlyForFullAccounts})`));
 
 /** Undefined when the page is gone or is no feed, which ends the backfill. A fault that may pass is thrown. */
 async function fetchPage(context: CollectorOptions, { link, url }: Backfill): Promise<Document | undefined> {

@@ -1,5 +1,6 @@
 import { SECOND } from '@freshet/base/clock';
 import { LIMIT_NAMES } from '@freshet/core/links';
+import { isOnlyForFullAccounts } from '@freshet/core/usage';
 import {
   all,
   arrayOf,
@@ -29,6 +30,7 @@ export interface LeasedLink extends LinkToPoll, Held {
   accountId: number;
   leaseToken: string;
   isUrgent: boolean;
+  isOnlyForFullAccounts: boolean;
 }
 
 /** What a claim may take. */
@@ -117,6 +119,7 @@ function prepareClaim(db: Queryable, { where, since }: DueLinks, newestFirst: bo
       leaseToken: sql<string>`${claimed.leaseToken}`,
       lastSuccessAt: claimed.lastSuccessAt,
       isUrgent: claimed.isUrgent,
+      isOnlyForFullAccounts,
       lastDocument,
     })
     .from(claimed)

@@ -63,6 +63,7 @@ export async function pollLink(
   };
 
   try {
+    if (leased.isOnlyForFullAccounts) throw new FetchError('ACCOUNT_LIMIT', 'the account is past its limit of bytes');
     const { response, outcome } = await ask(leased);
     if (!(outcome instanceof FetchError)) return await save(await followFeedMove(ask, leased, outcome));
     // Only a link that has never been a feed is searched for one. Later, a page is an outage or a parked domain.

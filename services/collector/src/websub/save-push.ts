@@ -1,4 +1,5 @@
 import { limitsOf, lockFeedLinks } from '@freshet/core/links';
+import { isOnlyForFullAccounts } from '@freshet/core/usage';
 import {
   all,
   feedLinkAvailability as availability,
@@ -52,7 +53,7 @@ export interface SavedPush {
   updated: number;
 }
 
-/** The link that a lease is for, unless it has gone, moved or left that hub. */
+/** The link that a lease is for, unless it has gone, moved or left that hub, or nobody has room for its items. */
 async function loadLink(db: Queryable, leaseId: number) {
   const [target] = await db
     .select({ link: feedLinks, lastSuccessAt: availability.lastSuccessAt, lastDocument: feedDocuments })
@@ -60,7 +61,7 @@ async function loadLink(db: Queryable, leaseId: number) {
     .innerJoin(feedLinks, eq(feedLinks.id, hubLeases.feedLinkId))
     .innerJoin(availability, eq(availability.feedLinkId, feedLinks.id))
     .innerJoin(feedDocuments, eq(feedDocuments.feedLinkId, feedLinks.id))
-    .where(all(eq(hubLeases.id, leaseId), isWanted));
+    .where(all(eq(hubLeases.id, leaseId), isWanted, sql`not (${isOnlyForFullAccounts})`));
   return target;
 }
 

@@ -121,6 +121,7 @@ async function saveFile(edit: AccountEdit, file: ImportedFile) {
   if (caller.isBounded && (await tx.$count(waitingMarks, eq(waitingMarks.accountId, accountId))) > MAX_WAITING_MARKS)
     throw refusal('ACCOUNT_LIMIT', `more than ${MAX_WAITING_MARKS} imported entries would be waiting for their feeds`);
 
+  for (const { note } of wanted.values()) if (note) (await edit.loadRoom()).takeBytes(Buffer.byteLength(note));
   await markItems(edit, wanted);
   caller.signal.throwIfAborted();
   return { matched: matched.length, created: missing.length, waiting: unseen.length };

@@ -1,7 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { invalid, refusal, unknownId } from '@freshet/base/errors';
-import { type Caller, requireRole } from '@freshet/core/access';
+import { type Caller, logChange, requireRole } from '@freshet/core/access';
 import { loadSelection } from '@freshet/core/items';
 import { lockAccount } from '@freshet/core/links';
 import { checkText, MAX_NAME_LENGTH, pageById, parseId } from '@freshet/core/requests.ts';
@@ -64,6 +64,7 @@ export async function createShare(app: App, caller: Caller, request: CreateShare
       })
       .returning();
   });
+  logChange(app, caller, { shareId: row?.id }, 'a share was made');
   return { share: row && toShare(row), url: shareUrl(app, secret, 'atom') };
 }
 
@@ -80,11 +81,12 @@ export async function listShares({ db }: App, caller: Caller, request: ListShare
   return { shares: page.map(toShare), nextPageToken };
 }
 
-export async function deleteShare({ db }: App, caller: Caller, { shareId }: DeleteShareRequest) {
+export async function deleteShare({ db, log }: App, caller: Caller, { shareId }: DeleteShareRequest) {
   requireRole(caller, 'member');
   const { count } = await db
     .delete(shares)
     .where(all(eq(shares.accountId, caller.accountId), eq(shares.id, parseId(shareId))));
   if (count === 0) throw unknownId('share_id', 'share', shareId);
+  logChange({ log }, caller, { shareId: parseId(shareId) }, 'a share was deleted');
   return {};
 }

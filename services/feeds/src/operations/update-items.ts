@@ -2,6 +2,7 @@ import { invalid } from '@freshet/base/errors';
 import { type Caller, requireRole } from '@freshet/core/access';
 import { MAX_LABELS, MAX_NOTE_LENGTH, type StateChange, updateItemStates } from '@freshet/core/items';
 import { checkCount, readNames } from '@freshet/core/requests.ts';
+import { loadRoom } from '@freshet/core/usage';
 import type { App } from '../app.ts';
 
 export const MAX_UPDATED_ITEMS = 1000;
@@ -26,6 +27,7 @@ export async function updateItems(app: App, caller: Caller, request: UpdateReque
   checkNote(note ?? '');
   const addLabels = readNames('add_labels', request.addLabels ?? [], MAX_LABELS);
   const removeLabels = readNames('remove_labels', request.removeLabels ?? [], MAX_LABELS);
+  if (note) (await loadRoom(app, app.db, caller)).takeBytes(Buffer.byteLength(note) * itemIds.length);
   await updateItemStates(
     app,
     caller.accountId,

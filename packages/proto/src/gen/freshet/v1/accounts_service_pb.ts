@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file freshet/v1/accounts_service.proto.
  */
 export const file_freshet_v1_accounts_service: GenFile = /*@__PURE__*/
-  fileDesc("CiFmcmVzaGV0L3YxL2FjY291bnRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEiYAoHQWNjb3VudBIMCgRuYW1lGAEgASgJEhcKD2ZlZWRfbGlua19jb3VudBgCIAEoBRIuCgpjcmVhdGVkX2F0GAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCJmCgZBcGlLZXkSCgoCaWQYASABKAkSDQoFbGFiZWwYAiABKAkSEQoJcmVhZF9vbmx5GAMgASgIEi4KCmNyZWF0ZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIhIKEEdldENhbGxlclJlcXVlc3QifgoRR2V0Q2FsbGVyUmVzcG9uc2USDwoHYWNjb3VudBgBIAEoCRIeCgRyb2xlGAIgASgOMhAuZnJlc2hldC52MS5Sb2xlEjgKEWRlZmF1bHRfb3ZlcnJpZGVzGAMgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcyJQChRVcGRhdGVBY2NvdW50UmVxdWVzdBI4ChFkZWZhdWx0X292ZXJyaWRlcxgBIAEoCzIdLmZyZXNoZXQudjEuRmVlZExpbmtPdmVycmlkZXMiUQoVVXBkYXRlQWNjb3VudFJlc3BvbnNlEjgKEWRlZmF1bHRfb3ZlcnJpZGVzGAEgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcyI8ChNMaXN0QWNjb3VudHNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJIlYKFExpc3RBY2NvdW50c1Jlc3BvbnNlEiUKCGFjY291bnRzGAEgAygLMhMuZnJlc2hldC52MS5BY2NvdW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSInChREZWxldGVBY2NvdW50UmVxdWVzdBIPCgdhY2NvdW50GAEgASgJIhcKFURlbGV0ZUFjY291bnRSZXNwb25zZSI3ChNDcmVhdGVBcGlLZXlSZXF1ZXN0Eg0KBWxhYmVsGAEgASgJEhEKCXJlYWRfb25seRgCIAEoCCJIChRDcmVhdGVBcGlLZXlSZXNwb25zZRILCgNrZXkYASABKAkSIwoHYXBpX2tleRgCIAEoCzISLmZyZXNoZXQudjEuQXBpS2V5IjsKEkxpc3RBcGlLZXlzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJUChNMaXN0QXBpS2V5c1Jlc3BvbnNlEiQKCGFwaV9rZXlzGAEgAygLMhIuZnJlc2hldC52MS5BcGlLZXkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIikKE1Jldm9rZUFwaUtleVJlcXVlc3QSEgoKYXBpX2tleV9pZBgBIAEoCSIWChRSZXZva2VBcGlLZXlSZXNwb25zZSpOCgRSb2xlEhQKEFJPTEVfVU5TUEVDSUZJRUQQABIOCgpST0xFX0FETUlOEAESDwoLUk9MRV9NRU1CRVIQAhIPCgtST0xFX1JFQURFUhADMuQECg9BY2NvdW50c1NlcnZpY2USTQoJR2V0Q2FsbGVyEhwuZnJlc2hldC52MS5HZXRDYWxsZXJSZXF1ZXN0Gh0uZnJlc2hldC52MS5HZXRDYWxsZXJSZXNwb25zZSIDkAIBElkKDVVwZGF0ZUFjY291bnQSIC5mcmVzaGV0LnYxLlVwZGF0ZUFjY291bnRSZXF1ZXN0GiEuZnJlc2hldC52MS5VcGRhdGVBY2NvdW50UmVzcG9uc2UiA5ACAhJWCgxMaXN0QWNjb3VudHMSHy5mcmVzaGV0LnYxLkxpc3RBY2NvdW50c1JlcXVlc3QaIC5mcmVzaGV0LnYxLkxpc3RBY2NvdW50c1Jlc3BvbnNlIgOQAgESVAoNRGVsZXRlQWNjb3VudBIgLmZyZXNoZXQudjEuRGVsZXRlQWNjb3VudFJlcXVlc3QaIS5mcmVzaGV0LnYxLkRlbGV0ZUFjY291bnRSZXNwb25zZRJRCgxDcmVhdGVBcGlLZXkSHy5mcmVzaGV0LnYxLkNyZWF0ZUFwaUtleVJlcXVlc3QaIC5mcmVzaGV0LnYxLkNyZWF0ZUFwaUtleVJlc3BvbnNlElMKC0xpc3RBcGlLZXlzEh4uZnJlc2hldC52MS5MaXN0QXBpS2V5c1JlcXVlc3QaHy5mcmVzaGV0LnYxLkxpc3RBcGlLZXlzUmVzcG9uc2UiA5ACARJRCgxSZXZva2VBcGlLZXkSHy5mcmVzaGV0LnYxLlJldm9rZUFwaUtleVJlcXVlc3QaIC5mcmVzaGV0LnYxLlJldm9rZUFwaUtleVJlc3BvbnNlYgZwcm90bzM", [file_freshet_v1_feed_link, file_google_protobuf_timestamp]);
+  fileDesc("CiFmcmVzaGV0L3YxL2FjY291bnRzX3NlcnZpY2UucHJvdG8SCmZyZXNoZXQudjEi3AEKB0FjY291bnQSDAoEbmFtZRgBIAEoCRIXCg9mZWVkX2xpbmtfY291bnQYAiABKAUSLgoKY3JlYXRlZF9hdBgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIAoFdXNhZ2UYBCABKAsyES5mcmVzaGV0LnYxLlVzYWdlEikKBmxpbWl0cxgFIAEoCzIZLmZyZXNoZXQudjEuQWNjb3VudExpbWl0cxItCgpvd25fbGltaXRzGAYgASgLMhkuZnJlc2hldC52MS5BY2NvdW50TGltaXRzIksKBVVzYWdlEg0KBWxpbmtzGAEgASgFEhUKDXBvbGxzX3Blcl9kYXkYAiABKAESDQoFaXRlbXMYAyABKAMSDQoFYnl0ZXMYBCABKAMijwEKDUFjY291bnRMaW1pdHMSFgoJbWF4X2xpbmtzGAEgASgFSACIAQESFgoJbWF4X2J5dGVzGAIgASgDSAGIAQESHQoQY2FsbHNfcGVyX3NlY29uZBgDIAEoAUgCiAEBQgwKCl9tYXhfbGlua3NCDAoKX21heF9ieXRlc0ITChFfY2FsbHNfcGVyX3NlY29uZCJmCgZBcGlLZXkSCgoCaWQYASABKAkSDQoFbGFiZWwYAiABKAkSEQoJcmVhZF9vbmx5GAMgASgIEi4KCmNyZWF0ZWRfYXQYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIhIKEEdldENhbGxlclJlcXVlc3QifgoRR2V0Q2FsbGVyUmVzcG9uc2USDwoHYWNjb3VudBgBIAEoCRIeCgRyb2xlGAIgASgOMhAuZnJlc2hldC52MS5Sb2xlEjgKEWRlZmF1bHRfb3ZlcnJpZGVzGAMgASgLMh0uZnJlc2hldC52MS5GZWVkTGlua092ZXJyaWRlcyJ7ChRVcGRhdGVBY2NvdW50UmVxdWVzdBI4ChFkZWZhdWx0X292ZXJyaWRlcxgBIAEoCzIdLmZyZXNoZXQudjEuRmVlZExpbmtPdmVycmlkZXMSKQoGbGltaXRzGAIgASgLMhkuZnJlc2hldC52MS5BY2NvdW50TGltaXRzInwKFVVwZGF0ZUFjY291bnRSZXNwb25zZRI4ChFkZWZhdWx0X292ZXJyaWRlcxgBIAEoCzIdLmZyZXNoZXQudjEuRmVlZExpbmtPdmVycmlkZXMSKQoGbGltaXRzGAIgASgLMhkuZnJlc2hldC52MS5BY2NvdW50TGltaXRzIhEKD0dldFVzYWdlUmVxdWVzdCKOAQoQR2V0VXNhZ2VSZXNwb25zZRIgCgV1c2FnZRgBIAEoCzIRLmZyZXNoZXQudjEuVXNhZ2USKQoGbGltaXRzGAIgASgLMhkuZnJlc2hldC52MS5BY2NvdW50TGltaXRzEi0KCm93bl9saW1pdHMYAyABKAsyGS5mcmVzaGV0LnYxLkFjY291bnRMaW1pdHMiPAoTTGlzdEFjY291bnRzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJWChRMaXN0QWNjb3VudHNSZXNwb25zZRIlCghhY2NvdW50cxgBIAMoCzITLmZyZXNoZXQudjEuQWNjb3VudBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiJwoURGVsZXRlQWNjb3VudFJlcXVlc3QSDwoHYWNjb3VudBgBIAEoCSIXChVEZWxldGVBY2NvdW50UmVzcG9uc2UiNwoTQ3JlYXRlQXBpS2V5UmVxdWVzdBINCgVsYWJlbBgBIAEoCRIRCglyZWFkX29ubHkYAiABKAgiSAoUQ3JlYXRlQXBpS2V5UmVzcG9uc2USCwoDa2V5GAEgASgJEiMKB2FwaV9rZXkYAiABKAsyEi5mcmVzaGV0LnYxLkFwaUtleSI7ChJMaXN0QXBpS2V5c1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiVAoTTGlzdEFwaUtleXNSZXNwb25zZRIkCghhcGlfa2V5cxgBIAMoCzISLmZyZXNoZXQudjEuQXBpS2V5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSIpChNSZXZva2VBcGlLZXlSZXF1ZXN0EhIKCmFwaV9rZXlfaWQYASABKAkiFgoUUmV2b2tlQXBpS2V5UmVzcG9uc2UqTgoEUm9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASDgoKUk9MRV9BRE1JThABEg8KC1JPTEVfTUVNQkVSEAISDwoLUk9MRV9SRUFERVIQAzKwBQoPQWNjb3VudHNTZXJ2aWNlEk0KCUdldENhbGxlchIcLmZyZXNoZXQudjEuR2V0Q2FsbGVyUmVxdWVzdBodLmZyZXNoZXQudjEuR2V0Q2FsbGVyUmVzcG9uc2UiA5ACARJZCg1VcGRhdGVBY2NvdW50EiAuZnJlc2hldC52MS5VcGRhdGVBY2NvdW50UmVxdWVzdBohLmZyZXNoZXQudjEuVXBkYXRlQWNjb3VudFJlc3BvbnNlIgOQAgISSgoIR2V0VXNhZ2USGy5mcmVzaGV0LnYxLkdldFVzYWdlUmVxdWVzdBocLmZyZXNoZXQudjEuR2V0VXNhZ2VSZXNwb25zZSIDkAIBElYKDExpc3RBY2NvdW50cxIfLmZyZXNoZXQudjEuTGlzdEFjY291bnRzUmVxdWVzdBogLmZyZXNoZXQudjEuTGlzdEFjY291bnRzUmVzcG9uc2UiA5ACARJUCg1EZWxldGVBY2NvdW50EiAuZnJlc2hldC52MS5EZWxldGVBY2NvdW50UmVxdWVzdBohLmZyZXNoZXQudjEuRGVsZXRlQWNjb3VudFJlc3BvbnNlElEKDENyZWF0ZUFwaUtleRIfLmZyZXNoZXQudjEuQ3JlYXRlQXBpS2V5UmVxdWVzdBogLmZyZXNoZXQudjEuQ3JlYXRlQXBpS2V5UmVzcG9uc2USUwoLTGlzdEFwaUtleXMSHi5mcmVzaGV0LnYxLkxpc3RBcGlLZXlzUmVxdWVzdBofLmZyZXNoZXQudjEuTGlzdEFwaUtleXNSZXNwb25zZSIDkAIBElEKDFJldm9rZUFwaUtleRIfLmZyZXNoZXQudjEuUmV2b2tlQXBpS2V5UmVxdWVzdBogLmZyZXNoZXQudjEuUmV2b2tlQXBpS2V5UmVzcG9uc2ViBnByb3RvMw", [file_freshet_v1_feed_link, file_google_protobuf_timestamp]);
 
 /**
  * One person's subscriptions, channels, state, keys and webhooks.
@@ -42,6 +42,27 @@ export type Account = Message<"freshet.v1.Account"> & {
    * @generated from field: google.protobuf.Timestamp created_at = 3;
    */
   createdAt?: Timestamp | undefined;
+
+  /**
+   * What it costs.
+   *
+   * @generated from field: freshet.v1.Usage usage = 4;
+   */
+  usage?: Usage | undefined;
+
+  /**
+   * Those that hold for it, with every field set.
+   *
+   * @generated from field: freshet.v1.AccountLimits limits = 5;
+   */
+  limits?: AccountLimits | undefined;
+
+  /**
+   * Those that the admin has given it. Unset when there are none.
+   *
+   * @generated from field: freshet.v1.AccountLimits own_limits = 6;
+   */
+  ownLimits?: AccountLimits | undefined;
 };
 
 /**
@@ -50,6 +71,88 @@ export type Account = Message<"freshet.v1.Account"> & {
  */
 export const AccountSchema: GenMessage<Account> = /*@__PURE__*/
   messageDesc(file_freshet_v1_accounts_service, 0);
+
+/**
+ * What an account costs. A shared link's polls are divided equally among the subscribers who have not paused it, and
+ * its items and bytes among all of them, by how far back each one keeps it. What is deleted may count for an hour more.
+ *
+ * @generated from message freshet.v1.Usage
+ */
+export type Usage = Message<"freshet.v1.Usage"> & {
+  /**
+   * The feed links that it subscribes to, each counted whole, as for `max_links`.
+   *
+   * @generated from field: int32 links = 1;
+   */
+  links: number;
+
+  /**
+   * Scheduled polls, at the pace that each link has now.
+   *
+   * @generated from field: double polls_per_day = 2;
+   */
+  pollsPerDay: number;
+
+  /**
+   * Stored items, with those that it has saved, labelled or noted in links that it has left.
+   *
+   * @generated from field: int64 items = 3;
+   */
+  items: bigint;
+
+  /**
+   * The text of those items, their full articles and its notes, in UTF-8, and 1 KB for the rest of each item. A link
+   * of more than 32 items is judged by an even sample. Cached images and pages have limits of their own, and do not count.
+   *
+   * @generated from field: int64 bytes = 4;
+   */
+  bytes: bigint;
+};
+
+/**
+ * Describes the message freshet.v1.Usage.
+ * Use `create(UsageSchema)` to create a new message.
+ */
+export const UsageSchema: GenMessage<Usage> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_accounts_service, 1);
+
+/**
+ * What an account may use. 0 is no limit. A call that is past one fails with `ERROR_REASON_ACCOUNT_LIMIT`, and nothing
+ * is ever deleted for it. No call with the admin token or the read token is refused.
+ *
+ * @generated from message freshet.v1.AccountLimits
+ */
+export type AccountLimits = Message<"freshet.v1.AccountLimits"> & {
+  /**
+   * Subscriptions. At most 1,000,000.
+   *
+   * @generated from field: optional int32 max_links = 1;
+   */
+  maxLinks?: number | undefined;
+
+  /**
+   * Of `Usage.bytes`. Past it, the account cannot subscribe, save a page, import items or write a note. Within
+   * FRESHET_PRUNE_INTERVAL, the links that only such accounts follow stop being collected, and give the same reason.
+   *
+   * @generated from field: optional int64 max_bytes = 2;
+   */
+  maxBytes?: bigint | undefined;
+
+  /**
+   * For its keys and JWTs together, on each port of each copy. Two seconds' worth may come at once, and a refusal has
+   * `retry_after`. A stream is one call. Images and shared feeds do not count. From 0.01 to 1,000,000.
+   *
+   * @generated from field: optional double calls_per_second = 3;
+   */
+  callsPerSecond?: number | undefined;
+};
+
+/**
+ * Describes the message freshet.v1.AccountLimits.
+ * Use `create(AccountLimitsSchema)` to create a new message.
+ */
+export const AccountLimitsSchema: GenMessage<AccountLimits> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_accounts_service, 2);
 
 /**
  * An API key, without its secret.
@@ -91,7 +194,7 @@ export type ApiKey = Message<"freshet.v1.ApiKey"> & {
  * Use `create(ApiKeySchema)` to create a new message.
  */
 export const ApiKeySchema: GenMessage<ApiKey> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 1);
+  messageDesc(file_freshet_v1_accounts_service, 3);
 
 /**
  * Asks about the call's own token.
@@ -106,7 +209,7 @@ export type GetCallerRequest = Message<"freshet.v1.GetCallerRequest"> & {
  * Use `create(GetCallerRequestSchema)` to create a new message.
  */
 export const GetCallerRequestSchema: GenMessage<GetCallerRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 2);
+  messageDesc(file_freshet_v1_accounts_service, 4);
 
 /**
  * Who is calling.
@@ -141,7 +244,7 @@ export type GetCallerResponse = Message<"freshet.v1.GetCallerResponse"> & {
  * Use `create(GetCallerResponseSchema)` to create a new message.
  */
 export const GetCallerResponseSchema: GenMessage<GetCallerResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 3);
+  messageDesc(file_freshet_v1_accounts_service, 5);
 
 /**
  * What to change. Whatever is not named stays as it is.
@@ -156,6 +259,14 @@ export type UpdateAccountRequest = Message<"freshet.v1.UpdateAccountRequest"> & 
    * @generated from field: freshet.v1.FeedLinkOverrides default_overrides = 1;
    */
   defaultOverrides?: FeedLinkOverrides | undefined;
+
+  /**
+   * Replaces the account's own limits. One that is unset follows the server's setting, so `{}` removes them all.
+   * Only the admin may send it. It holds on every copy within 5 seconds.
+   *
+   * @generated from field: freshet.v1.AccountLimits limits = 2;
+   */
+  limits?: AccountLimits | undefined;
 };
 
 /**
@@ -163,7 +274,7 @@ export type UpdateAccountRequest = Message<"freshet.v1.UpdateAccountRequest"> & 
  * Use `create(UpdateAccountRequestSchema)` to create a new message.
  */
 export const UpdateAccountRequestSchema: GenMessage<UpdateAccountRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 4);
+  messageDesc(file_freshet_v1_accounts_service, 6);
 
 /**
  * The changed account.
@@ -177,6 +288,13 @@ export type UpdateAccountResponse = Message<"freshet.v1.UpdateAccountResponse"> 
    * @generated from field: freshet.v1.FeedLinkOverrides default_overrides = 1;
    */
   defaultOverrides?: FeedLinkOverrides | undefined;
+
+  /**
+   * Those that now hold, with every field set.
+   *
+   * @generated from field: freshet.v1.AccountLimits limits = 2;
+   */
+  limits?: AccountLimits | undefined;
 };
 
 /**
@@ -184,7 +302,57 @@ export type UpdateAccountResponse = Message<"freshet.v1.UpdateAccountResponse"> 
  * Use `create(UpdateAccountResponseSchema)` to create a new message.
  */
 export const UpdateAccountResponseSchema: GenMessage<UpdateAccountResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 5);
+  messageDesc(file_freshet_v1_accounts_service, 7);
+
+/**
+ * Asks about the caller's account.
+ *
+ * @generated from message freshet.v1.GetUsageRequest
+ */
+export type GetUsageRequest = Message<"freshet.v1.GetUsageRequest"> & {
+};
+
+/**
+ * Describes the message freshet.v1.GetUsageRequest.
+ * Use `create(GetUsageRequestSchema)` to create a new message.
+ */
+export const GetUsageRequestSchema: GenMessage<GetUsageRequest> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_accounts_service, 8);
+
+/**
+ * What the account costs, and may cost.
+ *
+ * @generated from message freshet.v1.GetUsageResponse
+ */
+export type GetUsageResponse = Message<"freshet.v1.GetUsageResponse"> & {
+  /**
+   * As of now.
+   *
+   * @generated from field: freshet.v1.Usage usage = 1;
+   */
+  usage?: Usage | undefined;
+
+  /**
+   * Those that hold for it, with every field set.
+   *
+   * @generated from field: freshet.v1.AccountLimits limits = 2;
+   */
+  limits?: AccountLimits | undefined;
+
+  /**
+   * Those that the admin has given it. Unset when there are none.
+   *
+   * @generated from field: freshet.v1.AccountLimits own_limits = 3;
+   */
+  ownLimits?: AccountLimits | undefined;
+};
+
+/**
+ * Describes the message freshet.v1.GetUsageResponse.
+ * Use `create(GetUsageResponseSchema)` to create a new message.
+ */
+export const GetUsageResponseSchema: GenMessage<GetUsageResponse> = /*@__PURE__*/
+  messageDesc(file_freshet_v1_accounts_service, 9);
 
 /**
  * Which page of accounts to list.
@@ -212,7 +380,7 @@ export type ListAccountsRequest = Message<"freshet.v1.ListAccountsRequest"> & {
  * Use `create(ListAccountsRequestSchema)` to create a new message.
  */
 export const ListAccountsRequestSchema: GenMessage<ListAccountsRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 6);
+  messageDesc(file_freshet_v1_accounts_service, 10);
 
 /**
  * One page of accounts.
@@ -240,7 +408,7 @@ export type ListAccountsResponse = Message<"freshet.v1.ListAccountsResponse"> & 
  * Use `create(ListAccountsResponseSchema)` to create a new message.
  */
 export const ListAccountsResponseSchema: GenMessage<ListAccountsResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 7);
+  messageDesc(file_freshet_v1_accounts_service, 11);
 
 /**
  * Which account to delete.
@@ -261,7 +429,7 @@ export type DeleteAccountRequest = Message<"freshet.v1.DeleteAccountRequest"> & 
  * Use `create(DeleteAccountRequestSchema)` to create a new message.
  */
 export const DeleteAccountRequestSchema: GenMessage<DeleteAccountRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 8);
+  messageDesc(file_freshet_v1_accounts_service, 12);
 
 /**
  * The account is gone.
@@ -276,7 +444,7 @@ export type DeleteAccountResponse = Message<"freshet.v1.DeleteAccountResponse"> 
  * Use `create(DeleteAccountResponseSchema)` to create a new message.
  */
 export const DeleteAccountResponseSchema: GenMessage<DeleteAccountResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 9);
+  messageDesc(file_freshet_v1_accounts_service, 13);
 
 /**
  * What key to make.
@@ -304,7 +472,7 @@ export type CreateApiKeyRequest = Message<"freshet.v1.CreateApiKeyRequest"> & {
  * Use `create(CreateApiKeyRequestSchema)` to create a new message.
  */
 export const CreateApiKeyRequestSchema: GenMessage<CreateApiKeyRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 10);
+  messageDesc(file_freshet_v1_accounts_service, 14);
 
 /**
  * The new key.
@@ -332,7 +500,7 @@ export type CreateApiKeyResponse = Message<"freshet.v1.CreateApiKeyResponse"> & 
  * Use `create(CreateApiKeyResponseSchema)` to create a new message.
  */
 export const CreateApiKeyResponseSchema: GenMessage<CreateApiKeyResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 11);
+  messageDesc(file_freshet_v1_accounts_service, 15);
 
 /**
  * Which page of keys to list.
@@ -360,7 +528,7 @@ export type ListApiKeysRequest = Message<"freshet.v1.ListApiKeysRequest"> & {
  * Use `create(ListApiKeysRequestSchema)` to create a new message.
  */
 export const ListApiKeysRequestSchema: GenMessage<ListApiKeysRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 12);
+  messageDesc(file_freshet_v1_accounts_service, 16);
 
 /**
  * One page of keys.
@@ -388,7 +556,7 @@ export type ListApiKeysResponse = Message<"freshet.v1.ListApiKeysResponse"> & {
  * Use `create(ListApiKeysResponseSchema)` to create a new message.
  */
 export const ListApiKeysResponseSchema: GenMessage<ListApiKeysResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 13);
+  messageDesc(file_freshet_v1_accounts_service, 17);
 
 /**
  * Which key to revoke.
@@ -409,7 +577,7 @@ export type RevokeApiKeyRequest = Message<"freshet.v1.RevokeApiKeyRequest"> & {
  * Use `create(RevokeApiKeyRequestSchema)` to create a new message.
  */
 export const RevokeApiKeyRequestSchema: GenMessage<RevokeApiKeyRequest> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 14);
+  messageDesc(file_freshet_v1_accounts_service, 18);
 
 /**
  * The key is gone.
@@ -424,7 +592,7 @@ export type RevokeApiKeyResponse = Message<"freshet.v1.RevokeApiKeyResponse"> & 
  * Use `create(RevokeApiKeyResponseSchema)` to create a new message.
  */
 export const RevokeApiKeyResponseSchema: GenMessage<RevokeApiKeyResponse> = /*@__PURE__*/
-  messageDesc(file_freshet_v1_accounts_service, 15);
+  messageDesc(file_freshet_v1_accounts_service, 19);
 
 /**
  * What a caller may do.
@@ -492,6 +660,16 @@ export const AccountsService: GenService<{
     methodKind: "unary";
     input: typeof UpdateAccountRequestSchema;
     output: typeof UpdateAccountResponseSchema;
+  },
+  /**
+   * Says what the caller's account costs the server, and what its limits are. It needs a member.
+   *
+   * @generated from rpc freshet.v1.AccountsService.GetUsage
+   */
+  getUsage: {
+    methodKind: "unary";
+    input: typeof GetUsageRequestSchema;
+    output: typeof GetUsageResponseSchema;
   },
   /**
    * Lists accounts in the order they were made. For the admin only.

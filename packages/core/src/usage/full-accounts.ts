@@ -1,0 +1,75 @@
+import { refusal } from '@freshet/base/errors';
+import type { Logger } from '@freshet/base/log';
+import { formatSize } from '@freshet/base/settings';
+import { accounts, all, feedLinks, type Queryable, subscriptions } from '@freshet/db';
+import { eq, gt, type SQL, sql } from 'drizzle-orm';
+import { accountDeleted, accountLimitsOf, ownLimitColumns, type Principal } from '../access/index.ts';
+import { loadUsage, loadUsages, type UsageContext } from './usage.ts';
+
+const ACCOUNTS_AT_ONCE = 50;
+
+/** What a caller may still store. */
+export interface Room {
+  maxLinks: number;
+  /** Throws unless that many more bytes fit, beside those that were taken before. */
+  takeBytes(bytes: number): void;
+}
+
+/** Throws if the caller's account is already past its limit of bytes. */
+export async function loadRoom(context: UsageContext, tx: Queryable, caller: Principal): Promise<Room> {
+  if (!caller.isBounded) return { maxLinks: Infinity, takeBytes() {} };
+  const [own] = await tx.select(ownLimitColumns).from(accounts).where(eq(accounts.id, caller.accountId));
+  if (!own) throw accountDeleted();
+  const { maxLinks, maxBytes } = accountLimitsOf(own, context.settings);
+  let total = maxBytes === Infinity ? 0 : (await loadUsage(context, tx, own.id)).bytes;
+  function takeBytes(bytes: number): void {
+    total += bytes;
+    if (total <= maxBytes) return;
+    const amount = `${bytes > 0 ? 'would store at least' : 'stores'} ${formatSize(total)}`;
+    throw refusal('ACCOUNT_LIMIT', `the account ${amount}; the limit is ${formatSize(maxBytes)}`);
+  }
+  takeBytes(0);
+  return { maxLinks, takeBytes };
+}
+
+/** Whether only full accounts follow the `feed_links` row in scope. Nothing is collected for such a link. */
+export const isOnlyForFullAccounts: SQL<boolean> = sql`not exists (
+  select from ${subscriptions} follower join ${accounts} owner on owner.id = follower.account_id
+  where follower.feed_link_id = ${feedLinks}.id and not owner.is_full)`;
+
+type Context = UsageContext & { log: Logger };
+
+/** Notes which of some accounts are past their limit of bytes. Gives the last one's id. */
+async function markBatch(context: Context, which: SQL): Promise<number | undefined> {
+  const { db, settings, log } = context;
+  const rows = await db
+    .select({ ...ownLimitColumns, wasFull: accounts.isFull })
+    .from(accounts)
+    .where(which)
+    .orderBy(accounts.id)
+    .limit(ACCOUNTS_AT_ONCE);
+  const limitedIds = rows.filter((row) => accountLimitsOf(row, settings).maxBytes < Infinity).map((row) => row.id);
+  const usages = limitedIds.length > 0 ? await loadUsages(context, db, limitedIds) : undefined;
+  for (const row of rows) {
+    const isFull = (usages?.get(row.id)?.bytes ?? 0) > accountLimitsOf(row, settings).maxBytes;
+    if (isFull === row.wasFull) continue;
+    // Its limit may have been raised while it was being measured.
+    const hasSameLimit = sql`${accounts.maxBytes} is not distinct from ${row.maxBytes}`;
+    const { count } = await db
+      .update(accounts)
+      .set({ isFull })
+      .where(all(eq(accounts.id, row.id), hasSameLimit));
+    if (isFull && count > 0) log.warn({ accountId: row.id }, 'an account is past its limit of bytes');
+  }
+  return rows.at(-1)?.id;
+}
+
+export async function markFullAccounts(context: Context, signal: AbortSignal): Promise<void> {
+  let after: number | undefined = 0;
+  while (after !== undefined && !signal.aborted) after = await markBatch(context, gt(accounts.id, after));
+}
+
+/** Lets collecting resume for an account that was full, if it has room now. */
+export async function recheckIfFull(context: Context, accountId: number): Promise<void> {
+  await markBatch(context, all(eq(accounts.id, accountId), eq(accounts.isFull, true)));
+}

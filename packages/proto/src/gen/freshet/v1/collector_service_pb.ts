@@ -27,7 +27,8 @@ export const file_freshet_v1_collector_service: GenFile = /*@__PURE__*/
  */
 export type AddFeedLinkRequest = Message<"freshet.v1.AddFeedLinkRequest"> & {
   /**
-   * A feed, a sitemap, or a page that advertises a feed; at most 2,000 characters. The scheme may be missing or `feed://`.
+   * A feed, a sitemap, or a page that advertises a feed, of which the first three are tried; at most 2,000 characters.
+   * With `feed://` or no scheme, https is tried, and then http unless there are credentials.
    * `user:password@` becomes Basic authentication for that origin only, and is never shown again.
    *
    * @generated from field: string url = 1;
@@ -57,8 +58,9 @@ export type AddFeedLinkRequest = Message<"freshet.v1.AddFeedLinkRequest"> & {
   requestHeaders: { [key: string]: string };
 
   /**
-   * Make a feed of the posts that the page at `url` lists. `overrides.page_rule` implies it. Such a link is another
-   * than that of a feed at the same address.
+   * Make a feed of the posts that the page at `url` lists. `overrides.page_rule` implies it. They are taken from its
+   * JSON-LD or h-feed, or else from the repeated structure that holds them. A feed at the same address is a separate
+   * link.
    *
    * @generated from field: bool from_page = 5;
    */
@@ -629,7 +631,7 @@ export const RestoreFeedLinksResponseSchema: GenMessage<RestoreFeedLinksResponse
  */
 export type ImportOpmlRequest = Message<"freshet.v1.ImportOpmlRequest"> & {
   /**
-   * In any encoding; at most 10 MB and 50,000 feeds.
+   * In UTF-8, or the encoding that it declares; at most 10 MB and 50,000 feeds, in folders up to 32 deep.
    *
    * @generated from field: bytes opml = 1;
    */
@@ -763,7 +765,7 @@ export const ExportOpmlRequestSchema: GenMessage<ExportOpmlRequest> = /*@__PURE_
  */
 export type ExportOpmlResponse = Message<"freshet.v1.ExportOpmlResponse"> & {
   /**
-   * OPML 2.0 in UTF-8.
+   * OPML 2.0 in UTF-8. A feed is listed under each of its channels, with its overrides in `freshet:overrides`.
    *
    * @generated from field: bytes opml = 1;
    */
@@ -847,7 +849,7 @@ export type UpdateChannelRequest = Message<"freshet.v1.UpdateChannelRequest"> & 
   channel: string;
 
   /**
-   * Written as `FetchFeeds`' query, and may only exclude. Empty shows everything.
+   * Written as `FetchFeeds`' query, and may consist of exclusions alone. Empty shows everything.
    *
    * @generated from field: optional string query = 2;
    */
@@ -988,7 +990,9 @@ export const RemoveChannelResponseSchema: GenMessage<RemoveChannelResponse> = /*
 export const CollectorService: GenService<{
   /**
    * Subscribes to a feed and stores its items before answering. Adding a feed again joins the channels and
-   * applies the overrides given. When the call fails, nothing is stored.
+   * applies the overrides given. When the call fails, nothing is stored. A link that succeeded in the last five
+   * minutes is not polled again, unless the call brings other limits, credentials or a charset, or is the admin's
+   * adding it again.
    *
    * @generated from rpc freshet.v1.CollectorService.AddFeedLink
    */
@@ -1019,7 +1023,8 @@ export const CollectorService: GenService<{
   },
   /**
    * Polls links now, ignoring the schedule but not `Retry-After` or the host lanes. It waits 30 seconds at
-   * most, less when the call's deadline is nearer, and reports the rest as queued.
+   * most, less when the call's deadline is nearer, and reports the rest as queued. For a key or a JWT, a link that
+   * was polled in the last five minutes, by default, repeats its last outcome.
    *
    * @generated from rpc freshet.v1.CollectorService.CollectFeeds
    */
@@ -1049,7 +1054,8 @@ export const CollectorService: GenService<{
     output: typeof UpdateFeedLinkResponseSchema;
   },
   /**
-   * Unsubscribes. With its last subscription a link goes too, and so do its items unless they are saved.
+   * Unsubscribes. With its last subscription a link goes too, and so do its items unless they are saved, labelled or
+   * noted.
    *
    * @generated from rpc freshet.v1.CollectorService.RemoveFeedLink
    */
@@ -1070,6 +1076,8 @@ export const CollectorService: GenService<{
   },
   /**
    * Subscribes to every feed in an OPML file, with folders as channels. It fetches nothing: the links are due at once.
+   * An entry's name becomes its `title` override, unless it is an address. Links and channels that exist keep their
+   * overrides and queries.
    *
    * @generated from rpc freshet.v1.CollectorService.ImportOpml
    */
@@ -1100,6 +1108,7 @@ export const CollectorService: GenService<{
   },
   /**
    * Sets a channel's query, or whether it draws on all links. It creates a channel that is not there.
+   * An account has at most 100 channels with either.
    *
    * @generated from rpc freshet.v1.CollectorService.UpdateChannel
    */
@@ -1109,7 +1118,7 @@ export const CollectorService: GenService<{
     output: typeof UpdateChannelResponseSchema;
   },
   /**
-   * Renames a channel. When the new name is in use, the two merge.
+   * Renames a channel. When the new name is in use, the two merge, unless their queries or `all_links` differ.
    *
    * @generated from rpc freshet.v1.CollectorService.RenameChannel
    */

@@ -17,6 +17,10 @@ export const file_freshet_v1_feed_item: GenFile = /*@__PURE__*/
 /**
  * One entry of one feed. An article carried by two feeds is two items.
  *
+ * Where a field lists its sources, the first usable one wins. URLs are made absolute against `xml:base` or the feed's
+ * address, and only http and https are kept. A feed's path may hold its key, so a read-only caller gets an empty URL
+ * where a relative link has inherited any of that path but common words such as `blog`.
+ *
  * @generated from message freshet.v1.FeedItem
  */
 export type FeedItem = Message<"freshet.v1.FeedItem"> & {
@@ -42,56 +46,61 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
   feedTitle: string;
 
   /**
-   * Plain text; empty when the feed gives none.
+   * Plain text, so `Vec<T>` survives; empty when the feed gives none. Cut at 1,000 characters.
    *
    * @generated from field: string title = 4;
    */
   title: string;
 
   /**
-   * Plain text, from the feed or else from the page's OGP tags.
+   * Plain text, cut at 2,000 characters. From `description`, `summary`, `itunes:summary`, `media:description`, the
+   * start of the content, or the page's OGP tags.
    *
    * @generated from field: string description = 5;
    */
   description: string;
 
   /**
-   * The item's page as published, made absolute: http, https or empty.
+   * The item's page, or empty. From `link`, `feedburner:origLink`, a permalink `guid` or `id`, or `rdf:about`; in a
+   * JSON Feed, from `url`, `external_url` or `id`.
    *
    * @generated from field: string url = 6;
    */
   url: string;
 
   /**
-   * Plain text.
+   * The first of `authors`.
    *
    * @generated from field: string author = 7;
    */
   author: string;
 
   /**
-   * The publisher's tags, as plain text.
+   * The publisher's tags, as plain text; at most 50, of 200 characters.
    *
    * @generated from field: repeated string categories = 8;
    */
   categories: string[];
 
   /**
-   * Attached files, such as a podcast's audio.
+   * Attached files, such as a podcast's audio; at most 50.
    *
    * @generated from field: repeated freshet.v1.Enclosure enclosures = 9;
    */
   enclosures: Enclosure[];
 
   /**
-   * Sanitised, with images behind the proxy. Set only with `include_content`.
+   * Safe to insert into a page, with images behind the proxy. Its only ids begin with `freshet-`. Set only with
+   * `include_content`. From `content:encoded`, `content`, `xhtml:body` or the description; in a JSON Feed, from
+   * `content_html`, `content_text` or `summary`.
    *
    * @generated from field: string content_html = 10;
    */
   contentHtml: string;
 
   /**
-   * Unset when the feed gives no readable date.
+   * From `pubDate`, `published`, `issued`, `dc:date`, `updated`, `modified` or `created`; in a JSON Feed, from
+   * `date_published` or `date_modified`. Unset when the feed gives no readable date.
    *
    * @generated from field: google.protobuf.Timestamp published_at = 11;
    */
@@ -112,7 +121,8 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
   freshness: Freshness;
 
   /**
-   * The item's picture at the publisher, from the feed or else from the page.
+   * The item's picture at the publisher. From `image`, `itunes:image`, `media:thumbnail`, `media:content`,
+   * `banner_image`, an enclosure, `hatena:imageurl`, an episode's show cover, or the page's `og:image`.
    *
    * @generated from field: string og_image_url = 14;
    */
@@ -120,6 +130,7 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
 
   /**
    * A signed, absolute URL that gives that picture as a WebP thumbnail. Set exactly when `og_image_url` is.
+   * The picture is never enlarged, and an animation gives its first frame.
    *
    * @generated from field: string og_image_proxy_url = 15;
    */
@@ -155,7 +166,7 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
   saved: boolean;
 
   /**
-   * Starts at 1, and grows only when the title or the content changes.
+   * Starts at 1, and grows only when the title or the content changes, so an indexer can skip other updates.
    *
    * @generated from field: int32 revision = 20;
    */
@@ -170,6 +181,7 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
 
   /**
    * The content as GitHub's Markdown, with the publisher's own image URLs. Set only with `include_markdown`.
+   * Its only tags are `<sup>`, `<sub>`, `<br>` and empty comments.
    *
    * @generated from field: string content_markdown = 22;
    */
@@ -183,7 +195,7 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
   contentSource: FeedItem_ArticleSource;
 
   /**
-   * The entry's id as its feed gives it.
+   * The entry's id as its feed gives it, or a digest of one that is over 1,000 characters.
    *
    * @generated from field: string guid = 24;
    */
@@ -197,49 +209,51 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
   language: string;
 
   /**
-   * Each author, as plain text.
+   * Plain text; at most 50, of 300 characters. From `dc:creator`, `author`, `itunes:author`, `source/author`, or the
+   * feed's.
    *
    * @generated from field: repeated string authors = 26;
    */
   authors: string[];
 
   /**
-   * The page on which the item is discussed.
+   * The page on which the item is discussed. From `comments`, a `replies` link, or an aggregator's link.
    *
    * @generated from field: string comments_url = 27;
    */
   commentsUrl: string;
 
   /**
-   * When the feed says that the entry last changed.
+   * When the feed says that the entry last changed. From `updated`, `modified`, `dcterms:modified` or `date_modified`.
    *
    * @generated from field: google.protobuf.Timestamp updated_at = 28;
    */
   updatedAt?: Timestamp | undefined;
 
   /**
-   * Words in the content.
+   * Words in the content. Chinese, Japanese and Thai are counted by dictionary.
    *
    * @generated from field: int32 word_count = 29;
    */
   wordCount: number;
 
   /**
-   * Set for a podcast's episode.
+   * Set for a podcast's episode, from its `itunes:` and `podcast:` elements.
    *
    * @generated from field: freshet.v1.Episode episode = 30;
    */
   episode?: Episode | undefined;
 
   /**
-   * What an aggregator's entry points at.
+   * What an entry of Hacker News, Lobsters or Reddit points at, or a JSON Feed's `external_url`.
    *
    * @generated from field: string external_url = 31;
    */
   externalUrl: string;
 
   /**
-   * Opaque, and shared by items that report the same event. It is given once, shortly after the item is stored.
+   * Opaque, and shared by items that report the same event. It is given once, shortly after the item is stored,
+   * unless `FRESHET_STORIES` is off. A story spans at most three days.
    *
    * @generated from field: string story_id = 32;
    */

@@ -94,7 +94,8 @@ export type FeedLink = Message<"freshet.v1.FeedLink"> & {
   language: string;
 
   /**
-   * The feed's icon or image, or else its site's. Empty for a read-only caller.
+   * The feed's icon or image, or else its site's, which is looked for again every 30 days. Empty for a read-only
+   * caller.
    *
    * @generated from field: string icon_url = 11;
    */
@@ -116,7 +117,7 @@ export type FeedLink = Message<"freshet.v1.FeedLink"> & {
   isPrivate: boolean;
 
   /**
-   * Whether `url` is a page, whose posts make the feed.
+   * Whether `url` is a page, whose posts make the feed. OPML keeps it in `freshet:fromPage`.
    *
    * @generated from field: bool from_page = 14;
    */
@@ -279,14 +280,15 @@ export type FeedLinkOverrides = Message<"freshet.v1.FeedLinkOverrides"> & {
   archive?: boolean | undefined;
 
   /**
-   * The time between polls, from 1 second to 30 days.
+   * The time between polls, from 1 second to 30 days. A key or a JWT may not go under five minutes, by default.
    *
    * @generated from field: google.protobuf.Duration poll_interval = 4;
    */
   pollInterval?: Duration | undefined;
 
   /**
-   * Entries older than this are not collected. `0s` is no limit. It may not exceed the retention.
+   * Entries older than this are not collected, unless they came after the link's last success. Undated entries always
+   * are. `0s` is no limit. It may not exceed the retention.
    *
    * @generated from field: google.protobuf.Duration item_cutoff = 5;
    */
@@ -307,28 +309,32 @@ export type FeedLinkOverrides = Message<"freshet.v1.FeedLinkOverrides"> & {
   displayMaxAge?: Duration | undefined;
 
   /**
-   * Older items are deleted. `0s` is no limit.
+   * Older items are deleted, unless they are saved, labelled or noted. `0s` is no limit. A shorter one applies at once.
+   * A longer one brings back, as new and unread, what the feed still lists and has not withdrawn.
    *
    * @generated from field: google.protobuf.Duration retention = 8;
    */
   retention?: Duration | undefined;
 
   /**
-   * The encoding of a feed whose label is wrong or missing, such as `shift_jis`. It makes the link private.
+   * The encoding of a feed whose label is wrong or missing, such as `shift_jis`: any label of the WHATWG Encoding
+   * Standard. It makes the link private.
    *
    * @generated from field: optional string charset = 9;
    */
   charset?: string | undefined;
 
   /**
-   * Only items that match exist for this account. It is written as `FetchFeeds`' query, and may only exclude.
+   * Only items that match exist for this account. It is written as `FetchFeeds`' query, and may consist of
+   * exclusions alone. One that could be read two ways, such as `a - b`, is refused. It applies to stored items too.
    *
    * @generated from field: optional string filter = 10;
    */
   filter?: string | undefined;
 
   /**
-   * Extract each item's article in the background, and make that its content.
+   * Extract each item's article in the background, and make that its content for this account. A page whose fault may
+   * pass is tried five times, over about 40 minutes. Turned off, items have the feed's content again.
    *
    * @generated from field: optional bool full_text = 11;
    */
@@ -567,7 +573,7 @@ export enum PushStatus {
   ACTIVE = 2,
 
   /**
-   * The hub refused or could not be reached; it is asked again later.
+   * The hub refused, could not be reached, or did not verify within five minutes. It is asked again within a day.
    *
    * @generated from enum value: PUSH_STATUS_FAILED = 3;
    */

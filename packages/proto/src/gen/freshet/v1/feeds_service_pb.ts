@@ -32,14 +32,14 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
   feedLinkIds: string[];
 
   /**
-   * Only these items; at most 200. When none of them is stored, the call is `not_found`.
+   * Only these items; at most 200. Pruned ones are left out, and when none is stored the call is `not_found`.
    *
    * @generated from field: repeated string item_ids = 2;
    */
   itemIds: string[];
 
   /**
-   * Only items of this channel's links.
+   * Only this channel's items. An unknown channel has none.
    *
    * @generated from field: string channel = 3;
    */
@@ -47,7 +47,14 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
 
   /**
    * Whole words to find in the title, description and content, with "phrases", -exclusion, prefix*, ~stem, OR,
-   * AND, NOT, parentheses, and the fields title:, author:, category:, site: and lang:. At most 500 characters.
+   * AND, NOT, parentheses, and the fields title:, author:, category:, site: and lang:. Case, accents and character
+   * width are ignored, but `C++` and `C#` are not `C`. Bare words match no author or category, and a phrase never
+   * spans two fields. A query that only excludes is `invalid_argument`, and one with no word finds nothing.
+   *
+   * At most 500 characters, 32 levels of parentheses, and 32 prefixes or stems; a prefix has at least two characters.
+   * Marks beyond that, unbalanced parentheses and unknown fields are read as text. An item's first 500,000 characters
+   * are indexed, up to some 25,000 distinct words. Phrases, and runs of three or more Chinese or Japanese characters,
+   * match within its first 16,000 words or such characters.
    *
    * @generated from field: string query = 4;
    */
@@ -69,7 +76,7 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
   maxAge?: Duration | undefined;
 
   /**
-   * Fill `content_html`.
+   * Fill `content_html`. A page ends early, with a `next_page_token`, once it holds 8 MB of content in any form.
    *
    * @generated from field: bool include_content = 7;
    */
@@ -90,7 +97,8 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
   pageSize: number;
 
   /**
-   * `next_page_token` of the page before.
+   * `next_page_token` of the page before, sent with the same filters. Paging skips and repeats nothing while new items
+   * arrive. With `group_by_story` or `by_relevance`, later pages leave out what arrived after the first.
    *
    * @generated from field: string page_token = 10;
    */
@@ -168,7 +176,8 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
 
   /**
    * List the best matches of `query` first: rare words, the title and words side by side count for more. The newest
-   * 10,000 matches are ranked, and the pages end with the last of those. It cannot be combined with `oldest_first`.
+   * 10,000 matches are ranked, and the pages end with the last of those. Equal matches come newest first. A word's
+   * rarity is judged from up to 2,000 of the account's own recent items. It cannot be combined with `oldest_first`.
    *
    * @generated from field: bool by_relevance = 21;
    */
@@ -266,14 +275,14 @@ export const FetchFeedsResponseSchema: GenMessage<FetchFeedsResponse> = /*@__PUR
  */
 export type WatchFeedsRequest = Message<"freshet.v1.WatchFeedsRequest"> & {
   /**
-   * Only items of these links; at most 1,000. An unknown id is `not_found`.
+   * Only items of these links; at most 1,000. An unknown id is `not_found`, on resuming too.
    *
    * @generated from field: repeated string feed_link_ids = 1;
    */
   feedLinkIds: string[];
 
   /**
-   * Only items of this channel's links.
+   * Only this channel's items.
    *
    * @generated from field: string channel = 2;
    */
@@ -294,7 +303,8 @@ export type WatchFeedsRequest = Message<"freshet.v1.WatchFeedsRequest"> & {
   includeContent: boolean;
 
   /**
-   * Resume after this. `out_of_range` when items after it have been pruned since.
+   * Resume after this: a message's `cursor`, or a first page's `watch_cursor`. It is `out_of_range` when a selected
+   * item after it has been pruned, when removals or marks after it are over 7 days old, or when a restore has lost it.
    *
    * @generated from field: string cursor = 5;
    */
@@ -331,13 +341,14 @@ export const WatchFeedsRequestSchema: GenMessage<WatchFeedsRequest> = /*@__PURE_
 
 /**
  * A batch of changes. Apply its removals, then `marked_read_feed_link_ids`, then its items. The first message
- * comes at once; one with only a cursor is a heartbeat, sent every 15 seconds.
+ * comes at once; one with only a cursor is a heartbeat, sent every 15 seconds. It has at most 100 items, each as it is
+ * now, so several changes may arrive as one.
  *
  * @generated from message freshet.v1.WatchFeedsResponse
  */
 export type WatchFeedsResponse = Message<"freshet.v1.WatchFeedsResponse"> & {
   /**
-   * New items, in the order they were stored, and the stored items of a new subscription.
+   * New items, in the order they were stored, and the stored items of a new subscription or a longer retention.
    *
    * @generated from field: repeated freshet.v1.FeedItem items = 1;
    */
@@ -366,7 +377,7 @@ export type WatchFeedsResponse = Message<"freshet.v1.WatchFeedsResponse"> & {
   removedItemIds: string[];
 
   /**
-   * Drop every item of these links: they were unsubscribed, left the channel or are filtered anew.
+   * Drop every item of these links: they were unsubscribed, left the channel, are filtered anew or switched full text.
    *
    * @generated from field: repeated string removed_feed_link_ids = 5;
    */
@@ -381,6 +392,7 @@ export type WatchFeedsResponse = Message<"freshet.v1.WatchFeedsResponse"> & {
 
   /**
    * Those of `removed_item_ids` that only reached their retention. An archive can keep these, and drop the rest.
+   * An expired item's retraction comes later as a plain removal, unless its feed had long stopped listing it.
    * A watch of all links also names here a saved item of an unsubscribed link, when its state changes.
    *
    * @generated from field: repeated string expired_item_ids = 7;
@@ -416,7 +428,7 @@ export type UpdateItemsRequest = Message<"freshet.v1.UpdateItemsRequest"> & {
   read?: boolean | undefined;
 
   /**
-   * Save them, or stop saving them.
+   * Save them, or stop saving them. An item that only saving kept goes a day later, and can be saved again until then.
    *
    * @generated from field: optional bool saved = 3;
    */
@@ -697,7 +709,8 @@ export const ImportItemsRequestSchema: GenMessage<ImportItemsRequest> = /*@__PUR
  */
 export type ImportItemsResponse = Message<"freshet.v1.ImportItemsResponse"> & {
   /**
-   * Entries for which the account has an item with the same URL or guid.
+   * Entries for which the account has an item with the same URL or guid. A guid such as `123` counts only in its
+   * own feed, and a URL that several entries share only with the same title.
    *
    * @generated from field: int32 matched = 1;
    */
@@ -712,7 +725,7 @@ export type ImportItemsResponse = Message<"freshet.v1.ImportItemsResponse"> & {
   created: number;
 
   /**
-   * Entries that could not be read.
+   * Entries that have no URL and no guid, or too many labels or too long a note. The rest are still imported.
    *
    * @generated from field: int32 rejected = 3;
    */
@@ -790,7 +803,9 @@ export const ExportItemsResponseSchema: GenMessage<ExportItemsResponse> = /*@__P
   messageDesc(file_freshet_v1_feeds_service, 16);
 
 /**
- * A selection that is published as a feed of its newest 50 items, of any age.
+ * A selection that is published as a feed of its newest 50 items, of any age, under stable ids. Past 8 MB of content,
+ * the rest have only their descriptions. It never shows notes, labels, marks or feeds' addresses, and answers 304 by
+ * ETag.
  *
  * @generated from message freshet.v1.Share
  */
@@ -915,7 +930,8 @@ export type CreateShareRequest = Message<"freshet.v1.CreateShareRequest"> & {
   saved: boolean;
 
   /**
-   * Show the items of links that have credentials or request headers too.
+   * Also show the items of links that have credentials or request headers, and the saved items of private links that
+   * were unsubscribed.
    *
    * @generated from field: bool include_private = 7;
    */
@@ -943,7 +959,7 @@ export type CreateShareResponse = Message<"freshet.v1.CreateShareResponse"> & {
   share?: Share | undefined;
 
   /**
-   * The Atom feed. With `.json` in place of `.atom` it is a JSON Feed. It is shown this once.
+   * The Atom feed. With `.json` in place of `.atom` it is a JSON Feed. Only a hash is stored, so it is shown this once.
    *
    * @generated from field: string url = 2;
    */
@@ -1070,7 +1086,7 @@ export type FetchArticleContentRequest = Message<"freshet.v1.FetchArticleContent
   url: string;
 
   /**
-   * Fetch the page again, even when it is cached.
+   * Fetch the page again, even when it is cached. A key or a JWT does so at most once in five minutes, by default.
    *
    * @generated from field: bool force_refresh = 3;
    */
@@ -1133,14 +1149,14 @@ export type FetchArticleContentResponse = Message<"freshet.v1.FetchArticleConten
   contentHtml: string;
 
   /**
-   * The body prose, with a blank line between paragraphs.
+   * The body prose, with a blank line between paragraphs. It leaves out captions and lists of links.
    *
    * @generated from field: string content_text = 6;
    */
   contentText: string;
 
   /**
-   * The page's picture at the publisher.
+   * The page's picture at the publisher. It also becomes the item's, if that had none.
    *
    * @generated from field: string og_image_url = 7;
    */
@@ -1395,7 +1411,9 @@ export const FeedsService: GenService<{
   },
   /**
    * Streams items in the order they were stored, whatever their age. A client that reconnects with its last
-   * cursor, to any copy of the service, misses nothing and sees nothing twice.
+   * cursor, to any copy of the service, misses nothing and sees nothing twice. One that begins with `from_start` and
+   * applies every message holds what `FetchFeeds` gives with a `max_age` of `0s`. The stream ends with `unavailable`
+   * when the server stops, and is cut when it is not read for 60 seconds, or sooner when memory is short.
    *
    * @generated from rpc freshet.v1.FeedsService.WatchFeeds
    */
@@ -1415,7 +1433,7 @@ export const FeedsService: GenService<{
     output: typeof UpdateItemsResponseSchema;
   },
   /**
-   * Marks the selected items read, whatever their age.
+   * Marks the selected items read, whatever their age. For whole links, that includes what their filters hide.
    *
    * @generated from rpc freshet.v1.FeedsService.MarkRead
    */
@@ -1435,7 +1453,8 @@ export const FeedsService: GenService<{
     output: typeof ListLabelsResponseSchema;
   },
   /**
-   * Saves a page's article as an item of the account's own link. Saving a page again gives the same item.
+   * Saves a page's article as an item of the account's own link, which is titled Saved. Saving a page again gives the
+   * same item. An item stays there while it is saved, labelled or noted; keys and JWTs may store 200,000.
    *
    * @generated from rpc freshet.v1.FeedsService.SaveUrl
    */
@@ -1446,7 +1465,7 @@ export const FeedsService: GenService<{
   },
   /**
    * Brings read, saved and labelled state from another reader's export, or from `ExportItems`, all or nothing. It only
-   * adds, so it may be repeated. The feeds need not have been polled yet.
+   * adds: it marks nothing unread and replaces no note, so it may be repeated. The feeds need not have been polled yet.
    *
    * @generated from rpc freshet.v1.FeedsService.ImportItems
    */
@@ -1456,7 +1475,8 @@ export const FeedsService: GenService<{
     output: typeof ImportItemsResponseSchema;
   },
   /**
-   * Writes the items that are read, saved, labelled or noted, as files for `ImportItems`.
+   * Writes the items that are read, saved, labelled or noted, as files for `ImportItems`. It needs a token that may
+   * write.
    *
    * @generated from rpc freshet.v1.FeedsService.ExportItems
    */
@@ -1467,6 +1487,7 @@ export const FeedsService: GenService<{
   },
   /**
    * Publishes a selection as a feed, at a secret address that needs no token. An account has at most 100 shares.
+   * All three calls on shares need a token that may write.
    *
    * @generated from rpc freshet.v1.FeedsService.CreateShare
    */
@@ -1496,7 +1517,10 @@ export const FeedsService: GenService<{
     output: typeof DeleteShareResponseSchema;
   },
   /**
-   * Gives the readable article of a page, from the cache when it is there.
+   * Gives the readable article of a page, if its robots.txt allows. An article is cached for 24 hours, until its entry
+   * is edited, or for as long as the account has the item saved; a refusal is cached for 10 minutes. A page that has
+   * text but no article, such as a menu, is `failed_precondition`, and one with no text gives empty content. Scripts
+   * are not run: a page that is empty without them is read from its `noscript`, or its JSON-LD's free `articleBody`.
    *
    * @generated from rpc freshet.v1.FeedsService.FetchArticleContent
    */
@@ -1506,8 +1530,8 @@ export const FeedsService: GenService<{
     output: typeof FetchArticleContentResponseSchema;
   },
   /**
-   * Finds each item's image if it has none, and caches its thumbnail. Answers within 5 seconds; unfinished
-   * work goes on in the background.
+   * Finds each item's image if it has none, and caches its thumbnail. Answers within 5 seconds; unfinished work goes on
+   * in the background, for at most 500 items, or 100 for one account. Past that it is `resource_exhausted`.
    *
    * @generated from rpc freshet.v1.FeedsService.BatchPrefetchImages
    */

@@ -127,7 +127,8 @@ export const WebhookSchema: GenMessage<Webhook> = /*@__PURE__*/
  */
 export type CreateWebhookRequest = Message<"freshet.v1.CreateWebhookRequest"> & {
   /**
-   * An absolute http or https URL; at most 2,000 characters. Redirects are not followed.
+   * An absolute http or https URL; at most 2,000 characters. Redirects are not followed. `user:password@` becomes Basic
+   * authentication, and is never shown again. The URL is not tried until there is something to send.
    *
    * @generated from field: string url = 1;
    */
@@ -184,7 +185,8 @@ export type CreateWebhookRequest = Message<"freshet.v1.CreateWebhookRequest"> & 
 
   /**
    * Makes it an alert: each item is sent once, in `items`, when it first matches, by an edit or its full text too.
-   * Marks, thumbnails, stories, removals and edits of a channel or a filter send nothing.
+   * Marks, thumbnails, stories, removals and edits of a channel or a filter send nothing. Without `from_start`, what
+   * matches already counts as sent; if that is over 10,000 items, so does everything stored before the newest 10,000.
    *
    * @generated from field: bool new_items_only = 9;
    */
@@ -303,7 +305,7 @@ export type UpdateWebhookRequest = Message<"freshet.v1.UpdateWebhookRequest"> & 
   paused?: boolean | undefined;
 
   /**
-   * Make a new secret. The old one signs too for 24 hours.
+   * Make a new secret. The old one signs too for 24 hours, or until the next rotation.
    *
    * @generated from field: bool rotate_secret = 3;
    */
@@ -383,7 +385,8 @@ export const DeleteWebhookResponseSchema: GenMessage<DeleteWebhookResponse> = /*
 
 /**
  * A webhook is a stored `WatchFeeds` that the collector pushes, signed as Standard Webhooks specifies.
- * Deliveries are in order and at least once; a retry has the same `webhook-id` and body.
+ * Deliveries are in order and at least once; a retry has the same `webhook-id` and body. Even listing needs a token
+ * that may write, since a URL can hold a secret.
  *
  * @generated from service freshet.v1.WebhooksService
  */

@@ -63,7 +63,7 @@ test('every link between pages leads to a file, and to a heading in it', () => {
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
-  const broken = pages.flatMap((page) =>
+  const broken = [...pages, 'CHANGELOG.md'].flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
       const target = file ? join(dirname(page), file) : page;
       const exists = existsSync(resolve(root, target)) && (!anchor || anchorsOf(target).includes(anchor));

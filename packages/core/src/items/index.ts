@@ -11,6 +11,7 @@ export { HeadWatcher } from './change-log/head-watcher.ts';
 export { type ChangeBatch, type Changes, isEmpty, type ReadRequest } from './change-log/read.ts';
 export { ChangeReader } from './change-log/reader.ts';
 export { changesByAccount, concerns } from './change-log/step.ts';
+export { isUnchangedSince } from './change-log/unchanged.ts';
 export { type ConvertedContent, convertContent } from './convert-content.ts';
 export * from './feed-item.ts';
 export * from './find-items.ts';

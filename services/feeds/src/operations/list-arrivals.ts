@@ -1,4 +1,3 @@
-import { SECOND } from '@freshet/base/clock';
 import type { Caller } from '@freshet/core/access';
 import {
   allReadThrough,
@@ -6,6 +5,7 @@ import {
   isInSelection,
   isOfHeldItems,
   isRetained,
+  isUnchangedSince,
   loadSelection,
   matchesQueries,
   ofItsLink,
@@ -14,17 +14,8 @@ import {
 } from '@freshet/core/items';
 import { selectedSubscriptions } from '@freshet/core/links';
 import { tokenFormat } from '@freshet/core/requests.ts';
-import {
-  accountChanges,
-  all,
-  builtOnce,
-  changeLogHead,
-  itemStates,
-  items,
-  subscriptions,
-  timeParam,
-} from '@freshet/db';
-import { gte, lte, type Placeholder, type SQL, sql } from 'drizzle-orm';
+import { all, builtOnce, changeLogHead, itemStates, items, subscriptions, timeParam } from '@freshet/db';
+import { gte, lte, type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { App } from '../app.ts';
 
@@ -79,27 +70,16 @@ const selectedAmong = (
   select from ${items} left join ${subscriptions} on ${ofItsLink(selection.accountId)}
   where ${items.id} = candidate.id and ${isInSelection(selection)} offset 0)`;
 
-/** It moves whenever the account marks, subscribes or changes what it is shown. */
-const versionOf = (accountId: number | Placeholder) =>
-  sql`(select coalesce(max(position), 0) from ${accountChanges} where account_id = ${accountId})`.mapWith(Number);
-
-const selectVersion = builtOnce((db) =>
-  db
-    .select({ version: versionOf(sql.placeholder('accountId')) })
-    .from(changeLogHead)
-    .prepare('account_version'),
-);
-
-/** The ids that follow a place in a list, and whether the list `goesOn` after them. */
+/** A part of a list: the ids that come `after` one, or first, as they were at the change log's `head`. */
 interface Stretch {
+  after: number | undefined;
   ids: number[];
   goesOn: boolean;
-  version: number;
-  expiresAt: number;
+  head: number;
 }
 
-/** Finding a page means sorting the whole list, and apps want every page. So many are found at once, and kept a moment. */
-const READ_AHEAD = { pages: 20, maxAge: 30 * SECOND, maxIds: 1_000_000 };
+/** Finding a page means sorting the whole list, and apps want every page at every sync. So many are found at once, and kept. */
+const READ_AHEAD = { pages: 20, maxIds: 1_000_000 };
 
 const stretchesOf = builtOnce(
   () =>
@@ -109,9 +89,14 @@ const stretchesOf = builtOnce(
     }),
 );
 
-async function loadStretch(app: App, caller: Caller, selection: Selection, request: ArrivalsRequest): Promise<Stretch> {
+async function loadStretch(
+  app: App,
+  caller: Caller,
+  selection: Selection,
+  request: ArrivalsRequest,
+  after?: number,
+): Promise<Stretch> {
   const { fetchedSince, fetchedBy, oldestFirst, pageSize } = request;
-  const after = request.pageToken ? pageToken.read(request.pageToken).id : undefined;
   const bounds = all(
     after !== undefined && (oldestFirst ? sql`id > ${after}` : sql`id < ${after}`),
     fetchedSince !== undefined && gte(items.fetchedAt, new Date(fetchedSince)),
@@ -121,48 +106,46 @@ async function loadStretch(app: App, caller: Caller, selection: Selection, reque
   const order = sql.raw(oldestFirst ? 'order by id' : 'order by id desc');
   const size = Math.min(pageSize * READ_AHEAD.pages, MAX_ARRIVALS);
   const selected = selectedAmong(selection, sql`${candidates(selection, bounds, ofLinks)} ${order}`);
-  const [{ ids = [], version = 0 } = {}] = await app.inQueryTurn(caller, (db) =>
+  const [{ ids = [], head = 0 } = {}] = await app.inQueryTurn(caller, (db) =>
     db
       .select({
         ids: sql<number[]>`to_json(array(select id from ${selected} ${order} limit ${size + 1}))`,
-        version: versionOf(selection.accountId),
+        head: changeLogHead.position,
       })
       .from(changeLogHead)
       .prepare('arrivals')
       .execute(),
   );
-  return {
-    ids: ids.slice(0, size),
-    goesOn: ids.length > size,
-    version,
-    expiresAt: app.clock.now() + READ_AHEAD.maxAge,
-  };
+  return { after, ids: ids.slice(0, size), goesOn: ids.length > size, head };
 }
 
-/** What an earlier page has found of this one, unless the account has changed since. */
-async function takeStretch({ db, clock }: App, accountId: number, key: string, pageSize: number) {
-  const kept = stretchesOf(db).get(key);
-  stretchesOf(db).delete(key);
-  if (!kept || kept.expiresAt < clock.now() || (kept.goesOn && kept.ids.length < pageSize)) return undefined;
-  const [now] = await selectVersion(db).execute({ accountId });
-  return now?.version === kept.version ? kept : undefined;
+/** Undefined unless the stretch holds all of the page. */
+function startOfPage(stretch: Stretch, after: number | undefined, pageSize: number): number | undefined {
+  const start = after === undefined ? 0 : stretch.ids.indexOf(after) + 1;
+  const holdsStart = start > 0 || after === stretch.after;
+  const holdsEnd = !stretch.goesOn || start + pageSize <= stretch.ids.length;
+  return holdsStart && holdsEnd ? start : undefined;
+}
+
+function pageAt(stretch: Stretch, start: number, pageSize: number) {
+  const ids = stretch.ids.slice(start, start + pageSize);
+  const last = ids.at(-1);
+  const hasMore = stretch.goesOn || last !== stretch.ids.at(-1);
+  return { ids, nextPageToken: last && hasMore ? pageToken.write({ id: last }) : '' };
 }
 
 /** One page of the selected items' ids, the last to arrive first. */
 export async function listArrivals(app: App, caller: Caller, request: ArrivalsRequest) {
-  const { pageSize } = request;
+  const after = request.pageToken ? pageToken.read(request.pageToken).id : undefined;
   const selection = await loadSelection(app.db, caller, request);
-  const keyAt = (token: string) => JSON.stringify([selection, { ...request, pageToken: token }]);
-  const stretch =
-    (await takeStretch(app, caller.accountId, keyAt(request.pageToken), pageSize)) ??
-    (await loadStretch(app, caller, selection, request));
-  const [ids, rest] = [stretch.ids.slice(0, pageSize), stretch.ids.slice(pageSize)];
-  const last = ids.at(-1);
-  const nextPageToken = last && (rest.length > 0 || stretch.goesOn) ? pageToken.write({ id: last }) : '';
-  // Oldest first, what has arrived meanwhile belongs at the list's end, so that is never kept.
-  if (rest.length > 0 && (stretch.goesOn || !request.oldestFirst))
-    stretchesOf(app.db).set(keyAt(nextPageToken), { ...stretch, ids: rest });
-  return { ids, nextPageToken };
+  const key = JSON.stringify([selection, request.fetchedSince, request.fetchedBy, request.oldestFirst]);
+  const kept = stretchesOf(app.db).get(key);
+  const start = kept && startOfPage(kept, after, request.pageSize);
+  if (kept && start !== undefined && (await isUnchangedSince(app.db, caller.accountId, kept.head)))
+    return pageAt(kept, start, request.pageSize);
+  const loaded = await loadStretch(app, caller, selection, request, after);
+  stretchesOf(app.db).set(key, loaded);
+  return pageAt(loaded, 0, request.pageSize);
 }
 
 /** For each link that has selected items: how many, and when the last was fetched. */

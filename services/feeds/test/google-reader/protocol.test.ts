@@ -286,6 +286,28 @@ test('a later page shows a mark that was made after the first, and ends with wha
   expect(await app.titles(oldestFirst)).toEqual(['b', 'c', 'd']);
 });
 
+test('a list that is asked for again shows every change since, whatever neighbours do meanwhile', async () => {
+  const { freshet, site, ann, subscribe, mark, app } = await startAppScene();
+  const feed = await subscribe('/news', ['a', 'b']);
+  const unread = async () => (await app.ids({ xt: READ, n: 1 })).length;
+  const bob = clientsOf(freshet.url, TOKENS.FRESHET_ADMIN_TOKEN, 'bob');
+  const changes = [
+    [2, () => bob.collector.addFeedLink({ url: site.serve('/other', rss([{ title: 'theirs' }])) })],
+    [4, () => feed.publish(['c', 'd'])],
+    [3, () => mark('a', { read: true })],
+    [2, () => ann.collector.updateFeedLink({ feedLinkId: feed.id, overrides: { filter: '-title:b' } })],
+    [0, () => ann.collector.removeFeedLink({ feedLinkId: feed.id })],
+    [1, () => subscribe('/more', ['e'])],
+  ];
+  expect(await unread()).toBe(2);
+  for (const [count, change] of changes) {
+    await change();
+    expect(await unread()).toBe(count);
+  }
+  freshet.clock.advance(8 * DAY);
+  await expect.poll(unread).toBe(0);
+});
+
 test('contents that outgrow a batch come whole, compressed or not', async () => {
   const { freshet, key, subscribe } = await startAppScene();
   const content = `<p>${'word '.repeat(60_000)}</p>`;

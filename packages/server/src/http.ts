@@ -1,3 +1,4 @@
+import { transcode } from 'node:buffer';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { cors } from '@connectrpc/connect';
@@ -19,6 +20,9 @@ export function onClose(response: HttpResponse, listener: () => void): void {
   if ('stream' in response) response.stream.on('close', listener);
   else response.on('close', listener);
 }
+
+/** As UTF-8. For text that is not all Latin-1, this takes less than half the time of `Buffer.from`. */
+export const encodeJson = (json: string) => transcode(Buffer.from(json, 'utf16le'), 'utf16le', 'utf8');
 
 export function sendText(
   response: HttpResponse,

@@ -20,7 +20,7 @@ import { type Access, callerKey } from '@freshet/core/access';
 import { fileHandlers, isImport } from './file-rpcs.ts';
 import { BODY_WEIGHT, type Call, type Gate } from './gate.ts';
 import { isHealthMethod } from './health.ts';
-import { type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
+import { encodeJson, type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
 import { MAX_IMPORT_SIZE, MAX_REQUEST_SIZE } from './limits.ts';
 import { addDetail, checkBase64, withHint } from './rpc-errors.ts';
 
@@ -37,6 +37,12 @@ const COMPRESSIONS: Compression[] = [
   },
 ];
 
+const JSON_OPTIONS = {
+  // A mistyped filter would otherwise select everything.
+  ignoreUnknownFields: false,
+  textEncoder: { encode: encodeJson },
+};
+
 const callKey = createContextKey<Call | undefined>(undefined);
 const isDecodedKey = createContextKey(false);
 const callIn = (values: ContextValues | undefined) => values?.get(callKey) as Call;
@@ -48,8 +54,7 @@ export function createRpcServer(gate: Gate, access: Access, register: (router: C
   const options: ConnectRouterOptions = {
     requestGate: (context) => admit(gate, access, context),
     interceptors: [guardHandler(gate)],
-    // A mistyped filter would otherwise select everything.
-    jsonOptions: { ignoreUnknownFields: false },
+    jsonOptions: JSON_OPTIONS,
     readMaxBytes: MAX_REQUEST_SIZE,
     acceptCompression: COMPRESSIONS,
     compressMinBytes: COMPRESS_MIN_SIZE,

@@ -32,8 +32,9 @@ export async function serve(service: Service | undefined, demo: boolean): Promis
     );
   }
 
-  // With memory to spare, V8 lets the heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=50');
+  // With memory to spare, V8 lets the heap grow to four times what is live before it collects. The feeds service
+  // holds so little that at the collector's bound it would spend a seventh of its time collecting.
+  setFlagsFromString(`--heap-growing-percent=${service === 'feeds' ? 150 : 50}`);
 
   const stopping = stopSignal();
   // Creating and migrating a database are all or nothing, so a start can simply be abandoned.

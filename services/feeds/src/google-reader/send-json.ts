@@ -3,7 +3,7 @@ import type { Writable } from 'node:stream';
 import { brotliCompressSync, constants, createBrotliCompress, createGzip, gzipSync } from 'node:zlib';
 import { LIGHT } from '@freshet/base/budget';
 import { KB } from '@freshet/base/settings';
-import type { Exchange } from '@freshet/server';
+import { type Exchange, encodeJson } from '@freshet/server';
 
 const COMPRESS_MIN_SIZE = KB;
 
@@ -42,6 +42,7 @@ export async function streamJson(exchange: Exchange, parts: Iterable<string> | A
   const body: Writable = compressor ?? response;
   let drained: Promise<unknown> | undefined;
   for await (const part of parts) {
+    const bytes = encodeJson(part);
     await drained;
     // By now a refusal may have been sent in its place.
     signal.throwIfAborted();
@@ -49,7 +50,7 @@ export async function streamJson(exchange: Exchange, parts: Iterable<string> | A
       response.writeHead(200, headersOf(encoding));
       compressor?.pipe(response);
     }
-    drained = body.write(part) ? undefined : once(body, 'drain', { signal }).catch(() => {});
+    drained = body.write(bytes) ? undefined : once(body, 'drain', { signal }).catch(() => {});
   }
   body.end();
 }

@@ -101,7 +101,8 @@ export const listedItem = (accountId: Placeholder, id: SQL): SQL => sql`(
     (select ${feedLinkTitle} from ${feedLinks} where ${feedLinks.id} = ${items.feedLinkId}) as "feedTitle",
     coalesce(own.read, ${items.id} <= ${subscriptions.readThrough}, false) as read, own.saved is true as saved,
     case when own.is_annotated then json_build_object('labels', own.labels, 'note', own.note) end as annotations
-  from ${items} left join ${subscriptions} on ${ofItsLink(accountId)} left join ${itemArticles} on ${ofItsArticle(accountId)}
+  from ${items} left join lateral (select * from ${subscriptions} where ${ofItsLink(accountId)} offset 0) ${subscriptions} on true
+    left join ${itemArticles} on ${ofItsArticle(accountId)}
     left join lateral (
       select * from ${itemStates} where account_id = ${accountId} and item_id = ${items.id} offset 0) own on true
   where ${items.id} = ${id} and ${isReachable(accountId)} offset 0)`;

@@ -4,7 +4,8 @@ import { formatsOf, type ListedItem, listItems, loadListedItems } from '@freshet
 import type { FeedItem } from '@freshet/proto';
 import type { App } from '../app.ts';
 
-const LISTED_AT_ONCE = 500;
+/** The first are few, so that the rest are listed while they are sent. */
+const LISTED_AT_ONCE = { first: 30, later: 500 };
 /** Small, so that one batch is compressed and sent while the next is made. */
 const BATCH_CONTENT = 128 * KB;
 
@@ -18,9 +19,19 @@ function takeBatch(listed: ListedItem[]): { batch: ListedItem[]; bytes: number }
   return { batch: listed.splice(0, last + 1 || listed.length), bytes };
 }
 
+/** Its failure is thrown when its turn comes, if that does. */
+function ahead<T>(work: Promise<T>): Promise<T> {
+  work.catch(() => {});
+  return work;
+}
+
 async function* batchesOf({ db }: App, accountId: number, ids: number[]) {
-  for (let start = 0; start < ids.length; start += LISTED_AT_ONCE) {
-    const listed = await listItems(db, accountId, ids.slice(start, start + LISTED_AT_ONCE));
+  const unlisted = [...ids];
+  let listing = listItems(db, accountId, unlisted.splice(0, LISTED_AT_ONCE.first));
+  for (let isLast = false; !isLast; ) {
+    const listed = await listing;
+    isLast = unlisted.length === 0;
+    listing = ahead(listItems(db, accountId, unlisted.splice(0, LISTED_AT_ONCE.later)));
     while (listed.length > 0) yield takeBatch(listed);
   }
 }
@@ -36,9 +47,7 @@ export async function* streamItems(app: App, { accountId, role, claim, signal }:
     signal.throwIfAborted();
     const held = bytes + (earlier?.bytes ?? 0);
     await claim.hold(held);
-    const loading = loadListedItems({ ...app, cachesNothing: true }, batch, formats);
-    // Its failure is thrown when its turn comes, if that does.
-    loading.catch(() => {});
+    const loading = ahead(loadListedItems({ ...app, cachesNothing: true }, batch, formats));
     if (earlier) {
       await app.pace(earlier.bytes);
       const items = await earlier.loading;

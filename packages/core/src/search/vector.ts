@@ -26,57 +26,64 @@ const TITLE_BITS = 0xc000;
 
 /** So that no publisher can choose words that all fall into one bucket. */
 const HASH_SEED = randomInt(2 ** 30);
-/** Every vector is written here first. The last term and the site may pass the limit. */
-const scratch = Buffer.allocUnsafeSlow(MAX_VECTOR_BYTES + 4096);
+const HASH_FACTOR = 0x9e3779b1 | 0;
+/** The last term and the site may pass the limit. */
+const ROOM = MAX_VECTOR_BYTES + 4096;
+/** What a term and a position count for at least, against that limit. */
+const [TERM_BYTES, POSITION_BYTES] = [7, 3];
 
-/** A range of a text. Making a string of each word, to look it up in a Map, would cost more than all the rest. */
-interface Term {
-  text: string;
-  start: number;
-  end: number;
-  nextInBucket: Term | undefined;
-  /** How often it was met. Positions past the limit go to other terms. */
-  occurrences: number;
-  positionCount: number;
-  /** Where its next position is written. */
-  offset: number;
-}
+// Every vector is built in these arrays, whose pages take memory only once they are used. An object or a string for each
+// term would cost more than all the rest. Terms are numbered from 1.
+const numbers = (bytesEach: number) => new Int32Array(Math.ceil(ROOM / bytesEach));
+/** The terms in UTF-8, each from the end of the one before. */
+const texts = Buffer.alloc(ROOM);
+const textEnds = numbers(TERM_BYTES);
+const firstInBucket = numbers(TERM_BYTES);
+const nextInBucket = numbers(TERM_BYTES);
+/** How often a term was met. Positions past the limit go to other terms. */
+const occurrences = numbers(TERM_BYTES);
+/** Where a term's next position is written. */
+const offsets = numbers(TERM_BYTES);
+/** Each position with its weight, and the term that stands there. */
+const places = numbers(POSITION_BYTES);
+const termsByPlace = numbers(POSITION_BYTES);
+const output = Buffer.alloc(ROOM);
 
-function isSameTerm(term: Term, text: string, start: number, end: number): boolean {
-  if (term.end - term.start !== end - start) return false;
-  for (let at = start, other = term.start; at < end; at++, other++) {
-    if (text.charCodeAt(at) !== term.text.charCodeAt(other)) return false;
-  }
-  return true;
-}
+const valueAt = (array: Int32Array, index: number) => array[index] as number;
 
-/** Writes a term as UTF-8, and gives the offset after it. */
-function writeTerm({ text, start, end }: Term, offset: number): number {
+/** Writes a range of a text to `texts`, and gives the offset after it. */
+function writeText(text: string, start: number, end: number, offset: number): number {
   for (let at = start; at < end; at++) {
     const code = text.charCodeAt(at);
-    if (code > 0x7f) return offset + scratch.write(text.slice(at, end), offset);
-    scratch[offset++] = code;
+    if (code > 0x7f) return offset + texts.write(text.slice(at, end), offset);
+    texts[offset++] = code;
   }
   return offset;
 }
 
+function hasText(term: number, start: number, end: number): boolean {
+  let own = valueAt(textEnds, term - 1);
+  if (valueAt(textEnds, term) - own !== end - start) return false;
+  for (let at = start; at < end; at++) if (texts[at] !== texts[own++]) return false;
+  return true;
+}
+
 function writeUint16(value: number, offset: number): number {
-  scratch[offset] = value >> 8;
-  scratch[offset + 1] = value;
+  output[offset] = value >> 8;
+  output[offset + 1] = value;
   return offset + 2;
 }
 
 class VectorBuilder {
-  readonly #buckets: (Term | undefined)[];
-  readonly #terms: Term[] = [];
-  /** Each position with its weight, and the term that stands there. */
-  readonly #places: number[] = [];
-  readonly #termsByPlace: Term[] = [];
+  readonly #bucketBits: number;
+  #termCount = 0;
+  #placeCount = 0;
   #position = 0;
   #bytes = 0;
 
   constructor(textLength: number) {
-    this.#buckets = new Array(2 ** Math.ceil(Math.log2(64 + textLength / 8)));
+    this.#bucketBits = Math.floor(Math.log2(Math.min(128 + textLength / 2, firstInBucket.length)));
+    firstInBucket.fill(0, 0, 2 ** this.#bucketBits);
   }
 
   addField(folded: string, mark = '', weightBits = 0): void {
@@ -100,46 +107,53 @@ class VectorBuilder {
     if (this.#bytes > MAX_VECTOR_BYTES) return;
     const fitsPhrases = ++this.#position <= LAST_PHRASE_POSITION;
     let term = this.termOf(text, start, end);
+    const met = valueAt(occurrences, term);
     // Even a late word gets one position, since a term without any would match every weight.
-    if (!fitsPhrases && term.occurrences > 0) return;
-    if (term.occurrences >= MAX_POSITIONS_PER_TERM) {
-      const overflows = Math.floor(term.occurrences++ / MAX_POSITIONS_PER_TERM);
-      term = this.termOf(text.slice(start, end) + OVERFLOW_MARK + overflows);
+    if (!fitsPhrases && met > 0) return;
+    occurrences[term] = met + 1;
+    if (met >= MAX_POSITIONS_PER_TERM) {
+      term = this.termOf(text.slice(start, end) + OVERFLOW_MARK + Math.floor(met / MAX_POSITIONS_PER_TERM));
+      occurrences[term] = valueAt(occurrences, term) + 1;
     }
-    term.occurrences++;
-    term.positionCount++;
-    this.#places.push((fitsPhrases ? this.#position : MAX_POSITION) | weightBits);
-    this.#termsByPlace.push(term);
-    this.#bytes += 3;
+    places[this.#placeCount] = (fitsPhrases ? this.#position : MAX_POSITION) | weightBits;
+    termsByPlace[this.#placeCount++] = term;
+    this.#bytes += POSITION_BYTES;
   }
 
   /** Finds a term, or adds it with no position. */
-  termOf(text: string, start = 0, end = text.length): Term {
+  termOf(text: string, start = 0, end = text.length): number {
+    const textStart = valueAt(textEnds, this.#termCount);
+    const textEnd = writeText(text, start, end, textStart);
     let hash = HASH_SEED;
-    for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x9e3779b1);
-    const bucket = hash >>> (Math.clz32(this.#buckets.length) + 1);
-    const nextInBucket = this.#buckets[bucket];
-    for (let term = nextInBucket; term; term = term.nextInBucket) if (isSameTerm(term, text, start, end)) return term;
-    const term = { text, start, end, nextInBucket, occurrences: 0, positionCount: 0, offset: 0 };
-    this.#buckets[bucket] = term;
-    this.#terms.push(term);
-    this.#bytes += (end - start) * 3 + 7;
+    for (let at = textStart; at < textEnd; at++) hash = Math.imul(hash ^ (texts[at] as number), HASH_FACTOR);
+    const bucket = hash >>> (32 - this.#bucketBits);
+    const first = valueAt(firstInBucket, bucket);
+    for (let term = first; term; term = valueAt(nextInBucket, term)) if (hasText(term, textStart, textEnd)) return term;
+    const term = ++this.#termCount;
+    textEnds[term] = textEnd;
+    occurrences[term] = 0;
+    nextInBucket[term] = first;
+    firstInBucket[bucket] = term;
+    this.#bytes += (end - start) * 3 + TERM_BYTES;
     return term;
   }
 
   /** The number of terms, and for each its text, a NUL, the number of its positions, and those. PostgreSQL sorts them. */
   toBytes(): Uint8Array {
-    let offset = scratch.writeInt32BE(this.#terms.length);
-    for (const term of this.#terms) {
-      offset = writeTerm(term, offset);
-      scratch[offset] = 0;
-      term.offset = writeUint16(term.positionCount, offset + 1);
-      offset = term.offset + 2 * term.positionCount;
+    let offset = output.writeInt32BE(this.#termCount);
+    for (let term = 1, at = 0; term <= this.#termCount; term++) {
+      for (const end = valueAt(textEnds, term); at < end; at++) output[offset++] = texts[at] as number;
+      output[offset] = 0;
+      const positionCount = Math.min(valueAt(occurrences, term), MAX_POSITIONS_PER_TERM);
+      offset = writeUint16(positionCount, offset + 1);
+      offsets[term] = offset;
+      offset += 2 * positionCount;
     }
-    this.#termsByPlace.forEach((term, index) => {
-      term.offset = writeUint16(this.#places[index] as number, term.offset);
-    });
-    return new Uint8Array(scratch.subarray(0, offset));
+    for (let place = 0; place < this.#placeCount; place++) {
+      const term = valueAt(termsByPlace, place);
+      offsets[term] = writeUint16(valueAt(places, place), valueAt(offsets, term));
+    }
+    return new Uint8Array(output.subarray(0, offset));
   }
 }
 

@@ -21,8 +21,8 @@ const PREDEFINED_ENTITIES = ['amp', 'lt', 'gt', 'quot', 'apos'];
  * misplaced tags leave it unclear where the entry ends.
  */
 export function splitFeed(utf8: Buffer, feedBase: string) {
-  const source = fromRoot(utf8.toString('latin1'));
-  const bytes = Buffer.from(source, 'latin1');
+  const { source, isAsWritten } = fromRoot(utf8.toString('latin1'));
+  const bytes = isAsWritten ? utf8.subarray(utf8.length - source.length) : Buffer.from(source, 'latin1');
   const scanner = new Scanner(Buffer.from(withEntriesEmptied(source), 'latin1').toString(), feedBase);
   const { entries, ...document } = scanner.scanDocument();
   return {
@@ -63,13 +63,17 @@ function withEntriesEmptied(source: string): string {
 }
 
 /** The document from its root element on, without the junk before it and with its own entities expanded. */
-function fromRoot(text: string): string {
+function fromRoot(text: string) {
   const root = findRoot(text);
   const prolog = text.slice(0, root?.start);
   if (HTML_PAGE.test(prolog) && !(root && isWrappedFeed(prolog))) {
     throw new NotAFeedError('the body is an HTML page, not a feed');
   }
-  if (root) return expandEntities(text.slice(root.start), declaredEntities(prolog));
+  if (root) {
+    const [written, entities] = [text.slice(root.start), declaredEntities(prolog)];
+    const isAsWritten = entities.size === 0;
+    return { source: isAsWritten ? written : expandEntities(written, entities), isAsWritten };
+  }
   if (/<opml[\s>]/i.test(text)) throw new NotAFeedError('the body is an OPML list of feeds, not a feed', 'OPML_LIST');
   throw new NotAFeedError('the body is not RSS, Atom or JSON Feed');
 }
@@ -108,5 +112,5 @@ function expandEntities(document: string, entities: Map<string, string>): string
       }
       return expand(value, depth + 1);
     });
-  return entities.size === 0 ? document : expand(document, 0);
+  return expand(document, 0);
 }

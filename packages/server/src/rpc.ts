@@ -101,8 +101,7 @@ async function admit(gate: Gate, access: Access, context: HandlerContext): Promi
 
   const isUnary = call.kind === 'unary';
   if (isHealthMethod(method)) return gate.admit(call, isUnary ? 'health checks' : 'health watches');
-  // A stream needs its account to exist, since it waits for what is added later.
-  const isRead = isUnary && method.idempotency === Idempotency.NO_SIDE_EFFECTS;
+  const isRead = !isUnary || method.idempotency === Idempotency.NO_SIDE_EFFECTS;
   const signedIn = await unlessAborted(signal, access.signIn(call.request, { isRead, requestId: call.id })).catch(
     async (error) => {
       throw await gate.explain(call, error);

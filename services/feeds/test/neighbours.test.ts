@@ -76,6 +76,45 @@ test('what one retention has pruned comes back for a newcomer whose limits admit
   expect([await ann.titles(), gather(await ann.messagesSince(cursor), 'items')]).toEqual([[], []]);
 });
 
+test.for([
+  ['hidden', 2 * DAY, {}],
+  ['pruned', 8 * DAY, {}],
+  ['in an archive', 8 * DAY, { archive: true }],
+])("a newcomer has undated entries for its full time, though a neighbour's are %s", async ([, age, overrides]) => {
+  const { freshet, site, as, ann, bob, post, pass } = await startScene();
+  const early = [post('undated'), { ...post('postdated'), date: freshet.clock.now() + 100 * DAY }, post('dated', 0)];
+  const url = site.serve('/feed', atom([...early, post('dropped')]));
+  await ann.add(url, overrides);
+  await pass(age + HOUR);
+  site.serve('/feed', atom(early));
+  await ann.collector.collectFeeds({});
+  const [hers, cursor] = [await ann.titles(), await ann.cursor()];
+
+  async function displayOf({ feeds, collector }) {
+    const { items, total } = await feeds.fetchFeeds({ includeTotal: true });
+    const [{ unreadCount }] = (await collector.listFeedLinks({})).feedLinks;
+    const matches = titles((await feeds.fetchFeeds({ query: 'undated' })).items);
+    return [titles(items).sort(), total, unreadCount, matches];
+  }
+  const cyd = as('cyd');
+  await cyd.collector.importOpml({ opml: Buffer.from(`<opml><body><outline xmlUrl="${url}"/></body></opml>`) });
+  const { result } = await bob.add(url);
+  expect(result.notice).not.toContain('Stored');
+  await pass(22 * HOUR);
+  for (const newcomer of [bob, cyd])
+    expect(await displayOf(newcomer)).toEqual([['postdated', 'undated'], 2, 2, ['undated']]);
+  await pass(3 * HOUR);
+  expect(await displayOf(bob)).toEqual([[], 0, 0, []]);
+  expect(gather(await ann.messagesSince(cursor), 'items')).toEqual([]);
+  expect(await ann.titles()).toEqual(hers);
+
+  await pass(5 * DAY);
+  expect(await bob.titles()).toEqual(['postdated', 'undated']);
+  await pass(DAY);
+  expect(await bob.titles()).toEqual([]);
+  expect(await freshet.db.execute('select from items')).toHaveLength(overrides.archive ? 4 : 0);
+});
+
 test('an archive that is turned off and on gets back what the feed lists, but not what was withdrawn', async () => {
   const { site, ann, post, pass } = await startScene();
   const [kept, withdrawn, withdrawnLater] = [post('kept', 20 * DAY), post('w1', 20 * DAY), post('w2', 20 * DAY)];
@@ -289,13 +328,16 @@ const STEPS = 40;
 
 // Neighbours may add items that are within the account's retention. So that nothing at all may differ, its window
 // is as long as its retention, and the feed goes on listing every entry that it has not withdrawn.
-const LIMITS = [10 * HOUR, 30 * HOUR, 0].map((age) => ({ retention: duration(age), itemCutoff: duration(age) }));
+const LIMITS = [10 * HOUR, 30 * HOUR, 0].map((age) => ({
+  retention: duration(age),
+  itemCutoff: duration(age),
+  displayMaxAge: duration(age / 2),
+}));
 
 test.for(SEEDS)('the same calls give the same, alone and beside busy neighbours, seed %i', async (seed) => {
   const { freshet, site, as, post, pass } = await startScene({
     FRESHET_STORIES: 'off',
     FRESHET_ITEM_MAX_COUNT: 'off',
-    FRESHET_DISPLAY_MAX_AGE: 'off',
   });
   const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: STEPS * 40 });
   const pick = (choices) => choices[numbers.pop() % choices.length];
@@ -360,6 +402,7 @@ test.for(SEEDS)('the same calls give the same, alone and beside busy neighbours,
     expect(describe(twin.mirror.items.values())).toEqual(describe(items));
     return {
       items: describe(items),
+      onDisplay: await twin.titles({ maxAge: undefined }),
       saved: describe(await twin.list({ saved: true })),
       matches: await twin.titles({ query: 'heron' }),
       words: items.map((item) => item.wordCount).sort(),
@@ -378,7 +421,7 @@ test.for(SEEDS)('the same calls give the same, alone and beside busy neighbours,
     } else if (event === 'pass') await pass(8 * HOUR);
     else {
       if (event === 'publish')
-        listed.push(...[1, 17, 41].map((hours) => postWithPage(`${step}.${hours}`, hours * HOUR)));
+        listed.push(...[1, 17, 41, undefined].map((hours) => postWithPage(`${step}.${hours}`, hours && hours * HOUR)));
       // A saver hears of a retraction only while someone polls the link, so that is when they happen.
       else if (listed.length > 0 && twins[0].linkId) withdrawn.push(pick(listed).guid);
       listed = listed.filter(({ guid }) => !withdrawn.includes(guid));

@@ -120,6 +120,29 @@ describe.each([
     return expectUpgradeKeepsEverything(release, { FRESHET_DATA_DIR: dataDir });
   });
 
+  test("a feed's key that its items inherited is kept from read-only callers", { timeout: TIMEOUT }, async () => {
+    const dataDir = mkdtempSync(join(tmpdir(), 'freshet-upgrade-'));
+    onTestFinished(() => rmSync(dataDir, { recursive: true }));
+    const env = { ...QUIET, FRESHET_DATA_DIR: dataDir };
+    const site = await startPublisher();
+    const old = await whenReady(start(['serve'], env, '', release));
+    onTestFinished(() => old.stop('SIGKILL'));
+    for (const folder of ['ann', 'members/k3y0f7h3f33d']) {
+      const url = site.serve(`/${folder}/feed.xml`, rss([{ title: folder, link: 'posts/1' }]));
+      await call(old.url, 'CollectorService/AddFeedLink', { url });
+      site.serve(`/${folder}/feed.xml`, rss([]));
+    }
+    await old.stop();
+
+    const { url } = await startCopy({ ...env, FRESHET_ADMIN_TOKEN: 'admin-token', FRESHET_READ_TOKEN: 'read-token' });
+    const urlsFor = async (token) => (await clientsOf(url, token).feeds.fetchFeeds({})).items.map((item) => item.url);
+    const [keyed, open] = ['members/k3y0f7h3f33d', 'ann'].map((folder) => `${site.origin}/${folder}/posts/1`);
+    expect([await urlsFor('admin-token'), await urlsFor('read-token')]).toEqual([
+      [keyed, open],
+      ['', open],
+    ]);
+  });
+
   testOnPostgres('what it stored on a server opens whole', async () => {
     const postgres = await startPostgres({ fsync: 'off' });
     onTestFinished(postgres.remove);

@@ -32,10 +32,10 @@ export function markedBaseOf(feedUrl: string): string {
 export const unmarked = <Value>(value: Value): Value => mapTexts(value, (text) => text.replaceAll(MARK, '/'));
 
 /** A URL up to the end of the first segment that may be a key, or '' if it has none. */
-export function secretPrefixOf(url: string): string {
+export function secretPrefixOf(url: string, mayBeKey = (segment: string) => !COMMON_SEGMENT.test(segment)): string {
   const { origin, pathname } = new URL(url);
   const segments = pathname.split('/');
-  const count = segments.findIndex((segment) => !COMMON_SEGMENT.test(segment)) + 1;
+  const count = segments.findIndex(mayBeKey) + 1;
   // HTML spells an ampersand otherwise, so the prefix stops before one.
   return count === 0 ? '' : origin + segments.slice(0, count).join('/').replace(/&.*/, '');
 }
@@ -48,6 +48,8 @@ export function inheritedSecretIn(value: unknown, markedBase: string): string {
 
 /** A long run of letters and digits with a digit in it, past the host. */
 const EVIDENT_KEY = /\/.*(?=[a-z]*\d)[a-z\d]{12}/i;
+
+export const isEvidentKey = (segment: string): boolean => EVIDENT_KEY.test(`/${segment}`);
 
 /** A pattern for an address without its scheme: publishers also give it with another, such as an app's. */
 function patternOf(address: string): string {

@@ -1,6 +1,7 @@
 // The parts of migrations that SQL cannot express. Each runs at a fixed point among them, so it names the columns of
 // that moment, not those of today's schema.
 
+import { isEvidentKey, secretPrefixOf } from '@freshet/content/feeds/feed-path.ts';
 import { htmlToText, sanitize } from '@freshet/content/html';
 import { countWords } from '@freshet/content/word-count.ts';
 import { APOSTROPHE_LETTERS } from '@freshet/content/words.ts';
@@ -150,6 +151,21 @@ const reindexApostrophes: MigrationStep = async (tx) => {
   }
 };
 
+/**
+ * Earlier releases did not note which URLs had inherited a feed's path, and a feed may not list those items again. A
+ * site's own links often begin as its feed's does, so only a segment that is evidently a key is hidden.
+ */
+const hideFeedKeys: MigrationStep = async (tx) => {
+  const links = await tx<{ id: string; url: string }[]>`
+    select distinct id, unnest(array[url, first_url]) as url from feed_links where url like 'http%'`;
+  const keyed = links.map(({ id, url }) => ({ id, prefix: secretPrefixOf(url, isEvidentKey) }));
+  await tx`
+    update items set secret_prefix = prefix
+    from json_to_recordset(${JSON.stringify(keyed.filter(({ prefix }) => prefix))}::text::json) as keyed(id bigint, prefix text)
+    where feed_link_id = keyed.id and secret_prefix = ''
+      and strpos(concat(url, guid, og_image_url, comments_url, external_url, enclosures, episode, content_html), prefix) > 0`;
+};
+
 /** The steps that migrations name. Whatever opens a database that may hold items passes these. */
 export const migrationSteps = {
   compileStoredQueries,
@@ -157,4 +173,5 @@ export const migrationSteps = {
   countFeedWords,
   mendCodeBlocks,
   reindexApostrophes,
+  hideFeedKeys,
 };

@@ -3,7 +3,9 @@ import {
   accounts,
   all,
   arrayOf,
+  feedDocuments,
   isOneOf,
+  isTimedBySighting,
   itemChanges,
   itemStates,
   items,
@@ -13,12 +15,16 @@ import {
   type Transaction,
   timeParam,
 } from '@freshet/db';
-import { not, or, type SQL, sql } from 'drizzle-orm';
+import { not, or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import {
   hasKeeper,
+  hasSightedItems,
+  isAfter,
+  isThrough,
   type LinksContext,
   lockSubscriptions,
   ownLimit,
+  ownTime,
   rereadDocuments,
   retentionCutoff,
 } from '../links/index.ts';
@@ -106,7 +112,7 @@ export async function expireItems(tx: Transaction, { clock, settings }: LinksCon
       select ${items.id} as "itemId", ${items.feedLinkId} as "feedLinkId", ${concernedAccounts} as "accountIds", true as "isExpiry",
         case when owed.was then (select position from ${itemChanges} where item_id = ${items.id} and is_new) end as arrival
       from steps join ${subscriptions} on account_id = account and feed_link_id = link
-        join ${items} on ${ofLink} and time > ${expiredThrough} and time <= through and not is_removed
+        join ${items} on ${ofLink} and ${isAfter(expiredThrough)} and ${isThrough(sql`through`)} and not is_removed
         cross join lateral (select ${wasOwed} as was) owed
       group by ${items.id}, owed.was`)} as removals`);
   return row ?? { removals: [], hasMore: false };
@@ -115,10 +121,13 @@ export async function expireItems(tx: Transaction, { clock, settings }: LinksCon
 /** Deletes a batch of the items that none of the links' locked subscriptions has any more. Gives how many that was. */
 export function deleteExpiredItems(tx: Transaction, linkIds: number[]): Promise<number> {
   const expiredForAll = sql`(select min(${expiredThrough}) from ${subscriptions} where feed_link_id = link.id)`;
+  const isYoungerForOne = sql`exists (
+    select from ${subscriptions} where ${ofLink} and ${hasSightedItems} and ${ownTime()} > ${expiredThrough})`;
   return removeItems(
     tx,
     sql`select old.id from unnest(${arrayOf(linkIds, 'bigint')}) link(id) cross join lateral (
-      (select id from ${items} where feed_link_id = link.id and time <= ${expiredForAll} and not is_removed order by time limit ${BATCH})
+      (select id from ${items} where feed_link_id = link.id and time <= ${expiredForAll} and not is_removed
+        and not (${isTimedBySighting(items)} and ${isYoungerForOne}) order by time limit ${BATCH})
       union all
       (select id from ${items} where feed_link_id = link.id and is_removed and not ${hasKeeper} limit ${BATCH})
     ) old`,
@@ -139,7 +148,8 @@ export async function admitItems(tx: Transaction, { clock, settings }: LinksCont
       update ${subscriptions} set expired_through = nullif(cutoff, '-infinity')
       from widened where account_id = account and feed_link_id = link
     ), admitted as (
-      select account, link, mark, id, time from widened join ${items} on feed_link_id = link and time > cutoff and time <= through
+      select account, link, mark, ${items.id}, time from widened join ${subscriptions} on account_id = account and feed_link_id = link
+        join ${items} on ${ofLink} and ${isAfter(sql`cutoff`)} and ${isThrough(sql`through`)}
     ), unread as (
       insert into ${itemStates} (account_id, item_id, feed_link_id, item_time, read, saved)
       select account, id, link, time, case when id <= mark then false end, false from admitted
@@ -162,12 +172,43 @@ export async function admitItems(tx: Transaction, { clock, settings }: LinksCont
     }));
 }
 
+/**
+ * The link's items that are timed by their sighting, and that its last document lists. With no document, any may be.
+ * Those that are `is_gone` come back only when the feed is read whole.
+ */
+export function sightedItems(linkId: SQLWrapper | number): SQL {
+  const rowsOf = (table: typeof items | typeof prunedItems, isGone: SQLWrapper) => sql`
+    select time, ${isGone} as is_gone from ${table} left join ${feedDocuments} document using (feed_link_id)
+    where feed_link_id = ${linkId} and ${isTimedBySighting(table)} and not is_withdrawn
+      and coalesce(fingerprint = any(document.known_fingerprints), true)`;
+  return sql`(${rowsOf(items, items.isRemoved)} union all ${rowsOf(prunedItems, sql`true`)}) sighted`;
+}
+
+/** Has new subscriptions count the age of undated items from now. Gives the links that must be read again for them. */
+export async function noteSightedItems(tx: Transaction, { clock, settings }: LinksContext, ofSubscriptions: SQL) {
+  const count = sql`nullif(coalesce(${ownLimit('itemMaxCount')}, ${settings.itemMaxCount === Infinity ? 0 : settings.itemMaxCount}::int), 0)`;
+  const rows = await tx.execute<{ link: string; lacks_some: boolean }>(sql`
+    with found as (
+      select account_id as account, feed_link_id as link, newest.* from ${subscriptions} cross join lateral (
+        select array_agg(distinct time order by time) as times, bool_or(is_gone) as lacks_some
+        from (select * from ${sightedItems(subscriptions.feedLinkId)} order by time desc limit ${count}) in_window
+      ) newest where ${ofSubscriptions} and times is not null
+    )
+    update ${subscriptions} set sighted_times = times, subscribed_at = ${timeParam(clock.now())}, unlisted_ids = array(
+      select id from ${items} join ${feedDocuments} document using (feed_link_id)
+      where feed_link_id = link and time = any(times) and fingerprint <> all(document.known_fingerprints))
+    from found where account_id = account and feed_link_id = link returning link, lacks_some`);
+  const linkIds = rows.filter((row) => row.lacks_some).map((row) => Number(row.link));
+  await rereadDocuments(tx, linkIds);
+  return linkIds;
+}
+
 /** Whether the row in scope is of an item that is gone, and that a subscription would have if its feed listed it. */
 export const mayReturn = (table: typeof items | typeof prunedItems): SQL<boolean> =>
   sql`(${all(
     table === items && sql`${items.isRemoved}`,
     not(table.isWithdrawn),
-    sql`exists (select from ${subscriptions} where feed_link_id = ${table.feedLinkId} and ${table.time} > ${expiredThrough})`,
+    sql`exists (select from ${subscriptions} where feed_link_id = ${table.feedLinkId} and ${ownTime(table)} > ${expiredThrough})`,
   )})`;
 
 /** Forgets those of the items that were pruned, which are stored anew, and shows those that were only hidden, as unread. */

@@ -20,6 +20,7 @@ import {
   type LinkSelection,
   loadLinkSelection,
   namesLinks,
+  ownTime,
 } from '../links/index.ts';
 import { checkText, MAX_NAME_LENGTH } from '../requests.ts';
 import { clearerForm, searchQuery } from '../search/index.ts';
@@ -38,7 +39,7 @@ export interface Selection<Later = never> extends LinkSelection<Later> {
 }
 
 /** A placeholder stands for it in a statement that is built once. */
-type AccountId = number | Placeholder;
+type AccountId = number | Placeholder | Column;
 
 const MAX_QUERY_LENGTH = 500;
 
@@ -125,12 +126,12 @@ export const allReadThrough: SQL = sql`least(${subscriptions.readThrough}, (
     and state.read = false))`;
 
 /** Joins an item to its article, if that is its content for the account: by full text, or as it was on unsubscribing. */
-export const ofItsArticle = (accountId: AccountId | Column, item: ItemColumns = items): SQL => sql`(
+export const ofItsArticle = (accountId: AccountId, item: ItemColumns = items): SQL => sql`(
   ${itemArticles.itemId} = ${item.id} and (${subscriptions.fullText} or ${subscriptions.accountId} is null and exists (
     select from ${keptArticles} kept where kept.item_id = ${item.id} and kept.account_id = ${accountId} offset 0)))`;
 
 /** The terms by which the account's queries judge an item. Most items need no other table for that. */
-export const termsOf = (accountId: AccountId | Column, item: ItemColumns) => sql`coalesce(
+export const termsOf = (accountId: AccountId, item: ItemColumns) => sql`coalesce(
   case when ${subscriptions.fullText} or ${subscriptions.accountId} is null
     then (select search from ${itemArticles} where ${ofItsArticle(accountId, item)}) end,
   case when ${item.description} = '' then (select search from ${itemFindings} where item_id = ${item.id}) end,
@@ -146,7 +147,7 @@ export const passesFilter = (item: ItemColumns = items): SQL =>
  * difference that the store keeps the item for a neighbour.
  */
 export const isRetained = (item: ItemColumns = items): SQL =>
-  sql`(not ${item.isRemoved} and coalesce(${item.time} > ${subscriptions.expiredThrough}, true))`;
+  sql`(not ${item.isRemoved} and coalesce(${ownTime(item)} > ${subscriptions.expiredThrough}, true))`;
 
 /** Whether an item of a followed link exists for the account. */
 export const isShown = (accountId: AccountId, item: ItemColumns = items): SQL =>
@@ -161,7 +162,7 @@ export const isReachable = (accountId: AccountId, item: ItemColumns = items): SQ
 export const admittedAt: SQL = sql`(
   select max(admission.position) from ${accountChanges} admission
   where admission.account_id = ${subscriptions.accountId} and admission.feed_link_id = ${subscriptions.feedLinkId}
-    and admission.admitted_through >= ${items.time})`;
+    and admission.admitted_through >= ${ownTime()})`;
 
 /** An item that was stored for others before this position reached the subscription only then. */
 export const handedOverAt: SQL = sql`greatest(${subscriptions.since}, ${admittedAt})`;

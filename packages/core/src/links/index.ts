@@ -2,5 +2,6 @@ export * from './addresses.ts';
 export { dropOwnCachedArticles, keepSavedArticles } from './articles.ts';
 export * from './limits.ts';
 export * from './locks.ts';
+export * from './own-time.ts';
 export * from './reconcile.ts';
 export * from './selection.ts';

@@ -14,7 +14,7 @@ import {
   updateRows,
 } from '@freshet/db';
 import { eq, isNotNull, ne, notExists, sql } from 'drizzle-orm';
-import { type AccountChange, admitItems, applyWaitingMarks, expireItems } from '../items/index.ts';
+import { type AccountChange, admitItems, applyWaitingMarks, expireItems, noteSightedItems } from '../items/index.ts';
 import { checkSoon, keepSavedArticles, keepsItem, limitsOf, OWN_LINK_URL, retentionCutoff } from '../links/index.ts';
 import type { AccountEdit } from './account-edit.ts';
 import { type Applied, applyOverrides, checkLimits, loadDefaults, type Overrides, restFor } from './overrides.ts';
@@ -45,6 +45,14 @@ async function handOver(edit: AccountEdit, changes: AccountChange[]): Promise<vo
   edit.changes = edit.changes.concat(changes, await applyWaitingMarks(edit.tx, edit.accountId, linkIds, edit.now));
 }
 
+async function pollSoon({ tx, settings, now, caller }: AccountEdit, linkIds: number[]): Promise<void> {
+  if (linkIds.length === 0) return;
+  await tx
+    .update(availability)
+    .set({ nextCheckAt: checkSoon(now, restFor(caller, settings)) })
+    .where(isOneOf(availability.feedLinkId, linkIds));
+}
+
 /** Subscribes to locked links, in order. */
 export async function subscribe(edit: AccountEdit, wanted: NewSubscription[]): Promise<void> {
   if (wanted.length === 0) return;
@@ -65,6 +73,7 @@ export async function subscribe(edit: AccountEdit, wanted: NewSubscription[]): P
     where account_id = ${accountId} and ${isOneOf(subscriptions.feedLinkId, linkIds)}
     returning feed_link_id as id, exists (select from ${items} where feed_link_id = ${subscriptions.feedLinkId}) as has_items`);
   await edit.reconcile(linkIds);
+  await pollSoon(edit, await noteSightedItems(tx, edit, isOwn(accountId, linkIds)));
   const stocked = begun.filter((row) => row.has_items).map((row) => Number(row.id));
   await handOver(
     edit,
@@ -118,17 +127,16 @@ export async function overrideSubscriptions(edit: AccountEdit, stored: Subscript
 
 /** The same for many at once. Those whose window has grown are polled soon, for the entries that it left out. */
 export async function overrideMany(edit: AccountEdit, stored: SubscriptionRow[], given: Partial<Overrides>) {
-  const { tx, settings, now, caller } = edit;
+  const { settings } = edit;
   const changed = await overrideSubscriptions(edit, stored, given);
   const widened = changed.filter((after, index) => {
     const [was, is] = [limitsOf(stored[index] ?? after, settings), limitsOf(after, settings)];
     return is.itemCutoff > was.itemCutoff || is.itemMaxCount > was.itemMaxCount;
   });
-  const linkIds = widened.map((subscription) => subscription.feedLinkId);
-  await tx
-    .update(availability)
-    .set({ nextCheckAt: checkSoon(now, restFor(caller, settings)) })
-    .where(isOneOf(availability.feedLinkId, linkIds));
+  await pollSoon(
+    edit,
+    widened.map((subscription) => subscription.feedLinkId),
+  );
 }
 
 /** Ends a subscription whose link is locked. Saved items stay, as read or unread as they were. */

@@ -98,6 +98,26 @@ test('a read makes no account, and answers as for one that is empty', async () =
   expect(await collector.listFeedLinks({})).toMatchObject({ feedLinks: [{ url }] });
 });
 
+test('a stream makes no account, but follows one that is made later, until it is deleted', async () => {
+  const { freshet, as, accountNames } = await startScene();
+  const body = '<rss version="2.0"><channel><item><title>First</title></item></channel></rss>';
+  const url = (await startPublisher()).serve('/feed', { body });
+  const { feeds, collector } = as(ADMIN, 'ann');
+  const stream = feeds.watchFeeds({})[Symbol.asyncIterator]();
+  await stream.next();
+  expect(await accountNames()).toEqual(['default']);
+
+  async function nextItems() {
+    const { items } = (await stream.next()).value;
+    return items.length > 0 ? items : nextItems();
+  }
+  await collector.addFeedLink({ url });
+  expect(await nextItems()).toMatchObject([{ title: 'First' }]);
+  await freshet.accounts.deleteAccount({ account: 'ann' });
+  freshet.clock.advance(4000);
+  expect(await failureOf(nextItems())).toBe('Unauthenticated: The account was deleted.');
+});
+
 test('a malformed account name is refused, and makes nothing', async () => {
   const { freshet, accountNames } = await startScene();
   for (const value of ['', '%20ann', 'a%00b', 'a%0Ab', '100%', '\xe9', '%ED%A0%80', 'a'.repeat(256), ['ann', 'bob']]) {

@@ -14,6 +14,10 @@ const identity = () => ({
   fingerprint: int8('fingerprint').notNull(),
 });
 
+/** Whether an item's time is not its date: it has none, or a later one. */
+export const isTimedBySighting = (item: Record<'publishedAt' | 'time', Column>) =>
+  sql`(${item.publishedAt} is null or ${item.publishedAt} > ${item.time})`;
+
 type StoredEnclosure = { url: string; mediaType: string; sizeBytes: number; durationMs?: number };
 type StoredEpisode = { season: number; number: number; transcriptUrl: string; chaptersUrl: string };
 
@@ -63,6 +67,7 @@ export const items = pgTable(
     index('items_url').on(item.urlKey, item.feedLinkId),
     index('items_guid').on(item.feedLinkId, item.guidKey),
     index('items_removed').on(item.feedLinkId).where(sql`${item.isRemoved}`),
+    index('items_sighted').on(item.feedLinkId).where(isTimedBySighting(item)),
     index('items_search').using('gin', item.search),
     index('items_image').on(sql`md5(${item.ogImageUrl})`).where(sql`${item.ogImageUrl} <> ''`),
   ],

@@ -36,6 +36,12 @@ export const subscriptions = pgTable(
     since: int8('since').notNull().default(0),
     /** Items up to this time have passed its own retention. Unless saved, they do not exist for the account. */
     expiredThrough: instant('expired_through'),
+    /** The times, in order, of the undated items that the feed listed when it began and that were stored before. */
+    sightedTimes: instant('sighted_times').array(),
+    /** The items that share one of those times, but that the feed listed no more. */
+    unlistedIds: int8('unlisted_ids').array(),
+    /** Set with `sightedTimes`. Those items' ages count from here. */
+    subscribedAt: instant('subscribed_at'),
     /** The position of the newest of its `item_removals` that is no longer in the log. */
     forgottenThrough: int8('forgotten_through').notNull().default(0),
   },
@@ -44,7 +50,9 @@ export const subscriptions = pgTable(
     index('subscriptions_order').on(row.accountId, row.id),
     index('subscriptions_link').on(row.feedLinkId),
     index('subscriptions_forgotten').on(row.accountId, row.forgottenThrough),
-    index('subscriptions_own_display').on(row.accountId).where(sql`${row.archive} or ${row.displayMaxAge} is not null`),
+    index('subscriptions_own_display')
+      .on(row.accountId)
+      .where(sql`${row.archive} or ${row.displayMaxAge} is not null or ${row.sightedTimes} is not null`),
   ],
 );
 

@@ -1,5 +1,5 @@
 import { isRetained } from '@freshet/core/items';
-import { displayCutoff, type Limits, limitsOf, ownLimit } from '@freshet/core/links';
+import { displayCutoff, hasSightedItems, isThrough, type Limits, limitsOf, ownLimit } from '@freshet/core/links';
 import {
   type AvailabilityRow,
   all,
@@ -58,13 +58,19 @@ export async function asOwnResults(
       last: availability,
       entryKeys: feedEntryKeys.entryKeys,
       added: countJustAdded(isRetained()),
-      hidden: countJustAdded(all(isRetained(), sql`${items.time} <= ${displayCutoff(settings, clock.now())}`)),
+      hidden: countJustAdded(all(isRetained(), isThrough(displayCutoff(settings, clock.now())))),
     })
     .from(subscriptions)
     .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
     .innerJoin(availability, eq(availability.feedLinkId, feedLinks.id))
     .innerJoin(feedEntryKeys, eq(feedEntryKeys.feedLinkId, feedLinks.id))
-    .where(all(eq(subscriptions.accountId, accountId), isOneOf(feedLinks.id, linkIds), hasWiderNeighbour));
+    .where(
+      all(
+        eq(subscriptions.accountId, accountId),
+        isOneOf(feedLinks.id, linkIds),
+        sql`(${hasWiderNeighbour} or ${hasSightedItems})`,
+      ),
+    );
   const rowsById = new Map(rows.map((row) => [String(row.own.feedLinkId), row]));
   return results.map((result): CollectResult => {
     const row = rowsById.get(result.feedLinkId);

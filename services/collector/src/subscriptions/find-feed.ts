@@ -1,5 +1,6 @@
 import { MINUTE } from '@freshet/base/clock';
 import type { Caller } from '@freshet/core/access';
+import { sightedItems } from '@freshet/core/items';
 import { type Address, loadRequestedLimits, mostGenerous } from '@freshet/core/links';
 import {
   applyOverrides,
@@ -19,7 +20,7 @@ import {
 } from '@freshet/db';
 import { FetchError, type Fetched } from '@freshet/net';
 import type { PreviewFeedRequest } from '@freshet/proto';
-import { eq } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { addressAfter, readResponse, type SuccessfulPoll, usableDocument } from '../polling/fetch-feed.ts';
 import { firstAdvertisedFeed } from '../polling/leads.ts';
@@ -116,6 +117,9 @@ async function linkToPoll(
     .where(eq(availability.feedLinkId, id));
   if (request.isPreview) return { ...alone, health: stored?.health };
   const others = (await loadRequestedLimits(db, [id], request.caller.accountId)).get(id) ?? [];
+  // Undated entries that others have had their time with are new to a newcomer, so the feed must be read whole.
+  const lacksItems =
+    !known.subscription && (await db.execute(sql`select from ${sightedItems(id)} where is_gone limit 1`)).length > 0;
   return {
     link: {
       ...source,
@@ -123,7 +127,7 @@ async function linkToPoll(
     },
     // The time for which nobody followed a link is no outage to catch up on.
     lastSuccessAt: known.subscription || others.length > 0 ? (stored?.health.lastSuccessAt ?? null) : null,
-    lastDocument: stored?.lastDocument ?? null,
+    lastDocument: lacksItems ? null : (stored?.lastDocument ?? null),
     health: stored?.health,
   };
 }

@@ -2,7 +2,7 @@ import { HEAVY_WORK } from '@freshet/base/budget';
 import { SECOND } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import { KB } from '@freshet/base/settings';
-import type { Caller } from '@freshet/core/access';
+import { type Caller, findAccountId } from '@freshet/core/access';
 import {
   checkNoGap,
   concerns,
@@ -45,11 +45,23 @@ async function startingCursor({ db }: App, request: WatchFeedsRequest, selection
 export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsRequest) {
   const { db, clock, pace, watchers } = app;
   const { claim } = caller;
-  const selection = await loadSelection(db, caller, request);
+  let selection = await loadSelection(db, caller, request);
   const formats = formatsOf(request, caller.role);
   let head = await loadLogHead(db);
   let cursor = await startingCursor(app, request, selection, head);
   let heartbeatAt = 0;
+  let { signal, unmadeAccountName } = caller;
+  let stopWatchingAccess = () => {};
+
+  /** Watching makes no account. Looking for it after each read of the head misses none of its changes. */
+  async function followOnceMade(): Promise<void> {
+    const accountId = unmadeAccountName && (await findAccountId(db, unmadeAccountName));
+    if (!accountId) return;
+    [selection, unmadeAccountName] = [{ ...selection, accountId }, undefined];
+    const deletion = new AbortController();
+    stopWatchingAccess = app.access.revocations.watch({ ...caller, accountId }, (reason) => deletion.abort(reason));
+    signal = AbortSignal.any([signal, deletion.signal]);
+  }
 
   /** Sends the next batch. If there is no room for it, it is dropped, and read again when there is. */
   async function* sendBatch() {
@@ -75,7 +87,8 @@ export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsR
 
   watchers.add(caller);
   try {
-    while (!caller.signal.aborted) {
+    await followOnceMade();
+    while (!signal.aborted) {
       if (cursor.position < head) {
         const roomWanted = yield* sendBatch();
         if (roomWanted) {
@@ -84,7 +97,8 @@ export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsR
           continue;
         }
       } else if (clock.now() < heartbeatAt) {
-        const step = await app.head.next(selection.accountId, head, heartbeatAt - clock.now(), caller.signal);
+        const step = await app.head.next(selection.accountId, head, heartbeatAt - clock.now(), signal);
+        if (step) await followOnceMade();
         if (step && step.from <= head && !concerns(step, selection)) cursor = cursorAt(step.to);
         head = step?.to ?? head;
       }
@@ -92,7 +106,9 @@ export async function* watchFeeds(app: App, caller: Caller, request: WatchFeedsR
       yield { cursor: writeCursor(cursor) };
       heartbeatAt = clock.now() + HEARTBEAT;
     }
+    if (!caller.signal.aborted) throw signal.reason;
   } finally {
     watchers.delete(caller);
+    stopWatchingAccess();
   }
 }

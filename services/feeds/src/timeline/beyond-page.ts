@@ -1,7 +1,7 @@
 // What a response says of the items beyond its page. Their order does not matter, so they are found more simply.
 
 import { allReadThrough, heldStates, isOfHeldItems, matchesQueries } from '@freshet/core/items';
-import { isSelectedSubscription, selectedSubscriptions } from '@freshet/core/links';
+import { boundOf, isSelectedSubscription, isThrough, selectedSubscriptions } from '@freshet/core/links';
 import { all, itemStates, items, subscriptions, timeParam } from '@freshet/db';
 import { gt, lte, or, type SQL, sql } from 'drizzle-orm';
 import {
@@ -25,7 +25,7 @@ function outerCutoff(page: PageShape, which: 'min' | 'max'): SQL {
   const followsServer = someSubscription(page, sql`${hasOwnDisplayAge} is not true`);
   return sql`${sql.raw(which === 'min' ? 'least' : 'greatest')}(
     case when ${followsServer} then ${timeParam(page.displayCutoff)} end,
-    (select ${sql.raw(which)}(${ageCutoff(page)}) from ${subscriptions}
+    (select ${sql.raw(which)}(${which === 'min' ? boundOf(ageCutoff(page)) : ageCutoff(page)}) from ${subscriptions}
       where ${isSelectedSubscription(page)} and ${hasOwnDisplayAge}))`;
 }
 
@@ -55,7 +55,8 @@ function queriesFor(page: PageShape, condition: SQL, bounds: SQL, limit: number)
 export function hasOlderItems(page: PageShape): SQL {
   if (page.ageLimit === 'none') return sql`false`;
   const latestCutoff = outerCutoff(page, 'max');
-  const isHidden = all(lte(items.time, ageCutoff(page)), isWanted(page));
+  const isTooOld = page.ageLimit === 'display age' ? isThrough(ageCutoff(page)) : lte(items.time, ageCutoff(page));
+  const isHidden = all(isTooOld, isWanted(page));
   const isAnyHidden = or(...queriesFor(page, isHidden, lte(items.time, latestCutoff), 1));
   return sql`((select min(${items.time}) from ${items}) <= ${latestCutoff} and ${isAnyHidden}) is true`;
 }

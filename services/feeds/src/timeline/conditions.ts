@@ -1,5 +1,12 @@
 import { isOfHeldItems, isReachable, isSelectedItem, matchesItem, ofItsLink } from '@freshet/core/items';
-import { displayCutoff, isSelectedSubscription, namesLinks, selectedSubscriptions } from '@freshet/core/links';
+import {
+  displayCutoff,
+  hasSightedItems,
+  isAfter,
+  isSelectedSubscription,
+  namesLinks,
+  selectedSubscriptions,
+} from '@freshet/core/links';
 import {
   accountChanges,
   all,
@@ -23,7 +30,7 @@ export const isOfFewLinks = (page: PageShape): boolean => namesLinks(page) || !p
 /** A time that the planner cannot see: it would find a slightly cheaper plan for each, and so never settle on one. */
 export const pageTime = (time: Placeholder): SQL => sql`(select ${timeParam(time)})`;
 
-export const hasOwnDisplayAge = sql`(${subscriptions.archive} or ${subscriptions.displayMaxAge} is not null)`;
+export const hasOwnDisplayAge = sql`(${subscriptions.archive} or ${subscriptions.displayMaxAge} is not null or ${hasSightedItems})`;
 
 export const someSubscription = (page: PageShape, condition: SQL) =>
   sql`exists (select from ${selectedSubscriptions(page, condition)})`;
@@ -73,7 +80,11 @@ export function isWanted(page: PageShape, item: ItemColumns = items): SQL {
 const copy = alias(items, 'copy');
 const report = alias(items, 'report');
 
-const isSelected = (page: PageShape, item: ItemColumns) => all(gt(item.time, ageCutoff(page)), isWanted(page, item));
+/** A request's own age limit goes by the `time` that it is shown. */
+const isYoungEnough = (page: PageShape, item: ItemColumns) =>
+  page.ageLimit === 'display age' ? isAfter(ageCutoff(page), item) : gt(item.time, ageCutoff(page));
+
+const isSelected = (page: PageShape, item: ItemColumns) => all(isYoungEnough(page, item), isWanted(page, item));
 
 /**
  * Whether the item can stand for its copies or its story. One that an earlier page has passed still does after the

@@ -1,17 +1,16 @@
 import type { Clock } from '@freshet/base/clock';
 import { all, arrayOf, channelLinks, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
-import { type ChannelRule, displayCutoff, holdsItem, isSelectedSubscription, type Limits } from '../../links/index.ts';
 import {
-  isRead,
-  isRetained,
-  isSelectedItem,
-  ofItsLink,
-  passesFilter,
-  possibleMatches,
-  type Selection,
-  termsOf,
-} from '../selection.ts';
+  type ChannelRule,
+  displayCutoff,
+  hasSightedItems,
+  holdsItem,
+  isAfter,
+  isSelectedSubscription,
+  type Limits,
+} from '../../links/index.ts';
+import { isRead, isSelectedItem, isShown, ofItsLink, possibleMatches, type Selection, termsOf } from '../selection.ts';
 
 export interface CountContext {
   clock: Clock;
@@ -25,33 +24,34 @@ export interface CountContext {
 export function countsOnDisplay({ clock, settings }: CountContext): SQL {
   const cutoff = displayCutoff(settings, clock.now());
   const ofLink = sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`;
-  const [isKept, isPastMark] = [isRetained(), sql`${items.id} > ${subscriptions.readThrough}`];
+  const isPastMark = sql`${items.id} > ${subscriptions.readThrough}`;
+  const isPlain = sql`(${subscriptions.filterTsquery} is null and not ${hasSightedItems})`;
+  const isKept = sql`(not ${items.isRemoved} and coalesce(${items.time} > ${subscriptions.expiredThrough}, true))`;
   const isKeptByState = sql`(${isKept} or ${holdsItem})`;
   // Few items have a state of their own, so all are counted as if none had, and the counts are then corrected.
-  const parts = (passes: SQL) => sql`
+  const fromIndexes = sql`
     select count(*) as shown, count(*) filter (where ${isPastMark}) as unread
-    from ${items} where ${all(passes, ofLink, sql`${items.time} > greatest(${cutoff}, ${subscriptions.expiredThrough})`, sql`not ${items.isRemoved}`)}
+    from ${items} where ${all(isPlain, ofLink, sql`${items.time} > greatest(${cutoff}, ${subscriptions.expiredThrough})`, sql`not ${items.isRemoved}`)}
     union all
     select sum(${isKeptByState}::int - (${isKept})::int),
       sum((${isKeptByState} and coalesce(not state.read, ${isPastMark}))::int - (${isKept} and ${isPastMark})::int)
     from ${itemStates} state cross join lateral (
       select * from ${items} where ${ofLink} and time = state.item_time and id = state.item_id offset 0
     ) ${items}
-    where ${passes} and state.account_id = ${subscriptions.accountId} and state.feed_link_id = ${subscriptions.feedLinkId}
+    where ${isPlain} and state.account_id = ${subscriptions.accountId} and state.feed_link_id = ${subscriptions.feedLinkId}
       and state.item_time > ${cutoff}`;
-  // Without a filter, indexes alone are read.
+  const itemByItem = sql`
+    select count(*), count(*) filter (where not ${isRead(subscriptions.accountId)})
+    from ${items} where ${all(sql`not ${isPlain}`, ofLink, isAfter(cutoff), isShown(subscriptions.accountId))}`;
   return sql`lateral (
-    select sum(shown)::int as shown, sum(unread)::int as unread from (
-      ${parts(sql`${subscriptions.filterTsquery} is null`)} union all
-      ${parts(all(sql`${subscriptions.filterTsquery} is not null`, passesFilter()))}
-    ) parts) counts`;
+    select sum(shown)::int as shown, sum(unread)::int as unread from (${fromIndexes} union all ${itemByItem}) parts) counts`;
 }
 
 /** The end of a query for the selected items that are within their display age. */
 const matchesOnDisplay = ({ clock, settings }: CountContext, selection: Selection) => sql`
   from ${possibleMatches(selection)} join ${subscriptions} on ${ofItsLink(selection.accountId)}
   where ${isSelectedSubscription(selection)} and ${isSelectedItem(selection)}
-    and ${items.time} > ${displayCutoff(settings, clock.now())}`;
+    and ${isAfter(displayCutoff(settings, clock.now()))}`;
 
 /** A word of a tsquery, with its weights and prefix mark. */
 const LEXEME = /'(?:[^']|'')*'(?::[*A-D]+)?/g;

@@ -50,7 +50,7 @@ async function markLinks(
   const marks = await tx.execute<{ link_id: string; through: string }>(sql`
     select ${subscriptions.feedLinkId} as link_id, newest.id as through from ${selectedSubscriptions(selection)} cross join lateral (
       select id from (
-        select id, time from ${items} where ${ofItsLink(accountId)} and id > ${allReadThrough} and ${wasFetchedBy(fetchedBy)}
+        select id, time, published_at from ${items} where ${ofItsLink(accountId)} and id > ${allReadThrough} and ${wasFetchedBy(fetchedBy)}
         order by id + 0 desc offset 0
       ) ${items} where ${hadArrivedBy(position)} limit 1
     ) newest`);

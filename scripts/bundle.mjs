@@ -24,13 +24,24 @@ export const nodeBundle = {
   logLevel: 'warning',
 };
 
+/** prom-client loads OpenTelemetry's API for exemplars, which Freshet never turns on. */
+const withoutExemplars = {
+  name: 'without-exemplars',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^@opentelemetry\/api$/ }, ({ path, importer }) =>
+      importer.includes('prom-client') ? { namespace: 'unused', path } : undefined,
+    );
+    plugin.onLoad({ namespace: 'unused', filter: /./ }, () => ({ contents: '' }));
+  },
+};
+
 /** Bundles the program `entry` as `outFile`, with its threads and lazily imported chunks beside it. */
 export async function bundleProgram(entry, outFile) {
   const outdir = dirname(outFile);
   const outputs = [];
 
   async function bundle(options) {
-    const shared = { absWorkingDir: root, outdir, plugins: [threads], write: false };
+    const shared = { absWorkingDir: root, outdir, plugins: [threads, withoutExemplars], write: false };
     const { outputFiles } = await build({ ...nodeBundle, ...shared, ...options });
     outputs.push(...outputFiles);
     return outputFiles;

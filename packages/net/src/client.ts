@@ -24,7 +24,7 @@ export interface ReadOptions {
   checkHeaders?(headers: IncomingHttpHeaders): void;
 }
 
-interface SendOptions extends ReadOptions {
+export interface SendOptions extends ReadOptions {
   timeout: number;
   /** Makes the request a POST. */
   body?: string | Uint8Array;

@@ -1,7 +1,8 @@
 import type { Clock } from '@freshet/base/clock';
+import { inSpan, tracer } from '@freshet/base/tracing';
 import { metaRefreshTarget } from '@freshet/content/html';
 import type { NetworkSettings } from './agents.ts';
-import { createClient, type HttpResponse, type ReadOptions } from './client.ts';
+import { createClient, type HttpResponse, type ReadOptions, type SendOptions } from './client.ts';
 import { FetchError } from './fetch-error.ts';
 import { retryAtOf } from './http-time.ts';
 import { createLookup } from './lookup.ts';
@@ -41,6 +42,17 @@ export function createFetcher(
 ) {
   const client = createClient(clock, settings, lookup);
 
+  /** A span names the host alone, since a feed's path and query may hold a key. */
+  function send(chain: RedirectChain, options: SendOptions): Promise<HttpResponse> {
+    const method = options.body === undefined ? 'GET' : 'POST';
+    const span = tracer?.startRequest(method, { 'http.request.method': method, 'server.address': chain.url.hostname });
+    return inSpan(
+      span,
+      () => client.send(chain, options),
+      ({ status }) => ({ 'http.response.status_code': status }),
+    );
+  }
+
   /** Gives the time that Retry-After names, and pauses the lane after a 429. */
   async function heedRetryAfter(url: URL, { status, headers }: HttpResponse, { lane }: ChainOptions) {
     const retryAt = retryAtOf(headers, clock.now());
@@ -54,7 +66,7 @@ export function createFetcher(
     const request = { follows: (status: number) => REDIRECTS.includes(status), ...options };
     await chain.enter();
     for (;;) {
-      const response = await client.send(chain, request);
+      const response = await send(chain, request);
       const { status, headers, body } = response;
       const { url, permanentUrl, authorizationApplies, dependsOnRedirects } = chain;
       if (status !== 304 && (status >= 300 || isHeldBack(response))) {
@@ -72,7 +84,7 @@ export function createFetcher(
     const follows = (status: number, location: string) =>
       Boolean(options.followsRedirects) && mayPostAgain(status, chain.url, URL.parse(location, chain.url.href));
     await chain.enter();
-    const response = await client.send(chain, { ...options, maxSize: 0, follows });
+    const response = await send(chain, { ...options, maxSize: 0, follows });
     return { status: response.status, retryAt: await heedRetryAfter(chain.url, response, options), url: chain.url };
   }
 

@@ -20,7 +20,7 @@ const ID_PREFIX = randomBytes(6).toString('hex');
 let idCount = 0;
 
 /** An id that a proxy or the feeds service has given is kept, so that all their logs agree. */
-function requestIdOf({ headers }: HttpRequest): string {
+export function requestIdOf({ headers }: HttpRequest): string {
   const given = headers[REQUEST_ID_HEADER];
   return typeof given === 'string' && /^[\w-]{1,64}$/.test(given) ? given : `${ID_PREFIX}-${++idCount}`;
 }

@@ -8,6 +8,7 @@ import { ErrorReason } from '@freshet/proto';
 import type { Call, Gate } from './gate.ts';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 import { type Pool, ROUTE_DEADLINE } from './limits.ts';
+import { traceCall } from './trace-call.ts';
 
 export interface BareExchange {
   request: HttpRequest;
@@ -124,7 +125,7 @@ export function createRouteServer(gate: Gate, access: Access, clock: Clock, rout
     const call = gate.open('route', route.path, request, response);
     try {
       gate.admit(call, route.pool ?? 'requests');
-      const work = route.handle({
+      const exchange: Exchange = {
         request,
         response,
         path,
@@ -132,7 +133,8 @@ export function createRouteServer(gate: Gate, access: Access, clock: Clock, rout
         signal: () => call.signal,
         readBody: (maxSize) => readBody(call, maxSize),
         signIn: (credential) => signIn(call, credential),
-      });
+      };
+      const work = route.pool === 'probes' ? route.handle(exchange) : traceCall(call, () => route.handle(exchange));
       if (work instanceof Promise) return void finish(call, work);
       // What was answered at once needs no place, timer or signal.
       gate.leave(call);

@@ -23,6 +23,7 @@ import { isHealthMethod } from './health.ts';
 import { encodeJson, type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
 import { MAX_IMPORT_SIZE, MAX_REQUEST_SIZE } from './limits.ts';
 import { addDetail, checkBase64, withHint } from './rpc-errors.ts';
+import { traceCall } from './trace-call.ts';
 
 /** A smaller message takes a packet or two either way. */
 const COMPRESS_MIN_SIZE = 2 * KB;
@@ -78,7 +79,8 @@ export function createRpcServer(gate: Gate, access: Access, register: (router: C
     const call = gate.open(method.methodKind === 'unary' ? 'unary' : 'stream', method.name, request, response);
     calls.set(request, call);
     try {
-      adapter(request, response);
+      if (isHealthMethod(method)) adapter(request, response);
+      else traceCall(call, () => adapter(request, response));
     } catch {
       call.outcome = 'invalid_argument';
       sendText(response, 400, 'The Host header is missing, or a header is malformed.\n');

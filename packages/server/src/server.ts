@@ -1,8 +1,9 @@
 import type { ConnectRouter } from '@connectrpc/connect';
 import { type Clock, systemClock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
+import { REQUEST_ID_HEADER } from '@freshet/core/access';
 import { collectDefaultMetrics } from 'prom-client';
-import { Gate, type GateOptions } from './gate.ts';
+import { Gate, type GateOptions, requestIdOf } from './gate.ts';
 import { addHealth, boundedReadiness, probeRoutes } from './health.ts';
 import { type HttpRequest, type HttpResponse, handleCors } from './http.ts';
 import { Listener } from './listener.ts';
@@ -61,6 +62,8 @@ function createDispatch(options: ServerOptions, url: string, gate: Gate, clock: 
   });
 
   return (request: HttpRequest, response: HttpResponse) => {
+    // A preflight is answered before the gate.
+    if (request.method === 'OPTIONS') response.setHeader(REQUEST_ID_HEADER, requestIdOf(request));
     if (handleCors(settings.corsOrigins, request, response)) return;
     const [path = ''] = (request.url ?? '').split('?', 1);
     if (!serveRpc(path, request, response)) serveRoute(path, request, response);

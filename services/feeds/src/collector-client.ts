@@ -5,6 +5,7 @@ import { type CallOptions, Code, ConnectError, type ConnectRouter, type Transpor
 import { createConnectTransport } from '@connectrpc/connect-node';
 import { MINUTE, SECOND } from '@freshet/base/clock';
 import { detailOf, refusal } from '@freshet/base/errors';
+import { tracer } from '@freshet/base/tracing';
 import { type Caller, callerOf, REQUEST_ID_HEADER } from '@freshet/core/access';
 import { CollectorService, WebhooksService } from '@freshet/proto';
 
@@ -23,10 +24,10 @@ export function connectToCollector(baseUrl: string): { transport: Transport; clo
   return { transport, close: () => agent.destroy() };
 }
 
-/** The options that make a call to the collector the caller's own, with the caller's id and deadline. */
+/** The options that make a call to the collector the caller's own, with the caller's id, trace and deadline. */
 export function onBehalfOf({ credentials, requestId, signal, timeLeft }: Caller) {
   const timeoutMs = Math.max(Math.ceil(Math.min(timeLeft(), FORWARD_TIMEOUT)), 1);
-  return { headers: { ...credentials, [REQUEST_ID_HEADER]: requestId }, signal, timeoutMs };
+  return { headers: { ...credentials, ...tracer?.headers(), [REQUEST_ID_HEADER]: requestId }, signal, timeoutMs };
 }
 
 /** The collector's own errors pass unchanged. One with a cause was made here, and a bare `unavailable` by a proxy. */

@@ -11,6 +11,7 @@ import { EXIT_FAILED, EXIT_USAGE, Failure, stopSignal } from '../exit.ts';
 import { type Stack, type StackOptions, startStack } from '../stack.ts';
 import { note } from '../terminal/output.ts';
 import { migrationsDir, rethrowAsFailure } from './database.ts';
+import { startTracing } from './start-tracing.ts';
 
 type Service = StackOptions['services'][number];
 
@@ -47,6 +48,7 @@ export async function serve(service: Service | undefined, demo: boolean): Promis
   if (ignoredProxy && !settings.outboundProxy) {
     log.warn(`${ignoredProxy} is ignored; set FRESHET_OUTBOUND_PROXY to reach publishers through a proxy`);
   }
+  const stopTracing = await startTracing(log);
   const services: Service[] = service ? [service] : ['feeds', 'collector'];
   const stack = await startStack({ migrationsDir, readerDir, settings, services, log, clock, onProgress: note }).catch(
     rethrowAsFailure,
@@ -66,6 +68,7 @@ export async function serve(service: Service | undefined, demo: boolean): Promis
     exitWhenOverdue(settings);
     stopDemo?.();
     await stack.stop();
+    await stopTracing?.();
   }
   process.exit(0);
 }

@@ -31,6 +31,8 @@ export interface LeasedLink extends LinkToPoll, Held {
   leaseToken: string;
   isUrgent: boolean;
   isOnlyForFullAccounts: boolean;
+  /** Of the call that asked for this poll. */
+  traceParent: string | null;
 }
 
 /** What a claim may take. */
@@ -102,13 +104,13 @@ function prepareClaim(db: Queryable, { where, since }: DueLinks, newestFirst: bo
         order by ${newestFirst ? desc(since) : since} limit ${count} for update of ${availability} skip locked
       ) due
     ) ranked where nth <= ${spareOfHost}`;
-  const { feedLinkId: id, leaseToken, lastSuccessAt, isUrgent } = availability;
+  const { feedLinkId: id, leaseToken, lastSuccessAt, isUrgent, requestedAt, traceParent } = availability;
   const claimed = db
     .$with('claimed')
     .as(
       pollLeases
         .take(db, now, picked, { lastRequestedAt: null, needsNewPoll: false })
-        .returning({ id, leaseToken, lastSuccessAt, isUrgent }),
+        .returning({ id, leaseToken, lastSuccessAt, isUrgent, requestedAt, traceParent }),
     );
   return db
     .with(claimed)
@@ -120,6 +122,7 @@ function prepareClaim(db: Queryable, { where, since }: DueLinks, newestFirst: bo
       lastSuccessAt: claimed.lastSuccessAt,
       isUrgent: claimed.isUrgent,
       isOnlyForFullAccounts,
+      traceParent: sql<string | null>`case when ${claimed.requestedAt} is not null then ${claimed.traceParent} end`,
       lastDocument,
     })
     .from(claimed)

@@ -153,6 +153,10 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
         round.count(result);
         onSaved(result);
       },
+      traceOf: ({ link, traceParent }) => ({
+        traceparent: traceParent ?? undefined,
+        attributes: { 'freshet.feed_link_id': link.id },
+      }),
       onIdle() {
         if (underWay().length === 0) round.end();
         for (const resolve of idleWaiters[which]) resolve();

@@ -1,3 +1,4 @@
+import { tracer } from '@freshet/base/tracing';
 import {
   type AvailabilityRow,
   feedLinkAvailability as availability,
@@ -40,6 +41,7 @@ export async function requestPolls(
     update ${availability} set
       requested_at = least(requested_at, ${time}),
       last_requested_at = greatest(last_requested_at, ${joins === 'unanswered' ? time : sql`null`}),
+      trace_parent = ${tracer?.headers().traceparent ?? null},
       needs_new_poll = needs_new_poll or ${joins === 'none'},
       is_urgent = is_urgent or (${isAwaited} and (select cardinality(ids) from locked) <= ${MAX_URGENT_LINKS})
     where feed_link_id = any((select ids from locked)::bigint[])

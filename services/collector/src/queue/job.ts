@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Clock, sleep } from '@freshet/base/clock';
 import type { Logger } from '@freshet/base/log';
+import { tracer } from '@freshet/base/tracing';
 import { isDatabaseUnavailable } from '@freshet/db';
 
 export interface Job {
@@ -46,7 +47,7 @@ export function whenWoken({ clock, log }: JobContext, name: string, spacing: num
   }
   function wake(): void {
     isWanted = true;
-    running ??= run();
+    running ??= tracer ? tracer.apart(run) : run();
   }
 
   wake();

@@ -1,4 +1,5 @@
 import { SECOND } from '@freshet/base/clock';
+import { type Attributes, inSpan, tracer } from '@freshet/base/tracing';
 import { logFailure, type WakeableJob, whenWoken } from './job.ts';
 import type { IsDue, QueueContext } from './lookout.ts';
 
@@ -25,6 +26,8 @@ export interface WorkerOptions<Task> {
   /** Leases up to `count` tasks in the database, which is the queue itself. */
   claim(count: number): Promise<Task[]>;
   work(task: Task, slot: Slot): Promise<void>;
+  /** The trace that a task continues, if any, and what its span says of it. */
+  traceOf?(task: Task): { traceparent: string | undefined; attributes: Attributes };
   onIdle?(): void;
 }
 
@@ -90,9 +93,11 @@ export class Worker<Task> implements WakeableJob {
   }
 
   #start(task: Task): void {
-    const running = this.options
-      .work(task, { waitFor: (answer) => this.#waitFor(task, answer) })
-      .catch((error) => logFailure(this.context.log, this.options.name, error))
+    const { name, work, traceOf } = this.options;
+    const { traceparent, attributes } = (tracer && traceOf?.(task)) ?? {};
+    const span = tracer?.startWork('consumer', name, { traceparent }, attributes);
+    const running = inSpan(span, () => work(task, { waitFor: (answer) => this.#waitFor(task, answer) }))
+      .catch((error) => logFailure(this.context.log, name, error))
       .finally(() => {
         this.#running.delete(task);
         this.#claiming.wake();

@@ -1,15 +1,26 @@
 # PostgreSQL and both services. docs/operations.md says how to start it.
 name: freshet
 
+# Every setting in .env reaches both services, but for DATABASE_URL and the addresses here, which join the containers.
 x-settings: &settings
-  DATABASE_URL: postgres://freshet:${POSTGRES_PASSWORD:?set it in .env}@postgres/freshet
+  DATABASE_URL: postgres://freshet@postgres/freshet
+  # Apart from the URL, it may hold any character.
+  PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+  FRESHET_HOST: 0.0.0.0
+  FRESHET_PORT: "8080"
+  FRESHET_COLLECTOR_PORT: "8081"
+  FRESHET_COLLECTOR_URL: http://collector:8081
   FRESHET_ADMIN_TOKEN: ${FRESHET_ADMIN_TOKEN:?set it in .env}
   FRESHET_READ_TOKEN: ${FRESHET_READ_TOKEN:-}
-  FRESHET_PUBLIC_URL: ${FRESHET_PUBLIC_URL:-http://localhost:8080}
+  FRESHET_PUBLIC_URL: ${FRESHET_PUBLIC_URL:-http://localhost:${FRESHET_PORT:-8080}}
 
 # The user, who is not root, and the health check come from the Dockerfile.
 x-service: &service
   build: .
+  env_file:
+    - path: .env
+      required: false
+  environment: *settings
   restart: unless-stopped
   # Freshet gives up on draining after 15 seconds.
   stop_grace_period: 20s
@@ -22,19 +33,15 @@ services:
   feeds:
     <<: *service
     command: [serve, feeds]
-    environment:
-      <<: *settings
-      FRESHET_COLLECTOR_URL: http://collector:8080
+    # In .env, these two say where the port is published.
     ports:
-      - 127.0.0.1:8080:8080
+      - host_ip: ${FRESHET_HOST:-127.0.0.1}
+        published: ${FRESHET_PORT:-8080}
+        target: 8080
 
   collector:
     <<: *service
     command: [serve, collector]
-    environment:
-      <<: *settings
-      # The port that the image's health check asks.
-      FRESHET_COLLECTOR_PORT: "8080"
 
   postgres:
     image: postgres:17

@@ -33,6 +33,10 @@ test('a URL that names no server gets one sentence, without its password', async
   expect(await refusal(`postgres://me:hunter2@127.0.0.1:${port}/x`)).toContain(
     `127.0.0.1:${port}: nothing is listening`,
   );
+  for (const password of ['hunter2/a+b=', 'hunter2?a', '12/hunter2']) {
+    expect(await refusal(`postgres://me:${password}@127.0.0.1:${port}/x`)).toContain('write them as %2F and %3F');
+  }
+  expect(await refusal(`postgres://127.0.0.1:${port}/x?user=me@example.com`)).toContain('nothing is listening');
   expect(await refusal('mysql://me:hunter2@127.0.0.1/x')).toContain('DATABASE_URL must look like');
 });
 

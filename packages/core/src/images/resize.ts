@@ -38,6 +38,8 @@ const decoding = pLimit(2);
 
 // Each source is decoded once, so libvips' cache would only hold memory.
 sharp.cache(false);
+// With MALLOC_ARENA_MAX set, sharp would give each picture a thread, and its memory, for every core of the host.
+sharp.concurrency(1);
 
 const SIGNATURES = [/^\xff\xd8\xff/, /^\x89PNG/, /^GIF8[79]a/, /^RIFF.{4}WEBP/s, /^\0\0.{2}ftyp.{0,48}avi[fs]/s];
 

@@ -55,6 +55,12 @@ const withoutGaps = <Value>(record: Record<string, Value | undefined>) =>
 export function readServerUrl(url: string, usualSessionKind: string): ServerAddress {
   const [, base, query] = /^(postgres(?:ql)?:\/\/[^?]*)(.*)$/s.exec(url) ?? [];
   if (!base) throw new DatabaseStartError('DATABASE_URL must look like postgres://user:password@host:5432/database.');
+  // The driver would take the start of such a password for a host or a port, and name it in its error.
+  if (/\/\/[^/@]*:[^/@]*\/.*@/.test(base) || /^\?[^=]*@/.test(query ?? '')) {
+    throw new DatabaseStartError(
+      'DATABASE_URL has / or ? in its password: write them as %2F and %3F, or use PGPASSWORD.',
+    );
+  }
   const parameters = new Map(new URLSearchParams(query));
 
   /** Removes a parameter from the URL, and gives its value or else the variable's. */

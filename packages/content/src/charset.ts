@@ -18,6 +18,7 @@ const LABEL = /(?:charset|encoding)\s*=\s*["']?([\w.:-]{1,40})/i;
 /** Pages put scripts and comments ahead of `<meta charset>`, well past the standard's 1,024 bytes. */
 const PAGE_LABEL_BYTES = 8192;
 const DOCUMENT_LABEL_BYTES = 1024;
+const BOM_BYTES = 3;
 /** Templates leave blank lines ahead of the XML declaration, where the standard no longer sees it. */
 const BEFORE_DECLARATION = /^[ \t\r\n]+(?=<\?xml)/;
 
@@ -49,12 +50,18 @@ const count = (text: string, pattern: RegExp) => text.length - text.replace(patt
 function misfitOf(bytes: Uint8Array, encoding: string, text: string): string {
   if (isUtf8(bytes)) return encoding === 'UTF-8' || isAscii(bytes) ? '' : 'its bytes are UTF-8';
   // A document that was cut short may end in half of a character.
-  const replaced = count(text.slice(0, -1), /\ufffd/g);
-  if (replaced === 0) return '';
+  if (!text.slice(0, -1).includes('\ufffd')) return '';
+  return excessOfInvalid(bytes, encoding, text) > Number(text.endsWith('\ufffd'))
+    ? `its bytes are not ${encoding}`
+    : '';
+}
+
+/** How many more sequences are invalid than are valid and not ASCII. */
+function excessOfInvalid(bytes: Uint8Array, encoding: string, text: string): number {
   // A publisher's own U+FFFD is a valid character.
   const written = encoding === 'UTF-8' ? count(bufferOf(bytes).toString('latin1'), /\xef\xbf\xbd/g) / 3 : 0;
   const valid = count(text, /[^\0-\x7f\udc00-\udfff\ufffd]+/g) + written;
-  return replaced - written > valid ? `its bytes are not ${encoding}` : '';
+  return count(text, /\ufffd/g) - written - valid;
 }
 
 function decodeIfFitting(bytes: Uint8Array, { encoding, label }: ReturnType<typeof encodingOf>): string {
@@ -89,4 +96,20 @@ export function toUtf8(bytes: Uint8Array, labels: Labels = {}): Buffer {
   const labelled = encodingOf(bytes, labels, DOCUMENT_LABEL_BYTES);
   if (labelled.encoding === 'UTF-8' && isUtf8(bytes)) return bufferOf(bytes);
   return Buffer.from(decodeIfFitting(bytes, labelled));
+}
+
+/**
+ * Decodes a file that may be too large to hold, and has no label but a BOM.
+ * @throws {CharsetError} after its last piece
+ */
+export function* decodePieces(pieces: Iterable<Uint8Array>): Generator<string> {
+  let decoder: TextDecoder | undefined;
+  let excess = 0;
+  for (const bytes of pieces) {
+    decoder ??= new TextDecoder(encodingOf(bytes, {}, BOM_BYTES).encoding);
+    const text = decoder.decode(bytes, { stream: true });
+    if (!isAscii(bytes)) excess += excessOfInvalid(bytes, decoder.encoding.toUpperCase(), text);
+    yield text;
+  }
+  if (excess > 0) throw new CharsetError(`names no charset, and its bytes are not ${decoder?.encoding.toUpperCase()}`);
 }

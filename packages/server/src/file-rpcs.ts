@@ -7,11 +7,11 @@ import {
   createContextKey,
   type Interceptor,
 } from '@connectrpc/connect';
-import type { Compression, UniversalHandler, UniversalServerRequest } from '@connectrpc/connect/protocol';
+import type { UniversalHandler, UniversalServerRequest } from '@connectrpc/connect/protocol';
 import { createAsyncIterable } from '@connectrpc/connect/protocol';
-import { invalid } from '@freshet/base/errors';
-import { ExportItemsResponseSchema, FeedsService } from '@freshet/proto';
-import { MAX_IMPORT_SIZE, MAX_ITEMS_IMPORT_SIZE } from './limits.ts';
+import { ExportItemsResponseSchema, FeedsService, ImportItemsRequestSchema } from '@freshet/proto';
+import { MAX_IMPORT_SIZE } from './limits.ts';
+import { Upload, uploadKey, withoutFile } from './upload.ts';
 
 // Connect has one size limit for a whole service, so the RPCs that take or give a file come from other routers.
 
@@ -20,20 +20,29 @@ const bufferOf = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buf
 /** An RPC whose request carries a file. */
 export const isImport = ({ input }: DescMethod) => input.fields.some((field) => field.scalar === ScalarType.BYTES);
 
-/** A body is counted as it comes, so a compressed one may not grow to the largest size. */
-const boundedForImports = (compression: Compression): Compression => ({
-  ...compression,
-  decompress: (bytes) => compression.decompress(bytes, MAX_IMPORT_SIZE),
-});
+/** Saves a file that came small or compressed, and removes any file once its work has ended. */
+const withUpload: Interceptor = (next) => async (request) => {
+  const upload = request.contextValues.get(uploadKey);
+  if (!upload || request.stream || !isMessage(request.message, ImportItemsRequestSchema)) return next(request);
+  upload.isInUse = true;
+  try {
+    if (request.message.json.length > 0 || !upload.path) await upload.save([request.message.json]);
+    return await next(request);
+  } finally {
+    await upload.remove();
+  }
+};
 
-/** Only the file's base64 may make a JSON request so large. As many values would exhaust the heap when parsed. */
-async function* withoutLateValues(body: AsyncIterable<Uint8Array>) {
-  let size = 0;
-  for await (const chunk of body) {
-    if (size > MAX_IMPORT_SIZE && [...'{[,'].some((separator) => bufferOf(chunk).includes(separator)))
-      throw invalid('json', 'must be the file in base64');
-    size += chunk.length;
-    yield chunk;
+async function withFileOnDisk(handler: UniversalHandler, request: UniversalServerRequest) {
+  const upload = new Upload();
+  request.contextValues?.set(uploadKey, upload);
+  const body = withoutFile(request.body as AsyncIterable<Uint8Array>, request.header, upload);
+  const header = new Headers(request.header);
+  header.delete('content-length');
+  try {
+    return await handler({ ...request, header, body });
+  } finally {
+    if (!upload.isInUse) await upload.remove();
   }
 }
 
@@ -73,9 +82,8 @@ export function fileHandlers(options: ConnectRouterOptions, register: (router: C
   }
   const roomy = handlersWith({ readMaxBytes: MAX_IMPORT_SIZE });
   const forItems = handlersWith({
-    readMaxBytes: MAX_ITEMS_IMPORT_SIZE,
-    acceptCompression: options.acceptCompression?.map(boundedForImports),
-    binaryOptions: { readUnknownFields: false },
+    readMaxBytes: MAX_IMPORT_SIZE,
+    interceptors: [...(options.interceptors ?? []), withUpload],
   });
   const forExports = handlersWith({ interceptors: [...(options.interceptors ?? []), setFileAside] });
 
@@ -86,12 +94,7 @@ export function fileHandlers(options: ConnectRouterOptions, register: (router: C
       handlers: typeof roomy,
       handle: (handler: UniversalHandler, request: UniversalServerRequest) => ReturnType<UniversalHandler>,
     ) => Object.assign((request: UniversalServerRequest) => handle(handlers.get(method) ?? usual, request), usual);
-    if (method === FeedsService.method.importItems) {
-      return swapFor(forItems, (handler, request) => {
-        const body = request.body as AsyncIterable<Uint8Array>;
-        return handler(/json/i.test(typeOf(request)) ? { ...request, body: withoutLateValues(body) } : request);
-      });
-    }
+    if (method === FeedsService.method.importItems) return swapFor(forItems, withFileOnDisk);
     if (method === FeedsService.method.exportItems) {
       return swapFor(forExports, (handler, request) => {
         const isConnectJson =

@@ -2,3 +2,4 @@ export { encodeJson, type HttpRequest, type HttpResponse, sendText } from './htt
 export { ListenError } from './listener.ts';
 export type { BareExchange, Exchange, Route } from './routes.ts';
 export { type Server, type ServerOptions, startServer } from './server.ts';
+export { uploadOf } from './upload.ts';

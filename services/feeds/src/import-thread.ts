@@ -1,10 +1,19 @@
+import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { serialize } from 'node:v8';
+import { KB, MB } from '@freshet/base/settings';
 import { CharsetError } from '@freshet/content/charset.ts';
-import { type ExportedEntry, NotAnExportError, parseReaderExport } from '@freshet/content/feeds/reader-export.ts';
-import { urlKeyOf } from '@freshet/content/keys.ts';
+import {
+  type ExportedEntry,
+  type ExportHead,
+  NotAnExportError,
+  parseReaderExport,
+} from '@freshet/content/feeds/reader-export.ts';
+import { keyOf, urlKeyOf } from '@freshet/content/keys.ts';
 import type { MarkKeys } from '@freshet/core/items';
-import { contentOf, identify } from '@freshet/core/items/item-content.ts';
+import { contentOf, type ItemContent, identify } from '@freshet/core/items/item-content.ts';
 import { holds, type ItemState, mergeStates, whyUnfit } from '@freshet/core/items/state/item-state.ts';
+
+// A file is read twice, a piece at a time: to check it and find what it repeats, and then to write it out in batches.
 
 export interface Mark {
   keys: MarkKeys;
@@ -14,67 +23,106 @@ export interface Mark {
 
 /** A file, made ready to save. */
 export interface ImportedFile {
-  /** The entries that are saved, labelled or noted, oldest first, in batches with their serialised `ItemContent`s. */
-  held: { marks: Mark[]; contents: Uint8Array }[];
-  others: Mark[];
+  /** The paths of serialised lists: of `Mark`s, and of an `ItemContent` for each of those that is saved, labelled or noted. */
+  batches: { marks: string; contents: string }[];
   rejected: number;
   reasons: string[];
 }
 
-const BATCH = 500;
+const PIECE_SIZE = 64 * KB;
+/** A batch ends at this many entries, this many of them with content, or this much of the file. */
+const BATCH = { entries: 5000, contents: 1000, bytes: 2 * MB };
 const MAX_REASONS = 10;
 
-function readFile(bytes: Uint8Array): ImportedFile {
-  const { isOurs, entries } = parseReaderExport(bytes);
+function* piecesOf(path: string, onPiece?: () => void): Generator<Uint8Array> {
+  const file = openSync(path, 'r');
+  const piece = Buffer.alloc(PIECE_SIZE);
+  try {
+    for (let length = readSync(file, piece); length > 0; length = readSync(file, piece)) {
+      onPiece?.();
+      yield piece.subarray(0, length);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** `place` is the same for entries of one feed and URL, and `name` for an entry that is listed twice. */
+function keysOf({ entry, feedUrl }: ExportedEntry) {
+  const identity = identify(entry);
+  const feedKey = urlKeyOf(feedUrl);
+  const place = keyOf(`${feedKey} ${identity.urlKey}`);
+  return { identity, feedKey, place, name: keyOf(`${place} ${identity.guidKey} ${identity.titleKey}`) };
+}
+
+/** What can be known only of the whole file. */
+function survey(path: string) {
+  const head: ExportHead = { isOurs: false, isOfStarred: false };
+  const names = new Set<number>();
+  const entriesAtPlace = new Map<number, number>();
+  /** By name: what the listings after the first say. */
+  const laterStates = new Map<number, ItemState>();
   const reasons: string[] = [];
-  const distinct = new Map<string, Mark & Pick<ExportedEntry, 'entry'>>();
-  const entriesAtUrl = new Map<string, number>();
-  const placeOf = (keys: MarkKeys) => `${keys.feedKey} ${keys.urlKey}`;
-  for (const [index, exported] of entries.entries()) {
+  let [count, rejected, hasSaved] = [0, 0, false];
+  for (const exported of parseReaderExport(piecesOf(path), head)) {
+    count++;
+    hasSaved ||= Boolean(exported?.state.saved);
     const problem = exported ? whyUnfit(exported.state) : 'has no link and no guid';
     if (!exported || problem) {
-      reasons.push(`entry ${index + 1} ${problem}`);
+      if (++rejected <= MAX_REASONS) reasons.push(`entry ${count} ${problem}`);
       continue;
     }
-    const { entry, feedUrl, state, time } = exported;
-    const { urlKey, guidKey, titleKey } = identify(entry);
-    const feedKey = urlKeyOf(feedUrl);
-    const isGuidGlobal = !feedKey || /^(https?|tag|urn):/i.test(entry.guid);
-    const keys = { urlKey, guidKey, titleKey, feedKey, isGuidGlobal, isOnlyInFeed: isOurs, isUrlShared: false };
-    const name = `${placeOf(keys)} ${guidKey} ${titleKey}`;
-    const twin = distinct.get(name);
-    if (twin) twin.state = mergeStates(twin.state, state);
-    else {
-      distinct.set(name, { keys, state, time, entry });
-      entriesAtUrl.set(placeOf(keys), (entriesAtUrl.get(placeOf(keys)) ?? 0) + 1);
-    }
+    const { place, name } = keysOf(exported);
+    if (names.has(name)) laterStates.set(name, mergeStates(laterStates.get(name) ?? exported.state, exported.state));
+    else entriesAtPlace.set(place, (entriesAtPlace.get(place) ?? 0) + 1);
+    names.add(name);
+  }
+  return { head, starsAll: head.isOfStarred && !hasSaved, names, entriesAtPlace, laterStates, rejected, reasons };
+}
+
+function writeBatches(path: string): ImportedFile {
+  const { head, starsAll, names, entriesAtPlace, laterStates, rejected, reasons } = survey(path);
+  const batches: ImportedFile['batches'] = [];
+  let [marks, contents, bytes] = [[] as Mark[], [] as ItemContent[], 0];
+  function endBatch(): void {
+    const paths = { marks: `${path}.${batches.length}.marks`, contents: `${path}.${batches.length}.contents` };
+    writeFileSync(paths.marks, serialize(marks));
+    writeFileSync(paths.contents, serialize(contents));
+    batches.push(paths);
+    [marks, contents, bytes] = [[], [], 0];
   }
 
-  const marks = [...distinct.values()].sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
-  for (const { keys } of marks) keys.isUrlShared = entriesAtUrl.get(placeOf(keys)) !== 1;
-  const withoutEntry = ({ keys, state, time }: Mark) => ({ keys, state, time });
-  const heldMarks = marks.filter((mark) => holds(mark.state));
-  const held: ImportedFile['held'] = [];
-  for (let start = 0; start < heldMarks.length; start += BATCH) {
-    const batch = heldMarks.slice(start, start + BATCH);
-    // As shared bytes, they are not copied to the main thread, and stay out of its heap until their turn.
-    const serialised = serialize(batch.map(({ entry }) => contentOf(entry, identify(entry))));
-    const contents = new Uint8Array(new SharedArrayBuffer(serialised.length));
-    contents.set(serialised);
-    held.push({ marks: batch.map(withoutEntry), contents });
+  // The head begins empty again, so that each entry is read as it was the first time.
+  const headSoFar = { isOurs: false, isOfStarred: false };
+  for (const exported of parseReaderExport(
+    piecesOf(path, () => (bytes += PIECE_SIZE)),
+    headSoFar,
+  )) {
+    if (!exported || whyUnfit(exported.state)) continue;
+    const { identity, feedKey, place, name } = keysOf(exported);
+    if (!names.delete(name)) continue;
+    const { entry, time } = exported;
+    const { urlKey, guidKey, titleKey } = identity;
+    const isGuidGlobal = !feedKey || /^(https?|tag|urn):/i.test(entry.guid);
+    const isUrlShared = entriesAtPlace.get(place) !== 1;
+    const state = mergeStates(exported.state, laterStates.get(name) ?? exported.state);
+    if (starsAll) state.saved = state.labels.length === 0;
+    const keys = { urlKey, guidKey, titleKey, feedKey, isGuidGlobal, isOnlyInFeed: head.isOurs, isUrlShared };
+    marks.push({ keys, state, time });
+    if (holds(state)) contents.push(contentOf(entry, identity));
+    if (marks.length >= BATCH.entries || contents.length >= BATCH.contents || bytes >= BATCH.bytes) endBatch();
   }
-  const others = marks.filter((mark) => !holds(mark.state)).map(withoutEntry);
-  return { held, others, rejected: reasons.length, reasons: reasons.slice(0, MAX_REASONS) };
+  if (marks.length > 0) endBatch();
+  return { batches, rejected, reasons };
 }
 
 /** An error loses its class on the way out of a thread, so a refusal travels as a value. */
-export function readImportedFile(bytes: Uint8Array): ImportedFile | { refusal: string } {
+export function readImportedFile(path: string): ImportedFile | { refusal: string } {
   try {
-    return readFile(bytes);
+    return writeBatches(path);
   } catch (error) {
     if (error instanceof NotAnExportError) return { refusal: error.message };
-    if (error instanceof CharsetError)
-      return { refusal: `${error.message}; it is cut short, or must be saved as UTF-8` };
+    if (error instanceof CharsetError) return { refusal: `${error.message}; save it as UTF-8` };
     throw error;
   }
 }

@@ -1,11 +1,12 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
 import { pacer } from '@freshet/base/pacer';
 import { usesWebSub } from '@freshet/base/settings';
-import { rpcsOf } from '@freshet/core/access';
+import { callerOf, rpcsOf } from '@freshet/core/access';
 import { ImageCache } from '@freshet/core/images';
 import { ChangeReader, HeadWatcher, recordThumbnail } from '@freshet/core/items';
 import { createArticles } from '@freshet/core/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
+import { uploadOf } from '@freshet/server';
 import { Counter } from 'prom-client';
 import type { App } from './app.ts';
 import { connectToCollector, forwardToCollector } from './collector-client.ts';
@@ -75,7 +76,7 @@ export async function startFeeds(options: FeedsOptions) {
         listShares: rpc(listShares),
         deleteShare: rpc(deleteShare),
         saveUrl: rpc(saveUrl),
-        importItems: rpc(importItems),
+        importItems: (_, call) => importItems(app, callerOf(call), uploadOf(call)),
         exportItems: rpc(exportItems),
         fetchArticleContent: rpc(fetchArticleContent),
         batchPrefetchImages: rpc(batchPrefetchImages),

@@ -1,5 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { createClient } from '@connectrpc/connect';
+import { createConnectTransport, createGrpcTransport } from '@connectrpc/connect-node';
 import { DAY } from '@freshet/base/clock';
+import { FeedsService } from '@freshet/proto';
 import { clientsOf, opml, page, rss } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { failureOf, range, startScene, TOKENS, titles } from './scenes.ts';
@@ -149,6 +152,9 @@ test('a file that is cut short or of another kind changes nothing, and an unfit 
   const failure = (text) => failureOf(freshet.feeds.importItems({ json: Buffer.from(text) }));
   expect(await failure(JSON.stringify([good, good]).slice(0, -9))).toMatch(/^InvalidArgument: json is cut short/);
   expect(await failure('<opml/>')).toMatch(/json is not JSON/);
+  expect(await failure('['.repeat(100))).toMatch(/json is nested over/);
+  expect(await failure(`[{"content":"${'x'.repeat(17 * 2 ** 20)}"}]`)).toMatch(/json has an entry of over 16 MB/);
+  expect(await failure(Buffer.from(JSON.stringify([good]), 'latin1'))).toMatch(/its bytes are not UTF-8/);
   expect(await failure('')).toMatch(/json is empty/);
   expect(await failure('{"name":"a package"}')).toMatch(/no list of items/);
   expect(await failure('{"items":[{"id":"1","url":"http://127.0.0.1/a"}]}')).toMatch(/not an export of FreshRSS/);
@@ -161,6 +167,39 @@ test('a file that is cut short or of another kind changes nothing, and an unfit 
     reasons: ['entry 2 has no link and no guid', 'entry 3 has a note of over 10000 characters'],
   });
   expect(await statesIn(freshet)).toEqual(['Café saved']);
+});
+
+test('a large file is read in pieces by every protocol, as if it were whole', async () => {
+  const { freshet } = await startScene();
+  const entry = (n) => ({ guid: `${n}`, title: `${n} é?>>~ 釣り`, url: `http://127.0.0.1/${n}`, status: 'read' });
+  // The first entry is listed again in another batch, and the last shares a URL with the second.
+  const entries = [
+    entry(0),
+    { ...entry(1), starred: true },
+    ...range(5100).map((n) => entry(n + 2)),
+    { ...entry(0), status: 'unread', starred: true },
+    { ...entry(1), guid: 'other', title: 'Other', starred: true },
+  ];
+  const { json } = file({ entries });
+  const escaped = json.toString('base64').replaceAll('/', '\\/').replaceAll('+', '\\u002B');
+  const post = (body) =>
+    fetch(`${freshet.url}/freshet.v1.FeedsService/ImportItems`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body,
+    }).then((response) => response.json());
+
+  expect(await failureOf(freshet.feeds.importItems({ json: json.subarray(0, -2) }))).toMatch(/json is cut short/);
+  expect(await post(`{"json":"${escaped}`)).toMatchObject({ message: 'json must be the file in base64' });
+  expect(await post(`{"json":"${escaped}","jsno":1}`)).toMatchObject({ message: expect.stringContaining('jsno') });
+  expect(await statesIn(freshet)).toEqual([]);
+
+  expect(await post(`{ "json" : "${escaped}" }`)).toEqual({ created: 3, waiting: 5100 });
+  expect(await statesIn(freshet)).toEqual(['0 é?>>~ 釣り read saved', '1 é?>>~ 釣り read saved', 'Other read saved']);
+  for (const createTransport of [createConnectTransport, createGrpcTransport]) {
+    const feeds = createClient(FeedsService, createTransport({ baseUrl: freshet.url, httpVersion: '2' }));
+    expect(await feeds.importItems({ json })).toMatchObject({ matched: 3, created: 0, waiting: 5100 });
+  }
 });
 
 test('a saved page is one item of a link that is never polled, and goes once it is unsaved', async () => {

@@ -37,6 +37,7 @@ interface Items {
 
 const FETCH_FEEDS = 'FeedsService/FetchFeeds';
 const IMPORT_OPML = 'CollectorService/ImportOpml';
+const IMPORT_ITEMS = 'FeedsService/ImportItems';
 const SITES = 20;
 
 export const posts = (count: number, paragraphs: number, origin: string): SampleEntry[] =>
@@ -190,6 +191,35 @@ async function endlessLists(scene: Scene): Promise<Overload> {
   return { flood: (await members(scene, 4)).map((member) => member.request(IMPORT_OPML, endless)) };
 }
 
+/** A FreshRSS export of starred articles of about 5 KB, or of entries that are only read. */
+function exportOf(count: number, isStarred: boolean) {
+  const articles = posts(100, 8, 'http://127.0.0.1:1');
+  const items = times(count, (number) => {
+    const { title, content } = articles[number % articles.length] ?? {};
+    const state = `user/-/state/com.google/${isStarred ? 'starred' : 'read'}`;
+    const found = { guid: `urn:post:${number}`, canonical: [{ href: `http://127.0.0.1:1/posts/${number}` }] };
+    return { ...found, title, categories: [state], ...(isStarred && { content: { content } }) };
+  });
+  return { json: Buffer.from(JSON.stringify({ items })).toString('base64') };
+}
+
+/** Four members import the same file at once. Those for whom there is no room are told to try again. */
+async function importsOf(scene: Scene, file: object): Promise<Overload> {
+  const text = JSON.stringify(file);
+  // Shared, so that the flood's thread is not sent a copy for each.
+  const body = new Uint8Array(new SharedArrayBuffer(text.length));
+  Buffer.from(body.buffer).write(text, 'latin1');
+  const busy = await members(scene, 4);
+  return { flood: busy.map((member) => ({ ...member.request(IMPORT_ITEMS, {}, 15 * MINUTE), body })) };
+}
+
+/** Four members each ask for a full file of their saved items fifteen times at once. */
+async function largeExports(scene: Scene): Promise<Overload> {
+  const busy = await members(scene, 4);
+  for (const member of busy) await member.call(IMPORT_ITEMS, exportOf(2000, true));
+  return { flood: busy.flatMap((member) => times(15, () => member.request('FeedsService/ExportItems', {}))) };
+}
+
 export const OVERLOADS: Record<string, (scene: Scene) => Promise<Overload>> = {
   largePages,
   abandonedPages: (scene) => largePages(scene, SECOND),
@@ -200,4 +230,7 @@ export const OVERLOADS: Record<string, (scene: Scene) => Promise<Overload>> = {
   hangingPictures,
   stalledImports,
   endlessLists,
+  starredImports: (scene) => importsOf(scene, exportOf(50_000, true)),
+  readImports: (scene) => importsOf(scene, exportOf(500_000, false)),
+  largeExports,
 };

@@ -6,7 +6,7 @@ export interface FloodCall {
   url: string;
   headers?: Record<string, string>;
   /** Makes it a POST. */
-  body?: string;
+  body?: string | Uint8Array;
   /** The body's last byte is never sent. */
   stalls?: boolean;
   /** The client hangs up after this many milliseconds. */

@@ -1,5 +1,7 @@
+import { MB } from '@freshet/base/settings';
+import { JSONParser, TokenType } from '@streamparser/json';
 import { decodeHTMLStrict } from 'entities';
-import { toUtf8 } from '../charset.ts';
+import { decodePieces } from '../charset.ts';
 import { parseDate } from '../dates/parse-date.ts';
 import { type Draft, entryOf } from './details.ts';
 import type { Entry } from './entry.ts';
@@ -24,8 +26,8 @@ export interface ExportedEntry {
 /** Marks our own files, whose text is plain and whose entries each stand for exactly one item. */
 export const GENERATOR = 'Freshet';
 const MAX_ENTRIES = 500_000;
-/** Parsed, a value can take thirty times its bytes, and parsing cannot be stopped when memory runs out. */
-const MAX_VALUES = 15_000_000;
+const MAX_ENTRY_SIZE = 16 * MB;
+const MAX_DEPTH = 64;
 
 const KINDS = 'an export of FreshRSS, Inoreader, Feedly, Miniflux or Freshet';
 const NO_DEFAULTS = { authors: [], language: '', coverUrl: '', logoUrl: '' };
@@ -141,45 +143,71 @@ function readEntry(item: JsonObject, isOurs: boolean): ExportedEntry | undefined
   return { entry, feedUrl, time, state: stateOf(item, categories.filter(isStream)) };
 }
 
-/** At least as many as the values that the JSON has. */
-function countSeparators(json: Buffer): number {
-  let count = 0;
-  for (const byte of Buffer.from('{[,'))
-    for (let at = json.indexOf(byte); at >= 0; at = json.indexOf(byte, at + 1)) count++;
-  return count;
+/** What a file says of itself. */
+export interface ExportHead {
+  isOurs: boolean;
+  /** Older lists of starred items say so only once, at the top. */
+  isOfStarred: boolean;
 }
 
-function parseJson(bytes: Uint8Array): unknown {
-  const json = toUtf8(bytes);
-  if (countSeparators(json) > MAX_VALUES) throw new NotAnExportError(`has over ${MAX_VALUES} values; split the file`);
-  const text = json.toString().trim();
-  if (!text) throw new NotAnExportError('is empty');
-  if (!/^[{[]/.test(text)) throw new NotAnExportError(`is not JSON, so it is not ${KINDS}`);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new NotAnExportError(`is cut short or malformed (${line(String(error), 200)})`);
+/** The file's entries as they are parsed. Only one piece of it, and one entry, are in memory at a time. */
+function* listedItems(pieces: Iterable<Uint8Array>, head: ExportHead): Generator<unknown> {
+  let parser: JSONParser | undefined;
+  let [hasList, depth, sinceLastItem] = [false, 0, 0];
+  const items: unknown[] = [];
+
+  function parserFor(text: string): JSONParser {
+    if (!/^\s*[{[]/.test(text)) throw new NotAnExportError(`is not JSON, so it is not ${KINDS}`);
+    const paths = /^\s*\[/.test(text) ? ['$.*'] : ['$.items.*', '$.entries.*', '$.generator', '$.id'];
+    const made = new JSONParser({ paths, keepStack: false });
+    let member: unknown = 'items';
+    made.onToken = ({ token, value }) => {
+      if (token === TokenType.STRING && depth === 1) member = value;
+      if (token === TokenType.LEFT_BRACKET && depth <= 1) hasList ||= member === 'items' || member === 'entries';
+      if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth++;
+      if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
+      if (depth > MAX_DEPTH) throw new NotAnExportError(`is nested over ${MAX_DEPTH} deep`);
+    };
+    made.onValue = ({ value, parent, key }) => {
+      if (Array.isArray(parent)) items.push(value);
+      else if (depth === 1 && key === 'generator') head.isOurs = value === GENERATOR;
+      else if (depth === 1) head.isOfStarred = /\/(starred|global\.saved)$/.test(textOf(value));
+    };
+    return made;
   }
+
+  function parse(step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      if (error instanceof NotAnExportError) throw error;
+      throw new NotAnExportError(`is cut short or malformed (${line(String(error), 200)})`);
+    }
+  }
+
+  for (const text of decodePieces(pieces)) {
+    if (text.trim()) parser ??= parserFor(text);
+    parse(() => parser?.write(text));
+    sinceLastItem = items.length > 0 ? 0 : sinceLastItem + text.length;
+    if (sinceLastItem > MAX_ENTRY_SIZE) throw new NotAnExportError(`has an entry of over ${MAX_ENTRY_SIZE / MB} MB`);
+    yield* items.splice(0);
+  }
+  if (!parser) throw new NotAnExportError('is empty');
+  if (!parser.isEnded) throw new NotAnExportError('is cut short');
+  if (!hasList) throw new NotAnExportError(`has no list of items or entries, so it is not ${KINDS}`);
 }
 
 /**
- * Gives a file's entries in order, with undefined for each that nothing identifies.
- * @throws {NotAnExportError | CharsetError}
+ * Gives a file's entries in order, with undefined for each that nothing identifies, and fills in its `head`.
+ * @throws {NotAnExportError | CharsetError} perhaps after the last entry
  */
-export function parseReaderExport(bytes: Uint8Array) {
-  const json = parseJson(bytes);
-  const file = objectOf(json);
-  const list = Array.isArray(json) ? json : (file.items ?? file.entries);
-  if (!Array.isArray(list)) throw new NotAnExportError(`has no list of items or entries, so it is not ${KINDS}`);
-  if (list.length > MAX_ENTRIES) throw new NotAnExportError(`has ${list.length} entries; the limit is ${MAX_ENTRIES}`);
-  const isOurs = file.generator === GENERATOR;
-  const entries = list.map((item) => readEntry(objectOf(item), isOurs));
-  const states = entries.flatMap((entry) => entry?.state ?? []);
-  if (list.length > 0 && states.length === 0)
-    throw new NotAnExportError(`has no entry with a link or a guid, so it is not ${KINDS}`);
-  // Older lists of starred items say so only once, at the top.
-  if (/\/(starred|global\.saved)$/.test(textOf(file.id)) && !states.some((state) => state.saved)) {
-    for (const state of states) state.saved = state.labels.length === 0;
+export function* parseReaderExport(pieces: Iterable<Uint8Array>, head: ExportHead) {
+  let [count, hasEntry] = [0, false];
+  for (const item of listedItems(pieces, head)) {
+    if (++count > MAX_ENTRIES) throw new NotAnExportError(`has over ${MAX_ENTRIES} entries; split the file`);
+    const entry = readEntry(objectOf(item), head.isOurs);
+    hasEntry ||= entry !== undefined;
+    yield entry;
   }
-  return { isOurs, entries };
+  if (count > 0 && !hasEntry) throw new NotAnExportError(`has no entry with a link or a guid, so it is not ${KINDS}`);
 }

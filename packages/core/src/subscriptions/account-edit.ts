@@ -1,6 +1,6 @@
 import type { Clock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
-import { all, type Database, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
+import { all, batchesOf, type Database, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
 import { eq, ne } from 'drizzle-orm';
 import type { Caller } from '../access/index.ts';
 import {
@@ -16,6 +16,8 @@ import { lockAccount, lockSubscriptions, reconcileLinks } from '../links/index.t
 import type { Keyring } from '../secrets/index.ts';
 import { loadRoom, type Room } from '../usage/index.ts';
 import { restFor } from './overrides.ts';
+
+const CHANGES_PER_STATEMENT = 10_000;
 
 interface EditContext {
   db: Database;
@@ -80,7 +82,8 @@ export function editAccount<T>(
     const result = await work(edit);
     await appendRemovals(tx, edit.removals, edit.now);
     await appendChanges(tx, edit.addedItemIds, []);
-    await appendAccountChanges(tx, accountId, edit.changes, edit.now);
+    for (const changes of batchesOf(edit.changes, CHANGES_PER_STATEMENT))
+      await appendAccountChanges(tx, accountId, changes, edit.now);
     return result;
   });
 }

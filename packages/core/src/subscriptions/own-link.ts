@@ -13,7 +13,7 @@ import { subscribe } from './subscriptions.ts';
 /** For an API key or a JWT. */
 const MAX_OWN_ITEMS = 200_000;
 
-export interface OwnItem {
+interface OwnItem {
   entry: ItemContent;
   time: Date;
   state: ItemState;
@@ -39,9 +39,11 @@ async function followOwnLink(edit: AccountEdit): Promise<number> {
   return feedLinkId;
 }
 
-/** Stores `count` items in the account's own link, a batch at a time, and gives their ids. */
-export async function addOwnItems(edit: AccountEdit, count: number, batches: Iterable<OwnItem[]>): Promise<number[]> {
-  if (count === 0) return [];
+/** Stores a batch of items in the account's own link, and gives their ids. */
+export type AddOwnItems = (batch: OwnItem[]) => Promise<number[]>;
+
+/** Readies the account's own link for `count` more items. */
+export async function openOwnLink(edit: AccountEdit, count: number): Promise<AddOwnItems> {
   const { tx, caller, accountId, now } = edit;
   const room = await edit.loadRoom();
   const feedLinkId = await followOwnLink(edit);
@@ -51,9 +53,7 @@ export async function addOwnItems(edit: AccountEdit, count: number, batches: Ite
   // No poll will ever ask what was pruned here.
   await tx.delete(prunedItems).where(eq(prunedItems.feedLinkId, feedLinkId));
 
-  const ids: number[] = [];
-  for (const batch of batches) {
-    caller.signal.throwIfAborted();
+  return async (batch) => {
     for (const { entry, state } of batch) room.takeBytes(bytesOfItem(entry) + Buffer.byteLength(state.note));
     const wanted = batch.map(({ entry, time }) => ({ entry: { ...entry, isRemoved: true }, feedLinkId, time }));
     const written = await insertItems(tx, wanted, new Date(now));
@@ -66,8 +66,8 @@ export async function addOwnItems(edit: AccountEdit, count: number, batches: Ite
       isAnnotated: isAnnotated(state),
     }));
     if (states.length > 0) await tx.execute(insertRows(itemStates, states));
-    ids.push(...written.map((item) => item.id));
-  }
-  edit.addedItemIds = edit.addedItemIds.concat(ids);
-  return ids;
+    const ids = written.map((item) => item.id);
+    edit.addedItemIds.push(...ids);
+    return ids;
+  };
 }

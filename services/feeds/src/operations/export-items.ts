@@ -15,6 +15,7 @@ import {
 import { tokenFormat } from '@freshet/core/requests.ts';
 import {
   all,
+  type Database,
   feedLinks,
   type ItemRow,
   isOneOf,
@@ -38,12 +39,14 @@ const pageToken = tokenFormat('export', 'page_token', ['id']);
 
 const isHeld = sql<boolean>`(${itemStates.saved} or ${itemStates.isAnnotated}) is true`;
 const content = sql`coalesce(${itemArticles.contentHtml}, ${items.contentHtml})`;
+const longFields = sql`${items.description}, ${items.authors}, ${items.categories}, ${items.enclosures}`;
 const ofItsState = (accountId: number) => all(eq(itemStates.accountId, accountId), eq(itemStates.itemId, items.id));
 
 /** The ids of the next items that the account has marked in any way, in batches. */
-async function loadBatches({ db }: App, accountId: number, afterId: number): Promise<number[][]> {
+async function loadBatches(db: Database, accountId: number, afterId: number): Promise<number[][]> {
   const rows = await db.execute<{ id: string; bytes: number }>(sql`
-    select ${items.id}, case when ${isHeld} then octet_length(${content}) + octet_length(note) else 0 end as bytes
+    select ${items.id}, octet_length(concat(${items.title}, ${items.url}, ${items.guid})) + case when ${isHeld}
+      then octet_length(${content}) + octet_length(concat(note, labels, ${longFields})) else 0 end as bytes
     from (
       select item_id as id from ${itemStates} where account_id = ${accountId} and item_id > ${afterId}
       union select ${items.id} from ${items} join ${subscriptions} on ${ofItsLink(accountId)}
@@ -141,7 +144,8 @@ function itemToJson({
 export async function exportItems(app: App, caller: Caller, request: ExportItemsRequest) {
   requireRole(caller, 'member');
   const { accountId } = caller;
-  const batches = await loadBatches(app, accountId, request.pageToken ? pageToken.read(request.pageToken).id : 0);
+  const afterId = request.pageToken ? pageToken.read(request.pageToken).id : 0;
+  const batches = await app.inQueryTurn(caller, (db) => loadBatches(db, accountId, afterId));
   await caller.claim.hold(Math.min(batches.length * BATCH.bytes, FILE_SIZE));
   const lines: string[] = [];
   let [size, count, lastId] = [0, 0, 0];

@@ -1,12 +1,13 @@
+import { readFile } from 'node:fs/promises';
 import { deserialize } from 'node:v8';
 import { MINUTE, SECOND } from '@freshet/base/clock';
 import { invalid, refusal } from '@freshet/base/errors';
-import { MB } from '@freshet/base/settings';
 import { OverLimitError, threadPool } from '@freshet/base/threads';
 import { type Caller, requireRole } from '@freshet/core/access';
 import {
   addWaitingMarks,
   applyWaitingMarks,
+  holds,
   type ItemContent,
   type ItemState,
   loadMatcher,
@@ -14,122 +15,137 @@ import {
   mergeStates,
   writeStates,
 } from '@freshet/core/items';
-import { lockFeedLinks } from '@freshet/core/links';
-import { type AccountEdit, addOwnItems, editAccount, type OwnItem } from '@freshet/core/subscriptions';
-import { batchesOf, subscriptions, waitingMarks } from '@freshet/db';
-import type { ImportItemsRequest } from '@freshet/proto';
-import { eq } from 'drizzle-orm';
+import { lockFeedLinks, OWN_LINK_URL } from '@freshet/core/links';
+import { type AccountEdit, type AddOwnItems, editAccount, openOwnLink } from '@freshet/core/subscriptions';
+import { all, batchesOf, subscriptions, waitingMarks } from '@freshet/db';
+import { eq, ne } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import type * as tasks from '../import-thread.ts';
 import type { ImportedFile, Mark } from '../import-thread.ts';
 import importThread from '../import-thread.ts?thread';
 
-const MAX_SIZE = 256 * MB;
 /** For an API key or a JWT. */
 const MAX_WAITING_MARKS = 1_000_000;
-const ROWS_PER_STATEMENT = 5000;
+const STATES_PER_STATEMENT = 1000;
 
-/** The heap holds the largest file twice over, as text of two bytes a character. */
 const threads = threadPool<typeof tasks>({
   file: importThread,
   maxThreads: 1,
-  heapMb: 2048,
-  idleTimeout: 5 * SECOND,
+  heapMb: 160,
+  idleTimeout: SECOND,
   isBackground: true,
 });
 
-async function parseFile({ clock }: App, json: Uint8Array): Promise<ImportedFile> {
-  const tooLarge = (problem: string) =>
-    refusal('REQUEST_TOO_LARGE', `json ${problem}; split the file`, { field: 'json' });
-  if (json.length > MAX_SIZE) throw tooLarge(`has ${json.length} bytes, and the limit is ${MAX_SIZE / MB} MB`);
-  const file = await threads.run('readImportedFile', json, { clock, timeLimit: 5 * MINUTE }).catch((error: unknown) => {
-    throw error instanceof OverLimitError ? tooLarge('takes too much time or memory to read') : error;
+async function parseFile({ clock }: App, path: string): Promise<ImportedFile> {
+  const file = await threads.run('readImportedFile', path, { clock, timeLimit: 5 * MINUTE }).catch((error: unknown) => {
+    if (!(error instanceof OverLimitError)) throw error;
+    throw refusal('REQUEST_TOO_LARGE', 'json takes too much time or memory to read; split the file', { field: 'json' });
   });
   if ('refusal' in file) throw invalid('json', file.refusal);
   return file;
 }
 
-/** The items to make for the marks that are `missing`, in the file's batches. */
-function* standInsFor({ held }: ImportedFile, missing: Set<Mark>, now: number): Generator<OwnItem[]> {
-  for (const { marks, contents } of held.filter((batch) => batch.marks.some((mark) => missing.has(mark)))) {
-    const entries: ItemContent[] = deserialize(contents);
-    yield entries.flatMap((entry, index) => {
-      const mark = marks[index] as Mark;
-      return missing.has(mark) ? { entry, state: mark.state, time: new Date(Math.min(mark.time ?? now, now)) } : [];
-    });
+/** A batch of the file, with the account's items for each mark that has any, by the mark's index. */
+type Batch = ImportedFile['batches'][number] & { matches: Map<number, number[]> };
+
+const load = async <Value>(path: string): Promise<Value[]> => deserialize(await readFile(path));
+
+/** Everything is matched before anything is made, so that one entry of the file is never taken for another. */
+async function matchBatches({ tx, accountId, caller }: AccountEdit, file: ImportedFile) {
+  const batches: Batch[] = [];
+  const counts = { matched: 0, created: 0, waiting: 0 };
+  for (const paths of file.batches) {
+    caller.signal.throwIfAborted();
+    const marks = await load<Mark>(paths.marks);
+    const match = await loadMatcher(
+      tx,
+      accountId,
+      marks.map((mark) => mark.keys),
+    );
+    const matches: Batch['matches'] = new Map();
+    for (const [index, { keys, state }] of marks.entries()) {
+      const { itemIds, ownId } = match(keys);
+      if (itemIds.length > 0) matches.set(index, itemIds);
+      else if (ownId !== undefined) matches.set(index, [ownId]);
+      else if (holds(state)) counts.created++;
+      else if (state.read) counts.waiting++;
+    }
+    counts.matched += matches.size;
+    batches.push({ ...paths, matches });
   }
+  return { batches, counts };
+}
+
+/** Makes items of the batch's missing entries that are held, and keeps the marks of all that are missing. */
+async function keepMissing(edit: AccountEdit, batch: Batch, addItems?: AddOwnItems): Promise<void> {
+  const { tx, accountId, now } = edit;
+  edit.caller.signal.throwIfAborted();
+  const marks = await load<Mark>(batch.marks);
+  const missing = new Set(marks.filter((_, index) => !batch.matches.has(index)));
+  const contents = await load<ItemContent>(batch.contents);
+  const held = marks
+    .filter((mark) => holds(mark.state))
+    .flatMap((mark, index) => (missing.has(mark) ? { mark, entry: contents[index] as ItemContent } : []))
+    .sort((a, b) => (a.mark.time ?? 0) - (b.mark.time ?? 0));
+  const ids = await addItems?.(
+    held.map(({ mark, entry }) => ({ entry, state: mark.state, time: new Date(Math.min(mark.time ?? now, now)) })),
+  );
+  const onlyRead = [...missing].filter(({ state }) => state.read && !holds(state));
+  const waiting = [...held.map(({ mark }) => mark), ...onlyRead].map(({ keys }, index) => ({
+    accountId,
+    importedAt: new Date(now),
+    standInId: ids?.[index] ?? null,
+    ...keys,
+  }));
+  if (waiting.length > 0) await addWaitingMarks(tx, waiting);
 }
 
 /** Adds to the states of items, and then applies the marks whose items a poll stored while the import was under way. */
-async function markItems(edit: AccountEdit, wanted: Map<number, ItemState>): Promise<void> {
+async function markItems(edit: AccountEdit, batches: Batch[]): Promise<void> {
   const { tx, accountId, now } = edit;
   const followed = await tx
     .select({ id: subscriptions.feedLinkId })
     .from(subscriptions)
-    .where(eq(subscriptions.accountId, accountId));
+    .where(all(eq(subscriptions.accountId, accountId), ne(subscriptions.addedUrl, OWN_LINK_URL)));
   // From here polls wait, and they then see the marks. So this comes last, and holds them up only briefly.
   const linkIds = await lockFeedLinks(
     tx,
     followed.map((link) => link.id),
   );
-  for (const ids of batchesOf([...wanted.keys()], ROWS_PER_STATEMENT)) {
-    const locked = await lockStates(tx, accountId, ids);
-    const merged = locked.map((item) => ({
-      ...item,
-      after: mergeStates(item.state, wanted.get(item.itemId) ?? item.state),
-    }));
-    edit.changes.push(...(await writeStates(tx, accountId, merged, now)));
+  for (const batch of batches.filter(({ matches }) => matches.size > 0)) {
+    const wanted = new Map<number, ItemState>();
+    for (const [index, { state }] of (await load<Mark>(batch.marks)).entries()) {
+      for (const id of batch.matches.get(index) ?? []) wanted.set(id, mergeStates(wanted.get(id) ?? state, state));
+    }
+    for (const ids of batchesOf([...wanted.keys()], STATES_PER_STATEMENT)) {
+      const locked = await lockStates(tx, accountId, ids);
+      const merged = locked.map((item) => ({
+        ...item,
+        after: mergeStates(item.state, wanted.get(item.itemId) ?? item.state),
+      }));
+      edit.changes.push(...(await writeStates(tx, accountId, merged, now)));
+    }
   }
   edit.changes = edit.changes.concat(await applyWaitingMarks(tx, accountId, linkIds, now));
 }
 
 async function saveFile(edit: AccountEdit, file: ImportedFile) {
-  const { tx, caller, accountId, now } = edit;
-  const held = file.held.flatMap((batch) => batch.marks);
-  const marks = [...held, ...file.others];
-  const match = await loadMatcher(
-    tx,
-    accountId,
-    marks.map((mark) => mark.keys),
-  );
-  const found = marks.map((mark) => ({ mark, ...match(mark.keys) }));
-  const isMatched = ({ itemIds, ownId }: (typeof found)[number]) => itemIds.length > 0 || ownId !== undefined;
-  const matched = found.filter(isMatched);
-  const wanted = new Map<number, ItemState>();
-  for (const { mark, itemIds, ownId = 0 } of matched) {
-    for (const id of itemIds.length > 0 ? itemIds : [ownId])
-      wanted.set(id, mergeStates(wanted.get(id) ?? mark.state, mark.state));
-  }
-
-  const missing = found
-    .slice(0, held.length)
-    .filter((it) => !isMatched(it))
-    .map(({ mark }) => mark);
-  const unseen = found
-    .slice(held.length)
-    .filter((it) => !isMatched(it) && it.mark.state.read)
-    .map(({ mark }) => mark);
-  const standInIds = await addOwnItems(edit, missing.length, standInsFor(file, new Set(missing), now));
-  const importedAt = new Date(now);
-  const waiting = [...missing, ...unseen].map(({ keys }, index) => ({
-    accountId,
-    importedAt,
-    standInId: standInIds[index] ?? null,
-    ...keys,
-  }));
-  for (const batch of batchesOf(waiting, ROWS_PER_STATEMENT)) await addWaitingMarks(tx, batch);
+  const { tx, caller, accountId } = edit;
+  const { batches, counts } = await matchBatches(edit, file);
+  const addItems = counts.created > 0 ? await openOwnLink(edit, counts.created) : undefined;
+  for (const batch of batches) await keepMissing(edit, batch, addItems);
   if (caller.isBounded && (await tx.$count(waitingMarks, eq(waitingMarks.accountId, accountId))) > MAX_WAITING_MARKS)
     throw refusal('ACCOUNT_LIMIT', `more than ${MAX_WAITING_MARKS} imported entries would be waiting for their feeds`);
 
-  for (const { note } of wanted.values()) if (note) (await edit.loadRoom()).takeBytes(Buffer.byteLength(note));
-  await markItems(edit, wanted);
+  await markItems(edit, batches);
   caller.signal.throwIfAborted();
-  return { matched: matched.length, created: missing.length, waiting: unseen.length };
+  return counts;
 }
 
-export async function importItems(app: App, caller: Caller, { json }: ImportItemsRequest) {
+/** Imports the file at `path`, and writes its batches beside it. Only one batch is in memory at a time. */
+export async function importItems(app: App, caller: Caller, path: string) {
   requireRole(caller, 'member');
-  const file = await parseFile(app, json);
+  const file = await parseFile(app, path);
   const counts = await editAccount(app, caller, (edit) => saveFile(edit, file));
   return { ...counts, rejected: file.rejected, reasons: file.reasons };
 }

@@ -6,7 +6,7 @@ import { contentOf, formatsOf, identify, loadFeedItems, lockStates, writeStates 
 import { OWN_LINK_URL } from '@freshet/core/links';
 import type { Article } from '@freshet/core/pages';
 import { readPageUrl } from '@freshet/core/requests.ts';
-import { type AccountEdit, addOwnItems, editAccount, restFor } from '@freshet/core/subscriptions';
+import { type AccountEdit, editAccount, openOwnLink, restFor } from '@freshet/core/subscriptions';
 import { all, feedLinks, items } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import type { SaveUrlRequest } from '@freshet/proto';
@@ -72,7 +72,7 @@ export async function saveUrl(app: App, caller: Caller, request: SaveUrlRequest)
   const ids = await editAccount(app, caller, async (edit) => {
     const id = await saveAgain(edit, url);
     const state = { read: false, saved: true, labels: [], note: '' };
-    return id ? [id] : addOwnItems(edit, 1, [[{ entry: content, time: new Date(edit.now), state }]]);
+    return id ? [id] : (await openOwnLink(edit, 1))([{ entry: content, time: new Date(edit.now), state }]);
   });
   const [item] = await loadFeedItems(app, caller.accountId, ids, formatsOf({ includeContent: true }));
   return { item };

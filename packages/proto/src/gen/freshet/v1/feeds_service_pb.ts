@@ -688,7 +688,8 @@ export const SaveUrlResponseSchema: GenMessage<SaveUrlResponse> = /*@__PURE__*/
  */
 export type ImportItemsRequest = Message<"freshet.v1.ImportItemsRequest"> & {
   /**
-   * An export of FreshRSS, Inoreader, Feedly, Miniflux or Freshet; at most 256 MB and 500,000 entries.
+   * An export of FreshRSS, Inoreader, Feedly, Miniflux or Freshet; at most 256 MB and 500,000 entries, each of at most
+   * 16 MB. A compressed request may have 14 MB once decompressed.
    *
    * @generated from field: bytes json = 1;
    */

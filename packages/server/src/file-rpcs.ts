@@ -67,8 +67,13 @@ async function withNativeBase64(handler: UniversalHandler, request: UniversalSer
   request.header.set('accept-encoding', 'identity');
   const reply = await handler(request);
   if (reply.status !== 200 || !reply.body) return reply;
-  const rest: object = JSON.parse(await text(reply.body));
-  const body = Buffer.from(JSON.stringify({ json: bufferOf(file.bytes).toString('base64'), ...rest }));
+  const rest = JSON.stringify({ json: '', ...JSON.parse(await text(reply.body)) });
+  const start = '{"json":"';
+  const digits = bufferOf(file.bytes).toString('base64');
+  const body = Buffer.allocUnsafe(digits.length + Buffer.byteLength(rest));
+  let length = 0;
+  for (const part of [start, digits, rest.slice(start.length)]) length += body.write(part, length);
+  file.bytes = new Uint8Array();
   reply.header?.set('content-length', String(body.length));
   return { ...reply, body: createAsyncIterable([body]) };
 }

@@ -147,20 +147,21 @@ export async function exportItems(app: App, caller: Caller, request: ExportItems
   const afterId = request.pageToken ? pageToken.read(request.pageToken).id : 0;
   const batches = await app.inQueryTurn(caller, (db) => loadBatches(db, accountId, afterId));
   await caller.claim.hold(Math.min(batches.length * BATCH.bytes, FILE_SIZE));
-  const lines: string[] = [];
+  const parts: Buffer[] = [];
   let [size, count, lastId] = [0, 0, 0];
   for (const ids of batches) {
     if (size >= FILE_SIZE) break;
-    for (const line of (await loadRows(app, accountId, ids)).map(itemToJson)) {
-      lines.push(line);
-      size += Buffer.byteLength(line);
-    }
+    await app.budget.pace(BATCH.bytes);
+    const lines = (await loadRows(app, accountId, ids)).map(itemToJson);
+    const part = Buffer.from((size > 0 && lines.length > 0 ? ',\n' : '') + lines.join(',\n'));
+    parts.push(part);
+    size += part.length;
     count += ids.length;
     lastId = ids.at(-1) ?? lastId;
   }
   const hasMore = count === MAX_ITEMS || lastId < (batches.at(-1)?.at(-1) ?? 0);
   return {
-    json: Buffer.from(`{"generator":"${GENERATOR}","items":[\n${lines.join(',\n')}\n]}\n`),
+    json: Buffer.concat([Buffer.from(`{"generator":"${GENERATOR}","items":[\n`), ...parts, Buffer.from('\n]}\n')]),
     nextPageToken: hasMore ? pageToken.write({ id: lastId }) : '',
   };
 }

@@ -51,7 +51,8 @@ type Batch = ImportedFile['batches'][number] & { matches: Map<number, number[]> 
 const load = async <Value>(path: string): Promise<Value[]> => deserialize(await readFile(path));
 
 /** Everything is matched before anything is made, so that one entry of the file is never taken for another. */
-async function matchBatches({ tx, accountId, caller }: AccountEdit, file: ImportedFile) {
+async function matchBatches(edit: AccountEdit, file: ImportedFile) {
+  const { tx, accountId, caller } = edit;
   const batches: Batch[] = [];
   const counts = { matched: 0, created: 0, waiting: 0 };
   for (const paths of file.batches) {
@@ -69,6 +70,7 @@ async function matchBatches({ tx, accountId, caller }: AccountEdit, file: Import
       else if (ownId !== undefined) matches.set(index, [ownId]);
       else if (holds(state)) counts.created++;
       else if (state.read) counts.waiting++;
+      if (state.note && matches.has(index)) (await edit.loadRoom()).takeBytes(Buffer.byteLength(state.note));
     }
     counts.matched += matches.size;
     batches.push({ ...paths, matches });

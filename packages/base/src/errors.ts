@@ -73,3 +73,14 @@ export const invalid = (field: string, problem: string) => refusal('INVALID_REQU
 /** Another account's things get the same answer as those that do not exist. */
 export const unknownId = (field: string, thing: string, id: string) =>
   refusal('NOT_FOUND', `no ${thing} has the id ${quote(id)}`, { field });
+
+/**
+ * Text that may be a URL, fit to repeat. An `@` in a path stays. If the text is no URL, its password may be why, so all
+ * up to the last `@` goes.
+ */
+export function withoutCredentials(text: string): string {
+  const isUrl = /^https?:\/\//i.test(text) && URL.canParse(text);
+  return isUrl
+    ? text.replace(/^(\w+:\/+)[^/?#]*@/, '$1')
+    : text.replace(/^((?:\s*[a-z][a-z\d+.-]*:)*\/\/)?.*@/is, '$1');
+}

@@ -1,5 +1,7 @@
 // How a command ends: with a failure and its exit code, or when it is asked to stop.
+
 import { CommanderError } from '@commander-js/extra-typings';
+import { withoutCredentials } from '@freshet/base/errors';
 import { SettingsError } from '@freshet/base/settings';
 import { Code, ConnectError, ErrorReason, errorDetailOf } from '@freshet/client';
 import { note } from './terminal/output.ts';
@@ -44,10 +46,6 @@ export async function tryEach(subjects: string[], work: (subject: string) => Pro
       reportFailure(new Failure(`${withoutCredentials(subject)}: ${explain(error)}`));
     });
   }
-}
-
-export function withoutCredentials(url: string): string {
-  return url.replace(/^([a-z]+:\/\/)?[^/?#]*@/i, '$1');
 }
 
 function explain(error: ConnectError): string {

@@ -1,8 +1,9 @@
 import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { withoutCredentials } from '@freshet/base/errors';
 import { dialableUrl, readSettings } from '@freshet/base/settings';
 import { createFreshet, type Freshet, pagesOf } from '@freshet/client';
 import { countOrOff, duration, durationOrOff, repeatable } from './arguments.ts';
-import { EXIT_USAGE, Failure, withoutCredentials } from './exit.ts';
+import { EXIT_USAGE, Failure } from './exit.ts';
 
 /** Where the feeds service of these settings answers, and the token to show it. */
 function readClientSettings(env: NodeJS.ProcessEnv): { baseUrl: string; token: string | undefined } {

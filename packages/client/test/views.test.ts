@@ -157,6 +157,31 @@ test('marks go in batches, outlast an outage and a reload, and are not lost with
   expect(await server.items({ read: true })).toEqual([]);
 });
 
+test('labels and notes wait as marks do, and one that is refused takes no other along', async () => {
+  const setting = await startWithFeed(posts('a', 'b'));
+  const { network, server, client, clock } = setting;
+  const [a, b] = (await server.items()).map((item) => item.id);
+  await server.feeds.updateItems({ itemIds: [a], addLabels: ['old', 'kept'] });
+  const before = createItemViews(client, { clock });
+  const shown = listenTo(before.view());
+  await expect.poll(() => shown.snapshot.status).toBe('live');
+  network.isDown = true;
+  for (const [id, state] of [
+    [a, { addLabels: ['new', 'brief'], removeLabels: ['old', 'kept'], note: 'first' }],
+    [a, { addLabels: ['kept'], removeLabels: ['brief'], note: 'second' }],
+    [b, { addLabels: ['x'.repeat(1000)], note: 'stays' }],
+  ])
+    before.updateItems([id], state).catch(() => {});
+  const annotated = { labels: ['kept', 'new'], note: 'second' };
+  expect(shown.snapshot.items[0]).toMatchObject(annotated);
+  await expect.poll(() => network.count('UpdateItems')).toBeGreaterThan(0);
+  await before.forget({ keepMarks: true });
+
+  network.isDown = false;
+  openViews(setting);
+  await expect.poll(() => server.items()).toMatchObject([annotated, { labels: [], note: 'stays' }]);
+});
+
 test('a MarkRead that the server refuses takes no mark behind it along', async () => {
   const { client, clock, server } = await startWithFeed(posts('a'));
   const [{ id }] = await server.items();

@@ -6,6 +6,7 @@ import {
   addFeed,
   button,
   card,
+  gate,
   HOUR,
   isClosed,
   navEntry,
@@ -109,6 +110,46 @@ test('a feed in the wrong encoding is previewed in another, when it is added and
   await showsCards(page, ['Привет']);
 });
 
+test('a locked feed that its label does not fit is previewed with its password, typed or stored', async () => {
+  const [server, publisher, page] = await start();
+  const item = '<item><title>\xcf\xf0\xe8\xe2\xe5\xf2</title></item>';
+  const body = Buffer.from(`<rss version="2.0"><channel><title>Mir</title>${item}</channel></rss>`, 'latin1');
+  let password = 'first';
+  const url = publisher.serve('/locked', (request, response) =>
+    request.headers.authorization === `Basic ${btoa(`ann:${password}`)}`
+      ? response.writeHead(200, { 'content-type': 'application/rss+xml; charset=utf-8' }).end(body)
+      : response.writeHead(401).end(),
+  );
+  async function typePassword() {
+    await page.getByLabel('User name').fill('ann');
+    await page.getByLabel('Password').fill(password);
+  }
+  async function choose(encoding, title) {
+    await page.getByLabel('Encoding').selectOption(encoding);
+    await page.getByRole('region', { name: 'Preview' }).getByText(title).waitFor();
+  }
+  await page.goto(server.url);
+  await preview(page, url);
+  await typePassword();
+  await button(page, 'Preview').click();
+  await choose('windows-1251', 'Привет');
+  await button(page, 'Preview').click();
+  await button(page, 'Subscribe').click();
+  await showsCards(page, ['Привет']);
+
+  await button(page, 'Feed settings').click();
+  await choose('windows-1252', 'Ïðèâåò');
+  password = 'second';
+  await server.collector.collectFeeds({});
+  await page.reload();
+  await typePassword();
+  await choose('koi8-r', 'оПХБЕР');
+  await page.getByLabel('Encoding').selectOption('windows-1251');
+  await button(page.getByRole('dialog'), 'Save').click();
+  await isClosed(page);
+  expect((await server.collector.collectFeeds({})).results).toMatchObject([{ error: '' }]);
+});
+
 test('a member labels and notes an item, shares the label, and connects an app, and no word reaches the address', async () => {
   const token = 'an-admin-token-of-some-length';
   const [server, publisher, page] = await start({ FRESHET_ADMIN_TOKEN: token });
@@ -121,8 +162,11 @@ test('a member labels and notes an item, shares the label, and connects an app, 
   await page.getByLabel('New label').fill('otters');
   // Its letters are also shortcuts.
   await page.getByLabel('Note', { exact: true }).pressSequentially('ask jim');
+  const marks = gate();
+  await page.route('**/UpdateItems', (route) => marks.opened.then(() => route.continue()));
   await button(page, 'Keep').click();
   await page.locator('p.note', { hasText: 'ask jim' }).waitFor();
+  marks.open();
   await page.getByRole('dialog').getByRole('link', { name: 'otters' }).click();
   await showsCards(page, ['One']);
   const { items } = await server.feeds.fetchFeeds({});
@@ -141,6 +185,11 @@ test('a member labels and notes an item, shares the label, and connects an app, 
   expect([feed.title, ...feed.items.map(({ title }) => title)]).toEqual(['otters', 'One']);
   await confirm(page, 'Stop sharing');
   await expect.poll(async () => (await fetch(shared)).status).toBe(404);
+  await page.keyboard.press('Escape');
+  await isClosed(page);
+
+  await page.goto(`${server.url}/#panel=share`);
+  await expect.poll(() => page.getByLabel('Title').inputValue()).toBe('All items');
   await page.keyboard.press('Escape');
   await isClosed(page);
 

@@ -1,8 +1,9 @@
 import { Option } from '@commander-js/extra-typings';
+import { withoutCredentials } from '@freshet/base/errors';
 import type { ConnectError, FeedItem, Label, WatchFeedsResponse } from '@freshet/client';
 import { htmlToText } from '@freshet/content/html';
 import { countOrOff, durationOrOff, eitherOr, examples, repeatable, time } from '../arguments.ts';
-import { EXIT_USAGE, Failure, reportFailure, stopSignal, tryEach, withoutCredentials } from '../exit.ts';
+import { EXIT_USAGE, Failure, reportFailure, stopSignal, tryEach } from '../exit.ts';
 import { connect, contentFieldsOf, printingCommand, remoteCommand, selectingCommand, selectionOf } from '../remote.ts';
 import {
   type Listing,

@@ -1,7 +1,8 @@
 import { Option } from '@commander-js/extra-typings';
+import { withoutCredentials } from '@freshet/base/errors';
 import type { AddFeedLinkResponse, FeedItem, PreviewFeedResponse } from '@freshet/client';
 import { examples, repeatable } from '../arguments.ts';
-import { EXIT_USAGE, Failure, tryEach, withoutCredentials } from '../exit.ts';
+import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
 import { connect, feedLinkIds, overridingCommand, requestHeadersOf } from '../remote.ts';
 import { print, printJson, printResult, printTable, withProgress } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';

@@ -3,6 +3,7 @@ import { type Clock, sleep } from '@freshet/base/clock';
 import type { Freshet } from '../freshet.ts';
 import { canHeal, retryDelay } from '../retry.ts';
 import type { Storage } from './storage.ts';
+import { changeLabels } from './timeline.ts';
 import type { ItemState } from './types.ts';
 
 /** The server's limit. */
@@ -33,20 +34,40 @@ interface OutboxContext {
   onDelivered(marks: Marks): Promise<unknown>;
 }
 
-function marksOf(changes: Change[]): Map<string, ItemState> {
-  const marks = new Map<string, ItemState>();
-  for (const { itemIds, state } of changes) for (const id of itemIds) marks.set(id, { ...marks.get(id), ...state });
+const combine = (first: ItemState, second: ItemState): ItemState => ({
+  ...first,
+  ...second,
+  addLabels: changeLabels(first.addLabels, second.addLabels, second.removeLabels),
+  removeLabels: changeLabels(first.removeLabels, second.removeLabels, second.addLabels),
+});
+
+function marksOf(changes: Change[], marks = new Map<string, ItemState>()): Map<string, ItemState> {
+  for (const { itemIds, state } of changes) {
+    for (const id of itemIds) {
+      const earlier = marks.get(id);
+      marks.set(id, earlier ? combine(earlier, state) : state);
+    }
+  }
   return marks;
+}
+
+/** Labels and notes go apart, so that the server's refusal of one loses no other mark of the item. */
+function* partsOf({ read, saved, addLabels = [], removeLabels = [], note }: ItemState): Generator<ItemState> {
+  if ((read ?? saved) !== undefined) yield { read, saved };
+  if (addLabels.length + removeLabels.length > 0) yield { addLabels, removeLabels };
+  if (note !== undefined) yield { note };
 }
 
 /** The fewest calls of UpdateItems that carry the marks. */
 function* callsFor(marks: Marks): Generator<ItemState & { itemIds: string[] }> {
   const calls = new Map<string, ItemState & { itemIds: string[] }>();
   for (const [id, state] of marks) {
-    const kind = `${state.read} ${state.saved}`;
-    const call = calls.get(kind) ?? { ...state, itemIds: [] };
-    calls.set(kind, call);
-    if (call.itemIds.push(id) === MAX_IDS_PER_CALL && calls.delete(kind)) yield call;
+    for (const part of partsOf(state)) {
+      const kind = JSON.stringify(part);
+      const call = calls.get(kind) ?? { ...part, itemIds: [] };
+      calls.set(kind, call);
+      if (call.itemIds.push(id) === MAX_IDS_PER_CALL && calls.delete(kind)) yield call;
+    }
   }
   yield* calls.values();
 }
@@ -54,7 +75,7 @@ function* callsFor(marks: Marks): Generator<ItemState & { itemIds: string[] }> {
 /** Keeps changes of state until the server has them. Those that are made during one call go together in the next. */
 export class Outbox {
   /** What the server has yet to take. It lies over the held items, so undoing a change is only dropping it. */
-  waiting: Marks = new Map();
+  waiting = new Map<string, ItemState>();
   readonly #context: OutboxContext;
   /** In the order in which they were made. */
   #changes: Change[] = [];
@@ -81,7 +102,9 @@ export class Outbox {
         send,
         settle: (error?: Error) => (error ? reject(error) : resolve()),
       };
-      this.#hold([...this.#changes, change]);
+      this.#changes.push(change);
+      marksOf([change], this.waiting);
+      this.#context.onChange();
       this.#storing = Promise.all([this.#storing, this.#store(change)]);
       this.sendNow();
     });

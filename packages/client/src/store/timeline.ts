@@ -44,9 +44,18 @@ export function splitAt(timeline: Timeline, maxAgeMs: number, now: number): [Tim
 }
 
 /** The item in that state: the same object when it already is. */
-export function withState(item: FeedItem, { read = item.read, saved = item.saved }: ItemState): FeedItem {
-  return read === item.read && saved === item.saved ? item : { ...item, read, saved };
+export function withState(item: FeedItem, state: ItemState): FeedItem {
+  const { read = item.read, saved = item.saved, note = item.note } = state;
+  const labels = changeLabels(item.labels, state.addLabels, state.removeLabels);
+  const hasSameLabels = labels.length === item.labels.length && labels.every((label) => item.labels.includes(label));
+  const isUnchanged = read === item.read && saved === item.saved && note === item.note && hasSameLabels;
+  return isUnchanged ? item : { ...item, read, saved, labels, note };
 }
+
+export const changeLabels = (labels: string[] = [], added: string[] = [], removed: string[] = []): string[] =>
+  added.length + removed.length === 0
+    ? labels
+    : [...new Set([...labels.filter((label) => !removed.includes(label)), ...added])].sort();
 
 /** Whether two timelines hold the very same objects. */
 export const isSame = (a: Timeline, b: Timeline): boolean =>

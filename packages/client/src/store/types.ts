@@ -41,6 +41,10 @@ export interface ItemSelection {
 export interface ItemState {
   read?: boolean;
   saved?: boolean;
+  addLabels?: string[];
+  removeLabels?: string[];
+  /** Replaces the note; an empty one removes it. */
+  note?: string;
 }
 
 export interface ItemStoreOptions extends ItemSelection {
@@ -119,7 +123,7 @@ export interface ItemStore {
   /** Adds the next page. It never rejects: after a failure, the page comes when the server is back. */
   readonly loadMore: () => Promise<void>;
   /**
-   * Marks items read or saved, or not. It shows at once, and waits in IndexedDB, through outages and reloads, until the
+   * Marks, labels or notes items. It shows at once, and waits in IndexedDB, through outages and reloads, until the
    * server has it; then it resolves. What the server refuses is undone, and rejects.
    */
   readonly updateItems: (itemIds: readonly string[], state: ItemState) => Promise<void>;

@@ -6,6 +6,7 @@ import { useCanChange, useDirectory, useSession } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
 import { type Fields, Form, useAction } from '../ui/form.tsx';
 import { Icon } from '../ui/icon.tsx';
+import { toastFailure } from '../ui/toast.tsx';
 
 const MAX_NOTE = 10_000;
 
@@ -39,7 +40,7 @@ export function Annotations({ item }: { item: FeedItem }) {
 }
 
 function AnnotationForm({ item, onDone }: { item: FeedItem; onDone(): void }) {
-  const { freshet, directory } = useSession();
+  const { views, directory } = useSession();
   // Only what differs from this is sent, so that a change made elsewhere meanwhile is not undone.
   const [before] = useState(item);
   const known = [...new Set([...useDirectory().labels.map(({ name }) => name), ...before.labels])];
@@ -47,13 +48,12 @@ function AnnotationForm({ item, onDone }: { item: FeedItem; onDone(): void }) {
 
   async function save(fields: Fields) {
     const [labels, note] = [fields.texts('label'), fields.text('note')];
-    await freshet.feeds.updateItems({
-      itemIds: [item.id],
+    const change = {
       addLabels: labels.filter((label) => !before.labels.includes(label)),
       removeLabels: before.labels.filter((label) => !labels.includes(label)),
       ...(note !== before.note && { note }),
-    });
-    void directory.refresh();
+    };
+    views.updateItems([item.id], change).then(() => directory.refresh(), toastFailure);
     onDone();
   }
   return (

@@ -82,7 +82,7 @@ export function ShareList({ route: { channel, feed, label, query, show } }: { ro
   const { feeds } = useSession().freshet;
   const action = useAction();
   const [url, setUrl] = useState('');
-  const name = useFeed(feed)?.title || label || channel || query || 'Saved';
+  const name = useFeed(feed)?.title || label || channel || query || (show === 'saved' ? 'Saved' : 'All items');
 
   async function share(fields: Fields) {
     const selection = { channel, feedLinkIds: feed ? [feed] : [], label, query, saved: show === 'saved' };

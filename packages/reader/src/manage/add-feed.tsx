@@ -98,7 +98,7 @@ function AddressForm({ address, onFound }: { address: string; onFound(found: Fou
       />
       {needsPassword && <PasswordFields />}
       {(reason === ErrorReason.CHARSET || charset) && (
-        <EncodingChoice source={{ url: typed }} charset={charset} isNeeded onChange={setCharset} />
+        <EncodingChoice charset={charset} isNeeded onChange={setCharset} />
       )}
     </Form>
   );

@@ -84,7 +84,7 @@ function SettingsForm({ feed }: { feed: Feed }) {
       />
       {feed.needsPassword && <PasswordFields />}
       <EncodingChoice
-        source={{ url: address, fromPage: feed.isFromPage }}
+        source={{ fromPage: feed.isFromPage }}
         charset={charset}
         isNeeded={feed.isMisencoded}
         onChange={setCharset}

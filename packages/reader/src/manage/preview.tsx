@@ -1,9 +1,10 @@
 import { type PreviewFeedResponse, timeOf } from '@freshet/client';
-import { useEffect, useId, useState } from 'preact/hooks';
+import { useEffect, useId, useRef, useState } from 'preact/hooks';
 import { PATIENTLY, useSession } from '../state/session.ts';
-import { Problem } from '../ui/form.tsx';
+import { fieldsOf, Problem } from '../ui/form.tsx';
 import { CUT_SHORT } from '../words/explain.ts';
 import { ago, headlineOf, siteOf } from '../words/format.ts';
+import { addressIn } from './fields.tsx';
 
 const PREVIEWED_ITEMS = 4;
 
@@ -47,8 +48,8 @@ const ENCODINGS = {
 };
 
 interface Props {
-  /** Where the feed is. */
-  source: { url: string; fromPage?: boolean };
+  /** Where the feed is: by default, at the form's address, with its password. */
+  source?: { url?: string; fromPage?: boolean };
   charset: string;
   /** Whether the feed is known to need it. Otherwise the choice is folded away. */
   isNeeded: boolean;
@@ -59,6 +60,7 @@ interface Props {
 export function EncodingChoice({ source, charset, isNeeded, onChange }: Props) {
   const { collector } = useSession().freshet;
   const id = useId();
+  const select = useRef<HTMLSelectElement>(null);
   const [initial] = useState(charset);
   const [outcome, setOutcome] = useState<{ preview?: PreviewFeedResponse; error?: unknown }>({});
   useEffect(() => {
@@ -66,8 +68,9 @@ export function EncodingChoice({ source, charset, isNeeded, onChange }: Props) {
     if (charset === initial) return;
     const outdated = new AbortController();
     const overrides = { archive: true, itemMaxCount: PREVIEWED_ITEMS, ...(charset && { charset }) };
+    const url = addressIn(fieldsOf(select.current?.form ?? undefined));
     void collector
-      .previewFeed({ ...source, overrides }, { ...PATIENTLY, signal: outdated.signal })
+      .previewFeed({ url, ...source, overrides }, { ...PATIENTLY, signal: outdated.signal })
       .then(
         (preview) => ({ preview }),
         (error: unknown) => ({ error }),
@@ -83,6 +86,7 @@ export function EncodingChoice({ source, charset, isNeeded, onChange }: Props) {
         <div class="field">
           <label for={id}>Encoding</label>
           <select
+            ref={select}
             id={id}
             name="charset"
             value={charset}

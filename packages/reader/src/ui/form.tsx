@@ -53,6 +53,17 @@ export interface Fields {
   isChecked(name: string): boolean;
 }
 
+export function fieldsOf(form: HTMLFormElement | undefined): Fields {
+  const data = new FormData(form);
+  const texts = (name: string) => data.getAll(name).flatMap((value) => String(value).trim() || []);
+  return {
+    texts,
+    verbatim: (name) => String(data.get(name) ?? ''),
+    text: (name) => texts(name)[0] ?? '',
+    isChecked: (name) => data.has(name),
+  };
+}
+
 interface FormProps {
   action: Action;
   submitLabel: string;
@@ -70,14 +81,7 @@ export function Form({ action, submitLabel, buttons, onSubmit, children }: FormP
 
   function submit(event: TargetedSubmitEvent<HTMLFormElement>) {
     event.preventDefault();
-    const data = new FormData(event.currentTarget);
-    const texts = (name: string) => data.getAll(name).flatMap((value) => String(value).trim() || []);
-    const fields: Fields = {
-      texts,
-      verbatim: (name) => String(data.get(name) ?? ''),
-      text: (name) => texts(name)[0] ?? '',
-      isChecked: (name) => data.has(name),
-    };
+    const fields = fieldsOf(event.currentTarget);
     void action.run((closed) => onSubmit(fields, closed));
   }
   return (

@@ -1,6 +1,6 @@
 import { validateHeaderName } from 'node:http';
 import { unescape as percentDecode } from 'node:querystring';
-import { invalid, quote } from '@freshet/base/errors';
+import { invalid, quote, withoutCredentials } from '@freshet/base/errors';
 import { type Address, MAX_URL_LENGTH } from '@freshet/core/links';
 import { checkCount } from '@freshet/core/requests.ts';
 import type { Keyring } from '@freshet/core/secrets';
@@ -9,10 +9,6 @@ import { isReservedHeader } from '@freshet/net';
 
 /** A colon that a port or a password follows is not a scheme's. */
 const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|urn|about):)/i;
-
-/** Text that may be a URL, fit to repeat in an error or a response. */
-export const withoutCredentials = (text: string): string =>
-  text.replace(/^((?:\s*[a-z][a-z\d+.-]*:)*\/\/)?.*@/is, '$1');
 
 function parse(keyring: Keyring, text: string, typed: string, requestHeaders: Sealed | null): Address {
   const url = URL.parse(text);

@@ -1,6 +1,6 @@
 import { fromJsonString } from '@bufbuild/protobuf';
 import { ConnectError } from '@connectrpc/connect';
-import { invalid, refusal } from '@freshet/base/errors';
+import { invalid, refusal, withoutCredentials } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
 import type { FolderRule, Outline } from '@freshet/content/feeds/opml.ts';
 import { httpUrl } from '@freshet/content/html';
@@ -21,7 +21,7 @@ import {
 } from '@freshet/core/subscriptions';
 import type { SubscriptionRow } from '@freshet/db';
 import { type ErrorDetail, ErrorDetailSchema, FeedLinkOverridesSchema } from '@freshet/proto';
-import { addressesOf, withoutCredentials } from './address.ts';
+import { addressesOf } from './address.ts';
 import { type RuleChange, readRuleChange } from './channel-rules.ts';
 import { joinChannels, readChannels } from './channels.ts';
 import {

@@ -151,7 +151,7 @@ export async function exportItems(app: App, caller: Caller, request: ExportItems
   let [size, count, lastId] = [0, 0, 0];
   for (const ids of batches) {
     if (size >= FILE_SIZE) break;
-    await app.budget.pace(BATCH.bytes);
+    await app.pace(BATCH.bytes);
     const lines = (await loadRows(app, accountId, ids)).map(itemToJson);
     const part = Buffer.from((size > 0 && lines.length > 0 ? ',\n' : '') + lines.join(',\n'));
     parts.push(part);

@@ -310,7 +310,8 @@ export type FeedLinkOverrides = Message<"freshet.v1.FeedLinkOverrides"> & {
 
   /**
    * Older items are deleted, unless they are saved, labelled or noted. `0s` is no limit. A shorter one applies at once.
-   * A longer one brings back, as new and unread, what the feed still lists and has not withdrawn.
+   * A longer one brings back, as new and unread, what the feed still lists and has not withdrawn. For undated entries
+   * that are listed when the account subscribes, this and the display age count from then.
    *
    * @generated from field: google.protobuf.Duration retention = 8;
    */

@@ -222,7 +222,12 @@ test('an account is reached by --account or by its key, until the key is revoked
   expect((await freshet('accounts', 'limit', 'ann', '--max-bytes', '100B')).stdout).toMatch(
     /^links: 1 of 5\n.*bytes: \S+KB of 100B\ncalls a second: no limit\n$/s,
   );
-  expect((await freshet('accounts', '--sort', 'bytes')).stdout).toMatch(/\nann +1 .*ann is past its limit of 100B/s);
+  expect((await freshet('accounts')).stdout).toContain('ann is past its limit of 100B');
+  await freshet('accounts', 'limit', 'idle', '--max-links', '1');
+  for (const name of ['One', 'Two']) await add(blog.feed(name), '--account', 'busy');
+  const sorted = (await json('accounts', '--sort', 'links')).map(({ name }) => name);
+  expect(sorted.filter((name) => name !== 'default')).toEqual(['busy', 'ann', 'idle']);
+  await freshet('accounts', 'remove', 'idle', 'busy');
   await freshet('accounts', 'limit', 'ann', '--reset');
   expect((await freshet('usage', '--account', 'ann')).stdout).toMatch(/^links: 1 of 1,000\n.* of 10GB\n/s);
 

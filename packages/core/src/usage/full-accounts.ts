@@ -1,8 +1,10 @@
+import { MINUTE } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Logger } from '@freshet/base/log';
-import { formatSize } from '@freshet/base/settings';
-import { accounts, all, feedLinks, type Queryable, subscriptions } from '@freshet/db';
+import { formatSize, GB } from '@freshet/base/settings';
+import { accounts, all, builtOnce, feedLinks, type Queryable, subscriptions } from '@freshet/db';
 import { eq, gt, type SQL, sql } from 'drizzle-orm';
+import { LRUCache } from 'lru-cache';
 import { accountDeleted, accountLimitsOf, ownLimitColumns, type Principal } from '../access/index.ts';
 import { loadUsage, loadUsages, type UsageContext } from './usage.ts';
 
@@ -15,17 +17,31 @@ export interface Room {
   takeBytes(bytes: number): void;
 }
 
+/** Measuring takes milliseconds, so an account with more room than this is measured only once a minute. */
+const AMPLE_ROOM = GB;
+const measuredOf = builtOnce(() => new LRUCache<number, { bytes: number; until: number }>({ max: 10_000 }));
+
+async function loadStored(context: UsageContext, tx: Queryable, accountId: number, maxBytes: number) {
+  if (maxBytes === Infinity) return { bytes: 0 };
+  const [measured, now] = [measuredOf(context.db), context.clock.now()];
+  const last = measured.get(accountId);
+  if (last && last.until > now && maxBytes - last.bytes > AMPLE_ROOM) return last;
+  const stored = { bytes: (await loadUsage(context, tx, accountId)).bytes, until: now + MINUTE };
+  measured.set(accountId, stored);
+  return stored;
+}
+
 /** Throws if the caller's account is already past its limit of bytes. */
 export async function loadRoom(context: UsageContext, tx: Queryable, caller: Principal): Promise<Room> {
   if (!caller.isBounded) return { maxLinks: Infinity, takeBytes() {} };
   const [own] = await tx.select(ownLimitColumns).from(accounts).where(eq(accounts.id, caller.accountId));
   if (!own) throw accountDeleted();
   const { maxLinks, maxBytes } = accountLimitsOf(own, context.settings);
-  let total = maxBytes === Infinity ? 0 : (await loadUsage(context, tx, own.id)).bytes;
+  const stored = await loadStored(context, tx, own.id, maxBytes);
   function takeBytes(bytes: number): void {
-    total += bytes;
-    if (total <= maxBytes) return;
-    const amount = `${bytes > 0 ? 'would store at least' : 'stores'} ${formatSize(total)}`;
+    stored.bytes += bytes;
+    if (stored.bytes <= maxBytes) return;
+    const amount = `${bytes > 0 ? 'would store at least' : 'stores'} ${formatSize(stored.bytes)}`;
     throw refusal('ACCOUNT_LIMIT', `the account ${amount}; the limit is ${formatSize(maxBytes)}`);
   }
   takeBytes(0);

@@ -172,7 +172,7 @@ test('an import that would pass max_bytes is refused whole', async () => {
 });
 
 test('a link that only full accounts follow is not collected, and says why', async () => {
-  const { freshet, feed, member } = await start();
+  const { freshet, feed, member } = await start({ FRESHET_PRUNE_INTERVAL: '10s' });
   const [ann, bob] = [await member('ann'), await member('bob')];
   await ann.collector.addFeedLink({ url: feed('/own', 5) });
   for (const { collector } of [ann, bob]) await collector.addFeedLink({ url: feed('/shared', 5) });
@@ -180,7 +180,7 @@ test('a link that only full accounts follow is not collected, and says why', asy
   // A pruning that is still under way from the start would take the first jump for its own.
   await expect
     .poll(() => {
-      freshet.clock.advance(HOUR);
+      freshet.clock.advance(10 * SECOND);
       return freshet.logs.map((line) => line.msg);
     })
     .toContain('an account is past its limit of bytes');

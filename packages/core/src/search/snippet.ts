@@ -6,6 +6,8 @@ import { MAX_TEXT_LENGTH } from './vector.ts';
 const SNIPPET_LENGTH = 200;
 /** A cut moves this far to fall between words. */
 const CUT_REACH = 20;
+/** A phrase that takes more characters than this may go unmarked. */
+const PHRASE_REACH = 1000;
 
 interface Span {
   start: number;
@@ -39,10 +41,30 @@ function foldTraceably(text: string): { folded: string; placeInText(place: numbe
   return { folded: folded.toLowerCase(), placeInText };
 }
 
-/** The terms of folded text, one for each position that a vector would give. */
-function termsIn(folded: string): (Span & { term: string })[] {
+/** The parts of folded text in which a phrase may stand. Splitting all of it into words would take far longer. */
+function* partsNear(folded: string, phrases: Phrase[]): Generator<Span> {
+  const firstForms = phrases.flatMap(({ terms }) => terms[0]?.forms ?? []);
+  // A form is made of a word's characters, but for the signs of C++ and the mark of a character that was cut.
+  const start = new RegExp(firstForms.map((form) => form.replace(/[+\ufffd].*/, '')).join('|'), 'g');
+  const reach = phrases.some(({ terms }) => terms.length > 1) ? PHRASE_REACH : 0;
+  let part = { start: 0, end: 0 };
+  for (const { index } of folded.matchAll(start)) {
+    if (index + reach < part.end) continue;
+    const end = folded.indexOf(' ', index + reach) + 1 || Infinity;
+    if (index < part.end) part.end = end;
+    else {
+      yield part;
+      part = { start: folded.lastIndexOf(' ', index) + 1, end };
+    }
+  }
+  yield part;
+}
+
+/** The terms of a part of folded text, one for each position that a vector would give. */
+function termsIn(folded: string, part: Span): (Span & { term: string })[] {
   const terms = [];
-  for (const cursor = new WordCursor(folded); cursor.next(); ) {
+  const cursor = new WordCursor(folded);
+  for (cursor.end = part.start; cursor.end < part.end && cursor.next() && cursor.start < part.end; ) {
     let { start } = cursor;
     if (!cursor.isUnspaced) terms.push({ start, end: cursor.end, term: termOf(cursor.word) });
     else
@@ -59,7 +81,8 @@ const fits = ({ forms, isPrefix }: Term, term: string) =>
 
 /** Where the phrases stand in folded text, in order. */
 function findMatches(folded: string, phrases: Phrase[]): Match[] {
-  const terms = termsIn(folded);
+  if (!folded) return [];
+  const terms = [...partsNear(folded, phrases)].flatMap((part) => termsIn(folded, part));
   const matches: Match[] = [];
   terms.forEach(({ start }, position) => {
     for (const phrase of phrases) {
@@ -114,13 +137,17 @@ function searchText(text: string, phrases: Phrase[]) {
 export function snippetOf(item: Record<'title' | 'description' | 'contentText', string>, phrases: Phrase[]): string {
   const anywhere = phrases.filter(({ field }) => !field);
   const inTitle = phrases.filter(({ field }) => !field || field === 'title');
-  const found = [
-    searchText(item.contentText, anywhere),
-    searchText(item.description, anywhere),
-    searchText(item.title, inTitle),
-  ].filter(({ text }) => text);
+  let best: ReturnType<typeof searchText> | undefined;
   // The title is shown beside the snippet anyway, so it stands in only for a body with no match at all.
-  const [best] = found.toSorted((a, b) => Math.sign(b.stretch.phrases) - Math.sign(a.stretch.phrases));
+  for (const [text, wanted] of [
+    [item.contentText, anywhere],
+    [item.description, anywhere],
+    [item.title, inTitle],
+  ] as const) {
+    if (!text || best?.matches.length) continue;
+    const found = searchText(text, wanted);
+    if (!best || found.matches.length > 0) best = found;
+  }
   if (!best) return '';
 
   const { text, matches, stretch, placeInText } = best;

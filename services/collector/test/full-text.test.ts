@@ -109,6 +109,21 @@ test('an article outlasts an edit of its entry and a failing page, until a newer
   expect(await items()).toMatchObject([{ revision: 4 }]);
 });
 
+test("an article is found by its entry's edited fields at once", async () => {
+  const { freshet, site, subscribe, found, entry } = await startScene();
+  const by = (author, category) => `<author>${author}</author><category>${category}</category>`;
+  const first = { ...entry('one', story('bittern')), xml: by('Ann', 'Birds') };
+  const { id } = await subscribe([first]);
+
+  // No task is queued for an item of this link any more.
+  await freshet.db.execute(sql`update feed_links set full_text = null`);
+  site.serve('/feed', rss([{ ...first, title: 'corrected', xml: by('Bo Lind', 'Marshes') }]));
+  await freshet.collect(id);
+  const query = `"a bittern" title:corrected author:"bo lind" category:marshes site:${new URL(first.link).hostname}`;
+  expect(await found(query)).toEqual(['corrected']);
+  expect(await found('author:ann OR category:birds OR title:one')).toEqual([]);
+});
+
 test('a new `updated` fetches the page again, and the same article is no new revision', async () => {
   const { site, subscribe, items, entry } = await startScene();
   const first = entry('one', story('bittern'));

@@ -8,6 +8,8 @@ export const AUTHOR_MARK = '@';
 export const CATEGORY_MARK = '%';
 const SITE_MARK = '/';
 const LANGUAGE_MARK = '$';
+/** The terms that begin with one of these come from an entry's fields, whichever text stands beside them. */
+export const ENTRY_MARKS = AUTHOR_MARK + CATEGORY_MARK + SITE_MARK;
 /** PostgreSQL keeps few positions for a term, so a frequent word goes on as `the~1`, `the~2` and so on. */
 export const OVERFLOW_MARK = '~';
 

@@ -1,3 +1,4 @@
+export { ENTRY_MARKS } from './fields.ts';
 export type { Phrase } from './phrase.ts';
 export { type SearchQuery, searchQuery } from './query.ts';
 export { snippetOf } from './snippet.ts';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isSameApartFromSession, urlKeyOf } from '@freshet/content/keys.ts';
 import type { ItemContent } from '@freshet/core/items';
-import { vectorLiteral } from '@freshet/core/search';
+import { ENTRY_MARKS, vectorLiteral } from '@freshet/core/search';
 import {
   type ItemRow,
   isOneOf,
@@ -12,7 +12,7 @@ import {
   type Transaction,
   updateRows,
 } from '@freshet/db';
-import { eq, getTableColumns, sql } from 'drizzle-orm';
+import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import { identityOf } from './identity.ts';
 
 // What a changed entry does to its stored item.
@@ -81,14 +81,18 @@ export function isThinnerThan(
   return lacksContent || entry.enclosures.length < item.enclosures.length;
 }
 
-/** The vectors that stand in for an item's own follow its edit. An article's takes the title now, and the rest in its task. */
+/** The vectors that stand in for an item's own follow its edit. An article's takes the description only in its task. */
 async function reindexParts(tx: Transaction, ids: number[]): Promise<void> {
+  const without = (terms: 'marked' | 'unmarked', vector: SQL) => sql`ts_delete(${vector}, array(
+    select term from unnest(tsvector_to_array(${vector})) term
+    where (strpos(${ENTRY_MARKS}, left(term, 1)) > 0) = ${terms === 'marked'}))`;
   await tx.execute(sql`
     with found as (
       update ${itemFindings} set search = ${items.search} || description_terms from ${items}
       where id = item_id and ${isOneOf(items.id, ids)} and description_terms is not null
     )
-    update ${itemArticles} set search = ts_filter(${items.search}, '{a}') || ts_filter(${itemArticles.search}, '{d}')
+    update ${itemArticles} set search = ts_filter(${items.search}, '{a}') || ${without('unmarked', sql`${items.search}`)}
+      || ${without('marked', sql`ts_filter(${itemArticles.search}, '{d}')`)}
     from ${items} where id = item_id and ${isOneOf(items.id, ids)}`);
 }
 

@@ -82,3 +82,6 @@ export const timeParam = (ms: number | Placeholder): SQL =>
 /** The conjunction of the conditions that are given; true when none is. */
 export const all = (...conditions: (SQL | false | undefined)[]): SQL =>
   and(...conditions.map((condition) => condition || undefined)) ?? sql`true`;
+
+/** A time as whole milliseconds since 1970. */
+export const epochMs = (time: SQL | Column): SQL => sql`(extract(epoch from ${time}) * 1000)::bigint`;

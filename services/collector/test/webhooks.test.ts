@@ -385,6 +385,21 @@ describe('an alert', () => {
     expect(await freshet.db.execute('select from alerted_items')).toHaveLength(3);
   });
 
+  test('does not send an item again that was pruned and comes back', async () => {
+    const { freshet, receiver, create, publish, link, settled } = await startScene();
+    await create({ query: 'heron', newItemsOnly: true });
+    await publish({ title: 'Heron', date: freshet.clock.now() - HOUR });
+    await settled();
+    freshet.clock.advance(8 * DAY);
+    await expect.poll(() => freshet.db.execute('select from items')).toHaveLength(0);
+
+    await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { archive: true } });
+    await publish('Another heron');
+    await settled();
+    expect(await freshet.items({ query: 'heron' })).toHaveLength(2);
+    expect(sentTo(receiver)).toEqual(['Heron', 'Another heron']);
+  });
+
   test('goes by the full text too', async () => {
     const { freshet, site, receiver, create, publish, link, settled } = await startScene();
     await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { fullText: true } });

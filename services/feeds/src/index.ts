@@ -30,6 +30,7 @@ import { loadReader } from './routes/reader.ts';
 import { shareRoute } from './routes/shares.ts';
 import { createPageLoader } from './timeline/load-page.ts';
 import { createRankedPageLoader } from './timeline/load-ranked-page.ts';
+import { WordIndex } from './word-index/word-index.ts';
 
 /** Gives the feeds service's RPCs, and its plain routes. */
 export async function startFeeds(options: FeedsOptions) {
@@ -49,6 +50,7 @@ export async function startFeeds(options: FeedsOptions) {
   });
   const collector = connectToCollector(options.collectorUrl);
   const loadPage = createPageLoader(options);
+  const words = new WordIndex(options);
   const app: App = {
     ...options,
     images,
@@ -59,7 +61,7 @@ export async function startFeeds(options: FeedsOptions) {
     head: new HeadWatcher(options),
     watchers: new Set(),
     loadPage,
-    loadRankedPage: createRankedPageLoader(loadPage),
+    loadRankedPage: createRankedPageLoader(options, loadPage, words),
     reader: new ChangeReader(options),
   };
 
@@ -91,6 +93,7 @@ export async function startFeeds(options: FeedsOptions) {
       ...googleReaderRoutes(app),
     ],
     close(): void {
+      words.close();
       collector.close();
       onDemandLane.close();
     },

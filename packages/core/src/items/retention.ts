@@ -1,6 +1,7 @@
 import { DAY } from '@freshet/base/clock';
 import {
   accounts,
+  alertedItems,
   all,
   arrayOf,
   feedDocuments,
@@ -14,6 +15,7 @@ import {
   subscriptions,
   type Transaction,
   timeParam,
+  webhooks,
 } from '@freshet/db';
 import { not, or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import {
@@ -52,17 +54,19 @@ const concernedAccounts = sql`case
 const asJson = (rows: SQL) => sql`(select coalesce(json_agg(it), '[]') from (${rows}) it)`;
 
 /** Deletes items, and remembers them so that they are not taken for new. A saved one is only hidden from everyone else. */
-async function removeItems(tx: Transaction, ids: SQL): Promise<number> {
-  const [row] = await tx.execute<{ count: number }>(sql`
+async function removeItems(tx: Transaction, ids: SQL): Promise<Removal[]> {
+  const [row] = await tx.execute<{ gone: Removal[] }>(sql`
     with going as materialized (${ids}), deleted as (
       delete from ${items} where id = any(array(select id from going)) and not ${hasKeeper} returning ${REMEMBERED}
     ), remembered as (
-      insert into ${prunedItems} (${REMEMBERED}) select * from deleted
+      insert into ${prunedItems} (${REMEMBERED}, alerted_webhook_ids)
+      select *, (select array_agg(webhook_id) from ${alertedItems} where item_id = deleted.id) from deleted
     ), hidden as (
       update ${items} set is_removed = true where id = any(array(select id from going)) and not is_removed and ${hasKeeper}
     )
-    select count(*)::int as count from going`);
-  return row?.count ?? 0;
+    select ${asJson(sql`select id as "itemId", feed_link_id as "feedLinkId", false as "isExpiry", '{}'::bigint[] as "accountIds"
+      from ${items} where id = any(array(select id from going))`)} as gone`);
+  return row?.gone ?? [];
 }
 
 /** Removes, for good, the items whose publisher has deleted the entries with these guids. */
@@ -118,8 +122,11 @@ export async function expireItems(tx: Transaction, { clock, settings }: LinksCon
   return row ?? { removals: [], hasMore: false };
 }
 
-/** Deletes a batch of the items that none of the links' locked subscriptions has any more. Gives how many that was. */
-export function deleteExpiredItems(tx: Transaction, linkIds: number[]): Promise<number> {
+/**
+ * Deletes a batch of the items that none of the links' locked subscriptions has any more. Their removals concern no
+ * account, and are for whoever keeps a copy of what is stored.
+ */
+export function deleteExpiredItems(tx: Transaction, linkIds: number[]): Promise<Removal[]> {
   const expiredForAll = sql`(select min(${expiredThrough}) from ${subscriptions} where feed_link_id = link.id)`;
   const isYoungerForOne = sql`exists (
     select from ${subscriptions} where ${ofLink} and ${hasSightedItems} and ${ownTime()} > ${expiredThrough})`;
@@ -211,12 +218,21 @@ export const mayReturn = (table: typeof items | typeof prunedItems): SQL<boolean
     sql`exists (select from ${subscriptions} where feed_link_id = ${table.feedLinkId} and ${ownTime(table)} > ${expiredThrough})`,
   )})`;
 
-/** Forgets those of the items that were pruned, which are stored anew, and shows those that were only hidden, as unread. */
-export async function restoreItems(tx: Transaction, ids: number[]): Promise<void> {
-  if (ids.length === 0) return;
+/**
+ * Forgets those of the items that were pruned, which have been stored anew, and shows those that were only hidden, as
+ * unread. `newIds` gives each one's id by the one it had.
+ */
+export async function restoreItems(tx: Transaction, newIds: Map<number, number>): Promise<void> {
+  if (newIds.size === 0) return;
+  const ids = [...newIds.keys()];
   await tx.execute(sql`
     with forgotten as (
-      delete from ${prunedItems} where ${isOneOf(prunedItems.id, ids)}
+      delete from ${prunedItems} where ${isOneOf(prunedItems.id, ids)} returning id, alerted_webhook_ids
+    ), alerted as (
+      insert into ${alertedItems} (webhook_id, item_id)
+      select webhook.id, new_id
+      from forgotten join unnest(${arrayOf(ids, 'bigint')}, ${arrayOf([...newIds.values()], 'bigint')}) renamed(id, new_id) using (id)
+        join ${webhooks} webhook on webhook.id = any(alerted_webhook_ids) for key share of webhook
     ), shown as (
       update ${items} set is_removed = false where ${isOneOf(items.id, ids)} returning id, feed_link_id, time
     )

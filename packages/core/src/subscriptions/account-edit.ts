@@ -1,7 +1,7 @@
 import type { Clock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
-import { all, batchesOf, type Database, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
-import { eq, ne } from 'drizzle-orm';
+import { accounts, all, batchesOf, type Database, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
+import { eq, ne, sql } from 'drizzle-orm';
 import type { Caller } from '../access/index.ts';
 import {
   type AccountChange,
@@ -55,6 +55,7 @@ export function editAccount<T>(
   const { accountId } = caller;
   return db.transaction(async (tx) => {
     await lockAccount(tx, accountId);
+    await tx.update(accounts).set({ revision: sql`revision + 1` }).where(eq(accounts.id, accountId));
     async function reconcile(linkIds: number[]): Promise<void> {
       const { wantFullText, haveNewWindow } = await reconcileLinks(tx, context, linkIds, restFor(caller, settings));
       for (const id of wantFullText) await queueArticles(tx, eq(items.feedLinkId, id));

@@ -11,6 +11,8 @@ export const accounts = pgTable('accounts', {
   createdAt: instant('created_at').notNull(),
   /** The position of the newest of its `account_changes` that has expired. */
   forgottenThrough: int8('forgotten_through').notNull().default(0),
+  /** Grows with each edit of its subscriptions or channels, some of which the change log does not show. */
+  revision: int8('revision').notNull().default(0),
   /** A FeedLinkOverrides in proto JSON. */
   defaultOverrides: jsonb('default_overrides'),
   // Its own limits. Null follows the server's setting; 0 is no limit.

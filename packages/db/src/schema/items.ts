@@ -87,6 +87,8 @@ export const prunedItems = pgTable(
     ...identity(),
     time: instant('time').notNull(),
     isWithdrawn: boolean('is_withdrawn').notNull().default(false),
+    /** The webhooks that had it among their `alerted_items`, which must not send it again if it comes back. */
+    alertedWebhookIds: int8('alerted_webhook_ids').array(),
     /** When a saved document first lacked it. */
     unlistedSince: instant('unlisted_since'),
   },

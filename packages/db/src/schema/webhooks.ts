@@ -57,7 +57,7 @@ export const webhooks = pgTable(
   ],
 );
 
-/** The items that an alert has sent, or that matched before it was made. A row goes with its item. */
+/** The items that an alert has sent, or that matched before it was made. A row goes with its item, into `pruned_items`. */
 export const alertedItems = pgTable(
   'alerted_items',
   {

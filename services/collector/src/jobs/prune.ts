@@ -62,9 +62,10 @@ async function pruneBatch(context: CollectorOptions, tx: Transaction, ids: numbe
   const admissions = await admitItems(tx, context, all(ofLinks, serverKeepsLonger));
   const { removals, hasMore } = await expireItems(tx, context, ofLinks);
   const deleted = await deleteExpiredItems(tx, linkIds);
-  await appendRemovals(tx, removals, clock.now());
+  const expiredIds = new Set(removals.map(({ itemId }) => itemId));
+  await appendRemovals(tx, [...removals, ...deleted.filter(({ itemId }) => !expiredIds.has(itemId))], clock.now());
   for (const change of admissions) await appendAccountChanges(tx, change.accountId, [change], clock.now());
-  return { deleted, hasMore: hasMore || deleted > 0 };
+  return { deleted: deleted.length, hasMore: hasMore || deleted.length > 0 };
 }
 
 /** Takes from each subscription the items past its retention, and deletes those that nobody has. Gives their number. */

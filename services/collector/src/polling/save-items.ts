@@ -33,7 +33,8 @@ export async function saveItems(
   const newItems: NewItem[] = [];
   const edits: Edit[] = [];
   const prunedEdits: Rekeyed[] = [];
-  const returningIds: number[] = [];
+  /** For each pruned item that comes back, its place among `newItems`. */
+  const returning = new Map<number, number>();
   const unhidden: Written[] = [];
   for (const { linkId, document } of documents) {
     const stored = candidates(linkId);
@@ -41,7 +42,7 @@ export async function saveItems(
     for (const entry of document.changedEntries) {
       const match = matches.get(entry);
       if (match && !match.mayReturn) continue;
-      if (match) returningIds.push(match.id);
+      if (match?.isPruned) returning.set(match.id, newItems.length);
       // What comes back keeps its time, so it is not new to those for whom it has expired.
       const time = match?.time ?? new Date(timeOf(entry.publishedAt, now));
       if (match && !match.isPruned) unhidden.push({ ...entry, feedLinkId: linkId, time, id: match.id });
@@ -54,8 +55,10 @@ export async function saveItems(
     }
   }
 
-  await restoreItems(tx, returningIds);
   const added = await insertItems(tx, newItems, new Date(now));
+  const newIds = new Map(unhidden.map(({ id }) => [id, id]));
+  for (const [formerId, place] of returning) newIds.set(formerId, (added[place] as Written).id);
+  await restoreItems(tx, newIds);
   const updated: Written[] = [];
   for (const batch of batchesOf(await admitEdits(edits), ITEMS_PER_STATEMENT))
     updated.push(...(await editItems(tx, batch, now)));

@@ -8,6 +8,7 @@ import {
   changeLogHead,
   channelRules,
   type Database,
+  epochMs,
   feedLinks,
   itemStates,
   itemStories,
@@ -49,13 +50,12 @@ const LARGE_SHARE = 0.2;
 /** How many of its best matches a ranking gives. */
 export const KEPT_MATCHES = 1000;
 
-const inMilliseconds = (time: SQL) => sql`(extract(epoch from ${time}) * 1000)::bigint`;
 const BEST_FIRST = sql`order by score desc, time desc, id desc`;
 
 /** The newest matches with their scores, and the best of them that are past the page token. */
 function rankingTables(db: Database, page: PageShape) {
   const after = page.scoring?.after;
-  const isPastToken = after && sql`(score, ${inMilliseconds(sql`time`)}, id) < (${sql.join(after, sql`, `)})`;
+  const isPastToken = after && sql`(score, ${epochMs(sql`time`)}, id) < (${sql.join(after, sql`, `)})`;
   return [
     db.$with('matches', {}).as(pageItems({ ...page, limit: MAX_TOTAL + 1 })),
     db.$with('best', {}).as(sql`
@@ -82,7 +82,7 @@ export function pageQuery(db: Database, page: PageShape) {
   const onPage = scoring ? sql`(select * from best ${BEST_FIRST} limit ${literal(page.limit)})` : pageItems(page);
   const rows = sql`(
     select coalesce(json_agg(page_row ${inPageOrder(page)}), '[]') from (
-      select listed.*, ${inMilliseconds(sql`page.time`)} as time,
+      select listed.*, ${epochMs(sql`page.time`)} as time,
         ${page.groupByStory ? storyOf(page, sql`page.id`) : sql`null`} as story
       from ${onPage} page cross join lateral ${listedItem(accountId, sql`page.id`)} listed
     ) page_row)`;
@@ -90,13 +90,13 @@ export function pageQuery(db: Database, page: PageShape) {
     select json_build_object('allLinks', all_links, 'tsquery', tsquery) from ${channelRules}
     where account_id = ${accountId} and channel = ${channel?.name})`;
   const total = scoring ? sql`(select count(*) from matches)` : page.withTotal ? totalOf(page) : sql`0`;
-  const best = sql`(select json_agg(array[score::bigint, ${inMilliseconds(sql`time`)}, id] ${BEST_FIRST}) from best)`;
+  const best = sql`(select json_agg(array[score::bigint, ${epochMs(sql`time`)}, id] ${BEST_FIRST}) from best)`;
   // Wrapped, since drizzle drops the table's name from columns at the top of a field.
   return db
     .with(...(scoring ? rankingTables(db, page) : []))
     .select({
       head: changeLogHead.position,
-      hasOlder: sql<boolean>`${page.candidateIds ? sql`false` : hasOlderItems(page)}`,
+      hasOlder: sql<boolean>`${page.candidateIds && !scoring ? sql`false` : hasOlderItems(page)}`,
       total: sql<number>`${total}::int`,
       best: sql<Match[]>`coalesce(${scoring ? best : sql`null`}, '[]'::json)`,
       rows: sql<PageRow[]>`${rows}`,

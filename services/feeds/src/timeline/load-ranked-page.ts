@@ -1,10 +1,14 @@
+import type { Clock } from '@freshet/base/clock';
 import type { Phrase } from '@freshet/core/search';
 import { builtOnce, changeLogHead, type Database } from '@freshet/db';
 import { LRUCache } from 'lru-cache';
+import { Counter, type Registry } from 'prom-client';
+import type { WordIndex } from '../word-index/word-index.ts';
+import { createCandidateFinder } from './candidates.ts';
 import { KEPT_MATCHES, type Page, type PageLoader } from './load-page.ts';
 import type { Match, PageRequest } from './page-shape.ts';
-import type { PagePlace } from './page-token.ts';
-import { loadStatistics, type Statistics, scoredQueries } from './ranking.ts';
+import { matchAt, type PagePlace } from './page-token.ts';
+import { bestFirst, loadStatistics, type Statistics, scoredQueries } from './ranking.ts';
 
 export type RankedPageLoader = ReturnType<typeof createRankedPageLoader>;
 
@@ -12,10 +16,16 @@ type Ranking = Omit<Page, 'rows'> & { statistics: Statistics };
 
 const CACHE_BYTES = 8 * 2 ** 20;
 const MATCH_BYTES = 64;
+/** Until a search has this many matches, the word index would save too little to be worth its memory. */
+export const MANY_MATCHES = 200;
 
 const selectHead = builtOnce((db) => db.select({ head: changeLogHead.position }).from(changeLogHead).prepare('head'));
 
-const compare = (a: Match, b: Match) => b[0] - a[0] || b[1] - a[1] || b[2] - a[2];
+const scoringOf = (phrases: Phrase[], statistics: Statistics, place: PagePlace | undefined) => ({
+  queries: scoredQueries(phrases, statistics),
+  averageLength: statistics.averageLength,
+  after: matchAt(place),
+});
 
 /** Whatever changes which items match moves the change log's head. Time changes it only where an age limit applies. */
 function keyOf(request: PageRequest, phrases: Phrase[], head: number | undefined): string {
@@ -24,8 +34,22 @@ function keyOf(request: PageRequest, phrases: Phrase[], head: number | undefined
   return JSON.stringify([head, selection, String(request.maxAge), phrases.map(({ tsquery }) => tsquery)]);
 }
 
-/** A first page scores every match. The order of the best is kept, so that the next pages cost no more than plain ones. */
-export function createRankedPageLoader(loadPage: PageLoader) {
+/**
+ * The word index tells which few matches can be on the page, and the database scores those. Where it cannot, a first
+ * page scores every match, and the order of the best is kept for the next pages.
+ */
+export function createRankedPageLoader(
+  { clock, metrics }: { clock: Clock; metrics: Registry },
+  loadPage: PageLoader,
+  index: WordIndex,
+) {
+  const findCandidates = createCandidateFinder(clock, index);
+  const pages = new Counter({
+    name: 'freshet_ranked_pages_total',
+    help: 'Ranked pages, by what went through their matches: the word index or the database.',
+    labelNames: ['by'],
+    registers: [metrics],
+  });
   const rankings = new LRUCache<string, Ranking>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ best }, key) => best.length * MATCH_BYTES + 2 * key.length,
@@ -33,14 +57,23 @@ export function createRankedPageLoader(loadPage: PageLoader) {
 
   /** Undefined if the page lies past what was kept, or one of its items is no longer selected. */
   async function loadFromKept(request: PageRequest, ranking: Ranking, after: Match | undefined, db: Database) {
-    const best = ranking.best.filter((match) => !after || compare(match, after) > 0).slice(0, request.limit);
+    const best = ranking.best.filter((match) => !after || bestFirst(match, after) > 0).slice(0, request.limit);
     if (best.length < request.limit && ranking.best.length === KEPT_MATCHES) return undefined;
     const { rows } = await loadPage({ ...request, candidateIds: best.map(([, , id]) => id), withTotal: false }, db);
     return rows.length === best.length ? { ...ranking, best, rows } : undefined;
   }
 
-  async function loadAnyOrder(request: PageRequest, phrases: Phrase[], place: PagePlace | undefined, db: Database) {
-    const after: Match | undefined = place?.ranked && [place.ranked.score, place.time, place.id];
+  /** Undefined also if the database does not select every candidate, as when one has just changed. */
+  async function loadByIndex(request: PageRequest, phrases: Phrase[], place: PagePlace | undefined, db: Database) {
+    const found = await findCandidates(db, request, phrases, place);
+    if (!found) return undefined;
+    const { ids, statistics, total, head } = found;
+    const page = await loadPage({ ...request, candidateIds: ids, scoring: scoringOf(phrases, statistics, place) }, db);
+    return page.total === ids.length ? { ...page, statistics, total, head } : undefined;
+  }
+
+  async function loadByDatabase(request: PageRequest, phrases: Phrase[], place: PagePlace | undefined, db: Database) {
+    const after = matchAt(place);
     const head = request.arrivedBy ?? (await selectHead(db).execute())[0]?.head;
     const kept = rankings.get(keyOf(request, phrases, head));
     // Its scores must be on the token's scale, which another copy of the service may have set.
@@ -49,14 +82,17 @@ export function createRankedPageLoader(loadPage: PageLoader) {
     if (fromKept) return fromKept;
 
     const statistics = place?.ranked ?? (await loadStatistics(db, request.accountId, phrases));
-    const scoring = { queries: scoredQueries(phrases, statistics), averageLength: statistics.averageLength, after };
+    const scoring = scoringOf(phrases, statistics, place);
     const { rows, ...ranking } = { ...(await loadPage({ ...request, scoring }, db)), statistics };
     if (!place) rankings.set(keyOf(request, phrases, ranking.head), ranking);
+    if (ranking.total >= MANY_MATCHES) index.start();
     return { ...ranking, rows };
   }
 
   return async (request: PageRequest, phrases: Phrase[], place: PagePlace | undefined, db: Database): Promise<Page> => {
-    const { rows, statistics, ...page } = await loadAnyOrder(request, phrases, place, db);
+    const byIndex = await loadByIndex(request, phrases, place, db);
+    const { rows, statistics, ...page } = byIndex ?? (await loadByDatabase(request, phrases, place, db));
+    pages.inc({ by: byIndex ? 'index' : 'database' });
     const rowsById = new Map(rows.map((row) => [row.id, row]));
     const ranked = page.best.flatMap(([score, , id]) => {
       const row = rowsById.get(id);

@@ -1,5 +1,6 @@
 import { invalid } from '@freshet/base/errors';
 import { EARLIEST_TIME, tokenFormat } from '@freshet/core/requests.ts';
+import type { Match } from './page-shape.ts';
 import type { Statistics } from './ranking.ts';
 
 /** The last item of the page before. */
@@ -10,6 +11,9 @@ export interface PagePlace {
   firstPage?: { head: number; now: number };
   ranked?: Statistics & { score: number };
 }
+
+export const matchAt = (place: PagePlace | undefined): Match | undefined =>
+  place?.ranked && [place.ranked.score, place.time, place.id];
 
 const plain = tokenFormat('items', 'page_token', ['time', 'id']);
 const grouped = tokenFormat('stories', 'page_token', ['time', 'id', 'head', 'now']);

@@ -6,11 +6,12 @@ import { selectedSubscriptions } from '@freshet/core/links';
 import type { Phrase } from '@freshet/core/search';
 import { builtOnce, type Database, items, subscriptions } from '@freshet/db';
 import { type Placeholder, type SQL, sql } from 'drizzle-orm';
+import type { Match } from './page-shape.ts';
 
 /** BM25's k1 and b: how soon repeating a word stops counting, and how much a long item is held against it. */
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
-const TITLE_REPEATS = 5;
+export const TITLE_REPEATS = 5;
 /** What a pair counts for, beside the commoner of its two words. */
 const PAIR_SHARE = 0.5;
 /** Further phrases of a query select, but do not count. */
@@ -18,7 +19,7 @@ const MAX_SCORED_PHRASES = 32;
 /** Weights and scores are whole numbers of this unit, so that a page token holds them exactly. */
 const UNIT = 1e-5;
 /** How many items tell how rare each word is. A lone word is compared with no other, and needs only their length. */
-const SAMPLE_SIZES = { forRarity: 2000, forLength: 200 };
+export const SAMPLE_SIZES = { forRarity: 2000, forLength: 200 };
 /** A sample is of at least this many links, if the account has them. */
 const SAMPLED_LINKS = 40;
 
@@ -29,6 +30,8 @@ export interface Statistics {
   /** In different terms. */
   averageLength: number;
 }
+
+export const bestFirst = (a: Match, b: Match): number => b[0] - a[0] || b[1] - a[1] || b[2] - a[2];
 
 export const scoredPhrases = (phrases: Phrase[]): Phrase[] =>
   [...new Map(phrases.map((phrase) => [phrase.tsquery, phrase])).values()].slice(0, MAX_SCORED_PHRASES);
@@ -69,39 +72,44 @@ export async function loadStatistics(db: Database, accountId: number, phrases: P
     size: phrases.length > 1 ? SAMPLE_SIZES.forRarity : SAMPLE_SIZES.forLength,
     queries: JSON.stringify(phrases.map(({ scoredQuery }) => ({ query: scoredQuery }))),
   });
-  const weights = phrases.map((_, index) => {
-    const { size = 0, holders = 0 } = rows[index] ?? {};
-    return Math.round(Math.log((size + 1) / (holders + 0.5)) / UNIT);
-  });
-  return { weights, averageLength: rows[0]?.averageLength || 1 };
+  const { size = 0, averageLength = 0 } = rows[0] ?? {};
+  return statisticsOf({ size, averageLength, holders: phrases.map((_, index) => rows[index]?.holders ?? 0) });
 }
+
+/** `holders` says how many of a sample's items hold each phrase. */
+export const statisticsOf = (sample: { size: number; averageLength: number; holders: number[] }): Statistics => ({
+  weights: sample.holders.map((holders) => Math.round(Math.log((sample.size + 1) / (holders + 0.5)) / UNIT)),
+  averageLength: Math.round(sample.averageLength) || 1,
+});
+
+/** For each phrase but the last, the weight of it and the next one side by side. */
+export const pairWeights = (weights: number[]): number[] =>
+  weights.slice(1).map((next, index) => PAIR_SHARE * Math.min(weights[index] ?? 0, next));
 
 /** What counts towards a score, as JSON for `scoreOf`. */
 export function scoredQueries(phrases: Phrase[], { weights }: Statistics): string {
-  const alone = phrases.map(({ scoredQuery, terms }, index) => ({
-    query: scoredQuery,
-    terms,
-    weight: weights[index] ?? 0,
+  const alone = phrases.map(({ scoredQuery }, index) => ({ query: scoredQuery, weight: weights[index] }));
+  const pairs = pairWeights(weights).map((weight, index) => ({
+    query: `${alone[index]?.query} <${phrases[index]?.terms.at(-1)?.width}> ${alone[index + 1]?.query}`,
+    weight,
   }));
-  const pairs = alone.flatMap(({ query, terms, weight }, index) => {
-    const next = alone[index + 1];
-    if (!next) return [];
-    return {
-      query: `${query} <${terms.at(-1)?.width}> ${next.query}`,
-      weight: PAIR_SHARE * Math.min(weight, next.weight),
-    };
-  });
-  return JSON.stringify([...alone, ...pairs], ['query', 'weight']);
+  return JSON.stringify([...alone, ...pairs]);
+}
+
+/** The share of its weight that a phrase earns in an item. It takes the steps of `scoreOf`, to give the same digits. */
+export function earnedShare(repeats: number, length: number, averageLength: number): number {
+  const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / averageLength);
+  return 1 - damping / (damping + repeats);
 }
 
 /** The score of the item in scope. */
 export function scoreOf(accountId: Placeholder, scoring: Record<'queries' | 'averageLength', Placeholder>): SQL {
-  // For one word or phrase, ts_rank_cd adds up the weights of its occurrences. No weight may be more than 1.
-  const repeats = sql.raw(`${TITLE_REPEATS} * ts_rank_cd('{${`${1 / TITLE_REPEATS},`.repeat(3)}1}', terms, query)`);
+  // For one word or phrase, ts_rank_cd adds up the weights of its occurrences. None may pass 1, and eighths are exact.
+  const repeats = sql.raw(`8 * ts_rank_cd('{${[1, 1, 1, TITLE_REPEATS].map((times) => times / 8)}}', terms, query)`);
   const [k1, b] = [SATURATION, LENGTH_EFFECT].map((value) => sql.raw(`${value}::float8`));
   const damping = sql`(${k1} * (1 - ${b} + ${b} * length(terms) / ${scoring.averageLength}::float8))`;
   return sql`(
-    select round(coalesce(sum(weight * (1 - ${damping} / (${damping} + ${repeats}))), 0))
+    select floor(coalesce(sum(weight * (1 - ${damping} / (${damping} + ${repeats}))), 0))
     from (select ${unpackedTerms(accountId)} as terms offset 0) item,
       json_to_recordset(${scoring.queries}::text::json) as scored(query tsquery, weight float8))`;
 }

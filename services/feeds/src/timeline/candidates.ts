@@ -1,0 +1,224 @@
+// The word index counts a query's matches, and knows each one's score but for what words side by side add to it. That
+// is enough to name the few that can be on a page.
+
+import type { Clock } from '@freshet/base/clock';
+import type { Phrase } from '@freshet/core/search';
+import type { Database } from '@freshet/db';
+import { createLibraryLoader, type Library, loadArrivalsAfter } from '../word-index/library.ts';
+import { FOR_FEED_TEXT, FOR_FULL_TEXT, IS_REMOVED } from '../word-index/segment.ts';
+import { SegmentSearch } from '../word-index/segment-search.ts';
+import { type Operand, operandsOf, parseTsquery, type Query } from '../word-index/tsquery.ts';
+import type { Contents, WordIndex } from '../word-index/word-index.ts';
+import { MAX_TOTAL } from './beyond-page.ts';
+import type { Match, PageRequest } from './page-shape.ts';
+import { matchAt, type PagePlace } from './page-token.ts';
+import {
+  bestFirst,
+  earnedShare,
+  loadStatistics,
+  pairWeights,
+  SAMPLE_SIZES,
+  type Statistics,
+  statisticsOf,
+  TITLE_REPEATS,
+} from './ranking.ts';
+
+/** In postings read. It keeps the main thread for some 20 ms, and a search that needs more goes to the database. */
+const MAX_COST = 1_500_000;
+/** An account's sample is looked for among this many documents. */
+const MAX_SAMPLED_FROM = 50_000;
+
+/** The least and the most that each match can score. */
+type Matches = Record<'ids' | 'times' | 'least' | 'most', number[]>;
+
+/** A request's state and grouping are known to the database alone. */
+const isOfWordsAlone = ({
+  read,
+  saved,
+  label,
+  storyId,
+  itemIds,
+  distinctUrls,
+  groupByStory,
+  omitsPrivate,
+}: PageRequest) =>
+  [read, saved, label, storyId].every((it) => it === undefined) &&
+  !(itemIds.length > 0 || distinctUrls || groupByStory || omitsPrivate);
+
+const isForLink = (flags: number, hasFullText: boolean) =>
+  (flags & (hasFullText ? FOR_FULL_TEXT : FOR_FEED_TEXT)) !== 0;
+
+/** Undefined if the account has too few of the newest items. */
+function sampleStatistics(
+  contents: Contents | undefined,
+  { links }: Library,
+  phrases: Operand[][],
+): Statistics | undefined {
+  if (!contents) return undefined;
+  const wanted = phrases.length > 1 ? SAMPLE_SIZES.forRarity : SAMPLE_SIZES.forLength;
+  const holders = phrases.map(() => 0);
+  let [size, length, seen] = [0, 0, 0];
+  for (const segment of contents.segments) {
+    const documents: number[] = [];
+    for (let document = 0; document < segment.size && size < wanted; document++) {
+      if (++seen > MAX_SAMPLED_FROM) return undefined;
+      const link = links.get(segment.linkOf(document));
+      if (!link || !isForLink(segment.flagsOf(document), link.hasFullText)) continue;
+      documents.push(document);
+      length += segment.lengthOf(document);
+      size++;
+    }
+    const search = new SegmentSearch(segment, MAX_COST);
+    for (const [index, operands] of phrases.entries())
+      (holders[index] as number) += search.repeats(operands, documents, 1).filter(Boolean).length;
+    if (size === wanted) break;
+  }
+  return statisticsOf({ size, averageLength: length / size, holders });
+}
+
+interface Search {
+  request: PageRequest;
+  query: Query;
+  phrases: Operand[][];
+  statistics: Statistics;
+  library: Library;
+  laterIds: Set<number>;
+}
+
+/** The rule of `isOnPage`, for a request of words alone. */
+function selectedIn(search: SegmentSearch, { request, query, library, laterIds }: Search): number[] {
+  const { segment } = search;
+  const { now, maxAge, settings, since = -Infinity, until = Infinity } = request;
+  const { links, ownTimes, heldIds } = library;
+  const documents = search.documents(query);
+  // In a loop of their own, these reads wait for memory together.
+  const linkIds = new Float64Array(documents.length);
+  for (let at = 0; at < documents.length; at++) linkIds[at] = segment.linkOf(documents[at] as number);
+
+  const selected: number[] = [];
+  for (let at = 0; at < documents.length; at++) {
+    const document = documents[at] as number;
+    const link = links.get(linkIds[at] as number);
+    const flags = segment.flagsOf(document);
+    if (!link || !isForLink(flags, link.hasFullText)) continue;
+    const id = segment.idOf(document);
+    const time = segment.timeOf(document);
+    const ownTime = ownTimes.size > 0 ? (ownTimes.get(id) ?? time) : time;
+    const isYoung =
+      maxAge === undefined ? ownTime > now - (link.displayMaxAge ?? settings.displayMaxAge) : time > now - maxAge;
+    if (!isYoung || time < since || time >= until || (laterIds.size > 0 && laterIds.has(id))) continue;
+    if ((flags & IS_REMOVED || ownTime <= link.expiredThrough) && !heldIds.has(id)) continue;
+    if (!link.filter || search.matches(link.filter, document)) selected.push(document);
+  }
+  return selected;
+}
+
+/** No item at or before this time is selected. */
+function cutoffOf({ request: { now, maxAge, settings, since = -Infinity }, library }: Search): number {
+  const byAge = now - (maxAge ?? Math.max(settings.displayMaxAge, library.longestOwnAge));
+  return Math.max(since - 1, maxAge === undefined && library.latestOwnTime > byAge ? -Infinity : byAge);
+}
+
+function addMatches(matches: Matches, search: SegmentSearch, documents: number[], { phrases, statistics }: Search) {
+  const { segment } = search;
+  const { weights, averageLength } = statistics;
+  const pairs = pairWeights(weights);
+  const repeats = phrases.map((operands) => search.repeats(operands, documents, TITLE_REPEATS));
+  const shares = phrases.map(() => 0.5);
+  for (let at = 0; at < documents.length; at++) {
+    const document = documents[at] as number;
+    const length = segment.lengthOf(document);
+    let score = 0;
+    for (let index = 0; index < repeats.length; index++) {
+      shares[index] = earnedShare(repeats[index]?.[at] as number, length, averageLength);
+      score += (weights[index] as number) * (shares[index] as number);
+    }
+    matches.least.push(Math.floor(score));
+    // A pair occurs no more often than either of its words.
+    for (let index = 0; index < pairs.length; index++)
+      score += (pairs[index] as number) * Math.min(shares[index] as number, shares[index + 1] as number);
+    matches.most.push(Math.floor(score));
+    matches.ids.push(segment.idOf(document));
+    matches.times.push(segment.timeOf(document));
+  }
+  search.cost += documents.length * phrases.length;
+}
+
+/** At least the newest `MAX_TOTAL` + 1 matches, or all. Undefined if some of those may be older than what is held. */
+function findMatches({ segments, holdsAfter }: Contents, search: Search): Matches | undefined {
+  const cutoff = cutoffOf(search);
+  const matches: Matches = { ids: [], times: [], least: [], most: [] };
+  const isEnoughAfter = (time: number) =>
+    time <= cutoff ||
+    (matches.times.length > MAX_TOTAL && matches.times.reduce((count, it) => count + Number(it > time), 0) > MAX_TOTAL);
+  let costLeft = MAX_COST;
+  for (const segment of segments) {
+    if (isEnoughAfter(Math.max(segment.newestTime, holdsAfter))) return matches;
+    const inSegment = new SegmentSearch(segment, costLeft);
+    const documents = selectedIn(inSegment, search);
+    if (documents.length > 0) addMatches(matches, inSegment, documents, search);
+    costLeft -= inSegment.cost;
+    if (costLeft < 0) return undefined;
+  }
+  return isEnoughAfter(holdsAfter) ? matches : undefined;
+}
+
+/** Whether a match, given by its place, is among the newest `MAX_TOTAL`. */
+function amongNewest({ ids, times }: Matches): (at: number) => boolean {
+  if (ids.length <= MAX_TOTAL) return () => true;
+  const sorted = new Float64Array(times).sort();
+  const time = sorted[ids.length - MAX_TOTAL] as number;
+  const tiedIds = new Float64Array(ids.filter((_, at) => times[at] === time)).sort();
+  const id = tiedIds[ids.length - MAX_TOTAL - sorted.indexOf(time)] as number;
+  return (at) => ((times[at] as number) - time || (ids[at] as number) - id) >= 0;
+}
+
+/** Those that may be among the `limit` best past `after`, since fewer than that are sure to come before them. */
+function candidatesAmong(matches: Matches, limit: number, after: Match | undefined): number[] {
+  const { ids, times, least, most } = matches;
+  const isRanked = amongNewest(matches);
+  const placeOf = (scores: number[], at: number) => [scores[at], times[at], ids[at]] as Match;
+  const isPast = (scores: number[], at: number, place: Match) =>
+    (place[0] - (scores[at] as number) || bestFirst(placeOf(scores, at), place)) > 0;
+
+  let best: Match[] = [];
+  let last: Match = [-Infinity, 0, 0];
+  function trim() {
+    best = best.sort(bestFirst).slice(0, limit);
+    last = best[limit - 1] ?? last;
+  }
+  for (let at = 0; at < ids.length; at++) {
+    if (isPast(least, at, last) || (after && !isPast(most, at, after)) || !isRanked(at)) continue;
+    if (best.push(placeOf(least, at)) === 2 * limit) trim();
+  }
+  trim();
+  return ids.filter((_, at) => !isPast(most, at, last) && (!after || isPast(least, at, after)) && isRanked(at));
+}
+
+export function createCandidateFinder(clock: Clock, index: WordIndex) {
+  const loadLibrary = createLibraryLoader();
+
+  /** Undefined where the index cannot tell. `head` is the position in the change log that it went by. */
+  return async (db: Database, request: PageRequest, wanted: Phrase[], place: PagePlace | undefined) => {
+    const { tsquery, channel, arrivedBy, limit } = request;
+    if (!index.isStarted || !tsquery || !isOfWordsAlone(request)) return undefined;
+    const query = parseTsquery(channel?.tsquery ? `(${tsquery}) & (${channel.tsquery})` : tsquery);
+    if (!query) return undefined;
+    const { head, library } = await loadLibrary(db, request, clock.now());
+    if (!library || !(await index.reach(head))) return undefined;
+    const phrases = wanted.map(({ scoredQuery }) => operandsOf(scoredQuery));
+    const statistics =
+      place?.ranked ??
+      sampleStatistics(index.contents(), library, phrases) ??
+      (await loadStatistics(db, request.accountId, wanted));
+    const laterIds = (arrivedBy ?? head) < head ? await loadArrivalsAfter(db, arrivedBy ?? head) : new Set<number>();
+
+    const contents = (await index.reach(head)) && index.contents();
+    if (!contents || !laterIds) return undefined;
+    const search = { request, query, phrases, statistics, library, laterIds };
+    const matches = findMatches(contents, search);
+    if (!matches) return undefined;
+    const ids = candidatesAmong(matches, limit, matchAt(place));
+    return { ids, statistics, total: Math.min(matches.ids.length, MAX_TOTAL + 1), head: contents.position };
+  };
+}

@@ -1,0 +1,142 @@
+// What the word index must know of an account to tell which items are its own.
+
+import { MINUTE } from '@freshet/base/clock';
+import { isRetained, ofItsLink } from '@freshet/core/items';
+import {
+  hasSightedItems,
+  holdsItem,
+  isSelectedSubscription,
+  type LinkSelection,
+  ownLimit,
+  ownTime,
+} from '@freshet/core/links';
+import {
+  accountChanges,
+  accounts,
+  builtOnce,
+  changeLogHead,
+  type Database,
+  epochMs,
+  itemChanges,
+  itemRemovals,
+  itemStates,
+  items,
+  subscriptions,
+} from '@freshet/db';
+import { sql } from 'drizzle-orm';
+import { LRUCache } from 'lru-cache';
+import { parseTsquery, type Query } from './tsquery.ts';
+
+export interface FollowedLink {
+  expiredThrough: number;
+  /** Null follows the server. */
+  displayMaxAge: number | null;
+  hasFullText: boolean;
+  filter: Query | undefined;
+}
+
+export interface Library {
+  links: Map<number, FollowedLink>;
+  /** The items that it has only because they are saved, labelled or noted. */
+  heldIds: Set<number>;
+  /** By item, for those whose age does not count from their `time`. */
+  ownTimes: Map<number, number>;
+  latestOwnTime: number;
+  longestOwnAge: number;
+}
+
+/** With more links, held items or late arrivals than this, the database ranks. */
+const MAX_ROWS = 50_000;
+const MAX_FILTERS = 64;
+const CACHE_BYTES = 16 * 2 ** 20;
+const ROW_BYTES = 120;
+
+const selectVersion = builtOnce((db) => {
+  const accountId = sql.placeholder('accountId');
+  return db
+    .select({
+      head: changeLogHead.position,
+      version: sql<string>`concat_ws(' ', (select revision from ${accounts} where id = ${accountId}),
+        (select coalesce(max(position), 0) from ${accountChanges} where account_id = ${accountId}),
+        (select max(position) from ${itemRemovals}))`,
+    })
+    .from(changeLogHead)
+    .prepare('library_version');
+});
+
+/** Links that the account follows alike. They share one object, which keeps a search in the processor's cache. */
+type LinkGroup = [
+  hasFullText: boolean,
+  ownAge: number | null,
+  filter: string | null,
+  expiry: number | null,
+  ids: number[],
+];
+
+/** Undefined if the index cannot judge for it. */
+async function loadLibrary(db: Database, selection: LinkSelection): Promise<Library | undefined> {
+  const { accountId } = selection;
+  const alike = sql`full_text is true, ${ownLimit('displayMaxAge')}, filter_tsquery::text`;
+  const [row] = await db.execute<{ groups: LinkGroup[]; held: number[]; sighted: [number, number][] }>(sql`
+    with ${subscriptions} as (select * from ${subscriptions} where ${isSelectedSubscription(selection)} limit ${MAX_ROWS})
+    select to_json(array(
+      select json_build_array(${alike}, ${epochMs(subscriptions.expiredThrough)}, array_agg(feed_link_id))
+      from ${subscriptions} group by ${alike}, expired_through
+    )) as groups, to_json(array(
+      select item_id from ${itemStates} state join ${items} on ${items.id} = item_id join ${subscriptions} on ${ofItsLink(accountId)}
+      where state.account_id = ${accountId} and ${holdsItem} and not ${isRetained()} limit ${MAX_ROWS}
+    )) as held, to_json(array(
+      select json_build_array(${items.id}, ${epochMs(ownTime())})
+      from ${subscriptions} join ${items} on ${ofItsLink(accountId)} and time = any(sighted_times)
+      where ${hasSightedItems} limit ${MAX_ROWS}
+    )) as sighted`);
+  const { groups = [], held = [], sighted = [] } = row ?? {};
+  const links = new Map<number, FollowedLink>();
+  const filters = new Map<string, Query | undefined>();
+  let longestOwnAge = 0;
+  for (const [hasFullText, ownAge, tsquery, expiry, ids] of groups) {
+    if (tsquery !== null && !filters.has(tsquery)) filters.set(tsquery, parseTsquery(tsquery));
+    const filter = tsquery === null ? undefined : filters.get(tsquery);
+    if ((tsquery !== null && !filter) || filters.size > MAX_FILTERS) return undefined;
+    const link = {
+      expiredThrough: expiry ?? -Infinity,
+      displayMaxAge: ownAge === 0 ? Infinity : ownAge,
+      hasFullText,
+      filter,
+    };
+    longestOwnAge = Math.max(longestOwnAge, link.displayMaxAge ?? 0);
+    for (const id of ids) links.set(id, link);
+  }
+  if (Math.max(links.size, held.length, sighted.length) >= MAX_ROWS) return undefined;
+  const latestOwnTime = sighted.reduce((latest, [, time]) => Math.max(latest, time), -Infinity);
+  return { links, heldIds: new Set(held), ownTimes: new Map(sighted), latestOwnTime, longestOwnAge };
+}
+
+/** Gives the change log's head, and the selected part of the account as it is then. */
+export function createLibraryLoader() {
+  const libraries = new LRUCache<string, { version: string; library: Library | undefined }>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ library }, key) =>
+      2 * key.length +
+      ROW_BYTES * (1 + (library ? library.links.size + library.heldIds.size + library.ownTimes.size : 0)),
+  });
+  return async (db: Database, { accountId, linkIds, channel }: LinkSelection, now: number) => {
+    const [current] = await selectVersion(db).execute({ accountId });
+    // Two rare changes leave no such trace: a retention that moves past no item, and an undated item that comes back.
+    const version = `${current?.version} ${Math.floor(now / MINUTE)}`;
+    const key = JSON.stringify([accountId, linkIds, channel?.allLinks === false && channel.name]);
+    let known = libraries.get(key);
+    if (known?.version !== version) {
+      known = { version, library: await loadLibrary(db, { accountId, linkIds, channel }) };
+      libraries.set(key, known);
+    }
+    return { head: current?.head ?? 0, library: known.library };
+  };
+}
+
+/** The items that were stored after a position in the change log, unless they are too many. */
+export async function loadArrivalsAfter(db: Database, position: number): Promise<Set<number> | undefined> {
+  const [row] = await db.execute<{ ids: number[] }>(sql`
+    select to_json(array(select item_id from ${itemChanges} where position > ${position} and is_new limit ${MAX_ROWS})) as ids`);
+  return row && row.ids.length < MAX_ROWS ? new Set(row.ids) : undefined;
+}

@@ -7,8 +7,9 @@ import {
   createContextKey,
   type Interceptor,
 } from '@connectrpc/connect';
-import type { UniversalHandler, UniversalServerRequest } from '@connectrpc/connect/protocol';
+import type { Compression, UniversalHandler, UniversalServerRequest } from '@connectrpc/connect/protocol';
 import { createAsyncIterable } from '@connectrpc/connect/protocol';
+import { refusal } from '@freshet/base/errors';
 import { ExportItemsResponseSchema, FeedsService, ImportItemsRequestSchema } from '@freshet/proto';
 import { MAX_IMPORT_SIZE } from './limits.ts';
 import { Upload, uploadKey, withoutFile } from './upload.ts';
@@ -19,6 +20,36 @@ const bufferOf = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buf
 
 /** An RPC whose request carries a file. */
 export const isImport = ({ input }: DescMethod) => input.fields.some((field) => field.scalar === ScalarType.BYTES);
+
+type Handle = (request: UniversalServerRequest) => ReturnType<UniversalHandler>;
+
+/** Parsed, a JSON value can take thirty times its bytes. Compressed bytes of the largest size look like fewer than these. */
+const MAX_VALUES = 250_000;
+
+/** Gives a function that passes on the pieces of a request in JSON, which only its file's base64 may make large. */
+function valueCounter() {
+  let count = 0;
+  return <Bytes extends Uint8Array>(bytes: Bytes): Bytes => {
+    const json = bufferOf(bytes);
+    for (const separator of Buffer.from('{[,')) {
+      for (let at = json.indexOf(separator); at >= 0; at = json.indexOf(separator, at + 1)) {
+        if (++count > MAX_VALUES)
+          throw refusal('INVALID_REQUEST', 'The request has too many values: send the file in base64.');
+      }
+    }
+    return bytes;
+  };
+}
+
+async function* withFewValues(body: AsyncIterable<Uint8Array>) {
+  const counted = valueCounter();
+  for await (const chunk of body) yield counted(chunk);
+}
+
+const checkingValues = (compression: Compression): Compression => ({
+  ...compression,
+  decompress: (bytes, readMaxBytes) => compression.decompress(bytes, readMaxBytes).then(valueCounter()),
+});
 
 /** Saves a file that came small or compressed, and removes any file once its work has ended. */
 const withUpload: Interceptor = (next) => async (request) => {
@@ -33,7 +64,7 @@ const withUpload: Interceptor = (next) => async (request) => {
   }
 };
 
-async function withFileOnDisk(handler: UniversalHandler, request: UniversalServerRequest) {
+async function withFileOnDisk(handler: Handle, request: UniversalServerRequest) {
   const upload = new Upload();
   request.contextValues?.set(uploadKey, upload);
   const body = withoutFile(request.body as AsyncIterable<Uint8Array>, request.header, upload);
@@ -85,29 +116,39 @@ export function fileHandlers(options: ConnectRouterOptions, register: (router: C
     register(router);
     return new Map(router.handlers.map((handler) => [handler.method, handler]));
   }
-  const roomy = handlersWith({ readMaxBytes: MAX_IMPORT_SIZE });
-  const forItems = handlersWith({
+  const forImports: ConnectRouterOptions = {
     readMaxBytes: MAX_IMPORT_SIZE,
+    binaryOptions: { readUnknownFields: false },
     interceptors: [...(options.interceptors ?? []), withUpload],
+  };
+  const forBinaryImports = handlersWith(forImports);
+  const forJsonImports = handlersWith({
+    ...forImports,
+    acceptCompression: options.acceptCompression?.map(checkingValues),
   });
   const forExports = handlersWith({ interceptors: [...(options.interceptors ?? []), setFileAside] });
 
   return (usual: UniversalHandler): UniversalHandler => {
     const { method } = usual;
     const typeOf = ({ header }: UniversalServerRequest) => header.get('content-type') ?? '';
-    const swapFor = (
-      handlers: typeof roomy,
-      handle: (handler: UniversalHandler, request: UniversalServerRequest) => ReturnType<UniversalHandler>,
-    ) => Object.assign((request: UniversalServerRequest) => handle(handlers.get(method) ?? usual, request), usual);
-    if (method === FeedsService.method.importItems) return swapFor(forItems, withFileOnDisk);
+    const swapFor = (handle: Handle) => Object.assign(handle, usual);
+    const by = (handlers: typeof forExports) => handlers.get(method) ?? usual;
     if (method === FeedsService.method.exportItems) {
-      return swapFor(forExports, (handler, request) => {
+      return swapFor((request) => {
+        const handler = by(forExports);
         const isConnectJson =
           /^application\/json/i.test(typeOf(request)) ||
           (/[?&]encoding=json\b/.test(request.url) && request.method === 'GET');
         return isConnectJson ? withNativeBase64(handler, request) : handler(request);
       });
     }
-    return (isImport(method) && roomy.get(method)) || usual;
+    if (!isImport(method)) return usual;
+    const handleImport: Handle = (request) =>
+      /json/i.test(typeOf(request))
+        ? by(forJsonImports)({ ...request, body: withFewValues(request.body as AsyncIterable<Uint8Array>) })
+        : by(forBinaryImports)(request);
+    return swapFor(
+      method === FeedsService.method.importItems ? (request) => withFileOnDisk(handleImport, request) : handleImport,
+    );
   };
 }

@@ -204,6 +204,8 @@ function skipLargeBody({ request, response }: Call): void {
   response.shouldKeepAlive = false;
   // Closing both halves at once would reset a client that is still sending, and lose it the answer.
   request.socket.destroySoon = () => void request.socket.end();
+  // Until what is left of the body has been read, the client's hanging up goes unnoticed.
+  request.removeAllListeners('readable').resume();
 }
 
 /** Takes a stream's next message only when the last has left, and frees the stream when its response closes. */

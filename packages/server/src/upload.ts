@@ -81,11 +81,6 @@ class Body {
     return this.unread.length > length;
   }
 
-  /** Lets go of a body that was refused part-way. */
-  async close(): Promise<void> {
-    await this.#chunks.return?.();
-  }
-
   take(length = Infinity): Buffer {
     const taken = this.unread.subarray(0, length);
     this.unread = this.unread.subarray(length);
@@ -156,12 +151,8 @@ export async function* withoutFile(chunks: AsyncIterable<Uint8Array>, header: He
   if (Number(header.get('content-length')) > MAX_ITEMS_IMPORT_SIZE) throw tooLarge();
   const body = new Body(chunks);
   const isPlain = (header.get('content-encoding') ?? 'identity') === 'identity';
-  try {
-    const standIn =
-      isPlain && (await body.fill(LIGHT)) && (await saveFile(body, header.get('content-type') ?? '', upload));
-    if (standIn) yield standIn;
-    while (await body.fill()) yield body.take();
-  } finally {
-    await body.close();
-  }
+  const standIn =
+    isPlain && (await body.fill(LIGHT)) && (await saveFile(body, header.get('content-type') ?? '', upload));
+  if (standIn) yield standIn;
+  while (await body.fill()) yield body.take();
 }

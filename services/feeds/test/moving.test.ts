@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { gzipSync } from 'node:zlib';
 import { createClient } from '@connectrpc/connect';
 import { createConnectTransport, createGrpcTransport } from '@connectrpc/connect-node';
 import { DAY } from '@freshet/base/clock';
@@ -303,11 +304,15 @@ test('a large export comes in several whole files', async () => {
 
 test('a JSON request that is large by its values, and not by its file, is refused before it is parsed', async () => {
   const { freshet } = await startScene();
-  const request = {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: `[${'[],'.repeat(5_000_000)}[]]`,
-  };
-  const response = await fetch(`${freshet.url}/freshet.v1.FeedsService/ImportItems`, request);
-  expect(await response.json()).toMatchObject({ message: 'json must be the file in base64' });
+  const body = `{"json":"","more":[${'[],'.repeat(200_000)}[]]}`;
+  for (const rpc of ['FeedsService/ImportItems', 'CollectorService/ImportOpml']) {
+    for (const encoding of ['identity', 'gzip']) {
+      const response = await fetch(`${freshet.url}/freshet.v1.${rpc}`, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json', 'content-encoding': encoding },
+        body: encoding === 'gzip' ? gzipSync(body) : body,
+      });
+      expect(await response.json()).toMatchObject({ message: expect.stringContaining('too many values') });
+    }
+  }
 });

@@ -2,7 +2,14 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import type { Claim } from '@freshet/base/budget';
 import { type Clock, formatDuration } from '@freshet/base/clock';
-import got, { type BeforeRedirectHook, type PlainResponse, type Request, RequestError, TimeoutError } from 'got';
+import got, {
+  type BeforeRedirectHook,
+  type OptionsInit,
+  type PlainResponse,
+  type Request,
+  RequestError,
+  TimeoutError,
+} from 'got';
 import { createAgents, type NetworkSettings } from './agents.ts';
 import { FetchError, noRoom, stopping, unwanted } from './fetch-error.ts';
 import type { Lookup } from './lookup.ts';
@@ -89,19 +96,22 @@ function timedOut({ timings }: Request, host: string, timeout: number): FetchErr
   return new FetchError(reason, `${host} timed out after ${formatDuration(timeout)}`);
 }
 
+function streamingClient(options: Pick<OptionsInit, 'agent' | 'decompress'>) {
+  const shared = { request: lenientRequest, retry: { limit: 0 }, throwHttpErrors: false };
+  const client = got.extend(shared, { mutableDefaults: true, ...options });
+  // got copies these and adds to the copies. Unless they are empty, Node 20 makes a hidden class for each field it adds.
+  client.defaults.options.cacheOptions = {};
+  client.defaults.options.headers = {};
+  return client;
+}
+
 /** got, with the address policy in its agents and a chain's rules in its hooks. */
 export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lookup) {
   const agents = createAgents(settings, lookup);
-  const usual = got.extend({
-    agent: agents.pooled,
-    request: lenientRequest,
-    retry: { limit: 0 },
-    throwHttpErrors: false,
-  });
   const clients = {
-    usual,
-    connection: usual.extend({ agent: agents.secondTry }),
-    wrapper: usual.extend({ agent: agents.secondTry, decompress: false }),
+    usual: streamingClient({ agent: agents.pooled }),
+    connection: streamingClient({ agent: agents.secondTry }),
+    wrapper: streamingClient({ agent: agents.secondTry, decompress: false }),
   };
   const underWay = new Set<(error: FetchError) => void>();
   let isClosed = false;
@@ -173,7 +183,8 @@ export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lo
       };
 
       // It is ended by `destroy`, and has no signal: one that aborts after the stream's end crashes the process.
-      const stream = clients[mending ?? 'usual'].stream(chain.url, {
+      const stream: Request = clients[mending ?? 'usual'](chain.url, {
+        isStream: true,
         method: isGet ? 'GET' : 'POST',
         body: options.body,
         headers: chain.headers,

@@ -4,7 +4,7 @@ import { queueTasks } from '@freshet/core/items';
 import { page, picture, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import { expect, onTestFinished, test } from 'vitest';
-import { startBatchTasks } from '../src/queue/task-workers.ts';
+import { startFetchingTasks } from '../src/queue/task-workers.ts';
 
 const ON = { FRESHET_ENRICH: 'on' };
 const range = (length) => Array.from({ length }, (_, n) => n);
@@ -171,22 +171,25 @@ test('an image on a host of 3,200 characters is given up, and holds up no other'
   expect(await freshet.items({ query: 'plain' })).toMatchObject([{ thumbnail: { width: 40 } }]);
 });
 
-test('tasks go on at a trickle while collecting is behind, and in whole batches once it has caught up', async () => {
+test('fetching tasks go on at a trickle while collecting is behind, and in every slot once it has caught up', async () => {
   const { db, clock } = await startFreshet({ FRESHET_STORIES: 'off' });
   await queueTasks(
     db,
     'story',
-    range(170).map((n) => ({ id: n + 1, time: new Date(clock.now()) })),
+    range(170).map((n) => ({ id: n + 1, time: new Date(clock.now()), urlToFetch: `http://${n}.invalid/` })),
   );
   const lookout = { isCollectingBehind: true, watch() {}, noteWork() {} };
-  const batches = [];
-  async function work(ids) {
-    batches.push(ids.length);
+  const claims = [];
+  async function load(ids) {
+    claims.push(ids.length);
     lookout.isCollectingBehind = false;
+    return [];
   }
 
-  const job = startBatchTasks({ db, clock, lookout, log: console }, { kind: 'story', batchSize: 160, work });
+  const job = startFetchingTasks({ db, clock, lookout, log: console }, { kind: 'story', capacity: 160, load });
   onTestFinished(job.stop);
 
-  await expect.poll(() => batches).toEqual([10, 160]);
+  await expect.poll(() => claims.length).toBeGreaterThan(1);
+  expect(claims[0]).toBe(10);
+  expect(claims[1]).toBeGreaterThanOrEqual(150);
 });

@@ -35,7 +35,7 @@ const CLAIM_SPACING = 25;
 const BATCH_SPACING = 250;
 /** A connection that fails sooner than this did not keep a slot waiting. */
 const SILENCE = SECOND;
-/** While collecting is behind, a claim waits this long and takes this share, so new tasks are still seen to. */
+/** While collecting is behind, a claim for fetching waits this long and takes this share, so new tasks are still seen to. */
 const GIVING_WAY = { wait: 2 * SECOND, share: 1 / 16 };
 
 function startWorker<Task extends LeasedTask>(
@@ -46,11 +46,6 @@ function startWorker<Task extends LeasedTask>(
   const worker: Worker<Task> = new Worker(context, {
     ...options,
     isDue: (now) => queue.isDue(now),
-    async claim(count) {
-      const { clock, lookout } = context;
-      if (lookout.isCollectingBehind) await sleep(clock, GIVING_WAY.wait);
-      return options.claim(lookout.isCollectingBehind ? Math.ceil(count * GIVING_WAY.share) : count);
-    },
     // The next claim ends the task, and may find that its host can take another.
     work: (task, slot) => queue.attempt(task, () => options.work(task, slot)).finally(() => worker.wake()),
   });
@@ -68,7 +63,7 @@ export function startFetchingTasks<Subject extends { id: number }>(
   context: QueueContext,
   { kind, capacity, load, work }: FetchingTasks<Subject>,
 ): WakeableJob {
-  const { clock } = context;
+  const { clock, lookout } = context;
   const queue = new TaskQueue(context, kind);
   const hosts = new HostLimiter(clock, { perHost: PER_HOST });
   const turns = new HostTurns(context, queue, hosts);
@@ -77,11 +72,13 @@ export function startFetchingTasks<Subject extends { id: number }>(
     name: kind,
     capacity,
     claimSpacing: CLAIM_SPACING,
-    async claim(count) {
+    async claim(free) {
+      if (lookout.isCollectingBehind) await sleep(clock, GIVING_WAY.wait);
+      const count = lookout.isCollectingBehind ? Math.ceil(free * GIVING_WAY.share) : free;
       const leased = await queue.claim(() => turns.pick(count));
       const subjects = leased.length > 0 ? await load(leased.map((task) => task.id)) : [];
       const subjectsById = new Map(subjects.map((subject) => [subject.id, subject]));
-      return leased.map((task) => ({ ...task, subject: subjectsById.get(task.id) }));
+      return leased.map((task) => ({ subject: subjectsById.get(task.id), ...task }));
     },
     async work({ subject, host }) {
       if (!subject) return;
@@ -102,7 +99,7 @@ export function startFetchingTasks<Subject extends { id: number }>(
   });
 }
 
-/** Works through the tasks of one kind, a batch at a time. */
+/** Works through the tasks of one kind, a batch at a time. They cost so little that they keep up with collecting. */
 export function startBatchTasks(context: QueueContext, { kind, batchSize, work }: BatchTasks): WakeableJob {
   const queue = new TaskQueue(context, kind);
   const workInBatch = batcher({ run: work, isOutage: isDatabaseUnavailable, maxWeight: batchSize });

@@ -3,7 +3,7 @@ import type { CollectorOptions } from '../options.ts';
 import { every, together, type WakeableJob } from '../queue/job.ts';
 import { startBatchTasks } from '../queue/task-workers.ts';
 
-const BATCH_SIZE = 300;
+const BATCH_SIZE = 500;
 
 /** Gives new items their stories, and keeps the index of stories to recent ones. */
 export function startStories(context: CollectorOptions): WakeableJob {

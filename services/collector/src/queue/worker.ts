@@ -38,6 +38,7 @@ const WAKE_WHILE_BUSY = SECOND;
 /** Keeps up to `capacity` tasks under way, starting the next as each ends, so a slow one holds up only its own slot. */
 export class Worker<Task> implements WakeableJob {
   readonly #running = new Map<Task, Promise<void>>();
+  readonly #awaitingAnswer = new Set<Task>();
   readonly #stalled = new Set<Task>();
   readonly #claiming: WakeableJob;
   /** Who was full when a claim last found nothing. Until that changes, another would find nothing too. */
@@ -58,6 +59,11 @@ export class Worker<Task> implements WakeableJob {
   /** How many tasks are under way and not stalled. */
   get activeCount(): number {
     return this.#running.size - this.#stalled.size;
+  }
+
+  /** The tasks that wait for another host, and have not stalled. */
+  get awaitingAnswer(): Task[] {
+    return [...this.#awaitingAnswer];
   }
 
   get tasks(): Task[] {
@@ -107,12 +113,15 @@ export class Worker<Task> implements WakeableJob {
   }
 
   #waitFor<T>(task: Task, answer: Promise<T>): Promise<T> {
+    this.#awaitingAnswer.add(task);
     const cancel = this.context.clock.after(STALLED_AFTER, () => {
+      this.#awaitingAnswer.delete(task);
       this.#stalled.add(task);
       this.#claiming.wake();
     });
     return answer.finally(() => {
       cancel();
+      this.#awaitingAnswer.delete(task);
       this.#stalled.delete(task);
     });
   }

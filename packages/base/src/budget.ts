@@ -126,7 +126,7 @@ export class Budget {
 
   /** Gives a claim that holds nothing yet. */
   open(claimant: Claimant): Claim {
-    const holder: Holder = { ...claimant, size: 0, isClosed: false };
+    const holder: Holder = { size: 0, isClosed: false, ...claimant };
     const release = () => {
       if (holder.size === 0 && !holder.wait) return;
       holder.wait?.end(busy());

@@ -33,7 +33,7 @@ function readFeed(utf8: Buffer, url: string): Feed {
   const start = utf8.toString('utf8', 0, MAX_JUNK_BEFORE_JSON).trim() || utf8.toString().trim();
   if (!start) throw new NotAFeedError('the body is empty');
   const { entries, ...channel } = readByFormat(utf8, start, url);
-  const feed = { ...unmarked(channel), entries };
+  const feed = { entries, ...unmarked(channel) };
   if (feed.cutShort && feed.entries.length === 0) {
     throw new NotAFeedError('the document is cut short before its first whole entry');
   }

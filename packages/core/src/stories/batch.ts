@@ -51,7 +51,7 @@ export class StoryBatch {
       .toSorted((a, b) => +a.time - +b.time || a.id - b.id)
       .map((item) => ({
         item,
-        terms: termsOf(item.title).map((term) => ({ ...term, keys: this.#keysOf(item, term.text) })),
+        terms: termsOf(item.title).map((term) => ({ keys: this.#keysOf(item, term.text), ...term })),
         totalKeys: this.#keysOf(item, ''),
       }));
   }

@@ -48,7 +48,7 @@ function loadStories(tx: Transaction, ids: number[]): Promise<Story[]> {
 async function saveIndex(tx: Transaction, { changedEntries, changedStories }: StoryBatch, now: number): Promise<void> {
   if (changedStories.size === 0) return;
   const writtenAt = new Date(now);
-  const dated = <Row>(rows: Map<number, Row>) => [...rows.values()].map((row) => ({ ...row, writtenAt }));
+  const dated = <Row>(rows: Map<number, Row>) => [...rows.values()].map((row) => ({ writtenAt, ...row }));
   await tx.execute(upsertRows(storyTerms, storyTerms.key, dated(changedEntries)));
   await tx.execute(upsertRows(stories, stories.id, dated(changedStories)));
 }

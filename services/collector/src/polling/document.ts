@@ -132,8 +132,8 @@ export function parseDocument({
     (entry) => timeOf(entry.publishedAt, now) >= outsideWindowSince && !inWindow.has(entry),
   );
   return {
-    ...feed,
     ttlMinutes,
+    ...feed,
     entryCount: identified.length,
     tooOld,
     tooMany: tooMany + listed.length - eligible.length,

@@ -95,7 +95,7 @@ export async function fetchFeed(
   // A feed is published for programs to fetch. A page is not, so its robots.txt has a say.
   const fetching = target.link.fromPage
     ? context.fetchPage(url, request)
-    : context.fetcher.get(url, { ...request, headers: { accept: ACCEPT } });
+    : context.fetcher.get(url, { headers: { accept: ACCEPT }, ...request });
   return fetching.catch((error: unknown) => {
     const isTooLarge = error instanceof FetchError && error.reason === 'CONTENT_TOO_LARGE';
     throw isTooLarge ? new FetchError(error.reason, `${error.message}; ${advice}`) : error;
@@ -214,8 +214,8 @@ export async function readResponse(
   // The validators of a document that was cut short stand for entries that we never saw.
   const validators = cutShort ? { etag: null, lastModified: null, bodyHash: '' } : { etag, lastModified, bodyHash };
   return {
-    ...success,
     document: parsed.value,
+    ...success,
     remembered: {
       readWith: readWith(context, target),
       ...validators,

@@ -75,7 +75,7 @@ async function lockAndFence(tx: Transaction, polls: Poll[]): Promise<Locked[]> {
   const rowsById = new Map(rows.map((row) => [row.link.id, row]));
   return polls.flatMap((poll) => {
     const row = rowsById.get(poll.linkId);
-    return row && (!poll.leaseToken || poll.leaseToken === row.before.leaseToken) ? { ...poll, ...row } : [];
+    return row && (!poll.leaseToken || poll.leaseToken === row.before.leaseToken) ? Object.assign(row, poll) : [];
   });
 }
 

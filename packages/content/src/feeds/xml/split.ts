@@ -24,9 +24,11 @@ export function splitFeed(utf8: Buffer, feedBase: string) {
   const { source, isAsWritten } = fromRoot(utf8.toString('latin1'));
   const bytes = isAsWritten ? utf8.subarray(utf8.length - source.length) : Buffer.from(source, 'latin1');
   const scanner = new Scanner(Buffer.from(withEntriesEmptied(source), 'latin1').toString(), feedBase);
-  const { entries, ...document } = scanner.scanDocument();
+  const { root, isAtom, entries, cutShort } = scanner.scanDocument();
   return {
-    ...document,
+    root,
+    isAtom,
+    cutShort,
     entries: entries.map((entry) => {
       const [, start, end] = /^\0(\d+)-(\d+)$/.exec(entry.element.inner) ?? [];
       if (!start || !end) return { sourceKey: 0, scan: () => entry.element };

@@ -101,8 +101,8 @@ export type Usage = Message<"freshet.v1.Usage"> & {
   items: bigint;
 
   /**
-   * The text of those items, their full articles and its notes, in UTF-8, and 1 KB for the rest of each item. A link
-   * of more than 32 items is judged by an even sample. Cached images and pages have limits of their own, and do not count.
+   * The text of those items, their full articles and its notes, in UTF-8, and 1 KB for the rest of each item. A link of
+   * more than 32 items is judged by an even sample. Cached images and pages have limits of their own, and do not count.
    *
    * @generated from field: int64 bytes = 4;
    */
@@ -254,7 +254,8 @@ export const GetCallerResponseSchema: GenMessage<GetCallerResponse> = /*@__PURE_
 export type UpdateAccountRequest = Message<"freshet.v1.UpdateAccountRequest"> & {
   /**
    * Replaces the defaults of all subscriptions, present and future; `{}` removes them. `{archive: true}` makes a
-   * classic reader. A subscription's own overrides come first. `title` and `charset` cannot be defaults.
+   * classic reader. A subscription's own overrides come first. `title`, `charset` and `page_rule` cannot be defaults. A
+   * default cutoff or retention gives way where it would contradict a subscription's own.
    *
    * @generated from field: freshet.v1.FeedLinkOverrides default_overrides = 1;
    */
@@ -636,7 +637,8 @@ export const RoleSchema: GenEnum<Role> = /*@__PURE__*/
   enumDesc(file_freshet_v1_accounts_service, 0);
 
 /**
- * Accounts and their API keys. An account is made by a JWT's `sub`, or by a write or stream with `Freshet-Account`.
+ * Accounts and their API keys. An account is made by a JWT's `sub`, or by a write with `Freshet-Account`. Until
+ * then it reads as empty. A name has 1 to 255 characters, with no control character and no space at either end.
  *
  * @generated from service freshet.v1.AccountsService
  */
@@ -682,7 +684,8 @@ export const AccountsService: GenService<{
     output: typeof ListAccountsResponseSchema;
   },
   /**
-   * Deletes an account and everything that was only its own. For the admin only.
+   * Deletes an account and everything that was only its own. For the admin only. It bans nobody: a JWT that is still
+   * valid makes a new, empty account.
    *
    * @generated from rpc freshet.v1.AccountsService.DeleteAccount
    */
@@ -692,7 +695,8 @@ export const AccountsService: GenService<{
     output: typeof DeleteAccountResponseSchema;
   },
   /**
-   * Makes a key for the caller's account. A key cannot make keys.
+   * Makes a key for the caller's account. It never expires, and cannot make keys. An account has at most 100, and a
+   * server with no admin token makes none.
    *
    * @generated from rpc freshet.v1.AccountsService.CreateApiKey
    */

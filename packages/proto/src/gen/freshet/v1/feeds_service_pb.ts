@@ -177,7 +177,8 @@ export type FetchFeedsRequest = Message<"freshet.v1.FetchFeedsRequest"> & {
   /**
    * List the best matches of `query` first: rare words, the title and words side by side count for more. The newest
    * 10,000 matches are ranked, and the pages end with the last of those. Equal matches come newest first. A word's
-   * rarity is judged from up to 2,000 of the account's own recent items. It cannot be combined with `oldest_first`.
+   * rarity is judged from up to 2,000 recent items of the account's own links. It cannot be combined with
+   * `oldest_first`.
    *
    * @generated from field: bool by_relevance = 21;
    */

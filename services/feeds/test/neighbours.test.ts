@@ -356,7 +356,7 @@ test.for(SEEDS)('the same calls give the same, alone and beside busy neighbours,
     ...post(guid, age),
     link: site.serve(`/${guid}`, page({ body: `<p>In week ${guid} a heron was seen among the reeds.</p>` })),
   });
-  let listed = [];
+  let listed = [postWithPage('undated')];
   const withdrawn = [];
   async function publish() {
     for (const path of ['/alone', '/shared']) site.serve(path, atom(listed, withdrawn.at(-1)));
@@ -410,6 +410,10 @@ test.for(SEEDS)('the same calls give the same, alone and beside busy neighbours,
       arrived: titles(gather(messages, 'items').filter((item) => !item.saved)).sort(),
     };
   }
+
+  // A neighbour has seen an undated entry long before the twins come.
+  await follow(neighbours[0], 1);
+  await pass(16 * HOUR);
 
   let [mostItems, mostArticles] = [0, 0];
   for (const step of range(STEPS)) {

@@ -1,6 +1,7 @@
 import type { Element } from '../html/tree.ts';
 import { judgeBoxes } from './boxes.ts';
 import { removeChrome } from './chrome.ts';
+import { copyOf } from './elements.ts';
 import { type Footnotes, findFootnotes } from './footnotes.ts';
 import { findHeadline, findLead, otherStories } from './headline.ts';
 import type { Kind } from './kind.ts';
@@ -33,11 +34,13 @@ export function chooseLines(root: Element, { title, description, kind, mayBeThre
   const thread = (kind === 'thread' || mayBeThread) && threadLines(root, title, kind);
   if (thread) return { lead: [], body: thread, footnotes: [] };
 
+  const whole = copyOf(root);
   const notes = findFootnotes(root);
   const doubtfulChrome = removeChrome(root, notes);
   const lines = readLines(root, notes);
   const headline = findHeadline(lines, title);
-  const suspects = new Set([...doubtfulChrome, ...otherStories(lines, headline)]);
+  const stories = otherStories(lines, headline);
+  const suspects = new Set([...doubtfulChrome, ...stories]);
   for (const block of headline?.path ?? []) suspects.delete(block);
   const clues = { headline, suspects };
 
@@ -45,13 +48,16 @@ export function chooseLines(root: Element, { title, description, kind, mayBeThre
     kind !== 'set-off' && (text === title || text === headline?.text || AD_LABEL.test(text));
   const located = trimStart(judgeBoxes(locateBody(lines, clues)), headline);
   const body = trimEnd(located.filter((line) => !isNoise(line)));
-  const sections = sectionLines(lines, headline, body, kind);
-  if (!sections) {
-    return { lead: findLead(lines, body, clues, description), body, footnotes: footnotesOutside(body, lines, notes) };
-  }
+  const lead = findLead(lines, body, clues, description);
+  const footnotes = footnotesOutside(body, lines, notes);
+  const article = [...lead, ...body, ...footnotes];
+  const reading = { topic: `${title} ${description}`, isProduct: kind === 'product', shown: lines, headline, article };
+  const sections = stories.length === 0 && sectionLines(whole, kind, reading);
+  if (!sections) return { lead, body, footnotes };
+  // Its pictures go with the chrome that no line was taken from.
+  removeChrome(whole, new Map(), sections);
   // A headline that is not the title is the first section's heading.
-  const kept = sections.filter(({ text }) => text !== title && !AD_LABEL.test(text));
-  return { lead: [], body: kept, footnotes: kind === 'unknown' ? footnotesOutside(kept, lines, notes) : [] };
+  return { lead: [], body: sections.filter(({ text }) => text !== title && !AD_LABEL.test(text)), footnotes: [] };
 }
 
 function footnotesOutside(body: Line[], lines: Line[], notes: Footnotes): Line[] {

@@ -1,7 +1,7 @@
 import { childElements, type Element, isText, type Node } from '../html/tree.ts';
-import { anyWord, gap, isBlock, isCallout, isDataTable, isLink, isMedia, labelOf } from './elements.ts';
+import { anyWord, gap, isBlock, isCallout, isDataTable, isLink, isMedia, isStreamed, labelOf } from './elements.ts';
 import type { Footnotes } from './footnotes.ts';
-import { lengthOf, SENTENCE_LENGTH } from './lines.ts';
+import { type Line, lengthOf, SENTENCE_LENGTH } from './lines.ts';
 
 const CHROME_TAGS = new Set(['nav', 'footer', 'menu']);
 const CHROME_ROLES = /^(?:navigation|complementary|contentinfo|banner|search|menu|menubar|dialog|alertdialog)$/;
@@ -13,7 +13,7 @@ const CHROME_LABELS = anyWord(`
   ads? advert\\w* sponsor\\w* bio tags categories disclaimer disclosure copyright
 `);
 const BYLINE = anyWord('byline authors? meta timestamp');
-const SIGNATURE = anyWord('signatures? sig');
+const SIGNATURE = anyWord('\\w*signatures? sig');
 const FOLD = anyWord('accordion faqs?');
 const HIDDEN_CLASS = /(?<!\S)(?:hidden|d-none|sr-only|visually-?hidden|screen-reader-text)(?!\S)/;
 /** As in `hidden md:block`: hidden on phones only. */
@@ -26,8 +26,9 @@ const MAX_PROSE_SHARE = 0.4;
  * Removes what the page's own markup calls navigation, comments, promotion or hidden.
  * Returns the elements that it calls so, but that were left because they hold much of the page's prose.
  */
-export function removeChrome(root: Element, footnotes: Footnotes): Element[] {
+export function removeChrome(root: Element, footnotes: Footnotes, wanted: Line[] = []): Element[] {
   const spared = holdersOfLandmarks(root, footnotes);
+  for (const line of wanted) for (const block of line.path) spared.add(block);
 
   // Comments go first and whatever their size: they may outweigh the article, and look like one.
   const sizeWithComments = measure(root);
@@ -94,11 +95,12 @@ function isInSentence(element: Element, place: Place): boolean {
   return !isBlock(element) && place.parent.tagName === 'p' && neighboursOf(place).some(isLongText);
 }
 
-function isHidden({ properties, children }: Element): boolean {
+function isHidden(element: Element): boolean {
+  const { properties, children } = element;
   // A formula that is drawn as a picture keeps its MathML hidden beside it.
   if (children.some((child) => !isText(child) && child.tagName === 'math')) return false;
   return (
-    properties.hidden !== undefined ||
+    (properties.hidden !== undefined && !isStreamed(element)) ||
     HIDDEN_STYLE.test(properties.style ?? '') ||
     (HIDDEN_CLASS.test(properties.class ?? '') && !BREAKPOINT_CLASS.test(properties.class ?? ''))
   );
@@ -172,10 +174,12 @@ const neighboursOf = ({ parent, index }: Place): Node[] =>
 
 /** Removes the elements that pass `test`, outermost first. In code, data and media, labels mean something else. */
 function removeAll(root: Element, test: (element: Element, place: Place) => boolean): void {
-  root.children = root.children.flatMap((child, index) => {
-    if (isText(child) || !test(child, { parent: root, index })) return child;
-    return isBlock(child) ? gap() : [];
+  const kept: Node[] = [];
+  root.children.forEach((child, index) => {
+    if (isText(child) || !test(child, { parent: root, index })) kept.push(child);
+    else if (isBlock(child)) kept.push(gap());
   });
+  root.children = kept;
   for (const child of root.children) {
     if (isText(child) || child.tagName === 'pre' || child.tagName === 'code' || isMedia(child) || isDataTable(child))
       continue;

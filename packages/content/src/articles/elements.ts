@@ -29,6 +29,8 @@ const isCheckbox = ({ tagName, properties }: Element) => tagName === 'input' && 
 export const isContainer = (element: Element): boolean => CONTAINERS.has(element.tagName);
 export const isLink = (element: Element): boolean => element.tagName === 'a' && element.properties.href !== undefined;
 export const isHeading = (node: Node): boolean => !isText(node) && /^h[1-6]$/.test(node.tagName);
+/** React sends the slow parts of a page last and hidden, and a script moves them into place. */
+export const isStreamed = ({ properties }: Element): boolean => /^S:[\da-f]+$/.test(properties.id ?? '');
 
 /** A table of data has header cells, or several rows of plain cells. One that lays out a page has neither. */
 export function isDataTable(element: Element): boolean {
@@ -39,6 +41,10 @@ export function isDataTable(element: Element): boolean {
   const isGrid = rows.length > 1 && cells.length >= 2 * rows.length && !cells.some(holdsLayout);
   return isGrid || [...rows, ...cells].some(({ tagName }) => tagName === 'th');
 }
+
+/** The copy shares the texts and the attributes. */
+export const copyOf = <T extends Node>(node: T): T =>
+  isText(node) ? node : { ...node, children: node.children.map(copyOf) };
 
 /** Takes the place of a removed block, so that the texts on either side of it do not run together. */
 export const gap = (): Element => element('div');
@@ -56,14 +62,21 @@ export const anyWord = (words: string) => new RegExp(`\\b(?:${words.trim().split
 
 const CALLOUT = anyWord('note tip hint important warning caution danger callout admonition');
 
+/** By the attributes, which an element shares with its copies. */
+const labels = new WeakMap<object, string>();
+
 /** The words of an element's class, id and itemprop, in lower case: `postMeta_top` gives `post meta top`. */
 export function labelOf(element: Element): string {
+  const known = labels.get(element.properties);
+  if (known !== undefined) return known;
   // A link's class names its target, and not what the element is.
   if (element.tagName === 'a') return '';
   const { class: classes = '', itemprop = '', id = '' } = element.properties;
   if ((!classes && !id && !itemprop) || ENTRY.test(classes)) return '';
   const label = `${classes} ${isNamedAfterHeading(element) ? '' : id} ${itemprop}`;
-  return wordsOf(label.replace(NOT_A_LABEL, '').replace(HASH, ''));
+  const words = wordsOf(label.replace(NOT_A_LABEL, '').replace(HASH, ''));
+  labels.set(element.properties, words);
+  return words;
 }
 
 /** A note or a warning that the writer set apart from the text. */

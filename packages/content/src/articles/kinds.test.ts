@@ -46,6 +46,22 @@ describe('a thread', () => {
     expect(linesOf(page, typed('QAPage'))).toEqual([sentence(50), ...THREAD]);
   });
 
+  test('keeps the quotation of an earlier post in the HTML, but not in the text', () => {
+    const quoting = (words) => post(4).replace('"words">', `"words"><blockquote>${words}</blockquote>`);
+    const { contentHtml, contentText } = extract(HEADLINE + POSTS + quoting(sentence(1)), FORUM);
+    expect([contentHtml, contentText].map((content) => content.split(sentence(1)).length - 1)).toEqual([2, 1]);
+    expect(linesOf(HEADLINE + POSTS + quoting(sentence(70)), FORUM)).toContain(sentence(70));
+  });
+
+  test("leaves out a sidebar's notice that is marked up like a post", () => {
+    expect(linesOf(box(paragraphs(50, 2), 'words') + HEADLINE + POSTS, typed('QAPage'))).toEqual(THREAD);
+  });
+
+  test('leaves out signatures whose class is one word', () => {
+    const signed = POSTS.replaceAll('"signature"', '"words postsignature"');
+    expect(linesOf(HEADLINE + signed, FORUM)).toEqual(THREAD);
+  });
+
   test('keeps a post that has no reply', () => {
     expect(linesOf(HEADLINE + post(1), typed('DiscussionForumPosting'))).toEqual(THREAD.slice(0, 3));
   });
@@ -120,6 +136,28 @@ describe('a service', () => {
     },
   );
 
+  test('gives a section whose class passes for chrome, and no pictures of the real chrome', () => {
+    const page = `<nav><img src="/logo.png"></nav><main>${HEADLINE}${repeat(4, section).join('')}${box(section(5), 'promo')}
+      ${box('<img src="/follow.png">', 'social')}${section(6)}</main>`;
+    expect(linesOf(page, typed('Service'))).toEqual(steps(6));
+    expect(extract(page, typed('Service')).contentHtml).not.toContain('<img');
+  });
+
+  test('is not the small print in its footer, however long', () => {
+    const page = `<main>${HEADLINE}${repeat(4, section).join('')}</main><footer>${box(paragraphs(50, 30))}</footer>`;
+    expect(linesOf(page)).toEqual(steps(4));
+  });
+
+  test('gives what React sent last, to be moved into place', () => {
+    const late = repeat(4, (n) => `<div hidden id="S:${n}">${section(n)}</div>`).join('');
+    expect(linesOf(`<main>${HEADLINE}</main>${late}`, typed('Service'))).toEqual(steps(4));
+  });
+
+  test('is read past a frame that is left open in noscript', () => {
+    const page = `<noscript><iframe src="/count"/></noscript>${HEADLINE}${repeat(4, section).join('')}`;
+    expect(linesOf(page, typed('Service'))).toEqual(steps(4));
+  });
+
   test.each(['block-28c65ad00c', 'hide-on-ad'])('keeps a section of the class %s, which is no ad', (name) => {
     const page = HEADLINE + section(1) + section(2) + box(section(3), name);
     expect(linesOf(page, typed('Service'))).toEqual(steps(3));
@@ -130,10 +168,13 @@ describe('a listing', () => {
   const card = (n) => box(`<h3><a href="/${n}">Coat ${n}</a></h3><p>£12.00</p><p><a href="/buy">Buy</a></p>`, 'card');
   const entries = (count) => repeat(count, (n) => [`Coat ${n}`, '£12.00']).flat();
 
-  test.each([typed('CollectionPage'), ''])('gives each entry, without its buttons: %s', (head) => {
-    const page = `<nav><a href="/">Home</a></nav>${HEADLINE}${box(repeat(9, card).join(''))}`;
-    expect(linesOf(page, head)).toEqual(entries(9));
-  });
+  test.each([typed('CollectionPage'), '', '<meta property="og:type" content="article">'])(
+    'gives each entry, without its buttons: %s',
+    (head) => {
+      const page = `<nav><a href="/">Home</a></nav>${HEADLINE}${box(repeat(9, card).join(''))}`;
+      expect(linesOf(page, head)).toEqual(entries(9));
+    },
+  );
 
   test('gives its introduction and its entries', () => {
     const page = box(HEADLINE + paragraphs(1, 1)) + box(repeat(9, card).join(''));

@@ -28,7 +28,8 @@ interface Context {
   inSmallPrint: boolean;
 }
 
-interface Piece extends Context {
+interface Piece {
+  context: Context;
   node: Text;
   followsImage: boolean;
 }
@@ -58,20 +59,25 @@ export function readLines(root: Element, footnotes: Footnotes): Line[] {
   const runsWithFormulas = new Set<Piece[] | undefined>();
   let followsImage = false;
 
+  function endRun(): void {
+    const run = runs.at(-1) ?? [];
+    if (run.length > 0 || runsWithFormulas.has(run)) runs.push([]);
+  }
+
   function visit(element: Element, outer: Context): void {
     const context = enter(element, outer, footnotes);
     const isBoundary = context.path !== outer.path;
-    if (isBoundary) runs.push([]);
+    if (isBoundary) endRun();
     for (const child of element.children) {
       if (isText(child)) {
-        runs.at(-1)?.push({ ...context, node: child, followsImage });
+        runs.at(-1)?.push({ context, node: child, followsImage });
         followsImage &&= child.value.trim() === '';
-      } else if (child.tagName === 'br') runs.at(-1)?.push({ ...context, node: SPACE, followsImage });
+      } else if (child.tagName === 'br') runs.at(-1)?.push({ context, node: SPACE, followsImage });
       else if (isFormula(child)) runsWithFormulas.add(runs.at(-1));
       else if (isMedia(child)) followsImage ||= isPicture(child);
       else visit(child, context);
     }
-    if (isBoundary) runs.push([]);
+    if (isBoundary) endRun();
   }
 
   visit(root, { path: [], kind: 'plain', inLink: false, inSmallPrint: false });
@@ -113,17 +119,17 @@ function toLine(run: Piece[], hasFormula: boolean): Line | undefined {
   if (!first) return undefined;
   const lengthIn = (some: Piece[]) => some.reduce((sum, { node }) => sum + lengthOf(node.value), 0);
   const length = lengthIn(pieces);
-  const linkShare = lengthIn(pieces.filter((piece) => piece.inLink)) / length;
+  const linkShare = lengthIn(pieces.filter((piece) => piece.context.inLink)) / length;
   const text = run
     .map(({ node }) => node.value)
     .join('')
     .replace(/\s+/g, ' ')
     .trim();
 
-  const { path } = first;
-  const isSmallPrint = pieces.every((piece) => piece.inSmallPrint);
+  const { path } = first.context;
+  const isSmallPrint = pieces.every((piece) => piece.context.inSmallPrint);
   const readsAsCaption = length < MAX_UNMARKED_CAPTION && ((isSmallPrint && first.followsImage) || text.includes('©'));
-  let { kind } = first;
+  let { kind } = first.context;
   if (kind === 'plain' && hasFormula) kind = 'set-off';
   else if (kind === 'plain' && readsAsCaption) kind = 'caption';
   else if ((kind === 'plain' || kind === 'heading') && onlyPoints(text, linkShare)) kind = 'link';
@@ -186,4 +192,21 @@ export function paragraphShape(lines: Line[]): string | undefined {
 /** The first of the keys with the greatest weight. */
 export function heaviest<Key>(weights: Map<Key, number>): Key | undefined {
   return [...weights].sort(([, a], [, b]) => b - a)[0]?.[0];
+}
+
+const PRICE = /\p{Sc}\s?\d|\d\s?\p{Sc}/u;
+
+export const isPrice = (line: Line) => line.length < SENTENCE_LENGTH && PRICE.test(line.text);
+
+/** Copies of a page share its texts, so a line of one is known in another by those. */
+export function memberTest(members: Line[]): (line: Line) => boolean {
+  const texts = new Set(members.flatMap((line) => line.texts));
+  return (line) => line.texts.some((text) => texts.has(text));
+}
+
+/** The lines that have each key. */
+export function groupBy<Key>(lines: Line[], keysOf: (line: Line) => Key[]): Map<Key, Line[]> {
+  const groups = new Map<Key, Line[]>();
+  for (const line of lines) for (const key of keysOf(line)) if (!groups.get(key)?.push(line)) groups.set(key, [line]);
+  return groups;
 }

@@ -1,11 +1,12 @@
 // A forum's thread: its posts are its content, each under its writer's name and its date.
 
-import { type Element, isText, type Node } from '../html/tree.ts';
+import { type Element, isText } from '../html/tree.ts';
 import { removeThreadChrome } from './chrome.ts';
-import { isContainer, isMedia, labelOf } from './elements.ts';
+import { copyOf, isContainer, isMedia, labelOf } from './elements.ts';
 import { findHeadline } from './headline.ts';
 import type { Kind } from './kind.ts';
 import {
+  groupBy,
   heaviest,
   isSentence,
   type Line,
@@ -23,6 +24,8 @@ const MAX_NOTICE = 200;
 
 /** A thread with no reply has no name that repeats. */
 const LONE_POST_SHARE = 0.1;
+/** A quotation is often cut short, so it is known by this many of its first characters. */
+const OPENING_LENGTH = 30;
 const POST_LABEL = /post|message|msg/;
 const WHEN = /\d:\d\d|\b(?:19|20)\d\d\b|\d[./-]\d+[./-]\d|\d.* ago\b/;
 
@@ -38,7 +41,10 @@ export function threadLines(page: Element, title: string, kind: Kind): Line[] | 
   const root = copyOf(page);
   removeThreadChrome(root);
   const lines = readLines(root, new Map());
-  const posts = findPosts(lines);
+  // A sidebar's notice may be written by the template of the posts.
+  const top = findHeadline(lines, title);
+  const below = top ? findPosts(lines.slice(lines.indexOf(top))) : [];
+  const posts = below.length > 1 ? below : findPosts(lines);
   const [first] = posts;
   if (!first) return undefined;
 
@@ -54,9 +60,21 @@ export function threadLines(page: Element, title: string, kind: Kind): Line[] | 
 
   removeMediaOutside(new Set(posts.map(({ body }) => body)), root);
   const kept = new Set([...(headline ? opening : []), ...bylines.flat(), ...posts.flatMap((post) => post.lines)]);
-  return lines
-    .filter((line) => kept.has(line))
-    .map((line) => (line.kind === 'link' ? { ...line, kind: 'plain' } : line));
+  const thread = lines.filter((line) => kept.has(line));
+  const echoes = echoesIn(thread);
+  return thread.map((line) => {
+    if (echoes.has(line)) return { ...line, kind: 'caption' };
+    return line.kind === 'link' ? { ...line, kind: 'plain' } : line;
+  });
+}
+
+/** The quotations of what was said before. Like captions, they are in the HTML and not in the text. */
+function echoesIn(thread: Line[]): Set<Line> {
+  const openingOf = ({ text }: Line) => text.slice(0, OPENING_LENGTH);
+  const firsts = groupBy(thread, (line) => [openingOf(line)]);
+  const isEcho = (line: Line) => line.length >= OPENING_LENGTH && firsts.get(openingOf(line))?.[0] !== line;
+  const quotes = groupBy(thread, (line) => line.path.filter(({ tagName }) => tagName === 'blockquote'));
+  return new Set([...quotes.values()].filter((quote) => quote.some(isEcho)).flat());
 }
 
 function findPosts(lines: Line[]): Post[] {
@@ -75,8 +93,6 @@ function findPosts(lines: Line[]): Post[] {
   }
   return posts;
 }
-
-const copyOf = <T extends Node>(node: T): T => (isText(node) ? node : { ...node, children: node.children.map(copyOf) });
 
 /** One template writes every post, so their bodies share a name: the one that holds most prose and least else. */
 function postName(lines: Line[]): string | undefined {

@@ -17,6 +17,9 @@ const HOLDERS = new Map([
   ['li', names('ul ol menu td th')],
 ]);
 
+/** It would swallow the rest of the page, but does not in a browser that runs scripts. */
+const OPEN_FRAME = /<iframe\b[^<>]*>(?=\s*<\/noscript)/gi;
+
 export class TooComplexError extends Error {}
 
 /** An element that holds a piece of content. Throws a TooComplexError past the limits. */
@@ -30,7 +33,7 @@ export function parseHtml(html: string): Element {
 
 /** An element that holds a whole page, up to the first element that is nested too deep. */
 export function parsePage(html: string): Element {
-  return buildTree(html, {}, (depth) => depth < MAX_PAGE_DEPTH);
+  return buildTree(html.replace(OPEN_FRAME, '$&</iframe>'), {}, (depth) => depth < MAX_PAGE_DEPTH);
 }
 
 /** The same for an XML document that is no feed. */

@@ -1,6 +1,7 @@
 import { tracer } from '@freshet/base/tracing';
 import { type Database, databaseOn, type ServingClient } from './client.ts';
 import { type EmbeddedOptions, openEmbedded } from './embedded/open.ts';
+import { sendInOneTrip } from './intercept.ts';
 import { openServer } from './server/open.ts';
 import { traceStatements } from './trace-statements.ts';
 
@@ -25,6 +26,7 @@ interface OpenDatabase extends Pick<ServingClient, 'isReachable'> {
 /** Connects and brings the schema up to date, or throws a DatabaseStartError. */
 export async function openDatabase(options: DatabaseOptions): Promise<OpenDatabase> {
   const client = await (options.url === undefined ? openEmbedded(options) : openServer(options.url, options));
+  sendInOneTrip(client.client);
   if (tracer) traceStatements(client.client, tracer);
   return { db: databaseOn(client), isReachable: client.isReachable, close: client.close };
 }

@@ -1,13 +1,12 @@
 import { failureOf, type Tracer } from '@freshet/base/tracing';
-import type { Sql, TransactionSql } from 'postgres';
+import type { Sql } from 'postgres';
+import { interceptStatements } from './intercept.ts';
 
 const MAX_TEXT_LENGTH = 2000;
 
 /** Gives a span to each statement that goes through `sql` or its transactions. Parameters are never recorded. */
-export function traceStatements<Driver extends Sql | TransactionSql>(sql: Driver, tracer: Tracer): Driver {
-  const { unsafe, begin, savepoint } = sql as unknown as Sql & TransactionSql;
-
-  function tracedUnsafe(...[text, ...rest]: Parameters<Sql['unsafe']>) {
+export function traceStatements(sql: Sql, tracer: Tracer): void {
+  interceptStatements(sql, (unsafe) => (text, ...rest) => {
     const query = unsafe(text, ...rest);
     const span = tracer.startRequest(/\w+/.exec(text)?.[0].toUpperCase() ?? 'postgresql', {
       'db.system.name': 'postgresql',
@@ -22,16 +21,5 @@ export function traceStatements<Driver extends Sql | TransactionSql>(sql: Driver
       );
     }
     return query;
-  }
-
-  /** The work to do in a transaction or a savepoint is the last argument. */
-  const tracedScope =
-    (open: typeof begin | typeof savepoint) =>
-    (...args: unknown[]) => {
-      const work = args.pop() as (tx: TransactionSql) => unknown;
-      return Reflect.apply(open, sql, [...args, (tx: TransactionSql) => work(traceStatements(tx, tracer))]);
-    };
-
-  const scope = savepoint === undefined ? { begin: tracedScope(begin) } : { savepoint: tracedScope(savepoint) };
-  return Object.assign(sql, { unsafe: tracedUnsafe }, scope);
+  });
 }

@@ -108,10 +108,10 @@ test("one account's large feeds hold up neither another's small feed nor its lar
 
   // Each large document is parsed only when it is let through.
   const held = [];
-  const realParse = parser.parse;
-  const spy = vi.spyOn(parser, 'parse').mockImplementation(async (clock, name, input, ...rest) => {
+  const realParse = parser.parseFeed;
+  const spy = vi.spyOn(parser, 'parseFeed').mockImplementation(async (clock, input) => {
     if (input.bytes.length > 600_000 && input.url.includes('/busy/')) await new Promise((go) => held.push(go));
-    return realParse(clock, name, input, ...rest);
+    return realParse(clock, input);
   });
   const round = busy.collectFeeds({});
   await expect.poll(() => site.hits('/busy')).toHaveLength(16);
@@ -123,7 +123,7 @@ test("one account's large feeds hold up neither another's small feed nor its lar
   site.serve('/large', large);
   const polled = freshet.collect(quiet[1].id);
   await expect.poll(() => site.hits('/large')).toHaveLength(2);
-  const placeInLine = () => spy.mock.calls.findIndex(([, , input]) => input.url.endsWith('/large'));
+  const placeInLine = () => spy.mock.calls.findIndex(([, input]) => input.url.endsWith('/large'));
   while (placeInLine() < 0) {
     await expect.poll(() => held.length > 0 || placeInLine() >= 0).toBe(true);
     held.shift()?.();

@@ -13,7 +13,7 @@ interface Known {
 
 /** As much of the collector's parsing thread as is measured. */
 interface ParserBundle {
-  feed(request: object): { value: Known & { changedEntries: unknown[] } };
+  feeds(requests: [object]): [{ value: Known & { changedEntries: unknown[] } }];
 }
 
 const { bundle, count } = workerData as { bundle: string; count: number };
@@ -30,7 +30,7 @@ const documents = times(count, (number) => {
 async function readAll(knownBefore?: Known[]) {
   const known: Known[] = [];
   const rate = await ratePerCpuSecond(documents, (document, index) => {
-    const { value } = parser.feed({ ...document, knownFingerprints: [], ...knownBefore?.[index] });
+    const [{ value }] = parser.feeds([{ ...document, knownFingerprints: [], ...knownBefore?.[index] }]);
     const expected = knownBefore ? 0 : document.window.maxCount;
     if (value.changedEntries.length !== expected)
       throw new Error(`${value.changedEntries.length} entries, not ${expected}, were new.`);

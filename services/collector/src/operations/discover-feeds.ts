@@ -2,14 +2,14 @@ import { type Caller, requireRole } from '@freshet/core/access';
 import type { DiscoverFeedsRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { advertisedIn } from '../polling/leads.ts';
-import { parse } from '../polling/parser.ts';
+import { parseFeed } from '../polling/parser.ts';
 import { addressesOf } from '../subscriptions/address.ts';
 
 export async function discoverFeeds(app: App, caller: Caller, request: DiscoverFeedsRequest) {
   requireRole(caller, 'member');
   const { response } = await app.fetchAddress(caller, addressesOf(app.keyring, request.url));
   const contentType = response.headers['content-type'];
-  const feed = await parse(app.clock, 'feed', {
+  const feed = await parseFeed(app.clock, {
     bytes: response.body,
     url: response.url.href,
     contentType,

@@ -20,7 +20,7 @@ import { cacheLifetime, FetchError, type Fetched, type FetchOptions } from '@fre
 import { eq, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { Document } from './document.ts';
-import { parse } from './parser.ts';
+import { parseFeed } from './parser.ts';
 import { windowOf } from './window.ts';
 
 /** Most polls find no change, so what is known of the entries is loaded only when they do. */
@@ -196,7 +196,7 @@ export async function readResponse(
 
   const limits = limitsOf(target.link, context.settings);
   const known = last && (await knownEntriesIn(context.db)(last.feedLinkId));
-  const parsed = await parse(context.clock, 'feed', {
+  const parsed = await parseFeed(context.clock, {
     bytes: response.body,
     url: response.url.href,
     contentType,

@@ -20,11 +20,13 @@ function orRefusal<T>(parse: () => T, describeMisfit: (misfit: string) => string
   }
 }
 
-export const feed = (request: ParseRequest) =>
+const feed = (request: ParseRequest) =>
   orRefusal(
     () => parseDocument(request),
     (misfit) => `the feed ${misfit}; set the link's charset to its real encoding`,
   );
+
+export const feeds = (requests: ParseRequest[]) => requests.map(feed);
 
 export const page = ({
   bytes,

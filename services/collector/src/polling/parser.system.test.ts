@@ -1,6 +1,6 @@
 import { systemClock } from '@freshet/base/clock';
 import { expect, test } from 'vitest';
-import { parse } from './parser.ts';
+import { parseFeed } from './parser.ts';
 
 test('a thread reads more documents than its heap could hold the remains of', { timeout: 240_000 }, async () => {
   const categories = Array.from({ length: 50 }, (_, n) => `<category>${n}</category>`).join('');
@@ -14,7 +14,7 @@ test('a thread reads more documents than its heap could hold the remains of', { 
   };
 
   let entries = 0;
-  for (let n = 0; n < 25_000; n++) entries += (await parse(systemClock, 'feed', request)).value.changedEntries.length;
+  for (let n = 0; n < 25_000; n++) entries += (await parseFeed(systemClock, request)).value.changedEntries.length;
 
   expect(entries).toBe(25_000);
 });

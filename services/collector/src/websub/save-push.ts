@@ -19,7 +19,7 @@ import type { CollectorOptions } from '../options.ts';
 import type { Document } from '../polling/document.ts';
 import { usableDocument } from '../polling/fetch-feed.ts';
 import { type Edit, isThinnerThan } from '../polling/item-edits.ts';
-import { parse } from '../polling/parser.ts';
+import { parseFeed } from '../polling/parser.ts';
 import { removeWithdrawn } from '../polling/remove-withdrawn.ts';
 import { announce, saveItems } from '../polling/save-items.ts';
 import { windowOf } from '../polling/window.ts';
@@ -149,7 +149,7 @@ export async function savePush(context: CollectorOptions, push: HubPushRow): Pro
   const target = await loadLink(db, push.leaseId);
   if (!target) return dropPush(context, push);
   const now = clock.now();
-  const parsed = await parse(clock, 'feed', {
+  const parsed = await parseFeed(clock, {
     bytes: push.body,
     url: target.link.url,
     contentType: push.contentType ?? undefined,

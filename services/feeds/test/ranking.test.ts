@@ -5,7 +5,7 @@ import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { MAX_TOTAL } from '../src/timeline/beyond-page.ts';
 import { KEPT_MATCHES } from '../src/timeline/load-page.ts';
-import { failureOf, range, startScene, titles } from './scenes.ts';
+import { failureOf, metric, range, startScene, titles } from './scenes.ts';
 
 const ARCHIVE = { overrides: { archive: true } };
 
@@ -158,19 +158,28 @@ test('the newest 10,000 matches are ranked and counted', async () => {
   );
   await freshet.db.execute('analyze');
 
-  for (const byRelevance of [false, true]) {
-    const totalOf = (query: string) => freshet.feeds.fetchFeeds({ query, byRelevance, includeTotal: true });
+  const indexedPages = () => metric(freshet, 'freshet_ranked_pages_total{by="index"}');
+  await expect
+    .poll(() => freshet.feeds.fetchFeeds({ query: 'moon', byRelevance: true }).then(indexedPages), { interval: 500 })
+    .toBeGreaterThan(0);
+  // Only the database knows what is unread.
+  const [byDatabase, byIndex] = [{ byRelevance: true, read: false }, { byRelevance: true }];
+  for (const request of [{}, byDatabase, byIndex]) {
+    const totalOf = (query: string) => freshet.feeds.fetchFeeds({ ...request, query, includeTotal: true });
     expect(await totalOf('tide')).toMatchObject({ total: MAX_TOTAL, totalIsCapped: true });
     expect(await totalOf('moon')).toMatchObject({ total: MAX_TOTAL, totalIsCapped: false });
   }
-  // These pages go on past the order that the first one has kept.
-  const listed = [];
-  for (let pageToken = ''; listed.length <= KEPT_MATCHES; ) {
-    const page = await freshet.feeds.fetchFeeds({ query: 'tide', byRelevance: true, pageSize: 200, pageToken });
-    listed.push(...titles(page.items).map(Number));
-    pageToken = page.nextPageToken;
+  // These pages go on past the order that the database's first one has kept.
+  for (const request of [byDatabase, byIndex]) {
+    const listed = [];
+    for (let pageToken = ''; listed.length <= KEPT_MATCHES; ) {
+      const page = await freshet.feeds.fetchFeeds({ ...request, query: 'tide', pageSize: 200, pageToken });
+      listed.push(...titles(page.items).map(Number));
+      pageToken = page.nextPageToken;
+    }
+    expect(listed).toEqual([MAX_TOTAL, ...range(listed.length).slice(1)]);
   }
-  expect(listed).toEqual([MAX_TOTAL, ...range(listed.length).slice(1)]);
+  expect(await indexedPages()).toBeGreaterThan(KEPT_MATCHES / 200 + 2);
 });
 
 test('a snippet shows the best match, and is text but for its marks', async () => {

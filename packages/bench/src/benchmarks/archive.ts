@@ -3,8 +3,9 @@ import { attempt, type Result, type Results } from '../result.ts';
 import type { Rig } from '../rig/rig.ts';
 import { fillFreshet } from '../sides/fill.ts';
 import { type Freshet, startFreshet } from '../sides/freshet.ts';
-import { itemGrowth, rankedSearch } from './growth.ts';
+import { itemGrowth } from './growth.ts';
 import { groupByStory, list, unread } from './list.ts';
+import { rankedSearch } from './ranked-search.ts';
 import { stories } from './stories.ts';
 
 /** The benchmarks on a large store of items and on one a tenth of its size, which are filled once for all. */

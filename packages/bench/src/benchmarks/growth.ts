@@ -2,20 +2,19 @@ import { SECOND } from '@freshet/base/clock';
 import { wordFinder } from '../content/archive.ts';
 import { FULL_FEEDS, SHORT_FEEDS } from '../content/feed.ts';
 import type { Result, Results } from '../result.ts';
-import { after, medianLatency } from '../rig/load.ts';
+import { medianLatency } from '../rig/load.ts';
 import { batchOf, entriesIn, type PublishedFeed, startPublisher } from '../rig/publisher.ts';
 import { type Rig, withRig } from '../rig/rig.ts';
-import { median, mediansOn, secondsOf } from '../rig/timing.ts';
-import { type Archive, CHANNEL, fillMiniflux, LINKS } from '../sides/fill.ts';
+import { median, mediansOn } from '../rig/timing.ts';
+import { type Archive, CHANNEL, LINKS } from '../sides/fill.ts';
 import { type Freshet, startFreshet } from '../sides/freshet.ts';
-import { startMiniflux } from '../sides/miniflux.ts';
 import { checkLastItemIsFound, checkStoredItems } from '../sides/side.ts';
 
 /** Ten times the size may cost one and a half times as much. */
 const GROWTH_TARGET = 1 / 1.5;
 
 /** The share of items that hold each word. Below some 0.7%, a search's short walk seldom fills a page. */
-const WORDS = { common: 0.3, middling: 0.01, uncommon: 0.005, scarce: 0.003, rare: 0.0001 };
+export const WORDS = { common: 0.3, middling: 0.01, uncommon: 0.005, scarce: 0.003, rare: 0.0001 };
 
 const growthOf = ([smallMs, largeMs]: readonly [number, number]) => ({ smallMs, largeMs, growth: largeMs / smallMs });
 
@@ -27,7 +26,7 @@ export async function itemGrowth(rig: Rig, small: Freshet, large: Freshet, archi
   const requests: Record<string, object> = { page: { includeContent: true } };
   const wordIn = wordFinder(archive.texts);
   for (const [kind, share] of Object.entries(WORDS)) {
-    const query = wordIn(share);
+    const [query = ''] = wordIn(share);
     if ((await large.search(query)).length === 0) throw new Error(`A search for "${query}" finds nothing.`);
     requests[`${kind}Word`] = { query, maxAge: '0s' };
     requests[`${kind}WordLastDay`] = { query };
@@ -54,64 +53,6 @@ export async function itemGrowth(rig: Rig, small: Freshet, large: Freshet, archi
     target: GROWTH_TARGET,
     work: `From ${archive.count / 10} to ${archive.count} stored items, mostly short, of ${LINKS} links, ${LINKS / 100} of them in the channel; then ${entriesIn(feeds)} more are collected. The ratio is 1 over the worst growth.`,
     shareOfItemsWithWord: WORDS,
-    ...costs,
-  };
-}
-
-const RANKED_TARGETS = { timesPlain: 3, growth: 1.5, timesPeer: 5 };
-/** PostgreSQL plans a prepared statement anew for its first five runs. */
-const WARMING_SEARCHES = 6;
-
-export async function rankedSearch(rig: Rig, small: Freshet, large: Freshet, archive: Archive): Promise<Result> {
-  const smallCount = Math.round(archive.count / 10);
-  const miniflux = rig.minifluxBin && (await startMiniflux(rig, rig.minifluxBin));
-  if (miniflux) await fillMiniflux(miniflux, { ...archive, count: smallCount }, { isSearchable: true });
-
-  async function medianMs(search: () => Promise<unknown[]>): Promise<number> {
-    for (let run = 0; run < WARMING_SEARCHES; run++) {
-      if ((await search()).length === 0) throw new Error('A search finds nothing.');
-    }
-    const samples: number[] = [];
-    for (const isOver = after((rig.rounds * rig.sizes.loadSeconds) / 6); !isOver(); )
-      samples.push((await secondsOf(search)) * SECOND);
-    return median(samples);
-  }
-
-  let searches = 0;
-  async function measure(query: string) {
-    const plainMs = await medianMs(() => large.search(query));
-    // Miniflux indexes no stop word, and the commonest words are those.
-    const isIndexed = miniflux && (await miniflux.search(query)).length > 0;
-    const peerMs = isIndexed ? await medianMs(() => miniflux.search(query)) : undefined;
-    async function ranked(since: () => number) {
-      const request = { query, byRelevance: true, includeSnippet: true, includeTotal: true };
-      const on = (side: Freshet) => medianMs(() => side.fetchItems({ ...request, since: new Date(since()) }));
-      const costs = growthOf([await on(small), await on(large)]);
-      return { ...costs, timesPlain: costs.largeMs / plainMs, timesPeer: peerMs && peerMs / costs.smallMs };
-    }
-    // Another `since` makes it a new search of the same items.
-    return { plainMs, peerMs, first: await ranked(() => ++searches), again: await ranked(() => 0) };
-  }
-
-  const wordIn = wordFinder(archive.texts);
-  const costs: Record<string, Awaited<ReturnType<typeof measure>>> = {};
-  const shares = { frequent: 0.03, ...WORDS };
-  for (const [kind, share] of Object.entries(shares)) costs[`${kind}Word`] = await measure(wordIn(share));
-  const worstOf = (which: 'first' | 'again') =>
-    Math.min(
-      ...Object.values(costs).flatMap(({ [which]: { timesPlain, growth, timesPeer = Infinity } }) => [
-        RANKED_TARGETS.timesPlain / timesPlain,
-        RANKED_TARGETS.growth / growth,
-        timesPeer / RANKED_TARGETS.timesPeer,
-      ]),
-    );
-  return {
-    ratio: worstOf('first'),
-    target: 1,
-    work: `A ranked page with snippets and a total, of ${archive.count} items: beside a plain search, beside the same of ${smallCount}, and there beside Miniflux's search. The ratio is the worst figure's share of its target. "again" finds the order kept, as a later page does.`,
-    ratioAgain: worstOf('again'),
-    targets: RANKED_TARGETS,
-    shareOfItemsWithWord: shares,
     ...costs,
   };
 }

@@ -1,6 +1,6 @@
 import { sanitize } from '@freshet/content/html';
 import { searchVector } from '@freshet/core/search';
-import { articleHtml, headline, sentence, VOCABULARY } from './prose.ts';
+import { articleHtml, headline, sentence } from './prose.ts';
 import { Random, times } from './random.ts';
 
 /** A loopback port that nothing serves. The archive's feeds are never polled. */
@@ -24,14 +24,16 @@ export function generateArchiveTexts(): ArchiveText[] {
   });
 }
 
-/** Finds the word that is in the nearest to a given share of the archive's items. */
-export function wordFinder(texts: ArchiveText[]): (share: number) => string {
+/** Finds the words that are in the nearest to a given share of the archive's items. It gives no word twice. */
+export function wordFinder(texts: ArchiveText[]): (share: number, count?: number) => string[] {
   const counts = new Map<string, number>();
   for (const { search } of texts.slice(LONG_TEXTS)) {
     for (const [word] of search.matchAll(/[a-z]+/g)) counts.set(word, (counts.get(word) ?? 0) + 1);
   }
-  return (share) => {
-    const distance = (word: string) => Math.abs((counts.get(word) ?? Infinity) - share * SHORT_TEXTS);
-    return VOCABULARY.reduce((best, word) => (distance(word) < distance(best) ? word : best));
+  return (share, count = 1) => {
+    const distance = (word: string) => Math.abs((counts.get(word) as number) - share * SHORT_TEXTS);
+    const words = [...counts.keys()].sort((a, b) => distance(a) - distance(b)).slice(0, count);
+    for (const word of words) counts.delete(word);
+    return words;
   };
 }

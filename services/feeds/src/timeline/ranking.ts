@@ -1,4 +1,4 @@
-// Matches are scored by BM25, in which a word in the title counts as several, and the query's neighbouring words count
+// Matches are scored by BM25+, in which a word in the title counts as several, and the query's neighbouring words count
 // once more where they stand side by side.
 
 import { termsOf } from '@freshet/core/items';
@@ -11,6 +11,8 @@ import type { Match } from './page-shape.ts';
 /** BM25's k1 and b: how soon repeating a word stops counting, and how much a long item is held against it. */
 const SATURATION = 1.2;
 const LENGTH_EFFECT = 0.75;
+/** BM25+'s usual delta of 1, on this scale. Without it, a headline with one of the words beats an article with all. */
+const FOR_OCCURRING = 1 / (SATURATION + 1);
 export const TITLE_REPEATS = 5;
 /** What a pair counts for, beside the commoner of its two words. */
 const PAIR_SHARE = 0.5;
@@ -99,17 +101,18 @@ export function scoredQueries(phrases: Phrase[], { weights }: Statistics): strin
 /** The share of its weight that a phrase earns in an item. It takes the steps of `scoreOf`, to give the same digits. */
 export function earnedShare(repeats: number, length: number, averageLength: number): number {
   const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / averageLength);
-  return 1 - damping / (damping + repeats);
+  return repeats > 0 ? FOR_OCCURRING + 1 - damping / (damping + repeats) : 0;
 }
 
 /** The score of the item in scope. */
 export function scoreOf(accountId: Placeholder, scoring: Record<'queries' | 'averageLength', Placeholder>): SQL {
   // For one word or phrase, ts_rank_cd adds up the weights of its occurrences. None may pass 1, and eighths are exact.
   const repeats = sql.raw(`8 * ts_rank_cd('{${[1, 1, 1, TITLE_REPEATS].map((times) => times / 8)}}', terms, query)`);
-  const [k1, b] = [SATURATION, LENGTH_EFFECT].map((value) => sql.raw(`${value}::float8`));
+  const [k1, b, delta] = [SATURATION, LENGTH_EFFECT, FOR_OCCURRING].map((value) => sql.raw(`${value}::float8`));
   const damping = sql`(${k1} * (1 - ${b} + ${b} * length(terms) / ${scoring.averageLength}::float8))`;
   return sql`(
-    select floor(coalesce(sum(weight * (1 - ${damping} / (${damping} + ${repeats}))), 0))
+    select floor(coalesce(sum(weight * (${delta} + 1 - ${damping} / (${damping} + ${repeats}))), 0))
     from (select ${unpackedTerms(accountId)} as terms offset 0) item,
-      json_to_recordset(${scoring.queries}::text::json) as scored(query tsquery, weight float8))`;
+      json_to_recordset(${scoring.queries}::text::json) as scored(query tsquery, weight float8)
+    where terms @@ query)`;
 }

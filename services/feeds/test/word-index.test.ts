@@ -5,7 +5,20 @@ import { expect, test } from 'vitest';
 import { MANY_MATCHES } from '../src/timeline/load-ranked-page.ts';
 import { metric, range, startScene } from './scenes.ts';
 
-const WORDS = ['tide', 'moon', 'flood', 'floods', 'flooded', 'heron', 'otter', '天気', 'c++', 'reed', 'weir'];
+const WORDS = [
+  'tide',
+  'moon',
+  'flood',
+  'floods',
+  'flooded',
+  'heron',
+  'otter',
+  '天気',
+  '天気予報',
+  'c++',
+  'reed',
+  'weir',
+];
 const wordsOf = (seed: number, count: number) =>
   range(count)
     .map((place) => WORDS[Math.floor(WORDS.length * Math.abs(Math.sin(seed * 31 + place * place)) ** 3) % WORDS.length])
@@ -51,11 +64,15 @@ async function startIndexedScene(env = {}) {
     const rest = await listFrom(top.nextPageToken, { byRelevance: true, pageSize: 60 });
     expect((await indexedPages()) - before, name).toBe(1 + Math.ceil(rest.length / 60));
 
+    // A token holds its item's score.
+    const next = { ...request, byRelevance: true, pageToken: top.nextPageToken, pageSize: 1 };
+    const tokenAfter = async (more) => (await feeds.fetchFeeds({ ...next, ...more })).nextPageToken;
     const plain = await feeds.fetchFeeds({ ...request, includeTotal: true });
     expect([top.total, top.olderItemsHidden], name).toEqual([plain.total, plain.olderItemsHidden]);
     expect([...top.items.map((item) => item.id), ...rest].sort(), name).toEqual((await listFrom('', {})).sort());
     // No two items share a URL, but the index cannot know that.
     expect(rest, name).toEqual(await listFrom(top.nextPageToken, { byRelevance: true, distinctUrls: true }));
+    expect(await tokenAfter({}), name).toBe(await tokenAfter({ distinctUrls: true }));
   }
   return { ...scene, start, entry, first, indexed, isRankedByIndex, expectAgreement };
 }
@@ -63,13 +80,20 @@ async function startIndexedScene(env = {}) {
 test('the word index ranks and counts as the database does', async () => {
   const { freshet, subscribe, start, entry, indexed, isRankedByIndex, expectAgreement } = await startIndexedScene();
   const others = (from: number) => range(30).map((n) => entry(from + n));
-  const filtered = await subscribe(others(300), { overrides: { filter: 'moon OR NOT title:tide', archive: true } });
+  const filtered = await subscribe(others(300), {
+    overrides: { filter: '"river tide" OR NOT title:tide', archive: true },
+  });
   await subscribe(others(400), { channels: ['near'], overrides: { displayMaxAge: durationFromMs(28 * HOUR) } });
   await freshet.collector.updateChannel({ channel: 'birds', query: '(heron OR otter) -weir', allLinks: true });
   await indexed();
 
-  for (const query of ['tide', 'tide weir', 'moon OR reed OR c++', '~floods -otter', 'fl* title:tide', '天 lang:en'])
-    await expectAgreement({ query, maxAge: {} });
+  const words = ['tide weir', 'moon OR reed OR c++', '~floods -otter', 'fl* title:tide', '天 lang:en'];
+  const phrases = [
+    '"river tide" OR "tide tide" tide',
+    'river ~"tide flood" OR title:"tide tide"',
+    '天気予報 OR 天気 tide',
+  ];
+  for (const query of [...words, ...phrases]) await expectAgreement({ query, maxAge: {} });
   for (const request of [
     { query: 'author:bo OR heron' },
     { query: 'lang:de', maxAge: durationFromMs(10 * HOUR) },
@@ -79,8 +103,7 @@ test('the word index ranks and counts as the database does', async () => {
     { query: 'river', feedLinkIds: [filtered.id] },
   ])
     await expectAgreement(request);
-  for (const request of [{ query: '"river tide"' }, { query: 'tide', read: false }])
-    expect(await isRankedByIndex(request)).toBe(false);
+  expect(await isRankedByIndex({ query: 'tide', read: false })).toBe(false);
 });
 
 test('it follows edits, articles, subscriptions and pruning, and shows an account only its own', async () => {

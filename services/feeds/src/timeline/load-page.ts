@@ -96,7 +96,7 @@ export function pageQuery(db: Database, page: PageShape) {
     .with(...(scoring ? rankingTables(db, page) : []))
     .select({
       head: changeLogHead.position,
-      hasOlder: sql<boolean>`${page.candidateIds && !scoring ? sql`false` : hasOlderItems(page)}`,
+      hasOlder: sql<boolean>`${hasOlderItems(page)}`,
       total: sql<number>`${total}::int`,
       best: sql<Match[]>`coalesce(${scoring ? best : sql`null`}, '[]'::json)`,
       rows: sql<PageRow[]>`${rows}`,

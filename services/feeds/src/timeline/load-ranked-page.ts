@@ -4,10 +4,10 @@ import { builtOnce, changeLogHead, type Database } from '@freshet/db';
 import { LRUCache } from 'lru-cache';
 import { Counter, type Registry } from 'prom-client';
 import type { WordIndex } from '../word-index/word-index.ts';
-import { createCandidateFinder } from './candidates.ts';
 import { KEPT_MATCHES, type Page, type PageLoader } from './load-page.ts';
 import type { Match, PageRequest } from './page-shape.ts';
 import { matchAt, type PagePlace } from './page-token.ts';
+import { createIndexRanker } from './rank-by-index.ts';
 import { bestFirst, loadStatistics, type Statistics, scoredQueries } from './ranking.ts';
 
 export type RankedPageLoader = ReturnType<typeof createRankedPageLoader>;
@@ -21,12 +21,6 @@ export const MANY_MATCHES = 200;
 
 const selectHead = builtOnce((db) => db.select({ head: changeLogHead.position }).from(changeLogHead).prepare('head'));
 
-const scoringOf = (phrases: Phrase[], statistics: Statistics, place: PagePlace | undefined) => ({
-  queries: scoredQueries(phrases, statistics),
-  averageLength: statistics.averageLength,
-  after: matchAt(place),
-});
-
 /** Whatever changes which items match moves the change log's head. Time changes it only where an age limit applies. */
 function keyOf(request: PageRequest, phrases: Phrase[], head: number | undefined): string {
   const now = request.maxAge === Infinity ? undefined : request.now;
@@ -35,15 +29,15 @@ function keyOf(request: PageRequest, phrases: Phrase[], head: number | undefined
 }
 
 /**
- * The word index tells which few matches can be on the page, and the database scores those. Where it cannot, a first
- * page scores every match, and the order of the best is kept for the next pages.
+ * The word index names a page's items, and the database checks and lists them. Where the index cannot, the database
+ * scores every match for a first page, and the order of the best is kept for the next ones.
  */
 export function createRankedPageLoader(
   { clock, metrics }: { clock: Clock; metrics: Registry },
   loadPage: PageLoader,
   index: WordIndex,
 ) {
-  const findCandidates = createCandidateFinder(clock, index);
+  const rankByIndex = createIndexRanker(clock, index);
   const pages = new Counter({
     name: 'freshet_ranked_pages_total',
     help: 'Ranked pages, by what went through their matches: the word index or the database.',
@@ -55,21 +49,25 @@ export function createRankedPageLoader(
     sizeCalculation: ({ best }, key) => best.length * MATCH_BYTES + 2 * key.length,
   });
 
-  /** Undefined if the page lies past what was kept, or one of its items is no longer selected. */
+  /** Undefined if one of the matches is no longer selected. */
+  async function loadMatches(request: PageRequest, best: Match[], db: Database) {
+    const candidateIds = best.map(([, , id]) => id);
+    const { rows, hasOlder } = await loadPage({ ...request, candidateIds, withTotal: false }, db);
+    return rows.length === best.length ? { best, rows, hasOlder } : undefined;
+  }
+
+  /** Undefined also if the page lies past what was kept. */
   async function loadFromKept(request: PageRequest, ranking: Ranking, after: Match | undefined, db: Database) {
     const best = ranking.best.filter((match) => !after || bestFirst(match, after) > 0).slice(0, request.limit);
     if (best.length < request.limit && ranking.best.length === KEPT_MATCHES) return undefined;
-    const { rows } = await loadPage({ ...request, candidateIds: best.map(([, , id]) => id), withTotal: false }, db);
-    return rows.length === best.length ? { ...ranking, best, rows } : undefined;
+    const page = await loadMatches(request, best, db);
+    return page && { ...ranking, ...page };
   }
 
-  /** Undefined also if the database does not select every candidate, as when one has just changed. */
   async function loadByIndex(request: PageRequest, phrases: Phrase[], place: PagePlace | undefined, db: Database) {
-    const found = await findCandidates(db, request, phrases, place);
-    if (!found) return undefined;
-    const { ids, statistics, total, head } = found;
-    const page = await loadPage({ ...request, candidateIds: ids, scoring: scoringOf(phrases, statistics, place) }, db);
-    return page.total === ids.length ? { ...page, statistics, total, head } : undefined;
+    const ranking = await rankByIndex(db, request, phrases, place);
+    const page = ranking && (await loadMatches(request, ranking.best, db));
+    return page && { ...ranking, ...page };
   }
 
   async function loadByDatabase(request: PageRequest, phrases: Phrase[], place: PagePlace | undefined, db: Database) {
@@ -82,7 +80,8 @@ export function createRankedPageLoader(
     if (fromKept) return fromKept;
 
     const statistics = place?.ranked ?? (await loadStatistics(db, request.accountId, phrases));
-    const scoring = scoringOf(phrases, statistics, place);
+    const queries = JSON.stringify(scoredQueries(phrases, statistics));
+    const scoring = { queries, averageLength: statistics.averageLength, after };
     const { rows, ...ranking } = { ...(await loadPage({ ...request, scoring }, db)), statistics };
     if (!place) rankings.set(keyOf(request, phrases, ranking.head), ranking);
     if (ranking.total >= MANY_MATCHES) index.start();

@@ -84,30 +84,31 @@ export const statisticsOf = (sample: { size: number; averageLength: number; hold
   averageLength: Math.round(sample.averageLength) || 1,
 });
 
-/** For each phrase but the last, the weight of it and the next one side by side. */
-export const pairWeights = (weights: number[]): number[] =>
-  weights.slice(1).map((next, index) => PAIR_SHARE * Math.min(weights[index] ?? 0, next));
-
-/** What counts towards a score, as JSON for `scoreOf`. */
-export function scoredQueries(phrases: Phrase[], { weights }: Statistics): string {
-  const alone = phrases.map(({ scoredQuery }, index) => ({ query: scoredQuery, weight: weights[index] }));
-  const pairs = pairWeights(weights).map((weight, index) => ({
-    query: `${alone[index]?.query} <${phrases[index]?.terms.at(-1)?.width}> ${alone[index + 1]?.query}`,
-    weight,
-  }));
-  return JSON.stringify([...alone, ...pairs]);
+/** What counts towards a score: each phrase, and each two that are neighbours. */
+export function scoredQueries(phrases: Phrase[], { weights }: Statistics): { query: string; weight: number }[] {
+  const alone = phrases.map(({ scoredQuery }, index) => ({ query: scoredQuery, weight: weights[index] ?? 0 }));
+  const pairs = alone.flatMap(({ query, weight }, index) => {
+    const next = alone[index + 1];
+    if (!next) return [];
+    return {
+      query: `${query} <${phrases[index]?.terms.at(-1)?.width}> ${next.query}`,
+      weight: PAIR_SHARE * Math.min(weight, next.weight),
+    };
+  });
+  return [...alone, ...pairs];
 }
 
 /** The share of its weight that a phrase earns in an item. It takes the steps of `scoreOf`, to give the same digits. */
 export function earnedShare(repeats: number, length: number, averageLength: number): number {
   const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / averageLength);
-  return repeats > 0 ? FOR_OCCURRING + 1 - damping / (damping + repeats) : 0;
+  return repeats > 0 ? FOR_OCCURRING + 1 - damping / (damping + Math.round(64 * repeats) / 64) : 0;
 }
 
 /** The score of the item in scope. */
 export function scoreOf(accountId: Placeholder, scoring: Record<'queries' | 'averageLength', Placeholder>): SQL {
-  // For one word or phrase, ts_rank_cd adds up the weights of its occurrences. None may pass 1, and eighths are exact.
-  const repeats = sql.raw(`8 * ts_rank_cd('{${[1, 1, 1, TITLE_REPEATS].map((times) => times / 8)}}', terms, query)`);
+  // For one word or phrase, ts_rank_cd adds up the weights of its occurrences. None may pass 1, and it keeps few digits.
+  const weights = [1, 1, 1, TITLE_REPEATS].map((times) => times / 8);
+  const repeats = sql.raw(`round(8 * 64 * ts_rank_cd('{${weights}}', terms, query)) / 64`);
   const [k1, b, delta] = [SATURATION, LENGTH_EFFECT, FOR_OCCURRING].map((value) => sql.raw(`${value}::float8`));
   const damping = sql`(${k1} * (1 - ${b} + ${b} * length(terms) / ${scoring.averageLength}::float8))`;
   return sql`(

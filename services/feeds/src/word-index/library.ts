@@ -73,7 +73,7 @@ type LinkGroup = [
   ids: number[],
 ];
 
-/** Undefined if the index cannot judge for it. */
+/** Undefined if it is too large, or has a filter with no word. */
 async function loadLibrary(db: Database, selection: LinkSelection): Promise<Library | undefined> {
   const { accountId } = selection;
   const alike = sql`full_text is true, ${ownLimit('displayMaxAge')}, filter_tsquery::text`;
@@ -92,12 +92,13 @@ async function loadLibrary(db: Database, selection: LinkSelection): Promise<Libr
     )) as sighted`);
   const { groups = [], held = [], sighted = [] } = row ?? {};
   const links = new Map<number, FollowedLink>();
-  const filters = new Map<string, Query | undefined>();
+  const filters = new Map<string, Query>();
   let longestOwnAge = 0;
   for (const [hasFullText, ownAge, tsquery, expiry, ids] of groups) {
+    if (tsquery === '') return undefined;
     if (tsquery !== null && !filters.has(tsquery)) filters.set(tsquery, parseTsquery(tsquery));
     const filter = tsquery === null ? undefined : filters.get(tsquery);
-    if ((tsquery !== null && !filter) || filters.size > MAX_FILTERS) return undefined;
+    if (filters.size > MAX_FILTERS) return undefined;
     const link = {
       expiredThrough: expiry ?? -Infinity,
       displayMaxAge: ownAge === 0 ? Infinity : ownAge,

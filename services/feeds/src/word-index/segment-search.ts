@@ -1,8 +1,10 @@
-import { documentOf, type Segment, timesInText, timesInTitle } from './segment.ts';
-import type { Operand, Query } from './tsquery.ts';
+import { documentOf, isInTitle, placeOf, positionOf, type Segment } from './segment.ts';
+import { extentOf, type Operand, type Query } from './tsquery.ts';
 
-/** Finding a term costs about as much as reading this many postings. */
+/** Finding a term costs about as much as reading this many postings, and sorting a posting this many. */
 const LOOK_UP_COST = 40;
+const SORT_COST = 5;
+const LEAP = 128;
 
 /** One search's use of a segment. */
 export class SegmentSearch {
@@ -18,23 +20,51 @@ export class SegmentSearch {
   ) {}
 
   #find(operand: Operand): number[][] {
+    if (this.cost > this.mostCost) return [];
     const key = `${operand.isPrefix}${operand.term}`;
-    const known = this.#lists.get(key);
-    if (known || this.cost > this.mostCost) return known ?? [];
-    const lists = this.segment.find(operand);
+    const lists = this.#lists.get(key) ?? this.segment.find(operand);
     this.cost += lists.reduce((sum, list) => sum + LOOK_UP_COST + list.length, LOOK_UP_COST);
     this.#lists.set(key, lists);
     return lists;
   }
 
+  /** Where a word or a phrase ends: lists that are each in order. */
+  #listsOf(query: Query): number[][] {
+    if ('term' in query) return this.#find(query).map((list) => (query.isOfTitle ? list.filter(isInTitle) : list));
+    if (query.operator === '|') return query.parts.flatMap((part) => this.#listsOf(part));
+    if (query.operator !== 'followed by') throw new Error(`a phrase holds ${query.operator}`);
+
+    const firsts = this.#postingsOf(query.first);
+    const distance = query.distance + extentOf(query.second).width;
+    const found: number[] = [];
+    let at = 0;
+    for (const posting of firsts.length > 0 ? this.#postingsOf(query.second) : []) {
+      const wanted = placeOf(posting) - distance;
+      while (at < firsts.length - 1 && placeOf(firsts[at] as number) < wanted) at++;
+      if (placeOf(firsts[at] as number) === wanted && positionOf(posting) > distance) found.push(posting);
+    }
+    return [found];
+  }
+
+  #postingsOf(query: Query): number[] {
+    const lists = this.#listsOf(query).filter((list) => list.length > 0);
+    const count = lists.reduce((sum, list) => sum + list.length, 0);
+    if (lists.length > 1) this.cost += SORT_COST * count;
+    if (lists.length < 2 || this.cost > this.mostCost) return lists[0] ?? [];
+    const merged = new Int32Array(count);
+    let at = 0;
+    for (const list of lists) {
+      merged.set(list, at);
+      at += list.length;
+    }
+    return Array.from(merged.sort());
+  }
+
   /** Sets the bit of each document that matches. */
   #mark(query: Query, bits: Int32Array): Int32Array {
-    if ('term' in query) {
-      for (const list of this.#find(query)) {
-        for (const posting of list) {
-          const document = documentOf(posting);
-          if (!query.isOfTitle || timesInTitle(posting) > 0) (bits[document >> 5] as number) |= 1 << document;
-        }
+    if ('term' in query || query.operator === 'followed by') {
+      for (const list of this.#listsOf(query)) {
+        for (const posting of list) (bits[documentOf(posting) >> 5] as number) |= 1 << documentOf(posting);
       }
     } else if (query.operator === '|') {
       for (const part of query.parts) this.#mark(part, bits);
@@ -43,6 +73,7 @@ export class SegmentSearch {
       const [common, ...others] = parts.map((part) => this.#mark(part, new Int32Array(bits.length))) as [Int32Array];
       for (const other of others as Int32Array[])
         for (let at = 0; at < bits.length; at++) (common[at] as number) &= other[at] as number;
+      this.cost += parts.length * bits.length;
       const flip = query.operator === '!' ? -1 : 0;
       for (let at = 0; at < bits.length; at++) (bits[at] as number) |= (common[at] as number) ^ flip;
     }
@@ -72,22 +103,20 @@ export class SegmentSearch {
     return found;
   }
 
-  /** How often any of the operands occurs in each of the documents, which are in order. */
-  repeats(operands: Operand[], documents: number[], titleRepeats: number): number[] {
-    const repeats = documents.map(() => 0);
-    for (const operand of operands) {
-      for (const list of this.#find(operand)) {
-        let at = 0;
-        for (const posting of list) {
-          const document = documentOf(posting);
-          while (at < documents.length && (documents[at] as number) < document) at++;
-          if (at === documents.length) break;
-          if (documents[at] !== document) continue;
-          (repeats[at] as number) +=
-            titleRepeats * timesInTitle(posting) + (operand.isOfTitle ? 0 : timesInText(posting));
-        }
-        this.cost += at >> 3;
+  /** How often a word or a phrase occurs in each of the documents, which are in order, as `ts_rank_cd` counts it. */
+  repeats(query: Query, documents: number[], titleRepeats: number): Float64Array {
+    const repeats = new Float64Array(documents.length);
+    const share = 1 / (1 + extentOf(query).gaps);
+    for (const list of this.#listsOf(query)) {
+      let at = 0;
+      for (const posting of list) {
+        const document = documentOf(posting);
+        // Most lists of a prefix are short, and leap over most of the documents.
+        while (at + LEAP < documents.length && (documents[at + LEAP] as number) <= document) at += LEAP;
+        while (at < documents.length - 1 && (documents[at] as number) < document) at++;
+        if (documents[at] === document) (repeats[at] as number) += share * (isInTitle(posting) ? titleRepeats : 1);
       }
+      this.cost += at / LEAP;
     }
     return repeats;
   }

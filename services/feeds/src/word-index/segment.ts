@@ -1,13 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Operand } from './tsquery.ts';
 
-// A segment lists, for each term, the documents that hold it. A document is one vector of an item: its own, or its
-// article's. A posting is one number: the document's, and how often the term is in its title and in the rest.
+// A segment lists where each term occurs. A document is one vector of an item: its own, or its article's. A posting is
+// one number: the document's, the term's position in it, and whether that is in the title.
 
 export const MAX_DOCUMENTS = 2 ** 15;
-export const documentOf = (posting: number): number => posting >> 16;
-export const timesInTitle = (posting: number): number => (posting >> 8) & 0xff;
-export const timesInText = (posting: number): number => posting & 0xff;
+export const documentOf = (posting: number): number => posting >> 15;
+export const positionOf = (posting: number): number => (posting >> 1) & 0x3fff;
+/** The document and the position together. */
+export const placeOf = (posting: number): number => posting >> 1;
+export const isInTitle = (posting: number): boolean => (posting & 1) === 1;
 
 /** A document's flags. The first two say which subscriptions go by it, and one with neither is gone. */
 export const FOR_FEED_TEXT = 1;
@@ -23,10 +25,19 @@ const OPEN_BYTES = { term: 120, posting: 10 };
 /** Packing lets other work run after this many postings. */
 const POSTINGS_PER_TURN = 50_000;
 
-/** Once or twice in the text, or once in the title. */
-const USUAL_COUNTS = [0x001, 0x002, 0x100];
+const [SPACE, ZERO, NINE, TITLE_MARK] = [0x20, 0x30, 0x39, 0x41];
 
-/** Sorted terms in one string. A posting is the step from the document before, and its counts: two bits, if usual. */
+/** Seven bits a byte. Gives the offset after it. */
+function writeNumber(bytes: Uint8Array, value: number, offset: number): number {
+  for (; value > 0x7f; value >>= 7) bytes[offset++] = value | 0x80;
+  bytes[offset] = value;
+  return offset + 1;
+}
+
+/**
+ * Sorted terms in one string. A posting is the step from the one before, with two bits that say whether it is in the
+ * title and whether the step is to another document. If it is, the position follows.
+ */
 class PackedTerms {
   constructor(
     private readonly terms: string,
@@ -45,15 +56,11 @@ class PackedTerms {
       const list = lists.get(term) as number[];
       let last = 0;
       for (const posting of list) {
-        const kind = USUAL_COUNTS.indexOf(posting & 0xffff) + 1;
-        let step = ((documentOf(posting) - last) << 2) | kind;
-        for (; step > 0x7f; step >>= 7) bytes[offset++] = step | 0x80;
-        bytes[offset++] = step;
-        if (kind === 0) {
-          bytes[offset++] = timesInTitle(posting);
-          bytes[offset++] = timesInText(posting);
-        }
-        last = documentOf(posting);
+        const documents = documentOf(posting) - documentOf(last);
+        const step = documents || positionOf(posting) - positionOf(last);
+        offset = writeNumber(bytes, (step << 2) | (documents ? 2 : 0) | (posting & 1), offset);
+        if (documents) offset = writeNumber(bytes, positionOf(posting), offset);
+        last = posting;
       }
       termStarts[index + 1] = (termStarts[index] as number) + term.length;
       starts[index + 1] = offset;
@@ -72,17 +79,20 @@ class PackedTerms {
   #postingsAt(index: number): number[] {
     const { postings, postingStarts } = this;
     const list: number[] = [];
-    let document = 0;
-    for (let at = postingStarts[index] as number, end = postingStarts[index + 1] as number; at < end; ) {
-      let step = 0;
+    let at = postingStarts[index] as number;
+    function readNumber(): number {
+      let value = 0;
       for (let shift = 0, byte = 0x80; byte > 0x7f; shift += 7) {
         byte = postings[at++] as number;
-        step |= (byte & 0x7f) << shift;
+        value |= (byte & 0x7f) << shift;
       }
-      document += step >> 2;
-      const kind = step & 3;
-      const counts = kind ? USUAL_COUNTS[kind - 1] : ((postings[at++] as number) << 8) | (postings[at++] as number);
-      list.push((document << 16) | (counts as number));
+      return value;
+    }
+    for (let document = 0, position = 0; at < (postingStarts[index + 1] as number); ) {
+      const step = readNumber();
+      if (step & 2) document += step >> 2;
+      position = step & 2 ? readNumber() : position + (step >> 2);
+      list.push((document << 15) | (position << 1) | (step & 1));
     }
     return list;
   }
@@ -142,25 +152,32 @@ export class Segment {
   add({ id, time, linkId }: Record<'id' | 'time' | 'linkId', number>, flags: number, vector: string): void {
     const lists = this.#terms;
     if (!(lists instanceof Map)) throw new Error('a packed segment takes no more documents');
-    const termsBefore = lists.size;
+    const [termsBefore, postingsBefore] = [lists.size, this.#postingCount];
     let length = 0;
     for (let at = 0; at < vector.length; at++, length++) {
       const start = at + 1;
       for (at = vector.indexOf("'", start); vector[at + 1] === "'"; ) at = vector.indexOf("'", at + 2);
-      const term = vector.slice(start, at);
-      let [positions, inTitle] = [0, 0];
-      while (++at < vector.length && vector[at] !== ' ') {
-        if (vector[at] === ':' || vector[at] === ',') positions++;
-        else if (vector[at] === 'A') inTitle++;
+      const term = vector.slice(start, at++);
+      let list = lists.get(term);
+      if (!list) {
+        list = [];
+        lists.set(term, list);
       }
-      const posting = (this.size << 16) | (Math.min(inTitle, 0xff) << 8) | Math.min(positions - inTitle, 0xff);
-      const list = lists.get(term);
-      if (list) list.push(posting);
-      else lists.set(term, [posting]);
+      // A term with no position gets position 0.
+      do {
+        let position = 0;
+        if (at < vector.length && vector.charCodeAt(at) !== SPACE) at++;
+        for (; at < vector.length && vector.charCodeAt(at) >= ZERO && vector.charCodeAt(at) <= NINE; at++)
+          position = 10 * position + vector.charCodeAt(at) - ZERO;
+        const inTitle = at < vector.length && vector.charCodeAt(at) === TITLE_MARK ? 1 : 0;
+        at += inTitle;
+        list.push((this.size << 15) | (position << 1) | inTitle);
+        this.#postingCount++;
+      } while (at < vector.length && vector.charCodeAt(at) !== SPACE);
     }
-    this.#postingCount += length;
     // A term that was cut from the vector's text may keep all of it alive.
-    this.#openBytes += vector.length + length * OPEN_BYTES.posting + (lists.size - termsBefore) * OPEN_BYTES.term;
+    this.#openBytes += vector.length + (lists.size - termsBefore) * OPEN_BYTES.term;
+    this.#openBytes += (this.#postingCount - postingsBefore) * OPEN_BYTES.posting;
 
     if (this.#documents.length === this.size * FIELDS) {
       const earlier = this.#documents;
@@ -183,7 +200,7 @@ export class Segment {
     }
   }
 
-  /** Makes it some eight times smaller. It can be searched meanwhile. */
+  /** Makes it several times smaller. It can be searched meanwhile. */
   async pack(): Promise<void> {
     if (this.#terms instanceof Map) this.#terms = await PackedTerms.from(this.#terms, this.#postingCount);
     this.#documents = this.#documents.slice(0, this.size * FIELDS);

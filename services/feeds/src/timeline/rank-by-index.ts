@@ -1,13 +1,10 @@
-// The word index counts a query's matches, and knows each one's score but for what words side by side add to it. That
-// is enough to name the few that can be on a page.
-
 import type { Clock } from '@freshet/base/clock';
 import type { Phrase } from '@freshet/core/search';
 import type { Database } from '@freshet/db';
 import { createLibraryLoader, type Library, loadArrivalsAfter } from '../word-index/library.ts';
 import { FOR_FEED_TEXT, FOR_FULL_TEXT, IS_REMOVED } from '../word-index/segment.ts';
 import { SegmentSearch } from '../word-index/segment-search.ts';
-import { type Operand, operandsOf, parseTsquery, type Query } from '../word-index/tsquery.ts';
+import { parseTsquery, type Query } from '../word-index/tsquery.ts';
 import type { Contents, WordIndex } from '../word-index/word-index.ts';
 import { MAX_TOTAL } from './beyond-page.ts';
 import type { Match, PageRequest } from './page-shape.ts';
@@ -16,20 +13,19 @@ import {
   bestFirst,
   earnedShare,
   loadStatistics,
-  pairWeights,
   SAMPLE_SIZES,
   type Statistics,
+  scoredQueries,
   statisticsOf,
   TITLE_REPEATS,
 } from './ranking.ts';
 
-/** In postings read. It keeps the main thread for some 20 ms, and a search that needs more goes to the database. */
-const MAX_COST = 1_500_000;
+/** In postings read. It keeps the main thread for some 30 ms, and a search that needs more goes to the database. */
+const MAX_COST = 3_000_000;
 /** An account's sample is looked for among this many documents. */
 const MAX_SAMPLED_FROM = 50_000;
 
-/** The least and the most that each match can score. */
-type Matches = Record<'ids' | 'times' | 'least' | 'most', number[]>;
+type Matches = Record<'ids' | 'times' | 'scores', number[]>;
 
 /** A request's state and grouping are known to the database alone. */
 const isOfWordsAlone = ({
@@ -52,7 +48,7 @@ const isForLink = (flags: number, hasFullText: boolean) =>
 function sampleStatistics(
   contents: Contents | undefined,
   { links }: Library,
-  phrases: Operand[][],
+  phrases: Query[],
 ): Statistics | undefined {
   if (!contents) return undefined;
   const wanted = phrases.length > 1 ? SAMPLE_SIZES.forRarity : SAMPLE_SIZES.forLength;
@@ -69,8 +65,9 @@ function sampleStatistics(
       size++;
     }
     const search = new SegmentSearch(segment, MAX_COST);
-    for (const [index, operands] of phrases.entries())
-      (holders[index] as number) += search.repeats(operands, documents, 1).filter(Boolean).length;
+    for (const [index, phrase] of phrases.entries())
+      (holders[index] as number) += search.repeats(phrase, documents, 1).filter(Boolean).length;
+    if (search.cost > MAX_COST) return undefined;
     if (size === wanted) break;
   }
   return statisticsOf({ size, averageLength: length / size, holders });
@@ -79,8 +76,8 @@ function sampleStatistics(
 interface Search {
   request: PageRequest;
   query: Query;
-  phrases: Operand[][];
-  statistics: Statistics;
+  scored: { query: Query; weight: number }[];
+  averageLength: number;
   library: Library;
   laterIds: Set<number>;
 }
@@ -119,35 +116,28 @@ function cutoffOf({ request: { now, maxAge, settings, since = -Infinity }, libra
   return Math.max(since - 1, maxAge === undefined && library.latestOwnTime > byAge ? -Infinity : byAge);
 }
 
-function addMatches(matches: Matches, search: SegmentSearch, documents: number[], { phrases, statistics }: Search) {
+function addMatches(matches: Matches, search: SegmentSearch, documents: number[], { scored, averageLength }: Search) {
   const { segment } = search;
-  const { weights, averageLength } = statistics;
-  const pairs = pairWeights(weights);
-  const repeats = phrases.map((operands) => search.repeats(operands, documents, TITLE_REPEATS));
-  const shares = phrases.map(() => 0.5);
-  for (let at = 0; at < documents.length; at++) {
-    const document = documents[at] as number;
-    const length = segment.lengthOf(document);
-    let score = 0;
-    for (let index = 0; index < repeats.length; index++) {
-      shares[index] = earnedShare(repeats[index]?.[at] as number, length, averageLength);
-      score += (weights[index] as number) * (shares[index] as number);
+  const scores = new Float64Array(documents.length);
+  for (const { query, weight } of scored) {
+    const repeats = search.repeats(query, documents, TITLE_REPEATS);
+    for (let at = 0; at < documents.length; at++) {
+      const length = segment.lengthOf(documents[at] as number);
+      (scores[at] as number) += weight * earnedShare(repeats[at] as number, length, averageLength);
     }
-    matches.least.push(Math.floor(score));
-    // A pair occurs no more often than either of its words.
-    for (let index = 0; index < pairs.length; index++)
-      score += (pairs[index] as number) * Math.min(shares[index] as number, shares[index + 1] as number);
-    matches.most.push(Math.floor(score));
-    matches.ids.push(segment.idOf(document));
-    matches.times.push(segment.timeOf(document));
+    search.cost += documents.length;
   }
-  search.cost += documents.length * phrases.length;
+  for (let at = 0; at < documents.length; at++) {
+    matches.scores.push(Math.floor(scores[at] as number));
+    matches.ids.push(segment.idOf(documents[at] as number));
+    matches.times.push(segment.timeOf(documents[at] as number));
+  }
 }
 
 /** At least the newest `MAX_TOTAL` + 1 matches, or all. Undefined if some of those may be older than what is held. */
 function findMatches({ segments, holdsAfter }: Contents, search: Search): Matches | undefined {
   const cutoff = cutoffOf(search);
-  const matches: Matches = { ids: [], times: [], least: [], most: [] };
+  const matches: Matches = { ids: [], times: [], scores: [] };
   const isEnoughAfter = (time: number) =>
     time <= cutoff ||
     (matches.times.length > MAX_TOTAL && matches.times.reduce((count, it) => count + Number(it > time), 0) > MAX_TOTAL);
@@ -173,40 +163,32 @@ function amongNewest({ ids, times }: Matches): (at: number) => boolean {
   return (at) => ((times[at] as number) - time || (ids[at] as number) - id) >= 0;
 }
 
-/** Those that may be among the `limit` best past `after`, since fewer than that are sure to come before them. */
-function candidatesAmong(matches: Matches, limit: number, after: Match | undefined): number[] {
-  const { ids, times, least, most } = matches;
+/** The `limit` best that are past `after`. */
+function bestOf(matches: Matches, limit: number, after: Match | undefined): Match[] {
+  const { ids, times, scores } = matches;
   const isRanked = amongNewest(matches);
-  const placeOf = (scores: number[], at: number) => [scores[at], times[at], ids[at]] as Match;
-  const isPast = (scores: number[], at: number, place: Match) =>
-    (place[0] - (scores[at] as number) || bestFirst(placeOf(scores, at), place)) > 0;
-
   let best: Match[] = [];
   let last: Match = [-Infinity, 0, 0];
-  function trim() {
-    best = best.sort(bestFirst).slice(0, limit);
-    last = best[limit - 1] ?? last;
-  }
   for (let at = 0; at < ids.length; at++) {
-    if (isPast(least, at, last) || (after && !isPast(most, at, after)) || !isRanked(at)) continue;
-    if (best.push(placeOf(least, at)) === 2 * limit) trim();
+    if ((scores[at] as number) < last[0] || !isRanked(at)) continue;
+    const match = [scores[at], times[at], ids[at]] as Match;
+    if (bestFirst(match, last) > 0 || (after && bestFirst(match, after) <= 0) || best.push(match) < 2 * limit) continue;
+    best = best.sort(bestFirst).slice(0, limit);
+    last = best.at(-1) ?? last;
   }
-  trim();
-  return ids.filter((_, at) => !isPast(most, at, last) && (!after || isPast(least, at, after)) && isRanked(at));
+  return best.sort(bestFirst).slice(0, limit);
 }
 
-export function createCandidateFinder(clock: Clock, index: WordIndex) {
+export function createIndexRanker(clock: Clock, index: WordIndex) {
   const loadLibrary = createLibraryLoader();
 
   /** Undefined where the index cannot tell. `head` is the position in the change log that it went by. */
   return async (db: Database, request: PageRequest, wanted: Phrase[], place: PagePlace | undefined) => {
     const { tsquery, channel, arrivedBy, limit } = request;
     if (!index.isStarted || !tsquery || !isOfWordsAlone(request)) return undefined;
-    const query = parseTsquery(channel?.tsquery ? `(${tsquery}) & (${channel.tsquery})` : tsquery);
-    if (!query) return undefined;
     const { head, library } = await loadLibrary(db, request, clock.now());
     if (!library || !(await index.reach(head))) return undefined;
-    const phrases = wanted.map(({ scoredQuery }) => operandsOf(scoredQuery));
+    const phrases = wanted.map(({ scoredQuery }) => parseTsquery(scoredQuery));
     const statistics =
       place?.ranked ??
       sampleStatistics(index.contents(), library, phrases) ??
@@ -215,10 +197,12 @@ export function createCandidateFinder(clock: Clock, index: WordIndex) {
 
     const contents = (await index.reach(head)) && index.contents();
     if (!contents || !laterIds) return undefined;
-    const search = { request, query, phrases, statistics, library, laterIds };
-    const matches = findMatches(contents, search);
+    const query = parseTsquery(channel?.tsquery ? `(${tsquery}) & (${channel.tsquery})` : tsquery);
+    const scored = scoredQueries(wanted, statistics).map((it) => ({ ...it, query: parseTsquery(it.query) }));
+    const { averageLength } = statistics;
+    const matches = findMatches(contents, { request, query, scored, averageLength, library, laterIds });
     if (!matches) return undefined;
-    const ids = candidatesAmong(matches, limit, matchAt(place));
-    return { ids, statistics, total: Math.min(matches.ids.length, MAX_TOTAL + 1), head: contents.position };
+    const best = bestOf(matches, limit, matchAt(place));
+    return { best, statistics, total: Math.min(matches.ids.length, MAX_TOTAL + 1), head: contents.position };
   };
 }

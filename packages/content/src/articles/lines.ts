@@ -203,10 +203,3 @@ export function memberTest(members: Line[]): (line: Line) => boolean {
   const texts = new Set(members.flatMap((line) => line.texts));
   return (line) => line.texts.some((text) => texts.has(text));
 }
-
-/** The lines that have each key. */
-export function groupBy<Key>(lines: Line[], keysOf: (line: Line) => Key[]): Map<Key, Line[]> {
-  const groups = new Map<Key, Line[]>();
-  for (const line of lines) for (const key of keysOf(line)) if (!groups.get(key)?.push(line)) groups.set(key, [line]);
-  return groups;
-}

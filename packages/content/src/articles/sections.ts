@@ -1,19 +1,10 @@
 // A product, a service or a listing has no one body. Its content is whichever of its lines are likely to be.
 
+import { groupBy } from '../group-by.ts';
 import type { Element } from '../html/tree.ts';
 import { anyWord, isContainer, labelOf } from './elements.ts';
 import type { Kind } from './kind.ts';
-import {
-  groupBy,
-  isPrice,
-  isProse,
-  isSentence,
-  type Line,
-  memberTest,
-  readLines,
-  totalLength,
-  totalWeight,
-} from './lines.ts';
+import { isPrice, isProse, isSentence, type Line, memberTest, readLines, totalLength, totalWeight } from './lines.ts';
 import { chancesOf, type Reading } from './signs.ts';
 
 /** A page with this share of its text in the sentences of one container is an article: if it says so, and if not. */

@@ -4,9 +4,10 @@
 // Foley, CC BY 4.0), each line counting by its share of its page's words. The signs were chosen by backward
 // elimination, and checked by five-fold cross-validation over pages.
 
+import { groupBy } from '../group-by.ts';
 import { type Element, find } from '../html/tree.ts';
 import { isControl, isHeading, isStreamed } from './elements.ts';
-import { groupBy, type Line, linkedLength, memberTest, totalLength, totalWeight, weightOf } from './lines.ts';
+import { type Line, linkedLength, memberTest, totalLength, totalWeight, weightOf } from './lines.ts';
 
 /** What reading the page as an article found. */
 export interface Reading {

@@ -1,12 +1,12 @@
 // A forum's thread: its posts are its content, each under its writer's name and its date.
 
+import { groupBy } from '../group-by.ts';
 import { type Element, isText } from '../html/tree.ts';
 import { removeThreadChrome } from './chrome.ts';
 import { copyOf, isContainer, isMedia, labelOf } from './elements.ts';
 import { findHeadline } from './headline.ts';
 import type { Kind } from './kind.ts';
 import {
-  groupBy,
   heaviest,
   isSentence,
   type Line,

@@ -1,212 +1,228 @@
-import { DROPPED, names } from '../../html/elements.ts';
-import { httpUrl } from '../../html/index.ts';
-import { type Element, find, findAll, isText } from '../../html/tree.ts';
-import { dateIn, isLink, isTitle, type Page, type Post, pageKeyOf, postOf, shownText, titleIn } from './post.ts';
-
 // Finds a page's posts by its structure alone. Links that the same tags lead down to make a list, and a list is judged
 // by how much its members look like posts: by their titles, their addresses, and what their cards show.
 
-interface Link {
-  link: Element;
-  href: string;
-  /** Of the page that it leads to. */
-  key: string;
-}
+import { lengthOf } from '../../articles/lines.ts';
+import { groupBy } from '../../group-by.ts';
+import { BLOCKS } from '../../html/elements.ts';
+import { type Element, find, findAll, isBlank, isText } from '../../html/tree.ts';
+import { isMain, type Link, linksOf, textBefore } from './links.ts';
+import { dateIn, isLink, isTitle, type Page, type Post, postOf, shownText, titleIn } from './post.ts';
 
-type Titled = Link & { title: string; isHeadline: boolean };
-export type ListedPost = Post & Titled & { card: Element; score: number };
+type Labelled = Link & { text: string; isHeadline: boolean };
+export type ListedPost = Post & Labelled & { card: Element; score: number };
 
-const CHROME_TAGS = names('nav aside footer dialog noscript');
-const CHROME_ROLES = names('navigation banner contentinfo complementary dialog menu menubar search');
-const CHROME_NAME =
-  /(?:^|[\s_-])(?:nav|navbar|navigation|(?:mega|sub)?menu|dropdown|footer|sidebar|breadcrumbs?|pagination|pager|cookies?|consent|modal|share|social|comments|blogroll)(?:$|[\s_-])/i;
-/** Lists of posts, and a site's own business. */
-const NOT_A_POST =
-  /\/(?:tags?|categor(?:y|ies)|topics?|authors?|users?|profiles?|search|label)\/[^/]*\/?$|\/page\/\d+\/?$|\/(?:log-?in|sign-?(?:in|up)|register|subscribe|privacy(?:-policy)?|terms|contact(?:-us)?|about(?:-us)?|feed|rss)(?:\.\w+|\/)?$|^(?:\/[a-z]+)?\/(?:19|20)\d\d(?:\/\d\d?)?\/?$|\.(?:jpe?g|png|gif|webp|svg|xml|zip)$/i;
-const NOT_A_POST_QUERY = /[?&](?:paged?|tag|cat|author|share|replytocom)=/i;
 /** Several words, a number or a date, where a section's address has a word or two. */
-const POST_PATH = /[^/_-]+(?:[_-][^/_-]+){3}|\d{4}|(?:%[\da-f]{2}){9}/i;
+export const POST_PATH = /[^/_-]+(?:[_-][^/_-]+){3}|\d{4}|(?:%[\da-f]{2}){9}/i;
+const POST_FOLDER = /\/(?:blog|posts?|p|news|articles?|stor(?:y|ies)|notes|essays|writing)\/./;
 const CALL_TO_READ =
   /^\W*(?:(?:read|learn|see|view|show|find out|continue)\b.{0,16}|continue reading.*|read more.*|(?:more|older|newer|all)(?: \w+)?|permalink|\d+ comments?|weiterlesen|lire la suite|leer más|続きを読む)\W*$/i;
+/** A date with no year, or an age. */
+const RECENT_DATE =
+  /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d\d?\b|\b\d\d? (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|\d ?[a-z]{1,7} ago\b/i;
 
-/** A link after this many characters of a sentence is part of it. */
-const SENTENCE_START = 30;
 const HEADLINE_LENGTH = 20;
+const SUMMARY_LENGTH = 110;
+const MAX_TITLE_LENGTH = 200;
 /** How far above its link the card of a post that is alone in its list may be. */
 const LONE_CARD_HEIGHT = 3;
-/** The least mean score of a list of posts. Two posts make a list only with twice that. */
+/** A card with no headline links to its section, its author and so on: to no more pages than this. */
+const MAX_CARD_LINKS = 6;
+/** The least mean score of a list of posts. Two make a list only with twice that, or with dates. */
 const MIN_SCORE = 2;
 /** What a post outside the main list needs when its address is of another form. */
 const SURE_SCORE = 6;
+/** A list this long, which has most of a page's links, may be an archive of bare titles. */
+const ARCHIVE_LENGTH = 8;
 
-/** A character of Chinese, Japanese or Korean says about as much as three letters. */
-const lengthOf = (text: string) => text.length + 2 * (text.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0);
+const groupsOf = <T>(members: T[], keyOf: (member: T) => string) => [...groupBy(members, (it) => [keyOf(it)]).values()];
 
-const isMain = ({ tagName, properties }: Element) => tagName === 'main' || properties.role === 'main';
+const distinct = (links: Link[]) => new Set(links.map(({ key }) => key)).size;
 
-/** Gives a test for what surrounds a page's content: its menus, sidebars and footer. */
-export function chromeTest({ tree }: Page): (element: Element) => boolean {
-  const pageLength = shownText(tree.root).length;
-  return (element) => {
-    const { tagName, properties } = element;
-    if (DROPPED.has(tagName)) return true;
-    const isMarked =
-      CHROME_TAGS.has(tagName) ||
-      CHROME_ROLES.has(properties.role ?? '') ||
-      (tagName === 'header' && tree.parentOf(element)?.tagName === 'body');
-    // A post's classes name its tags, and a wrapper's name what is beside it, as in "has-sidebar".
-    const isNamed = tagName !== 'article' && CHROME_NAME.test(`${properties.class ?? ''} ${properties.id ?? ''}`);
-    if (!isMarked && !isNamed) return false;
-    return !isMain(element) && !find(element, isMain) && (isMarked || shownText(element).length < pageLength / 2);
-  };
-}
-
-/** Whether an address may be that of one of the page's posts. */
-export function mayBePost(page: Page, url: string): boolean {
-  if (!url || pageKeyOf(url) === pageKeyOf(page.url)) return false;
-  const { pathname, search } = new URL(url);
-  return (pathname !== '/' || search !== '') && !NOT_A_POST.test(pathname) && !NOT_A_POST_QUERY.test(search);
-}
-
-function isInSentence({ tree }: Page, link: Element): boolean {
-  const siblings = tree.parentOf(link)?.children ?? [];
-  const before = siblings[siblings.indexOf(link) - 1];
-  const text = before && isText(before) ? before.value.trim() : '';
-  return text.length >= SENTENCE_START && dateIn(text) === undefined;
-}
-
-function linksOf(page: Page, isChrome: (element: Element) => boolean): Link[] {
-  return findAll(page.tree.root, (element) => isLink(element) || isChrome(element)).flatMap((link) => {
-    const { href = '', rel = '' } = link.properties;
-    const url = isLink(link) && !/\b(tag|author|next|prev)\b/.test(rel) ? httpUrl(href, page.baseUrl) : '';
-    return mayBePost(page, url) && !isInSentence(page, link) ? { link, href, key: pageKeyOf(url) } : [];
-  });
-}
-
-/** Gives a function that finds the largest element around a link in which none of `links` leads elsewhere. */
-function cardFinder({ tree }: Page, links: Link[]) {
-  const keys = new Map<Element, string | null>();
+/** Gives a function for the pages that `links` lead to from within an element. It stops counting past `limit`. */
+function targetFinder({ tree }: Page, links: Link[], limit: number): (element: Element) => string[] {
+  const targets = new Map<Element, string[]>();
   for (const { link, key } of links) {
-    for (const around of tree.lineOf(link))
-      keys.set(around, (keys.get(around) ?? key) === key && keys.get(around) !== null ? key : null);
+    for (const around of tree.lineOf(link)) {
+      const keys = targets.get(around) ?? [];
+      if (keys.length > limit || keys.includes(key)) break;
+      targets.set(around, [...keys, key]);
+    }
   }
-  return ({ link, key }: Link) => tree.lineOf(link).findLast((around) => keys.get(around) === key) ?? link;
+  return (element) => targets.get(element) ?? [];
 }
 
-/** A picture or a "Read more" goes by the heading beside it. */
-function titled(page: Page, found: Link, card: Element): Titled {
-  const { link } = found;
-  const inner = titleIn(link);
-  const text = shownText(inner ?? link);
-  if (text && !CALL_TO_READ.test(text) && (inner || dateIn(text) === undefined || text.length > HEADLINE_LENGTH)) {
-    // A heading may also hold small links, to a section or a source.
-    const around = page.tree.lineOf(link).slice(0, 3).find(isTitle);
-    return {
-      ...found,
-      title: text,
-      isHeadline: Boolean(inner ?? (around && shownText(around).length < 4 * text.length)),
-    };
-  }
-  const beside = titleIn(card);
-  const label = link.properties['aria-label'] ?? link.properties.title ?? '';
-  const isOwn = beside && !find(beside, isLink) && !page.tree.lineOf(beside).some(isLink);
-  return { ...found, title: isOwn ? shownText(beside) : text ? '' : label, isHeadline: Boolean(isOwn) };
+const isDateOrNumber = (text: string) =>
+  text.length <= HEADLINE_LENGTH && (dateIn(text) !== undefined || RECENT_DATE.test(text) || !/\p{L}/u.test(text));
+
+/** The outermost elements below `parent` that have text of their own. */
+const textHolders = (parent: Element) =>
+  findAll(parent, ({ children }) => children.some((it) => isText(it) && !isBlank(it)));
+
+/** A link may be a whole card. Its title is then its longest text, apart from its date and the summary that ends it. */
+function titleAmong(link: Element): string {
+  const hasOwnText = link.children.some((it) => isText(it) && !isBlank(it));
+  const texts = (hasOwnText ? [] : textHolders(link)).map(shownText).filter((text) => !isDateOrNumber(text));
+  const short = texts.filter((text, index) => index === 0 || text.length < SUMMARY_LENGTH);
+  return short.sort((a, b) => b.length - a.length)[0] ?? shownText(link);
+}
+
+function labelled({ tree }: Page, found: Link): Labelled {
+  const inner = titleIn(found.link);
+  const text = inner ? shownText(inner) : titleAmong(found.link);
+  // A heading may also hold small links, to a section or a source.
+  const around = tree.lineOf(found.link).slice(0, 3).find(isTitle);
+  const isTitled = inner !== undefined || (around !== undefined && shownText(around).length < 4 * text.length);
+  const says = text !== '' && (isTitled || !isDateOrNumber(text)) && !CALL_TO_READ.test(text);
+  return { ...found, text: says ? text : '', isHeadline: says && isTitled };
+}
+
+/** The same few words on links to several pages are a button, in any language. */
+function withoutButtonTexts(links: Labelled[]): Labelled[] {
+  const short = links.filter(({ text, isHeadline }) => !isHeadline && text.length <= HEADLINE_LENGTH);
+  const buttons = new Set(groupsOf(short, ({ text }) => text).flatMap((same) => (distinct(same) > 2 ? same : [])));
+  return links.map((link) => (buttons.has(link) ? { ...link, text: '' } : link));
+}
+
+/** A picture, a date or a button goes by the heading beside it, or else by the first line there that may be a title. */
+function titleBeside(page: Page, { link }: Link, card: Element): Pick<Labelled, 'text' | 'isHeadline'> {
+  const isUnlinked = (part: Element) => !find(part, isLink) && !page.tree.lineOf(part).some(isLink);
+  const heading = titleIn(card);
+  if (heading && isUnlinked(heading)) return { text: shownText(heading), isHeadline: true };
+  const texts = heading || shownText(link) === '' ? [] : textHolders(card).filter(isUnlinked).map(shownText);
+  const label = shownText(link) ? '' : (link.properties['aria-label'] ?? link.properties.title ?? '');
+  const fits = (text: string) => lengthOf(text) > HEADLINE_LENGTH && text.length <= MAX_TITLE_LENGTH;
+  return { text: texts.find(fits) ?? label, isHeadline: false };
 }
 
 const siteOf = ({ hostname }: URL) => hostname.split('.').slice(-2).join('.');
 
-function scoreOf(page: Page, post: Post & Titled & { card: Element }): number {
+function scoreOf(page: Page, post: Omit<ListedPost, 'score'>): number {
   const url = new URL(post.url);
   const length = lengthOf(post.title);
+  const folder = page.url.pathname.replace(/\/?$/, '/');
+  const beside = shownText(post.card).replace(post.title, '');
+  const line = page.tree.lineOf(post.link);
   const signs: [boolean, number][] = [
     [post.isHeadline, 1.5],
     [length >= HEADLINE_LENGTH, 1],
     [length >= 2 * HEADLINE_LENGTH, 1],
     [POST_PATH.test(url.pathname + url.search), 1.5],
-    [/\/(?:blog|posts?|news|articles?|stor(?:y|ies)|notes|essays)\/./.test(url.pathname), 1],
+    [POST_FOLDER.test(url.pathname) || (folder !== '/' && url.pathname.startsWith(folder)), 1],
     [post.publishedAt !== undefined, 2],
+    [post.publishedAt === undefined && beside.length <= MAX_TITLE_LENGTH && RECENT_DATE.test(beside), 1.5],
     [post.summary !== '', 1],
     [post.image !== '', 0.5],
-    [
-      page.tree
-        .lineOf(post.link)
-        .slice(0, 6)
-        .some(({ tagName }) => tagName === 'article'),
-      0.5,
-    ],
+    [line.slice(0, 6).some(({ tagName }) => tagName === 'article'), 0.5],
     [siteOf(url) !== siteOf(page.url), -1],
   ];
   return signs.reduce((sum, [isThere, weight]) => sum + (isThere ? weight : 0), 0);
 }
 
-/** The cards of one list are alike, so one that has no neighbour to end it goes no further up than most. */
-function listOf(page: Page, links: Titled[], cardOf: (link: Titled) => Element): ListedPost[] {
-  const heights = links.map((link) => page.tree.lineOf(link.link).indexOf(cardOf(link)));
-  const usual = Math.min(
-    heights.toSorted((a, b) => a - b)[heights.length >> 1] ?? 0,
-    links.length > 1 ? Infinity : LONE_CARD_HEIGHT,
-  );
-  return links.map((link, index) => {
-    const card = page.tree.lineOf(link.link)[Math.min(heights[index] ?? 0, usual)] ?? link.link;
-    const post = { ...postOf(page, card, link.href, link.title), ...link, card };
-    return { ...post, score: scoreOf(page, post) };
-  });
+const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
+
+/** Gives a function that makes posts of links that one template wrote. */
+function listMaker(page: Page, all: Labelled[]): (links: Labelled[]) => ListedPost[] {
+  const headlines = all.filter(({ isHeadline }) => isHeadline);
+  const [headlinesIn, linksIn] = [targetFinder(page, headlines, 2), targetFinder(page, all, MAX_CARD_LINKS)];
+  return (links) => {
+    const membersIn = targetFinder(page, links, 1);
+    // A card ends where the next begins. A whole post may link to anything, and even have one headline in it.
+    const isCardOf = ({ key, isHeadline }: Labelled, around: Element) =>
+      membersIn(around).length === 1 &&
+      (isHeadline
+        ? headlinesIn(around).length <= (around.tagName === 'article' ? Infinity : 1)
+        : headlinesIn(around).every((other) => other === key) && linksIn(around).length <= MAX_CARD_LINKS);
+    const lines = links.map(({ link }) => page.tree.lineOf(link));
+    const heights = links.map((link, index) => lines[index]?.findLastIndex((around) => isCardOf(link, around)) ?? 0);
+    // The cards of one list are alike, so one that has no neighbour to end it goes no further up than most.
+    const toArticle = lines[0]?.slice(0, LONE_CARD_HEIGHT + 1).findIndex(({ tagName }) => tagName === 'article') ?? -1;
+    const loneHeight = toArticle < 0 ? LONE_CARD_HEIGHT : toArticle;
+    const usual = Math.min(median(heights), distinct(links) > 1 ? Infinity : loneHeight);
+
+    const posts = links.flatMap((link, index) => {
+      const card = lines[index]?.[Math.min(heights[index] ?? 0, usual)] ?? link.link;
+      const named = link.text ? link : { ...link, ...titleBeside(page, link, card) };
+      if (!named.text) return [];
+      const post = { ...postOf(page, card, link.href, named.text), ...named, card };
+      if (card === link.link) post.publishedAt ??= dateIn(textBefore(page, card));
+      return { ...post, score: scoreOf(page, post) };
+    });
+    // Links to sections may stand among the cards.
+    const isBare = (post: ListedPost) => !post.isHeadline && !post.summary && !post.image && !post.publishedAt;
+    const isRich = posts.filter(isBare).length < posts.length / 2;
+    const fitting = posts.filter((post) => !isRich || !isBare(post) || post.score >= MIN_SCORE);
+    return groupsOf(fitting, ({ key }) => key).flatMap((same) => same.slice(0, 1));
+  };
 }
 
-/** Addresses that one template makes have the same form: the host, the first folder, and as many more. */
+/** Addresses that one template makes have the same form: the host, the depth, and a number or the first folder. */
 function formOf({ url }: Post): string {
   const { hostname, pathname } = new URL(url);
   const folders = pathname.split('/').filter(Boolean).slice(0, -1);
-  return `${hostname} ${folders[0]?.replace(/\d+/g, '0')} ${folders.length}`;
+  return `${hostname} ${/\d{4}/.test(pathname) ? '' : folders[0]} ${folders.length}`;
 }
 
 const meanScore = (list: ListedPost[]) => list.reduce((sum, { score }) => sum + score, 0) / list.length;
-const distinct = (list: ListedPost[]) => new Set(list.map(({ key }) => key)).size;
-const weightOf = (list: ListedPost[]) => Math.sqrt(distinct(list)) * meanScore(list) ** 2;
 
-function isListOfPosts(list: ListedPost[]): boolean {
-  const count = distinct(list);
-  const hasOwnTitles = new Set(list.map(({ title }) => title)).size > count / 2;
-  return count >= 2 && hasOwnTitles && meanScore(list) >= (count === 2 ? 2 : 1) * MIN_SCORE;
+function isListOfPosts(list: ListedPost[], pageLinks: number): boolean {
+  const hasOwnTitles = new Set(list.map(({ title }) => title)).size > list.length / 2;
+  const isArchive = list.length >= ARCHIVE_LENGTH && list.length > pageLinks / 2;
+  const isWordy = median(list.map(({ title }) => title.split(' ').length)) > 2;
+  const isDated = list.every(({ publishedAt }) => publishedAt !== undefined);
+  if (list.length === 1)
+    return isDated && list.every(({ isHeadline, card }) => isHeadline && card.tagName === 'article');
+  const least = list.length === 2 && !isDated ? 2 * MIN_SCORE : isArchive && isWordy ? 0 : MIN_SCORE;
+  return hasOwnTitles && meanScore(list) >= least;
 }
 
 /** The lists that hold a page's posts, the main one first; none if the page has no such list. */
 export function findLists(page: Page, isChrome: (element: Element) => boolean): ListedPost[][] {
-  const links = linksOf(page, isChrome);
-  const ownPart = cardFinder(page, links);
-  const candidates = links.map((link) => titled(page, link, ownPart(link))).filter(({ title }) => title);
-  // A card also links to its section and its author, and a whole post to anything. Those links do not end it.
-  const headlines = candidates.filter(({ isHeadline }) => isHeadline);
-  const headlineCard = cardFinder(page, headlines);
-  const plainCard = cardFinder(page, candidates);
-
-  const cardOf = (link: Titled) => (link.isHeadline && headlines.length > 1 ? headlineCard : plainCard)(link);
-
-  const byPath = new Map<string, Titled[]>();
-  for (const candidate of candidates) {
-    const path = page.tree
-      .lineOf(candidate.link)
-      .map(({ tagName }) => tagName)
-      .join();
-    if (!byPath.get(path)?.push(candidate)) byPath.set(path, [candidate]);
-  }
-  const lists = [...byPath.values()]
-    .map((list) => listOf(page, list, cardOf))
-    .sort((a, b) => weightOf(b) - weightOf(a));
-  const main = lists.find(isListOfPosts);
+  const { tree } = page;
+  const links = withoutButtonTexts(linksOf(page, isChrome).map((link) => labelled(page, link)));
+  const pathOf = ({ link, text, isHeadline }: Labelled) =>
+    [isHeadline, !text, tree.lineOf(link).map(({ tagName }) => tagName)].join();
+  // A link that most cards have is to their author or their section.
+  const withoutShared = (alike: Labelled[]) => {
+    const byTarget = groupsOf(alike, ({ key }) => key);
+    return byTarget.filter((same) => same.length <= Math.max(byTarget.length / 2, 3)).flat();
+  };
+  const hasMain = links.some(({ link }) => tree.lineOf(link).some(isMain));
+  const isOutside = ({ link }: Link) => hasMain && !tree.lineOf(link).some(isMain);
+  const weightOf = (list: ListedPost[]) =>
+    Math.sqrt(list.length) * Math.max(meanScore(list), 0) ** 2 * (list.every(isOutside) ? 0.25 : 1);
+  const lists = groupsOf(links, pathOf)
+    .map(withoutShared)
+    .map(listMaker(page, links))
+    .filter((list) => list.length > 0)
+    .map((list) => ({ list, weight: weightOf(list) }))
+    .sort((a, b) => b.weight - a.weight)
+    .map(({ list }) => list);
+  const pageLinks = distinct(links);
+  const main = lists.find((list) => isListOfPosts(list, pageLinks));
   if (!main) return [];
 
   // A front page has a lead story and many blocks, each with markup of its own.
   const forms = new Set(main.map(formOf));
   const cards = new Set(main.map(({ card }) => card));
   const taken = new Set(main.map(({ key }) => key));
+  const mainScore = meanScore(main);
+  const isWholeLine = ({ link, text }: ListedPost) =>
+    shownText(tree.lineOf(link).find(({ tagName }) => BLOCKS.has(tagName))) === text;
   const others = lists.map((list) => {
     const mean = meanScore(list);
-    const belongs = (post: ListedPost) =>
-      !taken.has(post.key) &&
-      (post.isHeadline || !page.tree.lineOf(post.link).some((around) => cards.has(around))) &&
-      Math.min(mean, post.score + 1) >= Math.min(forms.has(formOf(post)) ? MIN_SCORE + 1 : SURE_SCORE, meanScore(main));
-    const added = list.filter(belongs);
+    const added = list.filter((post) => {
+      if (taken.has(post.key)) return false;
+      const isAlike = forms.has(formOf(post));
+      const isInCard = tree.lineOf(post.link).some((around) => cards.has(around));
+      // What a post cites is no post, but a front page hangs further stories under a lead.
+      const standsAlone = post.isHeadline
+        ? siteOf(new URL(post.url)) === siteOf(page.url)
+        : isAlike && isWholeLine(post);
+      if ((isInCard && !standsAlone) || (isOutside(post) && !isAlike)) return false;
+      return (
+        Math.min(mean, post.score + 1) >= Math.min(isAlike ? MIN_SCORE + 1 : SURE_SCORE, Math.max(mainScore, MIN_SCORE))
+      );
+    });
     for (const { key, card } of added) {
       taken.add(key);
       cards.add(card);

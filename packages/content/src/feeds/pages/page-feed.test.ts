@@ -62,6 +62,83 @@ test('a card gives its summary and picture, and a lead story with markup of its 
   expect(second.details()).toMatchObject({ description: PROSE.trim(), imageUrl: 'https://site.example/1.jpg' });
 });
 
+const SLUG = 'what-the-river-did-next';
+const TITLE = 'What the river did next, part';
+const urlsOf = (body, head?) => entriesOf(pageOf(body, head)).map(({ url }) => url);
+const postUrls = (count) => Array.from({ length: count }, (_, index) => `${URL}${SLUG}-${index + 1}`);
+const linkTo = (n, text = `${TITLE} ${n}`) => `<a href="${SLUG}-${n}">${text}</a>`;
+const dated = (n) => `<article><h2>${linkTo(n)}</h2><time>2026-03-0${n}</time></article>`;
+
+test.each([
+  ['lines with no element of their own', each((n) => `2026-03-0${n} ${linkTo(n)}<br>`)],
+  [
+    'cards with a button in any language, and a link to their section',
+    each((n) => `<div><a href="/thema-${n}">Thema ${n}</a><h3>${TITLE} ${n}</h3>${linkTo(n, 'Mehr erfahren')}</div>`),
+  ],
+  [
+    'rows with a button',
+    `<table>${each((n) => `<tr><td>${n} May 2026<td>${TITLE} ${n}<td>${linkTo(n, 'View')}`)}</table>`,
+  ],
+  [
+    'cards with no heading, which link to their subtitle, writer and comments',
+    each(
+      (n) => `<div><div>${linkTo(n)}</div><div>${linkTo(n, 'A subtitle')}</div><div><a href="/@ann">Ann</a></div>
+        <div><a href="${SLUG}-${n}/comments">7</a></div><time>2026-03-0${n}</time></div>`,
+    ),
+  ],
+  [
+    'links that are whole cards, beside links to sections',
+    each((n) => `<a href="part${n}">Part ${n}</a>`, 2) +
+      each((n) => linkTo(n, `<p>${TITLE} ${n}</p><p>${PROSE}${PROSE}</p><i>${n} May 2026</i>`)),
+  ],
+  ['links with a title and a longer subtitle', each((n) => linkTo(n, `<h2>${TITLE} ${n}</h2><h3>${PROSE}</h3>`))],
+  [
+    'whole posts that have a link for a heading',
+    each((n) =>
+      dated(n).replace(
+        '</article>',
+        `${`<p>${PROSE}</p>`.repeat(9)}<h3><a href="https://shop.example/${SLUG}-${n}">${TITLE} ${n}</a></h3></article>`,
+      ),
+    ),
+  ],
+  ['posts whose tags pass for chrome', each((n) => `<div class="post tag-cookies tag-menu">${dated(n)}</div>`)],
+  ['a list that is called navigation', `<main><nav>${each(dated)}</nav></main>`],
+  ['a list under a lead story in the header', `<header><h2>${linkTo(1)}</h2></header>${dated(2)}${dated(3)}`],
+  ['a list under an introduction', `<h1>Notes</h1>${`<p>${PROSE}</p>`.repeat(7)}${each(dated)}`],
+  [
+    'a list under a menu of products that has no label',
+    `${each((n) => `<a href="/tools/a-tool-for-teams-${n}"><h4>A tool for teams, ${n}</h4><p>${PROSE}</p></a>`, 9)}
+      <main>${each(dated)}</main>`,
+  ],
+  [
+    'a list that links to a post twice, once with tracking',
+    each(dated) + each((n) => `<h3><a href="${SLUG}-${n}?ref=top&utm_source=home">${TITLE} ${n}</a></h3>`, 2),
+  ],
+])('the posts of %s are found, and nothing else', (_, body) => {
+  expect(entriesOf(pageOf(body))).toMatchObject(
+    postUrls(3).map((url, index) => ({ url, title: `${TITLE} ${index + 1}` })),
+  );
+});
+
+test('a new blog has one post, and an old one may list bare titles', () => {
+  expect(urlsOf(dated(1))).toEqual(postUrls(1));
+  expect(urlsOf(each((n) => `<p><a href="/e${n}.html">On the river ${n}</a></p>`, 12))).toHaveLength(12);
+});
+
+test.each([
+  ['its top stories', (n) => `${SLUG}-${n}`],
+  ['its sections', (n) => `/section${n}`],
+])('a page whose JSON-LD lists only %s gives all the posts that it shows', (_, addressOf) => {
+  const itemListElement = [1, 2, 3].map((n) => ({ name: `Entry ${n}`, url: addressOf(n) }));
+  expect(urlsOf(each(dated, 4), jsonLd({ '@type': 'ItemList', itemListElement }))).toEqual(postUrls(4));
+});
+
+test('an article that says so is refused however little prose it has, but an index that says so is not', () => {
+  const html = pageOf(`<h1>Floods</h1><p>${PROSE}</p>${each(dated, 9)}`, jsonLd({ '@type': 'NewsArticle' }));
+  expect(() => readPageFeed(html, `${URL}the-floods-in-ten-pictures`)).toThrow(/one article/);
+  expect(entriesOf(html)).toHaveLength(9);
+});
+
 test('a summary that only follows its title does not make the page an article', () => {
   const entries = entriesOf(pageOf(each((n) => `<h2><a href="${n}">Post ${n}</a></h2><p>${n}. ${PROSE}</p>`, 9)));
   expect(entries).toHaveLength(9);
@@ -74,6 +151,7 @@ test.each([
     `<h1>Floods</h1>${`<p>${PROSE}</p>`.repeat(12)}<div>${CARDS}</div>`,
     /one article/,
   ],
+  ['an article with no paragraphs', `<h1>Floods</h1><div>${`${PROSE}<br>`.repeat(12)}</div>${CARDS}`, /one article/],
   ['a login form', '<form><input name="user"><a href="/forgot">Forgotten your password?</a></form>', /no list/],
   ['a menu', `<ul>${MENU}</ul>`, /no list/],
   [

@@ -4,23 +4,19 @@ import { type Head, metaContents, readHead } from '../../html/head.ts';
 import { httpUrl } from '../../html/index.ts';
 import { parsePage } from '../../html/parse.ts';
 import { SelectableTree } from '../../html/select.ts';
-import { type Element, findAll, findTag } from '../../html/tree.ts';
+import { findAll, findTag } from '../../html/tree.ts';
 import { bareEntryOf } from '../details.ts';
 import { BARE_FEED, type Feed, NotAFeedError, type PageRule } from '../entry.ts';
 import { markedBaseOf } from '../feed-path.ts';
 import { languageField, line, MAX_LENGTH, urlField } from '../fields.ts';
 import { isObject, type JsonObject, listOf, textOf } from '../json-feed.ts';
-import { chromeTest, findLists, mayBePost } from './find-lists.ts';
+import { findLists } from './find-lists.ts';
+import { chromeTest, mayBePost } from './links.ts';
+import { isOneArticle } from './one-article.ts';
 import { H_FEED, postsByRule, ruleFor } from './page-rule.ts';
-import { isLink, type Page, type Post, pageKeyOf, shownText, summaryAfter } from './post.ts';
+import { isLink, type Page, type Post, pageKeyOf, shownText } from './post.ts';
 
 const ARTICLE_TYPE = /Article|Posting|Report|Recipe/;
-const MIN_PARAGRAPH_LENGTH = 80;
-const TEASER_LENGTH = 400;
-/** More than an article suggests for further reading. */
-const MANY_POSTS = 15;
-/** How much prose beside the posts makes a page an article: if it says that it is one, and if it does not. */
-const ARTICLE_PROSE = { declared: 200, undeclared: 500 };
 
 const typeOf = (thing: JsonObject) => listOf(thing['@type']).map(textOf).join();
 const isArticle = (thing: JsonObject) => ARTICLE_TYPE.test(typeOf(thing));
@@ -65,42 +61,6 @@ function declaredPosts(page: Page, things: JsonObject[]): Post[] {
   });
 }
 
-/** The lengths of the paragraphs below an element, but for those in what `isApart`. */
-const paragraphsIn = (parent: Element, isApart: (element: Element) => boolean) =>
-  findAll(parent, (element) => element.tagName === 'p' || isApart(element))
-    .filter((element) => !isApart(element))
-    .map((paragraph) => ({ paragraph, length: shownText(paragraph).length }))
-    .filter(({ length }) => length >= MIN_PARAGRAPH_LENGTH);
-
-const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
-
-/** Whether the page is one text, beside which the posts are only further reading. */
-function isOneArticle(page: Page, head: Head, things: JsonObject[], posts: Post[], isChrome: (it: Element) => boolean) {
-  const cards = new Set(posts.flatMap(({ card }) => card ?? []));
-  const teasers = new Set(
-    [...cards].map((card) => summaryAfter(page, card)).filter((it) => shownText(it).length <= TEASER_LENGTH),
-  );
-  const isApart = (element: Element) => cards.has(element) || isChrome(element) || teasers.has(element);
-  const paragraphs = paragraphsIn(page.tree.root, isApart);
-  const prose = sum(paragraphs.map(({ length }) => length));
-  const listed = sum(posts.map(({ title, summary }) => title.length + Math.min(summary.length, TEASER_LENGTH)));
-  const isOwn = (thing: JsonObject) => !mayBePost(page, httpUrl(addressOf(thing), page.baseUrl));
-  if (things.filter(isArticle).some(isOwn) || head.meta.has('article:published_time')) {
-    // An article's sections may each have a link for a heading, and so pass for cards.
-    const inCards = [...cards].map((card) => sum(paragraphsIn(card, isChrome).map(({ length }) => length)));
-    const beyondTeasers = sum(inCards.map((length) => Math.max(length - TEASER_LENGTH, 0)));
-    return prose + beyondTeasers > Math.max(ARTICLE_PROSE.declared, listed / 2);
-  }
-  // A front page has much text too, but in scraps, where an article's paragraphs stand together.
-  const byParent = new Map<Element | undefined, number>();
-  for (const { paragraph, length } of paragraphs) {
-    const parent = page.tree.parentOf(paragraph);
-    byParent.set(parent, (byParent.get(parent) ?? 0) + length);
-  }
-  const text = posts.length < MANY_POSTS ? prose : Math.max(prose / 4, ...byParent.values());
-  return text > Math.max(ARTICLE_PROSE.undeclared, listed);
-}
-
 /** Keeps the first post of each address. */
 function distinct(posts: Post[], keyOf: (url: string) => string = pageKeyOf): Post[] {
   const seen = new Set<string>();
@@ -119,12 +79,13 @@ function findPosts(page: Page, head: Head): { posts: Post[]; rule?: PageRule } {
   const stated = declared.length > 1 ? { posts: declared } : { posts: entries, rule: H_FEED };
   const shownKeys = new Set(shown.map(({ url }) => pageKeyOf(url)));
   const alsoShown = stated.posts.filter(({ url }) => shownKeys.has(pageKeyOf(url))).length;
-  // A front page often states only its top stories.
-  const isPartial = shown.length > 1.5 * stated.posts.length && alsoShown >= stated.posts.length / 2;
+  // A front page often states only its top stories, or its sections. An h-feed is seldom short of a few.
+  const isPartial = shown.length > (stated.rule ? 1.5 : 1) * stated.posts.length && (alsoShown > 0 || !stated.rule);
   const isStated = stated.posts.length > 1 ? !isPartial : shown.length === 0;
   const posts = isStated ? stated.posts : distinct([...(alsoShown > 0 ? stated.posts : []), ...shown]);
   if (posts.length === 0) throw new NotAFeedError('the page has no list of posts; a page_rule can point one out');
-  if (isOneArticle(page, head, things, isStated ? [...posts, ...shown] : lists.flat(), isChrome)) {
+  const isDeclared = things.filter(isArticle).some((it) => !mayBePost(page, httpUrl(addressOf(it), page.baseUrl)));
+  if (isOneArticle(page, isStated ? [...posts, ...shown] : lists.flat(), { head, isDeclared, isChrome })) {
     throw new NotAFeedError(
       'the page is one article, not a list of posts; give the page that lists it, or a page_rule',
     );

@@ -27,6 +27,9 @@ export interface Post {
 }
 
 const MIN_SUMMARY_LENGTH = 40;
+const MAX_KICKER_LENGTH = 20;
+/** These tell the publisher which link of the page was followed. */
+const PLACEMENT = /[?&](?:utm_\w+|ref_?|source)=[^&]*/g;
 const MAX_DATE_LINE_LENGTH = 100;
 const WRITTEN_DATE =
   /\d{4} ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|(?:\d\d?(?:st|nd|rd|th|\.)? (?:de |of )?\p{L}{3,}\.?,?(?: de)?|\p{L}{3,}\.? \d\d?(?:st|nd|rd|th)?,?) \d{4}/u;
@@ -45,14 +48,16 @@ export const shownText = (element?: Element): string =>
   element ? spacedText(element).replace(/\s+/g, ' ').trim() : '';
 
 export const isLink = ({ tagName, properties }: Element) => tagName === 'a' && 'href' in properties;
-const isHeading = ({ tagName }: Element) => /^h[1-6]$/.test(tagName);
+export const isHeading = ({ tagName }: Element) => /^h[1-6]$/.test(tagName);
 export const isTitle = (element: Element) => isHeading(element) || TITLE_CLASS.test(element.properties.class ?? '');
 
-/** The element below `parent` that is marked as a title. Of several it is the longest, since a kicker is short. */
+/** The element below `parent` that is marked as a title. Of several it is the highest that is no kicker. */
 export function titleIn(parent: Element): Element | undefined {
   const headings = findAll(parent, isHeading);
   const titles = headings.length > 0 ? headings : findAll(parent, (it) => isTitle(it) && !find(it, isTitle));
-  return titles.filter(shownText).sort((a, b) => shownText(b).length - shownText(a).length)[0];
+  const longestFirst = titles.filter(shownText).sort((a, b) => shownText(b).length - shownText(a).length);
+  const isTop = ({ tagName }: Element) => headings.every((other) => other.tagName >= tagName);
+  return longestFirst.find((it) => isTop(it) && shownText(it).length > MAX_KICKER_LENGTH) ?? longestFirst[0];
 }
 
 /** The time that a text names, among other words or alone. */
@@ -121,5 +126,5 @@ export function postOf(page: Page, card: Element, href: string, title: string): 
 /** The same for the spellings of one page's address. */
 export function pageKeyOf(url: string | URL): string {
   const { hostname, pathname, search } = new URL(url);
-  return `${hostname.replace(/^www\./, '')}${pathname.replace(/\/(index\.\w+)?$/, '')}${search}`;
+  return `${hostname.replace(/^www\./, '')}${pathname.replace(/\/(index\.\w+)?$/, '')}${search.replace(PLACEMENT, '').replace(/^&/, '?')}`;
 }

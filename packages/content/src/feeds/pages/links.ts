@@ -1,0 +1,74 @@
+// Which of a page's links may lead to its posts.
+
+import { anyWord, labelOf } from '../../articles/elements.ts';
+import { DROPPED, names } from '../../html/elements.ts';
+import { httpUrl } from '../../html/index.ts';
+import { type Element, find, findAll, findTag, isText } from '../../html/tree.ts';
+import { dateIn, isHeading, isLink, type Page, pageKeyOf, shownText } from './post.ts';
+
+export interface Link {
+  link: Element;
+  href: string;
+  /** Of the page that it leads to. */
+  key: string;
+}
+
+const CHROME_TAGS = names('nav aside footer dialog noscript');
+const CHROME_ROLES = names('navigation banner contentinfo complementary dialog menu menubar search');
+const CHROME_NAME = anyWord(`
+  nav navbar navigation (?:mega|sub)?menu dropdown footer sidebar breadcrumbs? pagination pager cookies? consent modal
+  comments blogroll
+`);
+/** Lists of posts, and a site's own business. */
+export const NOT_A_POST =
+  /\/(?:tags?|tagged|categor(?:y|ies)|topics?|authors?|profiles?|search|label)\/[^/]*\/?$|\/users?\/[^/]*(?:\/\d[^/]*)?\/?$|\/page\/\d+\/?$|^\/@[^/]*\/?$|\/(?:log-?in|sign-?(?:in|up)|register|subscribe|newsletters?|comments|privacy(?:-policy)?|terms|contact(?:-us)?|about(?:-us)?|feed|rss)(?:\.\w+|\/)?$|^(?:\/[a-z]+)?\/(?:19|20)\d\d(?:\/\d\d?)?\/?$|\.(?:jpe?g|png|gif|webp|svg|xml|zip)$/i;
+const NOT_A_POST_QUERY = /[?&](?:paged?|tag|cat|author|share|comment|replytocom)=/i;
+/** A link after this many characters of a sentence is part of it. */
+const SENTENCE_START = 30;
+
+export const isMain = ({ tagName, properties }: Element) => tagName === 'main' || properties.role === 'main';
+
+/** Gives a test for what surrounds a page's content: its menus, sidebars and footer. */
+export function chromeTest({ tree }: Page): (element: Element) => boolean {
+  const pageLength = shownText(tree.root).length;
+  const isStory = (part: Element) => isHeading(part) && part.tagName !== 'h1' && Boolean(find(part, isLink));
+  return (element) => {
+    const { tagName, properties } = element;
+    if (DROPPED.has(tagName)) return true;
+    // Some call their list of posts navigation, or put the lead story in the page's header.
+    if (tagName === 'nav' && findTag(element, 'time') && tree.lineOf(element).some(isMain)) return false;
+    const isMarked =
+      CHROME_TAGS.has(tagName) ||
+      CHROME_ROLES.has(properties.role ?? '') ||
+      (tagName === 'header' && tree.parentOf(element)?.tagName === 'body' && !find(element, isStory));
+    // A post's classes name its tags, and a wrapper's name what is beside it, as in "sidebar-left".
+    const isNamed = tagName !== 'article' && CHROME_NAME.test(labelOf(element));
+    if (!isMarked && !isNamed && properties.id !== 'secondary') return false;
+    return !isMain(element) && !find(element, isMain) && (isMarked || shownText(element).length < pageLength / 2);
+  };
+}
+
+/** Whether an address may be that of one of the page's posts. */
+export function mayBePost(page: Page, url: string): boolean {
+  if (!url || pageKeyOf(url) === pageKeyOf(page.url)) return false;
+  const { pathname, search } = new URL(url);
+  return (pathname !== '/' || search !== '') && !NOT_A_POST.test(pathname) && !NOT_A_POST_QUERY.test(search);
+}
+
+/** The text that stands right before an element, with no tag between them. */
+export function textBefore({ tree }: Page, element: Element): string {
+  const siblings = tree.parentOf(element)?.children ?? [];
+  const before = siblings[siblings.indexOf(element) - 1];
+  return before && isText(before) ? before.value.trim() : '';
+}
+
+export function linksOf(page: Page, isChrome: (element: Element) => boolean): Link[] {
+  return findAll(page.tree.root, (element) => isLink(element) || isChrome(element)).flatMap((link) => {
+    const { href = '', rel = '' } = link.properties;
+    const url = isLink(link) && !/\b(tag|author|next|prev)\b/.test(rel) ? httpUrl(href, page.baseUrl) : '';
+    if (!mayBePost(page, url)) return [];
+    const before = textBefore(page, link);
+    const isInSentence = before.length >= SENTENCE_START && dateIn(before) === undefined;
+    return isInSentence ? [] : { link, href, key: pageKeyOf(url) };
+  });
+}

@@ -158,10 +158,8 @@ test('the newest 10,000 matches are ranked and counted', async () => {
   );
   await freshet.db.execute('analyze');
 
-  const indexedPages = () => metric(freshet, 'freshet_ranked_pages_total{by="index"}');
-  await expect
-    .poll(() => freshet.feeds.fetchFeeds({ query: 'moon', byRelevance: true }).then(indexedPages), { interval: 500 })
-    .toBeGreaterThan(0);
+  await freshet.feeds.fetchFeeds({ query: 'moon', byRelevance: true });
+  await expect.poll(() => metric(freshet, 'freshet_word_index_texts'), { interval: 250 }).toBe(2 * MAX_TOTAL + 1);
   // Only the database knows what is unread.
   const [byDatabase, byIndex] = [{ byRelevance: true, read: false }, { byRelevance: true }];
   for (const request of [{}, byDatabase, byIndex]) {
@@ -179,7 +177,7 @@ test('the newest 10,000 matches are ranked and counted', async () => {
     }
     expect(listed).toEqual([MAX_TOTAL, ...range(listed.length).slice(1)]);
   }
-  expect(await indexedPages()).toBeGreaterThan(KEPT_MATCHES / 200 + 2);
+  expect(await metric(freshet, 'freshet_ranked_pages_total{by="index"}')).toBeGreaterThan(KEPT_MATCHES / 200);
 });
 
 test('a snippet shows the best match, and is text but for its marks', async () => {

@@ -16,14 +16,14 @@ export interface StoryItem {
 export type Story = Omit<StoryRow, 'writtenAt'>;
 export type IndexEntry = Omit<StoryTermRow, 'writtenAt'>;
 
-/** The keys of a term's entries. The first is the one that the item adds to. */
-type Keys = [own: number, ...others: number[]];
+/** A term's entries. The first is the one that the item adds to. */
+type Entries = [own: IndexEntry, ...others: IndexEntry[]];
 
 interface Pending {
   item: StoryItem;
-  terms: (Term & { keys: Keys })[];
-  /** Of the entries that count all items. */
-  totalKeys: Keys;
+  terms: { term: Term; entries: Entries }[];
+  /** The entries that count all items. */
+  totals: Entries;
 }
 
 /** The index is kept by period, so an item's own and the nearer neighbour hold all that it can join. */
@@ -37,12 +37,14 @@ const PRIOR_ITEMS = 100;
 const RARE = 4;
 const CONTEXT_LENGTH = 160;
 
+const countOf = (entries: Entries) => entries.reduce((sum, entry) => sum + entry.itemCount, 0);
+
 /** Gives stories to a batch of items, from the part of the index that they touch. It does no I/O. */
 export class StoryBatch {
   readonly changedEntries = new Map<number, IndexEntry>();
   readonly changedStories = new Map<number, Story>();
-  readonly #keys = new Map<string, number>();
-  readonly #entries = new Map<number, IndexEntry>();
+  /** By name. Each is empty until it is loaded or counted in. */
+  readonly #entries = new Map<string, IndexEntry>();
   readonly #stories = new Map<number, Story>();
   readonly #pending: Pending[];
 
@@ -51,22 +53,21 @@ export class StoryBatch {
       .toSorted((a, b) => +a.time - +b.time || a.id - b.id)
       .map((item) => ({
         item,
-        terms: termsOf(item.title).map((term) => ({ keys: this.#keysOf(item, term.text), ...term })),
-        totalKeys: this.#keysOf(item, ''),
+        terms: termsOf(item.title).map((term) => ({ term, entries: this.#entriesOf(item, term.text) })),
+        totals: this.#entriesOf(item, ''),
       }));
   }
 
   /** The keys of the index entries to give to `findCandidates`. */
   get keys(): number[] {
-    return [...this.#keys.values()];
+    return Array.from(this.#entries.values(), (entry) => entry.key);
   }
 
   /** The ids of the stories to give to `assign`. */
   findCandidates(entries: IndexEntry[]): number[] {
-    for (const entry of entries) this.#entries.set(entry.key, entry);
-    return [
-      ...new Set(this.#pending.flatMap((pending) => this.#rankStories(this.#weigh(pending)).slice(0, MAX_CANDIDATES))),
-    ];
+    const stored = new Map(entries.map((entry) => [entry.key, entry]));
+    for (const entry of this.#entries.values()) Object.assign(entry, stored.get(entry.key));
+    return [...new Set(this.#pending.flatMap((pending) => bestStories(weigh(pending), () => true)))];
   }
 
   /** Each item's story, oldest item first. A story is known by the id of the item that began it. */
@@ -81,8 +82,8 @@ export class StoryBatch {
 
   #assignOne(pending: Pending): number {
     const { id, feedLinkId, accountId, time, title, description } = pending.item;
-    if (evidenceIn(pending.terms) < ENOUGH_EVIDENCE) return id;
-    const terms = this.#weigh(pending);
+    const terms = weigh(pending);
+    if (evidenceIn(terms) < ENOUGH_EVIDENCE) return id;
     const report: Report = {
       headline: { feedLinkId, time: +time, title: clip(title) },
       terms,
@@ -90,8 +91,8 @@ export class StoryBatch {
         .filter(({ text, evidence }) => evidence > 0 && !terms.some((term) => term.text === text))
         .map((term) => term.text),
     };
-    const loadedIds = this.#rankStories(terms).filter((storyId) => this.#stories.has(storyId));
-    const candidates = loadedIds.slice(0, MAX_CANDIDATES).flatMap((storyId) => this.#stories.get(storyId) ?? []);
+    const candidateIds = bestStories(terms, (storyId) => this.#stories.has(storyId));
+    const candidates = candidateIds.map((storyId) => this.#stories.get(storyId) as Story);
     const chosen = chooseStory(report, candidates);
     // A private item may join a shared story, but must leave no mark by which others could join.
     if (chosen && chosen.accountId !== accountId) return chosen.id;
@@ -99,54 +100,64 @@ export class StoryBatch {
     const story = { id: chosen?.id ?? id, accountId, profile: profileWith(report, chosen?.profile) };
     this.#stories.set(story.id, story);
     this.changedStories.set(story.id, story);
-    for (const { keys, evidence } of terms) this.#count(keys[0], evidence > 0 ? story.id : undefined);
-    this.#count(pending.totalKeys[0]);
+    for (const { entries, evidence } of terms) this.#count(entries[0], evidence > 0 ? story.id : undefined);
+    this.#count(pending.totals[0]);
     return story.id;
   }
 
-  #keysOf({ accountId, time }: StoryItem, text: string): Keys {
+  #entriesOf({ accountId, time }: StoryItem, text: string): Entries {
     const period = Math.floor(+time / PERIOD);
     const neighbour = Math.round(+time / PERIOD) > period ? period + 1 : period - 1;
-    const keyFor = (account: number | null, period: number) => {
-      const name = `${account} ${period} ${text}`;
-      const key = this.#keys.get(name) ?? keyOf(name);
-      this.#keys.set(name, key);
-      return key;
-    };
-    const shared = accountId === null ? [] : [keyFor(null, period), keyFor(null, neighbour)];
-    return [keyFor(accountId, period), keyFor(accountId, neighbour), ...shared];
+    const own: Entries = [this.#entry(accountId, period, text), this.#entry(accountId, neighbour, text)];
+    return accountId === null ? own : [...own, this.#entry(null, period, text), this.#entry(null, neighbour, text)];
   }
 
-  /** TF-IDF: the fewer recent items have a term, the more it weighs. */
-  #weigh({ terms, totalKeys }: Pending) {
-    const countOf = (keys: Keys) => keys.reduce((sum, key) => sum + (this.#entries.get(key)?.itemCount ?? 0), 0);
-    const total = countOf(totalKeys);
-    const weighed = terms.map((term) => {
-      const count = countOf(term.keys);
-      const weight = term.weight * Math.log((total + PRIOR_ITEMS) / (count + 1));
-      return { ...term, weight, isRare: total >= PRIOR_ITEMS && count <= RARE };
-    });
-    const length = Math.hypot(...weighed.map((term) => term.weight));
-    for (const term of weighed) term.weight /= length;
-    return weighed;
+  #entry(accountId: number | null, period: number, text: string): IndexEntry {
+    const name = `${accountId} ${period} ${text}`;
+    const entry = this.#entries.get(name) ?? { key: keyOf(name), itemCount: 0, storyIds: [] };
+    this.#entries.set(name, entry);
+    return entry;
   }
 
-  /** The ids of the stories that have these terms, those with the most weight first. */
-  #rankStories(terms: Pending['terms']): number[] {
-    const scores = new Map<number, number>();
-    for (const { keys, weight } of terms) {
-      const storyIds = new Set<number>();
-      for (const key of keys) for (const id of this.#entries.get(key)?.storyIds ?? []) storyIds.add(id);
-      for (const id of storyIds) scores.set(id, (scores.get(id) ?? 0) + weight);
+  #count(entry: IndexEntry, storyId?: number): void {
+    entry.itemCount++;
+    if (storyId !== undefined)
+      entry.storyIds = [...entry.storyIds.filter((id) => id !== storyId), storyId].slice(-STORIES_PER_TERM);
+    this.changedEntries.set(entry.key, entry);
+  }
+}
+
+/** TF-IDF: the fewer recent items have a term, the more it weighs. */
+function weigh({ terms, totals }: Pending) {
+  const total = countOf(totals);
+  const weighed = terms.map(({ term: { text, weight: ownWeight, evidence, mayBeName }, entries }) => {
+    const count = countOf(entries);
+    const weight = ownWeight * Math.log((total + PRIOR_ITEMS) / (count + 1));
+    return { text, weight, evidence, mayBeName, entries, isRare: total >= PRIOR_ITEMS && count <= RARE };
+  });
+  const length = Math.hypot(...weighed.map((term) => term.weight));
+  for (const term of weighed) term.weight /= length;
+  return weighed;
+}
+
+/** The ids of the few stories that have the most of these terms' weight, best first, and of equals the newest. */
+function bestStories(terms: { entries: Entries; weight: number }[], isEligible: (id: number) => boolean): number[] {
+  const scores = new Map<number, number>();
+  for (const { entries, weight } of terms) {
+    for (const entry of entries) {
+      for (const id of entry.storyIds) {
+        const isFirstListing = entries.find((other) => other === entry || other.storyIds.includes(id)) === entry;
+        if (isFirstListing) scores.set(id, (scores.get(id) ?? 0) + weight);
+      }
     }
-    return [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]).map(([id]) => id);
   }
-
-  #count(key: number, storyId?: number): void {
-    const { itemCount = 0, storyIds = [] } = this.#entries.get(key) ?? {};
-    const latest = storyId === undefined ? storyIds : [...storyIds.filter((id) => id !== storyId), storyId];
-    const entry = { key, itemCount: itemCount + 1, storyIds: latest.slice(-STORIES_PER_TERM) };
-    this.#entries.set(key, entry);
-    this.changedEntries.set(key, entry);
-  }
+  // Sorting all of them would cost more than the rest of an item's work.
+  const best: { id: number; score: number }[] = [];
+  scores.forEach((score, id) => {
+    const place = best.findLastIndex((other) => (other.score - score || other.id - id) > 0) + 1;
+    if (place === MAX_CANDIDATES || !isEligible(id)) return;
+    best.splice(place, 0, { id, score });
+    if (best.length > MAX_CANDIDATES) best.pop();
+  });
+  return best.map(({ id }) => id);
 }

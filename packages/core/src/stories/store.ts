@@ -10,6 +10,7 @@ import {
   storyTerms,
   type Transaction,
   timeParam,
+  timeText,
   upsertRows,
 } from '@freshet/db';
 import { and, eq, isNull, sql } from 'drizzle-orm';
@@ -47,7 +48,8 @@ function loadStories(tx: Transaction, ids: number[]): Promise<Story[]> {
 
 async function saveIndex(tx: Transaction, { changedEntries, changedStories }: StoryBatch, now: number): Promise<void> {
   if (changedStories.size === 0) return;
-  const writtenAt = new Date(now);
+  // As text, or each of thousands of rows would spell it anew.
+  const writtenAt = timeText(now) as unknown as Date;
   const dated = <Row>(rows: Map<number, Row>) => [...rows.values()].map((row) => ({ writtenAt, ...row }));
   await tx.execute(upsertRows(storyTerms, storyTerms.key, dated(changedEntries)));
   await tx.execute(upsertRows(stories, stories.id, dated(changedStories)));

@@ -1,4 +1,5 @@
 import { bigramsOf, isUnspaced, wordsOf } from '@freshet/content/words.ts';
+import { LRUCache } from 'lru-cache';
 
 /** A word of a headline, or a pair of characters where words are not spaced. */
 export interface Term {
@@ -96,17 +97,24 @@ function termsOfToken(token: string): Term[] {
   });
 }
 
+/** Most of a text's words are among the commonest few thousand, and telling a word's terms takes several patterns. */
+const termsByToken = new LRUCache<string, Term[]>({ max: 4096 });
+
 /** A text's distinct terms. Earlier ones weigh more, since a headline leads with its subject. */
 export function termsOf(text: string): Term[] {
-  const terms = new Map<string, Term>();
+  const terms: Term[] = [];
   for (const token of tokensOf(clip(text))) {
-    for (const term of termsOfToken(token)) {
-      if (terms.size === MAX_TERMS || terms.has(term.text)) continue;
-      term.weight *= Math.max(1 - 0.03 * terms.size, 0.7);
-      terms.set(term.text, term);
+    let ofToken = termsByToken.get(token);
+    if (!ofToken) {
+      ofToken = termsOfToken(token);
+      termsByToken.set(token, ofToken);
+    }
+    for (const { text, weight, evidence, mayBeName } of ofToken) {
+      if (terms.length === MAX_TERMS || terms.some((term) => term.text === text)) continue;
+      terms.push({ text, weight: weight * Math.max(1 - 0.03 * terms.length, 0.7), evidence, mayBeName });
     }
   }
-  return [...terms.values()];
+  return terms;
 }
 
 /** Fewer words in common than this are a shared name or topic. */

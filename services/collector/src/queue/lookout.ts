@@ -25,6 +25,8 @@ const MIN_SPACING = 50;
 export class Lookout implements Job {
   /** Set while this copy fetches feeds faster than it can save them. Work that can wait then gives way. */
   isCollectingBehind = false;
+  /** The same while tasks that are done in batches have a backlog. */
+  areBatchesBehind = false;
   readonly #watched = new Map<{ wake(): void }, IsDue>();
   readonly #looking: WakeableJob;
   #lastWorkAt: number;

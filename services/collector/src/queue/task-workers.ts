@@ -1,5 +1,5 @@
 import { batcher } from '@freshet/base/batcher';
-import { SECOND, sleep } from '@freshet/base/clock';
+import { type Clock, SECOND, sleep } from '@freshet/base/clock';
 import { isDatabaseUnavailable, type TaskKind, tasks } from '@freshet/db';
 import { FetchError, HostLimiter } from '@freshet/net';
 import { asc, desc } from 'drizzle-orm';
@@ -32,11 +32,18 @@ const PER_HOST = 8;
 /** A claim costs as much as a task does, so slots are filled several at a time. */
 const CLAIM_SPACING = 25;
 /** Time for a batch to gather. */
-const BATCH_SPACING = 250;
+const BATCH_SPACING = 100;
 /** A connection that fails sooner than this did not keep a slot waiting. */
 const SILENCE = SECOND;
-/** While collecting is behind, a claim for fetching waits this long and takes this share, so new tasks are still seen to. */
-const GIVING_WAY = { wait: 2 * SECOND, share: 1 / 16 };
+/** A claim gives way for at most this long, so new tasks are still seen to. One for fetching then takes this share. */
+const GIVING_WAY = { fetching: 2 * SECOND, batch: SECOND / 2, look: 50, share: 1 / 16 };
+
+/** Waits a while for more pressing work to catch up, and says whether it is still behind. */
+async function giveWay(clock: Clock, wait: number, isBehind: () => boolean): Promise<boolean> {
+  const until = clock.now() + wait;
+  while (isBehind() && clock.now() < until) await sleep(clock, GIVING_WAY.look);
+  return isBehind();
+}
 
 function startWorker<Task extends LeasedTask>(
   context: QueueContext,
@@ -67,14 +74,16 @@ export function startFetchingTasks<Subject extends { id: number }>(
   const queue = new TaskQueue(context, kind);
   const hosts = new HostLimiter(clock, { perHost: PER_HOST });
   const turns = new HostTurns(context, queue, hosts);
+  const isOtherBehind = () => lookout.isCollectingBehind || lookout.areBatchesBehind;
 
   return startWorker<LeasedTask & { subject?: Subject }>(context, queue, {
     name: kind,
     capacity,
     claimSpacing: CLAIM_SPACING,
     async claim(free) {
-      if (lookout.isCollectingBehind) await sleep(clock, GIVING_WAY.wait);
-      const count = lookout.isCollectingBehind ? Math.ceil(free * GIVING_WAY.share) : free;
+      const count = (await giveWay(clock, GIVING_WAY.fetching, isOtherBehind))
+        ? Math.ceil(free * GIVING_WAY.share)
+        : free;
       const leased = await queue.claim(() => turns.pick(count));
       const subjects = leased.length > 0 ? await load(leased.map((task) => task.id)) : [];
       const subjectsById = new Map(subjects.map((subject) => [subject.id, subject]));
@@ -99,22 +108,31 @@ export function startFetchingTasks<Subject extends { id: number }>(
   });
 }
 
-/** Works through the tasks of one kind, a batch at a time. They cost so little that they keep up with collecting. */
+/** Works through the tasks of one kind, a batch at a time. They cost so little that they go before those that fetch. */
 export function startBatchTasks(context: QueueContext, { kind, batchSize, work }: BatchTasks): WakeableJob {
   const queue = new TaskQueue(context, kind);
   const workInBatch = batcher({ run: work, isOutage: isDatabaseUnavailable, maxWeight: batchSize });
+  const { clock, lookout } = context;
   let newestFirst = false;
 
   return startWorker(context, queue, {
     name: kind,
-    capacity: batchSize,
+    // The next batch is claimed while one is worked on.
+    capacity: 2 * batchSize,
     minClaim: batchSize,
+    maxClaim: () => batchSize,
     claimSpacing: BATCH_SPACING,
     async claim(count) {
+      await giveWay(clock, GIVING_WAY.batch, () => lookout.isCollectingBehind);
       const orderBy = (newestFirst ? desc : asc)(tasks.position);
-      const leased = await queue.claim(async () => queue.leases.pick(queue.isReady, { count, orderBy }));
+      let leased: LeasedTask[] = [];
+      try {
+        leased = await queue.claim(async () => queue.leases.pick(queue.isReady, { count, orderBy }));
+      } finally {
+        lookout.areBatchesBehind = leased.length === count;
+      }
       // A backlog is worked from both ends, so that a huge import does not hold up what is queued after it.
-      newestFirst = !newestFirst && leased.length === count;
+      newestFirst = !newestFirst && lookout.areBatchesBehind;
       return leased;
     },
     work: (task) => workInBatch(task.id),

@@ -126,11 +126,9 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
       name: 'collect',
       capacity,
       maxStalled,
-      // Bodies that wait for the parser only take memory, so no more are fetched while it is behind. A first poll is
-      // sure to bring one.
+      // Bodies that wait for the parser only take memory, so no more are fetched while it is behind.
       maxClaim: () =>
-        [...pollsByAccount.keys()].reduce((room, id) => room - (isFull(id) ? 0 : unparsedOf(id)), 2 * maxParsed) -
-        worker.awaitingAnswer.filter(({ lastDocument }) => !lastDocument).length,
+        [...pollsByAccount.keys()].reduce((room, id) => room - (isFull(id) ? 0 : unparsedOf(id)), 2 * maxParsed),
       whoIsFull: () => [...fullHosts(hosts.narrowed()), ...fullAccounts()],
       isDue: queue.isDue,
       claim: (count) => queue.claim({ count, perHost, narrowedHosts: hosts.narrowed(), fullAccounts: fullAccounts() }),

@@ -1,4 +1,4 @@
-import { SECOND } from '@freshet/base/clock';
+import { SECOND, within } from '@freshet/base/clock';
 import { type Attributes, inSpan, tracer } from '@freshet/base/tracing';
 import { logFailure, type WakeableJob, whenWoken } from './job.ts';
 import type { IsDue, QueueContext } from './lookout.ts';
@@ -32,17 +32,22 @@ export interface WorkerOptions<Task> {
 }
 
 const STALLED_AFTER = SECOND / 2;
+/**
+ * After so large a claim, the next waits for half of the answers, or this long. Hosts that answer at once would
+ * otherwise fill every slot with a socket and a body that only wait for this thread.
+ */
+const BURST = { size: 32, wait: 50 };
 /** What is due while tasks are under way is mostly what had to be passed over, so the lookout wakes no more often. */
 const WAKE_WHILE_BUSY = SECOND;
 
 /** Keeps up to `capacity` tasks under way, starting the next as each ends, so a slow one holds up only its own slot. */
 export class Worker<Task> implements WakeableJob {
   readonly #running = new Map<Task, Promise<void>>();
-  readonly #awaitingAnswer = new Set<Task>();
   readonly #stalled = new Set<Task>();
   readonly #claiming: WakeableJob;
   /** Who was full when a claim last found nothing. Until that changes, another would find nothing too. */
   #fullAtEmptyClaim: string | undefined;
+  #onAnswer = () => {};
   #wakes = 0;
   #wokenAt = 0;
 
@@ -59,11 +64,6 @@ export class Worker<Task> implements WakeableJob {
   /** How many tasks are under way and not stalled. */
   get activeCount(): number {
     return this.#running.size - this.#stalled.size;
-  }
-
-  /** The tasks that wait for another host, and have not stalled. */
-  get awaitingAnswer(): Task[] {
-    return [...this.#awaitingAnswer];
   }
 
   get tasks(): Task[] {
@@ -94,8 +94,17 @@ export class Worker<Task> implements WakeableJob {
       for (const task of tasks) this.#start(task);
       if (tasks.length > 0) this.#claiming.wake();
       else if (wakes === this.#wakes) this.#fullAtEmptyClaim = full;
+      if (maxStalled > 0 && tasks.length >= BURST.size) await this.#awaitAnswers(tasks.length / 2);
     }
     if (this.#running.size === 0) onIdle?.();
+  }
+
+  async #awaitAnswers(count: number): Promise<void> {
+    let left = count;
+    const answered = new Promise<void>((resolve) => {
+      this.#onAnswer = () => --left <= 0 && resolve();
+    });
+    await within(this.context.clock, BURST.wait, answered);
   }
 
   #start(task: Task): void {
@@ -113,15 +122,13 @@ export class Worker<Task> implements WakeableJob {
   }
 
   #waitFor<T>(task: Task, answer: Promise<T>): Promise<T> {
-    this.#awaitingAnswer.add(task);
     const cancel = this.context.clock.after(STALLED_AFTER, () => {
-      this.#awaitingAnswer.delete(task);
       this.#stalled.add(task);
       this.#claiming.wake();
     });
     return answer.finally(() => {
       cancel();
-      this.#awaitingAnswer.delete(task);
+      this.#onAnswer();
       this.#stalled.delete(task);
     });
   }

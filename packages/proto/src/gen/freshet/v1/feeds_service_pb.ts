@@ -1151,7 +1151,8 @@ export type FetchArticleContentResponse = Message<"freshet.v1.FetchArticleConten
   contentHtml: string;
 
   /**
-   * The body prose, with a blank line between paragraphs. It leaves out captions and lists of links.
+   * The body prose, with a blank line between paragraphs. It leaves out captions, lists of links, and a thread's
+   * quotations of earlier posts.
    *
    * @generated from field: string content_text = 6;
    */

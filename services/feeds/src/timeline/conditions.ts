@@ -100,10 +100,13 @@ function canStandIn(page: PageShape, item: ItemColumns): SQL {
   return sql`(${isSelected(page, item)} or ${all(page.after && sql`not ${isPastToken(page, item)}`, wasMarked, inAnyState)})`;
 }
 
-/** Of the copies that the selection would show, the first stored stands, so a later one never moves a page. */
+/**
+ * Of the copies that the selection would show, the first stored stands, so a later one never moves a page. Without
+ * the sum, a planner that has no statistics yet would go through all earlier ids for each item.
+ */
 const isFirstCopy = (page: PageShape, item: ItemColumns) => sql`(${item.urlKey} = 0 or not exists (
   select from ${items} ${copy} ${joinSubscriptions(page, copy)}
-  where ${copy.urlKey} = ${item.urlKey} and ${copy.id} < ${item.id} and ${copy.feedLinkId} <> ${item.feedLinkId}
+  where ${copy.urlKey} = ${item.urlKey} and ${copy.id} + 0 < ${item.id} and ${copy.feedLinkId} <> ${item.feedLinkId}
     and ${canStandIn(page, copy)}))`;
 
 /** The selected items that share a story with the item whose id is `itemId`, as the end of a query. */

@@ -2,6 +2,7 @@ import {
   accountChanges,
   arrayOf,
   changeLogHead,
+  isOneOf,
   itemChanges,
   itemRemovals,
   subscriptions,
@@ -54,6 +55,7 @@ export type AccountChange = Omit<typeof accountChanges.$inferInsert, 'position' 
 
 export async function appendAccountChanges(tx: Transaction, accountId: number, changes: AccountChange[], now: number) {
   if (changes.length === 0) return;
+  const subscribed = changes.flatMap(({ kind, feedLinkId }) => (kind === 'subscribed' ? feedLinkId : []));
   await tx.execute(sql`
     with ${takePositions(changes.length)}, logged as (
       insert into ${accountChanges} (position, account_id, kind, feed_link_id, item_id, channel, admitted_through, logged_at)
@@ -63,5 +65,6 @@ export async function appendAccountChanges(tx: Transaction, accountId: number, c
       returning position, kind, feed_link_id
     )
     update ${subscriptions} set since = logged.position from logged
-    where logged.kind = 'subscribed' and account_id = ${accountId} and ${subscriptions.feedLinkId} = logged.feed_link_id`);
+    where logged.kind = 'subscribed' and account_id = ${accountId} and ${subscriptions.feedLinkId} = logged.feed_link_id
+      and ${isOneOf(subscriptions.feedLinkId, subscribed)}`);
 }

@@ -1,6 +1,6 @@
 // A product, a service or a listing has no one body. Its content is whichever of its lines are likely to be.
 
-import { groupBy } from '../group-by.ts';
+import { groupByEach } from '@freshet/base/group-by';
 import type { Element } from '../html/tree.ts';
 import { anyWord, isContainer, labelOf } from './elements.ts';
 import type { Kind } from './kind.ts';
@@ -77,7 +77,7 @@ function withoutAsides(lines: Line[], headline: Line | undefined): Line[] {
 /** Pages hold one copy for each size of screen, and carousels repeat their slides. Code, cells and prices may agree. */
 function withoutRepeats(lines: Line[], shown: Line[]): Line[] {
   const isShown = memberTest(shown);
-  const copies = [...groupBy(lines, (line) => [line.text]).values()];
+  const copies = [...groupByEach(lines, (line) => [line.text]).values()];
   const isButton = (same: Line[]) => same.length >= BUTTON_COPIES && same.every(({ kind }) => kind === 'link');
   const firsts = new Set(copies.filter((same) => !isButton(same)).map((same) => same.find(isShown) ?? same[0]));
   return lines.filter((line) => firsts.has(line) || line.kind === 'set-off' || isPrice(line));
@@ -87,6 +87,6 @@ function withoutRepeats(lines: Line[], shown: Line[]): Line[] {
 function longestRun(body: Line[]): number {
   const inFooter = ({ path }: Line) => path.some(({ tagName }) => tagName === 'footer');
   const sentences = body.filter((line) => (isSentence(line) || line.kind === 'set-off') && !inFooter(line));
-  const runs = groupBy(sentences, (line) => [line.path.findLast(isContainer)]);
+  const runs = groupByEach(sentences, (line) => [line.path.findLast(isContainer)]);
   return [...runs.values()].reduce((most, run) => Math.max(most, totalWeight(run)), 0);
 }

@@ -4,7 +4,7 @@
 // Foley, CC BY 4.0), each line counting by its share of its page's words. The signs were chosen by backward
 // elimination, and checked by five-fold cross-validation over pages.
 
-import { groupBy } from '../group-by.ts';
+import { groupByEach } from '@freshet/base/group-by';
 import { type Element, find } from '../html/tree.ts';
 import { isControl, isHeading, isStreamed } from './elements.ts';
 import { type Line, linkedLength, memberTest, totalLength, totalWeight, weightOf } from './lines.ts';
@@ -65,8 +65,8 @@ export function chancesOf(lines: Line[], reading: Reading): Map<Line, number> {
 
 function factsOf(lines: Line[], { topic, isProduct, shown, headline, article }: Reading) {
   const [isShown, inArticle] = [memberTest(shown), memberTest(article)];
-  const byBlock = groupBy(lines, (line) => line.path);
-  const byShape = groupBy(lines, (line) => [line.shape]);
+  const byBlock = groupByEach(lines, (line) => line.path);
+  const byShape = groupByEach(lines, (line) => [line.shape]);
   const linkShare = linkedLength(shown) / (totalLength(shown) + 1);
   const page = { isProduct, linkShare, hasMain: [...byBlock.keys()].some(isMain) };
   const topicWords = new Set(topic.toLowerCase().match(LONG_WORD));

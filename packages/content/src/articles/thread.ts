@@ -1,6 +1,6 @@
 // A forum's thread: its posts are its content, each under its writer's name and its date.
 
-import { groupBy } from '../group-by.ts';
+import { groupByEach } from '@freshet/base/group-by';
 import { type Element, isText } from '../html/tree.ts';
 import { removeThreadChrome } from './chrome.ts';
 import { copyOf, isContainer, isMedia, labelOf } from './elements.ts';
@@ -71,9 +71,9 @@ export function threadLines(page: Element, title: string, kind: Kind): Line[] | 
 /** The quotations of what was said before. Like captions, they are in the HTML and not in the text. */
 function echoesIn(thread: Line[]): Set<Line> {
   const openingOf = ({ text }: Line) => text.slice(0, OPENING_LENGTH);
-  const firsts = groupBy(thread, (line) => [openingOf(line)]);
+  const firsts = groupByEach(thread, (line) => [openingOf(line)]);
   const isEcho = (line: Line) => line.length >= OPENING_LENGTH && firsts.get(openingOf(line))?.[0] !== line;
-  const quotes = groupBy(thread, (line) => line.path.filter(({ tagName }) => tagName === 'blockquote'));
+  const quotes = groupByEach(thread, (line) => line.path.filter(({ tagName }) => tagName === 'blockquote'));
   return new Set([...quotes.values()].filter((quote) => quote.some(isEcho)).flat());
 }
 

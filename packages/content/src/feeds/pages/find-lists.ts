@@ -1,8 +1,8 @@
 // Finds a page's posts by its structure alone. Links that the same tags lead down to make a list, and a list is judged
 // by how much its members look like posts: by their titles, their addresses, and what their cards show.
 
+import { groupByEach } from '@freshet/base/group-by';
 import { lengthOf } from '../../articles/lines.ts';
-import { groupBy } from '../../group-by.ts';
 import { BLOCKS } from '../../html/elements.ts';
 import { type Element, find, findAll, isBlank, isText } from '../../html/tree.ts';
 import { isMain, type Link, linksOf, textBefore } from './links.ts';
@@ -34,7 +34,9 @@ const SURE_SCORE = 6;
 /** A list this long, which has most of a page's links, may be an archive of bare titles. */
 const ARCHIVE_LENGTH = 8;
 
-const groupsOf = <T>(members: T[], keyOf: (member: T) => string) => [...groupBy(members, (it) => [keyOf(it)]).values()];
+const groupsOf = <T>(members: T[], keyOf: (member: T) => string) => [
+  ...groupByEach(members, (it) => [keyOf(it)]).values(),
+];
 
 const distinct = (links: Link[]) => new Set(links.map(({ key }) => key)).size;
 

@@ -111,7 +111,9 @@ export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lo
     connection: streamingClient({ agent: agents.secondTry }),
     wrapper: streamingClient({ agent: agents.secondTry, decompress: false }),
   };
-  const underWay = new Set<(error: FetchError) => void>();
+  // Each is emptied as it leaves. A Set's outgrown tables still point to its members, which would keep every request
+  // and its body in memory until a major collection.
+  const underWay = new Set<{ fail?(error: FetchError): void }>();
   let isClosed = false;
 
   async function read(stream: Request, response: PlainResponse, options: SendOptions, mending?: Mending) {
@@ -151,7 +153,8 @@ export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lo
       }
       /** True only the first time. */
       function end(): boolean {
-        if (!underWay.delete(fail)) return false;
+        if (!underWay.delete(member)) return false;
+        member.fail = undefined;
         stopTimer();
         options.signal?.removeEventListener('abort', abandon);
         return true;
@@ -191,7 +194,8 @@ export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lo
         hooks: { beforeRedirect: [enterNextHop] },
       });
       let stopTimer = startTimer();
-      underWay.add(fail);
+      const member: { fail?: typeof fail } = { fail };
+      underWay.add(member);
       options.signal?.addEventListener('abort', abandon);
       stream.once('pause', () => {
         hasWaitedForRoom = true;
@@ -210,7 +214,7 @@ export function createClient(clock: Clock, settings: NetworkSettings, lookup: Lo
 
   function close(): void {
     isClosed = true;
-    for (const fail of underWay) fail(stopping());
+    for (const { fail } of underWay) fail?.(stopping());
     agents.close();
   }
 

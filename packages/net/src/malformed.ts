@@ -35,15 +35,21 @@ function prepareForGot(response: IncomingMessage): void {
   });
 }
 
+/**
+ * Stray bytes after a whole response do not spoil it. Written where it is assigned, the function would be made in V8's old
+ * space, and keep every request in memory until a major collection.
+ */
+function emitUnlessStray(request: ClientRequest, response: IncomingMessage) {
+  const emit = request.emit.bind(request);
+  return (event: string, ...values: unknown[]) => (event === 'error' && response.complete) || emit(event, ...values);
+}
+
 /** For got's `request` option. Its many other options are unset, and Node is slow to copy them. */
 export function lenientRequest(url: URL, { agent, method, headers }: RequestOptions): ClientRequest {
   const request = (url.protocol === 'https:' ? https : http).request(url, { agent, method, headers, ...PARSING });
   request.once('response', (response) => {
     prepareForGot(response);
-    // Stray bytes after a whole response do not spoil it.
-    const emit = request.emit.bind(request);
-    request.emit = (event: string, ...values: unknown[]) =>
-      (event === 'error' && response.complete) || emit(event, ...values);
+    request.emit = emitUnlessStray(request, response);
   });
   // got listens for the first error only.
   return request.on('error', () => {});

@@ -33,12 +33,7 @@ export async function serve(service: Service | undefined, demo: boolean): Promis
     );
   }
 
-  // With memory to spare, V8 lets the heap grow to four times what is live before it collects. The feeds service
-  // holds so little that at the collector's bound it would spend a seventh of its time collecting.
-  setFlagsFromString(`--heap-growing-percent=${service === 'feeds' ? 150 : 50}`);
-  // Node 20 has only the costly optimising compiler. Collecting runs so much code a little that compiling it would take
-  // as long as the work, so there a function must be six times as hot first.
-  if (service === 'collector' && process.version.startsWith('v20.')) setFlagsFromString('--interrupt-budget=400000');
+  tuneV8(service);
 
   const stopping = stopSignal();
   // Creating and migrating a database are all or nothing, so a start can simply be abandoned.
@@ -74,6 +69,18 @@ export async function serve(service: Service | undefined, demo: boolean): Promis
     await stopTracing?.();
   }
   process.exit(0);
+}
+
+function tuneV8(service: Service | undefined): void {
+  // With memory to spare, V8 lets the heap grow to four times what is live before it collects. The feeds service
+  // holds so little that at the collector's bound it would spend a seventh of its time collecting.
+  setFlagsFromString(`--heap-growing-percent=${service === 'feeds' ? 150 : 50}`);
+  if (service !== 'collector') return;
+  // After a burst of polls, V8 would take requests to be long-lived, and make all later ones in its old space.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+  // Node 20 has only the costly optimising compiler. Collecting runs so much code a little that compiling it would take
+  // as long as the work, so there a function must be six times as hot first.
+  if (process.version.startsWith('v20.')) setFlagsFromString('--interrupt-budget=400000');
 }
 
 function exitWhenOverdue({ shutdownTimeout }: Settings): void {

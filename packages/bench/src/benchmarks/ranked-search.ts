@@ -14,8 +14,12 @@ const TARGETS = { timesPlain: 3, growth: 1.5, timesPeer: 5 };
 const SHARES = { ...WORDS, frequent: 0.03 };
 /** Each word is asked for once, so that no cache of Freshet's holds its page. */
 const WORDS_OF_A_KIND = 15;
+const QUERIES_IN_A_TURN = 5;
 /** Other words warm the compiler, and the plans of prepared statements. */
-const WARMING = { share: 0.001, words: 300 };
+const WARMING = [
+  { share: 0.001, words: 200 },
+  { share: 0.1, words: 50 },
+];
 
 const RANKED = { byRelevance: true, includeSnippet: true, includeTotal: true, maxAge: '0s' };
 
@@ -33,13 +37,15 @@ async function fillIndex(freshet: Freshet, commonWord: string, rareWord: string)
   return { seconds, megabytes: (await metric('freshet_word_index_bytes')) / MB };
 }
 
-/** The searches take turns at each query. One that finds nothing is left out, as Miniflux's is for a stop word. */
+/** The searches take turns. One that finds nothing is left out, as Miniflux's is for a stop word. */
 async function mediansOf<Name extends string>(searches: Record<Name, Search>, queries: string[]) {
   const sides = Object.entries<Search>(searches).map(([name, search]) => ({ name, search, samples: [] as number[] }));
-  for (const query of queries) {
+  for (let from = 0; from < queries.length; from += QUERIES_IN_A_TURN) {
     for (const { search, samples } of sides) {
-      const start = performance.now();
-      if ((await search(query)).length > 0) samples.push(performance.now() - start);
+      for (const query of queries.slice(from, from + QUERIES_IN_A_TURN)) {
+        const start = performance.now();
+        if ((await search(query)).length > 0) samples.push(performance.now() - start);
+      }
     }
   }
   const medians = sides.map(({ name, samples }) => [name, samples.length > queries.length / 2 ? median(samples) : NaN]);
@@ -62,7 +68,6 @@ export async function rankedSearch(rig: Rig, small: Freshet, large: Freshet, arc
     smallMs: (query: string) => small.fetchItems({ ...RANKED, query }),
     largeMs: (query: string) => large.fetchItems({ ...RANKED, query }),
   };
-  await mediansOf(searches, wordsIn(WARMING.share, WARMING.words));
 
   async function measure(queries: string[]) {
     const { plainMs, peerMs, smallMs, largeMs } = await mediansOf(searches, queries);
@@ -75,6 +80,7 @@ export async function rankedSearch(rig: Rig, small: Freshet, large: Freshet, arc
     ([kind, share]) => [`${kind}Word`, wordsIn(share, WORDS_OF_A_KIND)] as const,
   );
   const either = wordsIn(WORDS.middling, WORDS_OF_A_KIND).map((word) => `${word} OR ${wordsIn(WORDS.uncommon)}`);
+  for (const { share, words } of WARMING) await mediansOf(searches, wordsIn(share, words));
   const costs: Record<string, Record<'first' | 'again', Awaited<ReturnType<typeof measure>>>> = {};
   for (const [kind, queries] of [...kinds, ['eitherOfTwo', either] as const])
     costs[kind] = { first: await measure(queries), again: await measure(queries) };

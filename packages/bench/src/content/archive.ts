@@ -1,6 +1,6 @@
 import { sanitize } from '@freshet/content/html';
 import { searchVector } from '@freshet/core/search';
-import { articleHtml, headline, sentence } from './prose.ts';
+import { articleHtml, headline, sentence, VOCABULARY } from './prose.ts';
 import { Random, times } from './random.ts';
 
 /** A loopback port that nothing serves. The archive's feeds are never polled. */
@@ -32,7 +32,9 @@ export function wordFinder(texts: ArchiveText[]): (share: number, count?: number
   }
   return (share, count = 1) => {
     const distance = (word: string) => Math.abs((counts.get(word) as number) - share * SHORT_TEXTS);
-    const words = [...counts.keys()].sort((a, b) => distance(a) - distance(b)).slice(0, count);
+    const words = VOCABULARY.filter((word) => counts.has(word))
+      .sort((a, b) => distance(a) - distance(b))
+      .slice(0, count);
     for (const word of words) counts.delete(word);
     return words;
   };

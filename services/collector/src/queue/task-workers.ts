@@ -35,8 +35,8 @@ const CLAIM_SPACING = 25;
 const BATCH_SPACING = 100;
 /** A connection that fails sooner than this did not keep a slot waiting. */
 const SILENCE = SECOND;
-/** A claim gives way for at most this long, so new tasks are still seen to. One for fetching then takes this share. */
-const GIVING_WAY = { fetching: 2 * SECOND, batch: SECOND / 2, look: 50, share: 1 / 16 };
+/** A claim gives way only for a while, so new tasks are still seen to. One for fetching then takes this share. */
+const GIVING_WAY = { shortest: SECOND / 2, longest: 2 * SECOND, look: 50, share: 1 / 16 };
 
 /** Waits a while for more pressing work to catch up, and says whether it is still behind. */
 async function giveWay(clock: Clock, wait: number, isBehind: () => boolean): Promise<boolean> {
@@ -81,7 +81,7 @@ export function startFetchingTasks<Subject extends { id: number }>(
     capacity,
     claimSpacing: CLAIM_SPACING,
     async claim(free) {
-      const count = (await giveWay(clock, GIVING_WAY.fetching, isOtherBehind))
+      const count = (await giveWay(clock, GIVING_WAY.longest, isOtherBehind))
         ? Math.ceil(free * GIVING_WAY.share)
         : free;
       const leased = await queue.claim(() => turns.pick(count));
@@ -111,8 +111,14 @@ export function startFetchingTasks<Subject extends { id: number }>(
 /** Works through the tasks of one kind, a batch at a time. They cost so little that they go before those that fetch. */
 export function startBatchTasks(context: QueueContext, { kind, batchSize, work }: BatchTasks): WakeableJob {
   const queue = new TaskQueue(context, kind);
-  const workInBatch = batcher({ run: work, isOutage: isDatabaseUnavailable, maxWeight: batchSize });
   const { clock, lookout } = context;
+  let lastBatchTook = 0;
+  async function run(ids: number[]): Promise<void> {
+    const startedAt = clock.now();
+    await work(ids);
+    lastBatchTook = clock.now() - startedAt;
+  }
+  const workInBatch = batcher({ run, isOutage: isDatabaseUnavailable, maxWeight: batchSize });
   let newestFirst = false;
 
   return startWorker(context, queue, {
@@ -123,7 +129,9 @@ export function startBatchTasks(context: QueueContext, { kind, batchSize, work }
     maxClaim: () => batchSize,
     claimSpacing: BATCH_SPACING,
     async claim(count) {
-      await giveWay(clock, GIVING_WAY.batch, () => lookout.isCollectingBehind);
+      // Beside collecting, batches get half of the time, on a slow machine too.
+      const wait = Math.min(Math.max(2 * lastBatchTook, GIVING_WAY.shortest), GIVING_WAY.longest);
+      await giveWay(clock, wait, () => lookout.isCollectingBehind);
       const orderBy = (newestFirst ? desc : asc)(tasks.position);
       let leased: LeasedTask[] = [];
       try {

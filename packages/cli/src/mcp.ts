@@ -22,7 +22,7 @@ const clip = (text: string, length = MAX_FIELD) =>
 /** Half an address would lead somewhere else. */
 const wholeUrl = (url: string) => (url.length <= MAX_URL && url) || undefined;
 
-const dateOf = (time: Timestamp | undefined) => time && timestampDate(time).toISOString();
+const isoTimeOf = (time: Timestamp | undefined) => time && timestampDate(time).toISOString();
 
 /** As JSON, so that no publisher's text can pass for the end of its field. */
 const answer = (value: object) => ({
@@ -43,7 +43,7 @@ const describeItem = (item: FeedItem) => ({
   feed: clip(item.feedTitle),
   feed_id: item.feedLinkId,
   url: wholeUrl(item.url),
-  time: dateOf(item.time),
+  time: isoTimeOf(item.time),
   read: item.read,
   saved: item.saved,
 });

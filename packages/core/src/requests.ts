@@ -1,4 +1,5 @@
 import { type Duration, durationMs, type Timestamp } from '@bufbuild/protobuf/wkt';
+import { DAY } from '@freshet/base/clock';
 import { invalid } from '@freshet/base/errors';
 
 // Checks on request fields. A value past a limit is refused, never cut.
@@ -7,7 +8,7 @@ export const MAX_PAGE_SIZE = 200;
 const DEFAULT_PAGE_SIZE = 50;
 
 /** A century: longer than anything means, and short enough for date arithmetic. */
-const MAX_DURATION = 36_500 * 86_400_000;
+const MAX_DURATION = 36_500 * DAY;
 
 /** The row id behind a wire id. Anything malformed is 0, which no row has. */
 export const parseId = (id: string): number => (/^[1-9]\d{0,14}$/.test(id) ? Number(id) : 0);
@@ -16,8 +17,12 @@ export function checkCount(field: string, values: unknown[], max: number): void 
   if (values.length > max) throw invalid(field, `has ${values.length} values; the limit is ${max}`);
 }
 
-export function checkText(field: string, text: string, maxLength: number): void {
+export function checkLength(field: string, text: string, maxLength: number): void {
   if (text.length > maxLength) throw invalid(field, `has ${text.length} characters; the limit is ${maxLength}`);
+}
+
+export function checkText(field: string, text: string, maxLength: number): void {
+  checkLength(field, text, maxLength);
   if (/\p{Cc}|\p{Cs}/u.test(text)) throw invalid(field, 'must not hold control characters');
 }
 
@@ -89,6 +94,13 @@ export function tokenFormat<const Name extends string>(kind: string, field: stri
   return { read, write, isKindOf };
 }
 
+/** `rows` has one more than the page's size when the list goes on. */
+function pageOf<Row>(rows: Row[], size: number, tokenAfter: (last: Row) => string) {
+  const page = rows.slice(0, size);
+  const last = page.at(-1);
+  return { page, nextPageToken: last && rows.length > size ? tokenAfter(last) : '' };
+}
+
 /** One page of a list in the order of its ids. `select` gives at most `limit` rows past `afterId`. */
 export async function pageById<Row extends { id: number }>(
   kind: string,
@@ -98,9 +110,7 @@ export async function pageById<Row extends { id: number }>(
   const token = tokenFormat(kind, 'page_token', ['id']);
   const size = pageSizeOf(request.pageSize, DEFAULT_PAGE_SIZE);
   const rows = await select(request.pageToken ? token.read(request.pageToken).id : 0, size + 1);
-  const page = rows.slice(0, size);
-  const last = page.at(-1);
-  return { page, nextPageToken: last && rows.length > size ? token.write(last) : '' };
+  return pageOf(rows, size, token.write);
 }
 
 /** The same for a list in the order of its names, which is by code point whatever the database's locale. */
@@ -114,8 +124,5 @@ export async function pageByName<Row extends { name: string }>(
   const after = Buffer.from(pageToken, 'base64url').toString().slice(`${kind},`.length);
   if (pageToken && (tokenAfter(after) !== pageToken || after.includes('\0')))
     throw invalid('page_token', 'is not one that this RPC gave out');
-  const rows = await select(after, size + 1);
-  const page = rows.slice(0, size);
-  const last = page.at(-1);
-  return { page, nextPageToken: last && rows.length > size ? tokenAfter(last.name) : '' };
+  return pageOf(await select(after, size + 1), size, (last) => tokenAfter(last.name));
 }

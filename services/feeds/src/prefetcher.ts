@@ -3,13 +3,11 @@ import { refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import type { CachedImage, ImageCache } from '@freshet/core/images';
 import { recordThumbnail } from '@freshet/core/items';
-import { createOgpLookup } from '@freshet/core/pages';
-import { type ItemRow, isDatabaseUnavailable } from '@freshet/db';
+import { createOgpLookup, type ItemToLookUp } from '@freshet/core/pages';
+import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { ImageStatus } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
-
-type Item = Pick<ItemRow, 'id' | 'url' | 'fetchedAt' | 'title' | 'wordCount' | 'ogImageUrl' | 'description'>;
 
 /** How far an item's image has got. It changes as the work goes on, so it is true whenever it is read. */
 export interface Progress {
@@ -30,7 +28,7 @@ export function createPrefetcher(context: FeedsOptions, images: ImageCache) {
   const lookUp = createOgpLookup(context, { lane: context.onDemandLane });
   const running = new Map<number, { accountId: number; progress: Progress; done: Promise<void> }>();
 
-  async function work(item: Item, progress: Progress): Promise<void> {
+  async function work(item: ItemToLookUp, progress: Progress): Promise<void> {
     if (!item.ogImageUrl) {
       const { imageUrl, failure } = await lookUp(item);
       progress.ogImageUrl = imageUrl;
@@ -47,7 +45,7 @@ export function createPrefetcher(context: FeedsOptions, images: ImageCache) {
     progress.status = ImageStatus.CACHED;
   }
 
-  function start(item: Item, accountId: number) {
+  function start(item: ItemToLookUp, accountId: number) {
     const progress: Progress = { status: ImageStatus.PENDING, ogImageUrl: item.ogImageUrl };
     const done = work(item, progress)
       .catch((err) => {
@@ -61,7 +59,7 @@ export function createPrefetcher(context: FeedsOptions, images: ImageCache) {
     return { progress, done };
   }
 
-  return ({ accountId, isBounded }: Caller, items: Item[]) => {
+  return ({ accountId, isBounded }: Caller, items: ItemToLookUp[]) => {
     const newCount = items.filter((item) => !running.has(item.id)).length;
     const tooMany = (limit: number) => `${limit} images are already being prefetched; try again shortly`;
     if (running.size + newCount > MAX_RUNNING) throw refusal('SERVER_BUSY', tooMany(MAX_RUNNING));

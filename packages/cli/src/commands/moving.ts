@@ -33,7 +33,7 @@ export const importCommand = remoteCommand('import')
     const files = (await Promise.all(paths.map(filesAt))).flat();
     for (const [index, file] of files.entries()) {
       const name = file === '-' ? 'standard input' : file;
-      const bytes = await readFile(file).catch((error: unknown) => failToAccess('read', name, error));
+      const bytes = await readWithinLimit(file).catch((error: unknown) => failToAccess('read', name, error));
       const size = `${(bytes.length / MB).toFixed(1)} MB`;
       const activity = `Importing ${name} (${files.length > 1 ? `${index + 1} of ${files.length}, ` : ''}${size})`;
       await importFile(freshet, bytes, activity, options);
@@ -128,7 +128,7 @@ async function filesAt(path: string): Promise<string[]> {
   return files.map((name) => join(path, name));
 }
 
-async function readFile(file: string): Promise<Buffer> {
+async function readWithinLimit(file: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {

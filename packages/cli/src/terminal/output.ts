@@ -71,7 +71,7 @@ const CLEAR_LINE = '\r\x1b[K';
 /** Waits for `work`, showing a spinner on a terminal and one plain line elsewhere. */
 export async function withProgress<T>(activity: string, work: Promise<T>): Promise<T> {
   const done = new AbortController();
-  const shown = show(printable(activity), done.signal);
+  const shown = showProgress(printable(activity), done.signal);
   try {
     return await work;
   } finally {
@@ -80,7 +80,7 @@ export async function withProgress<T>(activity: string, work: Promise<T>): Promi
   }
 }
 
-async function show(activity: string, signal: AbortSignal): Promise<void> {
+async function showProgress(activity: string, signal: AbortSignal): Promise<void> {
   const startedAt = systemClock.now();
   await sleep(systemClock, QUIET_MS, signal);
   if (signal.aborted) return;

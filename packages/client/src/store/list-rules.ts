@@ -50,7 +50,7 @@ export function listRules(selection: ViewSelection, key: string, limits: Limits)
 export const ignoresAge = (selection: ItemSelection) =>
   Boolean(selection.saved || selection.label || selection.itemIds?.length) || hasDates(selection);
 
-export const hasDates = ({ sinceMs, untilMs }: ItemSelection) => (sinceMs ?? untilMs) !== undefined;
+const hasDates = ({ sinceMs, untilMs }: ItemSelection) => (sinceMs ?? untilMs) !== undefined;
 
 /** Whether an item of the stream is among those that the selection names, by id, story or date, if it names any. */
 export const isNamedBy = (

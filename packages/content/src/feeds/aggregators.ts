@@ -18,7 +18,7 @@ const TRAILERS = [
 const MAX_TRAILER_LENGTH = 1500;
 
 /** The text without an aggregator's fixed words. */
-export function withoutTrailer(text: string): string {
+function withoutTrailer(text: string): string {
   const tail = text.slice(-MAX_TRAILER_LENGTH);
   if (!/comment/i.test(tail.slice(-30))) return text;
   const trailer = TRAILERS.map((pattern) => pattern.exec(tail)?.[0]).find(Boolean);

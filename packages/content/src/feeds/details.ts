@@ -38,6 +38,8 @@ export interface FeedDefaults {
   logoUrl: string;
 }
 
+export const NO_DEFAULTS: FeedDefaults = { authors: [], language: '', coverUrl: '', logoUrl: '' };
+
 /** What a format's reader found in an entry: all but what identifies it as written, to be checked, capped and sanitised. */
 export interface Draft extends Omit<Entry, 'fingerprint' | 'details'> {
   summaryHtml: string;
@@ -99,7 +101,7 @@ export function bareEntryOf(bare: BareEntry, base: string): Entry | undefined {
     attachments: [],
     imageCandidates: [{ url: bare.image, type: 'image' }],
   };
-  return entryOf(draft, { authors: [], language: '', coverUrl: '', logoUrl: '' });
+  return entryOf(draft, NO_DEFAULTS);
 }
 
 function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {

@@ -16,12 +16,12 @@ function mapTexts<Value>(value: Value, rewrite: (text: string) => string): Value
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, mapTexts(member, rewrite)])) as Value;
 }
 
-const holds = (value: unknown, part: string): boolean =>
+const hasTextWith = (value: unknown, part: string): boolean =>
   typeof value === 'string'
     ? value.includes(part)
-    : value instanceof Object && Object.values(value).some((member) => holds(member, part));
+    : value instanceof Object && Object.values(value).some((member) => hasTextWith(member, part));
 
-export const isMarked = (value: unknown): boolean => holds(value, MARK);
+export const isMarked = (value: unknown): boolean => hasTextWith(value, MARK);
 
 /** What a feed's relative URLs resolve against. The query is never inherited. Pass the results through `unmarked`. */
 export function markedBaseOf(feedUrl: string): string {
@@ -43,7 +43,7 @@ export function secretPrefixOf(url: string, mayBeKey = (segment: string) => !COM
 /** The feed's secret prefix, if one of the marked URLs in `value` has inherited it. */
 export function inheritedSecretIn(value: unknown, markedBase: string): string {
   const prefix = secretPrefixOf(unmarked(markedBase));
-  return prefix && holds(value, markedBaseOf(prefix)) ? prefix : '';
+  return prefix && hasTextWith(value, markedBaseOf(prefix)) ? prefix : '';
 }
 
 /** A long run of letters and digits with a digit in it, past the host. */

@@ -3,7 +3,7 @@ import { JSONParser, TokenType } from '@streamparser/json';
 import { decodeHTMLStrict } from 'entities';
 import { decodePieces } from '../charset.ts';
 import { parseDate } from '../dates/parse-date.ts';
-import { type Draft, entryOf } from './details.ts';
+import { type Draft, entryOf, NO_DEFAULTS } from './details.ts';
 import type { Entry } from './entry.ts';
 import { guidField, line, MAX_LENGTH, storable, textToHtml, urlField } from './fields.ts';
 import { isObject, type JsonObject, listOf, textOf } from './json-feed.ts';
@@ -30,7 +30,6 @@ const MAX_ENTRY_SIZE = 16 * MB;
 const MAX_DEPTH = 64;
 
 const KINDS = 'an export of FreshRSS, Inoreader, Feedly, Miniflux or Freshet';
-const NO_DEFAULTS = { authors: [], language: '', coverUrl: '', logoUrl: '' };
 const YEAR_10000 = Date.UTC(10_000, 0);
 
 const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {});

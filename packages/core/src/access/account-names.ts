@@ -23,12 +23,12 @@ export function accountNameIn({ headers, rawHeaders }: RequestHead): string | un
   // Node would join two into one name.
   const copies = rawHeaders.filter((text, i) => i % 2 === 0 && text.toLowerCase() === header);
   if (copies.length > 1) throw invalid(ACCOUNT_HEADER, 'must be sent only once.');
-  const name = decode(String(value));
+  const name = decodeHeader(String(value));
   if (!isAccountName(name)) throw invalid(ACCOUNT_HEADER, `must be ${ACCOUNT_NAME_RULE}.`);
   return name;
 }
 
-function decode(value: string): string {
+function decodeHeader(value: string): string {
   try {
     // Node gives each byte of a header as one character.
     return decodeURIComponent(value.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`));

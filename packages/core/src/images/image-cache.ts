@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { MINUTE } from '@freshet/base/clock';
+import { MB } from '@freshet/base/settings';
 import { imageProxyCache } from '@freshet/db';
 import {
   CachedFetch,
@@ -32,7 +33,7 @@ interface Options extends Route {
 
 const ACCEPT = 'image/webp, image/jpeg, image/png, image/gif, image/avif;q=0.8, */*;q=0.1';
 /** For each size, so that a few large pictures cannot push out every thumbnail. */
-const MEMORY_BYTES = 32 * 2 ** 20;
+const MEMORY_BYTES = 32 * MB;
 /** The source, and about as much again for its pixels, which are decoded a strip at a time. */
 const RESIZING_WEIGHT = 2;
 const REMEMBER_REFUSAL = 5 * MINUTE;

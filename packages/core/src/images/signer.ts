@@ -1,4 +1,5 @@
 import { createHmac, createSecretKey, type KeyObject, randomBytes, timingSafeEqual } from 'node:crypto';
+import { MB } from '@freshet/base/settings';
 import { type Database, secrets } from '@freshet/db';
 import { like } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
@@ -23,7 +24,7 @@ export interface ImageSigner {
 
 /** It is signed with the source, so a URL for one size gives no other. */
 const SIZE_PREFIX: Record<ImageSize, string> = { thumbnail: '', large: 'large/' };
-const VERIFIED_BYTES = 4 * 2 ** 20;
+const VERIFIED_BYTES = 4 * MB;
 
 function pathOf(key: KeyObject, { source, size }: SignedImage): string {
   const signature = createHmac('sha256', key)

@@ -34,3 +34,9 @@ export const findItemsOfPage = (db: Queryable, accountId: number, url: string) =
   reachableItems(db, accountId, all(eq(items.urlKey, urlKeyOf(url)), eq(items.url, url)))
     .orderBy(sql`octet_length(${items.contentHtml}) desc`, items.id)
     .limit(MAX_ITEMS_OF_PAGE);
+
+/** The HTML that an item's feed carried, whether or not it has an article. Empty if the item is gone. */
+export async function loadFeedContent(db: Queryable, itemId: number): Promise<string> {
+  const [row] = await db.select({ html: items.contentHtml }).from(items).where(eq(items.id, itemId));
+  return row?.html ?? '';
+}

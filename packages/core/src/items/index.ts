@@ -8,8 +8,7 @@ export {
 export * from './change-log/cursor.ts';
 export { checkNoGap, forgetOldChanges } from './change-log/gaps.ts';
 export { HeadWatcher } from './change-log/head-watcher.ts';
-export { type ChangeBatch, type Changes, isEmpty, type ReadRequest } from './change-log/read.ts';
-export { ChangeReader } from './change-log/reader.ts';
+export { ChangeReader, type Changes, isEmpty } from './change-log/read.ts';
 export { changesByAccount, concerns } from './change-log/step.ts';
 export { isUnchangedSince } from './change-log/unchanged.ts';
 export { type ConvertedContent, convertContent } from './convert-content.ts';

@@ -4,6 +4,7 @@ import { vectorLiteral } from '../search/index.ts';
 import type { ItemContent } from './item-content.ts';
 
 export type NewItem = { entry: ItemContent } & Pick<ItemRow, 'feedLinkId' | 'time'>;
+/** What the work that follows a save needs of an item. */
 export type Written = Pick<ItemRow, 'id' | 'feedLinkId' | 'time' | 'url' | 'ogImageUrl' | 'description'>;
 
 /** Keeps one statement, and the time that building it blocks the event loop, small. */

@@ -22,7 +22,7 @@ import {
   namesLinks,
   ownTime,
 } from '../links/index.ts';
-import { checkText, MAX_NAME_LENGTH } from '../requests.ts';
+import { checkLength, checkText, MAX_NAME_LENGTH } from '../requests.ts';
 import { clearerForm, searchQuery } from '../search/index.ts';
 
 // Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
@@ -44,9 +44,7 @@ type AccountId = number | Placeholder | Column;
 const MAX_QUERY_LENGTH = 500;
 
 function parseQuery(field: string, text: string) {
-  if (text.length > MAX_QUERY_LENGTH) {
-    throw invalid(field, `has ${text.length} characters; the limit is ${MAX_QUERY_LENGTH}`);
-  }
+  checkLength(field, text, MAX_QUERY_LENGTH);
   return text.trim() ? searchQuery(text) : undefined;
 }
 
@@ -138,7 +136,7 @@ export const termsOf = (accountId: AccountId, item: ItemColumns) => sql`coalesce
   ${item.search})`;
 
 /** Written with `is null or`, it would make the planner expect next to no items, and so sort all of a link's. */
-export const passesFilter = (item: ItemColumns = items): SQL =>
+const passesFilter = (item: ItemColumns): SQL =>
   sql`(case when ${subscriptions.filterTsquery} is null then true
     else ${termsOf(subscriptions.accountId, item)} @@ ${subscriptions.filterTsquery} end)`;
 

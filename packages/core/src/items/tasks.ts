@@ -11,6 +11,7 @@ import {
   tasks,
 } from '@freshet/db';
 import { desc, eq, ne, type SQL, sql } from 'drizzle-orm';
+import type { Written } from './insert-items.ts';
 
 /** The item or feed link that a task is about. */
 export interface TaskSubject {
@@ -20,9 +21,7 @@ export interface TaskSubject {
   urlToFetch?: string;
 }
 
-type SavedItem = Pick<ItemRow, 'id' | 'feedLinkId' | 'time' | 'url' | 'ogImageUrl' | 'description'>;
-
-const atItsPage = ({ id, time, url }: SavedItem): TaskSubject => ({ id, time, urlToFetch: url });
+const atItsPage = ({ id, time, url }: Written): TaskSubject => ({ id, time, urlToFetch: url });
 
 /** DNS allows no longer name, and an index would refuse one that is much longer. */
 const MAX_HOST_LENGTH = 253;
@@ -68,7 +67,7 @@ export async function queueArticles(db: Queryable, which: SQL): Promise<void> {
 export async function queueTasksForSaved(
   db: Queryable,
   { enrich, stories }: Pick<Settings, 'enrich' | 'stories'>,
-  { added, updated }: { added: SavedItem[]; updated: SavedItem[] },
+  { added, updated }: { added: Written[]; updated: Written[] },
 ): Promise<void> {
   if (stories === 'on') await queueTasks(db, 'story', added);
   if (enrich === 'on') {

@@ -27,8 +27,8 @@ export const isAfter = (cutoff: SQL, item: Dated = items): SQL =>
   );
 
 /** Whether its own time is at or before the cutoff. */
-export const isThrough = (cutoff: SQL, item: Dated = items): SQL =>
+export const isThrough = (cutoff: SQL): SQL =>
   all(
-    sql`${item.time} <= ${cutoff}`,
-    sql`(case when ${hasSightedItems} then ${ownTime(item)} <= ${cutoff} else true end)`,
+    sql`${items.time} <= ${cutoff}`,
+    sql`(case when ${hasSightedItems} then ${ownTime()} <= ${cutoff} else true end)`,
   );

@@ -3,7 +3,7 @@ import { secretPrefixOf } from '@freshet/content/feeds/feed-path.ts';
 import { builtOnce, channelLinks, channelRules, isOneOf, type Queryable, subscriptions } from '@freshet/db';
 import type { FeedLink } from '@freshet/proto';
 import { and, eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
-import { checkCount, checkText, parseId } from '../requests.ts';
+import { checkCount, checkText, MAX_NAME_LENGTH, parseId } from '../requests.ts';
 
 /** A channel as it stood when it was read. One that does not exist has no links. */
 export interface ChannelRule<Later = never> {
@@ -46,7 +46,7 @@ export async function loadLinkSelection(
   { feedLinkIds, channel = '' }: { feedLinkIds: string[]; channel?: string },
 ): Promise<LinkSelection> {
   checkCount('feed_link_ids', feedLinkIds, MAX_IDS);
-  checkText('channel', channel, 200);
+  checkText('channel', channel, MAX_NAME_LENGTH);
   const linkIds = [...new Set(feedLinkIds.map(parseId))];
   if (linkIds.length > 0) {
     const rows = await db
@@ -94,7 +94,7 @@ export const selectedSubscriptions = (selection: LinkSelection<Placeholder>, con
     select * from selected) ${subscriptions}`;
 
 /** A link for a read-only caller. A private feed's URL is a secret, and its site's URL can give it away. */
-export function withoutAddresses<Link extends Pick<FeedLink, 'url' | 'siteUrl' | 'iconUrl' | 'iconProxyUrl'>>(
+export function withoutLinkAddresses<Link extends Pick<FeedLink, 'url' | 'siteUrl' | 'iconUrl' | 'iconProxyUrl'>>(
   link: Link,
 ): Link {
   // A proxy URL spells out its source, and a relative icon has the feed's path.

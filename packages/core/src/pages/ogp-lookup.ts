@@ -3,7 +3,7 @@ import { DAY, HOUR } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import { decodeText, fitsItsLabel } from '@freshet/content/charset.ts';
 import { firstImage, hasImageInHead, readOgp } from '@freshet/content/html';
-import { type ItemRow, isDatabaseUnavailable, items, ogpCache } from '@freshet/db';
+import { type ItemRow, isDatabaseUnavailable, ogpCache } from '@freshet/db';
 import {
   CachedFetch,
   type Download,
@@ -14,13 +14,15 @@ import {
   type Route,
   rememberFor,
 } from '@freshet/net';
-import { eq } from 'drizzle-orm';
-import { type Finding, saveFindings } from '../items/index.ts';
+import { type Finding, loadFeedContent, saveFindings } from '../items/index.ts';
 
-type Item = Pick<ItemRow, 'id' | 'url' | 'fetchedAt' | 'title' | 'wordCount' | 'ogImageUrl' | 'description'>;
+export type ItemToLookUp = Pick<
+  ItemRow,
+  'id' | 'url' | 'fetchedAt' | 'title' | 'wordCount' | 'ogImageUrl' | 'description'
+>;
 
 /** Fills the item from its page, and gives its image, or why the page could not be had. Throws when too busy to ask. */
-export type OgpLookup = (item: Item) => Promise<{ imageUrl: string; failure?: FetchError }>;
+type OgpLookup = (item: ItemToLookUp) => Promise<{ imageUrl: string; failure?: FetchError }>;
 
 const REMEMBER = 7 * DAY;
 const ON_DEMAND_PER_HOST = 8;
@@ -67,23 +69,18 @@ export function createOgpLookup(context: Outbound & { settings: Settings }, rout
     noValue: { imageUrl: '', title: '', description: '', sizeBytes: 0 },
   });
 
-  function pageOf(item: Item) {
+  function pageOf(item: ItemToLookUp) {
     const url = new URL(item.url);
     url.hash = '';
     // A status page reuses its URL, so what was read long before this item appeared is not about it.
     return cache.get(url.href, { notBefore: +item.fetchedAt - HOUR });
   }
 
-  async function imageInContent(item: Item): Promise<string> {
-    const [row] = await db.select({ html: items.contentHtml }).from(items).where(eq(items.id, item.id));
-    return firstImage(row?.html ?? '');
-  }
-
   return async (item) => {
     const page = item.url ? await pageOf(item) : undefined;
     const failure = page && failureIn(page);
     const tags = failure ? undefined : page;
-    const imageUrl = item.ogImageUrl || tags?.imageUrl || (await imageInContent(item));
+    const imageUrl = item.ogImageUrl || tags?.imageUrl || firstImage(await loadFeedContent(db, item.id));
     const found = {
       imageUrl: item.ogImageUrl ? '' : imageUrl,
       description: (!item.description && tags?.description) || '',

@@ -18,7 +18,7 @@ export function markWithUndo(session: Session, itemIds: string[], read: boolean)
 }
 
 /** A story's card shows one headline, so it marks one item. */
-export const toggleRead = (session: Session, item: FeedItem): void => markWithUndo(session, [item.id], !item.read);
+const toggleRead = (session: Session, item: FeedItem): void => markWithUndo(session, [item.id], !item.read);
 
 /** A story's card counts as saved when any of its sources is. */
 const isSaved = (item: FeedItem) => item.saved || item.savedStoryItemIds.length > 0;

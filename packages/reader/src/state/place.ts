@@ -11,9 +11,9 @@ export interface Place {
 /** Allows for what has arrived above a card since it was seen. */
 const SPARE_REACH = 200;
 
-export const cardSelector = (itemId: string) => `.card[data-item="${CSS.escape(itemId)}"]`;
+const cardSelector = (itemId: string) => `.card[data-item="${CSS.escape(itemId)}"]`;
 
-export const allCards = () => [...document.querySelectorAll<HTMLElement>('.card')];
+const allCards = () => [...document.querySelectorAll<HTMLElement>('.card')];
 
 /** Undefined at the top of the list, where new items should show. */
 export function currentPlace(): Place | undefined {

@@ -23,7 +23,7 @@ const MAX_WAIT = 30 * SECOND;
 /** Kept back from the caller's deadline, to answer in. */
 const ANSWER_TIME = 500;
 
-const ofItsLink = eq(feedLinks.id, availability.feedLinkId);
+const isOfLink = eq(feedLinks.id, availability.feedLinkId);
 
 /** Gives the links that will be polled, and a result for each named link that this caller may not poll again yet. */
 async function requestLinks(app: App, request: CollectFeedsRequest, caller: Caller, now: number) {
@@ -61,7 +61,7 @@ async function isAnyPending({ db, clock }: App, ids: number[], requestedAt: Date
   const pending = await db
     .select({ id: feedLinks.id })
     .from(availability)
-    .innerJoin(feedLinks, ofItsLink)
+    .innerJoin(feedLinks, isOfLink)
     .where(
       and(
         isOneOf(availability.feedLinkId, ids),
@@ -82,7 +82,7 @@ async function loadResults({ db, clock }: App, ids: number[], requestedAt: Date)
       result: availability.lastResult,
     })
     .from(availability)
-    .innerJoin(feedLinks, ofItsLink)
+    .innerJoin(feedLinks, isOfLink)
     .where(isOneOf(availability.feedLinkId, ids))
     .orderBy(feedLinks.id);
   return rows.map((row) => {

@@ -1,5 +1,6 @@
 import { Code } from '@connectrpc/connect';
 import { invalid, refusal } from '@freshet/base/errors';
+import { MB } from '@freshet/base/settings';
 import { type Caller, requireRole } from '@freshet/core/access';
 import {
   applyOverrides,
@@ -17,7 +18,7 @@ import { changeRule } from '../subscriptions/channel-rules.ts';
 import { loadChannel } from '../subscriptions/channels.ts';
 import { importFeeds, readOutlines } from '../subscriptions/import-feeds.ts';
 
-const MAX_SIZE = 10 * 2 ** 20;
+const MAX_SIZE = 10 * MB;
 const CUT_SHORT = 'The file was cut short; its whole outlines were read, and any after them are missing.';
 
 export async function importOpml(app: App, caller: Caller, { opml, overrides }: ImportOpmlRequest) {

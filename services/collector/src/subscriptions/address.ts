@@ -2,23 +2,25 @@ import { validateHeaderName } from 'node:http';
 import { unescape as percentDecode } from 'node:querystring';
 import { invalid, quote, withoutCredentials } from '@freshet/base/errors';
 import { type Address, MAX_URL_LENGTH } from '@freshet/core/links';
-import { checkCount } from '@freshet/core/requests.ts';
+import { checkCount, checkLength } from '@freshet/core/requests.ts';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Sealed } from '@freshet/db';
 import { isReservedHeader } from '@freshet/net';
 
+/** The addresses to try for one feed, in order. */
+export type Addresses = [Address, ...Address[]];
+
 /** A colon that a port or a password follows is not a scheme's. */
 const SCHEME = /^(?:([a-z][a-z\d+.-]*):\/\/|(https?|mailto|javascript|data|file|urn|about):)/i;
 
-function parse(keyring: Keyring, text: string, typed: string, requestHeaders: Sealed | null): Address {
+function parseAddress(keyring: Keyring, text: string, typed: string, requestHeaders: Sealed | null): Address {
   const url = URL.parse(text);
   const isHostLike = /^\[|^localhost$|\./.test(url?.hostname ?? '') || SCHEME.test(typed) || url?.port;
   if (!url || !isHostLike) throw invalid('url', `${quote(withoutCredentials(typed))} is not a URL`);
   const { username, password } = url;
   const credentials = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
   url.username = url.password = url.hash = '';
-  if (url.href.length > MAX_URL_LENGTH)
-    throw invalid('url', `has ${url.href.length} characters; the limit is ${MAX_URL_LENGTH}`);
+  checkLength('url', url.href, MAX_URL_LENGTH);
   return {
     url: url.href,
     host: url.hostname,
@@ -28,22 +30,20 @@ function parse(keyring: Keyring, text: string, typed: string, requestHeaders: Se
 }
 
 /** What someone may have meant by `typed`, in the order to try: https and then http, when it names neither. */
-export function addressesOf(
-  keyring: Keyring,
-  typed: string,
-  requestHeaders: Sealed | null = null,
-): [Address, ...Address[]] {
+export function addressesOf(keyring: Keyring, typed: string, requestHeaders: Sealed | null = null): Addresses {
   const trimmed = typed.trim();
   if (!trimmed) throw invalid('url', 'is empty');
   const text = trimmed.replace(/^feed:(\/\/)?|^\/\//i, '');
   const [, withSlashes, bare] = text.match(SCHEME) ?? [];
   const scheme = (withSlashes ?? bare)?.toLowerCase();
-  if (scheme === 'http' || scheme === 'https') return [parse(keyring, text, trimmed, requestHeaders)];
+  if (scheme === 'http' || scheme === 'https') return [parseAddress(keyring, text, trimmed, requestHeaders)];
   if (scheme) throw invalid('url', `must be http or https, not ${quote(scheme)}`);
   if (/^[/\\]/.test(text)) throw invalid('url', `${quote(withoutCredentials(trimmed))} is not a URL: it has no host`);
-  const https = parse(keyring, `https://${text}`, trimmed, requestHeaders);
+  const https = parseAddress(keyring, `https://${text}`, trimmed, requestHeaders);
   // Whoever can break the https attempt must not thereby get a secret in the clear.
-  return https.authorization || requestHeaders ? [https] : [https, parse(keyring, `http://${text}`, trimmed, null)];
+  return https.authorization || requestHeaders
+    ? [https]
+    : [https, parseAddress(keyring, `http://${text}`, trimmed, null)];
 }
 
 const MAX_HEADERS = 20;
@@ -68,8 +68,6 @@ export function readRequestHeaders(keyring: Keyring, given: Record<string, strin
   checkCount('request_headers', headers, MAX_HEADERS);
   const [unsendable] = headers.find(([, value]) => /[^\t -~]/.test(value)) ?? [];
   if (unsendable) throw invalid('request_headers', `has a value for ${quote(unsendable)} that is not printable ASCII`);
-  const size = headers.flat().join('').length;
-  if (size > MAX_HEADERS_SIZE)
-    throw invalid('request_headers', `has ${size} characters; the limit is ${MAX_HEADERS_SIZE}`);
+  checkLength('request_headers', headers.flat().join(''), MAX_HEADERS_SIZE);
   return keyring.seal(JSON.stringify(Object.fromEntries(headers.sort())));
 }

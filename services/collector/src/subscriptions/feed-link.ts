@@ -7,6 +7,7 @@ import { overridesToWire } from '@freshet/core/subscriptions';
 import {
   all,
   feedLinkAvailability as availability,
+  columnsNamed,
   feedLinks,
   type HubLeaseRow,
   hubLeases,
@@ -25,15 +26,13 @@ type Context = Pick<CollectorOptions, 'clock' | 'settings' | 'signer'> & { db: Q
 interface LinkPage {
   isActive?: boolean;
   failing?: boolean;
-  /** The `place` of the last link of the page before. */
+  /** The id of the last subscription of the page before. */
   after?: number;
   limit: number;
 }
 
 // Whole rows have twice the columns, and mapping them would be most of the cost of a list.
-const pick = <Table, Name extends keyof Table>(table: Table, ...names: Name[]) =>
-  Object.fromEntries(names.map((name) => [name, table[name]])) as Pick<Table, Name>;
-const SUBSCRIPTION_COLUMNS = pick(
+const SUBSCRIPTION_COLUMNS = columnsNamed(
   subscriptions,
   'id',
   'importedSiteUrl',
@@ -49,7 +48,7 @@ const SUBSCRIPTION_COLUMNS = pick(
   'filter',
   'inherited',
 );
-const LINK_COLUMNS = pick(
+const LINK_COLUMNS = columnsNamed(
   feedLinks,
   'id',
   'url',
@@ -63,7 +62,7 @@ const LINK_COLUMNS = pick(
   'fromPage',
   'pageRule',
 );
-const HEALTH_COLUMNS = pick(
+const HEALTH_COLUMNS = columnsNamed(
   availability,
   'isActive',
   'consecutiveFailures',
@@ -88,7 +87,7 @@ function pushesOf(lease: Pick<HubLeaseRow, 'expiresAt' | 'hasFailed' | 'lastPush
   return { pushStatus, lastPushAt: timestamp(lease.lastPushAt) };
 }
 
-/** The one way from stored subscriptions to the wire, oldest first. */
+/** The one way from stored subscriptions to the wire, oldest first. Each link comes with its subscription's id. */
 export async function loadFeedLinks(context: Context, selection: LinkSelection, page: LinkPage) {
   const { db, clock, signer } = context;
   const rows = await db
@@ -121,7 +120,7 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
     .prepare('feed_links')
     .execute();
   return rows.map(({ own, link, health, lease, entryKeys, title, channels, unreadCount }) => ({
-    place: own.id,
+    id: own.id,
     feedLink: create(FeedLinkSchema, {
       id: String(link.id),
       url: link.url,

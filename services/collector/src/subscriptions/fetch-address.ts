@@ -7,6 +7,7 @@ import { FetchError, type Fetched } from '@freshet/net';
 import { LRUCache } from 'lru-cache';
 import type { CollectorOptions } from '../options.ts';
 import { bodyHashOf, credentialsOf, fetchFeed, type LinkToPoll } from '../polling/fetch-feed.ts';
+import type { Addresses } from './address.ts';
 
 export interface FetchedAddress {
   address: Address;
@@ -25,7 +26,7 @@ const DOCUMENT_WEIGHT = 4;
 async function fetchFirstReachable(
   context: CollectorOptions,
   caller: Caller,
-  [address, next]: [Address, ...Address[]],
+  [address, next]: Addresses,
   limits?: LinkToPoll['link'],
 ): Promise<FetchedAddress> {
   const { claim, signal } = caller;
@@ -57,7 +58,7 @@ export function createAddressFetcher(context: CollectorOptions) {
     sizeCalculation: ({ response }) => response.body.length + RESPONSE_BYTES,
   });
 
-  async function fetchOrRecall(caller: Caller, addresses: [Address, ...Address[]], stored?: LinkToPoll) {
+  async function fetchOrRecall(caller: Caller, addresses: Addresses, stored?: LinkToPoll) {
     const storedHash = stored?.lastDocument?.bodyHash;
     if (!caller.isBounded) return fetchFirstReachable(context, caller, addresses, stored?.link);
     const fromPage = stored?.link.fromPage ?? false;

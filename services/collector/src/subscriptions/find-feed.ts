@@ -24,7 +24,7 @@ import { eq, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { addressAfter, readResponse, type SuccessfulPoll, usableDocument } from '../polling/fetch-feed.ts';
 import { firstAdvertisedFeed } from '../polling/leads.ts';
-import { addressesOf, readRequestHeaders } from './address.ts';
+import { type Addresses, addressesOf, readRequestHeaders } from './address.ts';
 import { isSameSource } from './change-source.ts';
 import type { AddressFetcher } from './fetch-address.ts';
 import { type Followed, findFollowed, findShared, firstAt, isPrivate, type Source, sourceOf } from './stored-links.ts';
@@ -60,7 +60,6 @@ export interface FoundFeed {
   outcome?: SuccessfulPoll;
 }
 
-type Addresses = [Address, ...Address[]];
 type Known = { link: FeedLinkRow; subscription?: SubscriptionRow };
 
 /** A link that succeeded within this time is joined as it is. */

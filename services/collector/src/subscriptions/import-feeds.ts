@@ -105,7 +105,7 @@ interface ReadContext {
 
 const MAX_TITLE_LENGTH = 1000;
 
-const tidy = (title: string) =>
+const storableTitle = (title: string) =>
   title
     .replace(/\p{Cc}+/gu, ' ')
     .trim()
@@ -127,7 +127,7 @@ function feedOf(context: ReadContext, outline: Outline, rest: number): ListedFee
     ? fromJsonString(FeedLinkOverridesSchema, outline.overrides, { ignoreUnknownFields: true })
     : undefined;
   const { charset = null, pageRule = null, ...given } = { ...readOverrides(exported, rest), ...context.given };
-  const name = isAddress(outline.title, new URL(address.url)) ? '' : tidy(outline.title);
+  const name = isAddress(outline.title, new URL(address.url)) ? '' : storableTitle(outline.title);
   // A name in another reader's list is its owner's choice. Ours says in its overrides whether it is.
   const overrides = applyOverrides(context, { title: (!exported && name) || null }, given);
   checkLimits(overrides, context.settings);
@@ -151,7 +151,7 @@ export function readOutlines(context: ReadContext, file: { outlines: Outline[]; 
       const refused = error instanceof ConnectError ? error : invalid('overrides', `cannot be read: ${error}`);
       rejected.push({
         url: withoutCredentials(url),
-        title: tidy(title === url ? withoutCredentials(url) : title),
+        title: storableTitle(title === url ? withoutCredentials(url) : title),
         reason: refused.rawMessage,
         detail: refused.findDetails(ErrorDetailSchema)[0],
       });

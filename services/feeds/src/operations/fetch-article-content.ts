@@ -4,13 +4,19 @@ import { refusal, unknownId } from '@freshet/base/errors';
 import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import { rewriteImages } from '@freshet/content/html';
 import type { Caller } from '@freshet/core/access';
-import { convertContent, findItems, findItemsOfPage, type FoundItem as Item, saveFindings } from '@freshet/core/items';
+import {
+  convertContent,
+  findItems,
+  findItemsOfPage,
+  type FoundItem as Item,
+  loadFeedContent,
+  saveFindings,
+} from '@freshet/core/items';
 import { type Article, staleBefore, whyNotTheArticle } from '@freshet/core/pages';
 import { parseId, readPageUrl } from '@freshet/core/requests.ts';
-import { items } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { ArticleSource, ErrorReason, type FetchArticleContentRequest } from '@freshet/proto';
-import { eq, sql } from 'drizzle-orm';
+import { sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
 
 /** The page that a request is for, and the caller's items that have it, the fullest first. */
@@ -67,10 +73,10 @@ async function fromPage(app: App, caller: Caller, { url, itemsOfPage }: Wanted, 
 
 async function fromFeed({ db }: App, item: Item | undefined, pageError: FetchError): Promise<Found | undefined> {
   if (!item) return undefined;
-  const [row] = await db.select({ html: items.contentHtml }).from(items).where(eq(items.id, item.id));
-  if (!row?.html) return undefined;
-  const [converted] = await convertContent([row.html], { text: true, markdown: false });
-  const content = { contentHtml: row.html, contentText: converted?.contentText ?? '' };
+  const contentHtml = await loadFeedContent(db, item.id);
+  if (!contentHtml) return undefined;
+  const [converted] = await convertContent([contentHtml], { text: true, markdown: false });
+  const content = { contentHtml, contentText: converted?.contentText ?? '' };
   const article = { ...item, ...content, author: item.authors[0] ?? '', publishedAt: item.publishedAt?.getTime() };
   return { article, source: ArticleSource.FEED, pageError };
 }

@@ -48,7 +48,7 @@ async function parseFile({ clock }: App, path: string): Promise<ImportedFile> {
 /** A batch of the file, with the account's items for each mark that has any, by the mark's index. */
 type Batch = ImportedFile['batches'][number] & { matches: Map<number, number[]> };
 
-const load = async <Value>(path: string): Promise<Value[]> => deserialize(await readFile(path));
+const loadList = async <Value>(path: string): Promise<Value[]> => deserialize(await readFile(path));
 
 /** Everything is matched before anything is made, so that one entry of the file is never taken for another. */
 async function matchBatches(edit: AccountEdit, file: ImportedFile) {
@@ -57,7 +57,7 @@ async function matchBatches(edit: AccountEdit, file: ImportedFile) {
   const counts = { matched: 0, created: 0, waiting: 0 };
   for (const paths of file.batches) {
     caller.signal.throwIfAborted();
-    const marks = await load<Mark>(paths.marks);
+    const marks = await loadList<Mark>(paths.marks);
     const match = await loadMatcher(
       tx,
       accountId,
@@ -82,9 +82,9 @@ async function matchBatches(edit: AccountEdit, file: ImportedFile) {
 async function keepMissing(edit: AccountEdit, batch: Batch, addItems?: AddOwnItems): Promise<void> {
   const { tx, accountId, now } = edit;
   edit.caller.signal.throwIfAborted();
-  const marks = await load<Mark>(batch.marks);
+  const marks = await loadList<Mark>(batch.marks);
   const missing = new Set(marks.filter((_, index) => !batch.matches.has(index)));
-  const contents = await load<ItemContent>(batch.contents);
+  const contents = await loadList<ItemContent>(batch.contents);
   const held = marks
     .filter((mark) => holds(mark.state))
     .flatMap((mark, index) => (missing.has(mark) ? { mark, entry: contents[index] as ItemContent } : []))
@@ -116,7 +116,7 @@ async function markItems(edit: AccountEdit, batches: Batch[]): Promise<void> {
   );
   for (const batch of batches.filter(({ matches }) => matches.size > 0)) {
     const wanted = new Map<number, ItemState>();
-    for (const [index, { state }] of (await load<Mark>(batch.marks)).entries()) {
+    for (const [index, { state }] of (await loadList<Mark>(batch.marks)).entries()) {
       for (const id of batch.matches.get(index) ?? []) wanted.set(id, mergeStates(wanted.get(id) ?? state, state));
     }
     for (const ids of batchesOf([...wanted.keys()], STATES_PER_STATEMENT)) {

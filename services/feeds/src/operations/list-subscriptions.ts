@@ -1,6 +1,6 @@
 import type { Caller } from '@freshet/core/access';
 import { feedLinkTitle } from '@freshet/core/items';
-import { channelsOfSubscription, withoutAddresses } from '@freshet/core/links';
+import { channelsOfSubscription, withoutLinkAddresses } from '@freshet/core/links';
 import {
   all,
   arrayText,
@@ -50,7 +50,7 @@ export async function listSubscriptions({ db, signer }: App, { accountId, role }
   });
   return rows.map((row) => {
     const link = { ...row, iconProxyUrl: signer.proxyUrl(row.iconUrl) };
-    return role === 'reader' ? { ...withoutAddresses(link), addedUrl: '' } : link;
+    return role === 'reader' ? { ...withoutLinkAddresses(link), addedUrl: '' } : link;
   });
 }
 

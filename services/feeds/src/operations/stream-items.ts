@@ -20,7 +20,7 @@ function takeBatch(listed: ListedItem[]): { batch: ListedItem[]; bytes: number }
 }
 
 /** Its failure is thrown when its turn comes, if that does. */
-function ahead<T>(work: Promise<T>): Promise<T> {
+function awaitedLater<T>(work: Promise<T>): Promise<T> {
   work.catch(() => {});
   return work;
 }
@@ -31,7 +31,7 @@ async function* batchesOf({ db }: App, accountId: number, ids: number[]) {
   for (let isLast = false; !isLast; ) {
     const listed = await listing;
     isLast = unlisted.length === 0;
-    listing = ahead(listItems(db, accountId, unlisted.splice(0, LISTED_AT_ONCE.later)));
+    listing = awaitedLater(listItems(db, accountId, unlisted.splice(0, LISTED_AT_ONCE.later)));
     while (listed.length > 0) yield takeBatch(listed);
   }
 }
@@ -47,7 +47,7 @@ export async function* streamItems(app: App, { accountId, role, claim, signal }:
     signal.throwIfAborted();
     const held = bytes + (earlier?.bytes ?? 0);
     await claim.hold(held);
-    const loading = ahead(loadListedItems({ ...app, cachesNothing: true }, batch, formats));
+    const loading = awaitedLater(loadListedItems({ ...app, cachesNothing: true }, batch, formats));
     if (earlier) {
       await app.pace(earlier.bytes);
       const items = await earlier.loading;

@@ -1,7 +1,7 @@
 import { invalid } from '@freshet/base/errors';
 import { type Caller, requireRole } from '@freshet/core/access';
 import { MAX_LABELS, MAX_NOTE_LENGTH, type StateChange, updateItemStates } from '@freshet/core/items';
-import { checkCount, readNames } from '@freshet/core/requests.ts';
+import { checkCount, checkLength, readNames } from '@freshet/core/requests.ts';
 import { loadRoom } from '@freshet/core/usage';
 import type { App } from '../app.ts';
 
@@ -14,8 +14,7 @@ interface UpdateRequest extends StateChange {
 }
 
 function checkNote(note: string): void {
-  if (note.length > MAX_NOTE_LENGTH)
-    throw invalid('note', `has ${note.length} characters; the limit is ${MAX_NOTE_LENGTH}`);
+  checkLength('note', note, MAX_NOTE_LENGTH);
   if (/[^\P{Cc}\t\r\n]|\p{Cs}/u.test(note))
     throw invalid('note', 'must hold no control characters but tabs and line breaks');
 }

@@ -41,7 +41,7 @@ async function serveShare(app: App, { request, response, path, signIn }: Exchang
 /** Unique among all servers, the same at any public URL, and no help in finding the secret. */
 const idOf = (share: ShareRow) => `urn:freshet:share:${share.hash.slice(0, 32)}`;
 
-const dateOf = (time: Timestamp | undefined) => time && timestampDate(time).toISOString();
+const isoTimeOf = (time: Timestamp | undefined) => time && timestampDate(time).toISOString();
 
 type Entry = ReturnType<typeof entryOf>;
 
@@ -56,8 +56,8 @@ function entryOf(share: ShareRow, item: FeedItem) {
     summary: item.description || undefined,
     content_html: item.contentHtml || escapeHtml(item.description),
     image: item.ogImageUrl || undefined,
-    date_published: dateOf(item.time),
-    date_modified: dateOf(item.updatedAt),
+    date_published: isoTimeOf(item.time),
+    date_modified: isoTimeOf(item.updatedAt),
     authors: names.filter(Boolean).map((name) => ({ name })),
     tags: item.categories,
     language: item.language || undefined,

@@ -10,15 +10,15 @@ export const cursorAt = (head: number): Cursor => ({ position: head, origin: hea
 export const cursorFromStart = (head: number): Cursor => ({ ...cursorAt(head), position: 0 });
 
 const NUMBERS = ['position', 'origin', 'asOf'] as const;
-const between = tokenFormat('watch', 'cursor', [...NUMBERS]);
-const inside = tokenFormat('watch-link', 'cursor', [...NUMBERS, 'time', 'id']);
+const betweenEntries = tokenFormat('watch', 'cursor', [...NUMBERS]);
+const insideLinkEntry = tokenFormat('watch-link', 'cursor', [...NUMBERS, 'time', 'id']);
 
 export const writeCursor = (cursor: Cursor): string =>
-  cursor.within ? inside.write({ ...cursor, ...cursor.within }) : between.write(cursor);
+  cursor.within ? insideLinkEntry.write({ ...cursor, ...cursor.within }) : betweenEntries.write(cursor);
 
 function parseCursor(token: string): Cursor {
-  if (!inside.isKindOf(token)) return between.read(token);
-  const { time, id, ...cursor } = inside.read(token);
+  if (!insideLinkEntry.isKindOf(token)) return betweenEntries.read(token);
+  const { time, id, ...cursor } = insideLinkEntry.read(token);
   return { ...cursor, within: { time, id } };
 }
 
@@ -40,7 +40,8 @@ export const lostCursor = (field: string) =>
 
 /** Reads a caller's cursor, which must come from this database's own history. */
 export async function loadCursor(db: Queryable, field: string, token: string, head: number): Promise<Cursor> {
-  if (!between.isKindOf(token) && !inside.isKindOf(token)) throw invalid(field, 'is not one that Freshet gave out');
+  if (!betweenEntries.isKindOf(token) && !insideLinkEntry.isKindOf(token))
+    throw invalid(field, 'is not one that Freshet gave out');
   const cursor = parseCursor(token);
   const positions = NUMBERS.map((name) => cursor[name]);
   if (Math.max(...positions) > head || (await db.$count(changeLogHead, isLost(...positions))) > 0)

@@ -1,3 +1,4 @@
+import { Budget } from '@freshet/base/budget';
 import type { FeedItem } from '@freshet/proto';
 import { loadChannelRule } from '../../links/index.ts';
 import { type ItemsContext, loadFeedItems } from '../feed-item.ts';
@@ -15,7 +16,7 @@ export interface Changes {
   markedReadFeedLinkIds: string[];
 }
 
-export interface ReadRequest extends Watch {
+interface ReadRequest extends Watch {
   cursor: Cursor;
   /** Read before the call, and no older than the cursor. */
   head: number;
@@ -23,7 +24,7 @@ export interface ReadRequest extends Watch {
   maxSize: number;
 }
 
-export interface ChangeBatch {
+interface ChangeBatch {
   changes: Changes;
   /** The place after them. */
   cursor: Cursor;
@@ -93,7 +94,7 @@ async function fillBatch({ db }: ItemsContext, request: ReadRequest, batch: Batc
 }
 
 /** The next batch after the cursor. It serves streams and webhooks alike. */
-export async function readChanges(context: ItemsContext, request: ReadRequest): Promise<ChangeBatch> {
+async function readChanges(context: ItemsContext, request: ReadRequest): Promise<ChangeBatch> {
   const { db } = context;
   const { accountId, channel } = request.selection;
   const { cursor, head, formats } = request;
@@ -114,4 +115,28 @@ export async function readChanges(context: ItemsContext, request: ReadRequest): 
     markedReadFeedLinkIds: [...batch.markedLinks].map(String),
   };
   return { changes, cursor: { ...reached, origin: cursor.origin, asOf: head }, size: batch.size };
+}
+
+/** Reads the change log for many watchers, a few reads at a time, with accounts taking turns. */
+export class ChangeReader {
+  readonly #inFlight = new Map<string, Promise<ChangeBatch>>();
+  readonly #turns: Budget;
+
+  constructor(private readonly context: ItemsContext & { settings: { databasePoolSize: number } }) {
+    this.#turns = new Budget(context.clock, { size: Math.ceil(context.settings.databasePoolSize / 3) });
+  }
+
+  /** Watchers with the same selection that stand at the same place share one read. */
+  read(request: ReadRequest): Promise<ChangeBatch> {
+    const { position, origin } = request.cursor;
+    const shared = { ...request, cursor: { ...request.cursor, origin: Math.max(origin, position) } };
+    const key = JSON.stringify(shared);
+    const reading = this.#inFlight.get(key) ?? this.#readInTurn(shared).finally(() => this.#inFlight.delete(key));
+    this.#inFlight.set(key, reading);
+    return reading;
+  }
+
+  #readInTurn(request: ReadRequest): Promise<ChangeBatch> {
+    return this.#turns.inTurn({ owner: request.selection.accountId }, () => readChanges(this.context, request));
+  }
 }

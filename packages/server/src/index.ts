@@ -1,5 +1,5 @@
 export { encodeJson, type HttpRequest, type HttpResponse, sendText } from './http.ts';
 export { ListenError } from './listener.ts';
 export type { BareExchange, Exchange, Route } from './routes.ts';
-export { type Server, type ServerOptions, startServer } from './server.ts';
+export { type Server, startServer } from './server.ts';
 export { uploadOf } from './upload.ts';

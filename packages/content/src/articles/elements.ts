@@ -28,6 +28,7 @@ const isCheckbox = ({ tagName, properties }: Element) => tagName === 'input' && 
 /** A block that can hold a whole article, unlike a list or a quotation. */
 export const isContainer = (element: Element): boolean => CONTAINERS.has(element.tagName);
 export const isLink = (element: Element): boolean => element.tagName === 'a' && element.properties.href !== undefined;
+export const isMain = ({ tagName, properties }: Element): boolean => tagName === 'main' || properties.role === 'main';
 export const isHeading = (node: Node): boolean => !isText(node) && /^h[1-6]$/.test(node.tagName);
 /** React sends the slow parts of a page last and hidden, and a script moves them into place. */
 export const isStreamed = ({ properties }: Element): boolean => /^S:[\da-f]+$/.test(properties.id ?? '');

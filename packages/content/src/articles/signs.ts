@@ -6,7 +6,7 @@
 
 import { groupByEach } from '@freshet/base/group-by';
 import { type Element, find } from '../html/tree.ts';
-import { isControl, isHeading, isStreamed } from './elements.ts';
+import { isControl, isHeading, isMain, isStreamed } from './elements.ts';
 import { type Line, linkedLength, memberTest, totalLength, totalWeight, weightOf } from './lines.ts';
 
 /** What reading the page as an article found. */
@@ -101,5 +101,3 @@ function measureBox(block: Element | undefined, lines: Line[]) {
   const length = totalLength(lines);
   return { hasControl, linkShare: linkedLength(lines) / length, meanLength: length / lines.length };
 }
-
-const isMain = ({ tagName, properties }: Element) => tagName === 'main' || properties.role === 'main';

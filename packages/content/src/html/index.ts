@@ -1,6 +1,6 @@
 export { escapeHtml } from './characters.ts';
 export { isRealImage } from './image-urls.ts';
-export { hasImageInHead, metaRefreshTarget, type Ogp, readIcons, readOgp } from './page-facts.ts';
+export { hasImageInHead, metaRefreshTarget, readIcons, readOgp } from './page-facts.ts';
 export {
   firstImage,
   htmlToParagraphs,

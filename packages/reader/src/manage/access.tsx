@@ -1,4 +1,5 @@
 // The ways in for others: a key for an app, and a secret address for a list. Each is shown once, and can be withdrawn.
+
 import { pagesOf } from '@freshet/client';
 import { useEffect, useState } from 'preact/hooks';
 import { closeOverlay, type Route } from '../state/route.tsx';
@@ -7,8 +8,7 @@ import { BASE_URL } from '../state/storage.ts';
 import { DangerButton } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, type Fields, Form, Problem, useAction } from '../ui/form.tsx';
-
-const MAX_NAME = 200;
+import { MAX_NAME } from './fields.tsx';
 
 export function ConnectApp() {
   const {

@@ -2,7 +2,8 @@ import { useState } from 'preact/hooks';
 import { useDirectory, useSession } from '../state/session.ts';
 import { Choice, Field, type Fields } from '../ui/form.tsx';
 
-export const MAX_CHANNEL_NAME = 200;
+/** Of a channel, a label, a key or a share. */
+export const MAX_NAME = 200;
 export const MAX_QUERY = 500;
 
 interface NameProps {
@@ -27,7 +28,7 @@ export function NameFields({ kind, legend, known, chosen }: NameProps) {
           ))}
         </fieldset>
       )}
-      <Field label={`New ${kind}`} name={kind} maxLength={MAX_CHANNEL_NAME} placeholder="Optional" />
+      <Field label={`New ${kind}`} name={kind} maxLength={MAX_NAME} placeholder="Optional" />
     </>
   );
 }

@@ -15,7 +15,7 @@ const MAX_OPML_MB = 10;
 const MAX_ITEMS_MB = 256;
 const ITEMS_TIMEOUT = 15 * MINUTE;
 
-async function readFile(file: File, maxMegabytes: number): Promise<Uint8Array> {
+async function readWithinLimit(file: File, maxMegabytes: number): Promise<Uint8Array> {
   if (file.size > maxMegabytes * 2 ** 20)
     throw new Objection(`That file is too large. The limit is ${maxMegabytes} MB.`);
   return new Uint8Array(await file.arrayBuffer());
@@ -55,14 +55,14 @@ export function ImportAndExport({ onImported }: { onImported(done: Import): void
   }
 
   async function importItems(file: File) {
-    const json = await readFile(file, MAX_ITEMS_MB);
+    const json = await readWithinLimit(file, MAX_ITEMS_MB);
     const response = await freshet.feeds.importItems({ json }, { timeoutMs: ITEMS_TIMEOUT });
     setSummaries((earlier) => [...earlier, `${file.name}: ${summaryOf(response)}.`]);
     await directory.refresh();
   }
 
   async function importOpml(file: File) {
-    const opml = await readFile(file, MAX_OPML_MB);
+    const opml = await readWithinLimit(file, MAX_OPML_MB);
     await settle();
     const feedIds = () => directory.getSnapshot().directory?.feeds.map(({ id }) => id) ?? [];
     const earlierIds = new Set(feedIds());

@@ -52,7 +52,7 @@ export const NO_DIRECTORY: Directory = {
   isComplete: false,
 };
 
-async function take<T>(list: AsyncIterable<T>): Promise<T[]> {
+async function takeListed<T>(list: AsyncIterable<T>): Promise<T[]> {
   const taken: T[] = [];
   for await (const entry of list) if (taken.push(entry) === MAX_LISTED) break;
   return taken;
@@ -61,13 +61,13 @@ async function take<T>(list: AsyncIterable<T>): Promise<T[]> {
 async function fetchDirectory(freshet: Freshet, signal: AbortSignal): Promise<Directory> {
   const [{ account, role, defaultOverrides }, links, channels, labels] = await Promise.all([
     freshet.accounts.getCaller({}, { signal }),
-    take(freshet.feedLinks({}, { signal })),
-    take(freshet.channels({ signal })),
-    take(freshet.labels({ signal })),
+    takeListed(freshet.feedLinks({}, { signal })),
+    takeListed(freshet.channels({ signal })),
+    takeListed(freshet.labels({ signal })),
   ]);
   const isComplete = links.length < MAX_LISTED;
   // A broken feed must not hide beyond the limit.
-  if (!isComplete) links.push(...(await take(freshet.feedLinks({ failing: true }, { signal }))));
+  if (!isComplete) links.push(...(await takeListed(freshet.feedLinks({ failing: true }, { signal }))));
   const listed = [...new Map(links.map((link) => [link.id, feedOf(link, defaultOverrides)])).values()];
   const unreadCount = listed.reduce((sum, feed) => sum + feed.unreadCount, 0);
   const feeds = listed.filter(({ url }) => url !== OWN_LINK_URL);

@@ -2,11 +2,12 @@
 // by how much its members look like posts: by their titles, their addresses, and what their cards show.
 
 import { groupByEach } from '@freshet/base/group-by';
+import { isLink, isMain } from '../../articles/elements.ts';
 import { lengthOf } from '../../articles/lines.ts';
 import { BLOCKS } from '../../html/elements.ts';
 import { type Element, find, findAll, isBlank, isText } from '../../html/tree.ts';
-import { isMain, type Link, linksOf, textBefore } from './links.ts';
-import { dateIn, isLink, isTitle, type Page, type Post, postOf, shownText, titleIn } from './post.ts';
+import { type Link, linksOf, textBefore } from './links.ts';
+import { dateIn, isTitle, type Page, type Post, postOf, shownText, titleIn } from './post.ts';
 
 type Labelled = Link & { text: string; isHeadline: boolean };
 export type ListedPost = Post & Labelled & { card: Element; score: number };

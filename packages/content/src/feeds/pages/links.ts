@@ -1,10 +1,10 @@
 // Which of a page's links may lead to its posts.
 
-import { anyWord, labelOf } from '../../articles/elements.ts';
+import { anyWord, isHeading, isLink, isMain, labelOf } from '../../articles/elements.ts';
 import { DROPPED, names } from '../../html/elements.ts';
 import { httpUrl } from '../../html/index.ts';
 import { type Element, find, findAll, findTag, isText } from '../../html/tree.ts';
-import { dateIn, isHeading, isLink, type Page, pageKeyOf, shownText } from './post.ts';
+import { dateIn, type Page, pageKeyOf, shownText } from './post.ts';
 
 export interface Link {
   link: Element;
@@ -25,8 +25,6 @@ export const NOT_A_POST =
 const NOT_A_POST_QUERY = /[?&](?:paged?|tag|cat|author|share|comment|replytocom)=/i;
 /** A link after this many characters of a sentence is part of it. */
 const SENTENCE_START = 30;
-
-export const isMain = ({ tagName, properties }: Element) => tagName === 'main' || properties.role === 'main';
 
 /** Gives a test for what surrounds a page's content: its menus, sidebars and footer. */
 export function chromeTest({ tree }: Page): (element: Element) => boolean {

@@ -1,4 +1,5 @@
 import { decodeHTMLStrict } from 'entities';
+import { isLink } from '../../articles/elements.ts';
 import { parseDate } from '../../dates/parse-date.ts';
 import { type Head, metaContents, readHead } from '../../html/head.ts';
 import { httpUrl } from '../../html/index.ts';
@@ -14,7 +15,7 @@ import { findLists } from './find-lists.ts';
 import { chromeTest, mayBePost } from './links.ts';
 import { isOneArticle } from './one-article.ts';
 import { H_FEED, postsByRule, ruleFor } from './page-rule.ts';
-import { isLink, type Page, type Post, pageKeyOf, shownText } from './post.ts';
+import { type Page, type Post, pageKeyOf, shownText } from './post.ts';
 
 const ARTICLE_TYPE = /Article|Posting|Report|Recipe/;
 

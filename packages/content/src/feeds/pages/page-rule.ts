@@ -1,6 +1,7 @@
+import { isLink } from '../../articles/elements.ts';
 import { type Element, find } from '../../html/tree.ts';
 import type { PageRule } from '../entry.ts';
-import { dateOf, isLink, type Page, type Post, postOf, shownText, titleIn } from './post.ts';
+import { dateOf, type Page, type Post, postOf, shownText, titleIn } from './post.ts';
 
 const ofEntry = (property: string) => `.${property}:not(.h-card, .h-card *, .h-cite *)`;
 

@@ -1,3 +1,4 @@
+import { isHeading, isLink } from '../../articles/elements.ts';
 import { parseDate } from '../../dates/parse-date.ts';
 import { BLOCKS, DROPPED } from '../../html/elements.ts';
 import { httpUrl } from '../../html/index.ts';
@@ -47,8 +48,6 @@ function spacedText(node: Node): string {
 export const shownText = (element?: Element): string =>
   element ? spacedText(element).replace(/\s+/g, ' ').trim() : '';
 
-export const isLink = ({ tagName, properties }: Element) => tagName === 'a' && 'href' in properties;
-export const isHeading = ({ tagName }: Element) => /^h[1-6]$/.test(tagName);
 export const isTitle = (element: Element) => isHeading(element) || TITLE_CLASS.test(element.properties.class ?? '');
 
 /** The element below `parent` that is marked as a title. Of several it is the highest that is no kicker. */

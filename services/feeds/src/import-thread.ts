@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
 import { serialize } from 'node:v8';
 import { KB, MB } from '@freshet/base/settings';
 import { CharsetError } from '@freshet/content/charset.ts';
@@ -30,8 +30,10 @@ export interface ImportedFile {
 }
 
 const PIECE_SIZE = 64 * KB;
-/** A batch ends at this many entries, this many of them with content, or this much of the file. */
+/** A batch ends at this many entries, this many of them with content, or this much of the file and of the HTML made from it. */
 const BATCH = { entries: 5000, contents: 1000, bytes: 2 * MB };
+/** What a file's batches may take on disk. Making relative links whole can grow HTML a hundred times. */
+const DISK_ROOM = { least: 16 * MB, timesTheFile: 4, forEachEntry: KB };
 const MAX_REASONS = 10;
 
 function* piecesOf(path: string, onPiece?: () => void): Generator<Uint8Array> {
@@ -84,10 +86,17 @@ function writeBatches(path: string): ImportedFile {
   const { head, starsAll, names, entriesAtPlace, laterStates, rejected, reasons } = survey(path);
   const batches: ImportedFile['batches'] = [];
   let [marks, contents, bytes] = [[] as Mark[], [] as ItemContent[], 0];
+  let room = DISK_ROOM.least + DISK_ROOM.timesTheFile * statSync(path).size + DISK_ROOM.forEachEntry * names.size;
+  function write(file: string, list: unknown[]): void {
+    const serialised = serialize(list);
+    room -= serialised.length;
+    if (room < 0) throw new NotAnExportError('grows too large once its relative links are made whole');
+    writeFileSync(file, serialised);
+  }
   function endBatch(): void {
     const paths = { marks: `${path}.${batches.length}.marks`, contents: `${path}.${batches.length}.contents` };
-    writeFileSync(paths.marks, serialize(marks));
-    writeFileSync(paths.contents, serialize(contents));
+    write(paths.marks, marks);
+    write(paths.contents, contents);
     batches.push(paths);
     [marks, contents, bytes] = [[], [], 0];
   }
@@ -109,7 +118,11 @@ function writeBatches(path: string): ImportedFile {
     if (starsAll) state.saved = state.labels.length === 0;
     const keys = { urlKey, guidKey, titleKey, feedKey, isGuidGlobal, isOnlyInFeed: head.isOurs, isUrlShared };
     marks.push({ keys, state, time });
-    if (holds(state)) contents.push(contentOf(entry, identity));
+    if (holds(state)) {
+      const content = contentOf(entry, identity);
+      contents.push(content);
+      bytes += content.contentHtml.length;
+    }
     if (marks.length >= BATCH.entries || contents.length >= BATCH.contents || bytes >= BATCH.bytes) endBatch();
   }
   if (marks.length > 0) endBatch();

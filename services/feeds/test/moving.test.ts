@@ -156,6 +156,9 @@ test('a file that is cut short or of another kind changes nothing, and an unfit 
   expect(await failure('['.repeat(100))).toMatch(/json is nested over/);
   expect(await failure(`[{"content":"${'x'.repeat(17 * 2 ** 20)}"}]`)).toMatch(/json has an entry of over 16 MB/);
   expect(await failure(Buffer.from(JSON.stringify([good]), 'latin1'))).toMatch(/its bytes are not UTF-8/);
+  const [folder, content] = [`http://127.0.0.1/${'p'.repeat(1900)}`, '<a href=x>a</a>'.repeat(300)];
+  const growing = range(40).map((n) => ({ url: `${folder}/${n}`, title: `${n}`, starred: true, content }));
+  expect(await failure(JSON.stringify({ entries: growing }))).toMatch(/json grows too large/);
   expect(await failure('')).toMatch(/json is empty/);
   expect(await failure('{"name":"a package"}')).toMatch(/no list of items/);
   expect(await failure('{"items":[{"id":"1","url":"http://127.0.0.1/a"}]}')).toMatch(/not an export of FreshRSS/);

@@ -134,9 +134,8 @@ test('a host that hangs is left alone for a while, then asked one page at a time
   await freshet.add(site.serve('/first', rss(entries.slice(0, 8))));
   await expect.poll(() => open).toHaveLength(8);
   freshet.clock.advance(20 * SECOND);
-  await expect
-    .poll(() => freshet.db.execute(sql`select from tasks where last_error like '%timed out%'`))
-    .toHaveLength(8);
+  const lookUps = (condition) => freshet.db.execute(sql`select from tasks where kind = 'look_up' and ${condition}`);
+  await expect.poll(() => lookUps(sql`last_error like '%timed out%'`)).toHaveLength(8);
 
   await freshet.add(site.serve('/rest', rss(entries.slice(8))));
   await freshet.add(other.serve('/feed', rss([{ title: 'Other', link: other.serve('/page', page()) }])));
@@ -145,9 +144,7 @@ test('a host that hangs is left alone for a while, then asked one page at a time
 
   freshet.clock.advance(30 * SECOND);
   await expect.poll(() => open).toHaveLength(9);
-  expect(
-    await freshet.db.execute(sql`select from tasks where leased_until is not null and last_error is null`),
-  ).toHaveLength(1);
+  expect(await lookUps(sql`leased_until is not null and last_error is null`)).toHaveLength(1);
   open[8].end(page().body);
   await expect.poll(() => open).toHaveLength(17);
 });

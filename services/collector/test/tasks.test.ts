@@ -11,6 +11,9 @@ const range = (length) => Array.from({ length }, (_, n) => n);
 
 /** The tasks for items: a link's icon is sought too. */
 const tasksOf = (freshet) => freshet.db.execute(sql`select attempts, last_error from tasks where kind <> 'icon'`);
+/** A search that is under way when the clock jumps would time out. */
+const iconsSought = (freshet) =>
+  expect.poll(() => freshet.db.execute(sql`select from tasks where kind = 'icon'`)).toEqual([]);
 const failed = (freshet, attempts) =>
   expect.poll(() => tasksOf(freshet)).toMatchObject([{ attempts, last_error: expect.any(String) }]);
 
@@ -133,6 +136,7 @@ test('a host that hangs is left alone for a while, then asked one page at a time
   const entries = heldPages(site, 30, open);
   await freshet.add(site.serve('/first', rss(entries.slice(0, 8))));
   await expect.poll(() => open).toHaveLength(8);
+  await iconsSought(freshet);
   freshet.clock.advance(20 * SECOND);
   const lookUps = (condition) => freshet.db.execute(sql`select from tasks where kind = 'look_up' and ${condition}`);
   await expect.poll(() => lookUps(sql`last_error like '%timed out%'`)).toHaveLength(8);
@@ -140,6 +144,7 @@ test('a host that hangs is left alone for a while, then asked one page at a time
   await freshet.add(site.serve('/rest', rss(entries.slice(8))));
   await freshet.add(other.serve('/feed', rss([{ title: 'Other', link: other.serve('/page', page()) }])));
   await expect.poll(() => tasksOf(freshet)).toHaveLength(30);
+  await iconsSought(freshet);
   expect([open.length, other.hits('/page').length]).toEqual([8, 1]);
 
   freshet.clock.advance(30 * SECOND);

@@ -3,6 +3,11 @@
 const matches = (query, { title }) =>
   !query || title.split(' ').includes(query.replace('-', '')) !== query.startsWith('-');
 
+/** Entries have no date, so those that a subscription found listed are as old as it is, whoever saw them first. */
+const eraOf = (item, { foundListed, era }) => (foundListed.has(item.guid) ? era : item.era);
+
+const isRetainedBy = (subscription, item) => eraOf(item, subscription) >= subscription.firstEra;
+
 class Account {
   /** By feed: its filter, channels and archive switch, and the first era whose items it has. */
   subscriptions = new Map();
@@ -43,14 +48,23 @@ export class Model {
   }
 
   subscribe(account, feed) {
-    account.subscriptions.set(feed, { channels: new Set(), filter: '', archive: false, firstEra: this.era });
+    const { era } = this;
+    const foundListed = new Set(feed.listed.map(({ guid }) => guid));
+    account.subscriptions.set(feed, {
+      channels: new Set(),
+      filter: '',
+      archive: false,
+      firstEra: era,
+      era,
+      foundListed,
+    });
   }
 
   /** What an archive admits comes back unread. */
   setArchive(account, feed, archive) {
     const subscription = Object.assign(account.subscriptions.get(feed), { archive });
     for (const item of archive ? feed.stored.values() : []) {
-      if (item.era < subscription.firstEra && !account.saved.has(item)) account.read.delete(item);
+      if (!isRetainedBy(subscription, item) && !account.saved.has(item)) account.read.delete(item);
     }
     subscription.firstEra = archive ? 0 : this.era;
   }
@@ -119,11 +133,11 @@ export class Model {
   }
 
   #has(account, item) {
-    return account.saved.has(item) || (!item.removed && item.era >= account.subscriptions.get(item.feed).firstEra);
+    return account.saved.has(item) || (!item.removed && isRetainedBy(account.subscriptions.get(item.feed), item));
   }
 
-  #isWanted({ feed, era }) {
-    return this.followersOf(feed).some((account) => era >= account.subscriptions.get(feed).firstEra);
+  #isWanted(item) {
+    return this.followersOf(item.feed).some((account) => isRetainedBy(account.subscriptions.get(item.feed), item));
   }
 
   #release(feed) {

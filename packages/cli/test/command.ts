@@ -22,8 +22,10 @@ export function start(args: string[], env = {}, input = '', command = BUILT_COMM
   return { child, output, ended, stop };
 }
 
-export function run(args: string[], env = {}, input = '') {
-  return start(args, env, input).ended;
+/** Leaves out the lines that say what is being waited for, since only a slow moment prints them. */
+export async function run(args: string[], env = {}, input = '') {
+  const ended = await start(args, env, input).ended;
+  return { ...ended, stderr: ended.stderr.replace(/^\w+ing .*…\n/gm, '') };
 }
 
 /** Free ports, loopback publishers allowed, and nothing polled or throttled unless a test asks. */

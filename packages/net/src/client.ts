@@ -2,7 +2,6 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import type { Claim } from '@freshet/base/budget';
 import { type Clock, formatDuration } from '@freshet/base/clock';
-import { formatSize } from '@freshet/base/settings';
 import got, {
   type BeforeRedirectHook,
   type OptionsInit,
@@ -51,6 +50,9 @@ const NO_CONNECTION = ['ECONNREFUSED', 'ENETUNREACH', 'EHOSTUNREACH', 'ENETDOWN'
 const BAD_LOCATION = ['ERR_INVALID_URL', 'ERR_UNSUPPORTED_PROTOCOL'];
 /** got's time-out cannot end a request that still waits for DNS or a proxy. This much later, the clock does. */
 const TIMEOUT_GRACE = 20;
+
+const formatSize = (bytes: number) =>
+  bytes >= 2 ** 20 ? `${+(bytes / 2 ** 20).toFixed(1)} MB` : `${+(bytes / 2 ** 10).toFixed(1)} KB`;
 
 function readBody(stream: Readable, options: ReadOptions, statedSize = 0): Promise<Buffer> {
   const { maxSize, truncate, hasEnough, claim } = options;

@@ -56,7 +56,7 @@ export function pageSizeOf(pageSize: number, unset: number): number {
 }
 
 /** In milliseconds, rounded up so that a tiny duration does not turn into 0, which means no limit. */
-export function durationOf(field: string, duration: Duration | undefined): number | undefined {
+export function readDuration(field: string, duration: Duration | undefined): number | undefined {
   if (!duration) return undefined;
   const ms = durationMs(duration);
   if (ms < 0 || duration.nanos < 0 || ms > MAX_DURATION) throw invalid(field, 'must be from 0s to 100 years');
@@ -68,7 +68,7 @@ export const EARLIEST_TIME = Date.parse('0001-01-01T00:00:00Z');
 const LATEST_TIME = Date.parse('9999-12-31T23:59:59.999Z');
 
 /** In milliseconds, as stored times are. It is rounded up, which changes neither `>=` nor `<` for any of those. */
-export function timeOf(field: string, time: Timestamp | undefined): number | undefined {
+export function readTime(field: string, time: Timestamp | undefined): number | undefined {
   if (!time) return undefined;
   const second = Number(time.seconds) * 1000;
   if (second < EARLIEST_TIME || second > LATEST_TIME || time.nanos < 0 || time.nanos >= 1e9)

@@ -15,8 +15,8 @@ export interface ServerOptions extends Omit<GateOptions, 'clock'> {
   /** Picks `settings.port` or `settings.collectorPort`. */
   service: 'feeds' | 'collector';
   settings: Settings;
-  /** Registers the RPCs, once for each limit on a request's size, when the port is bound. This machine can dial `url`. */
-  routes(router: ConnectRouter, url: string): void;
+  /** Registers the RPCs, once for each limit on a request's size. */
+  routes(router: ConnectRouter): void;
   httpRoutes?: Route[];
   isReady(): Promise<boolean>;
   /** Runs the time-outs. The system's by default. */
@@ -41,7 +41,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   try {
     const gate = new Gate({ ...options, clock });
     collectDefaultMetrics({ register: metrics });
-    listener.serve(createDispatch(options, url, gate, clock));
+    listener.serve(createDispatch(options, gate, clock));
     let closing: Promise<void> | undefined;
     return { url, close: () => (closing ??= shutDown(options, listener, gate, clock)) };
   } catch (error) {
@@ -50,13 +50,13 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   }
 }
 
-function createDispatch(options: ServerOptions, url: string, gate: Gate, clock: Clock) {
+function createDispatch(options: ServerOptions, gate: Gate, clock: Clock) {
   const { settings, metrics, access, httpRoutes = [] } = options;
   const probeReadiness = boundedReadiness(clock, options.isReady);
   const isReady = async () => !gate.isDraining && probeReadiness();
   const serveRoute = createRouteServer(gate, access, clock, [...probeRoutes(isReady, metrics, access), ...httpRoutes]);
   const serveRpc = createRpcServer(gate, access, (router) => {
-    options.routes(router, url);
+    options.routes(router);
     addHealth(router, clock, isReady);
     addReflection(router);
   });

@@ -24,9 +24,9 @@ const cutoff = (ownAge: SQL, serverAge: number, now: number | Placeholder): SQL 
   else ${serverAge === Infinity ? sql`'-infinity'` : sql`${timeParam(now)} - ${serverAge}::bigint * interval '1 millisecond'`}
 end)`;
 
-/** The same rule in SQL: the time at or before which the items of the `feed_links` row in scope are too old. */
-export const cutoffOf = (name: 'displayMaxAge' | 'retention', settings: Limits, now: number): SQL =>
-  cutoff(sql`${feedLinks[name]}`, settings[name], now);
+/** The same rule in SQL: the time at or before which the `feed_links` row in scope hides items. */
+export const linkDisplayCutoff = (settings: Limits, now: number): SQL =>
+  cutoff(sql`${feedLinks.displayMaxAge}`, settings.displayMaxAge, now);
 
 /** The limit that the `subscriptions` row in scope sets itself: null follows the server, and 0 is no limit. */
 export const ownLimit = (name: LimitName): SQL =>

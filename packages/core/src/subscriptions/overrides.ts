@@ -12,7 +12,7 @@ import { eq } from 'drizzle-orm';
 import type { Caller } from '../access/index.ts';
 import { readStoredQuery } from '../items/index.ts';
 import { limitsOf } from '../links/index.ts';
-import { checkText, durationOf } from '../requests.ts';
+import { checkText, readDuration } from '../requests.ts';
 
 export const NO_OVERRIDES = {
   title: null,
@@ -71,11 +71,11 @@ export function readOverrides(
     title: given?.title?.trim(),
     paused: given?.paused,
     archive: given?.archive,
-    pollInterval: durationOf('poll_interval', given?.pollInterval),
-    itemCutoff: durationOf('item_cutoff', given?.itemCutoff),
+    pollInterval: readDuration('poll_interval', given?.pollInterval),
+    itemCutoff: readDuration('item_cutoff', given?.itemCutoff),
     itemMaxCount: given?.itemMaxCount,
-    displayMaxAge: durationOf('display_max_age', given?.displayMaxAge),
-    retention: durationOf('retention', given?.retention),
+    displayMaxAge: readDuration('display_max_age', given?.displayMaxAge),
+    retention: readDuration('retention', given?.retention),
     fullText: given?.fullText,
     filter: given?.filter?.trim(),
     charset: given?.charset?.trim(),

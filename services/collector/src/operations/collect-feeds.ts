@@ -2,7 +2,7 @@ import { create, fromJson, type JsonValue } from '@bufbuild/protobuf';
 import { formatDuration, SECOND } from '@freshet/base/clock';
 import { type Caller, requireRole } from '@freshet/core/access';
 import { loadLinkSelection } from '@freshet/core/links';
-import { durationOf } from '@freshet/core/requests.ts';
+import { readDuration } from '@freshet/core/requests.ts';
 import { restFor } from '@freshet/core/subscriptions';
 import { recheckIfFull } from '@freshet/core/usage';
 import { feedLinkAvailability as availability, feedLinks, isOneOf, timeParam } from '@freshet/db';
@@ -28,7 +28,7 @@ const isOfLink = eq(feedLinks.id, availability.feedLinkId);
 /** Gives the links that will be polled, and a result for each named link that this caller may not poll again yet. */
 async function requestLinks(app: App, request: CollectFeedsRequest, caller: Caller, now: number) {
   const selection = await loadLinkSelection(app.db, caller, request);
-  const recently = durationOf('unless_checked_within', request.unlessCheckedWithin);
+  const recently = readDuration('unless_checked_within', request.unlessCheckedWithin);
   const rest = Math.max(recently ?? 0, restFor(caller, app.settings));
   const isForced = selection.linkIds.length > 0 && recently === undefined;
   const isWanted = isForced

@@ -3,8 +3,9 @@ import type { Entry, Feed, PageRule, UnreadEntry } from '@freshet/content/feeds/
 import { parseFeed } from '@freshet/content/feeds/feed.ts';
 import { readPageFeed } from '@freshet/content/feeds/pages/page-feed.ts';
 import { keyOf } from '@freshet/content/keys.ts';
+import type { Identity } from '@freshet/core/items';
 import { contentOf, dateOf, type ItemContent, identify } from '@freshet/core/items/item-content.ts';
-import { type Identity, identityOf, withoutRepeats } from './identity.ts';
+import { identityOf, withoutRepeats } from './identity.ts';
 import { applyWindow, timeOf, type Window } from './window.ts';
 
 export interface ParseRequest {

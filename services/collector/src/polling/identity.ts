@@ -5,8 +5,6 @@ import type { Identity } from '@freshet/core/items';
 // Which stored item an entry is. Within a feed link an item is its URL, helped by its guid; a value that the
 // document repeats identifies nothing.
 
-export type { Identity };
-
 export function identityOf({ urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint }: Identity): Identity {
   return { urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint };
 }

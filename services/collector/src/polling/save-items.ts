@@ -2,6 +2,7 @@ import type { Settings } from '@freshet/base/settings';
 import {
   appendChanges,
   appendRemovals,
+  type Identity,
   ITEMS_PER_STATEMENT,
   insertItems,
   markArrivals,
@@ -10,14 +11,24 @@ import {
   type Removal,
   restoreItems,
   type Written,
+  withdrawItems,
 } from '@freshet/core/items';
 import { batchesOf, type ItemRow, prunedItems, type Transaction, updateRows } from '@freshet/db';
-import { type Identity, identityOf, matchEntries } from './identity.ts';
+import { identityOf, matchEntries } from './identity.ts';
 import { type Edit, editItems } from './item-edits.ts';
 import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';
 import { timeOf } from './window.ts';
 
 type Rekeyed = Identity & Pick<ItemRow, 'id'>;
+
+/** Removes the items whose entries the documents say were deleted. The links must be locked. */
+export function removeWithdrawn(tx: Transaction, documents: LinkDocument[]) {
+  const links = documents.map(({ linkId, document }) => ({ linkId, guidKeys: document.deletedGuidKeys }));
+  return withdrawItems(
+    tx,
+    links.filter(({ guidKeys }) => guidKeys.length > 0),
+  );
+}
 
 /** Writes the documents' new and edited entries. The links must be locked. A link's first document has nothing to match. */
 export async function saveItems(

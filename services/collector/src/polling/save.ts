@@ -24,10 +24,9 @@ import { and, eq, isNotNull, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { planBackfills } from './backfill.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
-import { removeWithdrawn } from './remove-withdrawn.ts';
 import { requestAfter } from './request-polls.ts';
 import { leftOutOf, resultOf } from './result.ts';
-import { announce, saveItems } from './save-items.ts';
+import { announce, removeWithdrawn, saveItems } from './save-items.ts';
 import { healthAfter } from './schedule.ts';
 import { seekIcons } from './seek-icons.ts';
 

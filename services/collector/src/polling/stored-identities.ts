@@ -1,6 +1,6 @@
 import { DAY } from '@freshet/base/clock';
 import { groupBy } from '@freshet/base/group-by';
-import { mayReturn } from '@freshet/core/items';
+import { type Identity, mayReturn } from '@freshet/core/items';
 import {
   arrayOf,
   arrayText,
@@ -19,7 +19,7 @@ import {
 import { and, not, or, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
 import type { Document } from './document.ts';
-import { type Identity, identityOf, matchEntries } from './identity.ts';
+import { identityOf, matchEntries } from './identity.ts';
 
 export type StoredIdentity = Identity & {
   id: number;

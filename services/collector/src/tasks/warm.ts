@@ -1,6 +1,6 @@
 import { ImageCache } from '@freshet/core/images';
 import { queueWarming, recordThumbnail, shownImageUrl } from '@freshet/core/items';
-import { cutoffOf } from '@freshet/core/links';
+import { linkDisplayCutoff } from '@freshet/core/links';
 import { feedLinks, imageProxyCache, isOneOf, itemFindings, items, itemThumbnails, timeParam } from '@freshet/db';
 import { and, desc, eq, gt, ne, not, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
@@ -21,7 +21,7 @@ async function sweep({ db, clock, settings }: CollectorOptions): Promise<void> {
     .select({ id: items.id, time: items.time, ogImageUrl: shownImageUrl.as('image_url') })
     .from(items)
     .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
-    .where(and(eq(items.feedLinkId, feedLinks.id), gt(items.time, cutoffOf('displayMaxAge', settings, now))))
+    .where(and(eq(items.feedLinkId, feedLinks.id), gt(items.time, linkDisplayCutoff(settings, now))))
     .orderBy(desc(items.time))
     .limit(SWEEP_PER_LINK)
     .as('shown');
@@ -41,7 +41,7 @@ async function sweep({ db, clock, settings }: CollectorOptions): Promise<void> {
 export function startWarming(context: CollectorOptions): WakeableJob {
   const { db, clock, settings, backgroundLane } = context;
   const images = new ImageCache(context, { lane: backgroundLane, urgent: true, settings });
-  const isOnDisplay = () => gt(items.time, cutoffOf('displayMaxAge', settings, clock.now()));
+  const isOnDisplay = () => gt(items.time, linkDisplayCutoff(settings, clock.now()));
   const warming = startFetchingTasks(context, {
     kind: 'warm',
     capacity: CAPACITY,

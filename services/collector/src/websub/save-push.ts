@@ -20,8 +20,7 @@ import type { Document } from '../polling/document.ts';
 import { usableDocument } from '../polling/fetch-feed.ts';
 import { type Edit, isThinnerThan } from '../polling/item-edits.ts';
 import { parseFeed } from '../polling/parser.ts';
-import { removeWithdrawn } from '../polling/remove-withdrawn.ts';
-import { announce, saveItems } from '../polling/save-items.ts';
+import { announce, removeWithdrawn, saveItems } from '../polling/save-items.ts';
 import { windowOf } from '../polling/window.ts';
 import { isWanted } from './leases.ts';
 

@@ -12,7 +12,7 @@ import {
   type SelectionRequest,
   writeCursor,
 } from '@freshet/core/items';
-import { checkCount, durationOf, MAX_PAGE_SIZE, pageSizeOf, parseId, timeOf } from '@freshet/core/requests.ts';
+import { checkCount, MAX_PAGE_SIZE, pageSizeOf, parseId, readDuration, readTime } from '@freshet/core/requests.ts';
 import { searchQuery, snippetOf } from '@freshet/core/search';
 import type { FetchFeedsRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
@@ -35,14 +35,14 @@ async function findNamedItems({ db }: App, accountId: number, itemIds: string[])
 
 /** Items that are asked for by id, label or date, or as saved, are listed at any age unless the request sets a limit. */
 function maxAgeOf(request: FetchFeedsRequest): number | undefined {
-  const given = durationOf('max_age', request.maxAge);
+  const given = readDuration('max_age', request.maxAge);
   if (given !== undefined) return given || Infinity;
   const { itemIds, saved, label, since, until } = request;
   return itemIds.length > 0 || saved || label.trim() || since || until ? Infinity : undefined;
 }
 
 function rangeOf(request: FetchFeedsRequest) {
-  const [since, until] = [timeOf('since', request.since), timeOf('until', request.until)];
+  const [since, until] = [readTime('since', request.since), readTime('until', request.until)];
   if ((until ?? Infinity) < (since ?? -Infinity)) throw invalid('until', 'must not be before since');
   return { since, until };
 }

@@ -85,3 +85,9 @@ export const all = (...conditions: (SQL | false | undefined)[]): SQL =>
 
 /** A time as whole milliseconds since 1970. */
 export const epochMs = (time: SQL | Column): SQL => sql`(extract(epoch from ${time}) * 1000)::bigint`;
+
+/**
+ * A condition that nearly every row meets. The planner takes one that it cannot judge to halve the rows, and after a
+ * few of those it would rather sort a whole table than walk an index to fill a page.
+ */
+export const usually = (condition: SQL): SQL => sql`((${condition})::int <> 0)`;

@@ -11,6 +11,7 @@ import {
   keptArticles,
   type Queryable,
   subscriptions,
+  usually,
 } from '@freshet/db';
 import { and, type Column, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import {
@@ -135,10 +136,9 @@ export const termsOf = (accountId: AccountId, item: ItemColumns) => sql`coalesce
   case when ${item.description} = '' then (select search from ${itemFindings} where item_id = ${item.id}) end,
   ${item.search})`;
 
-/** Written with `is null or`, it would make the planner expect next to no items, and so sort all of a link's. */
 const passesFilter = (item: ItemColumns): SQL =>
-  sql`(case when ${subscriptions.filterTsquery} is null then true
-    else ${termsOf(subscriptions.accountId, item)} @@ ${subscriptions.filterTsquery} end)`;
+  usually(sql`case when ${subscriptions.filterTsquery} is null then true
+    else ${termsOf(subscriptions.accountId, item)} @@ ${subscriptions.filterTsquery} end`);
 
 /**
  * Whether the subscription in scope has the item without having saved it. Its own retention decides, so it makes no

@@ -1,4 +1,4 @@
-import { all, type ItemColumns, items, subscriptions } from '@freshet/db';
+import { all, type ItemColumns, items, subscriptions, usually } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 
 // An undated entry's time is its first sighting, which may have been for a neighbour. Alone, a subscription would have
@@ -23,12 +23,12 @@ export const boundOf = (cutoff: SQL): SQL => sql`(case when ${subscriptions.subs
 export const isAfter = (cutoff: SQL, item: Dated = items): SQL =>
   all(
     sql`${item.time} > ${boundOf(cutoff)}`,
-    sql`(case when ${hasSightedItems} then ${ownTime(item)} > ${cutoff} else true end)`,
+    usually(sql`case when ${hasSightedItems} then ${ownTime(item)} > ${cutoff} else true end`),
   );
 
 /** Whether its own time is at or before the cutoff. */
 export const isThrough = (cutoff: SQL): SQL =>
   all(
     sql`${items.time} <= ${cutoff}`,
-    sql`(case when ${hasSightedItems} then ${ownTime()} <= ${cutoff} else true end)`,
+    usually(sql`case when ${hasSightedItems} then ${ownTime()} <= ${cutoff} else true end`),
   );

@@ -20,7 +20,7 @@ test('entries from the last 48 h and undated ones are kept, and the rest is coun
   expect(items[0].publishedAt).toBeUndefined();
   expect(result).toMatchObject({ itemsSeen: 3, itemsNew: 2, itemsOutsideWindow: 1 });
   expect(result.notice).toMatch(
-    /Of 3 entries, left out 1 older than 48h.*archive.*Stored 1 entry older than the display age of 24h/,
+    /Of 3 entries, left out 1 older than 48h.*archive.*Found 1 entry older than the display age of 24h/,
   );
 });
 

@@ -152,7 +152,7 @@ test("counts and notices go by the account's own limits beside a neighbour's arc
     return [added.result.notice, result, availability.notice, availability.itemsOutsideWindow];
   }
   const alone = await toldOf('alone');
-  expect(alone[1]).toMatchObject({ itemsNew: 1, itemsOutsideWindow: 2, notice: expect.stringContaining('Stored 1') });
+  expect(alone[1]).toMatchObject({ itemsNew: 1, itemsOutsideWindow: 2, notice: expect.stringContaining('Found 1') });
   expect(await toldOf('shared')).toEqual(alone);
 });
 

@@ -40,7 +40,11 @@ export const addCommand = overridingCommand('add')
 
 function printAdded({ feedLink, result, created }: AddFeedLinkResponse): void {
   if (!feedLink || !result) return;
-  const found = `${plural(result.itemsNew, 'new item')} from ${plural(result.itemsSeen, 'entry', 'entries')}`;
+  // A link that was polled a moment ago is not read again.
+  const found =
+    result.itemsSeen === 0
+      ? plural(feedLink.unreadCount, 'unread item')
+      : `${plural(result.itemsNew, 'new item')} from ${plural(result.itemsSeen, 'entry', 'entries')}`;
   print(`${created ? 'Added' : 'Updated'} feed link ${feedLink.id}, ${feedLink.title || 'untitled'}: ${found}.`);
   print(`  ${feedLink.url}`);
   if (result.notice) print(`  ${result.notice}`);

@@ -76,7 +76,7 @@ export const noticeOf = (leftOut: string, { hidden, twinId }: Pick<Saved, 'hidde
   sentences(
     leftOut,
     hidden > 0 &&
-      `Stored ${entries(hidden)} older than the display age of ${formatDuration(limits.displayMaxAge)}; max_age 0s shows them.`,
+      `Found ${entries(hidden)} older than the display age of ${formatDuration(limits.displayMaxAge)}; a max age of 0s shows them.`,
     twinId && `The feed has moved to the address of feed link ${twinId}; both links are kept.`,
   );
 

@@ -99,7 +99,7 @@ test.for([
   const cyd = as('cyd');
   await cyd.collector.importOpml({ opml: Buffer.from(`<opml><body><outline xmlUrl="${url}"/></body></opml>`) });
   const { result } = await bob.add(url);
-  expect(result.notice).not.toContain('Stored');
+  expect(result.notice).not.toContain('Found');
   await pass(22 * HOUR);
   for (const newcomer of [bob, cyd])
     expect(await displayOf(newcomer)).toEqual([['postdated', 'undated'], 2, 2, ['undated']]);

@@ -101,7 +101,7 @@ const declaration = z.object({
   imageMaxSize: written(size).prefault('10MB'),
   imageMaxPixels: written(wholeNumber(1, 1_000_000_000)).prefault('50000000'),
   imageCacheSize: written(size).prefault('1GB'),
-  rankingMemory: written(orOff(size)).prefault('192MB'),
+  rankingMemory: written(orOff(size)).prefault('224MB'),
   shutdownTimeout: written(duration).prefault('10s'),
 });
 

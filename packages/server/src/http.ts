@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { cors } from '@connectrpc/connect';
 import type { universalResponseToNodeResponse } from '@connectrpc/connect-node';
+import { MB } from '@freshet/base/settings';
 import { ACCOUNT_HEADER, REQUEST_ID_HEADER } from '@freshet/core/access';
 
 export type HttpRequest = IncomingMessage | Http2ServerRequest;
@@ -21,8 +22,9 @@ export function onClose(response: HttpResponse, listener: () => void): void {
   else response.on('close', listener);
 }
 
-/** As UTF-8. For text that is not all Latin-1, this takes less than half the time of `Buffer.from`. */
-export const encodeJson = (json: string) => transcode(Buffer.from(json, 'utf16le'), 'utf16le', 'utf8');
+/** As UTF-8. Going by UTF-16 takes less than half the time, but three times the memory, so a large answer does not. */
+export const encodeJson = (json: string) =>
+  json.length > MB ? Buffer.from(json) : transcode(Buffer.from(json, 'utf16le'), 'utf16le', 'utf8');
 
 export function sendText(
   response: HttpResponse,

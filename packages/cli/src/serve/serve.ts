@@ -74,7 +74,7 @@ export async function serve(service: Service | undefined, demo: boolean): Promis
 function tuneV8(service: Service | undefined): void {
   // With memory to spare, V8 lets the heap grow to four times what is live before it collects. The feeds service
   // holds so little that at the collector's bound it would spend a seventh of its time collecting.
-  setFlagsFromString(`--heap-growing-percent=${service === 'feeds' ? 150 : 50}`);
+  setFlagsFromString(`--heap-growing-percent=${service === 'feeds' ? 90 : 50}`);
   if (service !== 'collector') return;
   // After a burst of polls, V8 would take requests to be long-lived, and make all later ones in its old space.
   setFlagsFromString('--no-allocation-site-pretenuring');

@@ -3,6 +3,7 @@ import http2 from 'node:http2';
 import net from 'node:net';
 import { Code } from '@connectrpc/connect';
 import { DAY } from '@freshet/base/clock';
+import { freePort } from '@freshet/testkit';
 import { describe, expect, test } from 'vitest';
 import { ListenError } from '../src/index.ts';
 import { HEADERS_TIMEOUT, IDLE_TIMEOUT, TRANSFER_TIMEOUT } from '../src/limits.ts';
@@ -17,12 +18,13 @@ test('a busy port is one sentence that names its setting', async () => {
   expect(error.message).toMatch(new RegExp(`^Port ${port} .* in use.*FRESHET_COLLECTOR_PORT`));
 });
 
-test('routes are given the URL, and the port is freed when they throw', async () => {
-  const routes = (_, url) => {
-    throw new Error(new URL(url).port);
+test('the port is freed when routes throw', async () => {
+  const env = { FRESHET_PORT: String(await freePort()) };
+  const routes = () => {
+    throw new Error('no routes');
   };
-  const { message: port } = await sampleServer({ routes }).catch((error) => error);
-  expect(await sampleServer({ env: { FRESHET_PORT: port } })).toMatchObject({ url: `http://127.0.0.1:${port}` });
+  await expect(sampleServer({ env, routes })).rejects.toThrow('no routes');
+  expect(await sampleServer({ env })).toMatchObject({ url: `http://127.0.0.1:${env.FRESHET_PORT}` });
 });
 
 test('a request that arrives a byte at a time is understood', async () => {

@@ -84,3 +84,8 @@ export function withoutCredentials(text: string): string {
     ? text.replace(/^(\w+:\/+)[^/?#]*@/, '$1')
     : text.replace(/^((?:\s*[a-z][a-z\d+.-]*:)*\/\/)?.*@/is, '$1');
 }
+
+/** The code that Node or a driver gave an error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Object && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+}

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { Piscina } from 'piscina';
 import { type Clock, MINUTE } from './clock.ts';
+import { codeOf } from './errors.ts';
 
 interface PoolOptions {
   /** The bundle whose exports the threads run. */
@@ -42,7 +43,7 @@ export function threadPool<Tasks extends Record<string, (input: never) => unknow
     try {
       return await threads.run(input, { name, signal: overdue.signal });
     } catch (error) {
-      const isOutOfMemory = error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY';
+      const isOutOfMemory = codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY';
       throw overdue.signal.aborted || isOutOfMemory ? new OverLimitError(name, { cause: error }) : error;
     } finally {
       cancel();

@@ -1,4 +1,5 @@
 import { subscribe } from 'node:diagnostics_channel';
+import { codeOf } from '@freshet/base/errors';
 
 /** The database cannot be opened. The message is one sentence for the operator, and holds no password. */
 export class DatabaseStartError extends Error {
@@ -50,10 +51,6 @@ export const isDatabaseUnavailable = (error: unknown): boolean =>
 
 /** Whether a statement was cancelled for taking too long. That may be the statement's own fault. */
 export const isStatementTimeout = (error: unknown): boolean => chainOf(error).some((link) => codeOf(link) === '57014');
-
-export function codeOf(error: unknown): string | undefined {
-  return error instanceof Object && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
-}
 
 /** An error's first line, to end a sentence with. */
 export function reasonOf(error: unknown): string {

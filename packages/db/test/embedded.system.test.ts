@@ -5,13 +5,13 @@ import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { lockDirectory } from '@freshet/base/directory-lock';
 import { count, eq, sql, TransactionRollbackError } from 'drizzle-orm';
 import postgres from 'postgres';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { bundleProgram } from '../../../scripts/bundle.mjs';
 import { writeBackup } from '../src/backup/write.ts';
 import { Engine } from '../src/embedded/engine.ts';
-import { lockDirectory } from '../src/embedded/lock.ts';
 import { maintain } from '../src/embedded/maintenance.ts';
 import { startPglite } from '../src/embedded/pglite.ts';
 import { DatabaseStartError, isDatabaseUnavailable, openDatabase } from '../src/open.ts';
@@ -171,10 +171,10 @@ test('a directory in use is refused, and kill -9 frees it with every committed r
 
 test('of many that lock a directory at once, however long its path, no two succeed', async () => {
   const dir = mkdtempSync(join(scratch, 'long-'.repeat(40)));
-  const attempts = await Promise.allSettled(Array.from({ length: 8 }, () => lockDirectory(dir)));
-  const winners = attempts.filter(({ status }) => status === 'fulfilled');
+  const attempts = await Promise.all(Array.from({ length: 8 }, () => lockDirectory(dir)));
+  const winners = attempts.filter(Boolean);
   expect(winners).toHaveLength(1);
-  await winners[0].value();
+  await winners[0]();
   expect(readdirSync(dir)).toEqual([]);
 });
 

@@ -14,9 +14,10 @@ import {
 import type { Compression, UniversalHandler, UniversalServerRequest } from '@connectrpc/connect/protocol';
 import { codeToString } from '@connectrpc/connect/protocol-connect';
 import { compressionBrotli, compressionGzip, connectNodeAdapter } from '@connectrpc/connect-node';
+import { LIGHT } from '@freshet/base/budget';
 import { unlessAborted } from '@freshet/base/clock';
 import { KB } from '@freshet/base/settings';
-import { type Access, callerKey } from '@freshet/core/access';
+import { type Access, callerKey, requireRole } from '@freshet/core/access';
 import { fileHandlers, isImport } from './file-rpcs.ts';
 import { BODY_WEIGHT, type Call, type Gate } from './gate.ts';
 import { isHealthMethod } from './health.ts';
@@ -160,6 +161,7 @@ function limitTransfers(handler: UniversalHandler): UniversalHandler {
   async function handle(request: UniversalServerRequest) {
     const call = callIn(request.contextValues);
     let body = request.body as AsyncIterable<Uint8Array>;
+    if (takesFile) body = largeOnlyFromMembers(call, body);
     if (takesOneMessage) body = call.receive(body);
     if (takesFile) body = holdIfCompressed(call, body);
     const reply = withHint(await handler({ ...request, body, signal: call.signal }), method, call);
@@ -179,12 +181,23 @@ function limitTransfers(handler: UniversalHandler): UniversalHandler {
   return Object.assign(handle, handler);
 }
 
+const isCompressed = ({ request: { headers } }: Call) =>
+  [headers['content-encoding'], headers['grpc-encoding']].some((id) => id && id !== 'identity');
+
+/** The operation would refuse a reader only once the whole file had come, and had kept other imports waiting. */
+async function* largeOnlyFromMembers(call: Call, body: AsyncIterable<Uint8Array>) {
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (call.caller && (size > LIGHT || isCompressed(call))) requireRole(call.caller, 'member');
+    yield chunk;
+  }
+}
+
 /** A compressed body could grow to any size. */
 async function* holdIfCompressed(call: Call, body: AsyncIterable<Uint8Array>) {
   yield* body;
-  const { headers } = call.request;
-  const isCompressed = [headers['content-encoding'], headers['grpc-encoding']].some((id) => id && id !== 'identity');
-  if (isCompressed) await call.claim?.hold(MAX_IMPORT_SIZE * BODY_WEIGHT);
+  if (isCompressed(call)) await call.claim?.hold(MAX_IMPORT_SIZE * BODY_WEIGHT);
 }
 
 async function* countAnswer(call: Call, body: AsyncIterable<Uint8Array>) {

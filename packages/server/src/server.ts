@@ -10,6 +10,7 @@ import { Listener } from './listener.ts';
 import { addReflection } from './reflection.ts';
 import { createRouteServer, type Route } from './routes.ts';
 import { createRpcServer } from './rpc.ts';
+import { removeAbandonedUploads } from './upload.ts';
 
 export interface ServerOptions extends Omit<GateOptions, 'clock'> {
   /** Picks `settings.port` or `settings.collectorPort`. */
@@ -36,6 +37,8 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const { service, settings, log, metrics, clock = systemClock } = options;
   const [port, portVariable] =
     service === 'feeds' ? [settings.port, 'FRESHET_PORT'] : [settings.collectorPort, 'FRESHET_COLLECTOR_PORT'];
+  if (service === 'feeds')
+    await removeAbandonedUploads().catch((err) => log.warn({ err }, 'could not remove an old import'));
   const listener = new Listener(clock);
   const url = await listener.listen(settings.host, port, portVariable, log);
   try {

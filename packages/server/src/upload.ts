@@ -1,11 +1,12 @@
-import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { createWriteStream, existsSync } from 'node:fs';
+import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { BinaryReader } from '@bufbuild/protobuf/wire';
 import { ConnectError, createContextKey, type HandlerContext } from '@connectrpc/connect';
 import { LIGHT } from '@freshet/base/budget';
+import { lockDirectory, type Unlock } from '@freshet/base/directory-lock';
 import { invalid, refusal } from '@freshet/base/errors';
 import { MB } from '@freshet/base/settings';
 import { MAX_ITEMS_FILE_SIZE, MAX_ITEMS_IMPORT_SIZE } from './limits.ts';
@@ -19,9 +20,13 @@ const notBase64 = () => invalid('json', 'must be the file in base64');
 
 type Chunks = AsyncIterable<Uint8Array> | Uint8Array[];
 
+const DIRECTORY_PREFIX = 'freshet-import-';
+const FILE_NAME = 'upload';
+
 /** A request's file, in a temporary directory that only this user can read. */
 export class Upload {
   #directory: string | undefined;
+  #unlock: Unlock | undefined;
   path = '';
   /** An operation has it, and may outlast its call. */
   isInUse = false;
@@ -36,8 +41,10 @@ export class Upload {
       }
     }
     try {
-      this.#directory ??= await mkdtemp(join(tmpdir(), 'freshet-import-'));
-      this.path = join(this.#directory, 'file');
+      this.#directory ??= await mkdtemp(join(tmpdir(), DIRECTORY_PREFIX));
+      // Where no lock can be taken, no other server can take one to remove the directory either.
+      this.#unlock ??= await lockDirectory(this.#directory).catch(() => undefined);
+      this.path = join(this.#directory, FILE_NAME);
       await pipeline(bounded, createWriteStream(this.path));
     } catch (error) {
       if (error instanceof ConnectError || !(error instanceof Error && 'syscall' in error && 'code' in error))
@@ -47,7 +54,22 @@ export class Upload {
   }
 
   async remove(): Promise<void> {
-    if (this.#directory) await rm(this.#directory, { recursive: true, force: true, maxRetries: 3 });
+    await this.#unlock?.();
+    if (this.#directory) await removeDirectory(this.#directory);
+  }
+}
+
+const removeDirectory = (directory: string) => rm(directory, { recursive: true, force: true, maxRetries: 3 });
+
+/** Removes the directories of servers that were killed during an import. Those of running servers are locked. */
+export async function removeAbandonedUploads(): Promise<void> {
+  for (const entry of await readdir(tmpdir(), { withFileTypes: true }).catch(() => [])) {
+    const directory = join(tmpdir(), entry.name);
+    // One without its file may be about to be locked, and another user's shows none.
+    if (!entry.name.startsWith(DIRECTORY_PREFIX) || !entry.isDirectory() || !existsSync(join(directory, FILE_NAME)))
+      continue;
+    const unlock = await lockDirectory(directory).catch(() => undefined);
+    if (unlock) await unlock().then(() => removeDirectory(directory));
   }
 }
 

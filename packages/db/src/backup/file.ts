@@ -4,8 +4,9 @@ import { rename, rm, stat } from 'node:fs/promises';
 import { pipeline as chain } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
+import { codeOf } from '@freshet/base/errors';
 import split from 'split2';
-import { BackupError, codeOf, reasonOf } from '../errors.ts';
+import { BackupError, reasonOf } from '../errors.ts';
 
 // A backup is gzipped lines of JSON. The first is the Header, and the last is the SHA-256 of all before it.
 // Between them, each Section is followed by its rows: lines that each hold a list of lists of PostgreSQL's texts.

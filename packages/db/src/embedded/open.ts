@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, open, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { lockDirectory } from '@freshet/base/directory-lock';
 import postgres from 'postgres';
 import { CLOSE_SECONDS, type Client, driverOptions, type ServingClient, type ServingOptions } from '../client.ts';
 import { DatabaseStartError, reasonOf } from '../errors.ts';
@@ -10,7 +11,6 @@ import { skipLostHistory } from '../history.ts';
 import { type MigrateOptions, migrate } from '../migrate.ts';
 import { Engine } from './engine.ts';
 import initdb from './initdb.ts?thread';
-import { lockDirectory } from './lock.ts';
 import { scheduleMaintenance } from './maintenance.ts';
 
 /** How long a query may wait for the one connection. The engine cannot interrupt a statement that is running. */
@@ -69,6 +69,11 @@ export async function connectEmbedded(options: EmbeddedOptions): Promise<Client 
 
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(explain);
   const unlock = await lockDirectory(dataDir).catch(explain);
+  if (!unlock) {
+    throw new DatabaseStartError(
+      `Another Freshet is using the data directory ${dataDir}; stop it, or set FRESHET_DATA_DIR to another directory.`,
+    );
+  }
   const clusterDir = clusterDirOf(dataDir);
   const engine = options.engine ?? new Engine(clusterDir, { log: options.log });
   const client = postgres({

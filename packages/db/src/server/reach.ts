@@ -1,5 +1,6 @@
+import { codeOf } from '@freshet/base/errors';
 import type { Options, Sql } from 'postgres';
-import { codeOf, DatabaseStartError, reasonOf } from '../errors.ts';
+import { DatabaseStartError, reasonOf } from '../errors.ts';
 import { type Pool, readServerUrl, type ServerAddress } from './url.ts';
 
 /** A server that has answered, and what it turned out to be. */

@@ -5,27 +5,26 @@ import { connect, createServer, type Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { codeOf, DatabaseStartError } from '../errors.ts';
+import { codeOf } from './errors.ts';
 
-type Unlock = () => Promise<void>;
+export type Unlock = () => Promise<void>;
 
 const LOCK_NAME = /^lock-[0-9a-f]{8}$/;
 /** Two processes that start together may each see the other and step back, so each tries a few times. */
 const ATTEMPTS = 4;
 
 /**
- * Keeps other processes out of `dir`. The lock is a listening socket, which the system closes however its
- * process ends; a process id could be reused, and a heartbeat would mistake a suspended process for a dead one.
+ * Keeps other processes out of `dir`, or gives undefined if one has it. The lock is a listening socket, which the system
+ * closes however its process ends; a process id could be reused, and a heartbeat would mistake a suspended process for
+ * a dead one.
  */
-export async function lockDirectory(dir: string): Promise<Unlock> {
+export async function lockDirectory(dir: string): Promise<Unlock | undefined> {
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const unlock = await (process.platform === 'win32' ? lockByPipe(dir) : lockBySocket(dir));
     if (unlock) return unlock;
     await setTimeout(randomInt(10, 100));
   }
-  throw new DatabaseStartError(
-    `Another Freshet is using the data directory ${dir}; stop it, or set FRESHET_DATA_DIR to another directory.`,
-  );
+  return undefined;
 }
 
 /** Listens first and looks for rivals second, so that of two processes at least one sees the other. */

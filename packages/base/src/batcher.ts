@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Clock } from './clock.ts';
+import { countToReach } from './collections.ts';
 
 export interface BatcherOptions<Input, Output> {
   /** Does a whole batch, or none of it. Its outputs, if it has any, are in the order of the inputs. */
@@ -30,10 +31,11 @@ export function batcher<Input, Output = never>(options: BatcherOptions<Input, Ou
   let unfinished = 0;
   let underWay = 0;
   let cancelLinger = () => {};
+  const inputsOf = (some: typeof waiting) => some.map(({ input }) => input);
 
   async function settle(batch: typeof waiting): Promise<void> {
     try {
-      const outputs = await run(batch.map(({ input }) => input));
+      const outputs = await run(inputsOf(batch));
       for (const [index, { resolve }] of batch.entries()) resolve(outputs ? outputs[index] : undefined);
     } catch (error) {
       if (batch.length > 1 && !isOutage(error)) for (const one of batch) await settle([one]);
@@ -41,31 +43,16 @@ export function batcher<Input, Output = never>(options: BatcherOptions<Input, Ou
     }
   }
 
-  function nextBatch(): typeof waiting {
-    let weight = 0;
-    const last = waiting.findIndex(({ input }) => {
-      weight += weightOf(input);
-      return weight >= maxWeight;
-    });
-    return waiting.splice(0, last < 0 ? waiting.length : last + 1);
-  }
-
   function startBatches(): void {
     cancelLinger();
     while (waiting[0] && underWay < concurrency) {
       const timeLeft = linger ? waiting[0].lingersUntil - linger.clock.now() : 0;
-      if (
-        linger &&
-        timeLeft > 0 &&
-        !linger.isEnough(
-          waiting.map(({ input }) => input),
-          unfinished,
-        )
-      ) {
+      if (linger && timeLeft > 0 && !linger.isEnough(inputsOf(waiting), unfinished)) {
         cancelLinger = linger.clock.after(timeLeft, startBatches);
         return;
       }
-      const batch = nextBatch();
+      const count = countToReach(waiting, maxWeight, ({ input }) => weightOf(input));
+      const batch = waiting.splice(0, count);
       underWay++;
       void settle(batch).then(async () => {
         // The callers go on first, since `isEnough` may count them.

@@ -1,6 +1,8 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import { KB, MB } from './bytes.ts';
 import { type Clock, SECOND } from './clock.ts';
+import { sumOf } from './collections.ts';
 import { refusal } from './errors.ts';
-import { KB, MB } from './settings/settings.ts';
 
 export interface BudgetLimits {
   /** What all claims may hold together. One at a time may go past it, if it is larger or has begun and must grow. */
@@ -72,8 +74,6 @@ const busy = () =>
   refusal('SERVER_BUSY', 'The server has no room for so much just now: try again shortly.', { retryAfter: SECOND });
 
 const wanted = ({ wait, size }: Holder) => (wait ? wait.size - size : 0);
-const sumOf = (holders: Holder[], amount: (holder: Holder) => number) =>
-  holders.reduce((sum, holder) => sum + amount(holder), 0);
 
 /** Bounds the work under way by its size. Owners take turns, and wait only so long. */
 export class Budget {
@@ -291,4 +291,29 @@ export class Budget {
       this.onCutOff();
     }
   }
+}
+
+/** How much is serialised between two turns of the event loop. */
+const SLICE = 64 * KB;
+
+/** Resolves when a message of this size may be serialised, which blocks the thread. */
+export type Pace = (size: number) => Promise<void>;
+
+/**
+ * Other calls get in between messages, and while claims wait for room in the budget they get two thirds of the time.
+ * That is the thread's real time, so it is not the clock's.
+ */
+export function pacer(budget: Budget): Pace {
+  let slice = { size: 0, begun: Promise.resolve() };
+  async function rest(): Promise<void> {
+    const start = performance.now();
+    await setImmediate();
+    if (budget.waiting > 0) await setTimeout(Math.min(2 * (performance.now() - start), SECOND));
+  }
+  return (size) => {
+    const { begun } = slice;
+    slice.size += size;
+    if (slice.size >= SLICE) slice = { size: 0, begun: begun.then(rest) };
+    return begun;
+  };
 }

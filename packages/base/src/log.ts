@@ -1,5 +1,6 @@
 import { type Logger, pino } from 'pino';
 import type { Settings } from './settings/settings.ts';
+import { escapeControls } from './text.ts';
 
 export type { Logger };
 
@@ -21,9 +22,6 @@ interface LogRecord {
   msg?: unknown;
   err?: LoggedError;
 }
-
-/** Characters that a terminal obeys, or that break or reorder a line. JSON escapes only some of them. */
-const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 /** Logs to standard output unless given a destination. Writes are synchronous, so a crash loses no line. */
 export function createLogger(settings: Settings, destination?: LogDestination): Logger {
@@ -55,10 +53,6 @@ function forPeople({ time, level, msg = '', err, ...fields }: LogRecord): string
     lines.push(...text.split('\n').map((line) => `    ${line}`));
   }
   return lines;
-}
-
-function escapeControls(line: string): string {
-  return line.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 const HIDDEN = '[hidden]';

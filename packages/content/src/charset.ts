@@ -1,4 +1,5 @@
 import { isAscii, isUtf8 } from 'node:buffer';
+import { bufferOf } from '@freshet/base/bytes';
 import { decodeBuffer, getEncoding } from 'encoding-sniffer';
 
 // Bytes are read by their BOM, else a link's charset, else the Content-Type, else their own label, else as UTF-8.
@@ -21,8 +22,6 @@ const DOCUMENT_LABEL_BYTES = 1024;
 const BOM_BYTES = 3;
 /** Templates leave blank lines ahead of the XML declaration, where the standard no longer sees it. */
 const BEFORE_DECLARATION = /^[ \t\r\n]+(?=<\?xml)/;
-
-export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** Whether the WHATWG Encoding Standard has a decoder for this label. It names those without one "replacement". */
 export function isKnownCharset(label: string): boolean {

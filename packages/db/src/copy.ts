@@ -1,4 +1,5 @@
 import { finished } from 'node:stream/promises';
+import { KB } from '@freshet/base/bytes';
 import { getTableName } from 'drizzle-orm';
 import type { PgTable } from 'drizzle-orm/pg-core';
 import type { Sql } from 'postgres';
@@ -13,7 +14,7 @@ const NULL = -1;
 const END = -1;
 const TEXT_OID = 25;
 const POSTGRES_EPOCH = Date.UTC(2000, 0, 1);
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 256 * KB;
 
 /** Gathers bytes in chunks, so that nothing is copied to make room. */
 class Writer {

@@ -15,10 +15,6 @@ export function columnsOf(table: PgTable, rows: object[]): [string, PgColumn][] 
   return Object.entries(getTableColumns(table)).filter(([field]) => field in first);
 }
 
-export function* batchesOf<Row>(rows: Row[], size: number): Generator<Row[]> {
-  for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
-}
-
 function recordset(columns: [string, PgColumn][], rows: object[]): SQL {
   const types = columns.map(([field, column]) => `${quoted(field)} ${column.getSQLType()}`);
   return sql`json_to_recordset(${JSON.stringify(rows)}::json) as incoming(${sql.raw(types.join(', '))})`;

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { backOff } from '@freshet/base/back-off';
 import type { Budget, Claim } from '@freshet/base/budget';
+import { KB } from '@freshet/base/bytes';
 import { type Clock, HOUR, SECOND, sleep } from '@freshet/base/clock';
-import { KB } from '@freshet/base/settings';
 import { type CacheEntry, type CacheTable, cacheCap, type Database, leaseFetch } from '@freshet/db';
 import { eq, getTableName, sql } from 'drizzle-orm';
 import { FetchError, noRoom, unwanted } from './fetch-error.ts';

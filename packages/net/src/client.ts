@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
 import type { Claim } from '@freshet/base/budget';
+import { formatSize } from '@freshet/base/bytes';
 import { type Clock, formatDuration } from '@freshet/base/clock';
 import got, {
   type BeforeRedirectHook,
@@ -51,9 +52,6 @@ const BAD_LOCATION = ['ERR_INVALID_URL', 'ERR_UNSUPPORTED_PROTOCOL'];
 /** got's time-out cannot end a request that still waits for DNS or a proxy. This much later, the clock does. */
 const TIMEOUT_GRACE = 20;
 
-const formatSize = (bytes: number) =>
-  bytes >= 2 ** 20 ? `${+(bytes / 2 ** 20).toFixed(1)} MB` : `${+(bytes / 2 ** 10).toFixed(1)} KB`;
-
 function readBody(stream: Readable, options: ReadOptions, statedSize = 0): Promise<Buffer> {
   const { maxSize, truncate, hasEnough, claim } = options;
   return new Promise((resolve, reject) => {
@@ -76,7 +74,9 @@ function readBody(stream: Readable, options: ReadOptions, statedSize = 0): Promi
       }
       stream.off('data', onData);
       if (size <= maxSize || truncate) return finish();
-      reject(new FetchError('CONTENT_TOO_LARGE', `the body is too large: over the limit of ${formatSize(maxSize)}`));
+      reject(
+        new FetchError('CONTENT_TOO_LARGE', `the body is too large: over the limit of ${formatSize(maxSize, ' ')}`),
+      );
     });
   });
 }

@@ -2,6 +2,7 @@ import http, { type ClientRequest, type IncomingMessage, type RequestOptions } f
 import https from 'node:https';
 import { Duplex, type Readable } from 'node:stream';
 import { createInflateRaw } from 'node:zlib';
+import { KB } from '@freshet/base/bytes';
 import type { Request } from 'got';
 
 // Responses that curl and browsers read, but Node and got alone would not.
@@ -9,7 +10,7 @@ import type { Request } from 'got';
 /** What a second try does: it takes a new `connection`, or also looks past the `wrapper` of a compressed body. */
 export type Mending = 'connection' | 'wrapper';
 
-const MAX_HEADER_SIZE = 128 * 1024;
+const MAX_HEADER_SIZE = 128 * KB;
 /** Lenient parsing reads folded headers and LF-only lines. Its risk, smuggling, is to those who forward requests. */
 const PARSING = { insecureHTTPParser: true, maxHeaderSize: MAX_HEADER_SIZE };
 const BAD_LENGTH = ['HPE_UNEXPECTED_CONTENT_LENGTH', 'HPE_INVALID_CONTENT_LENGTH'];

@@ -1,3 +1,4 @@
+import { KB, MB } from '@freshet/base/bytes';
 import { type Clock, DAY, SECOND } from '@freshet/base/clock';
 import { LRUCache } from 'lru-cache';
 import robotsParser from 'robots-parser';
@@ -7,10 +8,10 @@ import { shareInFlight } from './in-flight.ts';
 import type { Route } from './lane.ts';
 
 /** RFC 9309 asks for at least 500 KiB to be read, and for a copy to be kept no longer than a day. */
-const MAX_SIZE = 500 * 1024;
+const MAX_SIZE = 500 * KB;
 const KEEP_RULES = DAY;
 const TIMEOUT = 5 * SECOND;
-const CACHE_BYTES = 8 * 2 ** 20;
+const CACHE_BYTES = 8 * MB;
 
 interface Rules {
   expiresAt: number;

@@ -9,14 +9,13 @@ import {
 } from '@connectrpc/connect';
 import type { Compression, UniversalHandler, UniversalServerRequest } from '@connectrpc/connect/protocol';
 import { createAsyncIterable } from '@connectrpc/connect/protocol';
+import { bufferOf } from '@freshet/base/bytes';
 import { refusal } from '@freshet/base/errors';
 import { ExportItemsResponseSchema, FeedsService, ImportItemsRequestSchema } from '@freshet/proto';
 import { MAX_IMPORT_SIZE } from './limits.ts';
 import { Upload, uploadKey, withoutFile } from './upload.ts';
 
 // Connect has one size limit for a whole service, so the RPCs that take or give a file come from other routers.
-
-const bufferOf = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
 
 /** An RPC whose request carries a file. */
 export const isImport = ({ input }: DescMethod) => input.fields.some((field) => field.scalar === ScalarType.BYTES);

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { cors } from '@connectrpc/connect';
 import type { universalResponseToNodeResponse } from '@connectrpc/connect-node';
-import { MB } from '@freshet/base/settings';
+import { MB } from '@freshet/base/bytes';
 import { ACCOUNT_HEADER, REQUEST_ID_HEADER } from '@freshet/core/access';
 
 export type HttpRequest = IncomingMessage | Http2ServerRequest;

@@ -1,5 +1,5 @@
+import { KB, MB } from '@freshet/base/bytes';
 import { MINUTE, SECOND } from '@freshet/base/clock';
-import { KB, MB } from '@freshet/base/settings';
 
 /** The request line and headers, which hold the whole message of an RPC sent as GET. */
 export const MAX_HEADER_SIZE = 64 * KB;

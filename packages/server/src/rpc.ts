@@ -15,8 +15,8 @@ import type { Compression, UniversalHandler, UniversalServerRequest } from '@con
 import { codeToString } from '@connectrpc/connect/protocol-connect';
 import { compressionBrotli, compressionGzip, connectNodeAdapter } from '@connectrpc/connect-node';
 import { LIGHT } from '@freshet/base/budget';
+import { KB } from '@freshet/base/bytes';
 import { unlessAborted } from '@freshet/base/clock';
-import { KB } from '@freshet/base/settings';
 import { type Access, callerKey, requireRole } from '@freshet/core/access';
 import { fileHandlers, isImport } from './file-rpcs.ts';
 import { BODY_WEIGHT, type Call, type Gate } from './gate.ts';

@@ -1,7 +1,7 @@
 import { ConnectError } from '@connectrpc/connect';
 import { errorFromJson } from '@connectrpc/connect/protocol-connect';
+import { MB } from '@freshet/base/bytes';
 import { detailOf, refusal } from '@freshet/base/errors';
-import { MB } from '@freshet/base/settings';
 import { ErrorReason } from '@freshet/proto';
 import { expect, test } from 'vitest';
 import { collect, FETCH_FEEDS, gate, PROTOCOLS, sampleServer, TOKENS } from './sample-server.ts';

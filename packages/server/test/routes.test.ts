@@ -1,9 +1,9 @@
 import http2 from 'node:http2';
 import { Code } from '@connectrpc/connect';
 import { Budget, HEAVY_WORK } from '@freshet/base/budget';
+import { MB } from '@freshet/base/bytes';
 import { systemClock } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
-import { MB } from '@freshet/base/settings';
 import { expect, test } from 'vitest';
 import { ROUTE_DEADLINE, TRANSFER_TIMEOUT } from '../src/limits.ts';
 import { gate, manualClock, sampleServer, TOKENS } from './sample-server.ts';

@@ -3,7 +3,7 @@ import http2 from 'node:http2';
 import { brotliDecompressSync, gunzipSync, gzipSync } from 'node:zlib';
 import { Code, ConnectError } from '@connectrpc/connect';
 import { HEAVY_WORK } from '@freshet/base/budget';
-import { MB } from '@freshet/base/settings';
+import { MB } from '@freshet/base/bytes';
 import { describe, expect, test } from 'vitest';
 import { bearer, collect, FETCH_FEEDS, gate, manualClock, PROTOCOLS, sampleServer } from './sample-server.ts';
 

@@ -1,5 +1,5 @@
 import type { Client } from '@connectrpc/connect';
-import type { Pace } from '@freshet/base/pacer';
+import type { Pace } from '@freshet/base/budget';
 import type { ImageCache } from '@freshet/core/images';
 import type { ChangeReader, HeadWatcher } from '@freshet/core/items';
 import type { Articles } from '@freshet/core/pages';

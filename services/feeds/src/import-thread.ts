@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
 import { serialize } from 'node:v8';
-import { KB, MB } from '@freshet/base/settings';
+import { KB, MB } from '@freshet/base/bytes';
 import { CharsetError } from '@freshet/content/charset.ts';
 import {
   type ExportedEntry,

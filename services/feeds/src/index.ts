@@ -1,5 +1,5 @@
 import { type ConnectRouter, createClient } from '@connectrpc/connect';
-import { pacer } from '@freshet/base/pacer';
+import { pacer } from '@freshet/base/budget';
 import { usesWebSub } from '@freshet/base/settings';
 import { callerOf, rpcsOf } from '@freshet/core/access';
 import { ImageCache } from '@freshet/core/images';

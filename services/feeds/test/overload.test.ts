@@ -1,5 +1,5 @@
 import http2 from 'node:http2';
-import { MB } from '@freshet/base/settings';
+import { MB } from '@freshet/base/bytes';
 import { createQueryTurns } from '@freshet/core/access';
 import { picture, startPublisher } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';

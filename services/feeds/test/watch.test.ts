@@ -1,6 +1,6 @@
 import { connect } from 'node:http2';
+import { MB } from '@freshet/base/bytes';
 import { DAY, HOUR, SECOND } from '@freshet/base/clock';
-import { MB } from '@freshet/base/settings';
 import { ChangeReader, cursorFromStart, formatsOf } from '@freshet/core/items';
 import { picture } from '@freshet/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';

@@ -1,11 +1,8 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import * as z from 'zod';
+import { GB, KB, MB } from '../bytes.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../clock.ts';
-
-export const KB = 1024;
-export const MB = 1024 * KB;
-export const GB = 1024 * MB;
 
 /** A way to write a value. `expected` completes "X must be …", and `read` gives undefined for bad text. */
 interface Format<T> {
@@ -73,11 +70,6 @@ export const size: Format<number> = {
   read: (text) =>
     between(1, Number.MAX_SAFE_INTEGER, Math.round(quantity(text.toUpperCase(), { '': 1, B: 1, KB, MB, GB }))),
 };
-
-export function formatSize(bytes: number): string {
-  const [unit, size] = Object.entries({ GB, MB, KB }).find(([, size]) => bytes >= size) ?? ['B', 1];
-  return `${Number((bytes / size).toFixed(1))}${unit}`;
-}
 
 export const rate: Format<number> = {
   expected: 'a number of requests a second above zero, such as 2 or 0.5',

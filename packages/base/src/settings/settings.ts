@@ -29,10 +29,6 @@ import {
 
 export {
   duration as durationFormat,
-  formatSize,
-  GB,
-  KB,
-  MB,
   rate as rateFormat,
   size as sizeFormat,
 } from './setting-values.ts';

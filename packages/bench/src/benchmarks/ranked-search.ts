@@ -1,5 +1,5 @@
+import { MB } from '@freshet/base/bytes';
 import { MINUTE } from '@freshet/base/clock';
-import { MB } from '@freshet/base/settings';
 import { readMetrics } from '@freshet/testkit/clients';
 import { wordFinder } from '../content/archive.ts';
 import type { Result } from '../result.ts';

@@ -1,6 +1,6 @@
 import { create, toJson } from '@bufbuild/protobuf';
 import { Command, Option } from '@commander-js/extra-typings';
-import { formatSize } from '@freshet/base/settings';
+import { formatSize } from '@freshet/base/bytes';
 import {
   type Account,
   AccountLimitsSchema,

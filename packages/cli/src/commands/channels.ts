@@ -1,10 +1,10 @@
 import { Command } from '@commander-js/extra-typings';
+import { counted } from '@freshet/base/text';
 import type { Channel } from '@freshet/client';
 import { examples } from '../arguments.ts';
 import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
 import { connect, remoteCommand } from '../remote.ts';
 import { type Listing, printListing, printResult } from '../terminal/output.ts';
-import { plural } from '../terminal/text.ts';
 
 const CHANNELS: Listing<Channel> = {
   columns: [
@@ -30,7 +30,7 @@ const set = remoteCommand('set')
   .action(async (channel, { query, allLinks, ...options }) => {
     if (query === undefined && allLinks === undefined) throw new Failure('Give --query or --all-links.', EXIT_USAGE);
     const updated = await connect(options).collector.updateChannel({ channel, query, allLinks });
-    printResult(options, updated, `Channel ${channel} shows ${plural(updated.channel?.itemCount ?? 0, 'item')}.`);
+    printResult(options, updated, `Channel ${channel} shows ${counted(updated.channel?.itemCount ?? 0, 'item')}.`);
   });
 
 const rename = remoteCommand('rename')
@@ -42,7 +42,7 @@ const rename = remoteCommand('rename')
     printResult(
       options,
       renamed,
-      `Renamed channel ${channel} to ${newName}, with ${plural(renamed.feedLinkCount, 'feed link')}.`,
+      `Renamed channel ${channel} to ${newName}, with ${counted(renamed.feedLinkCount, 'feed link')}.`,
     );
   });
 
@@ -56,7 +56,7 @@ const remove = remoteCommand('remove')
       printResult(
         options,
         removed,
-        `Removed channel ${channel}, and kept its ${plural(removed.feedLinkCount, 'feed link')}.`,
+        `Removed channel ${channel}, and kept its ${counted(removed.feedLinkCount, 'feed link')}.`,
       );
     });
   });

@@ -1,5 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import { withoutCredentials } from '@freshet/base/errors';
+import { counted } from '@freshet/base/text';
 import type { ConnectError, FeedItem, Label, WatchFeedsResponse } from '@freshet/client';
 import { htmlToText } from '@freshet/content/html';
 import { countOrOff, durationOrOff, eitherOr, examples, repeatable, time } from '../arguments.ts';
@@ -17,7 +18,7 @@ import {
   withProgress,
 } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
-import { fromNow, plural, printable, truncate } from '../terminal/text.ts';
+import { fromNow, printable, truncate } from '../terminal/text.ts';
 
 /** The server's limit. */
 const LARGEST_PAGE = 200;
@@ -108,7 +109,7 @@ export const itemsCommand = printingCommand('items')
       });
       const page = await withProgress(refresh ? 'Refreshing' : 'Listing items', call);
       if (page.refreshError) reportFailure(new Failure(`The refresh did not fully succeed: ${page.refreshError}`));
-      if (includeTotal) note(`${page.totalIsCapped ? 'More than ' : ''}${plural(page.total, 'item')} in all.`);
+      if (includeTotal) note(`${page.totalIsCapped ? 'More than ' : ''}${counted(page.total, 'item')} in all.`);
       if (json) for (const item of page.items) printJson(item);
       else items.push(...page.items);
       wanted -= page.items.length;
@@ -191,7 +192,7 @@ export const markCommand = remoteCommand('mark')
       throw new Failure('Give --read, --unread, --saved, --unsaved, --label, --unlabel or --note.', EXIT_USAGE);
     const state = { read: eitherOr(options.read, options.unread), saved: eitherOr(options.saved, options.unsaved) };
     const updated = await connect(options).feeds.updateItems({ itemIds, ...state, ...annotations });
-    const items = plural(new Set(itemIds).size, 'item');
+    const items = counted(new Set(itemIds).size, 'item');
     printResult(options, updated, isAnnotating ? `Changed ${items}.` : `Marked ${items} ${marks.join(' and ')}.`);
   });
 

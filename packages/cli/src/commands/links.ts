@@ -1,3 +1,5 @@
+import { sumOf } from '@freshet/base/collections';
+import { counted } from '@freshet/base/text';
 import {
   type CollectFeedsResponse,
   type CollectResult,
@@ -19,7 +21,7 @@ import {
   withProgress,
 } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
-import { fromNow, plural } from '../terminal/text.ts';
+import { fromNow } from '../terminal/text.ts';
 
 /** In a narrower terminal, the URLs would squeeze everything else out. */
 const WIDTH_FOR_URLS = 130;
@@ -95,7 +97,7 @@ export const restoreCommand = remoteCommand('restore')
   .action(async (links, options) => {
     const freshet = connect(options);
     const restored = await freshet.collector.restoreFeedLinks({ feedLinkIds: await feedLinkIds(freshet, links) });
-    printResult(options, restored, `Restored ${plural(restored.restoredCount, 'feed link')}.`);
+    printResult(options, restored, `Restored ${counted(restored.restoredCount, 'feed link')}.`);
   });
 
 const RESULT_COLUMNS: Column<CollectResult>[] = [
@@ -128,9 +130,7 @@ function printCollected({ results, total, successful, failed, queued }: CollectF
   printTable(RESULT_COLUMNS, results);
   if (results.length > 0) print();
   for (const { feedLinkId, error } of results) if (error) print(`Feed link ${feedLinkId}: ${error}`);
-  const itemsNew = plural(
-    results.reduce((sum, result) => sum + result.itemsNew, 0),
-    'new item',
-  );
-  print(`${plural(total, 'feed link')}: ${successful} successful, ${failed} failed, ${queued} queued; ${itemsNew}.`);
+  const itemsNew = sumOf(results, (result) => result.itemsNew);
+  const outcomes = `${successful} successful, ${failed} failed, ${queued} queued`;
+  print(`${counted(total, 'feed link')}: ${outcomes}; ${counted(itemsNew, 'new item')}.`);
 }

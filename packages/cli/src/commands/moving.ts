@@ -2,14 +2,14 @@ import { createReadStream } from 'node:fs';
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { create, fromJsonString, toJsonString } from '@bufbuild/protobuf';
+import { MB } from '@freshet/base/bytes';
 import { MINUTE } from '@freshet/base/clock';
-import { MB } from '@freshet/base/settings';
+import { counted } from '@freshet/base/text';
 import { type Freshet, type ImportOpmlResponse, pagesOf, UpdateAccountRequestSchema } from '@freshet/client';
 import { examples } from '../arguments.ts';
 import { EXIT_FAILED, EXIT_USAGE, Failure } from '../exit.ts';
 import { connect, remoteCommand } from '../remote.ts';
 import { note, print, printJson, printResult, withProgress } from '../terminal/output.ts';
-import { plural } from '../terminal/text.ts';
 
 /** The server's limits, applied here too so that a huge file is never read whole. */
 const LARGEST_MB = { opml: 10, json: 256 };
@@ -62,7 +62,7 @@ async function importFile(freshet: Freshet, bytes: Buffer, activity: string, opt
   if (options.json) return printJson(imported);
   for (const reason of reasons) print(`Rejected: ${reason}.`);
   print(
-    `Matched ${plural(matched, 'item')}; ${created} created, ${waiting} waiting for their feeds, ${rejected} rejected.`,
+    `Matched ${counted(matched, 'item')}; ${created} created, ${waiting} waiting for their feeds, ${rejected} rejected.`,
   );
 }
 
@@ -148,6 +148,6 @@ function failToAccess(verb: string, file: string, error: unknown): never {
 
 function printImported({ addedCount, existingCount, rejected, notice }: ImportOpmlResponse): void {
   for (const { url, title, reason } of rejected) print(`Rejected ${url || title || 'an entry'}: ${reason}`);
-  print(`Added ${plural(addedCount, 'feed link')}; ${existingCount} already subscribed, ${rejected.length} rejected.`);
+  print(`Added ${counted(addedCount, 'feed link')}; ${existingCount} already subscribed, ${rejected.length} rejected.`);
   if (notice) print(`  ${notice}`);
 }

@@ -1,12 +1,13 @@
 import { Option } from '@commander-js/extra-typings';
 import { withoutCredentials } from '@freshet/base/errors';
+import { counted } from '@freshet/base/text';
 import type { AddFeedLinkResponse, FeedItem, PreviewFeedResponse } from '@freshet/client';
 import { examples, repeatable } from '../arguments.ts';
 import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
 import { connect, feedLinkIds, overridingCommand, requestHeadersOf } from '../remote.ts';
 import { print, printJson, printResult, printTable, withProgress } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
-import { fromNow, plural } from '../terminal/text.ts';
+import { fromNow } from '../terminal/text.ts';
 import { headlineOf } from './items.ts';
 
 const FROM_PAGE = 'make a feed of the posts that the page lists';
@@ -43,8 +44,8 @@ function printAdded({ feedLink, result, created }: AddFeedLinkResponse): void {
   // A link that was polled a moment ago is not read again.
   const found =
     result.itemsSeen === 0
-      ? plural(feedLink.unreadCount, 'unread item')
-      : `${plural(result.itemsNew, 'new item')} from ${plural(result.itemsSeen, 'entry', 'entries')}`;
+      ? counted(feedLink.unreadCount, 'unread item')
+      : `${counted(result.itemsNew, 'new item')} from ${counted(result.itemsSeen, 'entry', 'entries')}`;
   print(`${created ? 'Added' : 'Updated'} feed link ${feedLink.id}, ${feedLink.title || 'untitled'}: ${found}.`);
   print(`  ${feedLink.url}`);
   if (result.notice) print(`  ${result.notice}`);
@@ -70,7 +71,7 @@ export const previewCommand = overridingCommand('preview')
 
 function printPreview({ title, url, result, items, pageRule }: PreviewFeedResponse): void {
   if (!result) return;
-  const found = `${plural(result.itemsNew, 'item')} from ${plural(result.itemsSeen, 'entry', 'entries')}`;
+  const found = `${counted(result.itemsNew, 'item')} from ${counted(result.itemsSeen, 'entry', 'entries')}`;
   print(`${title || 'Untitled'}: ${found}.`);
   print(`  ${url}`);
   if (result.notice) print(`  ${result.notice}`);

@@ -1,9 +1,11 @@
 // Results go to standard output and everything else to standard error, so that a pipe gets only results.
+
 import { createRegistry, type Message, toJsonString } from '@bufbuild/protobuf';
 import { SECOND, sleep, systemClock } from '@freshet/base/clock';
+import { escapeControls } from '@freshet/base/text';
 import { AccountsService, CollectorService, FeedsService, WebhooksService } from '@freshet/client';
 import { type Column, formatTable } from './table.ts';
-import { printable, printableJson, truncate } from './text.ts';
+import { printable, truncate } from './text.ts';
 
 const { stdout, stderr } = process;
 
@@ -30,7 +32,7 @@ const SCHEMAS = createRegistry(
 export function printJson(message: Message): void {
   const schema = SCHEMAS.getMessage(message.$typeName);
   if (!schema) throw new Error(`no service has the message ${message.$typeName}`);
-  stdout.write(`${printableJson(toJsonString(schema, message))}\n`);
+  stdout.write(`${escapeControls(toJsonString(schema, message))}\n`);
 }
 
 /** Prints a response as JSON if that was asked for, or else the sentence that sums it up. */

@@ -1,8 +1,9 @@
+import { escapeControls } from '@freshet/base/text';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { formatTable } from './table.ts';
-import { printable, printableJson, truncate } from './text.ts';
+import { printable, truncate } from './text.ts';
 
 const columns = [
   { heading: 'ID', cell: (row) => row[0], alignRight: true },
@@ -50,7 +51,7 @@ test('no text makes a line wider than the terminal', () => {
 test('what a terminal would obey is removed from text, and escaped in JSON', () => {
   const text = 'a\x1b[2Jb\x9b1mc\u202ed\u2066e\r\nf\u2028g\x07';
   expect(printable(text)).toBe('a[2Jb1mcde  f g');
-  const json = printableJson(JSON.stringify(text));
+  const json = escapeControls(JSON.stringify(text));
   expect(json).toMatch(/^[ -~]+$/);
   expect(JSON.parse(json)).toBe(text);
 });

@@ -1,18 +1,11 @@
 import { type Timestamp, timestampMs } from '@bufbuild/protobuf/wkt';
 import { DAY, HOUR, MINUTE, SECOND, systemClock } from '@freshet/base/clock';
+import { CONTROLS } from '@freshet/base/text';
 import stringWidth from 'string-width';
-
-/** Characters that a terminal obeys, or that break or reorder a line. */
-const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
 /** Makes anyone's text safe to print on one line. */
 export function printable(text: string): string {
-  return text.replace(UNSAFE, (character) => (/\s/.test(character) ? ' ' : ''));
-}
-
-/** Makes JSON safe to print without changing its value. JSON.stringify escapes only the ASCII controls. */
-export function printableJson(json: string): string {
-  return json.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(CONTROLS, (character) => (/\s/.test(character) ? ' ' : ''));
 }
 
 let graphemes: Intl.Segmenter | undefined;
@@ -29,10 +22,6 @@ export function truncate(text: string, width: number): string {
     kept += segment;
   }
   return `${kept.trimEnd()}…`;
-}
-
-export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
 }
 
 /** How far `time` is from now, as `5m ago` or `in 2h`. */

@@ -1,6 +1,6 @@
 // A product, a service or a listing has no one body. Its content is whichever of its lines are likely to be.
 
-import { groupByEach } from '@freshet/base/group-by';
+import { groupByEach } from '@freshet/base/collections';
 import type { Element } from '../html/tree.ts';
 import { anyWord, isContainer, labelOf } from './elements.ts';
 import type { Kind } from './kind.ts';

@@ -4,7 +4,7 @@
 // Foley, CC BY 4.0), each line counting by its share of its page's words. The signs were chosen by backward
 // elimination, and checked by five-fold cross-validation over pages.
 
-import { groupByEach } from '@freshet/base/group-by';
+import { groupByEach } from '@freshet/base/collections';
 import { type Element, find } from '../html/tree.ts';
 import { isControl, isHeading, isMain, isStreamed } from './elements.ts';
 import { type Line, linkedLength, memberTest, totalLength, totalWeight, weightOf } from './lines.ts';

@@ -1,6 +1,6 @@
 // A forum's thread: its posts are its content, each under its writer's name and its date.
 
-import { groupByEach } from '@freshet/base/group-by';
+import { groupByEach } from '@freshet/base/collections';
 import { type Element, isText } from '../html/tree.ts';
 import { removeThreadChrome } from './chrome.ts';
 import { copyOf, isContainer, isMedia, labelOf } from './elements.ts';

@@ -1,4 +1,5 @@
-import { bufferOf, type Labels, toUtf8 } from '../charset.ts';
+import { bufferOf } from '@freshet/base/bytes';
+import { type Labels, toUtf8 } from '../charset.ts';
 import { type Feed, NotAFeedError } from './entry.ts';
 import { unmarked } from './feed-path.ts';
 import { readJsonFeed } from './json-feed.ts';

@@ -1,4 +1,4 @@
-import { MB } from '@freshet/base/settings';
+import { MB } from '@freshet/base/bytes';
 import { JSONParser, TokenType } from '@streamparser/json';
 import { decodeHTMLStrict } from 'entities';
 import { decodePieces } from '../charset.ts';

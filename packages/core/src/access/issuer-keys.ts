@@ -1,6 +1,6 @@
+import { MB } from '@freshet/base/bytes';
 import { HOUR, MINUTE, SECOND, sleep } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
-import { MB } from '@freshet/base/settings';
 import { createFetcher } from '@freshet/net';
 import { createLocalJWKSet, errors, type JWTVerifyGetKey } from 'jose';
 import type { AccessOptions } from './caller.ts';

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
+import { MB } from '@freshet/base/bytes';
 import { MINUTE } from '@freshet/base/clock';
-import { MB } from '@freshet/base/settings';
 import { imageProxyCache } from '@freshet/db';
 import {
   CachedFetch,

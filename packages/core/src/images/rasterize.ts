@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { MB } from '@freshet/base/bytes';
 import { type Clock, SECOND } from '@freshet/base/clock';
 import { FetchError } from '@freshet/net';
 import decodeBmp from 'decode-bmp';
@@ -41,7 +42,7 @@ export async function largestInIco(ico: Buffer): Promise<Buffer> {
 }
 
 const SVG_TIME_LIMIT = 5 * SECOND;
-const MAX_PNG_BYTES = 32 * 2 ** 20;
+const MAX_PNG_BYTES = 32 * MB;
 
 const drawing = pLimit(2);
 

@@ -1,5 +1,5 @@
 import { createHmac, createSecretKey, type KeyObject, randomBytes, timingSafeEqual } from 'node:crypto';
-import { MB } from '@freshet/base/settings';
+import { MB } from '@freshet/base/bytes';
 import { type Database, secrets } from '@freshet/db';
 import { like } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';

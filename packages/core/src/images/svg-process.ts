@@ -1,8 +1,10 @@
 // A program of its own: reads an SVG, and writes a PNG no larger than the width and height in its arguments.
+
 import { buffer } from 'node:stream/consumers';
+import { MB } from '@freshet/base/bytes';
 import sharp from 'sharp';
 
-const MAX_MEMORY = 512 * 2 ** 20;
+const MAX_MEMORY = 512 * MB;
 
 const [width, height] = process.argv.slice(2).map(Number);
 const parent = process.ppid;

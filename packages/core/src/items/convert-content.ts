@@ -1,4 +1,6 @@
+import { KB } from '@freshet/base/bytes';
 import { MINUTE, SECOND, systemClock } from '@freshet/base/clock';
+import { batchesOf } from '@freshet/base/collections';
 import { OverLimitError, threadPool } from '@freshet/base/threads';
 import type { ConvertedContent, Formats } from '@freshet/content/html/markdown';
 import type * as tasks from './convert-thread.ts';
@@ -8,7 +10,7 @@ export type { ConvertedContent };
 
 const TIME_LIMIT = 10 * SECOND;
 /** A call converts about this much at a time and then queues again, so that callers take turns. */
-const BATCH_SIZE = 64 * 1024;
+const BATCH_SIZE = 64 * KB;
 
 /** Two, so that one huge item cannot hold up everyone. */
 const threads = threadPool<typeof tasks>({ file: convertThread, maxThreads: 2, heapMb: 512 });
@@ -24,26 +26,11 @@ export async function convertContent(
 ): Promise<ConvertedContent[]> {
   if (!formats.text && !formats.markdown) return contents.map(() => ({ contentText: '', contentMarkdown: '' }));
   const converted: ConvertedContent[] = [];
-  for (const batch of inBatches(contents)) {
+  for (const batch of batchesOf(contents, BATCH_SIZE, (html) => html.length)) {
     signal?.throwIfAborted();
     converted.push(...(await convert({ contents: batch, formats })));
   }
   return converted;
-}
-
-function* inBatches(contents: string[]): Generator<string[]> {
-  let batch: string[] = [];
-  let size = 0;
-  for (const html of contents) {
-    if (batch.length > 0 && size + html.length > BATCH_SIZE) {
-      yield batch;
-      batch = [];
-      size = 0;
-    }
-    batch.push(html);
-    size += html.length;
-  }
-  if (batch.length > 0) yield batch;
 }
 
 async function convert(batch: tasks.Batch): Promise<ConvertedContent[]> {

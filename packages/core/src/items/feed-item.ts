@@ -1,5 +1,6 @@
 import { create } from '@bufbuild/protobuf';
 import { durationFromMs, timestampFromDate, timestampMs } from '@bufbuild/protobuf/wkt';
+import { MB } from '@freshet/base/bytes';
 import type { Clock } from '@freshet/base/clock';
 import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import { rewriteImages } from '@freshet/content/html';
@@ -210,7 +211,7 @@ export function feedItemOf(row: Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]>, s
   };
 }
 
-const CACHE_BYTES = 32 * 2 ** 20;
+const CACHE_BYTES = 32 * MB;
 /** What a message takes besides its texts. */
 const MESSAGE_BYTES = 1500;
 

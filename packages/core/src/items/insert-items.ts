@@ -1,4 +1,5 @@
-import { batchesOf, copyRows, type ItemRow, ifRoomToCopy, insertRows, items, type Transaction } from '@freshet/db';
+import { batchesOf } from '@freshet/base/collections';
+import { copyRows, type ItemRow, ifRoomToCopy, insertRows, items, type Transaction } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import { vectorLiteral } from '../search/index.ts';
 import type { ItemContent } from './item-content.ts';

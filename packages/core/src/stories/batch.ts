@@ -1,3 +1,4 @@
+import { sumOf } from '@freshet/base/collections';
 import { keyOf } from '@freshet/content/keys.ts';
 import type { StoryRow, StoryTermRow } from '@freshet/db';
 import { chooseStory, MAX_GAP, profileWith, type Report } from './choose-story.ts';
@@ -37,7 +38,7 @@ const PRIOR_ITEMS = 100;
 const RARE = 4;
 const CONTEXT_LENGTH = 160;
 
-const countOf = (entries: Entries) => entries.reduce((sum, entry) => sum + entry.itemCount, 0);
+const countOf = (entries: Entries) => sumOf(entries, (entry) => entry.itemCount);
 
 /** Gives stories to a batch of items, from the part of the index that they touch. It does no I/O. */
 export class StoryBatch {

@@ -1,4 +1,5 @@
 import { DAY } from '@freshet/base/clock';
+import { sumOf } from '@freshet/base/collections';
 import type { StoryHeadline, StoryProfile } from '@freshet/db';
 import { describeOtherThings, onlyLooksAlike } from './look-alikes.ts';
 import { ENOUGH_EVIDENCE, evidenceIn, type Term } from './terms.ts';
@@ -44,12 +45,9 @@ function similarity({ headline: { time }, terms, context }: Report, story: Story
   if (!sharesEnough && !inTitles.some((term) => term.mayBeName && term.isRare)) return 0;
 
   const length = Math.hypot(...weights.values());
-  const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-  const ofTitles = sum(inTitles.map((term) => term.weight * (weights.get(term.text) ?? 0))) / length;
-  const ofContexts = sum([
-    ...inContext.map((term) => term.weight ** 2),
-    ...fromContext.map((weight) => (weight / length) ** 2),
-  ]);
+  const ofTitles = sumOf(inTitles, (term) => term.weight * (weights.get(term.text) ?? 0)) / length;
+  const ofContexts =
+    sumOf(inContext, (term) => term.weight ** 2) + sumOf(fromContext, (weight) => (weight / length) ** 2);
   const cosine = ofTitles + (CONTEXT_SHARE * ofContexts) / 2;
   return cosine * (sharesEnough ? 1 : LONE_NAME_SHARE) * (1 - gap / MAX_GAP / 2);
 }

@@ -1,3 +1,4 @@
+import { sumOf } from '@freshet/base/collections';
 import { bigramsOf, isUnspaced, wordsOf } from '@freshet/content/words.ts';
 import { LRUCache } from 'lru-cache';
 
@@ -120,4 +121,4 @@ export function termsOf(text: string): Term[] {
 /** Fewer words in common than this are a shared name or topic. */
 export const ENOUGH_EVIDENCE = 2;
 
-export const evidenceIn = (terms: Term[]): number => terms.reduce((sum, term) => sum + term.evidence, 0);
+export const evidenceIn = (terms: Term[]): number => sumOf(terms, (term) => term.evidence);

@@ -1,6 +1,7 @@
 import type { Clock } from '@freshet/base/clock';
+import { batchesOf } from '@freshet/base/collections';
 import type { Settings } from '@freshet/base/settings';
-import { accounts, all, batchesOf, type Database, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
+import { accounts, all, type Database, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
 import { eq, ne, sql } from 'drizzle-orm';
 import type { Caller } from '../access/index.ts';
 import {

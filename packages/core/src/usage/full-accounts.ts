@@ -1,7 +1,7 @@
+import { formatSize, GB } from '@freshet/base/bytes';
 import { MINUTE } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Logger } from '@freshet/base/log';
-import { formatSize, GB } from '@freshet/base/settings';
 import { accounts, all, builtOnce, feedLinks, type Queryable, subscriptions } from '@freshet/db';
 import { eq, gt, type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';

@@ -1,6 +1,7 @@
+import { KB } from '@freshet/base/bytes';
 import { type Clock, HOUR, SECOND } from '@freshet/base/clock';
-import { KB } from '@freshet/base/settings';
-import { arrayOf, batchesOf, builtOnce, type Database, itemArticles, items, type Queryable } from '@freshet/db';
+import { batchesOf } from '@freshet/base/collections';
+import { arrayOf, builtOnce, type Database, itemArticles, items, type Queryable } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 

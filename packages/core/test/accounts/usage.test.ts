@@ -1,8 +1,8 @@
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { Code } from '@connectrpc/connect';
+import { KB } from '@freshet/base/bytes';
 import { DAY, HOUR, SECOND } from '@freshet/base/clock';
 import { detailOf } from '@freshet/base/errors';
-import { KB } from '@freshet/base/settings';
 import { CollectStatus, ErrorReason } from '@freshet/proto';
 import { clientsOf, opml, page, rss, startPublisher, startReceiver } from '@freshet/testkit';
 import { expect, test } from 'vitest';

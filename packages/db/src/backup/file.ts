@@ -4,6 +4,7 @@ import { rename, rm, stat } from 'node:fs/promises';
 import { pipeline as chain } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
+import { KB, MB } from '@freshet/base/bytes';
 import { codeOf } from '@freshet/base/errors';
 import split from 'split2';
 import { BackupError, reasonOf } from '../errors.ts';
@@ -26,9 +27,9 @@ export interface Section {
 
 const FORMAT = 'freshet-backup';
 const VERSION = 1;
-const CHUNK_BYTES = 512 * 1024;
+const CHUNK_BYTES = 512 * KB;
 /** A line holds at least one row, and this is several times the largest. */
-const MAX_LINE_LENGTH = 256 * 1024 * 1024;
+const MAX_LINE_LENGTH = 256 * MB;
 
 const checksumLine = (sha256: string) => JSON.stringify({ sha256 });
 

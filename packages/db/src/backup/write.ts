@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { KB } from '@freshet/base/bytes';
 import { getTableName } from 'drizzle-orm';
 import type { TransactionSql } from 'postgres';
 import { sealedColumns } from '../catalog.ts';
@@ -20,7 +21,7 @@ import {
 import { type Section, writeBackupFile } from './file.ts';
 
 /** About how much of a table is in memory at a time. */
-const BATCH_BYTES = 256 * 1024;
+const BATCH_BYTES = 256 * KB;
 const ROWS_MEASURED_AT_ONCE = 2000;
 
 interface WriteOptions extends BackupOptions {
@@ -66,7 +67,7 @@ async function* linesOf(tx: TransactionSql, tables: string[], options: WriteOpti
 
     const row = `array_to_json(array[${columns.map(({ name }) => `${quoted(name)}::text`).join(', ')}])::text`;
     const select = `select string_agg(${row}, ',') as rows from ${quoted(table)} where ctid = any($1::text::tid[])`;
-    for await (const places of batchesOf(tx, table, columns)) {
+    for await (const places of placesInBatches(tx, table, columns)) {
       const [batch] = await tx.unsafe(select, [`{"${places.join('","')}"}`]);
       yield withSecretsProtected(`[${batch?.rows}]`, section, options);
     }
@@ -84,7 +85,7 @@ function withSecretsProtected(line: string, { table, columns }: Section, { prote
 }
 
 /** The places of a table's rows, grouped by size: a fixed number of rows could be any number of bytes. */
-async function* batchesOf(tx: TransactionSql, table: string, columns: Column[]): AsyncGenerator<string[]> {
+async function* placesInBatches(tx: TransactionSql, table: string, columns: Column[]): AsyncGenerator<string[]> {
   // Neither function reads a long value to measure it.
   const sizes = columns.map(
     ({ name, type }) =>

@@ -1,8 +1,9 @@
+import { MB } from '@freshet/base/bytes';
 import type { Sql } from 'postgres';
 
 const VACUUM_INTERVAL_MS = 60_000;
 const LOG_CHECK_INTERVAL_MS = 1000;
-const MAX_LOG_BYTES = 32 * 1024 * 1024;
+const MAX_LOG_BYTES = 32 * MB;
 
 /** PGlite has no background processes, so this stands in for autovacuum and the checkpointer. Returns how to stop. */
 export function scheduleMaintenance(client: Sql): () => void {

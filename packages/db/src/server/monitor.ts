@@ -1,3 +1,4 @@
+import { sumOf } from '@freshet/base/collections';
 import type { ServingOptions } from '../client.ts';
 import { skipLostHistory } from '../history.ts';
 import type { Server } from './reach.ts';
@@ -49,7 +50,7 @@ export function monitorServer(server: Server, pool: Pool, { givesOutIds, log }: 
 
   function tick(): void {
     const sockets = [...pool.sockets, ...probe.sockets];
-    const bytesRead = sockets.reduce((sum, socket) => sum + socket.bytesRead, 0);
+    const bytesRead = sumOf(sockets, (socket) => socket.bytesRead);
     silentTicks = asking && bytesRead === bytesHeard ? silentTicks + 1 : 0;
     bytesHeard = bytesRead;
     if (silentTicks === SILENT_TICKS) {

@@ -1,4 +1,4 @@
-import { TEX_IN_TEXT } from '@freshet/base/tex';
+import { TEX_IN_TEXT } from '@freshet/base/text';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { BASE_URL } from '../state/storage.ts';
 import { directionOf } from '../words/direction.ts';

@@ -1,9 +1,9 @@
 import { backOff } from '@freshet/base/back-off';
+import { SECOND } from '@freshet/base/clock';
 import { ConnectError, canHeal } from '@freshet/client';
 import { useEffect, useState } from 'preact/hooks';
 import type { Article } from '../state/article-cache.ts';
 import { PATIENTLY, useSession } from '../state/session.ts';
-import { SECOND } from '../words/format.ts';
 
 const RETRY_WAITS = { first: SECOND, longest: 10 * SECOND, jitter: 0.5 };
 

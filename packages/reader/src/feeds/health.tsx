@@ -1,3 +1,5 @@
+import { sumOf } from '@freshet/base/collections';
+import { counted } from '@freshet/base/text';
 import { CollectStatus } from '@freshet/client';
 import { type Feed, type Health, needsAttention } from '../state/feed.ts';
 import { PATIENTLY, useCanChange, useFeed, useSession } from '../state/session.ts';
@@ -5,7 +7,7 @@ import { Button } from '../ui/buttons.tsx';
 import { useAction } from '../ui/form.tsx';
 import { useNow } from '../ui/hooks.ts';
 import { toast, toastFailure } from '../ui/toast.tsx';
-import { ago, counted, fromNow } from '../words/format.ts';
+import { ago, fromNow } from '../words/format.ts';
 
 const LABELS: Record<Health, string> = {
   disabled: 'Disabled',
@@ -62,7 +64,7 @@ export function LeftOut({ feeds }: { feeds: Feed[] }) {
   const canChange = useCanChange();
   const action = useAction();
   const affected = feeds.filter(({ leftOutCount }) => leftOutCount > 0);
-  const count = affected.reduce((sum, { leftOutCount }) => sum + leftOutCount, 0);
+  const count = sumOf(affected, ({ leftOutCount }) => leftOutCount);
 
   async function keep() {
     const feedLinkIds = affected.map(({ id }) => id);

@@ -1,3 +1,4 @@
+import { counted } from '@freshet/base/text';
 import { ErrorReason, errorDetailOf, isExpired, type PreviewFeedResponse, timeOf } from '@freshet/client';
 import { useState } from 'preact/hooks';
 import { episodeOf } from '../player/episode.ts';
@@ -7,7 +8,6 @@ import { Button } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { AddressField, type Fields, Form, useAction } from '../ui/form.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
-import { counted } from '../words/format.ts';
 import { ArchiveChoice, addressIn, ChannelFields, PasswordFields, useKeepingQuestion } from './fields.tsx';
 import { EncodingChoice, Preview } from './preview.tsx';
 

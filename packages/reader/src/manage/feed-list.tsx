@@ -1,3 +1,4 @@
+import { counted } from '@freshet/base/text';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { FeedIcon } from '../feeds/feed-icon.tsx';
@@ -8,7 +9,6 @@ import { useCanChange, useDirectory, useSession } from '../state/session.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, Problem } from '../ui/form.tsx';
 import { IconButton } from '../ui/icon.tsx';
-import { counted } from '../words/format.ts';
 import { type Import, ImportAndExport } from './moving.tsx';
 
 /** A shorter list is taken in at a glance. */

@@ -1,3 +1,6 @@
+import { MB } from '@freshet/base/bytes';
+import { MINUTE } from '@freshet/base/clock';
+import { counted } from '@freshet/base/text';
 import { type ImportItemsResponse, type ImportOpmlResponse, pagesOf } from '@freshet/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { LeftOut } from '../feeds/health.tsx';
@@ -8,7 +11,6 @@ import { Button } from '../ui/buttons.tsx';
 import { Problem, useAction } from '../ui/form.tsx';
 import { Icon, IconButton } from '../ui/icon.tsx';
 import { CUT_SHORT, describe, Objection } from '../words/explain.ts';
-import { counted, MINUTE } from '../words/format.ts';
 import { useKeepingQuestion } from './fields.tsx';
 
 const MAX_OPML_MB = 10;
@@ -16,8 +18,7 @@ const MAX_ITEMS_MB = 256;
 const ITEMS_TIMEOUT = 15 * MINUTE;
 
 async function readWithinLimit(file: File, maxMegabytes: number): Promise<Uint8Array> {
-  if (file.size > maxMegabytes * 2 ** 20)
-    throw new Objection(`That file is too large. The limit is ${maxMegabytes} MB.`);
+  if (file.size > maxMegabytes * MB) throw new Objection(`That file is too large. The limit is ${maxMegabytes} MB.`);
   return new Uint8Array(await file.arrayBuffer());
 }
 

@@ -1,5 +1,6 @@
+import { SECOND } from '@freshet/base/clock';
+import { sumOf } from '@freshet/base/collections';
 import { type Freshet, Role } from '@freshet/client';
-import { SECOND } from '../words/format.ts';
 import { type Feed, feedOf } from './feed.ts';
 import { load, save } from './storage.ts';
 
@@ -69,7 +70,7 @@ async function fetchDirectory(freshet: Freshet, signal: AbortSignal): Promise<Di
   // A broken feed must not hide beyond the limit.
   if (!isComplete) links.push(...(await takeListed(freshet.feedLinks({ failing: true }, { signal }))));
   const listed = [...new Map(links.map((link) => [link.id, feedOf(link, defaultOverrides)])).values()];
-  const unreadCount = listed.reduce((sum, feed) => sum + feed.unreadCount, 0);
+  const unreadCount = sumOf(listed, (feed) => feed.unreadCount);
   const feeds = listed.filter(({ url }) => url !== OWN_LINK_URL);
   feeds.sort((a, b) => a.title.localeCompare(b.title, undefined, { numeric: true }));
   return {

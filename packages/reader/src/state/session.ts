@@ -1,7 +1,7 @@
+import { MINUTE, SECOND } from '@freshet/base/clock';
 import { createFreshet, createItemViews, type Freshet, type ItemViews, Role } from '@freshet/client';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import { MINUTE, SECOND } from '../words/format.ts';
 import { ArticleCache } from './article-cache.ts';
 import { DirectoryStore, MAX_LISTED, NO_DIRECTORY } from './directory.ts';
 import { forgetWords } from './private-words.ts';

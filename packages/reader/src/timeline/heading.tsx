@@ -1,3 +1,5 @@
+import { SECOND } from '@freshet/base/clock';
+import { counted } from '@freshet/base/text';
 import { Code, type FeedItem, type ItemSnapshot, type ItemStore } from '@freshet/client';
 import { useLayoutEffect } from 'preact/hooks';
 import { markAllRead } from '../items/item-tools.tsx';
@@ -9,7 +11,6 @@ import { Problem, useAction } from '../ui/form.tsx';
 import { useHasLasted, useKeys } from '../ui/hooks.ts';
 import { IconButton } from '../ui/icon.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
-import { counted, SECOND } from '../words/format.ts';
 
 const STATUS_LABELS: Record<ItemSnapshot['status'] | 'stalled' | 'slow' | 'gone', string> = {
   loading: 'Connecting',

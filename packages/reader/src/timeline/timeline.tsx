@@ -1,3 +1,4 @@
+import { counted } from '@freshet/base/text';
 import type { ViewSelection } from '@freshet/client';
 import type { ComponentChildren } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
@@ -9,7 +10,7 @@ import { isCovered, type Route } from '../state/route.tsx';
 import { useSession } from '../state/session.ts';
 import { useKeys, useNow, useOnScreen, useStore } from '../ui/hooks.ts';
 import { Icon } from '../ui/icon.tsx';
-import { counted, startOfDay } from '../words/format.ts';
+import { startOfDay } from '../words/format.ts';
 import { Card } from './card.tsx';
 import { Empty } from './empty.tsx';
 import { Heading } from './heading.tsx';

@@ -1,6 +1,6 @@
+import { SECOND } from '@freshet/base/clock';
 import { useEffect, useRef } from 'preact/hooks';
 import { explain } from '../words/explain.ts';
-import { SECOND } from '../words/format.ts';
 import { Button } from './buttons.tsx';
 import { useKeys, useStore } from './hooks.ts';
 

@@ -1,12 +1,4 @@
-export const SECOND = 1000;
-export const MINUTE = 60 * SECOND;
-const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
-
-/** `1 feed`, `1,200 feeds`. */
-export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
-}
+import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 
 function span(ms: number): string {
   if (ms < HOUR) return `${Math.floor(ms / MINUTE)} min`;

@@ -1,4 +1,5 @@
 import { MINUTE } from '@freshet/base/clock';
+import { batchesOf } from '@freshet/base/collections';
 import {
   admitItems,
   appendAccountChanges,
@@ -45,10 +46,8 @@ async function reconcileDrifted(context: CollectorOptions): Promise<void> {
     union all
     select id from ${feedLinks} where not exists (select from ${subscriptions} where feed_link_id = ${feedLinks.id})`);
   const ids = rows.map((row) => Number(row.id));
-  for (let start = 0; start < ids.length; start += BATCH) {
-    await context.db.transaction(async (tx) =>
-      reconcileLinks(tx, context, await lockFeedLinks(tx, ids.slice(start, start + BATCH))),
-    );
+  for (const batch of batchesOf(ids, BATCH)) {
+    await context.db.transaction(async (tx) => reconcileLinks(tx, context, await lockFeedLinks(tx, batch)));
   }
 }
 

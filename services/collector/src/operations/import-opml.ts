@@ -1,6 +1,6 @@
 import { Code } from '@connectrpc/connect';
+import { MB } from '@freshet/base/bytes';
 import { invalid, refusal } from '@freshet/base/errors';
-import { MB } from '@freshet/base/settings';
 import { type Caller, requireRole } from '@freshet/core/access';
 import {
   applyOverrides,

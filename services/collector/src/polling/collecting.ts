@@ -1,7 +1,7 @@
 import { batcher } from '@freshet/base/batcher';
 import { Budget } from '@freshet/base/budget';
+import { MB } from '@freshet/base/bytes';
 import { MINUTE, within } from '@freshet/base/clock';
-import { MB } from '@freshet/base/settings';
 import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError, HostLimiter } from '@freshet/net';
 import { type CollectResult, CollectStatus } from '@freshet/proto';

@@ -1,4 +1,4 @@
-import { groupBy } from '@freshet/base/group-by';
+import { groupBy } from '@freshet/base/collections';
 import { combinedKey, isSameApartFromSession } from '@freshet/content/keys.ts';
 import type { Identity } from '@freshet/core/items';
 

@@ -1,3 +1,4 @@
+import { batchesOf } from '@freshet/base/collections';
 import type { Settings } from '@freshet/base/settings';
 import {
   appendChanges,
@@ -13,7 +14,7 @@ import {
   type Written,
   withdrawItems,
 } from '@freshet/core/items';
-import { batchesOf, type ItemRow, prunedItems, type Transaction, updateRows } from '@freshet/db';
+import { type ItemRow, prunedItems, type Transaction, updateRows } from '@freshet/db';
 import { identityOf, matchEntries } from './identity.ts';
 import { type Edit, editItems } from './item-edits.ts';
 import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';

@@ -1,5 +1,5 @@
 import { DAY } from '@freshet/base/clock';
-import { groupBy } from '@freshet/base/group-by';
+import { groupBy } from '@freshet/base/collections';
 import { type Identity, mayReturn } from '@freshet/core/items';
 import {
   arrayOf,

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { MB } from '@freshet/base/settings';
+import { MB } from '@freshet/base/bytes';
 import type { Caller } from '@freshet/core/access';
 import type { Address } from '@freshet/core/links';
 import { NO_OVERRIDES, restFor } from '@freshet/core/subscriptions';

@@ -1,5 +1,5 @@
+import { MB } from '@freshet/base/bytes';
 import { SECOND, within } from '@freshet/base/clock';
-import { MB } from '@freshet/base/settings';
 import { ChangeReader } from '@freshet/core/items';
 import { webhooks } from '@freshet/db';
 import { count, sql } from 'drizzle-orm';

@@ -1,5 +1,5 @@
 import { create, toJson } from '@bufbuild/protobuf';
-import { KB } from '@freshet/base/settings';
+import { KB } from '@freshet/base/bytes';
 import {
   type ChangeReader,
   type Changes,

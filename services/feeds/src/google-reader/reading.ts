@@ -1,4 +1,5 @@
 import { timestampMs } from '@bufbuild/protobuf/wkt';
+import { sumOf } from '@freshet/base/collections';
 import { escapeHtml } from '@freshet/content/html';
 import type { Caller } from '@freshet/core/access';
 import { getCaller } from '@freshet/core/accounts';
@@ -51,7 +52,7 @@ export async function subscriptionList(app: App, caller: Caller) {
 
 const unreadCountOf = (id: string, links: { count: number; lastFetchedAt: number }[]) => ({
   id,
-  count: links.reduce((sum, link) => sum + link.count, 0),
+  count: sumOf(links, (link) => link.count),
   newestItemTimestampUsec: String(links.reduce((last, link) => Math.max(last, link.lastFetchedAt), 0) * 1000),
 });
 

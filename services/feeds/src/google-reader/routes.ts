@@ -1,6 +1,6 @@
 import { Code, ConnectError } from '@connectrpc/connect';
+import { KB, MB } from '@freshet/base/bytes';
 import { invalid, refusal } from '@freshet/base/errors';
-import { KB, MB } from '@freshet/base/settings';
 import type { Caller } from '@freshet/core/access';
 import { getCaller } from '@freshet/core/accounts';
 import { type Exchange, type Route, sendText } from '@freshet/server';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 import { brotliCompressSync, constants, createBrotliCompress, createGzip, gzipSync } from 'node:zlib';
 import { LIGHT } from '@freshet/base/budget';
-import { KB } from '@freshet/base/settings';
+import { KB } from '@freshet/base/bytes';
 import { type Exchange, encodeJson } from '@freshet/server';
 
 const COMPRESS_MIN_SIZE = KB;

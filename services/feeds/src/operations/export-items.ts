@@ -1,4 +1,5 @@
-import { MB } from '@freshet/base/settings';
+import { MB } from '@freshet/base/bytes';
+import { batchesOf } from '@freshet/base/collections';
 import { GENERATOR } from '@freshet/content/feeds/reader-export.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
 import {
@@ -54,17 +55,8 @@ async function loadBatches(db: Database, accountId: number, afterId: number): Pr
     ) marked join ${items} on ${items.id} = marked.id left join ${subscriptions} on ${ofItsLink(accountId)}
       left join ${itemStates} on ${ofItsState(accountId)} left join ${itemArticles} on ${ofItsArticle(accountId)}
     where ${isHeld} or ${isRead(accountId)} and ${isReachable(accountId)} order by marked.id limit ${MAX_ITEMS}`);
-  const batches: number[][] = [];
-  let bytes = Infinity;
-  for (const row of rows) {
-    if (bytes >= BATCH.bytes || batches.at(-1)?.length === BATCH.items) {
-      batches.push([]);
-      bytes = 0;
-    }
-    bytes += row.bytes;
-    batches.at(-1)?.push(Number(row.id));
-  }
-  return batches;
+  const batches = batchesOf(rows, BATCH.bytes, (row) => Math.max(row.bytes, BATCH.bytes / BATCH.items));
+  return Array.from(batches, (batch) => batch.map((row) => Number(row.id)));
 }
 
 function loadRows({ db }: App, accountId: number, ids: number[]) {

@@ -1,4 +1,6 @@
 import { LIGHT } from '@freshet/base/budget';
+import { KB, MB } from '@freshet/base/bytes';
+import { countToReach, sumOf } from '@freshet/base/collections';
 import { invalid, quote, refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import {
@@ -55,20 +57,16 @@ function phrasesOf({ query, byRelevance, includeSnippet, oldestFirst }: FetchFee
 }
 
 /** A response stops taking items once it holds this much content, so that 200 huge ones cannot exhaust memory. */
-const CONTENT_BUDGET = 8 * 2 ** 20;
+const CONTENT_BUDGET = 8 * MB;
 
 /** What an item takes besides its content. */
-const ITEM_BYTES = 1024;
+const ITEM_BYTES = KB;
 
 /** The leading rows that fit in one response, always at least the first, and about what they take in it. */
 function withinContentBudget(listed: PageRow[], formats: ContentFormats): { rows: PageRow[]; bytes: number } {
-  let total = 0;
-  const last = listed.findIndex((row) => {
-    total += row.contentBytes * contentWeight(formats);
-    return total >= CONTENT_BUDGET;
-  });
-  const rows = last < 0 ? listed : listed.slice(0, last + 1);
-  return { rows, bytes: total + rows.length * ITEM_BYTES };
+  const bytesOf = (row: PageRow) => row.contentBytes * contentWeight(formats);
+  const rows = listed.slice(0, countToReach(listed, CONTENT_BUDGET, bytesOf));
+  return { rows, bytes: sumOf(rows, bytesOf) + rows.length * ITEM_BYTES };
 }
 
 const MAX_PLAIN_PAGE = 100;

@@ -1,4 +1,5 @@
-import { KB } from '@freshet/base/settings';
+import { KB } from '@freshet/base/bytes';
+import { batchesOf, sumOf } from '@freshet/base/collections';
 import type { Caller } from '@freshet/core/access';
 import { formatsOf, type ListedItem, listItems, loadListedItems } from '@freshet/core/items';
 import type { FeedItem } from '@freshet/proto';
@@ -9,15 +10,7 @@ const LISTED_AT_ONCE = { first: 30, later: 500 };
 /** Small, so that one batch is compressed and sent while the next is made. */
 const BATCH_CONTENT = 128 * KB;
 
-/** Takes the leading items that make a batch, always at least the first. */
-function takeBatch(listed: ListedItem[]): { batch: ListedItem[]; bytes: number } {
-  let bytes = 0;
-  const last = listed.findIndex((item) => {
-    bytes += item.contentBytes;
-    return bytes >= BATCH_CONTENT;
-  });
-  return { batch: listed.splice(0, last + 1 || listed.length), bytes };
-}
+const contentBytesOf = (item: ListedItem) => item.contentBytes;
 
 /** Its failure is thrown when its turn comes, if that does. */
 function awaitedLater<T>(work: Promise<T>): Promise<T> {
@@ -25,14 +18,14 @@ function awaitedLater<T>(work: Promise<T>): Promise<T> {
   return work;
 }
 
-async function* batchesOf({ db }: App, accountId: number, ids: number[]) {
+async function* listInBatches({ db }: App, accountId: number, ids: number[]) {
   const unlisted = [...ids];
   let listing = listItems(db, accountId, unlisted.splice(0, LISTED_AT_ONCE.first));
   for (let isLast = false; !isLast; ) {
     const listed = await listing;
     isLast = unlisted.length === 0;
     listing = awaitedLater(listItems(db, accountId, unlisted.splice(0, LISTED_AT_ONCE.later)));
-    while (listed.length > 0) yield takeBatch(listed);
+    yield* batchesOf(listed, BATCH_CONTENT, contentBytesOf);
   }
 }
 
@@ -43,8 +36,9 @@ async function* batchesOf({ db }: App, accountId: number, ids: number[]) {
 export async function* streamItems(app: App, { accountId, role, claim, signal }: Caller, ids: number[]) {
   const formats = formatsOf({ includeContent: true }, role);
   let earlier: { loading: Promise<FeedItem[]>; bytes: number } | undefined;
-  for await (const { batch, bytes } of batchesOf(app, accountId, ids)) {
+  for await (const batch of listInBatches(app, accountId, ids)) {
     signal.throwIfAborted();
+    const bytes = sumOf(batch, contentBytesOf);
     const held = bytes + (earlier?.bytes ?? 0);
     await claim.hold(held);
     const loading = awaitedLater(loadListedItems({ ...app, cachesNothing: true }, batch, formats));

@@ -1,7 +1,7 @@
 import { HEAVY_WORK } from '@freshet/base/budget';
+import { KB } from '@freshet/base/bytes';
 import { SECOND } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
-import { KB } from '@freshet/base/settings';
 import { type Caller, findAccountId } from '@freshet/core/access';
 import {
   checkNoGap,

@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
+import { MB } from '@freshet/base/bytes';
 import { DAY, SECOND } from '@freshet/base/clock';
-import { MB } from '@freshet/base/settings';
 import { keyOf } from '@freshet/content/keys.ts';
 import { HUB_CALLBACK_ROUTE, hubCallbackPath } from '@freshet/core/links';
 import { all, type HubLeaseRow, hubLeases, hubPushes, type Transaction } from '@freshet/db';

@@ -1,6 +1,7 @@
+import { MB } from '@freshet/base/bytes';
 import { type Clock, DAY, HOUR, SECOND, sleep } from '@freshet/base/clock';
 import type { Logger } from '@freshet/base/log';
-import { MB, type Settings } from '@freshet/base/settings';
+import type { Settings } from '@freshet/base/settings';
 import { loadLogHead } from '@freshet/core/items';
 import { type Database, timeText } from '@freshet/db';
 import pLimit from 'p-limit';

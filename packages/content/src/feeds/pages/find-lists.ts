@@ -1,7 +1,7 @@
 // Finds a page's posts by its structure alone. Links that the same tags lead down to make a list, and a list is judged
 // by how much its members look like posts: by their titles, their addresses, and what their cards show.
 
-import { groupByEach } from '@freshet/base/group-by';
+import { groupByEach } from '@freshet/base/collections';
 import { isLink, isMain } from '../../articles/elements.ts';
 import { lengthOf } from '../../articles/lines.ts';
 import { BLOCKS } from '../../html/elements.ts';

@@ -1,4 +1,4 @@
-import { TEX_IN_TEXT } from '@freshet/base/tex';
+import { TEX_IN_TEXT } from '@freshet/base/text';
 import { MathMLToLaTeX } from 'mathml-to-latex';
 import type { Text } from 'mdast';
 import type { Math as BlockMath, InlineMath } from 'mdast-util-math';

@@ -1,5 +1,5 @@
 import { DAY } from '@freshet/base/clock';
-import { groupBy } from '@freshet/base/group-by';
+import { groupBy } from '@freshet/base/collections';
 import { urlKeyOf } from '@freshet/content/keys.ts';
 import {
   all,

@@ -16,7 +16,7 @@ import {
   WebhooksService,
 } from '@freshet/proto';
 import { type CredentialOptions, Credentials } from './credentials.ts';
-import { pagesOf } from './pages.ts';
+import { pagesOf } from './messages.ts';
 import { createTransport, type TransportOptions } from './transport.ts';
 import { type WatchOptions, watch } from './watch.ts';
 

@@ -1,10 +1,10 @@
 import { type Duration, durationMs, type Timestamp } from '@bufbuild/protobuf/wkt';
 import { DAY } from '@freshet/base/clock';
+import { MAX_NAME_LENGTH, MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { invalid } from '@freshet/base/errors';
 
 // Checks on request fields. A value past a limit is refused, never cut.
 
-export const MAX_PAGE_SIZE = 200;
 const DEFAULT_PAGE_SIZE = 50;
 
 /** A century: longer than anything means, and short enough for date arithmetic. */
@@ -34,8 +34,6 @@ export function readPageUrl(text: string): URL {
     throw invalid('url', 'must be an absolute http or https URL');
   return url;
 }
-
-export const MAX_NAME_LENGTH = 200;
 
 /** The name of a channel or a label. */
 export function readName(field: string, text: string): string {

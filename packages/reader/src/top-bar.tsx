@@ -1,3 +1,4 @@
+import { MAX_QUERY_LENGTH } from '@freshet/base/contract';
 import type { TargetedKeyboardEvent } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { amendList, currentRoute, isCovered, Link, openPanel, type Route } from './state/route.tsx';
@@ -62,7 +63,7 @@ function SearchBox({ route }: { route: Route }) {
         aria-label="Search"
         placeholder="Search"
         enterKeyHint="search"
-        maxLength={500}
+        maxLength={MAX_QUERY_LENGTH}
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
         onKeyDown={onKeyDown}

@@ -7,9 +7,7 @@ export const MAX_HEADER_SIZE = 64 * KB;
 export const MAX_REQUEST_SIZE = 256 * KB;
 /** Room for 10 MB of OPML in base64. */
 export const MAX_IMPORT_SIZE = 14 * MB;
-/** The file of ImportItems. Compressed, its request has the limit above. */
-export const MAX_ITEMS_FILE_SIZE = 256 * MB;
-/** Room for that in base64. */
+/** Room for the file of ImportItems in base64. Compressed, its request has the limit above. */
 export const MAX_ITEMS_IMPORT_SIZE = 342 * MB;
 
 export const MAX_CONNECTIONS = 20_000;

@@ -7,9 +7,10 @@ import { BinaryReader } from '@bufbuild/protobuf/wire';
 import { ConnectError, createContextKey, type HandlerContext } from '@connectrpc/connect';
 import { LIGHT } from '@freshet/base/budget';
 import { MB } from '@freshet/base/bytes';
+import { MAX_ITEMS_FILE_SIZE } from '@freshet/base/contract';
 import { lockDirectory, type Unlock } from '@freshet/base/directory-lock';
 import { invalid, refusal } from '@freshet/base/errors';
-import { MAX_ITEMS_FILE_SIZE, MAX_ITEMS_IMPORT_SIZE } from './limits.ts';
+import { MAX_ITEMS_IMPORT_SIZE } from './limits.ts';
 
 // Connect would hold an ImportItems request in memory several times over. So the file, which is the request's only
 // field, goes to disk as it comes, and Connect is given the rest.

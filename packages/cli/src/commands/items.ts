@@ -1,4 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
+import { MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { withoutCredentials } from '@freshet/base/errors';
 import { counted } from '@freshet/base/text';
 import type { ConnectError, FeedItem, Label, WatchFeedsResponse } from '@freshet/client';
@@ -19,9 +20,6 @@ import {
 } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
 import { fromNow, printable, truncate } from '../terminal/text.ts';
-
-/** The server's limit. */
-const LARGEST_PAGE = 200;
 
 const COLUMNS: Column<FeedItem>[] = [
   { heading: 'ID', cell: (item) => item.id, alignRight: true },
@@ -105,7 +103,7 @@ export const itemsCommand = printingCommand('items')
         refresh,
         includeTotal,
         pageToken,
-        pageSize: Math.min(wanted, LARGEST_PAGE),
+        pageSize: Math.min(wanted, MAX_PAGE_SIZE),
       });
       const page = await withProgress(refresh ? 'Refreshing' : 'Listing items', call);
       if (page.refreshError) reportFailure(new Failure(`The refresh did not fully succeed: ${page.refreshError}`));

@@ -3,7 +3,7 @@ import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { create, fromJsonString, toJsonString } from '@bufbuild/protobuf';
 import { MB } from '@freshet/base/bytes';
-import { MINUTE } from '@freshet/base/clock';
+import { ITEMS_IMPORT_TIMEOUT, MAX_ITEMS_FILE_SIZE, MAX_OPML_SIZE } from '@freshet/base/contract';
 import { counted } from '@freshet/base/text';
 import { type Freshet, type ImportOpmlResponse, pagesOf, UpdateAccountRequestSchema } from '@freshet/client';
 import { examples } from '../arguments.ts';
@@ -12,8 +12,7 @@ import { connect, remoteCommand } from '../remote.ts';
 import { note, print, printJson, printResult, withProgress } from '../terminal/output.ts';
 
 /** The server's limits, applied here too so that a huge file is never read whole. */
-const LARGEST_MB = { opml: 10, json: 256 };
-const IMPORT_TIMEOUT = 15 * MINUTE;
+const MAX_SIZES = { opml: MAX_OPML_SIZE, json: MAX_ITEMS_FILE_SIZE };
 /** What `export-account` writes, in the order to import it. */
 const ACCOUNT_FILES = [/^defaults\.json$/, /^feeds\.opml$/, /^items-\d+\.json$/];
 
@@ -55,7 +54,7 @@ async function importFile(freshet: Freshet, bytes: Buffer, activity: string, opt
   }
   const imported = await withProgress(
     activity,
-    freshet.feeds.importItems({ json: bytes }, { timeoutMs: IMPORT_TIMEOUT }),
+    freshet.feeds.importItems({ json: bytes }, { timeoutMs: ITEMS_IMPORT_TIMEOUT }),
   );
   const { matched, created, waiting, rejected, reasons } = imported;
   if (rejected > 0) process.exitCode = EXIT_FAILED;
@@ -133,8 +132,8 @@ async function readWithinLimit(file: string): Promise<Buffer> {
   let size = 0;
   for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
     size += chunk.length;
-    const limit = LARGEST_MB[kindOf(chunks[0] ?? chunk)];
-    if (size > limit * MB) throw new Error(`it is larger than ${limit} MB`);
+    const limit = MAX_SIZES[kindOf(chunks[0] ?? chunk)];
+    if (size > limit) throw new Error(`it is larger than ${limit / MB} MB`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -1,7 +1,7 @@
+import { MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { type FeedItem, isExpired } from '@freshet/proto';
 import type { Freshet } from '../freshet.ts';
 import { timeOf } from '../messages.ts';
-import { LARGEST_PAGE } from '../pages.ts';
 import { type ListRules, requestOf, scopeOf } from './list-rules.ts';
 import type { Timeline } from './timeline.ts';
 import type { ItemSelection } from './types.ts';
@@ -36,8 +36,8 @@ function stillWanted(listed: Timeline, { count, shown }: Reach, { order, maxItem
   const unreached = last ? shown.filter((item) => order(item, last) > 0).length : shown.length;
   const arrivals = listed.length - (shown.length - unreached);
   // After a long absence, so much has arrived that the old place is not worth reaching.
-  const toPlace = unreached > 0 && arrivals < LARGEST_PAGE ? Math.max(unreached, arrivals) : 0;
-  return Math.max(0, Math.min(Math.max(count - listed.length, toPlace), maxItems - listed.length, LARGEST_PAGE));
+  const toPlace = unreached > 0 && arrivals < MAX_PAGE_SIZE ? Math.max(unreached, arrivals) : 0;
+  return Math.max(0, Math.min(Math.max(count - listed.length, toPlace), maxItems - listed.length, MAX_PAGE_SIZE));
 }
 
 /** Reads pages of a list until they cover `reach`. */
@@ -78,7 +78,7 @@ export async function fetchUnread(freshet: Freshet, selection: ItemSelection, li
     maxAgeMs: Infinity,
   });
   const unread: Pick<FeedItem, 'id' | 'storyId'>[] = [];
-  for await (const { id, storyId } of freshet.items({ ...request, pageSize: LARGEST_PAGE })) {
+  for await (const { id, storyId } of freshet.items({ ...request, pageSize: MAX_PAGE_SIZE })) {
     if (unread.push({ id, storyId }) === limit) break;
   }
   return unread;

@@ -1,13 +1,12 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { type Clock, sleep } from '@freshet/base/clock';
+import { MAX_UPDATED_ITEMS } from '@freshet/base/contract';
 import type { Freshet } from '../freshet.ts';
 import { canHeal, retryDelay } from '../retry.ts';
 import type { Storage } from './storage.ts';
 import { changeLabels } from './timeline.ts';
 import type { ItemState } from './types.ts';
 
-/** The server's limit. */
-const MAX_IDS_PER_CALL = 1000;
 export const MAX_WAITING_ITEMS = 100_000;
 
 /** The state that each item is to get, by its id. */
@@ -66,7 +65,7 @@ function* callsFor(marks: Marks): Generator<ItemState & { itemIds: string[] }> {
       const kind = JSON.stringify(part);
       const call = calls.get(kind) ?? { ...part, itemIds: [] };
       calls.set(kind, call);
-      if (call.itemIds.push(id) === MAX_IDS_PER_CALL && calls.delete(kind)) yield call;
+      if (call.itemIds.push(id) === MAX_UPDATED_ITEMS && calls.delete(kind)) yield call;
     }
   }
   yield* calls.values();

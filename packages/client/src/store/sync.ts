@@ -1,9 +1,9 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { type Clock, SECOND, sleep } from '@freshet/base/clock';
+import { MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { type FeedItem, isExpired, type WatchFeedsResponse } from '@freshet/proto';
 import type { Freshet } from '../freshet.ts';
 import { timeOf } from '../messages.ts';
-import { LARGEST_PAGE } from '../pages.ts';
 import { canHeal, retryDelay } from '../retry.ts';
 import { applyMessage } from './apply-message.ts';
 import type { Holdings } from './holdings.ts';
@@ -235,7 +235,7 @@ export class Sync {
   #relistSoon(round: Round): void {
     if (round.isRelistDue) return;
     round.isRelistDue = true;
-    const pagesHeld = 1 + Math.floor(this.#context.holdings.timeline.length / LARGEST_PAGE);
+    const pagesHeld = 1 + Math.floor(this.#context.holdings.timeline.length / MAX_PAGE_SIZE);
     void this.#refreshAfter(RELIST_DELAY * pagesHeld, round);
   }
 

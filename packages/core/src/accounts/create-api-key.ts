@@ -1,3 +1,4 @@
+import { MAX_NAME_LENGTH } from '@freshet/base/contract';
 import { refusal } from '@freshet/base/errors';
 import { apiKeys } from '@freshet/db';
 import type { CreateApiKeyRequest } from '@freshet/proto';
@@ -9,7 +10,6 @@ import type { App } from './app.ts';
 import { toApiKey } from './list-api-keys.ts';
 
 const MAX_KEYS = 100;
-const MAX_LABEL_LENGTH = 200;
 
 export async function createApiKey(
   { db, clock, settings, log }: App,
@@ -24,7 +24,7 @@ export async function createApiKey(
   if (!settings.adminToken) {
     throw refusal('NOT_CONFIGURED', 'API keys work only once FRESHET_ADMIN_TOKEN is set');
   }
-  checkText('label', label, MAX_LABEL_LENGTH);
+  checkText('label', label, MAX_NAME_LENGTH);
 
   const { key, hash } = generateApiKey();
   const [row] = await db.transaction(async (tx) => {

@@ -1,3 +1,4 @@
+import { MAX_NAME_LENGTH, MAX_QUERY_LENGTH } from '@freshet/base/contract';
 import { invalid, refusal } from '@freshet/base/errors';
 import {
   accountChanges,
@@ -23,7 +24,7 @@ import {
   namesLinks,
   ownTime,
 } from '../links/index.ts';
-import { checkLength, checkText, MAX_NAME_LENGTH } from '../requests.ts';
+import { checkLength, checkText } from '../requests.ts';
 import { clearerForm, searchQuery } from '../search/index.ts';
 
 // Which items exist for an account, and which of them a request is about. Pages, streams, webhooks, counts and
@@ -41,8 +42,6 @@ export interface Selection<Later = never> extends LinkSelection<Later> {
 
 /** A placeholder stands for it in a statement that is built once. */
 type AccountId = number | Placeholder | Column;
-
-const MAX_QUERY_LENGTH = 500;
 
 function parseQuery(field: string, text: string) {
   checkLength(field, text, MAX_QUERY_LENGTH);

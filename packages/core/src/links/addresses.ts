@@ -18,5 +18,3 @@ export const HUB_CALLBACK_ROUTE = '/websub/';
 /** The path at which a WebSub hub calls about one lease. Only who knows the lease's secret can make it. */
 export const hubCallbackPath = (leaseId: number, secret: string): string =>
   `${HUB_CALLBACK_ROUTE}${leaseId}/${createHmac('sha256', `callback ${secret}`).digest('base64url')}`;
-/** That of an account's own link, which holds the pages that it saved and the items that it imported. */
-export const OWN_LINK_URL = 'freshet://saved/';

@@ -1,9 +1,10 @@
+import { MAX_NAME_LENGTH } from '@freshet/base/contract';
 import { unknownId } from '@freshet/base/errors';
 import { secretPrefixOf } from '@freshet/content/feeds/feed-path.ts';
 import { builtOnce, channelLinks, channelRules, isOneOf, type Queryable, subscriptions } from '@freshet/db';
 import type { FeedLink } from '@freshet/proto';
 import { and, eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
-import { checkCount, checkText, MAX_NAME_LENGTH, parseId } from '../requests.ts';
+import { checkCount, checkText, parseId } from '../requests.ts';
 
 /** A channel as it stood when it was read. One that does not exist has no links. */
 export interface ChannelRule<Later = never> {

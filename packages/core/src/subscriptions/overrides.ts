@@ -1,6 +1,7 @@
 import { create, fromJson, type JsonValue } from '@bufbuild/protobuf';
 import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { DAY, formatDuration, SECOND } from '@freshet/base/clock';
+import { MAX_TITLE_LENGTH } from '@freshet/base/contract';
 import { invalid, quote } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
 import { isKnownCharset } from '@freshet/content/charset.ts';
@@ -81,7 +82,7 @@ export function readOverrides(
     charset: given?.charset?.trim(),
     pageRule: given?.pageRule && readPageRule(given.pageRule),
   };
-  checkText('title', set.title ?? '', 1000);
+  checkText('title', set.title ?? '', MAX_TITLE_LENGTH);
   if (set.pollInterval !== undefined) checkPollInterval(set.pollInterval, rest);
   if ((set.itemMaxCount ?? 0) < 0) throw invalid('item_max_count', 'must not be negative');
   if (set.charset && !isKnownCharset(set.charset)) {

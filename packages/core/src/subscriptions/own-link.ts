@@ -1,8 +1,9 @@
+import { OWN_LINK_URL } from '@freshet/base/contract';
 import { refusal } from '@freshet/base/errors';
 import { all, feedLinks, insertRows, itemStates, items, prunedItems, subscriptions } from '@freshet/db';
 import { eq } from 'drizzle-orm';
 import { type ItemContent, type ItemState, insertItems, isAnnotated } from '../items/index.ts';
-import { lockFeedLinks, OWN_LINK_URL } from '../links/index.ts';
+import { lockFeedLinks } from '../links/index.ts';
 import { bytesOfItem } from '../usage/index.ts';
 import type { AccountEdit } from './account-edit.ts';
 import { subscribe } from './subscriptions.ts';

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { OWN_LINK_URL } from '@freshet/base/contract';
 import { refusal } from '@freshet/base/errors';
 import {
   all,
@@ -15,7 +16,7 @@ import {
 } from '@freshet/db';
 import { eq, isNotNull, ne, notExists, sql } from 'drizzle-orm';
 import { type AccountChange, admitItems, applyWaitingMarks, expireItems, noteSightedItems } from '../items/index.ts';
-import { checkSoon, keepSavedArticles, keepsItem, limitsOf, OWN_LINK_URL, retentionCutoff } from '../links/index.ts';
+import { checkSoon, keepSavedArticles, keepsItem, limitsOf, retentionCutoff } from '../links/index.ts';
 import type { AccountEdit } from './account-edit.ts';
 import { type Applied, applyOverrides, checkLimits, loadDefaults, type Overrides, restFor } from './overrides.ts';
 

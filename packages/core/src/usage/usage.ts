@@ -1,4 +1,5 @@
 import { type Clock, DAY } from '@freshet/base/clock';
+import { OWN_LINK_URL } from '@freshet/base/contract';
 import type { Settings } from '@freshet/base/settings';
 import {
   arrayOf,
@@ -12,7 +13,7 @@ import {
   subscriptions,
 } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
-import { holdsItem, OWN_LINK_URL } from '../links/index.ts';
+import { holdsItem } from '../links/index.ts';
 import { loadLinkSizes } from './link-sizes.ts';
 
 export interface UsageContext {

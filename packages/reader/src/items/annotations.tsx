@@ -1,3 +1,4 @@
+import { MAX_NOTE_LENGTH } from '@freshet/base/contract';
 import type { FeedItem } from '@freshet/client';
 import { useId, useState } from 'preact/hooks';
 import { NameFields } from '../manage/fields.tsx';
@@ -7,8 +8,6 @@ import { Button } from '../ui/buttons.tsx';
 import { type Fields, Form, useAction } from '../ui/form.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { toastFailure } from '../ui/toast.tsx';
-
-const MAX_NOTE = 10_000;
 
 /** An item's labels and note, and the way to change them. */
 export function Annotations({ item }: { item: FeedItem }) {
@@ -62,7 +61,14 @@ function AnnotationForm({ item, onDone }: { item: FeedItem; onDone(): void }) {
         <NameFields kind="label" legend="Labels" known={known} chosen={before.labels} />
         <div class="field">
           <label for={noteId}>Note</label>
-          <textarea id={noteId} name="note" dir="auto" rows={3} maxLength={MAX_NOTE} defaultValue={before.note} />
+          <textarea
+            id={noteId}
+            name="note"
+            dir="auto"
+            rows={3}
+            maxLength={MAX_NOTE_LENGTH}
+            defaultValue={before.note}
+          />
           <small>An item with a label or a note stays, however old it gets.</small>
         </div>
       </Form>

@@ -1,5 +1,6 @@
 // The ways in for others: a key for an app, and a secret address for a list. Each is shown once, and can be withdrawn.
 
+import { MAX_NAME_LENGTH } from '@freshet/base/contract';
 import { pagesOf } from '@freshet/client';
 import { useEffect, useState } from 'preact/hooks';
 import { closeOverlay, type Route } from '../state/route.tsx';
@@ -8,7 +9,6 @@ import { BASE_URL } from '../state/storage.ts';
 import { DangerButton } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, type Fields, Form, Problem, useAction } from '../ui/form.tsx';
-import { MAX_NAME } from './fields.tsx';
 
 export function ConnectApp() {
   const {
@@ -41,7 +41,7 @@ export function ConnectApp() {
               name="name"
               placeholder="Phone"
               required
-              maxLength={MAX_NAME}
+              maxLength={MAX_NAME_LENGTH}
               autofocus
             />
           </Form>
@@ -109,9 +109,9 @@ export function ShareList({ route: { channel, feed, label, query, show } }: { ro
               label="Title"
               hint="The list becomes a feed at a secret address, with read and unread items of any date. Feeds that need a password are left out."
               name="title"
-              defaultValue={name.slice(0, MAX_NAME)}
+              defaultValue={name.slice(0, MAX_NAME_LENGTH)}
               required
-              maxLength={MAX_NAME}
+              maxLength={MAX_NAME_LENGTH}
               autofocus
             />
           </Form>

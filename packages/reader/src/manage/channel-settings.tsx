@@ -1,10 +1,10 @@
+import { MAX_NAME_LENGTH, MAX_QUERY_LENGTH } from '@freshet/base/contract';
 import { closeOverlay, navigate } from '../state/route.tsx';
 import { useDirectory, useSession } from '../state/session.ts';
 import { DangerButton } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, type Fields, Form, useAction } from '../ui/form.tsx';
 import { Objection } from '../words/explain.ts';
-import { MAX_NAME, MAX_QUERY } from './fields.tsx';
 
 /** Reads a name that no other channel has. The server would merge the two, which cannot be undone. */
 function useFreeName(ownName?: string): (fields: Fields) => string {
@@ -45,14 +45,14 @@ export function ChannelSettings({ name }: { name: string }) {
   return (
     <Dialog title={name} onClose={closeOverlay}>
       <Form action={action} submitLabel="Save" buttons={removal} onSubmit={save}>
-        <Field label="Name" name="name" defaultValue={name} required maxLength={MAX_NAME} autofocus />
+        <Field label="Name" name="name" defaultValue={name} required maxLength={MAX_NAME_LENGTH} autofocus />
         <Field
           label="Keywords"
           hint={`Show only posts that match, from ${channel?.allLinks ? 'all your' : 'this channel’s'} feeds.`}
           name="query"
           defaultValue={channel?.query}
           required={channel?.allLinks}
-          maxLength={MAX_QUERY}
+          maxLength={MAX_QUERY_LENGTH}
         />
       </Form>
     </Dialog>
@@ -76,9 +76,9 @@ export function SaveSearch({ query }: { query: string }) {
           label="Name"
           hint={`The channel will gather posts that match “${query}” from all your feeds.`}
           name="name"
-          defaultValue={query.slice(0, MAX_NAME)}
+          defaultValue={query.slice(0, MAX_NAME_LENGTH)}
           required
-          maxLength={MAX_NAME}
+          maxLength={MAX_NAME_LENGTH}
           autofocus
         />
       </Form>

@@ -1,3 +1,4 @@
+import { MAX_QUERY_LENGTH, MAX_TITLE_LENGTH } from '@freshet/base/contract';
 import { useState } from 'preact/hooks';
 import { FeedHealth } from '../feeds/health.tsx';
 import type { Feed } from '../state/feed.ts';
@@ -7,7 +8,7 @@ import { DangerButton } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { AddressField, Choice, Field, type Fields, Form, useAction, Warning } from '../ui/form.tsx';
 import { toastFailure } from '../ui/toast.tsx';
-import { ArchiveChoice, addressIn, ChannelFields, MAX_QUERY, PasswordFields } from './fields.tsx';
+import { ArchiveChoice, addressIn, ChannelFields, PasswordFields } from './fields.tsx';
 import { EncodingChoice } from './preview.tsx';
 
 export function FeedSettings({ id }: { id: string }) {
@@ -76,7 +77,13 @@ function SettingsForm({ feed }: { feed: Feed }) {
   return (
     <Form action={action} submitLabel="Save" buttons={removal} onSubmit={save}>
       <FeedHealth feed={feed} />
-      <Field label="Name" name="title" defaultValue={feed.givenTitle} placeholder={feed.title} maxLength={1000} />
+      <Field
+        label="Name"
+        name="title"
+        defaultValue={feed.givenTitle}
+        placeholder={feed.title}
+        maxLength={MAX_TITLE_LENGTH}
+      />
       <AddressField
         label="Address"
         defaultValue={feed.url}
@@ -102,7 +109,7 @@ function SettingsForm({ feed }: { feed: Feed }) {
         hint="As in a search: -title:sponsored hides some posts, and a word shows only those that have it."
         name="filter"
         defaultValue={feed.filter}
-        maxLength={MAX_QUERY}
+        maxLength={MAX_QUERY_LENGTH}
       />
       <ArchiveChoice isOn={feed.isArchive} onChange={setKeepsArchive} />
       {feed.isArchive && !keepsArchive && (

@@ -1,10 +1,7 @@
+import { MAX_NAME_LENGTH } from '@freshet/base/contract';
 import { useState } from 'preact/hooks';
 import { useDirectory, useSession } from '../state/session.ts';
 import { Choice, Field, type Fields } from '../ui/form.tsx';
-
-/** Of a channel, a label, a key or a share. */
-export const MAX_NAME = 200;
-export const MAX_QUERY = 500;
 
 interface NameProps {
   kind: 'channel' | 'label';
@@ -28,7 +25,7 @@ export function NameFields({ kind, legend, known, chosen }: NameProps) {
           ))}
         </fieldset>
       )}
-      <Field label={`New ${kind}`} name={kind} maxLength={MAX_NAME} placeholder="Optional" />
+      <Field label={`New ${kind}`} name={kind} maxLength={MAX_NAME_LENGTH} placeholder="Optional" />
     </>
   );
 }

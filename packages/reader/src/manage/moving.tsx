@@ -1,5 +1,5 @@
 import { MB } from '@freshet/base/bytes';
-import { MINUTE } from '@freshet/base/clock';
+import { ITEMS_IMPORT_TIMEOUT, MAX_ITEMS_FILE_SIZE, MAX_OPML_SIZE } from '@freshet/base/contract';
 import { counted } from '@freshet/base/text';
 import { type ImportItemsResponse, type ImportOpmlResponse, pagesOf } from '@freshet/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
@@ -13,12 +13,8 @@ import { Icon, IconButton } from '../ui/icon.tsx';
 import { CUT_SHORT, describe, Objection } from '../words/explain.ts';
 import { useKeepingQuestion } from './fields.tsx';
 
-const MAX_OPML_MB = 10;
-const MAX_ITEMS_MB = 256;
-const ITEMS_TIMEOUT = 15 * MINUTE;
-
-async function readWithinLimit(file: File, maxMegabytes: number): Promise<Uint8Array> {
-  if (file.size > maxMegabytes * MB) throw new Objection(`That file is too large. The limit is ${maxMegabytes} MB.`);
+async function readWithinLimit(file: File, maxSize: number): Promise<Uint8Array> {
+  if (file.size > maxSize) throw new Objection(`That file is too large. The limit is ${maxSize / MB} MB.`);
   return new Uint8Array(await file.arrayBuffer());
 }
 
@@ -56,14 +52,14 @@ export function ImportAndExport({ onImported }: { onImported(done: Import): void
   }
 
   async function importItems(file: File) {
-    const json = await readWithinLimit(file, MAX_ITEMS_MB);
-    const response = await freshet.feeds.importItems({ json }, { timeoutMs: ITEMS_TIMEOUT });
+    const json = await readWithinLimit(file, MAX_ITEMS_FILE_SIZE);
+    const response = await freshet.feeds.importItems({ json }, { timeoutMs: ITEMS_IMPORT_TIMEOUT });
     setSummaries((earlier) => [...earlier, `${file.name}: ${summaryOf(response)}.`]);
     await directory.refresh();
   }
 
   async function importOpml(file: File) {
-    const opml = await readWithinLimit(file, MAX_OPML_MB);
+    const opml = await readWithinLimit(file, MAX_OPML_SIZE);
     await settle();
     const feedIds = () => directory.getSnapshot().directory?.feeds.map(({ id }) => id) ?? [];
     const earlierIds = new Set(feedIds());

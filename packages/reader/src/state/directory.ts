@@ -1,5 +1,6 @@
 import { SECOND } from '@freshet/base/clock';
 import { sumOf } from '@freshet/base/collections';
+import { OWN_LINK_URL } from '@freshet/base/contract';
 import { type Freshet, Role } from '@freshet/client';
 import { type Feed, feedOf } from './feed.ts';
 import { load, save } from './storage.ts';
@@ -10,9 +11,6 @@ const EAGER_INTERVAL = 2 * SECOND;
 const USUAL_INTERVAL = 30 * SECOND;
 /** Gathers the loads that a run of changes asks for. */
 const GATHERING_MS = 400;
-
-/** The link that holds saved addresses and imported stars. It is no feed: nothing polls it. */
-const OWN_LINK_URL = 'freshet://saved/';
 
 export interface Channel {
   name: string;

@@ -1,15 +1,15 @@
+import { MAX_PREFETCHED_ITEMS } from '@freshet/base/contract';
 import { type FeedItem, type Freshet, ImageStatus, type PrefetchedImage } from '@freshet/client';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { thumbHashToDataURL } from 'thumbhash';
 import { hueOf, initialOf } from '../feeds/feed-icon.tsx';
 import { useOnScreen } from '../ui/hooks.ts';
 
-const LARGEST_BATCH = 50;
 const GATHER_MS = 100;
 const RETRY_MS = 3000;
 const MOST_TRIES = 4;
 
-interface Wish {
+interface Search {
   tries: number;
   onFound(image: PrefetchedImage): void;
 }
@@ -17,7 +17,7 @@ interface Wish {
 /** Gathers the cards on screen that lack a picture into `BatchPrefetchImages` calls, one at a time. */
 export class ImageFinder {
   readonly #feeds: Freshet['feeds'];
-  readonly #wishes = new Map<string, Wish>();
+  readonly #searches = new Map<string, Search>();
   #isAtWork = false;
 
   constructor(feeds: Freshet['feeds']) {
@@ -25,31 +25,31 @@ export class ImageFinder {
   }
 
   /** Looks for an item's picture, until the returned function is called. */
-  find(itemId: string, onFound: Wish['onFound']): () => void {
-    this.#wishes.set(itemId, { tries: 0, onFound });
+  find(itemId: string, onFound: Search['onFound']): () => void {
+    this.#searches.set(itemId, { tries: 0, onFound });
     if (!this.#isAtWork) void this.#work();
-    return () => this.#wishes.delete(itemId);
+    return () => this.#searches.delete(itemId);
   }
 
   async #work(): Promise<void> {
     this.#isAtWork = true;
-    while (this.#wishes.size > 0) {
-      const hasNewWish = [...this.#wishes.values()].some(({ tries }) => tries === 0);
-      await new Promise((resolve) => setTimeout(resolve, hasNewWish ? GATHER_MS : RETRY_MS));
-      await this.#ask([...this.#wishes].slice(0, LARGEST_BATCH));
+    while (this.#searches.size > 0) {
+      const hasNew = [...this.#searches.values()].some(({ tries }) => tries === 0);
+      await new Promise((resolve) => setTimeout(resolve, hasNew ? GATHER_MS : RETRY_MS));
+      await this.#ask([...this.#searches].slice(0, MAX_PREFETCHED_ITEMS));
     }
     this.#isAtWork = false;
   }
 
-  async #ask(batch: [string, Wish][]): Promise<void> {
+  async #ask(batch: [string, Search][]): Promise<void> {
     if (batch.length === 0) return;
     // A card looks fine without its picture, so a failed call only uses up a try.
     const response = await this.#feeds.batchPrefetchImages({ itemIds: batch.map(([id]) => id) }).catch(() => undefined);
-    for (const [index, [id, wish]] of batch.entries()) {
+    for (const [index, [id, search]] of batch.entries()) {
       const image = response?.images[index];
       const isSettled = image !== undefined && image.status !== ImageStatus.PENDING;
-      if (isSettled || ++wish.tries === MOST_TRIES) this.#wishes.delete(id);
-      if (isSettled) wish.onFound(image);
+      if (isSettled || ++search.tries === MOST_TRIES) this.#searches.delete(id);
+      if (isSettled) search.onFound(image);
     }
   }
 }

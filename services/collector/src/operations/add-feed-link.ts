@@ -1,6 +1,6 @@
+import { MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { type Caller, requireRole } from '@freshet/core/access';
 import { isShown, loadFeedItems, ofItsLink } from '@freshet/core/items';
-import { MAX_PAGE_SIZE } from '@freshet/core/requests.ts';
 import {
   type AccountEdit,
   checkRoomFor,

@@ -1,9 +1,10 @@
 import { toJsonString } from '@bufbuild/protobuf';
+import { OWN_LINK_URL } from '@freshet/base/contract';
 import type { Outline } from '@freshet/content/feeds/opml.ts';
 import { writeOpml } from '@freshet/content/feeds/write-opml.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
 import { feedLinkTitle } from '@freshet/core/items';
-import { channelsOfSubscription, OWN_LINK_URL } from '@freshet/core/links';
+import { channelsOfSubscription } from '@freshet/core/links';
 import { overridesToWire } from '@freshet/core/subscriptions';
 import { feedLinks, type Queryable, subscriptions } from '@freshet/db';
 import { FeedLinkOverridesSchema } from '@freshet/proto';

@@ -1,5 +1,5 @@
 import { Code } from '@connectrpc/connect';
-import { MB } from '@freshet/base/bytes';
+import { MAX_OPML_SIZE } from '@freshet/base/contract';
 import { invalid, refusal } from '@freshet/base/errors';
 import { type Caller, requireRole } from '@freshet/core/access';
 import {
@@ -18,7 +18,6 @@ import { changeRule } from '../subscriptions/channel-rules.ts';
 import { loadChannel } from '../subscriptions/channels.ts';
 import { importFeeds, readOutlines } from '../subscriptions/import-feeds.ts';
 
-const MAX_SIZE = 10 * MB;
 const CUT_SHORT = 'The file was cut short; its whole outlines were read, and any after them are missing.';
 
 export async function importOpml(app: App, caller: Caller, { opml, overrides }: ImportOpmlRequest) {
@@ -31,7 +30,7 @@ export async function importOpml(app: App, caller: Caller, { opml, overrides }: 
   if (given.pageRule) throw invalid('page_rule', 'cannot be set for a whole file');
   const context = { ...app, given, defaults: await loadDefaults(app.db, caller.accountId) };
   checkLimits(applyOverrides(context, {}, given), settings);
-  if (opml.length > MAX_SIZE)
+  if (opml.length > MAX_OPML_SIZE)
     throw refusal('REQUEST_TOO_LARGE', `opml has ${opml.length} bytes; the limit is 10 MB`, { field: 'opml' });
   const parsed = await parse(clock, 'opml', { bytes: opml });
   if ('refusal' in parsed)

@@ -1,8 +1,8 @@
+import { MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { type Caller, requireRole } from '@freshet/core/access';
 import type { ItemContent } from '@freshet/core/items';
 import { feedItemOf } from '@freshet/core/items';
 import { limitsOf } from '@freshet/core/links';
-import { MAX_PAGE_SIZE } from '@freshet/core/requests.ts';
 import { vectorLiteral } from '@freshet/core/search';
 import { applyOverrides } from '@freshet/core/subscriptions';
 import { arrayOf, type Queryable } from '@freshet/db';

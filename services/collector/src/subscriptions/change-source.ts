@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Code } from '@connectrpc/connect';
+import { OWN_LINK_URL } from '@freshet/base/contract';
 import { refusal } from '@freshet/base/errors';
-import { checkSoon, OWN_LINK_URL } from '@freshet/core/links';
+import { checkSoon } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
 import type { AccountEdit } from '@freshet/core/subscriptions';
 import { restFor, subscribe, unsubscribe } from '@freshet/core/subscriptions';

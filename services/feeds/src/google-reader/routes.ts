@@ -1,5 +1,6 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { KB, MB } from '@freshet/base/bytes';
+import { MAX_OPML_SIZE } from '@freshet/base/contract';
 import { invalid, refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import { getCaller } from '@freshet/core/accounts';
@@ -19,7 +20,6 @@ const API = '/reader/api/0/';
 const MAX_LOGIN_SIZE = 16 * KB;
 /** Room for 50,000 item ids in their long form. */
 const MAX_FORM_SIZE = 4 * MB;
-const MAX_OPML_SIZE = 10 * MB;
 
 const queryOf = ({ request, path }: Exchange) => new URLSearchParams(request.url?.slice(path.length));
 

@@ -1,4 +1,5 @@
 import { ConnectError } from '@connectrpc/connect';
+import { MAX_UPDATED_ITEMS } from '@freshet/base/contract';
 import { detailOf, invalid } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import type { StateChange } from '@freshet/core/items';
@@ -8,7 +9,7 @@ import { askCollector } from '../collector-client.ts';
 import { listArrivals } from '../operations/list-arrivals.ts';
 import { listSubscriptions, type Subscription } from '../operations/list-subscriptions.ts';
 import { markRead } from '../operations/mark-read.ts';
-import { MAX_UPDATED_ITEMS, updateItems } from '../operations/update-items.ts';
+import { updateItems } from '../operations/update-items.ts';
 import {
   feedStream,
   flagsOf,

@@ -1,4 +1,5 @@
 import { SECOND, within } from '@freshet/base/clock';
+import { MAX_PREFETCHED_ITEMS } from '@freshet/base/contract';
 import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import type { Caller } from '@freshet/core/access';
 import { findItems } from '@freshet/core/items';
@@ -6,13 +7,12 @@ import { checkCount, parseId } from '@freshet/core/requests.ts';
 import { type BatchPrefetchImagesRequest, ImageStatus } from '@freshet/proto';
 import type { App } from '../app.ts';
 
-const MAX_IDS = 50;
 /** Leaves time to answer within the five seconds that the contract states. */
 const MAX_WAIT = 4.5 * SECOND;
 
 export async function batchPrefetchImages(app: App, caller: Caller, { itemIds }: BatchPrefetchImagesRequest) {
   const { db, clock, signer, prefetcher } = app;
-  checkCount('item_ids', itemIds, MAX_IDS);
+  checkCount('item_ids', itemIds, MAX_PREFETCHED_ITEMS);
   const items = await findItems(db, caller.accountId, itemIds.map(parseId));
   const jobs = prefetcher(caller, items);
   const wait = Math.min(MAX_WAIT, caller.timeLeft() / 2);

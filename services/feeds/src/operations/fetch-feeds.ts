@@ -1,6 +1,7 @@
 import { LIGHT } from '@freshet/base/budget';
 import { KB, MB } from '@freshet/base/bytes';
 import { countToReach, sumOf } from '@freshet/base/collections';
+import { MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { invalid, quote, refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import {
@@ -14,7 +15,7 @@ import {
   type SelectionRequest,
   writeCursor,
 } from '@freshet/core/items';
-import { checkCount, MAX_PAGE_SIZE, pageSizeOf, parseId, readDuration, readTime } from '@freshet/core/requests.ts';
+import { checkCount, pageSizeOf, parseId, readDuration, readTime } from '@freshet/core/requests.ts';
 import { searchQuery, snippetOf } from '@freshet/core/search';
 import type { FetchFeedsRequest } from '@freshet/proto';
 import type { App } from '../app.ts';

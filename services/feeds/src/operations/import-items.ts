@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { deserialize } from 'node:v8';
 import { MINUTE, SECOND } from '@freshet/base/clock';
 import { batchesOf } from '@freshet/base/collections';
+import { OWN_LINK_URL } from '@freshet/base/contract';
 import { invalid, refusal } from '@freshet/base/errors';
 import { OverLimitError, threadPool } from '@freshet/base/threads';
 import { type Caller, requireRole } from '@freshet/core/access';
@@ -16,7 +17,7 @@ import {
   mergeStates,
   writeStates,
 } from '@freshet/core/items';
-import { lockFeedLinks, OWN_LINK_URL } from '@freshet/core/links';
+import { lockFeedLinks } from '@freshet/core/links';
 import { type AccountEdit, type AddOwnItems, editAccount, openOwnLink } from '@freshet/core/subscriptions';
 import { all, subscriptions, waitingMarks } from '@freshet/db';
 import { eq, ne } from 'drizzle-orm';

@@ -1,9 +1,9 @@
+import { OWN_LINK_URL } from '@freshet/base/contract';
 import type { Entry } from '@freshet/content/feeds/entry.ts';
 import { line, MAX_LENGTH } from '@freshet/content/feeds/fields.ts';
 import { urlKeyOf } from '@freshet/content/keys.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
 import { contentOf, formatsOf, identify, loadFeedItems, lockStates, writeStates } from '@freshet/core/items';
-import { OWN_LINK_URL } from '@freshet/core/links';
 import type { Article } from '@freshet/core/pages';
 import { readPageUrl } from '@freshet/core/requests.ts';
 import { type AccountEdit, editAccount, openOwnLink, restFor } from '@freshet/core/subscriptions';

@@ -1,10 +1,11 @@
 import { hash, randomBytes } from 'node:crypto';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
+import { MAX_NAME_LENGTH } from '@freshet/base/contract';
 import { invalid, refusal, unknownId } from '@freshet/base/errors';
 import { type Caller, logChange, requireRole } from '@freshet/core/access';
 import { loadSelection } from '@freshet/core/items';
 import { lockAccount } from '@freshet/core/links';
-import { checkText, MAX_NAME_LENGTH, pageById, parseId } from '@freshet/core/requests.ts';
+import { checkText, pageById, parseId } from '@freshet/core/requests.ts';
 import { all, type ShareRow, shares } from '@freshet/db';
 import type { CreateShareRequest, DeleteShareRequest, ListSharesRequest } from '@freshet/proto';
 import { eq, gt } from 'drizzle-orm';

@@ -1,11 +1,10 @@
+import { MAX_NOTE_LENGTH, MAX_UPDATED_ITEMS } from '@freshet/base/contract';
 import { invalid } from '@freshet/base/errors';
 import { type Caller, requireRole } from '@freshet/core/access';
-import { MAX_LABELS, MAX_NOTE_LENGTH, type StateChange, updateItemStates } from '@freshet/core/items';
+import { MAX_LABELS, type StateChange, updateItemStates } from '@freshet/core/items';
 import { checkCount, checkLength, readNames } from '@freshet/core/requests.ts';
 import { loadRoom } from '@freshet/core/usage';
 import type { App } from '../app.ts';
-
-export const MAX_UPDATED_ITEMS = 1000;
 
 interface UpdateRequest extends StateChange {
   itemIds: string[];

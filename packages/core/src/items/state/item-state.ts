@@ -1,5 +1,5 @@
+import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from '@freshet/base/contract';
 import { invalid } from '@freshet/base/errors';
-import { MAX_NAME_LENGTH } from '../../requests.ts';
 
 /** What an account has done with an item. */
 export interface ItemState {
@@ -16,7 +16,6 @@ export interface StateChange extends Partial<Omit<ItemState, 'labels'>> {
 }
 
 export const MAX_LABELS = 100;
-export const MAX_NOTE_LENGTH = 10_000;
 
 export const isAnnotated = ({ labels, note }: ItemState): boolean => labels.length > 0 || note !== '';
 export const holds = (state: ItemState): boolean => state.saved || isAnnotated(state);

@@ -1,5 +1,6 @@
 import { DAY } from '@freshet/base/clock';
 import { groupBy } from '@freshet/base/collections';
+import { OWN_LINK_URL } from '@freshet/base/contract';
 import { urlKeyOf } from '@freshet/content/keys.ts';
 import {
   all,
@@ -15,7 +16,6 @@ import {
   waitingMarks,
 } from '@freshet/db';
 import { eq, lt, type SQL, sql } from 'drizzle-orm';
-import { OWN_LINK_URL } from '../../links/index.ts';
 import { type AccountChange, appendAccountChanges } from '../change-log/append.ts';
 import { isReachable, ofItsLink } from '../selection.ts';
 import { type ItemState, mergeStates } from './item-state.ts';

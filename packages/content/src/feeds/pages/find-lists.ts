@@ -2,18 +2,19 @@
 // by how much its members look like posts: by their titles, their addresses, and what their cards show.
 
 import { groupByEach } from '@freshet/base/collections';
-import { isLink, isMain } from '../../articles/elements.ts';
+import { isLink, isMain, isStreamed } from '../../articles/elements.ts';
 import { lengthOf } from '../../articles/lines.ts';
 import { BLOCKS } from '../../html/elements.ts';
-import { type Element, find, findAll, isBlank, isText } from '../../html/tree.ts';
+import { type Element, find, findAll, findTag, isBlank, isText } from '../../html/tree.ts';
 import { type Link, linksOf, textBefore } from './links.ts';
-import { dateIn, isTitle, type Page, type Post, postOf, shownText, titleIn } from './post.ts';
+import { dateIn, isTitle, type Page, type Post, postOf, shownText, siteOf, titleIn } from './post.ts';
 
 type Labelled = Link & { text: string; isHeadline: boolean };
 export type ListedPost = Post & Labelled & { card: Element; score: number };
 
 /** Several words, a number or a date, where a section's address has a word or two. */
 export const POST_PATH = /[^/_-]+(?:[_-][^/_-]+){3}|\d{4}|(?:%[\da-f]{2}){9}/i;
+const DAY_OR_SERIAL = /\b20\d\d[/-]\w{2,3}[/-]\d\d\b|\d{6,}/;
 const POST_FOLDER = /\/(?:blog|posts?|p|news|articles?|stor(?:y|ies)|notes|essays|writing)\/./;
 const CALL_TO_READ =
   /^\W*(?:(?:read|learn|see|view|show|find out|continue)\b.{0,16}|continue reading.*|read more.*|(?:more|older|newer|all)(?: \w+)?|permalink|\d+ comments?|weiterlesen|lire la suite|leer más|続きを読む)\W*$/i;
@@ -32,6 +33,8 @@ const MAX_CARD_LINKS = 6;
 const MIN_SCORE = 2;
 /** What a post outside the main list needs when its address is of another form. */
 const SURE_SCORE = 6;
+/** A list with this share of the main one's score is another section of the page, with addresses of its own form. */
+const PEER_SHARE = 0.75;
 /** A list this long, which has most of a page's links, may be an archive of bare titles. */
 const ARCHIVE_LENGTH = 8;
 
@@ -92,12 +95,13 @@ function titleBeside(page: Page, { link }: Link, card: Element): Pick<Labelled, 
   const heading = titleIn(card);
   if (heading && isUnlinked(heading)) return { text: shownText(heading), isHeadline: true };
   const texts = heading || shownText(link) === '' ? [] : textHolders(card).filter(isUnlinked).map(shownText);
-  const label = shownText(link) ? '' : (link.properties['aria-label'] ?? link.properties.title ?? '');
   const fits = (text: string) => lengthOf(text) > HEADLINE_LENGTH && text.length <= MAX_TITLE_LENGTH;
+  const { alt = '' } = findTag(link, 'img')?.properties ?? {};
+  const label = shownText(link)
+    ? ''
+    : (link.properties['aria-label'] ?? link.properties.title ?? (fits(alt) ? alt : ''));
   return { text: texts.find(fits) ?? label, isHeadline: false };
 }
-
-const siteOf = ({ hostname }: URL) => hostname.split('.').slice(-2).join('.');
 
 function scoreOf(page: Page, post: Omit<ListedPost, 'score'>): number {
   const url = new URL(post.url);
@@ -158,11 +162,16 @@ function listMaker(page: Page, all: Labelled[]): (links: Labelled[]) => ListedPo
   };
 }
 
-/** Addresses that one template makes have the same form: the host, the depth, and a number or the first folder. */
-function formOf({ url }: Post): string {
-  const { hostname, pathname } = new URL(url);
-  const folders = pathname.split('/').filter(Boolean).slice(0, -1);
-  return `${hostname} ${/\d{4}/.test(pathname) ? '' : folders[0]} ${folders.length}`;
+/**
+ * Addresses that one template makes have the same form: the host, the depth, and a number or the first folder.
+ * With a day or a serial number in them, they may be in any of the site's sections.
+ */
+function formOf(post: Post): string {
+  const url = new URL(post.url);
+  const number = DAY_OR_SERIAL.exec(url.pathname)?.[0];
+  if (number) return `${siteOf(url)} ${number.length}`;
+  const folders = url.pathname.split('/').filter(Boolean).slice(0, -1);
+  return `${url.hostname} ${/\d{4}/.test(url.pathname) ? '' : folders[0]} ${folders.length}`;
 }
 
 const meanScore = (list: ListedPost[]) => list.reduce((sum, { score }) => sum + score, 0) / list.length;
@@ -190,7 +199,7 @@ export function findLists(page: Page, isChrome: (element: Element) => boolean): 
     return byTarget.filter((same) => same.length <= Math.max(byTarget.length / 2, 3)).flat();
   };
   const hasMain = links.some(({ link }) => tree.lineOf(link).some(isMain));
-  const isOutside = ({ link }: Link) => hasMain && !tree.lineOf(link).some(isMain);
+  const isOutside = ({ link }: Link) => hasMain && !tree.lineOf(link).some((it) => isMain(it) || isStreamed(it));
   const weightOf = (list: ListedPost[]) =>
     Math.sqrt(list.length) * Math.max(meanScore(list), 0) ** 2 * (list.every(isOutside) ? 0.25 : 1);
   const lists = groupsOf(links, pathOf)
@@ -205,10 +214,15 @@ export function findLists(page: Page, isChrome: (element: Element) => boolean): 
   if (!main) return [];
 
   // A front page has a lead story and many blocks, each with markup of its own.
-  const forms = new Set(main.map(formOf));
   const cards = new Set(main.map(({ card }) => card));
   const taken = new Set(main.map(({ key }) => key));
   const mainScore = meanScore(main);
+  const isOwn = ({ url }: Post) => siteOf(new URL(url)) === siteOf(page.url);
+  const isPeer = (list: ListedPost[]) =>
+    list.length > 2 &&
+    meanScore(list) >= Math.max(mainScore * PEER_SHARE, 2 * MIN_SCORE) &&
+    list.every((post) => isOwn(post) && !isOutside(post));
+  const forms = new Set([main, ...lists.filter(isPeer)].flat().map(formOf));
   const isWholeLine = ({ link, text }: ListedPost) =>
     shownText(tree.lineOf(link).find(({ tagName }) => BLOCKS.has(tagName))) === text;
   const others = lists.map((list) => {
@@ -218,13 +232,11 @@ export function findLists(page: Page, isChrome: (element: Element) => boolean): 
       const isAlike = forms.has(formOf(post));
       const isInCard = tree.lineOf(post.link).some((around) => cards.has(around));
       // What a post cites is no post, but a front page hangs further stories under a lead.
-      const standsAlone = post.isHeadline
-        ? siteOf(new URL(post.url)) === siteOf(page.url)
-        : isAlike && isWholeLine(post);
+      const standsAlone = post.isHeadline ? isOwn(post) : isAlike && isWholeLine(post);
       if ((isInCard && !standsAlone) || (isOutside(post) && !isAlike)) return false;
-      return (
-        Math.min(mean, post.score + 1) >= Math.min(isAlike ? MIN_SCORE + 1 : SURE_SCORE, Math.max(mainScore, MIN_SCORE))
-      );
+      const alikeScore = DAY_OR_SERIAL.test(post.url) ? MIN_SCORE : MIN_SCORE + 1;
+      const least = Math.min(isAlike ? alikeScore : SURE_SCORE, Math.max(mainScore, MIN_SCORE));
+      return Math.min(mean, post.score + 1) >= least;
     });
     for (const { key, card } of added) {
       taken.add(key);

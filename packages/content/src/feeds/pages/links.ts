@@ -1,10 +1,12 @@
 // Which of a page's links may lead to its posts.
 
+import { groupByEach } from '@freshet/base/collections';
 import { anyWord, isHeading, isLink, isMain, labelOf } from '../../articles/elements.ts';
 import { DROPPED, names } from '../../html/elements.ts';
+import { type Head, metaContents } from '../../html/head.ts';
 import { httpUrl } from '../../html/index.ts';
 import { type Element, find, findAll, findTag, isText } from '../../html/tree.ts';
-import { dateIn, type Page, pageKeyOf, shownText } from './post.ts';
+import { dateIn, type Page, pageKeyOf, shownText, siteOf } from './post.ts';
 
 export interface Link {
   link: Element;
@@ -26,6 +28,21 @@ const NOT_A_POST_QUERY = /[?&](?:paged?|tag|cat|author|share|comment|replytocom)
 /** A link after this many characters of a sentence is part of it. */
 const SENTENCE_START = 30;
 
+/** The address that a page gives itself, or '' if it gives none. */
+export function canonicalOf(head: Head): string {
+  const href = head.links.find(({ rel }) => rel === 'canonical')?.href ?? metaContents(head, ['og:url'])[0];
+  return href ? httpUrl(href, head.baseUrl) : '';
+}
+
+/** Where a page that was fetched from `url` belongs: there, unless it names another site or most of its links do. */
+export function homeOf(root: Element, head: Head, url: URL): URL {
+  const targets = findAll(root, isLink).flatMap(({ properties }) => httpUrl(properties.href ?? '', head.baseUrl) || []);
+  const bySite = groupByEach(targets, (target) => [siteOf(new URL(target))]);
+  const most = [...bySite.values()].find((same) => same.length > targets.length / 2)?.[0];
+  const home = new URL(canonicalOf(head) || (most ? new URL(most).origin + url.pathname + url.search : url));
+  return siteOf(home) === siteOf(url) ? url : home;
+}
+
 /** Gives a test for what surrounds a page's content: its menus, sidebars and footer. */
 export function chromeTest({ tree }: Page): (element: Element) => boolean {
   const pageLength = shownText(tree.root).length;
@@ -42,7 +59,10 @@ export function chromeTest({ tree }: Page): (element: Element) => boolean {
     // A post's classes name its tags, and a wrapper's name what is beside it, as in "sidebar-left".
     const isNamed = tagName !== 'article' && CHROME_NAME.test(labelOf(element));
     if (!isMarked && !isNamed && properties.id !== 'secondary') return false;
-    return !isMain(element) && !find(element, isMain) && (isMarked || shownText(element).length < pageLength / 2);
+    if (isMain(element) || find(element, isMain)) return false;
+    const isLayout = () =>
+      shownText(element).length >= pageLength / 2 || (findTag(element, 'h1') && find(element, isStory));
+    return isMarked || !isLayout();
   };
 }
 

@@ -1,11 +1,11 @@
 // Tells an article with further reading from a list of posts with an introduction.
 
+import { isMain } from '../../articles/elements.ts';
 import { lengthOf } from '../../articles/lines.ts';
-import { type Head, metaContents } from '../../html/head.ts';
-import { httpUrl } from '../../html/index.ts';
-import { type Element, findAll } from '../../html/tree.ts';
+import type { Head } from '../../html/head.ts';
+import { type Element, find, findAll } from '../../html/tree.ts';
 import { POST_PATH } from './find-lists.ts';
-import { NOT_A_POST } from './links.ts';
+import { canonicalOf, NOT_A_POST } from './links.ts';
 import { type Page, type Post, shownText, summaryAfter } from './post.ts';
 
 const MIN_PARAGRAPH_LENGTH = 80;
@@ -18,7 +18,8 @@ const MANY_POSTS = 15;
 const ARTICLE_PROSE = [1200, 500, 200];
 /** With both signs, this much in one place does so however many posts there are. */
 const ARTICLE_BODY = 600;
-const INDEX_PATH = /\/(?:blog|news|posts|articles|archives?)\/?$/;
+const INDEX_PATH =
+  /\/(?:blogs?|news(?:room)?|press|posts|articles|archives?|stories|insights|updates|latest|writing|essays)\/?$/;
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
@@ -46,15 +47,16 @@ export function isOneArticle(page: Page, posts: Post[], { head, isDeclared, isCh
     [...cards].map((card) => summaryAfter(page, card)).filter((it) => shownText(it).length <= TEASER_LENGTH),
   );
   const isApart = (element: Element) => cards.has(element) || isChrome(element) || teasers.has(element);
-  const paragraphs = paragraphsIn(page.tree.root, isApart);
+  const main = find(page.tree.root, isMain);
+  const isInMain = main && cards.size > 0 && [...cards].every((card) => page.tree.lineOf(card).includes(main));
+  const paragraphs = paragraphsIn(isInMain ? main : page.tree.root, isApart);
   const prose = sum(paragraphs.map(({ length }) => length));
   const byHolder = new Map<Element, number>();
   for (const { holder, length } of paragraphs) byHolder.set(holder, (byHolder.get(holder) ?? 0) + length);
   const body = [...byHolder.values()].reduce((most, length) => Math.max(most, length), 0);
   const listed = sum(posts.map(({ title, summary }) => title.length + Math.min(summary.length, TEASER_LENGTH)));
 
-  const canonical = head.links.find(({ rel }) => rel === 'canonical')?.href ?? metaContents(head, ['og:url'])[0];
-  const { pathname, search } = new URL(httpUrl(canonical ?? '', page.baseUrl) || page.url);
+  const { pathname, search } = new URL(canonicalOf(head) || page.url);
   const isIndex = pathname === '/' ? !search : INDEX_PATH.test(pathname) || NOT_A_POST.test(pathname);
   const headings = findAll(page.tree.root, (it) => it.tagName === 'h1' || cards.has(it)).filter((it) => !cards.has(it));
   const hasPostPath = !isIndex && POST_PATH.test(pathname);

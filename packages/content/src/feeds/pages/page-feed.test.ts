@@ -111,6 +111,14 @@ test.each([
       <main>${each(dated)}</main>`,
   ],
   [
+    'a list beside a slide that is only a picture',
+    `<div>${linkTo(1, `<img src="/1.jpg" alt="${TITLE} 1">`)}</div>${dated(2)}${dated(3)}`,
+  ],
+  [
+    'a list that is named after the sidebar beside it',
+    `<footer>${PROSE.repeat(9)}</footer><div class="sidebar-right"><h1>Notes</h1>${each(dated)}</div>`,
+  ],
+  [
     'a list that links to a post twice, once with tracking',
     each(dated) + each((n) => `<h3><a href="${SLUG}-${n}?ref=top&utm_source=home">${TITLE} ${n}</a></h3>`, 2),
   ],
@@ -118,6 +126,42 @@ test.each([
   expect(entriesOf(pageOf(body))).toMatchObject(
     postUrls(3).map((url, index) => ({ url, title: `${TITLE} ${index + 1}` })),
   );
+});
+
+const headlines = (addressOf) => `<ul>${each((n) => `<li><h3><a href="${addressOf(n)}">${TITLE} ${n}</a></h3>`)}</ul>`;
+
+test('a front page gives the stories of sections whose markup and addresses differ from those of its main list', () => {
+  const sport = `<article>${headlines((n) => `/sport/${SLUG}-${n}`)}</article>`;
+  const undated = (n) => `<article><h2>${linkTo(n)}</h2></article>`;
+  expect(urlsOf(each(undated, 4) + sport)).toHaveLength(7);
+});
+
+test('addresses with a day in them are alike in any section, however deep', () => {
+  const bare = each(
+    (n) => `<p><a href="https://sport.site.example/a/b/2026/03/0${n}/c">The match of day number ${n}</a></p>`,
+  );
+  expect(urlsOf(headlines((n) => `/2026/03/0${n}/${SLUG}`) + bare)).toHaveLength(6);
+});
+
+test('posts that React sent last count as being in the main part', () => {
+  const late = each((n) => dated(n + 3).replace(SLUG, `/notes/${SLUG}`));
+  expect(urlsOf(`<main>${each(dated)}</main><div hidden id="S:1">${late}</div>`)).toHaveLength(6);
+});
+
+test.each([
+  ['names its own site', `<link rel="canonical" href="${URL}">`, ''],
+  ['mostly links to its own site', '', `<nav>${each((n) => `<a href="${URL}${n}">${n}</a>`, 20)}</nav>`],
+])('a page on a mirror that %s gives its relative and its absolute links alike', (_, head, menu) => {
+  const bare = each((n) => `<p><a href="${URL}${SLUG}-${n + 3}">${TITLE} ${n + 3} of many more</a></p>`);
+  const { entries } = readPageFeed(pageOf(menu + each(dated) + bare, head), 'https://mirror.example/blog/');
+  expect(entries.map(({ read }) => read().url)).toEqual(
+    postUrls(6).map((url, index) => (index < 3 ? url.replace('site', 'mirror') : url)),
+  );
+});
+
+test('a summary may be in no paragraph', () => {
+  const [first] = entriesOf(pageOf(each((n) => dated(n).replace('</time>', `</time><span>${PROSE}</span>`))));
+  expect(first.details().description).toBe(PROSE.trim());
 });
 
 test('a new blog has one post, and an old one may list bare titles', () => {

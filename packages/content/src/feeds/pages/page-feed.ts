@@ -12,7 +12,7 @@ import { markedBaseOf } from '../feed-path.ts';
 import { languageField, line, MAX_LENGTH, urlField } from '../fields.ts';
 import { isObject, type JsonObject, listOf, textOf } from '../json-feed.ts';
 import { findLists } from './find-lists.ts';
-import { chromeTest, mayBePost } from './links.ts';
+import { chromeTest, homeOf, mayBePost } from './links.ts';
 import { isOneArticle } from './one-article.ts';
 import { H_FEED, postsByRule, ruleFor } from './page-rule.ts';
 import { type Page, type Post, pageKeyOf, shownText } from './post.ts';
@@ -101,7 +101,9 @@ function findPosts(page: Page, head: Head): { posts: Post[]; rule?: PageRule } {
  */
 export function readPageFeed(html: string, url: string, rule?: PageRule | null): Feed {
   const head = readHead(html, url);
-  const page = { tree: new SelectableTree(parsePage(html)), url: new URL(url), baseUrl: head.baseUrl };
+  const tree = new SelectableTree(parsePage(html));
+  const home = homeOf(tree.root, head, new URL(url));
+  const page = { tree, url: home, baseUrl: head.baseUrl === url ? home.href : head.baseUrl };
   // A rule may select the parts of one page, so there a fragment counts.
   const found = rule ? { posts: distinct(postsByRule(page, rule), String), rule } : findPosts(page, head);
   if (found.posts.length === 0) throw new NotAFeedError('the page_rule selects no post with a link on the page');
@@ -110,7 +112,7 @@ export function readPageFeed(html: string, url: string, rule?: PageRule | null):
   const language = languageField(findTag(page.tree.root, 'html')?.properties.lang ?? '');
   return {
     ...BARE_FEED,
-    title: line(head.title, MAX_LENGTH.title) || page.url.hostname,
+    title: line(head.title, MAX_LENGTH.title) || new URL(url).hostname,
     siteUrl: url,
     description: line(metaContents(head, ['description', 'og:description'])[0] ?? '', MAX_LENGTH.description),
     language,

@@ -9,6 +9,7 @@ import { type Element, find, findAll, findTag, isElement, type Node } from '../.
 
 export interface Page {
   tree: SelectableTree;
+  /** Its address on its own site, which is not where it was fetched if that was a mirror or a proxy. */
   url: URL;
   /** What the page's relative URLs resolve against. */
   baseUrl: string;
@@ -17,7 +18,7 @@ export interface Page {
 export interface Post {
   /** As the page wrote it. */
   href: string;
-  /** Absolute. */
+  /** Absolute, and only to judge the post by: it is resolved against the page's own address. */
   url: string;
   title: string;
   publishedAt: number | undefined;
@@ -89,7 +90,13 @@ function summaryOf(card: Element, title: string): string {
   const isMarked = ({ properties }: Element) => SUMMARY_CLASS.test(properties.class ?? '');
   const marked = findAll(card, isMarked).map(shownText);
   const paragraphs = findAll(card, ({ tagName }) => tagName === 'p').map(shownText);
-  const texts = [...marked, ...paragraphs.filter((text) => text.length >= MIN_SUMMARY_LENGTH)];
+  // Page builders write no paragraphs.
+  const plain = findAll(card, (it) => /^(?:div|span)$/.test(it.tagName) && !it.children.some(isElement)).map(shownText);
+  const texts = [
+    ...marked,
+    ...paragraphs.filter((text) => text.length >= MIN_SUMMARY_LENGTH),
+    ...plain.filter((text) => text.length >= 2 * MIN_SUMMARY_LENGTH),
+  ];
   return texts.find((text) => text && !(title && text.includes(title))) ?? '';
 }
 
@@ -121,6 +128,8 @@ export function postOf(page: Page, card: Element, href: string, title: string): 
     card,
   };
 }
+
+export const siteOf = ({ hostname }: URL) => hostname.split('.').slice(-2).join('.');
 
 /** The same for the spellings of one page's address. */
 export function pageKeyOf(url: string | URL): string {

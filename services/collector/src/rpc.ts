@@ -4,23 +4,14 @@ import { FetchError } from '@freshet/net';
 import { CollectorService, WebhooksService } from '@freshet/proto';
 import type { App } from './app.ts';
 import { addFeedLink } from './operations/add-feed-link.ts';
+import { listChannels, removeChannel, renameChannel, updateChannel } from './operations/channels.ts';
 import { collectFeeds } from './operations/collect-feeds.ts';
-import { createWebhook } from './operations/create-webhook.ts';
-import { deleteWebhook } from './operations/delete-webhook.ts';
 import { discoverFeeds } from './operations/discover-feeds.ts';
-import { exportOpml } from './operations/export-opml.ts';
-import { importOpml } from './operations/import-opml.ts';
-import { listChannels } from './operations/list-channels.ts';
-import { listFeedLinks } from './operations/list-feed-links.ts';
-import { listWebhooks } from './operations/list-webhooks.ts';
+import { listFeedLinks, removeFeedLink, restoreFeedLinks } from './operations/feed-links.ts';
+import { exportOpml, importOpml } from './operations/opml.ts';
 import { previewFeed } from './operations/preview-feed.ts';
-import { removeChannel } from './operations/remove-channel.ts';
-import { removeFeedLink } from './operations/remove-feed-link.ts';
-import { renameChannel } from './operations/rename-channel.ts';
-import { restoreFeedLinks } from './operations/restore-feed-links.ts';
-import { updateChannel } from './operations/update-channel.ts';
 import { updateFeedLink } from './operations/update-feed-link.ts';
-import { updateWebhook } from './operations/update-webhook.ts';
+import { createWebhook, deleteWebhook, listWebhooks, updateWebhook } from './operations/webhooks.ts';
 
 type Operation<Input, Output> = (app: App, caller: Caller, input: Input) => Promise<Output>;
 

@@ -5,17 +5,15 @@ import type { Settings } from '@freshet/base/settings';
 import { accounts, apiKeys } from '@freshet/db';
 import { eq } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
+import { hashOfToken } from '../secrets/index.ts';
 import { accountLimitsOf, type OwnLimits, ownLimitColumns } from './account-limits.ts';
 import { type AccessOptions, type Principal, type Role, unauthenticated } from './caller.ts';
 
 export const looksLikeApiKey = (token: string): boolean => token.startsWith('fk_');
 
-/** A key is 256 random bits, which nobody can search for, so a fast hash without salt is enough. */
-const hashOf = (key: string) => hash('sha256', key);
-
 export function generateApiKey(): { key: string; hash: string } {
   const key = `fk_${randomBytes(32).toString('hex')}`;
-  return { key, hash: hashOf(key) };
+  return { key, hash: hashOfToken(key) };
 }
 
 /** What every key and JWT of an account has in common. */
@@ -31,7 +29,7 @@ export async function callerOfApiKey({ db, settings }: AccessOptions, key: strin
     .select({ id: apiKeys.id, readOnly: apiKeys.readOnly, account: ownLimitColumns })
     .from(apiKeys)
     .innerJoin(accounts, eq(accounts.id, apiKeys.accountId))
-    .where(eq(apiKeys.hash, hashOf(key)));
+    .where(eq(apiKeys.hash, hashOfToken(key)));
   if (!row) throw unauthenticated('The API key is not valid: it is unknown, or was revoked.');
   return { role: row.readOnly ? 'reader' : 'member', ...boundedBy(row.account, settings), apiKeyId: row.id };
 }

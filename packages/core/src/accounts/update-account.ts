@@ -22,7 +22,7 @@ import {
 import { recheckIfFull } from '../usage/index.ts';
 import type { App } from './app.ts';
 import { getCaller } from './get-caller.ts';
-import { limitsToWire, loadOwnLimits } from './get-usage.ts';
+import { limitsToWire, loadOwnLimits } from './usage.ts';
 
 const MAX_COUNT = 1_000_000;
 

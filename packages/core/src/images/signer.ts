@@ -1,9 +1,10 @@
-import { createHmac, createSecretKey, type KeyObject, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createHmac, createSecretKey, type KeyObject, randomBytes } from 'node:crypto';
 import { MB } from '@freshet/base/bytes';
 import { type Database, secrets } from '@freshet/db';
 import { like } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { Keyring } from '../secrets/index.ts';
+import { isSameSecret } from '../secrets/index.ts';
 import type { ImageSize } from './resize.ts';
 
 export const IMAGE_ROUTE = '/images/';
@@ -40,11 +41,7 @@ function imageSignedIn(path: string, keys: KeyObject[]): SignedImage | undefined
     size: path.startsWith(IMAGE_ROUTE + SIZE_PREFIX.large) ? 'large' : 'thumbnail',
   };
   const given = Buffer.from(path);
-  const isSignedWith = (key: KeyObject) => {
-    const expected = Buffer.from(pathOf(key, image));
-    return expected.length === given.length && timingSafeEqual(expected, given);
-  };
-  return keys.some(isSignedWith) ? image : undefined;
+  return keys.some((key) => isSameSecret(Buffer.from(pathOf(key, image)), given)) ? image : undefined;
 }
 
 interface KeyStore {

@@ -90,6 +90,14 @@ export async function loadSelection(
   };
 }
 
+/** The selection of a webhook or a share, and the columns that hold it. */
+export async function loadSelectionToStore(db: Queryable, caller: { accountId: number }, request: SelectionRequest) {
+  const { query } = request;
+  if (query.includes('\0')) throw invalid('query', 'must not hold control characters');
+  const selection = await loadSelection(db, caller, request);
+  return { selection, columns: { feedLinkIds: selection.linkIds, channel: selection.channel?.name ?? '', query } };
+}
+
 /** Joins an item to the account's subscription to its link. */
 export const ofItsLink = (accountId: AccountId, item: ItemColumns = items): SQL =>
   sql`(${subscriptions.accountId} = ${accountId} and ${subscriptions.feedLinkId} = ${item.feedLinkId})`;
@@ -97,7 +105,7 @@ export const ofItsLink = (accountId: AccountId, item: ItemColumns = items): SQL 
 const stateOf = (value: SQL, accountId: AccountId, item: ItemColumns) =>
   sql`(select ${value} from ${itemStates} state where state.account_id = ${accountId} and state.item_id = ${item.id})`;
 
-export const isSaved = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
+const isSaved = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
   sql`(${stateOf(sql`saved`, accountId, item)} is true)`;
 
 /** Whether the account has saved, labelled or noted the item. */

@@ -1,2 +1,2 @@
 export { loadKeyring, replaceDataKey } from './data-keys.ts';
-export { Keyring, SecretKeyError, UNREADABLE_SECRET } from './keyring.ts';
+export { hashOfToken, isSameSecret, Keyring, SecretKeyError, UNREADABLE_SECRET } from './keyring.ts';

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHmac, hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Sealed } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 
@@ -94,3 +94,9 @@ export class Keyring {
     return key;
   }
 }
+
+/** How an API key or a share's secret is stored. Each is 256 random bits, so a fast hash without salt is enough. */
+export const hashOfToken = (token: string): string => hash('sha256', token);
+
+/** The time that it takes gives away nothing but the length. */
+export const isSameSecret = (a: Buffer, b: Buffer): boolean => a.length === b.length && timingSafeEqual(a, b);

@@ -1,8 +1,9 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { MB } from '@freshet/base/bytes';
 import { DAY, SECOND } from '@freshet/base/clock';
 import { keyOf } from '@freshet/content/keys.ts';
 import { HUB_CALLBACK_ROUTE, hubCallbackPath } from '@freshet/core/links';
+import { isSameSecret } from '@freshet/core/secrets';
 import { all, type HubLeaseRow, hubLeases, hubPushes, type Transaction } from '@freshet/db';
 import { type Exchange, type Route, sendText } from '@freshet/server';
 import { eq, isNotNull, sql } from 'drizzle-orm';
@@ -86,8 +87,6 @@ const GONE: Answer = { outcome: 'unsolicited', status: 410, text: 'The subscript
 const BUSY: Answer = { outcome: 'busy', status: 503, text: 'Too many pushes are waiting.\n', retryAfter: 10 };
 /** All of these are answered alike, which tells a forger nothing. */
 const taken = (outcome: Answer['outcome']): Answer => ({ outcome, status: 202 });
-
-const isSameSecret = (a: Buffer, b: Buffer) => a.length === b.length && timingSafeEqual(a, b);
 
 function isSignedWith(secret: string, signature: string, body: Buffer): boolean {
   const [, algorithm, hex = ''] = /^(sha(?:1|256|384|512))=((?:[\da-f]{2})+)$/.exec(signature.toLowerCase()) ?? [];

@@ -1,20 +1,28 @@
+import { toJsonString } from '@bufbuild/protobuf';
 import { Code } from '@connectrpc/connect';
-import { MAX_OPML_SIZE } from '@freshet/base/contract';
+import { MAX_OPML_SIZE, OWN_LINK_URL } from '@freshet/base/contract';
 import { invalid, refusal } from '@freshet/base/errors';
+import type { Outline } from '@freshet/content/feeds/opml.ts';
+import { writeOpml } from '@freshet/content/feeds/write-opml.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
+import { feedLinkTitle } from '@freshet/core/items';
+import { channelsOfSubscription } from '@freshet/core/links';
 import {
   applyOverrides,
   checkLimits,
   editAccount,
   loadDefaults,
+  overridesToWire,
   readOverrides,
   restFor,
 } from '@freshet/core/subscriptions';
-import type { ImportOpmlRequest } from '@freshet/proto';
+import { feedLinks, type Queryable, subscriptions } from '@freshet/db';
+import { FeedLinkOverridesSchema, type ImportOpmlRequest } from '@freshet/proto';
+import { and, eq, ne } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import { parse } from '../polling/parser.ts';
 import { sentences, serverLimitsNotice } from '../polling/result.ts';
-import { changeRule } from '../subscriptions/channel-rules.ts';
+import { changeRule, listRules } from '../subscriptions/channel-rules.ts';
 import { loadChannel } from '../subscriptions/channels.ts';
 import { importFeeds, readOutlines } from '../subscriptions/import-feeds.ts';
 
@@ -60,4 +68,34 @@ export async function importOpml(app: App, caller: Caller, { opml, overrides }: 
       ),
     ),
   };
+}
+
+/** An account's subscriptions as a list's entries, without credentials. */
+async function loadOutlines(db: Queryable, accountId: number): Promise<Outline[]> {
+  const { url, siteUrl, charset, fromPage, pageRule } = feedLinks;
+  const rows = await db
+    .select({
+      own: subscriptions,
+      link: { url, siteUrl, charset, fromPage, pageRule },
+      title: feedLinkTitle,
+      channels: channelsOfSubscription,
+    })
+    .from(subscriptions)
+    .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
+    .where(and(eq(subscriptions.accountId, accountId), ne(feedLinks.url, OWN_LINK_URL)))
+    .orderBy(subscriptions.id);
+  return rows.map(({ own, link, title, channels }) => ({
+    url: link.url,
+    fromPage: link.fromPage,
+    title,
+    siteUrl: link.siteUrl || own.importedSiteUrl,
+    channels,
+    overrides: toJsonString(FeedLinkOverridesSchema, overridesToWire(own, link)),
+  }));
+}
+
+export async function exportOpml({ db }: App, caller: Caller) {
+  requireRole(caller, 'member');
+  const { accountId } = caller;
+  return { opml: Buffer.from(writeOpml(await loadOutlines(db, accountId), await listRules(db, accountId))) };
 }

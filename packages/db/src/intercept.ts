@@ -1,9 +1,10 @@
+import { failureOf, type Tracer } from '@freshet/base/tracing';
 import type { Sql, TransactionSql } from 'postgres';
 
 type Unsafe = (text: string, values?: unknown[], options?: { prepare?: boolean }) => ReturnType<Sql['unsafe']>;
 
 /** Sends each of Drizzle's statements, on `sql` or in its transactions, through what `wrap` makes of the way to send it. */
-export function interceptStatements<Driver extends Sql | TransactionSql>(
+function interceptStatements<Driver extends Sql | TransactionSql>(
   sql: Driver,
   wrap: (unsafe: Unsafe) => Unsafe,
 ): Driver {
@@ -38,4 +39,26 @@ export function sendInOneTrip(sql: Sql): void {
       (text, values = [], options = {}) =>
         unsafe(text, options.prepare ? values : values.map(typed), options),
   );
+}
+
+const MAX_TEXT_LENGTH = 2000;
+
+/** Gives a span to each statement that goes through `sql` or its transactions. Parameters are never recorded. */
+export function traceStatements(sql: Sql, tracer: Tracer): void {
+  interceptStatements(sql, (unsafe) => (text, ...rest) => {
+    const query = unsafe(text, ...rest);
+    const span = tracer.startRequest(/\w+/.exec(text)?.[0].toUpperCase() ?? 'postgresql', {
+      'db.system.name': 'postgresql',
+      'db.query.text': text.slice(0, MAX_TEXT_LENGTH),
+    });
+    // The query's own `then` would send it, and it may be meant for a batch.
+    if (span) {
+      Promise.prototype.then.call(
+        query,
+        () => span.end(),
+        (error) => span.end({}, failureOf(error)),
+      );
+    }
+    return query;
+  });
 }

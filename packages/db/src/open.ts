@@ -1,9 +1,8 @@
 import { tracer } from '@freshet/base/tracing';
 import { type Database, databaseOn, type ServingClient } from './client.ts';
 import { type EmbeddedOptions, openEmbedded } from './embedded/open.ts';
-import { sendInOneTrip } from './intercept.ts';
+import { sendInOneTrip, traceStatements } from './intercept.ts';
 import { openServer } from './server/open.ts';
-import { traceStatements } from './trace-statements.ts';
 
 export type { Database, Queryable, Transaction } from './client.ts';
 export { Engine } from './embedded/engine.ts';

@@ -87,3 +87,7 @@ export const epochMs = (time: SQL | Column): SQL => sql`(extract(epoch from ${ti
  * few of those it would rather sort a whole table than walk an index to fill a page.
  */
 export const usually = (condition: SQL): SQL => sql`((${condition})::int <> 0)`;
+
+/** A query's rows as one JSON list, which costs far less to read than the rows. */
+export const asJson = (rows: SQL, order = sql``): SQL =>
+  sql`(select coalesce(json_agg(it ${order}), '[]') from (${rows}) it)`;

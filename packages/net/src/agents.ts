@@ -29,11 +29,17 @@ const TUNNEL_TIMEOUT = 30 * SECOND;
 /** What goes wrong here may be our own network's fault, and must never count as the publisher's answer. */
 const proxyFailure = (what: string) => new FetchError('PUBLISHER_UNREACHABLE', `the outbound proxy ${what}`);
 
+/** The header's value for a URL's user name and password, or null if it has neither. */
+export function basicAuthorizationOf({ username, password }: URL): string | null {
+  const credentials = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
+  return username || password ? `Basic ${credentials}` : null;
+}
+
 /** Tunnels to addresses, for plain http too: a proxy that is given a name resolves it again, past the policy. */
 function createProxy(proxyUrl: string) {
-  const { origin, username, password } = new URL(proxyUrl);
-  const credentials = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
-  const headers = username || password ? { 'Proxy-Authorization': `Basic ${credentials}` } : {};
+  const url = new URL(proxyUrl);
+  const authorization = basicAuthorizationOf(url);
+  const headers = authorization ? { 'Proxy-Authorization': authorization } : {};
   const opening = new Set<AbortController>();
 
   async function tunnelTo(host: string, port: number): Promise<Duplex> {
@@ -43,7 +49,7 @@ function createProxy(proxyUrl: string) {
     // Given the real request, the agent would pass the proxy's refusal off as the publisher's response.
     let status: number | undefined;
     const standIn = new EventEmitter().once('proxyConnect', ({ statusCode }) => (status = statusCode));
-    const socket = await new HttpsProxyAgent(origin, { headers, signal: attempt.signal })
+    const socket = await new HttpsProxyAgent(url.origin, { headers, signal: attempt.signal })
       .connect(standIn as http.ClientRequest, { host, port, secureEndpoint: false })
       .catch(({ code = 'ECONNRESET' }) => Promise.reject(proxyFailure(`gave no answer (${code})`)))
       .finally(() => opening.delete(attempt) && clearTimeout(timer));

@@ -1,3 +1,4 @@
+export { basicAuthorizationOf } from './agents.ts';
 export { CachedFetch, DOWNLOADS_PER_HOST, type Download, failureIn, rememberFor } from './cached-fetch.ts';
 export { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';
 export { createFetcher, type Fetched, type FetchOptions } from './fetcher.ts';

@@ -118,7 +118,6 @@ function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {
   const enclosures = enclosuresOf(draft);
   return {
     description: line((summary || text).slice(0, MAX_LENGTH.description * 2), MAX_LENGTH.description),
-    author: authors[0] ?? '',
     authors,
     categories: distinctLines(draft.categories, MAX_LENGTH.category, MAX_COUNT.categories),
     language: languageField(draft.language) || defaults.language,

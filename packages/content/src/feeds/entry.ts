@@ -84,8 +84,6 @@ export interface Entry {
 export interface EntryDetails {
   /** Plain text: the summary, or else the start of the content. */
   description: string;
-  /** The first of `authors`. */
-  author: string;
   authors: string[];
   categories: string[];
   language: string;

@@ -169,8 +169,8 @@ describe('text', () => {
 
   test("names keep their commas and spaces, and the feed's author stands in", () => {
     const found = item('<author>Doe, Jane</author><dc:subject>Open source</dc:subject>');
-    expect(found).toMatchObject({ author: 'Doe, Jane', categories: ['Open source'] });
-    expect(first(atom('<author><name>Ann</name></author><entry><id>1</id></entry>')).author).toBe('Ann');
+    expect(found).toMatchObject({ authors: ['Doe, Jane'], categories: ['Open source'] });
+    expect(first(atom('<author><name>Ann</name></author><entry><id>1</id></entry>')).authors).toEqual(['Ann']);
   });
 });
 

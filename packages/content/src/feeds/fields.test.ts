@@ -51,7 +51,7 @@ test('a podcast may name its new address', () => {
 test('authors come from the entry, else its source, else its feed', () => {
   const by = (...names) => names.map((name) => `<author><name>${name}</name></author>`).join('');
   const source = `<source><title>Elsewhere</title>${by('Cy')}</source>`;
-  expect(entry(by('Ann', 'Doe, Jo') + source, by('Di'))).toMatchObject({ author: 'Ann', authors: ['Ann', 'Doe, Jo'] });
+  expect(entry(by('Ann', 'Doe, Jo') + source, by('Di'))).toMatchObject({ authors: ['Ann', 'Doe, Jo'] });
   expect(entry(source, by('Di'))).toMatchObject({ title: '', authors: ['Cy'] });
   expect(entry('', by('Di', 'Ed')).authors).toEqual(['Di', 'Ed']);
   expect(item('<author>ann@site.test (Ann Lee)</author>').authors).toEqual(['Ann Lee']);

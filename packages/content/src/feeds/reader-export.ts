@@ -25,6 +25,12 @@ export interface ExportedEntry {
 
 /** Marks our own files, whose text is plain and whose entries each stand for exactly one item. */
 export const GENERATOR = 'Freshet';
+
+// How Google Reader's form, in files and in its API, spells states, labels and items.
+export const STATE_PREFIX = 'user/-/state/com.google/';
+export const ITEM_PREFIX = 'tag:google.com,2005:reader/item/';
+export const labelStream = (name: string): string => `user/-/label/${name}`;
+export const longItemId = (id: string | number): string => ITEM_PREFIX + Number(id).toString(16).padStart(16, '0');
 const MAX_ENTRIES = 500_000;
 const MAX_ENTRY_SIZE = 16 * MB;
 const MAX_DEPTH = 64;

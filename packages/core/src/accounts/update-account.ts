@@ -16,7 +16,7 @@ import {
   editAccount,
   NO_OVERRIDES,
   overrideMany,
-  readOverrides,
+  readCommonOverrides,
   restFor,
 } from '../subscriptions/index.ts';
 import { recheckIfFull } from '../usage/index.ts';
@@ -28,9 +28,7 @@ const MAX_COUNT = 1_000_000;
 
 /** Gives them as they are stored. */
 function readDefaults(app: App, caller: Caller, given: FeedLinkOverrides) {
-  const defaults = readOverrides(given, restFor(caller, app.settings));
-  for (const name of ['title', 'charset'] as const) if (defaults[name]) throw invalid(name, 'cannot be a default');
-  if (defaults.pageRule) throw invalid('page_rule', 'cannot be a default');
+  const defaults = readCommonOverrides(given, restFor(caller, app.settings), 'cannot be a default');
   checkLimits({ ...NO_OVERRIDES, ...defaults }, app.settings);
   return { defaultOverrides: Object.keys(defaults).length > 0 ? toJson(FeedLinkOverridesSchema, given) : null };
 }

@@ -36,7 +36,8 @@ async function stage(tx: Migration, items: (SearchableItem & { id: string })[], 
 async function stageLongItems(tx: Migration, ids: string[]): Promise<void> {
   for (let i = 0; i < ids.length; i += LONG_ITEMS_PER_BATCH) {
     const items = await tx<(StoredItem & { html: string })[]>`
-      select id, title, author, to_json(categories) as categories, url, description, content_html as html
+      select id, title, to_json(array_remove(array[author], '')) as authors,
+        to_json(categories) as categories, url, description, content_html as html
       from items where id in ${tx(ids.slice(i, i + LONG_ITEMS_PER_BATCH))}`;
     const withText = items.map((item) => ({ ...item, contentText: htmlToText(item.html) }));
     await stage(tx, withText, true);
@@ -47,7 +48,8 @@ async function stageLongItems(tx: Migration, ids: string[]): Promise<void> {
 async function stageAll(tx: Migration): Promise<void> {
   for (let lastId: string | undefined = '0'; lastId; ) {
     const items: StoredItem[] = await tx`
-      select id, title, author, to_json(categories) as categories, url, ${tx.unsafe(IS_LONG)} as "isLong"
+      select id, title, to_json(array_remove(array[author], '')) as authors,
+        to_json(categories) as categories, url, ${tx.unsafe(IS_LONG)} as "isLong"
       from items where id > ${lastId} order by id limit ${ITEMS_PER_BATCH}`;
     const short = items.filter((item) => !item.isLong);
     const longIds = items.filter((item) => item.isLong).map((item) => item.id);
@@ -133,8 +135,8 @@ const reindexApostrophes: MigrationStep = async (tx) => {
   const hasOne = `concat(title, description, author, authors, categories, content_html, feed_content_html) ~ '[${APOSTROPHE_LETTERS}]'`;
   for (const ids of await idBatches(tx, hasOne)) {
     const items = await tx<(SearchableItem & { id: string; html: string; feedHtml: string | null })[]>`
-      select id, title, description, author, to_json(authors) as authors, to_json(categories) as categories, url,
-        content_html as html, feed_content_html as "feedHtml"
+      select id, title, description, to_json(coalesce(nullif(authors, '{}'), array_remove(array[author], ''))) as authors,
+        to_json(categories) as categories, url, content_html as html, feed_content_html as "feedHtml"
       from items where id in ${tx(ids)}`;
     const rows = items.map((item) => {
       const vectorWith = (html: string) => searchVector({ ...item, contentText: htmlToText(html) });

@@ -4,6 +4,7 @@ import {
   alertedItems,
   all,
   arrayOf,
+  asJson,
   feedDocuments,
   isOneOf,
   isTimedBySighting,
@@ -24,8 +25,9 @@ import {
   isAfter,
   isThrough,
   type LinksContext,
+  limitInForce,
   lockSubscriptions,
-  ownLimit,
+  ofLink,
   ownTime,
   rereadDocuments,
   retentionCutoff,
@@ -44,14 +46,11 @@ const REMEMBERED = sql.raw(
 );
 
 const expiredThrough = sql`coalesce(${subscriptions.expiredThrough}, '-infinity')`;
-const ofLink = sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`;
 
 /** Of a group of `subscriptions` rows, for one of `items`: a `Removal`'s accounts. */
 const concernedAccounts = sql`case
   when count(*) < (select count(*) from ${subscriptions} everyone where everyone.feed_link_id = ${items.feedLinkId})
   then array_agg(${subscriptions.accountId}) end`;
-
-const asJson = (rows: SQL) => sql`(select coalesce(json_agg(it), '[]') from (${rows}) it)`;
 
 /** Deletes items, and remembers them so that they are not taken for new. A saved one is only hidden from everyone else. */
 async function removeItems(tx: Transaction, ids: SQL): Promise<Removal[]> {
@@ -100,7 +99,7 @@ export async function withdrawItems(
 export async function expireItems(tx: Transaction, { clock, settings }: LinksContext, ofSubscriptions: SQL) {
   const cutoff = retentionCutoff(settings, clock.now());
   // An entry that only a neighbour's wider window took in is not one that this account's cursors can have missed.
-  const window = sql`coalesce(${ownLimit('itemCutoff')}, ${settings.itemCutoff === Infinity ? 0 : settings.itemCutoff}::bigint)`;
+  const window = limitInForce('itemCutoff', settings);
   const wasOwed = sql`(${window} = 0 or ${items.time} >= ${items.fetchedAt} - ${window} * interval '1 millisecond')`;
   // The last query still sees each subscription as it was before the update.
   const [row] = await tx.execute<{ removals: Removal[]; hasMore: boolean }>(sql`
@@ -193,7 +192,7 @@ export function sightedItems(linkId: SQLWrapper | number): SQL {
 
 /** Has new subscriptions count the age of undated items from now. Gives the links that must be read again for them. */
 export async function noteSightedItems(tx: Transaction, { clock, settings }: LinksContext, ofSubscriptions: SQL) {
-  const count = sql`nullif(coalesce(${ownLimit('itemMaxCount')}, ${settings.itemMaxCount === Infinity ? 0 : settings.itemMaxCount}::int), 0)`;
+  const count = sql`nullif(${limitInForce('itemMaxCount', settings)}, 0)`;
   const rows = await tx.execute<{ link: string; lacks_some: boolean }>(sql`
     with found as (
       select account_id as account, feed_link_id as link, newest.* from ${subscriptions} cross join lateral (

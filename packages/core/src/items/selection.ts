@@ -14,7 +14,7 @@ import {
   subscriptions,
   usually,
 } from '@freshet/db';
-import { and, type Column, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
+import { and, type Column, eq, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import {
   holdsItem,
   isSelectedSubscription,
@@ -101,6 +101,10 @@ export async function loadSelectionToStore(db: Queryable, caller: { accountId: n
 /** Joins an item to the account's subscription to its link. */
 export const ofItsLink = (accountId: AccountId, item: ItemColumns = items): SQL =>
   sql`(${subscriptions.accountId} = ${accountId} and ${subscriptions.feedLinkId} = ${item.feedLinkId})`;
+
+/** Joins an item to the account's state of it. */
+export const ofItsState = (accountId: number): SQL =>
+  all(eq(itemStates.accountId, accountId), eq(itemStates.itemId, items.id));
 
 const stateOf = (value: SQL, accountId: AccountId, item: ItemColumns) =>
   sql`(select ${value} from ${itemStates} state where state.account_id = ${accountId} and state.item_id = ${item.id})`;
@@ -224,6 +228,11 @@ export function matchesItem(selection: Selection<Placeholder>, item: ItemColumns
 /** Whether an item of a selected link is selected. */
 export const isSelectedItem = (selection: Selection<Placeholder>, item: ItemColumns = items): SQL =>
   all(isShown(selection.accountId, item), matchesItem(selection, item));
+
+/** The end of a query for the selected items of followed links. */
+export const fromSelectedItems = (selection: Selection): SQL => sql`
+  from ${possibleMatches(selection)} join ${subscriptions} on ${ofItsLink(selection.accountId)}
+  where ${isSelectedSubscription(selection)} and ${isSelectedItem(selection)}`;
 
 /** Whether any item is selected. Its subscription may be missing, since held items outlast theirs. */
 export const isInSelection = (selection: Selection): SQL =>

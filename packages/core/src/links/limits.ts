@@ -32,6 +32,10 @@ export const linkDisplayCutoff = (settings: Limits, now: number): SQL =>
 export const ownLimit = (name: LimitName): SQL =>
   sql`coalesce(${subscriptions[name]}, case when ${subscriptions.archive} then 0 end)`;
 
+/** The limit that holds for it: its own, or else the server's. */
+export const limitInForce = (name: LimitName, settings: Limits): SQL =>
+  sql`coalesce(${ownLimit(name)}, ${settings[name] === Infinity ? 0 : settings[name]}::bigint)`;
+
 /** The time at or before which the `subscriptions` row in scope hides items. */
 export const displayCutoff = (settings: Pick<Limits, 'displayMaxAge'>, now: number | Placeholder): SQL =>
   cutoff(ownLimit('displayMaxAge'), settings.displayMaxAge, now);

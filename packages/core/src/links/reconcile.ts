@@ -2,11 +2,13 @@ import type { Clock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import {
   feedLinkAvailability as availability,
+  columnsNamed,
   feedDocuments,
   feedLinks,
   isOneOf,
   itemStates,
   items,
+  NO_LEASE,
   prunedItems,
   type Queryable,
   subscriptions,
@@ -16,24 +18,20 @@ import {
 } from '@freshet/db';
 import { and, eq, ne, not, notExists, type SQL, sql } from 'drizzle-orm';
 import { dropUnwantedArticles } from './articles.ts';
-import { type CollectionOverrides, mostGenerous, type RequestedLimits } from './limits.ts';
+import { LIMIT_NAMES, mostGenerous, type RequestedLimits } from './limits.ts';
 
 export interface LinksContext {
   clock: Clock;
   settings: Settings;
 }
 
-const collectionColumns = <Table extends typeof feedLinks | typeof subscriptions>(table: Table) => {
-  const { paused, pollInterval, itemCutoff, itemMaxCount, displayMaxAge, retention, fullText } = table;
-  return { paused, pollInterval, itemCutoff, itemMaxCount, displayMaxAge, retention, fullText };
-};
+const COLLECTION_NAMES = [...LIMIT_NAMES, 'paused', 'pollInterval', 'fullText'] as const;
 
 /** By link, and distinct: a thousand accounts that override nothing give one row. */
 export async function loadRequestedLimits(db: Queryable, linkIds: number[], exceptAccountId?: number) {
   const rows = await db
     .selectDistinct({
-      ...collectionColumns(subscriptions),
-      archive: subscriptions.archive,
+      ...columnsNamed(subscriptions, ...COLLECTION_NAMES, 'archive'),
       id: subscriptions.feedLinkId,
     })
     .from(subscriptions)
@@ -79,7 +77,7 @@ async function releaseLinks(tx: Transaction, ids: number[], now: number): Promis
   await tx.delete(prunedItems).where(isOneOf(prunedItems.feedLinkId, ids));
   await tx
     .update(availability)
-    .set({ lastSuccessAt: new Date(now), requestedAt: null, leaseToken: null, leasedUntil: null })
+    .set({ lastSuccessAt: new Date(now), requestedAt: null, ...NO_LEASE })
     .where(isOneOf(availability.feedLinkId, ids));
 }
 
@@ -116,13 +114,14 @@ async function reschedule(tx: Transaction, { clock, settings }: LinksContext, id
 export async function reconcileLinks(tx: Transaction, context: LinksContext, ids: number[], rest = 0) {
   const requested = await loadRequestedLimits(tx, ids);
   const links = await tx
-    .select({ ...collectionColumns(feedLinks), id: feedLinks.id })
+    .select(columnsNamed(feedLinks, ...COLLECTION_NAMES, 'id'))
     .from(feedLinks)
     .where(isOneOf(feedLinks.id, ids));
   const changes = links.flatMap((before) => {
     const wanted = mostGenerous(requested.get(before.id) ?? [], context.settings);
-    const names = Object.keys(wanted) as (keyof CollectionOverrides)[];
-    return names.some((name) => wanted[name] !== before[name]) ? { before, after: { ...wanted, id: before.id } } : [];
+    return COLLECTION_NAMES.some((name) => wanted[name] !== before[name])
+      ? { before, after: { ...wanted, id: before.id } }
+      : [];
   });
   const idsWhere = (test: (change: (typeof changes)[number]) => unknown) =>
     changes.filter(test).map(({ after }) => after.id);

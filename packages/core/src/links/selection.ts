@@ -1,7 +1,7 @@
 import { MAX_NAME_LENGTH } from '@freshet/base/contract';
 import { unknownId } from '@freshet/base/errors';
 import { secretPrefixOf } from '@freshet/content/feeds/feed-path.ts';
-import { builtOnce, channelLinks, channelRules, isOneOf, type Queryable, subscriptions } from '@freshet/db';
+import { builtOnce, channelLinks, channelRules, isOneOf, items, type Queryable, subscriptions } from '@freshet/db';
 import type { FeedLink } from '@freshet/proto';
 import { and, eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { checkCount, checkText, parseId } from '../requests.ts';
@@ -40,6 +40,15 @@ export async function loadChannelRule(db: Queryable, accountId: number, name: st
   return { name, allLinks: false, tsquery: null, ...rule };
 }
 
+/** The ids of the selected links that the account follows. */
+export async function loadSelectedLinkIds(db: Queryable, selection: LinkSelection): Promise<number[]> {
+  const rows = await db
+    .select({ id: subscriptions.feedLinkId })
+    .from(subscriptions)
+    .where(isSelectedSubscription(selection));
+  return rows.map((row) => row.id);
+}
+
 /** Checks the request's `feed_link_ids` and `channel`. An id that the account does not follow is an error. */
 export async function loadLinkSelection(
   db: Queryable,
@@ -50,11 +59,7 @@ export async function loadLinkSelection(
   checkText('channel', channel, MAX_NAME_LENGTH);
   const linkIds = [...new Set(feedLinkIds.map(parseId))];
   if (linkIds.length > 0) {
-    const rows = await db
-      .select({ id: subscriptions.feedLinkId })
-      .from(subscriptions)
-      .where(isSelectedSubscription({ accountId, linkIds }));
-    const known = new Set(rows.map((row) => row.id));
+    const known = new Set(await loadSelectedLinkIds(db, { accountId, linkIds }));
     const unknown = feedLinkIds.find((id) => !known.has(parseId(id)));
     if (unknown !== undefined) throw unknownId('feed_link_ids', 'feed link', unknown);
   }
@@ -62,11 +67,19 @@ export async function loadLinkSelection(
   return { accountId, linkIds, channel: name ? await loadChannelRule(db, accountId, name) : undefined };
 }
 
+/** Whether the item in scope is of the link of the `subscriptions` row in scope. */
+export const ofLink = sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`;
+
 /** The channels of the `subscriptions` row in scope. */
 export const channelsOfSubscription = sql<string[]>`(
   select coalesce(json_agg(channel order by channel collate "C"), '[]') from ${channelLinks}
   where account_id = ${subscriptions}.account_id and feed_link_id = ${subscriptions}.feed_link_id
 )`;
+
+/** Stands in for a table of the account's channels, with whether each `has_rule`. One may be listed many times. */
+export const channelsOfAccount = (accountId: number): SQL => sql`(
+  select channel, false as has_rule from ${channelLinks} where account_id = ${accountId}
+  union all select channel, true from ${channelRules} where account_id = ${accountId}) channels`;
 
 const hasIds = (ids: number[] | Placeholder) => !Array.isArray(ids) || ids.length > 0;
 

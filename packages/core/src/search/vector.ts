@@ -6,8 +6,6 @@ export interface SearchableItem {
   title?: string;
   description?: string;
   contentText?: string;
-  /** Stands in for `authors` when there are none. */
-  author?: string;
   authors?: readonly string[];
   categories?: readonly string[];
   url?: string;
@@ -162,13 +160,13 @@ class VectorBuilder {
  * is left out.
  */
 export function encodeVector(item: SearchableItem): Uint8Array {
-  const { title = '', description = '', contentText = '', author = '', authors = [], categories = [], url = '' } = item;
+  const { title = '', description = '', contentText = '', authors = [], categories = [], url = '' } = item;
   const content = fold(contentText.slice(0, MAX_TEXT_LENGTH));
   const summary = isCutFrom(contentText, description) ? '' : fold(description);
   const vector = new VectorBuilder(content.length + summary.length);
   vector.addLanguage(item.language ?? '');
   vector.addField(fold(title), '', TITLE_BITS);
-  for (const name of authors.length > 0 ? authors : [author]) vector.addField(fold(name), AUTHOR_MARK);
+  for (const name of authors) vector.addField(fold(name), AUTHOR_MARK);
   for (const category of categories) vector.addField(fold(category), CATEGORY_MARK);
   if (!startsWithWordsOf(content, summary)) vector.addField(summary);
   vector.addField(content);

@@ -1,5 +1,6 @@
 import { DAY } from '@freshet/base/clock';
 import {
+  asJson,
   type Database,
   feedLinks,
   insertRows,
@@ -32,12 +33,11 @@ function loadItems(tx: Transaction, ids: number[]): Promise<StoryItem[]> {
     .where(and(isOneOf(id, ids), isNull(itemStories.itemId)));
 }
 
-/** Thousands of small rows cost far less to read as one JSON value. */
 async function loadEntries(tx: Transaction, keys: number[]): Promise<IndexEntry[]> {
-  const [row] = await tx.execute<{ entries: IndexEntry[] | null }>(sql`
-    select json_agg(entry) as entries from (
-      select key, item_count as "itemCount", story_ids as "storyIds" from ${storyTerms} where ${isOneOf(storyTerms.key, keys)}
-    ) entry`);
+  const [row] = await tx.execute<{ entries: IndexEntry[] }>(
+    sql`select ${asJson(sql`
+    select key, item_count as "itemCount", story_ids as "storyIds" from ${storyTerms} where ${isOneOf(storyTerms.key, keys)}`)} as entries`,
+  );
   return row?.entries ?? [];
 }
 

@@ -12,7 +12,7 @@ import { type FeedLinkOverrides, FeedLinkOverridesSchema } from '@freshet/proto'
 import { eq } from 'drizzle-orm';
 import type { Caller } from '../access/index.ts';
 import { readStoredQuery } from '../items/index.ts';
-import { limitsOf } from '../links/index.ts';
+import { LIMIT_NAMES, limitsOf } from '../links/index.ts';
 import { checkText, readDuration } from '../requests.ts';
 
 export const NO_OVERRIDES = {
@@ -30,6 +30,7 @@ export const NO_OVERRIDES = {
 } satisfies Partial<SubscriptionRow>;
 
 export type Overrides = Pick<SubscriptionRow, keyof typeof NO_OVERRIDES>;
+export const OVERRIDE_NAMES = Object.keys(NO_OVERRIDES) as (keyof Overrides)[];
 
 /** The overrides that are the link's, since they decide how the one copy is read. */
 export type LinkOverrides = Pick<FeedLinkRow, 'charset' | 'pageRule'>;
@@ -103,6 +104,14 @@ export function readOverrides(
   return overrides;
 }
 
+/** The same for many links at once, where what is particular to one makes no sense. `problem` says so. */
+export function readCommonOverrides(given: FeedLinkOverrides | undefined, rest: number, problem: string) {
+  const overrides = readOverrides(given, rest);
+  for (const name of ['title', 'charset'] as const) if (overrides[name]) throw invalid(name, problem);
+  if (overrides.pageRule) throw invalid('page_rule', problem);
+  return overrides;
+}
+
 /** Entries past the retention would be collected only to be pruned. */
 export function checkLimits(overrides: Overrides, settings: Settings): void {
   const { itemCutoff, retention } = limitsOf(overrides, settings);
@@ -127,8 +136,10 @@ export async function loadDefaults(db: Queryable, accountId: number): Promise<Pa
 
 /** What a subscription sets itself. */
 function ownOverrides(subscription: Partial<Applied>): Overrides {
-  const names = Object.keys(NO_OVERRIDES) as (keyof Overrides)[];
-  const own = names.map((name) => [name, subscription.inherited?.includes(name) ? null : (subscription[name] ?? null)]);
+  const own = OVERRIDE_NAMES.map((name) => [
+    name,
+    subscription.inherited?.includes(name) ? null : (subscription[name] ?? null),
+  ]);
   return Object.fromEntries(own);
 }
 
@@ -140,16 +151,11 @@ export function applyOverrides(
 ): Applied {
   const own = ownOverrides({ ...ownOverrides(subscription), ...given });
   // Its own `archive` comes before the account's limits.
-  const {
-    itemCutoff: _cutoff,
-    itemMaxCount: _count,
-    displayMaxAge: _age,
-    retention: _retention,
-    ...notLimits
-  } = defaults;
-  const offered = Object.entries(own.archive ? notLimits : defaults);
+  const isOffered = (name: string) => !(own.archive && LIMIT_NAMES.some((limit) => limit === name));
   const taken: Partial<Overrides> = Object.fromEntries(
-    offered.filter(([name, value]) => value !== null && own[name as keyof Overrides] === null),
+    Object.entries(defaults).filter(
+      ([name, value]) => isOffered(name) && value !== null && own[name as keyof Overrides] === null,
+    ),
   );
   // A default gives way where it would contradict the subscription's own limits.
   const { itemCutoff, retention } = limitsOf({ ...own, ...taken }, settings);

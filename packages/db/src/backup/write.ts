@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { KB } from '@freshet/base/bytes';
+import { batchesOf } from '@freshet/base/collections';
 import { getTableName } from 'drizzle-orm';
 import type { TransactionSql } from 'postgres';
 import { sealedColumns } from '../catalog.ts';
@@ -94,20 +95,10 @@ async function* placesInBatches(tx: TransactionSql, table: string, columns: Colu
   await tx.unsafe(
     `declare sizes no scroll cursor for select ctid, ${sizes.join(' + ')} as bytes from ${quoted(table)}`,
   );
-  let batch: string[] = [];
-  let batchBytes = 0;
   for (;;) {
     const rows = await tx.unsafe<{ ctid: string; bytes: number }[]>(`fetch ${ROWS_MEASURED_AT_ONCE} from sizes`);
     if (rows.length === 0) break;
-    for (const { ctid, bytes } of rows) {
-      batch.push(ctid);
-      batchBytes += bytes;
-      if (batchBytes < BATCH_BYTES) continue;
-      yield batch;
-      batch = [];
-      batchBytes = 0;
-    }
+    for (const batch of batchesOf(rows, BATCH_BYTES, (row) => row.bytes)) yield batch.map((row) => row.ctid);
   }
   await tx.unsafe('close sizes');
-  if (batch.length > 0) yield batch;
 }

@@ -1,7 +1,7 @@
 import { type Caller, requireRole } from '@freshet/core/access';
+import { channelsOfAccount } from '@freshet/core/links';
 import { pageByName, readName } from '@freshet/core/requests.ts';
 import { editAccount } from '@freshet/core/subscriptions';
-import { channelLinks, channelRules } from '@freshet/db';
 import type {
   ListChannelsRequest,
   RemoveChannelRequest,
@@ -21,10 +21,8 @@ import {
 export async function listChannels(app: App, { accountId }: Caller, request: ListChannelsRequest) {
   const { page, nextPageToken } = await pageByName('channels', request, (after, limit) =>
     app.db.execute<{ name: string }>(sql`
-      select channel as name from (
-        select channel from ${channelLinks} where account_id = ${accountId}
-        union select channel from ${channelRules} where account_id = ${accountId}
-      ) names where channel collate "C" > ${after} order by channel collate "C" limit ${limit}`),
+      select channel as name from ${channelsOfAccount(accountId)} where channel collate "C" > ${after}
+      group by channel order by channel collate "C" limit ${limit}`),
   );
   const names = page.map(({ name }) => name);
   return { channels: await loadChannels(app, accountId, names), nextPageToken };

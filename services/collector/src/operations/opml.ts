@@ -1,7 +1,7 @@
 import { toJsonString } from '@bufbuild/protobuf';
 import { Code } from '@connectrpc/connect';
 import { MAX_OPML_SIZE, OWN_LINK_URL } from '@freshet/base/contract';
-import { invalid, refusal } from '@freshet/base/errors';
+import { refusal } from '@freshet/base/errors';
 import type { Outline } from '@freshet/content/feeds/opml.ts';
 import { writeOpml } from '@freshet/content/feeds/write-opml.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
@@ -13,7 +13,7 @@ import {
   editAccount,
   loadDefaults,
   overridesToWire,
-  readOverrides,
+  readCommonOverrides,
   restFor,
 } from '@freshet/core/subscriptions';
 import { feedLinks, type Queryable, subscriptions } from '@freshet/db';
@@ -32,10 +32,7 @@ export async function importOpml(app: App, caller: Caller, { opml, overrides }: 
   requireRole(caller, 'member');
   const { clock, settings, polls } = app;
   const rest = restFor(caller, settings);
-  const given = readOverrides(overrides, rest);
-  for (const name of ['title', 'charset'] as const)
-    if (given[name]) throw invalid(name, 'cannot be set for a whole file');
-  if (given.pageRule) throw invalid('page_rule', 'cannot be set for a whole file');
+  const given = readCommonOverrides(overrides, rest, 'cannot be set for a whole file');
   const context = { ...app, given, defaults: await loadDefaults(app.db, caller.accountId) };
   checkLimits(applyOverrides(context, {}, given), settings);
   if (opml.length > MAX_OPML_SIZE)

@@ -1,11 +1,10 @@
 import { validateHeaderName } from 'node:http';
-import { unescape as percentDecode } from 'node:querystring';
 import { invalid, quote, withoutCredentials } from '@freshet/base/errors';
 import { type Address, MAX_URL_LENGTH } from '@freshet/core/links';
 import { checkCount, checkLength } from '@freshet/core/requests.ts';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Sealed } from '@freshet/db';
-import { isReservedHeader } from '@freshet/net';
+import { basicAuthorizationOf, isReservedHeader } from '@freshet/net';
 
 /** The addresses to try for one feed, in order. */
 export type Addresses = [Address, ...Address[]];
@@ -17,16 +16,10 @@ function parseAddress(keyring: Keyring, text: string, typed: string, requestHead
   const url = URL.parse(text);
   const isHostLike = /^\[|^localhost$|\./.test(url?.hostname ?? '') || SCHEME.test(typed) || url?.port;
   if (!url || !isHostLike) throw invalid('url', `${quote(withoutCredentials(typed))} is not a URL`);
-  const { username, password } = url;
-  const credentials = Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64');
+  const authorization = keyring.seal(basicAuthorizationOf(url));
   url.username = url.password = url.hash = '';
   checkLength('url', url.href, MAX_URL_LENGTH);
-  return {
-    url: url.href,
-    host: url.hostname,
-    authorization: username || password ? keyring.seal(`Basic ${credentials}`) : null,
-    requestHeaders,
-  };
+  return { url: url.href, host: url.hostname, authorization, requestHeaders };
 }
 
 /** What someone may have meant by `typed`, in the order to try: https and then http, when it names neither. */

@@ -15,6 +15,7 @@ import {
   feedLinks,
   itemStates,
   items,
+  NO_LEASE,
   subscriptions,
 } from '@freshet/db';
 import { eq, sql } from 'drizzle-orm';
@@ -55,7 +56,7 @@ async function changeInPlace(edit: AccountEdit, linkId: number, source: Source):
   const nextCheckAt = checkSoon(now, restFor(edit.caller, edit.settings));
   await tx
     .update(availability)
-    .set({ leaseToken: null, leasedUntil: null, nextCheckAt })
+    .set({ ...NO_LEASE, nextCheckAt })
     .where(eq(availability.feedLinkId, linkId));
 }
 

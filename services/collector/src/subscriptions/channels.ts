@@ -1,9 +1,9 @@
 import { Code } from '@connectrpc/connect';
 import { quote, refusal } from '@freshet/base/errors';
-import { isSelectedSubscription, loadChannelRule } from '@freshet/core/links';
+import { loadChannelRule, loadSelectedLinkIds } from '@freshet/core/links';
 import { readNames } from '@freshet/core/requests.ts';
 import type { AccountEdit } from '@freshet/core/subscriptions';
-import { all, channelLinks, insertRows, isOneOf, subscriptions } from '@freshet/db';
+import { all, channelLinks, insertRows, isOneOf } from '@freshet/db';
 import { count, eq, gt, inArray, sql } from 'drizzle-orm';
 
 const MAX_CHANNELS = 100;
@@ -60,11 +60,7 @@ export async function leaveChannels({ tx, accountId, changes }: AccountEdit, fee
 /** A channel's rule, and the links that it draws on. */
 export async function loadChannel({ tx, accountId }: AccountEdit, name: string) {
   const channel = await loadChannelRule(tx, accountId, name);
-  const links = await tx
-    .select({ id: subscriptions.feedLinkId })
-    .from(subscriptions)
-    .where(isSelectedSubscription({ accountId, linkIds: [], channel }));
-  const linkIds = new Set(links.map((link) => link.id));
+  const linkIds = new Set(await loadSelectedLinkIds(tx, { accountId, linkIds: [], channel }));
   return { ...channel, linkIds, exists: linkIds.size > 0 || channel.allLinks || channel.tsquery !== null };
 }
 

@@ -3,7 +3,7 @@ import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { usesWebSub } from '@freshet/base/settings';
 import { countsOnDisplay, feedLinkTitle } from '@freshet/core/items';
 import { channelsOfSubscription, isSelectedSubscription, type LinkSelection, limitsOf } from '@freshet/core/links';
-import { overridesToWire } from '@freshet/core/subscriptions';
+import { OVERRIDE_NAMES, overridesToWire } from '@freshet/core/subscriptions';
 import {
   all,
   feedLinkAvailability as availability,
@@ -32,22 +32,7 @@ interface LinkPage {
 }
 
 // Whole rows have twice the columns, and mapping them would be most of the cost of a list.
-const SUBSCRIPTION_COLUMNS = columnsNamed(
-  subscriptions,
-  'id',
-  'importedSiteUrl',
-  'title',
-  'paused',
-  'archive',
-  'pollInterval',
-  'itemCutoff',
-  'itemMaxCount',
-  'displayMaxAge',
-  'retention',
-  'fullText',
-  'filter',
-  'inherited',
-);
+const SUBSCRIPTION_COLUMNS = columnsNamed(subscriptions, 'id', 'importedSiteUrl', 'inherited', ...OVERRIDE_NAMES);
 const LINK_COLUMNS = columnsNamed(
   feedLinks,
   'id',

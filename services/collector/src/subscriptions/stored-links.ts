@@ -35,23 +35,9 @@ export interface Followed {
   subscription: SubscriptionRow;
 }
 
-export const sourceOf = ({
-  url,
-  host,
-  authorization,
-  requestHeaders,
-  charset,
-  fromPage,
-  pageRule,
-}: Source): Source => ({
-  url,
-  host,
-  authorization,
-  requestHeaders,
-  charset,
-  fromPage,
-  pageRule,
-});
+export function sourceOf({ url, host, authorization, requestHeaders, charset, fromPage, pageRule }: Source): Source {
+  return { url, host, authorization, requestHeaders, charset, fromPage, pageRule };
+}
 
 /** What such a source gives may differ from what its address gives to anyone else. */
 export const isPrivate = (source: Source): boolean =>

@@ -1,6 +1,5 @@
-import { isSelectedItem, ofItsLink, possibleMatches, type Selection } from '@freshet/core/items';
-import { isSelectedSubscription } from '@freshet/core/links';
-import { alertedItems, all, isOneOf, items, subscriptions, type Transaction, webhooks } from '@freshet/db';
+import { fromSelectedItems, type Selection } from '@freshet/core/items';
+import { alertedItems, isOneOf, items, type Transaction, webhooks } from '@freshet/db';
 import { eq, sql } from 'drizzle-orm';
 
 // An alert sends an item when it first matches, so it remembers those that have, for as long as they are stored.
@@ -19,9 +18,7 @@ export async function rememberItems(tx: Transaction, webhookId: number, itemIds:
 /** Keeps a new alert from sending what matches already, when that is next edited or gets its full text. */
 export async function rememberEarlierMatches(tx: Transaction, webhookId: number, selection: Selection): Promise<void> {
   const matches = await tx.execute<{ id: string }>(sql`
-    select ${items.id} from ${possibleMatches(selection)} join ${subscriptions} on ${ofItsLink(selection.accountId)}
-    where ${all(isSelectedSubscription(selection), isSelectedItem(selection))}
-    order by ${items.id} desc limit ${MAX_EARLIER_MATCHES + 1}`);
+    select ${items.id} ${fromSelectedItems(selection)} order by ${items.id} desc limit ${MAX_EARLIER_MATCHES + 1}`);
   const ids = matches.map((match) => Number(match.id));
   await rememberItems(tx, webhookId, ids);
   const alertedThrough = ids[MAX_EARLIER_MATCHES];

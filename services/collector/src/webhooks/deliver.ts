@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { STATUS_CODES } from 'node:http';
 import { backOff } from '@freshet/base/back-off';
 import { DAY, HOUR, SECOND } from '@freshet/base/clock';
 import type { ChangeReader } from '@freshet/core/items';
@@ -27,13 +26,6 @@ interface DeliveryContext extends CollectorOptions {
 
 /** A webhook as it stood a moment ago, with its stored delivery. */
 type Delivery = LeasedWebhook & { pendingId: string; pendingBody: string };
-
-interface FailedAttempt {
-  message: string;
-  status?: number;
-  /** What Retry-After named. */
-  retryAt?: number;
-}
 
 const newDeliveryId = () => `msg_${randomUUID()}`;
 
@@ -80,7 +72,7 @@ async function prepareDelivery(context: DeliveryContext, webhook: LeasedWebhook)
 }
 
 /** Makes one attempt, signed anew as the Standard Webhooks specification says, and gives why it failed. */
-async function post(context: DeliveryContext, delivery: Delivery, body: Buffer): Promise<FailedAttempt | undefined> {
+async function post(context: DeliveryContext, delivery: Delivery, body: Buffer): Promise<FetchError | undefined> {
   const { fetcher, clock, keyring } = context;
   const { pendingId, secret, previousSecret, rotatedAt } = delivery;
   const now = clock.now();
@@ -96,8 +88,7 @@ async function post(context: DeliveryContext, delivery: Delivery, body: Buffer):
       .join(' '),
   };
   const { status, retryAt } = await fetcher.post(url, { body, headers, timeout: TIMEOUT });
-  if (status >= 200 && status < 300) return undefined;
-  return { status, retryAt, message: `${url.hostname} answered HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trim() };
+  return status >= 200 && status < 300 ? undefined : FetchError.ofStatus(url.hostname, status, retryAt);
 }
 
 function afterSuccess({ clock, log }: DeliveryContext, delivery: Delivery, part: ReturnType<typeof nextPart>) {
@@ -117,7 +108,7 @@ function afterSuccess({ clock, log }: DeliveryContext, delivery: Delivery, part:
 }
 
 /** When the webhook tries again, and with what; or that it pauses. */
-function afterFailure({ clock, log }: DeliveryContext, delivery: Delivery, failure: FailedAttempt) {
+function afterFailure({ clock, log }: DeliveryContext, delivery: Delivery, failure: FetchError) {
   const { message, status, retryAt = 0 } = failure;
   const now = clock.now();
   const smaller = status === 413 && withSmallerPart(delivery);
@@ -158,7 +149,7 @@ export async function deliver(
     throw error;
   });
   // Being cut off by our own shutdown says nothing of the receiver.
-  if (failure instanceof FetchError && failure.wasNotAsked) return webhookLeases.release(db, delivery);
+  if (failure?.wasNotAsked) return webhookLeases.release(db, delivery);
   context.countAttempt(failure ? 'failed' : 'delivered', clock.now() - startedAt);
   const changes = failure ? afterFailure(context, delivery, failure) : afterSuccess(context, delivery, part);
   await webhookLeases.release(db, delivery, changes);

@@ -1,16 +1,15 @@
 import { invalid, quote, refusal } from '@freshet/base/errors';
+import { ITEM_PREFIX, STATE_PREFIX } from '@freshet/content/feeds/reader-export.ts';
 import { checkCount, parseId } from '@freshet/core/requests.ts';
 import { MAX_ARRIVALS } from '../operations/list-arrivals.ts';
 
 // How the protocol spells streams, item ids, times and titles.
 
-const STATE = 'user/-/state/com.google/';
-export const READING_LIST = `${STATE}reading-list`;
-export const READ = `${STATE}read`;
-export const STARRED = `${STATE}starred`;
+export const READING_LIST = `${STATE_PREFIX}reading-list`;
+export const READ = `${STATE_PREFIX}read`;
+export const STARRED = `${STATE_PREFIX}starred`;
 
 export const feedStream = (feedLinkId: string): string => `feed/${feedLinkId}`;
-export const labelStream = (name: string): string => `user/-/label/${name}`;
 
 /** A feed's name is its id or its URL. A label is a channel, or else a label of items. */
 export interface Stream {
@@ -50,18 +49,14 @@ const STATES = new Map<string, { flag: keyof Flags; value: boolean }>([
 export function flagsOf(field: string, state: string, hasIt: boolean): Flags {
   if (state === 'reading-list' && hasIt) return {};
   const meaning = STATES.get(state);
-  if (!meaning) throw unknownStream(field, STATE + state);
+  if (!meaning) throw unknownStream(field, STATE_PREFIX + state);
   return { [meaning.flag]: meaning.value === hasIt };
 }
 
-const ITEM = 'tag:google.com,2005:reader/item/';
-
-export const longItemId = (id: string): string => ITEM + Number(id).toString(16).padStart(16, '0');
-
 /** An id that no item can have is 0. */
 function parseItemId(text: string): number {
-  const isLong = text.startsWith(ITEM);
-  const digits = isLong ? text.slice(ITEM.length) : text;
+  const isLong = text.startsWith(ITEM_PREFIX);
+  const digits = isLong ? text.slice(ITEM_PREFIX.length) : text;
   // Freshet's ids are too short to be taken for the other base: a decimal never has 16 digits, or a leading zero.
   const isHex = isLong || digits.length === 16 || digits.startsWith('0');
   if (!(isHex ? /^[\da-f]{1,16}$/i : /^-?\d{1,20}$/).test(digits)) throw invalid('i', `is no item id: ${quote(text)}`);

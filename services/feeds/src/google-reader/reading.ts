@@ -1,5 +1,6 @@
 import { timestampMs } from '@bufbuild/protobuf/wkt';
 import { sumOf } from '@freshet/base/collections';
+import { labelStream, longItemId } from '@freshet/content/feeds/reader-export.ts';
 import { escapeHtml } from '@freshet/content/html';
 import type { Caller } from '@freshet/core/access';
 import { getCaller } from '@freshet/core/accounts';
@@ -13,8 +14,6 @@ import {
   type Flags,
   feedStream,
   flagsOf,
-  labelStream,
-  longItemId,
   parseItemIds,
   parseName,
   parseTime,

@@ -1,3 +1,4 @@
+import { labelStream } from '@freshet/content/feeds/reader-export.ts';
 import type { Caller } from '@freshet/core/access';
 import type { SelectionRequest } from '@freshet/core/items';
 import type { Label } from '@freshet/proto';
@@ -5,7 +6,7 @@ import type { App } from '../app.ts';
 import { listArrivals } from '../operations/list-arrivals.ts';
 import { listLabels } from '../operations/list-labels.ts';
 import { listChannelNames, listSubscriptions, type Subscription } from '../operations/list-subscriptions.ts';
-import { flagsOf, labelStream, parseStream, unknownStream } from './names.ts';
+import { flagsOf, parseStream, unknownStream } from './names.ts';
 
 // What a stream's name stands for in an account.
 

@@ -1,6 +1,6 @@
 import { MB } from '@freshet/base/bytes';
 import { batchesOf } from '@freshet/base/collections';
-import { GENERATOR } from '@freshet/content/feeds/reader-export.ts';
+import { GENERATOR, labelStream, longItemId, STATE_PREFIX } from '@freshet/content/feeds/reader-export.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
 import {
   feedLinkTitle,
@@ -9,13 +9,13 @@ import {
   isRead,
   ofItsArticle,
   ofItsLink,
+  ofItsState,
   shownDescription,
   shownImageUrl,
   shownTitle,
 } from '@freshet/core/items';
 import { tokenFormat } from '@freshet/core/requests.ts';
 import {
-  all,
   type Database,
   feedLinks,
   type ItemRow,
@@ -41,7 +41,6 @@ const pageToken = tokenFormat('export', 'page_token', ['id']);
 const isHeld = sql<boolean>`(${itemStates.saved} or ${itemStates.isAnnotated}) is true`;
 const content = sql`coalesce(${itemArticles.contentHtml}, ${items.contentHtml})`;
 const longFields = sql`${items.description}, ${items.authors}, ${items.categories}, ${items.enclosures}`;
-const ofItsState = (accountId: number) => all(eq(itemStates.accountId, accountId), eq(itemStates.itemId, items.id));
 
 /** The ids of the next items that the account has marked in any way, in batches. */
 async function loadBatches(db: Database, accountId: number, afterId: number): Promise<number[][]> {
@@ -115,19 +114,17 @@ function itemToJson({
   details,
   read,
 }: Awaited<ReturnType<typeof loadRows>>[number]) {
-  const states = [read && 'read', details?.saved && 'starred']
-    .filter(Boolean)
-    .map((name) => `state/com.google/${name}`);
+  const states = [read && 'read', details?.saved && 'starred'].flatMap((name) => (name ? STATE_PREFIX + name : []));
   const links = url ? [{ href: url }] : [];
   return JSON.stringify({
-    id: `tag:google.com,2005:reader/item/${id.toString(16).padStart(16, '0')}`,
+    id: longItemId(id),
     guid,
     title,
     published: publishedAt ? Math.floor(+publishedAt / 1000) : undefined,
     timestampUsec: `${+time}000`,
     canonical: links,
     alternate: details ? links : undefined,
-    categories: [...states, ...(details?.labels ?? []).map((label) => `label/${label}`)].map((it) => `user/-/${it}`),
+    categories: [...states, ...(details?.labels ?? []).map(labelStream)],
     origin: { streamId: `feed/${origin.feedUrl}`, ...origin },
     ...(details && detailsToJson(details)),
   });

@@ -14,6 +14,7 @@ import {
 } from '@freshet/core/items';
 import { type Article, staleBefore, whyNotTheArticle } from '@freshet/core/pages';
 import { parseId, readPageUrl } from '@freshet/core/requests.ts';
+import { restFor } from '@freshet/core/subscriptions';
 import { FetchError } from '@freshet/net';
 import { ArticleSource, ErrorReason, type FetchArticleContentRequest } from '@freshet/proto';
 import { sql } from 'drizzle-orm';
@@ -57,7 +58,7 @@ async function fromPage(app: App, caller: Caller, { url, itemsOfPage }: Wanted, 
       force,
       signal: caller.signal,
       notBefore: Math.max(0, ...itemsOfPage.map(staleBefore)),
-      rest: caller.isBounded ? app.settings.accountMinPollInterval : 0,
+      rest: restFor(caller, app.settings),
     });
     const lacking = itemsOfPage.filter((item) => !item.ogImageUrl);
     await saveFindings(

@@ -1,21 +1,13 @@
 import { create } from '@bufbuild/protobuf';
 import { withoutAddresses } from '@freshet/content/feeds/feed-path.ts';
 import type { Caller } from '@freshet/core/access';
-import { isSelectedSubscription } from '@freshet/core/links';
-import { feedLinks, isOneOf, type ShareRow, subscriptions } from '@freshet/db';
+import { loadSelectedLinkIds } from '@freshet/core/links';
+import { feedLinks, isOneOf, type ShareRow } from '@freshet/db';
 import { type FeedItem, FetchFeedsRequestSchema } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { fetchFeeds } from './fetch-feeds.ts';
 
 const SHARED_ITEMS = 50;
-
-async function findFollowedLinks({ db }: App, { accountId, feedLinkIds }: ShareRow): Promise<string[]> {
-  const rows = await db
-    .select({ id: subscriptions.feedLinkId })
-    .from(subscriptions)
-    .where(isSelectedSubscription({ accountId, linkIds: feedLinkIds }));
-  return rows.map((row) => String(row.id));
-}
 
 /** An address may hold a key, and paid feeds repeat it in their entries. */
 async function withoutFeedAddresses({ db }: App, items: FeedItem[]): Promise<FeedItem[]> {
@@ -27,10 +19,10 @@ async function withoutFeedAddresses({ db }: App, items: FeedItem[]): Promise<Fee
 
 /** A share's newest items. The caller is a reader of its account. */
 export async function fetchSharedItems(app: App, caller: Caller, share: ShareRow): Promise<FeedItem[]> {
-  const namesLinks = share.feedLinkIds.length > 0;
-  const feedLinkIds = namesLinks ? await findFollowedLinks(app, share) : [];
+  const { accountId, feedLinkIds: linkIds } = share;
+  const feedLinkIds = linkIds.length > 0 ? (await loadSelectedLinkIds(app.db, { accountId, linkIds })).map(String) : [];
   // An empty list would select every link.
-  if (namesLinks && feedLinkIds.length === 0) return [];
+  if (linkIds.length > 0 && feedLinkIds.length === 0) return [];
 
   const { channel, query, label } = share;
   const selection = { feedLinkIds, channel, query, label, saved: share.saved || undefined, maxAge: {} };

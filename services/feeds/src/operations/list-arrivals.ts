@@ -14,7 +14,7 @@ import {
 } from '@freshet/core/items';
 import { selectedSubscriptions } from '@freshet/core/links';
 import { tokenFormat } from '@freshet/core/requests.ts';
-import { all, builtOnce, changeLogHead, itemStates, items, subscriptions, timeParam } from '@freshet/db';
+import { all, builtOnce, changeLogHead, epochMs, itemStates, items, subscriptions, timeParam } from '@freshet/db';
 import { gte, lte, type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { App } from '../app.ts';
@@ -156,7 +156,7 @@ export async function countArrivals(app: App, caller: Caller, request: Selection
       .select({
         feedLinkId: sql<string>`feed_link_id::text`,
         count: sql<number>`count(*)::int`,
-        lastFetchedAt: sql`(extract(epoch from max(fetched_at)) * 1000)::bigint`.mapWith(Number),
+        lastFetchedAt: epochMs(sql`max(fetched_at)`).mapWith(Number),
       })
       .from(selectedAmong(selection, candidates(selection)))
       .groupBy(sql`feed_link_id`),

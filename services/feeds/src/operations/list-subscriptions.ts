@@ -1,17 +1,7 @@
 import type { Caller } from '@freshet/core/access';
 import { feedLinkTitle } from '@freshet/core/items';
-import { channelsOfSubscription, withoutLinkAddresses } from '@freshet/core/links';
-import {
-  all,
-  arrayText,
-  builtOnce,
-  channelLinks,
-  channelRules,
-  feedLinks,
-  isOneOf,
-  items,
-  subscriptions,
-} from '@freshet/db';
+import { channelsOfAccount, channelsOfSubscription, withoutLinkAddresses } from '@freshet/core/links';
+import { all, arrayText, builtOnce, feedLinks, isOneOf, items, subscriptions } from '@freshet/db';
 import { eq, type SQL, sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
 
@@ -58,9 +48,7 @@ export async function listSubscriptions({ db, signer }: App, { accountId, role }
 export const listChannelNames = ({ db }: App, { accountId }: Caller) =>
   db
     .select({ name: sql<string>`channel`, hasRule: sql<boolean>`bool_or(has_rule)` })
-    .from(sql`(
-      select channel, false as has_rule from ${channelLinks} where account_id = ${accountId}
-      union all select channel, true from ${channelRules} where account_id = ${accountId}) channels`)
+    .from(channelsOfAccount(accountId))
     .groupBy(sql`channel`)
     .orderBy(sql`channel collate "C"`)
     .prepare('channel_names')

@@ -3,7 +3,7 @@ import type { Entry } from '@freshet/content/feeds/entry.ts';
 import { line, MAX_LENGTH } from '@freshet/content/feeds/fields.ts';
 import { urlKeyOf } from '@freshet/content/keys.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
-import { contentOf, formatsOf, identify, loadFeedItems, lockStates, writeStates } from '@freshet/core/items';
+import { contentOf, formatsOf, identify, loadFeedItems, lockStates, UNMARKED, writeStates } from '@freshet/core/items';
 import type { Article } from '@freshet/core/pages';
 import { readPageUrl } from '@freshet/core/requests.ts';
 import { type AccountEdit, editAccount, openOwnLink, restFor } from '@freshet/core/subscriptions';
@@ -17,7 +17,6 @@ import type { App } from '../app.ts';
 function entryOf(url: string, { title, author, publishedAt, contentHtml, contentText, ogImageUrl }: Article): Entry {
   const details = () => ({
     description: line(contentText.slice(0, MAX_LENGTH.description * 2), MAX_LENGTH.description),
-    author,
     authors: author ? [author] : [],
     categories: [],
     language: '',
@@ -71,7 +70,7 @@ export async function saveUrl(app: App, caller: Caller, request: SaveUrlRequest)
 
   const ids = await editAccount(app, caller, async (edit) => {
     const id = await saveAgain(edit, url);
-    const state = { read: false, saved: true, labels: [], note: '' };
+    const state = { ...UNMARKED, saved: true };
     return id ? [id] : (await openOwnLink(edit, 1))([{ entry: content, time: new Date(edit.now), state }]);
   });
   const [item] = await loadFeedItems(app, caller.accountId, ids, formatsOf({ includeContent: true }));

@@ -3,6 +3,7 @@ import {
   accountChanges,
   alertedItems,
   all,
+  asJson,
   isOneOf,
   itemArticles,
   itemChanges,
@@ -158,8 +159,7 @@ export async function loadEntries(db: Queryable, watch: Watch, cursor: Cursor, h
           select position from ${itemChanges} where position > ${cursor.position}
           order by position offset ${MAX_STRETCH - 1} limit 1))`;
   const after = Math.max(cursor.position, cursor.origin);
-  const list = (entries: SQL) =>
-    sql`(select coalesce(json_agg(entry order by position), '[]') from (${entries}) entry)`;
+  const list = (entries: SQL) => asJson(entries, sql`order by position`);
   const [row] = await db.execute<Record<'changed' | 'removed' | 'own', Entry[]> & { stretch_end: string }>(sql`
     select ${stretchEnd} as stretch_end,
       ${list(itemEntries(watch, cursor, stretchEnd))} as changed,

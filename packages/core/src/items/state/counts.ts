@@ -7,10 +7,10 @@ import {
   hasSightedItems,
   holdsItem,
   isAfter,
-  isSelectedSubscription,
   type Limits,
+  ofLink,
 } from '../../links/index.ts';
-import { isRead, isSelectedItem, isShown, ofItsLink, possibleMatches, type Selection, termsOf } from '../selection.ts';
+import { fromSelectedItems, isRead, isShown, type Selection, termsOf } from '../selection.ts';
 
 export interface CountContext {
   clock: Clock;
@@ -23,7 +23,6 @@ export interface CountContext {
  */
 export function countsOnDisplay({ clock, settings }: CountContext): SQL {
   const cutoff = displayCutoff(settings, clock.now());
-  const ofLink = sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`;
   const isPastMark = sql`${items.id} > ${subscriptions.readThrough}`;
   const isPlain = sql`(${subscriptions.filterTsquery} is null and not ${hasSightedItems})`;
   const isKept = sql`(not ${items.isRemoved} and coalesce(${items.time} > ${subscriptions.expiredThrough}, true))`;
@@ -48,10 +47,8 @@ export function countsOnDisplay({ clock, settings }: CountContext): SQL {
 }
 
 /** The end of a query for the selected items that are within their display age. */
-const matchesOnDisplay = ({ clock, settings }: CountContext, selection: Selection) => sql`
-  from ${possibleMatches(selection)} join ${subscriptions} on ${ofItsLink(selection.accountId)}
-  where ${isSelectedSubscription(selection)} and ${isSelectedItem(selection)}
-    and ${isAfter(displayCutoff(settings, clock.now()))}`;
+const matchesOnDisplay = ({ clock, settings }: CountContext, selection: Selection) =>
+  sql`${fromSelectedItems(selection)} and ${isAfter(displayCutoff(settings, clock.now()))}`;
 
 /** A word of a tsquery, with its weights and prefix mark. */
 const LEXEME = /'(?:[^']|'')*'(?::[*A-D]+)?/g;

@@ -16,6 +16,7 @@ export interface StateChange extends Partial<Omit<ItemState, 'labels'>> {
 }
 
 export const MAX_LABELS = 100;
+export const UNMARKED: ItemState = { read: false, saved: false, labels: [], note: '' };
 
 export const isAnnotated = ({ labels, note }: ItemState): boolean => labels.length > 0 || note !== '';
 export const holds = (state: ItemState): boolean => state.saved || isAnnotated(state);

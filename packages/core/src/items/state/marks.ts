@@ -18,7 +18,7 @@ import {
 import { eq, lt, type SQL, sql } from 'drizzle-orm';
 import { type AccountChange, appendAccountChanges } from '../change-log/append.ts';
 import { isReachable, ofItsLink } from '../selection.ts';
-import { type ItemState, mergeStates } from './item-state.ts';
+import { mergeStates, UNMARKED } from './item-state.ts';
 import { lockStates, writeStates } from './update-items.ts';
 
 // A mark is what an imported file says of one entry. It goes to the account's items with the entry's URL or guid, at
@@ -29,7 +29,6 @@ type WaitingMark = typeof waitingMarks.$inferSelect;
 export type MarkKeys = Omit<WaitingMark, 'accountId' | 'standInId' | 'importedAt'>;
 
 const WAIT = 30 * DAY;
-const UNMARKED: ItemState = { read: false, saved: false, labels: [], note: '' };
 
 /** The account's items that have one of the marks' URLs or guids, each with what is known of its link. */
 async function loadCandidates(tx: Transaction, accountId: number, marks: MarkKeys[], linkIds?: number[]) {

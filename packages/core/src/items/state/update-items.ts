@@ -15,7 +15,7 @@ import { eq, sql } from 'drizzle-orm';
 import { lockAccount, lockSubscriptions } from '../../links/index.ts';
 import { parseId } from '../../requests.ts';
 import { type AccountChange, appendAccountChanges } from '../change-log/append.ts';
-import { isReachable, isRead, ofItsLink } from '../selection.ts';
+import { isReachable, isRead, ofItsLink, ofItsState } from '../selection.ts';
 import { holds, type ItemState, isAnnotated, type StateChange, stateAfter } from './item-state.ts';
 
 export interface StateContext {
@@ -27,7 +27,6 @@ export interface StateContext {
 export async function lockStates(tx: Transaction, accountId: number, ids: number[]) {
   const itsLinks = sql`select feed_link_id from ${items} where ${isOneOf(items.id, ids)}`;
   await lockSubscriptions(tx, sql`account_id = ${accountId} and feed_link_id in (${itsLinks})`);
-  const isOwnState = all(eq(itemStates.accountId, accountId), eq(itemStates.itemId, items.id));
   return tx
     .select({
       itemId: items.id,
@@ -44,7 +43,7 @@ export async function lockStates(tx: Transaction, accountId: number, ids: number
     })
     .from(items)
     .leftJoin(subscriptions, ofItsLink(accountId))
-    .leftJoin(itemStates, isOwnState)
+    .leftJoin(itemStates, ofItsState(accountId))
     .where(all(isOneOf(items.id, ids), isReachable(accountId)));
 }
 

@@ -586,9 +586,6 @@ importers:
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.6
-      p-limit:
-        specifier: 'catalog:'
-        version: 7.3.3
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3

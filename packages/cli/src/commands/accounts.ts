@@ -12,7 +12,7 @@ import {
 import { countOrOff, examples, rateOrOff, sizeOrOff } from '../arguments.ts';
 import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
 import { connect, limitingCommand, remoteCommand, rowsOf } from '../remote.ts';
-import { type Listing, note, print, printJson, printListing, printResult } from '../terminal/output.ts';
+import { type Listing, note, print, printJson, printListing, printResult, printSecret } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
 const formatCount = (count: number | bigint = 0) => count.toLocaleString('en', { maximumFractionDigits: 0 });
@@ -158,9 +158,8 @@ const addKey = remoteCommand('add')
   .option('--read-only', 'let it only read')
   .action(async (label, options) => {
     const created = await connect(options).accounts.createApiKey({ label, readOnly: options.readOnly });
-    if (options.json) return printJson(created);
-    note(`Made key ${created.apiKey?.id}. It is not shown again; this command takes it from FRESHET_TOKEN.`);
-    print(created.key);
+    const remark = `Made key ${created.apiKey?.id}. It is not shown again; this command takes it from FRESHET_TOKEN.`;
+    printSecret(options, created, remark, created.key);
   });
 
 const removeKeys = remoteCommand('remove')

@@ -21,11 +21,14 @@ import {
 import type { Column } from '../terminal/table.ts';
 import { fromNow, printable, truncate } from '../terminal/text.ts';
 
+export const TIME_COLUMN: Column<FeedItem> = { heading: 'TIME', cell: (item) => fromNow(item.time), alignRight: true };
+export const TITLE_COLUMN: Column<FeedItem> = { heading: 'TITLE', cell: headlineOf, shrinks: true };
+
 const COLUMNS: Column<FeedItem>[] = [
   { heading: 'ID', cell: (item) => item.id, alignRight: true },
-  { heading: 'TIME', cell: (item) => fromNow(item.time), alignRight: true },
+  TIME_COLUMN,
   { heading: 'FEED', cell: (item) => item.feedTitle, shrinks: true },
-  { heading: 'TITLE', cell: headlineOf, shrinks: true },
+  TITLE_COLUMN,
 ];
 const STORY_COLUMNS: Column<FeedItem>[] = [
   { heading: 'ITEMS', cell: (item) => item.storySize, alignRight: true },
@@ -38,7 +41,7 @@ const SNIPPET_COLUMN: Column<FeedItem> = {
 };
 
 /** Microblogs give their entries no title. */
-export function headlineOf({ title, description, url }: FeedItem): string {
+function headlineOf({ title, description, url }: FeedItem): string {
   return title || description || url;
 }
 

@@ -3,7 +3,7 @@ import type { Share } from '@freshet/client';
 import { examples } from '../arguments.ts';
 import { tryEach } from '../exit.ts';
 import { connect, describeSelection, remoteCommand, rowsOf, selectingCommand, selectionOf } from '../remote.ts';
-import { type Listing, note, print, printJson, printListing, printResult } from '../terminal/output.ts';
+import { type Listing, printListing, printResult, printSecret } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
 const SHARES: Listing<Share> = {
@@ -44,9 +44,8 @@ const add = selectingCommand('add')
       saved,
       includePrivate,
     });
-    if (options.json) return printJson(created);
-    note(`Made share ${created.share?.id}. Anyone who has its address can read it, and it is not shown again.`);
-    print(created.url);
+    const remark = `Made share ${created.share?.id}. Anyone who has its address can read it, and it is not shown again.`;
+    printSecret(options, created, remark, created.url);
   });
 
 const remove = remoteCommand('remove')

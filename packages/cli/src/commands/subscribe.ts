@@ -1,14 +1,12 @@
 import { Option } from '@commander-js/extra-typings';
 import { withoutCredentials } from '@freshet/base/errors';
 import { counted } from '@freshet/base/text';
-import type { AddFeedLinkResponse, FeedItem, PreviewFeedResponse } from '@freshet/client';
+import type { AddFeedLinkResponse, PreviewFeedResponse } from '@freshet/client';
 import { examples, repeatable } from '../arguments.ts';
 import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
 import { connect, feedLinkIds, overridingCommand, requestHeadersOf } from '../remote.ts';
 import { print, printJson, printResult, printTable, withProgress } from '../terminal/output.ts';
-import type { Column } from '../terminal/table.ts';
-import { fromNow } from '../terminal/text.ts';
-import { headlineOf } from './items.ts';
+import { TIME_COLUMN, TITLE_COLUMN } from './items.ts';
 
 const FROM_PAGE = 'make a feed of the posts that the page lists';
 
@@ -51,11 +49,6 @@ function printAdded({ feedLink, result, created }: AddFeedLinkResponse): void {
   if (result.notice) print(`  ${result.notice}`);
 }
 
-const PREVIEW_COLUMNS: Column<FeedItem>[] = [
-  { heading: 'TIME', cell: (item) => fromNow(item.time), alignRight: true },
-  { heading: 'TITLE', cell: headlineOf, shrinks: true },
-];
-
 export const previewCommand = overridingCommand('preview')
   .description('show what adding a feed would bring, and store nothing')
   .argument('<url>', 'a feed, a sitemap, or a page')
@@ -79,7 +72,7 @@ function printPreview({ title, url, result, items, pageRule }: PreviewFeedRespon
     if (pageRule?.[part]) print(`  --page-rule '${part}=${pageRule[part]}'`);
   }
   if (items.length > 0) print();
-  printTable(PREVIEW_COLUMNS, items);
+  printTable([TIME_COLUMN, TITLE_COLUMN], items);
 }
 
 export const updateCommand = overridingCommand('update')

@@ -11,7 +11,7 @@ import {
   selectingCommand,
   selectionOf,
 } from '../remote.ts';
-import { type Listing, note, print, printJson, printListing, printResult } from '../terminal/output.ts';
+import { type Listing, printListing, printResult, printSecret } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
 const AN_ID = 'an id, as "freshet webhooks" shows it';
@@ -55,9 +55,8 @@ const add = selectingCommand('add')
     const request = { ...(await selectionOf(freshet, options)), ...contentFieldsOf(options) };
     const { fromStart, newItemsOnly } = options;
     const created = await freshet.webhooks.createWebhook({ ...request, url, fromStart, newItemsOnly });
-    if (options.json) return printJson(created);
-    note(`Made webhook ${created.webhook?.id}. Its secret is not shown again.`);
-    print(created.secret);
+    const remark = `Made webhook ${created.webhook?.id}. Its secret is not shown again.`;
+    printSecret(options, created, remark, created.secret);
   });
 
 const pausingCommand = (name: string, paused: boolean) =>
@@ -76,9 +75,8 @@ const rotate = remoteCommand('rotate')
   .argument('<id>', AN_ID)
   .action(async (webhookId, options) => {
     const updated = await connect(options).webhooks.updateWebhook({ webhookId, rotateSecret: true });
-    if (options.json) return printJson(updated);
-    note(`Webhook ${webhookId} has a new secret, which is not shown again. The old one signs too for 24 hours.`);
-    print(updated.secret);
+    const remark = `Webhook ${webhookId} has a new secret, which is not shown again. The old one signs too for 24 hours.`;
+    printSecret(options, updated, remark, updated.secret);
   });
 
 const remove = remoteCommand('remove')

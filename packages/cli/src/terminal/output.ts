@@ -41,6 +41,13 @@ export function printResult({ json }: { json?: true }, response: Message, senten
   else print(sentence);
 }
 
+/** The same for a response with a secret, which alone goes to standard output. */
+export function printSecret({ json }: { json?: true }, response: Message, remark: string, secret: string) {
+  if (json) return printJson(response);
+  note(remark);
+  print(secret);
+}
+
 export function printTable<Row>(columns: Column<Row>[], rows: Row[]): void {
   if (rows.length === 0) return;
   const [headings, ...lines] = formatTable(columns, rows, terminalWidth());

@@ -1,7 +1,8 @@
 import { fromBinary, toBinary } from '@bufbuild/protobuf';
 import type { Clock } from '@freshet/base/clock';
 import { type FeedItem, FeedItemSchema } from '@freshet/proto';
-import { type DBSchema, deleteDB, type IDBPDatabase, openDB } from 'idb';
+import type { DBSchema, IDBPDatabase } from 'idb';
+import { BrowserDatabase, keepLast } from './browser-database.ts';
 import type { Timeline } from './timeline.ts';
 import type { ItemState } from './types.ts';
 
@@ -35,24 +36,29 @@ function createStores(db: IDBPDatabase<Schema>): void {
   db.createObjectStore('marks', { keyPath: 'key', autoIncrement: true }).createIndex('accountKey', 'accountKey');
 }
 
+/** Says whether any marks are left. */
+async function clearAllButMarks(db: IDBPDatabase<Schema>): Promise<boolean> {
+  await db.clear('views');
+  return (await db.count('marks')) > 0;
+}
+
 /** One IndexedDB database with the lists that were written lately and the unsent marks, so one deletion forgets all. */
 export class Storage {
-  readonly #name: string;
+  readonly #db: BrowserDatabase<Schema>;
   readonly #clock: Clock;
-  #isForgotten = false;
 
   constructor(name: string, clock: Clock) {
-    this.#name = name;
+    this.#db = new BrowserDatabase(name, VERSION, createStores);
     this.#clock = clock;
   }
 
   async readList(key: ListKey): Promise<FeedItem[]> {
-    return decode(await this.#use((db) => db.get('views', key)));
+    return decode(await this.#db.use((db) => db.get('views', key)));
   }
 
   /** All of an account's lists, the one written last at the end. */
   async readLists(accountKey: string): Promise<{ key: string; items: FeedItem[] }[]> {
-    const lists = await this.#use((db) => {
+    const lists = await this.#db.use((db) => {
       const byTime = db.transaction('views').store.index('writtenAt');
       return Promise.all([byTime.getAllKeys(), byTime.getAll()]);
     });
@@ -62,43 +68,33 @@ export class Storage {
 
   async writeList(key: ListKey, timeline: Timeline): Promise<void> {
     const items = timeline.map((item) => toBinary(FeedItemSchema, item));
-    await this.#use(async (db) => {
+    await this.#db.use(async (db) => {
       await (items.length > 0
         ? db.put('views', { items, writtenAt: this.#clock.now() }, key)
         : db.delete('views', key));
-      const oldestFirst = await db.getAllKeysFromIndex('views', 'writtenAt');
-      for (const stale of oldestFirst.slice(0, -MAX_LISTS)) await db.delete('views', stale);
+      await keepLast(db, 'views', 'writtenAt', MAX_LISTS);
     });
   }
 
   readMarks(accountKey: string): Promise<StoredMarks[] | undefined> {
-    return this.#use((db) => db.getAllFromIndex('marks', 'accountKey', accountKey));
+    return this.#db.use((db) => db.getAllFromIndex('marks', 'accountKey', accountKey));
   }
 
   /** Gives the key that they are kept under. */
   addMarks(marks: StoredMarks): Promise<number | undefined> {
-    return this.#use((db) => db.add('marks', marks));
+    return this.#db.use((db) => db.add('marks', marks));
   }
 
   async deleteMarks(keys: number[]): Promise<void> {
-    await this.#use((db) => {
+    await this.#db.use((db) => {
       const { store, done } = db.transaction('marks', 'readwrite');
       return Promise.all([...keys.map((key) => store.delete(key)), done]);
     });
   }
 
-  /** Nothing is read or written afterwards, since opening the database would make it again. */
+  /** Nothing is read or written afterwards. */
   async forget({ keepMarks = false }): Promise<void> {
     if (!globalThis.indexedDB) return;
-    const kept = keepMarks && this.#use((db) => db.clear('views').then(() => db.count('marks')));
-    this.#isForgotten = true;
-    if (!(await kept)) await deleteDB(this.#name);
-  }
-
-  /** Opens the database for one operation, so that no idle tab blocks its deletion. */
-  async #use<T>(work: (db: IDBPDatabase<Schema>) => Promise<T>): Promise<T | undefined> {
-    if (this.#isForgotten) return undefined;
-    const db = await openDB<Schema>(this.#name, VERSION, { upgrade: createStores });
-    return work(db).finally(() => db.close());
+    await this.#db.giveUp(keepMarks ? clearAllButMarks : undefined);
   }
 }

@@ -163,7 +163,7 @@ test('idle watchers add no database work, and alike ones share their reads', asy
   await busy.publish(['news']);
   await Promise.all(alike.map((stream) => stream.until('news')));
   const count = (pattern: RegExp) => queries.mock.calls.filter(([text]) => pattern.test(text)).length;
-  expect(count(/from "item_changes" join/)).toBe(2);
+  expect([count(/with touched as/), count(/from "item_changes" join/)]).toEqual([1, 1]);
   expect(count(/^select .* from "change_log_head"/)).toBeLessThanOrEqual((freshet.clock.now() - startedAt) / 100 + 2);
 });
 

@@ -26,7 +26,7 @@ function siblings(...paths) {
 
 /** For each package, folder or file: what it imports, with one example of each. */
 const imports = new Map();
-for (const file of tracked('*/src/**/*.ts').filter((name) => !name.endsWith('.test.ts'))) {
+for (const file of tracked('*/src/**/*.ts*').filter((name) => !name.endsWith('.test.ts'))) {
   for (const [, specifier] of readFileSync(file, 'utf8').matchAll(IMPORT)) {
     const [from, to] = siblings(file, resolveImport(file, specifier));
     if (!imports.has(from)) imports.set(from, new Map());

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Clock } from './clock.ts';
 import { countToReach } from './collections.ts';
 
-export interface BatcherOptions<Input, Output> {
+interface BatcherOptions<Input, Output> {
   /** Does a whole batch, or none of it. Its outputs, if it has any, are in the order of the inputs. */
   run(inputs: Input[]): Promise<Output[]> | Promise<void>;
   /** Whether an error is no input's fault. After any other, each is tried alone, so that a bad one fails alone. */

@@ -1,10 +1,10 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { KB, MB } from './bytes.ts';
 import { type Clock, SECOND } from './clock.ts';
-import { sumOf } from './collections.ts';
+import { addToCount, sumOf } from './collections.ts';
 import { refusal } from './errors.ts';
 
-export interface BudgetLimits {
+interface BudgetLimits {
   /** What all claims may hold together. One at a time may go past it, if it is larger or has begun and must grow. */
   size: number;
   /** Further room for tiny claims, and for owners who hold at most a quarter of it. */
@@ -248,9 +248,7 @@ export class Budget {
   }
 
   #resize(holder: Holder, size: number): void {
-    const ofOwner = this.heldBy(holder.owner) - holder.size + size;
-    if (ofOwner > 0) this.#heldByOwner.set(holder.owner, ofOwner);
-    else this.#heldByOwner.delete(holder.owner);
+    addToCount(this.#heldByOwner, holder.owner, size - holder.size);
     this.#held += size - holder.size;
     holder.size = size;
     this.#endStall(holder);

@@ -45,3 +45,10 @@ export function countToReach<Value>(values: Value[], weight: number, weightOf: (
   }
   return values.length;
 }
+
+/** Changes a key's count. Only counts above zero are kept, so the map holds no more keys than are in use. */
+export function addToCount<Key>(counts: Map<Key, number>, key: Key, change: number): void {
+  const count = (counts.get(key) ?? 0) + change;
+  if (count > 0) counts.set(key, count);
+  else counts.delete(key);
+}

@@ -4,7 +4,7 @@ import { escapeControls } from './text.ts';
 
 export type { Logger };
 
-export interface LogDestination {
+interface LogDestination {
   write(line: string): unknown;
   /** A terminal gets lines for people, and anything else gets JSON. */
   isTTY?: boolean;

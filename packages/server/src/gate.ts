@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { ConnectError } from '@connectrpc/connect';
 import { type Budget, type Claim, type Claimant, LIGHT } from '@freshet/base/budget';
 import { type Clock, SECOND } from '@freshet/base/clock';
+import { addToCount } from '@freshet/base/collections';
 import { refusal } from '@freshet/base/errors';
 import type { Logger } from '@freshet/base/log';
 import { type Access, type Caller, claimantOf, REQUEST_ID_HEADER, type SignedIn } from '@freshet/core/access';
@@ -229,11 +230,7 @@ export class Gate {
   leave(call: Call): void {
     if (!call.pool || !this.#pools.get(call.pool)?.delete(call)) return;
     const share = shareOf(call.pool, call.caller);
-    if (share) {
-      const taken = this.#shares.get(share) ?? 0;
-      if (taken > 1) this.#shares.set(share, taken - 1);
-      else this.#shares.delete(share);
-    }
+    if (share) addToCount(this.#shares, share, -1);
     this.#reportIfDrained();
   }
 

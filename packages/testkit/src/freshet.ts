@@ -87,7 +87,7 @@ export async function startFreshet(
   };
 }
 
-export interface Delivery {
+interface Delivery {
   id: string;
   headers: IncomingHttpHeaders;
   body: string;

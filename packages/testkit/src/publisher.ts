@@ -8,7 +8,7 @@ import {
 } from 'node:http';
 import type { AddressInfo } from 'node:net';
 
-export type Route = { status?: number; headers?: OutgoingHttpHeaders; body?: string | Uint8Array } | RequestListener;
+type Route = { status?: number; headers?: OutgoingHttpHeaders; body?: string | Uint8Array } | RequestListener;
 
 interface SeenRequest {
   method: string;

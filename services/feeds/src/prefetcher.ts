@@ -10,7 +10,7 @@ import { ImageStatus } from '@freshet/proto';
 import type { FeedsOptions } from './options.ts';
 
 /** How far an item's image has got. It changes as the work goes on, so it is true whenever it is read. */
-export interface Progress {
+interface Progress {
   status: ImageStatus;
   ogImageUrl: string;
   thumbnail?: Pick<CachedImage, 'width' | 'height' | 'thumbhash'>;

@@ -8,7 +8,7 @@ import { runningWater } from './running-water.ts';
 import type { Entry, Post, Publication, Site } from './site.ts';
 import { FIXED_SITES, riverLog, riverLogEntry } from './sites.ts';
 
-export interface Publisher {
+interface Publisher {
   feeds: { url: string; channels: string[]; isLive: boolean }[];
   /** Adds an entry, dated now, to the feed that is live. */
   publishNext(): void;

@@ -3,7 +3,7 @@ import { timeOf } from '../messages.ts';
 import { ignoresAge, isNamedBy, type ListRules, matchesState } from './list-rules.ts';
 import { keyOf, merge, type Timeline, withState } from './timeline.ts';
 
-export interface Applied {
+interface Applied {
   timeline: Timeline;
   /** True when the message changes the list in a way that only the server can work out. */
   needsListing: boolean;

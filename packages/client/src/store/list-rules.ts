@@ -4,7 +4,7 @@ import { timeOf } from '../messages.ts';
 import { asListed, newestFirst, type Order, oldestFirst } from './timeline.ts';
 import type { ItemSelection, ViewSelection } from './types.ts';
 
-export interface Limits {
+interface Limits {
   /** Items of this age leave `items` for `olderItems`. */
   maxAgeMs: number;
   /** Items of this age are dropped. */

@@ -14,14 +14,14 @@ export interface Place {
   end: FeedItem | undefined;
 }
 
-export interface Pages extends Place {
+interface Pages extends Place {
   items: FeedItem[];
   /** These two are the first page's. */
   cursor: string;
   olderItemsHidden: boolean;
 }
 
-export interface Reach {
+interface Reach {
   /** Where to go on from; the start when empty. */
   pageToken: string;
   /** The fewest items to read. */

@@ -9,10 +9,10 @@ import type { ItemState } from './types.ts';
 const VERSION = 2;
 const MAX_LISTS = 30;
 
-export type ListKey = [accountKey: string, selectionKey: string];
+type ListKey = [accountKey: string, selectionKey: string];
 
 /** One call of `updateItems` that the server has yet to acknowledge. */
-export interface StoredMarks {
+interface StoredMarks {
   /** Grows in the order in which they were made, in whichever tab. */
   key?: number;
   accountKey: string;

@@ -21,7 +21,7 @@ const LIVE = { status: 'live', error: undefined } as const;
 
 type Connection = Omit<ItemSnapshot, 'items' | 'olderItems' | 'cacheError' | 'waitingMarks'>;
 
-export interface SyncContext {
+interface SyncContext {
   freshet: Freshet;
   holdings: Holdings;
   rules: ListRules;

@@ -1,11 +1,9 @@
 import type { ConnectRouter } from '@connectrpc/connect';
 import { AccountsService } from '@freshet/proto';
 import { rpcsOf } from '../access/index.ts';
+import { deleteAccount, getCaller, updateAccount } from './account.ts';
 import { createApiKey, listApiKeys, revokeApiKey } from './api-keys.ts';
 import type { App } from './app.ts';
-import { deleteAccount } from './delete-account.ts';
-import { getCaller } from './get-caller.ts';
-import { updateAccount } from './update-account.ts';
 import { getUsage, listAccounts } from './usage.ts';
 
 export { Grants } from './grants.ts';

@@ -14,7 +14,7 @@ import { desc, eq, ne, type SQL, sql } from 'drizzle-orm';
 import type { Written } from './insert-items.ts';
 
 /** The item or feed link that a task is about. */
-export interface TaskSubject {
+interface TaskSubject {
   id: number;
   time: Date;
   /** What the task will request, if anything. Tasks take turns by its host. */

@@ -4,7 +4,7 @@ import { type ItemRow, itemPages, items, type Queryable } from '@freshet/db';
 import { and, eq, sql } from 'drizzle-orm';
 import type { Article } from './articles.ts';
 
-export interface Doubt {
+interface Doubt {
   reason: string;
   /** Whether the reason holds for other items with this page's text too. */
   isShared?: true;

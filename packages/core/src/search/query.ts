@@ -4,7 +4,7 @@ import type { Field } from './fields.ts';
 import { type Phrase, readPhrase } from './phrase.ts';
 import { type Token, tokensOf } from './tokens.ts';
 
-export interface SearchQuery {
+interface SearchQuery {
   /** A tsquery literal. Empty, which matches nothing, when the text holds no word. */
   tsquery: string;
   /** Whether an item can match by what it lacks alone. No index finds such items. */

@@ -135,7 +135,7 @@ function fillInOtherNames(a: string, b: string): boolean {
 }
 
 /** A headline, with the terms that its description adds. */
-export interface Described {
+interface Described {
   title: string;
   context: string[];
 }

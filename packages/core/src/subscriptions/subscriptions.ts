@@ -20,7 +20,7 @@ import { checkSoon, keepSavedArticles, keepsItem, limitsOf, retentionCutoff } fr
 import type { AccountEdit } from './account-edit.ts';
 import { type Applied, applyOverrides, checkLimits, loadDefaults, type Overrides, restFor } from './overrides.ts';
 
-export type NewSubscription = Partial<Applied> &
+type NewSubscription = Partial<Applied> &
   Pick<SubscriptionRow, 'feedLinkId' | 'addedUrl'> &
   Partial<Pick<SubscriptionRow, 'id' | 'importedTitle' | 'importedSiteUrl'>>;
 

@@ -3,7 +3,7 @@ import { navigate } from '../state/route.tsx';
 import { openSession, type Session } from '../state/session.ts';
 import { load, save, storageName } from '../state/storage.ts';
 
-export interface SignIn {
+interface SignIn {
   /** Unset while the server lets nobody in without a token. */
   session: Session | undefined;
   /** Whether the last token was dropped because the server refused it. */

@@ -9,7 +9,7 @@ import { Icon, IconButton } from '../ui/icon.tsx';
 import { headlineOf, playingTime } from '../words/format.ts';
 import { type Episode, episodeOf, positionOf, rememberPosition } from './episode.ts';
 
-export interface Player {
+interface Player {
   /** The item that is being heard; unset while paused. */
   playingId: string | undefined;
   /** Plays or pauses that episode; with none, the one that is in the player. */

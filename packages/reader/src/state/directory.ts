@@ -35,7 +35,7 @@ export interface Directory {
   isComplete: boolean;
 }
 
-export interface DirectorySnapshot {
+interface DirectorySnapshot {
   /** The last that was seen, on this visit or an earlier one. */
   directory: Directory | undefined;
   error: unknown;

@@ -3,7 +3,7 @@ import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
 import { explain } from '../words/explain.ts';
 import { Button } from './buttons.tsx';
 
-export interface Action {
+interface Action {
   isBusy: boolean;
   error: unknown;
   /** `closed` aborts when the component goes, after which the work must leave the page alone. */

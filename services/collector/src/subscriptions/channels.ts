@@ -64,7 +64,7 @@ export async function loadChannel({ tx, accountId }: AccountEdit, name: string) 
   return { ...channel, linkIds, exists: linkIds.size > 0 || channel.allLinks || channel.tsquery !== null };
 }
 
-export type LoadedChannel = Awaited<ReturnType<typeof loadChannel>>;
+type LoadedChannel = Awaited<ReturnType<typeof loadChannel>>;
 
 /** Tells a channel's watchers how it now differs from `before`. */
 export async function announceChannel(edit: AccountEdit, before: LoadedChannel): Promise<void> {

@@ -9,7 +9,7 @@ import type { CollectorOptions } from '../options.ts';
 import { bodyHashOf, credentialsOf, fetchFeed, type LinkToPoll } from '../polling/fetch-feed.ts';
 import type { Addresses } from './address.ts';
 
-export interface FetchedAddress {
+interface FetchedAddress {
   address: Address;
   response: Fetched;
 }

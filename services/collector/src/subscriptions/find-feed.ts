@@ -31,11 +31,11 @@ import { type Followed, findFollowed, findShared, firstAt, isPrivate, type Sourc
 
 // From what someone typed to a feed that has been read. Nothing is stored here.
 
-export interface FindContext extends CollectorOptions {
+interface FindContext extends CollectorOptions {
   fetchAddress: AddressFetcher;
 }
 
-export interface FeedRequest {
+interface FeedRequest {
   caller: Caller;
   url: string;
   fromPage: boolean;

@@ -13,7 +13,7 @@ interface Body {
 }
 
 /** What is left to deliver, and how many of its entries the next request carries. Null is all. */
-export interface Pending {
+interface Pending {
   pendingBody: string;
   pendingPartSize: number | null;
 }

@@ -12,7 +12,7 @@ export const STARRED = `${STATE_PREFIX}starred`;
 export const feedStream = (feedLinkId: string): string => `feed/${feedLinkId}`;
 
 /** A feed's name is its id or its URL. A label is a channel, or else a label of items. */
-export interface Stream {
+interface Stream {
   kind: 'feed' | 'label' | 'state';
   name: string;
 }

@@ -3,8 +3,8 @@ import type { Caller } from '@freshet/core/access';
 import type { SelectionRequest } from '@freshet/core/items';
 import type { Label } from '@freshet/proto';
 import type { App } from '../app.ts';
+import { listLabels } from '../operations/item-states.ts';
 import { listArrivals } from '../operations/list-arrivals.ts';
-import { listLabels } from '../operations/list-labels.ts';
 import { listChannelNames, listSubscriptions, type Subscription } from '../operations/list-subscriptions.ts';
 import { flagsOf, parseStream, unknownStream } from './names.ts';
 

@@ -6,10 +6,9 @@ import type { StateChange } from '@freshet/core/items';
 import { ErrorReason } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { askCollector } from '../collector-client.ts';
+import { markRead, updateItems } from '../operations/item-states.ts';
 import { listArrivals } from '../operations/list-arrivals.ts';
 import { listSubscriptions, type Subscription } from '../operations/list-subscriptions.ts';
-import { markRead } from '../operations/mark-read.ts';
-import { updateItems } from '../operations/update-items.ts';
 import {
   feedStream,
   flagsOf,

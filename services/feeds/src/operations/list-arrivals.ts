@@ -24,7 +24,7 @@ import type { App } from '../app.ts';
 
 export const MAX_ARRIVALS = 50_000;
 
-export interface ArrivalsRequest extends SelectionRequest {
+interface ArrivalsRequest extends SelectionRequest {
   fetchedSince?: number;
   fetchedBy?: number;
   oldestFirst: boolean;

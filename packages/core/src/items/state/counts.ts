@@ -12,7 +12,7 @@ import {
 } from '../../links/index.ts';
 import { fromSelectedItems, isRead, isShown, type Selection, termsOf } from '../selection.ts';
 
-export interface CountContext {
+interface CountContext {
   clock: Clock;
   settings: Limits;
 }
@@ -59,7 +59,7 @@ function anyOf(lexemes: string[]): string {
   return half === 0 ? lexemes.join('') : `(${anyOf(lexemes.slice(0, half))} | ${anyOf(lexemes.slice(half))})`;
 }
 
-export interface CountedChannel extends ChannelRule {
+interface CountedChannel extends ChannelRule {
   /** Whether it takes an item that has none of its query's words: it has no query, or one that excludes. */
   takesAnyItem: boolean;
 }

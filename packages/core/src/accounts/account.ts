@@ -1,18 +1,30 @@
 import { toJson } from '@bufbuild/protobuf';
-import { invalid } from '@freshet/base/errors';
-import { accounts, subscriptions } from '@freshet/db';
+import { invalid, quote, refusal } from '@freshet/base/errors';
+import { accounts, DEFAULT_ACCOUNT_ID, feedLinks, itemStates, subscriptions } from '@freshet/db';
 import {
   type AccountLimits,
+  type DeleteAccountRequest,
   type FeedLinkOverrides,
   FeedLinkOverridesSchema,
+  Role,
   type UpdateAccountRequest,
 } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
-import { type Caller, logChange, requireRole } from '../access/index.ts';
-import { lockFeedLinks } from '../links/index.ts';
+import { union } from 'drizzle-orm/pg-core';
+import {
+  ACCOUNT_NAME_RULE,
+  accountDeleted,
+  type Caller,
+  findAccountId,
+  isAccountName,
+  logChange,
+  requireRole,
+} from '../access/index.ts';
+import { dropOwnCachedArticles, lockAccount, lockFeedLinks, reconcileLinks } from '../links/index.ts';
 import {
   type AccountEdit,
   checkLimits,
+  defaultsToWire,
   editAccount,
   NO_OVERRIDES,
   overrideMany,
@@ -21,8 +33,19 @@ import {
 } from '../subscriptions/index.ts';
 import { recheckIfFull } from '../usage/index.ts';
 import type { App } from './app.ts';
-import { getCaller } from './get-caller.ts';
 import { limitsToWire, loadOwnLimits } from './usage.ts';
+
+const ROLES = { admin: Role.ADMIN, member: Role.MEMBER, reader: Role.READER };
+
+export async function getCaller({ db }: App, { accountId, role, unmadeAccountName }: Caller) {
+  if (unmadeAccountName) return { account: unmadeAccountName, role: ROLES[role] };
+  const [account] = await db
+    .select({ name: accounts.name, defaults: accounts.defaultOverrides })
+    .from(accounts)
+    .where(eq(accounts.id, accountId));
+  if (!account) throw accountDeleted();
+  return { account: account.name, role: ROLES[role], defaultOverrides: defaultsToWire(account.defaults) };
+}
 
 const MAX_COUNT = 1_000_000;
 
@@ -78,4 +101,37 @@ export async function updateAccount(app: App, caller: Caller, request: UpdateAcc
   }
   const { defaultOverrides } = await getCaller(app, caller);
   return { defaultOverrides, limits: limitsToWire(await loadOwnLimits(app.db, accountId), app.settings).limits };
+}
+
+export async function deleteAccount(app: App, caller: Caller, { account: name }: DeleteAccountRequest) {
+  requireRole(caller, 'admin');
+  if (!isAccountName(name)) throw invalid('account', `must be ${ACCOUNT_NAME_RULE}`);
+  const accountId = await findAccountId(app.db, name);
+  if (!accountId) throw refusal('NOT_FOUND', `no account is named ${quote(name)}`, { field: 'account' });
+  if (accountId === DEFAULT_ACCOUNT_ID) {
+    throw refusal('CONFLICT', `the account ${quote(name)} cannot be deleted`, { field: 'account' });
+  }
+  await deleteAccountRows(app, accountId);
+  app.access.forgetCallers();
+  logChange(app, caller, { accountId, account: name }, 'an account was deleted');
+  return {};
+}
+
+/** Deletes an account, and the links and items that were there for it alone. */
+function deleteAccountRows(app: App, accountId: number): Promise<void> {
+  return app.db.transaction(async (tx) => {
+    await lockAccount(tx, accountId);
+    const links = await union(
+      tx.select({ id: feedLinks.id }).from(feedLinks).where(eq(feedLinks.ownerAccountId, accountId)),
+      tx.select({ id: subscriptions.feedLinkId }).from(subscriptions).where(eq(subscriptions.accountId, accountId)),
+      tx.select({ id: itemStates.feedLinkId }).from(itemStates).where(eq(itemStates.accountId, accountId)),
+    );
+    const linkIds = await lockFeedLinks(
+      tx,
+      links.map((link) => link.id),
+    );
+    await dropOwnCachedArticles(tx, accountId);
+    await tx.delete(accounts).where(eq(accounts.id, accountId));
+    await reconcileLinks(tx, app, linkIds);
+  });
 }

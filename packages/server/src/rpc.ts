@@ -45,6 +45,8 @@ const JSON_OPTIONS = {
   textEncoder: { encode: encodeJson },
 };
 
+const ENDED = new DOMException('The call has ended.', 'AbortError');
+
 const callKey = createContextKey<Call | undefined>(undefined);
 const isDecodedKey = createContextKey(false);
 const callIn = (values: ContextValues | undefined) => values?.get(callKey) as Call;
@@ -101,6 +103,9 @@ async function admit(gate: Gate, access: Access, context: HandlerContext): Promi
   };
   if (signal.aborted) onEnd();
   else signal.addEventListener('abort', () => onEnd());
+  // It ends every call so, and without a reason Node would make an exception and its stack trace for each.
+  const { abort } = context as HandlerContext & { abort(reason?: unknown): void };
+  Object.assign(context, { abort: (reason: unknown = ENDED) => abort(reason) });
 
   const isUnary = call.kind === 'unary';
   if (isHealthMethod(method)) return gate.admit(call, isUnary ? 'health checks' : 'health watches');

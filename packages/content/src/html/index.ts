@@ -9,5 +9,6 @@ export {
   type Sanitized,
   sanitize,
   shownLength,
+  textOfSanitized,
 } from './sanitize.ts';
 export { httpUrl } from './url.ts';

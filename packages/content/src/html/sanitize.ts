@@ -42,6 +42,14 @@ function renderFlat(html: string): Sanitized {
   return { html: text && `<p>${escapeHtml(text)}</p>`, text };
 }
 
+/** The text of the output of `sanitize`, in time linear in its length. */
+export function textOfSanitized(sanitizedHtml: string): string {
+  return unlessTooComplex(
+    () => layOut(parseHtml(sanitizedHtml)),
+    () => flatText(sanitizedHtml),
+  );
+}
+
 /** Text shows no URL, but a relative link must still count as a link. */
 const ANY_BASE = 'https://base.invalid/';
 

@@ -1,5 +1,6 @@
 import { create } from '@bufbuild/protobuf';
-import { durationFromMs, timestampFromDate, timestampMs } from '@bufbuild/protobuf/wkt';
+import { durationFromMs, timestampFromMs, timestampMs } from '@bufbuild/protobuf/wkt';
+import { LIGHT } from '@freshet/base/budget';
 import { MB } from '@freshet/base/bytes';
 import type { Clock } from '@freshet/base/clock';
 import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
@@ -9,6 +10,7 @@ import {
   arrayText,
   builtOnce,
   columnsNamed,
+  epochMs,
   feedLinks,
   type ItemRow,
   itemArticles,
@@ -117,50 +119,65 @@ const selectListed = builtOnce((db) =>
     .prepare('listed_items'),
 );
 
-const SHOWN_COLUMNS = [
-  ...(['guid', 'url', 'title', 'description', 'authors', 'categories', 'language', 'wordCount', 'ogImageUrl'] as const),
-  ...([
-    'commentsUrl',
-    'externalUrl',
-    'episode',
-    'enclosures',
-    'publishedAt',
-    'updatedAt',
-    'fetchedAt',
-    'time',
-  ] as const),
+const PLAIN_COLUMNS = [
+  ...(['guid', 'url', 'authors', 'categories', 'language'] as const),
+  ...(['commentsUrl', 'externalUrl', 'episode', 'enclosures'] as const),
 ];
+const TIME_COLUMNS = ['publishedAt', 'updatedAt', 'fetchedAt', 'time'] as const;
+
+/** What an entry says, apart from its content. Its times may be in milliseconds. */
+type ShownEntry = Pick<
+  ItemRow,
+  (typeof PLAIN_COLUMNS)[number] | 'title' | 'description' | 'wordCount' | 'ogImageUrl'
+> & {
+  [Name in (typeof TIME_COLUMNS)[number]]: ItemRow[Name] | number;
+};
+
+interface Parts extends ShownEntry, ItemName, Pick<ItemRow, 'feedLinkId' | 'secretPrefix' | 'revision'> {
+  version: number;
+  isArticle: boolean;
+  storyId: number | null;
+  thumbnail: [width: number, height: number, thumbhashInHex: string] | null;
+}
 
 const selectParts = builtOnce((db) => {
   const isAmong = (name: string) => sql`${items.id} = any((select ${sql.placeholder(name)}::bigint[])::bigint[])`;
   const { width, height, thumbhash } = itemThumbnails;
+  const parts = {
+    ...columnsNamed(items, ...PLAIN_COLUMNS, 'id', 'feedLinkId', 'secretPrefix'),
+    ...Object.fromEntries(TIME_COLUMNS.map((name) => [name, epochMs(items[name])])),
+    version,
+    withArticle: sql`${itemArticles.itemId} is not null`,
+    isArticle: sql`${itemArticles.contentHtml} is not null`,
+    wordCount: sql`coalesce(${itemArticles.wordCount}, ${items.wordCount})`,
+    revision: sql`${items.revision} + coalesce(${itemArticles.revisions}, 0)`,
+    title: shownTitle,
+    description: shownDescription,
+    ogImageUrl: shownImageUrl,
+    storyId: itemStories.storyId,
+    thumbnail: sql`case when ${width} is not null then json_build_array(${width}, ${height}, encode(${thumbhash}, 'hex')) end`,
+  };
+  const named = Object.entries(parts).map(([name, value]) => sql`${value} as ${sql.identifier(name)}`);
   return db
     .select({
-      ...columnsNamed(items, ...SHOWN_COLUMNS, 'id', 'feedLinkId', 'secretPrefix'),
-      version: version.mapWith(Number),
-      withArticle: sql<boolean>`${itemArticles.itemId} is not null`,
-      isArticle: sql<boolean>`${itemArticles.contentHtml} is not null`,
+      // The driver and Drizzle take several times as long over so many columns. JSON would be slower for the content.
+      parts: sql<Parts>`(select to_json(parts) from (select ${sql.join(named, sql`, `)}) parts)`,
       contentHtml: sql<string>`case when ${sql.placeholder('withContent')}
         then coalesce(${itemArticles.contentHtml}, ${items.contentHtml}) else '' end`,
-      wordCount: sql<number>`coalesce(${itemArticles.wordCount}, ${items.wordCount})`,
-      revision: sql<number>`${items.revision} + coalesce(${itemArticles.revisions}, 0)`,
-      title: shownTitle,
-      description: shownDescription,
-      ogImageUrl: shownImageUrl,
-      storyId: itemStories.storyId,
-      thumbnail: { width, height, thumbhash },
     })
     .from(items)
     .leftJoin(itemArticles, all(eq(itemArticles.itemId, items.id), isAmong('idsWithArticle')))
     .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
     .leftJoin(itemThumbnails, eq(itemThumbnails.itemId, items.id))
     .leftJoin(itemStories, eq(itemStories.itemId, items.id))
-    .where(isAmong('ids'))
+    .where(all(isAmong('ids'), sql`octet_length(${items.contentHtml}) <= ${sql.placeholder('mostBytes')}::int`))
     .prepare('item_parts');
 });
 
-/** What an entry says, apart from its content, as a message. It needs no stored item. */
-export function feedItemOf(row: Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]>, signer: ImageSigner): FeedItem {
+const timestampOf = (time: Date | number) => timestampFromMs(Number(time));
+
+/** An entry as a message. It needs no stored item. */
+export function feedItemOf(row: ShownEntry, signer: ImageSigner): FeedItem {
   // A literal: V8 keeps a large message from `create` as a hash table, which is a hundred times slower to copy.
   return {
     $typeName: 'freshet.v1.FeedItem',
@@ -184,10 +201,10 @@ export function feedItemOf(row: Pick<ItemRow, (typeof SHOWN_COLUMNS)[number]>, s
         duration: durationMs ? durationFromMs(durationMs) : undefined,
       }),
     ),
-    publishedAt: row.publishedAt ? timestampFromDate(row.publishedAt) : undefined,
-    updatedAt: row.updatedAt ? timestampFromDate(row.updatedAt) : undefined,
-    fetchedAt: timestampFromDate(row.fetchedAt),
-    time: timestampFromDate(row.time),
+    publishedAt: row.publishedAt === null ? undefined : timestampOf(row.publishedAt),
+    updatedAt: row.updatedAt === null ? undefined : timestampOf(row.updatedAt),
+    fetchedAt: timestampOf(row.fetchedAt),
+    time: timestampOf(row.time),
     ogImageUrl: row.ogImageUrl,
     ogImageProxyUrl: signer.proxyUrl(row.ogImageUrl),
     contentSource: FeedItem_ArticleSource.FEED,
@@ -216,57 +233,96 @@ const CACHE_BYTES = 32 * MB;
 const MESSAGE_BYTES = 1500;
 
 function bytesOf(item: FeedItem): number {
-  const texts = [...Object.values(item), ...item.authors, ...item.categories, ...item.enclosures.map(({ url }) => url)];
-  return texts.reduce<number>((sum, text) => sum + (typeof text === 'string' ? 2 * text.length : 0), MESSAGE_BYTES);
+  let characters = 0;
+  for (const values of [Object.values(item), item.authors, item.categories, item.enclosures.map(({ url }) => url)])
+    for (const value of values) if (typeof value === 'string') characters += value.length;
+  return MESSAGE_BYTES + 2 * characters;
+}
+
+interface SharedItem {
+  version: number;
+  item: FeedItem;
 }
 
 /** Ids and versions mean something only in one database. A transaction, which may be rolled back, has its own. */
 const cacheOf = builtOnce(
   () =>
-    new LRUCache<string, FeedItem>({ maxSize: CACHE_BYTES, maxEntrySize: CACHE_BYTES / 8, sizeCalculation: bytesOf }),
+    new LRUCache<string, SharedItem>({
+      maxSize: CACHE_BYTES,
+      maxEntrySize: CACHE_BYTES / 8,
+      sizeCalculation: ({ item }) => bytesOf(item),
+    }),
 );
 
-const cacheKey = (item: Pick<ListedItem, 'id' | 'version' | 'withArticle'>, formats: ContentFormats) =>
-  [item.id, item.version, item.withArticle, ...Object.values(formats)].join();
+type ItemName = Pick<ListedItem, 'id' | 'withArticle'>;
 
-/** Reads what all accounts share of these items, and caches it under the version that it has by now. */
+const cacheKey = ({ id, withArticle }: ItemName, { html, text, markdown, isForReader }: ContentFormats) =>
+  `${id} ${+withArticle}${+html}${+text}${+markdown}${+isForReader}`;
+
+const thumbnailOf = ([width, height, hash]: NonNullable<Parts['thumbnail']>) =>
+  create(ThumbnailSchema, { width, height, thumbhash: Buffer.from(hash, 'hex') });
+
+const ANY_SIZE = 2 ** 31 - 1;
+
+/** Reads what all accounts share of these items, and caches it with the version that it has by now. */
 async function loadShared(
   { db, signer, signal, cachesNothing }: ItemsContext,
-  listed: ListedItem[],
+  listed: ItemName[],
   formats: ContentFormats,
+  mostBytes = ANY_SIZE,
 ) {
-  const idsOf = (some: ListedItem[]) => arrayText(some.map((item) => item.id));
+  const idsOf = (some: ItemName[]) => arrayText(some.map((item) => item.id));
   const stored = await selectParts(db).execute({
     ids: idsOf(listed),
     idsWithArticle: idsOf(listed.filter((item) => item.withArticle)),
     withContent: contentWeight(formats) > 0,
+    mostBytes,
   });
-  const rows = formats.isForReader ? stored.map((row) => withoutUrlsUnder(row.secretPrefix, row)) : stored;
+  const rows = formats.isForReader ? stored.map((row) => withoutUrlsUnder(row.parts.secretPrefix, row)) : stored;
   const converted = await convertContent(
     rows.map((row) => row.contentHtml),
     formats,
     signal,
   );
   return new Map(
-    rows.map((row, index) => {
+    rows.map(({ parts: row, contentHtml }, index) => {
       const item: FeedItem = Object.assign(feedItemOf(row, signer), converted[index], {
         id: String(row.id),
         feedLinkId: String(row.feedLinkId),
         storyId: String(row.storyId ?? ''),
         revision: row.revision,
-        contentHtml: formats.html ? rewriteImages(row.contentHtml, signer.pictureUrl) : '',
+        contentHtml: formats.html ? rewriteImages(contentHtml, signer.pictureUrl) : '',
         contentSource: row.isArticle ? FeedItem_ArticleSource.PAGE : FeedItem_ArticleSource.FEED,
-        thumbnail: row.thumbnail ? create(ThumbnailSchema, row.thumbnail) : undefined,
+        thumbnail: row.thumbnail ? thumbnailOf(row.thumbnail) : undefined,
       });
-      if (!cachesNothing) cacheOf(db).set(cacheKey(row, formats), item);
+      if (!cachesNothing) cacheOf(db).set(cacheKey(row, formats), { version: row.version, item });
       return [row.id, item];
     }),
   );
 }
 
+/** Caches items that are about to be listed, while that is under way. It leaves out any that would make it heavy work. */
+export async function preloadItems(context: ItemsContext, ids: number[], formats: ContentFormats): Promise<void> {
+  const cache = cacheOf(context.db);
+  const isCached = (id: number, withArticle: boolean) => cache.has(cacheKey({ id, withArticle }, formats));
+  const missing = ids.filter((id) => !isCached(id, false) && !isCached(id, true));
+  if (missing.length === 0) return;
+  const mostBytes = Math.min(Math.floor(LIGHT / missing.length / contentWeight(formats)), ANY_SIZE);
+  await loadShared(
+    context,
+    missing.map((id) => ({ id, withArticle: false })),
+    formats,
+    mostBytes,
+  );
+}
+
 /** The messages of listed items, in their order. One that was deleted since it was listed may be left out. */
 export async function loadListedItems(context: ItemsContext, listed: ListedItem[], formats: ContentFormats) {
-  const cached = listed.map((item) => cacheOf(context.db).get(cacheKey(item, formats)));
+  const cache = cacheOf(context.db);
+  const cached = listed.map((row) => {
+    const shared = cache.get(cacheKey(row, formats));
+    return shared?.version === row.version ? shared.item : undefined;
+  });
   const missing = listed.filter((_, index) => !cached[index]);
   const loaded = missing.length > 0 ? await loadShared(context, missing, formats) : undefined;
   const now = context.clock.now();

@@ -12,6 +12,7 @@ import {
   formatsOf,
   loadListedItems,
   loadSelection,
+  preloadItems,
   type SelectionRequest,
   writeCursor,
 } from '@freshet/core/items';
@@ -123,7 +124,9 @@ export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRe
     withTotal: request.includeTotal,
   };
   const formats = formatsOf({ ...request, includeText: request.includeText || includeSnippet }, caller.role);
-  const load = (own = db) => (byRelevance ? app.loadRankedPage(page, phrases, after, own) : app.loadPage(page, own));
+  const prepare = (ids: number[]) => preloadItems(app, ids.slice(0, size), formats);
+  const load = (own = db) =>
+    byRelevance ? app.loadRankedPage({ request: page, phrases, place: after }, own, prepare) : app.loadPage(page, own);
   const result = await (byRelevance || isCostly(page) ? app.inQueryTurn(caller, load) : load());
   const { head } = result;
   const { rows, bytes } = withinContentBudget(result.rows.slice(0, size), formats);

@@ -16,6 +16,7 @@ import {
 } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
+import { libraryVersion } from '../word-index/library.ts';
 import { hasOlderItems, MAX_TOTAL, totalOf } from './beyond-page.ts';
 import { inPageOrder, literal, otherReports } from './conditions.ts';
 import { type Match, type PageRequest, type PageShape, splitRequest } from './page-shape.ts';
@@ -38,6 +39,8 @@ export interface Page {
   rows: PageRow[];
   /** Of a ranking, from the page's first item on. */
   best: Match[];
+  /** Only where the page's items were named by the word index. */
+  libraryVersion: string | null;
 }
 
 export type PageLoader = ReturnType<typeof createPageLoader>;
@@ -99,6 +102,7 @@ export function pageQuery(db: Database, page: PageShape) {
       hasOlder: sql<boolean>`${hasOlderItems(page)}`,
       total: sql<number>`${total}::int`,
       best: sql<Match[]>`coalesce(${scoring ? best : sql`null`}, '[]'::json)`,
+      libraryVersion: sql<string | null>`${page.candidateIds ? libraryVersion(accountId) : sql`null`}`,
       rows: sql<PageRow[]>`${rows}`,
       rule: sql<Omit<ChannelRule, 'name'> | null>`${channel ? rule : sql`null`}`,
     })

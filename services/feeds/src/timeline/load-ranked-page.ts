@@ -3,16 +3,20 @@ import type { Phrase } from '@freshet/core/search';
 import { builtOnce, changeLogHead, type Database } from '@freshet/db';
 import { LRUCache } from 'lru-cache';
 import { Counter, type Registry } from 'prom-client';
+import { type KnownLibrary, Libraries } from '../word-index/library.ts';
 import type { WordIndex } from '../word-index/word-index.ts';
 import { KEPT_MATCHES, type Page, type PageLoader } from './load-page.ts';
 import type { Match, PageRequest } from './page-shape.ts';
-import { matchAt, type PagePlace } from './page-token.ts';
-import { createIndexRanker } from './rank-by-index.ts';
+import { matchAt } from './page-token.ts';
+import { isOfWordsAlone, type RankedRequest, rankByIndex } from './rank-by-index.ts';
 import { bestFirst, loadStatistics, type Statistics, scoredQueries } from './ranking.ts';
 
 export type RankedPageLoader = ReturnType<typeof createRankedPageLoader>;
 
 type Ranking = Omit<Page, 'rows'> & { statistics: Statistics };
+
+/** Is told which items a page is likely to have, and can work on them while the database checks that. */
+type Preparer = (ids: number[]) => Promise<void>;
 
 const CACHE_BYTES = 8 * 2 ** 20;
 const MATCH_BYTES = 64;
@@ -37,7 +41,7 @@ export function createRankedPageLoader(
   loadPage: PageLoader,
   index: WordIndex,
 ) {
-  const rankByIndex = createIndexRanker(clock, index);
+  const libraries = new Libraries(clock);
   const pages = new Counter({
     name: 'freshet_ranked_pages_total',
     help: 'Ranked pages, by what went through their matches: the word index or the database.',
@@ -49,28 +53,44 @@ export function createRankedPageLoader(
     sizeCalculation: ({ best }, key) => best.length * MATCH_BYTES + 2 * key.length,
   });
 
-  /** Undefined if one of the matches is no longer selected. */
-  async function loadMatches(request: PageRequest, best: Match[], db: Database) {
-    const candidateIds = best.map(([, , id]) => id);
-    const { rows, hasOlder } = await loadPage({ ...request, candidateIds, withTotal: false }, db);
-    return rows.length === best.length ? { best, rows, hasOlder } : undefined;
-  }
+  const loadMatches = (request: PageRequest, ids: number[], db: Database) =>
+    loadPage({ ...request, candidateIds: ids, withTotal: false }, db);
 
-  /** Undefined also if the page lies past what was kept. */
+  /** Undefined if the page lies past what was kept, or one of its matches is no longer selected. */
   async function loadFromKept(request: PageRequest, ranking: Ranking, after: Match | undefined, db: Database) {
     const best = ranking.best.filter((match) => !after || bestFirst(match, after) > 0).slice(0, request.limit);
     if (best.length < request.limit && ranking.best.length === KEPT_MATCHES) return undefined;
-    const page = await loadMatches(request, best, db);
-    return page && { ...ranking, ...page };
+    const { rows, hasOlder } = await loadMatches(request, idsOf(best), db);
+    return rows.length === best.length ? { ...ranking, best, rows, hasOlder } : undefined;
   }
 
-  async function loadByIndex(request: PageRequest, phrases: Phrase[], place: PagePlace | undefined, db: Database) {
-    const ranking = await rankByIndex(db, request, phrases, place);
-    const page = ranking && (await loadMatches(request, ranking.best, db));
-    return page && { ...ranking, ...page };
+  /**
+   * Ranks before it asks the database anything, so that one statement both lists the page and tells whether the index
+   * and the library were up to date. If not, it ranks again, which seldom gives other items.
+   */
+  async function loadByIndex(ranked: RankedRequest, db: Database, prepare: Preparer) {
+    const { request } = ranked;
+    if (!index.isStarted || !request.tsquery || !isOfWordsAlone(request)) return undefined;
+    const rank = (known?: KnownLibrary) => known?.library && rankByIndex(db, index, known.library, ranked);
+    const list = async (ids: number[]) => (await Promise.all([loadMatches(request, ids, db), prepare(ids)]))[0];
+
+    const guessedAt = index.contents()?.position ?? -1;
+    const lastKnown = libraries.lastKnown(request);
+    let ranking = await rank(lastKnown);
+    const guessedIds = idsOf(ranking?.best);
+    let page = await list(guessedIds);
+    if (page.head > guessedAt || page.libraryVersion !== lastKnown?.version) {
+      const known = await libraries.load(db, request, page.libraryVersion ?? '');
+      ranking = known.library && (await index.reach(page.head)) ? await rank(known) : undefined;
+      const ids = idsOf(ranking?.best);
+      // A later position would pass over marks that these rows do not show.
+      if (ranking && ids.join() === guessedIds.join()) ranking.head = page.head;
+      else if (ranking) page = await list(ids);
+    }
+    return ranking && page.rows.length === ranking.best.length ? { ...page, ...ranking } : undefined;
   }
 
-  async function loadByDatabase(request: PageRequest, phrases: Phrase[], place: PagePlace | undefined, db: Database) {
+  async function loadByDatabase({ request, phrases, place }: RankedRequest, db: Database) {
     const after = matchAt(place);
     const head = request.arrivedBy ?? (await selectHead(db).execute())[0]?.head;
     const kept = rankings.get(keyOf(request, phrases, head));
@@ -88,18 +108,20 @@ export function createRankedPageLoader(
     return { ...ranking, rows };
   }
 
-  return async (request: PageRequest, phrases: Phrase[], place: PagePlace | undefined, db: Database): Promise<Page> => {
-    const byIndex = await loadByIndex(request, phrases, place, db);
-    const { rows, statistics, ...page } = byIndex ?? (await loadByDatabase(request, phrases, place, db));
+  return async (ranked: RankedRequest, db: Database, prepare: Preparer): Promise<Page> => {
+    const byIndex = await loadByIndex(ranked, db, prepare);
+    const { rows, statistics, ...page } = byIndex ?? (await loadByDatabase(ranked, db));
     pages.inc({ by: byIndex ? 'index' : 'database' });
     const rowsById = new Map(rows.map((row) => [row.id, row]));
-    const ranked = page.best.flatMap(([score, , id]) => {
+    const inOrder = page.best.flatMap(([score, , id]) => {
       const row = rowsById.get(id);
       return row ? { ...row, ranked: { ...statistics, score } } : [];
     });
-    return { ...page, rows: ranked };
+    return { ...page, rows: inOrder };
   };
 }
+
+const idsOf = (matches: Match[] = []) => matches.map(([, , id]) => id);
 
 const isSameScale = (a: Statistics, b: Statistics) =>
   a.averageLength === b.averageLength && a.weights.join() === b.weights.join();

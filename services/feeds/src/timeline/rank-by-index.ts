@@ -1,7 +1,6 @@
-import type { Clock } from '@freshet/base/clock';
 import type { Phrase } from '@freshet/core/search';
 import type { Database } from '@freshet/db';
-import { createLibraryLoader, type Library, loadArrivalsAfter } from '../word-index/library.ts';
+import { type Library, loadArrivalsAfter } from '../word-index/library.ts';
 import { FOR_FEED_TEXT, FOR_FULL_TEXT, IS_REMOVED } from '../word-index/segment.ts';
 import { SegmentSearch } from '../word-index/segment-search.ts';
 import { parseTsquery, type Query } from '../word-index/tsquery.ts';
@@ -25,10 +24,17 @@ const MAX_COST = 3_000_000;
 /** An account's sample is looked for among this many documents. */
 const MAX_SAMPLED_FROM = 50_000;
 
+export interface RankedRequest {
+  request: PageRequest;
+  /** Those that count towards a score. */
+  phrases: Phrase[];
+  place: PagePlace | undefined;
+}
+
 type Matches = Record<'ids' | 'times' | 'scores', number[]>;
 
 /** A request's state and grouping are known to the database alone. */
-const isOfWordsAlone = ({
+export const isOfWordsAlone = ({
   read,
   saved,
   label,
@@ -45,12 +51,7 @@ const isForLink = (flags: number, hasFullText: boolean) =>
   (flags & (hasFullText ? FOR_FULL_TEXT : FOR_FEED_TEXT)) !== 0;
 
 /** Undefined if the account has too few of the newest items. */
-function sampleStatistics(
-  contents: Contents | undefined,
-  { links }: Library,
-  phrases: Query[],
-): Statistics | undefined {
-  if (!contents) return undefined;
+function sampleStatistics(contents: Contents, { links }: Library, phrases: Query[]): Statistics | undefined {
   const wanted = phrases.length > 1 ? SAMPLE_SIZES.forRarity : SAMPLE_SIZES.forLength;
   const holders = phrases.map(() => 0);
   let [size, length, seen] = [0, 0, 0];
@@ -179,30 +180,31 @@ function bestOf(matches: Matches, limit: number, after: Match | undefined): Matc
   return best.sort(bestFirst).slice(0, limit);
 }
 
-export function createIndexRanker(clock: Clock, index: WordIndex) {
-  const loadLibrary = createLibraryLoader();
+/** Ranks by what the index holds now. Undefined where it cannot tell. `head` is its position in the change log. */
+export async function rankByIndex(
+  db: Database,
+  index: WordIndex,
+  library: Library,
+  { request, phrases: wanted, place }: RankedRequest,
+) {
+  const { tsquery = '', channel, arrivedBy, limit } = request;
+  const before = index.contents();
+  if (!before) return undefined;
+  const phrases = wanted.map(({ scoredQuery }) => parseTsquery(scoredQuery));
+  const statistics =
+    place?.ranked ??
+    sampleStatistics(before, library, phrases) ??
+    (await loadStatistics(db, request.accountId, wanted));
+  const hasLater = arrivedBy !== undefined && arrivedBy < before.position;
+  const laterIds = hasLater ? await loadArrivalsAfter(db, arrivedBy) : new Set<number>();
 
-  /** Undefined where the index cannot tell. `head` is the position in the change log that it went by. */
-  return async (db: Database, request: PageRequest, wanted: Phrase[], place: PagePlace | undefined) => {
-    const { tsquery, channel, arrivedBy, limit } = request;
-    if (!index.isStarted || !tsquery || !isOfWordsAlone(request)) return undefined;
-    const { head, library } = await loadLibrary(db, request, clock.now());
-    if (!library || !(await index.reach(head))) return undefined;
-    const phrases = wanted.map(({ scoredQuery }) => parseTsquery(scoredQuery));
-    const statistics =
-      place?.ranked ??
-      sampleStatistics(index.contents(), library, phrases) ??
-      (await loadStatistics(db, request.accountId, wanted));
-    const laterIds = (arrivedBy ?? head) < head ? await loadArrivalsAfter(db, arrivedBy ?? head) : new Set<number>();
-
-    const contents = (await index.reach(head)) && index.contents();
-    if (!contents || !laterIds) return undefined;
-    const query = parseTsquery(channel?.tsquery ? `(${tsquery}) & (${channel.tsquery})` : tsquery);
-    const scored = scoredQueries(wanted, statistics).map((it) => ({ ...it, query: parseTsquery(it.query) }));
-    const { averageLength } = statistics;
-    const matches = findMatches(contents, { request, query, scored, averageLength, library, laterIds });
-    if (!matches) return undefined;
-    const best = bestOf(matches, limit, matchAt(place));
-    return { best, statistics, total: Math.min(matches.ids.length, MAX_TOTAL + 1), head: contents.position };
-  };
+  const contents = index.contents();
+  if (!contents || !laterIds) return undefined;
+  const query = parseTsquery(channel?.tsquery ? `(${tsquery}) & (${channel.tsquery})` : tsquery);
+  const scored = scoredQueries(wanted, statistics).map((it) => ({ ...it, query: parseTsquery(it.query) }));
+  const { averageLength } = statistics;
+  const matches = findMatches(contents, { request, query, scored, averageLength, library, laterIds });
+  if (!matches) return undefined;
+  const best = bestOf(matches, limit, matchAt(place));
+  return { best, statistics, total: Math.min(matches.ids.length, MAX_TOTAL + 1), head: contents.position };
 }

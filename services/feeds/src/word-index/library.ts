@@ -1,6 +1,6 @@
 // What the word index must know of an account to tell which items are its own.
 
-import { MINUTE } from '@freshet/base/clock';
+import { type Clock, MINUTE } from '@freshet/base/clock';
 import { isRetained, ofItsLink } from '@freshet/core/items';
 import {
   hasSightedItems,
@@ -13,8 +13,6 @@ import {
 import {
   accountChanges,
   accounts,
-  builtOnce,
-  changeLogHead,
   type Database,
   epochMs,
   itemChanges,
@@ -23,7 +21,7 @@ import {
   items,
   subscriptions,
 } from '@freshet/db';
-import { sql } from 'drizzle-orm';
+import { type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import { parseTsquery, type Query } from './tsquery.ts';
 
@@ -51,18 +49,11 @@ const MAX_FILTERS = 64;
 const CACHE_BYTES = 16 * 2 ** 20;
 const ROW_BYTES = 120;
 
-const selectVersion = builtOnce((db) => {
-  const accountId = sql.placeholder('accountId');
-  return db
-    .select({
-      head: changeLogHead.position,
-      version: sql<string>`concat_ws(' ', (select revision from ${accounts} where id = ${accountId}),
-        (select coalesce(max(position), 0) from ${accountChanges} where account_id = ${accountId}),
-        (select max(position) from ${itemRemovals}))`,
-    })
-    .from(changeLogHead)
-    .prepare('library_version');
-});
+/** Changes whenever the account's library does, but for what `expiresAt` allows for. */
+export const libraryVersion = (accountId: Placeholder): SQL => sql`concat_ws(' ',
+  (select revision from ${accounts} where id = ${accountId}),
+  (select coalesce(max(position), 0) from ${accountChanges} where account_id = ${accountId}),
+  (select max(position) from ${itemRemovals}))`;
 
 /** Links that the account follows alike. They share one object, which keeps a search in the processor's cache. */
 type LinkGroup = [
@@ -113,26 +104,42 @@ async function loadLibrary(db: Database, selection: LinkSelection): Promise<Libr
   return { links, heldIds: new Set(held), ownTimes: new Map(sighted), latestOwnTime, longestOwnAge };
 }
 
-/** Gives the change log's head, and the selected part of the account as it is then. */
-export function createLibraryLoader() {
-  const libraries = new LRUCache<string, { version: string; library: Library | undefined }>({
+/** `library` is undefined where the database must rank. */
+export interface KnownLibrary {
+  library: Library | undefined;
+  version: string;
+  /** A retention that moves past no item, and an undated item that comes back, leave no trace in the version. */
+  expiresAt: number;
+}
+
+const keyOf = ({ accountId, linkIds, channel }: LinkSelection) =>
+  JSON.stringify([accountId, linkIds, channel?.allLinks === false && channel.name]);
+
+/** The selected parts of the accounts that have searched lately. */
+export class Libraries {
+  readonly #known = new LRUCache<string, KnownLibrary>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ library }, key) =>
       2 * key.length +
       ROW_BYTES * (1 + (library ? library.links.size + library.heldIds.size + library.ownTimes.size : 0)),
   });
-  return async (db: Database, { accountId, linkIds, channel }: LinkSelection, now: number) => {
-    const [current] = await selectVersion(db).execute({ accountId });
-    // Two rare changes leave no such trace: a retention that moves past no item, and an undated item that comes back.
-    const version = `${current?.version} ${Math.floor(now / MINUTE)}`;
-    const key = JSON.stringify([accountId, linkIds, channel?.allLinks === false && channel.name]);
-    let known = libraries.get(key);
-    if (known?.version !== version) {
-      known = { version, library: await loadLibrary(db, { accountId, linkIds, channel }) };
-      libraries.set(key, known);
-    }
-    return { head: current?.head ?? 0, library: known.library };
-  };
+
+  constructor(private readonly clock: Clock) {}
+
+  /** It may be out of date, which only the database's `libraryVersion` can tell. */
+  lastKnown(selection: LinkSelection): KnownLibrary | undefined {
+    const known = this.#known.get(keyOf(selection));
+    return known && known.expiresAt > this.clock.now() ? known : undefined;
+  }
+
+  /** As it is at `version`, or later. */
+  async load(db: Database, selection: LinkSelection, version: string): Promise<KnownLibrary> {
+    const known = this.lastKnown(selection);
+    if (known?.version === version) return known;
+    const loaded = { version, expiresAt: this.clock.now() + MINUTE, library: await loadLibrary(db, selection) };
+    this.#known.set(keyOf(selection), loaded);
+    return loaded;
+  }
 }
 
 /** The items that were stored after a position in the change log, unless they are too many. */

@@ -1,4 +1,5 @@
 import { parseHtml, unlessTooComplex } from '../parse.ts';
+import { textOfSanitized } from '../sanitize.ts';
 import { flatText, layOut } from '../text.ts';
 import { toMdast } from './to-mdast.ts';
 import { writeMarkdown } from './write.ts';
@@ -29,14 +30,8 @@ export function convertSanitized(sanitizedHtml: string, formats: Formats): Conve
 
 /** As `convertSanitized`, in time linear in the length: the Markdown is only the words, as one paragraph. */
 export function convertPlainly(sanitizedHtml: string, { text, markdown }: Formats): ConvertedContent {
-  const words = flatText(sanitizedHtml);
   return {
-    contentText: text
-      ? unlessTooComplex(
-          () => layOut(parseHtml(sanitizedHtml)),
-          () => words,
-        )
-      : '',
-    contentMarkdown: markdown ? words.replace(/[\\`*_[\]<>#|~$&]/g, '\\$&') : '',
+    contentText: text ? textOfSanitized(sanitizedHtml) : '',
+    contentMarkdown: markdown ? flatText(sanitizedHtml).replace(/[\\`*_[\]<>#|~$&]/g, '\\$&') : '',
   };
 }

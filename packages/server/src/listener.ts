@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import http2 from 'node:http2';
 import net from 'node:net';
+import { setImmediate } from 'node:timers/promises';
 import { type Clock, MINUTE, SECOND } from '@freshet/base/clock';
 import type { Logger } from '@freshet/base/log';
 import { dialableUrl } from '@freshet/base/settings';
@@ -47,7 +48,7 @@ function whyNotListening(
 export class Listener {
   readonly #clock: Clock;
   readonly #sockets = new Set<net.Socket>();
-  /** Connections that have not yet shown their protocol. */
+  /** Connections that have not yet shown their protocol, or wait for their turn. */
   readonly #silent = new Set<net.Socket>();
   readonly #sessions = new Set<http2.Http2Session>();
   readonly #tcp = net.createServer({ noDelay: true, keepAlive: true, keepAliveInitialDelay: MINUTE });
@@ -59,6 +60,7 @@ export class Listener {
     keepAliveTimeout: IDLE_TIMEOUT,
     connectionsCheckingInterval: 5 * SECOND,
   });
+  #nextTurn = Promise.resolve();
 
   constructor(clock: Clock) {
     this.#clock = clock;
@@ -117,6 +119,11 @@ export class Listener {
     for (const socket of this.#sockets) socket.destroy();
   }
 
+  /** New connections begin one in each turn of the event loop, so that a crowd of them cannot hold up the others. */
+  #inOwnTurn(begin: () => void): void {
+    this.#nextTurn = this.#nextTurn.then(begin).then(() => setImmediate());
+  }
+
   #accept(socket: net.Socket): void {
     const cancelTimeout = this.#clock.after(HEADERS_TIMEOUT, () => socket.destroy());
     const handOver = () => {
@@ -124,9 +131,11 @@ export class Listener {
       if (!start) return;
       if (start.length < HTTP2_START.length) return void socket.destroy();
       cancelTimeout();
-      this.#silent.delete(socket);
       socket.off('readable', handOver).unshift(start);
-      (start.toString('latin1') === HTTP2_START ? this.#http2 : this.#http1).emit('connection', socket);
+      this.#inOwnTurn(() => {
+        if (!this.#silent.delete(socket) || socket.destroyed) return;
+        (start.toString('latin1') === HTTP2_START ? this.#http2 : this.#http1).emit('connection', socket);
+      });
     };
     this.#sockets.add(socket);
     this.#silent.add(socket);

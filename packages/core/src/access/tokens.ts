@@ -2,8 +2,8 @@ import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { type Clock, SECOND } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
-import { accounts, apiKeys } from '@freshet/db';
-import { eq } from 'drizzle-orm';
+import { accounts, apiKeys, builtOnce } from '@freshet/db';
+import { eq, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import { hashOfToken } from '../secrets/index.ts';
 import { accountLimitsOf, type OwnLimits, ownLimitColumns } from './account-limits.ts';
@@ -23,13 +23,18 @@ export const boundedBy = (account: OwnLimits, settings: Settings) => ({
   callsPerSecond: accountLimitsOf(account, settings).callsPerSecond,
 });
 
-export async function callerOfApiKey({ db, settings }: AccessOptions, key: string): Promise<Principal> {
-  if (!/^fk_[0-9a-f]{64}$/.test(key)) throw unauthenticated('The API key is malformed: one is fk_ and 64 hex digits.');
-  const [row] = await db
+const selectKey = builtOnce((db) =>
+  db
     .select({ id: apiKeys.id, readOnly: apiKeys.readOnly, account: ownLimitColumns })
     .from(apiKeys)
     .innerJoin(accounts, eq(accounts.id, apiKeys.accountId))
-    .where(eq(apiKeys.hash, hashOfToken(key)));
+    .where(eq(apiKeys.hash, sql.placeholder('hash')))
+    .prepare('api_key'),
+);
+
+export async function callerOfApiKey({ db, settings }: AccessOptions, key: string): Promise<Principal> {
+  if (!/^fk_[0-9a-f]{64}$/.test(key)) throw unauthenticated('The API key is malformed: one is fk_ and 64 hex digits.');
+  const [row] = await selectKey(db).execute({ hash: hashOfToken(key) });
   if (!row) throw unauthenticated('The API key is not valid: it is unknown, or was revoked.');
   return { role: row.readOnly ? 'reader' : 'member', ...boundedBy(row.account, settings), apiKeyId: row.id };
 }

@@ -16,11 +16,11 @@ const BATCH_SIZE = 64 * KB;
 const SMALL_SIZE = 16 * KB;
 
 /** Two, so that one huge item cannot hold up everyone. */
-const threads = threadPool<typeof tasks>({ file: convertThread, maxThreads: 2, heapMb: 512 });
+const threads = threadPool<typeof tasks>({ file: convertThread, maxThreads: 2, heapMb: 512, isBackground: true });
 
 /**
- * Sanitised HTML as text and as Markdown, made off the main thread but for a little text. A format that is not asked for is ''. Content that
- * takes more than 10 s or 512 MB to write as Markdown loses its formatting there.
+ * Sanitised HTML as text and as Markdown, made off the main thread but for a little text. A format that is not asked
+ * for is ''. Content that takes more than 10 s or 512 MB to write as Markdown loses its formatting there.
  */
 export async function convertContent(
   contents: string[],

@@ -1,6 +1,6 @@
 import { LIGHT } from '@freshet/base/budget';
 import { KB, MB } from '@freshet/base/bytes';
-import { countToReach, sumOf } from '@freshet/base/collections';
+import { batchesOf, countToReach, sumOf } from '@freshet/base/collections';
 import { MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { invalid, quote, refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
@@ -18,7 +18,7 @@ import {
 } from '@freshet/core/items';
 import { checkCount, pageSizeOf, parseId, readDuration, readTime } from '@freshet/core/requests.ts';
 import { searchQuery, snippetOf } from '@freshet/core/search';
-import type { FetchFeedsRequest } from '@freshet/proto';
+import type { FeedItem, FetchFeedsRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { refresh } from '../refresh.ts';
 import { MAX_TOTAL } from '../timeline/beyond-page.ts';
@@ -61,12 +61,17 @@ function phrasesOf({ query, byRelevance, includeSnippet, oldestFirst }: FetchFee
 /** A response stops taking items once it holds this much content, so that 200 huge ones cannot exhaust memory. */
 const CONTENT_BUDGET = 8 * MB;
 
+/** Reading more at once would hold up other calls, and leave nothing in the cache if the caller left. */
+const BATCH_CONTENT = 512 * KB;
+
 /** What an item takes besides its content. */
 const ITEM_BYTES = KB;
 
+const contentBytesIn = (formats: ContentFormats) => (row: PageRow) => row.contentBytes * contentWeight(formats);
+
 /** The leading rows that fit in one response, always at least the first, and about what they take in it. */
 function withinContentBudget(listed: PageRow[], formats: ContentFormats): { rows: PageRow[]; bytes: number } {
-  const bytesOf = (row: PageRow) => row.contentBytes * contentWeight(formats);
+  const bytesOf = contentBytesIn(formats);
   const rows = listed.slice(0, countToReach(listed, CONTENT_BUDGET, bytesOf));
   return { rows, bytes: sumOf(rows, bytesOf) + rows.length * ITEM_BYTES };
 }
@@ -86,7 +91,11 @@ async function loadHeavyItems(
   bytes: number,
 ) {
   await claim.hold(bytes);
-  const items = await loadListedItems({ ...app, signal }, rows, formats);
+  const items: FeedItem[] = [];
+  for (const batch of batchesOf(rows, BATCH_CONTENT, contentBytesIn(formats))) {
+    signal.throwIfAborted();
+    items.push(...(await loadListedItems({ ...app, signal }, batch, formats)));
+  }
   await app.pace(bytes);
   signal.throwIfAborted();
   return items;
@@ -125,8 +134,13 @@ export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRe
   };
   const formats = formatsOf({ ...request, includeText: request.includeText || includeSnippet }, caller.role);
   const prepare = (ids: number[]) => preloadItems(app, ids.slice(0, size), formats);
-  const load = (own = db) =>
-    byRelevance ? app.loadRankedPage({ request: page, phrases, place: after }, own, prepare) : app.loadPage(page, own);
+  async function load(own = db) {
+    // While heavy work waits for room, listing more of it must not take all the time.
+    if (size > MAX_PLAIN_PAGE) await app.pace(size * ITEM_BYTES);
+    return byRelevance
+      ? app.loadRankedPage({ request: page, phrases, place: after }, own, prepare)
+      : app.loadPage(page, own);
+  }
   const result = await (byRelevance || isCostly(page) ? app.inQueryTurn(caller, load) : load());
   const { head } = result;
   const { rows, bytes } = withinContentBudget(result.rows.slice(0, size), formats);

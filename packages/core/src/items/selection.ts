@@ -167,9 +167,12 @@ export const isReachable = (accountId: AccountId, item: ItemColumns = items): SQ
   sql`((${subscriptions.accountId} is not null and ${passesFilter(item)} and ${isRetained(item)})
     or ${stateOf(keepsItem, accountId, item)} is true)`;
 
-/** The position in the change log at which a longer retention last admitted the item in scope, if one did. */
+/**
+ * The position in the change log at which a longer retention last admitted the item in scope, if one did. The sum keeps
+ * the planner from reading all of the account's changes for each item.
+ */
 export const admittedAt: SQL = sql`(
-  select max(admission.position) from ${accountChanges} admission
+  select max(admission.position + 0) from ${accountChanges} admission
   where admission.account_id = ${subscriptions.accountId} and admission.feed_link_id = ${subscriptions.feedLinkId}
     and admission.admitted_through >= ${ownTime()})`;
 

@@ -4,6 +4,7 @@ import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { cors } from '@connectrpc/connect';
 import type { universalResponseToNodeResponse } from '@connectrpc/connect-node';
 import { MB } from '@freshet/base/bytes';
+import { sumOf } from '@freshet/base/collections';
 import { ACCOUNT_HEADER, REQUEST_ID_HEADER } from '@freshet/core/access';
 
 export type HttpRequest = IncomingMessage | Http2ServerRequest;
@@ -22,9 +23,15 @@ export function onClose(response: HttpResponse, listener: () => void): void {
   else response.on('close', listener);
 }
 
-/** As UTF-8. Going by UTF-16 takes less than half the time, but three times the memory, so a large answer does not. */
-export const encodeJson = (json: string) =>
-  json.length > MB ? Buffer.from(json) : transcode(Buffer.from(json, 'utf16le'), 'utf16le', 'utf8');
+/** Used again and again, since fresh memory takes longer to map than to fill. */
+const utf16 = Buffer.allocUnsafeSlow(2 * MB);
+
+/** The pieces together, as UTF-8. Going by UTF-16 takes less than half the time, where there is room for it. */
+export function encodeJson(...pieces: string[]): Buffer<ArrayBuffer> {
+  if (2 * sumOf(pieces, (piece) => piece.length) > utf16.length) return Buffer.from(pieces.join(''));
+  const size = pieces.reduce((offset, piece) => offset + utf16.write(piece, offset, 'utf16le'), 0);
+  return transcode(utf16.subarray(0, size), 'utf16le', 'utf8');
+}
 
 export function sendText(
   response: HttpResponse,

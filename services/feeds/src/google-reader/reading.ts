@@ -156,11 +156,11 @@ async function* writeContents(app: App, caller: Caller, ids: number[], head: { i
   let hasBegun = false;
   for (; !batch.done; batch = await batches.next()) {
     if (batch.value.length === 0) continue;
-    const entries = batch.value.map((item) => entryOf(item, links.get(item.feedLinkId)));
-    yield (hasBegun ? ',' : start) + JSON.stringify(entries).slice(1, -1);
+    const entries = batch.value.map((item) => JSON.stringify(entryOf(item, links.get(item.feedLinkId))));
+    yield [hasBegun ? ',' : start, ...entries.flatMap((entry) => [',', entry]).slice(1)];
     hasBegun = true;
   }
-  yield `${hasBegun ? '' : start}]}`;
+  yield [hasBegun ? '' : start, ']}'];
 }
 
 export async function streamContents(app: App, caller: Caller, params: URLSearchParams) {

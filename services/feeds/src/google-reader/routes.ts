@@ -99,7 +99,7 @@ function streamInPath({ path }: Exchange): string {
 }
 
 const answersItems =
-  (translate: Translation<AsyncIterable<string>>): Handler =>
+  (translate: Translation<AsyncIterable<string[]>>): Handler =>
   async (app, exchange) => {
     const { caller, params } = await readCall(app, exchange);
     const stream = streamInPath(exchange);

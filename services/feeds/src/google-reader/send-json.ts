@@ -32,8 +32,14 @@ const headersOf = (encoding?: { name: string }) => ({
   ...(encoding && { 'content-encoding': encoding.name }),
 });
 
-/** Sends each part when the client has taken those before it, and has the next one made meanwhile. */
-export async function streamJson(exchange: Exchange, parts: Iterable<string> | AsyncIterable<string>): Promise<void> {
+/**
+ * Sends each part when the client has taken those before it, and has the next one made meanwhile. A part comes in
+ * pieces, since V8 is slow to make one long string.
+ */
+export async function streamJson(
+  exchange: Exchange,
+  parts: Iterable<string[]> | AsyncIterable<string[]>,
+): Promise<void> {
   const { response } = exchange;
   const signal = exchange.signal();
   const encoding = encodingFor(exchange);
@@ -42,7 +48,7 @@ export async function streamJson(exchange: Exchange, parts: Iterable<string> | A
   const body: Writable = compressor ?? response;
   let drained: Promise<unknown> | undefined;
   for await (const part of parts) {
-    const bytes = encodeJson(part);
+    const bytes = encodeJson(...part);
     await drained;
     // By now a refusal may have been sent in its place.
     signal.throwIfAborted();
@@ -57,7 +63,7 @@ export async function streamJson(exchange: Exchange, parts: Iterable<string> | A
 
 /** A light answer is compressed sooner than it could be handed to a thread. */
 export async function sendJson(exchange: Exchange, json: string): Promise<void> {
-  if (json.length > LIGHT) return streamJson(exchange, [json]);
+  if (json.length > LIGHT) return streamJson(exchange, [[json]]);
   const encoding = json.length < COMPRESS_MIN_SIZE ? undefined : encodingFor(exchange);
   const body = encoding?.compress(json, LEVELS) ?? Buffer.from(json);
   exchange.signal().throwIfAborted();

@@ -42,6 +42,10 @@ services:
   collector:
     <<: *service
     command: [serve, collector]
+    environment:
+      <<: *settings
+      # Frees the bodies of polls sooner.
+      NODE_OPTIONS: --max-semi-space-size=4 ${NODE_OPTIONS:-}
 
   postgres:
     image: postgres:17

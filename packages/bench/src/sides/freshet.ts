@@ -37,9 +37,11 @@ const REQUIRED: Settings = {
   FRESHET_LOG_LEVEL: 'warn',
 };
 
-/** The caller's settings for glibc's allocator, so that their effect can be measured. */
-const ALLOCATOR = Object.fromEntries(
-  Object.entries(process.env).flatMap(([name, value = '']) => (name.startsWith('MALLOC_') ? [[name, value]] : [])),
+/** The caller's settings for Node and for glibc's allocator, so that their effect can be measured. */
+const RUNTIME = Object.fromEntries(
+  Object.entries(process.env).flatMap(([name, value = '']) =>
+    /^(MALLOC_|NODE_OPTIONS$)/.test(name) ? [[name, value]] : [],
+  ),
 );
 
 /** Miniflux has no lanes, enrichment or stories, and the harness decides when to poll. */
@@ -108,7 +110,7 @@ export function serve(rig: Rig, settings: Settings, service?: 'feeds' | 'collect
   return startProgram(rig.scope, {
     command: process.execPath,
     args: [...flags, rig.freshetBin, 'serve', ...(service ? [service] : [])],
-    env: { ...REQUIRED, ...ALLOCATOR, ...settings },
+    env: { ...REQUIRED, ...RUNTIME, ...settings },
     // With both services in one process, the reader's page tells the feeds port from the collector's.
     readyPath: service ? '/readyz' : '/',
   });

@@ -1,8 +1,8 @@
 import { FULL_FEEDS } from '../content/feed.ts';
-import type { Results } from '../result.ts';
+import { compare, type Results } from '../result.ts';
 import { entriesIn, type PublishedFeed, startPublisher } from '../rig/publisher.ts';
 import { type Rig, withRig } from '../rig/rig.ts';
-import { secondsOf, waitUntil } from '../rig/timing.ts';
+import { alternate, median, secondsOf, waitUntil } from '../rig/timing.ts';
 import { ENRICHED, PLAIN, startFreshet } from '../sides/freshet.ts';
 import { checkStoredItems } from '../sides/side.ts';
 
@@ -24,19 +24,27 @@ async function collectEnriched(rig: Rig, feeds: PublishedFeed[]) {
   };
 }
 
+async function collectPlain(rig: Rig, feeds: PublishedFeed[]): Promise<number> {
+  const freshet = await startFreshet(rig, PLAIN);
+  await freshet.subscribe(feeds);
+  return entriesIn(feeds) / (await freshet.collect());
+}
+
 export async function coldEnriched(rig: Rig): Promise<Results> {
   const { feeds } = await startPublisher(rig.scope, rig.sizes.feeds, FULL_FEEDS);
-  const plain = await withRig(rig, async (inner) => (await startFreshet(inner, PLAIN)).collectNew(feeds));
-  const enriched = await withRig(rig, (inner) => collectEnriched(inner, feeds));
+  const [enriched, plain] = await alternate(
+    rig.rounds,
+    () => withRig(rig, (inner) => collectEnriched(inner, feeds)),
+    () => withRig(rig, (inner) => collectPlain(inner, feeds)),
+  );
+  const samplesOf = (figure: keyof (typeof enriched)[number]) => enriched.map((round) => round[figure]);
   return {
     coldEnriched: {
-      ratio: enriched.untilSearchable / plain,
+      ...compare('items/s', samplesOf('untilSearchable'), 'Freshet with both off', plain),
       target: 0.65,
-      rounds: 1,
       work: `The first collection of ${feeds.length} feeds with stories and enrichment on, over the same with both off. Pages and pictures are fetched at the default rate for each of 16 hosts.`,
-      unit: 'items/s',
-      plain,
-      ...enriched,
+      untilAllHaveStories: median(samplesOf('untilAllHaveStories')),
+      thumbnailsByThen: median(samplesOf('thumbnailsByThen')),
     },
   };
 }

@@ -27,6 +27,30 @@ test('the port is freed when routes throw', async () => {
   expect(await sampleServer({ env })).toMatchObject({ url: `http://127.0.0.1:${env.FRESHET_PORT}` });
 });
 
+test('a crowd of new connections does not hold up an open one, and all of them are answered', async () => {
+  const order = [];
+  const fetchFeeds = ({ query }) => order.push(query) && {};
+  const { port } = await sampleServer({ feeds: { fetchFeeds } });
+  async function connect() {
+    const socket = net.connect(port, '127.0.0.1');
+    await once(socket, 'connect');
+    return async (query: string) => {
+      const body = JSON.stringify({ query });
+      const head = `host: localhost\r\ncontent-type: application/json\r\ncontent-length: ${body.length}`;
+      socket.write(`POST ${FETCH_FEEDS} HTTP/1.1\r\n${head}\r\n\r\n${body}`);
+      return String(await once(socket, 'data'));
+    };
+  }
+  const crowd = [];
+  while (crowd.length < 100) crowd.push(await connect());
+  const open = await connect();
+  await open('first');
+
+  const answers = await Promise.all([...crowd.map((ask) => ask('crowd')), open('second')]);
+  for (const answer of answers) expect(answer).toMatch(/^HTTP\/1.1 200/);
+  expect(order.indexOf('second')).toBeLessThan(10);
+});
+
 test('a request that arrives a byte at a time is understood', async () => {
   const { port, request } = await sampleServer();
   const socket = net.connect({ port, host: '127.0.0.1', noDelay: true });

@@ -103,7 +103,28 @@ test('the word index ranks and counts as the database does', async () => {
     { query: 'river', feedLinkIds: [filtered.id] },
   ])
     await expectAgreement(request);
-  expect(await isRankedByIndex({ query: 'tide', read: false })).toBe(false);
+  expect(await isRankedByIndex({ query: 'tide', saved: false })).toBe(false);
+});
+
+test('it follows what is read, except while imported marks wait for their items', async () => {
+  const { freshet, subscribe, entry, first, indexed, isRankedByIndex, expectAgreement } = await startIndexedScene();
+  const second = await subscribe(range(30).map((n) => entry(300 + n)));
+  const mark = (items, read: boolean) => freshet.feeds.updateItems({ itemIds: items.map((item) => item.id), read });
+  async function check() {
+    for (const read of [true, false]) await expectAgreement({ query: 'river', read, maxAge: {} });
+  }
+  await indexed();
+  await mark(first.items.slice(0, 9), true);
+  await check();
+  await freshet.feeds.markRead({ feedLinkIds: [second.id] });
+  await mark(second.items.slice(0, 5), false);
+  await check();
+  await second.publish([entry(400)]);
+  await check();
+
+  const items = [{ guid: 'urn:to-come', categories: ['user/-/state/com.google/read'] }];
+  await freshet.feeds.importItems({ json: Buffer.from(JSON.stringify({ items })) });
+  expect(await isRankedByIndex({ query: 'river', read: false })).toBe(false);
 });
 
 test('it follows edits, articles, subscriptions and pruning, and shows an account only its own', async () => {

@@ -93,19 +93,23 @@ export async function rankedSearch(rig: Rig, small: Freshet, large: Freshet, arc
       ]),
     );
 
-  const unread = { ms: (query: string) => large.fetchItems({ ...RANKED, query, read: false }) };
-  const byDatabaseMs: Record<string, number> = {};
-  for (const [kind, queries] of kinds) byDatabaseMs[kind] = (await mediansOf(unread, queries.slice(0, 5))).ms;
+  async function timeNarrowed(request: object) {
+    const search = { ms: (query: string) => large.fetchItems({ ...RANKED, ...request, query }) };
+    const times: Record<string, number> = {};
+    for (const [kind, queries] of kinds) times[kind] = (await mediansOf(search, queries.slice(0, 5))).ms;
+    return times;
+  }
   return {
     ratio: worstOf('first'),
     target: 1,
-    work: `A ranked page with snippets and a total, of ${archive.count} items: beside a plain search, beside the same of ${smallCount}, and there beside Miniflux's search. Each figure is the median of ${WORDS_OF_A_KIND} queries that were never asked before, and then asked "again". The ratio is the worst figure's share of its target. "byDatabaseMs" is of unread items, which the word index cannot rank.`,
+    work: `A ranked page with snippets and a total, of ${archive.count} items: beside a plain search, beside the same of ${smallCount}, and there beside Miniflux's search. Each figure is the median of ${WORDS_OF_A_KIND} queries that were never asked before, and then asked "again". The ratio is the worst figure's share of its target. "byDatabaseMs" is of unsaved items, which the word index cannot rank.`,
     rounds: 1,
     ratioAgain: worstOf('again'),
     targets: TARGETS,
     shareOfItemsWithWord: SHARES,
     index,
     ...costs,
-    byDatabaseMs,
+    unreadAgainMs: await timeNarrowed({ read: false }),
+    byDatabaseMs: await timeNarrowed({ saved: false }),
   };
 }

@@ -8,7 +8,7 @@ import type { WordIndex } from '../word-index/word-index.ts';
 import { KEPT_MATCHES, type Page, type PageLoader } from './load-page.ts';
 import type { Match, PageRequest } from './page-shape.ts';
 import { matchAt } from './page-token.ts';
-import { isOfWordsAlone, type RankedRequest, rankByIndex } from './rank-by-index.ts';
+import { type RankedRequest, rankByIndex, suitsIndex } from './rank-by-index.ts';
 import { bestFirst, loadStatistics, type Statistics, scoredQueries } from './ranking.ts';
 
 export type RankedPageLoader = ReturnType<typeof createRankedPageLoader>;
@@ -70,7 +70,7 @@ export function createRankedPageLoader(
    */
   async function loadByIndex(ranked: RankedRequest, db: Database, prepare: Preparer) {
     const { request } = ranked;
-    if (!index.isStarted || !request.tsquery || !isOfWordsAlone(request)) return undefined;
+    if (!index.isStarted || !request.tsquery || !suitsIndex(request)) return undefined;
     const rank = (known?: KnownLibrary) => known?.library && rankByIndex(db, index, known.library, ranked);
     const list = async (ids: number[]) => (await Promise.all([loadMatches(request, ids, db), prepare(ids)]))[0];
 

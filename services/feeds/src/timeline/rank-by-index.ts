@@ -1,6 +1,6 @@
 import type { Phrase } from '@freshet/core/search';
 import type { Database } from '@freshet/db';
-import { type Library, loadArrivalsAfter } from '../word-index/library.ts';
+import { type Library, loadArrivalsAfter, type ReadMarks } from '../word-index/library.ts';
 import { FOR_FEED_TEXT, FOR_FULL_TEXT, IS_REMOVED } from '../word-index/segment.ts';
 import { SegmentSearch } from '../word-index/segment-search.ts';
 import { parseTsquery, type Query } from '../word-index/tsquery.ts';
@@ -33,22 +33,16 @@ export interface RankedRequest {
 
 type Matches = Record<'ids' | 'times' | 'scores', number[]>;
 
-/** A request's state and grouping are known to the database alone. */
-export const isOfWordsAlone = ({
-  read,
-  saved,
-  label,
-  storyId,
-  itemIds,
-  distinctUrls,
-  groupByStory,
-  omitsPrivate,
-}: PageRequest) =>
-  [read, saved, label, storyId].every((it) => it === undefined) &&
+/** Held items and grouping are known to the database alone. */
+export const suitsIndex = ({ saved, label, storyId, itemIds, distinctUrls, groupByStory, omitsPrivate }: PageRequest) =>
+  [saved, label, storyId].every((it) => it === undefined) &&
   !(itemIds.length > 0 || distinctUrls || groupByStory || omitsPrivate);
 
 const isForLink = (flags: number, hasFullText: boolean) =>
   (flags & (hasFullText ? FOR_FULL_TEXT : FOR_FEED_TEXT)) !== 0;
+
+const isRead = ({ exceptions, readThrough }: ReadMarks, id: number, linkId: number) =>
+  exceptions.get(id) ?? id <= (readThrough.get(linkId) ?? 0);
 
 /** Undefined if the account has too few of the newest items. */
 function sampleStatistics(contents: Contents, { links }: Library, phrases: Query[]): Statistics | undefined {
@@ -83,11 +77,11 @@ interface Search {
   laterIds: Set<number>;
 }
 
-/** The rule of `isOnPage`, for a request of words alone. */
+/** The rule of `isOnPage`, for a request that `suitsIndex`. */
 function selectedIn(search: SegmentSearch, { request, query, library, laterIds }: Search): number[] {
   const { segment } = search;
-  const { now, maxAge, settings, since = -Infinity, until = Infinity } = request;
-  const { links, ownTimes, heldIds } = library;
+  const { now, maxAge, settings, since = -Infinity, until = Infinity, read } = request;
+  const { links, ownTimes, heldIds, marks } = library;
   const documents = search.documents(query);
   // In a loop of their own, these reads wait for memory together.
   const linkIds = new Float64Array(documents.length);
@@ -106,6 +100,7 @@ function selectedIn(search: SegmentSearch, { request, query, library, laterIds }
       maxAge === undefined ? ownTime > now - (link.displayMaxAge ?? settings.displayMaxAge) : time > now - maxAge;
     if (!isYoung || time < since || time >= until || (laterIds.size > 0 && laterIds.has(id))) continue;
     if ((flags & IS_REMOVED || ownTime <= link.expiredThrough) && !heldIds.has(id)) continue;
+    if (marks && isRead(marks, id, linkIds[at] as number) !== read) continue;
     if (!link.filter || search.matches(link.filter, document)) selected.push(document);
   }
   return selected;

@@ -1,6 +1,7 @@
 // What the word index must know of an account to tell which items are its own.
 
 import { type Clock, MINUTE } from '@freshet/base/clock';
+import { sumOf } from '@freshet/base/collections';
 import { isRetained, ofItsLink } from '@freshet/core/items';
 import {
   hasSightedItems,
@@ -20,6 +21,7 @@ import {
   itemStates,
   items,
   subscriptions,
+  waitingMarks,
 } from '@freshet/db';
 import { type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
@@ -33,6 +35,16 @@ export interface FollowedLink {
   filter: Query | undefined;
 }
 
+/** What `isRead` goes by. */
+export interface ReadMarks {
+  /** By link: the id up to which its items are read. */
+  readThrough: Map<number, number>;
+  /** By item, for those that were marked singly. */
+  exceptions: Map<number, boolean>;
+}
+
+type LibrarySelection = LinkSelection & { read?: boolean };
+
 export interface Library {
   links: Map<number, FollowedLink>;
   /** The items that it has only because they are saved, labelled or noted. */
@@ -41,9 +53,11 @@ export interface Library {
   ownTimes: Map<number, number>;
   latestOwnTime: number;
   longestOwnAge: number;
+  /** Only for a selection of read or of unread items. */
+  marks: ReadMarks | undefined;
 }
 
-/** With more links, held items or late arrivals than this, the database ranks. */
+/** With more links, held items, late arrivals or single marks than this, the database ranks. */
 const MAX_ROWS = 50_000;
 const MAX_FILTERS = 64;
 const CACHE_BYTES = 16 * 2 ** 20;
@@ -64,9 +78,27 @@ type LinkGroup = [
   ids: number[],
 ];
 
-/** Undefined if it is too large, or has a filter with no word. */
-async function loadLibrary(db: Database, selection: LinkSelection): Promise<Library | undefined> {
+/** Undefined if they are too many, or if imported marks wait: those reach new items with no change of the version. */
+async function loadReadMarks(db: Database, selection: LinkSelection): Promise<ReadMarks | undefined> {
   const { accountId } = selection;
+  const [row] = await db.execute<{ links: [number, number][]; singly: [number, boolean][] }>(sql`
+    select to_json(array(
+      select array[feed_link_id, read_through] from ${subscriptions}
+      where ${isSelectedSubscription(selection)} and read_through > 0 limit ${MAX_ROWS}
+    )) as links, to_json(array(
+      select json_build_array(item_id, read) from ${itemStates}
+      where account_id = ${accountId} and read is not null limit ${MAX_ROWS}
+    )) as singly
+    where not exists (select from ${waitingMarks} where account_id = ${accountId})`);
+  if (!row || row.singly.length >= MAX_ROWS) return undefined;
+  return { readThrough: new Map(row.links), exceptions: new Map(row.singly) };
+}
+
+/** Undefined if it is too large, or has a filter with no word. */
+async function loadLibrary(db: Database, selection: LibrarySelection): Promise<Library | undefined> {
+  const { accountId, read } = selection;
+  const marks = read === undefined ? undefined : await loadReadMarks(db, selection);
+  if (read !== undefined && !marks) return undefined;
   const alike = sql`full_text is true, ${ownLimit('displayMaxAge')}, filter_tsquery::text`;
   const [row] = await db.execute<{ groups: LinkGroup[]; held: number[]; sighted: [number, number][] }>(sql`
     with ${subscriptions} as (select * from ${subscriptions} where ${isSelectedSubscription(selection)} limit ${MAX_ROWS})
@@ -101,7 +133,7 @@ async function loadLibrary(db: Database, selection: LinkSelection): Promise<Libr
   }
   if (Math.max(links.size, held.length, sighted.length) >= MAX_ROWS) return undefined;
   const latestOwnTime = sighted.reduce((latest, [, time]) => Math.max(latest, time), -Infinity);
-  return { links, heldIds: new Set(held), ownTimes: new Map(sighted), latestOwnTime, longestOwnAge };
+  return { links, heldIds: new Set(held), ownTimes: new Map(sighted), latestOwnTime, longestOwnAge, marks };
 }
 
 /** `library` is undefined where the database must rank. */
@@ -112,28 +144,29 @@ export interface KnownLibrary {
   expiresAt: number;
 }
 
-const keyOf = ({ accountId, linkIds, channel }: LinkSelection) =>
-  JSON.stringify([accountId, linkIds, channel?.allLinks === false && channel.name]);
+const keyOf = ({ accountId, linkIds, channel, read }: LibrarySelection) =>
+  JSON.stringify([accountId, linkIds, channel?.allLinks === false && channel.name, read !== undefined]);
+
+const rowsIn = ({ links, heldIds, ownTimes, marks }: Library) =>
+  sumOf([links, heldIds, ownTimes, marks?.readThrough, marks?.exceptions], (rows) => rows?.size ?? 0);
 
 /** The selected parts of the accounts that have searched lately. */
 export class Libraries {
   readonly #known = new LRUCache<string, KnownLibrary>({
     maxSize: CACHE_BYTES,
-    sizeCalculation: ({ library }, key) =>
-      2 * key.length +
-      ROW_BYTES * (1 + (library ? library.links.size + library.heldIds.size + library.ownTimes.size : 0)),
+    sizeCalculation: ({ library }, key) => 2 * key.length + ROW_BYTES * (1 + (library ? rowsIn(library) : 0)),
   });
 
   constructor(private readonly clock: Clock) {}
 
   /** It may be out of date, which only the database's `libraryVersion` can tell. */
-  lastKnown(selection: LinkSelection): KnownLibrary | undefined {
+  lastKnown(selection: LibrarySelection): KnownLibrary | undefined {
     const known = this.#known.get(keyOf(selection));
     return known && known.expiresAt > this.clock.now() ? known : undefined;
   }
 
   /** As it is at `version`, or later. */
-  async load(db: Database, selection: LinkSelection, version: string): Promise<KnownLibrary> {
+  async load(db: Database, selection: LibrarySelection, version: string): Promise<KnownLibrary> {
     const known = this.lastKnown(selection);
     if (known?.version === version) return known;
     const loaded = { version, expiresAt: this.clock.now() + MINUTE, library: await loadLibrary(db, selection) };

@@ -43,14 +43,14 @@ export const median = (values: number[]): number => percentile(values, 0.5);
 type Turn<T> = (round: number) => Promise<T>;
 
 /** Runs two things one after the other; which goes first changes with the round. */
-export async function inTurn<T>(round: number, a: Turn<T>, b: Turn<T>): Promise<[T, T]> {
+export async function inTurn<A, B>(round: number, a: Turn<A>, b: Turn<B>): Promise<[A, B]> {
   if (round % 2 === 0) return [await a(round), await b(round)];
   const ofB = await b(round);
   return [await a(round), ofB];
 }
 
-export async function alternate<T>(rounds: number, a: Turn<T>, b: Turn<T>): Promise<[T[], T[]]> {
-  const pairs: [T, T][] = [];
+export async function alternate<A, B>(rounds: number, a: Turn<A>, b: Turn<B>): Promise<[A[], B[]]> {
+  const pairs: [A, B][] = [];
   for (let round = 0; round < rounds; round++) pairs.push(await inTurn(round, a, b));
   return [pairs.map(([ofA]) => ofA), pairs.map(([, ofB]) => ofB)];
 }

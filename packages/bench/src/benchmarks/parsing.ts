@@ -1,6 +1,5 @@
-import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
+import { pageFilesIn, readPage } from '../content/page-files.ts';
 import { generatePage } from '../content/prose.ts';
 import { times } from '../content/random.ts';
 import { compare, type Results } from '../result.ts';
@@ -46,15 +45,13 @@ export interface Extraction {
 /** Generated pages are much alike, so more would only take longer. */
 const MAX_GENERATED = 60;
 
-/** Up to `limit` of a folder's pages, spread evenly over their names, and read as UTF-8. */
+/** Up to `limit` of a folder's pages, spread evenly over their names. */
 async function readPages(dir: string, limit: number): Promise<string[]> {
-  const names = (await readdir(dir)).filter((name) => /\.html(\.gz)?$/.test(name)).sort();
-  if (names.length === 0) throw new Error(`${dir} has no .html or .html.gz file.`);
+  const names = await pageFilesIn(dir);
   const count = Math.min(limit, names.length);
   const pages: string[] = [];
   for (const name of times(count, (index) => names[Math.floor((index * names.length) / count)] ?? '')) {
-    const bytes = await readFile(join(dir, name));
-    pages.push(String(name.endsWith('.gz') ? gunzipSync(bytes) : bytes));
+    pages.push(await readPage(dir, name));
   }
   return pages;
 }

@@ -21,6 +21,7 @@ import { kindOf, mayBeThread } from './kind.ts';
 import { isProse, type Line, totalWeight } from './lines.ts';
 import { MIN_BODY_WEIGHT } from './locate.ts';
 import { type Metadata, readArticleBody, readMetadata } from './metadata.ts';
+import { fittedJudge, type Judge } from './sections.ts';
 
 export interface ExtractedArticle extends Metadata {
   /** Sanitised. Images still have the publisher's URLs. */
@@ -39,13 +40,14 @@ const NEVER_CONTENT = names('script style title meta link base template canvas o
 /**
  * The article on a page; its content is empty when the page has none.
  * Synchronous, and slow on a hostile page: run it off the main thread, under a time limit.
+ * Only the program that fits the model gives a `judge` of its own.
  */
-export function extractArticle(html: string, pageUrl: string): ExtractedArticle {
+export function extractArticle(html: string, pageUrl: string, judge = fittedJudge): ExtractedArticle {
   const head = readHead(html, pageUrl);
   const root = shownPage(parsePage(html));
   const metadata = readMetadata(head, root);
   const pageHasText = rawText(root).trim() !== '';
-  const { lead, body, footnotes } = findArticle(root, head, metadata.title);
+  const { lead, body, footnotes } = findArticle(root, head, metadata.title, judge);
 
   const render = (bodyLines: Line[]) => {
     const parts = [
@@ -87,15 +89,15 @@ function shownContent(parent: Element, shown: Node[] = []): Node[] {
 }
 
 /** What the page shows, unless that is next to nothing and a fallback holds a whole article. */
-function findArticle(root: Element, head: Head, title: string): Parts {
+function findArticle(root: Element, head: Head, title: string, judge: Judge): Parts {
   const [description = ''] = metaContents(head, ['og:description', 'description']);
   const noscripts = findAll(root, ({ tagName }) => tagName === 'noscript');
   const page = { title, description, kind: kindOf(head, root), mayBeThread: mayBeThread(head, root, title) };
-  const shown = chooseLines(root, page);
+  const shown = chooseLines(root, page, judge);
   const weight = totalWeight([...shown.lead, ...shown.body]);
   const isThread = page.kind === 'thread';
   if (weight >= MIN_BODY_WEIGHT && !isThread) return shown;
-  const fallbacks = fallbacksOf(noscripts, head).map((fallback) => chooseLines(fallback, page));
+  const fallbacks = fallbacksOf(noscripts, head).map((fallback) => chooseLines(fallback, page, judge));
   const toBeat = isThread ? 2 * weight : weight + MIN_BODY_WEIGHT;
   return fallbacks.find(({ body }) => totalWeight(body) > toBeat) ?? shown;
 }

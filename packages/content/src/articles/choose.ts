@@ -7,7 +7,7 @@ import { findHeadline, findLead, otherStories } from './headline.ts';
 import type { Kind } from './kind.ts';
 import { type Line, readLines } from './lines.ts';
 import { locateBody } from './locate.ts';
-import { sectionLines } from './sections.ts';
+import { type Judge, sectionLines } from './sections.ts';
 import { threadLines } from './thread.ts';
 import { trimEnd, trimStart } from './trim.ts';
 
@@ -30,7 +30,7 @@ interface Page {
 }
 
 /** Settles, line by line, what is the page's content. Removes the chrome from `root`. */
-export function chooseLines(root: Element, { title, description, kind, mayBeThread }: Page): Parts {
+export function chooseLines(root: Element, { title, description, kind, mayBeThread }: Page, judge: Judge): Parts {
   const thread = (kind === 'thread' || mayBeThread) && threadLines(root, title, kind);
   if (thread) return { lead: [], body: thread, footnotes: [] };
 
@@ -51,8 +51,8 @@ export function chooseLines(root: Element, { title, description, kind, mayBeThre
   const lead = findLead(lines, body, clues, description);
   const footnotes = footnotesOutside(body, lines, notes);
   const article = [...lead, ...body, ...footnotes];
-  const reading = { topic: `${title} ${description}`, isProduct: kind === 'product', shown: lines, headline, article };
-  const sections = stories.length === 0 && sectionLines(whole, kind, reading);
+  const reading = { topic: `${title} ${description}`, kind, shown: lines, headline, article };
+  const sections = stories.length === 0 && sectionLines(whole, reading, judge);
   if (!sections) return { lead, body, footnotes };
   // Its pictures go with the chrome that no line was taken from.
   removeChrome(whole, new Map(), sections);

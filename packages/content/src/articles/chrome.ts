@@ -95,7 +95,7 @@ function isInSentence(element: Element, place: Place): boolean {
   return !isBlock(element) && place.parent.tagName === 'p' && neighboursOf(place).some(isLongText);
 }
 
-function isHidden(element: Element): boolean {
+export function isHidden(element: Element): boolean {
   const { properties, children } = element;
   // A formula that is drawn as a picture keeps its MathML hidden beside it.
   if (children.some((child) => !isText(child) && child.tagName === 'math')) return false;

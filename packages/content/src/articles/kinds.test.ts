@@ -1,12 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { extract, paragraphs, prose, sentence, sentences } from '../../test/sample-pages.ts';
 
+import { FITTED } from './gen/fitted.ts';
+import { SIGN_NAMES } from './signs.ts';
+
 const HEADLINE = '<h1>Spring tides</h1>';
 const box = (markup, name = '') => `<div class="${name}">${markup}</div>`;
 const repeat = (count, markupOf) => Array.from({ length: count }, (_, index) => markupOf(index + 1));
 const jsonLd = (fields) => `<script type="application/ld+json">${JSON.stringify(fields)}</script>`;
 const typed = (type) => jsonLd({ '@type': type });
 const linesOf = (body, head) => extract(body, head).contentText.split('\n\n');
+
+test('the model was fitted to the signs that it is given', () => {
+  expect(FITTED.signNames).toEqual(SIGN_NAMES);
+});
 
 describe('a thread', () => {
   const FORUM = '<meta property="og:site_name" content="Harbour Forum">';
@@ -60,6 +67,14 @@ describe('a thread', () => {
   test('leaves out signatures whose class is one word', () => {
     const signed = POSTS.replaceAll('"signature"', '"words postsignature"');
     expect(linesOf(HEADLINE + signed, FORUM)).toEqual(THREAD);
+  });
+
+  test('leaves out a subject that most posts repeat, but not a reply that several give', () => {
+    const replies = repeat(2, (n) => post(n + 3).replace(sentence(n + 3), '+1'));
+    const page = (POSTS + repeat(3, (n) => post(n + 6)).join('')).replaceAll('"words">', '"words"><p>Re: Tides</p>');
+    const lines = linesOf(HEADLINE + page + replies.join(''), FORUM);
+    expect(lines.slice(0, THREAD.length)).toEqual(THREAD);
+    expect(lines.filter((line) => line === '+1')).toHaveLength(2);
   });
 
   test('keeps a post that has no reply', () => {
@@ -179,6 +194,22 @@ describe('a listing', () => {
   test('gives its introduction and its entries', () => {
     const page = box(HEADLINE + paragraphs(1, 1)) + box(repeat(9, card).join(''));
     expect(linesOf(page, typed('ItemList'))).toEqual([sentence(1), ...entries(9)]);
+  });
+
+  test('keeps apart the words that only styles part, and leaves a word or a price whole', () => {
+    const named = (n) =>
+      card(n)
+        .replace(`Coat ${n}`, `<b>Acme</b><b>Rain</b><b>coat ${n}</b>`)
+        .replace('£12.00', '<b>£</b><b>12</b><b>.00</b>');
+    expect(linesOf(HEADLINE + box(repeat(9, named).join('')), typed('ItemList')).slice(0, 2)).toEqual([
+      'Acme Raincoat 1',
+      '£12.00',
+    ]);
+  });
+
+  test("gives what is in a card's footer", () => {
+    const footed = (n) => `<article>${card(n).replace('<p>£12.00</p>', '<footer>£12.00</footer>')}</article>`;
+    expect(linesOf(HEADLINE + box(repeat(9, footed).join('')), typed('ItemList'))).toEqual(entries(9));
   });
 
   test('is not an article with cards after it', () => {

@@ -1,11 +1,20 @@
 // A product, a service or a listing has no one body. Its content is whichever of its lines are likely to be.
 
 import { groupByEach } from '@freshet/base/collections';
+import { names } from '../html/elements.ts';
 import type { Element } from '../html/tree.ts';
 import { anyWord, isContainer, labelOf } from './elements.ts';
-import type { Kind } from './kind.ts';
+import type { Reading } from './facts.ts';
+import { FITTED } from './gen/fitted.ts';
 import { isPrice, isProse, isSentence, type Line, memberTest, readLines, totalLength, totalWeight } from './lines.ts';
-import { chancesOf, type Reading } from './signs.ts';
+import { chanceOf } from './network.ts';
+import { signsOf } from './signs.ts';
+import { spaceOut } from './spacing.ts';
+
+/** Gives the chance that a line is content. */
+export type Judge = (signs: number[], line: Line) => number;
+
+export const fittedJudge: Judge = (signs) => chanceOf(FITTED, signs);
 
 /** A page with this share of its text in the sentences of one container is an article: if it says so, and if not. */
 const ARTICLE_RUN_SHARE = { declared: 0.06, undeclared: 0.25 };
@@ -20,15 +29,19 @@ const ASIDES = anyWord(`
   reviews? feedback comments? legal disclaimers? footnotes? filters? facets? refine\\w*
   breadcrumbs? cookies? consent gdpr modal popup drawer dialog tooltip popover
 `);
-const ASIDE_TAGS = new Set(['nav', 'fieldset']);
+const ASIDE_TAGS = names('nav fieldset');
+const SECTIONING = names('main article section li footer');
 
 /** The content of a page that is no article, or undefined if it is one. `whole` still has its chrome. */
-export function sectionLines(whole: Element, kind: Kind, found: Reading): Line[] | undefined {
+export function sectionLines(whole: Element, found: Reading, judge: Judge): Line[] | undefined {
+  const { kind } = found;
   const isNoArticle = kind === 'product' || kind === 'showcase';
   const runShare = isNoArticle ? 0 : longestRun(found.article) / (totalLength(found.shown) + 1);
   if (runShare >= ARTICLE_RUN_SHARE[kind === 'article' ? 'declared' : 'undeclared']) return undefined;
-  const lines = withoutRepeats(withoutAsides(readLines(whole, new Map()), found.headline), found.shown);
-  const chances = chancesOf(lines, found);
+  spaceOut(whole);
+  const lines = withoutRepeats(withoutAsides(readLines(whole, new Map()), found), found.shown);
+  const signs = signsOf(lines, found);
+  const chances = new Map(lines.map((line, index) => [line, judge(signs[index] ?? [], line)]));
   const expectedIn = (some: Line[]) => some.reduce((sum, line) => sum + line.length * (chances.get(line) ?? 0), 0);
   const content = expectedIn(lines);
   const expectedF1 = (some: Line[]) => (2 * expectedIn(lines.filter(memberTest(some)))) / (totalLength(some) + content);
@@ -66,12 +79,21 @@ function partsOf(lines: Line[]): Line[][] {
   return parts;
 }
 
-function withoutAsides(lines: Line[], headline: Line | undefined): Line[] {
+function withoutAsides(lines: Line[], { kind, headline, article }: Reading): Line[] {
   const blocks = [...new Set(lines.flatMap((line) => line.path))];
   const asides = new Set(blocks.filter((block) => ASIDE_TAGS.has(block.tagName) || ASIDES.test(labelOf(block))));
   const top = (headline && lines.find(memberTest([headline]))) ?? lines.find(isSentence);
   for (const block of top?.path ?? []) asides.delete(block);
-  return lines.filter((line) => !line.path.some((block) => asides.has(block)));
+  // A page that declares no kind may be about what its labels name.
+  const isSpared = memberTest(kind === 'unknown' ? article : []);
+  const isAside = (line: Line) => !isSpared(line) && line.path.some((block) => asides.has(block));
+  return lines.filter((line) => !isAside(line) && !isInPageFooter(line, headline && top));
+}
+
+/** A card may have a footer too. One that holds the headline is only a wrapper. */
+function isInPageFooter({ path }: Line, headline: Line | undefined): boolean {
+  const outermost = path.find(({ tagName }) => SECTIONING.has(tagName));
+  return outermost?.tagName === 'footer' && !headline?.path.includes(outermost);
 }
 
 /** Pages hold one copy for each size of screen, and carousels repeat their slides. Code, cells and prices may agree. */

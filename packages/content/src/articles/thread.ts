@@ -16,6 +16,7 @@ import {
   totalWeight,
   weightOf,
 } from './lines.ts';
+import { spaceOut } from './spacing.ts';
 
 /** What each line that is no sentence costs a block, in letters: names, ranks and buttons surround a post's text. */
 const FRAGMENT_COST = 20;
@@ -26,6 +27,8 @@ const MAX_NOTICE = 200;
 const LONE_POST_SHARE = 0.1;
 /** A quotation is often cut short, so it is known by this many of its first characters. */
 const OPENING_LENGTH = 30;
+/** So many writers may say the same thing by chance. */
+const MAX_CHANCE_REPEATS = 2;
 const POST_LABEL = /post|message|msg/;
 const WHEN = /\d:\d\d|\b(?:19|20)\d\d\b|\d[./-]\d+[./-]\d|\d.* ago\b/;
 
@@ -40,6 +43,7 @@ interface Post {
 export function threadLines(page: Element, title: string, kind: Kind): Line[] | undefined {
   const root = copyOf(page);
   removeThreadChrome(root);
+  spaceOut(root);
   const lines = readLines(root, new Map());
   // A sidebar's notice may be written by the template of the posts.
   const top = findHeadline(lines, title);
@@ -59,13 +63,21 @@ export function threadLines(page: Element, title: string, kind: Kind): Line[] | 
   if (kind !== 'thread' && !looksLikeThread) return undefined;
 
   removeMediaOutside(new Set(posts.map(({ body }) => body)), root);
-  const kept = new Set([...(headline ? opening : []), ...bylines.flat(), ...posts.flatMap((post) => post.lines)]);
+  const kept = new Set([...(headline ? opening : []), ...bylines.flat(), ...withoutTemplate(posts)]);
   const thread = lines.filter((line) => kept.has(line));
   const echoes = echoesIn(thread);
   return thread.map((line) => {
     if (echoes.has(line)) return { ...line, kind: 'caption' };
     return line.kind === 'link' ? { ...line, kind: 'plain' } : line;
   });
+}
+
+/** The posts' lines, without those that most of them have, such as a subject or a button. */
+function withoutTemplate(posts: Post[]): Line[] {
+  const byText = groupByEach(posts, ({ lines }) => [...new Set(lines.map(({ text }) => text))]);
+  const isTemplate = (line: Line) =>
+    line.kind !== 'set-off' && (byText.get(line.text)?.length ?? 0) > Math.max(posts.length / 2, MAX_CHANCE_REPEATS);
+  return posts.flatMap(({ lines }) => (lines.every(isTemplate) ? lines : lines.filter((line) => !isTemplate(line))));
 }
 
 /** The quotations of what was said before. Like captions, they are in the HTML and not in the text. */

@@ -5,6 +5,6 @@ export { createFetcher, type Fetched, type FetchOptions } from './fetcher.ts';
 export { HostLimiter } from './host-limiter.ts';
 export { cacheLifetime } from './http-time.ts';
 export { shareInFlight } from './in-flight.ts';
-export { Lane, type LaneName, type Route } from './lane.ts';
+export { Lane, type LaneName, MAX_HOST_LENGTH, type Route } from './lane.ts';
 export { createPageFetcher, type Outbound } from './page.ts';
 export { isReservedHeader } from './redirect-chain.ts';

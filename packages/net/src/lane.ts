@@ -19,8 +19,8 @@ const LANES = {
 
 const BUCKET_KEY = [hostLanes.lane, hostLanes.host];
 const MAX_WAITING_PER_HOST = 200;
-/** DNS has no longer names, and the table of shared buckets could not index one. */
-const MAX_HOST_LENGTH = 253;
+/** DNS has no longer names, and an index would refuse one that is much longer. */
+export const MAX_HOST_LENGTH = 253;
 
 /** The lane that a request takes. An urgent request goes ahead of the others that wait for its host. */
 export interface Route {

@@ -10,6 +10,7 @@ import {
   type TaskKind,
   tasks,
 } from '@freshet/db';
+import { MAX_HOST_LENGTH } from '@freshet/net';
 import { desc, eq, ne, type SQL, sql } from 'drizzle-orm';
 import type { Written } from './insert-items.ts';
 
@@ -23,8 +24,6 @@ interface TaskSubject {
 
 const atItsPage = ({ id, time, url }: Written): TaskSubject => ({ id, time, urlToFetch: url });
 
-/** DNS allows no longer name, and an index would refuse one that is much longer. */
-const MAX_HOST_LENGTH = 253;
 /** How far back turning full text on reaches. */
 const MAX_ARTICLES_QUEUED = 10_000;
 

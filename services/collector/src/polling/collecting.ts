@@ -2,6 +2,7 @@ import { batcher } from '@freshet/base/batcher';
 import { Budget } from '@freshet/base/budget';
 import { MB } from '@freshet/base/bytes';
 import { MINUTE, within } from '@freshet/base/clock';
+import { addToCount } from '@freshet/base/collections';
 import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError, HostLimiter } from '@freshet/net';
 import { type CollectResult, CollectStatus } from '@freshet/proto';
@@ -116,11 +117,6 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
       // More of its downloads would only be cut off.
       downloads.heldBy(accountId) > DOWNLOADS.size / 2;
     const fullAccounts = () => [...pollsByAccount.keys()].filter(isFull);
-    function countPoll(accountId: number, change: number): void {
-      const count = (pollsByAccount.get(accountId) ?? 0) + change;
-      if (count > 0) pollsByAccount.set(accountId, count);
-      else pollsByAccount.delete(accountId);
-    }
 
     const worker: Worker<LeasedLink> = new Worker(context, {
       name: 'collect',
@@ -141,10 +137,10 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
           download.size > LARGE_DOCUMENT
             ? parsingLarge.inTurn({ owner: accountId }, work)
             : countUnsaved(parsing.inTurn({ owner: accountId }, work));
-        countPoll(accountId, 1);
+        addToCount(pollsByAccount, accountId, 1);
         const result = await pollLink(context, { download, inParseSlot, saveInBatch }, leased, slot).finally(() => {
           releaseHost();
-          countPoll(accountId, -1);
+          addToCount(pollsByAccount, accountId, -1);
         });
         // A request that came during the poll may have outlived it.
         if (wakes !== wakesBefore) wakeWorkers();

@@ -5,6 +5,7 @@ import {
   arrayOf,
   arrayText,
   builtOnce,
+  epochMs,
   isOneOf,
   items,
   prepareSql,
@@ -85,10 +86,7 @@ function keysOf(links: LinkEntries[], keys: Key[] = ['url', 'guid', 'title', 'da
 const sharesUrl = (table: Table) => isAmong(table, table.urlKey, 'url');
 const sharesGuid = (table: Table) => isAmong(table, table.guidKey, 'guid');
 const sharesTitleOrDate = (table: Table) =>
-  or(
-    isAmong(table, table.titleKey, 'title'),
-    isAmong(table, sql`(extract(epoch from ${table.publishedAt}) * 1000)::bigint`, 'date'),
-  );
+  or(isAmong(table, table.titleKey, 'title'), isAmong(table, epochMs(table.publishedAt), 'date'));
 
 const isPrunedOfLinks = isOneOf(prunedItems.feedLinkId, sql.placeholder('linkIds'));
 const isPrunedAndResembles = and(

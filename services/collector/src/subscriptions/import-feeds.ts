@@ -1,5 +1,6 @@
 import { fromJsonString } from '@bufbuild/protobuf';
 import { ConnectError } from '@connectrpc/connect';
+import { MAX_TITLE_LENGTH } from '@freshet/base/contract';
 import { invalid, refusal, withoutCredentials } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
 import type { FolderRule, Outline } from '@freshet/content/feeds/opml.ts';
@@ -102,8 +103,6 @@ interface ReadContext {
   /** The request's, which come before the file's. */
   given: GivenOverrides;
 }
-
-const MAX_TITLE_LENGTH = 1000;
 
 const storableTitle = (title: string) =>
   title

@@ -38,8 +38,8 @@ export async function loadMillionItems(db, now: number) {
   await db.$client`vacuum analyze`;
 }
 
-/** The plan's nodes that read `items`, and how many rows or index entries they went through. */
-export async function explain(db, query, values) {
+/** The plan's nodes that read a table, and how many rows or index entries they went through. */
+export async function explain(db, query, values, table = 'items') {
   const { sql: text, params } = query.toSQL();
   const [{ 'QUERY PLAN': plans }] = await db.$client.unsafe(
     `explain (analyze, format json) ${text}`,
@@ -47,7 +47,7 @@ export async function explain(db, query, values) {
   );
   const flatten = (node) => [node, ...(node.Plans ?? []).flatMap(flatten)];
   const nodes = flatten(plans[0].Plan).filter(
-    (node) => node['Relation Name'] === 'items' || node['Index Name']?.startsWith('items_'),
+    (node) => node['Relation Name'] === table || node['Index Name']?.startsWith(`${table}_`),
   );
   const rowsOf = (node) => (node['Actual Rows'] + (node['Rows Removed by Filter'] ?? 0)) * node['Actual Loops'];
   return {

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { pageQuery } from '../src/timeline/load-page.ts';
 import { splitRequest } from '../src/timeline/page-shape.ts';
 import { explain, ITEMS, loadMillionItems } from './million.ts';
+import { range, startScene } from './scenes.ts';
 
 const search = (text: string) => ({ tsquery: searchQuery(text).tsquery });
 
@@ -57,4 +58,23 @@ test('on a million items, every kind of page uses indexes and reads few rows', {
       expect.soft(plan.rowsRead, name).toBeLessThan(mostRows);
     }
   }
+});
+
+test('a page reads one subscription for each item, though its account and its link have far more than most', async () => {
+  const { freshet, subscribe } = await startScene();
+  const { db, clock } = freshet;
+  const popular = await subscribe(range(20).map((n) => ({ guid: `${n}`, title: `${n}`, date: clock.now() })));
+  await db.$client.unsafe(`
+    insert into accounts (name, created_at) select 'a' || n, now() from generate_series(1, 2000) n;
+    insert into feed_links (url, first_url, host, created_at)
+    select 'http://127.0.0.1/' || n, n, '127.0.0.1', now() from generate_series(1, 2000) n;
+    insert into subscriptions (account_id, feed_link_id, added_url)
+    select accounts.id, feed_links.id, '' from accounts join feed_links on name = 'a' || first_url
+    union all (select id, ${popular.id}, '' from accounts where id <> 1 limit 300)
+    union all (select 1, id, '' from feed_links where id <> ${popular.id} limit 300);
+    analyze`);
+
+  const request = { accountId: 1, linkIds: [], itemIds: [], maxAge: Infinity, now: clock.now(), limit: 21 };
+  const { shape, values } = splitRequest({ ...request, settings: { displayMaxAge: DAY } }, true);
+  expect((await explain(db, pageQuery(db, shape), values, 'subscriptions')).rowsRead).toBeLessThan(100);
 });

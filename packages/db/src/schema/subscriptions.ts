@@ -48,7 +48,8 @@ export const subscriptions = pgTable(
   (row) => [
     primaryKey({ columns: [row.accountId, row.feedLinkId] }),
     index('subscriptions_order').on(row.accountId, row.id),
-    index('subscriptions_link').on(row.feedLinkId),
+    // The planner takes every link to have one subscriber, so it may pick this to find an account's subscription.
+    index('subscriptions_link').on(row.feedLinkId, row.accountId),
     index('subscriptions_forgotten').on(row.accountId, row.forgottenThrough),
     index('subscriptions_own_display')
       .on(row.accountId)

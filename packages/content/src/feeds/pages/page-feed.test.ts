@@ -183,6 +183,12 @@ test('an article that says so is refused however little prose it has, but an ind
   expect(entriesOf(html)).toHaveLength(9);
 });
 
+test('a short post that takes comments is refused, but an index that does is not', () => {
+  const html = pageOf(`<h1>Floods</h1><p>${PROSE}</p>${each(dated, 9)}<form id="commentform"></form>`);
+  expect(() => readPageFeed(html, `${URL}the-floods-in-ten-pictures`)).toThrow(/one article/);
+  expect(entriesOf(html)).toHaveLength(9);
+});
+
 test('a summary that only follows its title does not make the page an article', () => {
   const entries = entriesOf(pageOf(each((n) => `<h2><a href="${n}">Post ${n}</a></h2><p>${n}. ${PROSE}</p>`, 9)));
   expect(entries).toHaveLength(9);

@@ -34,17 +34,29 @@ export function canonicalOf(head: Head): string {
   return href ? httpUrl(href, head.baseUrl) : '';
 }
 
-/** Where a page that was fetched from `url` belongs: there, unless it names another site or most of its links do. */
-export function homeOf(root: Element, head: Head, url: URL): URL {
-  const targets = findAll(root, isLink).flatMap(({ properties }) => httpUrl(properties.href ?? '', head.baseUrl) || []);
-  const bySite = groupByEach(targets, (target) => [siteOf(new URL(target))]);
-  const most = [...bySite.values()].find((same) => same.length > targets.length / 2)?.[0];
-  const home = new URL(canonicalOf(head) || (most ? new URL(most).origin + url.pathname + url.search : url));
+/** The address of a link to the site that most of these links lead to. */
+function mostLinked(links: Element[], head: Head): URL | undefined {
+  const targets = links.flatMap(({ properties }) => URL.parse(httpUrl(properties.href ?? '', head.baseUrl)) ?? []);
+  const bySite = groupByEach(targets, (target) => [siteOf(target)]);
+  return [...bySite.values()].find((same) => same.length > targets.length / 2)?.[0];
+}
+
+/** The site that most of a page's links lead to, if its menus agree: a blog's posts may mostly cite one other site. */
+function linkedSiteOf(tree: Page['tree'], head: Head): URL | undefined {
+  const most = mostLinked(findAll(tree.root, isLink), head);
+  const menuLinks = findAll(tree.root, chromeTest({ tree })).flatMap((menu) => findAll(menu, isLink));
+  const ofMenus = mostLinked(menuLinks, head);
+  return most && ofMenus && siteOf(most) === siteOf(ofMenus) ? most : undefined;
+}
+
+/** Where a page that was fetched from `url` belongs: there, unless it names another site or its links do. */
+export function homeOf(tree: Page['tree'], head: Head, url: URL): URL {
+  const home = new URL(canonicalOf(head) || (linkedSiteOf(tree, head) ?? url).origin + url.pathname + url.search);
   return siteOf(home) === siteOf(url) ? url : home;
 }
 
 /** Gives a test for what surrounds a page's content: its menus, sidebars and footer. */
-export function chromeTest({ tree }: Page): (element: Element) => boolean {
+export function chromeTest({ tree }: Pick<Page, 'tree'>): (element: Element) => boolean {
   const pageLength = shownText(tree.root).length;
   const isStory = (part: Element) => isHeading(part) && part.tagName !== 'h1' && Boolean(find(part, isLink));
   return (element) => {
@@ -68,7 +80,7 @@ export function chromeTest({ tree }: Page): (element: Element) => boolean {
 
 /** Whether an address may be that of one of the page's posts. */
 export function mayBePost(page: Page, url: string): boolean {
-  if (!url || pageKeyOf(url) === pageKeyOf(page.url)) return false;
+  if (!url || [page.url, page.fetchedUrl].some((own) => pageKeyOf(own) === pageKeyOf(url))) return false;
   const { pathname, search } = new URL(url);
   return (pathname !== '/' || search !== '') && !NOT_A_POST.test(pathname) && !NOT_A_POST_QUERY.test(search);
 }

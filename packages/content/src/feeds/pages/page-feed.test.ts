@@ -159,6 +159,25 @@ test.each([
   );
 });
 
+test('a blog whose posts mostly cite one other site is no mirror of it', () => {
+  const issue = (cite) => (n) =>
+    `<article><h2><a href="${URL}issue${n}">Tools of the week, number ${n}</a></h2><p>${PROSE}</p>
+    ${each((m) => cite(10 * n + m), 5)}</article>`;
+  const issues = [1, 2, 3, 4].map((n) => `${URL}issue${n}`);
+  const video = (n) => `<p><a href="https://video.example/watch/1000${n}">${TITLE} ${n}, with herons</a></p>`;
+  const tool = (n) => `<h3><a href="https://code.example/ann/${SLUG}-${n}">${TITLE} ${n}</a></h3><p>${PROSE}</p>`;
+  expect.soft(urlsOf(each(issue(video), 4))).toEqual(issues);
+  expect.soft(urlsOf(each(issue(tool), 4))).toEqual(expect.arrayContaining(issues));
+});
+
+test('a page that names another site is still none of its own posts', () => {
+  const html = pageOf(
+    each(dated) + dated(4).replace(/href="[^"]*"/, `href="${URL}"`),
+    '<link rel="canonical" href="http://localhost:4000/">',
+  );
+  expect(entriesOf(html).map(({ url }) => url)).toEqual(postUrls(3));
+});
+
 test('a summary may be in no paragraph', () => {
   const [first] = entriesOf(pageOf(each((n) => dated(n).replace('</time>', `</time><span>${PROSE}</span>`))));
   expect(first.details().description).toBe(PROSE.trim());

@@ -102,8 +102,9 @@ function findPosts(page: Page, head: Head): { posts: Post[]; rule?: PageRule } {
 export function readPageFeed(html: string, url: string, rule?: PageRule | null): Feed {
   const head = readHead(html, url);
   const tree = new SelectableTree(parsePage(html));
-  const home = homeOf(tree.root, head, new URL(url));
-  const page = { tree, url: home, baseUrl: head.baseUrl === url ? home.href : head.baseUrl };
+  const fetchedUrl = new URL(url);
+  const home = homeOf(tree, head, fetchedUrl);
+  const page = { tree, url: home, fetchedUrl, baseUrl: head.baseUrl === url ? home.href : head.baseUrl };
   // A rule may select the parts of one page, so there a fragment counts.
   const found = rule ? { posts: distinct(postsByRule(page, rule), String), rule } : findPosts(page, head);
   if (found.posts.length === 0) throw new NotAFeedError('the page_rule selects no post with a link on the page');
@@ -112,7 +113,7 @@ export function readPageFeed(html: string, url: string, rule?: PageRule | null):
   const language = languageField(findTag(page.tree.root, 'html')?.properties.lang ?? '');
   return {
     ...BARE_FEED,
-    title: line(head.title, MAX_LENGTH.title) || new URL(url).hostname,
+    title: line(head.title, MAX_LENGTH.title) || fetchedUrl.hostname,
     siteUrl: url,
     description: line(metaContents(head, ['description', 'og:description'])[0] ?? '', MAX_LENGTH.description),
     language,

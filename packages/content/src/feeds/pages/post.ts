@@ -11,6 +11,7 @@ export interface Page {
   tree: SelectableTree;
   /** Its address on its own site, which is not where it was fetched if that was a mirror or a proxy. */
   url: URL;
+  fetchedUrl: URL;
   /** What the page's relative URLs resolve against. */
   baseUrl: string;
 }

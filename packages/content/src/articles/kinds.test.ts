@@ -207,6 +207,12 @@ describe('a listing', () => {
     ]);
   });
 
+  test('keeps a subscript or a superscript with its word', () => {
+    const named = (n) => card(n).replace(`Coat ${n}`, `<b>CO</b><sub>2</sub> for each <i>km</i><sup>2</sup>, ${n}`);
+    const [first] = linesOf(HEADLINE + box(repeat(9, named).join('')), typed('ItemList'));
+    expect(first).toBe('CO₂ for each km^2, 1');
+  });
+
   test("gives what is in a card's footer", () => {
     const footed = (n) => `<article>${card(n).replace('<p>£12.00</p>', '<footer>£12.00</footer>')}</article>`;
     expect(linesOf(HEADLINE + box(repeat(9, footed).join('')), typed('ItemList'))).toEqual(entries(9));

@@ -12,6 +12,7 @@ export function spaceOut(parent: Element): void {
     spaceOut(child);
     const before = siblings[index - 1];
     if (!before || isText(before) || isBlock(before) || isBlock(child)) return child;
+    if (child.tagName === 'sub' || child.tagName === 'sup') return child;
     return SEAM.test(`${rawText(before).slice(-2)}\n${rawText(child).slice(0, 2)}`) ? [text(' '), child] : child;
   });
 }

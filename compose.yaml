@@ -44,8 +44,8 @@ services:
     command: [serve, collector]
     environment:
       <<: *settings
-      # Frees the bodies of polls sooner.
-      NODE_OPTIONS: --max-semi-space-size=4 ${NODE_OPTIONS:-}
+      # Frees the bodies of polls sooner. It takes the place of any in .env.
+      NODE_OPTIONS: --max-semi-space-size=4
 
   postgres:
     image: postgres:17

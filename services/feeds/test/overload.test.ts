@@ -44,12 +44,12 @@ test('large downloads wait for room, and each is asked for once', async () => {
   await expect.poll(() => metric(freshet, HELD)).toBe(0);
 });
 
-test('large pages that nobody reads stay within the budget, small ones pass, and the rest are refused', async () => {
-  const { freshet, subscribe } = await startScene();
+/** Asks for large pages and reads none. Gives their statuses as they come, and the session that holds them. */
+async function leaveUnread({ freshet, subscribe }, count: number) {
   await subscribe(range(10).map((n) => ({ title: `item ${n}`, content: `<p>${'word '.repeat(80_000)}</p>` })));
   const session = http2.connect(freshet.url);
   const statuses = [];
-  for (const _ of range(150)) {
+  for (const _ of range(count)) {
     session
       .request({
         ':method': 'POST',
@@ -60,11 +60,37 @@ test('large pages that nobody reads stay within the budget, small ones pass, and
       .on('error', () => {})
       .end('{"includeContent":true}');
   }
+  return { session, statuses };
+}
+
+test('large pages that nobody reads stay within the budget, small ones pass, and the rest are refused', async () => {
+  const scene = await startScene();
+  const { freshet } = scene;
+  const { session, statuses } = await leaveUnread(scene, 150);
   await expect.poll(() => statuses).toEqual(expect.arrayContaining([200, 429]));
   expect((await freshet.feeds.fetchFeeds({})).items).toHaveLength(10);
   expect(await metric(freshet, HELD)).toBeLessThan(25 * MB);
   session.destroy();
   await expect.poll(() => metric(freshet, HELD)).toBe(0);
+});
+
+test('a large article that must wait for room is not held meanwhile, but read again from the cache', async () => {
+  const scene = await startScene();
+  const { freshet } = scene;
+  const site = await startPublisher('127.0.0.2');
+  const body = `<article>${`<p>${'Some words, and more. '.repeat(500)}</p>`.repeat(120)}</article>`;
+  const url = site.serve('/long', { headers: { 'content-type': 'text/html' }, body });
+  const { contentText } = await freshet.feeds.fetchArticleContent({ url });
+  const { session } = await leaveUnread(scene, 10);
+  await expect.poll(() => metric(freshet, HELD)).toBeGreaterThan(22 * MB);
+
+  const reads = () => metric(freshet, 'freshet_cache_reads_total{cache="article",from="database"}');
+  const waiting = freshet.feeds.fetchArticleContent({ url });
+  await expect.poll(reads).toBe(1);
+  session.destroy();
+  expect((await waiting).contentText === contentText).toBe(true);
+  expect(await reads()).toBe(2);
+  expect(site.hits('/long')).toHaveLength(1);
 });
 
 test("an account's costly queries leave room for another's, and never run once their caller has left", async () => {

@@ -97,18 +97,31 @@ async function findArticle(app: App, caller: Caller, wanted: Wanted, request: Fe
   return carried ?? { article: page, source: ArticleSource.PAGE, pageError };
 }
 
+const sizeOf = ({ contentHtml, contentText }: Article, { includeMarkdown }: FetchArticleContentRequest) =>
+  contentHtml.length * (includeMarkdown ? 2 : 1) + contentText.length;
+
+/** No budget counts an article that waits for room, so it is let go meanwhile, and then read from the cache. */
+async function findWithRoom(app: App, caller: Caller, wanted: Wanted, request: FetchArticleContentRequest) {
+  const foundOrSize = await findArticle(app, caller, wanted, request).then((found) => {
+    const size = sizeOf(found.article, request);
+    return size <= LIGHT || caller.claim.tryHold(size) ? found : size;
+  });
+  if (typeof foundOrSize !== 'number') return foundOrSize;
+  await caller.claim.hold(foundOrSize);
+  return findArticle(app, caller, wanted, { ...request, forceRefresh: false });
+}
+
 export async function fetchArticleContent(app: App, caller: Caller, request: FetchArticleContentRequest) {
   if (Boolean(request.itemId) === Boolean(request.url))
     throw refusal('INVALID_REQUEST', 'give exactly one of item_id and url', { field: 'item_id' });
   const wanted = request.itemId
     ? await wantedOfItem(app, caller, request.itemId)
     : await wantedAtUrl(app, caller, request.url.trim());
-  const { source, pageError, ...found } = await findArticle(app, caller, wanted, request);
+  const { source, pageError, ...found } = await findWithRoom(app, caller, wanted, request);
   const [stored] = wanted.itemsOfPage;
   const hidden = caller.role === 'reader' ? (stored?.secretPrefix ?? '') : '';
   const { article, item } = withoutUrlsUnder(hidden, { article: found.article, item: stored });
-  const size = article.contentHtml.length * (request.includeMarkdown ? 2 : 1) + article.contentText.length;
-  if (size > LIGHT) await caller.claim.hold(size);
+  const size = sizeOf(article, request);
   const formats = { text: false, markdown: request.includeMarkdown };
   const [converted] = await convertContent([article.contentHtml], formats, caller.signal);
   if (size > LIGHT) await app.pace(size);

@@ -40,8 +40,11 @@ async function inThread<Name extends keyof Tasks>(clock: Clock, name: Name, inpu
 
 const isLarge = ({ bytes }: Pick<ParseRequest, 'bytes'>) => bytes.length > LARGE_DOCUMENT;
 
-export const parse = <Name extends 'page' | 'opml'>(clock: Clock, name: Name, input: Input<Name>) =>
-  inThread(clock, name, input, isLarge(input));
+/** A list of feeds is quick to read, so only a huge one is worth the memory of another thread. */
+const LARGE = { page: LARGE_DOCUMENT, opml: 4 * LARGE_DOCUMENT };
+
+export const parse = <Name extends keyof typeof LARGE>(clock: Clock, name: Name, input: Input<Name>) =>
+  inThread(clock, name, input, input.bytes.length > LARGE[name]);
 
 type Job = { clock: Clock; request: ParseRequest };
 

@@ -176,7 +176,10 @@ test('a new public URL gives the hub a new callback', async () => {
   const { freshet, hub } = await startSubscribed();
   await freshet.stop();
   const { url } = await startFreshet({ ...freshet.env, FRESHET_PORT: String(await freePort()) });
-  await until(() => [...hub.subscriptions.keys()].some((callback) => callback.startsWith(url)));
+  const request = await until(() => hub.requests.find(({ callback }) => callback.startsWith(url)));
+  // The hub may have called back before the new port was open.
+  await hub.verify(request);
+  await until(() => hub.subscriptions.has(request.callback));
 });
 
 test('polls slow down once a lease has brought a push, unless they find what the hub did not push', async () => {

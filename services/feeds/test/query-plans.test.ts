@@ -64,15 +64,16 @@ test('a page reads one subscription for each item, though its account and its li
   const { freshet, subscribe } = await startScene();
   const { db, clock } = freshet;
   const popular = await subscribe(range(20).map((n) => ({ guid: `${n}`, title: `${n}`, date: clock.now() })));
-  await db.$client.unsafe(`
-    insert into accounts (name, created_at) select 'a' || n, now() from generate_series(1, 2000) n;
+  await db.execute(`insert into accounts (name, created_at) select 'a' || n, now() from generate_series(1, 2000) n`);
+  await db.execute(`
     insert into feed_links (url, first_url, host, created_at)
-    select 'http://127.0.0.1/' || n, n, '127.0.0.1', now() from generate_series(1, 2000) n;
+    select 'http://127.0.0.1/' || n, n, '127.0.0.1', now() from generate_series(1, 2000) n`);
+  await db.execute(`
     insert into subscriptions (account_id, feed_link_id, added_url)
     select accounts.id, feed_links.id, '' from accounts join feed_links on name = 'a' || first_url
     union all (select id, ${popular.id}, '' from accounts where id <> 1 limit 300)
-    union all (select 1, id, '' from feed_links where id <> ${popular.id} limit 300);
-    analyze`);
+    union all (select 1, id, '' from feed_links where id <> ${popular.id} limit 300)`);
+  await db.execute('analyze');
 
   const request = { accountId: 1, linkIds: [], itemIds: [], maxAge: Infinity, now: clock.now(), limit: 21 };
   const { shape, values } = splitRequest({ ...request, settings: { displayMaxAge: DAY } }, true);

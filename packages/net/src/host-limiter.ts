@@ -1,19 +1,11 @@
 import { type BackOff, backOff } from '@freshet/base/back-off';
 import { type Clock, MINUTE, SECOND } from '@freshet/base/clock';
+import { nextTokenAt, type Rate, withTokenTaken } from '@freshet/base/token-bucket';
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 
-export interface Rate {
-  /** Milliseconds between requests. */
-  interval: number;
-  burst: number;
-}
-
-/**
- * A token bucket is kept as one number, the time at which it will be full again: each request moves that on by one
- * interval, and may go while it is less than a burst ahead.
- */
-export interface Bucket {
+/** A host's token bucket. */
+interface Bucket {
   fullAt: number;
   pausedUntil: number;
 }
@@ -42,8 +34,8 @@ const NO_RATE: Rate = { interval: 0, burst: 1 };
 const SILENCES_TO_REST = 3;
 const REST: BackOff = { first: 30 * SECOND, longest: 10 * MINUTE };
 
-export const delayOf = ({ fullAt, pausedUntil }: Bucket, { interval, burst }: Rate, now: number): Delay => ({
-  until: Math.max(fullAt - (burst - 1) * interval, pausedUntil),
+export const delayOf = ({ fullAt, pausedUntil }: Bucket, rate: Rate, now: number): Delay => ({
+  until: Math.max(nextTokenAt(fullAt, rate), pausedUntil),
   isPaused: pausedUntil > now,
 });
 
@@ -69,7 +61,7 @@ export class HostLimiter {
     const record = this.#recordOf(host);
     const delay = delayOf(record, this.#rate, now);
     if (delay.until > now) return delay;
-    record.fullAt = Math.max(record.fullAt, now) + this.#rate.interval;
+    record.fullAt = withTokenTaken(record.fullAt, this.#rate, now);
     return undefined;
   }
 

@@ -1,9 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import { type Clock, MINUTE, SECOND, sleep } from '@freshet/base/clock';
+import type { Rate } from '@freshet/base/token-bucket';
 import { type Database, hostLanes } from '@freshet/db';
 import { and, eq, sql } from 'drizzle-orm';
 import { FetchError, stopping } from './fetch-error.ts';
-import { type Delay, delayOf, HostLimiter, type Rate } from './host-limiter.ts';
+import { type Delay, delayOf, HostLimiter } from './host-limiter.ts';
 
 export type LaneName = keyof typeof LANES;
 

@@ -1,15 +1,16 @@
 import { type Clock, SECOND } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
+import { nextTokenAt, withTokenTaken } from '@freshet/base/token-bucket';
 import type { Principal } from '@freshet/core/access';
 import { LRUCache } from 'lru-cache';
 
-/** How long an account may save up its calls. */
-const BURST = 2 * SECOND;
+/** How many seconds' worth of calls an account may save up. */
+const BURST_SECONDS = 2;
 const MAX_ACCOUNTS = 10_000;
 
 /** A token bucket for each account that has called lately. */
 export class CallRates {
-  readonly #buckets = new LRUCache<number, { calls: number; at: number }>({ max: MAX_ACCOUNTS });
+  readonly #fullAt = new LRUCache<number, number>({ max: MAX_ACCOUNTS });
 
   constructor(private readonly clock: Clock) {}
 
@@ -17,14 +18,15 @@ export class CallRates {
   count({ accountId, callsPerSecond = Infinity }: Principal): void {
     if (callsPerSecond === Infinity) return;
     const now = this.clock.now();
-    const interval = SECOND / callsPerSecond;
-    const last = this.#buckets.get(accountId);
-    const savedUp = last ? last.calls + Math.max(now - last.at, 0) / interval : Infinity;
-    const calls = Math.min(savedUp, Math.max(BURST / interval, 1));
-    if (calls < 1) {
+    const rate = { interval: SECOND / callsPerSecond, burst: Math.max(BURST_SECONDS * callsPerSecond, 1) };
+    const fullAt = this.#fullAt.get(accountId) ?? 0;
+    const wait = Math.round(nextTokenAt(fullAt, rate) - now);
+    // A wait of more than one interval is left over from a lower limit, or from before the clock was set back.
+    const isStale = wait > Math.ceil(rate.interval);
+    if (wait > 0 && !isStale) {
       const message = `The account is at its limit of ${callsPerSecond} calls a second: try again shortly.`;
-      throw refusal('ACCOUNT_LIMIT', message, { retryAfter: Math.ceil((1 - calls) * interval) });
+      throw refusal('ACCOUNT_LIMIT', message, { retryAfter: wait });
     }
-    this.#buckets.set(accountId, { calls: calls - 1, at: now });
+    this.#fullAt.set(accountId, withTokenTaken(isStale ? 0 : fullAt, rate, now));
   }
 }

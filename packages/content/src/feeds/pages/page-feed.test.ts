@@ -242,3 +242,8 @@ test('a rule chooses the posts and their parts, and one that selects nothing fai
   );
   expect(() => readPageFeed(html, URL, { ...rule, item: '.gone' })).toThrow(/selects no post/);
 });
+
+test("a post's address does not say where on the page it stood", () => {
+  const placed = (n) => dated(n).replace(`-${n}"`, `-${n}?source=home---${n}&lang=en&ref=top#start"`);
+  expect(urlsOf(each(placed))).toEqual(postUrls(3).map((url) => `${url}?lang=en#start`));
+});

@@ -15,7 +15,7 @@ import { findLists } from './find-lists.ts';
 import { chromeTest, homeOf, mayBePost } from './links.ts';
 import { isOneArticle } from './one-article.ts';
 import { H_FEED, postsByRule, ruleFor } from './page-rule.ts';
-import { type Page, type Post, pageKeyOf, shownText } from './post.ts';
+import { type Page, type Post, pageKeyOf, shownText, withoutPlacement } from './post.ts';
 
 const ARTICLE_TYPE = /Article|Posting|Report|Recipe/;
 
@@ -91,7 +91,11 @@ function findPosts(page: Page, head: Head): { posts: Post[]; rule?: PageRule } {
       'the page is one article, not a list of posts; give the page that lists it, or a page_rule',
     );
   }
-  return isStated ? stated : { posts, rule: ruleFor(page, lists) };
+  return {
+    // A post that moves on the page must keep its address.
+    posts: posts.map((post) => ({ ...post, href: withoutPlacement(post.href) })),
+    rule: isStated ? stated.rule : ruleFor(page, lists),
+  };
 }
 
 /**

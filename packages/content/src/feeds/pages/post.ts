@@ -132,8 +132,11 @@ export function postOf(page: Page, card: Element, href: string, title: string): 
 
 export const siteOf = ({ hostname }: URL) => hostname.split('.').slice(-2).join('.');
 
+export const withoutPlacement = (href: string) =>
+  href.replace(/\?[^#]*/, (query) => query.replace(PLACEMENT, '').replace(/^&/, '?'));
+
 /** The same for the spellings of one page's address. */
 export function pageKeyOf(url: string | URL): string {
   const { hostname, pathname, search } = new URL(url);
-  return `${hostname.replace(/^www\./, '')}${pathname.replace(/\/(index\.\w+)?$/, '')}${search.replace(PLACEMENT, '').replace(/^&/, '?')}`;
+  return `${hostname.replace(/^www\./, '')}${pathname.replace(/\/(index\.\w+)?$/, '')}${withoutPlacement(search)}`;
 }

@@ -31,6 +31,7 @@ test.each([
   ['cards', CARDS],
   ['a plain list', `<ul>${each((n) => `<li>March ${n}, 2026 – <a href="${n}">Post ${n}</a>`)}</ul>`],
   ['a table', `<table>${each((n) => `<tr><td>2026/03/0${n}<td><a href="${n}">Post ${n}</a>`)}</table>`],
+  ['a definition list', `<dl>${each((n) => `<dt>2026年3月${n}日<dd><a href="${n}">Post ${n}</a>`)}</dl>`],
   ['cards that are links', each((n) => `<a href="${n}"><span>${n} Mar 2026</span><h3>Post ${n}</h3></a>`)],
   ['"Read more" links', each((n) => `<div><h3>Post ${n}</h3><i>${n}.3.2026</i><a href="${n}">Read more »</a></div>`)],
   [
@@ -246,4 +247,10 @@ test('a rule chooses the posts and their parts, and one that selects nothing fai
 test("a post's address does not say where on the page it stood", () => {
   const placed = (n) => dated(n).replace(`-${n}"`, `-${n}?source=home---${n}&lang=en&ref=top#start"`);
   expect(urlsOf(each(placed))).toEqual(postUrls(3).map((url) => `${url}?lang=en#start`));
+});
+
+test('a kicker does not run into its headline, and a word in two styles stays whole', () => {
+  const title = '<span>Rivers</span><span>The</span> <b>h</b><i>erons</i> of Mc<b>Coy</b>';
+  const entries = entriesOf(pageOf(each((n) => dated(n).replace(TITLE, title))));
+  expect(entries[0].title).toBe('Rivers The herons of McCoy 1');
 });

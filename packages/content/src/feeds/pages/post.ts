@@ -42,7 +42,15 @@ const SUMMARY_CLASS = /summary|excerpt|description|teaser|standfirst|e-content/i
 function spacedText(node: Node): string {
   if (node.type === 'text') return node.value;
   if (DROPPED.has(node.tagName)) return '';
-  const text = node.children.map(spacedText).join('');
+  let text = '';
+  let before = '';
+  for (const child of node.children) {
+    const part = spacedText(child);
+    // A style sheet may set a kicker on a line above its headline, with no space between the two.
+    const isApart = isElement(child) && /\p{Ll}/u.test(before.slice(-1)) && /^\p{Lu}/u.test(part);
+    text += isApart ? ` ${part}` : part;
+    before = isElement(child) ? part : '';
+  }
   return BLOCKS.has(node.tagName) || node.tagName === 'br' || node.tagName === 'td' ? ` ${text} ` : text;
 }
 
@@ -116,6 +124,14 @@ export function summaryAfter({ tree }: Page, card: Element): Element | undefined
   return following.slice(0, end < 0 ? undefined : end).find((it) => shownText(it).length >= MIN_SUMMARY_LENGTH);
 }
 
+/** A definition list gives each post's date as its term. */
+function dateOfTerm({ tree }: Page, card: Element): number | undefined {
+  if (card.tagName !== 'dd') return undefined;
+  const siblings = tree.parentOf(card)?.children ?? [];
+  const term = siblings.slice(0, siblings.indexOf(card)).findLast((it) => isElement(it) && it.tagName === 'dt');
+  return term && isElement(term) ? dateOfCard(term, '') : undefined;
+}
+
 /** The post that a card shows, whose address and title are known. */
 export function postOf(page: Page, card: Element, href: string, title: string): Post {
   const url = httpUrl(href, page.baseUrl);
@@ -123,7 +139,7 @@ export function postOf(page: Page, card: Element, href: string, title: string): 
     href,
     url,
     title,
-    publishedAt: dateOfCard(card, title),
+    publishedAt: dateOfCard(card, title) ?? dateOfTerm(page, card),
     summary: summaryOf(card, title) || shownText(summaryAfter(page, card)),
     image: imageOf(card),
     card,

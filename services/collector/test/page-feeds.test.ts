@@ -122,3 +122,21 @@ test('a backfill ends at the hundredth page', async () => {
   await expect.poll(async () => (await freshet.items()).length, { timeout: 25_000, interval: 500 }).toBe(100);
   expect(await freshet.db.execute('select from backfills where next_url is not null')).toHaveLength(0);
 });
+
+const sitemap = (site, names, dates = {}) => ({
+  body: `<urlset>${names.map((name) => `<url><loc>${site.origin}/news/${name}</loc><lastmod>${dates[name] ?? ''}</lastmod></url>`).join('')}</urlset>`,
+});
+const namesOf = (items) => items.map((item) => item.url.split('/').at(-1));
+
+test('a page or a sitemap with more undated posts than the count limit still brings new ones, wherever they stand', async () => {
+  const [freshet, site] = await start({ FRESHET_ITEM_MAX_COUNT: '3' });
+  const old = ['a', 'b', 'c', 'd'];
+  const paged = await freshet.add(site.serve('/news', index(old)), { fromPage: true });
+  const mapped = await freshet.add(site.serve('/map', sitemap(site, old)));
+  site.serve('/news', index([...old, 'e', 'f']));
+  site.serve('/map', sitemap(site, [...old, 'e', 'f'], { f: new Date(freshet.clock.now() - HOUR).toISOString() }));
+  for (const { id } of [paged, mapped]) {
+    expect(await freshet.collect(id)).toMatchObject({ itemsNew: 2, itemsOutsideWindow: 1 });
+    expect(namesOf(await freshet.items({ feedLinkIds: [id] })).sort()).toEqual(['a', 'b', 'c', 'e', 'f']);
+  }
+});

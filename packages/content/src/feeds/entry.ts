@@ -30,6 +30,8 @@ export interface Feed {
   nextUrl: string;
   /** For a feed that was made of a page: the selectors of its posts, unless its JSON-LD gave them. */
   pageRule?: PageRule | undefined;
+  /** It is a page or a sitemap. Its order says nothing of its entries' age, and its dates often name only a day. */
+  isListing?: boolean;
   ttlMinutes?: number;
   /** Hours of the day, in UTC, in which the publisher asks not to be polled. */
   skipHours: number[];

@@ -55,6 +55,7 @@ export function readSitemap(xml: string, sitemapUrl: string): Feed {
     title: line(textAt(urls[0], 'news', 'publication', 'name'), MAX_LENGTH.title) || hostname,
     siteUrl: `${origin}/`,
     cutShort,
+    isListing: true,
     entries: urls.map((url) => ({
       sourceKey: fingerprintOf(`${PARSER_VERSION} ${base} ${rawText(url)}`),
       read: () => readEntry(url, base),

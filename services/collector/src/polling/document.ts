@@ -96,8 +96,8 @@ function identifierOf(entryKeys = '') {
 const readContent = (identified: Identified) => contentOf(identified.read() as Entry, identified);
 
 /**
- * Gives a test for the undated posts that the count limit left out of the last document. A page's order says nothing
- * of their age, so a reshuffle must not let them in.
+ * Gives a test for the undated posts that the count limit left out of the last document. A listing's order says
+ * nothing of their age, so a reshuffle must not let them in.
  */
 function passedOverTest(entryKeys: string, isKnown: (entry: Identity) => boolean) {
   const passedOver = new Set(unpackEntryKeys(entryKeys).flatMap((entry) => (isKnown(entry) ? [] : entry.urlKey)));
@@ -124,9 +124,12 @@ export function parseDocument({
   const isKnown = (entry: Identity) => known.has(entry.fingerprint);
   const identified = entries.flatMap(identifierOf(request.entryKeys));
   const listed = withoutRepeats(identified);
-  const isPassedOver = request.fromPage && passedOverTest(request.entryKeys ?? '', isKnown);
+  const isPassedOver = feed.isListing && passedOverTest(request.entryKeys ?? '', isKnown);
   const eligible = isPassedOver ? listed.filter((entry) => !isPassedOver(entry)) : listed;
-  const { kept, tooOld, tooMany } = applyWindow(eligible, window, now);
+  // An undated post counts as the newest, so those that are stored must leave their places to new ones.
+  const isSettled = (entry: Identity) => feed.isListing && entry.publishedAt === null && isKnown(entry);
+  const contenders = eligible.filter((entry) => !isSettled(entry));
+  const { kept, tooOld, tooMany } = applyWindow(contenders, window, now);
   const changed = kept.filter((entry) => !isKnown(entry)).reverse();
   const inWindow = new Set(kept);
   const outsideWindow = listed.filter(

@@ -123,6 +123,7 @@ export function readPageFeed(html: string, url: string, rule?: PageRule | null):
     language,
     nextUrl: urlField(next?.href ?? '', head.baseUrl),
     pageRule: found.rule,
+    isListing: true,
     entries: found.posts.map((post) => ({ sourceKey: 0, read: () => bareEntryOf({ ...post, language }, base) })),
   };
 }

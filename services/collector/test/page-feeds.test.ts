@@ -140,3 +140,14 @@ test('a page or a sitemap with more undated posts than the count limit still bri
     expect(namesOf(await freshet.items({ feedLinkIds: [id] })).sort()).toEqual(['a', 'b', 'c', 'e', 'f']);
   }
 });
+
+test('a post that turns up dated only by its day is shown, though that day began over a display age ago', async () => {
+  const [freshet, site] = await start();
+  freshet.clock.advance(DAY - (freshet.clock.now() % DAY) + 2 * HOUR);
+  const yesterday = new Date(freshet.clock.now() - DAY).toISOString().slice(0, 10);
+  const post = (name) => `<article><h2><a href="/news/${name}">${name}</a></h2><time>${yesterday}</time></article>`;
+  const { id } = await freshet.add(site.serve('/news', html(post('a') + post('b'))), { fromPage: true });
+  site.serve('/news', html(post('evening') + post('a') + post('b')));
+  await freshet.collect(id);
+  expect(titles((await freshet.feeds.fetchFeeds({})).items)).toEqual(['evening']);
+});

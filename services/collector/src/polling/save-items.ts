@@ -18,9 +18,16 @@ import { type ItemRow, prunedItems, type Transaction, updateRows } from '@freshe
 import { identityOf, matchEntries } from './identity.ts';
 import { type Edit, editItems } from './item-edits.ts';
 import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';
-import { timeOf } from './window.ts';
+import { mayMeanToday, timeOf } from './window.ts';
 
 type Rekeyed = Identity & Pick<ItemRow, 'id'>;
+
+type DocumentToSave = LinkDocument & { isFirst: boolean };
+
+/** A new item's time. Counted from midnight in UTC, a post of an American evening would be too old to show on arrival. */
+function arrivalTimeOf({ publishedAt }: Identity, { document, isFirst }: DocumentToSave, now: number): number {
+  return document.isListing && !isFirst && mayMeanToday(publishedAt, now) ? now : timeOf(publishedAt, now);
+}
 
 /** Removes the items whose entries the documents say were deleted. The links must be locked. */
 export function removeWithdrawn(tx: Transaction, documents: LinkDocument[]) {
@@ -34,7 +41,7 @@ export function removeWithdrawn(tx: Transaction, documents: LinkDocument[]) {
 /** Writes the documents' new and edited entries. The links must be locked. A link's first document has nothing to match. */
 export async function saveItems(
   tx: Transaction,
-  documents: (LinkDocument & { isFirst: boolean })[],
+  documents: DocumentToSave[],
   settings: Settings,
   now: number,
   admitEdits = async (edits: Edit[]) => edits,
@@ -48,7 +55,8 @@ export async function saveItems(
   /** For each pruned item that comes back, its place among `newItems`. */
   const returning = new Map<number, number>();
   const unhidden: Written[] = [];
-  for (const { linkId, document } of documents) {
+  for (const toSave of documents) {
+    const { linkId, document } = toSave;
     const stored = candidates(linkId);
     const matches = matchEntries(entriesToSave(document), document.listed, stored, document.changedEntries);
     for (const entry of document.changedEntries) {
@@ -56,7 +64,7 @@ export async function saveItems(
       if (match && !match.mayReturn) continue;
       if (match?.isPruned) returning.set(match.id, newItems.length);
       // What comes back keeps its time, so it is not new to those for whom it has expired.
-      const time = match?.time ?? new Date(timeOf(entry.publishedAt, now));
+      const time = match?.time ?? new Date(arrivalTimeOf(entry, toSave, now));
       if (match && !match.isPruned) unhidden.push({ ...entry, feedLinkId: linkId, time, id: match.id });
       else newItems.push({ entry, feedLinkId: linkId, time });
     }

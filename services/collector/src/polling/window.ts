@@ -1,3 +1,5 @@
+import { DAY } from '@freshet/base/clock';
+
 export interface Window {
   /** Entries dated before this are left out. */
   cutoff: number;
@@ -22,6 +24,10 @@ export function windowOf(
 
 /** An item's time. An undated entry is as new as its first sighting, and a future date makes none newer. */
 export const timeOf = (publishedAt: Date | null, now: number): number => Math.min(+(publishedAt ?? now), now);
+
+/** Whether a date names only a day, which may have lasted until the last poll in some time zone. */
+export const mayMeanToday = (publishedAt: Date | null, now: number): boolean =>
+  publishedAt !== null && +publishedAt % DAY === 0 && now - +publishedAt < 2 * DAY;
 
 /** The entries to keep, newest first and ties in document order, and how many each limit left out. */
 export function applyWindow<Entry extends { publishedAt: Date | null }>(entries: Entry[], window: Window, now: number) {

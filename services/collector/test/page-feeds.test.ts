@@ -151,3 +151,16 @@ test('a post that turns up dated only by its day is shown, though that day began
   await freshet.collect(id);
   expect(titles((await freshet.feeds.fetchFeeds({})).items)).toEqual(['evening']);
 });
+
+test("the undated posts of an archive's further pages come after those of its first", async () => {
+  const [freshet, site] = await start();
+  const withNext = (names, next) => ({
+    ...index(names),
+    body: `${index(names).body}<a rel="next" href="${next}">»</a>`,
+  });
+  site.serve('/page/3', index(['g', 'h', 'i']));
+  site.serve('/page/2', withNext(['d', 'e', 'f'], '/page/3'));
+  const url = site.serve('/news', withNext(['a', 'b', 'c'], '/page/2'));
+  await freshet.add(url, { fromPage: true, overrides: { archive: true } });
+  await expect.poll(async () => namesOf(await freshet.items()).join('')).toBe('abcdefghi');
+});

@@ -3,7 +3,16 @@ import { keyOf } from '@freshet/content/keys.ts';
 import { queueTasks } from '@freshet/core/items';
 import { type Limits, limitsOf, lockFeedLinks } from '@freshet/core/links';
 import { isOnlyForFullAccounts } from '@freshet/core/usage';
-import { all, backfills, type FeedLinkRow, feedLinks, isOneOf, type Queryable, type Transaction } from '@freshet/db';
+import {
+  all,
+  backfills,
+  type FeedLinkRow,
+  feedLinks,
+  isOneOf,
+  items,
+  type Queryable,
+  type Transaction,
+} from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { eq, isNotNull, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
@@ -87,8 +96,16 @@ async function savePage({ clock, settings }: CollectorOptions, tx: Transaction, 
     .where(all(eq(backfills.feedLinkId, id), eq(backfills.nextUrl, url)));
   if (count === 0 || !page) return;
   if (nextUrl) await queuePage(tx, id, nextUrl, now);
+  // Undated entries go behind those of the pages before, or the oldest would head the timeline.
+  const [oldest] = await tx
+    .select({ time: items.time })
+    .from(items)
+    .where(eq(items.feedLinkId, id))
+    .orderBy(items.time)
+    .limit(1);
+  const undatedAt = +(oldest?.time ?? now) - 1;
   // An older page may hold an older version of an entry, so it edits nothing.
-  const documents = [{ linkId: id, document: page, isFirst: false, isPartial: true }];
+  const documents = [{ linkId: id, document: page, isFirst: false, isPartial: true, undatedAt }];
   const { added } = await saveItems(tx, documents, settings, now, async () => []);
   await announce(tx, { added }, now, { isBackfill: true });
 }

@@ -22,10 +22,19 @@ import { mayMeanToday, timeOf } from './window.ts';
 
 type Rekeyed = Identity & Pick<ItemRow, 'id'>;
 
-type DocumentToSave = LinkDocument & { isFirst: boolean };
+type DocumentToSave = LinkDocument & {
+  isFirst: boolean;
+  /** For a further page of an archive: the time of its undated entries. */
+  undatedAt?: number;
+};
 
 /** A new item's time. Counted from midnight in UTC, a post of an American evening would be too old to show on arrival. */
-function arrivalTimeOf({ publishedAt }: Identity, { document, isFirst }: DocumentToSave, now: number): number {
+function arrivalTimeOf(
+  { publishedAt }: Identity,
+  { document, isFirst, undatedAt }: DocumentToSave,
+  now: number,
+): number {
+  if (undatedAt !== undefined) return timeOf(publishedAt, publishedAt ? now : undatedAt);
   return document.isListing && !isFirst && mayMeanToday(publishedAt, now) ? now : timeOf(publishedAt, now);
 }
 

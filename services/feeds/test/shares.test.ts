@@ -186,3 +186,12 @@ test('CreateShare refuses a bad request, and a share past the limit', async () =
   for (let made = 0; made < 100; made++) await share();
   await expect(share()).rejects.toMatchObject({ code: Code.ResourceExhausted });
 });
+
+test("a share keeps the links of a site's posts when the feed is the site's front page", async () => {
+  const { freshet, site, share } = await startScene();
+  const paths = ['/@ann/herons', '/?p=2', '/egrets'];
+  const body = paths.map((path) => `<article><h2><a href="${path}">On ${path}</a></h2></article>`).join('');
+  await freshet.add(site.serve('/', { headers: { 'content-type': 'text/html' }, body }), { fromPage: true });
+  const { items } = await (await fetch(asJson(await share()))).json();
+  expect(items.map((item) => item.url)).toEqual(paths.map((path) => site.origin + path));
+});

@@ -56,7 +56,7 @@ function patternOf(address: string): string {
   const rest = address.replace(/^\w+:\/\//, '');
   const spelling = rest.replace(/[\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('&', '&(?:amp;)?');
   // A longer URL is another page's, and stays, unless it would give a key away.
-  return spelling + (EVIDENT_KEY.test(rest) ? String.raw`[^"<\s]*` : String.raw`(?![./?]?[\w%~-])(?:[#&][^"<\s]*)?`);
+  return spelling + (EVIDENT_KEY.test(rest) ? String.raw`[^"<\s]*` : String.raw`(?![./?]?[\w%~@-])(?:[#&][^"<\s]*)?`);
 }
 
 /** Plain data without these addresses, in HTML too. */

@@ -48,11 +48,17 @@ const describeItem = (item: FeedItem) => ({
   saved: item.saved,
 });
 
-/** A feed's own address may hold a key, which an assistant could be talked into passing on. */
+/**
+ * A feed's own address may hold a key, which an assistant could be talked into passing on.
+ * A page gives that address as its site's, and so do some feeds.
+ */
+const siteOf = ({ url, siteUrl, fromPage }: FeedLink) =>
+  fromPage || siteUrl === url ? (URL.parse(siteUrl)?.origin ?? '') : siteUrl;
+
 const describeFeed = (link: FeedLink) => ({
   id: link.id,
   title: clip(link.title),
-  site_url: wholeUrl(link.siteUrl),
+  site_url: wholeUrl(siteOf(link)),
   channels: link.channels.slice(0, MAX_CHANNELS),
   unread: link.unreadCount,
   error: clip(link.availability?.lastError ?? ''),

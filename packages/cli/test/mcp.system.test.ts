@@ -87,3 +87,15 @@ test('an assistant subscribes, searches, reads and marks, and with a read-only k
   const refused = await run(['mcp'], { FRESHET_URL: freshet.url, FRESHET_TOKEN: 'wrong' });
   expect(refused).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('not valid') });
 });
+
+test('an assistant is not told the address of a page that is followed', async () => {
+  const [freshet, site] = await Promise.all([
+    startFreshet({ FRESHET_ADMIN_TOKEN: 'an-admin-token-for-this-test' }),
+    startPublisher(),
+  ]);
+  const body = [1, 2, 3].map((n) => `<article><h2><a href="/news/${n}">Post ${n}</a></h2></article>`).join('');
+  const url = site.serve('/members?key=hidden', { headers: { 'content-type': 'text/html' }, body });
+  await freshet.add(url, { fromPage: true });
+  const member = await connectAssistant(freshet, false);
+  expect((await member.call('list_feeds')).feeds).toMatchObject([{ site_url: site.origin }]);
+});

@@ -164,3 +164,17 @@ test("the undated posts of an archive's further pages come after those of its fi
   await freshet.add(url, { fromPage: true, overrides: { archive: true } });
   await expect.poll(async () => namesOf(await freshet.items()).join('')).toBe('abcdefghi');
 });
+
+test("a post is not stored again when its link's query changes, but posts that differ only there stay apart", async () => {
+  const [freshet, site] = await start();
+  const post = (name, href) => `<article><h2><a href="${href}">${name}</a></h2></article>`;
+  const front = (names) =>
+    html(
+      names.map((name, place) => post(name, `/news/what-the-${name}-did?mod=lead${place}`)).join('') +
+        names.map((name) => post(`On ${name}`, `/news/2026/view?id=${name}`)).join(''),
+    );
+  const { id } = await freshet.add(site.serve('/news', front(['a', 'b'])), { fromPage: true });
+  site.serve('/news', front(['c', 'a', 'b']));
+  await freshet.collect(id);
+  expect(titles(await freshet.items())).toEqual(['On a', 'On b', 'On c', 'a', 'b', 'c']);
+});

@@ -81,11 +81,11 @@ export function entryOf(draft: Draft, defaults: FeedDefaults): Entry | undefined
 
 /** The little that a page or a sitemap says of an entry. Its texts are plain, and its URLs as written. */
 type BareEntry = Record<'href' | 'title' | 'summary' | 'image' | 'language', string> &
-  Pick<Entry, 'publishedAt'> & { updated?: string };
+  Pick<Entry, 'publishedAt'> & { updated?: string; guid?: string };
 
 export function bareEntryOf(bare: BareEntry, base: string): Entry | undefined {
   const draft = {
-    guid: '',
+    guid: bare.guid ?? '',
     url: urlField(bare.href, base),
     title: line(bare.title, MAX_LENGTH.title),
     publishedAt: bare.publishedAt,

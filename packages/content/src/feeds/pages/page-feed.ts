@@ -1,3 +1,4 @@
+import { groupBy } from '@freshet/base/collections';
 import { decodeHTMLStrict } from 'entities';
 import { isLink } from '../../articles/elements.ts';
 import { parseDate } from '../../dates/parse-date.ts';
@@ -6,12 +7,13 @@ import { httpUrl } from '../../html/index.ts';
 import { parsePage } from '../../html/parse.ts';
 import { SelectableTree } from '../../html/select.ts';
 import { findAll, findTag } from '../../html/tree.ts';
+import { keyOf } from '../../keys.ts';
 import { bareEntryOf } from '../details.ts';
 import { BARE_FEED, type Feed, NotAFeedError, type PageRule } from '../entry.ts';
 import { markedBaseOf } from '../feed-path.ts';
 import { languageField, line, MAX_LENGTH, urlField } from '../fields.ts';
 import { isObject, type JsonObject, listOf, textOf } from '../json-feed.ts';
-import { findLists } from './find-lists.ts';
+import { findLists, POST_PATH } from './find-lists.ts';
 import { chromeTest, homeOf, mayBePost } from './links.ts';
 import { isOneArticle } from './one-article.ts';
 import { H_FEED, postsByRule, ruleFor } from './page-rule.ts';
@@ -63,9 +65,22 @@ function declaredPosts(page: Page, things: JsonObject[]): Post[] {
 }
 
 /** Keeps the first post of each address. */
-function distinct(posts: Post[], keyOf: (url: string) => string = pageKeyOf): Post[] {
+function distinct(posts: Post[], addressKeyOf: (url: string) => string = pageKeyOf): Post[] {
   const seen = new Set<string>();
-  return posts.filter(({ url }) => !seen.has(keyOf(url)) && seen.add(keyOf(url)));
+  return posts.filter(({ url }) => !seen.has(addressKeyOf(url)) && seen.add(addressKeyOf(url)));
+}
+
+/**
+ * A path that names one post stands in for its guid, since sites add queries that change with each request or place.
+ * It is hashed, as it may hold a key from the page's own.
+ */
+function withGuids(posts: Post[]): (Post & { guid: string })[] {
+  const pathOf = ({ url }: Post) => pageKeyOf(url.replace(/\?.*/, ''));
+  const sharing = groupBy(posts, pathOf);
+  return posts.map((post) => {
+    const isNamed = sharing(pathOf(post)).length === 1 && POST_PATH.test(new URL(post.url).pathname);
+    return { ...post, guid: isNamed ? String(keyOf(pathOf(post))) : '' };
+  });
 }
 
 function findPosts(page: Page, head: Head): { posts: Post[]; rule?: PageRule } {
@@ -124,6 +139,9 @@ export function readPageFeed(html: string, url: string, rule?: PageRule | null):
     nextUrl: urlField(next?.href ?? '', head.baseUrl),
     pageRule: found.rule,
     isListing: true,
-    entries: found.posts.map((post) => ({ sourceKey: 0, read: () => bareEntryOf({ ...post, language }, base) })),
+    entries: withGuids(found.posts).map((post) => ({
+      sourceKey: 0,
+      read: () => bareEntryOf({ ...post, language }, base),
+    })),
   };
 }

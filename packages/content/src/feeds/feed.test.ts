@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { scaled } from '@freshet/testkit';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -111,6 +112,7 @@ describe('broken documents', () => {
     ['an HTML page', '<!DOCTYPE html><html><head><script>"<rss>"</script>'],
     ['an OPML list', '<opml><body/></opml>'],
     ['not RSS, Atom or JSON Feed', 'Service unavailable'],
+    ['packed with gzip', gzipSync('<urlset></urlset>')],
     ['RDF with no channel', '<rdf:RDF></rdf:RDF>'],
     ['not a JSON Feed', '{"error": "gone"}'],
     ['malformed JSON', '{"items": oops}'],

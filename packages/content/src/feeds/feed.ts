@@ -31,6 +31,8 @@ export function parseFeed(bytes: Uint8Array, source: { url: string } & Labels): 
 }
 
 function readFeed(utf8: Buffer, url: string): Feed {
+  if (utf8[0] === 0x1f && utf8[1] === 0x8b)
+    throw new NotAFeedError('the body is a file packed with gzip, which is not read');
   const start = utf8.toString('utf8', 0, MAX_JUNK_BEFORE_JSON).trim() || utf8.toString().trim();
   if (!start) throw new NotAFeedError('the body is empty');
   const { entries, ...channel } = readByFormat(utf8, start, url);

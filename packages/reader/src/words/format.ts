@@ -20,7 +20,11 @@ export function fromNow(time: number, now: number): string {
   return `in ${span(Math.round(wait / unit) * unit)}`;
 }
 
+/** A date with no hour is stored as midnight in UTC, which is the evening before in America. */
+const isWholeDay = (time: number) => time % DAY === 0;
+
 export function dateAndTime(time: number): string {
+  if (isWholeDay(time)) return dateOf(time);
   return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
@@ -31,7 +35,8 @@ export function startOfDay(day: string, later = 0): number | undefined {
   return Number.isNaN(time) ? undefined : time;
 }
 
-export const dateOf = (time: number) => new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
+export const dateOf = (time: number) =>
+  new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium', timeZone: isWholeDay(time) ? 'UTC' : undefined });
 
 /** `0:07`, `42:10`, `1:02:03`. */
 export function playingTime(seconds: number): string {

@@ -1,7 +1,7 @@
 // Finds a page's posts by its structure alone. Links that the same tags lead down to make a list, and a list is judged
 // by how much its members look like posts: by their titles, their addresses, and what their cards show.
 
-import { groupByEach } from '@freshet/base/collections';
+import { groupBy, groupByEach } from '@freshet/base/collections';
 import { isLink, isMain, isStreamed } from '../../articles/elements.ts';
 import { lengthOf } from '../../articles/lines.ts';
 import { BLOCKS } from '../../html/elements.ts';
@@ -131,6 +131,7 @@ const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.
 function listMaker(page: Page, all: Labelled[]): (links: Labelled[]) => ListedPost[] {
   const headlines = all.filter(({ isHeadline }) => isHeadline);
   const [headlinesIn, linksIn] = [targetFinder(page, headlines, 2), targetFinder(page, all, MAX_CARD_LINKS)];
+  const headlinesTo = groupBy(headlines, ({ key }) => key);
   return (links) => {
     const membersIn = targetFinder(page, links, 1);
     // A card ends where the next begins. A whole post may link to anything, and even have one headline in it.
@@ -150,7 +151,9 @@ function listMaker(page: Page, all: Labelled[]): (links: Labelled[]) => ListedPo
       const card = lines[index]?.[Math.min(heights[index] ?? 0, usual)] ?? link.link;
       const named = link.text ? link : { ...link, ...titleBeside(page, link, card) };
       if (!named.text) return [];
-      const post = { ...postOf(page, card, link.href, named.text), ...named, card };
+      // A lead story has markup of its own, so its picture may be found before its headline.
+      const [headline = named] = link.text || named.isHeadline ? [] : headlinesTo(link.key);
+      const post = { ...postOf(page, card, link.href, headline.text), ...named, card };
       if (card === link.link) post.publishedAt ??= dateIn(textBefore(page, card));
       return { ...post, score: scoreOf(page, post) };
     });
@@ -185,6 +188,13 @@ function isListOfPosts(list: ListedPost[], pageLinks: number): boolean {
     return isDated && list.every(({ isHeadline, card }) => isHeadline && card.tagName === 'article');
   const least = list.length === 2 && !isDated ? 2 * MIN_SCORE : isArchive && isWordy ? 0 : MIN_SCORE;
   return hasOwnTitles && meanScore(list) >= least;
+}
+
+/** A front page heads each block with a link to its section, which is the first folder of other posts' addresses. */
+function withoutSections(lists: ListedPost[][]): ListedPost[][] {
+  const folders = new Set(lists.flat().map(({ key }) => /^[^/?]*\/[^/?]+(?=\/)/.exec(key)?.[0]));
+  const isSection = ({ key, url }: ListedPost) => folders.has(key) && !POST_PATH.test(new URL(url).pathname);
+  return lists.map((list) => list.filter((post) => !isSection(post))).filter((list) => list.length > 0);
 }
 
 /** The lists that hold a page's posts, the main one first; none if the page has no such list. */
@@ -244,5 +254,5 @@ export function findLists(page: Page, isChrome: (element: Element) => boolean): 
     }
     return added;
   });
-  return [main, ...others.filter((list) => list.length > 0)];
+  return withoutSections([main, ...others]);
 }

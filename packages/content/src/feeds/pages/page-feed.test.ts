@@ -254,3 +254,21 @@ test('a kicker does not run into its headline, and a word in two styles stays wh
   const entries = entriesOf(pageOf(each((n) => dated(n).replace(TITLE, title))));
   expect(entries[0].title).toBe('Rivers The herons of McCoy 1');
 });
+
+test("a lead story goes by its headline, not by its picture's description", () => {
+  const picture = (n) =>
+    `<div><a href="/blog/the-story-of-day-${n}"><img alt="A heron stands by a wall, ${n}"></a></div>`;
+  const headline = (n) => `<h2><a href="/blog/the-story-of-day-${n}">Post ${n}</a></h2>`;
+  const story = (n, text) => `<article>${picture(n)}${text}<time>${n} March 2026</time><p>${PROSE}</p></article>`;
+  const html = pageOf(story(9, `<div>${headline(9)}</div>`) + each((n) => story(n, headline(n))));
+  expect(entriesOf(html).map(({ title }) => title)).toEqual(['Post 9', 'Post 1', 'Post 2', 'Post 3']);
+});
+
+test("a front page's links to the sections that hold its posts are no posts", () => {
+  const card = (href, title) => `<div><h2><a href="${href}">${title}</a></h2><time>1 March 2026</time></div>`;
+  const section = (n) => card(`/river${n}`, `River ${n}`) + card(`/river${n}/the-story-of-the-day`, `${TITLE} ${n}`);
+  expect(urlsOf(each(section) + card('/colophon', 'How this site is made')).map((url) => url.slice(20))).toEqual([
+    ...[1, 2, 3].map((n) => `/river${n}/the-story-of-the-day`),
+    '/colophon',
+  ]);
+});

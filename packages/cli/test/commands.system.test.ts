@@ -145,7 +145,10 @@ test('collect, links and restore follow a feed that goes missing and comes back'
 
 test('remove takes an id or a URL, and fails for one that is not there', async () => {
   const [first, second] = [await add(blog.feed('A'), '-c', 'Doomed'), await add(blog.feed('B'), '-c', 'Doomed')];
-  expect(await freshet('remove', first.id, second.url)).toMatchObject({ code: 0, stdout: containing(second.id) });
+  expect(await freshet('remove', first.id, second.url)).toMatchObject({
+    code: 0,
+    stdout: `Removed feed link ${first.id}.\nRemoved feed link ${second.id}.\n`,
+  });
   expect((await json('links')).filter(({ channels }) => channels?.includes('Doomed'))).toEqual([]);
   expect(await freshet('remove', first.id)).toMatchObject({ code: 1, stderr: containing(first.id) });
   expect(await freshet('remove', second.url)).toMatchObject({
@@ -324,7 +327,7 @@ test('an account is imported, labelled, exported and imported into another', asy
   expect(await as('mover', 'import', list)).toMatch(/deleted after 7d.*archive/);
   expect(await as('mover', 'import', list, starred, '--archive')).toMatch(/0 rejected\.\nMatched 0 items; 1 created/);
   await as('mover', 'defaults', '--archive');
-  expect(await as('mover', 'defaults', '--poll-interval', '2h')).toBe('archive: true\npoll-interval: 7200s\n');
+  expect(await as('mover', 'defaults', '--poll-interval', '2h')).toBe('archive: true\npoll-interval: 2h\n');
   const { id } = JSON.parse(await as('mover', 'items', '--saved', '--json'));
   expect(await as('mover', 'mark', id, '--label', 'Work', '--note', 'Ask')).toBe('Changed 1 item.\n');
   await as('mover', 'export-account', written);
@@ -338,6 +341,14 @@ test('an account is imported, labelled, exported and imported into another', asy
     note: 'Ask',
   });
   await freshet('accounts', 'remove', 'mover', 'moved');
+});
+
+test('defaults are printed as they are typed, so that no limit does not read as zero', async () => {
+  const limits = ['--item-max-count', 'off', '--display-max-age', '3d', '--retention', 'off'];
+  expect((await freshet('defaults', ...limits, '--account', 'keeper')).stdout).toBe(
+    'item-max-count: off\ndisplay-max-age: 3d\nretention: off\n',
+  );
+  await freshet('accounts', 'remove', 'keeper');
 });
 
 test('a share is made, read, listed and removed, and a webhook can be an alert', async () => {

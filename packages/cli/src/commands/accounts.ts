@@ -1,6 +1,9 @@
-import { create, toJson } from '@bufbuild/protobuf';
+import { create, isMessage } from '@bufbuild/protobuf';
+import { reflect } from '@bufbuild/protobuf/reflect';
+import { DurationSchema, durationMs } from '@bufbuild/protobuf/wkt';
 import { Command, Option } from '@commander-js/extra-typings';
 import { formatSize } from '@freshet/base/bytes';
+import { formatDuration } from '@freshet/base/clock';
 import {
   type Account,
   AccountLimitsSchema,
@@ -112,6 +115,12 @@ export const whoamiCommand = remoteCommand('whoami')
     printResult(options, caller, `${caller.account} (${(Role[caller.role] ?? 'unknown').toLowerCase()})`);
   });
 
+/** An override as its option takes it. The API spells "no limit" as zero. */
+function asTyped(value: unknown): string {
+  if (isMessage(value, DurationSchema)) return durationMs(value) ? formatDuration(durationMs(value)) : 'off';
+  return value === 0 ? 'off' : String(value);
+}
+
 export const defaultsCommand = limitingCommand('defaults')
   .optionsGroup('Options:')
   .summary("show or change the defaults of the account's feed links")
@@ -130,8 +139,9 @@ export const defaultsCommand = limitingCommand('defaults')
       : caller;
     if (json) return printJson(response);
     if (!response.defaultOverrides) return note("No defaults: the server's settings apply.");
-    const defaults = toJson(FeedLinkOverridesSchema, response.defaultOverrides, { useProtoFieldName: true });
-    for (const [name, value] of Object.entries(defaults ?? {})) print(`${name.replaceAll('_', '-')}: ${value}`);
+    const defaults = reflect(FeedLinkOverridesSchema, response.defaultOverrides);
+    for (const field of defaults.fields.filter((it) => defaults.isSet(it)))
+      print(`${field.name.replaceAll('_', '-')}: ${asTyped(Reflect.get(defaults.message, field.localName))}`);
   });
 
 const KEYS: Listing<ApiKey> = {

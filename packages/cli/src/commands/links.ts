@@ -79,14 +79,14 @@ export const linksCommand = remoteCommand('links')
   });
 
 export const removeCommand = remoteCommand('remove')
-  .description('unsubscribe from feed links; only their saved items stay')
+  .description('unsubscribe from feed links; what you saved, labelled or noted stays')
   .argument('<link...>', 'an id or URL, as "freshet links" shows it')
   .addHelpText('after', examples('remove 12', 'remove https://example.com/feed.xml'))
   .action(async (links, options) => {
     const freshet = connect(options);
     await tryEach(await feedLinkIds(freshet, links), async (feedLinkId) => {
       const removed = await freshet.collector.removeFeedLink({ feedLinkId });
-      printResult(options, removed, `Removed feed link ${feedLinkId} and its items.`);
+      printResult(options, removed, `Removed feed link ${feedLinkId}.`);
     });
   });
 

@@ -77,7 +77,11 @@ function printPreview({ title, url, result, items, pageRule }: PreviewFeedRespon
 
 export const updateCommand = overridingCommand('update')
   .summary("change feed links' channels, overrides or address")
-  .description("Change feed links' channels, overrides, request headers or address. A new address must give a feed.")
+  .description(
+    "Change feed links' channels, overrides, request headers or address. A new address must give a feed. " +
+      'If another account follows the link, a new address, header, charset or page rule starts it afresh: ' +
+      'you lose its read marks, and the items that you have not saved, labelled or noted.',
+  )
   .argument('<link...>', 'an id or URL, as "freshet links" shows it')
   .option('--add-channel <name>', 'put it in this channel (repeatable)', repeatable)
   .option('--remove-channel <name>', 'take it out of this channel (repeatable)', repeatable)

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { startPublisher } from '@freshet/testkit';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { testDatabaseEnv } from '../../testkit/src/database.ts';
@@ -341,6 +342,26 @@ test('an account is imported, labelled, exported and imported into another', asy
     note: 'Ask',
   });
   await freshet('accounts', 'remove', 'mover', 'moved');
+});
+
+test('a file that cannot be imported is named, and the others are still imported', async () => {
+  const directory = await mkdtemp(join(tmpdir(), 'freshet-files-'));
+  onTestFinished(() => rm(directory, { recursive: true }));
+  const files = {
+    'other.json': '{}',
+    'feeds.opml.gz': gzipSync('<opml/>'),
+    'broken.json': '{"defaultOverrides": {"retention": "long"}}',
+    'defaults.json': '\ufeff{\r\n  "defaultOverrides": {"archive": true}\r\n}',
+    'starred.json': JSON.stringify({ entries: [{ url: `${blog.origin}/gone`, starred: true }] }),
+  };
+  for (const [name, content] of Object.entries(files)) await writeFile(join(directory, name), content);
+  const paths = Object.keys(files).map((name) => join(directory, name));
+  expect(await freshet('import', ...paths, '--account', 'untidy')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/other\.json: .*no list.*\n.*opml\.gz: .*unpack.*\n.*broken\.json: .*"long".*\n$/),
+    stdout: expect.stringMatching(/^Set the account's defaults\.\nMatched 0 items; 1 created/),
+  });
+  await freshet('accounts', 'remove', 'untidy');
 });
 
 test('defaults are printed as they are typed, so that no limit does not read as zero', async () => {

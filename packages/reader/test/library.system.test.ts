@@ -82,6 +82,27 @@ test('a newcomer is asked once what to keep, brings stars, saves an address, and
   ).toEqual(['An old star', 'On weirs']);
 });
 
+test("an exported account's files are imported by what they hold, past one that cannot be", async () => {
+  const [server, publisher, page] = await start();
+  const blog = publisher.serve('/blog', rss([post('Last week', 7 * 24)]));
+  await page.goto(server.url);
+  await button(page, 'Import from OPML').click();
+  await page.getByRole('group', { name: QUESTION }).waitFor();
+  await page
+    .locator('[type=file]')
+    .setInputFiles([
+      file('all.zip', 'PK\x03\x04'),
+      file('defaults.json', '{"defaultOverrides":{"archive":true}}'),
+      file('feeds.opml', `<opml><body><outline xmlUrl="${blog}"/></body></opml>`),
+      file('entries', JSON.stringify({ entries: [{ url: `${blog}/star`, starred: true }] })),
+    ]);
+  await page.getByText('entries: imported 1 item.').waitFor();
+  expect(await page.getByRole('alert').textContent()).toMatch(/^all\.zip: .*Unpack it/);
+  await server.collector.collectFeeds({});
+  await page.keyboard.press('Escape');
+  await card(page, 'Last week').waitFor();
+});
+
 test('a feed in the wrong encoding is previewed in another, when it is added and afterwards', async () => {
   const [server, publisher, page] = await start();
   const item = `<item><guid>1</guid><title>\xcf\xf0\xe8\xe2\xe5\xf2</title><pubDate>${new Date().toUTCString()}</pubDate></item>`;

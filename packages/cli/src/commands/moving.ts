@@ -1,18 +1,23 @@
 import { createReadStream } from 'node:fs';
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { create, fromJsonString, toJsonString } from '@bufbuild/protobuf';
+import { create, toJsonString } from '@bufbuild/protobuf';
 import { MB } from '@freshet/base/bytes';
 import { ITEMS_IMPORT_TIMEOUT, MAX_ITEMS_FILE_SIZE, MAX_OPML_SIZE } from '@freshet/base/contract';
 import { counted } from '@freshet/base/text';
-import { type Freshet, type ImportOpmlResponse, pagesOf, UpdateAccountRequestSchema } from '@freshet/client';
+import {
+  type Freshet,
+  type ImportOpmlResponse,
+  kindOfFile,
+  pagesOf,
+  readDefaults,
+  UpdateAccountRequestSchema,
+} from '@freshet/client';
 import { examples } from '../arguments.ts';
-import { EXIT_FAILED, EXIT_USAGE, Failure } from '../exit.ts';
+import { EXIT_FAILED, EXIT_USAGE, Failure, tryEach } from '../exit.ts';
 import { connect, remoteCommand } from '../remote.ts';
 import { note, print, printJson, printResult, withProgress } from '../terminal/output.ts';
 
-/** The server's limits, applied here too so that a huge file is never read whole. */
-const MAX_SIZES = { opml: MAX_OPML_SIZE, json: MAX_ITEMS_FILE_SIZE };
 /** What `export-account` writes, in the order to import it. */
 const ACCOUNT_FILES = [/^defaults\.json$/, /^feeds\.opml$/, /^items-\d+\.json$/];
 
@@ -30,23 +35,32 @@ export const importCommand = remoteCommand('import')
   .action(async (paths, options) => {
     const freshet = connect(options);
     const files = (await Promise.all(paths.map(filesAt))).flat();
-    for (const [index, file] of files.entries()) {
+    await tryEach(files, async (file) => {
       const name = file === '-' ? 'standard input' : file;
       const bytes = await readWithinLimit(file).catch((error: unknown) => failToAccess('read', name, error));
       const size = `${(bytes.length / MB).toFixed(1)} MB`;
-      const activity = `Importing ${name} (${files.length > 1 ? `${index + 1} of ${files.length}, ` : ''}${size})`;
-      await importFile(freshet, bytes, activity, options);
-    }
+      const activity = `Importing ${name} (${files.length > 1 ? `${files.indexOf(file) + 1} of ${files.length}, ` : ''}${size})`;
+      await importFile(freshet, { name, bytes }, activity, options);
+    });
   });
 
-async function importFile(freshet: Freshet, bytes: Buffer, activity: string, options: ImportOptions): Promise<void> {
-  const start = bytes.toString('latin1', 0, 100);
-  if (start.startsWith('PK\x03\x04')) throw new Failure('That is a zip file: unpack it, and import the files in it.');
-  if (start.startsWith('{"defaultOverrides":')) {
-    const updated = await freshet.accounts.updateAccount(fromJsonString(UpdateAccountRequestSchema, bytes.toString()));
-    return printResult(options, updated, "Set the account's defaults.");
+type File = { name: string; bytes: Buffer };
+
+function defaultsIn({ name, bytes }: File) {
+  try {
+    return readDefaults(bytes);
+  } catch (error) {
+    return failToAccess('read', name, error);
   }
-  if (kindOf(bytes) === 'opml') {
+}
+
+async function importFile(freshet: Freshet, file: File, activity: string, options: ImportOptions): Promise<void> {
+  const { name, bytes } = file;
+  const kind = kindOfFile(bytes);
+  if (kind === 'packed') failToAccess('read', name, 'it is a zip or gzip file; unpack it, and import what it holds');
+  if (kind === 'defaults')
+    return printResult(options, await freshet.accounts.updateAccount(defaultsIn(file)), "Set the account's defaults.");
+  if (kind === 'opml') {
     const overrides = { archive: options.archive };
     const imported = await withProgress(activity, freshet.collector.importOpml({ opml: bytes, overrides }));
     if (imported.rejected.length > 0) process.exitCode = EXIT_FAILED;
@@ -115,9 +129,6 @@ export const exportCommand = remoteCommand('export')
     }
   });
 
-/** By the first bracket, in any encoding. */
-const kindOf = (start: Buffer) => (/^[^<]*[{[]/.test(start.toString('latin1', 0, 100)) ? 'json' : 'opml');
-
 /** The path itself, unless it is a directory. */
 async function filesAt(path: string): Promise<string[]> {
   const names = await readdir(path).catch(() => undefined);
@@ -127,12 +138,13 @@ async function filesAt(path: string): Promise<string[]> {
   return files.map((name) => join(path, name));
 }
 
+/** The server's limits are applied here too, so that a huge file is never read whole. */
 async function readWithinLimit(file: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
     size += chunk.length;
-    const limit = MAX_SIZES[kindOf(chunks[0] ?? chunk)];
+    const limit = kindOfFile(chunks[0] ?? chunk) === 'opml' ? MAX_OPML_SIZE : MAX_ITEMS_FILE_SIZE;
     if (size > limit) throw new Error(`it is larger than ${limit / MB} MB`);
     chunks.push(chunk);
   }

@@ -51,7 +51,8 @@ export function useKeepingQuestion() {
     if (!isOpen) return;
     // The call replaces all defaults, and there may be others.
     const { defaultOverrides } = await freshet.accounts.getCaller({});
-    if (defaultOverrides) defaultOverrides.archive = answer;
+    // An import may just have brought the answer.
+    if (defaultOverrides) defaultOverrides.archive ??= answer;
     await freshet.accounts.updateAccount({ defaultOverrides: defaultOverrides ?? { archive: answer } });
     directory.refreshSoon();
   }

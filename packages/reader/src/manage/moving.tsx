@@ -1,7 +1,7 @@
-import { MB } from '@freshet/base/bytes';
+import { KB, MB } from '@freshet/base/bytes';
 import { ITEMS_IMPORT_TIMEOUT, MAX_ITEMS_FILE_SIZE, MAX_OPML_SIZE } from '@freshet/base/contract';
 import { counted } from '@freshet/base/text';
-import { type ImportItemsResponse, type ImportOpmlResponse, pagesOf } from '@freshet/client';
+import { type ImportItemsResponse, type ImportOpmlResponse, kindOfFile, pagesOf, readDefaults } from '@freshet/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { LeftOut } from '../feeds/health.tsx';
 import { needsAttention } from '../state/feed.ts';
@@ -10,7 +10,7 @@ import { load, save } from '../state/storage.ts';
 import { Button } from '../ui/buttons.tsx';
 import { Problem, useAction } from '../ui/form.tsx';
 import { Icon, IconButton } from '../ui/icon.tsx';
-import { CUT_SHORT, describe, Objection } from '../words/explain.ts';
+import { CUT_SHORT, describe, explain, Objection } from '../words/explain.ts';
 import { useKeepingQuestion } from './fields.tsx';
 
 async function readWithinLimit(file: File, maxSize: number): Promise<Uint8Array> {
@@ -48,7 +48,27 @@ export function ImportAndExport({ onImported }: { onImported(done: Import): void
     // Or choosing the same file again would fire no event.
     input.value = '';
     setSummaries([]);
-    for (const file of files) await (/\.json$/i.test(file.name) ? importItems(file) : importOpml(file));
+    const problems: string[] = [];
+    for (const file of files) {
+      // The next file may be sound.
+      await importFile(file).catch((cause) => {
+        problems.push(files.length > 1 ? `${file.name}: ${explain(cause)}` : explain(cause));
+      });
+      if (isClosed()) return;
+    }
+    if (problems.length > 0) throw new Objection(problems.join(' '));
+  }
+
+  async function importFile(file: File) {
+    const kind = kindOfFile(new Uint8Array(await file.slice(0, KB).arrayBuffer()));
+    if (kind === 'packed') throw new Objection('That is a zip or gzip file. Unpack it, and import what it holds.');
+    await { opml: importOpml, items: importItems, defaults: importDefaults }[kind](file);
+  }
+
+  async function importDefaults(file: File) {
+    await freshet.accounts.updateAccount(readDefaults(await readWithinLimit(file, MB)));
+    setSummaries((earlier) => [...earlier, `${file.name}: set your defaults.`]);
+    await directory.refresh();
   }
 
   async function importItems(file: File) {

@@ -272,3 +272,21 @@ test("a front page's links to the sections that hold its posts are no posts", ()
     '/colophon',
   ]);
 });
+
+test.each([
+  ['after a summary that names another day', (n) => `<p>We met on 9 June 2025.</p><i class="date">${n} March 2026</i>`],
+  ['after the day of an edit', (n) => `<time class="updated">9 June 2026</time><time>${n} March 2026</time>`],
+  ['after a playing time', (n) => `<time datetime="PT5M">5 min</time><time datetime="2026-03-0${n}">lately</time>`],
+  ['in parts', (n) => `<div class="post-date"><b>March</b> ${n}<sup>th</sup>, <b>2026</b></div>`],
+  ['in microdata', (n) => `<meta itemprop="datePublished" content="2026-03-0${n}">`],
+  ['in a custom element', (n) => `<relative-time datetime="2026-03-0${n}">last week</relative-time>`],
+  ['with hyphens', (n) => `<i>Posted 0${n}-Mar-2026</i>`],
+])("a post's date is found %s", (_, dateOf) => {
+  const html = pageOf(each((n) => `<article><h2><a href="${n}">Post ${n}</a></h2>${dateOf(n)}</article>`));
+  expect(entriesOf(html).map(({ publishedAt }) => publishedAt)).toEqual([1, 2, 3].map(day));
+});
+
+test("an icon's name is no part of a title", () => {
+  const html = pageOf(each((n) => dated(n).replace(TITLE, '<i class="material-icons">arrow_forward</i>Herons')));
+  expect(entriesOf(html)[0].title).toBe('Herons 1');
+});

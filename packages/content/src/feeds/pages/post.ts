@@ -35,13 +35,17 @@ const MAX_KICKER_LENGTH = 20;
 const PLACEMENT = /[?&](?:utm_\w+|ref_?|source)=[^&]*/g;
 const MAX_DATE_LINE_LENGTH = 100;
 const WRITTEN_DATE =
-  /\d{4} ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|(?:\d\d?(?:st|nd|rd|th|\.)? (?:de |of )?\p{L}{3,}\.?,?(?: de)?|\p{L}{3,}\.? \d\d?(?:st|nd|rd|th)?,?) \d{4}/u;
+  /\d{4} ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|\d\d?-\p{L}{3}-\d{4}|(?:\d\d?(?:st|nd|rd|th|er|\.)? (?:de |of )?\p{L}{3,}\.?,?(?: de)?|\p{L}{3,}\.? \d\d?(?:st|nd|rd|th)?,?) \d{4}/u;
+const DATE_CLASS = /(?<![a-z])(?:date|published)(?![a-z])/i;
+const EDIT_NAME = /updated|modified/i;
+/** These fonts draw an icon in place of its name. */
+const ICON_CLASS = /material-(?:icons|symbols)/;
 const TITLE_CLASS = /title|headline|heading/i;
 const SUMMARY_CLASS = /summary|excerpt|description|teaser|standfirst|e-content/i;
 
 function spacedText(node: Node): string {
   if (node.type === 'text') return node.value;
-  if (DROPPED.has(node.tagName)) return '';
+  if (DROPPED.has(node.tagName) || ICON_CLASS.test(node.properties.class ?? '')) return '';
   let text = '';
   let before = '';
   for (const child of node.children) {
@@ -79,11 +83,27 @@ export function dateOf(element: Element): number | undefined {
   return parseDate(datetime ?? content ?? title ?? '') ?? parseDate(text) ?? dateIn(text);
 }
 
+/** The date that a card marks as one: for machines, or else by a class. That of an edit comes last. */
+function markedDateOf(card: Element, title: string): number | undefined {
+  const isStated = ({ tagName, properties }: Element) =>
+    tagName === 'time' || properties.datetime !== undefined || properties.itemprop === 'datePublished';
+  const dateOfLine = (element: Element) => {
+    const text = shownText(element);
+    return text.length > MAX_DATE_LINE_LENGTH || (title && text.includes(title)) ? undefined : dateIn(text);
+  };
+  const isOfEdit = ({ properties }: Element) => {
+    const name = `${properties.class} ${properties.itemprop}`;
+    return EDIT_NAME.test(name) && !/published/i.test(name);
+  };
+  const stated = findAll(card, isStated).sort((a, b) => Number(isOfEdit(a)) - Number(isOfEdit(b)));
+  const classed = findAll(card, (it) => DATE_CLASS.test(it.properties.class ?? '') && !isOfEdit(it));
+  return [...stated.map(dateOf), ...classed.map(dateOfLine)].find((date) => date !== undefined);
+}
+
 /** A date in a title or a summary is about something else, so only a short text apart from them counts. */
 function dateOfCard(card: Element, title: string): number | undefined {
-  const time = findTag(card, 'time');
-  const stated = time && dateOf(time);
-  if (stated !== undefined) return stated;
+  const marked = markedDateOf(card, title);
+  if (marked !== undefined) return marked;
   const search = (node: Node): number | undefined => {
     if (node.type === 'text') {
       const text = node.value.replace(/\s+/g, ' ').trim();

@@ -173,6 +173,16 @@ test('a file that is cut short or of another kind changes nothing, and an unfit 
   expect(await statesIn(freshet)).toEqual(['Café saved']);
 });
 
+test("FreshRSS's escapes are undone in authors and labels, as in titles, but our own text is left alone", async () => {
+  const { freshet } = await startScene();
+  const item = (guid) => ({ guid, title: 'Q&amp;A', author: ';Ann &amp; Bob', categories: ['user/-/label/R&amp;D'] });
+  await freshet.feeds.importItems(file({ items: [item('theirs')] }));
+  await freshet.feeds.importItems(file({ generator: 'Freshet', items: [item('ours')] }));
+  const labelled = async (label) => (await freshet.feeds.fetchFeeds({ label })).items;
+  expect(await labelled('R&D')).toMatchObject([{ title: 'Q&A', author: 'Ann & Bob' }]);
+  expect(await labelled('R&amp;D')).toMatchObject([{ title: 'Q&amp;A' }]);
+});
+
 test('a large file is read in pieces by every protocol, as if it were whole', async () => {
   const { freshet } = await startScene();
   const entry = (n) => ({ guid: `${n}`, title: `${n} é?>>~ 釣り`, url: `http://127.0.0.1/${n}`, status: 'read' });

@@ -44,6 +44,9 @@ const firstText = (...values: unknown[]) => values.map(textOf).find(Boolean) ?? 
 /** Inoreader gives the time of starring. */
 const isTrue = (value: unknown) => value === 'true' || Number(value) > 0;
 
+/** FreshRSS writes its text as it stores it, escaped for HTML. */
+const plainText = (value: unknown, isOurs: boolean) => (isOurs ? textOf(value) : decodeHTMLStrict(textOf(value)));
+
 /** A date, or a number of seconds, milliseconds or microseconds. From 1974 on, its size tells which. */
 function timeOf(value: unknown): number | undefined {
   const count = Number(textOf(value));
@@ -102,7 +105,7 @@ function draftOf(item: JsonObject, categories: string[], feedUrl: string, isOurs
   return {
     guid,
     url,
-    title: line(isOurs ? textOf(item.title) : decodeHTMLStrict(textOf(item.title)), MAX_LENGTH.title),
+    title: line(plainText(item.title, isOurs), MAX_LENGTH.title),
     publishedAt: timeOf(item.published ?? item.published_at),
     rawText: html,
     summaryHtml: textToHtml(textOf(item.description)),
@@ -110,7 +113,8 @@ function draftOf(item: JsonObject, categories: string[], feedUrl: string, isOurs
     contentBase: url,
     base: base || url,
     authors: listOf(item.authors ?? item.author)
-      .map(textOf)
+      // Older versions of FreshRSS begin their list of authors with its separator.
+      .map((author) => plainText(author, isOurs).replace(/^;/, ''))
       .filter(Boolean),
     categories: [...categories, ...[item.keywords, item.tags].flatMap(listOf).map(textOf)],
     language: textOf(item.language),
@@ -123,7 +127,7 @@ function draftOf(item: JsonObject, categories: string[], feedUrl: string, isOurs
 
 /** Undefined for an entry that has neither a URL nor a guid, unless it is ours. */
 function readEntry(item: JsonObject, isOurs: boolean): ExportedEntry | undefined {
-  const categories = listOf(item.categories).map(textOf);
+  const categories = listOf(item.categories).map((category) => plainText(category, isOurs));
   const isStream = (category: string) => category.startsWith('user/');
   const origin = objectOf(item.origin);
   const feedUrl = firstText(

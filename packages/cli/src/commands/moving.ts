@@ -81,7 +81,10 @@ async function importFile(freshet: Freshet, file: File, activity: string, option
 
 export const exportAccountCommand = remoteCommand('export-account')
   .summary("write the account's feeds, channels, state, labels and notes")
-  .description('Write all that an account has into a directory, for "freshet import". Credentials are left out.')
+  .description(
+    'Write an account\'s defaults, feeds and marks into a directory, for "freshet import". Only saved, labelled and ' +
+      'noted items go with their content. Keys, webhooks, shares and credentials are left out.',
+  )
   .argument('<directory>', 'a new or empty one')
   .addHelpText('after', examples('export-account ann --account ann'))
   .action(async (directory, options) => {

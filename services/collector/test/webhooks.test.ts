@@ -210,6 +210,19 @@ describe('a failure', () => {
     await expect.poll(async () => (await listed()).lastError).toContain('timed out after 20s');
   });
 
+  test('still shows in the gauge while the database does not answer', async () => {
+    const { freshet, receiver, create, listed } = await startScene();
+    receiver.answer = () => ({ status: 410 });
+    await create({ fromStart: true });
+    await expect.poll(listed).toMatchObject({ paused: true });
+    const paused = async () => (await readMetrics(freshet.collectorUrl)).sum('freshet_webhooks{state="paused"}');
+    await expect.poll(paused).toBe(1);
+    await freshet.db.transaction(async (tx) => {
+      await tx.execute('lock table webhooks');
+      expect(await paused()).toBe(1);
+    });
+  });
+
   test('for three days pauses the webhook, which keeps its place and logs no address', async () => {
     const { freshet, receiver, create, publish, listed, settled } = await startScene({ FRESHET_LOG_LEVEL: 'debug' });
     receiver.answer = () => ({ status: 503 });
@@ -222,7 +235,7 @@ describe('a failure', () => {
     await expect.poll(listed).toMatchObject({ paused: true, lastError: expect.stringContaining('three days') });
     const metrics = async () => (await readMetrics(freshet.collectorUrl)).text;
     expect(await metrics()).toContain('freshet_webhook_attempts_total{outcome="failed"} 3');
-    // A scrape leaves this gauge out when counting takes over a second.
+    // A scrape gives the gauge's last value when counting takes over a second.
     await expect.poll(metrics).toContain('freshet_webhooks{state="paused"} 1');
 
     await publish('New');

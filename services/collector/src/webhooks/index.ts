@@ -85,10 +85,9 @@ function measureWebhooks({ db, clock, metrics }: CollectorOptions) {
     labelNames: ['state'],
     registers,
     async collect() {
-      // The other metrics matter most when the database is down, so a scrape goes on without this one.
+      // The other metrics matter most when the database is down, so a scrape goes on with this one's last values.
       const counting = db.select({ state, count: count() }).from(webhooks).groupBy(state);
       const rows = await within(clock, SECOND, counting).catch(() => undefined);
-      this.reset();
       if (rows) for (const it of STATES) this.set({ state: it }, rows.find((row) => row.state === it)?.count ?? 0);
     },
   });

@@ -1,7 +1,7 @@
 import { Code } from '@connectrpc/connect';
 import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { CollectStatus } from '@freshet/proto';
-import { opml, rss, startPublisher } from '@freshet/testkit';
+import { opml, rss, startPublisher, startReceiver } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { startScene } from './accounts-scene.ts';
 
@@ -120,6 +120,23 @@ test("a sole subscriber's new address keeps ids and state, and one of several mo
 
   const second = await bob.add(url);
   await expect(bob.update(second.feedLink.id, { url: newUrl })).rejects.toMatchObject({ code: Code.AlreadyExists });
+});
+
+test('webhooks and shares that name a link follow their account to its new one', async () => {
+  const { site, ann, bob } = await startScene();
+  const receiver = await startReceiver();
+  const url = site.serve('/old', rss([{ title: 'Old' }]));
+  const { id } = (await ann.add(url)).feedLink;
+  await bob.add(url);
+  await ann.webhooks.createWebhook({ url: receiver.url, feedLinkIds: [id] });
+  const share = await ann.feeds.createShare({ feedLinkIds: [id] });
+  await bob.feeds.createShare({ feedLinkIds: [id] });
+
+  await ann.update(id, { url: site.serve('/new', rss([{ title: 'Moved' }])) });
+  expect(await (await fetch(share.url)).text()).toContain('Moved');
+  await expect.poll(receiver.titles).toEqual(['Moved']);
+  expect(receiver.deliveries[0].data.removedFeedLinkIds).toEqual([id]);
+  expect((await bob.feeds.listShares({})).shares[0].feedLinkIds).toEqual([id]);
 });
 
 test("one account's charset does not change how another's copy is read", async () => {

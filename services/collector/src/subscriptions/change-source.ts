@@ -16,7 +16,9 @@ import {
   itemStates,
   items,
   NO_LEASE,
+  shares,
   subscriptions,
+  webhooks,
 } from '@freshet/db';
 import { eq, sql } from 'drizzle-orm';
 import { joinChannels } from './channels.ts';
@@ -60,6 +62,16 @@ async function changeInPlace(edit: AccountEdit, linkId: number, source: Source):
     .where(eq(availability.feedLinkId, linkId));
 }
 
+/** The old id stays listed, so that a webhook hears that its items are gone. */
+async function redirectGrants({ tx, accountId }: AccountEdit, from: number, to: number): Promise<void> {
+  for (const table of [shares, webhooks]) {
+    await tx
+      .update(table)
+      .set({ feedLinkIds: sql`${table.feedLinkIds} || to_jsonb(${to}::bigint)` })
+      .where(all(eq(table.accountId, accountId), sql`${table.feedLinkIds} @> to_jsonb(${from}::bigint)`));
+  }
+}
+
 async function moveToNewLink(edit: AccountEdit, { subscription }: Followed, source: Source): Promise<number> {
   const { tx, accountId, now } = edit;
   const [feedLinkId = 0] = (await insertLinks(tx, [source], accountId, now)).values();
@@ -71,6 +83,7 @@ async function moveToNewLink(edit: AccountEdit, { subscription }: Followed, sour
   const { readThrough: _readThrough, since: _since, forgottenThrough: _forgotten, ...kept } = subscription;
   await subscribe(edit, [{ ...kept, feedLinkId, addedUrl: source.url }]);
   await joinChannels(edit, [{ feedLinkId, channels: memberships.map(({ channel }) => channel), isNew: true }]);
+  await redirectGrants(edit, subscription.feedLinkId, feedLinkId);
   return feedLinkId;
 }
 

@@ -8,7 +8,8 @@ import { LRUCache } from 'lru-cache';
 // Sizes are measured when they are asked for, so that collecting and pruning keep no count. Items are counted in an
 // index, and only a sample of their rows is read.
 
-type LinkSize = Record<'items' | 'bytes', number>;
+/** `articleBytes` are apart from `bytes`, since only those who have full text bear them. */
+type LinkSize = Record<'items' | 'bytes' | 'articleBytes', number>;
 
 /** What an item takes beside its text. */
 const ITEM_OVERHEAD = KB;
@@ -27,18 +28,21 @@ export const bytesOfItem = (item: Record<(typeof COUNTED_TEXTS)[number], string 
 const storedBytes = sql`${ITEM_OVERHEAD} + ${sql.join(
   COUNTED_TEXTS.map((field) => sql`octet_length(${items[field]})`),
   sql` + `,
-)} + coalesce((select octet_length(${itemArticles.contentHtml}) from ${itemArticles} where item_id = ${items.id}), 0)`;
+)}`;
+
+const articleBytes = sql`coalesce((select octet_length(${itemArticles.contentHtml}) from ${itemArticles} where item_id = ${items.id}), 0)`;
 
 const measure = (db: Queryable, linkIds: number[]) =>
   db.execute<{ id: number } & LinkSize>(sql`
-    select link.id::float8, listed.count as items, listed.count * coalesce(sample.bytes, 0)::float8 as bytes
+    select link.id::float8, listed.count as items, listed.count * coalesce(sample.bytes, 0)::float8 as bytes,
+      listed.count * coalesce(sample.article_bytes, 0)::float8 as "articleBytes"
     from unnest(${arrayOf(linkIds, 'bigint')}) link(id)
     cross join lateral (
       select array_agg(id) as ids, count(*)::int as count, least(count(*), ${LEAST_SAMPLE} + count(*) / 100) as taken
       from (select id from ${items} where feed_link_id = link.id order by time, id) in_order
     ) listed
     cross join lateral (
-      select avg(${storedBytes}) as bytes from ${items}
+      select avg(${storedBytes}) as bytes, avg(${articleBytes}) as article_bytes from ${items}
       where id = any(array(select ids[1 + (2 * n - 1) * count / (2 * taken)] from generate_series(1, taken) n))
     ) sample`);
 

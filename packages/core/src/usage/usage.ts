@@ -7,12 +7,15 @@ import {
   type Database,
   feedLinks,
   isOneOf,
+  itemArticles,
   itemStates,
   items,
   type Queryable,
   subscriptions,
 } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
+import { alias } from 'drizzle-orm/pg-core';
+import { ofItsArticle } from '../items/index.ts';
 import { holdsItem } from '../links/index.ts';
 import { loadLinkSizes } from './link-sizes.ts';
 
@@ -31,39 +34,61 @@ const millisecondsOf = (time: SQL) => sql`(date_part('epoch', ${time}) * 1000)`;
 /** An account's own link is no feed: it is there for the items that are held in it. */
 const isOfFeed = sql`${subscriptions.addedUrl} <> ${OWN_LINK_URL}`;
 
-type Followed = { account: number; link: number; isPolling: boolean; expiredThrough: number | null };
+type Followed = {
+  account: number;
+  link: number;
+  isPolling: boolean;
+  hasFullText: boolean;
+  expiredThrough: number | null;
+};
 
 const loadFollowed = (db: Queryable, accountIds: number[]) =>
   db.execute<Followed>(sql`
     select account_id::float8 as account, feed_link_id::float8 as link, paused is not true as "isPolling",
-      ${millisecondsOf(sql`expired_through`)} as "expiredThrough"
+      full_text is true as "hasFullText", ${millisecondsOf(sql`expired_through`)} as "expiredThrough"
     from ${subscriptions} where ${isOneOf(subscriptions.accountId, accountIds)} and ${isOfFeed}`);
 
-type Held = { account: number; link: number; count: number; noteBytes: number; isFollowed: boolean };
+type Held = Record<'account' | 'link' | 'noteBytes' | 'count' | 'articleBytes', number>;
 
-/** What the accounts have saved, labelled or noted, by link. */
+/** Whether the account has the `state` row's item only by holding it: it has left the link, or kept the item for longer. */
+const isHeldAlone = sql`(${subscriptions.accountId} is null or exists (
+  select from ${items} where id = state.item_id and time <= ${subscriptions.expiredThrough}))`;
+
+const heldArticleBytes = sql`(select octet_length(${itemArticles.contentHtml}) from ${itemArticles}, ${items}
+  where ${items.id} = state.item_id and ${ofItsArticle(alias(itemStates, 'state').accountId)})`;
+
+/** What the accounts have saved, labelled or noted, by link. `count` and `articleBytes` are of what is held alone. */
 const loadHeld = (db: Queryable, accountIds: number[]) =>
   db.execute<Held>(sql`
-    select account_id::float8 as account, feed_link_id::float8 as link, count(*)::int as count,
-      sum(octet_length(note))::float8 as "noteBytes", exists (
-        select from ${subscriptions} where account_id = state.account_id and feed_link_id = state.feed_link_id and ${isOfFeed}
-      ) as "isFollowed"
-    from ${itemStates} state where account_id = any(${arrayOf(accountIds, 'bigint')}) and ${holdsItem}
-    group by account_id, feed_link_id`);
+    select account_id::float8 as account, feed_link_id::float8 as link, sum(note_bytes)::float8 as "noteBytes",
+      count(*) filter (where is_alone)::int as count, coalesce(sum(article_bytes) filter (where is_alone), 0)::float8 as "articleBytes"
+    from (
+      select account_id, feed_link_id, octet_length(note) as note_bytes, ${isHeldAlone} as is_alone,
+        ${heldArticleBytes} as article_bytes
+      from ${itemStates} state left join (select * from ${subscriptions} where ${isOfFeed}) ${subscriptions} using (account_id, feed_link_id)
+      where account_id = any(${arrayOf(accountIds, 'bigint')}) and ${holdsItem} offset 0
+    ) held group by account_id, feed_link_id`);
 
 /** How far back a subscription keeps its link's items. Never 0, since items are divided by it. */
 const keptFor = (now: number, oldest: number | null, expiredThrough: number | null) =>
   Math.max(now - Math.max(oldest ?? now, expiredThrough ?? -Infinity), 1);
 
-type Link = { id: number; version: string; oldest: number | null; keptForAll: number; pollsPerSubscriber: number };
+type Link = Record<'id' | 'keptForAll' | 'keptForFullText' | 'pollsPerSubscriber', number> & {
+  version: string;
+  oldest: number | null;
+  /** Its items that are past every subscriber's retention. They cost only those who hold them. */
+  expiredCount: number;
+};
 
 function loadLinks(db: Queryable, linkIds: number[], { pollInterval }: Settings, now: number) {
   const interval = sql`coalesce(${feedLinks.pollInterval}, ${pollInterval === Infinity ? null : pollInterval}::bigint)`;
   const pace = sql`greatest(${interval}, ${millisecondsOf(sql`next_check_at - last_checked_at`)})`;
-  const keptFrom = millisecondsOf(sql`greatest(oldest.time, expired_through)`);
+  const kept = sql`greatest(${now}::float8 - ${millisecondsOf(sql`greatest(oldest.time, expired_through)`)}, 1)`;
   return db.execute<Link>(sql`
     select ${feedLinks.id}::float8, concat(oldest.time, newest.id, last_new_item_at) as version,
       ${millisecondsOf(sql`oldest.time`)} as oldest, subscribers.kept_for as "keptForAll",
+      subscribers.kept_for_full_text as "keptForFullText",
+      (select count(*)::int from ${items} where feed_link_id = ${feedLinks.id} and time <= subscribers.expired_through) as "expiredCount",
       case when next_check_at is not null and ${interval} is not null and subscribers.polling > 0
         then ${DAY} / ${pace} / subscribers.polling else 0 end as "pollsPerSubscriber"
     from ${feedLinks} left join ${availability} on ${availability.feedLinkId} = ${feedLinks.id}
@@ -72,7 +97,8 @@ function loadLinks(db: Queryable, linkIds: number[], { pollInterval }: Settings,
       select id from ${items} where feed_link_id = ${feedLinks.id} order by feed_link_id desc, time desc, id desc limit 1
     ) newest on true
     cross join lateral (
-      select count(*) filter (where paused is not true) as polling, sum(greatest(${now}::float8 - ${keptFrom}, 1)) as kept_for
+      select count(*) filter (where paused is not true) as polling, sum(${kept}) as kept_for,
+        sum(${kept}) filter (where full_text) as kept_for_full_text, min(coalesce(expired_through, '-infinity')) as expired_through
       from ${subscriptions} where feed_link_id = ${feedLinks.id}
     ) subscribers
     where ${isOneOf(feedLinks.id, linkIds)}`);
@@ -83,7 +109,7 @@ export async function loadUsages(context: UsageContext, tx: Queryable, accountId
   const now = context.clock.now();
   const followed = await loadFollowed(tx, accountIds);
   const held = await loadHeld(tx, accountIds);
-  const heldAlone = held.filter(({ isFollowed }) => !isFollowed);
+  const heldAlone = held.filter(({ count }) => count > 0);
   const linkIds = [...new Set([...followed, ...heldAlone].map(({ link }) => link))];
   const links = new Map((await loadLinks(tx, linkIds, context.settings, now)).map((link) => [link.id, link]));
   const versions = new Map([...links].map(([id, { version }]) => [id, version]));
@@ -96,17 +122,20 @@ export async function loadUsages(context: UsageContext, tx: Queryable, accountId
     const usage = usages.get(account) as Usage;
     for (const [name, amount] of Object.entries(more)) usage[name as keyof Usage] += amount;
   }
-  for (const { account, link: id, isPolling, expiredThrough } of followed) {
+  for (const { account, link: id, isPolling, hasFullText, expiredThrough } of followed) {
     const [link, size] = [links.get(id), sizes.get(id)];
     // The subscription may have ended since it was read.
     if (!link?.keptForAll || !size) continue;
-    const share = Math.min(keptFor(now, link.oldest, expiredThrough) / link.keptForAll, 1);
+    const retained = Math.max(1 - link.expiredCount / Math.max(size.items, 1), 0);
+    const shareAmong = (kept: number) => retained * Math.min(keptFor(now, link.oldest, expiredThrough) / kept, 1);
+    const share = shareAmong(link.keptForAll);
+    const bytes = size.bytes * share + (hasFullText ? size.articleBytes * shareAmong(link.keptForFullText) : 0);
     const pollsPerDay = isPolling ? link.pollsPerSubscriber : 0;
-    add(account, { links: 1, pollsPerDay, items: size.items * share, bytes: size.bytes * share });
+    add(account, { links: 1, pollsPerDay, items: size.items * share, bytes });
   }
-  for (const { account, link, count } of heldAlone) {
+  for (const { account, link, count, articleBytes } of heldAlone) {
     const size = sizes.get(link);
-    if (size?.items) add(account, { items: count, bytes: (size.bytes / size.items) * count });
+    if (size?.items) add(account, { items: count, bytes: (size.bytes / size.items) * count + articleBytes });
   }
   for (const { account, noteBytes } of held) add(account, { bytes: noteBytes });
   return usages;

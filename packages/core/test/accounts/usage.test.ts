@@ -81,6 +81,39 @@ test("a neighbour's archive is the neighbour's cost", async () => {
   expect([(await ann.usage()).items, (await bob.usage()).items]).toEqual([193n, 7n]);
 });
 
+test("a neighbour's full text is the neighbour's cost, also after it has left", async () => {
+  const { freshet, site, member } = await start();
+  const [ann, bob] = [await member('ann'), await member('bob')];
+  const url = site.serve('/feed', rss([{ title: 'The river rises', link: site.serve('/story', page()) }]));
+  const { feedLink, items } = await ann.collector.addFeedLink({ url });
+  const whole = Number((await ann.usage()).bytes);
+  await bob.collector.addFeedLink({ url, overrides: { fullText: true } });
+  await expect.poll(async () => (await bob.feeds.fetchFeeds({})).items[0].revision).toBe(2);
+  const article = (await bob.feeds.fetchFeeds({ includeContent: true })).items[0].contentHtml.length;
+  const bytes = async () => [Number((await ann.usage()).bytes), Number((await bob.usage()).bytes)];
+  freshet.clock.advance(SECOND);
+  expect(await bytes()).toEqual([Math.round(whole / 2), Math.round(whole / 2) + article]);
+
+  await bob.feeds.updateItems({ itemIds: [items[0].id], saved: true });
+  await bob.collector.removeFeedLink({ feedLinkId: feedLink.id });
+  expect(await bytes()).toEqual([whole, whole + article]);
+});
+
+test("what a neighbour has saved past everyone's retention is the neighbour's cost", async () => {
+  const { feed, member } = await start();
+  const [ann, bob] = [await member('ann'), await member('bob')];
+  const url = feed('/old', 34, DAY / 2);
+  const { feedLink, items } = await bob.collector.addFeedLink({ url, overrides: { archive: true } });
+  await bob.feeds.updateItems({ itemIds: items.slice(14).map((item) => item.id), saved: true });
+  await ann.collector.addFeedLink({ url });
+  const counts = async () => [Number((await ann.usage()).items), Number((await bob.usage()).items)];
+
+  await bob.collector.updateFeedLink({ feedLinkId: feedLink.id, overrides: { archive: false } });
+  expect(await counts()).toEqual([7, 27]);
+  await bob.collector.removeFeedLink({ feedLinkId: feedLink.id });
+  expect(await counts()).toEqual([14, 20]);
+});
+
 test('notes count, and so does what is saved from a link that was left', async () => {
   const { feed, member } = await start();
   const ann = await member('ann');

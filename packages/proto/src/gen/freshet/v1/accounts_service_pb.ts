@@ -74,7 +74,8 @@ export const AccountSchema: GenMessage<Account> = /*@__PURE__*/
 
 /**
  * What an account costs. A shared link's polls are divided equally among the subscribers who have not paused it, and
- * its items and bytes among all of them, by how far back each one keeps it. What is deleted may count for an hour more.
+ * its items and bytes among all of them, by how far back each one keeps it. Articles are divided among those who have
+ * full text. What is deleted may count for an hour more.
  *
  * @generated from message freshet.v1.Usage
  */
@@ -94,7 +95,7 @@ export type Usage = Message<"freshet.v1.Usage"> & {
   pollsPerDay: number;
 
   /**
-   * Stored items, with those that it has saved, labelled or noted in links that it has left.
+   * Stored items, with those that it has saved, labelled or noted past its retention or in links that it has left.
    *
    * @generated from field: int64 items = 3;
    */

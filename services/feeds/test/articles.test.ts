@@ -1,7 +1,8 @@
+import { inspect } from 'node:util';
 import { timestampDate } from '@bufbuild/protobuf/wkt';
 import { DAY, MINUTE, SECOND } from '@freshet/base/clock';
 import { ArticleSource, ErrorReason } from '@freshet/proto';
-import { clientsOf, freePort, PROSE, page, picture } from '@freshet/testkit';
+import { clientsOf, freePort, PROSE, page, picture, rss } from '@freshet/testkit';
 import { Piscina } from 'piscina';
 import { expect, test, vi } from 'vitest';
 import { failureOf, held, metric, range, startScene, TOKENS } from './scenes.ts';
@@ -229,6 +230,28 @@ test('the read token may fetch only the pages of stored items, cached or not', a
   expect(await read({ url: link })).toBe('no failure');
   for (const url of [other, `${link}?utm_source=x`]) expect(await read({ url })).toMatch(/^PermissionDenied/);
   expect(site.requests).toHaveLength(4);
+});
+
+test("the read token is not shown a feed's keyed address where the feed repeats it", async () => {
+  const { freshet, site } = await startScene(TOKENS);
+  const url = `${site.origin}/paid?key=sesame`;
+  const entry = { title: 'Paid', link: `${url}#1`, image: `${url}&cover`, content: `<a href="${url}">Your feed</a>` };
+  site.serve('/paid?key=sesame', rss([entry], { xml: `<description>Made for you at ${url}</description>` }));
+  const [{ id }] = (await freshet.add(url)).items;
+  const plain = site.serve('/news', rss([{ title: 'Open', link: `${site.origin}/news#1` }]));
+  await freshet.add(plain);
+
+  const { feeds, collector } = clientsOf(freshet.url, TOKENS.FRESHET_READ_TOKEN);
+  const { items } = await feeds.fetchFeeds({ includeContent: true, includeMarkdown: true });
+  const answers = [
+    items,
+    await feeds.fetchArticleContent({ itemId: id }),
+    await feeds.batchPrefetchImages({ itemIds: [id] }),
+    await collector.listFeedLinks({}),
+  ];
+  expect(inspect(answers, { depth: null })).not.toContain('sesame');
+  expect(items).toMatchObject([{ url: `${plain}#1` }, { url: '', ogImageProxyUrl: '' }]);
+  expect((await freshet.items({ itemIds: [id] }))[0].url).toBe(entry.link);
 });
 
 test('script survives in no form, from a page or from a feed', async () => {

@@ -3,7 +3,6 @@ import { durationFromMs, timestampFromMs, timestampMs } from '@bufbuild/protobuf
 import { LIGHT } from '@freshet/base/budget';
 import { MB } from '@freshet/base/bytes';
 import type { Clock } from '@freshet/base/clock';
-import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import { rewriteImages } from '@freshet/content/html';
 import {
   all,
@@ -37,7 +36,14 @@ import { LRUCache } from 'lru-cache';
 import type { Role } from '../access/index.ts';
 import type { ImageSigner } from '../images/index.ts';
 import { convertContent } from './convert-content.ts';
-import { shownDescription, shownImageUrl, shownTitle } from './find-items.ts';
+import {
+  type FeedSecrets,
+  feedAddresses,
+  shownDescription,
+  shownImageUrl,
+  shownTitle,
+  withoutFeedSecrets,
+} from './find-items.ts';
 import { isReachable, ofItsArticle, ofItsLink } from './selection.ts';
 
 // The one way from stored items to the wire. A statement lists items with their versions and the caller's state. All
@@ -58,7 +64,7 @@ export interface ContentFormats {
   html: boolean;
   text: boolean;
   markdown: boolean;
-  /** Leaves out the URLs that could give away a key in the feed's path. */
+  /** Leaves out the URLs that could give away a key in the feed's address. */
   isForReader: boolean;
 }
 
@@ -133,7 +139,7 @@ type ShownEntry = Pick<
   [Name in (typeof TIME_COLUMNS)[number]]: ItemRow[Name] | number;
 };
 
-interface Parts extends ShownEntry, ItemName, Pick<ItemRow, 'feedLinkId' | 'secretPrefix' | 'revision'> {
+interface Parts extends ShownEntry, ItemName, FeedSecrets, Pick<ItemRow, 'feedLinkId' | 'revision'> {
   version: number;
   isArticle: boolean;
   storyId: number | null;
@@ -147,6 +153,7 @@ const selectParts = builtOnce((db) => {
     ...columnsNamed(items, ...PLAIN_COLUMNS, 'id', 'feedLinkId', 'secretPrefix'),
     ...Object.fromEntries(TIME_COLUMNS.map((name) => [name, epochMs(items[name])])),
     version,
+    feedAddresses: sql`case when ${sql.placeholder('isForReader')} then ${feedAddresses} else '[]' end`,
     withArticle: sql`${itemArticles.itemId} is not null`,
     isArticle: sql`${itemArticles.contentHtml} is not null`,
     wordCount: sql`coalesce(${itemArticles.wordCount}, ${items.wordCount})`,
@@ -276,9 +283,10 @@ async function loadShared(
     ids: idsOf(listed),
     idsWithArticle: idsOf(listed.filter((item) => item.withArticle)),
     withContent: contentWeight(formats) > 0,
+    isForReader: formats.isForReader,
     mostBytes,
   });
-  const rows = formats.isForReader ? stored.map((row) => withoutUrlsUnder(row.parts.secretPrefix, row)) : stored;
+  const rows = formats.isForReader ? stored.map((row) => withoutFeedSecrets(row.parts, row)) : stored;
   const converted = await convertContent(
     rows.map((row) => row.contentHtml),
     formats,

@@ -1,6 +1,8 @@
+import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import { urlKeyOf } from '@freshet/content/keys.ts';
-import { all, isOneOf, itemFindings, items, type Queryable, subscriptions } from '@freshet/db';
+import { all, feedLinks, isOneOf, itemFindings, items, type Queryable, subscriptions } from '@freshet/db';
 import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
+import { withoutKeyedAddresses } from '../links/index.ts';
 import { isReachable, ofItsLink } from './selection.ts';
 
 const { search: _search, contentHtml: _contentHtml, ...columns } = getTableColumns(items);
@@ -13,13 +15,23 @@ export const shownDescription = sql<string>`coalesce(nullif(${items.description}
 /** An item's columns but for its content. They need its `item_findings` in scope. */
 export const shownColumns = { ...columns, title: shownTitle, ogImageUrl: shownImageUrl, description: shownDescription };
 
+/** Where the feed of the item in scope is, and where it first was. */
+export const feedAddresses = sql<string[]>`(
+  select json_build_array(link.url, link.first_url) from ${feedLinks} link where link.id = ${items.feedLinkId})`;
+
+export type FeedSecrets = { secretPrefix: string; feedAddresses: string[] };
+
+/** Plain data about an item, for a read-only caller: without the URLs that could give away a key of its feed. */
+export const withoutFeedSecrets = <Value>(item: FeedSecrets, value: Value): Value =>
+  withoutKeyedAddresses(item.feedAddresses, withoutUrlsUnder(item.secretPrefix, value));
+
 export type FoundItem = Awaited<ReturnType<typeof findItems>>[number];
 
 const MAX_ITEMS_OF_PAGE = 100;
 
 const reachableItems = (db: Queryable, accountId: number, condition: SQL) =>
   db
-    .select({ ...shownColumns, isFollowed: sql<boolean>`${subscriptions.accountId} is not null` })
+    .select({ ...shownColumns, feedAddresses, isFollowed: sql<boolean>`${subscriptions.accountId} is not null` })
     .from(items)
     .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
     .leftJoin(subscriptions, ofItsLink(accountId))

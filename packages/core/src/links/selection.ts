@@ -1,6 +1,6 @@
 import { MAX_NAME_LENGTH } from '@freshet/base/contract';
 import { unknownId } from '@freshet/base/errors';
-import { secretPrefixOf } from '@freshet/content/feeds/feed-path.ts';
+import { secretPrefixOf, withoutAddresses } from '@freshet/content/feeds/feed-path.ts';
 import { builtOnce, channelLinks, channelRules, isOneOf, items, type Queryable, subscriptions } from '@freshet/db';
 import type { FeedLink } from '@freshet/proto';
 import { and, eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
@@ -107,12 +107,19 @@ export const selectedSubscriptions = (selection: LinkSelection<Placeholder>, con
     with selected as materialized (select * from ${subscriptions} where ${and(isSelectedSubscription(selection), condition)})
     select * from selected) ${subscriptions}`;
 
+/** Plain data without those of a link's addresses that may hold a key. Paid feeds repeat theirs in what they publish. */
+export function withoutKeyedAddresses<Value>(addresses: string[], value: Value): Value {
+  const keyed = [...new Set(addresses)].filter((address) => address.includes('?') || secretPrefixOf(address));
+  return withoutAddresses(keyed, value);
+}
+
 /** A link for a read-only caller. A private feed's URL is a secret, and its site's URL can give it away. */
 export function withoutLinkAddresses<Link extends Pick<FeedLink, 'url' | 'siteUrl' | 'iconUrl' | 'iconProxyUrl'>>(
   link: Link,
 ): Link {
   // A proxy URL spells out its source, and a relative icon has the feed's path.
   const secretPrefix = secretPrefixOf(link.url);
-  const iconProxyUrl = secretPrefix && link.iconUrl.startsWith(secretPrefix) ? '' : link.iconProxyUrl;
-  return { ...link, url: '', siteUrl: '', iconUrl: '', iconProxyUrl };
+  const shown = withoutKeyedAddresses([link.url], link);
+  const hidesIcon = shown.iconUrl !== link.iconUrl || (secretPrefix && link.iconUrl.startsWith(secretPrefix));
+  return { ...shown, url: '', siteUrl: '', iconUrl: '', iconProxyUrl: hidesIcon ? '' : link.iconProxyUrl };
 }

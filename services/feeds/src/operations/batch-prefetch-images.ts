@@ -1,8 +1,7 @@
 import { SECOND, within } from '@freshet/base/clock';
 import { MAX_PREFETCHED_ITEMS } from '@freshet/base/contract';
-import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import type { Caller } from '@freshet/core/access';
-import { findItems } from '@freshet/core/items';
+import { findItems, withoutFeedSecrets } from '@freshet/core/items';
 import { checkCount, parseId } from '@freshet/core/requests.ts';
 import { type BatchPrefetchImagesRequest, ImageStatus } from '@freshet/proto';
 import type { App } from '../app.ts';
@@ -21,8 +20,8 @@ export async function batchPrefetchImages(app: App, caller: Caller, { itemIds }:
   const images = itemIds.map((itemId) => {
     const progress = jobs.get(parseId(itemId))?.progress;
     if (!progress) return { itemId, status: ImageStatus.UNKNOWN_ITEM };
-    const hidden = caller.role === 'reader' && items.find(({ id }) => id === parseId(itemId))?.secretPrefix;
-    const shown = withoutUrlsUnder(hidden || '', progress);
+    const guarded = caller.role === 'reader' && items.find(({ id }) => id === parseId(itemId));
+    const shown = guarded ? withoutFeedSecrets(guarded, progress) : progress;
     return { itemId, ...shown, ogImageProxyUrl: signer.proxyUrl(shown.ogImageUrl) };
   });
   return { images };

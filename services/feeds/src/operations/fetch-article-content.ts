@@ -1,7 +1,6 @@
 import { timestampFromMs } from '@bufbuild/protobuf/wkt';
 import { LIGHT } from '@freshet/base/budget';
 import { refusal, unknownId } from '@freshet/base/errors';
-import { withoutUrlsUnder } from '@freshet/content/feeds/feed-path.ts';
 import { rewriteImages } from '@freshet/content/html';
 import type { Caller } from '@freshet/core/access';
 import {
@@ -11,6 +10,7 @@ import {
   type FoundItem as Item,
   loadFeedContent,
   saveFindings,
+  withoutFeedSecrets,
 } from '@freshet/core/items';
 import { type Article, staleBefore, whyNotTheArticle } from '@freshet/core/pages';
 import { parseId, readPageUrl } from '@freshet/core/requests.ts';
@@ -119,8 +119,8 @@ export async function fetchArticleContent(app: App, caller: Caller, request: Fet
     : await wantedAtUrl(app, caller, request.url.trim());
   const { source, pageError, ...found } = await findWithRoom(app, caller, wanted, request);
   const [stored] = wanted.itemsOfPage;
-  const hidden = caller.role === 'reader' ? (stored?.secretPrefix ?? '') : '';
-  const { article, item } = withoutUrlsUnder(hidden, { article: found.article, item: stored });
+  const whole = { article: found.article, item: stored };
+  const { article, item } = caller.role === 'reader' && stored ? withoutFeedSecrets(stored, whole) : whole;
   const size = sizeOf(article, request);
   const formats = { text: false, markdown: request.includeMarkdown };
   const [converted] = await convertContent([article.contentHtml], formats, caller.signal);

@@ -19,7 +19,8 @@ export const file_freshet_v1_feed_item: GenFile = /*@__PURE__*/
  *
  * Where a field lists its sources, the first usable one wins. URLs are made absolute against `xml:base` or the feed's
  * address, and only http and https are kept. A feed's path may hold its key, so a read-only caller gets an empty URL
- * where a relative link has inherited any of that path but common words such as `blog`.
+ * where a relative link has inherited any of that path but common words such as `blog`, and where the feed repeats
+ * its own address, if that has a query or such a path.
  *
  * @generated from message freshet.v1.FeedItem
  */

@@ -501,11 +501,11 @@ describe('managing', () => {
 
   test("sends a URL's credentials and never shows them, and stores no secret in the clear", async () => {
     const { receiver, create, listed, rows } = await startScene({ FRESHET_SECRET_KEYS: 'ab'.repeat(32) });
-    const { secret } = await create({ url: receiver.url.replace('//', '//ann:p%40ss@'), fromStart: true });
+    const { secret } = await create({ url: receiver.url.replace('//', '//ann:p%40ss-100%@'), fromStart: true });
     await expect.poll(() => receiver.deliveries).toHaveLength(1);
     const [{ body, headers }] = receiver.deliveries;
     new Webhook(secret).verify(body, headers);
-    expect(headers.authorization).toBe(`Basic ${btoa('ann:p@ss')}`);
+    expect(headers.authorization).toBe(`Basic ${btoa('ann:p@ss-100%')}`);
     expect((await listed()).url).toBe(receiver.url);
     expect(JSON.stringify(await rows())).not.toMatch(/whsec_|secret-path/);
   });

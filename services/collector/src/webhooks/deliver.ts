@@ -3,7 +3,7 @@ import { backOff } from '@freshet/base/back-off';
 import { DAY, HOUR, SECOND } from '@freshet/base/clock';
 import type { ChangeReader } from '@freshet/core/items';
 import { type Queryable, webhooks } from '@freshet/db';
-import { FetchError } from '@freshet/net';
+import { basicAuthorizationOf, FetchError } from '@freshet/net';
 import { Webhook as Signer } from 'standardwebhooks';
 import type { CollectorOptions } from '../options.ts';
 import type { Slot } from '../queue/worker.ts';
@@ -77,9 +77,13 @@ async function post(context: DeliveryContext, delivery: Delivery, body: Buffer):
   const { pendingId, secret, previousSecret, rotatedAt } = delivery;
   const now = clock.now();
   const url = new URL(keyring.open(delivery.url));
+  // Left in the URL, a password with a bare % could not be decoded.
+  const authorization = basicAuthorizationOf(url);
+  url.username = url.password = '';
   const secrets =
     previousSecret && rotatedAt && now < +rotatedAt + SECRET_OVERLAP ? [secret, previousSecret] : [secret];
   const headers = {
+    ...(authorization && { authorization }),
     'content-type': 'application/json',
     'webhook-id': pendingId,
     'webhook-timestamp': String(Math.floor(now / SECOND)),

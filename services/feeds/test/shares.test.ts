@@ -156,6 +156,23 @@ test("a share shows no feed's address, no note, and private links' items only wh
   expect(await titles(urls[1])).toEqual(['Open', 'Relative']);
 });
 
+test("a private link's items stay out of a share when its feed moves away from its credentials", async () => {
+  const { freshet, site, share } = await startScene();
+  const elsewhere = await startPublisher();
+  const { id } = await freshet.add(site.serve('/paid', rss([{ title: 'Paid' }])).replace('//', '//ann:pw@'));
+  const url = await share();
+  const location = elsewhere.serve('/free', rss([{ title: 'Teaser' }]));
+  site.serve('/paid', { status: 301, headers: { location } });
+  await freshet.collect(id);
+  await freshet.collect(id);
+  expect(await freshet.link(id)).toMatchObject({ url: location, availability: { lastError: '' } });
+  expect(elsewhere.requests.map(({ headers }) => headers.authorization)).toEqual([undefined, undefined]);
+  expect(await titlesAt(url)).toEqual([]);
+
+  await freshet.collector.updateFeedLink({ feedLinkId: id, clearRequestHeaders: true });
+  expect(await titlesAt(url)).toHaveLength(2);
+});
+
 test('a share ends with its deletion or its account, and its secret is neither stored nor logged', async () => {
   const { freshet } = await startScene();
   const { feeds } = clientsOf(freshet.url, TOKENS.FRESHET_ADMIN_TOKEN, 'ann');

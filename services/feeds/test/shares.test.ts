@@ -173,6 +173,20 @@ test("a private link's items stay out of a share when its feed moves away from i
   expect(await titlesAt(url)).toHaveLength(2);
 });
 
+test("friends who follow each other's shares do not pass an item back and forth for ever", async () => {
+  const { freshet, site } = await startScene();
+  const [ann, bob] = ['ann', 'bob'].map((name) => clientsOf(freshet.url, TOKENS.FRESHET_ADMIN_TOKEN, name));
+  await ann.collector.addFeedLink({ url: site.serve('/feed', rss([{ title: 'Flood' }])) });
+  const [hers, his] = await Promise.all([ann, bob].map(({ feeds }) => feeds.createShare({ query: 'flood' })));
+  await bob.collector.addFeedLink({ url: hers.url });
+  await ann.collector.addFeedLink({ url: his.url });
+  for (const { collector } of [bob, ann, bob]) await collector.collectFeeds({});
+
+  const counts = [ann, bob].map(async ({ feeds }) => (await feeds.fetchFeeds({})).items.length);
+  expect(await Promise.all(counts)).toEqual([2, 1]);
+  expect(await titlesAt(hers.url)).toEqual(['Flood']);
+});
+
 test('a share ends with its deletion or its account, and its secret is neither stored nor logged', async () => {
   const { freshet } = await startScene();
   const { feeds } = clientsOf(freshet.url, TOKENS.FRESHET_ADMIN_TOKEN, 'ann');

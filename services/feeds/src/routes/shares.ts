@@ -21,7 +21,9 @@ async function serveShare(app: App, { request, response, path, signIn }: Exchang
   const share = secret && (await findShare(app, secret));
   if (!share) throw refusal('NOT_FOUND', 'No share has this address. It may have been deleted.');
   const caller = await signIn({ role: 'reader', accountId: share.accountId, isBounded: true });
-  const entries = (await fetchSharedItems(app, caller, share)).map((item) => entryOf(share, item));
+  const listed = (await fetchSharedItems(app, caller, share)).map((item) => entryOf(share, item));
+  // An item that has come back by another share is listed once, as it was first stored.
+  const entries = [...new Map(listed.map((entry) => [entry.id, entry])).values()];
 
   const [type, write] =
     extension === 'atom' ? ['application/atom+xml', writeAtom] : ['application/feed+json', writeJsonFeed];
@@ -38,8 +40,14 @@ async function serveShare(app: App, { request, response, path, signIn }: Exchang
   });
 }
 
+const ID_PREFIX = 'urn:freshet:share:';
+
 /** Unique among all servers, the same at any public URL, and no help in finding the secret. */
-const idOf = (share: ShareRow) => `urn:freshet:share:${share.hash.slice(0, 32)}`;
+const idOf = (share: ShareRow) => ID_PREFIX + share.hash.slice(0, 32);
+
+/** An item from another share keeps its id, or shares that follow each other would make it new at every poll. */
+const entryIdOf = (share: ShareRow, { id, guid }: FeedItem) =>
+  guid.startsWith(ID_PREFIX) ? guid : `${idOf(share)}:${id}`;
 
 const isoTimeOf = (time: Timestamp | undefined) => time && timestampDate(time).toISOString();
 
@@ -49,7 +57,7 @@ type Entry = ReturnType<typeof entryOf>;
 function entryOf(share: ShareRow, item: FeedItem) {
   const names = item.authors.length > 0 ? item.authors : [item.feedTitle];
   return {
-    id: `${idOf(share)}:${item.id}`,
+    id: entryIdOf(share, item),
     url: item.url || undefined,
     external_url: item.externalUrl || undefined,
     title: item.title,

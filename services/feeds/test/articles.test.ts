@@ -236,7 +236,8 @@ test("the read token is not shown a feed's keyed address where the feed repeats 
   const { freshet, site } = await startScene(TOKENS);
   const url = `${site.origin}/paid?key=sesame`;
   const entry = { title: 'Paid', link: `${url}#1`, image: `${url}&cover`, content: `<a href="${url}">Your feed</a>` };
-  site.serve('/paid?key=sesame', rss([entry], { xml: `<description>Made for you at ${url}</description>` }));
+  const channel = { title: `Posts of ${url}`, xml: `<description>Made for you at ${url}</description>` };
+  site.serve('/paid?key=sesame', rss([entry], channel));
   const [{ id }] = (await freshet.add(url)).items;
   const plain = site.serve('/news', rss([{ title: 'Open', link: `${site.origin}/news#1` }]));
   await freshet.add(plain);

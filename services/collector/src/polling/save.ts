@@ -1,7 +1,7 @@
 import { toJson } from '@bufbuild/protobuf';
 import { usesWebSub } from '@freshet/base/settings';
 import type { Written } from '@freshet/core/items';
-import { type Address, LIMIT_NAMES, limitsOf } from '@freshet/core/links';
+import { type Address, LIMIT_NAMES, limitsOf, withoutKeyedAddresses } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
 import {
   arrayText,
@@ -85,7 +85,9 @@ async function describeLinks(tx: Transaction, successes: Success[]) {
   const described = successes.map(({ link, outcome: { document } }) => {
     if (!document) return link;
     const { title, description, siteUrl, language, iconUrl } = document;
-    const given = { feedTitle: title, description, siteUrl, language, iconUrl };
+    // The title goes with every item, to read-only callers too.
+    const feedTitle = withoutKeyedAddresses([link.url], title).trim();
+    const given = { feedTitle, description, siteUrl, language, iconUrl };
     const now = { ...link };
     for (const field of DESCRIPTION) now[field] = given[field] || link[field];
     if (DESCRIPTION.some((field) => now[field] !== link[field])) changed.push(now);

@@ -139,6 +139,26 @@ test('webhooks and shares that name a link follow their account to its new one',
   expect((await bob.feeds.listShares({})).shares[0].feedLinkIds).toEqual([id]);
 });
 
+test('what an account has read stays read when it moves to a link of its own', async () => {
+  const { site, ann, bob } = await startScene();
+  const episode = (title) => ({ title, guid: title, link: `${site.origin}/show` });
+  const entries = [{ title: 'Post', link: `${site.origin}/post` }, episode('One'), episode('Two')];
+  const url = site.serve('/feed', rss(entries));
+  const { feedLink, items } = await ann.add(url);
+  await bob.add(url);
+  const idOf = (title) => items.find((item) => item.title === title).id;
+  await ann.feeds.markRead({ feedLinkIds: [feedLink.id] });
+  await ann.feeds.updateItems({ itemIds: [idOf('Two')], read: false });
+  await bob.feeds.updateItems({ itemIds: [idOf('Two')], read: true });
+
+  site.serve('/feed', rss([...entries, episode('Three')]));
+  await ann.update(feedLink.id, { requestHeaders: { 'X-Key': 'k' } });
+  await ann.collector.collectFeeds({});
+  const titlesOf = async (read) => (await ann.feeds.fetchFeeds({ read })).items.map((item) => item.title).sort();
+  expect(await titlesOf(true)).toEqual(['One', 'Post']);
+  expect(await titlesOf(false)).toEqual(['Three', 'Two']);
+});
+
 test("one account's charset does not change how another's copy is read", async () => {
   const { site, ann, bob } = await startScene();
   const url = site.serve('/feed', {

@@ -80,7 +80,7 @@ export const updateCommand = overridingCommand('update')
   .description(
     "Change feed links' channels, overrides, request headers or address. A new address must give a feed. " +
       'If another account follows the link, a new address, header, charset or page rule starts it afresh: ' +
-      'you lose its read marks, and the items that you have not saved, labelled or noted.',
+      'of what the feed no longer lists, only the items that you saved, labelled or noted stay.',
   )
   .argument('<link...>', 'an id or URL, as "freshet links" shows it')
   .option('--add-channel <name>', 'put it in this channel (repeatable)', repeatable)

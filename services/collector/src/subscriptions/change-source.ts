@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Code } from '@connectrpc/connect';
 import { OWN_LINK_URL } from '@freshet/base/contract';
 import { refusal } from '@freshet/base/errors';
+import { carryReadMarks } from '@freshet/core/items';
 import { checkSoon } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
 import type { AccountEdit } from '@freshet/core/subscriptions';
@@ -79,6 +80,7 @@ async function moveToNewLink(edit: AccountEdit, { subscription }: Followed, sour
     .select()
     .from(channelLinks)
     .where(all(eq(channelLinks.accountId, accountId), eq(channelLinks.feedLinkId, subscription.feedLinkId)));
+  await carryReadMarks(tx, accountId, subscription.feedLinkId, source.url, now);
   await unsubscribe(edit, subscription);
   const { readThrough: _readThrough, since: _since, forgottenThrough: _forgotten, ...kept } = subscription;
   await subscribe(edit, [{ ...kept, feedLinkId, addedUrl: source.url }]);

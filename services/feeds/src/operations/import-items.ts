@@ -9,25 +9,25 @@ import { type Caller, requireRole } from '@freshet/core/access';
 import {
   addWaitingMarks,
   applyWaitingMarks,
+  countWaitingMarks,
   holds,
   type ItemContent,
   type ItemState,
   loadMatcher,
   lockStates,
+  MAX_WAITING_MARKS,
   mergeStates,
   writeStates,
 } from '@freshet/core/items';
 import { lockFeedLinks } from '@freshet/core/links';
 import { type AccountEdit, type AddOwnItems, editAccount, openOwnLink } from '@freshet/core/subscriptions';
-import { all, subscriptions, waitingMarks } from '@freshet/db';
+import { all, subscriptions } from '@freshet/db';
 import { eq, ne } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import type * as tasks from '../import-thread.ts';
 import type { ImportedFile, Mark } from '../import-thread.ts';
 import importThread from '../import-thread.ts?thread';
 
-/** For an API key or a JWT. */
-const MAX_WAITING_MARKS = 1_000_000;
 const STATES_PER_STATEMENT = 1000;
 
 const threads = threadPool<typeof tasks>({
@@ -138,7 +138,7 @@ async function saveFile(edit: AccountEdit, file: ImportedFile) {
   const { batches, counts } = await matchBatches(edit, file);
   const addItems = counts.created > 0 ? await openOwnLink(edit, counts.created) : undefined;
   for (const batch of batches) await keepMissing(edit, batch, addItems);
-  if (caller.isBounded && (await tx.$count(waitingMarks, eq(waitingMarks.accountId, accountId))) > MAX_WAITING_MARKS)
+  if (caller.isBounded && (await countWaitingMarks(tx, accountId)) > MAX_WAITING_MARKS)
     throw refusal('ACCOUNT_LIMIT', `more than ${MAX_WAITING_MARKS} imported entries would be waiting for their feeds`);
 
   await markItems(edit, batches);

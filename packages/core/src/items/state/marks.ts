@@ -15,20 +15,24 @@ import {
   type Transaction,
   waitingMarks,
 } from '@freshet/db';
-import { eq, lt, type SQL, sql } from 'drizzle-orm';
+import { desc, eq, lt, type SQL, sql } from 'drizzle-orm';
 import { type AccountChange, appendAccountChanges } from '../change-log/append.ts';
-import { isReachable, ofItsLink } from '../selection.ts';
+import { isReachable, isRead, ofItsLink } from '../selection.ts';
 import { mergeStates, UNMARKED } from './item-state.ts';
 import { lockStates, writeStates } from './update-items.ts';
 
-// A mark is what an imported file says of one entry. It goes to the account's items with the entry's URL or guid, at
-// once or when a feed brings one.
+// A mark is what an imported file, or a link that was left, says of one entry. It goes to the account's items with the
+// entry's URL or guid, at once or when a feed brings one.
 
 type WaitingMark = typeof waitingMarks.$inferSelect;
 /** What finds a mark's items. */
 export type MarkKeys = Omit<WaitingMark, 'accountId' | 'standInId' | 'importedAt'>;
 
 const WAIT = 30 * DAY;
+/** For each account. Only the admin's imports may pass it. */
+export const MAX_WAITING_MARKS = 1_000_000;
+/** Few feeds list more entries than this. */
+const MAX_CARRIED_MARKS = 10_000;
 
 /** The account's items that have one of the marks' URLs or guids, each with what is known of its link. */
 async function loadCandidates(tx: Transaction, accountId: number, marks: MarkKeys[], linkIds?: number[]) {
@@ -97,10 +101,39 @@ export async function loadMatcher(tx: Transaction, accountId: number, marks: Mar
   };
 }
 
+export const countWaitingMarks = (tx: Transaction, accountId: number) =>
+  tx.$count(waitingMarks, eq(waitingMarks.accountId, accountId));
+
 /** Keeps marks until their items come. */
 export async function addWaitingMarks(tx: Transaction, marks: WaitingMark[]): Promise<void> {
   await tx.execute(sql`${insertRows(waitingMarks, marks)} on conflict on constraint waiting_marks_pk do update
     set imported_at = excluded.imported_at, stand_in_id = coalesce(excluded.stand_in_id, ${waitingMarks.standInId})`);
+}
+
+/** Has what the account has read of a link wait for the same entries, which a new link to `feedUrl` is about to bring. */
+export async function carryReadMarks(tx: Transaction, accountId: number, linkId: number, feedUrl: string, now: number) {
+  if ((await countWaitingMarks(tx, accountId)) >= MAX_WAITING_MARKS) return;
+  const { urlKey, guidKey, titleKey } = items;
+  const newest = await tx
+    .select({ keys: { urlKey, guidKey, titleKey }, read: isRead(accountId) })
+    .from(items)
+    .innerJoin(subscriptions, ofItsLink(accountId))
+    .where(eq(items.feedLinkId, linkId))
+    .orderBy(desc(items.time))
+    .limit(MAX_CARRIED_MARKS);
+  const withUrl = groupBy(newest, ({ keys }) => keys.urlKey);
+  const read = new Map(newest.filter((item) => item.read).map(({ keys }) => [Object.values(keys).join(), keys]));
+  const marks = [...read.values()].map((keys) => ({
+    ...keys,
+    accountId,
+    feedKey: urlKeyOf(feedUrl),
+    isOnlyInFeed: true,
+    isGuidGlobal: false,
+    isUrlShared: withUrl(keys.urlKey).length > 1,
+    standInId: null,
+    importedAt: new Date(now),
+  }));
+  if (marks.length > 0) await addWaitingMarks(tx, marks);
 }
 
 export async function forgetOldMarks(db: Queryable, now: number): Promise<void> {

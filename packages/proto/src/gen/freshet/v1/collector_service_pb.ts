@@ -496,8 +496,9 @@ export type UpdateFeedLinkRequest = Message<"freshet.v1.UpdateFeedLinkRequest"> 
 
   /**
    * A new address, spelled as for `AddFeedLink`, which must give a feed. The sole subscriber keeps the link's id,
-   * items and state; one of several moves to a new link. Either way the link becomes private. The same holds for
-   * a change of `charset` or request headers.
+   * items and state; one of several moves to a new link, whose entries get the read marks of the old one's newest
+   * 10,000 items. Either way the link becomes private. The same holds for a change of `charset`, `page_rule` or
+   * request headers.
    *
    * @generated from field: string url = 6;
    */

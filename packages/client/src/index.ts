@@ -5,7 +5,6 @@ export * from '@freshet/proto';
 export type { TokenSource } from './credentials.ts';
 export { createFreshet, type Freshet, type FreshetOptions } from './freshet.ts';
 export { errorDetailOf, itemFromJson, itemToJson, pagesOf, timeOf } from './messages.ts';
-export { kindOfFile, readDefaults } from './moving.ts';
 export { canHeal } from './retry.ts';
 export { createItemStore, createItemViews } from './store/item-views.ts';
 export type * from './store/types.ts';

@@ -4,15 +4,9 @@ import { join } from 'node:path';
 import { create, toJsonString } from '@bufbuild/protobuf';
 import { MB } from '@freshet/base/bytes';
 import { ITEMS_IMPORT_TIMEOUT, MAX_ITEMS_FILE_SIZE, MAX_OPML_SIZE } from '@freshet/base/contract';
+import { kindOfFile, readDefaults } from '@freshet/base/import-files';
 import { counted } from '@freshet/base/text';
-import {
-  type Freshet,
-  type ImportOpmlResponse,
-  kindOfFile,
-  pagesOf,
-  readDefaults,
-  UpdateAccountRequestSchema,
-} from '@freshet/client';
+import { type Freshet, type ImportOpmlResponse, pagesOf, UpdateAccountRequestSchema } from '@freshet/client';
 import { examples } from '../arguments.ts';
 import { EXIT_FAILED, EXIT_USAGE, Failure, tryEach } from '../exit.ts';
 import { connect, remoteCommand } from '../remote.ts';

@@ -1,7 +1,8 @@
 import { KB, MB } from '@freshet/base/bytes';
 import { ITEMS_IMPORT_TIMEOUT, MAX_ITEMS_FILE_SIZE, MAX_OPML_SIZE } from '@freshet/base/contract';
+import { kindOfFile, readDefaults } from '@freshet/base/import-files';
 import { counted } from '@freshet/base/text';
-import { type ImportItemsResponse, type ImportOpmlResponse, kindOfFile, pagesOf, readDefaults } from '@freshet/client';
+import { type ImportItemsResponse, type ImportOpmlResponse, pagesOf } from '@freshet/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { LeftOut } from '../feeds/health.tsx';
 import { needsAttention } from '../state/feed.ts';

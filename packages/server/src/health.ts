@@ -7,6 +7,7 @@ import type { Registry } from 'prom-client';
 import { Health, HealthCheckResponse_ServingStatus as Status } from './gen/grpc/health/v1/health_pb.ts';
 import { sendText } from './http.ts';
 import { READINESS_TIMEOUT } from './limits.ts';
+import { withProcessMetrics } from './metrics.ts';
 import type { Route } from './routes.ts';
 
 const WATCH_INTERVAL = 5 * SECOND;
@@ -52,7 +53,8 @@ export function addHealth(router: ConnectRouter, clock: Clock, isReady: () => Pr
 }
 
 /** The paths that supervisors, load balancers and Prometheus ask for. They answer while the server is full or draining. */
-export function probeRoutes(isReady: () => Promise<boolean>, metrics: Registry, access: Access): Route[] {
+export function probeRoutes(isReady: () => Promise<boolean>, own: Registry, access: Access): Route[] {
+  const allMetrics = withProcessMetrics(own);
   const probe = (path: string, handle: Route['handle']): Route => ({ method: 'GET', path, pool: 'probes', handle });
   return [
     probe('/healthz', ({ response }) => sendText(response, 200, 'ok\n')),
@@ -63,6 +65,7 @@ export function probeRoutes(isReady: () => Promise<boolean>, metrics: Registry, 
     probe('/metrics', async ({ request, response }) => {
       const { isBounded } = await access.signIn(request, { isRead: true });
       if (isBounded) throw refusal('ROLE', 'Metrics need the admin token or the read token.');
+      const metrics = allMetrics();
       sendText(response, 200, await metrics.metrics(), metrics.contentType);
     }),
   ];

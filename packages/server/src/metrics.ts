@@ -1,8 +1,20 @@
-import { Counter, Gauge, Histogram } from 'prom-client';
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Call, GateOptions } from './gate.ts';
 import type { Pool } from './limits.ts';
 
 const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
+
+let ofProcess: Registry | undefined;
+
+/** A server's metrics with the process's. Measuring those cannot be stopped, so all servers of a process share them. */
+export function withProcessMetrics(own: Registry): () => Registry {
+  if (!ofProcess) {
+    ofProcess = new Registry();
+    collectDefaultMetrics({ register: ofProcess });
+  }
+  const registries = [own, ofProcess];
+  return () => Registry.merge(registries);
+}
 
 /** Gives the function that counts, times and logs a call whose response has closed. */
 export function createMeasure(

@@ -2,7 +2,6 @@ import type { ConnectRouter } from '@connectrpc/connect';
 import { type Clock, systemClock } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import { REQUEST_ID_HEADER } from '@freshet/core/access';
-import { collectDefaultMetrics } from 'prom-client';
 import { Gate, type GateOptions, requestIdOf } from './gate.ts';
 import { addHealth, boundedReadiness, probeRoutes } from './health.ts';
 import { type HttpRequest, type HttpResponse, handleCors } from './http.ts';
@@ -34,7 +33,7 @@ export interface Server {
 }
 
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const { service, settings, log, metrics, clock = systemClock } = options;
+  const { service, settings, log, clock = systemClock } = options;
   const [port, portVariable] =
     service === 'feeds' ? [settings.port, 'FRESHET_PORT'] : [settings.collectorPort, 'FRESHET_COLLECTOR_PORT'];
   if (service === 'feeds')
@@ -43,7 +42,6 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const url = await listener.listen(settings.host, port, portVariable, log);
   try {
     const gate = new Gate({ ...options, clock });
-    collectDefaultMetrics({ register: metrics });
     listener.serve(createDispatch(options, gate, clock));
     let closing: Promise<void> | undefined;
     return { url, close: () => (closing ??= shutDown(options, listener, gate, clock)) };

@@ -35,8 +35,8 @@ export default defineConfig({
     unstubEnvs: true,
     unstubGlobals: true,
     globalSetup: ['packages/testkit/src/global-setup.ts'],
-    // Tests run too little SQL for optimising the embedded database's WebAssembly to pay.
-    execArgv: ['--liftoff-only'],
+    // Starting and stopping servers makes much short-lived garbage.
+    execArgv: ['--max-semi-space-size=64'],
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },

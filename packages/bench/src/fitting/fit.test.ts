@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { times } from '../content/random.ts';
 import { fit } from './fit.ts';
+import { SETTINGS } from './train.ts';
 import { contentShares, f1Of, wordsOf } from './words.ts';
 
 test('the F1 counts a word only as often as it is expected', () => {
@@ -15,7 +16,7 @@ test('a line is content if its words are expected in that order, and its copy is
   expect(contentShares(lines, wordsOf('The tide stood high. Read at dawn today.'))).toEqual([1, 0, 1, 1, 0]);
 });
 
-test('what the model learns from the labels of some pages holds on the others', { timeout: 60_000 }, async () => {
+test('what the model learns from the labels of some pages holds on the others', async () => {
   const folder = await mkdtemp(join(tmpdir(), 'freshet-fit-'));
   onTestFinished(() => rm(folder, { recursive: true }));
   // No real page is labelled so, and so only a new fit can find the slides and leave the description.
@@ -28,6 +29,7 @@ test('what the model learns from the labels of some pages holds on the others', 
     await writeFile(join(folder, `product-${page}.txt`), slides.join('\n'));
   }
   const outFile = join(folder, 'fitted.ts');
-  expect(await fit(folder, outFile)).toMatch(/^Held out: F1 1\.000 \([1-8]\), product 1\.000/m);
+  const report = await fit(folder, outFile, { ...SETTINGS, steps: 150 });
+  expect(report).toMatch(/^Held out: F1 1\.000 \([1-8]\), product 1\.000/m);
   expect(await readFile(outFile, 'utf8')).toContain('export const FITTED');
 });

@@ -8,7 +8,7 @@ import type { Network } from '@freshet/content/articles/network.ts';
 import { SIGN_NAMES } from '@freshet/content/articles/signs.ts';
 import { PAGE_EXTENSION, pageFilesIn, readPage } from '../content/page-files.ts';
 import { examplesOf, type LabelledPage, scoreOf } from './examples.ts';
-import { train } from './train.ts';
+import { SETTINGS, train } from './train.ts';
 
 type NamedPage = LabelledPage & { name: string };
 
@@ -52,12 +52,12 @@ function summaryOf(title: string, pages: NamedPage[], network: Network): string 
 }
 
 /** Fits the model to two thirds of a folder's pages, writes it to `outFile`, and returns a report. */
-export async function fit(folder: string, outFile: string): Promise<string> {
+export async function fit(folder: string, outFile: string, settings = SETTINGS): Promise<string> {
   const pages = await readLabelledPages(folder);
   const [fitted, heldOut] = [pages.filter((page) => !isHeldOut(page)), pages.filter(isHeldOut)];
   const examples = fitted.map(examplesOf).filter((lines) => lines.length > 0);
   if (examples.length === 0) throw new Error(`${folder} has no product, service or listing that is not held out.`);
-  const network: Network = JSON.parse(toRoundedJson(train(examples.flat(), SIGN_NAMES)));
+  const network: Network = JSON.parse(toRoundedJson(train(examples.flat(), SIGN_NAMES, settings)));
   await writeFile(outFile, sourceOf(network));
   return [
     `Fitted to ${examples.flat().length} lines of ${examples.length} pages.`,

@@ -69,7 +69,7 @@ function learner(unit: Unit, decay: number) {
   };
 }
 
-export function train(examples: Example[], signNames: string[], settings = SETTINGS): Network {
+export function train(examples: Example[], signNames: string[], settings: typeof SETTINGS): Network {
   const { steps, dropout } = settings;
   const random = new Random(settings.seed);
   const firstWeight = () => (2 * random.next() - 1) * FIRST_WEIGHT;

@@ -61,10 +61,9 @@ function patternOf(address: string): string {
 
 /** Plain data without these addresses, in HTML too. */
 export function withoutAddresses<Value>(addresses: string[], value: Value): Value {
+  if (addresses.length === 0) return value;
   const address = new RegExp(`[a-z]{1,20}://(?:${addresses.map(patternOf).join('|')})`, 'g');
-  return addresses.length > 0
-    ? mapTexts(value, (text) => (text.includes('://') ? text.replace(address, '') : text))
-    : value;
+  return mapTexts(value, (text) => (text.includes('://') ? text.replace(address, '') : text));
 }
 
 /** Plain data with the URLs that begin with the prefix left empty, in HTML too. */

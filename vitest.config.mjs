@@ -34,6 +34,7 @@ export default defineConfig({
     restoreMocks: true,
     unstubEnvs: true,
     unstubGlobals: true,
+    setupFiles: ['packages/testkit/src/file-setup.ts'],
     globalSetup: ['packages/testkit/src/global-setup.ts'],
     // Starting and stopping servers makes much short-lived garbage.
     execArgv: ['--max-semi-space-size=64'],

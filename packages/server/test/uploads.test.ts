@@ -30,8 +30,6 @@ test("a start removes what a killed server's import left, and nothing of a runni
   const scratch = mkdtempSync(join(tmpdir(), 'uploads-'));
   onTestFinished(() => rmSync(scratch, { recursive: true }));
   vi.stubEnv('TMPDIR', scratch);
-  // Vitest would wait for the next test, which is too late for the next file's set-up.
-  onTestFinished(() => void vi.unstubAllEnvs());
   const [begun, restarted] = [gate(), gate()];
   async function importItems(_, call) {
     begun.open();

@@ -10,17 +10,13 @@ import {
   builtOnce,
   columnsNamed,
   epochMs,
-  feedLinks,
   type ItemRow,
   itemArticles,
-  itemChanges,
   itemFindings,
-  itemStates,
   itemStories,
   items,
   itemThumbnails,
   type Queryable,
-  subscriptions,
 } from '@freshet/db';
 import {
   EnclosureSchema,
@@ -31,7 +27,7 @@ import {
   freshnessOf,
   ThumbnailSchema,
 } from '@freshet/proto';
-import { eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { Role } from '../access/index.ts';
 import type { ImageSigner } from '../images/index.ts';
@@ -44,9 +40,9 @@ import {
   shownTitle,
   withoutFeedSecrets,
 } from './find-items.ts';
-import { isReachable, ofItsArticle, ofItsLink } from './selection.ts';
+import { itemVersion, type ListedItem, listItems } from './listed-item.ts';
 
-// The one way from stored items to the wire. A statement lists items with their versions and the caller's state. All
+// The one way from stored items to the wire. A `ListedItem` has an item's version and the caller's state. All
 // the rest is the same for every account, and is cached by version, so it cannot be stale.
 
 export interface ItemsContext {
@@ -82,49 +78,6 @@ export const formatsOf = (
 export const contentWeight = ({ html, text, markdown }: ContentFormats): number =>
   [html, text, markdown].filter(Boolean).length;
 
-/** The title of the link in scope, for the account of the subscription in scope. */
-export const feedLinkTitle = sql<string>`coalesce(
-  ${subscriptions.title}, nullif(${feedLinks.feedTitle}, ''), ${subscriptions.importedTitle}, '')`;
-
-/** An item as one account has it. */
-export interface ListedItem {
-  id: number;
-  version: number;
-  /** Whether its article's row counts for this account. */
-  withArticle: boolean;
-  contentBytes: number;
-  feedTitle: string;
-  read: boolean;
-  saved: boolean;
-  /** Null for an item with no label and no note. */
-  annotations: Pick<FeedItem, 'labels' | 'note'> | null;
-}
-
-/** Whatever changes what an item shows is logged, so its last position in the log is its version. */
-const version = sql`(select coalesce(max(position + 0), 0) from ${itemChanges} where item_id = ${items.id})`;
-
-/** A query for the `ListedItem` of an id. It gives no row if the account may not see the item. */
-export const listedItem = (accountId: Placeholder, id: SQL): SQL => sql`(
-  select ${items.id}, ${version} as version, ${itemArticles.itemId} is not null as "withArticle",
-    coalesce(octet_length(${itemArticles.contentHtml}), octet_length(${items.contentHtml})) as "contentBytes",
-    (select ${feedLinkTitle} from ${feedLinks} where ${feedLinks.id} = ${items.feedLinkId}) as "feedTitle",
-    coalesce(own.read, ${items.id} <= ${subscriptions.readThrough}, false) as read, own.saved is true as saved,
-    case when own.is_annotated then json_build_object('labels', own.labels, 'note', own.note) end as annotations
-  from ${items} left join lateral (select * from ${subscriptions} where ${ofItsLink(accountId)} offset 0) ${subscriptions} on true
-    left join ${itemArticles} on ${ofItsArticle(accountId)}
-    left join lateral (
-      select * from ${itemStates} where account_id = ${accountId} and item_id = ${items.id} offset 0) own on true
-  where ${items.id} = ${id} and ${isReachable(accountId)} offset 0)`;
-
-const selectListed = builtOnce((db) =>
-  db
-    .select({ item: sql<ListedItem>`to_json(listed)` })
-    .from(sql`unnest((select ${sql.placeholder('ids')}::bigint[])) with ordinality as wanted(wanted_id, place)
-      cross join lateral ${listedItem(sql.placeholder('accountId'), sql`wanted_id`)} listed`)
-    .orderBy(sql`place`)
-    .prepare('listed_items'),
-);
-
 const PLAIN_COLUMNS = [
   ...(['guid', 'url', 'authors', 'categories', 'language'] as const),
   ...(['commentsUrl', 'externalUrl', 'episode', 'enclosures'] as const),
@@ -152,7 +105,7 @@ const selectParts = builtOnce((db) => {
   const parts = {
     ...columnsNamed(items, ...PLAIN_COLUMNS, 'id', 'feedLinkId', 'secretPrefix'),
     ...Object.fromEntries(TIME_COLUMNS.map((name) => [name, epochMs(items[name])])),
-    version,
+    version: itemVersion,
     feedAddresses: sql`case when ${sql.placeholder('isForReader')} then ${feedAddresses} else '[]' end`,
     withArticle: sql`${itemArticles.itemId} is not null`,
     isArticle: sql`${itemArticles.contentHtml} is not null`,
@@ -346,13 +299,6 @@ export async function loadListedItems(context: ItemsContext, listed: ListedItem[
       freshness: freshnessOf(new Date(timestampMs(shared.time)), now),
     };
   });
-}
-
-/** Those of the items that the account may see, in their order. */
-export async function listItems(db: Queryable, accountId: number, ids: number[]): Promise<ListedItem[]> {
-  if (ids.length === 0) return [];
-  const rows = await selectListed(db).execute({ accountId, ids: arrayText(ids) });
-  return rows.map((row) => row.item);
 }
 
 /** The items of these ids, in their order. Those that the account may not see are left out. */

@@ -16,6 +16,7 @@ export * from './find-items.ts';
 export * from './findings.ts';
 export * from './insert-items.ts';
 export * from './item-content.ts';
+export { feedLinkTitle, type ListedItem, listedItem, listItems } from './listed-item.ts';
 export { migrationSteps } from './migration-steps.ts';
 export * from './retention.ts';
 export * from './selection.ts';

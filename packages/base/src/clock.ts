@@ -3,6 +3,9 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** A date with no hour is stored as midnight in UTC, which is the evening before in America. */
+export const isWholeDay = (time: number): boolean => time % DAY === 0;
+
 /** Everything that reads the time or waits goes through this, so that a test can pass a day in an instant. */
 export interface Clock {
   /** Milliseconds since the epoch. */

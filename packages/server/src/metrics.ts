@@ -6,14 +6,13 @@ const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5
 
 let ofProcess: Registry | undefined;
 
-/** A server's metrics with the process's. Measuring those cannot be stopped, so all servers of a process share them. */
-export function withProcessMetrics(own: Registry): () => Registry {
+/** Measuring the process cannot be stopped, so it begins at the first call and all its servers share it. */
+export function processMetrics(): Registry {
   if (!ofProcess) {
     ofProcess = new Registry();
     collectDefaultMetrics({ register: ofProcess });
   }
-  const registries = [own, ofProcess];
-  return () => Registry.merge(registries);
+  return ofProcess;
 }
 
 /** Gives the function that counts, times and logs a call whose response has closed. */

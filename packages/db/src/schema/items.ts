@@ -29,7 +29,7 @@ export const items = pgTable(
     feedLinkId: feedLinkId(),
     ...identity(),
     fetchedAt: instant('fetched_at').notNull(),
-    /** The earlier of `publishedAt` and `fetchedAt` at the first save. */
+    /** Fixed at the first save. Nearly always the earlier of `publishedAt` and `fetchedAt`: see `FeedItem.time`. */
     time: instant('time').notNull(),
     url: text('url').notNull(),
     title: text('title').notNull(),

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
+import { DAY, HOUR, isWholeDay, MINUTE } from '@freshet/base/clock';
 
 function span(ms: number): string {
   if (ms < HOUR) return `${Math.floor(ms / MINUTE)} min`;
@@ -19,9 +19,6 @@ export function fromNow(time: number, now: number): string {
   const unit = wait < HOUR ? MINUTE : HOUR;
   return `in ${span(Math.round(wait / unit) * unit)}`;
 }
-
-/** A date with no hour is stored as midnight in UTC, which is the evening before in America. */
-const isWholeDay = (time: number) => time % DAY === 0;
 
 export function dateAndTime(time: number): string {
   if (isWholeDay(time)) return dateOf(time);

@@ -34,7 +34,7 @@ function arrivalTimeOf(
   { document, isFirst, undatedAt }: DocumentToSave,
   now: number,
 ): number {
-  if (undatedAt !== undefined) return timeOf(publishedAt, publishedAt ? now : undatedAt);
+  if (undatedAt !== undefined) return publishedAt ? timeOf(publishedAt, now) : undatedAt;
   return document.isListing && !isFirst && mayMeanToday(publishedAt, now) ? now : timeOf(publishedAt, now);
 }
 

@@ -1,4 +1,4 @@
-import { DAY } from '@freshet/base/clock';
+import { DAY, isWholeDay } from '@freshet/base/clock';
 
 export interface Window {
   /** Entries dated before this are left out. */
@@ -27,7 +27,7 @@ export const timeOf = (publishedAt: Date | null, now: number): number => Math.mi
 
 /** Whether a date names only a day, which may have lasted until the last poll in some time zone. */
 export const mayMeanToday = (publishedAt: Date | null, now: number): boolean =>
-  publishedAt !== null && +publishedAt % DAY === 0 && now - +publishedAt < 2 * DAY;
+  publishedAt !== null && isWholeDay(+publishedAt) && now - +publishedAt < 2 * DAY;
 
 /** The entries to keep, newest first and ties in document order, and how many each limit left out. */
 export function applyWindow<Entry extends { publishedAt: Date | null }>(entries: Entry[], window: Window, now: number) {

@@ -78,8 +78,9 @@ function withGuids(posts: Post[]): (Post & { guid: string })[] {
   const pathOf = ({ url }: Post) => pageKeyOf(url.replace(/\?.*/, ''));
   const sharing = groupBy(posts, pathOf);
   return posts.map((post) => {
-    const isNamed = sharing(pathOf(post)).length === 1 && POST_PATH.test(new URL(post.url).pathname);
-    return { ...post, guid: isNamed ? String(keyOf(pathOf(post))) : '' };
+    const path = pathOf(post);
+    const isNamed = sharing(path).length === 1 && POST_PATH.test(new URL(post.url).pathname);
+    return { ...post, guid: isNamed ? String(keyOf(path)) : '' };
   });
 }
 

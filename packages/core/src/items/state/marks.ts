@@ -29,7 +29,7 @@ type WaitingMark = typeof waitingMarks.$inferSelect;
 export type MarkKeys = Omit<WaitingMark, 'accountId' | 'standInId' | 'importedAt'>;
 
 const WAIT = 30 * DAY;
-/** For each account. Only the admin's imports may pass it. */
+/** For each account. The admin's imports may pass it, and so may the last marks that are carried. */
 export const MAX_WAITING_MARKS = 1_000_000;
 /** Few feeds list more entries than this. */
 const MAX_CARRIED_MARKS = 10_000;

@@ -17,6 +17,7 @@ import {
 import { chooseLines, type Parts } from './choose.ts';
 import { cutOut } from './cut.ts';
 import { isControl, isFormula, isQuestion } from './elements.ts';
+import { readThings, type Thing } from './json-ld.ts';
 import { kindOf, mayBeThread } from './kind.ts';
 import { isProse, type Line, totalWeight } from './lines.ts';
 import { MIN_BODY_WEIGHT } from './locate.ts';
@@ -45,9 +46,10 @@ const NEVER_CONTENT = names('script style title meta link base template canvas o
 export function extractArticle(html: string, pageUrl: string, judge = fittedJudge): ExtractedArticle {
   const head = readHead(html, pageUrl);
   const root = shownPage(parsePage(html));
-  const metadata = readMetadata(head, root);
+  const things = readThings(head);
+  const metadata = readMetadata(head, things, root);
   const pageHasText = rawText(root).trim() !== '';
-  const { lead, body, footnotes } = findArticle(root, head, metadata.title, judge);
+  const { lead, body, footnotes } = findArticle(root, head, things, metadata.title, judge);
 
   const render = (bodyLines: Line[]) => {
     const parts = [
@@ -89,23 +91,23 @@ function shownContent(parent: Element, shown: Node[] = []): Node[] {
 }
 
 /** What the page shows, unless that is next to nothing and a fallback holds a whole article. */
-function findArticle(root: Element, head: Head, title: string, judge: Judge): Parts {
+function findArticle(root: Element, head: Head, things: Thing[], title: string, judge: Judge): Parts {
   const [description = ''] = metaContents(head, ['og:description', 'description']);
   const noscripts = findAll(root, ({ tagName }) => tagName === 'noscript');
-  const page = { title, description, kind: kindOf(head, root), mayBeThread: mayBeThread(head, root, title) };
+  const page = { title, description, kind: kindOf(head, things, root), mayBeThread: mayBeThread(head, root, title) };
   const shown = chooseLines(root, page, judge);
   const weight = totalWeight([...shown.lead, ...shown.body]);
   const isThread = page.kind === 'thread';
   if (weight >= MIN_BODY_WEIGHT && !isThread) return shown;
-  const fallbacks = fallbacksOf(noscripts, head).map((fallback) => chooseLines(fallback, page, judge));
+  const fallbacks = fallbacksOf(noscripts, things).map((fallback) => chooseLines(fallback, page, judge));
   const toBeat = isThread ? 2 * weight : weight + MIN_BODY_WEIGHT;
   return fallbacks.find(({ body }) => totalWeight(body) > toBeat) ?? shown;
 }
 
 /** Where a page that is drawn by scripts keeps its text for those who run none: in `noscript`, and in JSON-LD. */
-function fallbacksOf(noscripts: Element[], head: Head): Element[] {
+function fallbacksOf(noscripts: Element[], things: Thing[]): Element[] {
   const blocks = noscripts.map(({ children }) => element('div', {}, children));
-  const paragraphs = readArticleBody(head)
+  const paragraphs = readArticleBody(things)
     .split('\n')
     .map((markup) => element('p', {}, [text(htmlToText(markup))]));
   return [element('div', {}, blocks), element('div', {}, paragraphs)];

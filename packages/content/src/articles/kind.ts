@@ -3,7 +3,7 @@
 import { type Head, metaContents } from '../html/head.ts';
 import { type Element, find, findAll, rawText } from '../html/tree.ts';
 import { isLink } from './elements.ts';
-import { readTypes } from './metadata.ts';
+import { type Thing, typeOf } from './json-ld.ts';
 
 /** A `showcase` is a service, a collection or a listing. */
 export type Kind = 'thread' | 'article' | 'product' | 'showcase' | 'unknown';
@@ -22,8 +22,8 @@ const MIN_SUBMISSION_LENGTH = 20;
 const MAX_LINKS_TO_SUBMISSION = 3;
 
 /** JSON-LD counts first. Sites give `og:type` "article" to any page, and microdata to any teaser, so those count last. */
-export function kindOf(head: Head, root: Element): Kind {
-  const types = readTypes(head).join();
+export function kindOf(head: Head, things: Thing[], root: Element): Kind {
+  const types = things.map(typeOf).join();
   if (ARTICLE_TYPE.test(types)) return 'article';
   if (THREAD_TYPE.test(types) || find(root, ({ properties }) => THREAD_TYPE.test(properties.itemtype ?? '')))
     return 'thread';

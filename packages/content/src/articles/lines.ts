@@ -1,3 +1,4 @@
+import { sumOf } from '@freshet/base/collections';
 import { type Element, find, isText, rawText, type Text } from '../html/tree.ts';
 import { isBlock, isDataTable, isFormula, isHeading, isLink, isMedia, isPicture, labelOf } from './elements.ts';
 import type { Footnotes } from './footnotes.ts';
@@ -117,7 +118,7 @@ function toLine(run: Piece[], hasFormula: boolean): Line | undefined {
   const pieces = run.filter(({ node }) => node.value.trim() !== '');
   const [first] = pieces;
   if (!first) return undefined;
-  const lengthIn = (some: Piece[]) => some.reduce((sum, { node }) => sum + lengthOf(node.value), 0);
+  const lengthIn = (some: Piece[]) => sumOf(some, ({ node }) => lengthOf(node.value));
   const length = lengthIn(pieces);
   const linkShare = lengthIn(pieces.filter((piece) => piece.context.inLink)) / length;
   const text = run
@@ -169,12 +170,9 @@ export function isProse({ kind, length, text }: Line): boolean {
   return length >= SENTENCE_LENGTH / 2 && FULL_STOP.test(text) && !POINTER.test(text);
 }
 
-const sum = (lines: Line[], amountOf: (line: Line) => number) =>
-  lines.reduce((total, line) => total + amountOf(line), 0);
-
-export const totalLength = (lines: Line[]) => sum(lines, (line) => line.length);
-export const linkedLength = (lines: Line[]) => sum(lines, (line) => line.length * line.linkShare);
-export const totalWeight = (lines: Line[]) => sum(lines, weightOf);
+export const totalLength = (lines: Line[]) => sumOf(lines, (line) => line.length);
+export const linkedLength = (lines: Line[]) => sumOf(lines, (line) => line.length * line.linkShare);
+export const totalWeight = (lines: Line[]) => sumOf(lines, weightOf);
 
 /** How much of an article's text the line would be, in letters. */
 export function weightOf(line: Line): number {

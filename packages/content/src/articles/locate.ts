@@ -1,3 +1,4 @@
+import { sumOf } from '@freshet/base/collections';
 import type { Element } from '../html/tree.ts';
 import { isContainer } from './elements.ts';
 import { heaviest, type Line, linkedLength, paragraphShape, totalWeight, weightOf } from './lines.ts';
@@ -43,7 +44,7 @@ function findCore(lines: Line[], { headline, suspects }: Clues): Element | undef
   const trustedWeight = (line: Line) =>
     weightOf(line) * (line.path.some((block) => suspects.has(block)) ? IN_SUSPECT : 1);
   /** How much text stands between the headline and the line: negative above the headline. */
-  let position = -lines.slice(0, start).reduce((sum, line) => sum + trustedWeight(line), 0);
+  let position = -sumOf(lines.slice(0, start), trustedWeight);
   for (const [index, line] of lines.entries()) {
     const weight = trustedWeight(line);
     let score = (weight * (index < start ? ABOVE_HEADLINE : 1)) / (1 + Math.abs(position) / HALVING_DISTANCE);

@@ -1,9 +1,13 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { readHead } from '../html/head.ts';
 import { parsePage } from '../html/parse.ts';
+import { readThings } from './json-ld.ts';
 import { readMetadata } from './metadata.ts';
 
-const read = (html) => readMetadata(readHead(html, ''), parsePage(html));
+function read(html) {
+  const head = readHead(html, '');
+  return readMetadata(head, readThings(head), parsePage(html));
+}
 const publishedAt = (text) => read(`<meta name="pubdate" content="${text}">`).publishedAt;
 const jsonLd = (data) => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;
 const META = `<meta property="og:title" content="Tides &amp; <moons>"><meta name="author" content="By Ana Reis">

@@ -1,15 +1,15 @@
 import { parseDate } from '../dates/parse-date.ts';
+import { isObject, listOf } from '../feeds/json-feed.ts';
 import { type Head, metaContents } from '../html/head.ts';
 import { htmlToText } from '../html/sanitize.ts';
 import { type Element, findAll, rawText } from '../html/tree.ts';
+import { type Thing, thingsIn, typeOf } from './json-ld.ts';
 
 export interface Metadata {
   title: string;
   author: string;
   publishedAt: number | undefined;
 }
-
-type Thing = Record<string, unknown>;
 
 const MAX_FIELD_LENGTH = 500;
 /** Templates that have no date print year 1 or 1970. */
@@ -34,8 +34,7 @@ const SEPARATOR_FIRST = /^\s*[-|｜–—·:»_]/;
 const SEPARATOR_LAST = /\s*[-|｜–—·:»_]\s*$/;
 
 /** Title, author and date: from JSON-LD, then meta tags, then the document's title. Texts stop at 500 characters. */
-export function readMetadata(head: Head, root: Element): Metadata {
-  const things = head.jsonLd.flatMap(parseThings);
+export function readMetadata(head: Head, things: Thing[], root: Element): Metadata {
   const article = articleAmong(things);
   const meta = (keys: string[]) => metaContents(head, keys);
 
@@ -55,9 +54,8 @@ export function readMetadata(head: Head, root: Element): Metadata {
 }
 
 /** The article's or the thread's text as JSON-LD gives it, unless the publisher marks it as being for subscribers. */
-export function readArticleBody(head: Head): string {
-  const things = head.jsonLd.flatMap(parseThings);
-  const thread = things.find((thing) => OPENING_POST_TYPE.test(strings(thing['@type']).join()));
+export function readArticleBody(things: Thing[]): string {
+  const thread = things.find((thing) => OPENING_POST_TYPE.test(typeOf(thing)));
   const { articleBody, isAccessibleForFree } = articleAmong(things);
   if (thread && !articleBody) return postsOf(thread).join('\n');
   return isAccessibleForFree === false || /^false$/i.test(strings(isAccessibleForFree).join())
@@ -66,39 +64,22 @@ export function readArticleBody(head: Head): string {
 }
 
 function postsOf(thread: Thing): string[] {
-  const replies = [thread.acceptedAnswer, thread.suggestedAnswer, thread.comment].flatMap(list).filter(isThing);
+  const replies = thingsIn(thread.acceptedAnswer, thread.suggestedAnswer, thread.comment);
   return strings([thread, ...replies].map((post) => post.text));
 }
 
-/** The schema.org types that a page's JSON-LD gives to the page and to its main subjects. */
-export const readTypes = (head: Head): string[] =>
-  head.jsonLd.flatMap(parseThings).flatMap((thing) => strings(thing['@type']));
-
-const articleAmong = (things: Thing[]) =>
-  things.find((thing) => ARTICLE_TYPE.test(strings(thing['@type']).join())) ?? {};
-const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
-const isThing = (value: unknown): value is Thing => typeof value === 'object' && value !== null;
-const strings = (value: unknown) => list(value).filter((each) => typeof each === 'string');
+const articleAmong = (things: Thing[]) => things.find((thing) => ARTICLE_TYPE.test(typeOf(thing))) ?? {};
+const strings = (value: unknown) => listOf(value).filter((each) => typeof each === 'string');
 const cap = (text: string) => text.slice(0, MAX_FIELD_LENGTH).toWellFormed();
 /** JSON-LD and meta tags often carry entities left over from a template; a `<` in them is text. */
 const plainTexts = (values: unknown[]) => strings(values).map((text) => cap(htmlToText(text.replaceAll('<', '&lt;'))));
 const tidy = (text: string) => plainTexts([text.replaceAll('&', '&amp;')]).join();
 
-function parseThings(json: string): Thing[] {
-  try {
-    // Raw line breaks inside strings are the commonest fault in published JSON-LD.
-    const things = list(JSON.parse(json.replace(/[\t\n\r]/g, ' '))).filter(isThing);
-    return things.flatMap((thing) => [thing, ...list(thing['@graph']), thing.mainEntity]).filter(isThing);
-  } catch {
-    return [];
-  }
-}
-
 function authorsOf(article: Thing, things: Thing[]): string {
   const namesById = new Map(things.map((thing) => [thing['@id'], thing.name]));
   namesById.delete(undefined);
-  const names = list(article.author).map((author) =>
-    isThing(author) ? (author.name ?? namesById.get(author['@id'])) : author,
+  const names = listOf(article.author).map((author) =>
+    isObject(author) ? (author.name ?? namesById.get(author['@id'])) : author,
   );
   return cap([...new Set(plainTexts(names))].filter(Boolean).join(', '));
 }

@@ -1,6 +1,6 @@
 // A product, a service or a listing has no one body. Its content is whichever of its lines are likely to be.
 
-import { groupByEach } from '@freshet/base/collections';
+import { groupByEach, sumOf } from '@freshet/base/collections';
 import { names } from '../html/elements.ts';
 import type { Element } from '../html/tree.ts';
 import { anyWord, isContainer, labelOf } from './elements.ts';
@@ -42,7 +42,7 @@ export function sectionLines(whole: Element, found: Reading, judge: Judge): Line
   const lines = withoutRepeats(withoutAsides(readLines(whole, new Map()), found), found.shown);
   const signs = signsOf(lines, found);
   const chances = new Map(lines.map((line, index) => [line, judge(signs[index] ?? [], line)]));
-  const expectedIn = (some: Line[]) => some.reduce((sum, line) => sum + line.length * (chances.get(line) ?? 0), 0);
+  const expectedIn = (some: Line[]) => sumOf(some, (line) => line.length * (chances.get(line) ?? 0));
   const content = expectedIn(lines);
   const expectedF1 = (some: Line[]) => (2 * expectedIn(lines.filter(memberTest(some)))) / (totalLength(some) + content);
 

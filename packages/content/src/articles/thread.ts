@@ -1,6 +1,6 @@
 // A forum's thread: its posts are its content, each under its writer's name and its date.
 
-import { groupByEach } from '@freshet/base/collections';
+import { groupByEach, sumOf } from '@freshet/base/collections';
 import { type Element, isText } from '../html/tree.ts';
 import { removeThreadChrome } from './chrome.ts';
 import { copyOf, isContainer, isMedia, labelOf } from './elements.ts';
@@ -124,7 +124,7 @@ function postName(lines: Line[]): string | undefined {
 /** The best block counts little, since it may be the one around all the posts. */
 function repeatedWorth(worths: number[]): number {
   const [best = 0, ...others] = worths.toSorted((a, b) => b - a);
-  const rest = others.reduce((sum, worth) => sum + worth, 0);
+  const rest = sumOf(others, Number);
   return rest + Math.min(best, Math.max(rest, best * LONE_POST_SHARE));
 }
 

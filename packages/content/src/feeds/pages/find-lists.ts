@@ -1,7 +1,7 @@
 // Finds a page's posts by its structure alone. Links that the same tags lead down to make a list, and a list is judged
 // by how much its members look like posts: by their titles, their addresses, and what their cards show.
 
-import { groupBy, groupByEach } from '@freshet/base/collections';
+import { groupBy, groupByEach, sumOf } from '@freshet/base/collections';
 import { isLink, isMain, isStreamed } from '../../articles/elements.ts';
 import { lengthOf } from '../../articles/lines.ts';
 import { BLOCKS } from '../../html/elements.ts';
@@ -122,7 +122,7 @@ function scoreOf(page: Page, post: Omit<ListedPost, 'score'>): number {
     [line.slice(0, 6).some(({ tagName }) => tagName === 'article'), 0.5],
     [siteOf(url) !== siteOf(page.url), -1],
   ];
-  return signs.reduce((sum, [isThere, weight]) => sum + (isThere ? weight : 0), 0);
+  return sumOf(signs, ([isThere, weight]) => (isThere ? weight : 0));
 }
 
 const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
@@ -177,7 +177,7 @@ function formOf(post: Post): string {
   return `${url.hostname} ${/\d{4}/.test(url.pathname) ? '' : folders[0]} ${folders.length}`;
 }
 
-const meanScore = (list: ListedPost[]) => list.reduce((sum, { score }) => sum + score, 0) / list.length;
+const meanScore = (list: ListedPost[]) => sumOf(list, ({ score }) => score) / list.length;
 
 function isListOfPosts(list: ListedPost[], pageLinks: number): boolean {
   const hasOwnTitles = new Set(list.map(({ title }) => title)).size > list.length / 2;

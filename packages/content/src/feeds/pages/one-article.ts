@@ -1,14 +1,14 @@
 // Tells an article with further reading from a list of posts with an introduction.
 
+import { groupByEach, sumOf } from '@freshet/base/collections';
 import { isMain } from '../../articles/elements.ts';
-import { lengthOf } from '../../articles/lines.ts';
+import { lengthOf, SENTENCE_LENGTH } from '../../articles/lines.ts';
 import type { Head } from '../../html/head.ts';
 import { type Element, find, findAll } from '../../html/tree.ts';
 import { POST_PATH } from './find-lists.ts';
 import { canonicalOf, NOT_A_POST } from './links.ts';
 import { type Page, type Post, shownText, summaryAfter } from './post.ts';
 
-const MIN_PARAGRAPH_LENGTH = 80;
 const TEASER_LENGTH = 400;
 /** A shorter heading names a site or a section. */
 const MIN_HEADLINE_LENGTH = 25;
@@ -22,17 +22,17 @@ const COMMENT_FORM_ID = /^(?:respond|commentform|disqus_thread)$/;
 const INDEX_PATH =
   /\/(?:blogs?|news(?:room)?|press|posts|articles|archives?|stories|insights|updates|latest|writing|essays)\/?$/;
 
-const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
-
 /** The paragraphs below an element, but for those in what `isApart`. Some pages only break their lines. */
 function paragraphsIn(holder: Element, isApart: (element: Element) => boolean): { holder: Element; length: number }[] {
   return holder.children.flatMap((child) => {
     if (child.type === 'element' && isApart(child)) return [];
     if (child.type === 'element' && child.tagName !== 'p') return paragraphsIn(child, isApart);
     const length = lengthOf(child.type === 'text' ? child.value : shownText(child));
-    return length >= MIN_PARAGRAPH_LENGTH ? { holder, length } : [];
+    return length >= SENTENCE_LENGTH ? { holder, length } : [];
   });
 }
+
+const lengthIn = (paragraphs: { length: number }[]) => sumOf(paragraphs, ({ length }) => length);
 
 interface Clues {
   head: Head;
@@ -51,11 +51,10 @@ export function isOneArticle(page: Page, posts: Post[], { head, isDeclared, isCh
   const main = find(page.tree.root, isMain);
   const isInMain = main && cards.size > 0 && [...cards].every((card) => page.tree.lineOf(card).includes(main));
   const paragraphs = paragraphsIn(isInMain ? main : page.tree.root, isApart);
-  const prose = sum(paragraphs.map(({ length }) => length));
-  const byHolder = new Map<Element, number>();
-  for (const { holder, length } of paragraphs) byHolder.set(holder, (byHolder.get(holder) ?? 0) + length);
-  const body = [...byHolder.values()].reduce((most, length) => Math.max(most, length), 0);
-  const listed = sum(posts.map(({ title, summary }) => title.length + Math.min(summary.length, TEASER_LENGTH)));
+  const prose = lengthIn(paragraphs);
+  const byHolder = groupByEach(paragraphs, ({ holder }) => [holder]);
+  const body = [...byHolder.values()].reduce((most, held) => Math.max(most, lengthIn(held)), 0);
+  const listed = sumOf(posts, ({ title, summary }) => title.length + Math.min(summary.length, TEASER_LENGTH));
 
   const { pathname, search } = new URL(canonicalOf(head) || page.url);
   const isIndex = pathname === '/' ? !search : INDEX_PATH.test(pathname) || NOT_A_POST.test(pathname);
@@ -69,8 +68,8 @@ export function isOneArticle(page: Page, posts: Post[], { head, isDeclared, isCh
   const enough = ARTICLE_PROSE[Number(saysSo) + Number(isNamed)] ?? 0;
   if (saysSo || hasPostPath) {
     // An article's sections may each have a link for a heading, and so pass for cards.
-    const inCards = [...cards].map((card) => sum(paragraphsIn(card, isChrome).map(({ length }) => length)));
-    const beyondTeasers = sum(inCards.map((length) => Math.max(length - TEASER_LENGTH, 0)));
+    const inCards = [...cards].map((card) => lengthIn(paragraphsIn(card, isChrome)));
+    const beyondTeasers = sumOf(inCards, (length) => Math.max(length - TEASER_LENGTH, 0));
     return prose + beyondTeasers > Math.max(enough, listed / 2);
   }
   // A front page has much text too, but in scraps, where an article's paragraphs stand together.

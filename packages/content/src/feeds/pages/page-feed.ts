@@ -1,6 +1,7 @@
 import { groupBy } from '@freshet/base/collections';
 import { decodeHTMLStrict } from 'entities';
 import { isLink } from '../../articles/elements.ts';
+import { readThings, type Thing, thingsIn, typeOf } from '../../articles/json-ld.ts';
 import { parseDate } from '../../dates/parse-date.ts';
 import { type Head, metaContents, readHead } from '../../html/head.ts';
 import { httpUrl } from '../../html/index.ts';
@@ -12,7 +13,7 @@ import { bareEntryOf } from '../details.ts';
 import { BARE_FEED, type Feed, NotAFeedError, type PageRule } from '../entry.ts';
 import { markedBaseOf } from '../feed-path.ts';
 import { languageField, line, MAX_LENGTH, urlField } from '../fields.ts';
-import { isObject, type JsonObject, listOf, textOf } from '../json-feed.ts';
+import { isObject, listOf, textOf } from '../json-feed.ts';
 import { findLists, POST_PATH } from './find-lists.ts';
 import { chromeTest, homeOf, mayBePost } from './links.ts';
 import { isOneArticle } from './one-article.ts';
@@ -21,31 +22,17 @@ import { type Page, type Post, pageKeyOf, shownText, withoutPlacement } from './
 
 const ARTICLE_TYPE = /Article|Posting|Report|Recipe/;
 
-const typeOf = (thing: JsonObject) => listOf(thing['@type']).map(textOf).join();
-const isArticle = (thing: JsonObject) => ARTICLE_TYPE.test(typeOf(thing));
-const objectsIn = (...values: unknown[]) => values.flatMap(listOf).filter(isObject);
-
-/** What a page's JSON-LD describes. A block that is no JSON describes nothing. */
-function thingsOf({ jsonLd }: Head): JsonObject[] {
-  const blocks = jsonLd.flatMap((json) => {
-    try {
-      return objectsIn(JSON.parse(json.replace(/[\t\n\r]/g, ' ')));
-    } catch {
-      return [];
-    }
-  });
-  return blocks.flatMap((block) => objectsIn(block, block['@graph'])).flatMap((it) => objectsIn(it, it.mainEntity));
-}
+const isArticle = (thing: Thing) => ARTICLE_TYPE.test(typeOf(thing));
 
 const addressIn = (value: unknown) => textOf(isObject(value) ? (value.url ?? value['@id']) : value);
-const addressOf = (thing: JsonObject) =>
+const addressOf = (thing: Thing) =>
   textOf(thing.url) || addressIn(thing.mainEntityOfPage) || textOf(thing.item) || textOf(thing['@id']);
 
 /** The posts that JSON-LD lists. One that it does not name goes by the text of the page's link to it. */
-function declaredPosts(page: Page, things: JsonObject[]): Post[] {
+function declaredPosts(page: Page, things: Thing[]): Post[] {
   const members = things.flatMap((thing) => [
-    ...objectsIn(thing, thing.blogPost, thing.blogPosts, thing.hasPart).filter(isArticle),
-    ...(typeOf(thing).includes('ItemList') ? objectsIn(thing.itemListElement) : []),
+    ...thingsIn(thing, thing.blogPost, thing.blogPosts, thing.hasPart).filter(isArticle),
+    ...(typeOf(thing).includes('ItemList') ? thingsIn(thing.itemListElement) : []),
   ]);
   const linkTexts = new Map<string, string>();
   for (const link of members.length > 0 ? findAll(page.tree.root, isLink) : []) {
@@ -86,7 +73,7 @@ function withGuids(posts: Post[]): (Post & { guid: string })[] {
 
 function findPosts(page: Page, head: Head): { posts: Post[]; rule?: PageRule } {
   const isChrome = chromeTest(page);
-  const things = thingsOf(head);
+  const things = readThings(head);
   const declared = distinct(declaredPosts(page, things));
   const entries = distinct(postsByRule(page, H_FEED).filter(({ url }) => mayBePost(page, url)));
   const lists = findLists(page, isChrome);

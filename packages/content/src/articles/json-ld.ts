@@ -1,0 +1,21 @@
+import { isObject, type JsonObject, listOf, textOf } from '../feeds/json-feed.ts';
+import type { Head } from '../html/head.ts';
+
+/** Something that a page describes in schema.org's words. */
+export type Thing = JsonObject;
+
+export const thingsIn = (...values: unknown[]): Thing[] => values.flatMap(listOf).filter(isObject);
+export const typeOf = (thing: Thing): string => listOf(thing['@type']).map(textOf).join();
+
+/** The page and its main subjects, as its JSON-LD describes them. A block that is no JSON describes nothing. */
+export function readThings({ jsonLd }: Head): Thing[] {
+  const blocks = jsonLd.flatMap((json) => {
+    try {
+      // Raw line breaks inside strings are the commonest fault in published JSON-LD.
+      return thingsIn(JSON.parse(json.replace(/[\t\n\r]/g, ' ')));
+    } catch {
+      return [];
+    }
+  });
+  return blocks.flatMap((block) => thingsIn(block, block['@graph'])).flatMap((it) => thingsIn(it, it.mainEntity));
+}

@@ -324,7 +324,7 @@ test('marking waits for no lock on a link', async (context) => {
 });
 
 const SEEDS = process.env.FRESHET_TEST_SEEDS?.split(',').map(Number) ?? [1];
-const STEPS = 40;
+const STEPS = process.env.FRESHET_TEST_FULL ? 40 : 12;
 
 // Neighbours may add items that are within the account's retention. So that nothing at all may differ, its window
 // is as long as its retention, and the feed goes on listing every entry that it has not withdrawn.

@@ -29,6 +29,7 @@ test('labels and notes are listed and counted, and keep an item as saving does',
   expect(await labels({ pageToken: nextPageToken })).toEqual(['釣り 1/1']);
   expect(await list({ label: 'work', query: 'b' })).toEqual(['b']);
   expect(await list({ label: 'work', saved: true })).toEqual([]);
+  expect(await list({ noted: true })).toEqual(['c']);
   expect(await failureOf(update(['a'], { addLabels: [' '] }))).toMatch(/add_labels must not be an empty name/);
   expect(await failureOf(update(['a'], { addLabels: range(99).map(String) }))).toMatch(/102 labels; the limit is 100/);
   expect(await failureOf(update(['a'], { note: 'a\0' }))).toMatch(/note must hold no control/);
@@ -40,6 +41,12 @@ test('labels and notes are listed and counted, and keep an item as saving does',
   await freshet.feeds.markRead({ label: 'work' });
   expect(await labels()).toEqual(['a,"b" 0/1', 'work 0/2', '釣り 0/1']);
   expect(await freshet.items({ itemIds: [feed.itemId('c')] })).toMatchObject([{ note: 'two\nlines', read: false }]);
+  await update(['a'], { note: 'too' });
+  expect(titles(await freshet.items({ noted: true, pageSize: 1 }))).toEqual(['a', 'c']);
+  const best = await freshet.feeds.fetchFeeds({ noted: true, query: 'b OR c', byRelevance: true, includeTotal: true });
+  expect(best).toMatchObject({ items: [{ title: 'c' }], total: 1 });
+  await update(['a'], { note: '' });
+  expect(await list({ noted: true, groupByStory: true })).toEqual(['c']);
 });
 
 test("an account's defaults hold for present and future subscriptions, under their own overrides", async () => {

@@ -36,6 +36,7 @@ export interface Selection<Later = never> extends LinkSelection<Later> {
   read?: boolean;
   saved?: boolean;
   label?: string | Later;
+  noted?: boolean;
   /** Leaves out the items of links that have credentials or request headers. */
   omitsPrivate?: boolean;
 }
@@ -62,7 +63,7 @@ export function readStoredQuery(field: string, text: string): string | null {
 /** The tsquery of a request's query that has been checked before. */
 export const tsqueryOf = (query: string): string | undefined => parseQuery('query', query)?.tsquery;
 
-export interface SelectionRequest extends Pick<Selection, 'read' | 'saved' | 'label' | 'omitsPrivate'> {
+export interface SelectionRequest extends Pick<Selection, 'read' | 'saved' | 'label' | 'noted' | 'omitsPrivate'> {
   feedLinkIds: string[];
   channel: string;
   query: string;
@@ -78,7 +79,7 @@ export async function loadSelection(
     throw refusal('QUERY_ONLY_EXCLUDES', 'query only excludes words; add at least one word to look for', {
       field: 'query',
     });
-  const { read, saved, label = '', omitsPrivate } = request;
+  const { read, saved, label = '', noted, omitsPrivate } = request;
   checkText('label', label, MAX_NAME_LENGTH);
   return {
     ...(await loadLinkSelection(db, caller, request)),
@@ -86,6 +87,7 @@ export async function loadSelection(
     read,
     saved,
     label: label.trim() || undefined,
+    noted,
     omitsPrivate,
   };
 }
@@ -117,14 +119,15 @@ export const isHeld = (accountId: AccountId, item: ItemColumns = items): SQL<boo
   sql`(${stateOf(holdsItem, accountId, item)} is true)`;
 
 const hasLabel = (label: string | Placeholder) => sql`is_annotated and labels @> array[${label}::text]`;
+const hasNote = sql`is_annotated and note <> ''`;
 
-/** Whether the selection is of saved or labelled items, which are found by their states: at any age, and of any link. */
-export const isOfHeldItems = ({ saved, label }: Pick<Selection<Placeholder>, 'saved' | 'label'>): boolean =>
-  Boolean(saved || label);
+/** Whether the selection is of saved, labelled or noted items. Their states find them, at any age and in any link. */
+export const isOfHeldItems = ({ saved, label, noted }: Selection<Placeholder>): boolean =>
+  Boolean(saved || label || noted);
 
 /** The condition on rows of `item_states` that finds those. */
-export const heldStates = ({ accountId, saved, label }: Selection<Placeholder>): SQL =>
-  all(sql`account_id = ${accountId}`, saved && sql`saved`, label ? hasLabel(label) : undefined);
+export const heldStates = ({ accountId, saved, label, noted }: Selection<Placeholder>): SQL =>
+  all(sql`account_id = ${accountId}`, saved && sql`saved`, label ? hasLabel(label) : undefined, noted && hasNote);
 
 export const isRead = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
   sql`coalesce(${stateOf(sql`read`, accountId, item)}, ${item.id} <= ${subscriptions.readThrough}, false)`;
@@ -218,12 +221,13 @@ const linksWithCredentials = (accountId: AccountId) => sql`(
 
 /** What the request asks of the item itself, rather than of its link. */
 export function matchesItem(selection: Selection<Placeholder>, item: ItemColumns = items): SQL {
-  const { accountId, read, saved, label } = selection;
+  const { accountId, read, saved, label, noted } = selection;
   return all(
     matchesQueries(selection, termsOf(accountId, item)),
     read !== undefined && sql`${isRead(accountId, item)} = ${sql.raw(String(read))}`,
     saved !== undefined && sql`${isSaved(accountId, item)} = ${sql.raw(String(saved))}`,
     label !== undefined && sql`${stateOf(hasLabel(label), accountId, item)} is true`,
+    noted && sql`${stateOf(hasNote, accountId, item)} is true`,
     selection.omitsPrivate && sql`${item.feedLinkId} not in ${linksWithCredentials(accountId)}`,
   );
 }

@@ -37,12 +37,12 @@ async function findNamedItems({ db }: App, accountId: number, itemIds: string[])
   });
 }
 
-/** Items that are asked for by id, label or date, or as saved, are listed at any age unless the request sets a limit. */
+/** Items that are asked for by id, label or date, or as saved or noted, are listed at any age unless a limit is set. */
 function maxAgeOf(request: FetchFeedsRequest): number | undefined {
   const given = readDuration('max_age', request.maxAge);
   if (given !== undefined) return given || Infinity;
-  const { itemIds, saved, label, since, until } = request;
-  return itemIds.length > 0 || saved || label.trim() || since || until ? Infinity : undefined;
+  const { itemIds, saved, label, noted, since, until } = request;
+  return itemIds.length > 0 || saved || label.trim() || noted || since || until ? Infinity : undefined;
 }
 
 function rangeOf(request: FetchFeedsRequest) {

@@ -45,7 +45,7 @@ export const literal = (count: number): SQL => sql.raw(String(count));
 export const inPageOrder = ({ oldestFirst }: PageShape): SQL =>
   oldestFirst ? sql`order by time, id` : sql`order by time desc, id desc`;
 
-/** Held items are found by id, by label or as saved even where the account has since left or filtered their link. */
+/** Held items are found by id or by their state, even where the account has since left or filtered their link. */
 const reachesPastSubscriptions = (page: PageShape) => isOfHeldItems(page) || page.itemIds !== undefined;
 
 /**
@@ -92,11 +92,11 @@ const isSelected = (page: PageShape, item: ItemColumns) => all(isYoungEnough(pag
  */
 function canStandIn(page: PageShape, item: ItemColumns): SQL {
   const { accountId, arrivedBy, read, saved } = page;
-  if (!arrivedBy || (read === undefined && saved === undefined && !page.label)) return isSelected(page, item);
+  if (!arrivedBy || (read === undefined && saved === undefined && !isOfHeldItems(page))) return isSelected(page, item);
   const since = sql`from ${accountChanges} where account_id = ${accountId} and position > ${arrivedBy}`;
   const wasMarked = sql`(${item.id} in (select item_id ${since} and kind = 'state')
     or ${item.feedLinkId} in (select feed_link_id ${since} and kind = 'marked_read'))`;
-  const inAnyState = isSelected({ ...page, read: undefined, saved: undefined, label: undefined }, item);
+  const inAnyState = isSelected({ ...page, read: undefined, saved: undefined, label: undefined, noted: false }, item);
   return sql`(${isSelected(page, item)} or ${all(page.after && sql`not ${isPastToken(page, item)}`, wasMarked, inAnyState)})`;
 }
 

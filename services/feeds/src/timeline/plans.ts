@@ -57,7 +57,7 @@ function mergeLinks(page: PageShape, ofItems?: SQL, ofLinks?: SQL): SQL {
     ) ${subscriptions} cross join lateral ${ofLink(limit, isWithin)} merged ${inPageOrder(page)} limit ${limit})`;
 }
 
-/** Walks the account's saved or labelled items in order, however old they are. */
+/** Walks the account's held items in order, however old they are. */
 function savedItems(page: PageShape): SQL {
   const { after, oldestFirst, limit } = page;
   const isPastToken = after && sql`item_time ${sql.raw(oldestFirst ? '>=' : '<=')} ${pageTime(after.time)}`;

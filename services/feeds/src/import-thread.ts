@@ -57,6 +57,11 @@ function keysOf({ entry, feedUrl }: ExportedEntry) {
   return { identity, feedKey, place, name: keyOf(`${place} ${identity.guidKey} ${identity.titleKey}`) };
 }
 
+function hasLogin(feedUrl: string): boolean {
+  const url = URL.parse(feedUrl);
+  return Boolean(url?.username || url?.password);
+}
+
 /** What can be known only of the whole file. */
 function survey(path: string) {
   const head: ExportHead = { isOurs: false, isOfStarred: false };
@@ -120,7 +125,7 @@ function writeBatches(path: string): ImportedFile {
     marks.push({ keys, state, time });
     if (holds(state)) {
       const content = contentOf(entry, identity);
-      contents.push(content);
+      contents.push(Object.assign(content, { isPrivate: hasLogin(exported.feedUrl) }));
       bytes += content.contentHtml.length;
     }
     if (marks.length >= BATCH.entries || contents.length >= BATCH.contents || bytes >= BATCH.bytes) endBatch();

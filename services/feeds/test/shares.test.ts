@@ -170,7 +170,34 @@ test("a private link's items stay out of a share when its feed moves away from i
   expect(await titlesAt(url)).toEqual([]);
 
   await freshet.collector.updateFeedLink({ feedLinkId: id, clearRequestHeaders: true });
-  expect(await titlesAt(url)).toHaveLength(2);
+  elsewhere.serve('/free', rss([{ title: 'Free' }]));
+  await freshet.collect(id);
+  expect(await titlesAt(url)).toEqual(['Free']);
+});
+
+test('what came from behind a login stays out of a share, though it was imported or the credentials are gone', async () => {
+  const { freshet, site, share } = await startScene();
+  const requestHeaders = { 'X-Key': 'k' };
+  const [early, late, changed] = ['/early', '/late', '/changed'].map((path) => site.serve(path, rss([])));
+  const cleared = await freshet.add(site.serve('/cleared', rss([{ title: 'Cleared' }])), { requestHeaders });
+  await freshet.collector.updateFeedLink({ feedLinkId: cleared.id, clearRequestHeaders: true });
+  await freshet.add(early, { requestHeaders });
+  const { id: feedLinkId } = await freshet.add(changed);
+  const feeds = { early, late, changed, login: 'https://ann:pw@paid.example/feed', open: 'https://open.example/feed' };
+  const items = Object.entries(feeds).map(([title, feedUrl]) => ({
+    title,
+    canonical: [{ href: `https://news.example/${title}` }],
+    origin: { feedUrl },
+    categories: ['user/-/state/com.google/starred'],
+  }));
+  await freshet.feeds.importItems({ json: Buffer.from(JSON.stringify({ items })) });
+  const url = await share();
+  expect((await titlesAt(url)).sort()).toEqual(['changed', 'late', 'open']);
+
+  await freshet.add(late, { requestHeaders });
+  await freshet.collector.updateFeedLink({ feedLinkId, requestHeaders });
+  expect(await titlesAt(url)).toEqual(['open']);
+  expect(await titlesAt(await share({ includePrivate: true }))).toHaveLength(6);
 });
 
 test("friends who follow each other's shares do not pass an item back and forth for ever", async () => {

@@ -3,7 +3,6 @@ import { invalid, refusal } from '@freshet/base/errors';
 import {
   accountChanges,
   all,
-  feedLinks,
   type ItemColumns,
   itemArticles,
   itemFindings,
@@ -17,6 +16,7 @@ import {
 import { and, type Column, eq, type Placeholder, type SQL, type SQLWrapper, sql } from 'drizzle-orm';
 import {
   holdsItem,
+  isPrivateItem,
   isSelectedSubscription,
   keepsItem,
   type LinkSelection,
@@ -37,7 +37,7 @@ export interface Selection<Later = never> extends LinkSelection<Later> {
   saved?: boolean;
   label?: string | Later;
   noted?: boolean;
-  /** Leaves out the items of links that have credentials or request headers. */
+  /** Leaves out the items that may have come from behind a login. */
   omitsPrivate?: boolean;
 }
 
@@ -213,12 +213,6 @@ export function possibleMatches(
     ${order} offset 0) ${items}`;
 }
 
-/** Unsubscribing erases a link's credentials, so any private link that the account has left may have had some. */
-const linksWithCredentials = (accountId: AccountId) => sql`(
-  select id from ${feedLinks} link where owner_account_id = ${accountId} and (
-    link.authorization is not null or request_headers is not null
-    or not exists (select from ${subscriptions} own where own.account_id = ${accountId} and own.feed_link_id = link.id)))`;
-
 /** What the request asks of the item itself, rather than of its link. */
 export function matchesItem(selection: Selection<Placeholder>, item: ItemColumns = items): SQL {
   const { accountId, read, saved, label, noted } = selection;
@@ -228,7 +222,7 @@ export function matchesItem(selection: Selection<Placeholder>, item: ItemColumns
     saved !== undefined && sql`${isSaved(accountId, item)} = ${sql.raw(String(saved))}`,
     label !== undefined && sql`${stateOf(hasLabel(label), accountId, item)} is true`,
     noted && sql`${stateOf(hasNote, accountId, item)} is true`,
-    selection.omitsPrivate && sql`${item.feedLinkId} not in ${linksWithCredentials(accountId)}`,
+    selection.omitsPrivate && sql`not ${isPrivateItem(accountId, item)}`,
   );
 }
 

@@ -19,6 +19,7 @@ import {
 import { and, eq, ne, not, notExists, type SQL, sql } from 'drizzle-orm';
 import { dropUnwantedArticles } from './articles.ts';
 import { LIMIT_NAMES, mostGenerous, type RequestedLimits } from './limits.ts';
+import { keepItemsPrivate } from './private-items.ts';
 
 export interface LinksContext {
   clock: Clock;
@@ -67,8 +68,9 @@ async function releaseLinks(tx: Transaction, ids: number[], now: number): Promis
   const itsItems = tx.select({ id: items.id }).from(items).where(eq(items.feedLinkId, feedLinks.id));
   await tx.delete(feedLinks).where(and(isOneOf(feedLinks.id, ids), notExists(itsItems)));
 
-  // Whoever subscribes next is given the feed's entries afresh, as on a first poll.
+  await keepItemsPrivate(tx, ids);
   await tx.update(feedLinks).set({ authorization: null, requestHeaders: null }).where(isOneOf(feedLinks.id, ids));
+  // Whoever subscribes next is given the feed's entries afresh, as on a first poll.
   await tx
     .update(items)
     .set({ isRemoved: true })

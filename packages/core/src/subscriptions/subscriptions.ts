@@ -16,7 +16,14 @@ import {
 } from '@freshet/db';
 import { eq, isNotNull, ne, notExists, sql } from 'drizzle-orm';
 import { type AccountChange, admitItems, applyWaitingMarks, expireItems, noteSightedItems } from '../items/index.ts';
-import { checkSoon, keepSavedArticles, keepsItem, limitsOf, retentionCutoff } from '../links/index.ts';
+import {
+  checkSoon,
+  keepImportsPrivate,
+  keepSavedArticles,
+  keepsItem,
+  limitsOf,
+  retentionCutoff,
+} from '../links/index.ts';
 import type { AccountEdit } from './account-edit.ts';
 import { type Applied, applyOverrides, checkLimits, loadDefaults, type Overrides, restFor } from './overrides.ts';
 
@@ -74,6 +81,7 @@ export async function subscribe(edit: AccountEdit, wanted: NewSubscription[]): P
     where account_id = ${accountId} and ${isOneOf(subscriptions.feedLinkId, linkIds)}
     returning feed_link_id as id, exists (select from ${items} where feed_link_id = ${subscriptions.feedLinkId}) as has_items`);
   await edit.reconcile(linkIds);
+  await keepImportsPrivate(tx, accountId, linkIds);
   await pollSoon(edit, await noteSightedItems(tx, edit, isOwn(accountId, linkIds)));
   const stocked = begun.filter((row) => row.has_items).map((row) => Number(row.id));
   await handOver(

@@ -59,6 +59,8 @@ export const items = pgTable(
     isRemoved: boolean('is_removed').notNull().default(false),
     /** Its publisher deleted it, so it never comes back. */
     isWithdrawn: boolean('is_withdrawn').notNull().default(false),
+    /** It may have come from behind a login, though its link has no credentials now. */
+    isPrivate: boolean('is_private').notNull().default(false),
   },
   (item) => [
     index('items_timeline').on(item.time, item.id),

@@ -3,7 +3,7 @@ import { Code } from '@connectrpc/connect';
 import { OWN_LINK_URL } from '@freshet/base/contract';
 import { refusal } from '@freshet/base/errors';
 import { carryReadMarks } from '@freshet/core/items';
-import { checkSoon } from '@freshet/core/links';
+import { checkSoon, keepImportsPrivate, keepItemsPrivate } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
 import type { AccountEdit } from '@freshet/core/subscriptions';
 import { restFor, subscribe, unsubscribe } from '@freshet/core/subscriptions';
@@ -48,11 +48,13 @@ async function isOthersToo({ tx, accountId }: AccountEdit, linkId: number): Prom
 
 async function changeInPlace(edit: AccountEdit, linkId: number, source: Source): Promise<void> {
   const { tx, accountId, now } = edit;
+  if (!source.authorization && !source.requestHeaders) await keepItemsPrivate(tx, [linkId]);
   await tx
     .update(feedLinks)
     .set({ ...sourceOf(source), firstUrl: source.url, ownerAccountId: accountId })
     .where(eq(feedLinks.id, linkId));
   await tx.update(subscriptions).set({ addedUrl: source.url }).where(eq(subscriptions.feedLinkId, linkId));
+  await keepImportsPrivate(tx, accountId, [linkId]);
   // Neither what is remembered of the old source, nor a poll of it that is under way, counts any more.
   await tx.delete(feedDocuments).where(eq(feedDocuments.feedLinkId, linkId));
   await tx.delete(backfills).where(eq(backfills.feedLinkId, linkId));

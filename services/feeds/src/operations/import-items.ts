@@ -19,7 +19,7 @@ import {
   mergeStates,
   writeStates,
 } from '@freshet/core/items';
-import { lockFeedLinks } from '@freshet/core/links';
+import { keepImportsPrivate, lockFeedLinks } from '@freshet/core/links';
 import { type AccountEdit, type AddOwnItems, editAccount, openOwnLink } from '@freshet/core/subscriptions';
 import { all, subscriptions } from '@freshet/db';
 import { eq, ne } from 'drizzle-orm';
@@ -138,6 +138,7 @@ async function saveFile(edit: AccountEdit, file: ImportedFile) {
   const { batches, counts } = await matchBatches(edit, file);
   const addItems = counts.created > 0 ? await openOwnLink(edit, counts.created) : undefined;
   for (const batch of batches) await keepMissing(edit, batch, addItems);
+  await keepImportsPrivate(tx, accountId);
   if (caller.isBounded && (await countWaitingMarks(tx, accountId)) > MAX_WAITING_MARKS)
     throw refusal('ACCOUNT_LIMIT', `more than ${MAX_WAITING_MARKS} imported entries would be waiting for their feeds`);
 

@@ -869,7 +869,7 @@ export type Share = Message<"freshet.v1.Share"> & {
   saved: boolean;
 
   /**
-   * Whether it shows the items of links that have credentials or request headers.
+   * Whether it shows items that may have come from behind a login.
    *
    * @generated from field: bool include_private = 8;
    */
@@ -939,8 +939,8 @@ export type CreateShareRequest = Message<"freshet.v1.CreateShareRequest"> & {
   saved: boolean;
 
   /**
-   * Also show the items of links that have credentials or request headers, and the saved items of private links that
-   * were unsubscribed.
+   * Also show items that may have come from behind a login: those that a link held while it had credentials or request
+   * headers, and those imported from such a feed.
    *
    * @generated from field: bool include_private = 7;
    */

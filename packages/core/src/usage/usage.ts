@@ -60,14 +60,12 @@ const heldArticleBytes = sql`(select octet_length(${itemArticles.contentHtml}) f
 /** What the accounts have saved, labelled or noted, by link. `count` and `articleBytes` are of what is held alone. */
 const loadHeld = (db: Queryable, accountIds: number[]) =>
   db.execute<Held>(sql`
-    select account_id::float8 as account, feed_link_id::float8 as link, sum(note_bytes)::float8 as "noteBytes",
-      count(*) filter (where is_alone)::int as count, coalesce(sum(article_bytes) filter (where is_alone), 0)::float8 as "articleBytes"
-    from (
-      select account_id, feed_link_id, octet_length(note) as note_bytes, ${isHeldAlone} as is_alone,
-        ${heldArticleBytes} as article_bytes
-      from ${itemStates} state left join (select * from ${subscriptions} where ${isOfFeed}) ${subscriptions} using (account_id, feed_link_id)
-      where account_id = any(${arrayOf(accountIds, 'bigint')}) and ${holdsItem} offset 0
-    ) held group by account_id, feed_link_id`);
+    select account_id::float8 as account, feed_link_id::float8 as link, sum(octet_length(note))::float8 as "noteBytes",
+      count(*) filter (where is_alone)::int as count,
+      coalesce(sum(${heldArticleBytes}) filter (where is_alone), 0)::float8 as "articleBytes"
+    from ${itemStates} state left join (select * from ${subscriptions} where ${isOfFeed}) ${subscriptions} using (account_id, feed_link_id)
+      cross join lateral (select ${isHeldAlone} as is_alone offset 0) held
+    where account_id = any(${arrayOf(accountIds, 'bigint')}) and ${holdsItem} group by account_id, feed_link_id`);
 
 /** How far back a subscription keeps its link's items. Never 0, since items are divided by it. */
 const keptFor = (now: number, oldest: number | null, expiredThrough: number | null) =>

@@ -1,9 +1,9 @@
 import { invalid } from '@freshet/base/errors';
 import { isLoopback } from '@freshet/base/settings';
 import { DEFAULT_ACCOUNT_ID } from '@freshet/db';
+import type { Context } from '../context.ts';
 import { ACCOUNT_HEADER, accountNameIn, ensureAccount, findAccountId } from './account-names.ts';
 import {
-  type AccessOptions,
   denied,
   jwtExpired,
   type Principal,
@@ -29,32 +29,25 @@ interface SignInOptions {
   requestId?: string;
 }
 
-/** Finds callers from a request's headers. A refusal is a ConnectError that says why. */
-export interface Access {
-  signIn(request: RequestHead, options?: SignInOptions): Promise<SignedIn>;
-  /** Credentials with which the collector takes a call to be this principal's. */
-  vouchFor(principal: Principal): SignedIn['credentials'];
-  /** Makes a revocation or a deletion hold at once for this process's new calls. Other copies follow in seconds. */
-  forgetCallers(): void;
-  revocations: Revocations;
-}
+export type Access = ReturnType<typeof createAccess>;
 
-export function createAccess(options: AccessOptions): Access {
-  const { settings, db, clock } = options;
+/** Finds callers from a request's headers. A refusal is a ConnectError that says why. */
+export function createAccess(context: Context) {
+  const { settings, db, clock } = context;
   const { corsOrigins, publicUrl } = settings;
   const trustedOrigins = publicUrl ? [...corsOrigins, new URL(publicUrl).origin] : corsOrigins;
   const roleOfServerToken = serverTokenRoles(settings);
-  const verifyJwt = createJwtVerifier(options);
+  const verifyJwt = createJwtVerifier(context);
 
-  const byApiKey = new RecentCallers(clock, (key) => callerOfApiKey(options, key));
+  const byApiKey = new RecentCallers(clock, (key) => callerOfApiKey(context, key));
   const byJwt = new RecentCallers(clock, async (token, requestId) => {
     if (!verifyJwt) throw unauthenticated('JWTs are not turned on: set FRESHET_JWT_JWKS_URL or FRESHET_JWT_SECRET.');
     const { accountName, expiresAt } = await verifyJwt(token);
-    return { role: 'member', ...boundedBy(await ensureAccount(options, accountName, requestId), settings), expiresAt };
+    return { role: 'member', ...boundedBy(await ensureAccount(context, accountName, requestId), settings), expiresAt };
   });
   const byAccountHeader = new RecentCallers(clock, async (name, requestId) => ({
     role: 'admin',
-    accountId: (await ensureAccount(options, name, requestId)).id,
+    accountId: (await ensureAccount(context, name, requestId)).id,
     isBounded: false,
   }));
   const byAccountToRead = new RecentCallers(clock, async (name) => {
@@ -99,7 +92,10 @@ export function createAccess(options: AccessOptions): Access {
   }
 
   return {
-    async signIn(request, { token = bearerTokenIn(request), ...how } = {}) {
+    async signIn(
+      request: RequestHead,
+      { token = bearerTokenIn(request), ...how }: SignInOptions = {},
+    ): Promise<SignedIn> {
       const credentials: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {};
       const principal = await identify(request, token, how);
       for (const name of [ACCOUNT_HEADER.toLowerCase(), VOUCHING_HEADER]) {
@@ -108,14 +104,16 @@ export function createAccess(options: AccessOptions): Access {
       }
       return { ...principal, credentials };
     },
-    vouchFor: ({ role, accountId, isBounded }) => ({
+    /** Credentials with which the collector takes a call to be this principal's. */
+    vouchFor: ({ role, accountId, isBounded }: Principal): SignedIn['credentials'] => ({
       [VOUCHING_HEADER]: `${role} ${accountId} ${isBounded ? 'bounded' : 'unbounded'}`,
       ...(settings.adminToken && { authorization: `Bearer ${settings.adminToken}` }),
     }),
+    /** Makes a revocation or a deletion hold at once for this process's new calls. Other copies follow in seconds. */
     forgetCallers() {
       for (const callers of [byApiKey, byJwt, byAccountHeader, byAccountToRead]) callers.clear();
     },
-    revocations: new Revocations(options),
+    revocations: new Revocations(context),
   };
 }
 

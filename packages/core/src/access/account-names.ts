@@ -1,8 +1,9 @@
 import { invalid } from '@freshet/base/errors';
 import { accounts, type Database } from '@freshet/db';
 import { eq } from 'drizzle-orm';
+import type { Context } from '../context.ts';
 import { type OwnLimits, ownLimitColumns } from './account-limits.ts';
-import type { AccessOptions, RequestHead } from './caller.ts';
+import type { RequestHead } from './caller.ts';
 
 export const ACCOUNT_HEADER = 'Freshet-Account';
 export const DEFAULT_ACCOUNT_NAME = 'default';
@@ -43,8 +44,8 @@ export async function findAccountId(db: Database, name: string): Promise<number 
 }
 
 /** The account of this name, which is made on first use. */
-export async function ensureAccount(options: AccessOptions, name: string, requestId?: string): Promise<OwnLimits> {
-  const { db, clock, log } = options;
+export async function ensureAccount(context: Context, name: string, requestId?: string): Promise<OwnLimits> {
+  const { db, clock, log } = context;
   const [found] = await db.select(ownLimitColumns).from(accounts).where(eq(accounts.name, name));
   if (found) return found;
   const [made] = await db
@@ -53,7 +54,7 @@ export async function ensureAccount(options: AccessOptions, name: string, reques
     .onConflictDoNothing()
     .returning(ownLimitColumns);
   // Nothing comes back when another call has just made it.
-  if (!made) return ensureAccount(options, name, requestId);
+  if (!made) return ensureAccount(context, name, requestId);
   log.info({ requestId, accountId: made.id, account: name }, 'an account was made');
   return made;
 }

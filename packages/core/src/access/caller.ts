@@ -1,18 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { createContextKey, type HandlerContext } from '@connectrpc/connect';
 import type { Claim, Claimant } from '@freshet/base/budget';
-import type { Clock } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
-import type { Logger } from '@freshet/base/log';
-import type { Settings } from '@freshet/base/settings';
-import type { Database } from '@freshet/db';
-
-export interface AccessOptions {
-  settings: Settings;
-  db: Database;
-  clock: Clock;
-  log: Logger;
-}
+import type { Context } from '../context.ts';
 
 export const REQUEST_ID_HEADER = 'x-request-id';
 
@@ -76,7 +66,7 @@ export function requireRole({ role, isBounded }: Principal, least: 'member' | 'a
 }
 
 /** Records who made or ended something that gives access to an account. */
-export function logChange({ log }: { log: Logger }, caller: Caller, subject: object, message: string): void {
+export function logChange({ log }: Pick<Context, 'log'>, caller: Caller, subject: object, message: string): void {
   const { requestId, accountId, role, apiKeyId } = caller;
   log.info({ requestId, accountId, ...subject, by: role, byApiKeyId: apiKeyId }, message);
 }

@@ -3,7 +3,7 @@ import { HOUR, MINUTE, SECOND, sleep } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import { createFetcher } from '@freshet/net';
 import { createLocalJWKSet, errors, type JWTVerifyGetKey } from 'jose';
-import type { AccessOptions } from './caller.ts';
+import type { Context } from '../context.ts';
 
 /** How long a key that the issuer has withdrawn may still be trusted. */
 const KEYS_MAX_AGE = 5 * MINUTE;
@@ -19,7 +19,7 @@ const keysUnavailable = () =>
   refusal('UNAVAILABLE', "The JWT cannot be checked without its issuer's keys: try again shortly.");
 
 /** Finds a JWT's key in the issuer's JWKS. jose's own remote set forgets its keys when it cannot renew them. */
-export function issuerKeys(href: string, { settings, clock, log }: AccessOptions): JWTVerifyGetKey {
+export function issuerKeys(href: string, { settings, clock, log }: Context): JWTVerifyGetKey {
   const fetcher = createFetcher(clock, { userAgent: settings.userAgent, allowNetworks: ANY_NETWORK });
   const url = new URL(href);
   let known: { findKey: JWTVerifyGetKey; fetchedAt: number } | undefined;

@@ -2,8 +2,8 @@ import { ConnectError } from '@connectrpc/connect';
 import { SECOND } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import { errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from 'jose';
+import type { Context } from '../context.ts';
 import { ACCOUNT_NAME_RULE, DEFAULT_ACCOUNT_NAME, isAccountName } from './account-names.ts';
-import type { AccessOptions } from './caller.ts';
 import { denied, jwtExpired, unauthenticated } from './caller.ts';
 import { issuerKeys } from './issuer-keys.ts';
 
@@ -33,14 +33,14 @@ const holdsOneOf = (claim: unknown, values: string[]) =>
   [claim].flat().some((part) => part !== undefined && typeof part !== 'object' && values.includes(String(part)));
 
 /** Undefined when JWTs are not turned on. */
-export function createJwtVerifier(options: AccessOptions): VerifyJwt | undefined {
-  const { settings, clock } = options;
+export function createJwtVerifier(context: Context): VerifyJwt | undefined {
+  const { settings, clock } = context;
   const { jwtSecret, jwtJwksUrl, jwtIssuer: issuer } = settings;
   // Each algorithm has one source of keys, so a token cannot have a public key used as a secret.
   const sources = new Map<string, JWTVerifyGetKey>();
   if (jwtSecret) for (const algorithm of SECRET_ALGORITHMS) sources.set(algorithm, () => Buffer.from(jwtSecret));
   if (jwtJwksUrl) {
-    const keys = issuerKeys(jwtJwksUrl, options);
+    const keys = issuerKeys(jwtJwksUrl, context);
     for (const algorithm of JWKS_ALGORITHMS) sources.set(algorithm, keys);
   }
   if (sources.size === 0) return undefined;

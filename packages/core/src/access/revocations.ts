@@ -1,14 +1,8 @@
 import type { ConnectError } from '@connectrpc/connect';
 import { SECOND } from '@freshet/base/clock';
 import { accounts, apiKeys, DEFAULT_ACCOUNT_ID, isOneOf } from '@freshet/db';
-import {
-  type AccessOptions,
-  accountDeleted,
-  jwtExpired,
-  type Principal,
-  UNMADE_ACCOUNT_ID,
-  unauthenticated,
-} from './caller.ts';
+import type { Context } from '../context.ts';
+import { accountDeleted, jwtExpired, type Principal, UNMADE_ACCOUNT_ID, unauthenticated } from './caller.ts';
 
 const CHECK_INTERVAL = 2 * SECOND;
 
@@ -28,7 +22,7 @@ export class Revocations {
   #cancelCheck: (() => void) | undefined;
   #isQuerying = false;
 
-  constructor(private readonly app: AccessOptions) {}
+  constructor(private readonly context: Context) {}
 
   /** Calls `end` when the caller loses access, unless the returned function is called first. */
   watch(caller: Principal, end: OpenCall['end']): () => void {
@@ -46,7 +40,7 @@ export class Revocations {
   }
 
   #scheduleCheck(): void {
-    this.#cancelCheck = this.app.clock.after(CHECK_INTERVAL, () => {
+    this.#cancelCheck = this.context.clock.after(CHECK_INTERVAL, () => {
       this.#scheduleCheck();
       void this.#check();
     });
@@ -54,7 +48,7 @@ export class Revocations {
 
   async #check(): Promise<void> {
     const calls = [...this.#calls];
-    for (const { caller, end } of calls) if (hasExpired(caller, this.app.clock.now())) end(jwtExpired());
+    for (const { caller, end } of calls) if (hasExpired(caller, this.context.clock.now())) end(jwtExpired());
     if (this.#isQuerying) return;
     this.#isQuerying = true;
     const reasonFor = await this.#reasonsFor(calls.map((call) => call.caller));
@@ -76,7 +70,7 @@ export class Revocations {
       };
     } catch (err) {
       // Calls may stay open meanwhile, since without the database they have nothing to give.
-      this.app.log.debug({ err }, 'could not check for revoked keys');
+      this.context.log.debug({ err }, 'could not check for revoked keys');
       return () => undefined;
     }
   }
@@ -84,7 +78,7 @@ export class Revocations {
   async #existing(table: typeof accounts | typeof apiKeys, callers: Principal[], field: 'accountId' | 'apiKeyId') {
     const ids = [...new Set(callers.flatMap((caller) => caller[field] ?? []))];
     const rows =
-      ids.length > 0 ? await this.app.db.select({ id: table.id }).from(table).where(isOneOf(table.id, ids)) : [];
+      ids.length > 0 ? await this.context.db.select({ id: table.id }).from(table).where(isOneOf(table.id, ids)) : [];
     return new Set(rows.map((row) => row.id));
   }
 }

@@ -5,9 +5,10 @@ import type { Settings } from '@freshet/base/settings';
 import { accounts, apiKeys, builtOnce } from '@freshet/db';
 import { eq, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
+import type { Context } from '../context.ts';
 import { hashOfToken } from '../secrets/index.ts';
 import { accountLimitsOf, type OwnLimits, ownLimitColumns } from './account-limits.ts';
-import { type AccessOptions, type Principal, type Role, unauthenticated } from './caller.ts';
+import { type Principal, type Role, unauthenticated } from './caller.ts';
 
 export const looksLikeApiKey = (token: string): boolean => token.startsWith('fk_');
 
@@ -32,7 +33,7 @@ const selectKey = builtOnce((db) =>
     .prepare('api_key'),
 );
 
-export async function callerOfApiKey({ db, settings }: AccessOptions, key: string): Promise<Principal> {
+export async function callerOfApiKey({ db, settings }: Context, key: string): Promise<Principal> {
   if (!/^fk_[0-9a-f]{64}$/.test(key)) throw unauthenticated('The API key is malformed: one is fk_ and 64 hex digits.');
   const [row] = await selectKey(db).execute({ hash: hashOfToken(key) });
   if (!row) throw unauthenticated('The API key is not valid: it is unknown, or was revoked.');
@@ -68,13 +69,14 @@ type LookUp = (credential: string, requestId: string | undefined) => Promise<Pri
 /** Remembers for a moment whom one kind of credential stands for, so that a burst of calls costs one look-up. */
 export class RecentCallers {
   readonly #lookUps: LRUCache<string, Promise<Principal>>;
-  readonly #lookUp: LookUp;
   #waiting = 0;
 
-  constructor(clock: Clock, lookUp: LookUp) {
+  constructor(
+    clock: Clock,
+    private readonly lookUp: LookUp,
+  ) {
     const perf = { now: () => clock.now() };
     this.#lookUps = new LRUCache({ max: MAX_REMEMBERED, ttl: MAX_AGE, ttlResolution: 0, perf });
-    this.#lookUp = lookUp;
   }
 
   async find(credential: string, requestId?: string): Promise<Principal> {
@@ -85,7 +87,7 @@ export class RecentCallers {
     const digest = hash('sha256', credential, 'base64');
     let lookUp = this.#lookUps.get(digest);
     if (!lookUp) {
-      lookUp = this.#lookUp(credential, requestId);
+      lookUp = this.lookUp(credential, requestId);
       this.#lookUps.set(digest, lookUp);
       const forget = () => this.#lookUps.delete(digest);
       // Another copy may make the account at any moment.

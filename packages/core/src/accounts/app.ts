@@ -1,17 +1,10 @@
-import type { Clock } from '@freshet/base/clock';
-import type { Logger } from '@freshet/base/log';
-import type { Settings } from '@freshet/base/settings';
-import type { Database } from '@freshet/db';
 import type { Access, QueryTurns } from '../access/index.ts';
+import type { Context } from '../context.ts';
 import type { Keyring } from '../secrets/index.ts';
 
 /** What an operation is given. */
-export interface App {
-  db: Database;
+export interface App extends Context {
   inQueryTurn: QueryTurns;
-  log: Logger;
-  clock: Clock;
-  settings: Settings;
   access: Access;
   keyring: Keyring;
 }

@@ -7,8 +7,6 @@ import type { ConvertedContent, Formats } from '@freshet/content/html/markdown';
 import type * as tasks from './convert-thread.ts';
 import convertThread from './convert-thread.ts?thread';
 
-export type { ConvertedContent };
-
 const TIME_LIMIT = 10 * SECOND;
 /** A call converts about this much at a time and then queues again, so that callers take turns. */
 const BATCH_SIZE = 64 * KB;

@@ -1,10 +1,4 @@
-export {
-  type AccountChange,
-  appendAccountChanges,
-  appendChanges,
-  appendRemovals,
-  type Removal,
-} from './change-log/append.ts';
+export * from './change-log/append.ts';
 export * from './change-log/cursor.ts';
 export { checkNoGap, forgetOldChanges } from './change-log/gaps.ts';
 export { HeadWatcher } from './change-log/head-watcher.ts';

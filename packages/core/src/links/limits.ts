@@ -44,7 +44,7 @@ export const displayCutoff = (settings: Pick<Limits, 'displayMaxAge'>, now: numb
 export const retentionCutoff = (settings: Limits, now: number): SQL =>
   cutoff(ownLimit('retention'), settings.retention, now);
 
-export type CollectionOverrides = Pick<FeedLinkRow, keyof Limits | 'paused' | 'pollInterval' | 'fullText'>;
+type CollectionOverrides = Pick<FeedLinkRow, keyof Limits | 'paused' | 'pollInterval' | 'fullText'>;
 
 export type RequestedLimits = CollectionOverrides & Pick<SubscriptionRow, 'archive'>;
 

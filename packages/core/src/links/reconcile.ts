@@ -1,5 +1,3 @@
-import type { Clock } from '@freshet/base/clock';
-import type { Settings } from '@freshet/base/settings';
 import {
   feedLinkAvailability as availability,
   columnsNamed,
@@ -17,14 +15,12 @@ import {
   updateRows,
 } from '@freshet/db';
 import { and, eq, ne, not, notExists, type SQL, sql } from 'drizzle-orm';
+import type { Context } from '../context.ts';
 import { dropUnwantedArticles } from './articles.ts';
 import { LIMIT_NAMES, mostGenerous, type RequestedLimits } from './limits.ts';
 import { keepItemsPrivate } from './private-items.ts';
 
-export interface LinksContext {
-  clock: Clock;
-  settings: Settings;
-}
+export type LinksContext = Pick<Context, 'clock' | 'settings'>;
 
 const COLLECTION_NAMES = [...LIMIT_NAMES, 'paused', 'pollInterval', 'fullText'] as const;
 

@@ -1,9 +1,8 @@
-import type { Clock } from '@freshet/base/clock';
 import { batchesOf } from '@freshet/base/collections';
-import type { Settings } from '@freshet/base/settings';
-import { accounts, all, type Database, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
+import { accounts, all, isOneOf, items, subscriptions, type Transaction } from '@freshet/db';
 import { eq, ne, sql } from 'drizzle-orm';
 import type { Caller } from '../access/index.ts';
+import type { Context } from '../context.ts';
 import {
   type AccountChange,
   appendAccountChanges,
@@ -20,21 +19,13 @@ import { restFor } from './overrides.ts';
 
 const CHANGES_PER_STATEMENT = 10_000;
 
-interface EditContext {
-  db: Database;
-  clock: Clock;
-  settings: Settings;
-  keyring: Keyring;
-}
+type EditContext = Context & { keyring: Keyring };
 
 /** One transaction on one account's subscriptions and channels. */
-export interface AccountEdit {
+export interface AccountEdit extends Pick<EditContext, 'clock' | 'settings' | 'keyring'> {
   tx: Transaction;
   caller: Caller;
   accountId: number;
-  clock: Clock;
-  settings: Settings;
-  keyring: Keyring;
   now: number;
   /** What the account's streams and webhooks must hear. It is logged as the transaction ends. */
   changes: AccountChange[];

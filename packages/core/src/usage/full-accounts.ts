@@ -1,12 +1,12 @@
 import { formatSize, GB } from '@freshet/base/bytes';
 import { MINUTE } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
-import type { Logger } from '@freshet/base/log';
 import { accounts, all, builtOnce, feedLinks, type Queryable, subscriptions } from '@freshet/db';
 import { eq, gt, type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import { accountDeleted, accountLimitsOf, ownLimitColumns, type Principal } from '../access/index.ts';
-import { loadUsage, loadUsages, type UsageContext } from './usage.ts';
+import type { Context } from '../context.ts';
+import { loadUsage, loadUsages } from './usage.ts';
 
 const ACCOUNTS_AT_ONCE = 50;
 
@@ -21,7 +21,7 @@ export interface Room {
 const AMPLE_ROOM = GB;
 const measuredOf = builtOnce(() => new LRUCache<number, { bytes: number; until: number }>({ max: 10_000 }));
 
-async function loadStored(context: UsageContext, tx: Queryable, accountId: number, maxBytes: number) {
+async function loadStored(context: Context, tx: Queryable, accountId: number, maxBytes: number) {
   if (maxBytes === Infinity) return { bytes: 0 };
   const [measured, now] = [measuredOf(context.db), context.clock.now()];
   const last = measured.get(accountId);
@@ -32,7 +32,7 @@ async function loadStored(context: UsageContext, tx: Queryable, accountId: numbe
 }
 
 /** Throws if the caller's account is already past its limit of bytes. */
-export async function loadRoom(context: UsageContext, tx: Queryable, caller: Principal): Promise<Room> {
+export async function loadRoom(context: Context, tx: Queryable, caller: Principal): Promise<Room> {
   if (!caller.isBounded) return { maxLinks: Infinity, takeBytes() {} };
   const [own] = await tx.select(ownLimitColumns).from(accounts).where(eq(accounts.id, caller.accountId));
   if (!own) throw accountDeleted();
@@ -52,8 +52,6 @@ export async function loadRoom(context: UsageContext, tx: Queryable, caller: Pri
 export const isOnlyForFullAccounts: SQL<boolean> = sql`not exists (
   select from ${subscriptions} follower join ${accounts} owner on owner.id = follower.account_id
   where follower.feed_link_id = ${feedLinks}.id and not owner.is_full)`;
-
-type Context = UsageContext & { log: Logger };
 
 /** Notes which of some accounts are past their limit of bytes. Gives the last one's id. */
 async function markBatch(context: Context, which: SQL): Promise<number | undefined> {

@@ -1,9 +1,10 @@
 import { KB } from '@freshet/base/bytes';
-import { type Clock, HOUR, SECOND } from '@freshet/base/clock';
+import { HOUR, SECOND } from '@freshet/base/clock';
 import { batchesOf } from '@freshet/base/collections';
-import { arrayOf, builtOnce, type Database, itemArticles, items, type Queryable } from '@freshet/db';
+import { arrayOf, builtOnce, itemArticles, items, type Queryable } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
+import type { Context } from '../context.ts';
 
 // Sizes are measured when they are asked for, so that collecting and pruning keep no count. Items are counted in an
 // index, and only a sample of their rows is read.
@@ -55,7 +56,7 @@ const cacheOf = builtOnce(() => new LRUCache<number, Remembered>({ max: MAX_REME
  * it, so a size is also forgotten after a second for each item, and an hour at most.
  */
 export async function loadLinkSizes(
-  { db, clock }: { db: Database; clock: Clock },
+  { db, clock }: Context,
   tx: Queryable,
   versions: Map<number, string>,
 ): Promise<Map<number, LinkSize>> {

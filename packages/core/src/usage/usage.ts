@@ -1,10 +1,9 @@
-import { type Clock, DAY } from '@freshet/base/clock';
+import { DAY } from '@freshet/base/clock';
 import { OWN_LINK_URL } from '@freshet/base/contract';
 import type { Settings } from '@freshet/base/settings';
 import {
   arrayOf,
   feedLinkAvailability as availability,
-  type Database,
   feedLinks,
   isOneOf,
   itemArticles,
@@ -15,15 +14,10 @@ import {
 } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
+import type { Context } from '../context.ts';
 import { ofItsArticle } from '../items/index.ts';
 import { holdsItem } from '../links/index.ts';
 import { loadLinkSizes } from './link-sizes.ts';
-
-export interface UsageContext {
-  db: Database;
-  clock: Clock;
-  settings: Settings;
-}
 
 export type Usage = Record<'links' | 'pollsPerDay' | 'items' | 'bytes', number>;
 
@@ -103,7 +97,7 @@ function loadLinks(db: Queryable, linkIds: number[], { pollInterval }: Settings,
 }
 
 /** What each of the accounts costs, by id. `Usage` in the contract says how it is counted. */
-export async function loadUsages(context: UsageContext, tx: Queryable, accountIds: number[]) {
+export async function loadUsages(context: Context, tx: Queryable, accountIds: number[]) {
   const now = context.clock.now();
   const followed = await loadFollowed(tx, accountIds);
   const held = await loadHeld(tx, accountIds);
@@ -139,5 +133,5 @@ export async function loadUsages(context: UsageContext, tx: Queryable, accountId
   return usages;
 }
 
-export const loadUsage = async (context: UsageContext, tx: Queryable, accountId: number): Promise<Usage> =>
+export const loadUsage = async (context: Context, tx: Queryable, accountId: number): Promise<Usage> =>
   (await loadUsages(context, tx, [accountId])).get(accountId) ?? NO_USAGE;

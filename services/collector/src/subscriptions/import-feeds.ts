@@ -37,7 +37,7 @@ import {
 } from './stored-links.ts';
 
 /** One feed of an imported list. */
-export interface ListedFeed {
+interface ListedFeed {
   source: Source;
   /** Every URL that the entry may mean. */
   spellings: string[];

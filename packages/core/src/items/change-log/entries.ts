@@ -32,7 +32,7 @@ import { concernsSubscription } from './gaps.ts';
 // What the log's rows mean for one selection. They are judged by how things stand now: whatever has changed since a
 // row was written has a later row of its own, so a reader that reaches the head holds exactly what is selected.
 
-export interface ItemEntry {
+interface ItemEntry {
   position: number;
   kind: 'new' | 'updated' | 'removed' | 'expired';
   id: number;

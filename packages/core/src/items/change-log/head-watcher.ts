@@ -1,5 +1,5 @@
-import { type Clock, sleep } from '@freshet/base/clock';
-import type { Database } from '@freshet/db';
+import { sleep } from '@freshet/base/clock';
+import type { Context } from '../../context.ts';
 import { loadLogHead } from './cursor.ts';
 import { describeStep, type Step } from './step.ts';
 
@@ -9,8 +9,7 @@ const INTERVAL = 100;
 interface Waiter {
   accountId: number;
   position: number;
-  resolve(step: Step): void;
-  reject(error: unknown): void;
+  end(outcome: Step | Promise<never>): void;
 }
 
 /** Follows the change log's head for all of this process's watchers, with one small query at a time however many wait. */
@@ -18,29 +17,19 @@ export class HeadWatcher {
   readonly #waiters = new Set<Waiter>();
   #isPolling = false;
 
-  constructor(private readonly context: { db: Database; clock: Clock }) {}
+  constructor(private readonly context: Pick<Context, 'db' | 'clock'>) {}
 
   /** Resolves once the head is past `position`; with undefined after `ms`, or when `signal` aborts. */
   next(accountId: number, position: number, ms: number, signal: AbortSignal): Promise<Step | undefined> {
-    return new Promise((resolve, reject) => {
-      const leave = () => {
+    return new Promise((resolve) => {
+      const end = (outcome?: Step | Promise<never>) => {
         cancelTimer();
         signal.removeEventListener('abort', giveUp);
         this.#waiters.delete(waiter);
+        resolve(outcome);
       };
-      const waiter = {
-        accountId,
-        position,
-        resolve(step?: Step) {
-          leave();
-          resolve(step);
-        },
-        reject(error: unknown) {
-          leave();
-          reject(error);
-        },
-      };
-      const giveUp = () => waiter.resolve();
+      const waiter = { accountId, position, end };
+      const giveUp = () => end();
       const cancelTimer = this.context.clock.after(ms, giveUp);
       signal.addEventListener('abort', giveUp);
       this.#waiters.add(waiter);
@@ -59,11 +48,11 @@ export class HeadWatcher {
           const accountIds = new Set([...this.#waiters].map((waiter) => waiter.accountId));
           step = await describeStep(db, step.to, head, [...accountIds]);
         }
-        for (const waiter of this.#waiters) if (waiter.position < head) waiter.resolve(step);
+        for (const waiter of this.#waiters) if (waiter.position < head) waiter.end(step);
         await sleep(clock, INTERVAL);
       }
     } catch (error) {
-      for (const waiter of this.#waiters) waiter.reject(error);
+      for (const waiter of this.#waiters) waiter.end(Promise.reject(error));
     } finally {
       this.#isPolling = false;
     }

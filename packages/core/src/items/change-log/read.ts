@@ -1,5 +1,6 @@
+import type { Message } from '@bufbuild/protobuf';
 import { Budget } from '@freshet/base/budget';
-import type { FeedItem } from '@freshet/proto';
+import type { FeedItem, WatchFeedsResponse } from '@freshet/proto';
 import { loadChannelRule } from '../../links/index.ts';
 import { type ItemsContext, loadFeedItems } from '../feed-item.ts';
 import type { Cursor } from './cursor.ts';
@@ -7,14 +8,7 @@ import { type Entry, type LinkEntry, loadEntries, loadLinkItems, MAX_ITEMS, type
 import { checkNoGap } from './gaps.ts';
 
 /** The fields of a WatchFeedsResponse, apart from its cursor. */
-export interface Changes {
-  items: FeedItem[];
-  updatedItems: FeedItem[];
-  removedItemIds: string[];
-  expiredItemIds: string[];
-  removedFeedLinkIds: string[];
-  markedReadFeedLinkIds: string[];
-}
+export type Changes = Omit<WatchFeedsResponse, 'cursor' | keyof Message>;
 
 interface ReadRequest extends Watch {
   cursor: Cursor;
@@ -131,12 +125,10 @@ export class ChangeReader {
     const { position, origin } = request.cursor;
     const shared = { ...request, cursor: { ...request.cursor, origin: Math.max(origin, position) } };
     const key = JSON.stringify(shared);
-    const reading = this.#inFlight.get(key) ?? this.#readInTurn(shared).finally(() => this.#inFlight.delete(key));
+    const inTurn = () =>
+      this.#turns.inTurn({ owner: request.selection.accountId }, () => readChanges(this.context, shared));
+    const reading = this.#inFlight.get(key) ?? inTurn().finally(() => this.#inFlight.delete(key));
     this.#inFlight.set(key, reading);
     return reading;
-  }
-
-  #readInTurn(request: ReadRequest): Promise<ChangeBatch> {
-    return this.#turns.inTurn({ owner: request.selection.accountId }, () => readChanges(this.context, request));
   }
 }

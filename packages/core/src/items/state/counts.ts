@@ -1,4 +1,3 @@
-import type { Clock } from '@freshet/base/clock';
 import { all, arrayOf, channelLinks, itemStates, items, type Queryable, subscriptions } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import {
@@ -7,21 +6,16 @@ import {
   hasSightedItems,
   holdsItem,
   isAfter,
-  type Limits,
+  type LinksContext,
   ofLink,
 } from '../../links/index.ts';
 import { fromSelectedItems, isRead, isShown, type Selection, termsOf } from '../selection.ts';
-
-interface CountContext {
-  clock: Clock;
-  settings: Limits;
-}
 
 /**
  * To be joined to `subscriptions`: a table `counts`, of how many items each has within its display age (`shown`),
  * and how many of those are `unread`.
  */
-export function countsOnDisplay({ clock, settings }: CountContext): SQL {
+export function countsOnDisplay({ clock, settings }: LinksContext): SQL {
   const cutoff = displayCutoff(settings, clock.now());
   const isPastMark = sql`${items.id} > ${subscriptions.readThrough}`;
   const isPlain = sql`(${subscriptions.filterTsquery} is null and not ${hasSightedItems})`;
@@ -47,7 +41,7 @@ export function countsOnDisplay({ clock, settings }: CountContext): SQL {
 }
 
 /** The end of a query for the selected items that are within their display age. */
-const matchesOnDisplay = ({ clock, settings }: CountContext, selection: Selection) =>
+const matchesOnDisplay = ({ clock, settings }: LinksContext, selection: Selection) =>
   sql`${fromSelectedItems(selection)} and ${isAfter(displayCutoff(settings, clock.now()))}`;
 
 /** A word of a tsquery, with its weights and prefix mark. */
@@ -68,7 +62,7 @@ interface CountedChannel extends ChannelRule {
  * By channel and link, the same two counts of what these channels' exclusions leave out. Only an item that has one of
  * their words can be left out, so the search index finds those, and each is read once for all the channels.
  */
-function countsOfExcluded(context: CountContext, accountId: number, channels: CountedChannel[]): SQL {
+function countsOfExcluded(context: LinksContext, accountId: number, channels: CountedChannel[]): SQL {
   const rules = channels.flatMap(({ name, tsquery }) => (tsquery ? { name, tsquery } : []));
   const tsquery = anyOf([...new Set(rules.flatMap((rule) => rule.tsquery.match(LEXEME) ?? []))]);
   return sql`
@@ -84,7 +78,7 @@ function countsOfExcluded(context: CountContext, accountId: number, channels: Co
 /** Each channel's links, items on display and unread ones, by name. A link is counted once, however many it is in. */
 export async function countChannels(
   db: Queryable,
-  context: CountContext,
+  context: LinksContext,
   accountId: number,
   channels: CountedChannel[],
 ) {

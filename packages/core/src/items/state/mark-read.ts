@@ -9,6 +9,7 @@ import {
   type Transaction,
 } from '@freshet/db';
 import { eq, lte, sql } from 'drizzle-orm';
+import type { Context } from '../../context.ts';
 import { keepsItem, lockAccount, lockSubscriptions, selectedSubscriptions } from '../../links/index.ts';
 import { appendAccountChanges } from '../change-log/append.ts';
 import {
@@ -24,7 +25,7 @@ import {
   possibleMatches,
   type Selection,
 } from '../selection.ts';
-import { changeStates, type StateContext } from './update-items.ts';
+import { changeStates } from './update-items.ts';
 
 const MAX_SINGLY = 10_000;
 
@@ -114,7 +115,7 @@ async function markMatches(tx: Transaction, selection: Selection, seen: Seen, no
 }
 
 /** Marks the selected items that the caller has seen. */
-export function markSelectionRead({ db, clock }: StateContext, selection: Selection, seen: Seen) {
+export function markSelectionRead({ db, clock }: Context, selection: Selection, seen: Seen) {
   return db.transaction(async (tx) => {
     await lockAccount(tx, selection.accountId);
     if (matchesQueries(selection) || isOfHeldItems(selection))

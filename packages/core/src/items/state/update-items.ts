@@ -1,27 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Clock } from '@freshet/base/clock';
 import { unknownId } from '@freshet/base/errors';
-import {
-  all,
-  type Database,
-  insertRows,
-  isOneOf,
-  itemStates,
-  items,
-  subscriptions,
-  type Transaction,
-} from '@freshet/db';
+import { all, insertRows, isOneOf, itemStates, items, subscriptions, type Transaction } from '@freshet/db';
 import { eq, sql } from 'drizzle-orm';
+import type { Context } from '../../context.ts';
 import { lockAccount, lockSubscriptions } from '../../links/index.ts';
 import { parseId } from '../../requests.ts';
 import { type AccountChange, appendAccountChanges } from '../change-log/append.ts';
 import { isReachable, isRead, ofItsLink, ofItsState } from '../selection.ts';
 import { holds, type ItemState, isAnnotated, type StateChange, stateAfter } from './item-state.ts';
-
-export interface StateContext {
-  db: Database;
-  clock: Clock;
-}
 
 /** The states of those of the items that exist for the account. Their subscriptions are locked, so they stay as read. */
 export async function lockStates(tx: Transaction, accountId: number, ids: number[]) {
@@ -93,7 +79,7 @@ export async function changeStates(
 
 /** Changes items' states. If any is unknown to the account, none is changed, unless it `skipsUnknown`. */
 export function updateItemStates(
-  { db, clock }: StateContext,
+  { db, clock }: Context,
   accountId: number,
   itemIds: string[],
   change: StateChange,

@@ -9,8 +9,7 @@ import {
   Role,
   type UpdateAccountRequest,
 } from '@freshet/proto';
-import { eq } from 'drizzle-orm';
-import { union } from 'drizzle-orm/pg-core';
+import { eq, sql } from 'drizzle-orm';
 import {
   ACCOUNT_NAME_RULE,
   accountDeleted,
@@ -72,11 +71,9 @@ function readLimits(caller: Caller, { maxLinks, maxBytes, callsPerSecond }: Acco
 }
 
 async function applyDefaults(edit: AccountEdit): Promise<void> {
-  const stored = await edit.tx.select().from(subscriptions).where(eq(subscriptions.accountId, edit.accountId));
-  await lockFeedLinks(
-    edit.tx,
-    stored.map((subscription) => subscription.feedLinkId),
-  );
+  const isOwn = eq(subscriptions.accountId, edit.accountId);
+  const stored = await edit.tx.select().from(subscriptions).where(isOwn);
+  await lockFeedLinks(edit.tx, sql`select feed_link_id from ${subscriptions} where ${isOwn}`);
   await overrideMany(edit, stored, {});
 }
 
@@ -121,15 +118,10 @@ export async function deleteAccount(app: App, caller: Caller, { account: name }:
 function deleteAccountRows(app: App, accountId: number): Promise<void> {
   return app.db.transaction(async (tx) => {
     await lockAccount(tx, accountId);
-    const links = await union(
-      tx.select({ id: feedLinks.id }).from(feedLinks).where(eq(feedLinks.ownerAccountId, accountId)),
-      tx.select({ id: subscriptions.feedLinkId }).from(subscriptions).where(eq(subscriptions.accountId, accountId)),
-      tx.select({ id: itemStates.feedLinkId }).from(itemStates).where(eq(itemStates.accountId, accountId)),
-    );
-    const linkIds = await lockFeedLinks(
-      tx,
-      links.map((link) => link.id),
-    );
+    const itsLinks = sql`select id from ${feedLinks} where owner_account_id = ${accountId}
+      union select feed_link_id from ${subscriptions} where account_id = ${accountId}
+      union select feed_link_id from ${itemStates} where account_id = ${accountId}`;
+    const linkIds = await lockFeedLinks(tx, itsLinks);
     await dropOwnCachedArticles(tx, accountId);
     await tx.delete(accounts).where(eq(accounts.id, accountId));
     await reconcileLinks(tx, app, linkIds);

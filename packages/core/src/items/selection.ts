@@ -129,6 +129,9 @@ export const isOfHeldItems = ({ saved, label, noted }: Selection<Placeholder>): 
 export const heldStates = ({ accountId, saved, label, noted }: Selection<Placeholder>): SQL =>
   all(sql`account_id = ${accountId}`, saved && sql`saved`, label ? hasLabel(label) : undefined, noted && hasNote);
 
+export const isAmongHeld = (selection: Selection<Placeholder>): SQL =>
+  sql`${items.id} in (select item_id from ${itemStates} where ${heldStates(selection)})`;
+
 export const isRead = (accountId: AccountId, item: ItemColumns = items): SQL<boolean> =>
   sql`coalesce(${stateOf(sql`read`, accountId, item)}, ${item.id} <= ${subscriptions.readThrough}, false)`;
 

@@ -11,12 +11,12 @@ export async function lockAccount(tx: Transaction, id: number): Promise<void> {
   if (!account) throw accountDeleted();
 }
 
-/** Comes before writing the links' items or subscriptions. Gives the ids of the links that are still there. */
-export async function lockFeedLinks(tx: Transaction, ids: number[]): Promise<number[]> {
+/** Comes before writing the links' items or subscriptions. Takes ids or a query for them, and gives those still there. */
+export async function lockFeedLinks(tx: Transaction, ids: number[] | SQL): Promise<number[]> {
   const locked = await tx
     .select({ id: feedLinks.id })
     .from(feedLinks)
-    .where(isOneOf(feedLinks.id, ids))
+    .where(Array.isArray(ids) ? isOneOf(feedLinks.id, ids) : sql`${feedLinks.id} in (${ids})`)
     .orderBy(feedLinks.id)
     .for('no key update');
   return locked.map((link) => link.id);

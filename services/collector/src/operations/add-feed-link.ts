@@ -10,25 +10,16 @@ import {
   subscribe,
 } from '@freshet/core/subscriptions';
 import { all, items, subscriptions } from '@freshet/db';
-import { type AddFeedLinkRequest, CollectStatus } from '@freshet/proto';
+import { type AddFeedLinkRequest, type CollectResult, CollectStatus } from '@freshet/proto';
 import { desc, eq } from 'drizzle-orm';
 import type { App } from '../app.ts';
-import type { CollectorOptions } from '../options.ts';
 import { asOwnResults } from '../polling/own-window.ts';
 import { savePolls } from '../polling/save.ts';
 import { changeSource } from '../subscriptions/change-source.ts';
 import { joinChannels, readChannels } from '../subscriptions/channels.ts';
 import { loadFeedLink } from '../subscriptions/feed-link.ts';
 import { type FoundFeed, findFeed, loadFeedRequest } from '../subscriptions/find-feed.ts';
-import {
-  findFollowed,
-  firstAt,
-  insertLinks,
-  isPrivate,
-  keyOfLink,
-  lockFollowed,
-  lockSharedLinks,
-} from '../subscriptions/stored-links.ts';
+import { findFollowed, firstAt, isPrivate, lockFollowed, provideLinks } from '../subscriptions/stored-links.ts';
 
 /** Subscribes to the feed, or changes the subscription that the account has to it. */
 async function follow(
@@ -36,7 +27,7 @@ async function follow(
   { source, addedUrl, link }: FoundFeed,
   { charset: _charset, pageRule: _pageRule, ...given }: GivenOverrides,
 ) {
-  const { tx, accountId, now } = edit;
+  const { tx, accountId } = edit;
   const sharedUrl = link?.firstUrl ?? source.url;
   // Looked up again under the lock, since another call may have subscribed while the feed was being read.
   const followed = await findFollowed(tx, accountId, [source.url, sharedUrl]);
@@ -52,37 +43,15 @@ async function follow(
 
   await checkRoomFor(edit, 1);
   const shared = { ...source, url: sharedUrl, host: new URL(sharedUrl).hostname };
-  const [feedLinkId = 0] = isPrivate(source)
-    ? (await insertLinks(tx, [source], accountId, now)).values()
-    : [(await lockSharedLinks(tx, [shared], now)).get(keyOfLink(shared))];
+  const [feedLinkId = 0] = await provideLinks(edit, [isPrivate(source) ? source : shared]);
   await subscribe(edit, [{ ...given, feedLinkId, addedUrl }]);
   return { feedLinkId, created: true };
 }
 
-/** Subscribes to a feed that has been found, and stores what its poll brought. */
-async function addFeed(
-  context: CollectorOptions,
-  edit: AccountEdit,
-  feed: FoundFeed,
-  overrides: GivenOverrides,
-  channels: string[],
-) {
-  const { feedLinkId, created } = await follow(edit, feed, overrides);
-  await joinChannels(edit, [{ feedLinkId, channels, isNew: created }]);
-  const [polled] = feed.outcome
-    ? await savePolls(context, edit.tx, [{ linkId: feedLinkId, outcome: feed.outcome }])
-    : [];
-  return { feedLinkId, created, polled };
-}
-
 /** The subscription and its newest items. */
-async function describeAdded(
-  context: CollectorOptions,
-  accountId: number,
-  { feedLinkId, polled }: Awaited<ReturnType<typeof addFeed>>,
-) {
-  const feedLink = await loadFeedLink(context, accountId, feedLinkId);
-  const newest = await context.db
+async function describeAdded(app: App, accountId: number, feedLinkId: number, polled?: CollectResult) {
+  const feedLink = await loadFeedLink(app, accountId, feedLinkId);
+  const newest = await app.db
     .select({ id: items.id })
     .from(items)
     .innerJoin(subscriptions, ofItsLink(accountId))
@@ -95,8 +64,8 @@ async function describeAdded(
     status: CollectStatus.NOT_MODIFIED,
     notice: feedLink?.availability?.notice,
   };
-  const [result = unpolled] = polled ? await asOwnResults(context, accountId, [polled]) : [];
-  return { feedLink, result, items: await loadFeedItems(context, accountId, ids) };
+  const [result = unpolled] = polled ? await asOwnResults(app, accountId, [polled]) : [];
+  return { feedLink, result, items: await loadFeedItems(app, accountId, ids) };
 }
 
 export async function addFeedLink(app: App, caller: Caller, request: AddFeedLinkRequest) {
@@ -104,7 +73,12 @@ export async function addFeedLink(app: App, caller: Caller, request: AddFeedLink
   const channels = readChannels('channels', request.channels);
   const wanted = await loadFeedRequest(app, caller, request);
   const feed = await findFeed(app, wanted);
-  const added = await editAccount(app, caller, (edit) => addFeed(app, edit, feed, wanted.overrides, channels));
-  if (added.polled) app.onSaved(added.polled);
-  return { ...(await describeAdded(app, caller.accountId, added)), created: added.created };
+  const { feedLinkId, created, polled } = await editAccount(app, caller, async (edit) => {
+    const { feedLinkId, created } = await follow(edit, feed, wanted.overrides);
+    await joinChannels(edit, [{ feedLinkId, channels, isNew: created }]);
+    const [polled] = feed.outcome ? await savePolls(app, edit.tx, [{ linkId: feedLinkId, outcome: feed.outcome }]) : [];
+    return { feedLinkId, created, polled };
+  });
+  if (polled) app.onSaved(polled);
+  return { ...(await describeAdded(app, caller.accountId, feedLinkId, polled)), created };
 }

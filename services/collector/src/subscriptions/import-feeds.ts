@@ -25,16 +25,7 @@ import { type ErrorDetail, ErrorDetailSchema, FeedLinkOverridesSchema } from '@f
 import { addressesOf } from './address.ts';
 import { type RuleChange, readRuleChange } from './channel-rules.ts';
 import { joinChannels, readChannels } from './channels.ts';
-import {
-  findFollowed,
-  findShared,
-  firstAt,
-  insertLinks,
-  isPrivate,
-  keyOfLink,
-  lockSharedLinks,
-  type Source,
-} from './stored-links.ts';
+import { findFollowed, findShared, firstAt, isPrivate, keyOfLink, provideLinks, type Source } from './stored-links.ts';
 
 /** One feed of an imported list. */
 interface ListedFeed {
@@ -53,7 +44,7 @@ const firstFound = <T>({ spellings, source }: ListedFeed, found: Map<string, T>)
  * and those that it does follow get the overrides that are `given`.
  */
 export async function importFeeds(edit: AccountEdit, feeds: ListedFeed[], given: Partial<Overrides>): Promise<number> {
-  const { tx, accountId, now } = edit;
+  const { tx, accountId } = edit;
   const urls = feeds.flatMap((feed) => feed.spellings);
   const followed = await findFollowed(tx, accountId, urls, { orAddedBy: true });
   const shared = await findShared(tx, urls);
@@ -76,17 +67,8 @@ export async function importFeeds(edit: AccountEdit, feeds: ListedFeed[], given:
   }
 
   const sources = unknown.map((feed) => feed.source);
-  const ownIds = await insertLinks(tx, sources.filter(isPrivate), accountId, now);
-  const sharedIds = await lockSharedLinks(
-    tx,
-    sources.filter((source) => !isPrivate(source)),
-    now,
-  );
-  const added = unknown.map((feed) => ({
-    ...feed,
-    feedLinkId: (isPrivate(feed.source) ? ownIds : sharedIds).get(keyOfLink(feed.source)) ?? 0,
-    isNew: true,
-  }));
+  const ids = await provideLinks(edit, sources);
+  const added = unknown.map((feed, index) => ({ ...feed, feedLinkId: ids[index] ?? 0, isNew: true }));
   await subscribe(
     edit,
     added.map(({ subscription, feedLinkId, source }) => ({ ...subscription, feedLinkId, addedUrl: source.url })),

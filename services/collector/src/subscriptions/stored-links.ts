@@ -103,7 +103,7 @@ export async function insertLinks(tx: Transaction, sources: Source[], ownerAccou
 }
 
 /** Locks the shared links at these sources' addresses, and makes those that are missing. Gives the ids by key. */
-export async function lockSharedLinks(tx: Transaction, sources: Source[], now: number): Promise<Map<string, number>> {
+async function lockSharedLinks(tx: Transaction, sources: Source[], now: number): Promise<Map<string, number>> {
   if (sources.length === 0) return new Map();
   await insertLinks(tx, sources, null, now);
   const locked = await tx
@@ -116,6 +116,14 @@ export async function lockSharedLinks(tx: Transaction, sources: Source[], now: n
   // A link's last subscriber may have just removed it, or made it private.
   const lost = sources.filter((source) => !ids.has(keyOfLink(source)));
   return new Map([...ids, ...(await lockSharedLinks(tx, lost, now))]);
+}
+
+/** The ids of locked links for the sources, in their order: a new one for each private source, and else the shared one. */
+export async function provideLinks({ tx, accountId, now }: AccountEdit, sources: Source[]): Promise<number[]> {
+  const [own, shared] = [sources.filter(isPrivate), sources.filter((source) => !isPrivate(source))];
+  const ownIds = await insertLinks(tx, own, accountId, now);
+  const sharedIds = await lockSharedLinks(tx, shared, now);
+  return sources.map((source) => (isPrivate(source) ? ownIds : sharedIds).get(keyOfLink(source)) ?? 0);
 }
 
 /** Locks a link that the account follows. It is read again, since a poll may have moved it meanwhile. */

@@ -21,8 +21,8 @@ import {
 } from '@freshet/core/items';
 import { keepImportsPrivate, lockFeedLinks } from '@freshet/core/links';
 import { type AccountEdit, type AddOwnItems, editAccount, openOwnLink } from '@freshet/core/subscriptions';
-import { all, subscriptions } from '@freshet/db';
-import { eq, ne } from 'drizzle-orm';
+import { subscriptions } from '@freshet/db';
+import { sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import type * as tasks from '../import-thread.ts';
 import type { ImportedFile, Mark } from '../import-thread.ts';
@@ -60,11 +60,8 @@ async function matchBatches(edit: AccountEdit, file: ImportedFile) {
   for (const paths of file.batches) {
     caller.signal.throwIfAborted();
     const marks = await loadList<Mark>(paths.marks);
-    const match = await loadMatcher(
-      tx,
-      accountId,
-      marks.map((mark) => mark.keys),
-    );
+    const sought = marks.map((mark) => mark.keys);
+    const match = await loadMatcher(tx, accountId, sought);
     const matches: Batch['matches'] = new Map();
     for (const [index, { keys, state }] of marks.entries()) {
       const { itemIds, ownId } = match(keys);
@@ -107,15 +104,9 @@ async function keepMissing(edit: AccountEdit, batch: Batch, addItems?: AddOwnIte
 /** Adds to the states of items, and then applies the marks whose items a poll stored while the import was under way. */
 async function markItems(edit: AccountEdit, batches: Batch[]): Promise<void> {
   const { tx, accountId, now } = edit;
-  const followed = await tx
-    .select({ id: subscriptions.feedLinkId })
-    .from(subscriptions)
-    .where(all(eq(subscriptions.accountId, accountId), ne(subscriptions.addedUrl, OWN_LINK_URL)));
+  const followed = sql`select feed_link_id from ${subscriptions} where account_id = ${accountId} and added_url <> ${OWN_LINK_URL}`;
   // From here polls wait, and they then see the marks. So this comes last, and holds them up only briefly.
-  const linkIds = await lockFeedLinks(
-    tx,
-    followed.map((link) => link.id),
-  );
+  const linkIds = await lockFeedLinks(tx, followed);
   for (const batch of batches.filter(({ matches }) => matches.size > 0)) {
     const wanted = new Map<number, ItemState>();
     for (const [index, { state }] of (await loadList<Mark>(batch.marks)).entries()) {
@@ -123,11 +114,8 @@ async function markItems(edit: AccountEdit, batches: Batch[]): Promise<void> {
     }
     for (const ids of batchesOf([...wanted.keys()], STATES_PER_STATEMENT)) {
       const locked = await lockStates(tx, accountId, ids);
-      const merged = locked.map((item) => ({
-        ...item,
-        after: mergeStates(item.state, wanted.get(item.itemId) ?? item.state),
-      }));
-      edit.changes.push(...(await writeStates(tx, accountId, merged, now)));
+      for (const item of locked) item.after = mergeStates(item.state, wanted.get(item.itemId) ?? item.state);
+      edit.changes.push(...(await writeStates(tx, accountId, locked, now)));
     }
   }
   edit.changes = edit.changes.concat(await applyWaitingMarks(tx, accountId, linkIds, now));

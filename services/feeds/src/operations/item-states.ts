@@ -1,7 +1,8 @@
 import { MAX_NOTE_LENGTH, MAX_UPDATED_ITEMS } from '@freshet/base/contract';
-import { invalid } from '@freshet/base/errors';
+import { invalid, unknownId } from '@freshet/base/errors';
 import { type Caller, requireRole } from '@freshet/core/access';
 import {
+  changeStates,
   loadCursor,
   loadLogHead,
   loadSelection,
@@ -9,9 +10,9 @@ import {
   markSelectionRead,
   type SelectionRequest,
   type StateChange,
-  updateItemStates,
 } from '@freshet/core/items';
-import { checkCount, checkLength, pageByName, readNames } from '@freshet/core/requests.ts';
+import { lockAccount } from '@freshet/core/links';
+import { checkCount, checkLength, pageByName, parseId, readNames } from '@freshet/core/requests.ts';
 import { loadRoom } from '@freshet/core/usage';
 import { itemStates, subscriptions } from '@freshet/db';
 import type { Label, ListLabelsRequest } from '@freshet/proto';
@@ -40,13 +41,13 @@ export async function updateItems(app: App, caller: Caller, request: UpdateReque
   const addLabels = readNames('add_labels', request.addLabels ?? [], MAX_LABELS);
   const removeLabels = readNames('remove_labels', request.removeLabels ?? [], MAX_LABELS);
   if (note) (await loadRoom(app, app.db, caller)).takeBytes(Buffer.byteLength(note) * itemIds.length);
-  await updateItemStates(
-    app,
-    caller.accountId,
-    itemIds,
-    { read, saved, note, addLabels, removeLabels },
-    request.skipsUnknown,
-  );
+  const change = { read, saved, note, addLabels, removeLabels };
+  await app.db.transaction(async (tx) => {
+    await lockAccount(tx, caller.accountId);
+    const known = new Set(await changeStates(tx, caller.accountId, itemIds.map(parseId), change, app.clock.now()));
+    const unknown = itemIds.find((id) => !known.has(parseId(id)));
+    if (unknown !== undefined && !request.skipsUnknown) throw unknownId('item_ids', 'item', unknown);
+  });
   return {};
 }
 

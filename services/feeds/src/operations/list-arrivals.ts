@@ -1,7 +1,7 @@
 import type { Caller } from '@freshet/core/access';
 import {
   allReadThrough,
-  heldStates,
+  isAmongHeld,
   isInSelection,
   isOfHeldItems,
   isRetained,
@@ -47,10 +47,8 @@ const lastFetchedAt = sql`(select fetched_at from ${items} where id = (
 function candidates(selection: Selection, bounds?: SQL, ofLinks?: SQL): SQL {
   const { read, saved } = selection;
   const columns = sql`id, feed_link_id, fetched_at`;
-  if (isOfHeldItems(selection)) {
-    const isHeld = sql`id in (select item_id from ${itemStates} where ${heldStates(selection)})`;
-    return sql`select ${columns}, false as is_certain from ${items} where ${all(isHeld, bounds)}`;
-  }
+  if (isOfHeldItems(selection))
+    return sql`select ${columns}, false as is_certain from ${items} where ${all(isAmongHeld(selection), bounds)}`;
   const isCertain = all(
     read || saved !== undefined || matchesQueries(selection) ? sql`false` : isRetained(),
     sql`${subscriptions.filterTsquery} is null`,

@@ -43,17 +43,11 @@ async function saveAgain(edit: AccountEdit, url: string): Promise<number | undef
     .where(
       all(eq(items.urlKey, urlKeyOf(url)), eq(feedLinks.ownerAccountId, accountId), eq(feedLinks.url, OWN_LINK_URL)),
     );
-  const [item] =
-    stored.length > 0
-      ? await lockStates(
-          tx,
-          accountId,
-          stored.map(({ id }) => id),
-        )
-      : [];
-  if (item)
-    edit.changes.push(...(await writeStates(tx, accountId, [{ ...item, after: { ...item.state, saved: true } }], now)));
-  return item?.itemId;
+  const ids = stored.map(({ id }) => id);
+  const [item] = ids.length > 0 ? await lockStates(tx, accountId, ids) : [];
+  if (!item) return undefined;
+  edit.changes.push(...(await writeStates(tx, accountId, [{ ...item, after: { ...item.state, saved: true } }], now)));
+  return item.itemId;
 }
 
 export async function saveUrl(app: App, caller: Caller, request: SaveUrlRequest) {

@@ -1,12 +1,13 @@
 // What a response says of the items beyond its page. Their order does not matter, so they are found more simply.
 
-import { allReadThrough, heldStates, isOfHeldItems, matchesQueries } from '@freshet/core/items';
+import { isAmongHeld, isOfHeldItems, matchesQueries } from '@freshet/core/items';
 import { boundOf, isSelectedSubscription, isThrough, selectedSubscriptions } from '@freshet/core/links';
-import { all, itemStates, items, subscriptions, timeParam } from '@freshet/db';
+import { all, items, subscriptions, timeParam } from '@freshet/db';
 import { gt, lte, or, type SQL, sql } from 'drizzle-orm';
 import {
   ageCutoff,
   hasOwnDisplayAge,
+  isOfLink,
   isOnPage,
   isWanted,
   joinSubscriptions,
@@ -37,16 +38,11 @@ function queriesFor(page: PageShape, condition: SQL, bounds: SQL, limit: number)
   const among = (source: SQL | typeof items, ...narrower: SQL[]) =>
     sql`(select true from ${source} ${joinSubscriptions(page)} where ${all(condition, ...narrower)} limit ${literal(limit)})`;
   if (page.itemIds || page.storyId) return [among(items, bounds)];
-  if (isOfHeldItems(page))
-    return [among(items, bounds, sql`${items.id} in (select item_id from ${itemStates} where ${heldStates(page)})`)];
+  if (isOfHeldItems(page)) return [among(items, bounds, isAmongHeld(page))];
   if (matchesQueries(page)) return sourcesOfAnyMatch(page, bounds).map((source) => among(source));
-  const isOfLink = all(
-    sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`,
-    page.read === false && sql`${items.id} > ${allReadThrough}`,
-  );
   return [
     sql`(select true from ${selectedSubscriptions(page)} cross join lateral (
-      select from ${items} where ${all(isOfLink, condition)} order by time desc limit ${literal(limit)}
+      select from ${items} where ${all(isOfLink(page), condition)} order by time desc limit ${literal(limit)}
     ) of_link limit ${literal(limit)})`,
   ];
 }

@@ -1,10 +1,18 @@
-import { isOfHeldItems, isReachable, isSelectedItem, matchesItem, ofItsLink } from '@freshet/core/items';
+import {
+  allReadThrough,
+  isOfHeldItems,
+  isReachable,
+  isSelectedItem,
+  matchesItem,
+  ofItsLink,
+} from '@freshet/core/items';
 import {
   displayCutoff,
   hasSightedItems,
   isAfter,
   isSelectedSubscription,
   namesLinks,
+  ofLink,
   selectedSubscriptions,
 } from '@freshet/core/links';
 import {
@@ -58,6 +66,9 @@ export function joinSubscriptions(page: PageShape, item: ItemColumns = items): S
     select * from ${subscriptions} where ${ofItsLink(page.accountId, item)} and ${isSelectedSubscription(page)} offset 0
   ) ${subscriptions} on true`;
 }
+
+/** The items of the subscription in scope, less those that an index can pass over as read. */
+export const isOfLink = (page: PageShape): SQL => all(ofLink, page.read === false && gt(items.id, allReadThrough));
 
 export const isInRange = ({ since, until }: PageShape, item: ItemColumns = items): SQL | undefined =>
   and(since && gte(item.time, pageTime(since)), until && lt(item.time, pageTime(until)));

@@ -1,4 +1,4 @@
-import { allReadThrough, heldStates, isOfHeldItems, matchesQueries } from '@freshet/core/items';
+import { heldStates, isOfHeldItems, matchesQueries } from '@freshet/core/items';
 import { selectedSubscriptions } from '@freshet/core/links';
 import { all, isOneOf, itemStates, items, subscriptions } from '@freshet/db';
 import { gt, lte, type SQL, sql } from 'drizzle-orm';
@@ -6,6 +6,7 @@ import {
   hasOwnDisplayAge,
   inPageOrder,
   isOfFewLinks,
+  isOfLink,
   isOnPage,
   literal,
   pageFrom,
@@ -37,13 +38,8 @@ const walkTimeline = (page: PageShape, ofItems?: SQL, ofLinks?: SQL): SQL =>
 function mergeLinks(page: PageShape, ofItems?: SQL, ofLinks?: SQL): SQL {
   const limit = literal(page.limit);
   const ofLink = (count: SQL, bound?: SQL) => sql`(
-    select ${items.id}, ${items.time} from ${items} where ${all(
-      sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`,
-      page.read === false && sql`${items.id} > ${allReadThrough}`,
-      isOnPage(page),
-      ofItems,
-      bound,
-    )} ${inPageOrder(page)} limit ${count})`;
+    select ${items.id}, ${items.time} from ${items}
+    where ${all(isOfLink(page), isOnPage(page), ofItems, bound)} ${inPageOrder(page)} limit ${count})`;
   const [direction, furthest, isWithin] = page.oldestFirst
     ? [sql`asc`, sql`max(first_time)`, sql`${items.time} <= coalesce(page_end, 'infinity')`]
     : [sql`desc`, sql`min(first_time)`, sql`${items.time} >= coalesce(page_end, '-infinity')`];

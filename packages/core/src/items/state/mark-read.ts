@@ -16,7 +16,7 @@ import {
   admittedAt,
   allReadThrough,
   handedOverAt,
-  heldStates,
+  isAmongHeld,
   isInSelection,
   isOfHeldItems,
   isRead,
@@ -41,12 +41,7 @@ const hadArrivedBy = (position: number) =>
 const wasFetchedBy = (time?: number) => all(time !== undefined && lte(items.fetchedAt, new Date(time)));
 
 /** Moves each link's mark, which writes no row for each item. */
-async function markLinks(
-  tx: Transaction,
-  selection: Selection,
-  { position, fetchedBy }: Seen,
-  now: number,
-): Promise<void> {
+async function markLinks(tx: Transaction, selection: Selection, { position, fetchedBy }: Seen, now: number) {
   const { accountId } = selection;
   const marks = await tx.execute<{ link_id: string; through: string }>(sql`
     select ${subscriptions.feedLinkId} as link_id, newest.id as through from ${selectedSubscriptions(selection)} cross join lateral (
@@ -85,23 +80,14 @@ async function markLinks(
     update ${subscriptions} set read_through = greatest(read_through, through)
     from marks where account_id = ${accountId} and feed_link_id = link_id`);
   const changes = linkIds.map((feedLinkId) => ({ kind: 'marked_read' as const, feedLinkId }));
-  if (spared.length > 0)
-    await changeStates(
-      tx,
-      accountId,
-      spared.map((item) => item.id),
-      { read: false },
-      now,
-    );
+  const sparedIds = spared.map((item) => item.id);
+  if (sparedIds.length > 0) await changeStates(tx, accountId, sparedIds, { read: false }, now);
   await appendAccountChanges(tx, accountId, changes, now);
 }
 
 /** Marks matches one by one, and says whether there are more. */
 async function markMatches(tx: Transaction, selection: Selection, seen: Seen, now: number): Promise<boolean> {
-  const isMatch = all(
-    isOfHeldItems(selection) && sql`${items.id} in (select item_id from ${itemStates} where ${heldStates(selection)})`,
-    isInSelection({ ...selection, read: false }),
-  );
+  const isMatch = all(isOfHeldItems(selection) && isAmongHeld(selection), isInSelection({ ...selection, read: false }));
   const unread = await tx
     .select({ id: sql`${items.id}`.mapWith(Number) })
     .from(possibleMatches(selection))

@@ -167,12 +167,8 @@ export async function applyWaitingMarks(
   const due = waiting.map((mark) => ({ mark, ids: match(mark).itemIds })).filter(({ ids }) => ids.length > 0);
   if (due.length === 0) return [];
 
-  const locked = await lockStates(
-    tx,
-    accountId,
-    due.flatMap(({ mark, ids }) => [...ids, mark.standInId ?? 0]),
-  );
-  const states = new Map(locked.map((item) => [item.itemId, { ...item, after: item.state }]));
+  const concerned = due.flatMap(({ mark, ids }) => [...ids, mark.standInId ?? 0]);
+  const states = new Map((await lockStates(tx, accountId, concerned)).map((item) => [item.itemId, item]));
   for (const { mark, ids } of due) {
     const standIn = states.get(mark.standInId ?? 0);
     const brought = standIn?.state ?? { ...UNMARKED, read: mark.standInId === null };
@@ -209,10 +205,8 @@ export async function markArrivals(tx: Transaction, added: { id: number; feedLin
   for (const { accountId } of importers) {
     const applied = await applyWaitingMarks(tx, accountId, linkIds, now, isOneOf(items.id, [...addedIds]));
     // A new item is announced with its state.
-    changes.set(
-      accountId,
-      applied.filter(({ itemId }) => !addedIds.has(itemId ?? 0)),
-    );
+    const ofOlder = applied.filter(({ itemId }) => !addedIds.has(itemId ?? 0));
+    changes.set(accountId, ofOlder);
   }
   for (const [accountId, applied] of changes) await appendAccountChanges(tx, accountId, applied, now);
 }

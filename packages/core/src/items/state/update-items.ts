@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
-import { unknownId } from '@freshet/base/errors';
 import { all, insertRows, isOneOf, itemStates, items, subscriptions, type Transaction } from '@freshet/db';
 import { eq, sql } from 'drizzle-orm';
-import type { Context } from '../../context.ts';
-import { lockAccount, lockSubscriptions } from '../../links/index.ts';
-import { parseId } from '../../requests.ts';
+import { lockSubscriptions } from '../../links/index.ts';
 import { type AccountChange, appendAccountChanges } from '../change-log/append.ts';
 import { isReachable, isRead, ofItsLink, ofItsState } from '../selection.ts';
-import { holds, type ItemState, isAnnotated, type StateChange, stateAfter } from './item-state.ts';
+import { holds, isAnnotated, type StateChange, stateAfter } from './item-state.ts';
 
-/** The states of those of the items that exist for the account. Their subscriptions are locked, so they stay as read. */
+/**
+ * The states of those of the items that exist for the account. Their subscriptions are locked, so they stay as read.
+ * Set `after` on those that are to change, and pass them to `writeStates`.
+ */
 export async function lockStates(tx: Transaction, accountId: number, ids: number[]) {
   const itsLinks = sql`select feed_link_id from ${items} where ${isOneOf(items.id, ids)}`;
   await lockSubscriptions(tx, sql`account_id = ${accountId} and feed_link_id in (${itsLinks})`);
-  return tx
+  const rows = await tx
     .select({
       itemId: items.id,
       feedLinkId: items.feedLinkId,
@@ -31,17 +31,13 @@ export async function lockStates(tx: Transaction, accountId: number, ids: number
     .leftJoin(subscriptions, ofItsLink(accountId))
     .leftJoin(itemStates, ofItsState(accountId))
     .where(all(isOneOf(items.id, ids), isReachable(accountId)));
+  return rows.map((row) => ({ ...row, after: row.state }));
 }
 
 type LockedState = Awaited<ReturnType<typeof lockStates>>[number];
 
 /** Stores the states that differ, and gives what must be logged of that. */
-export async function writeStates(
-  tx: Transaction,
-  accountId: number,
-  locked: (LockedState & { after: ItemState })[],
-  now: number,
-): Promise<AccountChange[]> {
+export async function writeStates(tx: Transaction, accountId: number, locked: LockedState[], now: number) {
   const rows = locked.flatMap(({ state: before, after, readThrough, ...item }) => {
     if (isDeepStrictEqual(before, after)) return [];
     const isReadAnyway = item.itemId <= (readThrough ?? 0);
@@ -60,7 +56,7 @@ export async function writeStates(
   await tx.delete(itemStates).where(all(eq(itemStates.accountId, accountId), isOneOf(itemStates.itemId, changedIds)));
   const exceptions = rows.filter((row) => row.saved || row.isAnnotated || row.unsavedAt || row.read !== null);
   if (exceptions.length > 0) await tx.execute(insertRows(itemStates, exceptions));
-  return rows.map(({ feedLinkId, itemId }) => ({ kind: 'state', feedLinkId, itemId }));
+  return rows.map(({ feedLinkId, itemId }): AccountChange => ({ kind: 'state', feedLinkId, itemId }));
 }
 
 /** Changes those of the items that exist for the locked account, and gives their ids. It must end the transaction. */
@@ -72,23 +68,7 @@ export async function changeStates(
   now: number,
 ) {
   const found = await lockStates(tx, accountId, ids);
-  const changed = found.map((item) => ({ ...item, after: stateAfter(item.state, change) }));
-  await appendAccountChanges(tx, accountId, await writeStates(tx, accountId, changed, now), now);
+  for (const item of found) item.after = stateAfter(item.state, change);
+  await appendAccountChanges(tx, accountId, await writeStates(tx, accountId, found, now), now);
   return found.map((item) => item.itemId);
-}
-
-/** Changes items' states. If any is unknown to the account, none is changed, unless it `skipsUnknown`. */
-export function updateItemStates(
-  { db, clock }: Context,
-  accountId: number,
-  itemIds: string[],
-  change: StateChange,
-  skipsUnknown = false,
-) {
-  return db.transaction(async (tx) => {
-    await lockAccount(tx, accountId);
-    const known = new Set(await changeStates(tx, accountId, itemIds.map(parseId), change, clock.now()));
-    const unknown = itemIds.find((id) => !known.has(parseId(id)));
-    if (unknown !== undefined && !skipsUnknown) throw unknownId('item_ids', 'item', unknown);
-  });
 }

@@ -83,11 +83,9 @@ export async function subscribe(edit: AccountEdit, wanted: NewSubscription[]): P
   await edit.reconcile(linkIds);
   await keepImportsPrivate(tx, accountId, linkIds);
   await pollSoon(edit, await noteSightedItems(tx, edit, isOwn(accountId, linkIds)));
-  const stocked = begun.filter((row) => row.has_items).map((row) => Number(row.id));
-  await handOver(
-    edit,
-    stocked.map((feedLinkId) => ({ kind: 'subscribed', feedLinkId })),
-  );
+  const stocked = begun.filter((row) => row.has_items);
+  const changes = stocked.map((row): AccountChange => ({ kind: 'subscribed', feedLinkId: Number(row.id) }));
+  await handOver(edit, changes);
 }
 
 /** A new retention applies at once, or a neighbour's polls would go on bringing items that are past it. */

@@ -1,4 +1,6 @@
+import { quote, refusal } from '@freshet/base/errors';
 import { type Caller, requireRole } from '@freshet/core/access';
+import { countChannels } from '@freshet/core/items';
 import { channelsOfAccount } from '@freshet/core/links';
 import { pageByName, readName } from '@freshet/core/requests.ts';
 import { editAccount } from '@freshet/core/subscriptions';
@@ -13,10 +15,20 @@ import type { App } from '../app.ts';
 import {
   changeRule,
   deleteChannel,
-  loadChannels,
-  moveChannel,
+  joinChannels,
+  listRules,
+  loadChannel,
   readRuleChange,
-} from '../subscriptions/channel-rules.ts';
+} from '../subscriptions/channels.ts';
+
+/** The one way from stored channels to the wire. */
+async function loadChannels(app: App, accountId: number, names: string[]) {
+  const rules = new Map((await listRules(app.db, accountId)).map((rule) => [rule.channel, rule]));
+  const noRule = { query: '', tsquery: null, allLinks: false, takesAnyItem: true };
+  const channels = names.map((name) => ({ name, ...noRule, ...rules.get(name) }));
+  const counts = await countChannels(app.db, app, accountId, channels);
+  return channels.map(({ name, query, allLinks }) => ({ ...counts.get(name), name, query, allLinks }));
+}
 
 export async function listChannels(app: App, { accountId }: Caller, request: ListChannelsRequest) {
   const { page, nextPageToken } = await pageByName('channels', request, (after, limit) =>
@@ -41,7 +53,19 @@ export async function renameChannel(app: App, caller: Caller, request: RenameCha
   requireRole(caller, 'member');
   const oldName = readName('channel', request.channel);
   const newName = readName('new_name', request.newName);
-  return { feedLinkCount: await editAccount(app, caller, (edit) => moveChannel(edit, oldName, newName)) };
+  return editAccount(app, caller, async (edit) => {
+    const { rule, linkIds } = await deleteChannel(edit, oldName);
+    const target = await loadChannel(edit, newName);
+    const hasSameRule = target.tsquery === (rule?.tsquery ?? null) && target.allLinks === (rule?.allLinks ?? false);
+    if (target.exists && !hasSameRule) {
+      const message = `${quote(newName)} is in use and has another query or all_links, so the two cannot merge`;
+      throw refusal('CONFLICT', message, { field: 'new_name' });
+    }
+    if (rule) await changeRule(edit, newName, { query: rule.query, tsquery: rule.tsquery, allLinks: rule.allLinks });
+    const joining = linkIds.map((feedLinkId) => ({ feedLinkId, channels: [newName], isNew: false }));
+    await joinChannels(edit, joining);
+    return { feedLinkCount: linkIds.length };
+  });
 }
 
 export async function removeChannel(app: App, caller: Caller, request: RemoveChannelRequest) {

@@ -22,8 +22,7 @@ import { and, eq, ne } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import { parse } from '../polling/parser.ts';
 import { sentences, serverLimitsNotice } from '../polling/result.ts';
-import { changeRule, listRules } from '../subscriptions/channel-rules.ts';
-import { loadChannel } from '../subscriptions/channels.ts';
+import { changeRule, listRules, loadChannel } from '../subscriptions/channels.ts';
 import { importFeeds, readOutlines } from '../subscriptions/import-feeds.ts';
 
 const CUT_SHORT = 'The file was cut short; its whole outlines were read, and any after them are missing.';

@@ -1,15 +1,15 @@
 import { Code } from '@connectrpc/connect';
 import { quote, refusal } from '@freshet/base/errors';
+import { readStoredQuery } from '@freshet/core/items';
 import { loadChannelRule, loadSelectedLinkIds } from '@freshet/core/links';
 import { readNames } from '@freshet/core/requests.ts';
 import type { AccountEdit } from '@freshet/core/subscriptions';
-import { all, channelLinks, insertRows, isOneOf } from '@freshet/db';
-import { count, eq, gt, inArray, sql } from 'drizzle-orm';
+import { all, channelLinks, channelRules, insertRows, isOneOf, type Queryable } from '@freshet/db';
+import { count, eq, getTableColumns, gt, inArray, sql } from 'drizzle-orm';
 
 const MAX_CHANNELS = 100;
-
-export const unknownChannel = (name: string) =>
-  refusal('NOT_FOUND', `no channel is named ${quote(name)}`, { field: 'channel' });
+/** Each may cost a search whenever channels are listed. */
+const MAX_RULES = 100;
 
 export const readChannels = (field: string, names: string[]): string[] => readNames(field, names, MAX_CHANNELS);
 
@@ -64,10 +64,8 @@ export async function loadChannel({ tx, accountId }: AccountEdit, name: string) 
   return { ...channel, linkIds, exists: linkIds.size > 0 || channel.allLinks || channel.tsquery !== null };
 }
 
-type LoadedChannel = Awaited<ReturnType<typeof loadChannel>>;
-
 /** Tells a channel's watchers how it now differs from `before`. */
-export async function announceChannel(edit: AccountEdit, before: LoadedChannel): Promise<void> {
+async function announceChannel(edit: AccountEdit, before: Awaited<ReturnType<typeof loadChannel>>): Promise<void> {
   const { name: channel } = before;
   const after = await loadChannel(edit, channel);
   for (const feedLinkId of new Set([...before.linkIds, ...after.linkIds])) {
@@ -76,4 +74,49 @@ export async function announceChannel(edit: AccountEdit, before: LoadedChannel):
       edit.changes.push({ kind: 'reset', feedLinkId, channel });
     }
   }
+}
+
+export type RuleChange = Partial<Pick<typeof channelRules.$inferSelect, 'query' | 'tsquery' | 'allLinks'>>;
+
+const isRule = (accountId: number, name: string) =>
+  all(eq(channelRules.accountId, accountId), eq(channelRules.channel, name));
+
+export const listRules = (db: Queryable, accountId: number) =>
+  db
+    .select({ ...getTableColumns(channelRules), takesAnyItem: sql<boolean>`coalesce(''::tsvector @@ tsquery, true)` })
+    .from(channelRules)
+    .where(eq(channelRules.accountId, accountId))
+    .orderBy(sql`channel collate "C"`);
+
+export function readRuleChange({ query, allLinks }: { query?: string; allLinks?: boolean }): RuleChange {
+  return {
+    ...(query !== undefined && { query: query.trim(), tsquery: readStoredQuery('query', query) }),
+    ...(allLinks !== undefined && { allLinks }),
+  };
+}
+
+export async function changeRule(edit: AccountEdit, channel: string, change: RuleChange): Promise<void> {
+  const { tx, accountId } = edit;
+  const before = await loadChannel(edit, channel);
+  const [stored] = await tx.delete(channelRules).where(isRule(accountId, channel)).returning();
+  const rule = { accountId, channel, query: '', tsquery: null, allLinks: false, ...stored, ...change };
+  if (rule.query || rule.allLinks) await tx.insert(channelRules).values(rule);
+  if ((await tx.$count(channelRules, eq(channelRules.accountId, accountId))) > MAX_RULES) {
+    throw refusal('ACCOUNT_LIMIT', `an account has at most ${MAX_RULES} keyword channels`);
+  }
+  await announceChannel(edit, before);
+}
+
+/** Deletes a channel, and gives what it was made of. */
+export async function deleteChannel(edit: AccountEdit, name: string) {
+  const { tx, accountId } = edit;
+  const before = await loadChannel(edit, name);
+  if (!before.exists) throw refusal('NOT_FOUND', `no channel is named ${quote(name)}`, { field: 'channel' });
+  const [rule] = await tx.delete(channelRules).where(isRule(accountId, name)).returning();
+  const members = await tx
+    .delete(channelLinks)
+    .where(all(eq(channelLinks.accountId, accountId), eq(channelLinks.channel, name)))
+    .returning();
+  await announceChannel(edit, before);
+  return { rule, linkIds: members.map((member) => member.feedLinkId) };
 }

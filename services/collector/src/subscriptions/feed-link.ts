@@ -11,7 +11,6 @@ import {
   feedLinks,
   type HubLeaseRow,
   hubLeases,
-  type Queryable,
   subscriptions,
 } from '@freshet/db';
 import { type FeedLink, FeedLinkSchema, PushStatus } from '@freshet/proto';
@@ -20,8 +19,6 @@ import type { CollectorOptions } from '../options.ts';
 import { entryKeysToJudge, leftOutBy } from '../polling/own-window.ts';
 import { failureOf } from '../polling/result.ts';
 import { mayUseHub } from '../websub/leases.ts';
-
-type Context = Pick<CollectorOptions, 'clock' | 'settings' | 'signer'> & { db: Queryable };
 
 interface LinkPage {
   isActive?: boolean;
@@ -73,7 +70,7 @@ function pushesOf(lease: Pick<HubLeaseRow, 'expiresAt' | 'hasFailed' | 'lastPush
 }
 
 /** The one way from stored subscriptions to the wire, oldest first. Each link comes with its subscription's id. */
-export async function loadFeedLinks(context: Context, selection: LinkSelection, page: LinkPage) {
+export async function loadFeedLinks(context: CollectorOptions, selection: LinkSelection, page: LinkPage) {
   const { db, clock, signer } = context;
   const rows = await db
     .select({
@@ -107,30 +104,21 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
   return rows.map(({ own, link, health, lease, entryKeys, title, channels, unreadCount }) => ({
     id: own.id,
     feedLink: create(FeedLinkSchema, {
+      ...link,
       id: String(link.id),
-      url: link.url,
       title,
       siteUrl: link.siteUrl || own.importedSiteUrl,
-      description: link.description,
-      language: link.language,
       iconUrl: link.siteIconUrl || link.iconUrl,
       iconProxyUrl: signer.proxyUrl(link.siteIconUrl || link.iconUrl),
       isPrivate: link.ownerAccountId !== null,
-      fromPage: link.fromPage,
       channels,
       unreadCount,
       overrides: overridesToWire(own, link),
       availability: !health
         ? { isActive: true }
         : {
-            isActive: health.isActive,
-            consecutiveFailures: health.consecutiveFailures,
-            lastError: health.lastError,
+            ...health,
             ...failureOf(health),
-            notice: health.notice,
-            itemsOutsideWindow: health.itemsOutsideWindow,
-            cutShort: health.cutShort,
-            hasMorePages: health.hasMorePages,
             ...(entryKeys && leftOutBy(limitsOf(own, context.settings), entryKeys, health)),
             lastCheckedAt: timestamp(health.lastCheckedAt),
             lastSuccessAt: timestamp(health.lastSuccessAt),
@@ -142,7 +130,11 @@ export async function loadFeedLinks(context: Context, selection: LinkSelection, 
   }));
 }
 
-export async function loadFeedLink(context: Context, accountId: number, id: number): Promise<FeedLink | undefined> {
+export async function loadFeedLink(
+  context: CollectorOptions,
+  accountId: number,
+  id: number,
+): Promise<FeedLink | undefined> {
   const [row] = await loadFeedLinks(context, { accountId, linkIds: [id] }, { limit: 1 });
   return row?.feedLink;
 }

@@ -23,8 +23,7 @@ import {
 import type { SubscriptionRow } from '@freshet/db';
 import { type ErrorDetail, ErrorDetailSchema, FeedLinkOverridesSchema } from '@freshet/proto';
 import { addressesOf } from './address.ts';
-import { type RuleChange, readRuleChange } from './channel-rules.ts';
-import { joinChannels, readChannels } from './channels.ts';
+import { joinChannels, type RuleChange, readChannels, readRuleChange } from './channels.ts';
 import { findFollowed, findShared, firstAt, isPrivate, keyOfLink, provideLinks, type Source } from './stored-links.ts';
 
 /** One feed of an imported list. */

@@ -103,17 +103,8 @@ function detailsToJson({ html, imageUrl, enclosures, labels: _labels, saved: _sa
 }
 
 /** Google Reader's form as FreshRSS writes it, with a few members more. */
-function itemToJson({
-  id,
-  guid,
-  url,
-  title,
-  publishedAt,
-  time,
-  origin,
-  details,
-  read,
-}: Awaited<ReturnType<typeof loadRows>>[number]) {
+function itemToJson(row: Awaited<ReturnType<typeof loadRows>>[number]) {
+  const { id, guid, url, title, publishedAt, time, origin, details, read } = row;
   const states = [read && 'read', details?.saved && 'starred'].flatMap((name) => (name ? STATE_PREFIX + name : []));
   const links = url ? [{ href: url }] : [];
   return JSON.stringify({

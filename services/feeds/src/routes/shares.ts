@@ -7,8 +7,7 @@ import type { ShareRow } from '@freshet/db';
 import type { FeedItem } from '@freshet/proto';
 import type { Exchange, Route } from '@freshet/server';
 import type { App } from '../app.ts';
-import { fetchSharedItems } from '../operations/fetch-shared-items.ts';
-import { findShare, SHARE_ROUTE, shareUrl } from '../operations/shares.ts';
+import { fetchSharedItems, findShare, SHARE_ROUTE, shareUrl } from '../operations/shares.ts';
 import { sendWithEtag } from './conditional.ts';
 
 /** GET /shares/{secret}.atom, and the same with .json */

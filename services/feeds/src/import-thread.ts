@@ -57,11 +57,6 @@ function keysOf({ entry, feedUrl }: ExportedEntry) {
   return { identity, feedKey, place, name: keyOf(`${place} ${identity.guidKey} ${identity.titleKey}`) };
 }
 
-function hasLogin(feedUrl: string): boolean {
-  const url = URL.parse(feedUrl);
-  return Boolean(url?.username || url?.password);
-}
-
 /** What can be known only of the whole file. */
 function survey(path: string) {
   const head: ExportHead = { isOurs: false, isOfStarred: false };
@@ -125,7 +120,7 @@ function writeBatches(path: string): ImportedFile {
     marks.push({ keys, state, time });
     if (holds(state)) {
       const content = contentOf(entry, identity);
-      contents.push(Object.assign(content, { isPrivate: hasLogin(exported.feedUrl) }));
+      contents.push(Object.assign(content, { isPrivate: exported.isPrivate }));
       bytes += content.contentHtml.length;
     }
     if (marks.length >= BATCH.entries || contents.length >= BATCH.contents || bytes >= BATCH.bytes) endBatch();

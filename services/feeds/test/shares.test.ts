@@ -198,6 +198,11 @@ test('what came from behind a login stays out of a share, though it was imported
   await freshet.collector.updateFeedLink({ feedLinkId, requestHeaders });
   expect(await titlesAt(url)).toEqual(['open']);
   expect(await titlesAt(await share({ includePrivate: true }))).toHaveLength(6);
+
+  await freshet.feeds.updateItems({ itemIds: [cleared.items[0].id], saved: true });
+  const { feeds: ann } = clientsOf(freshet.url, TOKENS.FRESHET_ADMIN_TOKEN, 'ann');
+  expect(await ann.importItems({ json: (await freshet.feeds.exportItems({})).json })).toMatchObject({ created: 6 });
+  expect(await titlesAt((await ann.createShare({})).url)).toEqual(['open']);
 });
 
 test("friends who follow each other's shares do not pass an item back and forth for ever", async () => {

@@ -18,6 +18,8 @@ export interface ExportedEntry {
   entry: Entry;
   /** Empty if the file does not say. */
   feedUrl: string;
+  /** Whether the file shows that it came from behind a login. */
+  isPrivate: boolean;
   /** Its place in a timeline, if the file says. */
   time: number | undefined;
   state: { read: boolean; saved: boolean; labels: string[]; note: string };
@@ -149,7 +151,9 @@ function readEntry(item: JsonObject, isOurs: boolean): ExportedEntry | undefined
   if (secretPrefix) entry.details = () => ({ ...details(), secretPrefix });
   const arrivedAt = timeOf(item.timestampUsec ?? item.crawlTimeMsec ?? item.crawled ?? item.created_at);
   const time = isOurs ? arrivedAt : (entry.publishedAt ?? arrivedAt);
-  return { entry, feedUrl, time, state: stateOf(item, categories.filter(isStream)) };
+  const address = URL.parse(feedUrl);
+  const isPrivate = Boolean(item.isPrivate === true || address?.username || address?.password);
+  return { entry, feedUrl, isPrivate, time, state: stateOf(item, categories.filter(isStream)) };
 }
 
 /** What a file says of itself. */

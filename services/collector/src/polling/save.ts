@@ -1,8 +1,7 @@
 import { toJson } from '@bufbuild/protobuf';
 import { usesWebSub } from '@freshet/base/settings';
 import type { Written } from '@freshet/core/items';
-import { type Address, LIMIT_NAMES, limitsOf, withoutKeyedAddresses } from '@freshet/core/links';
-import type { Keyring } from '@freshet/core/secrets';
+import { type Address, keepItemsPrivate, LIMIT_NAMES, limitsOf, withoutKeyedAddresses } from '@freshet/core/links';
 import {
   arrayText,
   feedLinkAvailability as availability,
@@ -125,7 +124,6 @@ async function rememberDocuments(tx: Transaction, successes: Success[]): Promise
  */
 async function moveLink(
   tx: Transaction,
-  keyring: Keyring,
   { id, fromPage }: Locked['link'],
   address: Address,
 ): Promise<number | undefined> {
@@ -139,17 +137,16 @@ async function moveLink(
     having count(distinct account_id) = (select count(*) from (${subscribers}) everyone)`);
   // Credentials that stay are not written back, since a start may have given them a new key meanwhile.
   const { url, host, authorization, requestHeaders } = address;
-  // Those that are left behind give way to an empty list, which keeps the items that they unlocked out of shares.
-  const emptied = sql`case when coalesce(${feedLinks.authorization}, ${feedLinks.requestHeaders}) is not null
-    then ${keyring.seal('{}')} end`;
-  const moved = authorization || requestHeaders ? { url, host } : { ...address, requestHeaders: emptied };
+  const keepsCredentials = authorization || requestHeaders;
+  const moved = keepsCredentials ? { url, host } : address;
+  if (!twins && !keepsCredentials) await keepItemsPrivate(tx, [id]);
   if (!twins) await tx.update(feedLinks).set(moved).where(eq(feedLinks.id, id));
   return twins?.ids?.length === 1 ? Number(twins.ids[0]) : undefined;
 }
 
 /** Saves polls: items, validators, health and schedule together, or not at all. It must end the transaction. */
 export async function savePolls(
-  { clock, settings, keyring }: CollectorOptions,
+  { clock, settings }: CollectorOptions,
   tx: Transaction,
   polls: Poll[],
 ): Promise<CollectResult[]> {
@@ -169,7 +166,7 @@ export async function savePolls(
   await planBackfills(tx, successes, settings, now);
   const twins = new Map<number, number | undefined>();
   for (const { link, outcome } of successes) {
-    if (outcome.movedTo) twins.set(link.id, await moveLink(tx, keyring, link, outcome.movedTo));
+    if (outcome.movedTo) twins.set(link.id, await moveLink(tx, link, outcome.movedTo));
   }
 
   const ended = locked.map(({ link, before, hubLeaseEnd, outcome, answeredAt = now }) => {

@@ -14,6 +14,7 @@ import {
   shownImageUrl,
   shownTitle,
 } from '@freshet/core/items';
+import { isPrivateItem } from '@freshet/core/links';
 import { tokenFormat } from '@freshet/core/requests.ts';
 import {
   type Database,
@@ -64,7 +65,7 @@ function loadRows({ db }: App, accountId: number, ids: number[]) {
   const details = sql<Details | null>`case when ${isHeld} then json_build_object(
     'html', ${content}, 'description', ${shownDescription}, 'imageUrl', ${shownImageUrl}, 'authors', ${items.authors},
     'keywords', ${items.categories}, 'enclosures', ${items.enclosures}, 'language', ${items.language},
-    'commentsUrl', ${items.commentsUrl}, 'secretPrefix', ${items.secretPrefix},
+    'commentsUrl', ${items.commentsUrl}, 'secretPrefix', ${items.secretPrefix}, 'isPrivate', ${isPrivateItem(accountId)},
     'labels', labels, 'note', note, 'saved', saved) end`;
   const origin = { feedUrl: feedLinks.url, title: feedLinkTitle };
   return db
@@ -83,6 +84,7 @@ interface Details
   extends Pick<ItemRow, 'description' | 'authors' | 'enclosures' | 'language' | 'commentsUrl' | 'secretPrefix'>,
     Omit<ItemState, 'read'> {
   html: string;
+  isPrivate: boolean;
   imageUrl: string;
   keywords: string[];
 }

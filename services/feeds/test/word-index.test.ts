@@ -104,6 +104,7 @@ test('the word index ranks and counts as the database does', async () => {
   ])
     await expectAgreement(request);
   expect(await isRankedByIndex({ query: 'tide', saved: false })).toBe(false);
+  expect(await isRankedByIndex({ query: 'unheard', noted: true })).toBe(false);
 });
 
 test('it follows what is read, except while imported marks wait for their items', async () => {

@@ -34,9 +34,11 @@ export interface RankedRequest {
 type Matches = Record<'ids' | 'times' | 'scores', number[]>;
 
 /** Held items and grouping are known to the database alone. */
-export const suitsIndex = ({ saved, label, storyId, itemIds, distinctUrls, groupByStory, omitsPrivate }: PageRequest) =>
-  [saved, label, storyId].every((it) => it === undefined) &&
-  !(itemIds.length > 0 || distinctUrls || groupByStory || omitsPrivate);
+export function suitsIndex(request: PageRequest): boolean {
+  const { saved, label, noted, storyId, itemIds, distinctUrls, groupByStory, omitsPrivate } = request;
+  if ([saved, label, storyId].some((it) => it !== undefined)) return false;
+  return !(noted || itemIds.length > 0 || distinctUrls || groupByStory || omitsPrivate);
+}
 
 const isForLink = (flags: number, hasFullText: boolean) =>
   (flags & (hasFullText ? FOR_FULL_TEXT : FOR_FEED_TEXT)) !== 0;

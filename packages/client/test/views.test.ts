@@ -182,6 +182,20 @@ test('labels and notes wait as marks do, and one that is refused takes no other 
   await expect.poll(() => server.items()).toMatchObject([annotated, { labels: [], note: 'stays' }]);
 });
 
+test('spaces round a label mean nothing, as on the server', async () => {
+  const setting = await startWithFeed(posts('a'));
+  const [{ id }] = await setting.server.items();
+  const views = openViews(setting);
+  await Promise.all([
+    views.updateItems([id], { addLabels: ['Work', 'Home '] }),
+    views.updateItems([id], { removeLabels: ['Home'] }),
+  ]);
+  const work = views.view({ label: ' Work ' });
+  await work.refresh();
+  expect(await setting.server.items()).toMatchObject([{ labels: ['Work'] }]);
+  expect(titles(work.getSnapshot().items)).toEqual(['a']);
+});
+
 test('a MarkRead that the server refuses takes no mark behind it along', async () => {
   const { client, clock, server } = await startWithFeed(posts('a'));
   const [{ id }] = await server.items();

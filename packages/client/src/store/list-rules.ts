@@ -63,7 +63,9 @@ export const isNamedBy = (
   timeOf(item) < untilMs;
 
 export const matchesState = ({ read, saved, label }: ItemSelection, item: FeedItem) =>
-  item.read === (read ?? item.read) && item.saved === (saved ?? item.saved) && (!label || item.labels.includes(label));
+  item.read === (read ?? item.read) &&
+  item.saved === (saved ?? item.saved) &&
+  (!label?.trim() || item.labels.includes(label.trim()));
 
 /** The part of a selection that streams and `MarkRead` take. */
 export const scopeOf = ({ channel = '', feedLinkIds = [], query = '' }: ItemSelection) => ({

@@ -93,7 +93,13 @@ export class Outbox {
     if (this.waiting.size + itemIds.length > MAX_WAITING_ITEMS) {
       throw new ConnectError(`at most ${MAX_WAITING_ITEMS} marks can wait for the server`, Code.ResourceExhausted);
     }
-    const given = Object.fromEntries(Object.entries(state).filter(([, value]) => value !== undefined));
+    // The server trims labels, so changes to one must be combined under its trimmed name.
+    const [addLabels, removeLabels] = [state.addLabels, state.removeLabels].map((labels) =>
+      labels?.map((label) => label.trim()),
+    );
+    const given = Object.fromEntries(
+      Object.entries({ ...state, addLabels, removeLabels }).filter(([, value]) => value !== undefined),
+    );
     await new Promise<void>((resolve, reject) => {
       const change = {
         itemIds: [...itemIds],

@@ -39,9 +39,9 @@ export function reportFailure(error: unknown): void {
 }
 
 /** Works through `subjects` in turn. One that fails is named, and does not stop the rest. */
-export async function tryEach(subjects: string[], work: (subject: string) => Promise<void>): Promise<void> {
-  for (const subject of subjects) {
-    await work(subject).catch((error: unknown) => {
+export async function tryEach(subjects: string[], work: (subject: string, index: number) => Promise<void>) {
+  for (const [index, subject] of subjects.entries()) {
+    await work(subject, index).catch((error: unknown) => {
       if (!(error instanceof ConnectError) || subjects.length === 1) return reportFailure(error);
       reportFailure(new Failure(`${withoutCredentials(subject)}: ${explain(error)}`));
     });

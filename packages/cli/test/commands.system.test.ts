@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -327,6 +329,7 @@ test('an account is imported, labelled, exported and imported into another', asy
 
   expect(await as('mover', 'import', list)).toMatch(/deleted after 7d.*archive/);
   expect(await as('mover', 'import', list, starred, '--archive')).toMatch(/0 rejected\.\nMatched 0 items; 1 created/);
+  expect(await as('mover', 'links')).toMatch(/Saved +- +- +- +- +1 +freshet:/);
   await as('mover', 'defaults', '--archive');
   expect(await as('mover', 'defaults', '--poll-interval', '2h')).toBe('archive: true\npoll-interval: 2h\n');
   const { id } = JSON.parse(await as('mover', 'items', '--saved', '--json'));
@@ -362,6 +365,14 @@ test('a file that cannot be imported is named, and the others are still imported
     stdout: expect.stringMatching(/^Set the account's defaults\.\nMatched 0 items; 1 created/),
   });
   await freshet('accounts', 'remove', 'untidy');
+});
+
+test('a file that is given twice is counted twice in the progress', async () => {
+  const slow = createServer((_request, response) => setTimeout(() => response.writeHead(404).end(), 700));
+  await once(slow.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => slow.close().closeAllConnections());
+  const { stderr } = await start(['import', '-', '-'], { FRESHET_PORT: String(slow.address().port) }).ended;
+  expect(stderr.match(/\d of 2/g)).toEqual(['1 of 2', '2 of 2']);
 });
 
 test('defaults are printed as they are typed, so that no limit does not read as zero', async () => {

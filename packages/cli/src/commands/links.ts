@@ -41,7 +41,8 @@ const URL_COLUMN: Column<FeedLink> = { heading: 'URL', cell: (link) => link.url 
 function statusOf({ url, availability, overrides }: FeedLink): string {
   if (overrides?.paused) return 'paused';
   if (!availability?.isActive) return 'disabled';
-  if (!availability.lastCheckedAt) return 'new';
+  // The account's own link is never polled.
+  if (!availability.lastCheckedAt) return availability.nextCheckAt ? 'new' : '-';
   // The read token is shown neither URLs nor errors, so there the times must tell.
   const { lastError, lastCheckedAt, lastSuccessAt } = availability;
   const hasFailed = url ? lastError : !lastSuccessAt || timestampDate(lastSuccessAt) < timestampDate(lastCheckedAt);

@@ -29,11 +29,11 @@ export const importCommand = remoteCommand('import')
   .action(async (paths, options) => {
     const freshet = connect(options);
     const files = (await Promise.all(paths.map(filesAt))).flat();
-    await tryEach(files, async (file) => {
+    await tryEach(files, async (file, index) => {
       const name = file === '-' ? 'standard input' : file;
       const bytes = await readWithinLimit(file).catch((error: unknown) => failToAccess('read', name, error));
       const size = `${(bytes.length / MB).toFixed(1)} MB`;
-      const activity = `Importing ${name} (${files.length > 1 ? `${files.indexOf(file) + 1} of ${files.length}, ` : ''}${size})`;
+      const activity = `Importing ${name} (${files.length > 1 ? `${index + 1} of ${files.length}, ` : ''}${size})`;
       await importFile(freshet, { name, bytes }, activity, options);
     });
   });

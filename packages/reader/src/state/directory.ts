@@ -1,7 +1,7 @@
 import { SECOND } from '@freshet/base/clock';
 import { sumOf } from '@freshet/base/collections';
 import { OWN_LINK_URL } from '@freshet/base/contract';
-import { type Freshet, Role } from '@freshet/client';
+import { type FeedLink, type Freshet, Role } from '@freshet/client';
 import { type Feed, feedOf } from './feed.ts';
 import { load, save } from './storage.ts';
 
@@ -57,6 +57,12 @@ async function takeListed<T>(list: AsyncIterable<T>): Promise<T[]> {
   return taken;
 }
 
+/** Someone who may only read is shown no URLs, and knows it as the private link that nothing polls or has paused. */
+function isOwnLink({ url, isPrivate, availability, overrides }: FeedLink): boolean {
+  if (url) return url === OWN_LINK_URL;
+  return isPrivate && !(availability?.lastCheckedAt || availability?.nextCheckAt || overrides?.paused);
+}
+
 async function fetchDirectory(freshet: Freshet, signal: AbortSignal): Promise<Directory> {
   const [{ account, role, defaultOverrides }, links, channels, labels] = await Promise.all([
     freshet.accounts.getCaller({}, { signal }),
@@ -67,9 +73,9 @@ async function fetchDirectory(freshet: Freshet, signal: AbortSignal): Promise<Di
   const isComplete = links.length < MAX_LISTED;
   // A broken feed must not hide beyond the limit.
   if (!isComplete) links.push(...(await takeListed(freshet.feedLinks({ failing: true }, { signal }))));
-  const listed = [...new Map(links.map((link) => [link.id, feedOf(link, defaultOverrides)])).values()];
-  const unreadCount = sumOf(listed, (feed) => feed.unreadCount);
-  const feeds = listed.filter(({ url }) => url !== OWN_LINK_URL);
+  const listed = [...new Map(links.map((link) => [link.id, link])).values()];
+  const unreadCount = sumOf(listed, (link) => link.unreadCount);
+  const feeds = listed.filter((link) => !isOwnLink(link)).map((link) => feedOf(link, defaultOverrides));
   feeds.sort((a, b) => a.title.localeCompare(b.title, undefined, { numeric: true }));
   return {
     account,

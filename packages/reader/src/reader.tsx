@@ -95,7 +95,7 @@ const CHANGING_KEYS = new Set(['m', 'A', 'z', 's', 'a']);
 function Shortcuts({ canChange, onClose }: { canChange: boolean; onClose(): void }) {
   return (
     <Dialog title="Shortcuts" onClose={onClose}>
-      <dl class="shortcuts">
+      <dl class="pairs">
         {SHORTCUTS.filter(([key]) => canChange || !CHANGING_KEYS.has(key)).map(([key, action]) => (
           <div key={key}>
             <dt>{action}</dt>

@@ -52,6 +52,8 @@ test('a key signs in to its own account, which is named and remembered, and a wr
   await page.reload();
   await button(page, 'alice').click();
   await page.getByText('Signed in as alice. You can read, mark and save items, and manage your feeds.').waitFor();
+  await page.getByText(/^1 of [\d,]+$/).waitFor();
+  await page.getByText(/^[\d.]+ KB of 10 GB$/).waitFor();
 
   await button(page, 'Sign out').click();
   await signIn(page, ADMIN);
@@ -59,7 +61,9 @@ test('a key signs in to its own account, which is named and remembered, and a wr
 });
 
 test('a key that may only read is offered nothing that changes the account', async () => {
-  const { page, key } = await startWithAlice({ readOnly: true });
+  const { page, alice, key } = await startWithAlice({ readOnly: true });
+  const starred = { entries: [{ url: 'https://example.com/gone', starred: true }] };
+  await alice.feeds.importItems({ json: Buffer.from(JSON.stringify(starred)) });
   const changing = page.getByRole('button', { name: /Add|Mark|Save|Import|settings/i });
   await signIn(page, key);
   await button(page, 'alice read only').waitFor();
@@ -70,6 +74,8 @@ test('a key that may only read is offered nothing that changes the account', asy
   await page.keyboard.press('Escape');
   await button(page, 'Feed health').click();
   await page.getByText('Healthy').waitFor();
+  // The account's own link, which holds the imported item, is no feed.
+  expect(await page.locator('.feed-row').count()).toBe(1);
   expect(await changing.count()).toBe(0);
 });
 

@@ -1,10 +1,12 @@
-import { Code, ConnectError, createFreshet, Role } from '@freshet/client';
+import { formatSize } from '@freshet/base/bytes';
+import { Code, ConnectError, createFreshet, type GetUsageResponse, Role } from '@freshet/client';
+import { useEffect, useState } from 'preact/hooks';
 import { closeOverlay, currentRoute, listOf, navigate } from '../state/route.tsx';
-import { useDirectory, useSession } from '../state/session.ts';
+import { useCanChange, useDirectory, useSession } from '../state/session.ts';
 import { BASE_URL } from '../state/storage.ts';
 import { Button } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Field, type Fields, Form, useAction } from '../ui/form.tsx';
+import { Field, type Fields, Form, Problem, useAction } from '../ui/form.tsx';
 
 interface Props {
   onAccepted(token: string): void;
@@ -51,9 +53,37 @@ const RIGHTS: Record<Role, string> = {
   [Role.READER]: 'You can read, but not change anything.',
 };
 
+const asCount = (count: number | bigint) => count.toLocaleString('en');
+const asSize = (bytes: bigint) => formatSize(Number(bytes), ' ');
+
+/** What the account holds, beside its limits. A limit of 0 is none. */
+function Usage() {
+  const { accounts } = useSession().freshet;
+  const action = useAction();
+  const [{ usage, limits }, setResponse] = useState<Partial<GetUsageResponse>>({});
+  useEffect(() => void action.run(() => accounts.getUsage({}).then(setResponse)), []);
+  if (!usage) return <Problem error={action.error} />;
+  const facts = {
+    Feeds: asCount(usage.links) + (limits?.maxLinks ? ` of ${asCount(limits.maxLinks)}` : ''),
+    Items: asCount(usage.items),
+    Storage: asSize(usage.bytes) + (limits?.maxBytes ? ` of ${asSize(limits.maxBytes)}` : ''),
+  };
+  return (
+    <dl class="pairs">
+      {Object.entries(facts).map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 export function AccountPanel({ setToken }: { setToken(token: string | undefined): void }) {
   const { token } = useSession();
   const { account, role } = useDirectory();
+  const canChange = useCanChange();
   function signIn(accepted: string) {
     navigate(listOf(currentRoute()));
     setToken(accepted);
@@ -65,6 +95,7 @@ export function AccountPanel({ setToken }: { setToken(token: string | undefined)
           <p>
             Signed in as <strong dir="auto">{account}</strong>. {RIGHTS[role]}
           </p>
+          {canChange && <Usage />}
           <p class="quiet">Signing out deletes what this browser has kept, in every tab.</p>
           <div class="actions">
             <Button onClick={() => setToken(undefined)}>Sign out</Button>

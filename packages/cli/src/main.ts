@@ -63,10 +63,7 @@ const program = new Command('freshet')
   .exitOverride();
 
 for (const [heading, commands] of Object.entries(groups)) {
-  for (const command of commands) {
-    for (const subcommand of command.commands) subcommand.exitOverride();
-    program.addCommand(command.helpGroup(heading).exitOverride());
-  }
+  for (const command of commands) program.addCommand(command.helpGroup(heading).exitOverride());
 }
 
 surviveClosedPipes();

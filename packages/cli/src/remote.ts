@@ -1,9 +1,11 @@
-import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import type { Message } from '@bufbuild/protobuf';
+import { Command, type CommandUnknownOpts, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { withoutCredentials } from '@freshet/base/errors';
 import { dialableUrl, readSettings } from '@freshet/base/settings';
-import { createFreshet, type Freshet, pagesOf } from '@freshet/client';
+import { createFreshet, type Freshet, pagesOf, type Share } from '@freshet/client';
 import { countOrOff, duration, durationOrOff, repeatable } from './arguments.ts';
 import { EXIT_USAGE, Failure } from './exit.ts';
+import { type Listing, printListing } from './terminal/output.ts';
 
 /** Where the feeds service of these settings answers, and the token to show it. */
 function readClientSettings(env: NodeJS.ProcessEnv): { baseUrl: string; token: string | undefined } {
@@ -51,6 +53,22 @@ export async function feedLinkIds(freshet: Freshet, links: string[] = []): Promi
   });
 }
 
+/** A command that prints a list. */
+export function listingCommand<Row extends Message>(
+  name: string,
+  listing: Listing<Row>,
+  list: (freshet: Freshet) => AsyncIterable<Row>,
+) {
+  return remoteCommand(name).action((options) => printListing(listing, list(connect(options)), options));
+}
+
+/** A command of subcommands, the first of which is the default. */
+export function commandGroup(name: string, first: CommandUnknownOpts, ...others: CommandUnknownOpts[]) {
+  const group = new Command(name).addCommand(first.exitOverride(), { isDefault: true });
+  for (const command of others) group.addCommand(command.exitOverride());
+  return group;
+}
+
 /** The rows of every page of a list RPC. */
 export async function* rowsOf<Page extends { nextPageToken: string }, Row>(
   list: (paging: { pageSize: number; pageToken: string }) => Promise<Page>,
@@ -78,26 +96,19 @@ export function printingCommand(name: string) {
     .addOption(new Option('--markdown', 'include the content as Markdown (implies --json)').implies({ json: true }));
 }
 
-export async function selectionOf(freshet: Freshet, options: { link?: string[]; channel?: string; query?: string }) {
-  const { link, channel, query } = options;
-  return { feedLinkIds: await feedLinkIds(freshet, link), channel, query };
+type RequestOptions = { link?: string[]; content?: true; text?: true; markdown?: true };
+
+/** A selecting command's options as a request. Each of the others is named as the field that it sets. */
+export async function requestOf<Options extends RequestOptions>(freshet: Freshet, options: Options) {
+  const { link, content: includeContent, text: includeText, markdown: includeMarkdown } = options;
+  return { ...options, feedLinkIds: await feedLinkIds(freshet, link), includeContent, includeText, includeMarkdown };
 }
 
 /** A stored selection, as a table shows it. */
-export function describeSelection(stored: {
-  channel: string;
-  feedLinkIds: string[];
-  query: string;
-  label?: string;
-  saved?: boolean;
-}): string {
+export function describeSelection(stored: Pick<Share, 'feedLinkIds'> & Partial<Omit<Share, '$typeName'>>): string {
   const { channel, feedLinkIds, query, label, saved } = stored;
   const named = Object.entries({ channel, links: feedLinkIds.join(', '), query, label }).filter(([, value]) => value);
   return [...named.map((part) => part.join(' ')), ...(saved ? ['saved'] : [])].join('; ') || 'all';
-}
-
-export function contentFieldsOf({ content, text, markdown }: { content?: true; text?: true; markdown?: true }) {
-  return { includeContent: content, includeText: text, includeMarkdown: markdown };
 }
 
 /** A command with the overrides that may also be an account's defaults. Each is named as the field that it sets. */

@@ -88,10 +88,17 @@ export async function startStack(options: StackOptions): Promise<Stack> {
     const isUnavailable = (error: unknown) => isDatabaseUnavailable(error) || isStatementTimeout(error);
     const access = createAccess(shared);
     const serving = { settings, log, access, isReady, isUnavailable };
-    const withAccounts = (routes: (router: ConnectRouter) => void) => (router: ConnectRouter) => {
-      routes(router);
-      addAccountsService(router, { ...shared, access });
-    };
+
+    /** Serves a service with the accounts' RPCs beside its own, and gives its URL. */
+    async function listen(service: Omit<Parameters<typeof startServer>[0], keyof typeof serving>): Promise<string> {
+      function routes(router: ConnectRouter): void {
+        service.routes(router);
+        addAccountsService(router, { ...shared, access });
+      }
+      const server = await startServer({ ...serving, ...service, routes });
+      drains.push(server.close);
+      return server.url;
+    }
 
     if (services.includes('collector')) {
       const { budget, metrics, lane } = instrument(db, clock);
@@ -100,16 +107,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
       const collector = startCollector({ ...shared, budget, metrics, collectLane, backgroundLane });
       drains.push(collector.drain);
       onPush = collector.lookForWork;
-      const server = await startServer({
-        ...serving,
-        ...collector,
-        routes: withAccounts(collector.routes),
-        service: 'collector',
-        budget,
-        metrics,
-      });
-      drains.push(server.close);
-      collectorUrl = server.url;
+      collectorUrl = await listen({ ...collector, service: 'collector', budget, metrics });
     }
 
     if (services.includes('feeds')) {
@@ -125,16 +123,7 @@ export async function startStack(options: StackOptions): Promise<Stack> {
         onPush,
       });
       closes.push(feeds.close);
-      const server = await startServer({
-        ...serving,
-        ...feeds,
-        routes: withAccounts(feeds.routes),
-        service: 'feeds',
-        budget,
-        metrics,
-      });
-      drains.push(server.close);
-      feedsUrl = server.url;
+      feedsUrl = await listen({ ...feeds, service: 'feeds', budget, metrics });
     }
 
     let stopping: Promise<void> | undefined;

@@ -1,7 +1,7 @@
 import { create, isMessage } from '@bufbuild/protobuf';
 import { reflect } from '@bufbuild/protobuf/reflect';
 import { DurationSchema, durationMs } from '@bufbuild/protobuf/wkt';
-import { Command, Option } from '@commander-js/extra-typings';
+import { Option } from '@commander-js/extra-typings';
 import { formatSize } from '@freshet/base/bytes';
 import { formatDuration } from '@freshet/base/clock';
 import {
@@ -14,7 +14,7 @@ import {
 } from '@freshet/client';
 import { countOrOff, examples, rateOrOff, sizeOrOff } from '../arguments.ts';
 import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
-import { connect, limitingCommand, remoteCommand, rowsOf } from '../remote.ts';
+import { commandGroup, connect, limitingCommand, listingCommand, remoteCommand, rowsOf } from '../remote.ts';
 import { type Listing, note, print, printJson, printListing, printResult, printSecret } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
@@ -97,14 +97,11 @@ const removeAccounts = remoteCommand('remove')
     });
   });
 
-export const accountsCommand = new Command('accounts')
+export const accountsCommand = commandGroup('accounts', listAccounts, limitAccount, removeAccounts)
   .summary('list, limit or remove accounts')
   .description(
     'List, limit or remove accounts, as the admin. An account is made by its first JWT, or by a change with --account.',
   )
-  .addCommand(listAccounts, { isDefault: true })
-  .addCommand(limitAccount)
-  .addCommand(removeAccounts)
   .addHelpText('after', examples('accounts --sort bytes', 'accounts limit ann --max-bytes 2GB', 'accounts remove ann'));
 
 export const whoamiCommand = remoteCommand('whoami')
@@ -154,12 +151,9 @@ const KEYS: Listing<ApiKey> = {
   whenEmpty: 'No keys yet; "freshet keys add" makes one.',
 };
 
-const listKeys = remoteCommand('list')
-  .description("list the account's keys")
-  .action(async (options) => {
-    const keys = rowsOf(connect(options).accounts.listApiKeys, (page) => page.apiKeys);
-    await printListing(KEYS, keys, options);
-  });
+const listKeys = listingCommand('list', KEYS, ({ accounts }) =>
+  rowsOf(accounts.listApiKeys, (page) => page.apiKeys),
+).description("list the account's keys");
 
 const addKey = remoteCommand('add')
   .alias('create')
@@ -184,9 +178,6 @@ const removeKeys = remoteCommand('remove')
     });
   });
 
-export const keysCommand = new Command('keys')
+export const keysCommand = commandGroup('keys', listKeys, addKey, removeKeys)
   .description("list, make or revoke an account's API keys")
-  .addCommand(listKeys, { isDefault: true })
-  .addCommand(addKey)
-  .addCommand(removeKeys)
   .addHelpText('after', examples('keys --account ann', 'keys add phone --account ann --read-only', 'keys remove 3'));

@@ -1,10 +1,9 @@
-import { Command } from '@commander-js/extra-typings';
 import { counted } from '@freshet/base/text';
 import type { Channel } from '@freshet/client';
 import { examples } from '../arguments.ts';
 import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
-import { connect, remoteCommand } from '../remote.ts';
-import { type Listing, printListing, printResult } from '../terminal/output.ts';
+import { commandGroup, connect, listingCommand, remoteCommand } from '../remote.ts';
+import { type Listing, printResult } from '../terminal/output.ts';
 
 const CHANNELS: Listing<Channel> = {
   columns: [
@@ -17,9 +16,9 @@ const CHANNELS: Listing<Channel> = {
   whenEmpty: 'No channels yet; "freshet add --channel" or "freshet channels set" makes one.',
 };
 
-const list = remoteCommand('list')
-  .description('list channels and their counts')
-  .action((options) => printListing(CHANNELS, connect(options).channels(), options));
+const list = listingCommand('list', CHANNELS, (freshet) => freshet.channels()).description(
+  'list channels and their counts',
+);
 
 const set = remoteCommand('set')
   .description("set a channel's query, and make the channel if it is not there")
@@ -39,11 +38,8 @@ const rename = remoteCommand('rename')
   .argument('<new-name>', 'a new name, or that of the channel to merge it into')
   .action(async (channel, newName, options) => {
     const renamed = await connect(options).collector.renameChannel({ channel, newName });
-    printResult(
-      options,
-      renamed,
-      `Renamed channel ${channel} to ${newName}, with ${counted(renamed.feedLinkCount, 'feed link')}.`,
-    );
+    const links = counted(renamed.feedLinkCount, 'feed link');
+    printResult(options, renamed, `Renamed channel ${channel} to ${newName}, with ${links}.`);
   });
 
 const remove = remoteCommand('remove')
@@ -53,20 +49,13 @@ const remove = remoteCommand('remove')
     const { collector } = connect(options);
     await tryEach(channels, async (channel) => {
       const removed = await collector.removeChannel({ channel });
-      printResult(
-        options,
-        removed,
-        `Removed channel ${channel}, and kept its ${counted(removed.feedLinkCount, 'feed link')}.`,
-      );
+      const links = counted(removed.feedLinkCount, 'feed link');
+      printResult(options, removed, `Removed channel ${channel}, and kept its ${links}.`);
     });
   });
 
-export const channelsCommand = new Command('channels')
+export const channelsCommand = commandGroup('channels', list, set, rename, remove)
   .description('list, rename or remove channels, or set their queries')
-  .addCommand(list, { isDefault: true })
-  .addCommand(set)
-  .addCommand(rename)
-  .addCommand(remove)
   .addHelpText(
     'after',
     examples(

@@ -6,13 +6,12 @@ import type { ConnectError, FeedItem, Label, WatchFeedsResponse } from '@freshet
 import { htmlToText } from '@freshet/content/html';
 import { countOrOff, durationOrOff, eitherOr, examples, repeatable, time } from '../arguments.ts';
 import { EXIT_USAGE, Failure, reportFailure, stopSignal, tryEach } from '../exit.ts';
-import { connect, contentFieldsOf, printingCommand, remoteCommand, selectingCommand, selectionOf } from '../remote.ts';
+import { connect, listingCommand, printingCommand, remoteCommand, requestOf, selectingCommand } from '../remote.ts';
 import {
   type Listing,
   note,
   print,
   printJson,
-  printListing,
   printResult,
   printTable,
   terminalWidth,
@@ -76,22 +75,13 @@ export const itemsCommand = printingCommand('items')
   )
   .action(async (options) => {
     const freshet = connect(options);
-    const { maxAge, since, until, distinctUrls, oldestFirst, byRelevance, groupByStory, json } = options;
+    const { groupByStory, json } = options;
     const selection = {
-      ...(await selectionOf(freshet, options)),
-      ...contentFieldsOf(options),
+      ...(await requestOf(freshet, options)),
       read: eitherOr(options.read, options.unread),
       saved: eitherOr(options.saved, options.unsaved),
-      label: options.label,
       storyId: options.story,
-      maxAge,
-      since,
-      until,
-      byRelevance,
       includeSnippet: options.snippet,
-      distinctUrls,
-      oldestFirst,
-      groupByStory,
     };
 
     const items: FeedItem[] = [];
@@ -101,13 +91,8 @@ export const itemsCommand = printingCommand('items')
     do {
       const refresh = options.refresh && !pageToken;
       const includeTotal = options.total && !pageToken;
-      const call = freshet.feeds.fetchFeeds({
-        ...selection,
-        refresh,
-        includeTotal,
-        pageToken,
-        pageSize: Math.min(wanted, MAX_PAGE_SIZE),
-      });
+      const pageSize = Math.min(wanted, MAX_PAGE_SIZE);
+      const call = freshet.feeds.fetchFeeds({ ...selection, refresh, includeTotal, pageToken, pageSize });
       const page = await withProgress(refresh ? 'Refreshing' : 'Listing items', call);
       if (page.refreshError) reportFailure(new Failure(`The refresh did not fully succeed: ${page.refreshError}`));
       if (includeTotal) note(`${page.totalIsCapped ? 'More than ' : ''}${counted(page.total, 'item')} in all.`);
@@ -119,10 +104,8 @@ export const itemsCommand = printingCommand('items')
     } while (pageToken && wanted > 0);
 
     if (json) return;
-    printTable(
-      [...COLUMNS, ...(groupByStory ? STORY_COLUMNS : []), ...(options.snippet ? [SNIPPET_COLUMN] : [])],
-      items,
-    );
+    const extraColumns = [...(groupByStory ? STORY_COLUMNS : []), ...(options.snippet ? [SNIPPET_COLUMN] : [])];
+    printTable([...COLUMNS, ...extraColumns], items);
     if (items.length === 0) note('No items.');
     if (pageToken) note('There are more; --limit off lists them all.');
     else if (olderItemsHidden) note('Older items are stored; --max-age off shows them.');
@@ -138,8 +121,7 @@ export const watchCommand = printingCommand('watch')
   .addHelpText('after', examples('watch --channel News', "watch --from-start --json | jq -r '.items[]?.url'"))
   .action(async (options) => {
     const freshet = connect(options);
-    const { cursor, fromStart } = options;
-    const request = { ...(await selectionOf(freshet, options)), ...contentFieldsOf(options), cursor, fromStart };
+    const request = await requestOf(freshet, options);
 
     let state: 'connecting' | 'watching' | 'lost' = 'connecting';
     const onRetry = (error: ConnectError) => {
@@ -206,10 +188,9 @@ const LABELS: Listing<Label> = {
   whenEmpty: 'No labels yet; "freshet mark --label" gives one.',
 };
 
-export const labelsCommand = remoteCommand('labels')
+export const labelsCommand = listingCommand('labels', LABELS, (freshet) => freshet.labels())
   .description('list labels, with their counts')
-  .addHelpText('after', examples('labels'))
-  .action((options) => printListing(LABELS, connect(options).labels(), options));
+  .addHelpText('after', examples('labels'));
 
 export const saveCommand = remoteCommand('save')
   .description("save pages' articles as items, to read later")
@@ -235,7 +216,7 @@ export const markReadCommand = selectingCommand('mark-read')
       throw new Failure('Give --channel, --link, --query, --label or --all.', EXIT_USAGE);
     }
     const freshet = connect(options);
-    const request = { ...(await selectionOf(freshet, options)), label: options.label, watchCursor: options.cursor };
+    const request = { ...(await requestOf(freshet, options)), watchCursor: options.cursor };
     const mark = () => withProgress('Marking', freshet.feeds.markRead(request));
     let marked = await mark();
     while (marked.hasMore) marked = await mark();

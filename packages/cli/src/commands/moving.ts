@@ -92,12 +92,8 @@ export const exportAccountCommand = remoteCommand('export-account')
     const write = (name: string, data: string | Uint8Array) =>
       writeFile(join(directory, name), data).catch(cannotWrite);
 
-    if (defaultOverrides) {
-      await write(
-        'defaults.json',
-        toJsonString(UpdateAccountRequestSchema, create(UpdateAccountRequestSchema, { defaultOverrides })),
-      );
-    }
+    const defaults = create(UpdateAccountRequestSchema, { defaultOverrides });
+    if (defaultOverrides) await write('defaults.json', toJsonString(UpdateAccountRequestSchema, defaults));
     await write('feeds.opml', opml);
     let count = 0;
     const exportFile = ({ pageToken }: { pageToken: string }) =>

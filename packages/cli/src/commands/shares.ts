@@ -1,9 +1,17 @@
-import { Command } from '@commander-js/extra-typings';
 import type { Share } from '@freshet/client';
 import { examples } from '../arguments.ts';
 import { tryEach } from '../exit.ts';
-import { connect, describeSelection, remoteCommand, rowsOf, selectingCommand, selectionOf } from '../remote.ts';
-import { type Listing, printListing, printResult, printSecret } from '../terminal/output.ts';
+import {
+  commandGroup,
+  connect,
+  describeSelection,
+  listingCommand,
+  remoteCommand,
+  requestOf,
+  rowsOf,
+  selectingCommand,
+} from '../remote.ts';
+import { type Listing, printResult, printSecret } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
 const SHARES: Listing<Share> = {
@@ -17,15 +25,9 @@ const SHARES: Listing<Share> = {
   whenEmpty: 'No shares yet; "freshet shares add" makes one.',
 };
 
-const list = remoteCommand('list')
-  .description('list shares')
-  .action(async (options) => {
-    await printListing(
-      SHARES,
-      rowsOf(connect(options).feeds.listShares, (page) => page.shares),
-      options,
-    );
-  });
+const list = listingCommand('list', SHARES, ({ feeds }) => rowsOf(feeds.listShares, (page) => page.shares)).description(
+  'list shares',
+);
 
 const add = selectingCommand('add')
   .alias('create')
@@ -36,14 +38,7 @@ const add = selectingCommand('add')
   .option('--include-private', 'show the items of links that have credentials or headers too')
   .action(async (title, options) => {
     const freshet = connect(options);
-    const { label, saved, includePrivate } = options;
-    const created = await freshet.feeds.createShare({
-      ...(await selectionOf(freshet, options)),
-      title,
-      label,
-      saved,
-      includePrivate,
-    });
+    const created = await freshet.feeds.createShare({ ...(await requestOf(freshet, options)), title });
     const remark = `Made share ${created.share?.id}. Anyone who has its address can read it, and it is not shown again.`;
     printSecret(options, created, remark, created.url);
   });
@@ -58,9 +53,6 @@ const remove = remoteCommand('remove')
     });
   });
 
-export const sharesCommand = new Command('shares')
+export const sharesCommand = commandGroup('shares', list, add, remove)
   .description('list, make or remove feeds of your items, for others to follow')
-  .addCommand(list, { isDefault: true })
-  .addCommand(add)
-  .addCommand(remove)
   .addHelpText('after', examples('shares', 'shares add "Worth reading" --saved', 'shares remove 2'));

@@ -112,10 +112,7 @@ export const updateCommand = overridingCommand('update')
     await tryEach(await feedLinkIds(freshet, links), async (feedLinkId) => {
       const updated = await freshet.collector.updateFeedLink({ ...change, feedLinkId });
       const id = updated.feedLink?.id;
-      printResult(
-        { json },
-        updated,
-        `Updated feed link ${feedLinkId}${id === feedLinkId ? '' : `, which is now feed link ${id}`}.`,
-      );
+      const move = id === feedLinkId ? '' : `, which is now feed link ${id}`;
+      printResult({ json }, updated, `Updated feed link ${feedLinkId}${move}.`);
     });
   });

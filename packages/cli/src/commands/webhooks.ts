@@ -1,17 +1,17 @@
-import { Command } from '@commander-js/extra-typings';
 import type { Webhook } from '@freshet/client';
 import { examples } from '../arguments.ts';
 import { tryEach } from '../exit.ts';
 import {
+  commandGroup,
   connect,
-  contentFieldsOf,
   describeSelection,
+  listingCommand,
   remoteCommand,
+  requestOf,
   rowsOf,
   selectingCommand,
-  selectionOf,
 } from '../remote.ts';
-import { type Listing, printListing, printResult, printSecret } from '../terminal/output.ts';
+import { type Listing, printResult, printSecret } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
 const AN_ID = 'an id, as "freshet webhooks" shows it';
@@ -34,12 +34,9 @@ function statusOf({ paused, lastError, lastSuccessAt }: Webhook): string {
   return lastSuccessAt ? 'ok' : 'new';
 }
 
-const list = remoteCommand('list')
-  .description('list webhooks and their health')
-  .action(async (options) => {
-    const webhooks = rowsOf(connect(options).webhooks.listWebhooks, (page) => page.webhooks);
-    await printListing(WEBHOOKS, webhooks, options);
-  });
+const list = listingCommand('list', WEBHOOKS, ({ webhooks }) =>
+  rowsOf(webhooks.listWebhooks, (page) => page.webhooks),
+).description('list webhooks and their health');
 
 const add = selectingCommand('add')
   .alias('create')
@@ -52,9 +49,7 @@ const add = selectingCommand('add')
   .option('--new-items-only', 'make it an alert: post each item once, when it first matches, and nothing else')
   .action(async (url, options) => {
     const freshet = connect(options);
-    const request = { ...(await selectionOf(freshet, options)), ...contentFieldsOf(options) };
-    const { fromStart, newItemsOnly } = options;
-    const created = await freshet.webhooks.createWebhook({ ...request, url, fromStart, newItemsOnly });
+    const created = await freshet.webhooks.createWebhook({ ...(await requestOf(freshet, options)), url });
     const remark = `Made webhook ${created.webhook?.id}. Its secret is not shown again.`;
     printSecret(options, created, remark, created.secret);
   });
@@ -90,14 +85,11 @@ const remove = remoteCommand('remove')
     });
   });
 
-export const webhooksCommand = new Command('webhooks')
+const pause = pausingCommand('pause', true).description('stop delivering, and keep the place');
+const resume = pausingCommand('resume', false).description('go on delivering');
+
+export const webhooksCommand = commandGroup('webhooks', list, add, pause, resume, rotate, remove)
   .description('list, make, pause or remove webhooks')
-  .addCommand(list, { isDefault: true })
-  .addCommand(add)
-  .addCommand(pausingCommand('pause', true).description('stop delivering, and keep the place'))
-  .addCommand(pausingCommand('resume', false).description('go on delivering'))
-  .addCommand(rotate)
-  .addCommand(remove)
   .addHelpText(
     'after',
     examples('webhooks', 'webhooks add https://example.com/hook --channel News --markdown', 'webhooks pause 2'),

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Clock, MINUTE, sleep } from '@freshet/base/clock';
+import { MINUTE, sleep, systemClock } from '@freshet/base/clock';
 import type { Logger } from '@freshet/base/log';
 import type { Settings } from '@freshet/base/settings';
 import { createFreshet } from '@freshet/client';
@@ -27,17 +27,10 @@ export function demoSettings(settings: Settings): Settings {
   };
 }
 
-interface DemoOptions {
-  baseUrl: string;
-  token: string | undefined;
-  log: Logger;
-  clock: Clock;
-}
-
 /** Starts the sample publisher and subscribes to it as any client would. Returns how to stop it. */
-export async function startDemo({ baseUrl, token, log, clock }: DemoOptions): Promise<() => void> {
+export async function startDemo(baseUrl: string, token: string | undefined, log: Logger): Promise<() => void> {
   const { collector } = createFreshet({ baseUrl, token });
-  const publisher = await startPublisher(clock);
+  const publisher = await startPublisher(systemClock);
   const stopped = new AbortController();
   const stop = () => {
     stopped.abort();
@@ -47,7 +40,7 @@ export async function startDemo({ baseUrl, token, log, clock }: DemoOptions): Pr
   async function keepPublishing(feedLinkId: string): Promise<void> {
     const { signal } = stopped;
     while (true) {
-      await sleep(clock, NEW_ITEM_INTERVAL, signal);
+      await sleep(systemClock, NEW_ITEM_INTERVAL, signal);
       if (signal.aborted) return;
       publisher.publishNext();
       // Asked for, since nobody watches a demo for the half hour between polls.

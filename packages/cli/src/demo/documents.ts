@@ -1,6 +1,7 @@
+import { escapeHtml } from '@freshet/content/html';
 import { byteLengthOf } from './running-water.ts';
 import { HEIGHT, WIDTH } from './shapes.ts';
-import { markup, type Post, type Publication } from './site.ts';
+import type { Post, Publication } from './site.ts';
 
 export const FEED_FORMATS = {
   rss: { file: 'feed.xml', type: 'application/rss+xml', write: rss },
@@ -8,18 +9,22 @@ export const FEED_FORMATS = {
   json: { file: 'feed.json', type: 'application/feed+json', write: jsonFeed },
 };
 
-const LISTED_POSTS = 20;
+/** A template for HTML or XML. A list is taken as markup that this template has already made, and the rest is escaped. */
+function markup(parts: TemplateStringsArray, ...values: (string | number | string[])[]): string {
+  const texts = values.map((value) => (Array.isArray(value) ? value.join('') : escapeHtml(String(value))));
+  return String.raw({ raw: parts }, ...texts);
+}
 
 function episodeTags({ audioUrl, seconds }: Post): string[] {
   if (!seconds) return [];
   return [
-    markup`<enclosure url="${audioUrl}" type="audio/mpeg" length="${String(byteLengthOf(seconds))}"/>`,
-    markup`<itunes:duration>${String(seconds)}</itunes:duration>`,
+    markup`<enclosure url="${audioUrl}" type="audio/mpeg" length="${byteLengthOf(seconds)}"/>`,
+    markup`<itunes:duration>${seconds}</itunes:duration>`,
   ];
 }
 
-function rss({ site, url, iconUrl, posts }: Publication): string {
-  const items = posts.slice(0, LISTED_POSTS).map(
+function rss({ url, iconUrl, posts, ...site }: Publication): string {
+  const items = posts.map(
     (post) => markup`
     <item>
       <title>${post.title}</title>
@@ -43,8 +48,8 @@ function rss({ site, url, iconUrl, posts }: Publication): string {
 </rss>`;
 }
 
-function atom({ site, url, feedUrl, iconUrl, posts }: Publication): string {
-  const entries = posts.slice(0, LISTED_POSTS).map(
+function atom({ url, feedUrl, iconUrl, posts, ...site }: Publication): string {
+  const entries = posts.map(
     (post) => markup`
   <entry>
     <title>${post.title}</title>
@@ -67,7 +72,7 @@ function atom({ site, url, feedUrl, iconUrl, posts }: Publication): string {
 </feed>`;
 }
 
-function jsonFeed({ site, url, feedUrl, iconUrl, posts }: Publication): string {
+function jsonFeed({ url, feedUrl, iconUrl, posts, ...site }: Publication): string {
   return JSON.stringify({
     version: 'https://jsonfeed.org/version/1.1',
     title: site.title,
@@ -76,7 +81,7 @@ function jsonFeed({ site, url, feedUrl, iconUrl, posts }: Publication): string {
     home_page_url: url,
     feed_url: feedUrl,
     icon: iconUrl,
-    items: posts.slice(0, LISTED_POSTS).map((post) => ({
+    items: posts.map((post) => ({
       id: post.url,
       url: post.url,
       title: post.title,
@@ -103,8 +108,7 @@ const WORDS = {
 };
 
 /** With the masthead, related links and footer that an article extractor has to leave out. */
-export function articlePage(publication: Publication, post: Post): string {
-  const { site, posts } = publication;
+export function articlePage(site: Publication, post: Post): string {
   const head = markup`
   <title>${post.title} | ${site.title}</title>
   <meta property="og:type" content="article">
@@ -116,26 +120,26 @@ export function articlePage(publication: Publication, post: Post): string {
   const body = markup`
   <article>
     <h1>${post.title}</h1>
-    <figure><img src="${post.pictureUrl}" width="${String(WIDTH)}" height="${String(HEIGHT)}" alt=""></figure>
+    <figure><img src="${post.pictureUrl}" width="${WIDTH}" height="${HEIGHT}" alt=""></figure>
     ${post.paragraphs.map((paragraph) => markup`<p>${paragraph}</p>`)}
   </article>
   <aside class="related">
     <h2>${WORDS[site.language].more}</h2>
-    ${[linksTo(posts.filter((other) => other !== post).slice(0, 3))]}
+    ${[linksTo(site.posts.filter((other) => other !== post).slice(0, 3))]}
   </aside>`;
-  return page(publication, head, body);
+  return page(site, head, body);
 }
 
-export function homePage(publication: Publication): string {
-  const head = markup`<title>${publication.site.title}</title>`;
-  return page(publication, head, markup`<main>${[linksTo(publication.posts)]}</main>`);
+export function homePage(site: Publication): string {
+  const head = markup`<title>${site.title}</title>`;
+  return page(site, head, markup`<main>${[linksTo(site.posts)]}</main>`);
 }
 
 function linksTo(posts: Post[]): string {
   return markup`<ul>${posts.map(({ url, title }) => markup`<li><a href="${url}">${title}</a></li>`)}</ul>`;
 }
 
-function page({ site, url, feedUrl }: Publication, head: string, body: string): string {
+function page({ url, feedUrl, ...site }: Publication, head: string, body: string): string {
   return markup`<!doctype html>
 <html lang="${site.language}">
 <head>

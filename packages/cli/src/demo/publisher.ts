@@ -8,24 +8,18 @@ import { runningWater } from './running-water.ts';
 import type { Entry, Post, Publication, Site } from './site.ts';
 import { FIXED_SITES, riverLog, riverLogEntry } from './sites.ts';
 
-interface Publisher {
-  feeds: { url: string; channels: string[]; isLive: boolean }[];
-  /** Adds an entry, dated now, to the feed that is live. */
-  publishNext(): void;
-  close(): void;
-}
-
 interface Resource {
   type: string;
   body: string | Buffer;
 }
 
 const HTML = 'text/html; charset=utf-8';
+const LISTED_POSTS = 20;
 /** A day's worth, so that every item on display still has its page. */
 const MOST_LIVE_POSTS = 1440;
 
 /** Serves the sample sites on a free loopback port. */
-export async function startPublisher(clock: Clock): Promise<Publisher> {
+export async function startPublisher(clock: Clock) {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -38,7 +32,7 @@ export async function startPublisher(clock: Clock): Promise<Publisher> {
     publishedAt: new Date(clock.now() - entry.hoursAgo * HOUR),
   });
   const publish = (site: Site): Publication => ({
-    site,
+    ...site,
     url: `${origin}/${site.slug}/`,
     feedUrl: `${origin}/${site.slug}/${FEED_FORMATS[site.format].file}`,
     iconUrl: `${origin}/${site.slug}/icon.jpg`,
@@ -49,21 +43,15 @@ export async function startPublisher(clock: Clock): Promise<Publisher> {
 
   server.on('request', (request, response) => {
     resourceAt(origin + request.url, publications).then(
-      (resource) => {
-        if (resource) send(response, resource, request.headers.range);
-        else response.writeHead(404).end();
-      },
+      (resource) => (resource ? send(response, resource, request.headers.range) : response.writeHead(404).end()),
       () => response.writeHead(500).end(),
     );
   });
 
   let entries = live.posts.length;
   return {
-    feeds: publications.map(({ site, feedUrl }) => ({
-      url: feedUrl,
-      channels: site.channels,
-      isLive: site === riverLog,
-    })),
+    feeds: publications.map((site) => ({ url: site.feedUrl, channels: site.channels, isLive: site === live })),
+    /** Adds an entry, dated now, to the feed that is live. */
     publishNext() {
       live.posts = [post(riverLog, riverLogEntry(entries++)), ...live.posts].slice(0, MOST_LIVE_POSTS);
     },
@@ -84,14 +72,14 @@ function send(response: ServerResponse, { type, body }: Resource, range = ''): v
 }
 
 async function resourceAt(url: string, publications: Publication[]): Promise<Resource | undefined> {
-  for (const publication of publications) {
-    const { site } = publication;
+  for (const site of publications) {
     const { type, write } = FEED_FORMATS[site.format];
-    if (url === publication.feedUrl) return { type: `${type}; charset=utf-8`, body: write(publication) };
-    if (url === publication.url) return { type: HTML, body: homePage(publication) };
-    if (url === publication.iconUrl) return { type: 'image/jpeg', body: await paintIcon(site.icon, site.slug) };
-    for (const post of publication.posts) {
-      if (url === post.url) return { type: HTML, body: articlePage(publication, post) };
+    if (url === site.feedUrl)
+      return { type: `${type}; charset=utf-8`, body: write({ ...site, posts: site.posts.slice(0, LISTED_POSTS) }) };
+    if (url === site.url) return { type: HTML, body: homePage(site) };
+    if (url === site.iconUrl) return { type: 'image/jpeg', body: await paintIcon(site.icon, site.slug) };
+    for (const post of site.posts) {
+      if (url === post.url) return { type: HTML, body: articlePage(site, post) };
       if (url === post.pictureUrl) return { type: 'image/jpeg', body: await paint(post.picture, post.slug) };
       if (url === post.audioUrl && post.seconds) return { type: 'audio/mpeg', body: runningWater(post.seconds) };
     }

@@ -1,4 +1,3 @@
-import { escapeHtml } from '@freshet/content/html';
 import type { Picture } from './pictures.ts';
 
 export interface Entry {
@@ -28,8 +27,7 @@ export interface Site {
 }
 
 /** A site as it is being served. */
-export interface Publication {
-  site: Site;
+export interface Publication extends Site {
   url: string;
   feedUrl: string;
   iconUrl: string;
@@ -42,12 +40,4 @@ export interface Post extends Entry {
   pictureUrl: string;
   audioUrl: string;
   publishedAt: Date;
-}
-
-/** A template for HTML or XML. A string is escaped; a list is taken as markup that this template has already made. */
-export function markup(parts: TemplateStringsArray, ...values: (string | string[])[]): string {
-  return String.raw(
-    { raw: parts },
-    ...values.map((value) => (Array.isArray(value) ? value.join('') : escapeHtml(value))),
-  );
 }

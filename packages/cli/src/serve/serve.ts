@@ -57,7 +57,7 @@ export async function serve(service: Service | undefined, demo: boolean): Promis
   try {
     if (demo && stack.feedsUrl) {
       note('Subscribing to the sample publisher.');
-      stopDemo = await startDemo({ baseUrl: stack.feedsUrl, token: settings.adminToken, log, clock });
+      stopDemo = await startDemo(stack.feedsUrl, settings.adminToken, log);
     }
     for (const line of welcome(settings, stack, demo)) note(line);
     if (!stopping.aborted) await once(stopping, 'abort');
@@ -93,7 +93,7 @@ function exitWhenOverdue({ shutdownTimeout }: Settings): void {
 }
 
 /** What a person needs once the services are up: where they are, and a call to try. It holds no secret. */
-export function welcome(settings: Settings, { feedsUrl, collectorUrl }: Stack, isDemo: boolean): string[] {
+function welcome(settings: Settings, { feedsUrl, collectorUrl }: Stack, isDemo: boolean): string[] {
   const facts = {
     'Reader and API': feedsUrl && `${settings.publicUrl ?? feedsUrl}/`,
     Collector: collectorUrl,

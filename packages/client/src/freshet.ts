@@ -11,14 +11,16 @@ import {
   type FetchFeedsRequestSchema,
   type Label,
   type ListFeedLinksRequestSchema,
-  type WatchFeedsRequestSchema,
   type WatchFeedsResponse,
   WebhooksService,
 } from '@freshet/proto';
 import { type CredentialOptions, Credentials } from './credentials.ts';
 import { pagesOf } from './messages.ts';
 import { createTransport, type TransportOptions } from './transport.ts';
-import { type WatchOptions, watch } from './watch.ts';
+import { type WatchOptions, type WatchRequest, watch } from './watch.ts';
+
+type ItemsRequest = MessageInitShape<typeof FetchFeedsRequestSchema>;
+type FeedLinksRequest = MessageInitShape<typeof ListFeedLinksRequestSchema>;
 
 export interface FreshetOptions extends TransportOptions, CredentialOptions {
   /** Times the reconnections of `watch`. The system's clock by default; give another in tests. */
@@ -35,15 +37,9 @@ export interface Freshet {
   /** Webhooks: a method for each RPC. */
   readonly webhooks: Client<typeof WebhooksService>;
   /** Every item that matches, newest first. A page, of 200 by default, is fetched when the loop reaches it. */
-  items(
-    request?: MessageInitShape<typeof FetchFeedsRequestSchema>,
-    options?: CallOptions,
-  ): AsyncGenerator<FeedItem, void>;
+  items(request?: ItemsRequest, options?: CallOptions): AsyncGenerator<FeedItem, void>;
   /** Every feed link that matches, oldest first, paged as `items` is. */
-  feedLinks(
-    request?: MessageInitShape<typeof ListFeedLinksRequestSchema>,
-    options?: CallOptions,
-  ): AsyncGenerator<FeedLink, void>;
+  feedLinks(request?: FeedLinksRequest, options?: CallOptions): AsyncGenerator<FeedLink, void>;
   /** Every channel, by name. */
   channels(options?: CallOptions): AsyncGenerator<Channel, void>;
   /** Every label, by name. */
@@ -52,10 +48,7 @@ export interface Freshet {
    * Every message of `WatchFeeds`, heartbeats included. When the stream breaks, or is silent for 45 seconds, it
    * resumes from its last cursor after a wait that grows to 30 seconds. It throws only errors that cannot heal.
    */
-  watch(
-    request?: MessageInitShape<typeof WatchFeedsRequestSchema>,
-    options?: WatchOptions,
-  ): AsyncGenerator<WatchFeedsResponse, void>;
+  watch(request?: WatchRequest, options?: WatchOptions): AsyncGenerator<WatchFeedsResponse, void>;
   /**
    * A string under which to keep the current account's data on this device. No two accounts of a server share one,
    * and it needs no request. It is empty for the default account, and each API key has its own.

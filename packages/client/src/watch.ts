@@ -9,7 +9,7 @@ import { canHeal, LONGEST_DELAY, retryDelay } from './retry.ts';
 const LONGEST_SILENCE = 45 * SECOND;
 
 type Feeds = Client<typeof FeedsService>;
-type WatchRequest = MessageInitShape<typeof WatchFeedsRequestSchema>;
+export type WatchRequest = MessageInitShape<typeof WatchFeedsRequestSchema>;
 
 export interface WatchOptions {
   /** Ends the iteration, without an error. */

@@ -4,26 +4,21 @@ import { age, isSame, merge, splitAt, type Timeline } from './timeline.ts';
 
 /** The items that a list holds, in memory and in the cache. Changes apply one at a time, in the order asked. */
 export class Holdings {
+  /** Why the cache last failed, if it did. */
+  cacheError: Error | undefined;
   #timeline: Timeline = [];
-  #cacheError: Error | undefined;
   #accountKey: string | undefined;
-  readonly #session: Session;
-  readonly #rules: ListRules;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(session: Session, rules: ListRules) {
-    this.#session = session;
-    this.#rules = rules;
-  }
+  constructor(
+    private readonly session: Session,
+    private readonly rules: ListRules,
+  ) {}
 
   /** What is held, with its freshness as of now. */
   get timeline(): Timeline {
-    this.#timeline = age(this.#timeline, this.#session.clock.now());
+    this.#timeline = age(this.#timeline, this.session.clock.now());
     return this.#timeline;
-  }
-
-  get cacheError(): Error | undefined {
-    return this.#cacheError;
   }
 
   /** Holds that account's cached items, in place of any other's. */
@@ -33,8 +28,8 @@ export class Holdings {
       this.#accountKey = accountKey;
       this.#timeline = [];
       await this.#attempt(async () => {
-        const cached = await this.#session.storage.readList([accountKey, this.#rules.key]);
-        this.#timeline = merge([], cached, this.#rules.order, this.#session.clock.now());
+        const cached = await this.session.storage.readList([accountKey, this.rules.key]);
+        this.#timeline = merge([], cached, this.rules.order, this.session.clock.now());
       });
       await this.#commit((held) => held);
     });
@@ -47,27 +42,23 @@ export class Holdings {
   /** Fills an empty list from the account's other cached lists, for want of the server. */
   borrow(): Promise<void> {
     return this.#inTurn(async () => {
-      const { storage, clock } = this.#session;
-      const { borrow, order } = this.#rules;
+      const { storage, clock } = this.session;
+      const { borrow, order } = this.rules;
       if (!borrow || this.#accountKey === undefined || this.#timeline.length > 0) return;
       const lists = await storage.readLists(this.#accountKey).catch(() => []);
       await this.#commit(() => merge([], borrow(lists, clock.now()), order, clock.now()));
     });
   }
 
-  clear(): Promise<void> {
-    return this.change(() => []);
-  }
-
   async #commit(edit: (held: Timeline) => Timeline): Promise<void> {
     const held = this.#timeline;
-    const [retained] = splitAt(edit(held), this.#rules.retentionMs, this.#session.clock.now());
-    const all = retained.slice(0, this.#rules.maxItems);
+    const [retained] = splitAt(edit(held), this.rules.retentionMs, this.session.clock.now());
+    const all = retained.slice(0, this.rules.maxItems);
     if (isSame(all, held)) return;
     const accountKey = this.#accountKey;
     if (accountKey !== undefined) {
-      const cached = all.slice(0, this.#rules.maxCached);
-      await this.#attempt(() => this.#session.storage.writeList([accountKey, this.#rules.key], cached));
+      const cached = all.slice(0, this.rules.maxCached);
+      await this.#attempt(() => this.session.storage.writeList([accountKey, this.rules.key], cached));
     }
     this.#timeline = all;
   }
@@ -76,9 +67,9 @@ export class Holdings {
   async #attempt(work: () => Promise<unknown>): Promise<void> {
     try {
       await work();
-      this.#cacheError = undefined;
+      this.cacheError = undefined;
     } catch (cause) {
-      this.#cacheError = new Error(`IndexedDB failed: ${cause}`, { cause });
+      this.cacheError = new Error(`IndexedDB failed: ${cause}`, { cause });
     }
   }
 

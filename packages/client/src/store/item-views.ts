@@ -2,7 +2,7 @@ import { DAY, MINUTE, systemClock } from '@freshet/base/clock';
 import { type FeedItem, isExpired } from '@freshet/proto';
 import type { Freshet } from '../freshet.ts';
 import { timeOf } from '../messages.ts';
-import { ignoresAge, isNamedBy, type ListRules, listRules, matchesState, requestOf } from './list-rules.ts';
+import { ignoresAge, isNamedBy, type ListRules, listRules, matchesState } from './list-rules.ts';
 import { type LiveList, openLiveList } from './live-list.ts';
 import { Session } from './session.ts';
 import { oldestFirst } from './timeline.ts';
@@ -20,17 +20,10 @@ const MAX_VIEWS_IN_MEMORY = 20;
 const MAX_CACHED_OF_VIEW = 500;
 
 /** The same for selections that mean the same. */
-function keyOf(selection: ViewSelection): string {
-  const { maxAgeMs, sinceMs, untilMs, keepChanged = false } = selection;
-  return JSON.stringify({
-    ...requestOf(selection),
-    maxAge: String(maxAgeMs),
-    since: undefined,
-    until: undefined,
-    sinceMs,
-    untilMs,
-    keepChanged,
-  });
+function keyOf({ read, saved, sinceMs, untilMs, maxAgeMs, ...others }: ViewSelection): string {
+  // Of the others, one that is false or empty is as good as unset.
+  const given = Object.entries(others).filter(([, value]) => (Array.isArray(value) ? value.length > 0 : value));
+  return JSON.stringify({ ...Object.fromEntries(given.sort()), read, saved, sinceMs, untilMs, maxAge: `${maxAgeMs}` });
 }
 
 /** Only the server can judge a query, so an item is taken for a search only from a list of the same search. */
@@ -68,20 +61,13 @@ function borrowing(
 export function createItemViews(freshet: Freshet, options: ItemViewsOptions = {}): ItemViews {
   const { name = 'freshet views', clock = systemClock } = options;
   const { pageSize = 50, maxItems = 5000, refreshIntervalMs = 30 * MINUTE } = options;
+  const limits = { maxItems, maxCached: MAX_CACHED_OF_VIEW, pageSize, refreshIntervalMs };
   const session = new Session(freshet, name, clock);
   const lists = new Map<string, LiveList>();
 
   function open(selection: ViewSelection, key: string): LiveList {
     const { maxAgeMs = Infinity } = selection;
-    const limits = {
-      maxAgeMs,
-      retentionMs: maxAgeMs,
-      maxItems,
-      maxCached: MAX_CACHED_OF_VIEW,
-      pageSize,
-      refreshIntervalMs,
-    };
-    const rules = listRules(selection, key, limits);
+    const rules = listRules(selection, key, { ...limits, maxAgeMs, retentionMs: maxAgeMs });
     return openLiveList(session, { ...rules, borrow: borrowing(rules, options.linksOfChannel) });
   }
 

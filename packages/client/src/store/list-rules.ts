@@ -68,34 +68,11 @@ export const matchesState = ({ read, saved, label }: ItemSelection, item: FeedIt
   (!label?.trim() || item.labels.includes(label.trim()));
 
 /** The part of a selection that streams and `MarkRead` take. */
-export const scopeOf = ({ channel = '', feedLinkIds = [], query = '' }: ItemSelection) => ({
-  channel,
-  feedLinkIds,
-  query,
-});
+export const scopeOf = ({ channel, feedLinkIds, query }: ItemSelection) => ({ channel, feedLinkIds, query });
 
 /** A selection as a `FetchFeeds` request. */
-export function requestOf(selection: ViewSelection) {
-  const { read, saved, maxAgeMs, storyId = '', groupByStory = false, distinctUrls = false } = selection;
+export function requestOf({ maxAgeMs, sinceMs, untilMs, ...namedAsFields }: ViewSelection) {
   const maxAge = maxAgeMs === undefined ? undefined : durationFromMs(Number.isFinite(maxAgeMs) ? maxAgeMs : 0);
-  const { itemIds = [], oldestFirst = false, label = '', byRelevance = false, includeSnippet = false } = selection;
-  const [since, until] = [selection.sinceMs, selection.untilMs].map((ms) =>
-    ms === undefined ? ms : timestampFromMs(ms),
-  );
-  return {
-    ...scopeOf(selection),
-    itemIds,
-    read,
-    saved,
-    storyId,
-    groupByStory,
-    distinctUrls,
-    oldestFirst,
-    maxAge,
-    label,
-    since,
-    until,
-    byRelevance,
-    includeSnippet,
-  };
+  const [since, until] = [sinceMs, untilMs].map((ms) => (ms === undefined ? ms : timestampFromMs(ms)));
+  return { ...namedAsFields, maxAge, since, until };
 }

@@ -2,7 +2,7 @@ import { MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { type FeedItem, isExpired } from '@freshet/proto';
 import type { Freshet } from '../freshet.ts';
 import { timeOf } from '../messages.ts';
-import { type ListRules, requestOf, scopeOf } from './list-rules.ts';
+import { type ListRules, requestOf } from './list-rules.ts';
 import type { Timeline } from './timeline.ts';
 import type { ItemSelection } from './types.ts';
 
@@ -65,20 +65,10 @@ export async function readPages(
 
 /** The selection's unread items of any age, ungrouped and newest first. */
 export async function fetchUnread(freshet: Freshet, selection: ItemSelection, limit: number) {
-  const { saved, storyId, itemIds, label, sinceMs, untilMs } = selection;
-  const request = requestOf({
-    ...scopeOf(selection),
-    saved,
-    storyId,
-    itemIds,
-    label,
-    sinceMs,
-    untilMs,
-    read: false,
-    maxAgeMs: Infinity,
-  });
+  const plain = { groupByStory: false, distinctUrls: false, oldestFirst: false, byRelevance: false };
+  const request = requestOf({ ...selection, ...plain, includeSnippet: false, read: false, maxAgeMs: Infinity });
   const unread: Pick<FeedItem, 'id' | 'storyId'>[] = [];
-  for await (const { id, storyId } of freshet.items({ ...request, pageSize: MAX_PAGE_SIZE })) {
+  for await (const { id, storyId } of freshet.items(request)) {
     if (unread.push({ id, storyId }) === limit) break;
   }
   return unread;

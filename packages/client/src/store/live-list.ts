@@ -113,11 +113,8 @@ export function openLiveList(session: Session, rules: ListRules): LiveList {
       const seenStories = new Set(held.filter(({ id }) => seen.has(id)).map(({ storyId }) => storyId));
       const unseenStories = new Set(unseen.map(({ storyId }) => storyId).filter((id) => id && !seenStories.has(id)));
       const spared: string[] = [];
-      for (const { id, storyId } of await fetchUnread(
-        freshet,
-        selection,
-        goesById ? MAX_WAITING_ITEMS : MAX_UNDOABLE,
-      )) {
+      const unread = await fetchUnread(freshet, selection, goesById ? MAX_WAITING_ITEMS : MAX_UNDOABLE);
+      for (const { id, storyId } of unread) {
         if (unseenIds.has(id) || (selection.groupByStory && unseenStories.has(storyId))) spared.push(id);
         else marked.add(id);
       }
@@ -145,13 +142,19 @@ export function openLiveList(session: Session, rules: ListRules): LiveList {
     end() {
       stop();
       notify();
-      return holdings.clear();
+      return holdings.change(() => []);
     },
   };
   session.members.add(member);
   // A token function that fails here fails again at the first listing, which reports it.
   const opened = sync.open().catch(() => undefined);
   const unlessEnded = async (work: () => Promise<void>) => (session.hasEnded ? undefined : work());
+
+  async function edit(change: (held: Timeline) => Timeline): Promise<void> {
+    await opened;
+    await holdings.change(change);
+    notify();
+  }
 
   const store: ItemStore = {
     getSnapshot,
@@ -171,16 +174,8 @@ export function openLiveList(session: Session, rules: ListRules): LiveList {
     loadMore: () => unlessEnded(() => sync.loadMore()),
     updateItems: (itemIds, state) => outbox.add(itemIds, state),
     markAllRead,
-    async save(items) {
-      await opened;
-      await holdings.change((held) => merge(held, items, rules.order, clock.now()));
-      notify();
-    },
-    async clear() {
-      await opened;
-      await holdings.clear();
-      notify();
-    },
+    save: (items) => edit((held) => merge(held, items, rules.order, clock.now())),
+    clear: () => edit(() => []),
   };
   return { store, release: () => listeners.size === 0 && session.members.delete(member) };
 }

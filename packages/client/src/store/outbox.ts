@@ -75,7 +75,6 @@ function* callsFor(marks: Marks): Generator<ItemState & { itemIds: string[] }> {
 export class Outbox {
   /** What the server has yet to take. It lies over the held items, so undoing a change is only dropping it. */
   waiting = new Map<string, ItemState>();
-  readonly #context: OutboxContext;
   /** In the order in which they were made. */
   #changes: Change[] = [];
   #storing: Promise<unknown> = Promise.resolve();
@@ -83,9 +82,7 @@ export class Outbox {
   #pause = new AbortController();
   #closedBy: ConnectError | undefined;
 
-  constructor(context: OutboxContext) {
-    this.#context = context;
-  }
+  constructor(private readonly context: OutboxContext) {}
 
   /** Resolves once the server has taken the change, and rejects if it never will. */
   async add(itemIds: readonly string[], state: ItemState, send?: Change['send']): Promise<void> {
@@ -101,15 +98,11 @@ export class Outbox {
       Object.entries({ ...state, addLabels, removeLabels }).filter(([, value]) => value !== undefined),
     );
     await new Promise<void>((resolve, reject) => {
-      const change = {
-        itemIds: [...itemIds],
-        state: given,
-        send,
-        settle: (error?: Error) => (error ? reject(error) : resolve()),
-      };
+      const settle = (error?: Error) => (error ? reject(error) : resolve());
+      const change = { itemIds: [...itemIds], state: given, send, settle };
       this.#changes.push(change);
       marksOf([change], this.waiting);
-      this.#context.onChange();
+      this.context.onChange();
       this.#storing = Promise.all([this.#storing, this.#store(change)]);
       this.sendNow();
     });
@@ -129,7 +122,7 @@ export class Outbox {
   }
 
   async #store(change: Change): Promise<void> {
-    const { freshet, storage } = this.#context;
+    const { freshet, storage } = this.context;
     try {
       const accountKey = await freshet.accountKey();
       const { itemIds, state } = change;
@@ -155,14 +148,14 @@ export class Outbox {
           this.#changes.filter((change) => change.send || !canHeal(error)),
           () => error,
         );
-        if (this.#changes.length > 0) await sleep(this.#context.clock, retryDelay(failures++), this.#pause.signal);
+        if (this.#changes.length > 0) await sleep(this.context.clock, retryDelay(failures++), this.#pause.signal);
       }
     } while (this.#changes.length > 0);
     this.#isSending = false;
   }
 
   async #sendNext(): Promise<void> {
-    const { storage, onDelivered } = this.#context;
+    const { storage, onDelivered } = this.context;
     const accountKey = await this.#matchStorage();
     const end = this.#changes.findIndex((change) => change.send || change.accountKey !== accountKey);
     const batch = this.#changes.slice(0, end < 0 ? undefined : Math.max(end, 1));
@@ -184,7 +177,7 @@ export class Outbox {
 
   /** Takes up the marks that a reload or another tab left, and lets go of those that another tab has sent. */
   async #matchStorage(): Promise<string> {
-    const { freshet, storage } = this.#context;
+    const { freshet, storage } = this.context;
     await this.#storing;
     const accountKey = await freshet.accountKey();
     const storedBefore = this.#changes.filter((change) => change.key !== undefined);
@@ -210,7 +203,7 @@ export class Outbox {
 
   /** Notes the ids that the server refuses for good. One unknown id fails a whole call, so it is found by halving. */
   async #update(accountKey: string, call: ItemState & { itemIds: string[] }, refused: Map<string, ConnectError>) {
-    const { freshet } = this.#context;
+    const { freshet } = this.context;
     const { itemIds } = call;
     if (this.#closedBy) throw this.#closedBy;
     if (accountKey !== (await freshet.accountKey())) throw new ConnectError('the account has changed', Code.Aborted);
@@ -236,6 +229,6 @@ export class Outbox {
   #hold(changes: Change[]): void {
     this.#changes = changes;
     this.waiting = marksOf(changes);
-    this.#context.onChange();
+    this.context.onChange();
   }
 }

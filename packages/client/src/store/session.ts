@@ -26,17 +26,17 @@ function withMarks(item: FeedItem, marks: Marks): FeedItem {
 /** What one app's lists share: storage, the marks that the server has yet to take, and signing out. */
 export class Session {
   readonly members = new Set<Member>();
-  readonly freshet: Freshet;
-  readonly clock: Clock;
   readonly storage: Storage;
   readonly outbox: Outbox;
   hasEnded = false;
   /** An item must be the same object in one snapshot and the next. */
   #overlaid = new WeakMap<FeedItem, FeedItem>();
 
-  constructor(freshet: Freshet, name: string, clock: Clock) {
-    this.freshet = freshet;
-    this.clock = clock;
+  constructor(
+    readonly freshet: Freshet,
+    name: string,
+    readonly clock: Clock,
+  ) {
     this.storage = new Storage(name, clock);
     this.outbox = new Outbox({
       freshet,

@@ -45,11 +45,12 @@ async function clearAllButMarks(db: IDBPDatabase<Schema>): Promise<boolean> {
 /** One IndexedDB database with the lists that were written lately and the unsent marks, so one deletion forgets all. */
 export class Storage {
   readonly #db: BrowserDatabase<Schema>;
-  readonly #clock: Clock;
 
-  constructor(name: string, clock: Clock) {
+  constructor(
+    name: string,
+    private readonly clock: Clock,
+  ) {
     this.#db = new BrowserDatabase(name, VERSION, createStores);
-    this.#clock = clock;
   }
 
   async readList(key: ListKey): Promise<FeedItem[]> {
@@ -69,9 +70,8 @@ export class Storage {
   async writeList(key: ListKey, timeline: Timeline): Promise<void> {
     const items = timeline.map((item) => toBinary(FeedItemSchema, item));
     await this.#db.use(async (db) => {
-      await (items.length > 0
-        ? db.put('views', { items, writtenAt: this.#clock.now() }, key)
-        : db.delete('views', key));
+      if (items.length > 0) await db.put('views', { items, writtenAt: this.clock.now() }, key);
+      else await db.delete('views', key);
       await keepLast(db, 'views', 'writtenAt', MAX_LISTS);
     });
   }

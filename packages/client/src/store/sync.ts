@@ -43,7 +43,6 @@ interface Round {
 export class Sync {
   /** How far the holdings have followed the server; empty until it has answered. */
   cursor = '';
-  readonly #context: SyncContext;
   #state: Omit<Connection, 'hasMore'> = UNHEARD;
   #accountKey: string | undefined;
   #place = NO_MORE;
@@ -55,9 +54,7 @@ export class Sync {
   #listing = Promise.resolve();
   #failures = 0;
 
-  constructor(context: SyncContext) {
-    this.#context = context;
-  }
+  constructor(private readonly context: SyncContext) {}
 
   get connection(): Connection {
     return { ...this.#state, hasMore: this.#place.pageToken !== '' && this.#room() > 0 };
@@ -65,7 +62,7 @@ export class Sync {
 
   /** Shows the cached items of the account that the client's token stands for now. */
   async open(): Promise<void> {
-    const { freshet, holdings, onChange } = this.#context;
+    const { freshet, holdings, onChange } = this.context;
     const accountKey = await freshet.accountKey();
     if (accountKey !== this.#accountKey) {
       this.#accountKey = accountKey;
@@ -100,7 +97,7 @@ export class Sync {
 
   async loadMore(): Promise<void> {
     if (!this.connection.hasMore) return;
-    this.#owed = this.#context.rules.pageSize;
+    this.#owed = this.context.rules.pageSize;
     this.#report({ isLoadingMore: true });
     await this.#latestListing();
     const round = this.#round;
@@ -114,7 +111,7 @@ export class Sync {
 
   /** Asks the server about items that have reached the usual display age since it last listed them. */
   checkAges(): void {
-    const { rules, holdings, clock } = this.#context;
+    const { rules, holdings, clock } = this.context;
     const hasJustExpired = (item: FeedItem) =>
       isExpired(timeOf(item), clock.now()) && !isExpired(timeOf(item), this.#listedAt);
     if (rules.followsDisplayAge && this.#state.status === 'live' && holdings.timeline.some(hasJustExpired)) {
@@ -133,18 +130,18 @@ export class Sync {
     try {
       await this.open();
       await this.#list(round, keepChanged);
-      if (!this.#context.isWatched()) return;
-      void this.#refreshAfter(this.#context.rules.refreshIntervalMs, round);
+      if (!this.context.isWatched()) return;
+      void this.#refreshAfter(this.context.rules.refreshIntervalMs, round);
       this.#follow(round).catch((cause) => this.#fail(cause, round));
     } catch (cause) {
       if (!this.cursor && !round.signal.aborted && canHeal(ConnectError.from(cause)))
-        await this.#context.holdings.borrow();
+        await this.context.holdings.borrow();
       this.#fail(cause, round);
     }
   }
 
   async #list(round: Round, keepChanged: boolean): Promise<void> {
-    const { freshet, holdings, rules, clock } = this.#context;
+    const { freshet, holdings, rules, clock } = this.context;
     const { selection, maxAgeMs, order } = rules;
     const now = clock.now();
     const shown = splitAt(holdings.timeline, maxAgeMs, now)[0].filter((item) => matchesState(selection, item));
@@ -171,7 +168,7 @@ export class Sync {
   }
 
   async #loadPage(round: Round): Promise<void> {
-    const { freshet, holdings, rules, clock } = this.#context;
+    const { freshet, holdings, rules, clock } = this.context;
     try {
       const reach = { pageToken: this.#place.pageToken, count: Math.min(this.#owed, this.#room()), shown: [] };
       if (reach.pageToken && reach.count > 0) {
@@ -189,7 +186,7 @@ export class Sync {
   }
 
   async #follow(round: Round): Promise<void> {
-    const { freshet, rules } = this.#context;
+    const { freshet, rules } = this.context;
     const request = { ...scopeOf(rules.selection), cursor: this.cursor };
     const onRetry = (error: ConnectError) => this.#report({ status: 'offline', error });
     for await (const message of freshet.watch(request, { signal: round.signal, onRetry })) {
@@ -202,7 +199,7 @@ export class Sync {
   }
 
   #apply(message: WatchFeedsResponse, round: Round): Promise<void> {
-    const { holdings, rules, clock } = this.#context;
+    const { holdings, rules, clock } = this.context;
     return holdings.change((held): Timeline => {
       const end = this.#place.pageToken ? this.#place.end : undefined;
       const { timeline, needsListing } = applyMessage(held, message, { rules, end, now: clock.now() });
@@ -216,7 +213,7 @@ export class Sync {
 
   /** Throws unless what the server has just said is still wanted. A token function may have moved to another account. */
   async #checkRound({ signal }: Round): Promise<void> {
-    const accountKey = await this.#context.freshet.accountKey();
+    const accountKey = await this.context.freshet.accountKey();
     if (!signal.aborted && accountKey !== this.#accountKey) void this.refresh();
     signal.throwIfAborted();
   }
@@ -227,30 +224,30 @@ export class Sync {
     // A cursor that pruning has overtaken needs only a new listing.
     const isOvertaken = error.code === Code.OutOfRange;
     if (!isOvertaken) this.#report({ status: canHeal(error) ? 'offline' : 'refused', error, isLoadingMore: false });
-    if (!this.#context.isWatched()) return;
-    const delay = isOvertaken || canHeal(error) ? retryDelay(this.#failures++) : this.#context.rules.refreshIntervalMs;
+    if (!this.context.isWatched()) return;
+    const delay = isOvertaken || canHeal(error) ? retryDelay(this.#failures++) : this.context.rules.refreshIntervalMs;
     void this.#refreshAfter(delay, round);
   }
 
   #relistSoon(round: Round): void {
     if (round.isRelistDue) return;
     round.isRelistDue = true;
-    const pagesHeld = 1 + Math.floor(this.#context.holdings.timeline.length / MAX_PAGE_SIZE);
+    const pagesHeld = 1 + Math.floor(this.context.holdings.timeline.length / MAX_PAGE_SIZE);
     void this.#refreshAfter(RELIST_DELAY * pagesHeld, round);
   }
 
   async #refreshAfter(ms: number, { signal }: Round): Promise<void> {
-    const { clock, rules } = this.#context;
+    const { clock, rules } = this.context;
     await sleep(clock, ms, signal);
     if (!signal.aborted) await this.refresh({ keepChanged: rules.selection.keepChanged ?? false });
   }
 
   #room(): number {
-    return this.#context.rules.maxItems - this.#context.holdings.timeline.length;
+    return this.context.rules.maxItems - this.context.holdings.timeline.length;
   }
 
   #report(change: Partial<Connection>): void {
     this.#state = { ...this.#state, ...change };
-    this.#context.onChange();
+    this.context.onChange();
   }
 }

@@ -47,7 +47,7 @@ export interface ItemState {
   note?: string;
 }
 
-export interface ItemStoreOptions extends ItemSelection {
+export interface ItemStoreOptions extends ItemSelection, Pick<ItemViewsOptions, 'refreshIntervalMs' | 'clock'> {
   /** Names the IndexedDB database: `freshet` by default. Give each server and selection its own; accounts are kept apart. */
   name?: string | undefined;
   /** Items of this age leave `items` for `olderItems`. 24 hours by default, but no limit with `saved` or `itemIds`. */
@@ -56,10 +56,6 @@ export interface ItemStoreOptions extends ItemSelection {
   retentionMs?: number | undefined;
   /** Only this many of the newest items are kept. 1,000 by default. */
   maxItems?: number | undefined;
-  /** The time between listings; the stream covers what is between. 30 minutes by default. */
-  refreshIntervalMs?: number | undefined;
-  /** The system's clock by default; give another in tests. */
-  clock?: Clock | undefined;
 }
 
 export interface ViewSelection extends ItemSelection {

@@ -334,6 +334,7 @@ test('an account is imported, labelled, exported and imported into another', asy
   expect(await as('mover', 'defaults', '--poll-interval', '2h')).toBe('archive: true\npoll-interval: 2h\n');
   const { id } = JSON.parse(await as('mover', 'items', '--saved', '--json'));
   expect(await as('mover', 'mark', id, '--label', 'Work', '--note', 'Ask')).toBe('Changed 1 item.\n');
+  expect(await as('mover', 'items', '--noted')).toMatch(/NOTE\n.*Gone +Ask\n$/);
   await as('mover', 'export-account', written);
   expect((await run(['export-account', written], env)).stderr).toMatch(/it is not empty/);
 

@@ -364,6 +364,29 @@ test('a saved view follows another device after the feed is removed', async () =
   expect(all.titles()).toEqual([]);
 });
 
+test('a view of notes follows another device, also after the feed is removed, and marks only its own items', async () => {
+  const setting = await startWithFeed(posts('a', 'b', 'c'));
+  const { feeds, collector } = setting.server;
+  const [a, b] = (await setting.server.items()).map(({ id }) => id);
+  await feeds.updateItems({ itemIds: [a], note: 'first' });
+  const noted = openViews(setting).show({ noted: true });
+  function hurried() {
+    setting.clock.advance(1000);
+    return noted.snapshot.items.map(({ note }) => note);
+  }
+  await expect.poll(hurried).toEqual(['first']);
+  await feeds.updateItems({ itemIds: [b], note: 'second' });
+  await expect.poll(hurried).toEqual(['first', 'second']);
+  await noted.store.markAllRead();
+  expect(titles(await setting.server.items({ read: false }))).toEqual(['c']);
+
+  await collector.removeFeedLink({ feedLinkId: setting.id });
+  await feeds.updateItems({ itemIds: [a], note: 'third' });
+  await expect.poll(hurried).toEqual(['third', 'second']);
+  await feeds.updateItems({ itemIds: [b], note: '' });
+  await expect.poll(hurried).toEqual(['third']);
+});
+
 test('offline, a view that was never opened shows what the others hold of it', async () => {
   const setting = await startWithFeed(posts('heron', 'reeds'));
   const views = openViews(setting, { linksOfChannel: (name) => (name === 'Birds' ? [setting.id] : []) });

@@ -195,6 +195,13 @@ test('a member labels and notes an item, shares the label, and connects an app, 
   await showsCards(page, ['One', 'Two']);
   await server.feeds.updateItems({ itemIds: [items[1].id], removeLabels: ['otters'] });
   await page.reload();
+  await navEntry(page, 'Notes').click();
+  await showsCards(page, ['One']);
+  await card(page, 'One').getByText('ask jim').waitFor();
+  await page.getByRole('searchbox').fill('one');
+  await page.getByText('matching “one”').waitFor();
+  expect(await button(page, 'Share').count()).toBe(0);
+  await page.getByRole('searchbox').press('Escape');
   await navEntry(page, 'otters').click();
   await showsCards(page, ['One']);
   expect(page.url() + (await page.title())).not.toContain('otters');

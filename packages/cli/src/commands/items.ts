@@ -55,6 +55,7 @@ export const itemsCommand = printingCommand('items')
   .option('--saved', 'only saved items, of any age')
   .addOption(new Option('--unsaved', 'only items that are not saved').conflicts('saved'))
   .option('--label <name>', 'only items with this label, of any age')
+  .option('--noted', 'only items that have a note, of any age, with their notes')
   .option('--oldest-first', 'list the oldest first')
   .addOption(new Option('--by-relevance', 'list the best matches of --query first').conflicts('oldestFirst'))
   .option('--snippet', 'show the text round the best match')
@@ -104,8 +105,11 @@ export const itemsCommand = printingCommand('items')
     } while (pageToken && wanted > 0);
 
     if (json) return;
-    const extraColumns = [...(groupByStory ? STORY_COLUMNS : []), ...(options.snippet ? [SNIPPET_COLUMN] : [])];
-    printTable([...COLUMNS, ...extraColumns], items);
+    const columns = [...COLUMNS];
+    if (groupByStory) columns.push(...STORY_COLUMNS);
+    if (options.snippet) columns.push(SNIPPET_COLUMN);
+    if (options.noted) columns.push({ heading: 'NOTE', cell: (item) => item.note, shrinks: true });
+    printTable(columns, items);
     if (items.length === 0) note('No items.');
     if (pageToken) note('There are more; --limit off lists them all.');
     else if (olderItemsHidden) note('Older items are stored; --max-age off shows them.');

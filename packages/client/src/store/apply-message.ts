@@ -1,6 +1,6 @@
 import { type FeedItem, isExpired, type WatchFeedsResponse } from '@freshet/proto';
 import { timeOf } from '../messages.ts';
-import { ignoresAge, isNamedBy, type ListRules, matchesState } from './list-rules.ts';
+import { ignoresAge, isNamedBy, isOfKeptItems, type ListRules, matchesState } from './list-rules.ts';
 import { keyOf, merge, type Timeline, withState } from './timeline.ts';
 
 interface Applied {
@@ -29,8 +29,8 @@ export function applyMessage(
   const marked = remaining.map((item) => (readLinks.has(item.feedLinkId) ? withState(item, { read: true }) : item));
   let needsListing =
     (ignoresAge(selection) && held.some(isRemoved)) ||
-    // The server tells in this way of a change to a saved or labelled item that has no subscription.
-    (Boolean(selection.saved || selection.label) && message.expiredItemIds.length > 0) ||
+    // The server tells in this way of a change to a kept item that has no subscription.
+    (isOfKeptItems(selection) && message.expiredItemIds.length > 0) ||
     (isGrouped && removedItems.size + removedLinks.size > 0) ||
     (readLinks.size > 0 && (selection.read === true || (isGrouped && selection.read === false)));
 

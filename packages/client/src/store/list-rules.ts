@@ -46,9 +46,12 @@ export function listRules(selection: ViewSelection, key: string, limits: Limits)
   };
 }
 
-/** Saved and labelled items, and items that are named, are listed however old they are. */
+/** Whether the list is of items that the account keeps, which outlive their age and their subscription. */
+export const isOfKeptItems = ({ saved, label, noted }: ItemSelection) => Boolean(saved || label || noted);
+
+/** Items that are named, by id or by date, are also listed however old they are. */
 export const ignoresAge = (selection: ItemSelection) =>
-  Boolean(selection.saved || selection.label || selection.itemIds?.length) || hasDates(selection);
+  isOfKeptItems(selection) || Boolean(selection.itemIds?.length) || hasDates(selection);
 
 const hasDates = ({ sinceMs, untilMs }: ItemSelection) => (sinceMs ?? untilMs) !== undefined;
 
@@ -62,7 +65,8 @@ export const isNamedBy = (
   timeOf(item) >= sinceMs &&
   timeOf(item) < untilMs;
 
-export const matchesState = ({ read, saved, label }: ItemSelection, item: FeedItem) =>
+export const matchesState = ({ read, saved, label, noted }: ItemSelection, item: FeedItem) =>
+  (!noted || item.note !== '') &&
   item.read === (read ?? item.read) &&
   item.saved === (saved ?? item.saved) &&
   (!label?.trim() || item.labels.includes(label.trim()));

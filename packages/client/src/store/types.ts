@@ -18,6 +18,8 @@ export interface ItemSelection {
   saved?: boolean | undefined;
   /** Only items with this label, at any age. */
   label?: string | undefined;
+  /** Only items that have a note, at any age. */
+  noted?: boolean | undefined;
   /** Only items of this time or later, in milliseconds since 1970, at any age. */
   sinceMs?: number | undefined;
   /** Only items before this time, at any age. */
@@ -33,7 +35,7 @@ export interface ItemSelection {
   byRelevance?: boolean | undefined;
   /** Fills `snippetHtml`. */
   includeSnippet?: boolean | undefined;
-  /** Items that stop matching `read`, `saved` or `label` stay until `refresh`, or until the list is next subscribed to. */
+  /** Items that stop matching `read`, `saved`, `label` or `noted` stay until `refresh` or the next subscription. */
   keepChanged?: boolean | undefined;
 }
 

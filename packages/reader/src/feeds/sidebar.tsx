@@ -32,6 +32,9 @@ export function Sidebar({ route }: { route: Route }) {
         <Entry label="Saved" {...everything('saved')}>
           <Icon name="bookmark" />
         </Entry>
+        <Entry label="Notes" {...everything('noted')}>
+          <Icon name="note" />
+        </Entry>
         {channels.length > 0 && <h2>Channels</h2>}
         {channels.map(({ name, unreadCount, allLinks }) => (
           <Entry

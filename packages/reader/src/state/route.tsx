@@ -4,8 +4,8 @@ import { currentPlace, type Place } from './place.ts';
 import { keyOfWords, wordsOfKey } from './private-words.ts';
 
 /**
- * Which items are listed. `show` is `unread`, `saved` or empty; `older` is set to include those past the display age;
- * `order` is `oldest`, `best` or empty; `from` and `to` are days, both included.
+ * Which items are listed. `show` is `unread`, `saved`, `noted` or empty; `older` is set to include those past the
+ * display age; `order` is `oldest`, `best` or empty; `from` and `to` are days, both included.
  */
 const LIST_PARTS = ['channel', 'feed', 'story', 'label', 'query', 'show', 'older', 'order', 'from', 'to'] as const;
 /** What lies over the list: an item's article, or a panel, which may be about a `subject`. */
@@ -57,6 +57,9 @@ function enterRoute(): Route {
 }
 
 export const listOf = (route: Route): Route => ({ ...route, item: '', panel: '', subject: '' });
+
+/** Whether it lists what the reader has kept, at any age and whatever became of its feed. */
+export const showsKept = ({ show }: Route) => show === 'saved' || show === 'noted';
 
 export const isCovered = (route: Route) => Boolean(route.item || route.panel);
 

@@ -26,6 +26,7 @@ export function Card(props: Props) {
 function CardContent({ item, route, now, finder, iconUrl }: Props & { iconUrl: string | undefined }) {
   const time = timeOf(item);
   const lang = item.language || undefined;
+  const note = route.show === 'noted' && !item.snippetHtml && item.note;
   return (
     <article class="card" data-item={item.id} data-stage={stageOf(item)} data-read={item.read}>
       <Picture item={item} cover={episodeOf(item) && iconUrl} finder={finder} />
@@ -33,9 +34,15 @@ function CardContent({ item, route, now, finder, iconUrl }: Props & { iconUrl: s
         <h2 dir={directionIn(item, headlineOf(item))} lang={lang}>
           <Link to={{ ...listOf(route), item: item.id }}>{headlineOf(item)}</Link>
         </h2>
-        <p dir={directionIn(item, item.description)} lang={lang}>
-          {item.snippetHtml ? <Snippet html={item.snippetHtml} /> : item.title && item.description}
-        </p>
+        {note ? (
+          <p class="own-words" dir="auto">
+            {note}
+          </p>
+        ) : (
+          <p dir={directionIn(item, item.description)} lang={lang}>
+            {item.snippetHtml ? <Snippet html={item.snippetHtml} /> : item.title && item.description}
+          </p>
+        )}
         <footer>
           <FeedIcon title={item.feedTitle} url={iconUrl} />
           <bdi>{item.feedTitle}</bdi>

@@ -55,6 +55,8 @@ export function Empty({ route, snapshot: { status, error, olderItemsHidden }, is
       />
     );
   }
+  if (route.show === 'noted')
+    return <Explanation icon="note" title="No notes yet" text="Open an item to write a note on it." />;
   if (isComplete && feeds.length === 0) {
     const text = canChange
       ? 'Add a site or a feed, or bring your subscriptions from another reader.'

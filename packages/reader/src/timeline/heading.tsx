@@ -5,7 +5,7 @@ import { useLayoutEffect } from 'preact/hooks';
 import { markAllRead } from '../items/item-tools.tsx';
 import type { Directory } from '../state/directory.ts';
 import { needsAttention } from '../state/feed.ts';
-import { isCovered, openPanel, type Route } from '../state/route.tsx';
+import { isCovered, openPanel, type Route, showsKept } from '../state/route.tsx';
 import { useCanChange, useDirectory, useFeed, useIsChannelGone, useSession } from '../state/session.ts';
 import { Problem, useAction } from '../ui/form.tsx';
 import { useHasLasted, useKeys } from '../ui/hooks.ts';
@@ -22,14 +22,14 @@ const STATUS_LABELS: Record<ItemSnapshot['status'] | 'stalled' | 'slow' | 'gone'
   refused: 'Not connected',
 };
 
-const WHOLE_LISTS: Record<string, string> = { unread: 'Unread', saved: 'Saved' };
+const WHOLE_LISTS: Record<string, string> = { unread: 'Unread', saved: 'Saved', noted: 'Notes' };
 
 /** A mark that is answered sooner than this is not worth a word. */
 const SLOW_ANSWER = 2 * SECOND;
 
 /** What keeps posts out of a list, besides the reader's search. */
 function filtersOf(route: Route, { feeds, channels }: Directory): string[] {
-  if (route.show === 'saved' || route.story || route.label) return [];
+  if (showsKept(route) || route.story || route.label) return [];
   const channel = channels.find(({ name }) => name === route.channel);
   const filtered = feeds.filter(
     (feed) =>

@@ -6,7 +6,7 @@ import { ArticleSheet } from '../article/article-sheet.tsx';
 import { FeedNotes } from '../feeds/health.tsx';
 import { useItemKeys } from '../items/item-tools.tsx';
 import { focusCard, focusedItemId, stepFocus } from '../state/place.ts';
-import { isCovered, type Route } from '../state/route.tsx';
+import { isCovered, type Route, showsKept } from '../state/route.tsx';
 import { useSession } from '../state/session.ts';
 import { useKeys, useNow, useOnScreen, useStore } from '../ui/hooks.ts';
 import { Icon } from '../ui/icon.tsx';
@@ -19,7 +19,8 @@ import { useHeldBack, usePlace } from './scrolling.ts';
 import { ShowOlder, ViewOptions } from './view-options.tsx';
 
 /** The items that a route stands for. */
-function selectionOf({ channel, feed, story, label, query, show, older, order, from, to }: Route): ViewSelection {
+function selectionOf(route: Route): ViewSelection {
+  const { channel, feed, story, label, query, show, older, order, from, to } = route;
   return {
     channel,
     feedLinkIds: feed ? [feed] : [],
@@ -32,9 +33,10 @@ function selectionOf({ channel, feed, story, label, query, show, older, order, f
     includeSnippet: query !== '',
     read: show === 'unread' ? false : undefined,
     saved: show === 'saved' ? true : undefined,
+    noted: show === 'noted',
     maxAgeMs: older ? Infinity : undefined,
     oldestFirst: order === 'oldest',
-    groupByStory: !feed && !story && !label && show !== 'saved',
+    groupByStory: !feed && !story && !label && !showsKept(route),
     // A card that has just been read, or is no longer saved, must not vanish from under the reader.
     keepChanged: true,
   };

@@ -1,5 +1,5 @@
 import { placeOfOlderItems } from '../state/place.ts';
-import { amendList, closeOverlay, isCovered, navigate, openPanel, type Route } from '../state/route.tsx';
+import { amendList, closeOverlay, isCovered, navigate, openPanel, type Route, showsKept } from '../state/route.tsx';
 import { useCanChange } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -21,11 +21,13 @@ export function ViewOptions({ route, hasOlder }: { route: Route; hasOlder: boole
     onClick: () => amendList({ order: route.order === order ? '' : order }),
   });
   const days = daysOf(route);
-  const isShareable = route.channel || route.feed || route.label || route.query || route.show === 'saved';
+  const isNarrowed = route.channel || route.feed || route.label || route.query || route.show === 'saved';
+  // A share cannot select by notes, so it would publish more than is on show.
+  const isShareable = isNarrowed && route.show !== 'noted';
   useKeys({ u: toggleUnread, S: () => navigate({ show: 'saved' }) }, !isCovered(route));
   return (
     <div class="view-options">
-      {route.show !== 'saved' && (
+      {!showsKept(route) && (
         <Option icon="dot" label="Unread only" isOn={route.show === 'unread'} onClick={toggleUnread} />
       )}
       {(route.feed || route.label || route.show || route.order === 'oldest') && (

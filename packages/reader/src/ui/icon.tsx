@@ -12,6 +12,7 @@ const PATHS = {
   keyboard: 'M3 6h18v12H3zM7 10h.01M12 10h.01M17 10h.01M8 14h8',
   layers: 'M12 4l9 5-9 5-9-5zM3 14.5l9 5 9-5',
   menu: 'M4 7h16M4 12h16M4 17h16',
+  note: 'M5 4h14v11l-5 5H5zM14 20v-5h5M9 9h6M9 12.5h2',
   out: 'M8 16L17 7M9 7h8v8',
   pause: 'M7 5h3v14H7zM14 5h3v14h-3z',
   person: 'M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M5 20a7 5.5 0 0 1 14 0',

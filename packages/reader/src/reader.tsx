@@ -8,7 +8,7 @@ import { FeedList, useFeedListPlace } from './manage/feed-list.tsx';
 import { FeedSettings } from './manage/feed-settings.tsx';
 import { ImportReport, useLastImport } from './manage/moving.tsx';
 import { PlayerBar } from './player/player.tsx';
-import { closeOverlay, hrefOf, isCovered, listOf, openPanel, useRoute } from './state/route.tsx';
+import { hrefOf, isCovered, listOf, openPanel, useRoute } from './state/route.tsx';
 import { useCanChange } from './state/session.ts';
 import { Timeline } from './timeline/timeline.tsx';
 import { DatesPanel } from './timeline/view-options.tsx';
@@ -49,7 +49,7 @@ export function Reader({ directoryError, setToken }: Props) {
       <Sidebar route={route} />
       <Timeline key={hrefOf(listOf(route))} route={route} notice={panel !== 'feeds' && report} />
       {panel === 'menu' && (
-        <Dialog title="Freshet" kind="drawer" onClose={closeOverlay}>
+        <Dialog title="Freshet" kind="drawer">
           <Sidebar route={route} />
         </Dialog>
       )}
@@ -57,7 +57,7 @@ export function Reader({ directoryError, setToken }: Props) {
         <FeedList place={feedListPlace} error={directoryError} report={report} onImported={setLastImport} />
       )}
       {panel === 'account' && <AccountPanel setToken={setToken} />}
-      {panel === 'keys' && <Shortcuts canChange={canChange} onClose={closeOverlay} />}
+      {panel === 'keys' && <Shortcuts canChange={canChange} />}
       {panel === 'dates' && <DatesPanel route={route} />}
       {changingPanel === 'share' && <ShareList route={route} />}
       {changingPanel === 'apps' && <ConnectApp />}
@@ -92,9 +92,9 @@ const SHORTCUTS = [
 
 const CHANGING_KEYS = new Set(['m', 'A', 'z', 's', 'a']);
 
-function Shortcuts({ canChange, onClose }: { canChange: boolean; onClose(): void }) {
+function Shortcuts({ canChange }: { canChange: boolean }) {
   return (
-    <Dialog title="Shortcuts" onClose={onClose}>
+    <Dialog title="Shortcuts">
       <dl class="pairs">
         {SHORTCUTS.filter(([key]) => canChange || !CHANGING_KEYS.has(key)).map(([key, action]) => (
           <div key={key}>

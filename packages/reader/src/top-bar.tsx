@@ -1,3 +1,4 @@
+import { systemClock } from '@freshet/base/clock';
 import { MAX_QUERY_LENGTH } from '@freshet/base/contract';
 import type { TargetedKeyboardEvent } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
@@ -41,9 +42,7 @@ function SearchBox({ route }: { route: Route }) {
   useLayoutEffect(() => setText((typed) => (typed.trim() === route.query ? typed : route.query)), [route.query]);
   // The pause starts again after an overlay, which a search would close.
   useLayoutEffect(() => {
-    if (isCovered(route)) return;
-    const timer = setTimeout(() => search(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
+    if (!isCovered(route)) return systemClock.after(TYPING_PAUSE_MS, () => search(text));
   }, [text, isCovered(route)]);
 
   function onKeyDown({ key, isComposing, currentTarget }: TargetedKeyboardEvent<HTMLInputElement>) {

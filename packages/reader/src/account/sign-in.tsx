@@ -1,7 +1,7 @@
 import { formatSize } from '@freshet/base/bytes';
 import { Code, ConnectError, createFreshet, type GetUsageResponse, Role } from '@freshet/client';
 import { useEffect, useState } from 'preact/hooks';
-import { closeOverlay, currentRoute, listOf, navigate } from '../state/route.tsx';
+import { currentRoute, listOf, navigate } from '../state/route.tsx';
 import { useCanChange, useDirectory, useSession } from '../state/session.ts';
 import { BASE_URL } from '../state/storage.ts';
 import { Button } from '../ui/buttons.tsx';
@@ -89,7 +89,7 @@ export function AccountPanel({ setToken }: { setToken(token: string | undefined)
     setToken(accepted);
   }
   return (
-    <Dialog title={token ? 'Account' : 'Sign in'} onClose={closeOverlay}>
+    <Dialog title={token ? 'Account' : 'Sign in'}>
       {token ? (
         <div class="form">
           <p>

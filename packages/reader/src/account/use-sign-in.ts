@@ -3,18 +3,11 @@ import { navigate } from '../state/route.tsx';
 import { openSession, type Session } from '../state/session.ts';
 import { load, save, storageName } from '../state/storage.ts';
 
-interface SignIn {
-  /** Unset while the server lets nobody in without a token. */
-  session: Session | undefined;
-  /** Whether the last token was dropped because the server refused it. */
-  wasRefused: boolean;
-  /** Signs in, or out with undefined, in every tab. */
-  setToken(token: string | undefined): void;
-}
-
 /** Holds the session of the saved token. With no token it tries to go without, which some servers allow. */
-export function useSignIn(): SignIn {
+export function useSignIn() {
+  // Whether the last token was dropped because the server refused it.
   const [wasRefused, setRefused] = useState(false);
+  // Unset while the server lets nobody in without a token.
   const [session, setSession] = useState<Session | undefined>(() => open(load('token')));
   // Callbacks outlive a render, and two may come before the next.
   const latest = useRef(session);
@@ -38,6 +31,7 @@ export function useSignIn(): SignIn {
     setSession(latest.current);
   }
 
+  /** Signs in, or out with undefined, in every tab. */
   function setToken(token: string | undefined): void {
     save('token', token);
     setRefused(false);

@@ -2,7 +2,7 @@ import { type FeedItem, timeOf } from '@freshet/client';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { ItemTools, setRead, useItemKeys } from '../items/item-tools.tsx';
 import { PlayerBar } from '../player/player.tsx';
-import { closeOverlay, openItem } from '../state/route.tsx';
+import { openItem } from '../state/route.tsx';
 import { useCanChange, useSession } from '../state/session.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { useKeys, useStore } from '../ui/hooks.ts';
@@ -47,13 +47,7 @@ export function ArticleSheet({ itemId, items, isOldestFirst, onNearEnd }: Props)
     </>
   );
   return (
-    <Dialog
-      title={item?.feedTitle || 'Article'}
-      kind="sheet"
-      tools={tools}
-      footer={<PlayerBar />}
-      onClose={closeOverlay}
-    >
+    <Dialog title={item?.feedTitle || 'Article'} kind="sheet" tools={tools} footer={<PlayerBar />}>
       <Article key={itemId} itemId={itemId} item={item} />
     </Dialog>
   );

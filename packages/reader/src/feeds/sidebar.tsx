@@ -20,50 +20,34 @@ export function Sidebar({ route }: { route: Route }) {
     to: { query, show },
     isCurrent: !route.channel && !route.feed && !route.story && !route.label && route.show === show,
   });
+  const within = (part: 'channel' | 'label' | 'feed', value: string) => ({
+    to: { [part]: value, ...carried },
+    isCurrent: route[part] === value,
+  });
   return (
     <nav class="sidebar" aria-label="Channels and feeds">
       <div class="nav-list">
-        <Entry label="All items" {...everything('')}>
-          <Icon name="waves" />
-        </Entry>
-        <Entry label="Unread" count={allUnread} {...everything('unread')}>
-          <Icon name="dot" />
-        </Entry>
-        <Entry label="Saved" {...everything('saved')}>
-          <Icon name="bookmark" />
-        </Entry>
-        <Entry label="Notes" {...everything('noted')}>
-          <Icon name="note" />
-        </Entry>
+        <Entry label="All items" icon="waves" {...everything('')} />
+        <Entry label="Unread" icon="dot" count={allUnread} {...everything('unread')} />
+        <Entry label="Saved" icon="bookmark" {...everything('saved')} />
+        <Entry label="Notes" icon="note" {...everything('noted')} />
         {channels.length > 0 && <h2>Channels</h2>}
         {channels.map(({ name, unreadCount, allLinks }) => (
           <Entry
             key={name}
             label={name}
+            icon={allLinks ? 'search' : 'hash'}
             count={unreadCount}
-            to={{ channel: name, ...carried }}
-            isCurrent={route.channel === name}
-          >
-            <Icon name={allLinks ? 'search' : 'hash'} />
-          </Entry>
+            {...within('channel', name)}
+          />
         ))}
         {labels.length > 0 && <h2>Labels</h2>}
         {labels.map(({ name, unreadCount }) => (
-          <Entry
-            key={name}
-            label={name}
-            count={unreadCount}
-            to={{ label: name, ...carried }}
-            isCurrent={route.label === name}
-          >
-            <Icon name="tag" />
-          </Entry>
+          <Entry key={name} label={name} icon="tag" count={unreadCount} {...within('label', name)} />
         ))}
         {feeds.length > 0 && <h2>Feeds</h2>}
         {feeds.map(({ id, title, unreadCount, iconUrl }) => (
-          <Entry key={id} label={title} count={unreadCount} to={{ feed: id, ...carried }} isCurrent={route.feed === id}>
-            <FeedIcon title={title} url={iconUrl} />
-          </Entry>
+          <Entry key={id} label={title} iconUrl={iconUrl} count={unreadCount} {...within('feed', id)} />
         ))}
       </div>
       <div class="nav-foot">
@@ -97,14 +81,15 @@ interface EntryProps {
   label: string;
   count?: number;
   isCurrent: boolean;
-  /** Its icon. */
-  children: ComponentChildren;
+  /** Without one, the entry is a feed's. */
+  icon?: IconName;
+  iconUrl?: string;
 }
 
-function Entry({ to, label, count = 0, isCurrent, children }: EntryProps) {
+function Entry({ to, label, count = 0, isCurrent, icon, iconUrl }: EntryProps) {
   return (
     <Link class="nav-entry" to={to} isCurrent={isCurrent}>
-      {children}
+      {icon ? <Icon name={icon} /> : <FeedIcon title={label} url={iconUrl} />}
       <bdi>{label}</bdi>
       {count > 0 && (
         <span class="count" title="Unread">

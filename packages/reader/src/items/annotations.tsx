@@ -4,7 +4,7 @@ import { useId, useState } from 'preact/hooks';
 import { NameFields } from '../manage/fields.tsx';
 import { Link } from '../state/route.tsx';
 import { useCanChange, useDirectory, useSession } from '../state/session.ts';
-import { Button } from '../ui/buttons.tsx';
+import { Button, Chip } from '../ui/buttons.tsx';
 import { type Fields, Form, useAction } from '../ui/form.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { toastFailure } from '../ui/toast.tsx';
@@ -23,11 +23,7 @@ export function Annotations({ item }: { item: FeedItem }) {
             <bdi>{label}</bdi>
           </Link>
         ))}
-        {canChange && (
-          <button type="button" class="chip" onClick={() => setEditing(true)}>
-            <Icon name="plus" /> Label or note
-          </button>
-        )}
+        {canChange && <Chip icon="plus" label="Label or note" onClick={() => setEditing(true)} />}
       </div>
       {item.note && (
         <p class="note" dir="auto">

@@ -3,7 +3,7 @@
 import { MAX_NAME_LENGTH } from '@freshet/base/contract';
 import { pagesOf } from '@freshet/client';
 import { useEffect, useState } from 'preact/hooks';
-import { closeOverlay, type Route } from '../state/route.tsx';
+import type { Route } from '../state/route.tsx';
 import { useDirectory, useFeed, useSession } from '../state/session.ts';
 import { BASE_URL } from '../state/storage.ts';
 import { DangerButton } from '../ui/buttons.tsx';
@@ -11,10 +11,8 @@ import { Dialog } from '../ui/dialog.tsx';
 import { Field, type Fields, Form, Problem, useAction } from '../ui/form.tsx';
 
 export function ConnectApp() {
-  const {
-    freshet: { accounts },
-    token,
-  } = useSession();
+  const { freshet, token } = useSession();
+  const { accounts } = freshet;
   const { account } = useDirectory();
   const action = useAction();
   const [key, setKey] = useState('');
@@ -31,7 +29,7 @@ export function ConnectApp() {
     return keys;
   }
   return (
-    <Dialog title="Connect an app" onClose={closeOverlay}>
+    <Dialog title="Connect an app">
       <div class="form">
         {canMakeKeys && !key ? (
           <Form action={action} submitLabel="Make a key" onSubmit={makeKey}>
@@ -95,7 +93,7 @@ export function ShareList({ route: { channel, feed, label, query, show } }: { ro
     return grants;
   }
   return (
-    <Dialog title="Share this list" onClose={closeOverlay}>
+    <Dialog title="Share this list">
       <div class="form">
         {url ? (
           <Copyable

@@ -2,7 +2,7 @@ import { counted } from '@freshet/base/text';
 import { ErrorReason, errorDetailOf, isExpired, type PreviewFeedResponse, timeOf } from '@freshet/client';
 import { useState } from 'preact/hooks';
 import { episodeOf } from '../player/episode.ts';
-import { closeOverlay, navigate } from '../state/route.tsx';
+import { navigate } from '../state/route.tsx';
 import { PATIENTLY, useDirectory, useSession } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -31,7 +31,7 @@ export function AddFeed({ channel }: { channel: string }) {
     setFound(result);
   }
   return (
-    <Dialog title="Add a feed" onClose={closeOverlay}>
+    <Dialog title="Add a feed">
       {found ? (
         <SubscribeForm found={found} channel={channel} onBack={() => setFound(undefined)} />
       ) : (

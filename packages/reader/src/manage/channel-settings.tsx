@@ -43,7 +43,7 @@ export function ChannelSettings({ name }: { name: string }) {
     <DangerButton label="Remove channel" confirmation="Remove it; its feeds stay" onClick={() => action.run(remove)} />
   );
   return (
-    <Dialog title={name} onClose={closeOverlay}>
+    <Dialog title={name}>
       <Form action={action} submitLabel="Save" buttons={removal} onSubmit={save}>
         <Field label="Name" name="name" defaultValue={name} required maxLength={MAX_NAME_LENGTH} autofocus />
         <Field
@@ -70,7 +70,7 @@ export function SaveSearch({ query }: { query: string }) {
     if (!closed.aborted) navigate({ channel });
   }
   return (
-    <Dialog title="Save this search" onClose={closeOverlay}>
+    <Dialog title="Save this search">
       <Form action={useAction()} submitLabel="Save as a channel" onSubmit={save}>
         <Field
           label="Name"

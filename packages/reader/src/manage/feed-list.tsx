@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { FeedIcon } from '../feeds/feed-icon.tsx';
 import { FeedHealth, RestoreButton } from '../feeds/health.tsx';
 import { type Feed, needsAttention } from '../state/feed.ts';
-import { closeOverlay, openPanel } from '../state/route.tsx';
+import { openPanel } from '../state/route.tsx';
 import { useCanChange, useDirectory, useSession } from '../state/session.ts';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, Problem } from '../ui/form.tsx';
@@ -56,7 +56,7 @@ export function FeedList({ place, error, report, onImported }: Props) {
     openPanel('feed', feedId);
   }
   return (
-    <Dialog title="Feeds" kind="wide" onClose={closeOverlay}>
+    <Dialog title="Feeds" kind="wide">
       <div class="form">
         <Problem error={error} onRetry={directory.refresh} />
         {useCanChange() && <ImportAndExport onImported={onImported} />}

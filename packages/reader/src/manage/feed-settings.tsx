@@ -14,7 +14,7 @@ import { EncodingChoice } from './preview.tsx';
 export function FeedSettings({ id }: { id: string }) {
   const feed = useFeed(id);
   return (
-    <Dialog title={feed?.title ?? 'Feed'} onClose={closeOverlay}>
+    <Dialog title={feed?.title ?? 'Feed'}>
       {feed ? <SettingsForm feed={feed} /> : <p>You no longer follow this feed.</p>}
     </Dialog>
   );
@@ -116,12 +116,19 @@ function SettingsForm({ feed }: { feed: Feed }) {
         <Warning>Saving this deletes the feed’s older posts, except those that you have saved.</Warning>
       )}
       <Choice
+        type="checkbox"
         name="fullText"
         label="Fetch the full text"
         hint="Get each whole article ahead of time, so that searches find it."
-        isOn={feed.hasFullText}
+        defaultChecked={feed.hasFullText}
       />
-      <Choice name="paused" label="Pause" hint="Stop checking for new posts." isOn={feed.isPaused} />
+      <Choice
+        type="checkbox"
+        name="paused"
+        label="Pause"
+        hint="Stop checking for new posts."
+        defaultChecked={feed.isPaused}
+      />
     </Form>
   );
 }

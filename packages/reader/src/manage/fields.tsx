@@ -60,13 +60,15 @@ export function useKeepingQuestion() {
     <fieldset class="question">
       <legend>What should Freshet keep of your feeds?</legend>
       {WAYS_TO_KEEP.map(([isAll, label, hint]) => (
-        <label key={label} class="choice">
-          <input type="radio" name="keeping" checked={answer === isAll} onChange={() => setAnswer(isAll)} />
-          <span>
-            {label}
-            <small>{hint}</small>
-          </span>
-        </label>
+        <Choice
+          key={label}
+          type="radio"
+          name="keeping"
+          label={label}
+          hint={hint}
+          checked={answer === isAll}
+          onChange={() => setAnswer(isAll)}
+        />
       ))}
     </fieldset>
   );
@@ -75,7 +77,16 @@ export function useKeepingQuestion() {
 
 export function ArchiveChoice({ isOn, onChange }: { isOn: boolean; onChange?(isOn: boolean): void }) {
   const hint = 'For a weekly blog or a podcast: collect every post, and never let one expire.';
-  return <Choice name="archive" label="Keep its archive" hint={hint} isOn={isOn} onChange={onChange} />;
+  return (
+    <Choice
+      type="checkbox"
+      name="archive"
+      label="Keep its archive"
+      hint={hint}
+      defaultChecked={isOn}
+      onChange={({ currentTarget }) => onChange?.(currentTarget.checked)}
+    />
+  );
 }
 
 /** For a site that asks for a password. `addressIn` reads them. */

@@ -86,14 +86,9 @@ export function ImportAndExport({ onImported }: { onImported(done: Import): void
     const earlierIds = new Set(feedIds());
     const response = await freshet.collector.importOpml({ opml }, PATIENTLY);
     await directory.refresh();
+    const newIds = feedIds().filter((id) => !earlierIds.has(id));
     // Not for whoever has signed in since.
-    if (!isClosed())
-      onImported(
-        importOf(
-          response,
-          feedIds().filter((id) => !earlierIds.has(id)),
-        ),
-      );
+    if (!isClosed()) onImported(importOf(response, newIds));
   }
 
   async function exportOpml() {

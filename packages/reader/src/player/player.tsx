@@ -1,11 +1,13 @@
 import type { FeedItem } from '@freshet/client';
 import { type ComponentChildren, createContext } from 'preact';
-import { useContext, useEffect, useLayoutEffect, useMemo, useReducer, useState } from 'preact/hooks';
+import { useContext, useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { FeedIcon } from '../feeds/feed-icon.tsx';
 import { openItem } from '../state/route.tsx';
 import { useFeed } from '../state/session.ts';
 import { load, save } from '../state/storage.ts';
-import { Icon, IconButton } from '../ui/icon.tsx';
+import { Chip } from '../ui/buttons.tsx';
+import { listen, useRerender } from '../ui/hooks.ts';
+import { IconButton } from '../ui/icon.tsx';
 import { headlineOf, playingTime } from '../words/format.ts';
 import { type Episode, episodeOf, positionOf, rememberPosition } from './episode.ts';
 
@@ -46,9 +48,7 @@ export function PlayerProvider({ children }: { children: ComponentChildren }) {
   }
 
   useLayoutEffect(() => {
-    for (const type of ['play', 'pause', 'error', 'emptied']) {
-      audio.addEventListener(type, () => setPlaying(!audio.paused && !audio.error));
-    }
+    listen(audio, ['play', 'pause', 'error', 'emptied'], () => setPlaying(!audio.paused && !audio.error));
     const last = load<Episode>('episode');
     if (last) cue(last);
     return close;
@@ -90,14 +90,9 @@ export function PlayButton({ item }: { item: FeedItem }) {
   const { playingId, toggle } = usePlayer();
   const episode = episodeOf(item);
   if (!episode) return null;
-  const isPlaying = playingId === item.id;
-  return (
-    <button type="button" class="chip" onClick={() => toggle(episode)}>
-      <Icon name={isPlaying ? 'pause' : 'play'} />
-      {isPlaying ? 'Pause' : 'Play'}
-      {episode.seconds > 0 && ` ${playingTime(episode.seconds)}`}
-    </button>
-  );
+  const [icon, verb] = playingId === item.id ? (['pause', 'Pause'] as const) : (['play', 'Play'] as const);
+  const label = episode.seconds > 0 ? `${verb} ${playingTime(episode.seconds)}` : verb;
+  return <Chip icon={icon} label={label} onClick={() => toggle(episode)} />;
 }
 
 const SPEEDS = [1, 1.25, 1.5, 2];
@@ -167,21 +162,16 @@ function Controls({ audio, episode: { item, seconds }, cover, onClose }: Loaded)
 
 /** Renders again as the audio moves on, and remembers how far it has got. */
 function useProgress(audio: HTMLAudioElement, itemId: string): void {
-  const [, rerender] = useReducer<number, void>((count) => count + 1, 0);
+  const rerender = useRerender();
   useLayoutEffect(() => {
-    const listening = new AbortController();
     let remembered: number | undefined;
-    function follow() {
+    return listen(audio, ['timeupdate', 'durationchange', 'ratechange', 'error'], () => {
       const position = audio.ended ? 0 : Math.floor(audio.currentTime);
       if (audio.readyState > audio.HAVE_NOTHING && position !== remembered) {
         remembered = position;
         rememberPosition(itemId, position);
       }
       rerender();
-    }
-    for (const type of ['timeupdate', 'durationchange', 'ratechange', 'error']) {
-      audio.addEventListener(type, follow, { signal: listening.signal });
-    }
-    return () => listening.abort();
+    });
   }, [audio, itemId]);
 }

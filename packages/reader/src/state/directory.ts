@@ -1,7 +1,7 @@
 import { SECOND } from '@freshet/base/clock';
 import { sumOf } from '@freshet/base/collections';
 import { OWN_LINK_URL } from '@freshet/base/contract';
-import { type FeedLink, type Freshet, Role } from '@freshet/client';
+import { type Channel, type FeedLink, type Freshet, type Label, Role } from '@freshet/client';
 import { type Feed, feedOf } from './feed.ts';
 import { load, save } from './storage.ts';
 
@@ -12,21 +12,13 @@ const USUAL_INTERVAL = 30 * SECOND;
 /** Gathers the loads that a run of changes asks for. */
 const GATHERING_MS = 400;
 
-export interface Channel {
-  name: string;
-  unreadCount: number;
-  query: string;
-  /** Whether it searches all feeds, rather than hold some. */
-  allLinks: boolean;
-}
-
 /** Who is signed in, and what they follow. */
 export interface Directory {
   account: string;
   role: Role;
   feeds: Feed[];
   channels: Channel[];
-  labels: { name: string; unreadCount: number }[];
+  labels: Label[];
   /** Of the links that are listed. */
   unreadCount: number;
   /** Whether feeds are archives unless they say otherwise. Unset until the account has chosen. */
@@ -77,16 +69,8 @@ async function fetchDirectory(freshet: Freshet, signal: AbortSignal): Promise<Di
   const unreadCount = sumOf(listed, (link) => link.unreadCount);
   const feeds = listed.filter((link) => !isOwnLink(link)).map((link) => feedOf(link, defaultOverrides));
   feeds.sort((a, b) => a.title.localeCompare(b.title, undefined, { numeric: true }));
-  return {
-    account,
-    role,
-    feeds,
-    channels,
-    labels,
-    unreadCount,
-    keepsEverything: defaultOverrides?.archive,
-    isComplete,
-  };
+  const keepsEverything = defaultOverrides?.archive;
+  return { account, role, feeds, channels, labels, unreadCount, keepsEverything, isComplete };
 }
 
 function loadDirectory(): Directory | undefined {
@@ -96,8 +80,6 @@ function loadDirectory(): Directory | undefined {
 
 /** Keeps the directory up to date while it has a listener. Feeds and counts have no stream, so it asks at intervals. */
 export class DirectoryStore {
-  readonly #freshet: Freshet;
-  readonly #signedOut: AbortSignal;
   readonly #listeners = new Set<() => void>();
   #snapshot: DirectorySnapshot = { directory: loadDirectory(), error: undefined };
   #loading = Promise.resolve();
@@ -105,10 +87,10 @@ export class DirectoryStore {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #dueAt = Infinity;
 
-  constructor(freshet: Freshet, signedOut: AbortSignal) {
-    this.#freshet = freshet;
-    this.#signedOut = signedOut;
-  }
+  constructor(
+    private readonly freshet: Freshet,
+    private readonly signedOut: AbortSignal,
+  ) {}
 
   readonly getSnapshot = () => this.#snapshot;
 
@@ -131,11 +113,11 @@ export class DirectoryStore {
 
   async #load(): Promise<void> {
     this.#isLoadQueued = false;
-    const snapshot = await fetchDirectory(this.#freshet, this.#signedOut).then(
+    const snapshot = await fetchDirectory(this.freshet, this.signedOut).then(
       (directory) => ({ directory, error: undefined }),
       (error: unknown) => ({ ...this.#snapshot, error }),
     );
-    if (this.#signedOut.aborted) return;
+    if (this.signedOut.aborted) return;
     this.#snapshot = snapshot;
     save('subscriptions', snapshot.directory);
     for (const listener of this.#listeners) listener();

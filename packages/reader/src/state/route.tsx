@@ -1,5 +1,6 @@
 import type { ComponentChildren, TargetedMouseEvent } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { listen } from '../ui/hooks.ts';
 import { currentPlace, type Place } from './place.ts';
 import { keyOfWords, wordsOfKey } from './private-words.ts';
 
@@ -122,12 +123,10 @@ export function useRoute(): Route {
   useLayoutEffect(() => {
     // The browser would scroll before the list is there.
     history.scrollRestoration = 'manual';
-    function follow() {
+    return listen(window, ['popstate'], () => {
       isGoingBack = false;
       setRoute(enterRoute());
-    }
-    addEventListener('popstate', follow);
-    return () => removeEventListener('popstate', follow);
+    });
   }, []);
   return route;
 }

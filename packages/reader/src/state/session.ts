@@ -1,5 +1,5 @@
 import { MINUTE, SECOND } from '@freshet/base/clock';
-import { createFreshet, createItemViews, type Freshet, type ItemViews, Role } from '@freshet/client';
+import { createFreshet, createItemViews, Role } from '@freshet/client';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { ArticleCache } from './article-cache.ts';
@@ -14,20 +14,10 @@ const TIMEOUT_MS = 20 * SECOND;
 export const PATIENTLY = { timeoutMs: 2 * MINUTE };
 
 /** The server as one token sees it, and all that the browser keeps of that. */
-export interface Session {
-  token: string | undefined;
-  freshet: Freshet;
-  /** The one source of items. */
-  views: ItemViews;
-  directory: DirectoryStore;
-  articles: ArticleCache;
-  /** Stops every call, and deletes what was kept. */
-  close(): void;
-  isClosed(): boolean;
-}
+export type Session = ReturnType<typeof openSession>;
 
 /** `onRefused` is called when the server does not accept the token, or needs one. */
-export function openSession(token: string | undefined, onRefused: () => void): Session {
+export function openSession(token: string | undefined, onRefused: () => void) {
   const closed = new AbortController();
   let wasRefused = false;
   const freshet = createFreshet({
@@ -51,6 +41,7 @@ export function openSession(token: string | undefined, onRefused: () => void): S
   hideWordsInAddress(token !== undefined);
   const articles = new ArticleCache(storageName(`${owner} articles`));
 
+  /** Stops every call, and deletes what was kept. */
   function close(): void {
     closed.abort();
     for (const name of ['subscriptions', 'positions', 'episode', 'import'] as const) save(name, undefined);

@@ -28,7 +28,12 @@ function CardContent({ item, route, now, finder, iconUrl }: Props & { iconUrl: s
   const lang = item.language || undefined;
   const note = route.show === 'noted' && !item.snippetHtml && item.note;
   return (
-    <article class="card" data-item={item.id} data-stage={stageOf(item)} data-read={item.read}>
+    <article
+      class="card"
+      data-item={item.id}
+      data-stage={Freshness[item.freshness].toLowerCase()}
+      data-read={item.read}
+    >
       <Picture item={item} cover={episodeOf(item) && iconUrl} finder={finder} />
       <div class="card-text">
         <h2 dir={directionIn(item, headlineOf(item))} lang={lang}>
@@ -74,11 +79,6 @@ const LEGEND = [
   ['old', 'under 18 h'],
   ['stale', 'under 24 h'],
 ];
-
-/** The name by which the style sheet knows an item's age. */
-function stageOf(item: FeedItem): string {
-  return Freshness[item.freshness].toLowerCase();
-}
 
 /** The key to the cards' colours. */
 export function Legend() {

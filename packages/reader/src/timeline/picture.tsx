@@ -16,13 +16,10 @@ interface Search {
 
 /** Gathers the cards on screen that lack a picture into `BatchPrefetchImages` calls, one at a time. */
 export class ImageFinder {
-  readonly #feeds: Freshet['feeds'];
   readonly #searches = new Map<string, Search>();
   #isAtWork = false;
 
-  constructor(feeds: Freshet['feeds']) {
-    this.#feeds = feeds;
-  }
+  constructor(private readonly feeds: Freshet['feeds']) {}
 
   /** Looks for an item's picture, until the returned function is called. */
   find(itemId: string, onFound: Search['onFound']): () => void {
@@ -44,7 +41,7 @@ export class ImageFinder {
   async #ask(batch: [string, Search][]): Promise<void> {
     if (batch.length === 0) return;
     // A card looks fine without its picture, so a failed call only uses up a try.
-    const response = await this.#feeds.batchPrefetchImages({ itemIds: batch.map(([id]) => id) }).catch(() => undefined);
+    const response = await this.feeds.batchPrefetchImages({ itemIds: batch.map(([id]) => id) }).catch(() => undefined);
     for (const [index, [id, search]] of batch.entries()) {
       const image = response?.images[index];
       const isSettled = image !== undefined && image.status !== ImageStatus.PENDING;

@@ -2,6 +2,7 @@ import type { FeedItem, ItemSnapshot, ItemStore } from '@freshet/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { scrollToPlace } from '../state/place.ts';
 import { rememberedPlace, rememberPlace } from '../state/route.tsx';
+import { listen } from '../ui/hooks.ts';
 
 /** Browsers limit how often a page may write to its history. */
 const SCROLL_PAUSE_MS = 150;
@@ -27,19 +28,15 @@ export function usePlace(view: ItemStore, snapshot: ItemSnapshot): boolean {
   }, [sought, snapshot]);
 
   useLayoutEffect(() => {
-    const listening = new AbortController();
-    const options = { signal: listening.signal, passive: true };
+    // A reader who moves before the list is whole has chosen a new place.
+    if (sought) return listen(window, ['wheel', 'touchmove', 'keydown'], () => setSought(undefined));
     let timer: ReturnType<typeof setTimeout> | undefined;
-    function onScroll() {
+    const stopListening = listen(window, ['scroll'], () => {
       clearTimeout(timer);
       timer = setTimeout(rememberPlace, SCROLL_PAUSE_MS);
-    }
-    // A reader who moves before the list is whole has chosen a new place.
-    if (sought)
-      for (const type of ['wheel', 'touchmove', 'keydown']) addEventListener(type, () => setSought(undefined), options);
-    else addEventListener('scroll', onScroll, options);
+    });
     return () => {
-      listening.abort();
+      stopListening();
       clearTimeout(timer);
     };
   }, [sought]);
@@ -52,11 +49,7 @@ const NEAR_TOP_PX = 200;
 export function useHeldBack(items: readonly FeedItem[], isEnabled: boolean) {
   const [isAtTop, setAtTop] = useState(true);
   const shown = useRef(new Set<string>());
-  useLayoutEffect(() => {
-    const onScroll = () => setAtTop(scrollY < NEAR_TOP_PX);
-    addEventListener('scroll', onScroll);
-    return () => removeEventListener('scroll', onScroll);
-  }, []);
+  useLayoutEffect(() => listen(window, ['scroll'], () => setAtTop(scrollY < NEAR_TOP_PX)), []);
 
   const lastShown = items.findLastIndex(({ id }) => shown.current.has(id));
   // A story stays on show when another of its sources comes to stand for it.

@@ -1,11 +1,10 @@
 import { placeOfOlderItems } from '../state/place.ts';
-import { amendList, closeOverlay, isCovered, navigate, openPanel, type Route, showsKept } from '../state/route.tsx';
+import { amendList, isCovered, navigate, openPanel, type Route, showsKept } from '../state/route.tsx';
 import { useCanChange } from '../state/session.ts';
-import { Button } from '../ui/buttons.tsx';
+import { Button, Chip } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, type Fields, Form, useAction } from '../ui/form.tsx';
 import { useKeys } from '../ui/hooks.ts';
-import { Icon, type IconName } from '../ui/icon.tsx';
 import { Objection } from '../words/explain.ts';
 import { dateOf, startOfDay } from '../words/format.ts';
 import { Legend } from './card.tsx';
@@ -28,32 +27,23 @@ export function ViewOptions({ route, hasOlder }: { route: Route; hasOlder: boole
   return (
     <div class="view-options">
       {!showsKept(route) && (
-        <Option icon="dot" label="Unread only" isOn={route.show === 'unread'} onClick={toggleUnread} />
+        <Chip icon="dot" label="Unread only" isOn={route.show === 'unread'} onClick={toggleUnread} />
       )}
       {(route.feed || route.label || route.show || route.order === 'oldest') && (
-        <Option icon="up" label="Oldest first" {...ordering('oldest')} />
+        <Chip icon="up" label="Oldest first" {...ordering('oldest')} />
       )}
-      {route.query && <Option icon="search" label="Best first" {...ordering('best')} />}
+      {route.query && <Chip icon="search" label="Best first" {...ordering('best')} />}
       {(route.query || days) && (
-        <Option icon="clock" label={days || 'Dates'} isOn={days !== ''} onClick={() => openPanel('dates')} />
+        <Chip icon="clock" label={days || 'Dates'} isOn={days !== ''} onClick={() => openPanel('dates')} />
       )}
-      {hasOlder && <Option icon="clock" label="Show older items" onClick={showOlder} />}
-      {route.older && <Option icon="clock" label="Hide older items" onClick={() => amendList({ older: '' })} />}
+      {hasOlder && <Chip icon="clock" label="Show older items" onClick={showOlder} />}
+      {route.older && <Chip icon="clock" label="Hide older items" onClick={() => amendList({ older: '' })} />}
       {route.query && canChange && (
-        <Option icon="plus" label="Save this search" onClick={() => openPanel('save-search')} />
+        <Chip icon="plus" label="Save this search" onClick={() => openPanel('save-search')} />
       )}
-      {isShareable && canChange && <Option icon="out" label="Share" onClick={() => openPanel('share')} />}
+      {isShareable && canChange && <Chip icon="out" label="Share" onClick={() => openPanel('share')} />}
       <Legend />
     </div>
-  );
-}
-
-function Option({ icon, label, isOn, onClick }: { icon: IconName; label: string; isOn?: boolean; onClick(): void }) {
-  return (
-    <button type="button" class="chip" aria-pressed={isOn} onClick={onClick}>
-      <Icon name={icon} />
-      {label}
-    </button>
   );
 }
 
@@ -76,7 +66,7 @@ export function DatesPanel({ route }: { route: Route }) {
   }
   const anyDate = <Button onClick={() => amendList({ from: '', to: '' })}>Any date</Button>;
   return (
-    <Dialog title="Dates" onClose={closeOverlay}>
+    <Dialog title="Dates">
       <Form action={useAction()} submitLabel="Show" buttons={anyDate} onSubmit={narrow}>
         <Field label="First day" type="date" name="from" defaultValue={route.from} max="9999-12-30" autofocus />
         <Field label="Last day" type="date" name="to" defaultValue={route.to} max="9999-12-30" />

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { Icon } from './icon.tsx';
+import { Icon, type IconName } from './icon.tsx';
 
 interface Props {
   kind?: 'plain' | 'primary' | 'danger';
@@ -21,25 +21,36 @@ export function Button({ kind = 'plain', isBusy, onClick, children }: Props) {
 const TIME_TO_READ_MS = 500;
 
 /** Acts at the second press, once it has said what will be lost. */
-export function DangerButton({
-  label,
-  confirmation,
-  onClick,
-}: {
-  label: string;
-  confirmation: string;
-  onClick(): unknown;
-}) {
+export function DangerButton(props: { label: string; confirmation: string; onClick(): unknown }) {
   const [armedAt, setArmedAt] = useState<number | undefined>(undefined);
   const isArmed = armedAt !== undefined;
   function press({ timeStamp }: MouseEvent) {
-    if (isArmed && timeStamp - armedAt >= TIME_TO_READ_MS) onClick();
+    if (isArmed && timeStamp - armedAt >= TIME_TO_READ_MS) props.onClick();
     else setArmedAt(timeStamp);
   }
   return (
     <Button kind="danger" onClick={press}>
-      {isArmed ? confirmation : label}
+      {isArmed ? props.confirmation : props.label}
     </Button>
+  );
+}
+
+export function Chip({
+  icon,
+  label,
+  isOn,
+  onClick,
+}: {
+  icon: IconName;
+  label: string;
+  isOn?: boolean;
+  onClick(): void;
+}) {
+  return (
+    <button type="button" class="chip" aria-pressed={isOn} onClick={onClick}>
+      <Icon name={icon} />
+      {label}
+    </button>
   );
 }
 

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { closeOverlay } from '../state/route.tsx';
 import { IconButton } from './icon.tsx';
 import { Toasts } from './toast.tsx';
 
@@ -10,12 +11,11 @@ interface Props {
   tools?: ComponentChildren;
   /** What stays in sight under the body. */
   footer?: ComponentChildren;
-  onClose(): void;
   children: ComponentChildren;
 }
 
-/** A modal, open while it is rendered. The browser traps the focus and gives it back. */
-export function Dialog({ title, kind = 'plain', tools, footer, onClose, children }: Props) {
+/** The route's overlay, as a modal that is open while it is rendered. The browser traps the focus and gives it back. */
+export function Dialog({ title, kind = 'plain', tools, footer, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -32,17 +32,17 @@ export function Dialog({ title, kind = 'plain', tools, footer, onClose, children
         // A file picker's cancel bubbles up here too.
         if (event.target !== ref.current) return;
         event.preventDefault();
-        onClose();
+        closeOverlay();
       }}
       // The children fill the dialog, so only a press on the backdrop has the dialog as its target.
-      onMouseDown={(event) => event.target === ref.current && onClose()}
+      onMouseDown={(event) => event.target === ref.current && closeOverlay()}
     >
       <header class="dialog-head">
         <h2 id={titleId} dir="auto">
           {title}
         </h2>
         {tools}
-        <IconButton name="close" label="Close" onClick={onClose} />
+        <IconButton name="close" label="Close" onClick={closeOverlay} />
       </header>
       <div class="dialog-body">{children}</div>
       {footer}

@@ -3,20 +3,14 @@ import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
 import { explain } from '../words/explain.ts';
 import { Button } from './buttons.tsx';
 
-interface Action {
-  isBusy: boolean;
-  error: unknown;
-  /** `closed` aborts when the component goes, after which the work must leave the page alone. */
-  run(work: (closed: AbortSignal) => Promise<unknown>): Promise<void>;
-}
-
 /** Tracks the call behind a button or a form. */
-export function useAction(): Action {
+export function useAction() {
   const [isBusy, setBusy] = useState(false);
   const [error, setError] = useState<unknown>(undefined);
   const lifetime = useMemo(() => new AbortController(), []);
   useLayoutEffect(() => () => lifetime.abort(), []);
 
+  /** `closed` aborts when the component goes, after which the work must leave the page alone. */
   async function run(work: (closed: AbortSignal) => Promise<unknown>) {
     if (isBusy) return;
     setBusy(true);
@@ -44,28 +38,23 @@ export function Problem({ error, onRetry }: { error: unknown; onRetry?: () => un
 }
 
 /** A form's values, by their inputs' names. */
-export interface Fields {
-  text(name: string): string;
-  /** With any spaces around it. */
-  verbatim(name: string): string;
-  /** Those that are not empty. */
-  texts(name: string): string[];
-  isChecked(name: string): boolean;
-}
+export type Fields = ReturnType<typeof fieldsOf>;
 
-export function fieldsOf(form: HTMLFormElement | undefined): Fields {
+export function fieldsOf(form: HTMLFormElement | undefined) {
   const data = new FormData(form);
   const texts = (name: string) => data.getAll(name).flatMap((value) => String(value).trim() || []);
   return {
+    /** Those that are not empty. */
     texts,
-    verbatim: (name) => String(data.get(name) ?? ''),
-    text: (name) => texts(name)[0] ?? '',
-    isChecked: (name) => data.has(name),
+    /** With any spaces around it. */
+    verbatim: (name: string) => String(data.get(name) ?? ''),
+    text: (name: string) => texts(name)[0] ?? '',
+    isChecked: (name: string) => data.has(name),
   };
 }
 
 interface FormProps {
-  action: Action;
+  action: ReturnType<typeof useAction>;
   submitLabel: string;
   /** Buttons beside the one that submits. */
   buttons?: ComponentChildren;
@@ -115,23 +104,11 @@ export function AddressField(props: InputProps) {
   return <Field name="url" required inputMode="url" autocapitalize="off" spellcheck={false} {...props} />;
 }
 
-interface ChoiceProps {
-  label: string;
-  hint: string;
-  name: string;
-  isOn: boolean;
-  onChange?: ((isOn: boolean) => void) | undefined;
-}
-
-export function Choice({ label, hint, name, isOn, onChange }: ChoiceProps) {
+/** A checkbox or a radio button. */
+export function Choice({ label, hint, ...input }: InputProps) {
   return (
     <label class="choice">
-      <input
-        type="checkbox"
-        name={name}
-        defaultChecked={isOn}
-        onChange={({ currentTarget }) => onChange?.(currentTarget.checked)}
-      />
+      <input {...input} />
       <span>
         {label}
         <small>{hint}</small>

@@ -1,5 +1,16 @@
+import { systemClock } from '@freshet/base/clock';
 import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
+
+/** Listens for events until the returned function is called, which suits an effect. */
+export function listen(target: EventTarget, types: string[], listener: () => unknown): () => void {
+  for (const type of types) target.addEventListener(type, listener, { passive: true });
+  return () => {
+    for (const type of types) target.removeEventListener(type, listener);
+  };
+}
+
+export const useRerender = () => useReducer<number, void>((count) => count + 1, 0)[1];
 
 interface Store<Snapshot> {
   subscribe(listener: () => void, options: { resumes: boolean }): () => void;
@@ -10,7 +21,7 @@ interface Store<Snapshot> {
 export function useStore<Snapshot>(store: Store<Snapshot>): Snapshot;
 export function useStore<Snapshot>(store: Store<Snapshot> | undefined): Snapshot | undefined;
 export function useStore<Snapshot>(store: Store<Snapshot> | undefined): Snapshot | undefined {
-  const [, rerender] = useReducer<number, void>((count) => count + 1, 0);
+  const rerender = useRerender();
   useLayoutEffect(() => {
     if (!store) return;
     let unsubscribe: (() => void) | undefined;
@@ -18,14 +29,11 @@ export function useStore<Snapshot>(store: Store<Snapshot> | undefined): Snapshot
       unsubscribe?.();
       unsubscribe = document.hidden ? undefined : store.subscribe(rerender, { resumes });
     };
-    const resume = () => follow(true);
     follow(false);
-    document.addEventListener('visibilitychange', resume);
-    addEventListener('online', resume);
+    const resume = () => follow(true);
+    const stops = [listen(document, ['visibilitychange'], resume), listen(window, ['online'], resume)];
     return () => {
-      unsubscribe?.();
-      document.removeEventListener('visibilitychange', resume);
-      removeEventListener('online', resume);
+      for (const stop of [unsubscribe, ...stops]) stop?.();
     };
   }, [store]);
   return store?.getSnapshot();
@@ -79,8 +87,7 @@ export function useHasLasted(holds: boolean, ms: number): boolean {
   const [hasLasted, setLasted] = useState(false);
   useEffect(() => {
     setLasted(false);
-    const timer = holds ? setTimeout(() => setLasted(true), ms) : undefined;
-    return () => clearTimeout(timer);
+    return holds ? systemClock.after(ms, () => setLasted(true)) : undefined;
   }, [holds, ms]);
   return holds && hasLasted;
 }

@@ -25,9 +25,9 @@ export function truncate(text: string, width: number): string {
 }
 
 /** How far `time` is from now, as `5m ago` or `in 2h`. */
-export function fromNow(time: Timestamp | undefined, now = systemClock.now()): string {
+export function fromNow(time: Timestamp | undefined): string {
   if (!time) return '-';
-  const ms = timestampMs(time) - now;
+  const ms = timestampMs(time) - systemClock.now();
   return ms > 0 ? `in ${span(ms)}` : `${span(-ms)} ago`;
 }
 

@@ -8,7 +8,7 @@ import { useDirectory, useFeed, useSession } from '../state/session.ts';
 import { BASE_URL } from '../state/storage.ts';
 import { DangerButton } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Field, type Fields, Form, Problem, useAction } from '../ui/form.tsx';
+import { Field, type Fields, Form, NameField, Problem, useAction } from '../ui/form.tsx';
 
 export function ConnectApp() {
   const { freshet, token } = useSession();
@@ -33,14 +33,10 @@ export function ConnectApp() {
       <div class="form">
         {canMakeKeys && !key ? (
           <Form action={action} submitLabel="Make a key" onSubmit={makeKey}>
-            <Field
+            <NameField
               label="Name of the app or device"
               hint="Each gets a key of its own, so that you can revoke it alone."
-              name="name"
               placeholder="Phone"
-              required
-              maxLength={MAX_NAME_LENGTH}
-              autofocus
             />
           </Form>
         ) : (
@@ -84,7 +80,7 @@ export function ShareList({ route: { channel, feed, label, query, show } }: { ro
 
   async function share(fields: Fields) {
     const selection = { channel, feedLinkIds: feed ? [feed] : [], label, query, saved: show === 'saved' };
-    setUrl((await feeds.createShare({ ...selection, title: fields.text('title') })).url);
+    setUrl((await feeds.createShare({ ...selection, title: fields.text('name') })).url);
   }
   async function listShares() {
     const grants: Grant[] = [];
@@ -103,14 +99,10 @@ export function ShareList({ route: { channel, feed, label, query, show } }: { ro
           />
         ) : (
           <Form action={action} submitLabel="Make an address" onSubmit={share}>
-            <Field
+            <NameField
               label="Title"
               hint="The list becomes a feed at a secret address, with read and unread items of any date. Feeds that need a password are left out."
-              name="title"
               defaultValue={name.slice(0, MAX_NAME_LENGTH)}
-              required
-              maxLength={MAX_NAME_LENGTH}
-              autofocus
             />
           </Form>
         )}

@@ -3,7 +3,7 @@ import { closeOverlay, navigate } from '../state/route.tsx';
 import { useDirectory, useSession } from '../state/session.ts';
 import { DangerButton } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Field, type Fields, Form, useAction } from '../ui/form.tsx';
+import { Field, type Fields, Form, NameField, useAction } from '../ui/form.tsx';
 import { Objection } from '../words/explain.ts';
 
 /** Reads a name that no other channel has. The server would merge the two, which cannot be undone. */
@@ -45,7 +45,7 @@ export function ChannelSettings({ name }: { name: string }) {
   return (
     <Dialog title={name}>
       <Form action={action} submitLabel="Save" buttons={removal} onSubmit={save}>
-        <Field label="Name" name="name" defaultValue={name} required maxLength={MAX_NAME_LENGTH} autofocus />
+        <NameField label="Name" defaultValue={name} />
         <Field
           label="Keywords"
           hint={`Show only posts that match, from ${channel?.allLinks ? 'all your' : 'this channel’s'} feeds.`}
@@ -72,14 +72,10 @@ export function SaveSearch({ query }: { query: string }) {
   return (
     <Dialog title="Save this search">
       <Form action={useAction()} submitLabel="Save as a channel" onSubmit={save}>
-        <Field
+        <NameField
           label="Name"
           hint={`The channel will gather posts that match “${query}” from all your feeds.`}
-          name="name"
           defaultValue={query.slice(0, MAX_NAME_LENGTH)}
-          required
-          maxLength={MAX_NAME_LENGTH}
-          autofocus
         />
       </Form>
     </Dialog>

@@ -1,31 +1,26 @@
 import type { FeedItem } from '@freshet/client';
 import { type ComponentChildren, createContext } from 'preact';
-import { useContext, useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { FeedIcon } from '../feeds/feed-icon.tsx';
 import { openItem } from '../state/route.tsx';
 import { useFeed } from '../state/session.ts';
 import { load, save } from '../state/storage.ts';
 import { Chip } from '../ui/buttons.tsx';
-import { listen, useRerender } from '../ui/hooks.ts';
+import { listen, useProvided, useRerender } from '../ui/hooks.ts';
 import { IconButton } from '../ui/icon.tsx';
 import { headlineOf, playingTime } from '../words/format.ts';
 import { type Episode, episodeOf, positionOf, rememberPosition } from './episode.ts';
 
-interface Player {
-  /** The item that is being heard; unset while paused. */
-  playingId: string | undefined;
-  /** Plays or pauses that episode; with none, the one that is in the player. */
-  toggle(episode?: Episode): void;
-  /** Unset while the player is closed. */
-  loaded?: Loaded | undefined;
-}
+const PlayerContext = createContext<ReturnType<typeof useAudio> | undefined>(undefined);
 
-const PlayerContext = createContext<Player>({ playingId: undefined, toggle() {} });
-
-export const usePlayer = () => useContext(PlayerContext);
+export const usePlayer = () => useProvided(PlayerContext);
 
 /** Holds the page's one audio element, above every list, so that an episode plays on while one browses. */
 export function PlayerProvider({ children }: { children: ComponentChildren }) {
+  return <PlayerContext.Provider value={useAudio()}>{children}</PlayerContext.Provider>;
+}
+
+function useAudio() {
   // Nothing is asked of a publisher before Play is pressed.
   const audio = useMemo(() => Object.assign(new Audio(), { preload: 'none' }), []);
   const [episode, setEpisode] = useState<Episode | undefined>(undefined);
@@ -65,7 +60,7 @@ export function PlayerProvider({ children }: { children: ComponentChildren }) {
     };
   }, [episode, cover]);
 
-  // It plays within the click itself, which is the only time that some phones allow.
+  /** Plays or pauses. It plays within the click itself, which is the only time that some phones allow. */
   function toggle(wanted = episode): void {
     if (!wanted) return;
     if (wanted.item.id !== episode?.item.id || audio.error) cue(wanted);
@@ -74,15 +69,8 @@ export function PlayerProvider({ children }: { children: ComponentChildren }) {
     else audio.pause();
   }
 
-  const player = useMemo(
-    () => ({
-      playingId: isPlaying ? episode?.item.id : undefined,
-      toggle,
-      loaded: episode && { audio, episode, cover, onClose: close },
-    }),
-    [episode, isPlaying, cover],
-  );
-  return <PlayerContext.Provider value={player}>{children}</PlayerContext.Provider>;
+  const playingId = isPlaying ? episode?.item.id : undefined;
+  return useMemo(() => ({ audio, episode, cover, playingId, toggle, close }), [episode, playingId, cover]);
 }
 
 /** Plays or pauses an item's audio, if it has any. */
@@ -97,21 +85,14 @@ export function PlayButton({ item }: { item: FeedItem }) {
 
 const SPEEDS = [1, 1.25, 1.5, 2];
 
-interface Loaded {
-  audio: HTMLAudioElement;
-  episode: Episode;
-  cover: string | undefined;
-  onClose(): void;
-}
-
 /** It lies under the list, or inside an open article, since nothing outside a modal can be pressed. */
 export function PlayerBar() {
-  const { loaded } = usePlayer();
-  return loaded ? <Controls {...loaded} /> : null;
+  const { episode } = usePlayer();
+  return episode ? <Controls {...episode} /> : null;
 }
 
-function Controls({ audio, episode: { item, seconds }, cover, onClose }: Loaded) {
-  const { playingId, toggle } = usePlayer();
+function Controls({ item, seconds }: Episode) {
+  const { audio, cover, playingId, toggle, close } = usePlayer();
   const duration = Number.isFinite(audio.duration) ? audio.duration : seconds;
   useProgress(audio, item.id);
 
@@ -155,7 +136,7 @@ function Controls({ audio, episode: { item, seconds }, cover, onClose }: Loaded)
           {audio.playbackRate}×
         </button>
       </div>
-      <IconButton name="close" label="Close the player" onClick={onClose} />
+      <IconButton name="close" label="Close the player" onClick={close} />
     </section>
   );
 }

@@ -2,6 +2,7 @@ import { MINUTE, SECOND } from '@freshet/base/clock';
 import { createFreshet, createItemViews, Role } from '@freshet/client';
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
+import { useProvided } from '../ui/hooks.ts';
 import { ArticleCache } from './article-cache.ts';
 import { DirectoryStore, MAX_LISTED, NO_DIRECTORY } from './directory.ts';
 import { forgetWords } from './private-words.ts';
@@ -56,11 +57,7 @@ export function openSession(token: string | undefined, onRefused: () => void) {
 export const SessionContext = createContext<Session | undefined>(undefined);
 export const DirectoryContext = createContext(NO_DIRECTORY);
 
-export function useSession(): Session {
-  const session = useContext(SessionContext);
-  if (!session) throw new Error('useSession was called outside SessionContext');
-  return session;
-}
+export const useSession = () => useProvided(SessionContext);
 
 export const useDirectory = () => useContext(DirectoryContext);
 

@@ -1,3 +1,4 @@
+import { MAX_NAME_LENGTH } from '@freshet/base/contract';
 import type { ComponentChildren, InputHTMLAttributes, TargetedSubmitEvent } from 'preact';
 import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { explain } from '../words/explain.ts';
@@ -98,6 +99,11 @@ export function Field({ label, hint, ...input }: InputProps) {
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );
+}
+
+/** The name of a channel, a key or a share, which is the first thing that its form asks. */
+export function NameField(props: InputProps) {
+  return <Field name="name" required maxLength={MAX_NAME_LENGTH} autofocus {...props} />;
 }
 
 export function AddressField(props: InputProps) {

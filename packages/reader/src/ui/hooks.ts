@@ -1,6 +1,6 @@
 import { systemClock } from '@freshet/base/clock';
-import type { RefObject } from 'preact';
-import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
+import type { Context, RefObject } from 'preact';
+import { useContext, useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 
 /** Listens for events until the returned function is called, which suits an effect. */
 export function listen(target: EventTarget, types: string[], listener: () => unknown): () => void {
@@ -8,6 +8,13 @@ export function listen(target: EventTarget, types: string[], listener: () => unk
   return () => {
     for (const type of types) target.removeEventListener(type, listener);
   };
+}
+
+/** The value of a context that has no default. */
+export function useProvided<Value>(context: Context<Value | undefined>): Value {
+  const value = useContext(context);
+  if (!value) throw new Error('a context was used outside its provider');
+  return value;
 }
 
 export const useRerender = () => useReducer<number, void>((count) => count + 1, 0)[1];

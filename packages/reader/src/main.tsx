@@ -5,8 +5,8 @@ import { useSignIn } from './account/use-sign-in.ts';
 import { PlayerProvider } from './player/player.tsx';
 import { Reader } from './reader.tsx';
 import { NO_DIRECTORY } from './state/directory.ts';
+import { useStore } from './state/hooks.ts';
 import { DirectoryContext, SessionContext } from './state/session.ts';
-import { useStore } from './ui/hooks.ts';
 
 /** Shows the reader once the server accepts the token, or needs none. */
 function App() {

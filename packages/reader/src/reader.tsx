@@ -8,13 +8,13 @@ import { FeedList, useFeedListPlace } from './manage/feed-list.tsx';
 import { FeedSettings } from './manage/feed-settings.tsx';
 import { ImportReport, useLastImport } from './manage/moving.tsx';
 import { PlayerBar } from './player/player.tsx';
+import { useKeys } from './state/hooks.ts';
 import { hrefOf, isCovered, listOf, openPanel, useRoute } from './state/route.tsx';
 import { useCanChange } from './state/session.ts';
 import { Timeline } from './timeline/timeline.tsx';
 import { DatesPanel } from './timeline/view-options.tsx';
 import { TopBar } from './top-bar.tsx';
 import { Dialog } from './ui/dialog.tsx';
-import { useKeys } from './ui/hooks.ts';
 import { dismissToast, Toasts } from './ui/toast.tsx';
 
 interface Props {

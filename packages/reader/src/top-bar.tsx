@@ -2,9 +2,9 @@ import { systemClock } from '@freshet/base/clock';
 import { MAX_QUERY_LENGTH } from '@freshet/base/contract';
 import type { TargetedKeyboardEvent } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useKeys } from './state/hooks.ts';
 import { amendList, currentRoute, isCovered, Link, openPanel, type Route } from './state/route.tsx';
 import { useCanChange } from './state/session.ts';
-import { useKeys } from './ui/hooks.ts';
 import { Icon, IconButton } from './ui/icon.tsx';
 
 const TYPING_PAUSE_MS = 300;

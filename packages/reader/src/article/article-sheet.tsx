@@ -2,10 +2,10 @@ import { type FeedItem, timeOf } from '@freshet/client';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { ItemTools, setRead, useItemKeys } from '../items/item-tools.tsx';
 import { PlayerBar } from '../player/player.tsx';
+import { useKeys, useStore } from '../state/hooks.ts';
 import { openItem } from '../state/route.tsx';
 import { useCanChange, useSession } from '../state/session.ts';
 import { Dialog } from '../ui/dialog.tsx';
-import { useKeys, useStore } from '../ui/hooks.ts';
 import { IconButton } from '../ui/icon.tsx';
 import { Article } from './article.tsx';
 

@@ -2,10 +2,10 @@ import { sumOf } from '@freshet/base/collections';
 import { counted } from '@freshet/base/text';
 import { CollectStatus } from '@freshet/client';
 import { type Feed, type Health, needsAttention } from '../state/feed.ts';
+import { useNow } from '../state/hooks.ts';
 import { PATIENTLY, useCanChange, useFeed, useSession } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
 import { useAction } from '../ui/form.tsx';
-import { useNow } from '../ui/hooks.ts';
 import { toast, toastFailure } from '../ui/toast.tsx';
 import { ago, fromNow } from '../words/format.ts';
 

@@ -1,9 +1,9 @@
 import type { FeedItem, ItemStore } from '@freshet/client';
 import { episodeOf } from '../player/episode.ts';
 import { usePlayer } from '../player/player.tsx';
+import { useKeys } from '../state/hooks.ts';
 import { Link } from '../state/route.tsx';
 import { type Session, useCanChange, useSession } from '../state/session.ts';
-import { useKeys } from '../ui/hooks.ts';
 import { Icon, IconButton } from '../ui/icon.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
 

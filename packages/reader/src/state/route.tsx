@@ -1,6 +1,6 @@
 import type { ComponentChildren, TargetedMouseEvent } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { listen } from '../ui/hooks.ts';
+import { listen } from './hooks.ts';
 import { currentPlace, type Place } from './place.ts';
 import { keyOfWords, wordsOfKey } from './private-words.ts';
 

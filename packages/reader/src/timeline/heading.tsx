@@ -5,10 +5,10 @@ import { useLayoutEffect } from 'preact/hooks';
 import { markAllRead } from '../items/item-tools.tsx';
 import type { Directory } from '../state/directory.ts';
 import { needsAttention } from '../state/feed.ts';
+import { useHasLasted, useKeys } from '../state/hooks.ts';
 import { isCovered, openPanel, type Route, showsKept } from '../state/route.tsx';
 import { useCanChange, useDirectory, useFeed, useIsChannelGone, useSession } from '../state/session.ts';
 import { Problem, useAction } from '../ui/form.tsx';
-import { useHasLasted, useKeys } from '../ui/hooks.ts';
 import { IconButton } from '../ui/icon.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
 

@@ -3,7 +3,7 @@ import { type FeedItem, type Freshet, ImageStatus, type PrefetchedImage } from '
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { thumbHashToDataURL } from 'thumbhash';
 import { hueOf, initialOf } from '../feeds/feed-icon.tsx';
-import { useOnScreen } from '../ui/hooks.ts';
+import { useOnScreen } from '../state/hooks.ts';
 
 const GATHER_MS = 100;
 const RETRY_MS = 3000;

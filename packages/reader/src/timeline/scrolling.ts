@@ -1,8 +1,8 @@
 import type { FeedItem, ItemSnapshot, ItemStore } from '@freshet/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { listen } from '../state/hooks.ts';
 import { scrollToPlace } from '../state/place.ts';
 import { rememberedPlace, rememberPlace } from '../state/route.tsx';
-import { listen } from '../ui/hooks.ts';
 
 /** Browsers limit how often a page may write to its history. */
 const SCROLL_PAUSE_MS = 150;

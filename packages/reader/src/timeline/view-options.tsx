@@ -1,10 +1,10 @@
+import { useKeys } from '../state/hooks.ts';
 import { placeOfOlderItems } from '../state/place.ts';
 import { amendList, isCovered, navigate, openPanel, type Route, showsKept } from '../state/route.tsx';
 import { useCanChange } from '../state/session.ts';
 import { Button, Chip } from '../ui/buttons.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, type Fields, Form, useAction } from '../ui/form.tsx';
-import { useKeys } from '../ui/hooks.ts';
 import { Objection } from '../words/explain.ts';
 import { dateOf, startOfDay } from '../words/format.ts';
 import { Legend } from './card.tsx';

@@ -1,8 +1,8 @@
 import { SECOND } from '@freshet/base/clock';
 import { useEffect, useRef } from 'preact/hooks';
+import { useKeys, useStore } from '../state/hooks.ts';
 import { explain } from '../words/explain.ts';
 import { Button } from './buttons.tsx';
-import { useKeys, useStore } from './hooks.ts';
 
 const SHOWN_MS = 12 * SECOND;
 

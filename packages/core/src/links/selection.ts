@@ -1,4 +1,4 @@
-import { MAX_NAME_LENGTH } from '@freshet/base/contract';
+import { MAX_NAME_LENGTH, OWN_LINK_URL } from '@freshet/base/contract';
 import { unknownId } from '@freshet/base/errors';
 import { secretPrefixOf, withoutAddresses } from '@freshet/content/feeds/feed-path.ts';
 import { builtOnce, channelLinks, channelRules, isOneOf, items, type Queryable, subscriptions } from '@freshet/db';
@@ -117,6 +117,7 @@ export function withoutKeyedAddresses<Value>(addresses: string[], value: Value):
 export function withoutLinkAddresses<Link extends Pick<FeedLink, 'url' | 'siteUrl' | 'iconUrl' | 'iconProxyUrl'>>(
   link: Link,
 ): Link {
+  if (link.url === OWN_LINK_URL) return link;
   // A proxy URL spells out its source, and a relative icon has the feed's path.
   const secretPrefix = secretPrefixOf(link.url);
   const shown = withoutKeyedAddresses([link.url], link);

@@ -1,7 +1,7 @@
 import { SECOND } from '@freshet/base/clock';
 import { sumOf } from '@freshet/base/collections';
 import { OWN_LINK_URL } from '@freshet/base/contract';
-import { type Channel, type FeedLink, type Freshet, type Label, Role } from '@freshet/client';
+import { type Channel, type Freshet, type Label, Role } from '@freshet/client';
 import { type Feed, feedOf } from './feed.ts';
 import { load, save } from './storage.ts';
 
@@ -49,12 +49,6 @@ async function takeListed<T>(list: AsyncIterable<T>): Promise<T[]> {
   return taken;
 }
 
-/** Someone who may only read is shown no URLs, and knows it as the private link that nothing polls or has paused. */
-function isOwnLink({ url, isPrivate, availability, overrides }: FeedLink): boolean {
-  if (url) return url === OWN_LINK_URL;
-  return isPrivate && !(availability?.lastCheckedAt || availability?.nextCheckAt || overrides?.paused);
-}
-
 async function fetchDirectory(freshet: Freshet, signal: AbortSignal): Promise<Directory> {
   const [{ account, role, defaultOverrides }, links, channels, labels] = await Promise.all([
     freshet.accounts.getCaller({}, { signal }),
@@ -67,7 +61,7 @@ async function fetchDirectory(freshet: Freshet, signal: AbortSignal): Promise<Di
   if (!isComplete) links.push(...(await takeListed(freshet.feedLinks({ failing: true }, { signal }))));
   const listed = [...new Map(links.map((link) => [link.id, link])).values()];
   const unreadCount = sumOf(listed, (link) => link.unreadCount);
-  const feeds = listed.filter((link) => !isOwnLink(link)).map((link) => feedOf(link, defaultOverrides));
+  const feeds = listed.filter((link) => link.url !== OWN_LINK_URL).map((link) => feedOf(link, defaultOverrides));
   feeds.sort((a, b) => a.title.localeCompare(b.title, undefined, { numeric: true }));
   const keepsEverything = defaultOverrides?.archive;
   return { account, role, feeds, channels, labels, unreadCount, keepsEverything, isComplete };

@@ -31,7 +31,7 @@ export type FeedLink = Message<"freshet.v1.FeedLink"> & {
 
   /**
    * The feed's address, never with credentials. Empty for a read-only caller. The account's own link, which holds
-   * saved pages and imported items and is never polled, has `freshet://saved/`.
+   * saved pages and imported items and is never polled, has `freshet://saved/` for every caller.
    *
    * @generated from field: string url = 2;
    */

@@ -72,6 +72,11 @@ test('an animation moves in a body, and is still as a thumbnail or when its fram
   }
   const long = site.serve('/long', await animation('gif', 400, 400));
   expect(await imageAt(signer.pictureUrl(long))).toMatchObject({ width: 400, height: 400, pages: 1 });
+
+  // sharp writes no animated AVIF. Such a file has this brand, and holds a still picture beside its frames.
+  const avif = await canvas(16, 16, 'red').avif({ effort: 0 }).toBuffer();
+  const sequence = site.serve('/avif', { body: avif.fill('avis', 8, 12) });
+  expect(await imageAt(signer.pictureUrl(sequence))).toMatchObject({ width: 16, pages: 1, colour: [1, 0, 0] });
 });
 
 test('a JPEG that lacks only its end marker is served, and one that lacks more is not', async () => {
@@ -89,7 +94,7 @@ test('an SVG is drawn as WebP, at its own size or the largest that fits', async 
   const { site, signer } = await startImageScene();
   const draw = (path, body) => imageAt(signer.pictureUrl(site.serve(path, { body })));
   const blue = '<rect width="100%" height="100%" fill="blue"/><script>alert(1)</script>';
-  const prolog = '\ufeff<?xml version="1.0"?>\n<!-- A chart -->\n<!DOCTYPE svg>';
+  const prolog = `\ufeff<?xml version="1.0"?>\n<!-- ${'A licence. '.repeat(1000)} -->\n<!DOCTYPE svg>`;
 
   expect(await draw('/chart', prolog + svg(blue))).toMatchObject({
     format: 'webp',

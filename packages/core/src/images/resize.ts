@@ -1,3 +1,4 @@
+import { KB } from '@freshet/base/bytes';
 import type { Clock } from '@freshet/base/clock';
 import { FetchError } from '@freshet/net';
 import pLimit from 'p-limit';
@@ -31,6 +32,8 @@ const SIZES = {
 /** A ThumbHash keeps so little that a larger sample would change nothing. */
 const HASH_SAMPLE = 64;
 const DECODE_SECONDS = 15;
+/** An SVG may begin with a long licence, or with many declarations. */
+const SNIFFED_BYTES = 64 * KB;
 const JPEG_END = Buffer.from([0xff, 0xd9]);
 
 /** Decoded pixels are the largest thing in memory, and sharp shares libuv's four threads with DNS and zlib. */
@@ -45,7 +48,7 @@ const SIGNATURES = [/^\xff\xd8\xff/, /^\x89PNG/, /^GIF8[79]a/, /^RIFF.{4}WEBP/s,
 
 /** Only these reach a decoder, though libvips would open many more. */
 function formatOf(source: Buffer): 'raster' | 'ico' | 'svg' {
-  const start = source.toString('latin1', 0, 4096);
+  const start = source.toString('latin1', 0, SNIFFED_BYTES);
   if (SIGNATURES.some((signature) => signature.test(start))) return 'raster';
   if (start.startsWith(ICO_SIGNATURE)) return 'ico';
   const firstTag = start.match(/<(!doctype html|html|svg)\b/i)?.[1];
@@ -55,6 +58,10 @@ function formatOf(source: Buffer): 'raster' | 'ico' | 'svg' {
     `it is ${firstTag ? 'an HTML page, ' : ''}not a JPEG, PNG, GIF, WebP, AVIF, ICO or SVG image`,
   );
 }
+
+/** libvips refuses an animated AVIF by its brand. Under the usual brand, it reads the still picture in the file. */
+const withStillBrand = (source: Buffer) =>
+  source.toString('latin1', 4, 12) === 'ftypavis' ? Buffer.from(source).fill('avif', 8, 12) : source;
 
 async function thumbhashOf(webp: Buffer): Promise<Buffer> {
   const { data, info } = await sharp(webp)
@@ -96,7 +103,8 @@ async function resizeRaster(source: Buffer, { size, maxPixels }: ResizeOptions):
 /** WebP that fits the size, never enlarged, upright, with alpha kept and metadata dropped. */
 export async function resize(source: Buffer, options: ResizeOptions): Promise<ResizedImage> {
   const format = formatOf(source);
-  const raster = format === 'svg' ? await rasterizeSvg(source, SIZES[options.size].box, options.clock) : source;
+  const raster =
+    format === 'svg' ? await rasterizeSvg(source, SIZES[options.size].box, options.clock) : withStillBrand(source);
   try {
     return await decoding(async () => resizeRaster(format === 'ico' ? await largestInIco(source) : raster, options));
   } catch (error) {

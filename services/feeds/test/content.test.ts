@@ -9,6 +9,8 @@ const TECHNICAL = `<p>In all, 10<sup>6</sup> users ran this on their own machine
 <table><tr><th>Plan</th><th>Disk</th><th>Price</th></tr><tr><td>Free</td><td></td><td>0</td></tr></table>
 <aside>Unplug the pump before you open the tank, or you will get very wet.</aside>
 <ul><li><input type="checkbox" checked> Dig the trench</li></ul>
+<p>Start the pump with <code><a href="/pump">prime()</a></code>, and then count down to the flood.</p>
+<ol reversed><li>Two buckets are left</li><li>One bucket is left</li></ol>
 <picture><source srcset="/tank.png 640w"><img alt="Tank"></picture>
 <p>Then add <math><mfrac><mn>1</mn><mn>3</mn></mfrac></math> cup of salt, and leave it all to stand overnight.</p>`;
 
@@ -20,6 +22,8 @@ function expectFaithful({ contentText, contentMarkdown }, origin) {
   for (const words of ['```py\nif a:\n  b()\n```', '| Free | | 0 |', '- [x] Dig', picture, '$\\frac{1}{3}$']) {
     expect(contentMarkdown).toContain(words);
   }
+  expect.soft(contentMarkdown).toContain(`[\`prime()\`](${origin}/pump)`);
+  expect.soft(contentMarkdown).toContain('- 2\\. Two buckets are left\n- 1\\. One bucket is left');
 }
 
 test('each form of content is given only when asked for, in a page and in a stream', async () => {

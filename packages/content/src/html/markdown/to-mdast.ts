@@ -104,8 +104,14 @@ function convert(node: Node, parent: Element): RootContent[] {
     case 'code':
     case 'kbd':
     case 'samp':
-    case 'var':
-      return inlineCode(node);
+    case 'var': {
+      // Markdown's code cannot hold a link, but a link can hold code.
+      const link = findTag(node, 'a');
+      const isAllLink = link && rawText(link) === rawText(node);
+      return isAllLink
+        ? convert({ ...link, children: [element('code', {}, link.children)] }, parent)
+        : inlineCode(node);
+    }
     case 'q':
       return [{ type: 'text', value: '"' }, ...contentOf(node), { type: 'text', value: '"' }];
     // A reading would split its word.
@@ -255,8 +261,18 @@ function list(source: Element): List[] {
   // A browser does not space out an item merely for holding a list.
   for (const item of items) item.spread = item.children.filter(({ type }) => type !== 'list').length > 1;
   const spread = items.length > 1 && items.some((item) => item.spread);
-  const start = Number(source.properties.start ?? 1);
-  return [{ type: 'list', ordered: source.tagName === 'ol', start, spread, children: items }];
+  const countsDown = 'reversed' in source.properties;
+  const start = Number(source.properties.start ?? (countsDown ? items.length : 1));
+  if (countsDown) for (const [index, item] of items.entries()) writeNumber(item, start - index);
+  return [{ type: 'list', ordered: source.tagName === 'ol' && !countsDown, start, spread, children: items }];
+}
+
+/** Markdown's lists only count up, so any other number is part of its item's text. */
+function writeNumber({ children }: ListItem, number: number): void {
+  const label = { type: 'text', value: `${number}. ` } as const;
+  const [first] = children;
+  if (first?.type === 'paragraph' || first?.type === 'heading') first.children.unshift(label);
+  else children.unshift({ type: 'paragraph', children: [label] });
 }
 
 function listItem(source: Element): ListItem {

@@ -7,8 +7,7 @@ import {
   createContextKey,
   type Interceptor,
 } from '@connectrpc/connect';
-import type { Compression, UniversalHandler, UniversalServerRequest } from '@connectrpc/connect/protocol';
-import { createAsyncIterable } from '@connectrpc/connect/protocol';
+import { createAsyncIterable, type UniversalHandler, type UniversalServerRequest } from '@connectrpc/connect/protocol';
 import { bufferOf } from '@freshet/base/bytes';
 import { refusal } from '@freshet/base/errors';
 import { ExportItemsResponseSchema, FeedsService, ImportItemsRequestSchema } from '@freshet/proto';
@@ -20,35 +19,21 @@ import { Upload, uploadKey, withoutFile } from './upload.ts';
 /** An RPC whose request carries a file. */
 export const isImport = ({ input }: DescMethod) => input.fields.some((field) => field.scalar === ScalarType.BYTES);
 
-type Handle = (request: UniversalServerRequest) => ReturnType<UniversalHandler>;
-
-/** Parsed, a JSON value can take thirty times its bytes. Compressed bytes of the largest size look like fewer than these. */
+/** Parsed, a JSON value can take thirty times its bytes. */
 const MAX_VALUES = 250_000;
 
-/** Gives a function that passes on the pieces of a request in JSON, which only its file's base64 may make large. */
-function valueCounter() {
+/** Connect's `textDecoder` for a request in JSON, which only its file's base64 may make large. */
+function decodeIfFewValues(bytes: Uint8Array): string {
+  const json = bufferOf(bytes);
   let count = 0;
-  return <Bytes extends Uint8Array>(bytes: Bytes): Bytes => {
-    const json = bufferOf(bytes);
-    for (const separator of Buffer.from('{[,')) {
-      for (let at = json.indexOf(separator); at >= 0; at = json.indexOf(separator, at + 1)) {
-        if (++count > MAX_VALUES)
-          throw refusal('INVALID_REQUEST', 'The request has too many values: send the file in base64.');
-      }
+  for (const separator of Buffer.from('{[,')) {
+    for (let at = json.indexOf(separator); at >= 0; at = json.indexOf(separator, at + 1)) {
+      if (++count > MAX_VALUES)
+        throw refusal('INVALID_REQUEST', 'The request has too many values: send the file in base64.');
     }
-    return bytes;
-  };
+  }
+  return new TextDecoder().decode(bytes);
 }
-
-async function* withFewValues(body: AsyncIterable<Uint8Array>) {
-  const counted = valueCounter();
-  for await (const chunk of body) yield counted(chunk);
-}
-
-const checkingValues = (compression: Compression): Compression => ({
-  ...compression,
-  decompress: (bytes, readMaxBytes) => compression.decompress(bytes, readMaxBytes).then(valueCounter()),
-});
 
 /** Saves a file that came small or compressed, and removes any file once its work has ended. */
 const withUpload: Interceptor = (next) => async (request) => {
@@ -63,7 +48,7 @@ const withUpload: Interceptor = (next) => async (request) => {
   }
 };
 
-async function withFileOnDisk(handler: Handle, request: UniversalServerRequest) {
+async function withFileOnDisk(handler: UniversalHandler, request: UniversalServerRequest) {
   const upload = new Upload();
   request.contextValues?.set(uploadKey, upload);
   const body = withoutFile(request.body as AsyncIterable<Uint8Array>, request.header, upload);
@@ -92,6 +77,10 @@ const setFileAside: Interceptor = (next) => async (request) => {
  * 8 MB holds the thread for over a second and takes 350 MB.
  */
 async function withNativeBase64(handler: UniversalHandler, request: UniversalServerRequest) {
+  const isConnectJson =
+    /^application\/json/i.test(request.header.get('content-type') ?? '') ||
+    (/[?&]encoding=json\b/.test(request.url) && request.method === 'GET');
+  if (!isConnectJson) return handler(request);
   const file = { bytes: new Uint8Array() };
   request.contextValues?.set(fileKey, file);
   request.header.set('accept-encoding', 'identity');
@@ -108,46 +97,29 @@ async function withNativeBase64(handler: UniversalHandler, request: UniversalSer
   return { ...reply, body: createAsyncIterable([body]) };
 }
 
-/** Gives a function that swaps the handler of such an RPC for one that suits it, and leaves any other. */
-export function fileHandlers(options: ConnectRouterOptions, register: (router: ConnectRouter) => void) {
-  function handlersWith(limits: ConnectRouterOptions) {
-    const router = createConnectRouter({ ...options, ...limits });
+/** The handler that suits such an RPC, in place of its usual one. Any other RPC keeps its own. */
+export function withRoomForFile(
+  usual: UniversalHandler,
+  options: ConnectRouterOptions,
+  register: (router: ConnectRouter) => void,
+): UniversalHandler {
+  const { method } = usual;
+  function remade(interceptor: Interceptor, changes?: ConnectRouterOptions) {
+    const interceptors = [...(options.interceptors ?? []), interceptor];
+    const router = createConnectRouter({ ...options, ...changes, interceptors });
     register(router);
-    return new Map(router.handlers.map((handler) => [handler.method, handler]));
+    return router.handlers.find((handler) => handler.method === method) ?? usual;
   }
-  const forImports: ConnectRouterOptions = {
+  const through = (wrap: typeof withFileOnDisk, handler: UniversalHandler) =>
+    Object.assign((request: UniversalServerRequest) => wrap(handler, request), usual);
+
+  if (method === FeedsService.method.exportItems) return through(withNativeBase64, remade(setFileAside));
+  if (!isImport(method)) return usual;
+  const jsonOptions = { ...options.jsonOptions, textDecoder: { decode: decodeIfFewValues } };
+  const handler = remade(withUpload, {
     readMaxBytes: MAX_IMPORT_SIZE,
     binaryOptions: { readUnknownFields: false },
-    interceptors: [...(options.interceptors ?? []), withUpload],
-  };
-  const forBinaryImports = handlersWith(forImports);
-  const forJsonImports = handlersWith({
-    ...forImports,
-    acceptCompression: options.acceptCompression?.map(checkingValues),
+    jsonOptions,
   });
-  const forExports = handlersWith({ interceptors: [...(options.interceptors ?? []), setFileAside] });
-
-  return (usual: UniversalHandler): UniversalHandler => {
-    const { method } = usual;
-    const typeOf = ({ header }: UniversalServerRequest) => header.get('content-type') ?? '';
-    const swapFor = (handle: Handle) => Object.assign(handle, usual);
-    const by = (handlers: typeof forExports) => handlers.get(method) ?? usual;
-    if (method === FeedsService.method.exportItems) {
-      return swapFor((request) => {
-        const handler = by(forExports);
-        const isConnectJson =
-          /^application\/json/i.test(typeOf(request)) ||
-          (/[?&]encoding=json\b/.test(request.url) && request.method === 'GET');
-        return isConnectJson ? withNativeBase64(handler, request) : handler(request);
-      });
-    }
-    if (!isImport(method)) return usual;
-    const handleImport: Handle = (request) =>
-      /json/i.test(typeOf(request))
-        ? by(forJsonImports)({ ...request, body: withFewValues(request.body as AsyncIterable<Uint8Array>) })
-        : by(forBinaryImports)(request);
-    return swapFor(
-      method === FeedsService.method.importItems ? (request) => withFileOnDisk(handleImport, request) : handleImport,
-    );
-  };
+  return method === FeedsService.method.importItems ? through(withFileOnDisk, handler) : handler;
 }

@@ -1,4 +1,4 @@
-import { create, createRegistry, type DescFile, fromBinary, type MessageInitShape, toBinary } from '@bufbuild/protobuf';
+import { createRegistry, type DescFile, type MessageInitShape, toBinary } from '@bufbuild/protobuf';
 import { FileDescriptorProtoSchema } from '@bufbuild/protobuf/wkt';
 import { Code, type ConnectRouter } from '@connectrpc/connect';
 import * as v1 from './gen/grpc/reflection/v1/reflection_pb.ts';
@@ -7,13 +7,12 @@ import * as v1alpha from './gen/grpc/reflection/v1alpha/reflection_pb.ts';
 type Question = v1.ServerReflectionRequest['messageRequest'];
 type Answer = MessageInitShape<typeof v1.ServerReflectionResponseSchema>['messageResponse'];
 
+/** They differ only in the name of their package. */
+const VERSIONS = [v1.ServerReflection, v1alpha.ServerReflection as unknown as typeof v1.ServerReflection];
+
 /** Serves both versions of gRPC server reflection, for the services already on the router. */
 export function addReflection(router: ConnectRouter): void {
-  const services = [
-    ...new Set(router.handlers.map(({ service }) => service)),
-    v1.ServerReflection,
-    v1alpha.ServerReflection,
-  ];
+  const services = [...new Set(router.handlers.map(({ service }) => service)), ...VERSIONS];
   const files = withImports(services.map(({ file }) => file));
   const types = createRegistry(...files);
 
@@ -40,27 +39,12 @@ export function addReflection(router: ConnectRouter): void {
     }
   }
 
-  const respond = (request: v1.ServerReflectionRequest) =>
-    create(v1.ServerReflectionResponseSchema, {
-      validHost: request.host,
-      originalRequest: request,
-      messageResponse: answer(request.messageRequest),
+  for (const { method } of VERSIONS) {
+    router.rpc(method.serverReflectionInfo, async function* (requests) {
+      for await (const request of requests)
+        yield { validHost: request.host, originalRequest: request, messageResponse: answer(request.messageRequest) };
     });
-
-  router.rpc(v1.ServerReflection.method.serverReflectionInfo, async function* (requests) {
-    for await (const request of requests) yield respond(request);
-  });
-  // The two versions have the same bytes on the wire.
-  router.rpc(v1alpha.ServerReflection.method.serverReflectionInfo, async function* (requests) {
-    for await (const request of requests) {
-      const upgraded = fromBinary(
-        v1.ServerReflectionRequestSchema,
-        toBinary(v1alpha.ServerReflectionRequestSchema, request),
-      );
-      const response = toBinary(v1.ServerReflectionResponseSchema, respond(upgraded));
-      yield fromBinary(v1alpha.ServerReflectionResponseSchema, response);
-    }
-  });
+  }
 }
 
 function withImports(files: DescFile[]): DescFile[] {

@@ -1,7 +1,6 @@
 import { Code, type ConnectError } from '@connectrpc/connect';
 import { codeToHttpStatus } from '@connectrpc/connect/protocol-connect';
-import type { Clock } from '@freshet/base/clock';
-import { unlessAborted } from '@freshet/base/clock';
+import { type Clock, unlessAborted } from '@freshet/base/clock';
 import { detailOf, refusal } from '@freshet/base/errors';
 import type { Access, Caller, Principal } from '@freshet/core/access';
 import { ErrorReason } from '@freshet/proto';

@@ -18,7 +18,7 @@ import { LIGHT } from '@freshet/base/budget';
 import { KB } from '@freshet/base/bytes';
 import { unlessAborted } from '@freshet/base/clock';
 import { type Access, callerKey, requireRole } from '@freshet/core/access';
-import { fileHandlers, isImport } from './file-rpcs.ts';
+import { isImport, withRoomForFile } from './file-rpcs.ts';
 import { BODY_WEIGHT, type Call, type Gate } from './gate.ts';
 import { isHealthMethod } from './health.ts';
 import { encodeJson, type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
@@ -68,10 +68,9 @@ export function createRpcServer(gate: Gate, access: Access, register: (router: C
     contextValues: (request) => createContextValues().set(callKey, calls.get(request)),
     routes(router) {
       register(router);
-      const handlerWithRoom = fileHandlers(options, register);
       router.handlers.forEach((handler, i) => {
         methods.set(handler.requestPath, handler.method);
-        router.handlers[i] = limitTransfers(handlerWithRoom(handler));
+        router.handlers[i] = limitTransfers(withRoomForFile(handler, options, register));
       });
     },
   });

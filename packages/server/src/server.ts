@@ -15,7 +15,7 @@ export interface ServerOptions extends Omit<GateOptions, 'clock'> {
   /** Picks `settings.port` or `settings.collectorPort`. */
   service: 'feeds' | 'collector';
   settings: Settings;
-  /** Registers the RPCs, once for each limit on a request's size. */
+  /** Registers the RPCs, and is called again for each RPC that takes or gives a file. */
   routes(router: ConnectRouter): void;
   httpRoutes?: Route[];
   isReady(): Promise<boolean>;

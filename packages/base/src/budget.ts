@@ -61,7 +61,6 @@ export interface Claim {
 interface Holder extends Claimant {
   size: number;
   isClosed: boolean;
-  stalledAt?: number;
   wait?: { size: number; end(error?: unknown): void };
 }
 
@@ -79,13 +78,15 @@ const wanted = ({ wait, size }: Holder) => (wait ? wait.size - size : 0);
 export class Budget {
   /** Called for each client that is cut off. */
   onCutOff = () => {};
+  /** What all claims hold, and what those that wait ask for. Only the budget changes these. */
+  held = 0;
+  waiting = 0;
   readonly #limits: Required<BudgetLimits>;
   readonly #heldByOwner = new Map<Claimant['owner'], number>();
   /** The first owner is next, and then goes to the back. */
   readonly #queues = new Map<Claimant['owner'], Holder[]>();
-  readonly #stalled = new Set<Holder>();
-  #held = 0;
-  #waiting = 0;
+  /** Since when each has waited for its client, the earliest first. */
+  readonly #stalled = new Map<Holder, number>();
   /** The claim that may go past the size. Without one, claims that must grow could wait for each other for ever. */
   #overdrawn: Holder | undefined;
   #isSweepSet = false;
@@ -95,14 +96,6 @@ export class Budget {
     limits: BudgetLimits,
   ) {
     this.#limits = { reserve: 0, share: Infinity, maxWaiting: Infinity, longestWait: Infinity, ...limits };
-  }
-
-  get held(): number {
-    return this.#held;
-  }
-
-  get waiting(): number {
-    return this.#waiting;
   }
 
   heldBy(owner: Claimant['owner']): number {
@@ -147,8 +140,7 @@ export class Budget {
         if (holder.isClosed) return;
         if (unsent !== undefined) this.#settle(holder, unsent);
         if (holder.size === 0) return;
-        holder.stalledAt ??= this.clock.now();
-        this.#stalled.add(holder);
+        if (!this.#stalled.has(holder)) this.#stalled.set(holder, this.clock.now());
         this.#sweepSoon();
       },
       release,
@@ -161,7 +153,7 @@ export class Budget {
 
   #tryHold(holder: Holder, size: number): boolean {
     if (size <= holder.size) {
-      this.#endStall(holder);
+      this.#stalled.delete(holder);
       return true;
     }
     return !holder.isClosed && !holder.wait && this.#grant(holder, size, this.#queues.size > 0);
@@ -173,7 +165,7 @@ export class Budget {
     const ownersOthers = this.heldBy(holder.owner) - holder.size;
     const isLight = size <= reserve * TINY || ownersOthers + size <= reserve / 4;
     const isWithinShare = isLight || holder.isUnbounded || ownersOthers < share;
-    const total = this.#held - (this.#overdrawn?.size ?? 0) - holder.size + size;
+    const total = this.held - (this.#overdrawn?.size ?? 0) - holder.size + size;
     const fits = isLight ? total <= room + reserve : total <= room && isWithinShare && !isBehindOthers;
     if (!fits && this.#overdrawn !== holder) {
       const needsOverdraft = holder.size > 0 || (size > room && isWithinShare);
@@ -192,14 +184,14 @@ export class Budget {
       signal?.throwIfAborted();
       if (holder.isClosed) throw busy();
       holder.wait?.end(busy());
-      this.#endStall(holder);
+      this.#stalled.delete(holder);
       const queue = this.#queues.get(owner) ?? [];
       const queued = isPatient ? 0 : size - holder.size;
       const end = (error?: unknown) => {
         cancelTimer?.();
         signal?.removeEventListener('abort', onAbort);
         holder.wait = undefined;
-        this.#waiting -= queued;
+        this.waiting -= queued;
         queue.splice(queue.indexOf(holder), 1);
         if (queue.length === 0) this.#queues.delete(owner);
         if (error) reject(error);
@@ -214,13 +206,13 @@ export class Budget {
       const cancelTimer = isTimed ? this.clock.after(longestWait, () => giveUp(busy())) : undefined;
       signal?.addEventListener('abort', onAbort);
       holder.wait = { size, end };
-      this.#waiting += queued;
+      this.waiting += queued;
       // What has begun goes before its owner's new work, since it holds room until it is done.
       const firstNew = holder.size > 0 ? queue.findIndex((other) => other.size === 0) : -1;
       queue.splice(firstNew < 0 ? queue.length : firstNew, 0, holder);
       this.#queues.set(owner, queue);
       this.#admitWaiting();
-      while (this.#waiting > Math.max(maxWaiting, queued)) this.#newestOfGreediest()?.wait?.end(busy());
+      while (this.waiting > Math.max(maxWaiting, queued)) this.#newestOfGreediest()?.wait?.end(busy());
     });
   }
 
@@ -249,9 +241,9 @@ export class Budget {
 
   #resize(holder: Holder, size: number): void {
     addToCount(this.#heldByOwner, holder.owner, size - holder.size);
-    this.#held += size - holder.size;
+    this.held += size - holder.size;
     holder.size = size;
-    this.#endStall(holder);
+    this.#stalled.delete(holder);
   }
 
   /** The claim will not grow again. */
@@ -261,13 +253,8 @@ export class Budget {
     this.#admitWaiting();
   }
 
-  #endStall(holder: Holder): void {
-    holder.stalledAt = undefined;
-    this.#stalled.delete(holder);
-  }
-
   #sweepSoon(): void {
-    const isShort = this.#queues.size > 0 || this.#held > this.#limits.size + this.#limits.reserve;
+    const isShort = this.#queues.size > 0 || this.held > this.#limits.size + this.#limits.reserve;
     if (this.#isSweepSet || this.#stalled.size === 0 || !isShort) return;
     this.#isSweepSet = true;
     this.clock.after(GRACE / 4, () => {
@@ -279,9 +266,9 @@ export class Budget {
 
   /** Cuts off those that have stalled longest, until there will be room for all that wait. */
   #cutOffStalled(): void {
-    let excess = this.#held + sumOf([...this.#queues.values()].flat(), wanted) - this.#limits.size;
-    for (const holder of [...this.#stalled]) {
-      const { size, stalledAt = Infinity } = holder;
+    let excess = this.held + sumOf([...this.#queues.values()].flat(), wanted) - this.#limits.size;
+    for (const [holder, stalledAt] of this.#stalled) {
+      const { size } = holder;
       if (excess <= 0 || this.clock.now() < stalledAt + GRACE + (size / MB) * SECOND) continue;
       excess -= size;
       this.#settle(holder, 0);

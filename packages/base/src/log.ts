@@ -40,9 +40,7 @@ export function createLogger(settings: Settings, destination?: LogDestination): 
   );
 }
 
-function forMachines(record: LogRecord): string[] {
-  return [JSON.stringify(record)];
-}
+const forMachines = (record: LogRecord) => [JSON.stringify(record)];
 
 function forPeople({ time, level, msg = '', err, ...fields }: LogRecord): string[] {
   const clockTime = new Date(time).toTimeString().slice(0, 8);

@@ -3,7 +3,7 @@
 export type Attributes = Record<string, string | number | boolean | undefined>;
 
 /** `traceparent`, and `tracestate` if there is one. */
-export type TraceHeaders = Record<string, string | string[] | undefined>;
+type TraceHeaders = Record<string, string | string[] | undefined>;
 
 export interface Span {
   /** Makes it the parent of the spans that `work` starts, now or later. */

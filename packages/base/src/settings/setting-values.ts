@@ -101,30 +101,25 @@ export const host: Format<string> = {
   },
 };
 
-export const baseUrl: Format<string> = {
-  expected: 'an http or https URL without credentials, query or fragment',
-  read(text) {
-    const url = URL.parse(text);
-    if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || /[?#*]/.test(text)) return;
-    return url.origin + url.pathname.replace(/\/+$/, '');
-  },
-};
+function httpUrl(expected: string, read: (url: URL, text: string) => string | undefined): Format<string> {
+  return {
+    expected: `an http or https URL ${expected}`,
+    read(text) {
+      const url = URL.parse(text);
+      return url && /^https?:$/.test(url.protocol) ? read(url, text) : undefined;
+    },
+  };
+}
 
-export const webUrl: Format<string> = {
-  expected: 'an http or https URL without credentials',
-  read(text) {
-    const url = URL.parse(text);
-    return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url.href : undefined;
-  },
-};
+export const baseUrl = httpUrl('without credentials, query or fragment', (url, text) =>
+  url.username || url.password || /[?#*]/.test(text) ? undefined : url.origin + url.pathname.replace(/\/+$/, ''),
+);
 
-export const proxyUrl: Format<string> = {
-  expected: 'an http or https URL without a path, such as http://user:password@proxy.example.com:3128',
-  read(text) {
-    const url = URL.parse(text);
-    return url && /^https?:$/.test(url.protocol) && url.pathname + url.search + url.hash === '/' ? url.href : undefined;
-  },
-};
+export const webUrl = httpUrl('without credentials', (url) => (url.username || url.password ? undefined : url.href));
+
+export const proxyUrl = httpUrl('without a path, such as http://user:password@proxy.example.com:3128', (url) =>
+  url.pathname + url.search + url.hash === '/' ? url.href : undefined,
+);
 
 export const origin: Format<string> = {
   expected: 'an origin such as https://app.example.com, without a path or wildcard',

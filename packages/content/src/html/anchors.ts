@@ -6,13 +6,10 @@ import type { Element } from './tree.ts';
  * prefix made from the content's address: it can shadow no global of a host page, and no id of another item there.
  */
 export class Anchors {
-  readonly #baseUrl: string;
   readonly #targets = new Map<string, Element>();
   readonly #links: Element[] = [];
 
-  constructor(baseUrl: string) {
-    this.#baseUrl = baseUrl;
-  }
+  constructor(private readonly baseUrl: string) {}
 
   addTarget(name: string, target: Element): void {
     if (!this.#targets.has(name)) this.#targets.set(name, target);
@@ -25,7 +22,7 @@ export class Anchors {
   /** A link whose target is not in the content goes on pointing at the publisher's page. */
   join(): void {
     if (this.#links.length === 0 || this.#targets.size === 0) return;
-    const page = URL.parse('#', this.#baseUrl)?.href ?? '#';
+    const page = URL.parse('#', this.baseUrl)?.href ?? '#';
     const prefix = `freshet-${createHash('sha256').update(page).digest('hex').slice(0, 6)}`;
     let count = 0;
     for (const link of this.#links) {

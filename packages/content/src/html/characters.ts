@@ -1,7 +1,6 @@
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to remove
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-const UNESCAPES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"' };
 
 /** Text that a database and a terminal both accept: no lone surrogates, and no controls but tab and line feed. */
 export function printable(text: string): string {
@@ -26,9 +25,4 @@ export function escapeHtml(text: string): string {
 /** Escapes text that stands between tags, where a quotation mark is harmless. */
 export function escapeText(text: string): string {
   return /[&<>]/.test(text) ? text.replace(/[&<>]/g, (character) => ESCAPES[character] ?? character) : text;
-}
-
-/** The inverse of `escapeHtml`, and so of the only escapes that sanitised HTML holds. */
-export function unescapeHtml(html: string): string {
-  return html.replace(/&(?:amp|lt|gt|quot);/g, (entity) => UNESCAPES[entity] ?? entity);
 }

@@ -11,14 +11,9 @@ const PIXEL_ENDPOINT =
 const FORMULA =
   /\/latex\.php\?|\/\/latex\.codecogs\.com\/|\/media\/math\/render\/|\/quicklatex\.com-|\/(?:mime|math)tex\.cgi\?/;
 
-function withoutQuery(url: string): string {
-  const end = url.search(/[?#]/);
-  return end < 0 ? url : url.slice(0, end);
-}
+export const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
 
-export function isEmoji(url: string): boolean {
-  return EMOJI.test(withoutQuery(url));
-}
+export const isEmoji = (url: string): boolean => EMOJI.test(withoutQuery(url));
 
 /** A picture drawn from TeX, which its `alt` holds. */
 export function isFormula(url: string): boolean {

@@ -5,13 +5,7 @@ import { type Head, headMarkup, metaContents, readHead } from './head.ts';
 import { htmlToText } from './sanitize.ts';
 import { httpUrl } from './url.ts';
 
-export interface Ogp {
-  imageUrl: string;
-  // Each is one line of plain text, of at most 1,000 characters.
-  title: string;
-  description: string;
-}
-
+/** Of a title or a description, each of which is one line of plain text. */
 const MAX_TEXT_LENGTH = 1000;
 const IMAGE_KEYS = ['og:image', 'og:image:secure_url', 'og:image:url', 'twitter:image', 'twitter:image:src'];
 const TITLE_KEYS = ['og:title', 'twitter:title'];
@@ -34,7 +28,7 @@ const REFRESH_SEARCH_BYTES = 16 * 1024;
 const capped = (text: string) => text.slice(0, MAX_TEXT_LENGTH).replace(/[\ud800-\udbff]$/, '');
 
 /** The Open Graph image, title and description of a page, or else its Twitter Card's. The page may be cut short. */
-export function readOgp(html: string, pageUrl: string): Ogp {
+export function readOgp(html: string, pageUrl: string) {
   const head = readHead(html, pageUrl);
   const [content = ''] = metaContents(head, DESCRIPTION_KEYS);
   const description = LOOKS_LIKE_HTML.test(content) ? htmlToText(content) : oneLine(content);

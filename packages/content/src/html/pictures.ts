@@ -1,24 +1,17 @@
-import { imageSource, isEmoji, isInvisible, isLazy } from './image-urls.ts';
+import { imageSource, isEmoji, isInvisible, isLazy, withoutQuery } from './image-urls.ts';
 import { type Attributes, type Element, element, findAll, findTag, rawText, text } from './tree.ts';
 
 /** An inline drawing that is no wider than this is an icon. */
 const MAX_ICON_WIDTH = 64;
 
-const fileName = (url = '') =>
-  url
-    .replace(/[?#].*/s, '')
-    .split('/')
-    .at(-1);
+const fileName = (url = '') => withoutQuery(url).split('/').at(-1);
 
 /** Makes one `<img>` of each picture, however many a lazy loader wrote for it. */
 export class Pictures {
-  readonly #baseUrl: string;
   /** The latest picture, until text follows it. */
   #latest: { image: Element; isLazy: boolean; isFollowedByPlaceholder: boolean } | undefined;
 
-  constructor(baseUrl: string) {
-    this.#baseUrl = baseUrl;
-  }
+  constructor(private readonly baseUrl: string) {}
 
   passText(value: string): void {
     if (this.#latest && value.trim() !== '') this.#latest = undefined;
@@ -26,7 +19,7 @@ export class Pictures {
 
   /** What to show for an `<img>`, if anything. `isFallback` says that it is for browsers that run no script. */
   show(attributes: Attributes, isFallback: boolean): Element | undefined {
-    const src = imageSource(attributes, this.#baseUrl);
+    const src = imageSource(attributes, this.baseUrl);
     const latest = this.#latest;
     if (!src) {
       if (latest) latest.isFollowedByPlaceholder = true;
@@ -58,13 +51,13 @@ export class Pictures {
   /** The attributes of the `<img>` in a `<picture>`, with a `<source>`'s address if it has none of its own. */
   attributesOf(picture: Element): Attributes {
     const own = findTag(picture, 'img')?.properties ?? {};
-    if (isInvisible(own) || imageSource(own, this.#baseUrl)) return own;
+    if (isInvisible(own) || imageSource(own, this.baseUrl)) return own;
     const sources = findAll(picture, ({ tagName }) => tagName === 'source' || tagName === 'img').map(
       ({ properties }) => properties,
     );
     // A source without a media query suits every screen and colour scheme.
     const src = [...sources.filter(({ media }) => !media), ...sources]
-      .map((source) => imageSource(source, this.#baseUrl))
+      .map((source) => imageSource(source, this.baseUrl))
       .find(Boolean);
     return src ? { ...own, src } : own;
   }

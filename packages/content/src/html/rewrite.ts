@@ -43,14 +43,12 @@ export function rewrite(root: Element, baseUrl: string): Element {
 }
 
 class Rewriter {
-  readonly #baseUrl: string;
   readonly #anchors: Anchors;
   readonly #pictures: Pictures;
   #urlCharacters = 0;
   #depth = 0;
 
-  constructor(baseUrl: string) {
-    this.#baseUrl = baseUrl;
+  constructor(private readonly baseUrl: string) {
     this.#anchors = new Anchors(baseUrl);
     this.#pictures = new Pictures(baseUrl);
   }
@@ -142,7 +140,7 @@ class Rewriter {
 
   #link(source: Element, place: Place): Element {
     const { href = '', title, id, name } = source.properties;
-    const link = this.#linkTo(linkUrl(href, this.#baseUrl), title);
+    const link = this.#linkTo(linkUrl(href, this.baseUrl), title);
     keepDirection(source, link);
     this.#anchors.addLink(link);
     if (id) this.#anchors.addTarget(id, link);
@@ -174,7 +172,7 @@ class Rewriter {
   /** A player or a frame becomes a link to what it shows. What it holds is for browsers that cannot show that. */
   #embed(source: Element): Element | undefined {
     for (const { properties } of [source, ...findAll(source, ({ tagName }) => tagName === 'source')]) {
-      const url = httpUrl(properties['data-src'] || properties.src || properties.data || '', this.#baseUrl);
+      const url = httpUrl(properties['data-src'] || properties.src || properties.data || '', this.baseUrl);
       if (!url || isInvisible(properties)) continue;
       const title = (properties.title ?? source.properties.title ?? '').trim();
       if (SVG_FILE.test(url)) return this.#image({ src: url, alt: title });

@@ -1,5 +1,6 @@
+import { decodeXML } from 'entities';
 import { toSafeHtml } from './allow-list.ts';
-import { escapeHtml, oneLine, printable, unescapeHtml } from './characters.ts';
+import { escapeHtml, oneLine, printable } from './characters.ts';
 import { isRealImage } from './image-urls.ts';
 import { parseHtml, unlessTooComplex } from './parse.ts';
 import { rewrite } from './rewrite.ts';
@@ -71,13 +72,13 @@ const IMAGE = /<img src="([^"]*)"/g;
 
 /** Replaces the URL of every image in the output of `sanitize`. */
 export function rewriteImages(sanitizedHtml: string, rewrite: (src: string) => string): string {
-  return sanitizedHtml.replace(IMAGE, (_, src: string) => `<img src="${escapeHtml(rewrite(unescapeHtml(src)))}"`);
+  return sanitizedHtml.replace(IMAGE, (_, src: string) => `<img src="${escapeHtml(rewrite(decodeXML(src)))}"`);
 }
 
 /** The URL of the first real image in the output of `sanitize`, or ''. */
 export function firstImage(sanitizedHtml: string): string {
   for (const [, src = ''] of sanitizedHtml.matchAll(IMAGE)) {
-    const url = unescapeHtml(src);
+    const url = decodeXML(src);
     if (isRealImage(url)) return url;
   }
   return '';

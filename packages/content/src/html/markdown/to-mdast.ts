@@ -145,16 +145,9 @@ function convert(node: Node, parent: Element): RootContent[] {
 }
 
 function convertBlock(block: Element): RootContent[] {
+  const depth = Number(/^h(\d)$/.exec(block.tagName)?.[1]) as Heading['depth'];
+  if (depth) return [{ type: 'heading', depth, children: inOneLine(block, SPACE) }];
   switch (block.tagName) {
-    case 'h1':
-    case 'h2':
-    case 'h3':
-    case 'h4':
-    case 'h5':
-    case 'h6':
-      return [
-        { type: 'heading', depth: Number(block.tagName[1]) as Heading['depth'], children: inOneLine(block, SPACE) },
-      ];
     case 'blockquote':
       return [{ type: 'blockquote', children: blocksOf(block) }];
     case 'hr':
@@ -215,12 +208,9 @@ function inOneLine(parent: Element, lineBreak: PhrasingContent): PhrasingContent
   const joined: PhrasingContent[] = [];
   for (const line of linesOf({ type: 'root', children: blocksOf(parent) })) {
     if (joined.length > 0) append(joined, { type: 'break' });
+    const start = line.findIndex((node) => !isSpace(node));
     const end = line.findLastIndex((node) => !isSpace(node)) + 1;
-    for (const node of line.slice(
-      line.findIndex((node) => !isSpace(node)),
-      end,
-    ))
-      append(joined, node);
+    for (const node of line.slice(start, end)) append(joined, node);
   }
   return joined.map(unbroken);
 }

@@ -32,25 +32,21 @@ subscribe('tracing:postgres:connect:error', (attempt) => {
 
 const MAX_CAUSE_DEPTH = 8;
 
-/** The error, its cause, and so on. */
-function chainOf(error: unknown): object[] {
-  const chain: object[] = [];
-  for (let link = error; link instanceof Object && chain.length < MAX_CAUSE_DEPTH; ) {
-    chain.push(link);
-    link = 'cause' in link ? link.cause : undefined;
-  }
-  return chain;
+/** Whether the error passes `test`, or its cause does, and so on. */
+function isCausedBy(error: unknown, test: (link: object) => boolean, depth = MAX_CAUSE_DEPTH): boolean {
+  if (!(error instanceof Object) || depth === 0) return false;
+  return test(error) || ('cause' in error && isCausedBy(error.cause, test, depth - 1));
 }
 
 /** Whether the database, rather than the query, is at fault, so that trying again later may work. */
 export const isDatabaseUnavailable = (error: unknown): boolean =>
-  chainOf(error).some((link) => {
+  isCausedBy(error, (link) => {
     const code = codeOf(link) ?? '';
     return WHILE_CONNECTING in link || DRIVER_CODES.has(code) || SERVER_CODES.test(code);
   });
 
 /** Whether a statement was cancelled for taking too long. That may be the statement's own fault. */
-export const isStatementTimeout = (error: unknown): boolean => chainOf(error).some((link) => codeOf(link) === '57014');
+export const isStatementTimeout = (error: unknown): boolean => isCausedBy(error, (link) => codeOf(link) === '57014');
 
 /** An error's first line, to end a sentence with. */
 export function reasonOf(error: unknown): string {

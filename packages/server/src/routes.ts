@@ -18,6 +18,7 @@ export interface BareExchange {
 }
 
 export interface Exchange extends BareExchange {
+  query(): URLSearchParams;
   /** Aborts when the client leaves or the deadline passes. */
   signal(): AbortSignal;
   /** Reads the body as it was sent; call it once the request is known to be wanted. */
@@ -129,6 +130,7 @@ export function createRouteServer(gate: Gate, access: Access, clock: Clock, rout
         response,
         path,
         requestId: call.id,
+        query: () => new URLSearchParams(request.url?.slice(path.length)),
         signal: () => call.signal,
         readBody: (maxSize) => readBody(call, maxSize),
         signIn: (credential) => signIn(call, credential),

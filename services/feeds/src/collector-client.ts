@@ -1,6 +1,6 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
-import type { DescMethodUnary } from '@bufbuild/protobuf';
+import type { DescMethodUnary, Message } from '@bufbuild/protobuf';
 import { type CallOptions, Code, ConnectError, type ConnectRouter, type Transport } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-node';
 import { MINUTE, SECOND } from '@freshet/base/clock';
@@ -53,14 +53,8 @@ export const askCollector = <Request, Response>(
 /** Serves the collector's services by passing each call on, with the caller's token and never our own. */
 export function forwardToCollector(router: ConnectRouter, transport: Transport): void {
   for (const method of [...CollectorService.methods, ...WebhooksService.methods] as DescMethodUnary[]) {
-    router.rpc(method, async (request, call) => {
-      const caller = callerOf(call);
-      const { signal, timeoutMs, headers } = onBehalfOf(caller);
-      try {
-        return (await transport.unary(method, signal, timeoutMs, headers, request)).message;
-      } catch (error) {
-        throw explainOutage(error, caller);
-      }
-    });
+    const send = async (request: Message, { signal, timeoutMs, headers }: CallOptions) =>
+      (await transport.unary(method, signal, timeoutMs, headers, request)).message;
+    router.rpc(method, (request, call) => askCollector(callerOf(call), send, request));
   }
 }

@@ -3,8 +3,7 @@ import { MB } from '@freshet/base/bytes';
 import { type Database, secrets } from '@freshet/db';
 import { like } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
-import type { Keyring } from '../secrets/index.ts';
-import { isSameSecret } from '../secrets/index.ts';
+import { isSameSecret, type Keyring } from '../secrets/index.ts';
 import type { ImageSize } from './resize.ts';
 
 export const IMAGE_ROUTE = '/images/';

@@ -21,8 +21,6 @@ const MAX_LOGIN_SIZE = 16 * KB;
 /** Room for 50,000 item ids in their long form. */
 const MAX_FORM_SIZE = 4 * MB;
 
-const queryOf = ({ request, path }: Exchange) => new URLSearchParams(request.url?.slice(path.length));
-
 async function parseMultipart(body: Buffer, type: string): Promise<[string, string][]> {
   const form = await new Response(new Uint8Array(body), { headers: { 'content-type': type } }).formData().catch(() => {
     throw invalid('the body', 'is not the multipart form that its Content-Type says');
@@ -33,11 +31,11 @@ async function parseMultipart(body: Buffer, type: string): Promise<[string, stri
 /** Those of the query and of the body together. */
 async function readParams(exchange: Exchange, maxSize: number): Promise<URLSearchParams> {
   const { method, headers } = exchange.request;
-  if (method !== 'POST') return queryOf(exchange);
+  if (method !== 'POST') return exchange.query();
   const body = await exchange.readBody(maxSize);
   const type = headers['content-type'] ?? '';
   const params = new URLSearchParams(/^multipart\//i.test(type) ? await parseMultipart(body, type) : body.toString());
-  for (const [name, value] of queryOf(exchange)) params.append(name, value);
+  for (const [name, value] of exchange.query()) params.append(name, value);
   return params;
 }
 
@@ -72,22 +70,6 @@ async function readCall(app: App, exchange: Exchange) {
 }
 
 type Handler = (app: App, exchange: Exchange) => Promise<void>;
-type Translation<Answer> = (app: App, caller: Caller, params: URLSearchParams) => Promise<Answer>;
-
-const answersJson =
-  (translate: Translation<object>): Handler =>
-  async (app, exchange) => {
-    const { caller, params } = await readCall(app, exchange);
-    await sendJson(exchange, JSON.stringify(await translate(app, caller, params)));
-  };
-
-const answersOk =
-  (translate: Translation<void>): Handler =>
-  async (app, exchange) => {
-    const { caller, params } = await readCall(app, exchange);
-    await translate(app, caller, params);
-    sendText(exchange.response, 200, 'OK');
-  };
 
 /** The stream that may follow `stream/contents/`, raw or percent-encoded. A plus stands for itself. */
 function streamInPath({ path }: Exchange): string {
@@ -98,13 +80,23 @@ function streamInPath({ path }: Exchange): string {
   }
 }
 
-const answersItems =
-  (translate: Translation<AsyncIterable<string[]>>): Handler =>
+/** Gives nothing for a change, and a list of items as JSON in parts. */
+type Translation = (
+  app: App,
+  caller: Caller,
+  params: URLSearchParams,
+) => Promise<AsyncIterable<string[]> | object> | Promise<void>;
+
+const answers =
+  (translate: Translation): Handler =>
   async (app, exchange) => {
     const { caller, params } = await readCall(app, exchange);
     const stream = streamInPath(exchange);
     if (stream) params.set('s', stream);
-    await streamJson(exchange, await translate(app, caller, params));
+    const answer = await translate(app, caller, params);
+    if (!answer) sendText(exchange.response, 200, 'OK');
+    else if (Symbol.asyncIterator in answer) await streamJson(exchange, answer);
+    else await sendJson(exchange, JSON.stringify(answer));
   };
 
 const sendToken: Handler = async (app, exchange) =>
@@ -116,7 +108,7 @@ const exportOpml: Handler = async (app, exchange) => {
 };
 
 const importOpml: Handler = async (app, exchange) => {
-  const caller = await signIn(app, exchange, tokenInHeader(exchange) ?? queryOf(exchange).get('T'));
+  const caller = await signIn(app, exchange, tokenInHeader(exchange) ?? exchange.query().get('T'));
   await askCollector(caller, app.collector.importOpml, { opml: await exchange.readBody(MAX_OPML_SIZE) });
   sendText(exchange.response, 200, 'OK');
 };
@@ -125,24 +117,24 @@ const importOpml: Handler = async (app, exchange) => {
 const READS: Record<string, Handler> = {
   '/accounts/ClientLogin': clientLogin,
   [`${API}token`]: sendToken,
-  [`${API}user-info`]: answersJson(userInfo),
-  [`${API}tag/list`]: answersJson(tagList),
-  [`${API}subscription/list`]: answersJson(subscriptionList),
+  [`${API}user-info`]: answers(userInfo),
+  [`${API}tag/list`]: answers(tagList),
+  [`${API}subscription/list`]: answers(subscriptionList),
   [`${API}subscription/export`]: exportOpml,
-  [`${API}unread-count`]: answersJson(unreadCount),
-  [`${API}stream/items/ids`]: answersJson(itemIds),
-  [`${API}stream/items/contents`]: answersItems(itemContents),
-  [`${API}stream/contents`]: answersItems(streamContents),
-  [`${API}stream/contents/*`]: answersItems(streamContents),
+  [`${API}unread-count`]: answers(unreadCount),
+  [`${API}stream/items/ids`]: answers(itemIds),
+  [`${API}stream/items/contents`]: answers(itemContents),
+  [`${API}stream/contents`]: answers(streamContents),
+  [`${API}stream/contents/*`]: answers(streamContents),
 };
 
 const WRITES: Record<string, Handler> = {
-  [`${API}edit-tag`]: answersOk(editTag),
-  [`${API}mark-all-as-read`]: answersOk(markAllAsRead),
-  [`${API}rename-tag`]: answersOk(renameTag),
-  [`${API}disable-tag`]: answersOk(disableTag),
-  [`${API}subscription/edit`]: answersOk(editSubscription),
-  [`${API}subscription/quickadd`]: answersJson(quickAdd),
+  [`${API}edit-tag`]: answers(editTag),
+  [`${API}mark-all-as-read`]: answers(markAllAsRead),
+  [`${API}rename-tag`]: answers(renameTag),
+  [`${API}disable-tag`]: answers(disableTag),
+  [`${API}subscription/edit`]: answers(editSubscription),
+  [`${API}subscription/quickadd`]: answers(quickAdd),
   [`${API}subscription/import`]: importOpml,
 };
 

@@ -22,11 +22,7 @@ interface Answer {
   retryAfter?: number;
 }
 
-const NOT_ASKED_FOR: Answer = {
-  outcome: 'unsolicited',
-  status: 404,
-  text: 'No such subscription was asked for.\n',
-};
+const NOT_ASKED_FOR: Answer = { outcome: 'unsolicited', status: 404, text: 'No such subscription was asked for.\n' };
 
 /** For a hub that does not say how long a lease is. */
 const ASSUMED_LEASE = DAY;
@@ -50,9 +46,8 @@ function grantOf(leaseSeconds: string | null, now: number) {
 
 /** Answers a hub's GET. Only a request that is waiting for it is confirmed, and only once. */
 async function verifyIntent({ db, clock }: FeedsOptions, lease: KnownLease, exchange: Exchange): Promise<Answer> {
-  const { method, url = '' } = exchange.request;
-  const query = new URLSearchParams(url.slice(exchange.path.length));
-  if (method !== 'GET' || query.get('hub.topic') !== lease.topicUrl) return NOT_ASKED_FOR;
+  const query = exchange.query();
+  if (exchange.request.method !== 'GET' || query.get('hub.topic') !== lease.topicUrl) return NOT_ASKED_FOR;
   const [mode, challenge] = [query.get('hub.mode'), query.get('hub.challenge')];
   const isThis = eq(hubLeases.id, lease.id);
   const isLive = all(isThis, isNotNull(hubLeases.feedLinkId));
@@ -167,10 +162,7 @@ export function hubCallbackRoutes(options: FeedsOptions): Route[] {
     labelNames: ['outcome'],
     registers: [options.metrics],
   });
-  const route = (
-    method: Route['method'],
-    answer: (options: FeedsOptions, lease: KnownLease, exchange: Exchange) => Promise<Answer>,
-  ): Route => ({
+  const route = (method: Route['method'], answer: typeof receivePush): Route => ({
     method,
     path: `${HUB_CALLBACK_ROUTE}*`,
     async handle(exchange) {

@@ -1,7 +1,7 @@
 import { MINUTE, SECOND } from '@freshet/base/clock';
 import type { Reason } from '@freshet/base/errors';
 import { REQUEST_ID_HEADER } from '@freshet/core/access';
-import { type CachedImage, IMAGE_ROUTE, type SignedImage } from '@freshet/core/images';
+import { type CachedImage, IMAGE_ROUTE } from '@freshet/core/images';
 import { FetchError } from '@freshet/net';
 import { type BareExchange, type Exchange, type Route, sendText } from '@freshet/server';
 import type { App } from '../app.ts';
@@ -27,16 +27,14 @@ export function imageRoute(app: App): Route {
       if (image) sendImage(app, exchange, image);
       return Boolean(image);
     },
-    handle(exchange) {
-      const signed = app.signer.verify(exchange.path);
-      return signed
-        ? loadAndSend(app, exchange, signed)
-        : sendText(exchange.response, 403, 'The signature is not valid.\n');
-    },
+    handle: (exchange) => loadAndSend(app, exchange),
   };
 }
 
-async function loadAndSend(app: App, exchange: Exchange, { source, size }: SignedImage): Promise<void> {
+async function loadAndSend(app: App, exchange: Exchange): Promise<void> {
+  const signed = app.signer.verify(exchange.path);
+  if (!signed) return sendText(exchange.response, 403, 'The signature is not valid.\n');
+  const { source, size } = signed;
   if (!/^https?:/i.test(source) || !URL.canParse(source)) {
     return sendText(exchange.response, 400, 'The source is not an http or https URL.\n');
   }

@@ -16,32 +16,17 @@ import { article, parser } from './benchmarks/parsing.ts';
 import { conversion, responsiveness, thumbnail } from './benchmarks/serving.ts';
 import { smallList } from './benchmarks/small-list.ts';
 import { type Options, readOptions, usageFor } from './options.ts';
-import { asJson, asText, attempt, messageOf, type Results } from './result.ts';
+import { asJson, asText, attempt, eachAlone, type Group, messageOf, type Results } from './result.ts';
 import { type DatabaseServer, POSTGRES_SETTINGS, startDatabaseServer } from './rig/database.ts';
 import { progress, type Rig } from './rig/rig.ts';
 import { Scope } from './rig/scope.ts';
 
-/** Benchmarks that share a costly set-up run together. */
-const GROUPS: { names: string[]; run(rig: Rig): Promise<Results> }[] = [
+const GROUPS: Group[] = [
   { names: ['cold', 'steady', 'notModified'], run: collection },
-  { names: ['coldEnriched'], run: coldEnriched },
-  { names: ['parser'], run: parser },
-  { names: ['accounts'], run: accounts },
-  { names: ['sharing'], run: sharing },
-  { names: ['smallList'], run: smallList },
-  { names: ['appSync'], run: appSync },
-  { names: ['lookUps'], run: lookUps },
+  ...eachAlone({ coldEnriched, parser, accounts, sharing, smallList, appSync, lookUps }),
   { names: ['list', 'unread', 'groupByStory', 'rankedSearch', 'itemGrowth', 'stories'], run: archive },
-  { names: ['thumbnail'], run: thumbnail },
-  { names: ['article'], run: article },
-  { names: ['feedGrowth'], run: feedGrowth },
-  { names: ['memory'], run: memory },
-  { names: ['responsiveness'], run: responsiveness },
-  { names: ['watch'], run: watch },
-  { names: ['webhooks'], run: webhooks },
-  { names: ['embedded'], run: embedded },
-  { names: ['conversion'], run: conversion },
-  { names: ['fairness'], run: fairness },
+  ...eachAlone({ thumbnail, article, feedGrowth, memory, responsiveness }),
+  ...eachAlone({ watch, webhooks, embedded, conversion, fairness }),
 ];
 const NAMES = GROUPS.flatMap(({ names }) => names);
 const USAGE = usageFor(NAMES);
@@ -84,8 +69,8 @@ async function createRig(options: Options, scope: Scope, freshetBin: string): Pr
 /** Gives whether all ran. */
 async function runAll(rig: Rig, interrupted: AbortSignal): Promise<boolean> {
   const results: Results = {};
-  for (const { names, run } of GROUPS) {
-    const measured = await attempt(rig, names, run);
+  for (const group of GROUPS) {
+    const measured = await attempt(rig, group);
     if (interrupted.aborted) return false;
     for (const [name, result] of Object.entries(measured)) {
       results[name] = { ...result, rounds: result.rounds ?? rig.rounds };

@@ -9,12 +9,22 @@ export interface Result {
   target?: number;
   /** What was done, with its sizes. */
   work: string;
-  /** How long the benchmark ran. Those that are measured together each give the whole time. */
-  tookSeconds?: number;
   [figure: string]: unknown;
 }
 
 export type Results = Record<string, Result>;
+
+/** Benchmarks that share a costly set-up, and so run together. */
+export interface Group {
+  names: string[];
+  run(rig: Rig): Promise<Results>;
+}
+
+export const eachAlone = (benchmarks: Record<string, (rig: Rig) => Promise<Result>>): Group[] =>
+  Object.entries(benchmarks).map(([name, run]) => ({
+    names: [name],
+    run: async (rig) => ({ [name]: await run(rig) }),
+  }));
 
 /** Freshet's rate against a peer's, each the median of its samples. A peer that was not run has none. */
 export function compare(unit: string, freshet: number[], peerName: string, peer: number[]) {
@@ -46,8 +56,8 @@ export function asText(name: string, { ratio, target, work, ...figures }: Result
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-/** Runs those of some benchmarks that were asked for, and times them. A failure is their result, so that others go on. */
-export async function attempt(rig: Rig, names: string[], run: (rig: Rig) => Promise<Results>): Promise<Results> {
+/** Runs and times those of a group that were asked for. A failure is their result, so that others go on. */
+export async function attempt(rig: Rig, { names, run }: Group): Promise<Results> {
   const wanted = names.filter((name) => rig.names.includes(name));
   if (wanted.length === 0) return {};
   progress(`Running ${wanted.join(', ')}.`);
@@ -56,11 +66,6 @@ export async function attempt(rig: Rig, names: string[], run: (rig: Rig) => Prom
   const tookSeconds = Math.round((performance.now() - start) / SECOND);
   progress(`${wanted.join(', ')} took ${tookSeconds} s.`);
   const resultOf = (name: string) =>
-    typeof outcome === 'string' ? { ratio: null, work: 'Failed.', error: outcome } : outcome[name];
-  return Object.fromEntries(
-    wanted.flatMap((name) => {
-      const result = resultOf(name);
-      return result ? [[name, { ...result, tookSeconds: result.tookSeconds ?? tookSeconds }]] : [];
-    }),
-  );
+    typeof outcome === 'string' ? { ratio: null, work: 'Failed.', error: outcome } : (outcome[name] as Result);
+  return Object.fromEntries(wanted.map((name) => [name, { tookSeconds, ...resultOf(name) }]));
 }

@@ -1,10 +1,11 @@
+import { sumOf } from '@freshet/base/collections';
 import pLimit from 'p-limit';
 import { FULL_FEEDS, SHORT_FEEDS } from '../content/feed.ts';
 import { Random, times } from '../content/random.ts';
-import type { Results } from '../result.ts';
+import type { Result } from '../result.ts';
 import { entriesIn, type PublishedFeed, type Publisher, startPublisher } from '../rig/publisher.ts';
 import { type Rig, withRig } from '../rig/rig.ts';
-import { median, repeat, secondsOf, waitUntil } from '../rig/timing.ts';
+import { mediansOf, repeat, secondsOf, waitUntil } from '../rig/timing.ts';
 import { readerName } from '../sides/fill.ts';
 import { SCHEDULED, startFreshet } from '../sides/freshet.ts';
 import { startMiniflux } from '../sides/miniflux.ts';
@@ -61,8 +62,7 @@ async function freshetHost(rig: Rig, lists: PublishedFeed[][]): Promise<Host> {
     const { call, subscribe } = freshet.as(name);
     const listLinks = () => call<{ feedLinks?: { unreadCount?: number }[] }>('ListFeedLinks', { pageSize: FOLLOWED });
     await listLinks();
-    const countItems = async () =>
-      ((await listLinks()).feedLinks ?? []).reduce((sum, { unreadCount = 0 }) => sum + unreadCount, 0);
+    const countItems = async () => sumOf((await listLinks()).feedLinks ?? [], (link) => link.unreadCount ?? 0);
     return { subscribe, countItems };
   }
   return { side: freshet, addAccount, expectedRows: entriesIn([...new Set(lists.flat())]) };
@@ -73,45 +73,35 @@ async function minifluxHost(rig: Rig, bin: string, lists: PublishedFeed[][]): Pr
   return { side: miniflux, addAccount: miniflux.addUser, expectedRows: entriesIn(lists.flat()) };
 }
 
-export async function accounts(rig: Rig): Promise<Results> {
+export async function accounts(rig: Rig): Promise<Result> {
   const { minifluxBin, rounds, sizes } = rig;
   const publisher = await startPublisher(rig.scope, FEEDS, FULL_FEEDS);
   const lists = times(sizes.accounts, (account) => chooseFeeds(publisher.feeds, account));
   const run = (start: (inner: Rig) => Promise<Host>) =>
     withRig(rig, async (inner) => measure(await start(inner), publisher, lists));
 
-  const samples = await repeat(rounds, () => run((inner) => freshetHost(inner, lists)));
-  const medianOf = (figure: keyof (typeof samples)[number]) => median(samples.map((sample) => sample[figure]));
-  const freshet = {
-    seconds: medianOf('seconds'),
-    feedRequests: medianOf('feedRequests'),
-    storedBytes: medianOf('storedBytes'),
-  };
+  const freshet = mediansOf(await repeat(rounds, () => run((inner) => freshetHost(inner, lists))));
   // Once, since it takes minutes.
   const peer = minifluxBin ? await run((inner) => minifluxHost(inner, minifluxBin, lists)) : undefined;
   return {
-    accounts: {
-      ratio: peer ? peer.seconds / freshet.seconds : null,
-      target: 20,
-      work: `${lists.length} accounts each import ${FOLLOWED} of ${FEEDS} feeds, until all can read every item. The peer runs once.`,
-      freshet,
-      peerName: 'Miniflux',
-      peer: peer ?? 'Not measured: MINIFLUX_BIN is not set.',
-    },
+    ratio: peer ? peer.seconds / freshet.seconds : null,
+    target: 20,
+    work: `${lists.length} accounts each import ${FOLLOWED} of ${FEEDS} feeds, until all can read every item. The peer runs once.`,
+    freshet,
+    peerName: 'Miniflux',
+    peer: peer ?? 'Not measured: MINIFLUX_BIN is not set.',
   };
 }
 
 const SHARED_FEEDS = 100;
 const SHARED_IMPORTS_AT_ONCE = 4;
 
-export async function sharing(rig: Rig): Promise<Results> {
+export async function sharing(rig: Rig): Promise<Result> {
   const { feeds, addEntries, takeAnswers } = await startPublisher(rig.scope, SHARED_FEEDS, SHORT_FEEDS);
   const freshet = await startFreshet(rig, SCHEDULED);
-  const { sql, count } = freshet.database;
+  const { sql, count, waitForNo } = freshet.database;
   async function requestsOfRound(): Promise<number> {
-    const isDone = async () =>
-      (await sql`select 1 from feed_link_availability where next_check_at <= now() limit 1`).length === 0;
-    await waitUntil('a round of polls', isDone);
+    await waitForNo('feed_link_availability where next_check_at <= now()');
     const { full, notModified } = await takeAnswers();
     return full + notModified;
   }
@@ -132,15 +122,13 @@ export async function sharing(rig: Rig): Promise<Results> {
   }
   const copiesOfEachItem = (await count('items')) / published;
   return {
-    sharing: {
-      ratio: 1 / Math.max(firstRound / SHARED_FEEDS, nextRound / SHARED_FEEDS, copiesOfEachItem),
-      target: 1,
-      rounds: 1,
-      work: `${readers.length} accounts import the same ${SHARED_FEEDS} feeds, which are then due again. The ratio is 1 over the requests for each feed in a round, or over the copies of each item if those are more.`,
-      requests: { firstRound, nextRound },
-      copiesOfEachItem,
-      subscriptions: await count('subscriptions'),
-      importSeconds,
-    },
+    ratio: 1 / Math.max(firstRound / SHARED_FEEDS, nextRound / SHARED_FEEDS, copiesOfEachItem),
+    target: 1,
+    rounds: 1,
+    work: `${readers.length} accounts import the same ${SHARED_FEEDS} feeds, which are then due again. The ratio is 1 over the requests for each feed in a round, or over the copies of each item if those are more.`,
+    requests: { firstRound, nextRound },
+    copiesOfEachItem,
+    subscriptions: await count('subscriptions'),
+    importSeconds,
   };
 }

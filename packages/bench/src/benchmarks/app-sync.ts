@@ -4,13 +4,13 @@ import { request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { brotliDecompressSync, gunzipSync } from 'node:zlib';
 import { DAY, SECOND } from '@freshet/base/clock';
-import { compare, type Results } from '../result.ts';
+import { sumOf } from '@freshet/base/collections';
+import { compare, type Result } from '../result.ts';
 import { entriesIn, startPublisher } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
-import { alternate, median, repeat } from '../rig/timing.ts';
+import { alternate, type CpuMeter, mediansOf, repeat, valuesOf, withCpuMs } from '../rig/timing.ts';
 import { PLAIN, startFreshet } from '../sides/freshet.ts';
-import { startMiniflux } from '../sides/miniflux.ts';
-import { checkStoredItems } from '../sides/side.ts';
+import { startMinifluxBeside } from '../sides/miniflux.ts';
 
 const ENTRIES = 50;
 const IDS_PER_PAGE = 1000;
@@ -74,7 +74,7 @@ async function connectApp({ url, name, password }: { url: string; name: string; 
   };
 }
 
-export async function appSync(rig: Rig): Promise<Results> {
+export async function appSync(rig: Rig): Promise<Result> {
   const { minifluxBin, rounds, sizes } = rig;
   const { feeds } = await startPublisher(rig.scope, sizes.syncedFeeds, [ENTRIES, ENTRIES]);
   const count = entriesIn(feeds);
@@ -84,34 +84,22 @@ export async function appSync(rig: Rig): Promise<Results> {
   const { key } = await freshet.call<{ key: string }>('CreateApiKey', {}, 'AccountsService');
   const ours = {
     sync: await connectApp({ url: freshet.feedsUrl, name: 'default', password: key }),
-    server: freshet.programs.feeds,
+    server: freshet.programs.feeds as CpuMeter,
   };
-
-  async function connectPeer(bin: string) {
-    const miniflux = await startMiniflux(rig, bin);
-    await miniflux.subscribe(feeds);
-    await miniflux.collect();
-    await miniflux.database.settle();
-    await checkStoredItems([freshet, miniflux], count);
-    return { sync: await connectApp(await miniflux.allowApps()), server: miniflux };
-  }
-  const theirs = minifluxBin ? await connectPeer(minifluxBin) : undefined;
+  const miniflux = minifluxBin ? await startMinifluxBeside(freshet, feeds, rig, minifluxBin) : undefined;
+  const theirs = miniflux && { sync: await connectApp(await miniflux.allowApps()), server: miniflux };
 
   async function race(isFirst: boolean, encoding: string) {
-    const turnOf = (side: { sync: typeof ours.sync; server: { cpuSeconds(): Promise<number> } }) => async () => {
-      const cpuSeconds = async () => (await side.server.cpuSeconds()) + (await freshet.database.cpuSeconds());
-      const before = await cpuSeconds();
-      const seconds = await repeat(isFirst ? 1 : IDLE_SYNCS, () => side.sync({ isFirst, count, encoding }));
-      const cpuMs = (((await cpuSeconds()) - before) * SECOND) / seconds.length;
-      return { rate: seconds.length / seconds.reduce((sum, each) => sum + each), cpuMs };
+    const syncs = isFirst ? 1 : IDLE_SYNCS;
+    const turnOf = (side: typeof ours) => async () => {
+      const syncAll = () => repeat(syncs, () => side.sync({ isFirst, count, encoding }));
+      const { result: seconds, totalMs } = await withCpuMs(side.server, freshet.database, syncAll);
+      return { rate: syncs / sumOf(seconds, Number), cpuMs: totalMs / syncs };
     };
-    const [ofOurs, ofTheirs] = theirs
-      ? await alternate(rounds, turnOf(ours), turnOf(theirs))
-      : [await repeat(rounds, turnOf(ours)), []];
-    const all = (turns: typeof ofOurs, figure: 'rate' | 'cpuMs') => turns.map((turn) => turn[figure]);
+    const [ofOurs, ofTheirs] = await alternate(rounds, turnOf(ours), theirs && turnOf(theirs));
     return {
-      ...compare('syncs/s', all(ofOurs, 'rate'), 'Miniflux', all(ofTheirs, 'rate')),
-      cpuMs: { freshet: median(all(ofOurs, 'cpuMs')), peer: theirs && median(all(ofTheirs, 'cpuMs')) },
+      ...compare('syncs/s', valuesOf(ofOurs, 'rate'), 'Miniflux', valuesOf(ofTheirs, 'rate')),
+      cpuMs: { freshet: mediansOf(ofOurs).cpuMs, peer: theirs && mediansOf(ofTheirs).cpuMs },
     };
   }
   // Node compiles its hot code over the first sync.
@@ -123,14 +111,12 @@ export async function appSync(rig: Rig): Promise<Results> {
     nothingNew: await race(false, encoding),
   });
   return {
-    appSync: {
-      ratio: first.ratio && nothingNew.ratio && Math.min(first.ratio, nothingNew.ratio),
-      target: 2,
-      work: `NetNewsWire's sync of ${count} unread items in ${feeds.length} feeds by the Google Reader API, with gzip: ids by ${IDS_PER_PAGE} and contents by ${ITEMS_PER_CALL}, one call at a time. The app's own time is left out. The ratio is the lesser of the two.`,
-      first,
-      nothingNew,
-      withBrotli: await both('gzip, deflate, br'),
-      uncompressed: await both('identity'),
-    },
+    ratio: first.ratio && nothingNew.ratio && Math.min(first.ratio, nothingNew.ratio),
+    target: 2,
+    work: `NetNewsWire's sync of ${count} unread items in ${feeds.length} feeds by the Google Reader API, with gzip: ids by ${IDS_PER_PAGE} and contents by ${ITEMS_PER_CALL}, one call at a time. The app's own time is left out. The ratio is the lesser of the two.`,
+    first,
+    nothingNew,
+    withBrotli: await both('gzip, deflate, br'),
+    uncompressed: await both('identity'),
   };
 }

@@ -1,5 +1,5 @@
 import { generateArchiveTexts } from '../content/archive.ts';
-import { attempt, type Result, type Results } from '../result.ts';
+import { attempt, eachAlone, type Results } from '../result.ts';
 import type { Rig } from '../rig/rig.ts';
 import { fillFreshet } from '../sides/fill.ts';
 import { type Freshet, startFreshet } from '../sides/freshet.ts';
@@ -21,17 +21,15 @@ export async function archive(rig: Rig): Promise<Results> {
   const small = () => (startingSmall ??= startFilled('archive-small', Math.round(stored.count / 10)));
 
   // Those that add to the store come last.
-  const benchmarks: [string, (inner: Rig) => Promise<Result>][] = [
-    ['list', (inner) => list(inner, large, stored)],
-    ['groupByStory', (inner) => groupByStory(inner, large, stored)],
-    ['rankedSearch', async (inner) => rankedSearch(inner, await small(), large, stored)],
-    ['itemGrowth', async (inner) => itemGrowth(inner, await small(), large, stored)],
-    ['unread', (inner) => unread(inner, large, stored)],
-    ['stories', async (inner) => stories(inner, await small(), large)],
-  ];
+  const groups = eachAlone({
+    list: (inner) => list(inner, large, stored),
+    groupByStory: (inner) => groupByStory(inner, large, stored),
+    rankedSearch: async (inner) => rankedSearch(inner, await small(), large, stored),
+    itemGrowth: async (inner) => itemGrowth(inner, await small(), large, stored),
+    unread: (inner) => unread(inner, large, stored),
+    stories: async (inner) => stories(inner, await small(), large),
+  });
   const results: Results = {};
-  for (const [name, run] of benchmarks) {
-    Object.assign(results, await attempt(rig, [name], async (inner) => ({ [name]: await run(inner) })));
-  }
+  for (const group of groups) Object.assign(results, await attempt(rig, group));
   return results;
 }

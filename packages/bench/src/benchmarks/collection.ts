@@ -1,9 +1,8 @@
-import { SECOND } from '@freshet/base/clock';
 import { FULL_FEEDS } from '../content/feed.ts';
 import { compare, type Results } from '../result.ts';
 import { entriesIn, type Publisher, startPublisher } from '../rig/publisher.ts';
 import { progress, type Rig, withRig } from '../rig/rig.ts';
-import { alternate, inTurn, median } from '../rig/timing.ts';
+import { alternate, median, repeat, withCpuMs } from '../rig/timing.ts';
 import { startFreshet } from '../sides/freshet.ts';
 import { DEFAULT_WORKERS, startMiniflux } from '../sides/miniflux.ts';
 import { checkLastItemIsFound, checkStoredItems, type Side } from '../sides/side.ts';
@@ -25,14 +24,11 @@ const byPhase = <T>(make: (phase: Phase) => T): ByPhase<T> => ({
 
 /** One pass over all feeds: items a second when cold, and otherwise feeds a second. */
 async function pass(side: Side, { feeds, takeAnswers }: Publisher, phase: Phase): Promise<number> {
-  const cpuSeconds = () => Promise.all([side.cpuSeconds(), side.database.cpuSeconds()]);
-  const before = await cpuSeconds();
-  const seconds = await side.collect();
-  const after = await cpuSeconds();
+  const { result: seconds, serverMs, databaseMs } = await withCpuMs(side, side.database, side.collect);
   const count = phase === 'cold' ? entriesIn(feeds) : feeds.length;
-  const cpuMs = (which: 0 | 1) => (((after[which] - before[which]) * SECOND) / count).toFixed(2);
+  const [rate, server, database] = [count / seconds, serverMs / count, databaseMs / count];
   progress(
-    `${side.name}, ${phase}: ${(count / seconds).toFixed(0)} a second, each ${cpuMs(0)} CPU-ms and ${cpuMs(1)} in PostgreSQL.`,
+    `${side.name}, ${phase}: ${rate.toFixed(0)} a second, each ${server.toFixed(2)} CPU-ms and ${database.toFixed(2)} in PostgreSQL.`,
   );
   const answers = await takeAnswers();
   if (answers[phase === 'notModified' ? 'notModified' : 'full'] !== feeds.length) {
@@ -40,7 +36,7 @@ async function pass(side: Side, { feeds, takeAnswers }: Publisher, phase: Phase)
   }
   await checkLastItemIsFound(side);
   if (phase !== 'notModified') await side.database.settle();
-  return count / seconds;
+  return rate;
 }
 
 /** Miniflux's rates with each pool size, on a smaller set of feeds. */
@@ -56,9 +52,9 @@ async function sweep(outer: Rig, bin: string) {
       rates.cold[workers] = await pass(miniflux, publisher, 'cold');
       await publisher.addEntries(0, Infinity);
       rates.steady[workers] = await pass(miniflux, publisher, 'steady');
-      const passes: number[] = [];
-      while (passes.length < NOT_MODIFIED_PASSES) passes.push(await pass(miniflux, publisher, 'notModified'));
-      rates.notModified[workers] = median(passes);
+      rates.notModified[workers] = median(
+        await repeat(NOT_MODIFIED_PASSES, () => pass(miniflux, publisher, 'notModified')),
+      );
     });
   }
   return rates;
@@ -80,12 +76,10 @@ async function runRound(rig: Rig, round: number, workers: ByPhase<number>) {
   for (const phase of PHASES.filter((name) => name === 'cold' || rig.names.includes(name))) {
     if (phase === 'steady') published += (await publisher.addEntries(0, Infinity)).length;
     await miniflux?.useWorkers(workers[phase]);
-    const turnOf = (side?: Side) => async () => (side ? [await pass(side, publisher, phase)] : []);
-    const turns = [turnOf(freshet), turnOf(miniflux)] as const;
-    const [ours, theirs] = await (phase === 'notModified'
-      ? alternate(NOT_MODIFIED_PASSES, ...turns)
-      : inTurn(round, ...turns));
-    rates[phase] = { freshet: ours.flat(), peer: theirs.flat() };
+    const turnOf = (side: Side) => () => pass(side, publisher, phase);
+    const [passes, firstRound] = phase === 'notModified' ? [NOT_MODIFIED_PASSES, 0] : [1, round];
+    const [ours, peer] = await alternate(passes, turnOf(freshet), miniflux && turnOf(miniflux), firstRound);
+    rates[phase] = { freshet: ours, peer };
     await checkStoredItems(sides, published);
   }
   return { rates, items: entriesIn(publisher.feeds) };
@@ -94,9 +88,7 @@ async function runRound(rig: Rig, round: number, workers: ByPhase<number>) {
 export async function collection(rig: Rig): Promise<Results> {
   const swept = rig.minifluxBin && !rig.quick ? await sweep(rig, rig.minifluxBin) : undefined;
   const workers = byPhase((phase) => fastestIn(swept?.[phase]));
-  const rounds: Awaited<ReturnType<typeof runRound>>[] = [];
-  while (rounds.length < rig.rounds)
-    rounds.push(await withRig(rig, (inner) => runRound(inner, rounds.length, workers)));
+  const rounds = await repeat(rig.rounds, (round) => withRig(rig, (inner) => runRound(inner, round, workers)));
 
   const { feeds } = rig.sizes;
   const work = {

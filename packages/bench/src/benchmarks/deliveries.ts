@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '@freshet/base/clock';
 import { SHORT_FEEDS } from '../content/feed.ts';
 import { Random } from '../content/random.ts';
-import type { Results } from '../result.ts';
+import type { Result } from '../result.ts';
 import { startPublisher, startSite } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
 import { median, percentile, repeat, waitUntil } from '../rig/timing.ts';
@@ -59,7 +59,7 @@ async function startDeliveries(rig: Rig, count: number) {
   return { freshet, feeds, hear, timeNewItem };
 }
 
-export async function watch(rig: Rig): Promise<Results> {
+export async function watch(rig: Rig): Promise<Result> {
   const { watchers } = rig.sizes;
   const { freshet, hear, timeNewItem } = await startDeliveries(rig, watchers);
   for (let watcher = 0; watcher < watchers; watcher++) {
@@ -71,21 +71,19 @@ export async function watch(rig: Rig): Promise<Results> {
   const commits = await repeat(10 * rig.rounds, timeNewItem);
 
   return {
-    watch: {
-      ratio: null,
-      work: `From PostgreSQL's commit of an item to its arrival at each of ${watchers} watchers of everything, over ${commits.length} commits.`,
-      p50Ms: median(commits.flat()),
-      p99Ms: percentile(commits.flat(), 0.99),
-      lastWatcherMs: median(commits.map((delays) => percentile(delays, 1))),
-      feedsResidentMb: (await freshet.programs.feeds.memory()).residentMb,
-    },
+    ratio: null,
+    work: `From PostgreSQL's commit of an item to its arrival at each of ${watchers} watchers of everything, over ${commits.length} commits.`,
+    p50Ms: median(commits.flat()),
+    p99Ms: percentile(commits.flat(), 0.99),
+    lastWatcherMs: median(commits.map((delays) => percentile(delays, 1))),
+    feedsResidentMb: (await freshet.programs.feeds.memory()).residentMb,
   };
 }
 
 /** The most that an account may have. */
 const WEBHOOKS_PER_ACCOUNT = 20;
 
-export async function webhooks(rig: Rig): Promise<Results> {
+export async function webhooks(rig: Rig): Promise<Result> {
   const accounts = Math.ceil(rig.sizes.watchers / WEBHOOKS_PER_ACCOUNT);
   const count = accounts * WEBHOOKS_PER_ACCOUNT;
   const { freshet, feeds, hear, timeNewItem } = await startDeliveries(rig, count);
@@ -102,22 +100,18 @@ export async function webhooks(rig: Rig): Promise<Results> {
     }
   }
 
-  const areAtRest = async () =>
-    (await freshet.database.sql`select 1 from webhooks where due_at is not null limit 1`).length === 0;
   const commits = await repeat(3 * rig.rounds, () =>
-    waitUntil('webhooks to rest', areAtRest, MINUTE).then(timeNewItem),
+    freshet.database.waitForNo('webhooks where due_at is not null', MINUTE).then(timeNewItem),
   );
 
   const lastWebhookMs = median(commits.map((delays) => percentile(delays, 1)));
   return {
-    webhooks: {
-      ratio: null,
-      work: `From PostgreSQL's commit of an item to its arrival at each of ${count} webhooks of ${accounts} accounts, over ${commits.length} commits. The rate counts from the commit to the last arrival.`,
-      firstWebhookMs: median(commits.map((delays) => percentile(delays, 0))),
-      p50Ms: median(commits.flat()),
-      p99Ms: percentile(commits.flat(), 0.99),
-      lastWebhookMs,
-      deliveriesPerSecond: (count * SECOND) / lastWebhookMs,
-    },
+    ratio: null,
+    work: `From PostgreSQL's commit of an item to its arrival at each of ${count} webhooks of ${accounts} accounts, over ${commits.length} commits. The rate counts from the commit to the last arrival.`,
+    firstWebhookMs: median(commits.map((delays) => percentile(delays, 0))),
+    p50Ms: median(commits.flat()),
+    p99Ms: percentile(commits.flat(), 0.99),
+    lastWebhookMs,
+    deliveriesPerSecond: (count * SECOND) / lastWebhookMs,
   };
 }

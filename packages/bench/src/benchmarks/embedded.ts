@@ -1,12 +1,12 @@
 import { FULL_FEEDS } from '../content/feed.ts';
-import type { Results } from '../result.ts';
+import type { Result } from '../result.ts';
 import { CLIENTS, requestsPerSecond } from '../rig/load.ts';
 import { batchOf, entriesIn, startPublisher } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
 import { mediansOn } from '../rig/timing.ts';
 import { startEmbeddedFreshet, startFreshet } from '../sides/freshet.ts';
 
-export async function embedded(rig: Rig): Promise<Results> {
+export async function embedded(rig: Rig): Promise<Result> {
   const { rounds, sizes } = rig;
   const { feeds } = await startPublisher(rig.scope, sizes.batchFeeds * rounds, FULL_FEEDS);
   const [onEmbedded, onServer] = [await startEmbeddedFreshet(rig), await startFreshet(rig)];
@@ -25,13 +25,11 @@ export async function embedded(rig: Rig): Promise<Results> {
   }
 
   return {
-    embedded: {
-      ratio: coldItemsPerSecond.ratio,
-      work: `One process on the embedded database against two on the server: a first collection of ${sizes.batchFeeds} feeds, which gives the ratio, then pages with content for ${CLIENTS} clients.`,
-      coldItemsPerSecond,
-      pagesPerSecond,
-      embeddedPeakMb: (await onEmbedded.program.memory()).peakMb,
-      note: 'Both databases sync each commit.',
-    },
+    ratio: coldItemsPerSecond.ratio,
+    work: `One process on the embedded database against two on the server: a first collection of ${sizes.batchFeeds} feeds, which gives the ratio, then pages with content for ${CLIENTS} clients.`,
+    coldItemsPerSecond,
+    pagesPerSecond,
+    embeddedPeakMb: (await onEmbedded.program.memory()).peakMb,
+    note: 'Both databases sync each commit.',
   };
 }

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '@freshet/base/clock';
-import { listenAsPublisher } from '@freshet/testkit/publisher';
 import { rss } from '@freshet/testkit/samples';
-import type { Results } from '../result.ts';
+import type { Result } from '../result.ts';
 import type { Outcomes } from '../rig/flood-thread.ts';
 import floodThread from '../rig/flood-thread.ts?thread';
 import { after, fetchJson } from '../rig/load.ts';
+import { startSite } from '../rig/publisher.ts';
 import { progress, type Rig, withRig } from '../rig/rig.ts';
 import { startThread } from '../rig/scope.ts';
 import { median, secondsOf } from '../rig/timing.ts';
@@ -37,11 +37,7 @@ async function startScene(rig: Rig): Promise<Scene> {
   }
   return {
     freshet,
-    site: (number) =>
-      rig.scope.own(
-        () => listenAsPublisher(`127.0.0.${number + 2}`),
-        (site) => site.close(),
-      ),
+    site: (number) => startSite(rig.scope, `127.0.0.${number + 2}`),
     async member(name) {
       const admin = clientWith({ authorization: `Bearer ${adminToken}`, 'freshet-account': name });
       const { key } = await admin.call<{ key: string }>('AccountsService/CreateApiKey', {});
@@ -100,7 +96,7 @@ async function measure(rig: Rig, prepare: (scene: Scene) => Promise<Overload>) {
   };
 }
 
-export async function fairness(rig: Rig): Promise<Results> {
+export async function fairness(rig: Rig): Promise<Result> {
   const cases: Record<string, Awaited<ReturnType<typeof measure>>> = {};
   for (const [name, prepare] of Object.entries(OVERLOADS)) {
     if (rig.cases && !rig.cases.includes(name)) continue;
@@ -111,12 +107,10 @@ export async function fairness(rig: Rig): Promise<Results> {
     unreadyCount > 0 ? 0 : [MAX_SLOWDOWN / slowdown, MAX_MB / peakMb],
   );
   return {
-    fairness: {
-      ratio: Math.min(...margins),
-      target: 1,
-      rounds: 1,
-      work: `Members overload new services in each of these ways, while a quiet account makes calls. The ratio is the least margin: of its median call within ${MAX_SLOWDOWN} times the usual, and of a service's peak within ${MAX_MB} MB. It is 0 if /readyz ever failed.`,
-      ...cases,
-    },
+    ratio: Math.min(...margins),
+    target: 1,
+    rounds: 1,
+    work: `Members overload new services in each of these ways, while a quiet account makes calls. The ratio is the least margin: of its median call within ${MAX_SLOWDOWN} times the usual, and of a service's peak within ${MAX_MB} MB. It is 0 if /readyz ever failed.`,
+    ...cases,
   };
 }

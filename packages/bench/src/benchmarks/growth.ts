@@ -1,11 +1,11 @@
 import { SECOND } from '@freshet/base/clock';
 import { wordFinder } from '../content/archive.ts';
 import { FULL_FEEDS, SHORT_FEEDS } from '../content/feed.ts';
-import type { Result, Results } from '../result.ts';
+import type { Result } from '../result.ts';
 import { medianLatency } from '../rig/load.ts';
 import { batchOf, entriesIn, type PublishedFeed, startPublisher } from '../rig/publisher.ts';
 import { type Rig, withRig } from '../rig/rig.ts';
-import { median, mediansOn } from '../rig/timing.ts';
+import { median, mediansOn, repeat } from '../rig/timing.ts';
 import { type Archive, CHANNEL, LINKS } from '../sides/fill.ts';
 import { type Freshet, startFreshet } from '../sides/freshet.ts';
 import { checkLastItemIsFound, checkStoredItems } from '../sides/side.ts';
@@ -73,26 +73,19 @@ async function collectCold(rig: Rig, warmUp: PublishedFeed[], feeds: PublishedFe
 }
 
 /** The large collection is too long to repeat, so it runs once, with the small one's rounds on either side of it. */
-export async function feedGrowth(rig: Rig): Promise<Results> {
+export async function feedGrowth(rig: Rig): Promise<Result> {
   const { manyFeeds: count } = rig.sizes;
   const smallCount = Math.round(count / 10);
   const publisher = await startPublisher(rig.scope, count + Math.round(smallCount / 2), SHORT_FEEDS);
   const [feeds, warmUp] = [publisher.feeds.slice(0, count), publisher.feeds.slice(count)];
 
-  const smallMs: number[] = [];
-  async function runSmallUpTo(rounds: number) {
-    while (smallMs.length < rounds) {
-      const small = await withRig({ ...rig, label: `${rig.label}-small` }, (inner) =>
-        collectCold(inner, warmUp, feeds.slice(0, smallCount)),
-      );
-      smallMs.push(small);
-    }
-  }
-  await runSmallUpTo(Math.floor(rig.rounds / 2));
+  const runSmall = () =>
+    withRig({ ...rig, label: `${rig.label}-small` }, (inner) => collectCold(inner, warmUp, feeds.slice(0, smallCount)));
+  const before = await repeat(Math.floor(rig.rounds / 2), runSmall);
   const large = await withRig(rig, (inner) => collectCold(inner, warmUp, feeds));
-  await runSmallUpTo(rig.rounds);
+  const after = await repeat(rig.rounds - before.length, runSmall);
 
-  const collectedItem = growthOf([median(smallMs), large]);
+  const collectedItem = growthOf([median([...before, ...after]), large]);
   const work = `The first collection of ${smallCount} ${SHAPE}, against one run of ${count}. The ratio is 1 over the growth.`;
-  return { feedGrowth: { ratio: 1 / collectedItem.growth, target: GROWTH_TARGET, work, collectedItem } };
+  return { ratio: 1 / collectedItem.growth, target: GROWTH_TARGET, work, collectedItem };
 }

@@ -1,16 +1,17 @@
+import { sumOf } from '@freshet/base/collections';
 import { LONG_TEXTS } from '../content/archive.ts';
 import { times } from '../content/random.ts';
 import { compare, type Result } from '../result.ts';
-import type { Get } from '../rig/load.ts';
-import { CLIENTS, medianLatency, requestsPerSecond } from '../rig/load.ts';
-import { type Rig, withRig } from '../rig/rig.ts';
-import { median, mediansOn, repeat, secondsOf } from '../rig/timing.ts';
+import { CLIENTS, type Get, medianLatency, requestsPerSecond } from '../rig/load.ts';
+import type { Rig } from '../rig/rig.ts';
+import { median, mediansOf, mediansOn, repeat, secondsOf } from '../rig/timing.ts';
 import { type Archive, fillAccounts, fillMiniflux, LINKS, readerName, SUBSCRIPTIONS } from '../sides/fill.ts';
 import type { Freshet } from '../sides/freshet.ts';
 import { type Miniflux, startMiniflux } from '../sides/miniflux.ts';
 
 /** Every entry is unread, and naming the status lets Miniflux use another index, so it gets the faster request. */
-export async function fastestRequest(miniflux: Miniflux, expectedUrls: string[]) {
+export async function fastestRequest(miniflux: Miniflux, freshet: Freshet) {
+  const expectedUrls = (await freshet.fetchItems({})).map((item) => item.url);
   const [plain, unread] = [miniflux.pageRequest(), miniflux.pageRequest('&status=unread')];
   for (const request of [plain, unread]) {
     const urls = await miniflux.fetchEntries(request);
@@ -21,8 +22,8 @@ export async function fastestRequest(miniflux: Miniflux, expectedUrls: string[])
   return plainSeconds <= (await secondsOf(() => miniflux.fetchEntries(unread))) ? plain : unread;
 }
 
-export async function list(outer: Rig, freshet: Freshet, archive: Archive): Promise<Result> {
-  const { rounds, sizes, minifluxBin } = outer;
+export async function list(rig: Rig, freshet: Freshet, archive: Archive): Promise<Result> {
+  const { rounds, sizes, minifluxBin } = rig;
   const work = `The newest 20 of ${archive.count} items, with content, as JSON, for ${CLIENTS} clients. Items older than the newest ${LONG_TEXTS} are short.`;
   const loadFreshet = () => requestsPerSecond(freshet.newestPage, sizes.loadSeconds);
 
@@ -31,25 +32,19 @@ export async function list(outer: Rig, freshet: Freshet, archive: Archive): Prom
     return { ...compare('requests/s', await repeat(rounds, loadFreshet), 'Miniflux', []), work };
   }
 
-  return withRig(outer, async (rig) => {
-    const miniflux = await startMiniflux(rig, minifluxBin);
-    await fillMiniflux(miniflux, archive);
-    const request = await fastestRequest(
-      miniflux,
-      (await freshet.fetchItems({})).map((item) => item.url),
-    );
-    await loadFreshet();
-    // Once, since each request takes it seconds.
-    const theirs = [await requestsPerSecond(request, sizes.loadSeconds)];
-    const ours = await repeat(rounds, loadFreshet);
-    return {
-      ...compare('requests/s', ours, miniflux.name, theirs),
-      target: 10,
-      work,
-      minifluxQuery: new URL(request.url).search,
-      note: 'Miniflux also counts all matching items for every request, which Freshet does not.',
-    };
-  });
+  const miniflux = await startMiniflux(rig, minifluxBin);
+  await fillMiniflux(miniflux, archive);
+  const request = await fastestRequest(miniflux, freshet);
+  await loadFreshet();
+  // Once, since each request takes it seconds.
+  const theirs = [await requestsPerSecond(request, sizes.loadSeconds)];
+  return {
+    ...compare('requests/s', await repeat(rounds, loadFreshet), miniflux.name, theirs),
+    target: 10,
+    work,
+    minifluxQuery: new URL(request.url).search,
+    note: 'Miniflux also counts all matching items for every request, which Freshet does not.',
+  };
 }
 
 export async function groupByStory({ rounds, sizes }: Rig, freshet: Freshet, archive: Archive): Promise<Result> {
@@ -78,7 +73,7 @@ const WARMING_ROUNDS = 6;
 
 async function countUnread(reader: Reader): Promise<number> {
   const { channels } = await reader.call<{ channels: { unreadCount?: number }[] }>('ListChannels', {});
-  const count = channels.reduce((sum, { unreadCount = 0 }) => sum + unreadCount, 0);
+  const count = sumOf(channels, (channel) => channel.unreadCount ?? 0);
   const listed = (await reader.fetchAllItems()).filter((item) => !item.read).length;
   // An item or two may pass the display age between the calls.
   if (count === 0 || Math.abs(count - listed) > 2)
@@ -107,16 +102,15 @@ export async function unread(rig: Rig, freshet: Freshet, archive: Archive): Prom
         samples.push(await medianLatency(requestOf(reader), sizes.loadSeconds / 2 / readers.length));
       costs[name] = median(samples);
     }
-    return costs;
+    return costs as Record<keyof typeof requests, number>;
   }
   await repeat(WARMING_ROUNDS, timeAll);
-  const samples = await repeat(rounds, timeAll);
-  const costOf = (name: string) => median(samples.map((costs) => costs[name] ?? Number.NaN));
+  const costs = mediansOf(await repeat(rounds, timeAll));
 
   return {
-    ratio: costOf('plainPageMs') / Math.max(costOf('unreadPageMs'), costOf('channelCountsMs'), costOf('linkCountsMs')),
+    ratio: costs.plainPageMs / Math.max(costs.unreadPageMs, costs.channelCountsMs, costs.linkCountsMs),
     work: `${sizes.manyAccounts} accounts each follow ${SUBSCRIPTIONS} of ${LINKS} links with ${archive.count} items. Pages have no content. The ratio is the time of a plain page over the slowest of an unread page, ListChannels and ListFeedLinks.`,
-    ...Object.fromEntries(Object.keys(requests).map((name) => [name, costOf(name)])),
+    ...costs,
     unreadItemsOfOneAccount: unreadItems,
     itemsMarkedSingly: await freshet.database.count('item_states'),
   };

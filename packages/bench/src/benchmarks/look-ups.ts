@@ -1,5 +1,5 @@
 import { SECOND } from '@freshet/base/clock';
-import type { Results } from '../result.ts';
+import type { Result } from '../result.ts';
 import { entriesIn, type PublishedFeed, startPublisher } from '../rig/publisher.ts';
 import { type Rig, withRig } from '../rig/rig.ts';
 import { median, repeat, secondsOf, waitUntil } from '../rig/timing.ts';
@@ -24,7 +24,7 @@ async function pagesPerSecond(rig: Rig, slow: PublishedFeed[], hanging: Publishe
   return entriesIn(slow) / seconds;
 }
 
-export async function lookUps(rig: Rig): Promise<Results> {
+export async function lookUps(rig: Rig): Promise<Result> {
   const { hosts } = rig.sizes;
   const start = (count: number, items: number, pageDelay: number, subnet: number) =>
     startPublisher(rig.scope, count, [items, items], { hosts: count, isBare: true, pageDelay, subnet });
@@ -34,14 +34,12 @@ export async function lookUps(rig: Rig): Promise<Results> {
     withRig(rig, (inner) => pagesPerSecond(inner, slow.feeds, hanging.feeds)),
   );
   return {
-    lookUps: {
-      ratio: median(rates) / EIGHT_SLOTS,
-      target: 4,
-      work: `Default settings, from the import until ${entriesIn(slow.feeds)} items on ${hosts} hosts have the picture that their pages name, which take ${PAGE_DELAY} ms. ${HANGING_HOSTS} more hosts never send theirs. Thumbnails are made meanwhile. The ratio is over what eight slots allow.`,
-      unit: 'pages/s',
-      freshet: median(rates),
-      eightSlots: EIGHT_SLOTS,
-      samples: rates,
-    },
+    ratio: median(rates) / EIGHT_SLOTS,
+    target: 4,
+    work: `Default settings, from the import until ${entriesIn(slow.feeds)} items on ${hosts} hosts have the picture that their pages name, which take ${PAGE_DELAY} ms. ${HANGING_HOSTS} more hosts never send theirs. Thumbnails are made meanwhile. The ratio is over what eight slots allow.`,
+    unit: 'pages/s',
+    freshet: median(rates),
+    eightSlots: EIGHT_SLOTS,
+    samples: rates,
   };
 }

@@ -1,5 +1,5 @@
 import { FULL_FEEDS, SHORT_FEEDS } from '../content/feed.ts';
-import type { Results } from '../result.ts';
+import type { Result } from '../result.ts';
 import { requestsPerSecond } from '../rig/load.ts';
 import type { Memory } from '../rig/program.ts';
 import { entriesIn, startPublisher } from '../rig/publisher.ts';
@@ -24,7 +24,7 @@ function summarise(samples: Memory[]) {
   };
 }
 
-export async function memory(rig: Rig): Promise<Results> {
+export async function memory(rig: Rig): Promise<Result> {
   const { manyFeeds: count } = rig.sizes;
   const busyCount = Math.round(count * BUSY_SHARE);
   const busy = await startPublisher(rig.scope, busyCount, FULL_FEEDS);
@@ -33,7 +33,7 @@ export async function memory(rig: Rig): Promise<Results> {
     firstNumber: busyCount,
   });
   const freshet = await startFreshet(rig, ENRICHED);
-  const { programs, database } = freshet;
+  const { programs } = freshet;
   // The busy ones by themselves, so that they fill every slot.
   await freshet.collectNew(busy.feeds);
   await freshet.collectNew(quiet.feeds);
@@ -49,19 +49,14 @@ export async function memory(rig: Rig): Promise<Results> {
     samples.feeds.push(await programs.feeds.memory());
   }
   await checkStoredItems([freshet], entriesIn([...busy.feeds, ...quiet.feeds]) + changing * ROUNDS);
-  const [stored] = await database.sql`
-    select count(*)::int as items, count(story_id)::int as "withStory", count(thumbhash)::int as "withThumbnail"
-    from items left join item_stories on item_stories.item_id = id left join item_thumbnails on item_thumbnails.item_id = id`;
 
   const services = { collector: summarise(samples.collector), feeds: summarise(samples.feeds) };
   return {
-    memory: {
-      ratio: LIMIT_MB / Math.max(services.collector.peakMb, services.feeds.peakMb),
-      target: 1,
-      rounds: ROUNDS,
-      work: `${count} feeds of ${FULL_FEEDS.join(' to ')} entries, with stories and enrichment on. In ${busyCount} all entries are recent enough to collect, and in the rest ${SHORT_FEEDS.join(' to ')}. A first collection, then rounds in which ${changing} change and clients read. The ratio is ${LIMIT_MB} MB over the larger service's peak.`,
-      ...services,
-      stored: { ...stored },
-    },
+    ratio: LIMIT_MB / Math.max(services.collector.peakMb, services.feeds.peakMb),
+    target: 1,
+    rounds: ROUNDS,
+    work: `${count} feeds of ${FULL_FEEDS.join(' to ')} entries, with stories and enrichment on. In ${busyCount} all entries are recent enough to collect, and in the rest ${SHORT_FEEDS.join(' to ')}. A first collection, then rounds in which ${changing} change and clients read. The ratio is ${LIMIT_MB} MB over the larger service's peak.`,
+    ...services,
+    stored: await freshet.countEnriched(),
   };
 }

@@ -9,6 +9,7 @@ import { generateArchiveTexts } from '../content/archive.ts';
 import { articleHtml, headline, VOCABULARY } from '../content/prose.ts';
 import { Random, times } from '../content/random.ts';
 import type { FloodCall } from '../rig/flood-thread.ts';
+import { repeat } from '../rig/timing.ts';
 import { fillFreshet } from '../sides/fill.ts';
 import type { Freshet } from '../sides/freshet.ts';
 
@@ -54,11 +55,7 @@ export async function follow(member: Member, url: string): Promise<Items> {
   return member.call(FETCH_FEEDS, { feedLinkIds: [feedLink.id], pageSize: 200 });
 }
 
-async function members({ member }: Scene, count: number): Promise<Member[]> {
-  const made: Member[] = [];
-  while (made.length < count) made.push(await member(`busy-${made.length}`));
-  return made;
-}
+const members = ({ member }: Scene, count: number) => repeat(count, (number) => member(`busy-${number}`));
 
 const importOf = (urls: string[]) => ({ opml: opml(urls).toString('base64') });
 
@@ -119,12 +116,8 @@ async function costlyChannels(scene: Scene): Promise<Overload> {
 
 /** One account imports 50 feeds of 4 MB, while another polls a feed that takes 2 s to answer. */
 async function hugeFeeds(scene: Scene): Promise<Overload> {
-  const [site, slowSite, busy, quiet] = [
-    await scene.site(0),
-    await scene.site(1),
-    await scene.member('busy'),
-    await scene.member('quiet'),
-  ];
+  const [site, slowSite] = [await scene.site(0), await scene.site(1)];
+  const [busy, quiet] = [await scene.member('busy'), await scene.member('quiet')];
   const huge = rss(posts(50, 130, site.origin));
   const urls = times(50, (number) => site.serve(`/${number}`, huge));
   await busy.call(IMPORT_OPML, importOf(urls));
@@ -142,12 +135,8 @@ async function hugeFeeds(scene: Scene): Promise<Overload> {
 
 /** One account asks for 200 pictures that never come, while another asks for ones that do. */
 async function hangingPictures(scene: Scene): Promise<Overload> {
-  const [busy, quiet, quietSite, photo] = [
-    await scene.member('busy'),
-    await scene.member('quiet'),
-    await scene.site(SITES),
-    await picture(),
-  ];
+  const [busy, quiet] = [await scene.member('busy'), await scene.member('quiet')];
+  const [quietSite, photo] = [await scene.site(SITES), await picture()];
   const sites = await Promise.all(times(SITES, scene.site));
   const hanging = sites.flatMap((site) => times(200 / SITES, (n) => site.serve(`/${n}`, () => {})));
   const sound = times(200, (n) => quietSite.serve(`/${n}`, photo));

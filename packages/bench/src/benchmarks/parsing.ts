@@ -2,10 +2,10 @@ import { dirname, join } from 'node:path';
 import { pageFilesIn, readPage } from '../content/page-files.ts';
 import { generatePage } from '../content/prose.ts';
 import { times } from '../content/random.ts';
-import { compare, type Results } from '../result.ts';
+import { compare, type Result } from '../result.ts';
 import type { Rig } from '../rig/rig.ts';
 import { startThread } from '../rig/scope.ts';
-import { alternate, median, repeat } from '../rig/timing.ts';
+import { alternate, mediansOf, repeat, valuesOf } from '../rig/timing.ts';
 import articleThread from './article-thread.ts?thread';
 import parserThread from './parser-thread.ts?thread';
 
@@ -16,21 +16,18 @@ export interface ParseRates {
 }
 
 /** The parser as the build has it. */
-export async function parser(rig: Rig): Promise<Results> {
+export async function parser(rig: Rig): Promise<Result> {
   const count = 2 * rig.sizes.batchFeeds;
   const bundle = join(dirname(rig.freshetBin), 'parse-thread.js');
   const { ask } = await startThread(rig.scope, parserThread, { bundle, count });
   const rounds = await repeat(3 * rig.rounds, () => ask<ParseRates>('again'));
-  const rateOf = (name: keyof ParseRates) => median(rounds.map((rates) => rates[name]));
+  const rates = mediansOf(rounds);
   return {
-    parser: {
-      ratio: rateOf('unchanged') / rateOf('allNew'),
-      work: `Decoding, parsing, sanitising and indexing ${count} feeds. The ratio is the rate when all entries are known over that when all are new.`,
-      rounds: rounds.length,
-      unit: 'feeds/CPU-s',
-      allNew: rateOf('allNew'),
-      unchanged: rateOf('unchanged'),
-    },
+    ratio: rates.unchanged / rates.allNew,
+    work: `Decoding, parsing, sanitising and indexing ${count} feeds. The ratio is the rate when all entries are known over that when all are new.`,
+    rounds: rounds.length,
+    unit: 'feeds/CPU-s',
+    ...rates,
   };
 }
 
@@ -49,14 +46,10 @@ const MAX_GENERATED = 60;
 async function readPages(dir: string, limit: number): Promise<string[]> {
   const names = await pageFilesIn(dir);
   const count = Math.min(limit, names.length);
-  const pages: string[] = [];
-  for (const name of times(count, (index) => names[Math.floor((index * names.length) / count)] ?? '')) {
-    pages.push(await readPage(dir, name));
-  }
-  return pages;
+  return repeat(count, (index) => readPage(dir, names[Math.floor((index * names.length) / count)] ?? ''));
 }
 
-export async function article({ scope, pagesDir, sizes, rounds }: Rig): Promise<Results> {
+export async function article({ scope, pagesDir, sizes, rounds }: Rig): Promise<Result> {
   const pages = pagesDir
     ? await readPages(pagesDir, sizes.pages)
     : times(Math.min(sizes.pages, MAX_GENERATED), (number) => generatePage(number));
@@ -66,13 +59,10 @@ export async function article({ scope, pagesDir, sizes, rounds }: Rig): Promise<
     return () => ask<Extraction>(pages);
   }
   const [ours, theirs] = await alternate(rounds, await start('freshet'), await start('readability'));
-  const ratesOf = (extractions: Extraction[]) => extractions.map(({ rate }) => rate);
   return {
-    article: {
-      ...compare('pages/CPU-s', ratesOf(ours), 'Readability on jsdom', ratesOf(theirs)),
-      target: 5,
-      work: `${pages.length} ${pagesDir ? 'pages of the given folder' : 'generated pages'}. Freshet also sanitises.`,
-      pagesWithText: { freshet: ours[0]?.withText, peer: theirs[0]?.withText },
-    },
+    ...compare('pages/CPU-s', valuesOf(ours, 'rate'), 'Readability on jsdom', valuesOf(theirs, 'rate')),
+    target: 5,
+    work: `${pages.length} ${pagesDir ? 'pages of the given folder' : 'generated pages'}. Freshet also sanitises.`,
+    pagesWithText: { freshet: ours[0]?.withText, peer: theirs[0]?.withText },
   };
 }

@@ -2,7 +2,7 @@ import { performance } from 'node:perf_hooks';
 import { SECOND } from '@freshet/base/clock';
 import { rss } from '@freshet/testkit/samples';
 import { FULL_FEEDS } from '../content/feed.ts';
-import { compare, type Results } from '../result.ts';
+import { compare, type Result } from '../result.ts';
 import bareServerThread from '../rig/bare-server-thread.ts?thread';
 import { after, CLIENTS, cpuMsPerRequest, latencies, requestsPerSecond } from '../rig/load.ts';
 import { startPublisher, startSite } from '../rig/publisher.ts';
@@ -22,7 +22,7 @@ const summarise = (rounds: number[][]) => ({
   requests: rounds.flat().length,
 });
 
-export async function responsiveness(rig: Rig): Promise<Results> {
+export async function responsiveness(rig: Rig): Promise<Result> {
   const { rounds, sizes } = rig;
   const perRound = 2 * sizes.batchFeeds;
   const { feeds } = await startPublisher(rig.scope, FIRST_FEEDS + perRound * rounds, FULL_FEEDS);
@@ -46,10 +46,10 @@ export async function responsiveness(rig: Rig): Promise<Results> {
 
   const [idle, collecting] = [summarise(idleRounds), summarise(busyRounds)];
   const work = `One client's FetchFeeds with content, idle and during a first collection of ${perRound} feeds. The ratio is the idle p99 over the other.`;
-  return { responsiveness: { ratio: idle.p99Ms / collecting.p99Ms, target: 1 / 3, work, idle, collecting } };
+  return { ratio: idle.p99Ms / collecting.p99Ms, target: 1 / 3, work, idle, collecting };
 }
 
-export async function thumbnail(rig: Rig): Promise<Results> {
+export async function thumbnail(rig: Rig): Promise<Result> {
   const { feeds } = await startPublisher(rig.scope, 2, FULL_FEEDS);
   const freshet = await startFreshet(rig);
   await freshet.collectNew(feeds);
@@ -73,14 +73,12 @@ export async function thumbnail(rig: Rig): Promise<Results> {
   const [ours, theirs] = await alternate(rig.rounds, loadFreshet, loadBare);
 
   return {
-    thumbnail: {
-      ...compare('requests/s', ours, 'bare node:http', theirs),
-      target: 0.6,
-      work: `One cached thumbnail of ${webp.length} bytes, for ${CLIENTS} clients.`,
-      cpuMs: (await cpuMsPerRequest({ url }, rig.sizes.loadSeconds, freshet.programs.feeds, freshet.database)).server,
-      // Near 1, the load generator is what limits the bare server, and the ratio flatters Freshet.
-      loadGeneratorBusy: median(generatorBusy),
-    },
+    ...compare('requests/s', ours, 'bare node:http', theirs),
+    target: 0.6,
+    work: `One cached thumbnail of ${webp.length} bytes, for ${CLIENTS} clients.`,
+    cpuMs: (await cpuMsPerRequest({ url }, rig.sizes.loadSeconds, freshet.programs.feeds, freshet.database)).server,
+    // Near 1, the load generator is what limits the bare server, and the ratio flatters Freshet.
+    loadGeneratorBusy: median(generatorBusy),
   };
 }
 
@@ -88,7 +86,7 @@ const ITEMS = 100;
 const TARGET_MS = 3.4;
 
 /** Each round reads a feed of its own, so that no item has been converted before. The first only warms the service. */
-export async function conversion(rig: Rig): Promise<Results> {
+export async function conversion(rig: Rig): Promise<Result> {
   const site = await startSite(rig.scope);
   const freshet = await startFreshet(rig);
   const entries = posts(ITEMS, 25, site.origin);
@@ -100,11 +98,9 @@ export async function conversion(rig: Rig): Promise<Results> {
   });
   const kilobytes = median(entries.map(({ content = '' }) => content.length)) / 1000;
   return {
-    conversion: {
-      ratio: TARGET_MS / median(samples),
-      target: 1,
-      work: `The first page that asks for the text and Markdown of ${ITEMS} items of ${kilobytes.toFixed(0)} KB. The ratio is ${TARGET_MS} ms over the time for an item.`,
-      msPerItem: median(samples),
-    },
+    ratio: TARGET_MS / median(samples),
+    target: 1,
+    work: `The first page that asks for the text and Markdown of ${ITEMS} items of ${kilobytes.toFixed(0)} KB. The ratio is ${TARGET_MS} ms over the time for an item.`,
+    msPerItem: median(samples),
   };
 }

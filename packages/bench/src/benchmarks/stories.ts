@@ -1,30 +1,21 @@
-import { SECOND } from '@freshet/base/clock';
 import { FULL_FEEDS } from '../content/feed.ts';
 import { times } from '../content/random.ts';
 import type { Result } from '../result.ts';
 import type { Database } from '../rig/database.ts';
-import type { Program } from '../rig/program.ts';
 import { batchOf, entriesIn, type PublishedFeed, startPublisher } from '../rig/publisher.ts';
 import { type Rig, withRig } from '../rig/rig.ts';
-import { median, repeat, waitUntil } from '../rig/timing.ts';
+import { median, repeat, withCpuMs } from '../rig/timing.ts';
 import { type Freshet, PLAIN, serve } from '../sides/freshet.ts';
 
 /** The stored items that are really grouped, which fills the lists of candidates and warms the compiler. */
 const INDEXED_ITEMS = 10_000;
 
-async function cpuMsOf(program: Program, database: Database, work: () => Promise<unknown>): Promise<number> {
-  const total = async () => (await program.cpuSeconds()) + (await database.cpuSeconds());
-  const before = await total();
-  await work();
-  return ((await total()) - before) * SECOND;
-}
-
 const lastItemId = async ({ sql }: Database) => Number((await sql`select max(id) from items`)[0]?.max);
 
-async function giveStories({ sql }: Database, afterId: number, throughId: number): Promise<void> {
+async function giveStories({ sql, waitForNo }: Database, afterId: number, throughId: number): Promise<void> {
   const areThese = sql`id > ${afterId} and id <= ${throughId}`;
   await sql`insert into tasks (kind, subject_id, subject_time, host) select 'story', id, time, '' from items where ${areThese}`;
-  await waitUntil('stories', async () => (await sql`select 1 from tasks where kind = 'story' limit 1`).length === 0);
+  await waitForNo(`tasks where kind = 'story'`);
   const [left] =
     await sql`select id from items left join item_stories on item_id = id where ${areThese} and story_id is null limit 1`;
   if (left) throw new Error(`Item ${left.id} was given no story.`);
@@ -50,7 +41,7 @@ async function costsOn(rig: Rig, freshet: Freshet, [warmUp = [], ...batches]: Pu
   const collected = await repeat(batches.length, async (round) => {
     const feeds = batches[round] ?? [];
     const afterId = await lastItemId(database);
-    const ms = await cpuMsOf(programs.collector, database, () => freshet.collectNew(feeds));
+    const { totalMs: ms } = await withCpuMs(programs.collector, database, () => freshet.collectNew(feeds));
     return { afterId, throughId: await lastItemId(database), count: entriesIn(feeds), ms };
   });
 
@@ -61,7 +52,8 @@ async function costsOn(rig: Rig, freshet: Freshet, [warmUp = [], ...batches]: Pu
   await padIndex(database, unindexed);
   const storyMs: number[] = [];
   for (const { afterId, throughId, count } of collected) {
-    storyMs.push((await cpuMsOf(grouper, database, () => giveStories(database, afterId, throughId))) / count);
+    const { totalMs } = await withCpuMs(grouper, database, () => giveStories(database, afterId, throughId));
+    storyMs.push(totalMs / count);
   }
   return {
     storedItems,

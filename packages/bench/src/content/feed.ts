@@ -1,4 +1,5 @@
 import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
+import { escapeText } from '@freshet/content/html/characters.ts';
 import { articleHtml, headline, sentence, words } from './prose.ts';
 import { Random, times } from './random.ts';
 
@@ -74,7 +75,6 @@ interface Format {
 const XML = '<?xml version="1.0" encoding="UTF-8"?>';
 const MEDIA = 'xmlns:media="http://search.yahoo.com/mrss/"';
 
-const escaped = (html: string) => html.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 const cdata = (html: string) => `<![CDATA[${html}]]>`;
 const thumbnail = ({ imageUrl }: Entry) => (imageUrl ? `<media:thumbnail url="${imageUrl}"/>` : '');
 const iconOf = ({ site }: Feed) => `${site}/icon.png`;
@@ -97,7 +97,7 @@ const atomEntry = (entry: Entry) => `
 <entry><title>${entry.title}</title><link href="${entry.url}"/><id>${entry.url}</id>
 <updated>${entry.publishedAt.toISOString()}</updated><author><name>${entry.author}</name></author>
 <category term="${entry.category}"/>${thumbnail(entry)}<summary>${entry.summary}</summary>
-<content type="html">${escaped(entry.html)}</content></entry>`;
+<content type="html">${escapeText(entry.html)}</content></entry>`;
 
 const atom: Format = {
   mediaType: 'application/atom+xml; charset=utf-8',
@@ -132,7 +132,7 @@ const rssInCdata = rss(
   ({ summary, html }) =>
     `<description>${cdata(summary)}</description><content:encoded>${cdata(html)}</content:encoded>`,
 );
-const rssEscaped = rss(({ html }) => `<description>${escaped(html)}</description>`);
+const rssEscaped = rss(({ html }) => `<description>${escapeText(html)}</description>`);
 
 /** Of ten feeds, four are RSS with CDATA, two RSS with escaped HTML, three Atom and one JSON Feed. */
 export function formatOf({ number }: Feed): Format {

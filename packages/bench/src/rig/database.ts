@@ -1,23 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { startPostgres } from '@freshet/testkit/postgres';
-import postgres, { type Sql } from 'postgres';
+import postgres from 'postgres';
 import { cpuSecondsOf, parentOf } from './program.ts';
 import type { Scope } from './scope.ts';
+import { waitUntil } from './timing.ts';
 
-export interface Database {
-  url: string;
-  sql: Sql;
-  /** Does now what the server would otherwise do in the background, during the other side's turn. */
-  settle(): Promise<void>;
-  count(table: string): Promise<number>;
-  bytes(): Promise<number>;
-  /** Of the whole server. */
-  cpuSeconds(): Promise<number>;
-}
-
-export interface DatabaseServer {
-  create(scope: Scope): Promise<Database>;
-}
+export type DatabaseServer = Awaited<ReturnType<typeof startDatabaseServer>>;
+export type Database = Awaited<ReturnType<DatabaseServer>>;
 
 /** Every side gets the same server. fsync and synchronous_commit stay on. */
 export const POSTGRES_SETTINGS = {
@@ -35,7 +24,8 @@ const connect = (scope: Scope, url: string, max: number) =>
     (sql) => sql.end({ timeout: 0 }),
   );
 
-export async function startDatabaseServer(serverScope: Scope): Promise<DatabaseServer> {
+/** Gives the function that makes a database on it. */
+export async function startDatabaseServer(serverScope: Scope) {
   const server = await serverScope.own(
     () => startPostgres(POSTGRES_SETTINGS),
     (started) => started.remove(),
@@ -43,27 +33,29 @@ export async function startDatabaseServer(serverScope: Scope): Promise<DatabaseS
   const admin = await connect(serverScope, server.url, 1);
   const [backend] = await admin`select pg_backend_pid() as pid`;
   const serverPid = await parentOf(backend?.pid);
-  return {
-    async create(scope) {
-      const name = `bench_${randomUUID().slice(0, 8)}`;
-      await scope.own(
-        () => admin`create database ${admin(name)}`,
-        () => admin`drop database ${admin(name)} with (force)`,
-      );
-      const url = new URL(name, server.url).href;
-      const sql = await connect(scope, url, 16);
-      async function settle() {
+  return async (scope: Scope) => {
+    const name = `bench_${randomUUID().slice(0, 8)}`;
+    await scope.own(
+      () => admin`create database ${admin(name)}`,
+      () => admin`drop database ${admin(name)} with (force)`,
+    );
+    const url = new URL(name, server.url).href;
+    const sql = await connect(scope, url, 16);
+    return {
+      url,
+      sql,
+      /** Does now what the server would otherwise do in the background, during the other side's turn. */
+      async settle() {
         await sql`vacuum analyze`;
         await sql`checkpoint`;
-      }
-      return {
-        url,
-        sql,
-        settle,
-        count: async (table) => Number((await sql`select count(*) from ${sql(table)}`)[0]?.count),
-        bytes: async () => Number((await sql`select pg_database_size(current_database()) as size`)[0]?.size),
-        cpuSeconds: () => cpuSecondsOf(serverPid),
-      };
-    },
+      },
+      /** `rows` is a table with a `where` clause. */
+      waitForNo: (rows: string, limit?: number) =>
+        waitUntil(`no ${rows}`, async () => (await sql`select 1 from ${sql.unsafe(rows)} limit 1`).length === 0, limit),
+      count: async (table: string) => Number((await sql`select count(*) from ${sql(table)}`)[0]?.count),
+      bytes: async () => Number((await sql`select pg_database_size(current_database()) as size`)[0]?.size),
+      /** Of the whole server. */
+      cpuSeconds: () => cpuSecondsOf(serverPid),
+    };
   };
 }

@@ -3,7 +3,7 @@ import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '@freshet/base/clock';
 import { times } from '../content/random.ts';
-import { median, secondsOf } from './timing.ts';
+import { type CpuMeter, median, secondsOf, withCpuMs } from './timing.ts';
 
 export interface Get {
   url: string;
@@ -103,14 +103,10 @@ export async function requestsPerSecond(get: Get, seconds: number): Promise<numb
   return answered / elapsed;
 }
 
-export type CpuMeter = { cpuSeconds(): Promise<number> };
-
 /** What a request costs a server and its database under load. Unlike a rate, it changes little on a busy machine. */
 export async function cpuMsPerRequest(get: Get, seconds: number, server: CpuMeter, database: CpuMeter) {
-  const before = { server: await server.cpuSeconds(), database: await database.cpuSeconds() };
-  const { answered } = await applyLoad(get, seconds);
-  const since = async (meter: CpuMeter, start: number) => (((await meter.cpuSeconds()) - start) * SECOND) / answered;
-  return { server: await since(server, before.server), database: await since(database, before.database) };
+  const { result, serverMs, databaseMs } = await withCpuMs(server, database, () => applyLoad(get, seconds));
+  return { server: serverMs / result.answered, database: databaseMs / result.answered };
 }
 
 /** The milliseconds that each of one client's requests took. It makes at least one. */

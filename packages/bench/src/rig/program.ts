@@ -51,12 +51,6 @@ async function portsOf(pid: number): Promise<number[]> {
   });
 }
 
-export interface Program {
-  url: string;
-  memory(): Promise<Memory>;
-  cpuSeconds(): Promise<number>;
-}
-
 interface Launch {
   command: string;
   args: string[];
@@ -106,7 +100,7 @@ async function answersOk(url: string): Promise<boolean> {
  * Starts a server that is set to listen on port 0 of 127.0.0.1, and finds the port that it got. A port chosen
  * beforehand could be taken by another server first, which would then get the benchmark's requests.
  */
-export async function startProgram(scope: Scope, launch: Launch): Promise<Program> {
+export async function startProgram(scope: Scope, launch: Launch) {
   const { pid, state } = await scope.own(
     () => spawnServer(launch),
     (server) => server.stop(),

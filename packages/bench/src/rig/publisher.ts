@@ -1,9 +1,9 @@
+import { sumOf } from '@freshet/base/collections';
 import { listenAsPublisher } from '@freshet/testkit/publisher';
 import type { EntryRange } from '../content/feed.ts';
 import type { Options } from '../options.ts';
 import publisherThread from './publisher-thread.ts?thread';
-import type { Scope } from './scope.ts';
-import { startThread } from './scope.ts';
+import { type Scope, startThread } from './scope.ts';
 
 export interface PublishedFeed {
   url: string;
@@ -34,27 +34,19 @@ export interface PublisherOptions {
 
 export type Instruction = 'takeAnswers' | { from: number; to: number };
 
-export interface Publisher {
-  feeds: PublishedFeed[];
-  /** Gives each of a range of feeds a new entry in place of its oldest, and returns the new entries' URLs. */
-  addEntries(from: number, to: number): Promise<string[]>;
-  /** How requests for feeds were answered since the last call. */
-  takeAnswers(): Promise<Answers>;
-}
+export type Publisher = Awaited<ReturnType<typeof startPublisher>>;
 
 /** Serves generated feeds and their pages and pictures from loopback addresses, on a thread of its own. */
-export async function startPublisher(
-  scope: Scope,
-  count: number,
-  entries: EntryRange,
-  options: PublisherOptions = {},
-): Promise<Publisher> {
-  const { first: feeds, ask } = await startThread<PublishedFeed[]>(scope, publisherThread, {
-    count,
-    entries,
-    ...options,
-  });
-  return { feeds, addEntries: (from, to) => ask({ from, to }), takeAnswers: () => ask('takeAnswers') };
+export async function startPublisher(scope: Scope, count: number, entries: EntryRange, options: PublisherOptions = {}) {
+  const given = { count, entries, ...options };
+  const { first: feeds, ask } = await startThread<PublishedFeed[]>(scope, publisherThread, given);
+  return {
+    feeds,
+    /** Gives each of a range of feeds a new entry in place of its oldest, and returns the new entries' URLs. */
+    addEntries: (from: number, to: number) => ask<string[]>({ from, to }),
+    /** How requests for feeds were answered since the last call. */
+    takeAnswers: () => ask<Answers>('takeAnswers'),
+  };
 }
 
 /** A site in this thread, whose every path the benchmark sets itself. */
@@ -64,7 +56,7 @@ export const startSite = (scope: Scope, host?: string) =>
     (site) => site.close(),
   );
 
-export const entriesIn = (feeds: PublishedFeed[]): number => feeds.reduce((sum, feed) => sum + feed.entryCount, 0);
+export const entriesIn = (feeds: PublishedFeed[]): number => sumOf(feeds, (feed) => feed.entryCount);
 
 /** The feeds that a round collects. */
 export const batchOf = ({ sizes }: Options, feeds: PublishedFeed[], round: number) =>

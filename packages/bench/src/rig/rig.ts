@@ -16,7 +16,7 @@ export interface Rig extends Options {
 export const withRig = <T>(rig: Rig, work: (inner: Rig) => Promise<T>): Promise<T> =>
   rig.scope.within((scope) => work({ ...rig, scope }));
 
-export const createDatabase = async (rig: Rig) => (await rig.postgres()).create(rig.scope);
+export const createDatabase = async (rig: Rig) => (await rig.postgres())(rig.scope);
 
 /** Progress goes to standard error, which leaves standard output to the results. */
 export const progress = (text: string): void => console.error(`[${process.uptime().toFixed(0).padStart(4)} s] ${text}`);

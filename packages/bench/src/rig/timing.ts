@@ -9,6 +9,17 @@ export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   return (performance.now() - start) / SECOND;
 }
 
+export type CpuMeter = { cpuSeconds(): Promise<number> };
+
+/** What `work` gives, and the CPU-milliseconds that it cost a server and its database. */
+export async function withCpuMs<T>(server: CpuMeter, database: CpuMeter, work: () => Promise<T>) {
+  const before = { server: await server.cpuSeconds(), database: await database.cpuSeconds() };
+  const result = await work();
+  const serverMs = ((await server.cpuSeconds()) - before.server) * SECOND;
+  const databaseMs = ((await database.cpuSeconds()) - before.database) * SECOND;
+  return { result, serverMs, databaseMs, totalMs: serverMs + databaseMs };
+}
+
 /** Items per CPU-second. The time is the whole process's, so that it includes the garbage collector's threads. */
 export async function ratePerCpuSecond<T>(items: T[], work: (item: T, index: number) => void): Promise<number> {
   const before = process.cpuUsage();
@@ -40,19 +51,27 @@ export function percentile(values: number[], share: number): number {
 
 export const median = (values: number[]): number => percentile(values, 0.5);
 
-type Turn<T> = (round: number) => Promise<T>;
+export const valuesOf = <Sample, Figure extends keyof Sample>(samples: Sample[], figure: Figure) =>
+  samples.map((sample) => sample[figure]);
 
-/** Runs two things one after the other; which goes first changes with the round. */
-export async function inTurn<A, B>(round: number, a: Turn<A>, b: Turn<B>): Promise<[A, B]> {
-  if (round % 2 === 0) return [await a(round), await b(round)];
-  const ofB = await b(round);
-  return [await a(round), ofB];
+/** The median of each figure that the samples have. */
+export function mediansOf<Figure extends string>(samples: Record<Figure, number>[]) {
+  const figures = Object.keys(samples[0] ?? {}) as Figure[];
+  const medians = figures.map((figure) => [figure, median(valuesOf(samples, figure))]);
+  return Object.fromEntries(medians) as Record<Figure, number>;
 }
 
-export async function alternate<A, B>(rounds: number, a: Turn<A>, b: Turn<B>): Promise<[A[], B[]]> {
-  const pairs: [A, B][] = [];
-  for (let round = 0; round < rounds; round++) pairs.push(await inTurn(round, a, b));
-  return [pairs.map(([ofA]) => ofA), pairs.map(([, ofB]) => ofB)];
+type Turn<T> = (round: number) => Promise<T>;
+
+/** Runs two things in each round, and changes which goes first. An absent second one has no samples. */
+export async function alternate<A, B>(rounds: number, a: Turn<A>, b: Turn<B> | undefined, firstRound = 0) {
+  const [ofA, ofB]: [A[], B[]] = [[], []];
+  for (let round = firstRound; round < firstRound + rounds; round++) {
+    if (b && round % 2 === 1) ofB.push(await b(round));
+    ofA.push(await a(round));
+    if (b && round % 2 === 0) ofB.push(await b(round));
+  }
+  return [ofA, ofB] as const;
 }
 
 /** The medians of one measure on two subjects, which take turns. */

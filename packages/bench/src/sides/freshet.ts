@@ -1,8 +1,7 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { QUIET } from '@freshet/testkit/clients';
-import type { Get } from '../rig/load.ts';
-import { fetchJson } from '../rig/load.ts';
+import { fetchJson, type Get } from '../rig/load.ts';
 import { startProgram } from '../rig/program.ts';
 import { entriesIn, opmlOf, type PublishedFeed } from '../rig/publisher.ts';
 import { createDatabase, type Rig } from '../rig/rig.ts';
@@ -120,22 +119,17 @@ export function serve(rig: Rig, settings: Settings, service?: 'feeds' | 'collect
 export async function startFreshet(rig: Rig, settings = PLAIN) {
   const database = await createDatabase(rig);
   const { sql } = database;
-  const collector = await serve(rig, { ...settings, DATABASE_URL: database.url }, 'collector');
-  const feeds = await serve(
-    rig,
-    { ...settings, DATABASE_URL: database.url, FRESHET_COLLECTOR_URL: collector.url },
-    'feeds',
-  );
+  const shared = { ...settings, DATABASE_URL: database.url };
+  const collector = await serve(rig, shared, 'collector');
+  const feeds = await serve(rig, { ...shared, FRESHET_COLLECTOR_URL: collector.url }, 'feeds');
   const token = settings.FRESHET_ADMIN_TOKEN;
   const client = clientOf(feeds.url, collector.url, token ? { authorization: `Bearer ${token}` } : {});
 
   async function collect(): Promise<number> {
-    const isDone = async () =>
-      (await sql`select 1 from feed_link_availability where requested_at is not null limit 1`).length === 0;
     const seconds = await secondsOf(async () => {
       // The call gives up waiting after 30 seconds, and the polls go on without it.
       const { queued } = await client.call<Collected>('CollectFeeds', {});
-      if (queued) await waitUntil('Freshet to collect', isDone);
+      if (queued) await database.waitForNo('feed_link_availability where requested_at is not null');
     });
     checkNoFailure(
       'Freshet',
@@ -143,8 +137,17 @@ export async function startFreshet(rig: Rig, settings = PLAIN) {
     );
     return seconds;
   }
+
+  async function countEnriched() {
+    const [counts] = await sql<[Record<'items' | 'withStory' | 'withThumbnail', number>]>`
+      select count(*)::int as items, count(story_id)::int as "withStory", count(thumbhash)::int as "withThumbnail"
+      from items left join item_stories on item_stories.item_id = id left join item_thumbnails on item_thumbnails.item_id = id`;
+    return { ...counts };
+  }
+
   return {
     ...client,
+    countEnriched,
     name: 'Freshet',
     database,
     itemTable: 'items',

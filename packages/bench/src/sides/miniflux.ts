@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import type { Get } from '../rig/load.ts';
-import { fetchJson } from '../rig/load.ts';
+import { fetchJson, type Get } from '../rig/load.ts';
 import { startProgram } from '../rig/program.ts';
-import { opmlOf, type PublishedFeed } from '../rig/publisher.ts';
+import { entriesIn, opmlOf, type PublishedFeed } from '../rig/publisher.ts';
 import { createDatabase, type Rig } from '../rig/rig.ts';
-import { secondsOf, waitUntil } from '../rig/timing.ts';
-import { checkNoFailure } from './side.ts';
+import { secondsOf } from '../rig/timing.ts';
+import { checkNoFailure, checkStoredItems, type Side } from './side.ts';
 
 export const DEFAULT_WORKERS = 16;
 
@@ -33,12 +32,7 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
   const database = await createDatabase(rig);
   const { sql } = database;
   const password = randomUUID();
-  const env = {
-    ...SETTINGS,
-    ...settings,
-    ADMIN_PASSWORD: password,
-    DATABASE_URL: `${database.url}?sslmode=disable`,
-  };
+  const env = { ...SETTINGS, ...settings, ADMIN_PASSWORD: password, DATABASE_URL: `${database.url}?sslmode=disable` };
 
   const processScope = await rig.scope.child();
   async function launch(workers: number) {
@@ -71,13 +65,14 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
   const fetchEntries = async ({ url }: Get) =>
     (await fetchJson<{ entries: { url: string }[] }>(url, { headers })).entries.map((entry) => entry.url);
 
+  const refresh = (user: typeof headers) => fetchJson(`${api()}/feeds/refresh`, { method: 'PUT', headers: user });
+
   async function collect(): Promise<number> {
     // A refresh takes only feeds that are due, and its last statement sets checked_at.
     await sql`update feeds set next_check_at = 'epoch', checked_at = 'epoch'`;
-    const isDone = async () => (await sql`select 1 from feeds where checked_at = 'epoch' limit 1`).length === 0;
     const seconds = await secondsOf(async () => {
-      await fetchJson(`${api()}/feeds/refresh`, { method: 'PUT', headers });
-      await waitUntil('Miniflux to collect', isDone);
+      await refresh(headers);
+      await database.waitForNo(`feeds where checked_at = 'epoch'`);
     });
     checkNoFailure(
       'Miniflux',
@@ -97,7 +92,7 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
       /** Also has the feeds polled, without waiting for that. */
       async subscribe(feeds: PublishedFeed[]) {
         await subscribe(feeds, own);
-        await fetchJson(`${api()}/feeds/refresh`, { method: 'PUT', headers: own });
+        await refresh(own);
       },
       countItems: async () => (await fetchJson<{ total: number }>(pageRequest().url, { headers: own })).total,
     };
@@ -130,6 +125,20 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
       running = await launch(workers);
     },
   };
+}
+
+/** A Miniflux that has collected the feeds that `freshet` has, and holds the same items. */
+export async function startMinifluxBeside(
+  freshet: Side,
+  feeds: PublishedFeed[],
+  ...start: Parameters<typeof startMiniflux>
+) {
+  const miniflux = await startMiniflux(...start);
+  await miniflux.subscribe(feeds);
+  await miniflux.collect();
+  await miniflux.database.settle();
+  await checkStoredItems([freshet, miniflux], entriesIn(feeds));
+  return miniflux;
 }
 
 export type Miniflux = Awaited<ReturnType<typeof startMiniflux>>;

@@ -209,3 +209,8 @@ describe('a formula beside its drawing', () => {
     expectText(`<p>${math}</p><p><script type="math/tex">r</script></p>`, 'q\n\nr');
   });
 });
+
+test('the links of two players side by side stay apart', () => {
+  const html = clean('<iframe src="/a" title="First"></iframe><video src="/b" title="Second"></video>');
+  expect(html).toContain('First</a> <a ');
+});

@@ -95,6 +95,8 @@ class Rewriter {
       case 'embed':
       case 'video':
       case 'audio':
+        // Players stand apart by themselves, but their links would run together.
+        if (isEmbedLink(output.at(-1))) output.push(text(' '));
         return this.#embed(source);
       case 'svg': {
         const label = labelOfDrawing(source);
@@ -190,6 +192,8 @@ class Rewriter {
     if (this.#urlCharacters > MAX_URL_CHARACTERS) throw new TooComplexError();
   }
 }
+
+const isEmbedLink = (node?: Node) => node?.type === 'element' && EMBED_LABEL in node.properties;
 
 function keepDirection(source: Element, kept: Element): void {
   const dir = directionOf(source);

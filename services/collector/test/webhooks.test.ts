@@ -413,6 +413,27 @@ describe('an alert', () => {
     expect(sentTo(receiver)).toEqual(['Heron', 'Another heron']);
   });
 
+  test('does not send the items again when its subscription moves off a shared link', async () => {
+    const { freshet, site, receiver, create, publish, link, settled } = await startScene();
+    await clientsOf(freshet.url, undefined, 'bob').collector.addFeedLink({ url: `${site.origin}/feed` });
+    await create({ newItemsOnly: true });
+    const heron = { title: 'Heron', guid: 'heron', date: freshet.clock.now() - HOUR };
+    await publish(heron);
+    await settled();
+
+    const moved = await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { charset: 'utf-8' } });
+    expect(moved.feedLink.id).not.toBe(link.id);
+    for (const entries of [
+      [{ title: 'Old' }, heron],
+      [{ ...heron, title: 'Heron, edited' }, { title: 'Stork' }],
+    ]) {
+      site.serve('/feed', rss(entries));
+      await freshet.collect(moved.feedLink.id);
+      await settled();
+    }
+    expect(sentTo(receiver)).toEqual(['Heron', 'Stork']);
+  });
+
   test('goes by the full text too', async () => {
     const { freshet, site, receiver, create, publish, link, settled } = await startScene();
     await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { fullText: true } });

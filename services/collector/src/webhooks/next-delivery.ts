@@ -15,6 +15,7 @@ import { WatchFeedsResponseSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
 import type { CollectorOptions } from '../options.ts';
+import { rememberMovedItems } from './alerts.ts';
 import { type LeasedWebhook, linkSelectionOf } from './webhook.ts';
 
 /** Express takes no more by default. Only a body with a single item may be larger. */
@@ -31,6 +32,8 @@ async function linksEverSent(db: Queryable, { accountId, feedLinkIds }: LeasedWe
   );
   return links.map((link) => String(link.id));
 }
+
+const idsOf = ({ items }: Changes) => items.map((item) => Number(item.id));
 
 function writeBody(changes: Changes, cursor: Cursor, now: number): string {
   const data = toJson(
@@ -53,7 +56,11 @@ export async function loadNextDelivery(
   let { changes, cursor } = await context.reader.read({ ...request, cursor: webhook.cursor ?? cursorFromStart(head) });
   // A replay begins by dropping what the receiver holds, since some of it went while the webhook was behind.
   if (!webhook.cursor && !alert) changes = { ...changes, removedFeedLinkIds: await linksEverSent(context.db, webhook) };
-  const itemIds = changes.items.map((item) => Number(item.id));
+  if (alert && changes.items.length > 0) {
+    const moved = await rememberMovedItems(context.db, webhook, idsOf(changes));
+    changes = { ...changes, items: changes.items.filter((item) => !moved.includes(Number(item.id))) };
+  }
+  const itemIds = idsOf(changes);
   if (isEmpty(changes)) return { itemIds, cursor };
 
   const body = writeBody(changes, cursor, context.clock.now());

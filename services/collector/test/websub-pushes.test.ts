@@ -1,6 +1,7 @@
 import { MINUTE } from '@freshet/base/clock';
 import { feedDocuments, hubLeases, prunedItems } from '@freshet/db';
-import { rss, startFreshet } from '@freshet/testkit';
+import { ErrorReason } from '@freshet/proto';
+import { readMetrics, rss, startFreshet } from '@freshet/testkit';
 import { expect, test } from 'vitest';
 import { requestWantedPolls } from '../src/websub/pushes.ts';
 import { signatureOf } from './hub.ts';
@@ -22,6 +23,19 @@ test('a signed push reaches WatchFeeds with no poll, and leaves alone what polls
   expect(site.hits('/feed')).toHaveLength(1);
   expect(await freshet.db.select().from(feedDocuments)).toEqual(before.document);
   expect(await availability()).toEqual({ ...before.health, lastPushAt: expect.anything() });
+});
+
+test('a link that only full accounts follow takes no push and does not count as failing', async () => {
+  const { freshet, id, push, publish, titles, availability } = await startSubscribed();
+  await freshet.db.execute('update accounts set max_bytes = 1, is_full = true');
+  publish([entry('first'), entry('pushed')]);
+  await push([entry('pushed')]);
+  await expect.poll(availability).toMatchObject({ reason: ErrorReason.ACCOUNT_LIMIT });
+  expect(await titles()).toEqual(['first']);
+  expect((await readMetrics(freshet.collectorUrl)).text).toContain('freshet_feed_links_failing 0');
+
+  await freshet.db.execute('update accounts set max_bytes = null, is_full = false');
+  expect(await freshet.collect(id)).toMatchObject({ itemsNew: 1 });
 });
 
 test('each of the four signature algorithms is accepted, and a poll then adds nothing twice', async () => {

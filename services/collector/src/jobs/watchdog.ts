@@ -17,13 +17,15 @@ async function takeCensus(context: CollectorOptions) {
   const now = context.clock.now();
   const count = (condition: SQL) => sql`count(*) filter (where ${condition})`.mapWith(Number);
   const isPolled = sql`${feedLinks.paused} is not true`;
+  // A link that only full accounts follow says nothing of the network.
+  const wasAsked = sql`${availability.reason} is distinct from 'ACCOUNT_LIMIT'`;
   const isOverdue = and(isScheduled(context), sql`not ${isDeferred(now)}`);
   const [row] = await context.db
     .select({
       active: count(sql`${isPolled} and ${availability.isActive}`),
       disabled: count(sql`${isPolled} and not ${availability.isActive}`),
       paused: count(sql`${feedLinks.paused}`),
-      failing: count(sql`${isPolled} and ${availability.lastError} <> ''`),
+      failing: count(sql`${isPolled} and ${availability.lastError} <> '' and ${wasAsked}`),
       dueSince: sql`min(${availability.nextCheckAt}) filter (where ${isOverdue})`.mapWith(availability.nextCheckAt),
     })
     .from(availability)
@@ -50,7 +52,10 @@ export function startWatchdog(context: CollectorOptions): Job {
   const collect = async () => void (await within(clock, SCRAPE_WAIT, share('census', measure)).catch(() => {}));
   const gauge = (name: string, help: string, labelNames: string[] = []) =>
     new Gauge({ name, help, labelNames, registers, collect });
-  const failing = gauge('freshet_feed_links_failing', 'Feed links whose last poll failed.');
+  const failing = gauge(
+    'freshet_feed_links_failing',
+    'Feed links whose last poll failed, other than for a full account.',
+  );
   const lag = gauge('freshet_schedule_lag_seconds', 'How long the most overdue feed link has been due.');
   const links = gauge('freshet_feed_links', 'Feed links that are active, disabled or paused.', ['state']);
 

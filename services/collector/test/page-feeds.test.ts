@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '@freshet/base/clock';
+import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { CollectStatus, ErrorReason } from '@freshet/proto';
 import { clientsOf, page, rss, startFreshet, startPublisher } from '@freshet/testkit';
 import { expect, test } from 'vitest';
@@ -113,6 +113,25 @@ test("an archive reads a feed's further pages once, and they are no news to its 
   }
   expect(titles(sent)).toEqual(['fresh']);
   expect(site.hits('/2')).toHaveLength(1);
+});
+
+test('a backfill waits while its account is full, and goes on by itself once there is room', async () => {
+  const [freshet, site] = await start();
+  const ann = clientsOf(freshet.url, undefined, 'ann');
+  site.serve('/3', jsonPage('three'));
+  site.serve('/2', async (_request, response) => {
+    await freshet.db.execute(`update accounts set max_bytes = 1, is_full = true where name = 'ann'`);
+    response.end(jsonPage('two', '/3').body);
+  });
+  await ann.collector.addFeedLink({ url: site.serve('/1', jsonPage('one', '/2')), overrides: { archive: true } });
+  const stored = async () => titles((await ann.feeds.fetchFeeds({})).items);
+  await expect.poll(stored).toEqual(['one', 'two']);
+  await expect.poll(() => freshet.db.execute('select from tasks where last_error is null')).toHaveLength(0);
+  expect(site.hits('/3')).toEqual([]);
+
+  await ann.accounts.updateAccount({ limits: {} });
+  freshet.clock.advance(10 * MINUTE);
+  await expect.poll(stored).toEqual(['one', 'three', 'two']);
 });
 
 test('a backfill ends at the hundredth page', async () => {

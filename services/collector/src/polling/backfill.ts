@@ -1,3 +1,4 @@
+import { MINUTE } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
 import { keyOf } from '@freshet/content/keys.ts';
 import { queueTasks } from '@freshet/core/items';
@@ -28,6 +29,8 @@ import { collectsAll, MAX_PAGES } from './window.ts';
 
 /** Each holds a whole document in memory. */
 const CAPACITY = 2;
+/** How often a backfill whose accounts are full looks for room. */
+const WAIT_FOR_ROOM = 10 * MINUTE;
 
 type Backfill = Awaited<ReturnType<typeof loadBackfills>>[number];
 
@@ -64,10 +67,16 @@ export async function planBackfills(
 
 const loadBackfills = (db: Queryable, ids: number[]) =>
   db
-    .select({ id: feedLinks.id, link: feedLinks, url: sql<string>`${backfills.nextUrl}`, pageKeys: backfills.pageKeys })
+    .select({
+      id: feedLinks.id,
+      link: feedLinks,
+      url: sql<string>`${backfills.nextUrl}`,
+      pageKeys: backfills.pageKeys,
+      isOnlyForFullAccounts,
+    })
     .from(backfills)
     .innerJoin(feedLinks, eq(feedLinks.id, backfills.feedLinkId))
-    .where(all(isOneOf(backfills.feedLinkId, ids), isNotNull(backfills.nextUrl), sql`not (${isOnlyForFullAccounts})`));
+    .where(all(isOneOf(backfills.feedLinkId, ids), isNotNull(backfills.nextUrl)));
 
 /** Undefined when the page is gone or is no feed, which ends the backfill. A fault that may pass is thrown. */
 async function fetchPage(context: CollectorOptions, { link, url }: Backfill): Promise<Document | undefined> {
@@ -111,12 +120,14 @@ async function savePage({ clock, settings }: CollectorOptions, tx: Transaction, 
 }
 
 export function startBackfills(context: CollectorOptions): WakeableJob {
-  const { db, settings } = context;
+  const { db, clock, settings } = context;
   return startFetchingTasks(context, {
     kind: 'backfill',
     capacity: CAPACITY,
     load: async (ids) => (await loadBackfills(db, ids)).filter(({ link }) => collectsAll(limitsOf(link, settings))),
     async work(backfill) {
+      if (backfill.isOnlyForFullAccounts)
+        throw new FetchError('SERVER_BUSY', 'its accounts are full', { retryAt: clock.now() + WAIT_FOR_ROOM });
       const page = await fetchPage(context, backfill);
       await db.transaction((tx) => savePage(context, tx, backfill, page));
     },

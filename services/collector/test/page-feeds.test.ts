@@ -160,6 +160,13 @@ test('a page or a sitemap with more undated posts than the count limit still bri
   }
 });
 
+test("a sitemap's undated pages do not crowd its dated posts out of the first poll", async () => {
+  const [freshet, site] = await start({ FRESHET_ITEM_MAX_COUNT: '3' });
+  const dates = { post: new Date(freshet.clock.now() - HOUR).toISOString() };
+  const { items } = await freshet.add(site.serve('/map', sitemap(site, ['a', 'b', 'c', 'd', 'post'], dates)));
+  expect(namesOf(items).sort()).toEqual(['a', 'b', 'post']);
+});
+
 test('a post that turns up dated only by its day is shown, though that day began over a display age ago', async () => {
   const [freshet, site] = await start();
   freshet.clock.advance(DAY - (freshet.clock.now() % DAY) + 2 * HOUR);

@@ -129,7 +129,9 @@ export function parseDocument({
   // An undated post counts as the newest, so those that are stored must leave their places to new ones.
   const isSettled = (entry: Identity) => feed.isListing && entry.publishedAt === null && isKnown(entry);
   const contenders = eligible.filter((entry) => !isSettled(entry));
-  const { kept, tooOld, tooMany } = applyWindow(contenders, window, now);
+  // With no earlier listing to compare, an undated post may be of any age, so the dated ones go first.
+  const undatedAt = feed.isListing && !request.entryKeys ? Number.MIN_SAFE_INTEGER : now;
+  const { kept, tooOld, tooMany } = applyWindow(contenders, window, now, undatedAt);
   const changed = kept.filter((entry) => !isKnown(entry)).reverse();
   const inWindow = new Set(kept);
   const outsideWindow = listed.filter(

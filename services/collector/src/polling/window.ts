@@ -29,11 +29,20 @@ export const timeOf = (publishedAt: Date | null, now: number): number => Math.mi
 export const mayMeanToday = (publishedAt: Date | null, now: number): boolean =>
   publishedAt !== null && isWholeDay(+publishedAt) && now - +publishedAt < 2 * DAY;
 
-/** The entries to keep, newest first and ties in document order, and how many each limit left out. */
-export function applyWindow<Entry extends { publishedAt: Date | null }>(entries: Entry[], window: Window, now: number) {
+/**
+ * The entries to keep, newest first and ties in document order, and how many each limit left out. Those without a date
+ * rank as if it were `undatedAt`.
+ */
+export function applyWindow<Entry extends { publishedAt: Date | null }>(
+  entries: Entry[],
+  window: Window,
+  now: number,
+  undatedAt = now,
+) {
+  const rankOf = ({ publishedAt }: Entry) => (publishedAt ? timeOf(publishedAt, now) : undatedAt);
   const recent = entries
     .filter((entry) => timeOf(entry.publishedAt, now) >= window.cutoff)
-    .sort((a, b) => timeOf(b.publishedAt, now) - timeOf(a.publishedAt, now));
+    .sort((a, b) => rankOf(b) - rankOf(a));
   const kept = recent.slice(0, window.maxCount);
   return { kept, tooOld: entries.length - recent.length, tooMany: recent.length - kept.length };
 }

@@ -3,6 +3,7 @@ import { backOff } from '@freshet/base/back-off';
 import type { Budget, Claim } from '@freshet/base/budget';
 import { KB } from '@freshet/base/bytes';
 import { type Clock, HOUR, SECOND, sleep } from '@freshet/base/clock';
+import type { Reason } from '@freshet/base/errors';
 import { type CacheEntry, type CacheTable, cacheCap, type Database, leaseFetch } from '@freshet/db';
 import { eq, getTableName, sql } from 'drizzle-orm';
 import { FetchError, noRoom, unwanted } from './fetch-error.ts';
@@ -59,7 +60,9 @@ const REQUEST_BYTES = 32 * KB;
 
 /** The failure that an entry remembers. Its `retryAt` is when the publisher can be asked again. */
 export function failureIn({ failure, expiresAt }: CacheEntry): FetchError | undefined {
-  return failure ? FetchError.fromStored(failure, +expiresAt) : undefined;
+  return failure
+    ? new FetchError(failure.reason as Reason, failure.message, { ...failure, retryAt: +expiresAt })
+    : undefined;
 }
 
 /**
@@ -180,9 +183,10 @@ export class CachedFetch<Table extends CacheTable> {
 
   #remember(failure: FetchError, last: Row<Table> | undefined, now: number) {
     const { noValue, rememberFailure } = this.options;
+    const { reason, message, status, retryAt = 0 } = failure;
     const failureCount = (last?.failureCount ?? 0) + 1;
-    const expiresAt = new Date(Math.max(now + rememberFailure(failure, failureCount), failure.retryAt ?? 0));
-    return { ...(last ?? noValue), failure: failure.toStored(), failureCount, expiresAt };
+    const expiresAt = new Date(Math.max(now + rememberFailure(failure, failureCount), retryAt));
+    return { ...(last ?? noValue), failure: { reason, message, status }, failureCount, expiresAt };
   }
 
   async #select(address: string): Promise<Row<Table> | undefined> {

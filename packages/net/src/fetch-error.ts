@@ -2,7 +2,6 @@ import { STATUS_CODES } from 'node:http';
 import { Code, type ConnectError } from '@connectrpc/connect';
 import { SECOND } from '@freshet/base/clock';
 import { type Reason, refusal } from '@freshet/base/errors';
-import type { StoredFailure } from '@freshet/db';
 
 /** A first transient failure is remembered only this long, so that a task's first retry asks the publisher again. */
 export const REMEMBER_TRANSIENT = 10 * SECOND;
@@ -40,18 +39,16 @@ export class FetchError extends Error {
     return new FetchError(reasonOfStatus(status), message, { status, retryAt });
   }
 
+  /** Lets any FetchError through, and throws anything else on. */
+  static ofAny(error: unknown): FetchError {
+    if (error instanceof FetchError) return error;
+    throw error;
+  }
+
   /** Lets a publisher's fault through, and throws anything else on: that includes not having asked. */
   static ofPublisher(error: unknown): FetchError {
     if (error instanceof FetchError && !error.wasNotAsked) return error;
     throw error;
-  }
-
-  static fromStored({ reason, message, status }: StoredFailure, retryAt: number): FetchError {
-    return new FetchError(reason as Reason, message, { status, retryAt });
-  }
-
-  toStored(): StoredFailure {
-    return { reason: this.reason, message: this.message, status: this.status };
   }
 
   /** We did not ask, or gave up: a lane is full or paused, or the process is stopping. It says nothing of the URL. */
@@ -84,6 +81,11 @@ export class FetchError extends Error {
       retryAfter: retryAt === undefined ? undefined : retryAt - now,
     });
   }
+}
+
+/** For `catch`: gives nothing when the publisher has refused for good. A fault that may pass is thrown on. */
+export function unlessTransient(error: unknown): undefined {
+  if (!(error instanceof FetchError) || error.isTransient) throw error;
 }
 
 export const stopping = () => new FetchError('SERVER_BUSY', 'Freshet is stopping');

@@ -1,6 +1,6 @@
 export { basicAuthorizationOf } from './agents.ts';
 export { CachedFetch, DOWNLOADS_PER_HOST, type Download, failureIn, rememberFor } from './cached-fetch.ts';
-export { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';
+export { FetchError, REMEMBER_TRANSIENT, unlessTransient } from './fetch-error.ts';
 export { createFetcher, type Fetched, type FetchOptions } from './fetcher.ts';
 export { HostLimiter } from './host-limiter.ts';
 export { cacheLifetime } from './http-time.ts';

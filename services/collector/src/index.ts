@@ -13,7 +13,8 @@ import { addRoutes } from './rpc.ts';
 import { createAddressFetcher } from './subscriptions/fetch-address.ts';
 import { startTasks } from './tasks/index.ts';
 import { startWebhooks } from './webhooks/index.ts';
-import { startWebSub } from './websub/index.ts';
+import { startKeepingLeases } from './websub/leases.ts';
+import { startSavingPushes, startWantedPolls } from './websub/pushes.ts';
 
 /** Starts the collector's jobs, and gives its RPCs. */
 export function startCollector(given: Omit<CollectorOptions, 'lookout'>) {
@@ -45,24 +46,16 @@ export function startCollector(given: Omit<CollectorOptions, 'lookout'>) {
   function onSaved(result: CollectResult): void {
     pollCount.inc({ outcome: CollectStatus[result.status].toLowerCase() });
     onItemsSaved({ added: result.itemsNew, updated: result.itemsUpdated });
-    if (result.status === CollectStatus.COLLECTED) websub?.noteDocument(Number(result.feedLinkId));
+    if (result.status === CollectStatus.COLLECTED) hubLeases?.noteDocument(Number(result.feedLinkId));
   }
 
   const polls = startCollecting(options, onSaved);
   const deliveries = startWebhooks(options);
-  const websub = usesWebSub(options.settings)
-    ? startWebSub(options, { onSaved: onItemsSaved, wakePolls: polls.wake })
-    : undefined;
-  const jobs = together(
-    lookout,
-    websub,
-    polls,
-    tasks,
-    plans,
-    deliveries,
-    startPruning(options),
-    startWatchdog(options),
-  );
+  // The feeds service has the other half of WebSub: the callback, which accepts pushes.
+  const hubLeases = usesWebSub(options.settings) ? startKeepingLeases(options) : undefined;
+  const pushes = hubLeases && together(startSavingPushes(options, onItemsSaved), startWantedPolls(options, polls.wake));
+  const upkeep = together(plans, startPruning(options), startWatchdog(options));
+  const jobs = together(lookout, hubLeases, pushes, polls, tasks, deliveries, upkeep);
   const stopping = new AbortController();
 
   return {

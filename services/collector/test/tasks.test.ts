@@ -180,11 +180,10 @@ test('fetching tasks go on at a trickle while collecting is behind, and in every
     'story',
     range(170).map((n) => ({ id: n + 1, time: new Date(clock.now()), urlToFetch: `http://${n}.invalid/` })),
   );
-  const lookout = { isCollectingBehind: true, watch() {}, noteWork() {} };
   const claims = [];
+  const lookout = { isCollectingBehind: () => claims.length === 0, watch() {}, noteWork() {} };
   async function load(ids) {
     claims.push(ids.length);
-    lookout.isCollectingBehind = false;
     return [];
   }
 

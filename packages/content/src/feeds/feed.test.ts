@@ -3,7 +3,8 @@ import { scaled } from '@freshet/testkit';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CharsetError } from '../charset.ts';
-import { NotAFeedError, parseFeed } from './feed.ts';
+import { NotAFeedError } from './entry.ts';
+import { parseFeed } from './feed.ts';
 import { withoutUrlsUnder } from './feed-path.ts';
 
 function parse(body, url = 'https://site.test/feeds/main') {

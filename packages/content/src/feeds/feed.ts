@@ -7,8 +7,6 @@ import { readSitemap, SITEMAP_ROOT } from './sitemap.ts';
 import { nextTag } from './xml/tags.ts';
 import { readXmlFeed } from './xml/xml-feed.ts';
 
-export { type Entry, type EntryDetails, type Feed, NotAFeedError, PARSER_VERSION } from './entry.ts';
-
 const JSON_START = /^(\{|\[\s*[{\]])/;
 const JSON_FEED_START = /\{\s*"version"\s*:\s*"[^"]{0,12}jsonfeed\.org/;
 /** How much junk, such as a server's warnings, may come before a JSON Feed. */

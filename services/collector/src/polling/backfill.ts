@@ -14,7 +14,7 @@ import {
   type Queryable,
   type Transaction,
 } from '@freshet/db';
-import { FetchError } from '@freshet/net';
+import { FetchError, unlessTransient } from '@freshet/net';
 import { eq, isNotNull, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { WakeableJob } from '../queue/job.ts';
@@ -65,15 +65,11 @@ export async function planBackfills(
   if (others.length > 0) await tx.delete(backfills).where(isOneOf(backfills.feedLinkId, others));
 }
 
+const pageUrl = sql<string>`${backfills.nextUrl}`;
+
 const loadBackfills = (db: Queryable, ids: number[]) =>
   db
-    .select({
-      id: feedLinks.id,
-      link: feedLinks,
-      url: sql<string>`${backfills.nextUrl}`,
-      pageKeys: backfills.pageKeys,
-      isOnlyForFullAccounts,
-    })
+    .select({ id: feedLinks.id, link: feedLinks, url: pageUrl, pageKeys: backfills.pageKeys, isOnlyForFullAccounts })
     .from(backfills)
     .innerJoin(feedLinks, eq(feedLinks.id, backfills.feedLinkId))
     .where(all(isOneOf(backfills.feedLinkId, ids), isNotNull(backfills.nextUrl)));
@@ -83,12 +79,9 @@ async function fetchPage(context: CollectorOptions, { link, url }: Backfill): Pr
   const address = addressNamed(url, link);
   if (!address) return undefined;
   const target = { link: { ...link, ...address }, lastSuccessAt: null, lastDocument: null };
-  try {
-    return (await readResponse(context, target, await fetchFeed(context, target, {}))).document;
-  } catch (error) {
-    if (error instanceof FetchError && !error.isTransient && !error.wasNotAsked) return undefined;
-    throw error;
-  }
+  return fetchFeed(context, target, {})
+    .then(async (response) => (await readResponse(context, target, response)).document)
+    .catch(unlessTransient);
 }
 
 async function savePage({ clock, settings }: CollectorOptions, tx: Transaction, backfill: Backfill, page?: Document) {
@@ -113,10 +106,10 @@ async function savePage({ clock, settings }: CollectorOptions, tx: Transaction, 
     .orderBy(items.time)
     .limit(1);
   const undatedAt = +(oldest?.time ?? now) - 1;
-  // An older page may hold an older version of an entry, so it edits nothing.
-  const documents = [{ linkId: id, document: page, isFirst: false, isPartial: true, undatedAt }];
-  const { added } = await saveItems(tx, documents, settings, now, async () => []);
-  await announce(tx, { added }, now, { isBackfill: true });
+  // An older page may hold an older version of an entry, so it edits and deletes nothing.
+  const document = { ...page, deletedGuidKeys: [] };
+  const documents = [{ linkId: id, document, isFirst: false, isPartial: true, undatedAt }];
+  await announce(tx, await saveItems(tx, documents, settings, now, async () => []), now, { isBackfill: true });
 }
 
 export function startBackfills(context: CollectorOptions): WakeableJob {

@@ -8,10 +8,8 @@ import {
   feedLinkAvailability as availability,
   builtOnce,
   columnsNamed,
-  type FeedLinkRow,
   feedDocuments,
   feedLinks,
-  type Held,
   Leases,
   type Queryable,
   subscriptions,
@@ -22,21 +20,11 @@ import {
 import { type Column, desc, eq, getTableColumns, isNotNull, not, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { fullHosts, isHostPaused } from '../queue/host-turns.ts';
-import type { LinkToPoll } from './fetch-feed.ts';
 
-export interface LeasedLink extends LinkToPoll, Held {
-  link: LinkToPoll['link'] & Pick<FeedLinkRow, 'id'>;
-  /** Whose turn the poll takes. */
-  accountId: number;
-  leaseToken: string;
-  isUrgent: boolean;
-  isOnlyForFullAccounts: boolean;
-  /** Of the call that asked for this poll. */
-  traceParent: string | null;
-}
+export type LeasedLink = Awaited<ReturnType<ReturnType<typeof prepareClaim>['execute']>>[number];
 
 /** What a claim may take. */
-export interface Room {
+interface Room {
   count: number;
   perHost: number;
   /** The hosts that can take fewer than `perHost`, with how many. */
@@ -75,18 +63,10 @@ const fromClaimable = (where: SQL, now: Time) => sql`
   where ${where} and ${pollLeases.isFree(now)} and not ${isDeferred(now)}`;
 
 const { knownFingerprints: _, ...lastDocument } = getTableColumns(feedDocuments);
-const link = columnsNamed(
-  feedLinks,
-  'id',
-  'url',
-  'host',
-  'authorization',
-  'requestHeaders',
-  'charset',
-  'fromPage',
-  'pageRule',
-  ...LIMIT_NAMES,
-);
+const link = {
+  ...columnsNamed(feedLinks, 'id', 'url', 'host', 'authorization', 'requestHeaders'),
+  ...columnsNamed(feedLinks, 'charset', 'fromPage', 'pageRule', ...LIMIT_NAMES),
+};
 
 /** It is planned at each run: a plan that was made for a few links would take minutes once an import has added many. */
 function prepareClaim(db: Queryable, { where, since }: DueLinks, newestFirst: boolean) {
@@ -117,11 +97,13 @@ function prepareClaim(db: Queryable, { where, since }: DueLinks, newestFirst: bo
     .select({
       id: feedLinks.id,
       link,
+      /** Whose turn the poll takes. */
       accountId: accountOfLink.mapWith(Number),
       leaseToken: sql<string>`${claimed.leaseToken}`,
       lastSuccessAt: claimed.lastSuccessAt,
       isUrgent: claimed.isUrgent,
       isOnlyForFullAccounts,
+      /** Of the call that asked for this poll. */
       traceParent: sql<string | null>`case when ${claimed.requestedAt} is not null then ${claimed.traceParent} end`,
       lastDocument,
     })

@@ -1,24 +1,21 @@
 import { batcher } from '@freshet/base/batcher';
 import { Budget } from '@freshet/base/budget';
 import { MB } from '@freshet/base/bytes';
-import { MINUTE, within } from '@freshet/base/clock';
-import { addToCount } from '@freshet/base/collections';
+import { MINUTE, sleep } from '@freshet/base/clock';
+import { addToCount, sumOf } from '@freshet/base/collections';
 import { isDatabaseUnavailable } from '@freshet/db';
 import { FetchError, HostLimiter } from '@freshet/net';
 import { type CollectResult, CollectStatus } from '@freshet/proto';
 import type { CollectorOptions } from '../options.ts';
 import { fullHosts } from '../queue/host-turns.ts';
-import { every, type JobContext, type WakeableJob } from '../queue/job.ts';
+import { every, type JobContext } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
 import { type LeasedLink, pollLeases, pollQueue } from './claim.ts';
 import { LARGE_DOCUMENT } from './parser.ts';
 import { pollLink } from './poll.ts';
 import { type Poll, savePolls } from './save.ts';
 
-export interface Polls extends WakeableJob {
-  /** Resolves when this copy next runs out of polls, the urgent ones or the rest, or after `ms`. */
-  nextIdle(ms: number, which: keyof typeof LIMITS): Promise<void>;
-}
+export type Polls = ReturnType<typeof startCollecting>;
 
 /**
  * The capacity is high because most of a poll is waiting. Parsed documents are several times their bytes, so only
@@ -58,8 +55,7 @@ function batchSaves(context: CollectorOptions, linger: number, pollsUnderWay: ()
     linger: {
       clock,
       ms: linger,
-      isEnough: (waiting, unsaved) =>
-        waiting.reduce((sum, poll) => sum + shareOf(poll), 0) >= ENOUGH_POLLS || unsaved >= pollsUnderWay(),
+      isEnough: (waiting, unsaved) => sumOf(waiting, shareOf) >= ENOUGH_POLLS || unsaved >= pollsUnderWay(),
     },
   });
 }
@@ -84,28 +80,23 @@ function roundLog({ clock, log }: JobContext) {
 }
 
 /** Polls the links that are due or asked for. Those that someone waits for have slots of their own. */
-export function startCollecting(context: CollectorOptions, onSaved: (result: CollectResult) => void): Polls {
+export function startCollecting(context: CollectorOptions, onSaved: (result: CollectResult) => void) {
   const { db, clock, log, collectLane } = context;
   const downloads = new Budget(clock, DOWNLOADS);
   const perHost = Math.min(collectLane.usefulConcurrency, MAX_PER_HOST);
   const round = roundLog(context);
-  const idleWaiters = { routine: new Set<() => void>(), urgent: new Set<() => void>() };
+  const idleWaiters = { routine: new Set<AbortController>(), urgent: new Set<AbortController>() };
   let wakes = 0;
-  let unsaved = 0;
-
-  /** More documents than would linger for a batch are a backlog. Large ones do not count, since a few take minutes. */
-  function countUnsaved<T>(saving: Promise<T>): Promise<T> {
-    context.lookout.isCollectingBehind = ++unsaved > ENOUGH_POLLS;
-    return saving.finally(() => {
-      context.lookout.isCollectingBehind = --unsaved > ENOUGH_POLLS;
-    });
-  }
+  // More documents than would linger for a batch are a backlog. Large ones do not count, since a few take minutes.
+  const usualParseSlots: Budget[] = [];
+  context.lookout.isCollectingBehind = () => sumOf(usualParseSlots, (it) => it.held + it.waiting) > ENOUGH_POLLS;
 
   function startWorker(which: keyof typeof LIMITS) {
     const { capacity, maxParsed, maxLarge, linger } = LIMITS[which];
     const queue = pollQueue(context, which);
     const hosts = new HostLimiter(clock, { perHost });
     const [parsing, parsingLarge] = [new Budget(clock, { size: maxParsed }), new Budget(clock, { size: maxLarge })];
+    usualParseSlots.push(parsing);
     const saveInBatch = batchSaves(context, linger, () => worker.activeCount);
     const pollsByAccount = new Map<number, number>();
     const maxStalled = capacity * STALLED_PER_SLOT;
@@ -123,8 +114,7 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
       capacity,
       maxStalled,
       // Bodies that wait for the parser only take memory, so no more are fetched while it is behind.
-      maxClaim: () =>
-        [...pollsByAccount.keys()].reduce((room, id) => room - (isFull(id) ? 0 : unparsedOf(id)), 2 * maxParsed),
+      maxClaim: () => 2 * maxParsed - sumOf([...pollsByAccount.keys()], (id) => (isFull(id) ? 0 : unparsedOf(id))),
       whoIsFull: () => [...fullHosts(hosts.narrowed()), ...fullAccounts()],
       isDue: queue.isDue,
       claim: (count) => queue.claim({ count, perHost, narrowedHosts: hosts.narrowed(), fullAccounts: fullAccounts() }),
@@ -133,12 +123,10 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
         const wakesBefore = wakes;
         const releaseHost = hosts.hold(link.host);
         const download = downloads.open({ owner: accountId });
-        const inParseSlot = <T>(work: () => Promise<T>) =>
-          download.size > LARGE_DOCUMENT
-            ? parsingLarge.inTurn({ owner: accountId }, work)
-            : countUnsaved(parsing.inTurn({ owner: accountId }, work));
+        const openParseSlot = () =>
+          (download.size > LARGE_DOCUMENT ? parsingLarge : parsing).open({ owner: accountId });
         addToCount(pollsByAccount, accountId, 1);
-        const result = await pollLink(context, { download, inParseSlot, saveInBatch }, leased, slot).finally(() => {
+        const result = await pollLink(context, { download, openParseSlot, saveInBatch }, leased, slot).finally(() => {
           releaseHost();
           addToCount(pollsByAccount, accountId, -1);
         });
@@ -155,7 +143,7 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
       }),
       onIdle() {
         if (underWay().length === 0) round.end();
-        for (const resolve of idleWaiters[which]) resolve();
+        for (const waiter of idleWaiters[which]) waiter.abort();
       },
     });
     return worker;
@@ -175,14 +163,12 @@ export function startCollecting(context: CollectorOptions, onSaved: (result: Col
       wakes++;
       wakeWorkers();
     },
-    async nextIdle(ms, which) {
-      let onIdle = () => {};
-      const isIdle = new Promise<void>((resolve) => {
-        onIdle = resolve;
-      });
-      idleWaiters[which].add(onIdle);
-      await within(clock, ms, isIdle);
-      idleWaiters[which].delete(onIdle);
+    /** Resolves when this copy next runs out of polls, the urgent ones or the rest, or after `ms`. */
+    async nextIdle(ms: number, which: keyof typeof LIMITS): Promise<void> {
+      const waiter = new AbortController();
+      idleWaiters[which].add(waiter);
+      await sleep(clock, ms, waiter.signal);
+      idleWaiters[which].delete(waiter);
     },
     stop: () => Promise.all(workers.map((worker) => worker.stop())).then(renewal.stop),
   };

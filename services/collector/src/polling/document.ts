@@ -54,14 +54,10 @@ const KEYS_PER_ENTRY = 7;
 
 function packEntryKeys(entries: Identified[]): string {
   const keys = new Float64Array(entries.length * KEYS_PER_ENTRY);
-  for (const [
-    index,
-    { sourceKey, fingerprint, urlKey, guidKey, titleKey, textKey, publishedAt },
-  ] of entries.entries()) {
-    keys.set(
-      [sourceKey, fingerprint, urlKey, guidKey, titleKey, textKey, +(publishedAt ?? Number.NaN)],
-      index * KEYS_PER_ENTRY,
-    );
+  for (const [index, entry] of entries.entries()) {
+    const { sourceKey, fingerprint, urlKey, guidKey, titleKey, textKey } = entry;
+    const time = +(entry.publishedAt ?? Number.NaN);
+    keys.set([sourceKey, fingerprint, urlKey, guidKey, titleKey, textKey, time], index * KEYS_PER_ENTRY);
   }
   return Buffer.from(keys.buffer).toString('base64');
 }
@@ -105,19 +101,9 @@ function passedOverTest(entryKeys: string, isKnown: (entry: Identity) => boolean
 }
 
 /** All the CPU work of a poll. Only entries that are in the window and not yet known are sanitised and indexed. */
-export function parseDocument({
-  bytes,
-  window,
-  outsideWindowSince = Infinity,
-  now,
-  ...request
-}: ParseRequest): Document {
-  const {
-    entries,
-    deletions,
-    ttlMinutes = null,
-    ...feed
-  } = request.fromPage
+export function parseDocument(request: ParseRequest): Document {
+  const { bytes, window, outsideWindowSince = Infinity, now } = request;
+  const { entries, deletions, ttlMinutes, ...feed } = request.fromPage
     ? readPageFeed(decodePage(bytes, request.contentType, request.charset), request.url, request.pageRule)
     : parseFeed(bytes, request);
   const known = new Set(request.knownFingerprints);
@@ -138,7 +124,7 @@ export function parseDocument({
     (entry) => timeOf(entry.publishedAt, now) >= outsideWindowSince && !inWindow.has(entry),
   );
   return {
-    ttlMinutes,
+    ttlMinutes: ttlMinutes ?? null,
     ...feed,
     entryCount: identified.length,
     tooOld,

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { batcher } from '@freshet/base/batcher';
 import { MINUTE } from '@freshet/base/clock';
 import type { Settings } from '@freshet/base/settings';
-import { PARSER_VERSION } from '@freshet/content/feeds/feed.ts';
+import { PARSER_VERSION } from '@freshet/content/feeds/entry.ts';
 import { headerLinks } from '@freshet/content/feeds/link-header.ts';
 import { type Address, type Limits, limitsOf, MAX_URL_LENGTH } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
@@ -163,18 +163,11 @@ export async function readResponse(
 ): Promise<SuccessfulPoll> {
   const now = context.clock.now();
   const last = usableDocument(context, target);
-  const {
-    etag = null,
-    'last-modified': lastModified = null,
-    'content-type': contentType,
-    date,
-    age,
-    pragma,
-  } = response.headers;
+  const { headers } = response;
+  const { etag = null, 'last-modified': lastModified = null, date, age, pragma } = headers;
   // A 304 replaces only the headers that it has (RFC 9111).
   const stored = response.status === 304 ? last : undefined;
-  const { 'cache-control': cacheControl = stored?.cacheControl ?? null, expires = stored?.expires ?? null } =
-    response.headers;
+  const { 'cache-control': cacheControl = stored?.cacheControl ?? null, expires = stored?.expires ?? null } = headers;
   const freshFor = cacheLifetime(
     { date, age, pragma, 'cache-control': cacheControl ?? undefined, expires: expires ?? undefined },
     now,
@@ -199,7 +192,7 @@ export async function readResponse(
   const parsed = await parseFeed(context.clock, {
     bytes: response.body,
     url: response.url.href,
-    contentType,
+    contentType: headers['content-type'],
     charset: target.link.charset,
     fromPage: target.link.fromPage,
     pageRule: target.link.pageRule,

@@ -69,18 +69,6 @@ function editOf(item: StoredItem, written: Edit, now: number) {
   };
 }
 
-/**
- * Whether an entry has much less than its item. A hub may push only a title or a summary, so only a poll can say that
- * the publisher meant it.
- */
-export function isThinnerThan(
-  item: Pick<ItemRow, 'wordCount' | 'enclosures'> & { hasContent: boolean },
-  entry: ItemContent,
-): boolean {
-  const lacksContent = (item.hasContent && !entry.contentHtml) || entry.wordCount < item.wordCount / 2;
-  return lacksContent || entry.enclosures.length < item.enclosures.length;
-}
-
 /** The vectors that stand in for an item's own follow its edit. An article's takes the description only in its task. */
 async function reindexParts(tx: Transaction, ids: number[]): Promise<void> {
   const without = (terms: 'marked' | 'unmarked', vector: SQL) => sql`ts_delete(${vector}, array(
@@ -109,11 +97,9 @@ export async function editItems(tx: Transaction, edits: Edit[], now: number) {
     .leftJoin(itemFindings, eq(itemFindings.itemId, items.id))
     .where(isOneOf(items.id, [...editsById.keys()]));
 
-  const [rewritten, rekeyed, reimaged] = [[], [], []] as [
-    NonNullable<ReturnType<typeof editOf>>[],
-    Partial<ItemRow>[],
-    number[],
-  ];
+  const rewritten: NonNullable<ReturnType<typeof editOf>>[] = [];
+  const rekeyed: Partial<ItemRow>[] = [];
+  const reimaged: number[] = [];
   for (const item of stored) {
     const entry = editsById.get(item.id);
     if (!entry) continue;

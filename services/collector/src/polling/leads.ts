@@ -1,4 +1,3 @@
-import { headerLinks } from '@freshet/content/feeds/link-header.ts';
 import { type Address, MAX_URL_LENGTH } from '@freshet/core/links';
 import { FetchError, type Fetched } from '@freshet/net';
 import type { CollectorOptions } from '../options.ts';
@@ -16,12 +15,7 @@ export type Ask = (target: LinkToPoll) => Promise<{ response: Fetched; outcome: 
 
 /** The feeds that a response advertises, best first. */
 export const advertisedIn = ({ clock }: CollectorOptions, { body, url, headers }: Fetched) =>
-  parse(clock, 'page', {
-    bytes: body,
-    url: url.href,
-    contentType: headers['content-type'],
-    links: headerLinks(headers.link, url.href),
-  });
+  parse(clock, 'page', { bytes: body, url: url.href, contentType: headers['content-type'], linkHeader: headers.link });
 
 /** The address that a document at `from` names. Credentials are kept only within their origin. */
 export function addressNamed(named: string, from: Address): Address | undefined {
@@ -57,10 +51,8 @@ export async function followFeedMove(ask: Ask, target: LinkToPoll, first: Succes
   if (!next) return first;
   const visited = new Set([target.link.url, first.movedTo?.url]);
   for (let moves = 0; moves < MAX_MOVES && !visited.has(next.url); moves++) {
-    const found = await pollAt(ask, target, next).catch((error) => {
-      if (!(error instanceof FetchError)) throw error;
-    });
-    if (!found) return first;
+    const found = await pollAt(ask, target, next).catch(FetchError.ofAny);
+    if (found instanceof FetchError) return first;
     const { poll, servedFrom } = found;
     if (visited.has(servedFrom)) break;
     visited.add(next.url).add(poll.movedTo.url).add(servedFrom);

@@ -1,8 +1,8 @@
 import type { Reason } from '@freshet/base/errors';
 import { CharsetError, decodeText } from '@freshet/content/charset.ts';
 import { advertisedFeeds } from '@freshet/content/feeds/discover.ts';
-import { NotAFeedError } from '@freshet/content/feeds/feed.ts';
-import type { HeaderLink } from '@freshet/content/feeds/link-header.ts';
+import { NotAFeedError } from '@freshet/content/feeds/entry.ts';
+import { headerLinks } from '@freshet/content/feeds/link-header.ts';
 import { NotOpmlError, parseOpml } from '@freshet/content/feeds/opml.ts';
 import { type ParseRequest, parseDocument } from './document.ts';
 
@@ -28,13 +28,8 @@ const feed = (request: ParseRequest) =>
 
 export const feeds = (requests: ParseRequest[]) => requests.map(feed);
 
-export const page = ({
-  bytes,
-  url,
-  contentType,
-  links,
-}: Pick<ParseRequest, 'bytes' | 'url' | 'contentType'> & { links: HeaderLink[] }) =>
-  advertisedFeeds(decodeText(bytes, contentType), url, links);
+export const page = (page: Pick<ParseRequest, 'bytes' | 'url' | 'contentType'> & { linkHeader?: string | string[] }) =>
+  advertisedFeeds(decodeText(page.bytes, page.contentType), page.url, headerLinks(page.linkHeader, page.url));
 
 export const opml = ({ bytes }: Pick<ParseRequest, 'bytes'>) =>
   orRefusal(

@@ -11,16 +11,13 @@ import { type Ask, followFeedMove, followPageToFeed } from './leads.ts';
 import type { Poll } from './save.ts';
 
 /** A poll's part of what polls share, which bounds the memory that they take together. */
-export interface PollResources {
+interface PollResources {
   download: Claim;
-  inParseSlot<T>(work: () => Promise<T>): Promise<T>;
+  /** Gives a claim on the parse slots that suit what has been downloaded. */
+  openParseSlot(): Claim;
   /** Gives undefined when the poll has lost its lease or its link. */
   saveInBatch(poll: Poll): Promise<CollectResult | undefined>;
 }
-
-/** Waits for a parse slot, and gives the function that frees it. */
-const takeParseSlot = (inParseSlot: PollResources['inParseSlot']) =>
-  new Promise<() => void>((taken, failed) => inParseSlot(() => new Promise<void>(taken)).catch(failed));
 
 /**
  * Empties a body that has been read. It has waited long enough to be old, so V8 would keep its bytes until the next
@@ -33,7 +30,7 @@ function discard({ buffer, length }: Buffer): void {
 /** One whole poll of a leased link: fetch, read, save. It gives undefined when nothing was recorded. */
 export async function pollLink(
   context: CollectorOptions,
-  { download, inParseSlot, saveInBatch }: PollResources,
+  { download, openParseSlot, saveInBatch }: PollResources,
   leased: LeasedLink,
   slot: Slot,
 ): Promise<CollectResult | undefined> {
@@ -44,9 +41,9 @@ export async function pollLink(
     saveInBatch({ linkId: link.id, leaseToken, outcome, answeredAt: answeredAt ?? clock.now() });
 
   // A parsed document keeps its slot until it is saved, but none is held while a publisher is waited for.
-  let freeParseSlot: (() => void) | undefined;
+  let parseSlot: Claim | undefined;
   const ask: Ask = async (target) => {
-    freeParseSlot?.();
+    parseSlot?.close();
     // A poll is put off rather than kept waiting, since it holds a lease.
     let hasNoRoom = false;
     function hasEnough(chunk: Buffer): boolean {
@@ -56,7 +53,8 @@ export async function pollLink(
     const response = await slot.waitFor(fetchFeed(context, target, { urgent: isUrgent, hasEnough }));
     if (hasNoRoom) throw new FetchError('SERVER_BUSY', 'too many large feeds are being read at once');
     answeredAt ??= clock.now();
-    if (response.status !== 304) freeParseSlot = await takeParseSlot(inParseSlot);
+    parseSlot = response.status === 304 ? undefined : openParseSlot();
+    await parseSlot?.hold(1);
     const outcome = await readResponse(context, target, response).catch(FetchError.ofPublisher);
     if (!(outcome instanceof FetchError)) discard(response.body);
     return { response, outcome };
@@ -80,7 +78,7 @@ export async function pollLink(
     await deferLink(context, leased, error.retryAt ?? clock.now() + SECOND);
     return undefined;
   } finally {
-    freeParseSlot?.();
+    parseSlot?.close();
     download.close();
   }
 }

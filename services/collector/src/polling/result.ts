@@ -4,15 +4,13 @@ import type { Reason } from '@freshet/base/errors';
 import type { Limits } from '@freshet/core/links';
 import type { Overrides } from '@freshet/core/subscriptions';
 import type { AvailabilityRow } from '@freshet/db';
-import { FetchError } from '@freshet/net';
 import { type CollectResult, CollectResultSchema, CollectStatus, ErrorReason } from '@freshet/proto';
 import type { Document } from './document.ts';
-import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
-import type { Health } from './schedule.ts';
+import type { SuccessfulPoll } from './fetch-feed.ts';
 import { collectsAll, MAX_PAGES } from './window.ts';
 
 /** What saving did for one link. */
-export interface Saved {
+interface Saved {
   added: number;
   updated: number;
   /** New items that were already past the display age. */
@@ -33,15 +31,10 @@ export const failureOf = ({ reason, publisherStatus }: Pick<AvailabilityRow, 're
 
 /** What was left out of a document. It holds for as long as the document does. */
 export function leftOutOf(
-  {
-    entryCount,
-    tooOld,
-    tooMany,
-    cutShort,
-    hasMorePages,
-  }: Pick<Document, 'entryCount' | 'tooOld' | 'tooMany' | 'cutShort' | 'hasMorePages'>,
+  document: Pick<Document, 'entryCount' | 'tooOld' | 'tooMany' | 'cutShort' | 'hasMorePages'>,
   limits: Limits,
 ) {
+  const { entryCount, tooOld, tooMany, cutShort, hasMorePages } = document;
   const leftOut = [
     tooOld > 0 && `${tooOld} older than ${formatDuration(limits.itemCutoff)} (item_cutoff)`,
     tooMany > 0 && `${tooMany} beyond the newest ${limits.itemMaxCount} (item_max_count)`,
@@ -80,24 +73,8 @@ export const noticeOf = (leftOut: string, { hidden, twinId }: Pick<Saved, 'hidde
     twinId && `The feed has moved to the address of feed link ${twinId}; both links are kept.`,
   );
 
-/** The result of a poll that left its link as `row`. */
-export function resultOf(
-  row: Health & Pick<AvailabilityRow, 'feedLinkId' | 'notice' | 'itemsOutsideWindow'>,
-  outcome: PollOutcome,
-  saved: Saved,
-  limits: Limits,
-): CollectResult {
-  const feedLinkId = String(row.feedLinkId);
-  if (outcome instanceof FetchError) {
-    return create(CollectResultSchema, {
-      feedLinkId,
-      status: CollectStatus.FAILED,
-      error: row.lastError,
-      ...failureOf(row),
-    });
-  }
-  return Object.assign(successOf(row, outcome, saved, limits), { feedLinkId });
-}
+export const failedResultOf = (health: Pick<AvailabilityRow, 'lastError' | 'reason' | 'publisherStatus'>) =>
+  create(CollectResultSchema, { status: CollectStatus.FAILED, error: health.lastError, ...failureOf(health) });
 
 export function successOf(
   row: Pick<AvailabilityRow, 'notice' | 'itemsOutsideWindow'>,

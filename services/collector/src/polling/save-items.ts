@@ -9,18 +9,15 @@ import {
   markArrivals,
   type NewItem,
   queueTasksForSaved,
-  type Removal,
   restoreItems,
   type Written,
   withdrawItems,
 } from '@freshet/core/items';
-import { type ItemRow, prunedItems, type Transaction, updateRows } from '@freshet/db';
+import { prunedItems, type Transaction, updateRows } from '@freshet/db';
 import { identityOf, matchEntries } from './identity.ts';
 import { type Edit, editItems } from './item-edits.ts';
 import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';
 import { mayMeanToday, timeOf } from './window.ts';
-
-type Rekeyed = Identity & Pick<ItemRow, 'id'>;
 
 type DocumentToSave = LinkDocument & {
   isFirst: boolean;
@@ -38,29 +35,24 @@ function arrivalTimeOf(
   return document.isListing && !isFirst && mayMeanToday(publishedAt, now) ? now : timeOf(publishedAt, now);
 }
 
-/** Removes the items whose entries the documents say were deleted. The links must be locked. */
-export function removeWithdrawn(tx: Transaction, documents: LinkDocument[]) {
-  const links = documents.map(({ linkId, document }) => ({ linkId, guidKeys: document.deletedGuidKeys }));
-  return withdrawItems(
-    tx,
-    links.filter(({ guidKeys }) => guidKeys.length > 0),
-  );
-}
-
-/** Writes the documents' new and edited entries. The links must be locked. A link's first document has nothing to match. */
+/** Writes the documents' new, edited and deleted entries. The links must be locked. A first document has nothing to match. */
 export async function saveItems(
   tx: Transaction,
   documents: DocumentToSave[],
   settings: Settings,
   now: number,
   admitEdits = async (edits: Edit[]) => edits,
-): Promise<{ added: Written[]; updated: Written[] }> {
+) {
+  const deletions = documents.flatMap(({ linkId, document: { deletedGuidKeys: guidKeys } }) =>
+    guidKeys.length > 0 ? { linkId, guidKeys } : [],
+  );
+  const removed = await withdrawItems(tx, deletions);
   const later = documents.filter(({ isFirst }) => !isFirst);
   const candidates = await loadCandidates(tx, later);
 
   const newItems: NewItem[] = [];
   const edits: Edit[] = [];
-  const prunedEdits: Rekeyed[] = [];
+  const prunedEdits: (Identity & { id: number })[] = [];
   /** For each pruned item that comes back, its place among `newItems`. */
   const returning = new Map<number, number>();
   const unhidden: Written[] = [];
@@ -95,13 +87,13 @@ export async function saveItems(
   await reviewPrunedItems(tx, later, now);
 
   await queueTasksForSaved(tx, settings, { added, updated });
-  return { added: [...unhidden, ...added], updated };
+  return { added: [...unhidden, ...added], updated, removed };
 }
 
 /** Logs what was saved, once the new items have the marks that waited for them. It must end the transaction. */
 export async function announce(
   tx: Transaction,
-  { added, updated = [], removed = [] }: { added: Written[]; updated?: Written[]; removed?: Removal[] },
+  { added, updated, removed }: Awaited<ReturnType<typeof saveItems>>,
   now: number,
   { isBackfill = false } = {},
 ): Promise<void> {

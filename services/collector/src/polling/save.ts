@@ -22,13 +22,13 @@ import { FetchError } from '@freshet/net';
 import { type CollectResult, CollectResultSchema } from '@freshet/proto';
 import { and, eq, isNotNull, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
+import { seekIcons } from '../tasks/icon.ts';
 import { planBackfills } from './backfill.ts';
 import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 import { requestAfter } from './request-polls.ts';
-import { leftOutOf, resultOf } from './result.ts';
-import { announce, removeWithdrawn, saveItems } from './save-items.ts';
+import { failedResultOf, leftOutOf, successOf } from './result.ts';
+import { announce, saveItems } from './save-items.ts';
 import { healthAfter } from './schedule.ts';
-import { seekIcons } from './seek-icons.ts';
 
 export interface Poll {
   linkId: number;
@@ -158,8 +158,7 @@ export async function savePolls(
   const documents = successes.flatMap(({ linkId, before, outcome: { document } }) =>
     document ? { linkId, document, isFirst: before.lastSuccessAt === null } : [],
   );
-  const removed = await removeWithdrawn(tx, documents);
-  const { added, updated } = await saveItems(tx, documents, settings, now);
+  const { added, updated, removed } = await saveItems(tx, documents, settings, now);
   await rememberDocuments(tx, successes);
   const described = await describeLinks(tx, successes);
   if (settings.enrich === 'on') await seekIcons(tx, described, now);
@@ -175,12 +174,8 @@ export async function savePolls(
     const newItems = added.filter(isOurs);
     const hidden = newItems.filter((item) => now - +item.time >= limits.displayMaxAge).length;
     const document = outcome instanceof FetchError ? undefined : outcome.document;
-    const saved = {
-      added: newItems.length,
-      updated: updated.filter(isOurs).length,
-      hidden,
-      twinId: twins.get(link.id),
-    };
+    const twinId = twins.get(link.id);
+    const saved = { added: newItems.length, updated: updated.filter(isOurs).length, hidden, twinId };
     const isPushed = usesWebSub(settings) && newItems.length === 0;
     const health = healthAfter(before, outcome, newItems.length > 0, {
       now,
@@ -200,20 +195,16 @@ export async function savePolls(
       lastResult: null as unknown,
       ...NO_LEASE,
       ...health,
+      nextCheckAt: link.paused ? null : health.nextCheckAt,
       ...requestAfter(before, answeredAt),
     };
-    if (link.paused) row.nextCheckAt = null;
-    const result = resultOf(row, outcome, saved, limits);
+    const result = outcome instanceof FetchError ? failedResultOf(row) : successOf(row, outcome, saved, limits);
+    result.feedLinkId = String(link.id);
     row.lastResult = toJson(CollectResultSchema, result);
     return { result, row };
   });
-  await tx.execute(
-    updateRows(
-      availability,
-      availability.feedLinkId,
-      ended.map(({ row }) => row),
-    ),
-  );
+  const rows = ended.map(({ row }) => row);
+  await tx.execute(updateRows(availability, availability.feedLinkId, rows));
 
   await announce(tx, { added, updated, removed }, now);
   return ended.map(({ result }) => result);

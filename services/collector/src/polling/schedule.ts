@@ -6,22 +6,7 @@ import type { PollOutcome, SuccessfulPoll } from './fetch-feed.ts';
 
 // A link's health and next check, as pure functions of how its poll ended.
 
-export type Health = Pick<
-  AvailabilityRow,
-  | 'isActive'
-  | 'consecutiveFailures'
-  | 'transientFailures'
-  | 'lastError'
-  | 'reason'
-  | 'publisherStatus'
-  | 'lastCheckedAt'
-  | 'lastSuccessAt'
-  | 'lastNewItemAt'
-  | 'nextCheckAt'
-  | 'retryAt'
->;
-
-export interface PollTiming {
+interface PollTiming {
   now: number;
   /** The link's own poll interval, which quietness does not stretch. */
   ownInterval: number | null;
@@ -91,11 +76,11 @@ export const HEALTHY = {
 };
 
 export function healthAfter(
-  before: Pick<Health, 'consecutiveFailures' | 'transientFailures' | 'lastSuccessAt' | 'lastNewItemAt'>,
+  before: Pick<AvailabilityRow, 'consecutiveFailures' | 'transientFailures' | 'lastSuccessAt' | 'lastNewItemAt'>,
   outcome: PollOutcome,
   hasNewItems: boolean,
   timing: PollTiming,
-): Health {
+) {
   const now = new Date(timing.now);
   if (!(outcome instanceof FetchError)) {
     const lastNewItemAt = hasNewItems ? now : (before.lastNewItemAt ?? now);

@@ -22,16 +22,6 @@ import { union } from 'drizzle-orm/pg-core';
 import type { Document } from './document.ts';
 import { identityOf, matchEntries } from './identity.ts';
 
-export type StoredIdentity = Identity & {
-  id: number;
-  feedLinkId: number;
-  url: string | null;
-  time: Date;
-  isPruned: boolean;
-  /** It is gone, and comes back if its entry is in the window. */
-  mayReturn: boolean;
-};
-
 export interface LinkDocument {
   linkId: number;
   document: Document;
@@ -102,24 +92,12 @@ const isRecent = sql`${items.id} = any(array(
   ) newest))`;
 
 function selectIdentities(db: Queryable, table: Table, where: SQL | undefined) {
-  const { id, feedLinkId, urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint } = table;
+  const { id, feedLinkId, time, urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint } = table;
+  const identity = { urlKey, guidKey, titleKey, textKey, publishedAt, fingerprint };
   const url = sql<string | null>`${table === items ? items.url : sql`null`}`;
   const isPruned = sql<boolean>`${sql.raw(String(table === prunedItems))}`;
   return db
-    .select({
-      id,
-      feedLinkId,
-      urlKey,
-      guidKey,
-      titleKey,
-      textKey,
-      publishedAt,
-      fingerprint,
-      url,
-      time: table.time,
-      isPruned,
-      mayReturn: sql<boolean>`${mayReturn(table)}`,
-    })
+    .select({ id, feedLinkId, time, ...identity, url, isPruned, mayReturn: mayReturn(table) })
     .from(table)
     .where(where);
 }
@@ -138,7 +116,7 @@ const selectSeemingEdited = builtOnce((db) =>
   selectIdentities(db, prunedItems, and(isPrunedAndResembles, not(isListedAsItWas))).prepare(UNNAMED),
 );
 
-const byLink = (rows: StoredIdentity[]) => groupBy(rows, (row) => row.feedLinkId);
+const byLink = (rows: Awaited<ReturnType<typeof selectIdentities>>) => groupBy(rows, (row) => row.feedLinkId);
 
 export const entriesToSave = ({ changedEntries, entriesOutsideWindow }: Document) => [
   ...changedEntries,
@@ -156,21 +134,14 @@ export async function loadCandidates(tx: Transaction, all: LinkDocument[]) {
 
 /** A pruned item's entry is mostly outside the window, where nothing else would notice that it was edited. */
 async function followEdits(tx: Transaction, documents: LinkDocument[], listedKeys: object): Promise<void> {
-  const links = documents.map(({ linkId, document }) => {
-    const known = new Set(document.knownFingerprints);
-    return {
-      linkId,
-      listed: document.listed,
-      entries: document.listed.filter((entry) => !known.has(entry.fingerprint)),
-    };
+  const links = documents.map(({ linkId, document: { listed, knownFingerprints } }) => {
+    const known = new Set(knownFingerprints);
+    return { linkId, listed, entries: listed.filter((entry) => !known.has(entry.fingerprint)) };
   });
   if (links.every(({ entries }) => entries.length === 0)) return;
   const candidates = byLink(await selectSeemingEdited(tx).execute({ ...listedKeys, ...keysOf(links) }));
   const edits = links.flatMap(({ linkId, listed, entries }) =>
-    [...matchEntries(entries, listed, candidates(linkId))].map(([entry, { id }]) => ({
-      ...identityOf(entry),
-      id,
-    })),
+    [...matchEntries(entries, listed, candidates(linkId))].map(([entry, { id }]) => ({ ...identityOf(entry), id })),
   );
   if (edits.length > 0) await tx.execute(updateRows(prunedItems, prunedItems.id, edits));
 }

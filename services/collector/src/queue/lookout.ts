@@ -23,9 +23,9 @@ const MIN_SPACING = 50;
  * Polling, unlike LISTEN, works on the embedded database and through a connection pooler.
  */
 export class Lookout implements Job {
-  /** Set while this copy fetches feeds faster than it can save them. Work that can wait then gives way. */
-  isCollectingBehind = false;
-  /** The same while tasks that are done in batches have a backlog. */
+  /** Whether this copy fetches feeds faster than it can save them. Work that can wait then gives way. */
+  isCollectingBehind = () => false;
+  /** The same is set while tasks that are done in batches have a backlog. */
   areBatchesBehind = false;
   readonly #watched = new Map<{ wake(): void }, IsDue>();
   readonly #looking: WakeableJob;

@@ -50,11 +50,11 @@ function startWorker<Task extends LeasedTask>(
   queue: TaskQueue,
   options: Omit<WorkerOptions<Task>, 'isDue'>,
 ): WakeableJob {
-  const worker: Worker<Task> = new Worker(context, {
+  const worker = new Worker<Task>(context, {
     ...options,
     isDue: (now) => queue.isDue(now),
-    // The next claim ends the task, and may find that its host can take another.
-    work: (task, slot) => queue.attempt(task, () => options.work(task, slot)).finally(() => worker.wake()),
+    // The next claim ends the task.
+    work: (task, slot) => queue.attempt(task, () => options.work(task, slot)),
   });
   return {
     wake: () => worker.wake(),
@@ -74,7 +74,7 @@ export function startFetchingTasks<Subject extends { id: number }>(
   const queue = new TaskQueue(context, kind);
   const hosts = new HostLimiter(clock, { perHost: PER_HOST });
   const turns = new HostTurns(context, queue, hosts);
-  const isOtherBehind = () => lookout.isCollectingBehind || lookout.areBatchesBehind;
+  const isOtherBehind = () => lookout.isCollectingBehind() || lookout.areBatchesBehind;
 
   return startWorker<LeasedTask & { subject?: Subject }>(context, queue, {
     name: kind,
@@ -131,7 +131,7 @@ export function startBatchTasks(context: QueueContext, { kind, batchSize, work }
     async claim(count) {
       // Beside collecting, batches get half of the time, on a slow machine too.
       const wait = Math.min(Math.max(2 * lastBatchTook, GIVING_WAY.shortest), GIVING_WAY.longest);
-      await giveWay(clock, wait, () => lookout.isCollectingBehind);
+      await giveWay(clock, wait, () => lookout.isCollectingBehind());
       const orderBy = (newestFirst ? desc : asc)(tasks.position);
       let leased: LeasedTask[] = [];
       try {

@@ -20,7 +20,7 @@ export interface WorkerOptions<Task> {
   minClaim?: number;
   /** The most tasks that the next claim may take, however many slots are free. */
   maxClaim?(): number;
-  /** The hosts and accounts that a claim would pass over, because they have had their share. */
+  /** The hosts and accounts that have had their share. Without this, the end of any task may make another ready. */
   whoIsFull?(): (string | number)[];
   isDue: IsDue;
   /** Leases up to `count` tasks in the database, which is the queue itself. */
@@ -108,14 +108,15 @@ export class Worker<Task> implements WakeableJob {
   }
 
   #start(task: Task): void {
-    const { name, work, traceOf } = this.options;
+    const { name, work, traceOf, whoIsFull } = this.options;
     const { traceparent, attributes } = (tracer && traceOf?.(task)) ?? {};
     const span = tracer?.startWork('consumer', name, { traceparent }, attributes);
     const running = inSpan(span, () => work(task, { waitFor: (answer) => this.#waitFor(task, answer) }))
       .catch((error) => logFailure(this.context.log, name, error))
       .finally(() => {
         this.#running.delete(task);
-        this.#claiming.wake();
+        if (whoIsFull) this.#claiming.wake();
+        else this.wake();
         this.context.lookout.noteWork();
       });
     this.#running.set(task, running);

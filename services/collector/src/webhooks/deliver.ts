@@ -24,6 +24,9 @@ interface DeliveryContext extends CollectorOptions {
   countAttempt(outcome: 'delivered' | 'failed', ms: number): void;
 }
 
+/** `held` is how many bytes its turn keeps in memory. */
+export type WebhookTask = LeasedWebhook & { held: number };
+
 /** A webhook as it stood a moment ago, with its stored delivery. */
 type Delivery = LeasedWebhook & { pendingId: string; pendingBody: string };
 
@@ -134,24 +137,17 @@ function afterFailure({ clock, log }: DeliveryContext, delivery: Delivery, failu
 }
 
 /** One turn of a leased webhook: at most one attempt, and then it queues again behind the others. */
-export async function deliver(
-  context: DeliveryContext,
-  leased: LeasedWebhook,
-  slot: Slot & { holds(bytes: number): void },
-): Promise<void> {
+export async function deliver(context: DeliveryContext, task: WebhookTask, slot: Slot): Promise<void> {
   const { db, clock } = context;
-  const delivery = await prepareDelivery(context, leased);
+  const delivery = await prepareDelivery(context, task);
   if (!delivery) return;
   if (delivery.paused) return webhookLeases.release(db, delivery);
 
   const part = nextPart(delivery);
   const body = Buffer.from(part.body);
   const startedAt = clock.now();
-  slot.holds(delivery.pendingBody.length + body.length);
-  const failure = await slot.waitFor(post(context, delivery, body)).catch((error) => {
-    if (error instanceof FetchError) return error;
-    throw error;
-  });
+  task.held = delivery.pendingBody.length + body.length;
+  const failure = await slot.waitFor(post(context, delivery, body)).catch(FetchError.ofAny);
   // Being cut off by our own shutdown says nothing of the receiver.
   if (failure?.wasNotAsked) return webhookLeases.release(db, delivery);
   context.countAttempt(failure ? 'failed' : 'delivered', clock.now() - startedAt);

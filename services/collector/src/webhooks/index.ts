@@ -1,15 +1,16 @@
 import { MB } from '@freshet/base/bytes';
 import { SECOND, within } from '@freshet/base/clock';
+import { sumOf } from '@freshet/base/collections';
 import { ChangeReader } from '@freshet/core/items';
 import { webhooks } from '@freshet/db';
 import { count, sql } from 'drizzle-orm';
 import { Counter, Gauge, Histogram } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
-import { together, type WakeableJob, whenWoken } from '../queue/job.ts';
+import { together, whenWoken } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
-import { deliver } from './deliver.ts';
+import { deliver, type WebhookTask } from './deliver.ts';
 import { isScanDue, scanChangeLog } from './scan.ts';
-import { claimWebhooks, isWebhookDue, type LeasedWebhook } from './webhook.ts';
+import { claimWebhooks, isWebhookDue } from './webhook.ts';
 
 /** An account has at most 20 webhooks, and each takes one slot at a time, so no account can take them all. */
 const CAPACITY = 64;
@@ -21,32 +22,20 @@ const MAX_HELD = 128 * MB;
 const ASSUMED_SIZE = MB;
 const SCAN_SPACING = 100;
 
-export interface Webhooks extends WakeableJob {
-  /** Says that the change log has grown. */
-  noteChanges(): void;
-}
-
-/** Follows the change log and delivers. Wake it when a webhook has been made or resumed. */
-export function startWebhooks(options: CollectorOptions): Webhooks {
+/** Follows the change log and delivers. Wake it for a new or resumed webhook, and `noteChanges` as the log grows. */
+export function startWebhooks(options: CollectorOptions) {
   const context = { ...options, reader: new ChangeReader(options), countAttempt: measureWebhooks(options) };
 
   // Hosts get no share: webhooks on one host belong to strangers, so one of them could hold up the others.
-  const worker: Worker<LeasedWebhook & { held: number }> = new Worker(options, {
+  const worker: Worker<WebhookTask> = new Worker(options, {
     name: 'webhook delivery',
     capacity: CAPACITY,
     maxStalled: MAX_STALLED,
     minClaim: CAPACITY / 4,
-    maxClaim: () => Math.floor(worker.tasks.reduce((room, task) => room - task.held, MAX_HELD) / ASSUMED_SIZE),
+    maxClaim: () => Math.floor((MAX_HELD - sumOf(worker.tasks, (task) => task.held)) / ASSUMED_SIZE),
     isDue: (now) => sql`exists (select from ${webhooks} where ${isWebhookDue(now)})`,
     claim: async (count) => (await claimWebhooks(options, count)).map((it) => ({ ...it, held: ASSUMED_SIZE })),
-    async work(task, slot) {
-      const holds = (bytes: number) => {
-        task.held = bytes;
-      };
-      await deliver(context, task, { ...slot, holds });
-      // It may be due again at once.
-      worker.wake();
-    },
+    work: (task, slot) => deliver(context, task, slot),
   });
 
   const scanning = whenWoken(options, 'webhook scan', SCAN_SPACING, async () => {

@@ -2,12 +2,11 @@ import { DAY, SECOND } from '@freshet/base/clock';
 import { hubCallbackPath } from '@freshet/core/links';
 import { all, type HubLeaseRow, hubLeases, isOneOf, timeParam } from '@freshet/db';
 import { FetchError } from '@freshet/net';
-import { eq, isNotNull, or, sql } from 'drizzle-orm';
+import { eq, isNotNull, or, type SQL, sql } from 'drizzle-orm';
 import { Counter } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
 import type { WakeableJob } from '../queue/job.ts';
 import { startFetchingTasks } from '../queue/task-workers.ts';
-import { isWanted } from './leases.ts';
 
 const CAPACITY = 32;
 /** Only a wish: the hub decides. */
@@ -62,8 +61,8 @@ async function recordFailure({ db, clock }: CollectorOptions, lease: HubLeaseRow
     .where(all(eq(hubLeases.id, lease.id), eq(hubLeases.pendingMode, 'subscribe')));
 }
 
-/** Sends hubs the requests to subscribe and unsubscribe that leases have queued. */
-export function startHubRequests(context: CollectorOptions): WakeableJob {
+/** Sends hubs the requests to subscribe and unsubscribe that leases have queued. Only one that `isWanted` subscribes. */
+export function startHubRequests(context: CollectorOptions, isWanted: SQL): WakeableJob {
   const { db, log, metrics } = context;
   const requests = new Counter({
     name: 'freshet_websub_requests_total',

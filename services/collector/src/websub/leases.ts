@@ -16,7 +16,8 @@ import {
 } from '@freshet/db';
 import { eq, inArray, isNotNull, isNull, lte, ne, not, or, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import { whenWoken } from '../queue/job.ts';
+import { together, whenWoken } from '../queue/job.ts';
+import { startHubRequests } from './hub-requests.ts';
 
 // Leases are brought in line with what the links' last documents say, so no other code need remember to end one.
 
@@ -145,7 +146,8 @@ async function renewMovedCallbacks({ db, clock, publicUrl }: CollectorOptions): 
 }
 
 /** Keeps a lease for each link that names a hub, and for no other. */
-export function startKeepingLeases(context: CollectorOptions, wakeRequests: () => void) {
+export function startKeepingLeases(context: CollectorOptions) {
+  const requests = startHubRequests(context, isWanted);
   const noted = new Set<number>();
   let hasStarted = false;
   let reviewedAt = context.clock.now();
@@ -159,7 +161,7 @@ export function startKeepingLeases(context: CollectorOptions, wakeRequests: () =
     noted.clear();
     const ended = await endUnwantedLeases(context, linkIds);
     if (linkIds?.length !== 0) await addMissingLeases(context, linkIds);
-    if (ended + (await requestDueLeases(context)) > 0) wakeRequests();
+    if (ended + (await requestDueLeases(context)) > 0) requests.wake();
   });
   context.lookout.watch(job, (now) => {
     const hasLostLink = all(isNull(hubLeases.feedLinkId), not(hubLeases.isEnding));
@@ -179,7 +181,8 @@ export function startKeepingLeases(context: CollectorOptions, wakeRequests: () =
   });
 
   return {
-    stop: job.stop,
+    stop: together(job, requests).stop,
+    /** Says that a link has a new document, which may name another hub. */
     noteDocument(linkId: number): void {
       noted.add(linkId);
       job.wake();

@@ -1,16 +1,16 @@
 import { MINUTE, SECOND } from '@freshet/base/clock';
 import { all, feedLinks, type HubPushRow, hubLeases, hubPushes, isOneOf, Leases, timeParam } from '@freshet/db';
-import { FetchError } from '@freshet/net';
 import { type SQL, sql } from 'drizzle-orm';
 import { Counter } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
 import { requestPolls } from '../polling/request-polls.ts';
 import { type Job, whenWoken } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
-import { dropPush, type SavedPush, savePush } from './save-push.ts';
+import { savePush } from './save-push.ts';
+
+type OnSaved = (counts: { added: number; updated: number }) => void;
 
 const CAPACITY = 4;
-const MAX_ATTEMPTS = 3;
 
 const leases = new Leases(hubPushes, hubPushes.id, 30 * SECOND);
 
@@ -25,34 +25,24 @@ function claimPushes({ db, clock }: CollectorOptions, count: number): Promise<Hu
 }
 
 /** Saves the pushes that any copy of the feeds service has accepted. */
-export function startSavingPushes(context: CollectorOptions, onSaved: (saved: SavedPush) => void): Job {
+export function startSavingPushes(context: CollectorOptions, onSaved: OnSaved): Job {
   const pushes = new Counter({
     name: 'freshet_websub_pushes_total',
     help: 'Accepted WebSub pushes, by whether they were saved or dropped in favour of a poll.',
     labelNames: ['outcome'],
     registers: [context.metrics],
   });
-  const saveOrDrop = (push: HubPushRow) =>
-    push.attempts > MAX_ATTEMPTS
-      ? dropPush(context, push)
-      : savePush(context, push).catch((error) => {
-          if (error instanceof FetchError) return dropPush(context, push);
-          throw error;
-        });
-
-  const worker: Worker<HubPushRow> = new Worker(context, {
+  return new Worker(context, {
     name: 'push',
     capacity: CAPACITY,
     isDue: (now) => sql`exists (select from ${hubPushes} where ${isReady(now)})`,
     claim: (count) => claimPushes(context, count),
     async work(push) {
-      const saved = await saveOrDrop(push);
+      const saved = await savePush(context, push);
       pushes.inc({ outcome: saved ? 'saved' : 'dropped' });
       if (saved) onSaved(saved);
-      worker.wake();
     },
   });
-  return worker;
 }
 
 /** A hub can cause this many polls of a link at once, and then one for each interval. The rest wait, as one. */

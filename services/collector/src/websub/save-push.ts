@@ -3,54 +3,29 @@ import { isOnlyForFullAccounts } from '@freshet/core/usage';
 import {
   all,
   feedLinkAvailability as availability,
+  columnsNamed,
   feedDocuments,
   feedLinks,
   type HubPushRow,
   hubLeases,
   hubPushes,
-  type ItemRow,
   isOneOf,
   items,
   type Queryable,
   type Transaction,
 } from '@freshet/db';
+import { FetchError } from '@freshet/net';
 import { eq, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import type { Document } from '../polling/document.ts';
 import { usableDocument } from '../polling/fetch-feed.ts';
-import { type Edit, isThinnerThan } from '../polling/item-edits.ts';
+import type { Edit } from '../polling/item-edits.ts';
 import { parseFeed } from '../polling/parser.ts';
-import { announce, removeWithdrawn, saveItems } from '../polling/save-items.ts';
+import { announce, saveItems } from '../polling/save-items.ts';
 import { windowOf } from '../polling/window.ts';
 import { isWanted } from './leases.ts';
 
-// A push carries no time, and a hub may deliver late. So whether it may overwrite an item is judged by the entry.
-
-type StoredVersion = Pick<ItemRow, 'updatedAt' | 'editedAt'> & {
-  /** Whether the last poll saw this very version. */
-  wasPolled: boolean;
-};
-
-interface Verdict {
-  overwrites: boolean;
-  /** Only the publisher can say which version is the later. */
-  needsPoll: boolean;
-  /** The overwritten version may come back, and must then be read again. */
-  forgetsFingerprint: boolean;
-}
-
-function judgePushedEdit(stored: StoredVersion, updatedAt: Date | null): Verdict {
-  const newerBy = stored.updatedAt && updatedAt ? +updatedAt - +stored.updatedAt : 0;
-  if (newerBy !== 0) return { overwrites: newerBy > 0, needsPoll: false, forgetsFingerprint: false };
-  const wasEdited = stored.editedAt !== null;
-  const overwrites = !(wasEdited && stored.wasPolled);
-  return { overwrites, needsPoll: wasEdited, forgetsFingerprint: overwrites };
-}
-
-export interface SavedPush {
-  added: number;
-  updated: number;
-}
+const MAX_ATTEMPTS = 3;
 
 /** The link that a lease is for, unless it has gone, moved or left that hub, or nobody has room for its items. */
 async function loadLink(db: Queryable, leaseId: number) {
@@ -68,42 +43,47 @@ const wantPoll = (db: Queryable, leaseId: number) =>
   db.update(hubLeases).set({ wantsPoll: true }).where(eq(hubLeases.id, leaseId));
 
 /** Gives up a push that cannot be saved. A poll then fetches its news. */
-export async function dropPush({ db }: CollectorOptions, { id, leaseId }: HubPushRow): Promise<undefined> {
+async function dropPush({ db }: CollectorOptions, { id, leaseId }: HubPushRow): Promise<undefined> {
   await wantPoll(db, leaseId);
   await db.delete(hubPushes).where(eq(hubPushes.id, id));
 }
 
-/** The edits that a push may make. Known entries stand for what is stored, so those it displaces leave the set. */
+/**
+ * The edits that a push may make. It carries no time, and a hub may deliver late, so each is judged by its entry. Known
+ * entries stand for what is stored, so those it displaces leave the set.
+ */
 async function admitEdits(tx: Transaction, leaseId: number, linkId: number, known: number[], edits: Edit[]) {
-  const { id, fingerprint, updatedAt, editedAt, wordCount, enclosures } = items;
   const editsById = new Map(edits.map((edit) => [edit.id, edit]));
+  const columns = columnsNamed(items, 'id', 'fingerprint', 'updatedAt', 'editedAt', 'wordCount', 'enclosures');
   const stored = await tx
-    .select({
-      id,
-      fingerprint,
-      updatedAt,
-      editedAt,
-      wordCount,
-      enclosures,
-      hasContent: sql<boolean>`octet_length(content_html) > 0`,
-    })
+    .select({ ...columns, hasContent: sql<boolean>`octet_length(content_html) > 0` })
     .from(items)
-    .where(isOneOf(id, [...editsById.keys()]));
+    .where(isOneOf(items.id, [...editsById.keys()]));
   const polled = new Set(known);
-  const verdicts = stored.map((item) => {
-    const edit = editsById.get(item.id);
-    if (!edit || isThinnerThan(item, edit))
-      return { ...item, overwrites: false, needsPoll: true, forgetsFingerprint: false };
-    return { ...item, ...judgePushedEdit({ ...item, wasPolled: polled.has(item.fingerprint) }, edit.updatedAt) };
-  });
-
-  const displaced = new Set(verdicts.filter((item) => item.forgetsFingerprint).map((item) => item.fingerprint));
-  if (displaced.size > 0) {
-    const knownFingerprints = known.filter((entry) => !displaced.has(entry));
-    await tx.update(feedDocuments).set({ knownFingerprints }).where(eq(feedDocuments.feedLinkId, linkId));
+  const admitted: Edit[] = [];
+  let needsPoll = false;
+  for (const item of stored) {
+    const edit = editsById.get(item.id) as Edit;
+    const lacksContent = (item.hasContent && !edit.contentHtml) || edit.wordCount < item.wordCount / 2;
+    const newerBy = item.updatedAt && edit.updatedAt ? +edit.updatedAt - +item.updatedAt : 0;
+    // A hub may push only a title or a summary, so only a poll can say that the publisher meant it.
+    if (lacksContent || edit.enclosures.length < item.enclosures.length) needsPoll = true;
+    else if (newerBy > 0) admitted.push(edit);
+    else if (newerBy === 0) {
+      // After an edit, only the publisher can say which version is the later. Until then, the polled one stays.
+      if (item.editedAt) needsPoll = true;
+      if (item.editedAt && polled.has(item.fingerprint)) continue;
+      admitted.push(edit);
+      // The overwritten version may come back, and must then be read again.
+      polled.delete(item.fingerprint);
+    }
   }
-  if (verdicts.some((item) => item.needsPoll)) await wantPoll(tx, leaseId);
-  return verdicts.flatMap((item) => (item.overwrites && editsById.get(item.id)) || []);
+
+  const knownFingerprints = [...polled];
+  if (polled.size < known.length)
+    await tx.update(feedDocuments).set({ knownFingerprints }).where(eq(feedDocuments.feedLinkId, linkId));
+  if (needsPoll) await wantPoll(tx, leaseId);
+  return admitted;
 }
 
 async function saveDocument(
@@ -124,8 +104,7 @@ async function saveDocument(
   const known = target.lastDocument.knownFingerprints;
   const admit = (edits: Edit[]) => admitEdits(tx, push.leaseId, linkId, known, edits);
   const documents = [{ linkId, document, isFirst: false, isPartial: true }];
-  const removed = await removeWithdrawn(tx, documents);
-  const { added, updated } = await saveItems(tx, documents, context.settings, now, admit);
+  const { added, updated, removed } = await saveItems(tx, documents, context.settings, now, admit);
   if (added.length > 0) {
     await tx
       .update(availability)
@@ -143,10 +122,10 @@ async function saveDocument(
  * Saves the entries of a push as a poll saves its own. Validators, health, the notice and the link's description are
  * left to polls. It gives undefined when the push was not saved.
  */
-export async function savePush(context: CollectorOptions, push: HubPushRow): Promise<SavedPush | undefined> {
+export async function savePush(context: CollectorOptions, push: HubPushRow) {
   const { db, clock, settings } = context;
   const target = await loadLink(db, push.leaseId);
-  if (!target) return dropPush(context, push);
+  if (!target || push.attempts > MAX_ATTEMPTS) return dropPush(context, push);
   const now = clock.now();
   const parsed = await parseFeed(clock, {
     bytes: push.body,
@@ -156,7 +135,7 @@ export async function savePush(context: CollectorOptions, push: HubPushRow): Pro
     window: windowOf(limitsOf(target.link, settings), target.lastSuccessAt, now),
     now,
     knownFingerprints: usableDocument(context, target) ? target.lastDocument.knownFingerprints : [],
-  });
-  if ('refusal' in parsed) return dropPush(context, push);
+  }).catch(FetchError.ofAny);
+  if (!('value' in parsed)) return dropPush(context, push);
   return db.transaction((tx) => saveDocument(context, tx, push, target.link.id, parsed.value));
 }

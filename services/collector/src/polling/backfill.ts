@@ -108,7 +108,7 @@ async function savePage({ clock, settings }: CollectorOptions, tx: Transaction, 
   const undatedAt = +(oldest?.time ?? now) - 1;
   // An older page may hold an older version of an entry, so it edits and deletes nothing.
   const document = { ...page, deletedGuidKeys: [] };
-  const documents = [{ linkId: id, document, isFirst: false, isPartial: true, undatedAt }];
+  const documents = [{ linkId: id, document, isPartial: true, undatedAt }];
   await announce(tx, await saveItems(tx, documents, settings, now, async () => []), now, { isBackfill: true });
 }
 

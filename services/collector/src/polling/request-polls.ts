@@ -8,7 +8,7 @@ import {
 } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 
-export interface PollRequest {
+interface PollRequest {
   /** A condition on `feed_links` and `feed_link_availability`. */
   links: SQL | undefined;
   requestedAt: number;

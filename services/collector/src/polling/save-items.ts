@@ -19,18 +19,8 @@ import { type Edit, editItems } from './item-edits.ts';
 import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } from './stored-identities.ts';
 import { mayMeanToday, timeOf } from './window.ts';
 
-type DocumentToSave = LinkDocument & {
-  isFirst: boolean;
-  /** For a further page of an archive: the time of its undated entries. */
-  undatedAt?: number;
-};
-
 /** A new item's time. Counted from midnight in UTC, a post of an American evening would be too old to show on arrival. */
-function arrivalTimeOf(
-  { publishedAt }: Identity,
-  { document, isFirst, undatedAt }: DocumentToSave,
-  now: number,
-): number {
+function arrivalTimeOf({ publishedAt }: Identity, { document, isFirst, undatedAt }: LinkDocument, now: number): number {
   if (undatedAt !== undefined) return publishedAt ? timeOf(publishedAt, now) : undatedAt;
   return document.isListing && !isFirst && mayMeanToday(publishedAt, now) ? now : timeOf(publishedAt, now);
 }
@@ -38,7 +28,7 @@ function arrivalTimeOf(
 /** Writes the documents' new, edited and deleted entries. The links must be locked. A first document has nothing to match. */
 export async function saveItems(
   tx: Transaction,
-  documents: DocumentToSave[],
+  documents: LinkDocument[],
   settings: Settings,
   now: number,
   admitEdits = async (edits: Edit[]) => edits,

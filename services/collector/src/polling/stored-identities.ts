@@ -27,6 +27,9 @@ export interface LinkDocument {
   document: Document;
   /** It holds only some of the feed's entries, as a push does. */
   isPartial?: boolean;
+  isFirst?: boolean;
+  /** For a further page of an archive: the time of its undated entries. */
+  undatedAt?: number;
 }
 
 type Table = typeof items | typeof prunedItems;

@@ -3,8 +3,9 @@ import { MINUTE, SECOND } from '@freshet/base/clock';
 import { all, type Held, isDatabaseUnavailable, Leases, type TaskKind, tasks } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { eq, isNull, lte, type SQL, sql } from 'drizzle-orm';
-import { logFailure } from './job.ts';
+import { logFailure, type WakeableJob } from './job.ts';
 import type { QueueContext } from './lookout.ts';
+import { Worker, type WorkerOptions } from './worker.ts';
 
 /** Its `id` is its subject's. */
 export interface LeasedTask extends Held {
@@ -27,6 +28,8 @@ export function nextAttemptAt(error: unknown, attempts: number, now: number): nu
   return Math.max(now + backOff(attempts, RETRIES), failure?.retryAt ?? 0);
 }
 
+const hasWaited = (now: number) => lte(tasks.leasedUntil, new Date(now));
+
 /** The stored tasks of one kind: how they are leased, retried and ended. */
 export class TaskQueue {
   readonly leases: Leases<typeof tasks>;
@@ -43,15 +46,30 @@ export class TaskQueue {
     this.isReady = all(eq(tasks.kind, kind), isNull(tasks.leasedUntil));
   }
 
-  isDue(now: number): SQL {
-    const hasWaited = all(eq(tasks.kind, this.kind), lte(tasks.leasedUntil, new Date(now)));
-    return sql`exists (select from ${tasks} where ${this.isReady}) or exists (select from ${tasks} where ${hasWaited})`;
+  /** Starts the worker that does these tasks, and records how each ended. */
+  startWorker<Task extends LeasedTask>(options: Omit<WorkerOptions<Task>, 'name' | 'isDue'>): WakeableJob {
+    const worker = new Worker<Task>(this.context, {
+      ...options,
+      name: this.kind,
+      isDue: (now) => sql`exists (select from ${tasks} where ${this.isReady})
+        or exists (select from ${tasks} where ${eq(tasks.kind, this.kind)} and ${hasWaited(now)})`,
+      work: async (task, slot) => {
+        try {
+          if (task.attempts <= MAX_ATTEMPTS) await options.work(task, slot);
+          this.#done.push(task);
+        } catch (error) {
+          await this.#fail(task, error);
+        }
+      },
+    });
+    const endLastTasks = () => this.#endDone().catch((error) => logFailure(this.context.log, this.kind, error));
+    return { wake: () => worker.wake(), stop: () => worker.stop().then(endLastTasks) };
   }
 
   /** Leases the tasks whose subject ids the query from `pick` selects and locks. */
   async claim(pick: () => Promise<SQL | undefined>): Promise<LeasedTask[]> {
     const { db, clock } = this.context;
-    await this.endDone();
+    await this.#endDone();
     await this.#releaseDue();
     const picked = await pick();
     if (!picked) return [];
@@ -62,18 +80,8 @@ export class TaskQueue {
       .returning({ id: subjectId, leaseToken, host, attempts });
   }
 
-  /** Does a task, and records how that ended. */
-  async attempt(task: LeasedTask, work: () => Promise<unknown>): Promise<void> {
-    try {
-      if (task.attempts <= MAX_ATTEMPTS) await work();
-      this.#done.push(task);
-    } catch (error) {
-      await this.#fail(task, error);
-    }
-  }
-
   /** A task that is locked is being queued again, and waiting for that could deadlock. */
-  async endDone(): Promise<void> {
+  async #endDone(): Promise<void> {
     const { leases } = this;
     if (this.#done.length === 0) return;
     await this.context.db.delete(tasks).where(leases.isPicked(leases.pick(leases.areHeld(this.#done.splice(0)))));
@@ -85,27 +93,25 @@ export class TaskQueue {
     const now = clock.now();
     if (now - this.#releasedAt < RELEASE_INTERVAL) return;
     this.#releasedAt = now;
-    const due = this.leases.pick(lte(tasks.leasedUntil, new Date(now)));
+    const due = this.leases.pick(hasWaited(now));
     await db.update(tasks).set({ leasedUntil: null, lastError: null }).where(this.leases.isPicked(due));
   }
 
   /** Holds a failed task for its next attempt, or gives it up. */
   async #fail(task: LeasedTask, error: unknown): Promise<void> {
     const { db, clock, log } = this.context;
-    if (!(error instanceof FetchError)) logFailure(log, this.kind, error);
+    const failure = error instanceof FetchError ? error : undefined;
+    if (!failure) logFailure(log, this.kind, error);
     // Nothing can be recorded now; the task is tried again when its lease ends.
     if (isDatabaseUnavailable(error)) return;
 
-    const wasNotTried = error instanceof FetchError && error.wasNotAsked;
-    const retryAt = wasNotTried
-      ? (error.retryAt ?? clock.now() + SECOND)
-      : nextAttemptAt(error, task.attempts, clock.now());
+    const now = clock.now();
+    const retryAt = failure?.wasNotAsked ? (failure.retryAt ?? now + SECOND) : nextAttemptAt(error, task.attempts, now);
     if (retryAt === undefined) return void this.#done.push(task);
-    const reason = error instanceof FetchError ? error.message : 'an internal error; the log has the cause';
     await this.leases.release(db, task, {
       leasedUntil: new Date(retryAt),
-      attempts: wasNotTried ? task.attempts - 1 : task.attempts,
-      lastError: reason.slice(0, MAX_ERROR_LENGTH),
+      attempts: failure?.wasNotAsked ? task.attempts - 1 : task.attempts,
+      lastError: failure?.message.slice(0, MAX_ERROR_LENGTH) ?? 'an internal error; the log has the cause',
     });
   }
 }

@@ -3,11 +3,10 @@ import { type Clock, SECOND, sleep } from '@freshet/base/clock';
 import { isDatabaseUnavailable, type TaskKind, tasks } from '@freshet/db';
 import { FetchError, HostLimiter } from '@freshet/net';
 import { asc, desc } from 'drizzle-orm';
-import { HostTurns } from './host-turns.ts';
-import { logFailure, type WakeableJob } from './job.ts';
+import { hostTurns } from './host-turns.ts';
+import type { WakeableJob } from './job.ts';
 import type { QueueContext } from './lookout.ts';
 import { type LeasedTask, TaskQueue } from './task-queue.ts';
-import { Worker, type WorkerOptions } from './worker.ts';
 
 /** A kind of task that asks a host for something. */
 interface FetchingTasks<Subject extends { id: number }> {
@@ -45,26 +44,6 @@ async function giveWay(clock: Clock, wait: number, isBehind: () => boolean): Pro
   return isBehind();
 }
 
-function startWorker<Task extends LeasedTask>(
-  context: QueueContext,
-  queue: TaskQueue,
-  options: Omit<WorkerOptions<Task>, 'isDue'>,
-): WakeableJob {
-  const worker = new Worker<Task>(context, {
-    ...options,
-    isDue: (now) => queue.isDue(now),
-    // The next claim ends the task.
-    work: (task, slot) => queue.attempt(task, () => options.work(task, slot)),
-  });
-  return {
-    wake: () => worker.wake(),
-    async stop() {
-      await worker.stop();
-      await queue.endDone().catch((error) => logFailure(context.log, options.name, error));
-    },
-  };
-}
-
 /** Works through the tasks of one kind, sharing the slots fairly among hosts. */
 export function startFetchingTasks<Subject extends { id: number }>(
   context: QueueContext,
@@ -73,18 +52,15 @@ export function startFetchingTasks<Subject extends { id: number }>(
   const { clock, lookout } = context;
   const queue = new TaskQueue(context, kind);
   const hosts = new HostLimiter(clock, { perHost: PER_HOST });
-  const turns = new HostTurns(context, queue, hosts);
+  const pickInTurns = hostTurns(context, queue, hosts);
   const isOtherBehind = () => lookout.isCollectingBehind() || lookout.areBatchesBehind;
 
-  return startWorker<LeasedTask & { subject?: Subject }>(context, queue, {
-    name: kind,
+  return queue.startWorker<LeasedTask & { subject?: Subject }>({
     capacity,
     claimSpacing: CLAIM_SPACING,
     async claim(free) {
-      const count = (await giveWay(clock, GIVING_WAY.longest, isOtherBehind))
-        ? Math.ceil(free * GIVING_WAY.share)
-        : free;
-      const leased = await queue.claim(() => turns.pick(count));
+      const share = (await giveWay(clock, GIVING_WAY.longest, isOtherBehind)) ? GIVING_WAY.share : 1;
+      const leased = await queue.claim(() => pickInTurns(Math.ceil(free * share)));
       const subjects = leased.length > 0 ? await load(leased.map((task) => task.id)) : [];
       const subjectsById = new Map(subjects.map((subject) => [subject.id, subject]));
       return leased.map((task) => ({ subject: subjectsById.get(task.id), ...task }));
@@ -121,8 +97,7 @@ export function startBatchTasks(context: QueueContext, { kind, batchSize, work }
   const workInBatch = batcher({ run, isOutage: isDatabaseUnavailable, maxWeight: batchSize });
   let newestFirst = false;
 
-  return startWorker(context, queue, {
-    name: kind,
+  return queue.startWorker({
     // The next batch is claimed while one is worked on.
     capacity: 2 * batchSize,
     minClaim: batchSize,

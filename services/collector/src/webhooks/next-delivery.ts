@@ -36,10 +36,8 @@ async function linksEverSent(db: Queryable, { accountId, feedLinkIds }: LeasedWe
 const idsOf = ({ items }: Changes) => items.map((item) => Number(item.id));
 
 function writeBody(changes: Changes, cursor: Cursor, now: number): string {
-  const data = toJson(
-    WatchFeedsResponseSchema,
-    create(WatchFeedsResponseSchema, { ...changes, cursor: writeCursor(cursor) }),
-  );
+  const message = create(WatchFeedsResponseSchema, { ...changes, cursor: writeCursor(cursor) });
+  const data = toJson(WatchFeedsResponseSchema, message);
   return JSON.stringify({ type: 'items.changed', timestamp: new Date(now), data });
 }
 

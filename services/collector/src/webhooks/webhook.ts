@@ -6,10 +6,8 @@ import { Leases, timeParam, type WebhookRow, webhooks } from '@freshet/db';
 import { getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 
-const { pendingBody: _pendingBody, ...columns } = getTableColumns(webhooks);
-
 /** All but the pending body, which may be large. */
-export const webhookColumns = columns;
+export const { pendingBody: _pendingBody, ...webhookColumns } = getTableColumns(webhooks);
 export type StoredWebhook = Omit<WebhookRow, 'pendingBody'>;
 
 /** The channel is there by name alone: whoever reads the log looks up its rule as it then stands. */

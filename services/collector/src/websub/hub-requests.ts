@@ -29,13 +29,8 @@ async function postToHub(context: CollectorOptions, lease: HubLeaseRow, url: URL
   // Stored first, since the hub may push before it has answered.
   await db.update(hubLeases).set({ hubHasSecret: sharesSecret }).where(eq(hubLeases.id, lease.id));
   const headers = { 'content-type': 'application/x-www-form-urlencoded' };
-  const answer = await fetcher.post(url, {
-    body,
-    headers,
-    timeout: settings.feedTimeout,
-    lane,
-    followsRedirects: true,
-  });
+  const timeout = settings.feedTimeout;
+  const answer = await fetcher.post(url, { body, headers, timeout, lane, followsRedirects: true });
   if (answer.status >= 300) throw FetchError.ofStatus(answer.url.hostname, answer.status, answer.retryAt);
 }
 
@@ -70,6 +65,7 @@ export function startHubRequests(context: CollectorOptions, isWanted: SQL): Wake
     labelNames: ['mode', 'outcome'],
     registers: [metrics],
   });
+  const isPending = all(isNotNull(hubLeases.pendingMode), or(eq(hubLeases.isEnding, true), isWanted));
   return startFetchingTasks(context, {
     kind: 'hub_request',
     capacity: CAPACITY,
@@ -77,9 +73,7 @@ export function startHubRequests(context: CollectorOptions, isWanted: SQL): Wake
       db
         .select()
         .from(hubLeases)
-        .where(
-          all(isOneOf(hubLeases.id, ids), isNotNull(hubLeases.pendingMode), or(eq(hubLeases.isEnding, true), isWanted)),
-        ),
+        .where(all(isOneOf(hubLeases.id, ids), isPending)),
     async work(lease) {
       const mode = lease.isEnding ? 'unsubscribe' : 'subscribe';
       const error = await askHub(context, lease).catch(FetchError.ofPublisher);

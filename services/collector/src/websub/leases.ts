@@ -50,12 +50,10 @@ const lacksLease = all(
 
 const newSecret = (keyring: Keyring) => keyring.seal(randomBytes(32).toString('hex'));
 
-const queueRequests = (tx: Transaction, leases: Pick<HubLeaseRow, 'id' | 'hubUrl'>[], now: number) =>
-  queueTasks(
-    tx,
-    'hub_request',
-    leases.map(({ id, hubUrl }) => ({ id, time: new Date(now), urlToFetch: hubUrl })),
-  );
+function queueRequests(tx: Transaction, leases: Pick<HubLeaseRow, 'id' | 'hubUrl'>[], now: number): Promise<void> {
+  const subjects = leases.map(({ id, hubUrl }) => ({ id, time: new Date(now), urlToFetch: hubUrl }));
+  return queueTasks(tx, 'hub_request', subjects);
+}
 
 /** Unsubscribes the leases that are no longer wanted. With `linkIds`, it looks only at those links and at deleted ones. */
 async function endUnwantedLeases({ db, clock }: CollectorOptions, linkIds?: number[]): Promise<number> {
@@ -76,9 +74,8 @@ async function endUnwantedLeases({ db, clock }: CollectorOptions, linkIds?: numb
 }
 
 /** Makes a lease, due at once, for each link that names a hub and has none. */
-async function addMissingLeases(context: CollectorOptions, linkIds?: number[]): Promise<void> {
-  const { db, clock, keyring } = context;
-  const { hubUrl, topicUrl } = feedDocuments;
+async function addMissingLeases({ db, clock, keyring, publicUrl }: CollectorOptions, linkIds?: number[]) {
+  const [hubUrl, topicUrl] = [sql<string>`${feedDocuments.hubUrl}`, sql<string>`${feedDocuments.topicUrl}`];
   await db.transaction(async (tx) => {
     const links = await tx
       .select({ feedLinkId: feedLinks.id, linkUrl: feedLinks.url, hubUrl, topicUrl })
@@ -88,14 +85,8 @@ async function addMissingLeases(context: CollectorOptions, linkIds?: number[]): 
       .orderBy(feedLinks.id)
       .limit(BATCH_SIZE)
       .for('key share', { of: feedLinks, skipLocked: true });
-    const rows = links.map((link) => ({
-      ...link,
-      hubUrl: link.hubUrl ?? '',
-      topicUrl: link.topicUrl ?? '',
-      callbackBase: context.publicUrl(),
-      secret: newSecret(keyring),
-      dueAt: new Date(clock.now()),
-    }));
+    const dueAt = new Date(clock.now());
+    const rows = links.map((link) => ({ ...link, callbackBase: publicUrl(), secret: newSecret(keyring), dueAt }));
     if (rows.length > 0) await tx.execute(sql`${insertRows(hubLeases, rows)} on conflict do nothing`);
   });
 }

@@ -18,12 +18,6 @@ const leases = new Leases(hubPushes, hubPushes.id, 30 * SECOND);
 const isReady = (now: number): SQL =>
   all(sql`${hubPushes.id} in (select min(id) from ${hubPushes} group by lease_id)`, leases.isFree(now));
 
-function claimPushes({ db, clock }: CollectorOptions, count: number): Promise<HubPushRow[]> {
-  const now = clock.now();
-  const picked = leases.pick(isReady(now), { count, orderBy: hubPushes.id });
-  return leases.take(db, now, picked, { attempts: sql`${hubPushes.attempts} + 1` }).returning();
-}
-
 /** Saves the pushes that any copy of the feeds service has accepted. */
 export function startSavingPushes(context: CollectorOptions, onSaved: OnSaved): Job {
   const pushes = new Counter({
@@ -36,7 +30,11 @@ export function startSavingPushes(context: CollectorOptions, onSaved: OnSaved): 
     name: 'push',
     capacity: CAPACITY,
     isDue: (now) => sql`exists (select from ${hubPushes} where ${isReady(now)})`,
-    claim: (count) => claimPushes(context, count),
+    claim(count): Promise<HubPushRow[]> {
+      const now = context.clock.now();
+      const picked = leases.pick(isReady(now), { count, orderBy: hubPushes.id });
+      return leases.take(context.db, now, picked, { attempts: sql`${hubPushes.attempts} + 1` }).returning();
+    },
     async work(push) {
       const saved = await savePush(context, push);
       pushes.inc({ outcome: saved ? 'saved' : 'dropped' });

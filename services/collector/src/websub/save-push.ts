@@ -17,11 +17,11 @@ import {
 import { FetchError } from '@freshet/net';
 import { eq, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
-import type { Document } from '../polling/document.ts';
 import { usableDocument } from '../polling/fetch-feed.ts';
 import type { Edit } from '../polling/item-edits.ts';
 import { parseFeed } from '../polling/parser.ts';
 import { announce, saveItems } from '../polling/save-items.ts';
+import type { LinkDocument } from '../polling/stored-identities.ts';
 import { windowOf } from '../polling/window.ts';
 import { isWanted } from './leases.ts';
 
@@ -86,13 +86,8 @@ async function admitEdits(tx: Transaction, leaseId: number, linkId: number, know
   return admitted;
 }
 
-async function saveDocument(
-  context: CollectorOptions,
-  tx: Transaction,
-  push: HubPushRow,
-  linkId: number,
-  document: Document,
-) {
+async function saveDocument(context: CollectorOptions, tx: Transaction, push: HubPushRow, pushed: LinkDocument) {
+  const { linkId, document } = pushed;
   await lockFeedLinks(tx, [linkId]);
   await tx.select().from(availability).where(eq(availability.feedLinkId, linkId)).for('no key update');
   // Taking the row is what lets only one copy save it.
@@ -103,8 +98,7 @@ async function saveDocument(
   const now = context.clock.now();
   const known = target.lastDocument.knownFingerprints;
   const admit = (edits: Edit[]) => admitEdits(tx, push.leaseId, linkId, known, edits);
-  const documents = [{ linkId, document, isFirst: false, isPartial: true }];
-  const { added, updated, removed } = await saveItems(tx, documents, context.settings, now, admit);
+  const { added, updated, removed } = await saveItems(tx, [pushed], context.settings, now, admit);
   if (added.length > 0) {
     await tx
       .update(availability)
@@ -137,5 +131,6 @@ export async function savePush(context: CollectorOptions, push: HubPushRow) {
     knownFingerprints: usableDocument(context, target) ? target.lastDocument.knownFingerprints : [],
   }).catch(FetchError.ofAny);
   if (!('value' in parsed)) return dropPush(context, push);
-  return db.transaction((tx) => saveDocument(context, tx, push, target.link.id, parsed.value));
+  const pushed = { linkId: target.link.id, document: parsed.value, isPartial: true };
+  return db.transaction((tx) => saveDocument(context, tx, push, pushed));
 }

@@ -24,7 +24,7 @@ export interface Download {
   makeRoom(size: number): Promise<void>;
 }
 
-export interface CachedFetchOptions<Table extends CacheTable> extends Route {
+interface CachedFetchOptions<Table extends CacheTable> extends Route {
   table: Table;
   /** Keeps apart the kinds of value that one table holds for the same address. */
   keyPrefix?: string;
@@ -60,9 +60,8 @@ const REQUEST_BYTES = 32 * KB;
 
 /** The failure that an entry remembers. Its `retryAt` is when the publisher can be asked again. */
 export function failureIn({ failure, expiresAt }: CacheEntry): FetchError | undefined {
-  return failure
-    ? new FetchError(failure.reason as Reason, failure.message, { ...failure, retryAt: +expiresAt })
-    : undefined;
+  if (!failure) return undefined;
+  return new FetchError(failure.reason as Reason, failure.message, { status: failure.status, retryAt: +expiresAt });
 }
 
 /**
@@ -70,9 +69,6 @@ export function failureIn({ failure, expiresAt }: CacheEntry): FetchError | unde
  * statements are prepared, which halves their round trips.
  */
 export class CachedFetch<Table extends CacheTable> {
-  readonly #db: Database;
-  readonly #clock: Clock;
-  readonly #budget: Budget;
   readonly #hosts: HostLimiter;
   readonly #shareRead = shareInFlight<Row<Table> | undefined>();
   readonly #shareFill = shareInFlight<Row<Table>>();
@@ -80,12 +76,10 @@ export class CachedFetch<Table extends CacheTable> {
   readonly #selectByKey;
 
   constructor(
-    { db, clock, budget }: { db: Database; clock: Clock; budget: Budget },
+    private readonly context: { db: Database; clock: Clock; budget: Budget },
     private readonly options: CachedFetchOptions<Table>,
   ) {
-    this.#db = db;
-    this.#clock = clock;
-    this.#budget = budget;
+    const { db, clock } = context;
     this.#hosts = new HostLimiter(clock, { perHost: options.perHost });
     const table: CacheTable = options.table;
     this.#selectByKey = db
@@ -109,10 +103,10 @@ export class CachedFetch<Table extends CacheTable> {
     address: string,
     { notBefore = 0, signal }: { notBefore?: number; signal?: AbortSignal } = {},
   ): Promise<Row<Table>> {
-    const askedAt = this.#clock.now();
+    const askedAt = this.context.clock.now();
     // What another copy fetched while we waited is as good as our own fetch.
     const isUsable = ({ checkedAt, expiresAt }: CacheEntry) =>
-      +checkedAt > askedAt || (+checkedAt >= notBefore && +expiresAt > this.#clock.now());
+      +checkedAt > askedAt || (+checkedAt >= notBefore && +expiresAt > this.context.clock.now());
     const stored = await this.read(address);
     if (stored && isUsable(stored)) return stored;
     return this.#shareFill(address, (shared) => this.#fill(address, isUsable, shared), signal);
@@ -127,7 +121,7 @@ export class CachedFetch<Table extends CacheTable> {
     const leaseKey = `${getTableName(this.options.table)} ${this.#keyOf(address)}`;
     const leaseTime = timeout + LEASE_MARGIN;
     const attempt = async (download: Download) => {
-      const release = await leaseFetch(this.#db, leaseKey, this.#clock.now(), leaseTime);
+      const release = await leaseFetch(this.context.db, leaseKey, this.context.clock.now(), leaseTime);
       try {
         const last = await this.#select(address);
         if (last && isUsable(last)) return last;
@@ -136,18 +130,18 @@ export class CachedFetch<Table extends CacheTable> {
         await release?.();
       }
     };
-    const deadline = this.#clock.now() + leaseTime + SECOND;
+    const deadline = this.context.clock.now() + leaseTime + SECOND;
     do {
       const row = await this.#hosts.run(hostname, () => this.#withRoom(hostname, signal, attempt));
       if (row) return row;
-      await sleep(this.#clock, LEASE_POLL);
-    } while (this.#clock.now() < deadline);
+      await sleep(this.context.clock, LEASE_POLL);
+    } while (this.context.clock.now() < deadline);
     throw new FetchError('SERVER_BUSY', 'another copy of Freshet is still fetching it');
   }
 
   /** Many accounts may want one download, and an image's URL names none, so it is its host that takes turns. */
   async #withRoom<T>(host: string, signal: AbortSignal, work: (download: Download) => Promise<T>): Promise<T> {
-    const claim = this.#budget.open({ owner: host, signal });
+    const claim = this.context.budget.open({ owner: host, signal });
     async function makeRoom(size: number) {
       if (signal.aborted) throw unwanted();
       await claim.hold(size).catch(() => Promise.reject(noRoom()));
@@ -163,14 +157,14 @@ export class CachedFetch<Table extends CacheTable> {
   async #refresh(address: string, last: Row<Table> | undefined, under: Download): Promise<Row<Table>> {
     const { download, ttl, onStored } = this.options;
     const result = await download(new URL(address), under).catch(FetchError.ofPublisher);
-    const now = this.#clock.now();
+    const now = this.context.clock.now();
     const outcome =
       result instanceof FetchError
         ? this.#remember(result, last, now)
         : { ...result, failure: null, failureCount: 0, expiresAt: new Date(now + ttl) };
     const row = { ...outcome, key: this.#keyOf(address), checkedAt: new Date(now) } as Row<Table>;
     const table: CacheTable = this.options.table;
-    await this.#db
+    await this.context.db
       .insert(table)
       .values(row)
       .onConflictDoUpdate({ target: table.key, set: row })

@@ -17,7 +17,7 @@ export interface Fetched
   extends HttpResponse,
     Pick<RedirectChain, 'url' | 'permanentUrl' | 'authorizationApplies' | 'dependsOnRedirects'> {}
 
-export interface PostOptions extends Pick<ChainOptions, 'headers' | 'timeout' | 'lane'> {
+interface PostOptions extends Pick<ChainOptions, 'headers' | 'timeout' | 'lane'> {
   body: string | Uint8Array;
   /** Posts the body again where a redirect points, though never from https to http. */
   followsRedirects?: boolean;

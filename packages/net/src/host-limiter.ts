@@ -17,7 +17,7 @@ export interface Delay {
   isPaused: boolean;
 }
 
-export interface HostLimits {
+interface HostLimits {
   /** Requests under way to one host. */
   perHost?: number;
   rate?: Rate;
@@ -93,8 +93,8 @@ export class HostLimiter {
 
   /** How many more requests the host may have under way. */
   spare(host: string): number {
-    const { silences = 0, restsUntil = 0, pausedUntil = 0 } = this.#records.peek(host) ?? {};
-    if (Math.max(restsUntil, pausedUntil) > this.clock.now()) return 0;
+    const { silences = 0, restsUntil = 0 } = this.#records.peek(host) ?? {};
+    if (restsUntil > this.clock.now()) return 0;
     return Math.max((silences < SILENCES_TO_REST ? this.#perHost : 1) - this.underWay(host), 0);
   }
 

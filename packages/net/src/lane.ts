@@ -118,10 +118,9 @@ export class Lane {
           if (queue.length > 0) await sleep(clock, delay.until - clock.now(), signal);
           continue;
         }
-        for (const next of queue.splice(0, 1)) {
-          onWait(clock.now() - next.since);
-          next.resolve();
-        }
+        const next = queue.shift() as Waiter;
+        onWait(clock.now() - next.since);
+        next.resolve();
       }
     } catch (error) {
       for (const waiter of queue) waiter.reject(error);

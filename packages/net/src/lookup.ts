@@ -8,17 +8,10 @@ import { shareInFlight } from './in-flight.ts';
 export type Lookup = (hostname: string) => Promise<LookupAddress[]>;
 
 /** The machine's ways of knowing a name. */
-export interface NameSources {
-  systemLookup: Lookup;
-  /** A plain DNS query, which takes no thread. */
-  query(hostname: string): Promise<unknown>;
-  readHostsFile(): Promise<string>;
-}
-
-const MACHINE: NameSources = {
-  systemLookup: (hostname) => lookup(hostname, { all: true }),
-  // A resolver keeps the name servers that it started with, so each query gets a new one.
-  query: (hostname) => new Resolver({ timeout: 2000, tries: 2 }).resolve4(hostname),
+const MACHINE = {
+  systemLookup: (hostname: string) => lookup(hostname, { all: true }),
+  // A plain DNS query takes no thread. A resolver keeps the name servers that it started with, so each gets a new one.
+  query: (hostname: string) => new Resolver({ timeout: 2000, tries: 2 }).resolve4(hostname),
   readHostsFile: () => readFile('/etc/hosts', 'utf8').catch(() => ''),
 };
 

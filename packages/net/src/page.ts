@@ -7,7 +7,7 @@ import type { Fetched, Fetcher, FetchOptions } from './fetcher.ts';
 import type { Route } from './lane.ts';
 import { createRobotsCheck } from './robots.ts';
 
-export type PageFetcher = (url: URL, options: Omit<FetchOptions, 'headers'> & Route) => Promise<Fetched>;
+type PageFetcher = (url: URL, options: Omit<FetchOptions, 'headers'> & Route) => Promise<Fetched>;
 
 /** What it takes to fetch a page or an image and cache the result. */
 export interface Outbound {

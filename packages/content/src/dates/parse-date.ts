@@ -1,10 +1,10 @@
+import { MINUTE } from '@freshet/base/clock';
 import { monthNamed, ZONE_OFFSETS } from './names.ts';
 import { ZONE_NAME, zoneOffset } from './zones.ts';
 
 const MAX_DATE_LENGTH = 120;
 const EARLIEST = Date.UTC(1900, 0);
 const LATEST = Date.UTC(10_000, 0) - 1;
-const MINUTE = 60_000;
 
 const CLOCK = /(?<![\d+])(\d{1,2})[:h](\d{1,2})(?::(\d{1,2})(?:[.,:](\d+))?)?/;
 const HALF_DAY = /(?<![a-z])([ap])\.? ?m(?![a-z])\.?/;

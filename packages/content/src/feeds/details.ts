@@ -29,7 +29,7 @@ export interface Attachment {
 }
 
 /** What a feed gives the entries that lack their own. */
-export interface FeedDefaults {
+interface FeedDefaults {
   authors: string[];
   language: string;
   /** The show's picture, for its episodes only. */
@@ -110,15 +110,11 @@ function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {
   const commentsUrl = urlField(draft.commentsUrl ?? '', draft.base);
   const aggregated = readAggregated(content, { url: draft.url, commentsUrl });
   const text = aggregated?.ownText ?? content.text;
-  const authors = distinctLines(
-    draft.authors.length > 0 ? draft.authors : defaults.authors,
-    MAX_LENGTH.author,
-    MAX_COUNT.authors,
-  );
+  const authors = draft.authors.length > 0 ? draft.authors : defaults.authors;
   const enclosures = enclosuresOf(draft);
   return {
     description: line((summary || text).slice(0, MAX_LENGTH.description * 2), MAX_LENGTH.description),
-    authors,
+    authors: distinctLines(authors, MAX_LENGTH.author, MAX_COUNT.authors),
     categories: distinctLines(draft.categories, MAX_LENGTH.category, MAX_COUNT.categories),
     language: languageField(draft.language) || defaults.language,
     updatedAt: parseDate(draft.updated),

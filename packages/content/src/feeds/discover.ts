@@ -12,11 +12,7 @@ const WORDPRESS_API = /\/wp-json\/|[?&]rest_route=/;
 const COMMENT_FEED_URL = /[/=_-]comments?([/.&?_-]|$)/i;
 const COMMENT_FEED_TITLE = /\b(comments? (feed|on|for|rss)|kommentar|commentaires|comentarios)|コメント/i;
 
-export interface AdvertisedFeed {
-  url: string;
-  title: string;
-  mediaType: string;
-}
+type AdvertisedFeed = Record<'url' | 'title' | 'mediaType', string>;
 
 /**
  * The feeds that a page names in `<link>` tags, in anchors with the same `rel` and `type`, or in its `Link` header:

@@ -3,7 +3,7 @@ import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCod
 import { parseDate } from '../dates/parse-date.ts';
 import { combinedKey, fingerprintOf } from '../keys.ts';
 import { type Draft, entryOf } from './details.ts';
-import { type Feed, NotAFeedError, PARSER_VERSION } from './entry.ts';
+import { BARE_FEED, type Feed, NotAFeedError, PARSER_VERSION } from './entry.ts';
 import { markedBaseOf } from './feed-path.ts';
 import { guidField, languageField, line, MAX_LENGTH, textToHtml, urlField } from './fields.ts';
 
@@ -40,6 +40,7 @@ function feedOf({ value: feed, cutShort }: Json, feedUrl: string): Feed {
     .filter(isObject)
     .find(({ type }) => /websub|pubsubhubbub/i.test(textOf(type)));
   return {
+    ...BARE_FEED,
     title: titleOf(feed),
     siteUrl: absolute(feed.home_page_url),
     description: line(textOf(feed.description), MAX_LENGTH.description),
@@ -47,9 +48,7 @@ function feedOf({ value: feed, cutShort }: Json, feedUrl: string): Feed {
     iconUrl: absolute(feed.icon) || absolute(feed.favicon),
     hubUrl: urlField(textOf(hub?.url), feedUrl),
     selfUrl: urlField(textOf(feed.feed_url), feedUrl),
-    newFeedUrl: '',
     nextUrl: urlField(textOf(feed.next_url), feedUrl),
-    skipHours: [],
     cutShort,
     entries: listOf(feed.items)
       .filter(isObject)
@@ -57,7 +56,6 @@ function feedOf({ value: feed, cutShort }: Json, feedUrl: string): Feed {
         sourceKey: combinedKey(fingerprintOf(JSON.stringify(item)), feedKey),
         read: () => entryOf(draftOf(item, base), defaults),
       })),
-    deletions: [],
   };
 }
 

@@ -137,12 +137,8 @@ function readEntry(item: JsonObject, isOurs: boolean): ExportedEntry | undefined
     objectOf(item.feed).feed_url,
     /^feed\/(\w+:.*)/.exec(textOf(origin.streamId))?.[1],
   );
-  const draft = draftOf(
-    item,
-    categories.filter((it) => !isStream(it)),
-    feedUrl,
-    isOurs,
-  );
+  const topics = categories.filter((it) => !isStream(it));
+  const draft = draftOf(item, topics, feedUrl, isOurs);
   const entry = (draft.url || draft.guid || isOurs) && entryOf(draft, NO_DEFAULTS);
   if (!entry) return undefined;
   // What read-only callers were not shown of an exported item, they are not shown of its copy.
@@ -189,18 +185,14 @@ function* listedItems(pieces: Iterable<Uint8Array>, head: ExportHead): Generator
     return made;
   }
 
-  function parse(step: () => void): void {
+  for (const text of decodePieces(pieces)) {
+    if (text.trim()) parser ??= parserFor(text);
     try {
-      step();
+      parser?.write(text);
     } catch (error) {
       if (error instanceof NotAnExportError) throw error;
       throw new NotAnExportError(`is cut short or malformed (${line(String(error), 200)})`);
     }
-  }
-
-  for (const text of decodePieces(pieces)) {
-    if (text.trim()) parser ??= parserFor(text);
-    parse(() => parser?.write(text));
     sinceLastItem = items.length > 0 ? 0 : sinceLastItem + text.length;
     if (sinceLastItem > MAX_ENTRY_SIZE) throw new NotAnExportError(`has an entry of over ${MAX_ENTRY_SIZE / MB} MB`);
     yield* items.splice(0);

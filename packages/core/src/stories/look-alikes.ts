@@ -29,6 +29,7 @@ const SERIAL_MARKS = [
 
 const VERSION =
   /(?<![\d.])(?:v(\d+(?:\.\d+)+)|(\d+(?:\.\d+){2,})|(\d+\.\d+)(?=$|:| ?(?:released?|is out|(?:is )?(?:now )?available|を?リリース|正?式?发布)))/i;
+const NUMBERED_WORD = /(^|\p{L}+)[^\p{L}\d]*(\d+(?:[.,]\d+)*)/gu;
 const LABEL_SEPARATOR = /: | ?\| ?| [-–—] |[\]】]|:(?=[^\0-\x7f])/;
 const SITE_NAME = / [-–—|] [^-–—|]{1,30}$/;
 /** Between feeds, a longer part in common is the headline itself, beside each site's name. */
@@ -57,13 +58,8 @@ function releaseIn(title: string) {
   const match = VERSION.exec(title);
   if (!match) return undefined;
   const product = termsOf(title.slice(0, match.index)).findLast((term) => term.evidence > 0);
-  return {
-    version: match
-      .slice(1)
-      .join('')
-      .replace(/(\.0)+$/, ''),
-    product: product?.text,
-  };
+  const version = match.slice(1).join('');
+  return { version: version.replace(/(\.0)+$/, ''), product: product?.text };
 }
 
 /** Both name a version, but not the same one of the same product. */
@@ -168,19 +164,13 @@ function shareOnlyLabel(a: string, b: string, maxWords: number): boolean {
   if (labels.length === 0 || labels.length >= Math.min(ours.length, theirs.length)) return false;
   if (evidenceIn(termsOf(labels.join(' '))) > maxWords) return false;
   const rest = (parts: string[]) => termsOf(parts.filter((part) => !labels.includes(part)).join(' '));
-  const theirTerms = new Set(rest(theirs).map((term) => term.text));
-  return evidenceIn(rest(ours).filter((term) => theirTerms.has(term.text))) < ENOUGH_EVIDENCE;
+  return evidenceIn(rest(ours).filter(isIn(rest(theirs)))) < ENOUGH_EVIDENCE;
 }
 
 /** The same word, or the start of the title, is followed by different numbers. */
 function haveOtherNumbers(a: string, b: string): boolean {
   const numbersIn = (title: string) =>
-    new Map(
-      [...title.toLowerCase().matchAll(/(^|\p{L}+)[^\p{L}\d]*(\d+(?:[.,]\d+)*)/gu)].map(([, word, number]) => [
-        word,
-        number,
-      ]),
-    );
+    new Map(Array.from(title.toLowerCase().matchAll(NUMBERED_WORD), ([, word, number]) => [word, number]));
   const theirs = numbersIn(b);
   return [...numbersIn(a)].some(([word, number]) => (theirs.get(word) ?? number) !== number);
 }

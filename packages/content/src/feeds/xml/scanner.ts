@@ -57,7 +57,7 @@ export function firstValue<Element, T>(elements: Element[], read: (element: Elem
   return undefined;
 }
 
-export interface OpenElement {
+interface OpenElement {
   element: XmlElement;
   writtenName: string;
   innerStart: number;

@@ -9,13 +9,6 @@ export interface Tag {
   nameEnd: number;
 }
 
-export interface TagBody {
-  attributes: ReadonlyMap<string, string>;
-  isSelfClosing: boolean;
-  /** Just past the tag. */
-  end: number;
-}
-
 const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
 const MARKUP = /<(?:!\[CDATA\[|!--|\/?[a-z_\u00c0-\uffff][^\s<>/]*)/gi;
 /** For `nextTag`: only the tags of entries. */
@@ -41,8 +34,8 @@ export function nextTag(source: string, from: number, sought = MARKUP): Tag | un
   return undefined;
 }
 
-/** Reads the rest of an opening tag. Quotes are optional, and a missing `>` is assumed before the next `<`. */
-export function readTagBody(source: string, { nameEnd }: Tag): TagBody {
+/** Reads the rest of an opening tag, up to `end`. Quotes are optional, and a missing `>` is assumed before the next `<`. */
+export function readTagBody(source: string, { nameEnd }: Tag) {
   if (source[nameEnd] === '>') return { attributes: NO_ATTRIBUTES, isSelfClosing: false, end: nameEnd + 1 };
   const attributes = new Map<string, string>();
   ATTRIBUTE.lastIndex = nameEnd;

@@ -432,6 +432,10 @@ describe('an alert', () => {
       await settled();
     }
     expect(sentTo(receiver)).toEqual(['Heron', 'Stork']);
+
+    await freshet.add(site.serve('/other', rss([{ title: 'Old', description: 'Only the title is the same.' }])));
+    await settled();
+    expect(sentTo(receiver)).toEqual(['Heron', 'Stork', 'Old']);
   });
 
   test('goes by the full text too', async () => {

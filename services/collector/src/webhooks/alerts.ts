@@ -44,8 +44,8 @@ export async function rememberEarlierMatches(tx: Transaction, webhookId: number,
 export async function rememberMovedItems(db: Queryable, alert: StoredWebhook, itemIds: number[]): Promise<number[]> {
   const isTwin = sql`twin.feed_link_id in (select feed_link_id from left_links)
     and (twin.guid_key, twin.url_key) = (item.guid_key, item.url_key)
-    and (twin.fingerprint = item.fingerprint or twin.title_key = nullif(item.title_key, 0)
-      or twin.published_at = item.published_at and (item.guid_key, item.url_key) <> (0, 0))`;
+    and (twin.fingerprint = item.fingerprint or (item.guid_key, item.url_key) <> (0, 0)
+      and (twin.title_key = nullif(item.title_key, 0) or twin.published_at = item.published_at))`;
   const moved = await db.execute<{ id: string }>(sql`
     with left_links as materialized (
       select feed_link_id from ${accountChanges} where account_id = ${alert.accountId} and kind = 'reset'

@@ -6,6 +6,7 @@ import { startPruning } from './jobs/prune.ts';
 import { startRenewingPlans } from './jobs/renew-plans.ts';
 import { startWatchdog } from './jobs/watchdog.ts';
 import type { CollectorOptions } from './options.ts';
+import { startBackfills } from './polling/backfill.ts';
 import { startCollecting } from './polling/collecting.ts';
 import { together } from './queue/job.ts';
 import { Lookout } from './queue/lookout.ts';
@@ -34,7 +35,7 @@ export function startCollector(given: Omit<CollectorOptions, 'lookout'>) {
     registers,
   });
 
-  const tasks = startTasks(options);
+  const tasks = together(startTasks(options), startBackfills(options));
   const plans = startRenewingPlans(options);
   function onItemsSaved({ added, updated }: { added: number; updated: number }): void {
     newItems.inc(added);

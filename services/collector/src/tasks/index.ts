@@ -1,5 +1,4 @@
 import type { CollectorOptions } from '../options.ts';
-import { startBackfills } from '../polling/backfill.ts';
 import { together, type WakeableJob } from '../queue/job.ts';
 import { startFullText } from './full-text.ts';
 import { startIcons } from './icon.ts';
@@ -14,5 +13,5 @@ export function startTasks(context: CollectorOptions): WakeableJob {
   const lookUps = enrich === 'on' ? startLookUps(context, () => warming?.wake()) : undefined;
   const grouping = stories === 'on' ? startStories(context) : undefined;
   const icons = enrich === 'on' ? startIcons(context) : undefined;
-  return together(warming, lookUps, grouping, icons, startFullText(context), startBackfills(context));
+  return together(warming, lookUps, grouping, icons, startFullText(context));
 }

@@ -438,6 +438,22 @@ describe('an alert', () => {
     expect(sentTo(receiver)).toEqual(['Heron', 'Stork', 'Old']);
   });
 
+  test('goes by the articles that a neighbour had stored, once full text is turned on', async () => {
+    const { freshet, site, receiver, create, publish, link, settled } = await startScene();
+    const bob = clientsOf(freshet.url, undefined, 'bob');
+    await bob.collector.addFeedLink({ url: `${site.origin}/feed`, overrides: { fullText: true } });
+    await create({ query: 'kingfisher', newItemsOnly: true });
+    await publish({
+      title: 'Flood',
+      link: site.serve('/flood', page({ title: 'Flood', body: '<p>A kingfisher.</p>' })),
+    });
+    await expect.poll(async () => (await bob.feeds.fetchFeeds({ query: 'kingfisher' })).items).toHaveLength(1);
+    await settled();
+    await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { fullText: true } });
+    await settled();
+    expect(sentTo(receiver)).toEqual(['Flood']);
+  });
+
   test('goes by the full text too', async () => {
     const { freshet, site, receiver, create, publish, link, settled } = await startScene();
     await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { fullText: true } });

@@ -129,6 +129,11 @@ export async function overrideSubscriptions(edit: AccountEdit, stored: Subscript
   const refiltered = idsWhere((before, after) => after.filter !== before.filter);
   for (const feedLinkId of new Set([...refiltered, ...switchingContent.map(({ id }) => id)]))
     edit.changes.push({ kind: 'reset', feedLinkId });
+  // Alerts do not hear a reset, and no article that a neighbour had stored will be announced again.
+  const withFullText = idsWhere((_before, after) => Boolean(after.fullText));
+  for (const { id } of switchingContent) {
+    if (withFullText.includes(id)) edit.changes.push({ kind: 'entered', feedLinkId: id });
+  }
   return pairs.map(({ after }) => after);
 }
 

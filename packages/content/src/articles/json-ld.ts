@@ -1,5 +1,5 @@
-import { isObject, type JsonObject, listOf, textOf } from '../feeds/json-feed.ts';
 import type { Head } from '../html/head.ts';
+import { isObject, type JsonObject, listOf, textOf } from '../json.ts';
 
 /** Something that a page describes in schema.org's words. */
 export type Thing = JsonObject;

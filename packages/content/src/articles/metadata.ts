@@ -1,8 +1,8 @@
 import { parseDate } from '../dates/parse-date.ts';
-import { isObject, listOf } from '../feeds/json-feed.ts';
 import { type Head, metaContents } from '../html/head.ts';
 import { htmlToText } from '../html/sanitize.ts';
 import { type Element, findAll, rawText } from '../html/tree.ts';
+import { isObject, listOf } from '../json.ts';
 import { type Thing, thingsIn, typeOf } from './json-ld.ts';
 
 export interface Metadata {

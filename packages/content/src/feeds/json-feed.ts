@@ -1,6 +1,7 @@
 import { decodeHTMLStrict } from 'entities';
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { parseDate } from '../dates/parse-date.ts';
+import { isObject, type JsonObject, listOf, textOf } from '../json.ts';
 import { combinedKey, fingerprintOf } from '../keys.ts';
 import { type Draft, entryOf } from './details.ts';
 import { BARE_FEED, type Feed, NotAFeedError, PARSER_VERSION } from './entry.ts';
@@ -8,12 +9,6 @@ import { markedBaseOf } from './feed-path.ts';
 import { guidField, languageField, line, MAX_LENGTH, textToHtml, urlField } from './fields.ts';
 
 type Json = { value: unknown; cutShort: boolean };
-export type JsonObject = Record<string, unknown>;
-
-export const isObject = (value: unknown): value is JsonObject => typeof value === 'object' && value !== null;
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
-export const textOf = (value: unknown) =>
-  typeof value === 'string' || typeof value === 'number' ? `${value}`.trim() : '';
 
 /** Reads JSON Feed 1 and 1.1. A member of the wrong type counts as absent. */
 export function readJsonFeed(text: string, feedUrl: string): Feed {

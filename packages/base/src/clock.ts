@@ -64,3 +64,9 @@ export function formatDuration(ms: number): string {
   if (ms > 0 && ms % MINUTE === 0) return `${ms / MINUTE}m`;
   return `${ms / SECOND}s`;
 }
+
+/** Gives a function that runs `work`, or joins the run that is under way. */
+export function sharedRun<T>(work: () => Promise<T>): () => Promise<T> {
+  let running: Promise<T> | undefined;
+  return () => (running ??= work().finally(() => (running = undefined)));
+}

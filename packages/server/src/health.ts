@@ -1,6 +1,6 @@
 import type { DescMethod } from '@bufbuild/protobuf';
 import type { ConnectRouter } from '@connectrpc/connect';
-import { type Clock, SECOND, sleep, within } from '@freshet/base/clock';
+import { type Clock, SECOND, sharedRun, sleep, within } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Access } from '@freshet/core/access';
 import { Registry } from 'prom-client';
@@ -15,17 +15,8 @@ const WATCH_INTERVAL = 5 * SECOND;
 export const isHealthMethod = (method: DescMethod): boolean => method.parent === Health;
 
 /** Failing or slow counts as not ready. Callers share a probe, so a flood of them is one query at a time. */
-export function boundedReadiness(clock: Clock, isReady: () => Promise<boolean>): () => Promise<boolean> {
-  let probe: Promise<boolean> | undefined;
-  return () => {
-    probe ??= within(clock, READINESS_TIMEOUT, Promise.resolve().then(isReady))
-      .then(Boolean, () => false)
-      .finally(() => {
-        probe = undefined;
-      });
-    return probe;
-  };
-}
+export const boundedReadiness = (clock: Clock, isReady: () => Promise<boolean>) =>
+  sharedRun(() => within(clock, READINESS_TIMEOUT, Promise.resolve().then(isReady)).then(Boolean, () => false));
 
 /** Serves grpc.health.v1 for the whole server (the empty name) and for each service already on the router. */
 export function addHealth(router: ConnectRouter, clock: Clock, isReady: () => Promise<boolean>): void {

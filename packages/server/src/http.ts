@@ -79,3 +79,13 @@ export function handleCors(origins: string[], request: HttpRequest, response: Ht
   }
   return true;
 }
+
+/** Passes the chunks on, and first tells `onSize` how many bytes have come so far. It may throw, to end them. */
+export async function* counting(chunks: AsyncIterable<Uint8Array> | Uint8Array[], onSize: (size: number) => void) {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    onSize(size);
+    yield chunk;
+  }
+}

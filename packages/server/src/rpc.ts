@@ -21,7 +21,7 @@ import { type Access, callerKey, requireRole } from '@freshet/core/access';
 import { isImport, withRoomForFile } from './file-rpcs.ts';
 import { BODY_WEIGHT, type Call, type Gate } from './gate.ts';
 import { isHealthMethod } from './health.ts';
-import { encodeJson, type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
+import { counting, encodeJson, type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
 import { MAX_IMPORT_SIZE, MAX_REQUEST_SIZE } from './limits.ts';
 import { addDetail, checkBase64, withHint } from './rpc-errors.ts';
 import { traceCall } from './trace-call.ts';
@@ -180,7 +180,7 @@ function limitTransfers(handler: UniversalHandler): UniversalHandler {
     call.beginTransfer();
     if (request.method === 'GET') response.setHeader('cache-control', 'no-store');
     skipLargeBody(call);
-    return reply.body ? { ...reply, body: countAnswer(call, reply.body) } : reply;
+    return reply.body ? { ...reply, body: counting(reply.body, (size) => call.countAnswer(size)) } : reply;
   }
   return Object.assign(handle, handler);
 }
@@ -189,28 +189,15 @@ const isCompressed = ({ request: { headers } }: Call) =>
   [headers['content-encoding'], headers['grpc-encoding']].some((id) => id && id !== 'identity');
 
 /** The operation would refuse a reader only once the whole file had come, and had kept other imports waiting. */
-async function* largeOnlyFromMembers(call: Call, body: AsyncIterable<Uint8Array>) {
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
+const largeOnlyFromMembers = (call: Call, body: AsyncIterable<Uint8Array>) =>
+  counting(body, (size) => {
     if (call.caller && (size > LIGHT || isCompressed(call))) requireRole(call.caller, 'member');
-    yield chunk;
-  }
-}
+  });
 
 /** A compressed body could grow to any size. */
 async function* holdIfCompressed(call: Call, body: AsyncIterable<Uint8Array>) {
   yield* body;
   if (isCompressed(call)) await call.claim?.hold(MAX_IMPORT_SIZE * BODY_WEIGHT);
-}
-
-async function* countAnswer(call: Call, body: AsyncIterable<Uint8Array>) {
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    call.countAnswer(size);
-    yield chunk;
-  }
 }
 
 /** On HTTP/1.1 the adapter holds a refusal back until it has read some of the body, in case that is all of it. */

@@ -10,6 +10,7 @@ import { MB } from '@freshet/base/bytes';
 import { MAX_ITEMS_FILE_SIZE } from '@freshet/base/contract';
 import { lockDirectory, type Unlock } from '@freshet/base/directory-lock';
 import { invalid, refusal } from '@freshet/base/errors';
+import { counting } from './http.ts';
 import { MAX_ITEMS_IMPORT_SIZE } from './limits.ts';
 
 // Connect would hold an ImportItems request in memory several times over. So the file, which is the request's only
@@ -18,8 +19,6 @@ import { MAX_ITEMS_IMPORT_SIZE } from './limits.ts';
 const tooLarge = () =>
   refusal('REQUEST_TOO_LARGE', `json is larger than ${MAX_ITEMS_FILE_SIZE / MB} MB; split the file`, { field: 'json' });
 const notBase64 = () => invalid('json', 'must be the file in base64');
-
-type Chunks = AsyncIterable<Uint8Array> | Uint8Array[];
 
 const DIRECTORY_PREFIX = 'freshet-import-';
 const FILE_NAME = 'upload';
@@ -32,15 +31,10 @@ export class Upload {
   /** An operation has it, and may outlast its call. */
   isInUse = false;
 
-  async save(chunks: Chunks): Promise<void> {
-    async function* bounded() {
-      let size = 0;
-      for await (const chunk of chunks) {
-        size += chunk.length;
-        if (size > MAX_ITEMS_FILE_SIZE) throw tooLarge();
-        yield chunk;
-      }
-    }
+  async save(chunks: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<void> {
+    const bounded = counting(chunks, (size) => {
+      if (size > MAX_ITEMS_FILE_SIZE) throw tooLarge();
+    });
     try {
       this.#directory ??= await mkdtemp(join(tmpdir(), DIRECTORY_PREFIX));
       // Where no lock can be taken, no other server can take one to remove the directory either.

@@ -1,5 +1,5 @@
 import { MB } from '@freshet/base/bytes';
-import { HOUR, MINUTE, SECOND, sleep } from '@freshet/base/clock';
+import { HOUR, MINUTE, SECOND, sharedRun, sleep } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import { createFetcher } from '@freshet/net';
 import { createLocalJWKSet, errors, type JWTVerifyGetKey } from 'jose';
@@ -23,7 +23,6 @@ export function issuerKeys(href: string, { settings, clock, log }: Context): JWT
   const fetcher = createFetcher(clock, { userAgent: settings.userAgent, allowNetworks: ANY_NETWORK });
   const url = new URL(href);
   let known: { findKey: JWTVerifyGetKey; fetchedAt: number } | undefined;
-  let renewal: Promise<boolean> | undefined;
   let [askedAt, failedAt, loggedAt] = [-Infinity, -Infinity, -Infinity];
 
   /** Waiting for the next turn spares the issuer as a cool-down would, and refuses no new key. */
@@ -53,7 +52,7 @@ export function issuerKeys(href: string, { settings, clock, log }: Context): JWT
   }
 
   /** Says whether it worked. Calls share the fetch that is under way. */
-  const renew = () => (renewal ??= fetchKeys().finally(() => (renewal = undefined)));
+  const renew = sharedRun(fetchKeys);
   const isYoungerThan = (age: number) => known !== undefined && clock.now() - known.fetchedAt < age;
 
   const findKnownKey: JWTVerifyGetKey = (header, token) => {

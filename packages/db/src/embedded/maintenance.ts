@@ -1,4 +1,5 @@
 import { MB } from '@freshet/base/bytes';
+import { sharedRun } from '@freshet/base/clock';
 import type { Sql } from 'postgres';
 
 const VACUUM_INTERVAL_MS = 60_000;
@@ -15,14 +16,9 @@ export function scheduleMaintenance(client: Sql): () => void {
 }
 
 function repeat(ms: number, work: () => Promise<void>): NodeJS.Timeout {
-  let isRunning = false;
-  return setInterval(async () => {
-    if (isRunning) return;
-    isRunning = true;
-    // A failed pass leaves its work for the next, and whatever broke it shows in the queries that callers make.
-    await work().catch(() => {});
-    isRunning = false;
-  }, ms).unref();
+  // A failed pass leaves its work for the next, and whatever broke it shows in the queries that callers make.
+  const pass = sharedRun(() => work().catch(() => {}));
+  return setInterval(pass, ms).unref();
 }
 
 /** Takes a checkpoint if the write-ahead log has grown long since the last, so that its files are reused. */

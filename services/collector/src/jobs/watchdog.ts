@@ -1,6 +1,5 @@
-import { formatDuration, MINUTE, SECOND, within } from '@freshet/base/clock';
+import { type Clock, formatDuration, MINUTE, SECOND, sharedRun, within } from '@freshet/base/clock';
 import { feedLinkAvailability as availability, feedLinks } from '@freshet/db';
-import { shareInFlight } from '@freshet/net';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { Gauge } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
@@ -8,7 +7,7 @@ import { isDeferred, isScheduled } from '../polling/claim.ts';
 import { every, type Job } from '../queue/job.ts';
 
 const MAX_LAG = 15 * MINUTE;
-/** How long a scrape waits for a new census before it gives the last one's figures. */
+/** How long a scrape waits for new figures before it gives the last ones. */
 const SCRAPE_WAIT = SECOND;
 
 type Census = Awaited<ReturnType<typeof takeCensus>>;
@@ -42,14 +41,20 @@ function alarmOf({ active, disabled, failing, lag }: Census): string | undefined
   return `collection has stopped or fallen behind: a link has been due for ${formatDuration(lag - (lag % MINUTE))}`;
 }
 
+/**
+ * The `collect` of the gauges that `measure` sets from the database. A scrape reads them all at once, so they share one
+ * run. With the database down or frozen, the other metrics are still worth having, so it goes on with the last values.
+ */
+export function atScrape(clock: Clock, measure: () => Promise<unknown>): () => Promise<void> {
+  const measuring = sharedRun(measure);
+  return async () => void (await within(clock, SCRAPE_WAIT, measuring()).catch(() => {}));
+}
+
 /** Says loudly, each minute, when collection is not happening; and publishes the figures behind that as metrics. */
 export function startWatchdog(context: CollectorOptions): Job {
   const { clock, log, metrics } = context;
   const registers = [metrics];
-  // A scrape reads all gauges at once, so each must wait for the census, and they share one.
-  const share = shareInFlight<unknown>();
-  // With the database down or frozen, the other metrics are still worth having.
-  const collect = async () => void (await within(clock, SCRAPE_WAIT, share('census', measure)).catch(() => {}));
+  const collect = atScrape(clock, measure);
   const gauge = (name: string, help: string, labelNames: string[] = []) =>
     new Gauge({ name, help, labelNames, registers, collect });
   const failing = gauge(

@@ -1,10 +1,11 @@
 import { MB } from '@freshet/base/bytes';
-import { SECOND, within } from '@freshet/base/clock';
+import { SECOND } from '@freshet/base/clock';
 import { sumOf } from '@freshet/base/collections';
 import { ChangeReader } from '@freshet/core/items';
 import { webhooks } from '@freshet/db';
 import { count, sql } from 'drizzle-orm';
 import { Counter, Gauge, Histogram } from 'prom-client';
+import { atScrape } from '../jobs/watchdog.ts';
 import type { CollectorOptions } from '../options.ts';
 import { together, whenWoken } from '../queue/job.ts';
 import { Worker } from '../queue/worker.ts';
@@ -68,17 +69,15 @@ function measureWebhooks({ db, clock, metrics }: CollectorOptions) {
     buckets: [0.01, 0.05, 0.25, 1, 5, 20],
     registers,
   });
-  new Gauge({
+  const states: Gauge = new Gauge({
     name: 'freshet_webhooks',
     help: 'Webhooks in the database, by state.',
     labelNames: ['state'],
     registers,
-    async collect() {
-      // The other metrics matter most when the database is down, so a scrape goes on with this one's last values.
-      const counting = db.select({ state, count: count() }).from(webhooks).groupBy(state);
-      const rows = await within(clock, SECOND, counting).catch(() => undefined);
-      if (rows) for (const it of STATES) this.set({ state: it }, rows.find((row) => row.state === it)?.count ?? 0);
-    },
+    collect: atScrape(clock, async () => {
+      const rows = await db.select({ state, count: count() }).from(webhooks).groupBy(state);
+      for (const it of STATES) states.set({ state: it }, rows.find((row) => row.state === it)?.count ?? 0);
+    }),
   });
   return (outcome: 'delivered' | 'failed', ms: number) => {
     attempts.inc({ outcome });

@@ -74,6 +74,8 @@ export function readTime(field: string, time: Timestamp | undefined): number | u
   return Math.min(second + Math.ceil(time.nanos / 1e6), LATEST_TIME);
 }
 
+export const notOurToken = (field: string) => invalid(field, 'is not one that this RPC gave out');
+
 /** An opaque token that holds whole numbers. Its kind keeps one RPC's token from passing for another's. */
 export function tokenFormat<const Name extends string>(kind: string, field: string, names: Name[]) {
   const write = (values: Record<Name, number>) =>
@@ -83,7 +85,7 @@ export function tokenFormat<const Name extends string>(kind: string, field: stri
     const numbers = Buffer.from(token, 'base64url').toString().split(',').slice(1).map(Number);
     const values = Object.fromEntries(names.map((name, i) => [name, numbers[i]])) as Record<Name, number>;
     const isSound = names.every((name) => Number.isInteger(values[name]) && Math.abs(values[name]) < 1e14);
-    if (!isSound || write(values) !== token) throw invalid(field, 'is not one that this RPC gave out');
+    if (!isSound || write(values) !== token) throw notOurToken(field);
     return values;
   }
 
@@ -120,7 +122,6 @@ export async function pageByName<Row extends { name: string }>(
   const tokenAfter = (name: string) => Buffer.from(`${kind},${name}`).toString('base64url');
   const size = pageSizeOf(pageSize, MAX_PAGE_SIZE);
   const after = Buffer.from(pageToken, 'base64url').toString().slice(`${kind},`.length);
-  if (pageToken && (tokenAfter(after) !== pageToken || after.includes('\0')))
-    throw invalid('page_token', 'is not one that this RPC gave out');
+  if (pageToken && (tokenAfter(after) !== pageToken || after.includes('\0'))) throw notOurToken('page_token');
   return pageOf(await select(after, size + 1), size, (last) => tokenAfter(last.name));
 }

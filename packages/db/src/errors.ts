@@ -6,6 +6,14 @@ export class DatabaseStartError extends Error {
   override name = 'DatabaseStartError';
 }
 
+/** For `catch`: says that `what` cannot be done and why, unless the error explains itself already. */
+export const cannot =
+  (what: string) =>
+  (error: unknown): never => {
+    if (error instanceof DatabaseStartError) throw error;
+    throw new DatabaseStartError(`Cannot ${what}: ${reasonOf(error)}.`, { cause: error });
+  };
+
 /** A backup or a restore failed. The message is for the operator. */
 export class BackupError extends Error {
   override name = 'BackupError';

@@ -1,8 +1,9 @@
+import { counted } from '@freshet/base/text';
 import { type MigrationMeta, readMigrationFiles } from 'drizzle-orm/migrator';
 import type { Sql, TransactionSql } from 'postgres';
 import { isOneOfTables, tableNames } from './catalog.ts';
 import { LIFT_TIME_LIMITS } from './client.ts';
-import { DatabaseStartError, reasonOf } from './errors.ts';
+import { cannot, DatabaseStartError } from './errors.ts';
 
 /** A part of a migration that SQL cannot express. It runs in the migration's transaction. */
 export type MigrationStep = (tx: TransactionSql, onProgress: (sentence: string) => void) => Promise<void>;
@@ -20,12 +21,7 @@ export interface MigrateOptions {
  * migrations that it does not know; this one keeps the same table, so drizzle-kit still understands it.
  */
 export async function migrate(client: Sql, options: MigrateOptions): Promise<void> {
-  try {
-    await withSchemaLock(client, (tx) => applyMigrations(tx, options));
-  } catch (error) {
-    if (error instanceof DatabaseStartError) throw error;
-    throw new DatabaseStartError(`Cannot migrate the database: ${reasonOf(error)}.`, { cause: error });
-  }
+  await withSchemaLock(client, (tx) => applyMigrations(tx, options)).catch(cannot('migrate the database'));
 }
 
 /** A transaction during which no other copy of Freshet changes the schema. It leaves our tables closed to others. */
@@ -62,7 +58,7 @@ export async function applyMigrations(tx: TransactionSql, options: MigrateOption
   );
   if (missing.length === 0) return;
   await prepareLedger(tx, ledger);
-  options.onProgress?.(`Applying ${missing.length} migration${missing.length > 1 ? 's' : ''}.`);
+  options.onProgress?.(`Applying ${counted(missing.length, 'migration')}.`);
   for (const { sql: statements, hash, folderMillis } of missing) {
     for (const statement of statements) {
       // drizzle-kit writes the default schema's name into each foreign key.

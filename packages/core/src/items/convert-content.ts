@@ -1,6 +1,6 @@
 import { KB } from '@freshet/base/bytes';
 import { MINUTE, SECOND, systemClock } from '@freshet/base/clock';
-import { batchesOf } from '@freshet/base/collections';
+import { batchesOf, sumOf } from '@freshet/base/collections';
 import { OverLimitError, threadPool } from '@freshet/base/threads';
 import { textOfSanitized } from '@freshet/content/html';
 import type { ConvertedContent, Formats } from '@freshet/content/html/markdown';
@@ -26,7 +26,7 @@ export async function convertContent(
   signal?: AbortSignal,
 ): Promise<ConvertedContent[]> {
   if (!formats.text && !formats.markdown) return contents.map(() => ({ contentText: '', contentMarkdown: '' }));
-  if (!formats.markdown && contents.reduce((size, html) => size + html.length, 0) <= SMALL_SIZE)
+  if (!formats.markdown && sumOf(contents, (html) => html.length) <= SMALL_SIZE)
     return contents.map((html) => ({ contentText: textOfSanitized(html), contentMarkdown: '' }));
   const converted: ConvertedContent[] = [];
   for (const batch of batchesOf(contents, BATCH_SIZE, (html) => html.length)) {
@@ -34,6 +34,11 @@ export async function convertContent(
     converted.push(...(await convert({ contents: batch, formats })));
   }
   return converted;
+}
+
+export async function convertToText(html: string): Promise<string> {
+  const [converted] = await convertContent([html], { text: true, markdown: false });
+  return converted?.contentText ?? '';
 }
 
 async function convert(batch: tasks.Batch): Promise<ConvertedContent[]> {

@@ -19,6 +19,12 @@ import { isReachable, ofItsArticle, ofItsLink } from './selection.ts';
 export const feedLinkTitle = sql<string>`coalesce(
   ${subscriptions.title}, nullif(${feedLinks.feedTitle}, ''), ${subscriptions.importedTitle}, '')`;
 
+/** Its site's address, which an imported list may have given. */
+export const feedLinkSiteUrl = sql<string>`coalesce(nullif(${feedLinks.siteUrl}, ''), ${subscriptions.importedSiteUrl})`;
+
+/** Its icon. The site's is stored only when the feed's own does not load. */
+export const feedLinkIconUrl = sql<string>`coalesce(nullif(${feedLinks.siteIconUrl}, ''), ${feedLinks.iconUrl})`;
+
 /** An item as one account has it. */
 export interface ListedItem {
   id: number;

@@ -1,6 +1,7 @@
 // The parts of migrations that SQL cannot express. Each runs at a fixed point among them, so it names the columns of
 // that moment, not those of today's schema.
 
+import { batchesOf } from '@freshet/base/collections';
 import { isEvidentKey, secretPrefixOf } from '@freshet/content/feeds/feed-path.ts';
 import { htmlToText, sanitize } from '@freshet/content/html';
 import { countWords } from '@freshet/content/word-count.ts';
@@ -34,11 +35,11 @@ async function stage(tx: Migration, items: (SearchableItem & { id: string })[], 
 }
 
 async function stageLongItems(tx: Migration, ids: string[]): Promise<void> {
-  for (let i = 0; i < ids.length; i += LONG_ITEMS_PER_BATCH) {
+  for (const batch of batchesOf(ids, LONG_ITEMS_PER_BATCH)) {
     const items = await tx<(StoredItem & { html: string })[]>`
       select id, title, to_json(array_remove(array[author], '')) as authors,
         to_json(categories) as categories, url, description, content_html as html
-      from items where id in ${tx(ids.slice(i, i + LONG_ITEMS_PER_BATCH))}`;
+      from items where id in ${tx(batch)}`;
     const withText = items.map((item) => ({ ...item, contentText: htmlToText(item.html) }));
     await stage(tx, withText, true);
   }

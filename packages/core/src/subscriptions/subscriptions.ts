@@ -53,7 +53,7 @@ async function handOver(edit: AccountEdit, changes: AccountChange[]): Promise<vo
   edit.changes = edit.changes.concat(changes, await applyWaitingMarks(edit.tx, edit.accountId, linkIds, edit.now));
 }
 
-async function pollSoon({ tx, settings, now, caller }: AccountEdit, linkIds: number[]): Promise<void> {
+export async function pollSoon({ tx, settings, now, caller }: AccountEdit, linkIds: number[]): Promise<void> {
   if (linkIds.length === 0) return;
   await tx
     .update(availability)

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { lockDirectory } from '@freshet/base/directory-lock';
 import postgres from 'postgres';
 import { CLOSE_SECONDS, type Client, driverOptions, type ServingClient, type ServingOptions } from '../client.ts';
-import { DatabaseStartError, reasonOf } from '../errors.ts';
+import { cannot, DatabaseStartError } from '../errors.ts';
 import { skipLostHistory } from '../history.ts';
 import { type MigrateOptions, migrate } from '../migrate.ts';
 import { Engine } from './engine.ts';
@@ -62,10 +62,7 @@ export async function openEmbedded(options: EmbeddedOptions): Promise<ServingCli
 /** Starts PGlite on `dataDir`, behind the same driver as a server. */
 export async function connectEmbedded(options: EmbeddedOptions): Promise<Client & { engine: Engine }> {
   const dataDir = resolve(options.dataDir);
-  const explain = (error: unknown): never => {
-    if (error instanceof DatabaseStartError) throw error;
-    throw new DatabaseStartError(`Cannot open the data directory ${dataDir}: ${reasonOf(error)}.`, { cause: error });
-  };
+  const explain = cannot(`open the data directory ${dataDir}`);
 
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch(explain);
   const unlock = await lockDirectory(dataDir).catch(explain);

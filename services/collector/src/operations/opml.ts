@@ -5,7 +5,7 @@ import { refusal } from '@freshet/base/errors';
 import type { Outline } from '@freshet/content/feeds/opml.ts';
 import { writeOpml } from '@freshet/content/feeds/write-opml.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
-import { feedLinkTitle } from '@freshet/core/items';
+import { feedLinkSiteUrl, feedLinkTitle } from '@freshet/core/items';
 import { channelsOfSubscription } from '@freshet/core/links';
 import {
   applyOverrides,
@@ -68,11 +68,11 @@ export async function importOpml(app: App, caller: Caller, { opml, overrides }: 
 
 /** An account's subscriptions as a list's entries, without credentials. */
 async function loadOutlines(db: Queryable, accountId: number): Promise<Outline[]> {
-  const { url, siteUrl, charset, fromPage, pageRule } = feedLinks;
+  const { url, charset, fromPage, pageRule } = feedLinks;
   const rows = await db
     .select({
       own: subscriptions,
-      link: { url, siteUrl, charset, fromPage, pageRule },
+      link: { url, siteUrl: feedLinkSiteUrl, charset, fromPage, pageRule },
       title: feedLinkTitle,
       channels: channelsOfSubscription,
     })
@@ -84,7 +84,7 @@ async function loadOutlines(db: Queryable, accountId: number): Promise<Outline[]
     url: link.url,
     fromPage: link.fromPage,
     title,
-    siteUrl: link.siteUrl || own.importedSiteUrl,
+    siteUrl: link.siteUrl,
     channels,
     overrides: toJsonString(FeedLinkOverridesSchema, overridesToWire(own, link)),
   }));

@@ -17,13 +17,24 @@ export type Ask = (target: LinkToPoll) => Promise<{ response: Fetched; outcome: 
 export const advertisedIn = ({ clock }: CollectorOptions, { body, url, headers }: Fetched) =>
   parse(clock, 'page', { bytes: body, url: url.href, contentType: headers['content-type'], linkHeader: headers.link });
 
-/** The address that a document at `from` names. Credentials are kept only within their origin. */
+export const isSameOrigin = (a: Address, b: Address) => new URL(a.url).origin === new URL(b.url).origin;
+
+/** Credentials that are not given are kept, but never for another origin. */
+export const withCredentialsOf = (from: Address | undefined, address: Address): Address =>
+  from && isSameOrigin(from, address)
+    ? {
+        ...address,
+        authorization: address.authorization ?? from.authorization,
+        requestHeaders: address.requestHeaders ?? from.requestHeaders,
+      }
+    : address;
+
+/** The address that a document at `from` names. */
 export function addressNamed(named: string, from: Address): Address | undefined {
   const url = new URL(named);
   url.username = url.password = url.hash = '';
   if (url.href.length > MAX_URL_LENGTH) return undefined;
-  const { authorization = null, requestHeaders = null } = url.origin === new URL(from.url).origin ? from : {};
-  return { url: url.href, host: url.hostname, authorization, requestHeaders };
+  return withCredentialsOf(from, { url: url.href, host: url.hostname, authorization: null, requestHeaders: null });
 }
 
 function newAddressIn({ remembered, movedTo }: SuccessfulPoll, link: Address): Address | undefined {

@@ -3,10 +3,9 @@ import { Code } from '@connectrpc/connect';
 import { OWN_LINK_URL } from '@freshet/base/contract';
 import { refusal } from '@freshet/base/errors';
 import { carryReadMarks } from '@freshet/core/items';
-import { checkSoon, keepImportsPrivate, keepItemsPrivate } from '@freshet/core/links';
+import { keepImportsPrivate, keepItemsPrivate } from '@freshet/core/links';
 import type { Keyring } from '@freshet/core/secrets';
-import type { AccountEdit } from '@freshet/core/subscriptions';
-import { restFor, subscribe, unsubscribe } from '@freshet/core/subscriptions';
+import { type AccountEdit, pollSoon, subscribe, unsubscribe } from '@freshet/core/subscriptions';
 import {
   all,
   feedLinkAvailability as availability,
@@ -47,7 +46,7 @@ async function isOthersToo({ tx, accountId }: AccountEdit, linkId: number): Prom
 }
 
 async function changeInPlace(edit: AccountEdit, linkId: number, source: Source): Promise<void> {
-  const { tx, accountId, now } = edit;
+  const { tx, accountId } = edit;
   if (!source.authorization && !source.requestHeaders) await keepItemsPrivate(tx, [linkId]);
   await tx
     .update(feedLinks)
@@ -58,11 +57,8 @@ async function changeInPlace(edit: AccountEdit, linkId: number, source: Source):
   // Neither what is remembered of the old source, nor a poll of it that is under way, counts any more.
   await tx.delete(feedDocuments).where(eq(feedDocuments.feedLinkId, linkId));
   await tx.delete(backfills).where(eq(backfills.feedLinkId, linkId));
-  const nextCheckAt = checkSoon(now, restFor(edit.caller, edit.settings));
-  await tx
-    .update(availability)
-    .set({ ...NO_LEASE, nextCheckAt })
-    .where(eq(availability.feedLinkId, linkId));
+  await tx.update(availability).set(NO_LEASE).where(eq(availability.feedLinkId, linkId));
+  await pollSoon(edit, [linkId]);
 }
 
 /** The old id stays listed, so that a webhook hears that its items are gone. */

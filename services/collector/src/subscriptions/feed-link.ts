@@ -1,7 +1,7 @@
 import { create } from '@bufbuild/protobuf';
 import { timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { usesWebSub } from '@freshet/base/settings';
-import { countsOnDisplay, feedLinkTitle } from '@freshet/core/items';
+import { countsOnDisplay, feedLinkIconUrl, feedLinkSiteUrl, feedLinkTitle } from '@freshet/core/items';
 import { channelsOfSubscription, isSelectedSubscription, type LinkSelection, limitsOf } from '@freshet/core/links';
 import { OVERRIDE_NAMES, overridesToWire } from '@freshet/core/subscriptions';
 import {
@@ -29,21 +29,14 @@ interface LinkPage {
 }
 
 // Whole rows have twice the columns, and mapping them would be most of the cost of a list.
-const SUBSCRIPTION_COLUMNS = columnsNamed(subscriptions, 'id', 'importedSiteUrl', 'inherited', ...OVERRIDE_NAMES);
-const LINK_COLUMNS = columnsNamed(
-  feedLinks,
-  'id',
-  'url',
-  'siteUrl',
-  'description',
-  'language',
-  'iconUrl',
-  'siteIconUrl',
-  'ownerAccountId',
-  'charset',
-  'fromPage',
-  'pageRule',
-);
+const SUBSCRIPTION_COLUMNS = columnsNamed(subscriptions, 'id', 'inherited', ...OVERRIDE_NAMES);
+const LINK_COLUMNS = {
+  ...columnsNamed(feedLinks, 'id', 'url', 'description', 'language', 'ownerAccountId'),
+  ...columnsNamed(feedLinks, 'charset', 'fromPage', 'pageRule'),
+  title: feedLinkTitle,
+  siteUrl: feedLinkSiteUrl,
+  iconUrl: feedLinkIconUrl,
+};
 const HEALTH_COLUMNS = columnsNamed(
   availability,
   'isActive',
@@ -79,7 +72,6 @@ export async function loadFeedLinks(context: CollectorOptions, selection: LinkSe
       health: HEALTH_COLUMNS,
       lease: { hasFailed: hubLeases.hasFailed, expiresAt: hubLeases.expiresAt, lastPushAt: hubLeases.lastPushAt },
       entryKeys: entryKeysToJudge,
-      title: feedLinkTitle,
       channels: channelsOfSubscription,
       unreadCount: sql<number>`counts.unread`,
     })
@@ -101,15 +93,12 @@ export async function loadFeedLinks(context: CollectorOptions, selection: LinkSe
     .limit(page.limit)
     .prepare('feed_links')
     .execute();
-  return rows.map(({ own, link, health, lease, entryKeys, title, channels, unreadCount }) => ({
+  return rows.map(({ own, link, health, lease, entryKeys, channels, unreadCount }) => ({
     id: own.id,
     feedLink: create(FeedLinkSchema, {
       ...link,
       id: String(link.id),
-      title,
-      siteUrl: link.siteUrl || own.importedSiteUrl,
-      iconUrl: link.siteIconUrl || link.iconUrl,
-      iconProxyUrl: signer.proxyUrl(link.siteIconUrl || link.iconUrl),
+      iconProxyUrl: signer.proxyUrl(link.iconUrl),
       isPrivate: link.ownerAccountId !== null,
       channels,
       unreadCount,

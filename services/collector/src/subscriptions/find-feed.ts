@@ -23,7 +23,7 @@ import type { PreviewFeedRequest } from '@freshet/proto';
 import { eq, sql } from 'drizzle-orm';
 import type { CollectorOptions } from '../options.ts';
 import { addressAfter, readResponse, type SuccessfulPoll, usableDocument } from '../polling/fetch-feed.ts';
-import { firstAdvertisedFeed } from '../polling/leads.ts';
+import { firstAdvertisedFeed, isSameOrigin, withCredentialsOf } from '../polling/leads.ts';
 import { type Addresses, addressesOf, readRequestHeaders } from './address.ts';
 import { isSameSource } from './change-source.ts';
 import type { AddressFetcher } from './fetch-address.ts';
@@ -64,18 +64,6 @@ type Known = { link: FeedLinkRow; subscription?: SubscriptionRow };
 
 /** A link that succeeded within this time is joined as it is. */
 const RECENT = 5 * MINUTE;
-
-const isSameOrigin = (a: Address, b: Address) => new URL(a.url).origin === new URL(b.url).origin;
-
-/** Credentials that are not given are kept, but never for another origin. */
-const withCredentialsOf = (from: Address | undefined, address: Address): Address =>
-  from && isSameOrigin(from, address)
-    ? {
-        ...address,
-        authorization: address.authorization ?? from.authorization,
-        requestHeaders: address.requestHeaders ?? from.requestHeaders,
-      }
-    : address;
 
 /** The account's own subscription at one of the addresses, or else a link that it may join. */
 async function findKnown({ db }: FindContext, request: FeedRequest, addresses: Addresses): Promise<Known | undefined> {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { countWords } from '@freshet/content/word-count.ts';
-import { appendChanges, convertContent, shownColumns } from '@freshet/core/items';
+import { appendChanges, convertToText, shownColumns } from '@freshet/core/items';
 import { lockFeedLinks } from '@freshet/core/links';
 import { createArticles, staleBefore, textKeyOf, whyNotTheArticle, whyShared } from '@freshet/core/pages';
 import { searchVector } from '@freshet/core/search';
@@ -47,8 +47,7 @@ const sourceOf = (item: Item) => [
 
 /** Makes `contentHtml` the item's article, unless many of the link's items prove to share it. */
 async function saveArticle(db: Database, item: Item, contentHtml: string, textKey: number): Promise<void> {
-  const [converted] = await convertContent([contentHtml], { text: true, markdown: false });
-  const contentText = converted?.contentText ?? '';
+  const contentText = await convertToText(contentHtml);
   const search = searchVector({ ...item, contentText });
   const wordCount = countWords(contentText);
 

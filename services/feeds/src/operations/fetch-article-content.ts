@@ -5,6 +5,7 @@ import { rewriteImages } from '@freshet/content/html';
 import type { Caller } from '@freshet/core/access';
 import {
   convertContent,
+  convertToText,
   findItems,
   findItemsOfPage,
   type FoundItem as Item,
@@ -49,35 +50,27 @@ async function wantedAtUrl({ db }: App, { accountId, role }: Caller, text: strin
   return { url: url.href, itemsOfPage };
 }
 
-/** What the page gives, or why it cannot be had. Its picture goes to those of the page's items that have none. */
+/** What the page gives, or else a FetchError. Its picture goes to those of the page's items that have none. */
 async function fromPage(app: App, caller: Caller, { url, itemsOfPage }: Wanted, force: boolean) {
-  if (!url) return new FetchError('WRONG_CONTENT', 'the item has no URL');
-  try {
-    const article = await app.articles.get(url, {
-      forAccounts: sql`${caller.accountId}`,
-      force,
-      signal: caller.signal,
-      notBefore: Math.max(0, ...itemsOfPage.map(staleBefore)),
-      rest: restFor(caller, app.settings),
-    });
-    const lacking = itemsOfPage.filter((item) => !item.ogImageUrl);
-    await saveFindings(
-      app,
-      lacking.map(({ id }) => ({ id, imageUrl: article.ogImageUrl, description: '' })),
-    );
-    return article;
-  } catch (error) {
-    if (error instanceof FetchError) return error;
-    throw error;
-  }
+  if (!url) throw new FetchError('WRONG_CONTENT', 'the item has no URL');
+  const article = await app.articles.get(url, {
+    forAccounts: sql`${caller.accountId}`,
+    force,
+    signal: caller.signal,
+    notBefore: Math.max(0, ...itemsOfPage.map(staleBefore)),
+    rest: restFor(caller, app.settings),
+  });
+  const lacking = itemsOfPage.filter((item) => !item.ogImageUrl);
+  const findings = lacking.map(({ id }) => ({ id, imageUrl: article.ogImageUrl, description: '' }));
+  await saveFindings(app, findings);
+  return article;
 }
 
 async function fromFeed({ db }: App, item: Item | undefined, pageError: FetchError): Promise<Found | undefined> {
   if (!item) return undefined;
   const contentHtml = await loadFeedContent(db, item.id);
   if (!contentHtml) return undefined;
-  const [converted] = await convertContent([contentHtml], { text: true, markdown: false });
-  const content = { contentHtml, contentText: converted?.contentText ?? '' };
+  const content = { contentHtml, contentText: await convertToText(contentHtml) };
   const article = { ...item, ...content, author: item.authors[0] ?? '', publishedAt: item.publishedAt?.getTime() };
   return { article, source: ArticleSource.FEED, pageError };
 }
@@ -85,7 +78,7 @@ async function fromFeed({ db }: App, item: Item | undefined, pageError: FetchErr
 /** The page's article. When the page cannot be had or is not the article, what the first item's feed carried. */
 async function findArticle(app: App, caller: Caller, wanted: Wanted, request: FetchArticleContentRequest) {
   const [item] = wanted.itemsOfPage;
-  const page = await fromPage(app, caller, wanted, request.forceRefresh);
+  const page = await fromPage(app, caller, wanted, request.forceRefresh).catch(FetchError.ofAny);
   if (page instanceof FetchError) {
     const carried = await fromFeed(app, item, page);
     if (carried) return carried;

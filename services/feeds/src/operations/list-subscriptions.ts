@@ -1,5 +1,5 @@
 import type { Caller } from '@freshet/core/access';
-import { feedLinkTitle } from '@freshet/core/items';
+import { feedLinkIconUrl, feedLinkSiteUrl, feedLinkTitle } from '@freshet/core/items';
 import { channelsOfAccount, channelsOfSubscription, withoutLinkAddresses } from '@freshet/core/links';
 import { all, arrayText, builtOnce, feedLinks, isOneOf, items, subscriptions } from '@freshet/db';
 import { eq, type SQL, sql } from 'drizzle-orm';
@@ -17,8 +17,8 @@ const selecting = (condition?: SQL) =>
         url: feedLinks.url,
         addedUrl: subscriptions.addedUrl,
         title: feedLinkTitle,
-        siteUrl: sql<string>`coalesce(nullif(${feedLinks.siteUrl}, ''), ${subscriptions.importedSiteUrl})`,
-        iconUrl: sql<string>`coalesce(nullif(${feedLinks.siteIconUrl}, ''), ${feedLinks.iconUrl})`,
+        siteUrl: feedLinkSiteUrl,
+        iconUrl: feedLinkIconUrl,
         channels: channelsOfSubscription,
       })
       .from(subscriptions)

@@ -1,6 +1,7 @@
 import type { Clock } from '@freshet/base/clock';
+import { loadLogHead } from '@freshet/core/items';
 import type { Phrase } from '@freshet/core/search';
-import { builtOnce, changeLogHead, type Database } from '@freshet/db';
+import type { Database } from '@freshet/db';
 import { LRUCache } from 'lru-cache';
 import { Counter, type Registry } from 'prom-client';
 import { type KnownLibrary, Libraries } from '../word-index/library.ts';
@@ -23,10 +24,8 @@ const MATCH_BYTES = 64;
 /** Until a search has this many matches, the word index would save too little to be worth its memory. */
 export const MANY_MATCHES = 200;
 
-const selectHead = builtOnce((db) => db.select({ head: changeLogHead.position }).from(changeLogHead).prepare('head'));
-
 /** Whatever changes which items match moves the change log's head. Time changes it only where an age limit applies. */
-function keyOf(request: PageRequest, phrases: Phrase[], head: number | undefined): string {
+function keyOf(request: PageRequest, phrases: Phrase[], head: number): string {
   const now = request.maxAge === Infinity ? undefined : request.now;
   const selection = { ...request, now, settings: undefined, arrivedBy: undefined, limit: undefined };
   return JSON.stringify([head, selection, String(request.maxAge), phrases.map(({ tsquery }) => tsquery)]);
@@ -92,7 +91,7 @@ export function createRankedPageLoader(
 
   async function loadByDatabase({ request, phrases, place }: RankedRequest, db: Database) {
     const after = matchAt(place);
-    const head = request.arrivedBy ?? (await selectHead(db).execute())[0]?.head;
+    const head = request.arrivedBy ?? (await loadLogHead(db));
     const kept = rankings.get(keyOf(request, phrases, head));
     // Its scores must be on the token's scale, which another copy of the service may have set.
     const isUsable = kept && (!place?.ranked || isSameScale(kept.statistics, place.ranked));

@@ -1,5 +1,4 @@
-import { invalid } from '@freshet/base/errors';
-import { EARLIEST_TIME, tokenFormat } from '@freshet/core/requests.ts';
+import { EARLIEST_TIME, notOurToken, tokenFormat } from '@freshet/core/requests.ts';
 import type { Match } from './page-shape.ts';
 import type { Statistics } from './ranking.ts';
 
@@ -49,6 +48,6 @@ export function decodePageToken(token: string, phrases?: number): PagePlace {
   const place = parse(token, phrases);
   const { time, firstPage, ranked } = place;
   const isSound = time >= EARLIEST_TIME && (firstPage?.now ?? 0) >= 0 && (ranked?.averageLength ?? 1) > 0;
-  if (!isSound) throw invalid('page_token', 'is not one that this RPC gave out');
+  if (!isSound) throw notOurToken('page_token');
   return place;
 }

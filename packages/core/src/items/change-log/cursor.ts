@@ -1,5 +1,5 @@
 import { invalid, refusal } from '@freshet/base/errors';
-import { arrayOf, type Cursor, changeLogGaps, changeLogHead, type Queryable } from '@freshet/db';
+import { arrayOf, builtOnce, type Cursor, changeLogGaps, changeLogHead, type Queryable } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
 import { tokenFormat } from '../../requests.ts';
 
@@ -22,8 +22,12 @@ function parseCursor(token: string): Cursor {
   return { ...cursor, within: { time, id } };
 }
 
+const selectHead = builtOnce((db) =>
+  db.select({ position: changeLogHead.position }).from(changeLogHead).prepare('head'),
+);
+
 export async function loadLogHead(db: Queryable): Promise<number> {
-  const [head] = await db.select({ position: changeLogHead.position }).from(changeLogHead);
+  const [head] = await selectHead(db).execute();
   return head?.position ?? 0;
 }
 

@@ -173,7 +173,7 @@ export class Gate {
       const taken = this.#shares.get(share) ?? 0;
       const allowed = MAX_IN_FLIGHT_FOR_ACCOUNT[pool] ?? Infinity;
       if (taken >= allowed) throw atLimit('ACCOUNT_LIMIT', allowed, pool);
-      this.#shares.set(share, taken + 1);
+      addToCount(this.#shares, share, 1);
     }
     this.#pools.set(pool, calls.add(call));
     this.leave(call);

@@ -1,5 +1,5 @@
 import { transcode } from 'node:buffer';
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { cors } from '@connectrpc/connect';
 import type { universalResponseToNodeResponse } from '@connectrpc/connect-node';
@@ -47,6 +47,26 @@ export function sendText(
     'x-content-type-options': 'nosniff',
   });
   response.end(text);
+}
+
+/** Sends `body`, or a 304 to a client that has it already. Adds the length to `headers`. */
+export function sendWithEtag(
+  request: HttpRequest,
+  response: HttpResponse,
+  body: Buffer,
+  headers: OutgoingHttpHeaders & { etag: string },
+): void {
+  // The gate has answered a request that outlasted its deadline.
+  if (response.headersSent) return;
+  if (request.headers['if-none-match']?.includes(headers.etag)) {
+    response.writeHead(304, headers);
+    response.end();
+  } else {
+    // Copying the headers measurably slows the serving of thumbnails.
+    headers['content-length'] = body.length;
+    response.writeHead(200, headers);
+    response.end(body);
+  }
 }
 
 const EXPOSED_HEADERS = [...cors.exposedHeaders, REQUEST_ID_HEADER].join(', ');

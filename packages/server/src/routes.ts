@@ -7,7 +7,7 @@ import { ErrorReason } from '@freshet/proto';
 import type { Call, Gate } from './gate.ts';
 import { type HttpRequest, type HttpResponse, sendText } from './http.ts';
 import { type Pool, ROUTE_DEADLINE } from './limits.ts';
-import { traceCall } from './trace-call.ts';
+import { traceCall } from './metrics.ts';
 
 export interface BareExchange {
   request: HttpRequest;

@@ -23,8 +23,8 @@ import { BODY_WEIGHT, type Call, type Gate } from './gate.ts';
 import { isHealthMethod } from './health.ts';
 import { counting, encodeJson, type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
 import { MAX_IMPORT_SIZE, MAX_REQUEST_SIZE } from './limits.ts';
+import { traceCall } from './metrics.ts';
 import { addDetail, checkBase64, withHint } from './rpc-errors.ts';
-import { traceCall } from './trace-call.ts';
 
 /** A smaller message takes a packet or two either way. */
 const COMPRESS_MIN_SIZE = 2 * KB;

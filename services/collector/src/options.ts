@@ -1,6 +1,5 @@
-import type { Logger } from '@freshet/base/log';
-import type { Settings } from '@freshet/base/settings';
 import type { QueryTurns } from '@freshet/core/access';
+import type { Context } from '@freshet/core/context.ts';
 import type { ImageSigner } from '@freshet/core/images';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Lane, Outbound } from '@freshet/net';
@@ -8,9 +7,7 @@ import type { Registry } from 'prom-client';
 import type { Lookout } from './queue/lookout.ts';
 
 /** What the collector is started with. */
-export interface CollectorOptions extends Outbound {
-  settings: Settings;
-  log: Logger;
+export interface CollectorOptions extends Context, Outbound {
   metrics: Registry;
   signer: ImageSigner;
   keyring: Keyring;

@@ -6,10 +6,9 @@ import type { App } from './app.ts';
 import { addFeedLink } from './operations/add-feed-link.ts';
 import { listChannels, removeChannel, renameChannel, updateChannel } from './operations/channels.ts';
 import { collectFeeds } from './operations/collect-feeds.ts';
-import { discoverFeeds } from './operations/discover-feeds.ts';
 import { listFeedLinks, removeFeedLink, restoreFeedLinks } from './operations/feed-links.ts';
 import { exportOpml, importOpml } from './operations/opml.ts';
-import { previewFeed } from './operations/preview-feed.ts';
+import { discoverFeeds, previewFeed } from './operations/preview-feed.ts';
 import { updateFeedLink } from './operations/update-feed-link.ts';
 import { createWebhook, deleteWebhook, listWebhooks, updateWebhook } from './operations/webhooks.ts';
 

@@ -1,15 +1,12 @@
-import type { Logger } from '@freshet/base/log';
-import type { Settings } from '@freshet/base/settings';
 import type { Access, QueryTurns } from '@freshet/core/access';
+import type { Context } from '@freshet/core/context.ts';
 import type { ImageSigner } from '@freshet/core/images';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Lane, Outbound } from '@freshet/net';
 import type { Registry } from 'prom-client';
 
 /** What the feeds service is started with. */
-export interface FeedsOptions extends Outbound {
-  settings: Settings;
-  log: Logger;
+export interface FeedsOptions extends Context, Outbound {
   metrics: Registry;
   signer: ImageSigner;
   keyring: Keyring;

@@ -1,7 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { createContextKey, type HandlerContext } from '@connectrpc/connect';
-import type { Claim, Claimant } from '@freshet/base/budget';
+import { Budget, type Claim, type Claimant } from '@freshet/base/budget';
+import { type Clock, SECOND } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
+import { type Database, untilAborted } from '@freshet/db';
 import type { Context } from '../context.ts';
 
 export const REQUEST_ID_HEADER = 'x-request-id';
@@ -94,3 +96,17 @@ export const unauthenticated = (message: string) => refusal('UNAUTHENTICATED', m
 export const jwtExpired = () => unauthenticated('The JWT has expired.');
 
 export const accountDeleted = () => unauthenticated('The account was deleted.');
+
+/** Runs a caller's costly queries in its account's turn, on a database that stops them when the caller leaves. */
+export type QueryTurns = <T>(caller: Caller, work: (db: Database) => Promise<T>) => Promise<T>;
+
+/** Costly queries get half of the connections, and one account's a fifth, so the usual ones always find one free. */
+export function createQueryTurns(db: Database, clock: Clock, poolSize: number): QueryTurns {
+  const turns = new Budget(clock, {
+    size: Math.ceil(poolSize / 2),
+    share: Math.ceil(poolSize / 5),
+    maxWaiting: 256,
+    longestWait: 15 * SECOND,
+  });
+  return (caller, work) => turns.inTurn(claimantOf(caller), () => work(untilAborted(db, caller.signal)));
+}

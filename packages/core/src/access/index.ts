@@ -2,5 +2,5 @@ export * from './access.ts';
 export * from './account-limits.ts';
 export * from './account-names.ts';
 export * from './caller.ts';
-export * from './query-turns.ts';
+
 export { generateApiKey } from './tokens.ts';

@@ -1,16 +1,18 @@
 import { MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { type Caller, requireRole } from '@freshet/core/access';
-import type { ItemContent } from '@freshet/core/items';
-import { feedItemOf } from '@freshet/core/items';
+import { feedItemOf, type ItemContent } from '@freshet/core/items';
 import { limitsOf } from '@freshet/core/links';
 import { vectorLiteral } from '@freshet/core/search';
 import { applyOverrides } from '@freshet/core/subscriptions';
 import { arrayOf, type Queryable } from '@freshet/db';
-import { freshnessOf, type PreviewFeedRequest } from '@freshet/proto';
+import { type DiscoverFeedsRequest, freshnessOf, type PreviewFeedRequest } from '@freshet/proto';
 import { sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
+import { advertisedIn } from '../polling/leads.ts';
+import { parseFeed } from '../polling/parser.ts';
 import { leftOutOf, successOf } from '../polling/result.ts';
 import { timeOf } from '../polling/window.ts';
+import { addressesOf } from '../subscriptions/address.ts';
 import { findFeed, loadFeedRequest } from '../subscriptions/find-feed.ts';
 
 /** PostgreSQL judges the filter, as it will once the entries are stored. */
@@ -48,4 +50,24 @@ export async function previewFeed(app: App, caller: Caller, request: PreviewFeed
   const hidden = entries.filter((entry) => now - timeOf(entry.publishedAt, now) >= limits.displayMaxAge).length;
   const result = successOf(leftOutOf(document, limits), outcome, { added: entries.length, updated: 0, hidden }, limits);
   return { url: (outcome.movedTo ?? source).url, title, result, items, pageRule: document.pageRule };
+}
+
+export async function discoverFeeds(app: App, caller: Caller, request: DiscoverFeedsRequest) {
+  requireRole(caller, 'member');
+  const { response } = await app.fetchAddress(caller, addressesOf(app.keyring, request.url));
+  const contentType = response.headers['content-type'];
+  const feed = await parseFeed(app.clock, {
+    bytes: response.body,
+    url: response.url.href,
+    contentType,
+    window: { cutoff: 0, maxCount: 0 },
+    now: app.clock.now(),
+    knownFingerprints: [],
+  });
+  // A feed that its label does not fit is still one, and adding it says what to set.
+  if ('refusal' in feed && feed.reason !== 'CHARSET') return { candidates: await advertisedIn(app, response) };
+  const mediaType = contentType?.split(';')[0]?.trim();
+  return {
+    candidates: [{ url: response.permanentUrl.href, title: 'value' in feed ? feed.value.title : '', mediaType }],
+  };
 }

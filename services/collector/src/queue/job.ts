@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import { type Clock, sleep } from '@freshet/base/clock';
+import { sleep } from '@freshet/base/clock';
 import type { Logger } from '@freshet/base/log';
 import { tracer } from '@freshet/base/tracing';
+import type { Context } from '@freshet/core/context.ts';
 import { isDatabaseUnavailable } from '@freshet/db';
 
 export interface Job {
@@ -14,10 +15,7 @@ export interface WakeableJob extends Job {
   wake(): void;
 }
 
-export interface JobContext {
-  clock: Clock;
-  log: Logger;
-}
+export type JobContext = Pick<Context, 'clock' | 'log'>;
 
 /** A job outlives its failures. An outage of the database is the watchdog's to report, once rather than by every task. */
 export function logFailure(log: Logger, job: string, err: unknown): void {

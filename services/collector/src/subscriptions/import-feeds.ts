@@ -1,15 +1,15 @@
 import { fromJsonString } from '@bufbuild/protobuf';
 import { ConnectError } from '@connectrpc/connect';
 import { MAX_TITLE_LENGTH } from '@freshet/base/contract';
-import { invalid, refusal, withoutCredentials } from '@freshet/base/errors';
+import { detailOf, invalid, refusal, withoutCredentials } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
 import type { FolderRule, Outline } from '@freshet/content/feeds/opml.ts';
 import { httpUrl } from '@freshet/content/html';
 import { lockFeedLinks } from '@freshet/core/links';
 import { readName } from '@freshet/core/requests.ts';
 import type { Keyring } from '@freshet/core/secrets';
-import type { AccountEdit } from '@freshet/core/subscriptions';
 import {
+  type AccountEdit,
   type Applied,
   applyOverrides,
   checkLimits,
@@ -21,7 +21,7 @@ import {
   subscribe,
 } from '@freshet/core/subscriptions';
 import type { SubscriptionRow } from '@freshet/db';
-import { type ErrorDetail, ErrorDetailSchema, FeedLinkOverridesSchema } from '@freshet/proto';
+import { type ErrorDetail, FeedLinkOverridesSchema } from '@freshet/proto';
 import { addressesOf } from './address.ts';
 import { joinChannels, type RuleChange, readChannels, readRuleChange } from './channels.ts';
 import { findFollowed, findShared, firstAt, isPrivate, keyOfLink, provideLinks, type Source } from './stored-links.ts';
@@ -133,7 +133,7 @@ export function readOutlines(context: ReadContext, file: { outlines: Outline[]; 
         url: withoutCredentials(url),
         title: storableTitle(title === url ? withoutCredentials(url) : title),
         reason: refused.rawMessage,
-        detail: refused.findDetails(ErrorDetailSchema)[0],
+        detail: detailOf(refused),
       });
     }
   }

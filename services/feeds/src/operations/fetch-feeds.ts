@@ -1,5 +1,7 @@
+import { durationFromMs } from '@bufbuild/protobuf/wkt';
 import { LIGHT } from '@freshet/base/budget';
 import { KB, MB } from '@freshet/base/bytes';
+import { MINUTE, SECOND } from '@freshet/base/clock';
 import { batchesOf, countToReach, sumOf } from '@freshet/base/collections';
 import { MAX_PAGE_SIZE } from '@freshet/base/contract';
 import { invalid, quote, refusal } from '@freshet/base/errors';
@@ -8,6 +10,7 @@ import {
   type ContentFormats,
   contentWeight,
   cursorAt,
+  type FoundItem,
   findItems,
   formatsOf,
   loadListedItems,
@@ -20,7 +23,7 @@ import { checkCount, pageSizeOf, parseId, readDuration, readTime } from '@freshe
 import { searchQuery, snippetOf } from '@freshet/core/search';
 import type { FeedItem, FetchFeedsRequest } from '@freshet/proto';
 import type { App } from '../app.ts';
-import { refresh } from '../refresh.ts';
+import { explainOutage, onBehalfOf } from '../collector-client.ts';
 import { MAX_TOTAL } from '../timeline/beyond-page.ts';
 import type { PageRow } from '../timeline/load-page.ts';
 import type { PageRequest } from '../timeline/page-shape.ts';
@@ -35,6 +38,37 @@ async function findNamedItems({ db }: App, accountId: number, itemIds: string[])
   throw refusal('NOT_FOUND', `no stored item has any of item_ids, such as ${quote(itemIds[0] ?? '')}`, {
     field: 'item_ids',
   });
+}
+
+const REFRESH_UNLESS_WITHIN = 5 * MINUTE;
+const REFRESH_WAIT = 10 * SECOND;
+
+/** Collects the request's links as the caller, or else those of its items, and says what went wrong, if anything. */
+async function refresh(
+  app: App,
+  { feedLinkIds: namedLinkIds, channel }: FetchFeedsRequest,
+  namedItems: FoundItem[],
+  caller: Caller,
+): Promise<string> {
+  const ofItems = new Set(namedItems.filter((item) => item.isFollowed).map((item) => String(item.feedLinkId)));
+  const feedLinkIds = namedLinkIds.length > 0 ? namedLinkIds : [...ofItems];
+  // Saved items outlive their subscriptions, and to the collector no ids would mean every link.
+  if (namedItems.length > 0 && feedLinkIds.length === 0) return '';
+  // A reader may not see why a link fails.
+  const detail = (text = '') => (caller.role !== 'reader' ? `: ${text}` : '');
+  // Nor may a reader call CollectFeeds, so it is lent a member's role for this one call.
+  const credentials = app.access.vouchFor(caller.role === 'reader' ? { ...caller, role: 'member' } : caller);
+  try {
+    const { total, failed, queued, results } = await app.collector.collectFeeds(
+      { feedLinkIds, channel, unlessCheckedWithin: durationFromMs(REFRESH_UNLESS_WITHIN) },
+      onBehalfOf({ ...caller, credentials, timeLeft: () => Math.min(REFRESH_WAIT, caller.timeLeft() / 2) }),
+    );
+    if (failed > 0)
+      return `${failed} of ${total} feed links failed${detail(results.find((result) => result.error)?.error)}`;
+    return queued > 0 ? `${queued} of ${total} feed links are still queued` : '';
+  } catch (error) {
+    return `the collector did not refresh the feeds${detail(explainOutage(error, caller).rawMessage)}`;
+  }
 }
 
 /** Items that are asked for by id, label or date, or as saved or noted, are listed at any age unless a limit is set. */

@@ -3,9 +3,8 @@ import type { Reason } from '@freshet/base/errors';
 import { REQUEST_ID_HEADER } from '@freshet/core/access';
 import { type CachedImage, IMAGE_ROUTE } from '@freshet/core/images';
 import { FetchError } from '@freshet/net';
-import { type BareExchange, type Exchange, type Route, sendText } from '@freshet/server';
+import { type BareExchange, type Exchange, type Route, sendText, sendWithEtag } from '@freshet/server';
 import type { App } from '../app.ts';
-import { sendWithEtag } from './conditional.ts';
 
 /** 403 is kept for a bad signature, so a publisher's refusal is a 502 like its other faults. */
 const STATUS_BY_REASON: Partial<Record<Reason, number>> = {

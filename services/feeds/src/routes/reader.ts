@@ -1,8 +1,7 @@
 import { hash } from 'node:crypto';
 import { readdir, readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import type { Exchange, Route } from '@freshet/server';
-import { sendWithEtag } from './conditional.ts';
+import { type Exchange, type Route, sendWithEtag } from '@freshet/server';
 
 const TYPES: Record<string, string> = {
   '.html': 'text/html; charset=utf-8',

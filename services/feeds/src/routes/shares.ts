@@ -5,10 +5,9 @@ import { storable } from '@freshet/content/feeds/fields.ts';
 import { escapeHtml } from '@freshet/content/html';
 import type { ShareRow } from '@freshet/db';
 import type { FeedItem } from '@freshet/proto';
-import type { Exchange, Route } from '@freshet/server';
+import { type Exchange, type Route, sendWithEtag } from '@freshet/server';
 import type { App } from '../app.ts';
 import { fetchSharedItems, findShare, SHARE_ROUTE, shareUrl } from '../operations/shares.ts';
-import { sendWithEtag } from './conditional.ts';
 
 /** GET /shares/{secret}.atom, and the same with .json */
 export function shareRoute(app: App): Route {

@@ -6,3 +6,6 @@ export const isObject = (value: unknown): value is JsonObject => typeof value ==
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
 export const textOf = (value: unknown) =>
   typeof value === 'string' || typeof value === 'number' ? `${value}`.trim() : '';
+
+/** The objects among some values, each of which may be one or a list. */
+export const objectsIn = (...values: unknown[]): JsonObject[] => values.flatMap(listOf).filter(isObject);

@@ -5,7 +5,7 @@ import { parsePage } from '../html/parse.ts';
 import { htmlToText, sanitizeTree } from '../html/sanitize.ts';
 import {
   append,
-  directionOf,
+  blockWithin,
   type Element,
   element,
   findAll,
@@ -24,7 +24,7 @@ import { MIN_BODY_WEIGHT } from './locate.ts';
 import { type Metadata, readArticleBody, readMetadata } from './metadata.ts';
 import { fittedJudge, type Judge } from './sections.ts';
 
-export interface ExtractedArticle extends Metadata {
+interface ExtractedArticle extends Metadata {
   /** Sanitised. Images still have the publisher's URLs. */
   contentHtml: string;
   /** The prose, without captions or lines that only point elsewhere, unless the article is nothing else. */
@@ -71,9 +71,8 @@ export function extractArticle(html: string, pageUrl: string, judge = fittedJudg
 }
 
 function shownPage(page: Element): Element {
-  const shells = ['html', 'body'].map((name) => findTag(page, name));
-  const dir = shells.map((shell) => shell && directionOf(shell)).findLast(Boolean);
-  return element('div', dir ? { dir } : {}, shownContent(page));
+  const shells = ['html', 'body'].flatMap((name) => findTag(page, name) ?? []);
+  return blockWithin(shells, shownContent(page));
 }
 
 /** The children of an element, without what is never content at any depth. */

@@ -1,10 +1,11 @@
+import { names } from '../html/elements.ts';
 import { childElements, type Element, isText, type Node } from '../html/tree.ts';
 import { anyWord, gap, isBlock, isCallout, isDataTable, isLink, isMedia, isStreamed, labelOf } from './elements.ts';
 import type { Footnotes } from './footnotes.ts';
 import { type Line, lengthOf, SENTENCE_LENGTH } from './lines.ts';
 
 const CHROME_TAGS = new Set(['nav', 'footer', 'menu']);
-const CHROME_ROLES = /^(?:navigation|complementary|contentinfo|banner|search|menu|menubar|dialog|alertdialog)$/;
+export const CHROME_ROLES = names('navigation complementary contentinfo banner search menu menubar dialog');
 const COMMENTS = anyWord('comments? commentlist replies respond');
 const CHROME_LABELS = anyWord(`
   nav navbar navigation menu breadcrumbs? sidebar footer masthead pagination pager toolbar
@@ -79,7 +80,8 @@ function holdersOfLandmarks(root: Element, footnotes: Footnotes): Set<Element> {
 }
 
 function isChrome(element: Element, place: Place, labels: RegExp[]): boolean {
-  if (CHROME_TAGS.has(element.tagName) || CHROME_ROLES.test(element.properties.role ?? '')) return true;
+  const { role = '' } = element.properties;
+  if (CHROME_TAGS.has(element.tagName) || CHROME_ROLES.has(role) || role === 'alertdialog') return true;
   const label = labelOf(element);
   if (labels.some((words) => words.test(label))) return !isInSentence(element, place);
   // An aside among paragraphs is the writer's own.

@@ -1,4 +1,4 @@
-import { directionOf, type Element, element, isText, type Node, type Text } from '../html/tree.ts';
+import { blockWithin, type Element, isText, type Node, type Text } from '../html/tree.ts';
 import { gap, isBlock, isContainer, isFormula, isMedia } from './elements.ts';
 import type { Line } from './lines.ts';
 
@@ -9,11 +9,8 @@ export function cutOut(lines: Line[], { pictures }: { pictures: boolean }): Elem
   const shared = lines[0]?.path.filter((block, depth) => lastPath[depth] === block) ?? [];
   const container = shared.findLast(isContainer);
   if (!container) return undefined;
-  const dir = shared
-    .slice(0, shared.indexOf(container) + 1)
-    .map(directionOf)
-    .findLast(Boolean);
-  return element('div', dir ? { dir } : {}, cutChildren(container, kept, pictures).nodes);
+  const around = shared.slice(0, shared.indexOf(container) + 1);
+  return blockWithin(around, cutChildren(container, kept, pictures).nodes);
 }
 
 interface Cut {

@@ -32,6 +32,8 @@ export const isMain = ({ tagName, properties }: Element): boolean => tagName ===
 export const isHeading = (node: Node): boolean => !isText(node) && /^h[1-6]$/.test(node.tagName);
 /** React sends the slow parts of a page last and hidden, and a script moves them into place. */
 export const isStreamed = ({ properties }: Element): boolean => /^S:[\da-f]+$/.test(properties.id ?? '');
+/** Whether the blocks around something put it in the page's main part. */
+export const isInMain = (around: Element[]): boolean => around.some((block) => isMain(block) || isStreamed(block));
 
 /** A table of data has header cells, or several rows of plain cells. One that lays out a page has neither. */
 export function isDataTable(element: Element): boolean {

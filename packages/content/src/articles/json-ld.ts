@@ -1,10 +1,9 @@
 import type { Head } from '../html/head.ts';
-import { isObject, type JsonObject, listOf, textOf } from '../json.ts';
+import { type JsonObject, listOf, objectsIn, textOf } from '../json.ts';
 
 /** Something that a page describes in schema.org's words. */
 export type Thing = JsonObject;
 
-export const thingsIn = (...values: unknown[]): Thing[] => values.flatMap(listOf).filter(isObject);
 export const typeOf = (thing: Thing): string => listOf(thing['@type']).map(textOf).join();
 
 /** The page and its main subjects, as its JSON-LD describes them. A block that is no JSON describes nothing. */
@@ -12,10 +11,10 @@ export function readThings({ jsonLd }: Head): Thing[] {
   const blocks = jsonLd.flatMap((json) => {
     try {
       // Raw line breaks inside strings are the commonest fault in published JSON-LD.
-      return thingsIn(JSON.parse(json.replace(/[\t\n\r]/g, ' ')));
+      return objectsIn(JSON.parse(json.replace(/[\t\n\r]/g, ' ')));
     } catch {
       return [];
     }
   });
-  return blocks.flatMap((block) => thingsIn(block, block['@graph'])).flatMap((it) => thingsIn(it, it.mainEntity));
+  return blocks.flatMap((block) => objectsIn(block, block['@graph'])).flatMap((it) => objectsIn(it, it.mainEntity));
 }

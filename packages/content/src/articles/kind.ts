@@ -1,6 +1,6 @@
 // What kind of page this is, going by what it says about itself.
 
-import { type Head, metaContents } from '../html/head.ts';
+import { type Head, linkWith, metaContents } from '../html/head.ts';
 import { type Element, find, findAll, rawText } from '../html/tree.ts';
 import { isLink } from './elements.ts';
 import { type Thing, typeOf } from './json-ld.ts';
@@ -58,10 +58,8 @@ export function mayBeThread(head: Head, root: Element, title: string): boolean {
 /** Empty for a relative link. */
 const originOf = (link: Element) => /^https?:\/\/[^/]+/.exec(link.properties.href ?? '')?.[0] ?? '';
 
-function addressesOf(head: Head): string {
-  const canonical = head.links.find(({ rel }) => rel === 'canonical')?.href;
-  return [head.baseUrl, canonical, ...metaContents(head, ['og:url'])].join(' ');
-}
+const addressesOf = (head: Head) =>
+  [head.baseUrl, linkWith(head, 'canonical')?.href, ...metaContents(head, ['og:url'])].join(' ');
 
 const namesOf = (head: Head) =>
   [addressesOf(head), head.title, ...metaContents(head, ['og:site_name', 'generator'])].join(' ');

@@ -1,4 +1,5 @@
 import { sumOf } from '@freshet/base/collections';
+import { squeezed } from '../html/characters.ts';
 import { type Element, find, isText, rawText, type Text } from '../html/tree.ts';
 import { isBlock, isDataTable, isFormula, isHeading, isLink, isMedia, isPicture, labelOf } from './elements.ts';
 import type { Footnotes } from './footnotes.ts';
@@ -121,11 +122,7 @@ function toLine(run: Piece[], hasFormula: boolean): Line | undefined {
   const lengthIn = (some: Piece[]) => sumOf(some, ({ node }) => lengthOf(node.value));
   const length = lengthIn(pieces);
   const linkShare = lengthIn(pieces.filter((piece) => piece.context.inLink)) / length;
-  const text = run
-    .map(({ node }) => node.value)
-    .join('')
-    .replace(/\s+/g, ' ')
-    .trim();
+  const text = squeezed(run.map(({ node }) => node.value).join(''));
 
   const { path } = first.context;
   const isSmallPrint = pieces.every((piece) => piece.context.inSmallPrint);

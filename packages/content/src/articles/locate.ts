@@ -1,4 +1,4 @@
-import { sumOf } from '@freshet/base/collections';
+import { groupByEach, sumOf } from '@freshet/base/collections';
 import type { Element } from '../html/tree.ts';
 import { isContainer } from './elements.ts';
 import { heaviest, type Line, linkedLength, paragraphShape, totalWeight, weightOf } from './lines.ts';
@@ -36,9 +36,7 @@ export function locateBody(lines: Line[], clues: Clues): Line[] {
 
 /** The container with the most text close inside it, and soon after the headline. */
 function findCore(lines: Line[], { headline, suspects }: Clues): Element | undefined {
-  const lineCounts = new Map<Element, number>();
-  for (const line of lines) for (const block of line.path) lineCounts.set(block, (lineCounts.get(block) ?? 0) + 1);
-
+  const linesIn = groupByEach(lines, (line) => line.path);
   const scores = new Map<Element, number>();
   const start = headline ? lines.indexOf(headline) : 0;
   const trustedWeight = (line: Line) =>
@@ -53,7 +51,7 @@ function findCore(lines: Line[], { headline, suspects }: Clues): Element | undef
     let innerCount = 0;
     for (const container of line.path.filter(isContainer).reverse()) {
       // A wrapper, around one line or around one other container, is not a step further out.
-      const count = lineCounts.get(container) ?? 0;
+      const count = linesIn.get(container)?.length ?? 0;
       if (innerCount > 1 && count > innerCount) score *= FURTHER_OUT;
       innerCount = count;
       scores.set(container, (scores.get(container) ?? 0) + score);

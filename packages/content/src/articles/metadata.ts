@@ -2,8 +2,8 @@ import { parseDate } from '../dates/parse-date.ts';
 import { type Head, metaContents } from '../html/head.ts';
 import { htmlToText } from '../html/sanitize.ts';
 import { type Element, findAll, rawText } from '../html/tree.ts';
-import { isObject, listOf } from '../json.ts';
-import { type Thing, thingsIn, typeOf } from './json-ld.ts';
+import { isObject, listOf, objectsIn } from '../json.ts';
+import { type Thing, typeOf } from './json-ld.ts';
 
 export interface Metadata {
   title: string;
@@ -64,7 +64,7 @@ export function readArticleBody(things: Thing[]): string {
 }
 
 function postsOf(thread: Thing): string[] {
-  const replies = thingsIn(thread.acceptedAnswer, thread.suggestedAnswer, thread.comment);
+  const replies = objectsIn(thread.acceptedAnswer, thread.suggestedAnswer, thread.comment);
   return strings([thread, ...replies].map((post) => post.text));
 }
 

@@ -1,7 +1,7 @@
 // The numbers by which the model judges a line. After a change here, fit it again: see `npm run fit`.
 
 import { LABEL_CUES, TEXT_CUES } from './cues.ts';
-import { isMain, isStreamed } from './elements.ts';
+import { isInMain } from './elements.ts';
 import { type Facts, factsOf, type Reading } from './facts.ts';
 import { endsSentence, type Line } from './lines.ts';
 
@@ -12,7 +12,6 @@ const DISTANCE_UNIT = 500;
 const GROUPS = ['alike', 'box', 'branch'] as const;
 const SHARES = ['linked', 'shown', 'inArticle', 'prose', 'headings', 'onTopic'] as const;
 
-const isInMain = ({ path }: Line) => path.some((block) => isMain(block) || isStreamed(block));
 const signsFor = <Source>(sources: readonly Source[], entryOf: (source: Source) => [string, Sign]) =>
   Object.fromEntries(sources.map(entryOf));
 
@@ -33,8 +32,8 @@ const SIGNS: Record<string, Sign> = {
   ...signsFor(Object.entries(TEXT_CUES), ([name, words]) => [name, ({ lowerCase }) => words.test(lowerCase)]),
   ...signsFor(Object.keys(LABEL_CUES), (name) => [name, ({ cues }) => cues.has(name)]),
 
-  insideMain: ({ line }) => isInMain(line),
-  outsideMain: ({ line, page }) => page.hasMain && !isInMain(line),
+  insideMain: ({ line }) => isInMain(line.path),
+  outsideMain: ({ line, page }) => page.hasMain && !isInMain(line.path),
   inFooterTag: ({ line }) => line.path.some(({ tagName }) => tagName === 'footer'),
   inHeaderTag: ({ line }) => line.path.some(({ tagName }) => tagName === 'header'),
   aboveHeadline: ({ progress }) => progress.length < 0,

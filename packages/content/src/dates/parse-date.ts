@@ -1,6 +1,6 @@
 import { MINUTE } from '@freshet/base/clock';
 import { monthNamed, ZONE_OFFSETS } from './names.ts';
-import { ZONE_NAME, zoneOffset } from './zones.ts';
+import { numericOffset, ZONE_NAME, zoneOffset } from './zones.ts';
 
 const MAX_DATE_LENGTH = 120;
 const EARLIEST = Date.UTC(1900, 0);
@@ -105,10 +105,6 @@ function timeOfDay([, hours = '', minutes = '', seconds = '', fraction = '']: st
   if (+hours > 24 || +minutes > 59 || +seconds > 60) return undefined;
   const hour = halfDay && +hours <= 12 ? (+hours % 12) + (halfDay === 'p' ? 12 : 0) : +hours;
   return (hour * 60 + +minutes) * MINUTE + +seconds * 1000 + +fraction.slice(0, 3).padEnd(3, '0');
-}
-
-function numericOffset([, sign, hours = '', minutes = '']: string[]): number {
-  return +hours > 23 ? 0 : (sign === '-' ? -1 : 1) * (+hours * 60 + +minutes);
 }
 
 function abbreviatedOffset(text: string): number | undefined {

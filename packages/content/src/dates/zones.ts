@@ -15,14 +15,16 @@ function formatIn(timeZone: string): Intl.DateTimeFormat | undefined {
   }
 }
 
+/** Minutes east of UTC, from a match of a sign, hours and minutes. */
+export function numericOffset([, sign, hours = '', minutes = '']: string[]): number {
+  return +hours > 23 ? 0 : (sign === '-' ? -1 : 1) * (+hours * 60 + +minutes);
+}
+
 /** Minutes east of UTC in a named zone when its clocks show `wallTime`; undefined for an unknown name. */
 export function zoneOffset(zone: string, wallTime: number): number | undefined {
   const format = formatIn(zone);
   if (!format) return undefined;
-  const offsetAt = (time: number) => {
-    const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(format.format(time)) ?? [];
-    return (sign === '-' ? -1 : 1) * (+hours * 60 + +minutes);
-  };
+  const offsetAt = (time: number) => numericOffset(/GMT([+-])(\d\d):(\d\d)/.exec(format.format(time)) ?? []);
   // The first guess is off by the offset itself, which matters in the hours around a change of the clocks.
   return offsetAt(wallTime - offsetAt(wallTime) * 60_000);
 }

@@ -1,9 +1,10 @@
 import { hash } from 'node:crypto';
 import { escapeText } from 'entities';
-import { httpUrl } from '../html/index.ts';
+import { startOf } from '../html/characters.ts';
+import { httpUrl } from '../html/url.ts';
 
 /** The most characters that a field holds. */
-export const MAX_LENGTH = { title: 1000, description: 2000, author: 300, category: 200, guid: 1000, url: 4096 };
+export const MAX_LENGTH = { title: 1000, description: 2000, author: 300, category: 200, guid: 1000 };
 /** The most values that an entry keeps. */
 export const MAX_COUNT = { authors: 50, categories: 50, enclosures: 50 };
 
@@ -27,7 +28,7 @@ export function line(text: string, maxLength: number): string {
     .replace(/[ \t\r\n]{2,}|[\t\r\n]/g, ' ')
     .trim();
   if (whole.length <= maxLength) return whole;
-  const kept = whole.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, '');
+  const kept = startOf(whole, maxLength - 1);
   const lastSpace = kept.lastIndexOf(' ');
   return `${lastSpace > maxLength - WORD_REACH ? kept.slice(0, lastSpace) : kept}…`;
 }
@@ -38,12 +39,8 @@ export function guidField(text: string): string {
   return guid.length <= MAX_LENGTH.guid ? guid : hash('sha256', guid);
 }
 
-/** An absolute http(s) URL within the cap, or ''. With no base, only an absolute value is accepted. */
-export function urlField(value: string, base?: string): string {
-  const written = storable(value).trim();
-  const url = written && written.length <= MAX_LENGTH.url ? httpUrl(written, base) : '';
-  return url.length <= MAX_LENGTH.url ? url : '';
-}
+/** An absolute http(s) URL within its cap, or ''. With no base, only an absolute value is accepted. */
+export const urlField = (value: string, base?: string): string => httpUrl(storable(value).trim(), base);
 
 /** Plain text as HTML that keeps its paragraphs and line breaks. */
 export function textToHtml(text: string): string {

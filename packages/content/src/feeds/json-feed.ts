@@ -1,7 +1,7 @@
 import { decodeHTMLStrict } from 'entities';
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { parseDate } from '../dates/parse-date.ts';
-import { isObject, type JsonObject, listOf, textOf } from '../json.ts';
+import { isObject, type JsonObject, listOf, objectsIn, textOf } from '../json.ts';
 import { combinedKey, fingerprintOf } from '../keys.ts';
 import { type Draft, entryOf } from './details.ts';
 import { BARE_FEED, type Feed, NotAFeedError, PARSER_VERSION } from './entry.ts';
@@ -31,9 +31,7 @@ function feedOf({ value: feed, cutShort }: Json, feedUrl: string): Feed {
     logoUrl: absolute(feed.icon),
   };
   const feedKey = fingerprintOf(JSON.stringify([PARSER_VERSION, base, defaults]));
-  const hub = listOf(feed.hubs)
-    .filter(isObject)
-    .find(({ type }) => /websub|pubsubhubbub/i.test(textOf(type)));
+  const hub = objectsIn(feed.hubs).find(({ type }) => /websub|pubsubhubbub/i.test(textOf(type)));
   return {
     ...BARE_FEED,
     title: titleOf(feed),
@@ -45,12 +43,10 @@ function feedOf({ value: feed, cutShort }: Json, feedUrl: string): Feed {
     selfUrl: urlField(textOf(feed.feed_url), feedUrl),
     nextUrl: urlField(textOf(feed.next_url), feedUrl),
     cutShort,
-    entries: listOf(feed.items)
-      .filter(isObject)
-      .map((item) => ({
-        sourceKey: combinedKey(fingerprintOf(JSON.stringify(item)), feedKey),
-        read: () => entryOf(draftOf(item, base), defaults),
-      })),
+    entries: objectsIn(feed.items).map((item) => ({
+      sourceKey: combinedKey(fingerprintOf(JSON.stringify(item)), feedKey),
+      read: () => entryOf(draftOf(item, base), defaults),
+    })),
   };
 }
 
@@ -76,14 +72,12 @@ function draftOf(item: JsonObject, base: string): Draft {
   const guid = guidField(textOf(item.id));
   const url = urlField(textOf(item.url), base) || urlField(textOf(item.external_url), base) || urlField(guid);
   const [html = '', text = '', summary = ''] = [item.content_html, item.content_text, item.summary].map(textOf);
-  const attachments = listOf(item.attachments)
-    .filter(isObject)
-    .map((file) => ({
-      url: textOf(file.url),
-      type: textOf(file.mime_type),
-      size: textOf(file.size_in_bytes),
-      duration: textOf(file.duration_in_seconds),
-    }));
+  const attachments = objectsIn(item.attachments).map((file) => ({
+    url: textOf(file.url),
+    type: textOf(file.mime_type),
+    size: textOf(file.size_in_bytes),
+    duration: textOf(file.duration_in_seconds),
+  }));
   const images = [item.image, item.banner_image].map((image) => ({ url: textOf(image), type: 'image' }));
   return {
     guid,

@@ -3,7 +3,8 @@ import { JSONParser, TokenType } from '@streamparser/json';
 import { decodeHTMLStrict } from 'entities';
 import { decodePieces } from '../charset.ts';
 import { parseDate } from '../dates/parse-date.ts';
-import { isObject, type JsonObject, listOf, textOf } from '../json.ts';
+import { MAX_URL_LENGTH } from '../html/url.ts';
+import { isObject, type JsonObject, listOf, objectsIn, textOf } from '../json.ts';
 import { type Draft, entryOf, NO_DEFAULTS } from './details.ts';
 import type { Entry } from './entry.ts';
 import { guidField, line, MAX_LENGTH, storable, textToHtml, urlField } from './fields.ts';
@@ -41,7 +42,6 @@ const KINDS = 'an export of FreshRSS, Inoreader, Feedly, Miniflux or Freshet';
 const YEAR_10000 = Date.UTC(10_000, 0);
 
 const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
-const objectsOf = (value: unknown) => listOf(value).filter(isObject);
 const firstText = (...values: unknown[]) => values.map(textOf).find(Boolean) ?? '';
 /** Inoreader gives the time of starring. */
 const isTrue = (value: unknown) => value === 'true' || Number(value) > 0;
@@ -59,7 +59,7 @@ function timeOf(value: unknown): number | undefined {
 
 function stateOf(item: JsonObject, streams: string[]): ExportedEntry['state'] {
   const has = (name: string) => streams.some((stream) => stream.endsWith(`/state/com.google/${name}`));
-  const tags = objectsOf(item.tags).map(({ id, label }) => {
+  const tags = objectsIn(item.tags).map(({ id, label }) => {
     const name = /\/tag\/(.*)/s.exec(textOf(id))?.[1] ?? '';
     return name.startsWith('global.') ? { system: name } : { label: textOf(label) || name };
   });
@@ -71,7 +71,7 @@ function stateOf(item: JsonObject, streams: string[]): ExportedEntry['state'] {
       .replace(/\p{Cc}+/gu, ' ')
       .trim(),
   );
-  const comments = objectsOf(item.annotations).map(({ note, comment }) => firstText(note, comment));
+  const comments = objectsIn(item.annotations).map(({ note, comment }) => firstText(note, comment));
   return {
     read: has('read') || item.unread === false || textOf(item.status).toLowerCase() === 'read',
     saved: has('starred') || isTrue(item.starred) || tags.some((tag) => tag.system === 'global.saved'),
@@ -85,7 +85,7 @@ function draftOf(item: JsonObject, categories: string[], feedUrl: string, isOurs
   const base =
     urlField(firstText(objectOf(item.origin).htmlUrl, objectOf(item.feed).site_url)) || urlField('/', feedUrl);
   const guid = guidField(firstText(item.guid, item.originId));
-  const links = [item.canonical, item.alternate].flatMap(objectsOf).map((link) => link.href);
+  const links = objectsIn(item.canonical, item.alternate).map((link) => link.href);
   // Many kinds of file have a `url`. Only Miniflux's has a status beside it.
   const minifluxUrl = 'status' in item || 'starred' in item ? item.url : '';
   const urls = [...links, item.canonicalUrl, minifluxUrl].map((url) => urlField(textOf(url), base || undefined));
@@ -96,7 +96,7 @@ function draftOf(item: JsonObject, categories: string[], feedUrl: string, isOurs
     item.content,
     objectOf(item.summary).content,
   );
-  const attachments = [item.enclosure, item.enclosures].flatMap(objectsOf).map((file) => ({
+  const attachments = objectsIn(item.enclosure, item.enclosures).map((file) => ({
     url: firstText(file.href, file.url),
     type: firstText(file.type, file.mime_type),
     size: firstText(file.length, file.size),
@@ -142,7 +142,7 @@ function readEntry(item: JsonObject, isOurs: boolean): ExportedEntry | undefined
   const entry = (draft.url || draft.guid || isOurs) && entryOf(draft, NO_DEFAULTS);
   if (!entry) return undefined;
   // What read-only callers were not shown of an exported item, they are not shown of its copy.
-  const secretPrefix = line(textOf(item.secretPrefix), MAX_LENGTH.url);
+  const secretPrefix = line(textOf(item.secretPrefix), MAX_URL_LENGTH);
   const { details } = entry;
   if (secretPrefix) entry.details = () => ({ ...details(), secretPrefix });
   const arrivedAt = timeOf(item.timestampUsec ?? item.crawlTimeMsec ?? item.crawled ?? item.created_at);

@@ -1,6 +1,6 @@
 import { parseDate } from '../dates/parse-date.ts';
 import { parseXml } from '../html/parse.ts';
-import { childElements, type Element, rawText } from '../html/tree.ts';
+import { childElements, type Element, localName, rawText } from '../html/tree.ts';
 import { fingerprintOf } from '../keys.ts';
 import { bareEntryOf } from './details.ts';
 import { BARE_FEED, type Feed, NotAFeedError, PARSER_VERSION } from './entry.ts';
@@ -12,7 +12,7 @@ export const SITEMAP_ROOT = /^(\w+:)?(urlset|sitemapindex)$/;
 
 /** Sitemaps choose their own prefixes, so only the local name counts. */
 const childrenNamed = (parent: Element, name: string) =>
-  childElements(parent).filter(({ tagName }) => tagName.slice(tagName.indexOf(':') + 1) === name);
+  childElements(parent).filter((child) => localName(child) === name);
 
 /** The text at the end of a path of names. */
 function textAt(element: Element | undefined, ...[name, ...rest]: string[]): string {

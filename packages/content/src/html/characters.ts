@@ -18,6 +18,12 @@ export function singleSpaced(text: string): string {
   return text.replace(/[ \t\n\f\r]{2,}|[\t\n\f\r]/g, ' ');
 }
 
+/** Text with each run of any white space as one space, and none at its ends. */
+export const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/** The start of a text, cut between characters. */
+export const startOf = (text: string, length: number): string => text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character);
 }

@@ -1,11 +1,10 @@
 import { DROPPED, MATH_LAYOUTS, MATH_TOKENS } from './elements.ts';
-import { type Element, element, find, isBlank, type Node, rawText, text } from './tree.ts';
+import { type Element, element, find, isBlank, localName, type Node, rawText, text } from './tree.ts';
 
 /** The wrappers in which KaTeX, MathJax and MediaWiki put a formula twice: as MathML, and drawn. */
 const RENDERER_CLASS = /(?:^|\s)(?:katex|katex-display|MathJax(?:_CHTML|_SVG)?|mwe-math-element)(?:$|\s)/;
 
 /** XHTML may give MathML a prefix, as in `mml:mi`. */
-const localName = ({ tagName }: Element) => tagName.slice(tagName.indexOf(':') + 1);
 const isMath = (candidate: Element) => candidate.tagName === 'math' || candidate.tagName.endsWith(':math');
 
 /** The formula that an element stands for, as plain MathML with any TeX source in `alttext`. */

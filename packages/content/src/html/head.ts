@@ -68,6 +68,8 @@ export function readHead(html: string, pageUrl: string): Head {
 /** The contents of the meta tags with these keys, in the order of the keys. */
 export const metaContents = ({ meta }: Head, keys: string[]): string[] => keys.flatMap((key) => meta.get(key) ?? []);
 
+export const linkWith = ({ links }: Head, rel: string) => links.find((link) => link.rel === rel);
+
 /** The page up to its `</head>`; undefined until that has arrived. */
 export function headMarkup(htmlSoFar: string): string | undefined {
   for (const { name, end } of scanTags(htmlSoFar)) if (name === '/head') return htmlSoFar.slice(0, end);

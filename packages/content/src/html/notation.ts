@@ -1,5 +1,6 @@
 // How plain text writes what a page raises, lowers or draws.
 
+import { squeezed } from './characters.ts';
 import { MATH_TOKENS } from './elements.ts';
 import { childElements, type Element, rawText } from './tree.ts';
 
@@ -37,9 +38,7 @@ const RELATION = /^[=<>≤≥≠≈≡∼→⇒⇔∈⊂⊆]$/;
 const INVISIBLE_OPERATOR = /[\u2061-\u2064]/g;
 
 /** A MathML formula on one line, as one would type it: `x = (−b±√(b^2−4ac))/(2a)`. */
-export function formulaText(math: Element): string {
-  return linear(math).replace(/\s+/g, ' ').trim();
-}
+export const formulaText = (math: Element): string => squeezed(linear(math));
 
 function linear(node: Element): string {
   if (MATH_TOKENS.has(node.tagName)) {

@@ -1,6 +1,6 @@
 // What Freshet wants to know from a page's head: its picture and description, its icons, and where it has moved.
 
-import { oneLine } from './characters.ts';
+import { oneLine, startOf } from './characters.ts';
 import { type Head, headMarkup, metaContents, readHead } from './head.ts';
 import { htmlToText } from './sanitize.ts';
 import { httpUrl } from './url.ts';
@@ -25,8 +25,6 @@ const REFRESH = /^\s*(\d+)[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|
 const MAX_REFRESH_SECONDS = 10;
 const REFRESH_SEARCH_BYTES = 16 * 1024;
 
-const capped = (text: string) => text.slice(0, MAX_TEXT_LENGTH).replace(/[\ud800-\udbff]$/, '');
-
 /** The Open Graph image, title and description of a page, or else its Twitter Card's. The page may be cut short. */
 export function readOgp(html: string, pageUrl: string) {
   const head = readHead(html, pageUrl);
@@ -34,8 +32,8 @@ export function readOgp(html: string, pageUrl: string) {
   const description = LOOKS_LIKE_HTML.test(content) ? htmlToText(content) : oneLine(content);
   return {
     imageUrl: ogImageUrl(head),
-    title: capped(oneLine(metaContents(head, TITLE_KEYS)[0] ?? head.title)),
-    description: capped(description),
+    title: startOf(oneLine(metaContents(head, TITLE_KEYS)[0] ?? head.title), MAX_TEXT_LENGTH),
+    description: startOf(description, MAX_TEXT_LENGTH),
   };
 }
 

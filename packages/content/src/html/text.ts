@@ -1,5 +1,5 @@
 import { Tokenizer } from 'htmlparser2';
-import { oneLine, printable, singleSpaced } from './characters.ts';
+import { oneLine, printable, singleSpaced, squeezed } from './characters.ts';
 import { BLOCKS, names, RENAMED } from './elements.ts';
 import { isFormula } from './image-urls.ts';
 import { EMBED_LABEL, footnoteMark, formulaText, subscript, superscript } from './notation.ts';
@@ -139,7 +139,7 @@ class Layout {
 
   #inOneLine(parent: Element): string {
     const layout = new Layout({ nesting: this.#nesting + 1 });
-    return layout.addAll(parent.children).replace(/\s+/g, ' ').trim();
+    return squeezed(layout.addAll(parent.children));
   }
 
   #addText(chunk: string): void {

@@ -24,6 +24,8 @@ export const isText = (node: Node): node is Text => node.type === 'text';
 export const isElement = (node: Node): node is Element => node.type === 'element';
 export const isBlank = (node: Node): boolean => node.type === 'text' && node.value.trim() === '';
 export const childElements = (parent: Element): Element[] => parent.children.filter(isElement);
+/** An element's name without its XML prefix. */
+export const localName = ({ tagName }: Element): string => tagName.slice(tagName.indexOf(':') + 1);
 
 /** Adds a node, joining it to a text before it if it is a text too. */
 export function append(nodes: Node[], node: Node): void {
@@ -57,6 +59,12 @@ export function findAll(parent: Element, test: (element: Element) => boolean, fo
     else findAll(child, test, found);
   }
   return found;
+}
+
+/** A `div` of `children` that runs the way that the innermost of `around` says, of those that say. */
+export function blockWithin(around: Element[], children: Node[]): Element {
+  const dir = around.map(directionOf).findLast(Boolean);
+  return element('div', dir ? { dir } : {}, children);
 }
 
 /** The direction of text that an element states, by its style or else its `dir`; undefined when it states none. */

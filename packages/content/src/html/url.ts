@@ -1,4 +1,4 @@
-const MAX_URL_LENGTH = 4096;
+export const MAX_URL_LENGTH = 4096;
 const ABSOLUTE = /^https?:\/\//;
 
 /**

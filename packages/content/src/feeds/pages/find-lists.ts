@@ -2,7 +2,7 @@
 // by how much its members look like posts: by their titles, their addresses, and what their cards show.
 
 import { groupBy, groupByEach, sumOf } from '@freshet/base/collections';
-import { isLink, isMain, isStreamed } from '../../articles/elements.ts';
+import { isInMain, isLink, isMain } from '../../articles/elements.ts';
 import { lengthOf } from '../../articles/lines.ts';
 import { BLOCKS } from '../../html/elements.ts';
 import { type Element, find, findAll, findTag, isBlank, isText } from '../../html/tree.ts';
@@ -10,7 +10,7 @@ import { type Link, linksOf, textBefore } from './links.ts';
 import { dateIn, isTitle, type Page, type Post, postOf, shownText, siteOf, titleIn } from './post.ts';
 
 type Labelled = Link & { text: string; isHeadline: boolean };
-export type ListedPost = Post & Labelled & { card: Element; score: number };
+type ListedPost = Post & Labelled & { card: Element; score: number };
 
 /** Several words, a number or a date, where a section's address has a word or two. */
 export const POST_PATH = /[^/_-]+(?:[_-][^/_-]+){3}|\d{4}|(?:%[\da-f]{2}){9}/i;
@@ -209,7 +209,7 @@ export function findLists(page: Page, isChrome: (element: Element) => boolean): 
     return byTarget.filter((same) => same.length <= Math.max(byTarget.length / 2, 3)).flat();
   };
   const hasMain = links.some(({ link }) => tree.lineOf(link).some(isMain));
-  const isOutside = ({ link }: Link) => hasMain && !tree.lineOf(link).some((it) => isMain(it) || isStreamed(it));
+  const isOutside = ({ link }: Link) => hasMain && !isInMain(tree.lineOf(link));
   const weightOf = (list: ListedPost[]) =>
     Math.sqrt(list.length) * Math.max(meanScore(list), 0) ** 2 * (list.every(isOutside) ? 0.25 : 1);
   const lists = groupsOf(links, pathOf)

@@ -1,9 +1,10 @@
 // Which of a page's links may lead to its posts.
 
 import { groupByEach } from '@freshet/base/collections';
+import { CHROME_ROLES } from '../../articles/chrome.ts';
 import { anyWord, isHeading, isLink, isMain, labelOf } from '../../articles/elements.ts';
 import { DROPPED, names } from '../../html/elements.ts';
-import { type Head, metaContents } from '../../html/head.ts';
+import { type Head, linkWith, metaContents } from '../../html/head.ts';
 import { httpUrl } from '../../html/index.ts';
 import { type Element, find, findAll, findTag, isText } from '../../html/tree.ts';
 import { dateIn, type Page, pageKeyOf, shownText, siteOf } from './post.ts';
@@ -16,7 +17,6 @@ export interface Link {
 }
 
 const CHROME_TAGS = names('nav aside footer dialog noscript');
-const CHROME_ROLES = names('navigation banner contentinfo complementary dialog menu menubar search');
 const CHROME_NAME = anyWord(`
   nav navbar navigation (?:mega|sub)?menu dropdown footer sidebar breadcrumbs? pagination pager cookies? consent modal
   comments blogroll
@@ -30,7 +30,7 @@ const SENTENCE_START = 30;
 
 /** The address that a page gives itself, or '' if it gives none. */
 export function canonicalOf(head: Head): string {
-  const href = head.links.find(({ rel }) => rel === 'canonical')?.href ?? metaContents(head, ['og:url'])[0];
+  const href = linkWith(head, 'canonical')?.href ?? metaContents(head, ['og:url'])[0];
   return href ? httpUrl(href, head.baseUrl) : '';
 }
 

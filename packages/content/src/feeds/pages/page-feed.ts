@@ -1,14 +1,14 @@
 import { groupBy } from '@freshet/base/collections';
 import { decodeHTMLStrict } from 'entities';
 import { isLink } from '../../articles/elements.ts';
-import { readThings, type Thing, thingsIn, typeOf } from '../../articles/json-ld.ts';
+import { readThings, type Thing, typeOf } from '../../articles/json-ld.ts';
 import { parseDate } from '../../dates/parse-date.ts';
-import { type Head, metaContents, readHead } from '../../html/head.ts';
+import { type Head, linkWith, metaContents, readHead } from '../../html/head.ts';
 import { httpUrl } from '../../html/index.ts';
 import { parsePage } from '../../html/parse.ts';
 import { SelectableTree } from '../../html/select.ts';
 import { findAll, findTag } from '../../html/tree.ts';
-import { isObject, listOf, textOf } from '../../json.ts';
+import { isObject, listOf, objectsIn, textOf } from '../../json.ts';
 import { keyOf } from '../../keys.ts';
 import { bareEntryOf } from '../details.ts';
 import { BARE_FEED, type Feed, NotAFeedError, type PageRule } from '../entry.ts';
@@ -31,8 +31,8 @@ const addressOf = (thing: Thing) =>
 /** The posts that JSON-LD lists. One that it does not name goes by the text of the page's link to it. */
 function declaredPosts(page: Page, things: Thing[]): Post[] {
   const members = things.flatMap((thing) => [
-    ...thingsIn(thing, thing.blogPost, thing.blogPosts, thing.hasPart).filter(isArticle),
-    ...(typeOf(thing).includes('ItemList') ? thingsIn(thing.itemListElement) : []),
+    ...objectsIn(thing, thing.blogPost, thing.blogPosts, thing.hasPart).filter(isArticle),
+    ...(typeOf(thing).includes('ItemList') ? objectsIn(thing.itemListElement) : []),
   ]);
   const linkTexts = new Map<string, string>();
   for (const link of members.length > 0 ? findAll(page.tree.root, isLink) : []) {
@@ -116,7 +116,7 @@ export function readPageFeed(html: string, url: string, rule?: PageRule | null):
   const found = rule ? { posts: distinct(postsByRule(page, rule), String), rule } : findPosts(page, head);
   if (found.posts.length === 0) throw new NotAFeedError('the page_rule selects no post with a link on the page');
   const base = head.baseUrl === url ? markedBaseOf(url) : head.baseUrl;
-  const next = head.links.find(({ rel }) => rel === 'next') ?? page.tree.select('a[rel~=next]')[0]?.properties;
+  const next = linkWith(head, 'next') ?? page.tree.select('a[rel~=next]')[0]?.properties;
   const language = languageField(findTag(page.tree.root, 'html')?.properties.lang ?? '');
   return {
     ...BARE_FEED,

@@ -1,5 +1,6 @@
 import { isHeading, isLink } from '../../articles/elements.ts';
 import { parseDate } from '../../dates/parse-date.ts';
+import { squeezed } from '../../html/characters.ts';
 import { BLOCKS, DROPPED } from '../../html/elements.ts';
 import { httpUrl } from '../../html/index.ts';
 import type { SelectableTree } from '../../html/select.ts';
@@ -59,8 +60,7 @@ function spacedText(node: Node): string {
 }
 
 /** The text that an element shows, on one line. */
-export const shownText = (element?: Element): string =>
-  element ? spacedText(element).replace(/\s+/g, ' ').trim() : '';
+export const shownText = (element?: Element): string => (element ? squeezed(spacedText(element)) : '');
 
 export const isTitle = (element: Element) => isHeading(element) || TITLE_CLASS.test(element.properties.class ?? '');
 
@@ -106,7 +106,7 @@ function dateOfCard(card: Element, title: string): number | undefined {
   if (marked !== undefined) return marked;
   const search = (node: Node): number | undefined => {
     if (node.type === 'text') {
-      const text = node.value.replace(/\s+/g, ' ').trim();
+      const text = squeezed(node.value);
       return text.length > MAX_DATE_LINE_LENGTH || title.includes(text) ? undefined : dateIn(text);
     }
     if (DROPPED.has(node.tagName)) return undefined;

@@ -1,5 +1,6 @@
 import { escapeUTF8 } from 'entities';
-import { guidField, MAX_COUNT, MAX_LENGTH, urlField } from '../fields.ts';
+import { MAX_URL_LENGTH } from '../../html/url.ts';
+import { guidField, MAX_COUNT, urlField } from '../fields.ts';
 import { attribute, childrenNamed, firstValue, type XmlElement } from './scanner.ts';
 import { decodedTextOf, hasText, textOf, titleOf } from './text.ts';
 
@@ -87,7 +88,7 @@ export function mendChannel(channel: XmlElement, { isAtom, base }: Source, feedU
 }
 
 /** One past the longest value that any field keeps, so that a longer one is still seen to be too long. */
-const escaped = (text: string) => escapeUTF8(text.slice(0, MAX_LENGTH.url + 1));
+const escaped = (text: string) => escapeUTF8(text.slice(0, MAX_URL_LENGTH + 1));
 
 function tag(name: string, text: string, attributes: Record<string, string> = {}): string {
   let written = '';
@@ -104,7 +105,7 @@ const copy = (element: XmlElement) => tag(element.name, decodedTextOf(element), 
 
 /** Cutting a long one could make two equal. */
 const identifier = (name: string, text: string, attributes?: Record<string, string>) =>
-  tag(name, text.length > MAX_LENGTH.url ? guidField(text) : text, attributes);
+  tag(name, text.length > MAX_URL_LENGTH ? guidField(text) : text, attributes);
 
 const guid = (id: XmlElement) => identifier('guid', textOf(id), { ispermalink: attribute(id, 'ispermalink') });
 

@@ -1,5 +1,6 @@
 import { type Timestamp, timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { type FeedItem, type FeedLink, type Freshet, Role, timestampDate } from '@freshet/client';
+import { startOf } from '@freshet/content/html/characters.ts';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
@@ -134,7 +135,7 @@ function addReadingTools(server: McpServer, { feeds, collector }: Freshet): void
       const [item] = (await feeds.fetchFeeds({ itemIds: [id], includeMarkdown: !from_page })).items;
       const article = from_page ? await feeds.fetchArticleContent({ itemId: id, includeMarkdown: true }) : undefined;
       const whole = article?.contentMarkdown || item?.contentMarkdown || item?.description || '';
-      const markdown = whole.slice(offset, offset + READING_LENGTH).replace(/[\ud800-\udbff]$/, '');
+      const markdown = startOf(whole.slice(offset), READING_LENGTH);
       const end = offset + markdown.length;
       return answer({
         ...(item && describeItem(item)),

@@ -16,7 +16,7 @@ import { countOrOff, examples, rateOrOff, sizeOrOff } from '../arguments.ts';
 import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
 import { commandGroup, connect, limitingCommand, listingCommand, remoteCommand, rowsOf } from '../remote.ts';
 import { type Listing, note, print, printJson, printListing, printResult, printSecret } from '../terminal/output.ts';
-import { fromNow } from '../terminal/text.ts';
+import { fromNow, inWords } from '../terminal/text.ts';
 
 const formatCount = (count: number | bigint = 0) => count.toLocaleString('en', { maximumFractionDigits: 0 });
 const formatBytes = (bytes = 0n) => formatSize(Number(bytes));
@@ -109,7 +109,7 @@ export const whoamiCommand = remoteCommand('whoami')
   .addHelpText('after', examples('whoami'))
   .action(async (options) => {
     const caller = await connect(options).accounts.getCaller({});
-    printResult(options, caller, `${caller.account} (${(Role[caller.role] ?? 'unknown').toLowerCase()})`);
+    printResult(options, caller, `${caller.account} (${inWords(Role[caller.role])})`);
   });
 
 /** An override as its option takes it. The API spells "no limit" as zero. */

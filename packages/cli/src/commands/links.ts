@@ -21,7 +21,7 @@ import {
   withProgress,
 } from '../terminal/output.ts';
 import type { Column } from '../terminal/table.ts';
-import { fromNow } from '../terminal/text.ts';
+import { fromNow, inWords } from '../terminal/text.ts';
 
 /** In a narrower terminal, the URLs would squeeze everything else out. */
 const WIDTH_FOR_URLS = 130;
@@ -52,7 +52,7 @@ function statusOf({ url, availability, overrides }: FeedLink): string {
 function pushStatusOf({ availability }: FeedLink): string {
   if (!availability?.pushStatus) return '';
   const { pushStatus, lastPushAt } = availability;
-  const status = (PushStatus[pushStatus] ?? 'unknown').toLowerCase();
+  const status = inWords(PushStatus[pushStatus]);
   return lastPushAt ? `${status}, ${fromNow(lastPushAt)}` : status;
 }
 
@@ -103,7 +103,7 @@ export const restoreCommand = remoteCommand('restore')
 
 const RESULT_COLUMNS: Column<CollectResult>[] = [
   { heading: 'LINK', cell: (result) => result.feedLinkId, alignRight: true },
-  { heading: 'STATUS', cell: ({ status }) => (CollectStatus[status] ?? 'unknown').toLowerCase().replace('_', ' ') },
+  { heading: 'STATUS', cell: ({ status }) => inWords(CollectStatus[status]) },
   { heading: 'SEEN', cell: (result) => result.itemsSeen, alignRight: true },
   { heading: 'NEW', cell: (result) => result.itemsNew, alignRight: true },
   { heading: 'UPDATED', cell: (result) => result.itemsUpdated, alignRight: true },

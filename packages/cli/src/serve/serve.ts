@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { formatDuration, SECOND, systemClock } from '@freshet/base/clock';
-import { createLogger } from '@freshet/base/log';
+import { createLogger, type Logger } from '@freshet/base/log';
 import { readSettings, type Settings } from '@freshet/base/settings';
 import { devDependencies } from '../../../../package.json';
 import { demoSettings, startDemo } from '../demo/demo.ts';
@@ -11,7 +11,6 @@ import { EXIT_FAILED, EXIT_USAGE, Failure, stopSignal } from '../exit.ts';
 import { type Stack, type StackOptions, startStack } from '../stack.ts';
 import { note } from '../terminal/output.ts';
 import { migrationsDir, rethrowAsFailure } from './database.ts';
-import { startTracing } from './start-tracing.ts';
 
 type Service = StackOptions['services'][number];
 
@@ -69,6 +68,25 @@ export async function serve(service: Service | undefined, demo: boolean): Promis
     await stopTracing?.();
   }
   process.exit(0);
+}
+
+/** Loads OpenTelemetry only if the OTEL_* variables ask for traces. Gives the function that sends the last of them. */
+async function startTracing(log: Logger): Promise<(() => Promise<unknown>) | undefined> {
+  const variable = (name: string) => process.env[`OTEL_${name}`]?.trim().toLowerCase() || undefined;
+  const ofExporter = (name: string) => variable(`EXPORTER_OTLP_TRACES_${name}`) ?? variable(`EXPORTER_OTLP_${name}`);
+  const exporters = variable('TRACES_EXPORTER') ?? (ofExporter('ENDPOINT') ? 'otlp' : 'none');
+  if (exporters === 'none' || variable('SDK_DISABLED') === 'true') return undefined;
+
+  // These variables are often set for a whole cluster, so one that does not suit Freshet must not keep it from starting.
+  const protocol = ofExporter('PROTOCOL') ?? 'http/protobuf';
+  if (!/\botlp\b/.test(exporters)) {
+    log.warn('tracing is off: OTEL_TRACES_EXPORTER must be otlp or none');
+  } else if (protocol !== 'http/protobuf' && protocol !== 'http/json') {
+    log.warn('tracing is off: OTEL_EXPORTER_OTLP_PROTOCOL must be http/protobuf or http/json');
+  } else {
+    return (await import('./open-telemetry.ts')).startOpenTelemetry(protocol, log);
+  }
+  return undefined;
 }
 
 function tuneV8(service: Service | undefined): void {

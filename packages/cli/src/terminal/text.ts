@@ -24,6 +24,9 @@ export function truncate(text: string, width: number): string {
   return `${kept.trimEnd()}…`;
 }
 
+/** An enum's value in words, such as `not modified`. A newer server may send one that has none here. */
+export const inWords = (name = 'unknown'): string => name.toLowerCase().replace('_', ' ');
+
 /** How far `time` is from now, as `5m ago` or `in 2h`. */
 export function fromNow(time: Timestamp | undefined): string {
   if (!time) return '-';

@@ -22,12 +22,6 @@ export function ConnectApp() {
   async function makeKey(fields: Fields) {
     setKey((await accounts.createApiKey({ label: fields.text('name') })).key);
   }
-  async function listKeys() {
-    const keys: Grant[] = [];
-    for await (const { apiKeys } of pagesOf({}, (paging) => accounts.listApiKeys(paging)))
-      keys.push(...apiKeys.map(({ id, label }) => ({ id, name: label || 'Unnamed' })));
-    return keys;
-  }
   return (
     <Dialog title="Connect an app">
       <div class="form">
@@ -63,7 +57,8 @@ export function ConnectApp() {
             key={key}
             title="Keys"
             verb="Revoke"
-            list={listKeys}
+            fetchPage={(paging) => accounts.listApiKeys(paging)}
+            grantsIn={({ apiKeys }) => apiKeys.map(({ id, label }) => ({ id, name: label || 'Unnamed' }))}
             withdraw={(apiKeyId) => accounts.revokeApiKey({ apiKeyId })}
           />
         )}
@@ -81,12 +76,6 @@ export function ShareList({ route: { channel, feed, label, query, show } }: { ro
   async function share(fields: Fields) {
     const selection = { channel, feedLinkIds: feed ? [feed] : [], label, query, saved: show === 'saved' };
     setUrl((await feeds.createShare({ ...selection, title: fields.text('name') })).url);
-  }
-  async function listShares() {
-    const grants: Grant[] = [];
-    for await (const { shares } of pagesOf({}, (paging) => feeds.listShares(paging)))
-      grants.push(...shares.map(({ id, title }) => ({ id, name: title })));
-    return grants;
   }
   return (
     <Dialog title="Share this list">
@@ -110,7 +99,8 @@ export function ShareList({ route: { channel, feed, label, query, show } }: { ro
           key={url}
           title="Shared lists"
           verb="Stop sharing"
-          list={listShares}
+          fetchPage={(paging) => feeds.listShares(paging)}
+          grantsIn={({ shares }) => shares.map(({ id, title }) => ({ id, name: title }))}
           withdraw={(shareId) => feeds.deleteShare({ shareId })}
         />
       </div>
@@ -128,18 +118,24 @@ interface Grant {
   name: string;
 }
 
-interface GrantsProps {
+interface GrantsProps<Page> {
   title: string;
   verb: string;
-  list(): Promise<Grant[]>;
+  fetchPage(paging: { pageSize: number; pageToken: string }): Promise<Page>;
+  grantsIn(page: Page): Grant[];
   withdraw(id: string): Promise<unknown>;
 }
 
 /** The keys or the shares that exist, each with a button that ends it. */
-function Grants({ title, verb, list, withdraw }: GrantsProps) {
+function Grants<Page extends { nextPageToken: string }>(props: GrantsProps<Page>) {
+  const { title, verb, fetchPage, grantsIn, withdraw } = props;
   const action = useAction();
   const [grants, setGrants] = useState<Grant[]>([]);
-  const load = () => list().then(setGrants);
+  async function load() {
+    const all: Grant[] = [];
+    for await (const page of pagesOf({}, fetchPage)) all.push(...grantsIn(page));
+    setGrants(all);
+  }
   useEffect(() => void action.run(load), []);
   return (
     <>

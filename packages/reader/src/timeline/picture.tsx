@@ -1,3 +1,4 @@
+import { sleep, systemClock } from '@freshet/base/clock';
 import { MAX_PREFETCHED_ITEMS } from '@freshet/base/contract';
 import { type FeedItem, type Freshet, ImageStatus, type PrefetchedImage } from '@freshet/client';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
@@ -32,7 +33,7 @@ export class ImageFinder {
     this.#isAtWork = true;
     while (this.#searches.size > 0) {
       const hasNew = [...this.#searches.values()].some(({ tries }) => tries === 0);
-      await new Promise((resolve) => setTimeout(resolve, hasNew ? GATHER_MS : RETRY_MS));
+      await sleep(systemClock, hasNew ? GATHER_MS : RETRY_MS);
       await this.#ask([...this.#searches].slice(0, MAX_PREFETCHED_ITEMS));
     }
     this.#isAtWork = false;

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 
 const root = resolve(import.meta.dirname, '..');
@@ -67,6 +68,13 @@ export async function bundleProgram(entry, outFile) {
   for (const { path, contents } of outputs.sort((a, b) => (a.path === outFile) - (b.path === outFile))) {
     await replaceFile(path, contents, path === outFile ? 0o755 : 0o644);
   }
+}
+
+/** Imports TypeScript, which Node 20 cannot run, by way of a bundle in `dir`. */
+export async function importBundled(entry, dir) {
+  await replaceFile(resolve(dir, 'package.json'), '{ "type": "module" }');
+  await bundleProgram(entry, resolve(dir, 'main.js'));
+  return import(pathToFileURL(resolve(dir, 'main.js')).href);
 }
 
 /** Writes and then renames, so that a program reading `path` gets the old file or the new, never half of one. */

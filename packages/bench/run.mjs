@@ -1,12 +1,7 @@
-// Node 20 cannot run TypeScript, so the harness is bundled first. Beside this package's dependencies, since jsdom
-// cannot be bundled.
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { bundleProgram, replaceFile } from '../../scripts/bundle.mjs';
+import { importBundled } from '../../scripts/bundle.mjs';
 
-const cache = join(import.meta.dirname, 'node_modules/.cache/bench');
-await replaceFile(join(cache, 'package.json'), '{ "type": "module" }');
-await bundleProgram(join(import.meta.dirname, 'src/main.ts'), join(cache, 'bench.js'));
-
-const { main } = await import(pathToFileURL(join(cache, 'bench.js')).href);
-process.exit(await main(process.argv.slice(2), join(import.meta.dirname, '../../dist/freshet.js')));
+const at = (path) => join(import.meta.dirname, path);
+// Beside this package's dependencies, since jsdom cannot be bundled.
+const { main } = await importBundled(at('src/main.ts'), at('node_modules/.cache/bench'));
+process.exit(await main(process.argv.slice(2), at('../../dist/freshet.js')));

@@ -1,5 +1,5 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { listenOnLoopback } from '@freshet/testkit';
 
 export type Blog = Awaited<ReturnType<typeof startBlog>>;
 
@@ -25,9 +25,8 @@ export async function startBlog() {
     }));
     response.writeHead(200, { 'Content-Type': 'application/feed+json' });
     response.end(JSON.stringify({ version: 'https://jsonfeed.org/version/1.1', title: feed.title, items }));
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const origin = `http://127.0.0.1:${server.address().port}`;
+  });
+  const origin = await listenOnLoopback(server);
 
   return {
     origin,

@@ -1,12 +1,9 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { findProgram } from '@freshet/testkit';
 import { type BrowserContextOptions, chromium } from 'playwright-core';
 import { beforeEach, expect, onTestFinished } from 'vitest';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-const folders = (process.env.PATH ?? '').split(delimiter);
-const executablePath =
-  process.env.CHROMIUM_BIN || NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+const executablePath = process.env.CHROMIUM_BIN || NAMES.map(findProgram).find(Boolean);
 
 /** One for all the files of a worker. Playwright ends it with the process. */
 let launched: ReturnType<typeof chromium.launch> | undefined;

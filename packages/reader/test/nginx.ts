@@ -3,14 +3,11 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
-import { freePort } from '@freshet/testkit';
+import { join } from 'node:path';
+import { findProgram, freePort } from '@freshet/testkit';
 import { expect, onTestFinished } from 'vitest';
 
-export function findNginx(): string | undefined {
-  const dirs = ['/usr/sbin', ...(process.env.PATH ?? '').split(delimiter)];
-  return dirs.map((dir) => join(dir, 'nginx')).find(existsSync);
-}
+export const findNginx = () => findProgram('nginx');
 
 /** An nginx that forwards what is under `prefix` without it, until the test ends. */
 export async function startNginx(prefix: string, upstreamPort: number) {

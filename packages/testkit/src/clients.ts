@@ -1,6 +1,14 @@
+import type { MessageInitShape } from '@bufbuild/protobuf';
 import { createClient, type Interceptor } from '@connectrpc/connect';
 import { createConnectTransport } from '@connectrpc/connect-node';
-import { AccountsService, CollectorService, FeedsService, WebhooksService } from '@freshet/proto';
+import {
+  AccountsService,
+  CollectorService,
+  type FeedItem,
+  FeedsService,
+  type FetchFeedsRequestSchema,
+  WebhooksService,
+} from '@freshet/proto';
 
 /** Nothing happens unless asked for, nothing is throttled, and only loopback is in reach. */
 export const QUIET = {
@@ -23,11 +31,23 @@ export function clientsOf(baseUrl: string, token?: string, account?: string) {
     return next(request);
   };
   const transport = createConnectTransport({ baseUrl, httpVersion: '1.1', interceptors: [authorize] });
+  const feeds = createClient(FeedsService, transport);
   return {
-    feeds: createClient(FeedsService, transport),
+    feeds,
     collector: createClient(CollectorService, transport),
     accounts: createClient(AccountsService, transport),
     webhooks: createClient(WebhooksService, transport),
+    /** Every page of FetchFeeds; whatever the items' age, unless the request says otherwise. */
+    async items(request: MessageInitShape<typeof FetchFeedsRequestSchema> = {}) {
+      const all: FeedItem[] = [];
+      let pageToken = '';
+      do {
+        const page = await feeds.fetchFeeds(Object.assign({ maxAge: {}, pageSize: 200 }, request, { pageToken }));
+        all.push(...page.items);
+        pageToken = page.nextPageToken;
+      } while (pageToken);
+      return all;
+    },
   };
 }
 

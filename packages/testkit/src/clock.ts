@@ -1,9 +1,9 @@
-import type { Clock } from '@freshet/base/clock';
+import { type Clock, systemClock } from '@freshet/base/clock';
 
 interface Timer {
   at: number;
   callback(): void;
-  handle?: NodeJS.Timeout;
+  cancel?(): void;
 }
 
 /** Runs with real time, and also jumps. */
@@ -20,7 +20,7 @@ export class TestClock implements Clock {
     this.#timers.add(timer);
     this.#arm(timer);
     return () => {
-      clearTimeout(timer.handle);
+      timer.cancel?.();
       this.#timers.delete(timer);
     };
   }
@@ -32,11 +32,10 @@ export class TestClock implements Clock {
   }
 
   #arm(timer: Timer): void {
-    clearTimeout(timer.handle);
-    const fire = () => {
+    timer.cancel?.();
+    timer.cancel = systemClock.after(Math.max(timer.at - this.now(), 0), () => {
       this.#timers.delete(timer);
       timer.callback();
-    };
-    timer.handle = setTimeout(fire, Math.min(Math.max(timer.at - this.now(), 0), 2 ** 31 - 1));
+    });
   }
 }

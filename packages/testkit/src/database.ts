@@ -5,13 +5,13 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type Database, type DatabaseOptions, Engine, openDatabase } from '@freshet/db';
 import { sql } from 'drizzle-orm';
-import postgres from 'postgres';
 import { onTestFinished } from 'vitest';
+import { administer, dropDatabase } from './postgres.ts';
 
 interface TestDatabase {
   /** The one setting that names the database. */
   env: Record<string, string>;
-  remove(): Promise<void>;
+  remove(): Promise<unknown>;
 }
 
 const root = resolve(import.meta.dirname, '../../..');
@@ -32,14 +32,10 @@ export function testDatabaseEnv(): Promise<TestDatabase> {
 /** A new database, not yet migrated, on the server at `serverUrl`. */
 export async function serverDatabase(serverUrl: string): Promise<TestDatabase> {
   const name = `${RUN}_${randomBytes(6).toString('hex')}`;
-  const administer = async (statement: string) => {
-    const client = postgres(serverUrl, { max: 1, onnotice: () => {} });
-    await client.unsafe(statement).finally(() => client.end());
-  };
-  await administer(`create database ${name} template template0 encoding 'UTF8'`);
+  await administer(serverUrl, `create database ${name} template template0 encoding 'UTF8'`);
   const url = new URL(serverUrl);
   url.pathname = name;
-  return { env: { DATABASE_URL: url.href }, remove: () => administer(`drop database if exists ${name} with (force)`) };
+  return { env: { DATABASE_URL: url.href }, remove: () => dropDatabase(serverUrl, name) };
 }
 
 let template: Promise<string> | undefined;

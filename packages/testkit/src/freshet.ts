@@ -5,13 +5,7 @@ import { fromJson, type MessageInitShape } from '@bufbuild/protobuf';
 import { createLogger } from '@freshet/base/log';
 import { readSettings } from '@freshet/base/settings';
 import { type StackOptions, startStack } from '@freshet/cli';
-import {
-  type AddFeedLinkRequestSchema,
-  type FeedItem,
-  type FetchFeedsRequestSchema,
-  type WatchFeedsResponse,
-  WatchFeedsResponseSchema,
-} from '@freshet/proto';
+import { type AddFeedLinkRequestSchema, type WatchFeedsResponse, WatchFeedsResponseSchema } from '@freshet/proto';
 import { onTestFinished } from 'vitest';
 import { clientsOf, QUIET } from './clients.ts';
 import { TestClock } from './clock.ts';
@@ -53,18 +47,16 @@ export async function startFreshet(
   });
 
   const url = stack.feedsUrl ?? stack.collectorUrl ?? '';
-  const { feeds, collector, accounts, webhooks } = clientsOf(url, settings.adminToken);
+  const clients = clientsOf(url, settings.adminToken);
+  const { collector } = clients;
   return {
     ...stack,
+    ...clients,
     url,
     env,
     clock,
     settings,
     logs,
-    feeds,
-    collector,
-    accounts,
-    webhooks,
     /** Subscribes, and gives the response with the link's id beside it. */
     async add(feedUrl: string, request: MessageInitShape<typeof AddFeedLinkRequestSchema> = {}) {
       const response = await collector.addFeedLink({ ...request, url: feedUrl });
@@ -73,17 +65,6 @@ export async function startFreshet(
     /** Polls one link now, and gives the result. */
     collect: async (id: string) => (await collector.collectFeeds({ feedLinkIds: [id] })).results[0],
     link: async (id: string) => (await collector.listFeedLinks({ feedLinkIds: [id] })).feedLinks[0],
-    /** Every page of FetchFeeds; whatever the items' age, unless the request says otherwise. */
-    async items(request: MessageInitShape<typeof FetchFeedsRequestSchema> = {}) {
-      const all: FeedItem[] = [];
-      let pageToken = '';
-      do {
-        const page = await feeds.fetchFeeds(Object.assign({ maxAge: {}, pageSize: 200 }, request, { pageToken }));
-        all.push(...page.items);
-        pageToken = page.nextPageToken;
-      } while (pageToken);
-      return all;
-    },
   };
 }
 

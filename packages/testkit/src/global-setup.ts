@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import postgres from 'postgres';
+import { administer, dropDatabase } from './postgres.ts';
 
 /** Names the run, so that the databases which its workers keep to the end can be found and removed. */
 export async function setup(): Promise<() => Promise<void>> {
@@ -13,9 +13,7 @@ export async function setup(): Promise<() => Promise<void>> {
     await rm(join(tmpdir(), run), { recursive: true, force: true, maxRetries: 3 });
     const serverUrl = process.env.FRESHET_TEST_DATABASE_URL;
     if (!serverUrl) return;
-    const server = postgres(serverUrl, { max: 1, prepare: false });
-    const left = await server`select datname from pg_database where starts_with(datname, ${run})`;
-    for (const { datname } of left) await server`drop database ${server(datname)} with (force)`;
-    await server.end();
+    const left = await administer(serverUrl, `select datname from pg_database where starts_with(datname, '${run}')`);
+    for (const { datname } of left) await dropDatabase(serverUrl, datname);
   };
 }

@@ -2,11 +2,13 @@ import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { appendFile, chmod, chown, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
+import postgres from 'postgres';
+import { listenOnLoopback } from './publisher.ts';
 
 export interface PostgresServer {
   /** The superuser's URL for the `postgres` database. */
@@ -22,14 +24,16 @@ export interface PostgresServer {
 }
 
 const DEBIAN_ROOT = '/usr/lib/postgresql';
+const PATH = (process.env.PATH ?? '').split(delimiter);
+
+/** Debian keeps servers in /usr/sbin, which is not on a user's PATH. */
+export const findProgram = (name: string) => ['/usr/sbin', ...PATH].map((dir) => join(dir, name)).find(existsSync);
 
 /** The directory of PostgreSQL's server programs: Debian's newest, or else the first on PATH. */
 export function findPostgres(): string | undefined {
   const versions = existsSync(DEBIAN_ROOT) ? readdirSync(DEBIAN_ROOT).sort((a, b) => Number(b) - Number(a)) : [];
-  return [
-    ...versions.map((version) => join(DEBIAN_ROOT, version, 'bin')),
-    ...(process.env.PATH ?? '').split(delimiter),
-  ].find((dir) => ['initdb', 'pg_ctl', 'postgres'].every((program) => existsSync(join(dir, program))));
+  const dirs = [...versions.map((version) => join(DEBIAN_ROOT, version, 'bin')), ...PATH];
+  return dirs.find((dir) => ['initdb', 'pg_ctl', 'postgres'].every((program) => existsSync(join(dir, program))));
 }
 
 /** A throwaway server on a free loopback port. `settings` go into postgresql.conf; the rest are PostgreSQL's defaults. */
@@ -84,6 +88,21 @@ export async function startPostgres(settings: Record<string, string | number> = 
   return server;
 }
 
+/** Runs statements on a server as it is, without migrating it, and gives the last one's rows. */
+export async function administer(url: string, ...statements: string[]) {
+  const client = postgres(url, { max: 1, onnotice: () => {} });
+  try {
+    let rows: postgres.Row[] = [];
+    for (const statement of statements) rows = await client.unsafe(statement);
+    return rows;
+  } finally {
+    await client.end();
+  }
+}
+
+export const dropDatabase = (url: string, name: string) =>
+  administer(url, `drop database if exists ${name} with (force)`);
+
 /** PostgreSQL and PgBouncer refuse to run as root. */
 export function unprivilegedOwner(): { uid: number; gid: number } | undefined {
   if (process.getuid?.() !== 0) return undefined;
@@ -93,17 +112,13 @@ export function unprivilegedOwner(): { uid: number; gid: number } | undefined {
 
 /** A loopback port that nothing was listening on a moment ago. */
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
+  const server = createServer();
+  const { port } = new URL(await listenOnLoopback(server));
   await once(server.close(), 'close');
-  return port;
+  return Number(port);
 }
 
-export function findPgBouncer(): string | undefined {
-  const dirs = ['/usr/sbin', ...(process.env.PATH ?? '').split(delimiter)];
-  return dirs.map((dir) => join(dir, 'pgbouncer')).find(existsSync);
-}
+export const findPgBouncer = () => findProgram('pgbouncer');
 
 /** A throwaway PgBouncer in front of every database of the server at `serverUrl`. `settings` go into its ini file. */
 export async function startPgBouncer(serverUrl: string, settings: Record<string, string | number> = {}) {

@@ -27,8 +27,14 @@ export function closePublishers(): void {
   for (const server of listening) server.close().closeAllConnections();
 }
 
+/** Listens on a free port of a loopback address, and gives the origin. */
+export async function listenOnLoopback(server: Server, host = '127.0.0.1'): Promise<string> {
+  await once(server.listen(0, host), 'listening');
+  return `http://${host}:${(server.address() as AddressInfo).port}`;
+}
+
 /** A web site on a loopback address, such as 127.0.0.2, that records what it is asked. */
-export async function listenAsPublisher(host = '127.0.0.1') {
+export async function listenAsPublisher(host?: string) {
   const routes = new Map<string, Route>();
   const requests: SeenRequest[] = [];
   const server = createServer((request, response) => {
@@ -38,9 +44,8 @@ export async function listenAsPublisher(host = '127.0.0.1') {
     if (typeof route === 'function') route(request, response);
     else response.writeHead(route.status ?? 200, route.headers).end(route.body);
   });
-  await once(server.listen(0, host), 'listening');
+  const origin = await listenOnLoopback(server, host);
   listening.add(server);
-  const origin = `http://${host}:${(server.address() as AddressInfo).port}`;
   return {
     origin,
     requests,

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
-import { parentPort, workerData } from 'node:worker_threads';
+import { workerData } from 'node:worker_threads';
 import { Readability } from '@mozilla/readability';
 import { extractArticle } from '../../../content/src/articles/article.ts';
 import { PAGE_SITE } from '../content/prose.ts';
+import { answerParent } from '../rig/scope.ts';
 import { ratePerCpuSecond } from '../rig/timing.ts';
 import type { Extraction, Extractor } from './parsing.ts';
 
@@ -30,5 +31,4 @@ async function extract(some: string[]): Promise<Extraction> {
   return { rate, withText };
 }
 
-parentPort?.on('message', async (some: string[]) => parentPort?.postMessage(await extract(some)));
-parentPort?.postMessage(await extract(pages.slice(0, WARM_UP_PAGES)));
+answerParent(await extract(pages.slice(0, WARM_UP_PAGES)), extract);

@@ -1,7 +1,8 @@
 import { pathToFileURL } from 'node:url';
-import { parentPort, workerData } from 'node:worker_threads';
+import { workerData } from 'node:worker_threads';
 import { FULL_FEEDS, formatOf, generateFeed } from '../content/feed.ts';
 import { times } from '../content/random.ts';
+import { answerParent } from '../rig/scope.ts';
 import { ratePerCpuSecond } from '../rig/timing.ts';
 import type { ParseRates } from './parsing.ts';
 
@@ -44,5 +45,4 @@ async function measure(): Promise<ParseRates> {
   return { allNew: first.rate, unchanged: (await readAll(first.known)).rate };
 }
 
-parentPort?.on('message', async () => parentPort?.postMessage(await measure()));
-parentPort?.postMessage(await measure());
+answerParent(await measure(), measure);

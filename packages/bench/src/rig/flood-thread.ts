@@ -1,6 +1,6 @@
 // Sends a flood from a thread of its own, so that reading the answers does not delay the call that is being timed.
 import { request } from 'node:http';
-import { parentPort } from 'node:worker_threads';
+import { answerParent } from './scope.ts';
 
 export interface FloodCall {
   url: string;
@@ -28,9 +28,8 @@ function send({ url, headers, body, stalls, patience }: FloodCall): Promise<stri
   });
 }
 
-parentPort?.on('message', async (calls: FloodCall[]) => {
+answerParent('ready', async (calls: FloodCall[]) => {
   const outcomes: Outcomes = {};
   for (const outcome of await Promise.all(calls.map(send))) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
-  parentPort?.postMessage(outcomes);
+  return outcomes;
 });
-parentPort?.postMessage('ready');

@@ -1,12 +1,12 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { parentPort, workerData } from 'node:worker_threads';
+import { workerData } from 'node:worker_threads';
+import { listenOnLoopback } from '@freshet/testkit/publisher';
 import sharp from 'sharp';
 import { addOldEntries, type EntryRange, type Feed, formatOf, generateEntry, generateFeed } from '../content/feed.ts';
 import { generatePage } from '../content/prose.ts';
 import { Random, times } from '../content/random.ts';
 import type { Answers, Instruction, PublishedFeed, PublisherOptions } from './publisher.ts';
+import { answerParent } from './scope.ts';
 
 const {
   count,
@@ -52,12 +52,8 @@ function answer({ url = '', headers }: IncomingMessage, response: ServerResponse
   } else response.writeHead(404).end();
 }
 
-async function listen(index: number): Promise<string> {
-  const host = `127.0.${subnet}.${index + 1}`;
-  const server = createServer({ keepAliveTimeout: 0 }, answer).listen(0, host);
-  await once(server, 'listening');
-  return `http://${host}:${(server.address() as AddressInfo).port}`;
-}
+const listen = (index: number) =>
+  listenOnLoopback(createServer({ keepAliveTimeout: 0 }, answer), `127.0.${subnet}.${index + 1}`);
 
 /** Bodies are rendered here, ahead of any timed request. */
 function publish(feed: Feed, published: number): void {
@@ -82,16 +78,12 @@ function addEntry(site: (typeof sites)[number]): string {
   return entry.url;
 }
 
-parentPort?.on('message', (instruction: Instruction) => {
-  if (instruction === 'takeAnswers') {
-    parentPort?.postMessage(answers);
-    answers = { full: 0, notModified: 0 };
-  } else {
-    parentPort?.postMessage(sites.slice(instruction.from, instruction.to).map(addEntry));
-  }
-});
-parentPort?.postMessage(
-  sites.map(
-    ({ feed, published }): PublishedFeed => ({ url: `${feed.site}/feed`, site: feed.site, entryCount: published }),
-  ),
+const feeds = sites.map(
+  ({ feed, published }): PublishedFeed => ({ url: `${feed.site}/feed`, site: feed.site, entryCount: published }),
 );
+answerParent(feeds, (instruction: Instruction) => {
+  if (instruction !== 'takeAnswers') return sites.slice(instruction.from, instruction.to).map(addEntry);
+  const taken = answers;
+  answers = { full: 0, notModified: 0 };
+  return taken;
+});

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+import { parentPort, Worker } from 'node:worker_threads';
 
 /** Owns processes, threads, databases and folders, and releases them newest first. */
 export class Scope {
@@ -41,6 +41,12 @@ export class Scope {
       await release().catch((error) => console.error(`Could not clean up: ${error}`));
     }
   }
+}
+
+/** A thread's side of `startThread`. */
+export function answerParent<Question>(first: unknown, answer: (question: Question) => unknown): void {
+  parentPort?.on('message', async (question) => parentPort?.postMessage(await answer(question)));
+  parentPort?.postMessage(first);
 }
 
 /** Starts a worker thread and waits for its first message. `ask` sends one more, and waits for the answer. */

@@ -1,9 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { Code } from '@connectrpc/connect';
-import { clientsOf, embeddedDatabase, rss, startFreshet, startPostgres, startPublisher } from '@freshet/testkit';
+import {
+  administer,
+  clientsOf,
+  embeddedDatabase,
+  rss,
+  startFreshet,
+  startPostgres,
+  startPublisher,
+} from '@freshet/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { jsonLines, run, SERVER_ENV, serve } from '../command.ts';
-import { administer, deploy, eventually, startCopy, storedTitles, TIMEOUT, testOnPostgres } from './deployment.ts';
+import { deploy, eventually, startCopy, storedTitles, TIMEOUT, testOnPostgres } from './deployment.ts';
 import { range } from './publishers.ts';
 
 async function publishFeeds(count: number) {

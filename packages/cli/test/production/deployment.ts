@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { openDatabase } from '@freshet/db';
 import { clientsOf, findPostgres, opml, QUIET, readMetrics, startPgBouncer, startPostgres } from '@freshet/testkit';
 import fc from 'fast-check';
-import postgres from 'postgres';
 import { test as anyTest, expect, onTestFinished } from 'vitest';
 import { jsonLines, serve } from '../command.ts';
 
@@ -28,7 +27,7 @@ export const seeded = (count: number, min: number, max: number) =>
 /** One `freshet serve` process, until the test ends. It may log no error but that its database is down. */
 export async function startCopy(env, ...args: string[]) {
   const copy = await serve({ ...QUIET, ...env }, ...args);
-  const { feeds, collector } = clientsOf(copy.url);
+  const { feeds, collector, items } = clientsOf(copy.url);
   onTestFinished(async () => {
     const errors = jsonLines((await copy.stop('SIGKILL')).stdout).filter(({ level }) => level === 'error');
     expect(errors.filter(({ msg }) => !msg.endsWith('the database cannot be read'))).toEqual([]);
@@ -38,6 +37,7 @@ export async function startCopy(env, ...args: string[]) {
     ...copy,
     feeds,
     collector,
+    items,
     /** Adds links that are due at once, without fetching them. */
     subscribe: (urls: string[]) => collector.importOpml({ opml: opml(urls) }),
     statusOf: async (path: string) => (await fetch(copy.url + path, { method: 'HEAD' })).status,
@@ -45,17 +45,6 @@ export async function startCopy(env, ...args: string[]) {
     async metric(name: string) {
       const [, url] = /Collector +(\S+)/.exec(copy.output.stderr);
       return (await readMetrics(url)).sum(name);
-    },
-    /** Every stored item, whatever its age. */
-    async items() {
-      const all = [];
-      let pageToken = '';
-      do {
-        const page = await feeds.fetchFeeds({ maxAge: {}, pageSize: 200, pageToken });
-        all.push(...page.items);
-        pageToken = page.nextPageToken;
-      } while (pageToken);
-      return all;
     },
   };
 }
@@ -74,15 +63,6 @@ export async function runSql(env, ...statements: string[]) {
   } finally {
     await close();
   }
-}
-
-/** Runs statements on a server as it is, without migrating it, and gives the last one's rows. */
-export async function administer(url: string, ...statements: string[]) {
-  const client = postgres(url, { max: 1, onnotice: () => {} });
-  const results = [];
-  for (const statement of statements) results.push(await client.unsafe(statement));
-  await client.end();
-  return results.at(-1);
 }
 
 /** Saves waiting for a dead copy's leases. Those of live copies end too, which only fencing makes safe. */

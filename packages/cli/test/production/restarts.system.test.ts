@@ -1,7 +1,7 @@
 import { Code } from '@connectrpc/connect';
-import { page, picture } from '@freshet/testkit';
+import { administer, page, picture } from '@freshet/testkit';
 import { expect } from 'vitest';
-import { administer, deploy, eventually, expireLeases, storedTitles, testOnPostgres } from './deployment.ts';
+import { deploy, eventually, expireLeases, storedTitles, testOnPostgres } from './deployment.ts';
 import { createGate, publishedTitles, range, startPublishers } from './publishers.ts';
 
 /** Resolves once the stream is open, with a promise of the error that ends it. */

@@ -19,6 +19,7 @@ export interface Mark {
   keys: MarkKeys;
   state: ItemState;
   time: number | undefined;
+  isPrivate: boolean;
 }
 
 /** A file, made ready to save. */
@@ -110,17 +111,17 @@ function writeBatches(path: string): ImportedFile {
     if (!exported || whyUnfit(exported.state)) continue;
     const { identity, feedKey, place, name } = keysOf(exported);
     if (!names.delete(name)) continue;
-    const { entry, time } = exported;
+    const { entry, time, isPrivate } = exported;
     const { urlKey, guidKey, titleKey } = identity;
     const isGuidGlobal = !feedKey || /^(https?|tag|urn):/i.test(entry.guid);
     const isUrlShared = entriesAtPlace.get(place) !== 1;
     const state = mergeStates(exported.state, laterStates.get(name) ?? exported.state);
     if (starsAll) state.saved = state.labels.length === 0;
     const keys = { urlKey, guidKey, titleKey, feedKey, isGuidGlobal, isOnlyInFeed: head.isOurs, isUrlShared };
-    marks.push({ keys, state, time });
+    marks.push({ keys, state, time, isPrivate });
     if (holds(state)) {
       const content = contentOf(entry, identity);
-      contents.push(Object.assign(content, { isPrivate: exported.isPrivate }));
+      contents.push(Object.assign(content, { isPrivate }));
       bytes += content.contentHtml.length;
     }
     if (marks.length >= BATCH.entries || contents.length >= BATCH.contents || bytes >= BATCH.bytes) endBatch();

@@ -203,6 +203,16 @@ test('what came from behind a login stays out of a share, though it was imported
   const { feeds: ann } = clientsOf(freshet.url, TOKENS.FRESHET_ADMIN_TOKEN, 'ann');
   expect(await ann.importItems({ json: (await freshet.feeds.exportItems({})).json })).toMatchObject({ created: 6 });
   expect(await titlesAt((await ann.createShare({})).url)).toEqual(['open']);
+
+  // A later file may be the first to tell where an item came from.
+  for (const [account, feedUrl] of [
+    [ann, feeds.login],
+    [freshet.feeds, early],
+  ]) {
+    const json = Buffer.from(JSON.stringify({ items: [{ ...items.at(-1), origin: { feedUrl } }] }));
+    expect(await account.importItems({ json })).toMatchObject({ matched: 1 });
+    expect(await titlesAt((await account.createShare({})).url)).toEqual([]);
+  }
 });
 
 test("friends who follow each other's shares do not pass an item back and forth for ever", async () => {

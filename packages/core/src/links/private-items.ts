@@ -33,15 +33,24 @@ async function markPrivate(tx: Transaction, which: SQL): Promise<void> {
 export const keepItemsPrivate = (tx: Transaction, linkIds: number[]): Promise<void> =>
   markPrivate(tx, sql`${items.feedLinkId} in ${linksWithCredentials(isOneOf(feedLinks.id, linkIds))}`);
 
-/** Marks what the locked account has imported of those of its feeds that have credentials, or of some of them. */
-export async function keepImportsPrivate(tx: Transaction, accountId: number, linkIds?: number[]): Promise<void> {
+export const markItemsPrivate = (tx: Transaction, ids: number[]): Promise<void> =>
+  markPrivate(tx, isOneOf(items.id, ids));
+
+/** The keys by which an import names those of the account's feeds that have credentials, or some of them. */
+export async function loadPrivateFeedKeys(tx: Transaction, accountId: number, linkIds?: number[]): Promise<number[]> {
   const addresses = await tx
     .select({ url: feedLinks.url, firstUrl: feedLinks.firstUrl, addedUrl: subscriptions.addedUrl })
     .from(feedLinks)
     .innerJoin(subscriptions, eq(subscriptions.feedLinkId, feedLinks.id))
     .where(all(eq(feedLinks.ownerAccountId, accountId), hasCredentials, linkIds && isOneOf(feedLinks.id, linkIds)));
-  if (addresses.length === 0) return;
-  const isOfFeeds = isOneOf(waitingMarks.feedKey, addresses.flatMap(Object.values).map(urlKeyOf));
+  return addresses.flatMap(Object.values).map(urlKeyOf);
+}
+
+/** Marks what the locked account has imported of those feeds. */
+export async function keepImportsPrivate(tx: Transaction, accountId: number, linkIds?: number[]): Promise<void> {
+  const feedKeys = await loadPrivateFeedKeys(tx, accountId, linkIds);
+  if (feedKeys.length === 0) return;
+  const isOfFeeds = isOneOf(waitingMarks.feedKey, feedKeys);
   await markPrivate(
     tx,
     sql`${items.id} in (select stand_in_id from ${waitingMarks} where account_id = ${accountId} and ${isOfFeeds})`,

@@ -19,7 +19,7 @@ import {
   mergeStates,
   writeStates,
 } from '@freshet/core/items';
-import { keepImportsPrivate, lockFeedLinks } from '@freshet/core/links';
+import { keepImportsPrivate, loadPrivateFeedKeys, lockFeedLinks, markItemsPrivate } from '@freshet/core/links';
 import { type AccountEdit, type AddOwnItems, editAccount, openOwnLink } from '@freshet/core/subscriptions';
 import { subscriptions } from '@freshet/db';
 import { sql } from 'drizzle-orm';
@@ -57,20 +57,24 @@ async function matchBatches(edit: AccountEdit, file: ImportedFile) {
   const { tx, accountId, caller } = edit;
   const batches: Batch[] = [];
   const counts = { matched: 0, created: 0, waiting: 0 };
+  const privateFeedKeys = new Set(await loadPrivateFeedKeys(tx, accountId));
   for (const paths of file.batches) {
     caller.signal.throwIfAborted();
     const marks = await loadList<Mark>(paths.marks);
     const sought = marks.map((mark) => mark.keys);
     const match = await loadMatcher(tx, accountId, sought);
     const matches: Batch['matches'] = new Map();
-    for (const [index, { keys, state }] of marks.entries()) {
+    const privateIds: number[] = [];
+    for (const [index, { keys, state, isPrivate }] of marks.entries()) {
       const { itemIds, ownId } = match(keys);
+      if (ownId !== undefined && (isPrivate || privateFeedKeys.has(keys.feedKey))) privateIds.push(ownId);
       if (itemIds.length > 0) matches.set(index, itemIds);
       else if (ownId !== undefined) matches.set(index, [ownId]);
       else if (holds(state)) counts.created++;
       else if (state.read) counts.waiting++;
       if (state.note && matches.has(index)) (await edit.loadRoom()).takeBytes(Buffer.byteLength(state.note));
     }
+    if (privateIds.length > 0) await markItemsPrivate(tx, privateIds);
     counts.matched += matches.size;
     batches.push({ ...paths, matches });
   }

@@ -438,6 +438,23 @@ describe('an alert', () => {
     expect(sentTo(receiver)).toEqual(['Heron', 'Stork', 'Old']);
   });
 
+  test('does not send the items again when their link is added again within a week', async () => {
+    const { freshet, site, receiver, create, publish, link, settled } = await startScene();
+    await create({ query: 'heron', newItemsOnly: true });
+    await publish('Heron');
+    await settled();
+    await freshet.collector.removeFeedLink({ feedLinkId: link.id });
+    const again = await freshet.add(site.serve('/feed', rss([{ title: 'Heron' }, { title: 'Another heron' }])));
+    await settled();
+    expect(sentTo(receiver)).toEqual(['Heron', 'Another heron']);
+
+    await freshet.collector.removeFeedLink({ feedLinkId: again.id });
+    const remembered = () => freshet.db.execute('select from alerted_entries');
+    expect(await remembered()).toHaveLength(2);
+    freshet.clock.advance(8 * DAY);
+    await expect.poll(remembered).toHaveLength(0);
+  });
+
   test('goes by the articles that a neighbour had stored, once full text is turned on', async () => {
     const { freshet, site, receiver, create, publish, link, settled } = await startScene();
     const bob = clientsOf(freshet.url, undefined, 'bob');
@@ -452,6 +469,25 @@ describe('an alert', () => {
     await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { fullText: true } });
     await settled();
     expect(sentTo(receiver)).toEqual(['Flood']);
+  });
+
+  test("sends nothing of a neighbour's backfill when full text is turned on", async () => {
+    const { freshet, site, receiver, create, link, settled } = await startScene();
+    await create({ query: 'kingfisher', newItemsOnly: true });
+    const address = site.serve('/flood', page({ title: 'Flood', body: '<p>A kingfisher.</p>' }));
+    const next = site.serve('/older', rss([{ title: 'Flood', link: address, date: freshet.clock.now() - 3 * DAY }]));
+    site.serve(
+      '/feed',
+      rss([{ title: 'Old' }], { xml: `<link xmlns="http://www.w3.org/2005/Atom" rel="next" href="${next}"/>` }),
+    );
+    const bob = clientsOf(freshet.url, undefined, 'bob');
+    await bob.collector.addFeedLink({ url: `${site.origin}/feed`, overrides: { archive: true, fullText: true } });
+    await bob.collector.collectFeeds({});
+    await expect.poll(async () => (await bob.feeds.fetchFeeds({ query: 'kingfisher' })).items).toHaveLength(1);
+    await freshet.collector.updateFeedLink({ feedLinkId: link.id, overrides: { fullText: true } });
+    await settled();
+    expect(await freshet.items({ query: 'kingfisher' })).toHaveLength(1);
+    expect(sentTo(receiver)).toEqual([]);
   });
 
   test('goes by the full text too', async () => {

@@ -25,6 +25,7 @@ import {
   retentionCutoff,
 } from '../links/index.ts';
 import type { AccountEdit } from './account-edit.ts';
+import { keepAlertedEntries } from './alerted-entries.ts';
 import { type Applied, applyOverrides, checkLimits, loadDefaults, type Overrides, restFor } from './overrides.ts';
 
 type NewSubscription = Partial<Applied> &
@@ -156,6 +157,7 @@ export async function unsubscribe(edit: AccountEdit, subscription: SubscriptionR
   const { tx, accountId } = edit;
   const { feedLinkId, readThrough } = subscription;
   if (subscription.fullText) await keepSavedArticles(tx, subscription);
+  await keepAlertedEntries(edit, feedLinkId);
   const isOfLink = all(eq(itemStates.accountId, accountId), eq(itemStates.feedLinkId, feedLinkId));
   await tx.execute(
     sql`delete from ${itemStates} state where account_id = ${accountId} and feed_link_id = ${feedLinkId} and not ${keepsItem}`,

@@ -4,7 +4,7 @@ import { instant, int8, tsvector } from '../column-types.ts';
 import { feedLinkId } from './feed-links.ts';
 
 /** What tells one item of a link from another. Keys are hashes, since a B-tree refuses long text; 0 is absent. */
-const identity = () => ({
+export const identity = () => ({
   urlKey: int8('url_key').notNull(),
   guidKey: int8('guid_key').notNull(),
   titleKey: int8('title_key').notNull(),

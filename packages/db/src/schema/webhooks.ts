@@ -4,7 +4,7 @@ import { instant, int8, sealed } from '../column-types.ts';
 import { accountId } from './accounts.ts';
 import type { Cursor } from './change-log.ts';
 import { leaseColumns } from './coordination.ts';
-import { itemId } from './items.ts';
+import { identity, itemId } from './items.ts';
 
 /** A stored watch, and the queue of its deliveries: it has at most one under way. */
 export const webhooks = pgTable(
@@ -57,16 +57,24 @@ export const webhooks = pgTable(
   ],
 );
 
+const webhookId = () =>
+  int8('webhook_id')
+    .notNull()
+    .references(() => webhooks.id, { onDelete: 'cascade' });
+
 /** The items that an alert has sent, or that matched before it was made. A row goes with its item, into `pruned_items`. */
-export const alertedItems = pgTable(
-  'alerted_items',
-  {
-    webhookId: int8('webhook_id')
-      .notNull()
-      .references(() => webhooks.id, { onDelete: 'cascade' }),
-    itemId: itemId(),
-  },
-  (row) => [primaryKey({ columns: [row.webhookId, row.itemId] }), index('alerted_items_item').on(row.itemId)],
+export const alertedItems = pgTable('alerted_items', { webhookId: webhookId(), itemId: itemId() }, (row) => [
+  primaryKey({ columns: [row.webhookId, row.itemId] }),
+  index('alerted_items_item').on(row.itemId),
+]);
+
+/** What an alert knew of links that its account has lately left. Their entries may come again, as other items. */
+export const alertedEntries = pgTable(
+  'alerted_entries',
+  { webhookId: webhookId(), ...identity(), leftAt: instant('left_at').notNull() },
+  (row) => [
+    primaryKey({ name: 'alerted_entries_pk', columns: [row.webhookId, row.guidKey, row.urlKey, row.fingerprint] }),
+  ],
 );
 
 /** At most one row: every webhook that the change log concerns up to `position` has been made due. */

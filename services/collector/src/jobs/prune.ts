@@ -11,6 +11,7 @@ import {
   releaseUnsavedItems,
 } from '@freshet/core/items';
 import { lockFeedLinks, lockSubscriptions, reconcileLinks, retentionCutoff } from '@freshet/core/links';
+import { forgetOldAlertedEntries } from '@freshet/core/subscriptions';
 import { markFullAccounts } from '@freshet/core/usage';
 import {
   all,
@@ -97,6 +98,7 @@ async function prune(context: CollectorOptions, signal: AbortSignal): Promise<vo
   const now = clock.now();
   await forgetOldChanges(db, now, signal);
   await forgetOldMarks(db, now);
+  await forgetOldAlertedEntries(db, now);
   // An expired thumbnail is kept for one more lifetime, to be served while its origin is down.
   const caches = [
     [imageProxyCache, now - settings.imageTtl],

@@ -10,12 +10,13 @@ import {
   tsqueryOf,
   writeCursor,
 } from '@freshet/core/items';
+import { findAlertedEntries } from '@freshet/core/subscriptions';
 import { accountChanges, type Queryable, subscriptions } from '@freshet/db';
 import { WatchFeedsResponseSchema } from '@freshet/proto';
 import { eq } from 'drizzle-orm';
 import { union } from 'drizzle-orm/pg-core';
 import type { CollectorOptions } from '../options.ts';
-import { rememberMovedItems } from './alerts.ts';
+import { rememberItems } from './alerts.ts';
 import { type LeasedWebhook, linkSelectionOf } from './webhook.ts';
 
 /** Express takes no more by default. Only a body with a single item may be larger. */
@@ -55,8 +56,9 @@ export async function loadNextDelivery(
   // A replay begins by dropping what the receiver holds, since some of it went while the webhook was behind.
   if (!webhook.cursor && !alert) changes = { ...changes, removedFeedLinkIds: await linksEverSent(context.db, webhook) };
   if (alert && changes.items.length > 0) {
-    const moved = await rememberMovedItems(context.db, webhook, idsOf(changes));
-    changes = { ...changes, items: changes.items.filter((item) => !moved.includes(Number(item.id))) };
+    const known = await findAlertedEntries(context.db, id, idsOf(changes));
+    if (known.length > 0) await rememberItems(context.db, id, known);
+    changes = { ...changes, items: changes.items.filter((item) => !known.includes(Number(item.id))) };
   }
   const itemIds = idsOf(changes);
   if (isEmpty(changes)) return { itemIds, cursor };

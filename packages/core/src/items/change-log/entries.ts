@@ -81,12 +81,15 @@ const isUnknownTo = (alert: Watch['alert']) =>
 
 /** An item from a feed's further pages is no news to a subscription that did not ask for them. */
 const isNeighboursBackfill = sql`(is_backfill and ${ownLimit('itemCutoff')} is distinct from 0)`;
+/** Nor is the article that such an item gets later. */
+const cameByNeighboursBackfill = sql`exists (
+  select from ${itemChanges} where item_id = ${items.id} and is_new and ${isNeighboursBackfill} offset 0)`;
 
 function itemEntries({ selection, formats, alert }: Watch, { position, origin }: Cursor, end: SQL): SQL {
   const isSelected = isSelectedItem(selection);
   const isWanted = alert
     ? sql`not keeps_words and (${items.id} > ${alert.alertedThrough} or is_new and position > ${origin})
-      and not ${isNeighboursBackfill} and ${isUnknownTo(alert)} and ${isSelected}`
+      and not ${cameByNeighboursBackfill} and ${isUnknownTo(alert)} and ${isSelected}`
     : sql`case when is_new or keeps_words then ${isSelected} else ${isRetained()} or ${isHeld(selection.accountId)} end`;
   return sql`
     select position, ${items.id}, ${sizeOf(formats)} as size,
@@ -193,7 +196,9 @@ export async function loadLinkItems(
         sql`${items.feedLinkId} = ${entry.id}`,
         isBroughtIn(selection, entry.kind, entry.position),
         isUnknownTo(alert),
-        alert && entry.kind === 'entered' && sql`${items.id} > ${alert.alertedThrough}`,
+        alert &&
+          entry.kind === 'entered' &&
+          sql`${items.id} > ${alert.alertedThrough} and not ${cameByNeighboursBackfill}`,
         after && sql`(${items.time}, ${items.id}) > (${timeParam(after.time)}, ${after.id})`,
       ),
     )

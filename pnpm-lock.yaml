@@ -114,6 +114,9 @@ importers:
       ipaddr.js:
         specifier: 'catalog:'
         version: 2.5.0
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.6
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
@@ -123,6 +126,9 @@ importers:
       piscina:
         specifier: 'catalog:'
         version: 5.4.0
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -235,9 +241,6 @@ importers:
       postgres:
         specifier: 'catalog:'
         version: 4.3.0
-      prom-client:
-        specifier: 'catalog:'
-        version: 15.1.3
       sharp:
         specifier: 'catalog:'
         version: 0.35.6(@types/node@20.19.43)
@@ -517,9 +520,6 @@ importers:
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.6
-      prom-client:
-        specifier: 'catalog:'
-        version: 15.1.3
 
   packages/testkit:
     dependencies:
@@ -583,12 +583,6 @@ importers:
       drizzle-orm:
         specifier: 'catalog:'
         version: 0.45.4(@electric-sql/pglite@0.6.3)(@opentelemetry/api@1.10.0)(postgres@4.3.0)
-      lru-cache:
-        specifier: 'catalog:'
-        version: 11.6.6
-      prom-client:
-        specifier: 'catalog:'
-        version: 15.1.3
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
@@ -638,9 +632,6 @@ importers:
       p-limit:
         specifier: 'catalog:'
         version: 7.3.3
-      prom-client:
-        specifier: 'catalog:'
-        version: 15.1.3
       sharp:
         specifier: 'catalog:'
         version: 0.35.6(@types/node@20.19.43)
@@ -3773,9 +3764,10 @@ snapshots:
 
   '@opentelemetry/api-logs@0.223.3':
     dependencies:
-      '@opentelemetry/api': 1.10.0
+      '@opentelemetry/api': 1.9.1
 
-  '@opentelemetry/api@1.10.0': {}
+  '@opentelemetry/api@1.10.0':
+    optional: true
 
   '@opentelemetry/api@1.9.1': {}
 
@@ -4958,7 +4950,7 @@ snapshots:
 
   prom-client@15.1.3:
     dependencies:
-      '@opentelemetry/api': 1.10.0
+      '@opentelemetry/api': 1.9.1
       tdigest: 0.1.3
 
   proxy-agent-negotiate@1.1.1: {}

@@ -2,6 +2,7 @@ import type { ConnectRouter } from '@connectrpc/connect';
 import { Budget, HEAVY_WORK } from '@freshet/base/budget';
 import { type Clock, SECOND, within } from '@freshet/base/clock';
 import type { Logger } from '@freshet/base/log';
+import { Metrics } from '@freshet/base/metrics';
 import { dialableUrl, type Settings } from '@freshet/base/settings';
 import { startCollector } from '@freshet/collector';
 import { createAccess, createQueryTurns } from '@freshet/core/access';
@@ -13,7 +14,6 @@ import { type Database, type Engine, isDatabaseUnavailable, isStatementTimeout, 
 import { startFeeds } from '@freshet/feeds';
 import { createFetcher, createPageFetcher, Lane, type LaneName } from '@freshet/net';
 import { startServer } from '@freshet/server';
-import { Histogram, Registry } from 'prom-client';
 
 export interface StackOptions {
   settings: Settings;
@@ -43,14 +43,14 @@ const OUTBOUND_SHARE = 0.6;
 
 /** Gives one service its own budget and metrics, and the lanes that report to them. */
 function instrument(db: Database, clock: Clock) {
-  const metrics = new Registry();
-  const waits = new Histogram({
-    name: 'freshet_lane_wait_seconds',
-    help: "Time spent waiting for a host's turn.",
-    labelNames: ['lane'],
-    buckets: [0.01, 0.1, 0.5, 1, 2.5, 5, 10, 30],
-    registers: [metrics],
-  });
+  const metrics = new Metrics();
+  const buckets = [0.01, 0.1, 0.5, 1, 2.5, 5, 10, 30];
+  const waits = metrics.histogram(
+    'freshet_lane_wait_seconds',
+    "Time spent waiting for a host's turn.",
+    buckets,
+    'lane',
+  );
   const lane = (name: LaneName, rate: number) =>
     new Lane(name, { db, clock, rate, onWait: (ms) => waits.observe({ lane: name }, ms / SECOND) });
   return { budget: new Budget(clock, HEAVY_WORK), metrics, lane };

@@ -118,12 +118,12 @@ export function untilAborted(base: Database, signal: AbortSignal): Database {
  * Gives a function that builds something on first use. A prepared statement is built once for all, and runs on the
  * database or transaction that is given. Anything else is built once for each of them.
  */
-export function builtOnce<Built>(build: (db: Queryable) => Built): (db: Queryable) => Built {
+export function builtOnce<Built, Rest extends unknown[]>(build: (db: Queryable, ...rest: Rest) => Built) {
   const built = new WeakMap<object, Built>();
   let statement: Built | undefined;
-  return (db) => {
+  return (db: Queryable, ...rest: Rest): Built => {
     const base = bases.get(db) ?? db;
-    const value = statement ?? built.get(base) ?? build(base);
+    const value = statement ?? built.get(base) ?? build(base, ...rest);
     if (value instanceof PgPreparedQuery) {
       statement = value;
       return Object.create(value, { client: { value: Reflect.get(db._.session, 'client') } });

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable, PgUpdateSetSource } from 'drizzle-orm/pg-core';
 import type { Queryable } from './open.ts';
-import { all, arrayOf, isOneOf, timeParam } from './recordset.ts';
+import { all, arrayOf, intervalOf, isOneOf, timeParam } from './recordset.ts';
 import { fetchLeases } from './schema/coordination.ts';
 
 // A lease is one copy's claim on a row. It lapses if the copy dies, and its token then keeps that copy from writing.
@@ -58,7 +58,7 @@ export class Leases<Table extends LeasedTable> {
 
   /** Leases the free rows that `picked` selects and locks. The caller adds `returning`. */
   take(db: Queryable, now: number | Placeholder, picked: SQL, changes: PgUpdateSetSource<Table> = {}) {
-    const leasedUntil = sql`${timeParam(now)} + ${this.duration}::bigint * interval '1 millisecond'`;
+    const leasedUntil = sql`${timeParam(now)} + ${intervalOf(this.duration)}`;
     // As a subquery it is run once, so the rows share a token.
     const leaseToken = sql`(select gen_random_uuid())`;
     return this.#update(db, this.isPicked(picked), { ...changes, leaseToken, leasedUntil });
@@ -98,3 +98,7 @@ export async function leaseFetch(db: Queryable, key: string, now: number, durati
   const isHeld = all(eq(fetchLeases.key, key), eq(fetchLeases.leaseToken, lease.leaseToken));
   return async () => void (await db.delete(fetchLeases).where(isHeld).prepare('end_fetch_lease').execute());
 }
+
+/** Has transactions take turns, on all copies, at work that has no row to lock. The turn lasts until commit. */
+export const turnAt = (work: 'migrations' | 'moves' | 'stories'): string =>
+  `select pg_advisory_xact_lock(hashtextextended('freshet ${work}', 0))`;

@@ -4,6 +4,7 @@ import type { Sql, TransactionSql } from 'postgres';
 import { isOneOfTables, tableNames } from './catalog.ts';
 import { LIFT_TIME_LIMITS } from './client.ts';
 import { cannot, DatabaseStartError } from './errors.ts';
+import { turnAt } from './lease.ts';
 
 /** A part of a migration that SQL cannot express. It runs in the migration's transaction. */
 export type MigrationStep = (tx: TransactionSql, onProgress: (sentence: string) => void) => Promise<void>;
@@ -29,7 +30,7 @@ export async function withSchemaLock(client: Sql, work: (tx: TransactionSql) => 
   // Whatever the server's default, a copy that waited for the lock must see what the last holder did.
   await client.begin('isolation level read committed', async (tx) => {
     await tx.unsafe(LIFT_TIME_LIMITS);
-    await tx`select pg_advisory_xact_lock(hashtextextended('freshet migrations', 0))`;
+    await tx.unsafe(turnAt('migrations'));
     await work(tx);
     await revokeGrants(tx);
   });

@@ -75,6 +75,9 @@ export const timeText = (ms: number): string => (Number.isFinite(ms) ? new Date(
 export const timeParam = (ms: number | Placeholder): SQL =>
   sql`${ms instanceof Placeholder ? ms : timeText(ms)}::timestamptz`;
 
+/** A number of milliseconds as an interval. */
+export const intervalOf = (ms: number | SQL): SQL => sql`(${ms})::bigint * interval '1 millisecond'`;
+
 /** The conjunction of the conditions that are given; true when none is. */
 export const all = (...conditions: (SQL | false | undefined)[]): SQL =>
   and(...conditions.map((condition) => condition || undefined)) ?? sql`true`;

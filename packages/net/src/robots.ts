@@ -1,6 +1,6 @@
 import { KB, MB } from '@freshet/base/bytes';
+import { expiringCache } from '@freshet/base/cache';
 import { type Clock, DAY, SECOND } from '@freshet/base/clock';
-import { LRUCache } from 'lru-cache';
 import robotsParser from 'robots-parser';
 import { FetchError, REMEMBER_TRANSIENT } from './fetch-error.ts';
 import type { Fetcher } from './fetcher.ts';
@@ -14,7 +14,6 @@ const TIMEOUT = 5 * SECOND;
 const CACHE_BYTES = 8 * MB;
 
 interface Rules {
-  expiresAt: number;
   size: number;
   parsed?: ReturnType<typeof robotsParser>;
   failure?: FetchError;
@@ -42,7 +41,10 @@ const groupsIn = (text: string) =>
 /** Gives a function that throws unless the origin's robots.txt lets us fetch a URL. */
 export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: string) {
   const productToken = userAgent.match(/^[\w-]+/)?.[0];
-  const cache = new LRUCache<string, Rules>({ maxSize: CACHE_BYTES, sizeCalculation: ({ size }) => size + 500 });
+  const cache = expiringCache<string, Rules>(clock, {
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ size }) => size + 500,
+  });
   const share = shareInFlight<Rules>();
 
   async function load(origin: string, route: Route, timeout: number): Promise<Rules> {
@@ -50,21 +52,20 @@ export function createRobotsCheck(fetcher: Fetcher, clock: Clock, userAgent: str
     const limits = { timeout: Math.min(timeout, TIMEOUT), maxSize: MAX_SIZE, truncate: true };
     const options = { ...route, ...limits, ignoreMetaRefresh: true, headers: { accept: 'text/plain, */*' } };
     const answer = await fetcher.get(url, options).catch(FetchError.ofPublisher);
-    const expiresAt = clock.now() + KEEP_RULES;
     if (!(answer instanceof FetchError)) {
       const text = unescapeUnreserved(groupsIn(wholeLines(answer.body).toString()));
-      return { expiresAt, size: answer.body.length, parsed: robotsParser(url.href, text) };
+      return { size: answer.body.length, parsed: robotsParser(url.href, text) };
     }
     // By the RFC, a 4xx means that there are no rules; while the file cannot be reached, nothing is allowed.
-    if (answer.status && answer.status < 500 && answer.status !== 429) return { expiresAt, size: 0 };
-    return { expiresAt: clock.now() + REMEMBER_TRANSIENT, size: 0, failure: answer };
+    if (answer.status && answer.status < 500 && answer.status !== 429) return { size: 0 };
+    return { size: 0, failure: answer };
   }
 
   return async (url: URL, route: Route, timeout: number): Promise<void> => {
     let rules = cache.get(url.origin);
-    if (!rules || rules.expiresAt <= clock.now()) {
+    if (!rules) {
       rules = await share(`${route.lane.name} ${url.origin}`, () => load(url.origin, route, timeout));
-      cache.set(url.origin, rules);
+      cache.set(url.origin, rules, { ttl: rules.failure ? REMEMBER_TRANSIENT : KEEP_RULES });
     }
     const { parsed, failure } = rules;
     if (failure) throw new FetchError(failure.reason, `${failure.message}, when asked for robots.txt`, failure);

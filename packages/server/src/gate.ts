@@ -5,8 +5,8 @@ import { type Clock, SECOND } from '@freshet/base/clock';
 import { addToCount } from '@freshet/base/collections';
 import { refusal } from '@freshet/base/errors';
 import type { Logger } from '@freshet/base/log';
+import type { Metrics } from '@freshet/base/metrics';
 import { type Access, type Caller, claimantOf, REQUEST_ID_HEADER, type SignedIn } from '@freshet/core/access';
-import type { Registry } from 'prom-client';
 import { CallRates } from './call-rates.ts';
 import { type HttpRequest, type HttpResponse, hasClosed, onClose } from './http.ts';
 import { MAX_IN_FLIGHT, MAX_IN_FLIGHT_FOR_ACCOUNT, type Pool, TRANSFER_TIMEOUT } from './limits.ts';
@@ -113,7 +113,7 @@ export interface GateOptions {
   access: Access;
   budget: Budget;
   /** Served at /metrics, with the gate's and the process's metrics added. Each server needs its own. */
-  metrics: Registry;
+  metrics: Metrics;
   /** Whether a handler's error means that the database is down. */
   isUnavailable(error: unknown): boolean;
   clock: Clock;

@@ -2,12 +2,11 @@ import type { DescMethod } from '@bufbuild/protobuf';
 import type { ConnectRouter } from '@connectrpc/connect';
 import { type Clock, SECOND, sharedRun, sleep, within } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
+import type { Metrics } from '@freshet/base/metrics';
 import type { Access } from '@freshet/core/access';
-import { Registry } from 'prom-client';
 import { Health, HealthCheckResponse_ServingStatus as Status } from './gen/grpc/health/v1/health_pb.ts';
 import { sendText } from './http.ts';
 import { READINESS_TIMEOUT } from './limits.ts';
-import { processMetrics } from './metrics.ts';
 import type { Route } from './routes.ts';
 
 const WATCH_INTERVAL = 5 * SECOND;
@@ -44,8 +43,8 @@ export function addHealth(router: ConnectRouter, clock: Clock, isReady: () => Pr
 }
 
 /** The paths that supervisors, load balancers and Prometheus ask for. They answer while the server is full or draining. */
-export function probeRoutes(isReady: () => Promise<boolean>, own: Registry, access: Access): Route[] {
-  const registries = [own, processMetrics()];
+export function probeRoutes(isReady: () => Promise<boolean>, metrics: Metrics, access: Access): Route[] {
+  const scrape = metrics.scraper();
   const probe = (path: string, handle: Route['handle']): Route => ({ method: 'GET', path, pool: 'probes', handle });
   return [
     probe('/healthz', ({ response }) => sendText(response, 200, 'ok\n')),
@@ -56,8 +55,8 @@ export function probeRoutes(isReady: () => Promise<boolean>, own: Registry, acce
     probe('/metrics', async ({ request, response }) => {
       const { isBounded } = await access.signIn(request, { isRead: true });
       if (isBounded) throw refusal('ROLE', 'Metrics need the admin token or the read token.');
-      const metrics = Registry.merge(registries);
-      sendText(response, 200, await metrics.metrics(), metrics.contentType);
+      const { text, contentType } = await scrape();
+      sendText(response, 200, text, contentType);
     }),
   ];
 }

@@ -1,55 +1,29 @@
+import type { Gauge } from '@freshet/base/metrics';
 import { tracer } from '@freshet/base/tracing';
-import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Call, GateOptions } from './gate.ts';
 import { onClose } from './http.ts';
 import type { Pool } from './limits.ts';
 
 const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
 
-let ofProcess: Registry | undefined;
-
-/** Measuring the process cannot be stopped, so it begins at the first call and all its servers share it. */
-export function processMetrics(): Registry {
-  if (!ofProcess) {
-    ofProcess = new Registry();
-    collectDefaultMetrics({ register: ofProcess });
-  }
-  return ofProcess;
-}
-
 /** Gives the function that counts, times and logs a call whose response has closed. */
 export function createMeasure(
   { metrics, log, budget }: GateOptions,
   pools: Map<Pool, Set<Call>>,
 ): (call: Call) => void {
-  const registers = [metrics];
-  const counter = (name: string, help: string, labelNames: string[]) =>
-    new Counter({ name, help, labelNames, registers });
-  const histogram = (name: string, help: string, label: string) =>
-    new Histogram({ name, help, labelNames: [label], buckets: LATENCY_BUCKETS, registers });
-  const rpcs = counter('freshet_rpc_total', 'RPCs finished or refused, by method and code.', ['method', 'code']);
-  const rpcTimes = histogram('freshet_rpc_duration_seconds', 'Time taken by admitted unary RPCs.', 'method');
-  const requests = counter('freshet_http_total', 'Requests that are not RPCs, by route and status.', [
-    'route',
-    'status',
-  ]);
-  const requestTimes = histogram('freshet_http_duration_seconds', 'Time taken by those that had to wait.', 'route');
-  const inFlight: Gauge<'pool'> = new Gauge({
-    name: 'freshet_rpc_in_flight',
-    help: 'Requests in flight, by the pool whose cap they count against.',
-    labelNames: ['pool'],
-    registers,
-    collect() {
-      for (const [pool, calls] of pools) inFlight.set({ pool }, calls.size);
-    },
-  });
-  const held: Gauge = new Gauge({
-    name: 'freshet_budget_held_bytes',
-    help: 'What heavy work, and answers that have not been read, hold of the budget.',
-    registers,
-    collect: () => held.set(budget.held),
-  });
-  const cutOffs = counter('freshet_budget_cut_off_total', 'Stalled clients that were dropped to make room.', []);
+  const timer = (name: string, help: string, label: string) => metrics.histogram(name, help, LATENCY_BUCKETS, label);
+  const rpcs = metrics.counter('freshet_rpc_total', 'RPCs finished or refused, by method and code.', 'method', 'code');
+  const rpcTimes = timer('freshet_rpc_duration_seconds', 'Time taken by admitted unary RPCs.', 'method');
+  const requests = metrics.counter('freshet_http_total', 'Requests that are not RPCs.', 'route', 'status');
+  const requestTimes = timer('freshet_http_duration_seconds', 'Time taken by those that had to wait.', 'route');
+  function countInFlight(gauge: Gauge): void {
+    for (const [pool, calls] of pools) gauge.set({ pool }, calls.size);
+  }
+  metrics.gauge('freshet_rpc_in_flight', 'Requests in flight, by the pool that caps them.', countInFlight, 'pool');
+  metrics.gauge('freshet_budget_held_bytes', 'What heavy work and unread answers hold of the budget.', (gauge) =>
+    gauge.set(budget.held),
+  );
+  const cutOffs = metrics.counter('freshet_budget_cut_off_total', 'Stalled clients that were dropped to make room.');
   budget.onCutOff = () => cutOffs.inc();
 
   return (call) => {

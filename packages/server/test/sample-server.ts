@@ -5,10 +5,10 @@ import { createConnectTransport, createGrpcTransport, createGrpcWebTransport } f
 import { Budget, HEAVY_WORK } from '@freshet/base/budget';
 import { systemClock } from '@freshet/base/clock';
 import { createLogger } from '@freshet/base/log';
+import { Metrics } from '@freshet/base/metrics';
 import { readSettings } from '@freshet/base/settings';
 import { createAccess } from '@freshet/core/access';
 import { CollectorService, FeedsService } from '@freshet/proto';
-import { Registry } from 'prom-client';
 import { onTestFinished } from 'vitest';
 import { startServer } from '../src/index.ts';
 
@@ -32,7 +32,7 @@ export const bearer = (token) => ({ headers: token ? { authorization: `Bearer ${
 export async function sampleServer({ env, feeds, collector, protocol = 'Connect on HTTP/1.1', ...options } = {}) {
   const settings = readSettings({ FRESHET_PORT: '0', FRESHET_COLLECTOR_PORT: '0', ...env });
   const logs = [];
-  const metrics = new Registry();
+  const metrics = new Metrics();
   const log = createLogger(settings, { write: (line) => logs.push(JSON.parse(line)) });
   const server = await startServer({
     service: 'feeds',

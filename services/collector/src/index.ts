@@ -1,7 +1,6 @@
 import type { ConnectRouter } from '@connectrpc/connect';
 import { usesWebSub } from '@freshet/base/settings';
 import { type CollectResult, CollectStatus } from '@freshet/proto';
-import { Counter } from 'prom-client';
 import { startPruning } from './jobs/prune.ts';
 import { startRenewingPlans } from './jobs/renew-plans.ts';
 import { startWatchdog } from './jobs/watchdog.ts';
@@ -22,18 +21,8 @@ export function startCollector(given: Omit<CollectorOptions, 'lookout'>) {
   const lookout = new Lookout(given);
   const options = { ...given, lookout };
   const { metrics } = options;
-  const registers = [metrics];
-  const pollCount = new Counter({
-    name: 'freshet_polls_total',
-    help: 'Polls, by outcome.',
-    labelNames: ['outcome'],
-    registers,
-  });
-  const newItems = new Counter({
-    name: 'freshet_items_new_total',
-    help: 'Items stored for the first time.',
-    registers,
-  });
+  const pollCount = metrics.counter('freshet_polls_total', 'Polls, by outcome.', 'outcome');
+  const newItems = metrics.counter('freshet_items_new_total', 'Items stored for the first time.');
 
   const tasks = together(startTasks(options), startBackfills(options));
   const plans = startRenewingPlans(options);

@@ -1,14 +1,14 @@
+import type { Metrics } from '@freshet/base/metrics';
 import type { QueryTurns } from '@freshet/core/access';
 import type { Context } from '@freshet/core/context.ts';
 import type { ImageSigner } from '@freshet/core/images';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Lane, Outbound } from '@freshet/net';
-import type { Registry } from 'prom-client';
 import type { Lookout } from './queue/lookout.ts';
 
 /** What the collector is started with. */
 export interface CollectorOptions extends Context, Outbound {
-  metrics: Registry;
+  metrics: Metrics;
   signer: ImageSigner;
   keyring: Keyring;
   inQueryTurn: QueryTurns;

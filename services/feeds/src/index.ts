@@ -7,7 +7,6 @@ import { ChangeReader, HeadWatcher, recordThumbnail } from '@freshet/core/items'
 import { createArticles } from '@freshet/core/pages';
 import { CollectorService, FeedsService } from '@freshet/proto';
 import { uploadOf } from '@freshet/server';
-import { Counter } from 'prom-client';
 import type { App } from './app.ts';
 import { connectToCollector, forwardToCollector } from './collector-client.ts';
 import { googleReaderRoutes } from './google-reader/routes.ts';
@@ -34,12 +33,12 @@ import { WordIndex } from './word-index/word-index.ts';
 export async function startFeeds(options: FeedsOptions) {
   const { db, settings, metrics, onDemandLane } = options;
   const readerRoutes = await loadReader(options.readerDir, options.publicUrl);
-  const reads = new Counter({
-    name: 'freshet_cache_reads_total',
-    help: 'Images and articles asked for, by where they came from; origin is a miss.',
-    labelNames: ['cache', 'from'],
-    registers: [metrics],
-  });
+  const reads = metrics.counter(
+    'freshet_cache_reads_total',
+    'Images and articles asked for, by where they came from; origin is a miss.',
+    'cache',
+    'from',
+  );
   const images = new ImageCache(options, {
     lane: onDemandLane,
     settings,

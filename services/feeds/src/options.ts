@@ -1,13 +1,13 @@
+import type { Metrics } from '@freshet/base/metrics';
 import type { Access, QueryTurns } from '@freshet/core/access';
 import type { Context } from '@freshet/core/context.ts';
 import type { ImageSigner } from '@freshet/core/images';
 import type { Keyring } from '@freshet/core/secrets';
 import type { Lane, Outbound } from '@freshet/net';
-import type { Registry } from 'prom-client';
 
 /** What the feeds service is started with. */
 export interface FeedsOptions extends Context, Outbound {
-  metrics: Registry;
+  metrics: Metrics;
   signer: ImageSigner;
   keyring: Keyring;
   access: Access;

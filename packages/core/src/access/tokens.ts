@@ -1,10 +1,10 @@
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { expiringCache } from '@freshet/base/cache';
 import { type Clock, SECOND } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import type { Settings } from '@freshet/base/settings';
 import { accounts, apiKeys, builtOnce } from '@freshet/db';
 import { eq, sql } from 'drizzle-orm';
-import { LRUCache } from 'lru-cache';
 import type { Context } from '../context.ts';
 import { hashOfToken } from '../secrets/index.ts';
 import { accountLimitsOf, type OwnLimits, ownLimitColumns } from './account-limits.ts';
@@ -68,15 +68,14 @@ type LookUp = (credential: string, requestId: string | undefined) => Promise<Pri
 
 /** Remembers for a moment whom one kind of credential stands for, so that a burst of calls costs one look-up. */
 export class RecentCallers {
-  readonly #lookUps: LRUCache<string, Promise<Principal>>;
+  readonly #lookUps;
   #waiting = 0;
 
   constructor(
     clock: Clock,
     private readonly lookUp: LookUp,
   ) {
-    const perf = { now: () => clock.now() };
-    this.#lookUps = new LRUCache({ max: MAX_REMEMBERED, ttl: MAX_AGE, ttlResolution: 0, perf });
+    this.#lookUps = expiringCache<string, Promise<Principal>>(clock, { max: MAX_REMEMBERED, ttl: MAX_AGE });
   }
 
   async find(credential: string, requestId?: string): Promise<Principal> {

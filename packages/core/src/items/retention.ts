@@ -6,6 +6,7 @@ import {
   arrayOf,
   asJson,
   feedDocuments,
+  intervalOf,
   isOneOf,
   isTimedBySighting,
   itemChanges,
@@ -100,7 +101,7 @@ export async function expireItems(tx: Transaction, { clock, settings }: LinksCon
   const cutoff = retentionCutoff(settings, clock.now());
   // An entry that only a neighbour's wider window took in is not one that this account's cursors can have missed.
   const window = limitInForce('itemCutoff', settings);
-  const wasOwed = sql`(${window} = 0 or ${items.time} >= ${items.fetchedAt} - ${window} * interval '1 millisecond')`;
+  const wasOwed = sql`(${window} = 0 or ${items.time} >= ${items.fetchedAt} - ${intervalOf(window)})`;
   // The last query still sees each subscription as it was before the update.
   const [row] = await tx.execute<{ removals: Removal[]; hasMore: boolean }>(sql`
     with steps as (

@@ -10,6 +10,7 @@ import {
   type Transaction,
 } from '@freshet/db';
 import { sql } from 'drizzle-orm';
+import { holdsItem } from './selection.ts';
 
 // Articles are stored only as long as someone has them.
 
@@ -18,7 +19,7 @@ export async function keepSavedArticles(tx: Transaction, { accountId, feedLinkId
   await tx.execute(sql`
     insert into ${keptArticles} (item_id, account_id)
     select item_id, account_id from ${itemStates} state join ${itemArticles} using (item_id)
-    where account_id = ${accountId} and state.feed_link_id = ${feedLinkId} and (saved or is_annotated) on conflict do nothing`);
+    where account_id = ${accountId} and state.feed_link_id = ${feedLinkId} and ${holdsItem} on conflict do nothing`);
 }
 
 /** Deletes the articles of those locked links for which nobody has full text, but for the ones that are kept. */

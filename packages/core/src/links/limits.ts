@@ -1,4 +1,4 @@
-import { type FeedLinkRow, feedLinks, type SubscriptionRow, subscriptions, timeParam } from '@freshet/db';
+import { type FeedLinkRow, feedLinks, intervalOf, type SubscriptionRow, subscriptions, timeParam } from '@freshet/db';
 import { type Placeholder, type SQL, sql } from 'drizzle-orm';
 
 export const LIMIT_NAMES = ['itemCutoff', 'itemMaxCount', 'displayMaxAge', 'retention'] as const;
@@ -19,14 +19,18 @@ export function limitsOf(own: Pick<FeedLinkRow, LimitName> & { archive?: boolean
 }
 
 const cutoff = (ownAge: SQL, serverAge: number, now: number | Placeholder): SQL => sql`(case
-  when ${ownAge} > 0 then ${timeParam(now)} - ${ownAge} * interval '1 millisecond'
+  when ${ownAge} > 0 then ${timeParam(now)} - ${intervalOf(ownAge)}
   when ${ownAge} = 0 then '-infinity'
-  else ${serverAge === Infinity ? sql`'-infinity'` : sql`${timeParam(now)} - ${serverAge}::bigint * interval '1 millisecond'`}
+  else ${serverAge === Infinity ? sql`'-infinity'` : sql`${timeParam(now)} - ${intervalOf(serverAge)}`}
 end)`;
 
 /** The same rule in SQL: the time at or before which the `feed_links` row in scope hides items. */
 export const linkDisplayCutoff = (settings: Limits, now: number): SQL =>
   cutoff(sql`${feedLinks.displayMaxAge}`, settings.displayMaxAge, now);
+
+/** How often the `feed_links` row in scope is polled, in milliseconds. Null if only on request. */
+export const linkPollInterval = ({ pollInterval }: { pollInterval: number }): SQL =>
+  sql`coalesce(${feedLinks.pollInterval}, ${pollInterval === Infinity ? null : pollInterval}::bigint)`;
 
 /** The limit that the `subscriptions` row in scope sets itself: null follows the server, and 0 is no limit. */
 export const ownLimit = (name: LimitName): SQL =>

@@ -3,8 +3,8 @@ import {
   columnsNamed,
   feedDocuments,
   feedLinks,
+  intervalOf,
   isOneOf,
-  itemStates,
   items,
   NO_LEASE,
   prunedItems,
@@ -17,8 +17,9 @@ import {
 import { and, eq, ne, not, notExists, type SQL, sql } from 'drizzle-orm';
 import type { Context } from '../context.ts';
 import { dropUnwantedArticles } from './articles.ts';
-import { LIMIT_NAMES, mostGenerous, type RequestedLimits } from './limits.ts';
+import { LIMIT_NAMES, linkPollInterval, mostGenerous, type RequestedLimits } from './limits.ts';
 import { keepItemsPrivate } from './private-items.ts';
+import { hasKeeper } from './selection.ts';
 
 export type LinksContext = Pick<Context, 'clock' | 'settings'>;
 
@@ -42,15 +43,6 @@ export async function loadRequestedLimits(db: Queryable, linkIds: number[], exce
   for (const { id, ...limits } of rows) requested.get(id)?.push(limits);
   return requested;
 }
-
-/** Whether an `item_states` row, named `state`, gives its account the item at any age: it is saved, labelled or noted. */
-export const holdsItem = sql`(state.saved or state.is_annotated)`;
-
-/** Whether that row keeps its item in the store. */
-export const keepsItem = sql`(${holdsItem} or state.unsaved_at is not null)`;
-
-/** Whether any account keeps the item in scope. */
-export const hasKeeper = sql`exists (select from ${itemStates} state where state.item_id = ${items.id} and ${keepsItem})`;
 
 /** Has the next polls read every entry of the links, since one that was pruned may now be wanted. */
 export async function rereadDocuments(tx: Transaction, linkIds: number[]): Promise<void> {
@@ -81,7 +73,7 @@ async function releaseLinks(tx: Transaction, ids: number[], now: number): Promis
 
 /** The soonest that a poll may be brought forward to: not within Retry-After, nor within `rest` of the last one. */
 const soonestCheck = (now: number, rest: number): SQL =>
-  sql`greatest(${timeParam(now)}, ${availability.retryAt}, ${availability.lastCheckedAt} + ${rest} * interval '1 millisecond')`;
+  sql`greatest(${timeParam(now)}, ${availability.retryAt}, ${availability.lastCheckedAt} + ${intervalOf(rest)})`;
 
 /** The next check, brought forward that far. A paused link has none, and keeps none. */
 export const checkSoon = (now: number, rest: number): SQL =>
@@ -90,8 +82,7 @@ export const checkSoon = (now: number, rest: number): SQL =>
 /** A paused link has no next check, a resumed one is due at once, and a shorter interval brings the next check forward. */
 async function reschedule(tx: Transaction, { clock, settings }: LinksContext, ids: number[], rest: number) {
   const now = clock.now();
-  const serverInterval = settings.pollInterval === Infinity ? null : settings.pollInterval;
-  const interval = sql`coalesce(${feedLinks.pollInterval}, ${serverInterval}::bigint) * interval '1 millisecond'`;
+  const interval = intervalOf(linkPollInterval(settings));
   const nextCheckAt = sql`case
     when ${feedLinks.paused} then null
     when ${availability.nextCheckAt} is null then ${soonestCheck(now, rest)}

@@ -1,7 +1,16 @@
 import { MAX_NAME_LENGTH, OWN_LINK_URL } from '@freshet/base/contract';
 import { unknownId } from '@freshet/base/errors';
 import { secretPrefixOf, withoutAddresses } from '@freshet/content/feeds/feed-path.ts';
-import { builtOnce, channelLinks, channelRules, isOneOf, items, type Queryable, subscriptions } from '@freshet/db';
+import {
+  builtOnce,
+  channelLinks,
+  channelRules,
+  isOneOf,
+  itemStates,
+  items,
+  type Queryable,
+  subscriptions,
+} from '@freshet/db';
 import type { FeedLink } from '@freshet/proto';
 import { and, eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import { checkCount, checkText, parseId } from '../requests.ts';
@@ -69,6 +78,15 @@ export async function loadLinkSelection(
 
 /** Whether the item in scope is of the link of the `subscriptions` row in scope. */
 export const ofLink = sql`${items.feedLinkId} = ${subscriptions.feedLinkId}`;
+
+/** Whether the `item_states` row in scope gives its account the item at any age: it is saved, labelled or noted. */
+export const holdsItem = sql`(saved or is_annotated)`;
+
+/** Whether that row keeps its item in the store. */
+export const keepsItem = sql`(${holdsItem} or unsaved_at is not null)`;
+
+/** Whether any account keeps the item in scope. */
+export const hasKeeper = sql`exists (select from ${itemStates} state where state.item_id = ${items.id} and ${keepsItem})`;
 
 /** The channels of the `subscriptions` row in scope. */
 export const channelsOfSubscription = sql<string[]>`(

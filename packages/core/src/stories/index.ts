@@ -12,6 +12,7 @@ import {
   type Transaction,
   timeParam,
   timeText,
+  turnAt,
   upsertRows,
 } from '@freshet/db';
 import { and, eq, isNull, sql } from 'drizzle-orm';
@@ -56,8 +57,7 @@ async function saveIndex(tx: Transaction, { changedEntries, changedStories }: St
 }
 
 /** Copies take turns at the index, or two reports of one event could each begin a story. */
-const lockIndex = (tx: Transaction) =>
-  tx.execute(sql`select pg_advisory_xact_lock(hashtextextended('freshet stories', 0))`);
+const lockIndex = (tx: Transaction) => tx.execute(turnAt('stories'));
 
 /** Gives a story to each of these items that has none yet. */
 export function giveStories(db: Database, itemIds: number[], now: number): Promise<void> {

@@ -1,9 +1,9 @@
 import { formatSize, GB } from '@freshet/base/bytes';
-import { MINUTE } from '@freshet/base/clock';
+import { expiringCache } from '@freshet/base/cache';
+import { type Clock, MINUTE } from '@freshet/base/clock';
 import { refusal } from '@freshet/base/errors';
 import { accounts, all, builtOnce, feedLinks, type Queryable, subscriptions } from '@freshet/db';
 import { eq, gt, type SQL, sql } from 'drizzle-orm';
-import { LRUCache } from 'lru-cache';
 import { accountDeleted, accountLimitsOf, ownLimitColumns, type Principal } from '../access/index.ts';
 import type { Context } from '../context.ts';
 import { loadUsage, loadUsages } from './usage.ts';
@@ -19,14 +19,16 @@ export interface Room {
 
 /** Measuring takes milliseconds, so an account with more room than this is measured only once a minute. */
 const AMPLE_ROOM = GB;
-const measuredOf = builtOnce(() => new LRUCache<number, { bytes: number; until: number }>({ max: 10_000 }));
+const measuredOf = builtOnce((_db, clock: Clock) =>
+  expiringCache<number, { bytes: number }>(clock, { max: 10_000, ttl: MINUTE }),
+);
 
 async function loadStored(context: Context, tx: Queryable, accountId: number, maxBytes: number) {
   if (maxBytes === Infinity) return { bytes: 0 };
-  const [measured, now] = [measuredOf(context.db), context.clock.now()];
+  const measured = measuredOf(context.db, context.clock);
   const last = measured.get(accountId);
-  if (last && last.until > now && maxBytes - last.bytes > AMPLE_ROOM) return last;
-  const stored = { bytes: (await loadUsage(context, tx, accountId)).bytes, until: now + MINUTE };
+  if (last && maxBytes - last.bytes > AMPLE_ROOM) return last;
+  const stored = { bytes: (await loadUsage(context, tx, accountId)).bytes };
   measured.set(accountId, stored);
   return stored;
 }

@@ -1,9 +1,9 @@
 import { KB } from '@freshet/base/bytes';
-import { HOUR, SECOND } from '@freshet/base/clock';
+import { expiringCache } from '@freshet/base/cache';
+import { type Clock, HOUR, SECOND } from '@freshet/base/clock';
 import { batchesOf } from '@freshet/base/collections';
 import { arrayOf, builtOnce, itemArticles, items, type Queryable } from '@freshet/db';
 import { sql } from 'drizzle-orm';
-import { LRUCache } from 'lru-cache';
 import type { Context } from '../context.ts';
 
 // Sizes are measured when they are asked for, so that collecting and pruning keep no count. Items are counted in an
@@ -47,9 +47,9 @@ const measure = (db: Queryable, linkIds: number[]) =>
       where id = any(array(select ids[1 + (2 * n - 1) * count / (2 * taken)] from generate_series(1, taken) n))
     ) sample`);
 
-type Remembered = LinkSize & { version: string; until: number };
-
-const cacheOf = builtOnce(() => new LRUCache<number, Remembered>({ max: MAX_REMEMBERED }));
+const cacheOf = builtOnce((_db, clock: Clock) =>
+  expiringCache<number, LinkSize & { version: string }>(clock, { max: MAX_REMEMBERED }),
+);
 
 /**
  * The size of each link, by id. A version must change when items arrive or expire. Edits and articles do not show in
@@ -60,19 +60,18 @@ export async function loadLinkSizes(
   tx: Queryable,
   versions: Map<number, string>,
 ): Promise<Map<number, LinkSize>> {
-  const cache = cacheOf(db);
-  const now = clock.now();
+  const cache = cacheOf(db, clock);
   const sizes = new Map<number, LinkSize>();
   const unknown: number[] = [];
   for (const [id, version] of versions) {
     const known = cache.get(id);
-    if (known?.version === version && known.until > now) sizes.set(id, known);
+    if (known?.version === version) sizes.set(id, known);
     else unknown.push(id);
   }
   for (const batch of batchesOf(unknown, LINKS_PER_STATEMENT)) {
     for (const { id, ...size } of await measure(tx, batch)) {
       sizes.set(id, size);
-      cache.set(id, { ...size, version: versions.get(id) ?? '', until: now + Math.min(size.items * SECOND, HOUR) });
+      cache.set(id, { ...size, version: versions.get(id) ?? '' }, { ttl: Math.min((size.items + 1) * SECOND, HOUR) });
     }
   }
   return sizes;

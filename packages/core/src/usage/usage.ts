@@ -16,7 +16,7 @@ import { type SQL, sql } from 'drizzle-orm';
 import { alias } from 'drizzle-orm/pg-core';
 import type { Context } from '../context.ts';
 import { ofItsArticle } from '../items/index.ts';
-import { holdsItem } from '../links/index.ts';
+import { holdsItem, linkPollInterval } from '../links/index.ts';
 import { loadLinkSizes } from './link-sizes.ts';
 
 export type Usage = Record<'links' | 'pollsPerDay' | 'items' | 'bytes', number>;
@@ -72,8 +72,8 @@ type Link = Record<'id' | 'keptForAll' | 'keptForFullText' | 'pollsPerSubscriber
   expiredCount: number;
 };
 
-function loadLinks(db: Queryable, linkIds: number[], { pollInterval }: Settings, now: number) {
-  const interval = sql`coalesce(${feedLinks.pollInterval}, ${pollInterval === Infinity ? null : pollInterval}::bigint)`;
+function loadLinks(db: Queryable, linkIds: number[], settings: Settings, now: number) {
+  const interval = linkPollInterval(settings);
   const pace = sql`greatest(${interval}, ${millisecondsOf(sql`next_check_at - last_checked_at`)})`;
   const kept = sql`greatest(${now}::float8 - ${millisecondsOf(sql`greatest(oldest.time, expired_through)`)}, 1)`;
   return db.execute<Link>(sql`

@@ -1,7 +1,6 @@
 import { type Clock, formatDuration, MINUTE, SECOND, sharedRun, within } from '@freshet/base/clock';
 import { feedLinkAvailability as availability, feedLinks } from '@freshet/db';
 import { and, eq, type SQL, sql } from 'drizzle-orm';
-import { Gauge } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
 import { isDeferred, isScheduled } from '../polling/claim.ts';
 import { every, type Job } from '../queue/job.ts';
@@ -53,16 +52,14 @@ export function atScrape(clock: Clock, measure: () => Promise<unknown>): () => P
 /** Says loudly, each minute, when collection is not happening; and publishes the figures behind that as metrics. */
 export function startWatchdog(context: CollectorOptions): Job {
   const { clock, log, metrics } = context;
-  const registers = [metrics];
   const collect = atScrape(clock, measure);
-  const gauge = (name: string, help: string, labelNames: string[] = []) =>
-    new Gauge({ name, help, labelNames, registers, collect });
-  const failing = gauge(
+  const failing = metrics.gauge(
     'freshet_feed_links_failing',
-    'Feed links whose last poll failed, other than for a full account.',
+    'Links whose last poll failed, not for a full account.',
+    collect,
   );
-  const lag = gauge('freshet_schedule_lag_seconds', 'How long the most overdue feed link has been due.');
-  const links = gauge('freshet_feed_links', 'Feed links that are active, disabled or paused.', ['state']);
+  const lag = metrics.gauge('freshet_schedule_lag_seconds', 'How long the most overdue link has been due.', collect);
+  const links = metrics.gauge('freshet_feed_links', 'Links that are active, disabled or paused.', collect, 'state');
 
   async function measure(): Promise<Census> {
     const census = await takeCensus(context);

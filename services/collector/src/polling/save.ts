@@ -15,6 +15,7 @@ import {
   NO_LEASE,
   subscriptions,
   type Transaction,
+  turnAt,
   updateRows,
   upsertRows,
 } from '@freshet/db';
@@ -128,7 +129,7 @@ async function moveLink(
   address: Address,
 ): Promise<number | undefined> {
   // Moves take turns, so that of two links that converge, the second sees the first.
-  await tx.execute(sql`select pg_advisory_xact_lock(hashtextextended('freshet moves', 0))`);
+  await tx.execute(turnAt('moves'));
   const subscribers = sql`select account_id from ${subscriptions} where feed_link_id = ${id}`;
   const [twins] = await tx.execute<{ ids: string[] | null }>(sql`
     select json_agg(distinct feed_link_id::text) as ids

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import { MB } from '@freshet/base/bytes';
+import { expiringCache } from '@freshet/base/cache';
 import type { Caller } from '@freshet/core/access';
 import type { Address } from '@freshet/core/links';
-import { NO_OVERRIDES, restFor } from '@freshet/core/subscriptions';
+import { NO_OVERRIDES } from '@freshet/core/subscriptions';
 import { FetchError, type Fetched } from '@freshet/net';
-import { LRUCache } from 'lru-cache';
 import type { CollectorOptions } from '../options.ts';
 import { bodyHashOf, credentialsOf, fetchFeed, type LinkToPoll } from '../polling/fetch-feed.ts';
 import type { Addresses } from './address.ts';
@@ -53,7 +53,8 @@ async function fetchFirstReachable(
  */
 export function createAddressFetcher(context: CollectorOptions) {
   const { clock, settings, keyring } = context;
-  const recent = new LRUCache<string, FetchedAddress & { fetchedAt: number }>({
+  const recent = expiringCache<string, FetchedAddress>(clock, {
+    ttl: settings.accountMinPollInterval,
     maxSize: RECENT_BYTES,
     sizeCalculation: ({ response }) => response.body.length + RESPONSE_BYTES,
   });
@@ -65,10 +66,9 @@ export function createAddressFetcher(context: CollectorOptions) {
     const keyOf = (address: Address) =>
       hash('sha256', JSON.stringify([address.url, fromPage, credentialsOf(keyring, address)]));
     const [known] = addresses.flatMap((address) => recent.get(keyOf(address)) ?? []);
-    const isRecent = known && clock.now() - known.fetchedAt < restFor(caller, settings);
-    if (isRecent && (!storedHash || storedHash === bodyHashOf(known.response))) return known;
+    if (known && (!storedHash || storedHash === bodyHashOf(known.response))) return known;
     const fetched = await fetchFirstReachable(context, caller, addresses, stored?.link);
-    recent.set(keyOf(fetched.address), { ...fetched, fetchedAt: clock.now() });
+    recent.set(keyOf(fetched.address), fetched);
     return fetched;
   }
 

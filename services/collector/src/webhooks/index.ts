@@ -4,7 +4,6 @@ import { sumOf } from '@freshet/base/collections';
 import { ChangeReader } from '@freshet/core/items';
 import { webhooks } from '@freshet/db';
 import { count, sql } from 'drizzle-orm';
-import { Counter, Gauge, Histogram } from 'prom-client';
 import { atScrape } from '../jobs/watchdog.ts';
 import type { CollectorOptions } from '../options.ts';
 import { together, whenWoken } from '../queue/job.ts';
@@ -56,29 +55,18 @@ const state = sql<(typeof STATES)[number]>`case
 
 /** Registers the metrics of webhooks, and gives the function that counts an attempt. */
 function measureWebhooks({ db, clock, metrics }: CollectorOptions) {
-  const registers = [metrics];
-  const attempts = new Counter({
-    name: 'freshet_webhook_attempts_total',
-    help: 'Requests to receivers, by outcome.',
-    labelNames: ['outcome'],
-    registers,
-  });
-  const durations = new Histogram({
-    name: 'freshet_webhook_attempt_seconds',
-    help: 'Time that a receiver took to answer.',
-    buckets: [0.01, 0.05, 0.25, 1, 5, 20],
-    registers,
-  });
-  const states: Gauge = new Gauge({
-    name: 'freshet_webhooks',
-    help: 'Webhooks in the database, by state.',
-    labelNames: ['state'],
-    registers,
-    collect: atScrape(clock, async () => {
-      const rows = await db.select({ state, count: count() }).from(webhooks).groupBy(state);
-      for (const it of STATES) states.set({ state: it }, rows.find((row) => row.state === it)?.count ?? 0);
-    }),
-  });
+  const attempts = metrics.counter('freshet_webhook_attempts_total', 'Requests to receivers, by outcome.', 'outcome');
+  const buckets = [0.01, 0.05, 0.25, 1, 5, 20];
+  const durations = metrics.histogram(
+    'freshet_webhook_attempt_seconds',
+    'Time that a receiver took to answer.',
+    buckets,
+  );
+  const states = metrics.gauge('freshet_webhooks', 'Webhooks in the database.', atScrape(clock, measure), 'state');
+  async function measure(): Promise<void> {
+    const rows = await db.select({ state, count: count() }).from(webhooks).groupBy(state);
+    for (const it of STATES) states.set({ state: it }, rows.find((row) => row.state === it)?.count ?? 0);
+  }
   return (outcome: 'delivered' | 'failed', ms: number) => {
     attempts.inc({ outcome });
     durations.observe(ms / SECOND);

@@ -3,7 +3,6 @@ import { hubCallbackPath } from '@freshet/core/links';
 import { all, type HubLeaseRow, hubLeases, isOneOf, timeParam } from '@freshet/db';
 import { FetchError } from '@freshet/net';
 import { eq, isNotNull, or, type SQL, sql } from 'drizzle-orm';
-import { Counter } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
 import type { WakeableJob } from '../queue/job.ts';
 import { startFetchingTasks } from '../queue/task-workers.ts';
@@ -59,12 +58,12 @@ async function recordFailure({ db, clock }: CollectorOptions, lease: HubLeaseRow
 /** Sends hubs the requests to subscribe and unsubscribe that leases have queued. Only one that `isWanted` subscribes. */
 export function startHubRequests(context: CollectorOptions, isWanted: SQL): WakeableJob {
   const { db, log, metrics } = context;
-  const requests = new Counter({
-    name: 'freshet_websub_requests_total',
-    help: 'Requests to WebSub hubs, by mode and by whether the hub took them.',
-    labelNames: ['mode', 'outcome'],
-    registers: [metrics],
-  });
+  const requests = metrics.counter(
+    'freshet_websub_requests_total',
+    'Requests to WebSub hubs, by mode and by whether the hub took them.',
+    'mode',
+    'outcome',
+  );
   const isPending = all(isNotNull(hubLeases.pendingMode), or(eq(hubLeases.isEnding, true), isWanted));
   return startFetchingTasks(context, {
     kind: 'hub_request',

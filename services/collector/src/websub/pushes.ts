@@ -1,7 +1,16 @@
 import { MINUTE, SECOND } from '@freshet/base/clock';
-import { all, feedLinks, type HubPushRow, hubLeases, hubPushes, isOneOf, Leases, timeParam } from '@freshet/db';
+import {
+  all,
+  feedLinks,
+  type HubPushRow,
+  hubLeases,
+  hubPushes,
+  intervalOf,
+  isOneOf,
+  Leases,
+  timeParam,
+} from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
-import { Counter } from 'prom-client';
 import type { CollectorOptions } from '../options.ts';
 import { requestPolls } from '../polling/request-polls.ts';
 import { type Job, whenWoken } from '../queue/job.ts';
@@ -20,12 +29,11 @@ const isReady = (now: number): SQL =>
 
 /** Saves the pushes that any copy of the feeds service has accepted. */
 export function startSavingPushes(context: CollectorOptions, onSaved: OnSaved): Job {
-  const pushes = new Counter({
-    name: 'freshet_websub_pushes_total',
-    help: 'Accepted WebSub pushes, by whether they were saved or dropped in favour of a poll.',
-    labelNames: ['outcome'],
-    registers: [context.metrics],
-  });
+  const pushes = context.metrics.counter(
+    'freshet_websub_pushes_total',
+    'Accepted WebSub pushes, by whether they were saved or dropped in favour of a poll.',
+    'outcome',
+  );
   return new Worker(context, {
     name: 'push',
     capacity: CAPACITY,
@@ -65,7 +73,7 @@ export async function requestWantedPolls({ db, clock }: CollectorOptions): Promi
     await requestPolls({ db: tx }, { links, requestedAt: now, joins: 'none', isAwaited: false });
     const { count } = await tx
       .update(hubLeases)
-      .set({ wantsPoll: false, pollsFullAt: sql`${bucketFullAt(now)} + ${INTERVAL} * interval '1 millisecond'` })
+      .set({ wantsPoll: false, pollsFullAt: sql`${bucketFullAt(now)} + ${intervalOf(INTERVAL)}` })
       .where(all(isOneOf(feedLinkId, linkIds), mayPoll(now)));
     return count;
   });

@@ -14,7 +14,7 @@ import {
   shownImageUrl,
   shownTitle,
 } from '@freshet/core/items';
-import { isPrivateItem } from '@freshet/core/links';
+import { holdsItem, isPrivateItem } from '@freshet/core/links';
 import { tokenFormat } from '@freshet/core/requests.ts';
 import {
   type Database,
@@ -39,7 +39,7 @@ const BATCH = { items: 1000, bytes: MB };
 
 const pageToken = tokenFormat('export', 'page_token', ['id']);
 
-const isHeld = sql<boolean>`(${itemStates.saved} or ${itemStates.isAnnotated}) is true`;
+const isHeld = sql<boolean>`${holdsItem} is true`;
 const content = sql`coalesce(${itemArticles.contentHtml}, ${items.contentHtml})`;
 const longFields = sql`${items.description}, ${items.authors}, ${items.categories}, ${items.enclosures}`;
 

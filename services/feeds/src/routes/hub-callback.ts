@@ -7,7 +7,6 @@ import { isSameSecret } from '@freshet/core/secrets';
 import { all, type HubLeaseRow, hubLeases, hubPushes, type Transaction } from '@freshet/db';
 import { type Exchange, type Route, sendText } from '@freshet/server';
 import { eq, isNotNull, sql } from 'drizzle-orm';
-import { Counter } from 'prom-client';
 import type { FeedsOptions } from '../options.ts';
 
 /** A lease whose callback was called, with its secret in the clear. */
@@ -156,12 +155,11 @@ async function loadLease({ db, keyring }: FeedsOptions, path: string): Promise<K
 
 /** The callback that WebSub hubs are given. Each lease has its own, so a push can reach no other link. */
 export function hubCallbackRoutes(options: FeedsOptions): Route[] {
-  const calls = new Counter({
-    name: 'freshet_websub_callbacks_total',
-    help: 'Requests to the WebSub callback, by outcome.',
-    labelNames: ['outcome'],
-    registers: [options.metrics],
-  });
+  const calls = options.metrics.counter(
+    'freshet_websub_callbacks_total',
+    'Requests to the WebSub callback, by outcome.',
+    'outcome',
+  );
   const route = (method: Route['method'], answer: typeof receivePush): Route => ({
     method,
     path: `${HUB_CALLBACK_ROUTE}*`,

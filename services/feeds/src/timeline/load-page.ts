@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { expiringCache } from '@freshet/base/cache';
 import { type Clock, MINUTE } from '@freshet/base/clock';
 import { type ListedItem, listedItem } from '@freshet/core/items';
 import type { ChannelRule } from '@freshet/core/links';
@@ -15,7 +16,6 @@ import {
   subscriptions,
 } from '@freshet/db';
 import { type SQL, sql } from 'drizzle-orm';
-import { LRUCache } from 'lru-cache';
 import { libraryVersion } from '../word-index/library.ts';
 import { hasOlderItems, MAX_TOTAL, totalOf } from './beyond-page.ts';
 import { inPageOrder, literal, otherReports } from './conditions.ts';
@@ -112,19 +112,19 @@ export function pageQuery(db: Database, page: PageShape) {
 export function createPageLoader({ db, clock }: { db: Database; clock: Clock }) {
   type Statement = Pick<ReturnType<typeof pageQuery>, 'execute'>;
   const prepared = new Map<string, (db: Database) => Statement>();
-  const shares = new LRUCache<number, { isLarge: boolean; expiresAt: number }>({ max: 10_000 });
+  const shares = expiringCache<number, boolean>(clock, { max: 10_000, ttl: MINUTE });
 
   /** This only picks a plan, so an old answer does no harm. */
   async function followsLargeShare(accountId: number): Promise<boolean> {
     const known = shares.get(accountId);
-    if (known && known.expiresAt > clock.now()) return known.isLarge;
+    if (known !== undefined) return known;
     // Counting stops as soon as the answer is no.
     const [row] = await db.execute<{ is_large: boolean }>(sql`
       select not exists (select from ${feedLinks} offset (
         select (count(*) / ${LARGE_SHARE}::float)::bigint from ${subscriptions} where account_id = ${accountId}
       )) as is_large`);
     const isLarge = row?.is_large ?? false;
-    shares.set(accountId, { isLarge, expiresAt: clock.now() + MINUTE });
+    shares.set(accountId, isLarge);
     return isLarge;
   }
 

@@ -1,9 +1,9 @@
 import type { Clock } from '@freshet/base/clock';
+import type { Metrics } from '@freshet/base/metrics';
 import { loadLogHead } from '@freshet/core/items';
 import type { Phrase } from '@freshet/core/search';
 import type { Database } from '@freshet/db';
 import { LRUCache } from 'lru-cache';
-import { Counter, type Registry } from 'prom-client';
 import { type KnownLibrary, Libraries } from '../word-index/library.ts';
 import type { WordIndex } from '../word-index/word-index.ts';
 import { KEPT_MATCHES, type Page, type PageLoader } from './load-page.ts';
@@ -36,17 +36,16 @@ function keyOf(request: PageRequest, phrases: Phrase[], head: number): string {
  * scores every match for a first page, and the order of the best is kept for the next ones.
  */
 export function createRankedPageLoader(
-  { clock, metrics }: { clock: Clock; metrics: Registry },
+  { clock, metrics }: { clock: Clock; metrics: Metrics },
   loadPage: PageLoader,
   index: WordIndex,
 ) {
   const libraries = new Libraries(clock);
-  const pages = new Counter({
-    name: 'freshet_ranked_pages_total',
-    help: 'Ranked pages, by what went through their matches: the word index or the database.',
-    labelNames: ['by'],
-    registers: [metrics],
-  });
+  const pages = metrics.counter(
+    'freshet_ranked_pages_total',
+    'Ranked pages, by what went through their matches: the word index or the database.',
+    'by',
+  );
   const rankings = new LRUCache<string, Ranking>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ best }, key) => best.length * MATCH_BYTES + 2 * key.length,

@@ -1,5 +1,6 @@
 // What the word index must know of an account to tell which items are its own.
 
+import { expiringCache } from '@freshet/base/cache';
 import { type Clock, MINUTE } from '@freshet/base/clock';
 import { sumOf } from '@freshet/base/collections';
 import { isRetained, ofItsLink } from '@freshet/core/items';
@@ -24,7 +25,6 @@ import {
   waitingMarks,
 } from '@freshet/db';
 import { type Placeholder, type SQL, sql } from 'drizzle-orm';
-import { LRUCache } from 'lru-cache';
 import { parseTsquery, type Query } from './tsquery.ts';
 
 export interface FollowedLink {
@@ -62,8 +62,10 @@ const MAX_ROWS = 50_000;
 const MAX_FILTERS = 64;
 const CACHE_BYTES = 16 * 2 ** 20;
 const ROW_BYTES = 120;
+/** A retention that moves past no item, and an undated item that comes back, leave no trace in the version. */
+const LIBRARY_TTL = MINUTE;
 
-/** Changes whenever the account's library does, but for what `expiresAt` allows for. */
+/** Changes whenever the account's library does, but for what `LIBRARY_TTL` allows for. */
 export const libraryVersion = (accountId: Placeholder): SQL => sql`concat_ws(' ',
   (select revision from ${accounts} where id = ${accountId}),
   (select coalesce(max(position), 0) from ${accountChanges} where account_id = ${accountId}),
@@ -140,8 +142,6 @@ async function loadLibrary(db: Database, selection: LibrarySelection): Promise<L
 export interface KnownLibrary {
   library: Library | undefined;
   version: string;
-  /** A retention that moves past no item, and an undated item that comes back, leave no trace in the version. */
-  expiresAt: number;
 }
 
 const keyOf = ({ accountId, linkIds, channel, read }: LibrarySelection) =>
@@ -152,24 +152,26 @@ const rowsIn = ({ links, heldIds, ownTimes, marks }: Library) =>
 
 /** The selected parts of the accounts that have searched lately. */
 export class Libraries {
-  readonly #known = new LRUCache<string, KnownLibrary>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: ({ library }, key) => 2 * key.length + ROW_BYTES * (1 + (library ? rowsIn(library) : 0)),
-  });
+  readonly #known;
 
-  constructor(private readonly clock: Clock) {}
+  constructor(clock: Clock) {
+    this.#known = expiringCache<string, KnownLibrary>(clock, {
+      ttl: LIBRARY_TTL,
+      maxSize: CACHE_BYTES,
+      sizeCalculation: ({ library }, key) => 2 * key.length + ROW_BYTES * (1 + (library ? rowsIn(library) : 0)),
+    });
+  }
 
   /** It may be out of date, which only the database's `libraryVersion` can tell. */
   lastKnown(selection: LibrarySelection): KnownLibrary | undefined {
-    const known = this.#known.get(keyOf(selection));
-    return known && known.expiresAt > this.clock.now() ? known : undefined;
+    return this.#known.get(keyOf(selection));
   }
 
   /** As it is at `version`, or later. */
   async load(db: Database, selection: LibrarySelection, version: string): Promise<KnownLibrary> {
     const known = this.lastKnown(selection);
     if (known?.version === version) return known;
-    const loaded = { version, expiresAt: this.clock.now() + MINUTE, library: await loadLibrary(db, selection) };
+    const loaded = { version, library: await loadLibrary(db, selection) };
     this.#known.set(keyOf(selection), loaded);
     return loaded;
   }

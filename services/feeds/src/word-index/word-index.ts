@@ -1,11 +1,10 @@
 import { MB } from '@freshet/base/bytes';
-import { type Clock, DAY, HOUR, SECOND, sleep } from '@freshet/base/clock';
-import type { Logger } from '@freshet/base/log';
-import type { Settings } from '@freshet/base/settings';
+import { DAY, HOUR, SECOND, sleep } from '@freshet/base/clock';
+import type { Metrics } from '@freshet/base/metrics';
+import type { Context } from '@freshet/core/context.ts';
 import { loadLogHead } from '@freshet/core/items';
-import { type Database, timeText } from '@freshet/db';
+import { timeText } from '@freshet/db';
 import pLimit from 'p-limit';
-import { Gauge, type Registry } from 'prom-client';
 import { FOR_FEED_TEXT, FOR_FULL_TEXT, IS_REMOVED, MAX_DOCUMENTS, Segment } from './segment.ts';
 import {
   BATCH,
@@ -70,20 +69,11 @@ export class WordIndex {
   readonly #closing = new AbortController();
   isStarted = false;
 
-  constructor(
-    private readonly context: { db: Database; clock: Clock; log: Logger; metrics: Registry; settings: Settings },
-  ) {
-    const gauge = (name: string, help: string, read: () => number) =>
-      new Gauge({
-        name,
-        help,
-        registers: [context.metrics],
-        collect() {
-          this.set(read());
-        },
-      });
-    gauge('freshet_word_index_texts', 'Items and articles whose words are in memory.', () => this.#sum('liveCount'));
-    gauge('freshet_word_index_bytes', 'The memory that they take.', () => this.#sum('bytes'));
+  constructor(private readonly context: Context & { metrics: Metrics }) {
+    const gauge = (name: string, help: string, field: 'liveCount' | 'bytes') =>
+      context.metrics.gauge(name, help, (it) => it.set(this.#sum(field)));
+    gauge('freshet_word_index_texts', 'Items and articles whose words are in memory.', 'liveCount');
+    gauge('freshet_word_index_bytes', 'The memory that they take.', 'bytes');
   }
 
   /** Begins to fill it, in the background. */

@@ -5,20 +5,18 @@ export type { Gauge };
 let ofProcess: Registry | undefined;
 
 /** One service's metrics. */
-export class Metrics {
-  readonly #own = new Registry();
-
+export class Metrics extends Registry {
   counter(name: string, help: string, ...labelNames: string[]): Counter {
-    return new Counter({ name, help, labelNames, registers: [this.#own] });
+    return new Counter({ name, help, labelNames, registers: [this] });
   }
 
   histogram(name: string, help: string, buckets: number[], ...labelNames: string[]): Histogram {
-    return new Histogram({ name, help, buckets, labelNames, registers: [this.#own] });
+    return new Histogram({ name, help, buckets, labelNames, registers: [this] });
   }
 
   /** `measure` sets it, before each scrape. */
   gauge(name: string, help: string, measure: (gauge: Gauge) => void | Promise<void>, ...labelNames: string[]): Gauge {
-    const gauge: Gauge = new Gauge({ name, help, labelNames, registers: [this.#own], collect: () => measure(gauge) });
+    const gauge: Gauge = new Gauge({ name, help, labelNames, registers: [this], collect: () => measure(gauge) });
     return gauge;
   }
 
@@ -28,7 +26,7 @@ export class Metrics {
       ofProcess = new Registry();
       collectDefaultMetrics({ register: ofProcess });
     }
-    const registries = [this.#own, ofProcess];
+    const registries = [this, ofProcess];
     return async () => {
       const all = Registry.merge(registries);
       return { text: await all.metrics(), contentType: all.contentType };

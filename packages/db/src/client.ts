@@ -1,7 +1,8 @@
 import type { SQL } from 'drizzle-orm';
 import { PgDialect, PgPreparedQuery } from 'drizzle-orm/pg-core';
 import { drizzle, type PostgresJsDatabase } from 'drizzle-orm/postgres-js';
-import type { Options, Sql, TransactionSql } from 'postgres';
+import type { Options, Sql } from 'postgres';
+import { type RunningQuery, stoppedBy, withdraw } from './intercept.ts';
 
 export type Database = PostgresJsDatabase;
 export type Transaction = Parameters<Parameters<Database['transaction']>[0]>[0];
@@ -27,15 +28,6 @@ export interface ServingClient extends Client {
   /** Whether the database answers. It does not wait behind other queries, so being busy does not count against it. */
   isReachable(): Promise<boolean>;
 }
-
-/** A query or a transaction of the driver's. A query has a connection once it has left the queue. */
-export interface RunningQuery extends PromiseLike<unknown> {
-  cancel(): Promise<void> | undefined;
-  connection?: unknown;
-}
-
-/** Cancels a query only if it still waits for a connection, so that no cancel request is sent. */
-export const withdraw = (query: RunningQuery) => (query.connection ? undefined : query.cancel());
 
 /** How long closing waits for running queries. */
 export const CLOSE_SECONDS = 3;
@@ -89,27 +81,7 @@ export function untilAborted(base: Database, signal: AbortSignal): Database {
   const opened = clients.get(base);
   if (!opened) throw new Error('untilAborted needs the database that openDatabase gave');
   const stop = opened.canInterrupt ? (query: RunningQuery) => query.cancel() : withdraw;
-
-  function watched<Query extends RunningQuery>(start: () => Query): Query {
-    signal.throwIfAborted();
-    const query = start();
-    // A cancel that cannot reach the server leaves the statement to its time-out.
-    const onAbort = () => void stop(query)?.catch(() => {});
-    const forget = () => signal.removeEventListener('abort', onAbort);
-    signal.addEventListener('abort', onAbort);
-    query.then(forget, forget);
-    return query;
-  }
-
-  /** As much of the driver as Drizzle uses. */
-  const driverOn = (sql: Sql | TransactionSql): object => ({
-    options: { parsers: {}, serializers: {} },
-    unsafe: (...query: Parameters<Sql['unsafe']>) => watched(() => sql.unsafe(...query)),
-    begin: (work: (tx: object) => unknown) => watched(() => (sql as Sql).begin((tx) => work(driverOn(tx)))),
-    savepoint: (work: (tx: object) => unknown) => (sql as TransactionSql).savepoint((tx) => work(driverOn(tx))),
-  });
-
-  const db = drizzle({ client: driverOn(opened.client) as Sql });
+  const db = drizzle({ client: stoppedBy(opened.client, signal, stop) });
   bases.set(db, base);
   return db;
 }

@@ -3,23 +3,57 @@ import type { Sql, TransactionSql } from 'postgres';
 
 type Unsafe = (text: string, values?: unknown[], options?: { prepare?: boolean }) => ReturnType<Sql['unsafe']>;
 
-/** Sends each of Drizzle's statements, on `sql` or in its transactions, through what `wrap` makes of the way to send it. */
-function interceptStatements<Driver extends Sql | TransactionSql>(
-  sql: Driver,
-  wrap: (unsafe: Unsafe) => Unsafe,
-): Driver {
-  const { unsafe, begin, savepoint } = sql as unknown as Sql & TransactionSql;
+/** A query or a transaction of the driver's. A query has a connection once it has left the queue. */
+export interface RunningQuery extends PromiseLike<unknown> {
+  cancel(): Promise<void> | undefined;
+  connection?: unknown;
+}
 
-  /** The work to do in a transaction or a savepoint is the last argument. */
-  const scoped =
-    (open: typeof begin | typeof savepoint) =>
-    (...args: unknown[]) => {
-      const work = args.pop() as (tx: TransactionSql) => unknown;
-      return Reflect.apply(open, sql, [...args, (tx: TransactionSql) => work(interceptStatements(tx, wrap))]);
-    };
+/** Cancels a query only if it still waits for a connection, so that no cancel request is sent. */
+export const withdraw = (query: RunningQuery) => (query.connection ? undefined : query.cancel());
 
-  const scope = savepoint === undefined ? { begin: scoped(begin) } : { savepoint: scoped(savepoint) };
-  return Object.assign(sql, { unsafe: wrap(unsafe as Unsafe) }, scope);
+/**
+ * The driver's methods that Drizzle uses. Each statement, in transactions too, is sent by what `wrap` makes of the way
+ * to send it, and each transaction is begun through `open`.
+ */
+function intercepted(sql: Sql, wrap: (unsafe: Unsafe) => Unsafe, open = (begin: () => RunningQuery) => begin()) {
+  const { unsafe, begin, savepoint } = sql as Sql & TransactionSql;
+
+  /** The work to do is the last argument. */
+  function scoped(method: typeof begin | typeof savepoint, args: unknown[]): RunningQuery {
+    const work = args.pop() as (tx: Sql) => unknown;
+    return Reflect.apply(method, sql, [...args, (tx: Sql) => work(intercept(tx, wrap))]);
+  }
+
+  return {
+    unsafe: wrap(unsafe as Unsafe),
+    begin: (...args: unknown[]) => open(() => scoped(begin, args)),
+    savepoint: (...args: unknown[]) => scoped(savepoint, args),
+  };
+}
+
+const intercept = (sql: Sql, wrap: (unsafe: Unsafe) => Unsafe): Sql => Object.assign(sql, intercepted(sql, wrap));
+
+/** A stand-in for the driver, which begins nothing once `signal` has aborted, and has `stop` end the rest. */
+export function stoppedBy(sql: Sql, signal: AbortSignal, stop: typeof withdraw): Sql {
+  function watched<Query extends RunningQuery>(start: () => Query): Query {
+    signal.throwIfAborted();
+    const query = start();
+    // A cancel that cannot reach the server leaves the statement to its time-out.
+    const onAbort = () => void stop(query)?.catch(() => {});
+    const forget = () => signal.removeEventListener('abort', onAbort);
+    signal.addEventListener('abort', onAbort);
+    query.then(forget, forget);
+    return query;
+  }
+  const methods = intercepted(
+    sql,
+    (unsafe) =>
+      (...query) =>
+        watched(() => unsafe(...query)),
+    watched,
+  );
+  return { options: { parsers: {}, serializers: {} }, ...methods } as unknown as Sql;
 }
 
 /** The type that has PostgreSQL infer a parameter's own. */
@@ -33,7 +67,7 @@ const TEXTUAL = ['string', 'number', 'boolean'];
 export function sendInOneTrip(sql: Sql): void {
   const typed = (value: unknown) =>
     value === null || TEXTUAL.includes(typeof value) ? sql.typed(value, UNKNOWN_OID) : value;
-  interceptStatements(
+  intercept(
     sql,
     (unsafe) =>
       (text, values = [], options = {}) =>
@@ -45,7 +79,7 @@ const MAX_TEXT_LENGTH = 2000;
 
 /** Gives a span to each statement that goes through `sql` or its transactions. Parameters are never recorded. */
 export function traceStatements(sql: Sql, tracer: Tracer): void {
-  interceptStatements(sql, (unsafe) => (text, ...rest) => {
+  intercept(sql, (unsafe) => (text, ...rest) => {
     const query = unsafe(text, ...rest);
     const span = tracer.startRequest(/\w+/.exec(text)?.[0].toUpperCase() ?? 'postgresql', {
       'db.system.name': 'postgresql',

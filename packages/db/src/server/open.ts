@@ -1,12 +1,6 @@
 import type { Sql, TransactionSql } from 'postgres';
-import {
-  CLOSE_SECONDS,
-  type Client,
-  type RunningQuery,
-  type ServingClient,
-  type ServingOptions,
-  withdraw,
-} from '../client.ts';
+import { CLOSE_SECONDS, type Client, type ServingClient, type ServingOptions } from '../client.ts';
+import { type RunningQuery, withdraw } from '../intercept.ts';
 import { type MigrateOptions, migrate } from '../migrate.ts';
 import { monitorServer } from './monitor.ts';
 import { reachServer, type Server } from './reach.ts';

@@ -167,16 +167,25 @@ test("a sitemap's undated pages do not crowd its dated posts out of the first po
   expect(namesOf(items).sort()).toEqual(['a', 'b', 'post']);
 });
 
-test('a post that turns up dated only by its day is shown, though that day began over a display age ago', async () => {
-  const [freshet, site] = await start();
-  freshet.clock.advance(DAY - (freshet.clock.now() % DAY) + 2 * HOUR);
-  const yesterday = new Date(freshet.clock.now() - DAY).toISOString().slice(0, 10);
-  const post = (name) => `<article><h2><a href="/news/${name}">${name}</a></h2><time>${yesterday}</time></article>`;
-  const { id } = await freshet.add(site.serve('/news', html(post('a') + post('b'))), { fromPage: true });
-  site.serve('/news', html(post('evening') + post('a') + post('b')));
-  await freshet.collect(id);
-  expect(titles((await freshet.feeds.fetchFeeds({})).items)).toEqual(['evening']);
-});
+test.each(['page', 'feed'])(
+  'a post of a %s that turns up dated only by its day is shown, though that day began over a display age ago',
+  async (kind) => {
+    const [freshet, site] = await start();
+    freshet.clock.advance(DAY - (freshet.clock.now() % DAY) + 2 * HOUR);
+    const yesterday = new Date(freshet.clock.now() - DAY).toISOString().slice(0, 10);
+    const post = (name) => `<article><h2><a href="/news/${name}">${name}</a></h2><time>${yesterday}</time></article>`;
+    const entry = (name) =>
+      `<item><title>${name}</title><link>/news/${name}</link><pubDate>${yesterday}</pubDate></item>`;
+    const listing = (...names) =>
+      kind === 'page'
+        ? html(names.map(post).join(''))
+        : { body: `<rss><channel>${names.map(entry).join('')}</channel></rss>` };
+    const { id } = await freshet.add(site.serve('/news', listing('a', 'b')), { fromPage: kind === 'page' });
+    site.serve('/news', listing('evening', 'a', 'b'));
+    await freshet.collect(id);
+    expect(titles((await freshet.feeds.fetchFeeds({})).items)).toEqual(['evening']);
+  },
+);
 
 test("the undated posts of an archive's further pages come after those of its first", async () => {
   const [freshet, site] = await start();

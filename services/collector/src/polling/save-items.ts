@@ -20,9 +20,9 @@ import { entriesToSave, type LinkDocument, loadCandidates, reviewPrunedItems } f
 import { mayMeanToday, timeOf } from './window.ts';
 
 /** A new item's time. Counted from midnight in UTC, a post of an American evening would be too old to show on arrival. */
-function arrivalTimeOf({ publishedAt }: Identity, { document, isFirst, undatedAt }: LinkDocument, now: number): number {
+function arrivalTimeOf({ publishedAt }: Identity, { isFirst, undatedAt }: LinkDocument, now: number): number {
   if (undatedAt !== undefined) return publishedAt ? timeOf(publishedAt, now) : undatedAt;
-  return document.isListing && !isFirst && mayMeanToday(publishedAt, now) ? now : timeOf(publishedAt, now);
+  return !isFirst && mayMeanToday(publishedAt, now) ? now : timeOf(publishedAt, now);
 }
 
 /** Writes the documents' new, edited and deleted entries. The links must be locked. A first document has nothing to match. */

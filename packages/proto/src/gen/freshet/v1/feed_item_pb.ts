@@ -146,9 +146,9 @@ export type FeedItem = Message<"freshet.v1.FeedItem"> & {
 
   /**
    * The item's time, which orders timelines and decides freshness: the earlier of `published_at` and
-   * `fetched_at`, fixed at the first save. A post that turns up on a page or in a sitemap with only a day for its date,
-   * today or yesterday in UTC, goes by `fetched_at`. An undated entry of an archive's further page goes just before
-   * the link's oldest item.
+   * `fetched_at`, fixed at the first save. An entry that turns up after the link's first poll with only a day for its
+   * date, today or yesterday in UTC, goes by `fetched_at`. An undated entry of an archive's further page goes just
+   * before the link's oldest item.
    *
    * @generated from field: google.protobuf.Timestamp time = 17;
    */

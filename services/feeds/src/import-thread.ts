@@ -121,7 +121,7 @@ function writeBatches(path: string): ImportedFile {
     marks.push({ keys, state, time, isPrivate });
     if (holds(state)) {
       const content = contentOf(entry, identity);
-      contents.push(Object.assign(content, { isPrivate }));
+      contents.push(content);
       bytes += content.contentHtml.length;
     }
     if (marks.length >= BATCH.entries || contents.length >= BATCH.contents || bytes >= BATCH.bytes) endBatch();

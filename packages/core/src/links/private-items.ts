@@ -47,7 +47,7 @@ export async function loadPrivateFeedKeys(tx: Transaction, accountId: number, li
 }
 
 /** Marks what the locked account has imported of those feeds. */
-export async function keepImportsPrivate(tx: Transaction, accountId: number, linkIds?: number[]): Promise<void> {
+export async function keepImportsPrivate(tx: Transaction, accountId: number, linkIds: number[]): Promise<void> {
   const feedKeys = await loadPrivateFeedKeys(tx, accountId, linkIds);
   if (feedKeys.length === 0) return;
   const isOfFeeds = isOneOf(waitingMarks.feedKey, feedKeys);

@@ -133,7 +133,7 @@ export async function overrideSubscriptions(edit: AccountEdit, stored: Subscript
   // Alerts do not hear a reset, and no article that a neighbour had stored will be announced again.
   const withFullText = idsWhere((_before, after) => Boolean(after.fullText));
   for (const { id } of switchingContent) {
-    if (withFullText.includes(id)) edit.changes.push({ kind: 'entered', feedLinkId: id });
+    if (withFullText.includes(id)) edit.changes.push({ kind: 'articles', feedLinkId: id });
   }
   return pairs.map(({ after }) => after);
 }

@@ -49,8 +49,11 @@ export const accountChanges = pgTable(
     /**
      * `subscribed` and `entered` bring the link's items in, and `admitted` those that a longer retention adds. `reset`
      * drops them and brings back those still selected, `marked_read` marks them all, and `state` is about `itemId` alone.
+     * `articles` tells alerts, which hear no reset, that the link's stored articles now count.
      */
-    kind: text('kind', { enum: ['subscribed', 'admitted', 'entered', 'reset', 'marked_read', 'state'] }).notNull(),
+    kind: text('kind', {
+      enum: ['subscribed', 'admitted', 'entered', 'articles', 'reset', 'marked_read', 'state'],
+    }).notNull(),
     feedLinkId: int8('feed_link_id').notNull(),
     itemId: int8('item_id'),
     /** Set when only those who follow this channel are concerned. */

@@ -13,9 +13,11 @@ import {
   type FoundItem,
   findItems,
   formatsOf,
+  isOfHeldItems,
   loadListedItems,
   loadSelection,
   preloadItems,
+  type Selection,
   type SelectionRequest,
   writeCursor,
 } from '@freshet/core/items';
@@ -72,11 +74,11 @@ async function refresh(
 }
 
 /** Items that are asked for by id, label or date, or as saved or noted, are listed at any age unless a limit is set. */
-function maxAgeOf(request: FetchFeedsRequest): number | undefined {
+function maxAgeOf(request: FetchFeedsRequest, selection: Selection): number | undefined {
   const given = readDuration('max_age', request.maxAge);
   if (given !== undefined) return given || Infinity;
-  const { itemIds, saved, label, noted, since, until } = request;
-  return itemIds.length > 0 || saved || label.trim() || noted || since || until ? Infinity : undefined;
+  const { itemIds, since, until } = request;
+  return itemIds.length > 0 || isOfHeldItems(selection) || since || until ? Infinity : undefined;
 }
 
 function rangeOf(request: FetchFeedsRequest) {
@@ -139,10 +141,10 @@ export async function fetchFeeds(app: App, caller: Caller, request: FetchFeedsRe
   const { db, clock, settings } = app;
   const { distinctUrls, groupByStory, oldestFirst, byRelevance, includeSnippet } = request;
   const size = pageSizeOf(request.pageSize, 20);
-  const maxAge = maxAgeOf(request);
   const range = rangeOf(request);
   checkCount('item_ids', request.itemIds, MAX_PAGE_SIZE);
   const selection = await loadSelection(db, caller, request);
+  const maxAge = maxAgeOf(request, selection);
   const phrases = phrasesOf(request);
   const after = request.pageToken
     ? decodePageToken(request.pageToken, byRelevance ? phrases.length : undefined)

@@ -19,7 +19,7 @@ import {
   mergeStates,
   writeStates,
 } from '@freshet/core/items';
-import { keepImportsPrivate, loadPrivateFeedKeys, lockFeedLinks, markItemsPrivate } from '@freshet/core/links';
+import { loadPrivateFeedKeys, lockFeedLinks, markItemsPrivate } from '@freshet/core/links';
 import { type AccountEdit, type AddOwnItems, editAccount, openOwnLink } from '@freshet/core/subscriptions';
 import { subscriptions } from '@freshet/db';
 import { sql } from 'drizzle-orm';
@@ -52,12 +52,14 @@ type Batch = ImportedFile['batches'][number] & { matches: Map<number, number[]> 
 
 const loadList = async <Value>(path: string): Promise<Value[]> => deserialize(await readFile(path));
 
+/** Whether an entry came from behind a login. */
+type IsPrivate = (mark: Mark) => boolean;
+
 /** Everything is matched before anything is made, so that one entry of the file is never taken for another. */
-async function matchBatches(edit: AccountEdit, file: ImportedFile) {
+async function matchBatches(edit: AccountEdit, file: ImportedFile, isPrivate: IsPrivate) {
   const { tx, accountId, caller } = edit;
   const batches: Batch[] = [];
   const counts = { matched: 0, created: 0, waiting: 0 };
-  const privateFeedKeys = new Set(await loadPrivateFeedKeys(tx, accountId));
   for (const paths of file.batches) {
     caller.signal.throwIfAborted();
     const marks = await loadList<Mark>(paths.marks);
@@ -65,9 +67,10 @@ async function matchBatches(edit: AccountEdit, file: ImportedFile) {
     const match = await loadMatcher(tx, accountId, sought);
     const matches: Batch['matches'] = new Map();
     const privateIds: number[] = [];
-    for (const [index, { keys, state, isPrivate }] of marks.entries()) {
+    for (const [index, mark] of marks.entries()) {
+      const { keys, state } = mark;
       const { itemIds, ownId } = match(keys);
-      if (ownId !== undefined && (isPrivate || privateFeedKeys.has(keys.feedKey))) privateIds.push(ownId);
+      if (ownId !== undefined && isPrivate(mark)) privateIds.push(ownId);
       if (itemIds.length > 0) matches.set(index, itemIds);
       else if (ownId !== undefined) matches.set(index, [ownId]);
       else if (holds(state)) counts.created++;
@@ -82,7 +85,7 @@ async function matchBatches(edit: AccountEdit, file: ImportedFile) {
 }
 
 /** Makes items of the batch's missing entries that are held, and keeps the marks of all that are missing. */
-async function keepMissing(edit: AccountEdit, batch: Batch, addItems?: AddOwnItems): Promise<void> {
+async function keepMissing(edit: AccountEdit, batch: Batch, isPrivate: IsPrivate, addItems?: AddOwnItems) {
   const { tx, accountId, now } = edit;
   edit.caller.signal.throwIfAborted();
   const marks = await loadList<Mark>(batch.marks);
@@ -93,7 +96,11 @@ async function keepMissing(edit: AccountEdit, batch: Batch, addItems?: AddOwnIte
     .flatMap((mark, index) => (missing.has(mark) ? { mark, entry: contents[index] as ItemContent } : []))
     .sort((a, b) => (a.mark.time ?? 0) - (b.mark.time ?? 0));
   const ids = await addItems?.(
-    held.map(({ mark, entry }) => ({ entry, state: mark.state, time: new Date(Math.min(mark.time ?? now, now)) })),
+    held.map(({ mark, entry }) => ({
+      entry: { ...entry, isPrivate: isPrivate(mark) },
+      state: mark.state,
+      time: new Date(Math.min(mark.time ?? now, now)),
+    })),
   );
   const onlyRead = [...missing].filter(({ state }) => state.read && !holds(state));
   const waiting = [...held.map(({ mark }) => mark), ...onlyRead].map(({ keys }, index) => ({
@@ -127,10 +134,11 @@ async function markItems(edit: AccountEdit, batches: Batch[]): Promise<void> {
 
 async function saveFile(edit: AccountEdit, file: ImportedFile) {
   const { tx, caller, accountId } = edit;
-  const { batches, counts } = await matchBatches(edit, file);
+  const privateFeedKeys = new Set(await loadPrivateFeedKeys(tx, accountId));
+  const isPrivate: IsPrivate = (mark) => mark.isPrivate || privateFeedKeys.has(mark.keys.feedKey);
+  const { batches, counts } = await matchBatches(edit, file, isPrivate);
   const addItems = counts.created > 0 ? await openOwnLink(edit, counts.created) : undefined;
-  for (const batch of batches) await keepMissing(edit, batch, addItems);
-  await keepImportsPrivate(tx, accountId);
+  for (const batch of batches) await keepMissing(edit, batch, isPrivate, addItems);
   if (caller.isBounded && (await countWaitingMarks(tx, accountId)) > MAX_WAITING_MARKS)
     throw refusal('ACCOUNT_LIMIT', `more than ${MAX_WAITING_MARKS} imported entries would be waiting for their feeds`);
 

@@ -144,10 +144,7 @@ function accountEntries({ selection, formats, alert }: Watch, after: number, end
     where ${all(
       sql`${change.accountId} = ${accountId} and position > ${after} and position <= ${end}`,
       linkIds.length > 0 && isOneOf(change.feedLinkId, linkIds),
-      // With no channel, `entered` says that stored articles now count. Others learn that from the reset before it.
-      alert
-        ? sql`(kind in ('subscribed', 'admitted') or kind = 'entered' and channel is null)`
-        : sql`(kind <> 'entered' or channel is not null)`,
+      alert ? sql`kind in ('subscribed', 'admitted', 'articles')` : sql`kind <> 'articles'`,
       sql`(channel is null or channel = ${channel?.name ?? ''})`,
       sql`(kind = 'reset' or ${isFollowed} or ${isLeftBehind})`,
       sql`(kind <> 'state' or not ${isFollowed} or ${isSelected} or (${isRetained()} or ${isHeld(accountId)}) is not true)`,
@@ -197,7 +194,7 @@ export async function loadLinkItems(
         isBroughtIn(selection, entry.kind, entry.position),
         isUnknownTo(alert),
         alert &&
-          entry.kind === 'entered' &&
+          entry.kind === 'articles' &&
           sql`${items.id} > ${alert.alertedThrough} and not ${cameByNeighboursBackfill}`,
         after && sql`(${items.time}, ${items.id}) > (${timeParam(after.time)}, ${after.id})`,
       ),

@@ -103,6 +103,9 @@ test('an SVG is drawn as WebP, at its own size or the largest that fits', async 
     colour: [0, 0, 1],
   });
   expect(await draw('/vast', svg(blue, 'width="32000" height="8000"'))).toMatchObject({ width: 1600, height: 400 });
+  const shape = `<!-- <svg width="1"> -->${svg(`${blue}<rect width="2pt" height="2pt"/>`, 'viewBox="0,0,24,8" width="100%" stroke-width="2"')}`;
+  expect(await draw('/shape', shape)).toMatchObject({ width: 1600, height: 533, colour: [0, 0, 1] });
+  expect(await draw('/icon', svg(blue, 'viewBox="0 0 24 12" height="10"'))).toMatchObject({ width: 20, height: 10 });
   await expect(draw('/broken', '<svg><g></svg>')).rejects.toThrow(/^415 .*SVG is damaged/);
 });
 

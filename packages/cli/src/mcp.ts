@@ -1,5 +1,6 @@
 import { type Timestamp, timestampFromDate } from '@bufbuild/protobuf/wkt';
 import { type FeedItem, type FeedLink, type Freshet, Role, timestampDate } from '@freshet/client';
+import { secretPrefixOf } from '@freshet/content/feeds/feed-path.ts';
 import { startOf } from '@freshet/content/html/characters.ts';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
@@ -14,7 +15,7 @@ const MAX_ANSWER = 40_000;
 const MAX_FIELD = 300;
 const MAX_URL = 1000;
 const MAX_CHANNELS = 50;
-/** JSON may spell a character with two. */
+const MAX_LABELS = 20;
 const READING_LENGTH = 16_000;
 
 const clip = (text: string, length = MAX_FIELD) =>
@@ -30,11 +31,13 @@ const answer = (value: object) => ({
   content: [{ type: 'text' as const, text: `${UNTRUSTED}\n${JSON.stringify(value)}` }],
 });
 
+const sizeOf = (value: object) => `${UNTRUSTED}\n${JSON.stringify(value)}`.length;
+
 /** A page that is too long is asked for again at half the size, so that its token still skips nothing. */
 async function answerWithPage(pageSize: number, fetchPage: (pageSize: number) => Promise<object>) {
   for (let size = pageSize; ; size = Math.ceil(size / 2)) {
     const page = await fetchPage(size);
-    if (size === 1 || UNTRUSTED.length + JSON.stringify(page).length < MAX_ANSWER) return answer(page);
+    if (size === 1 || sizeOf(page) <= MAX_ANSWER) return answer(page);
   }
 }
 
@@ -47,14 +50,19 @@ const describeItem = (item: FeedItem) => ({
   time: isoTimeOf(item.time),
   read: item.read,
   saved: item.saved,
+  labels: item.labels.length > 0 ? item.labels.slice(0, MAX_LABELS) : undefined,
+  note: clip(item.note),
 });
 
 /**
  * A feed's own address may hold a key, which an assistant could be talked into passing on.
- * A page gives that address as its site's, and so do some feeds.
+ * A page gives that address as its site's, and some feeds give it or a part of it.
  */
-const siteOf = ({ url, siteUrl, fromPage }: FeedLink) =>
-  fromPage || siteUrl === url ? (URL.parse(siteUrl)?.origin ?? '') : siteUrl;
+function siteOf({ url, siteUrl, fromPage }: FeedLink): string {
+  const site = URL.parse(siteUrl);
+  if (!site) return '';
+  return fromPage || site.search || siteUrl.startsWith(secretPrefixOf(url) || url) ? site.origin : siteUrl;
+}
 
 const describeFeed = (link: FeedLink) => ({
   id: link.id,
@@ -66,7 +74,9 @@ const describeFeed = (link: FeedLink) => ({
 });
 
 const pageToken = z.string().optional().describe('next_page_token of the answer before');
-const instant = z.union([z.iso.datetime({ offset: true }), z.iso.date()]).optional();
+const instant = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], 'must be an ISO date, or a time with Z or an offset')
+  .optional();
 const timestampOf = (text: string | undefined) => (text ? timestampFromDate(new Date(text)) : undefined);
 
 function addReadingTools(server: McpServer, { feeds, collector }: Freshet): void {
@@ -87,6 +97,7 @@ function addReadingTools(server: McpServer, { feeds, collector }: Freshet): void
         label: z.string().optional(),
         read: z.boolean().optional(),
         saved: z.boolean().optional(),
+        noted: z.boolean().optional().describe('If true, only items on which the user wrote a note'),
         since: instant.describe('Only items of this time or later'),
         until: instant.describe('Only items before this time'),
         limit: z.int().min(1).max(50).default(20),
@@ -120,7 +131,7 @@ function addReadingTools(server: McpServer, { feeds, collector }: Freshet): void
   server.registerTool(
     'read_item',
     {
-      description: `Read an item as Markdown, ${READING_LENGTH} characters at a time.`,
+      description: `Read an item as Markdown, up to ${READING_LENGTH} characters at a time, with the user's whole note.`,
       inputSchema: z.strictObject({
         id: z.string(),
         from_page: z
@@ -135,21 +146,24 @@ function addReadingTools(server: McpServer, { feeds, collector }: Freshet): void
       const [item] = (await feeds.fetchFeeds({ itemIds: [id], includeMarkdown: !from_page })).items;
       const article = from_page ? await feeds.fetchArticleContent({ itemId: id, includeMarkdown: true }) : undefined;
       const whole = article?.contentMarkdown || item?.contentMarkdown || item?.description || '';
-      const markdown = startOf(whole.slice(offset), READING_LENGTH);
-      const end = offset + markdown.length;
-      return answer({
+      const about = {
         ...(item && describeItem(item)),
+        note: item?.note || undefined,
         page_error: clip(article?.pageError ?? ''),
-        markdown,
-        next_offset: end < whole.length ? end : undefined,
-      });
+      };
+      // JSON may spell a character with two.
+      const room = Math.floor((MAX_ANSWER - sizeOf({ ...about, markdown: '', next_offset: whole.length })) / 2);
+      const markdown = startOf(whole.slice(offset), Math.min(READING_LENGTH, room));
+      const end = offset + markdown.length;
+      return answer({ ...about, markdown, next_offset: end < whole.length ? end : undefined });
     },
   );
 
   server.registerTool(
     'list_feeds',
     {
-      description: 'List the feeds that the user follows, with their channels and unread counts.',
+      description:
+        'List the feeds that the user follows, with their channels. `unread` counts only the items recent enough for the timeline; search_items finds older ones too.',
       inputSchema: z.strictObject({ channel: z.string().optional(), page_token: pageToken }),
       annotations: { readOnlyHint: true },
     },
@@ -170,12 +184,17 @@ function addWritingTools(server: McpServer, { feeds, collector }: Freshet): void
     'subscribe',
     {
       description: 'Follow a feed, or the feed that a page advertises.',
-      inputSchema: z.strictObject({ url: z.string(), channels: z.array(z.string()).optional() }),
+      inputSchema: z.strictObject({
+        url: z.string(),
+        channels: z.array(z.string()).optional(),
+        from_page: z.boolean().optional().describe('Make a feed of the posts that a page lists, when it has none'),
+      }),
       annotations: { destructiveHint: false, idempotentHint: true },
     },
-    async (request) => {
-      const { feedLink, created, result } = await collector.addFeedLink(request);
-      return answer({ feed: feedLink && describeFeed(feedLink), created, new_items: result?.itemsNew });
+    async ({ from_page, ...request }) => {
+      const { feedLink, created, result } = await collector.addFeedLink({ ...request, fromPage: from_page });
+      const notice = result?.notice || undefined;
+      return answer({ feed: feedLink && describeFeed(feedLink), created, new_items: result?.itemsNew, notice });
     },
   );
 
@@ -193,6 +212,8 @@ function addWritingTools(server: McpServer, { feeds, collector }: Freshet): void
       annotations: { idempotentHint: true, openWorldHint: false },
     },
     async ({ ids, add_labels, remove_labels, ...state }) => {
+      if (Object.keys(state).length === 0 && !add_labels?.length && !remove_labels?.length)
+        throw new Error('There is nothing to change: give read, saved, add_labels or remove_labels.');
       await feeds.updateItems({ itemIds: ids, addLabels: add_labels, removeLabels: remove_labels, ...state });
       return answer({ marked: new Set(ids).size });
     },

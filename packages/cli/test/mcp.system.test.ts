@@ -80,6 +80,16 @@ test('an assistant subscribes, searches, reads and marks, and with a read-only k
   await member.call('mark_items', { ids: [heronId], read: true, add_labels: ['Seen'] });
   await expect(reader.call('mark_items', { ids: [heronId], read: false })).rejects.toThrow('not found');
   expect(await freshet.items({ read: true })).toMatchObject([{ title: 'Heron', labels: ['Seen'] }]);
+  const note = '"\n'.repeat(5000);
+  const labels = Array.from({ length: 100 }, (_, n) => `${n}`.padEnd(200, '"'));
+  await freshet.feeds.updateItems({ itemIds: [longId], note, addLabels: labels });
+  expect((await reader.call('search_items', { noted: true })).items).toMatchObject([
+    { title: 'Long', note: `${note.slice(0, 300)}…`, labels: { length: 20 } },
+  ]);
+  const noted = await reader.call('read_item', { id: longId });
+  expect([noted.note, noted.markdown]).toEqual([note, long.slice(0, noted.next_offset)]);
+  await expect(member.call('mark_items', { ids: [heronId] })).rejects.toThrow('nothing to change');
+  await expect(member.call('search_items', { since: '2020-01-01T10:00' })).rejects.toThrow('with Z or an offset');
   await expect(member.call('read_item', { id: '999999' })).rejects.toThrow('no stored item');
   await expect(member.call('search_items', { limit: 1000 })).rejects.toThrow('limit');
 
@@ -88,14 +98,25 @@ test('an assistant subscribes, searches, reads and marks, and with a read-only k
   expect(refused).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('not valid') });
 });
 
-test('an assistant is not told the address of a page that is followed', async () => {
+test('an assistant is not told the address of a page or a feed that is followed', async () => {
   const [freshet, site] = await Promise.all([
     startFreshet({ FRESHET_ADMIN_TOKEN: 'an-admin-token-for-this-test' }),
     startPublisher(),
   ]);
   const body = [1, 2, 3].map((n) => `<article><h2><a href="/news/${n}">Post ${n}</a></h2></article>`).join('');
   const url = site.serve('/members?key=hidden', { headers: { 'content-type': 'text/html' }, body });
-  await freshet.add(url, { fromPage: true });
   const member = await connectAssistant(freshet, false);
+  await expect(member.call('subscribe', { url })).rejects.toThrow('from_page');
+  await member.call('subscribe', { url, from_page: true });
   expect((await member.call('list_feeds')).feeds).toMatchObject([{ site_url: site.origin }]);
+
+  for (const [path, link, shown] of [
+    ['/k3y0fTheFeed9x7Qw2Lm/feed.xml', 'index.html', ''],
+    ['/feed?key=hidden', `${site.origin}/?key=hidden`, ''],
+    ['/blog/feed.xml', `${site.origin}/blog/`, '/blog/'],
+  ]) {
+    const old = rss([{ title: 'Old', date: 1e12 }], { xml: `<link>${link}</link>` });
+    const { feed, notice } = await member.call('subscribe', { url: site.serve(path, old) });
+    expect([feed.site_url, notice]).toEqual([site.origin + shown, expect.stringContaining('older')]);
+  }
 });

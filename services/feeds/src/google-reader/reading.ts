@@ -49,10 +49,10 @@ export async function subscriptionList(app: App, caller: Caller) {
   return { subscriptions };
 }
 
-const unreadCountOf = (id: string, links: { count: number; lastFetchedAt: number }[]) => ({
+const unreadCountOf = (id: string, links: { count: number; lastArrivedAt: number }[]) => ({
   id,
   count: sumOf(links, (link) => link.count),
-  newestItemTimestampUsec: String(links.reduce((last, link) => Math.max(last, link.lastFetchedAt), 0) * 1000),
+  newestItemTimestampUsec: String(links.reduce((last, link) => Math.max(last, link.lastArrivedAt), 0) * 1000),
 });
 
 export async function unreadCount(app: App, caller: Caller) {
@@ -98,8 +98,8 @@ async function loadPage(app: App, caller: Caller, params: URLSearchParams) {
   const asked = Math.floor(Number(params.get('n')));
   const { ids, nextPageToken } = await listArrivals(app, caller, {
     ...selection,
-    fetchedSince: parseTime(params, 'ot'),
-    fetchedBy: parseTime(params, 'nt'),
+    arrivedSince: parseTime(params, 'ot'),
+    arrivedBy: parseTime(params, 'nt'),
     oldestFirst: params.get('r') === 'o',
     pageSize: asked > 0 ? Math.min(asked, MAX_ARRIVALS) : DEFAULT_PAGE_SIZE,
     pageToken: params.get('c') ?? '',
@@ -114,7 +114,7 @@ export async function itemIds(app: App, caller: Caller, params: URLSearchParams)
 
 /** A held item may have outlasted its subscription. */
 function entryOf(item: FeedItem, link: Subscription | undefined) {
-  const arrival = item.fetchedAt ? timestampMs(item.fetchedAt) : 0;
+  const arrival = Math.max(item.fetchedAt ? timestampMs(item.fetchedAt) : 0, link?.stockedAt ?? 0);
   const labels = new Set([...(link?.channels ?? []), ...item.labels]);
   const enclosure = item.enclosures.map(({ url, mediaType, sizeBytes }) => ({
     href: url,

@@ -1,7 +1,7 @@
 import { Code, ConnectError } from '@connectrpc/connect';
 import { KB, MB } from '@freshet/base/bytes';
 import { MAX_OPML_SIZE } from '@freshet/base/contract';
-import { invalid, refusal } from '@freshet/base/errors';
+import { invalid, quote, refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import { getCaller } from '@freshet/core/accounts';
 import { type Exchange, type Route, sendText } from '@freshet/server';
@@ -52,7 +52,10 @@ async function clientLogin(app: App, exchange: Exchange): Promise<void> {
   const password = params.get('Passwd')?.trim() ?? '';
   const caller = await signIn(app, exchange, password);
   const { account } = await getCaller(app, caller);
-  if (account !== params.get('Email')?.trim()) throw refusal('UNAUTHENTICATED', 'The key is not one of that account.');
+  if (account !== params.get('Email')?.trim()) {
+    const withoutKeys = `This server has no tokens, so its one user name is ${quote(account)}.`;
+    throw refusal('UNAUTHENTICATED', caller.apiKeyId ? 'The key is not one of that account.' : withoutKeys);
+  }
   const token = caller.apiKeyId ? password : 'local';
   sendText(exchange.response, 200, `SID=${token}\nLSID=${token}\nAuth=${token}\n`);
 }

@@ -1,13 +1,13 @@
 import { ConnectError } from '@connectrpc/connect';
 import { MAX_UPDATED_ITEMS } from '@freshet/base/contract';
-import { detailOf, invalid } from '@freshet/base/errors';
+import { detailOf, invalid, quote, refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import type { StateChange } from '@freshet/core/items';
 import { ErrorReason } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { askCollector } from '../collector-client.ts';
 import { markRead, updateItems } from '../operations/item-states.ts';
-import { listArrivals } from '../operations/list-arrivals.ts';
+import { listArrivals, loadCursorBeforeStock } from '../operations/list-arrivals.ts';
 import { listSubscriptions, type Subscription } from '../operations/list-subscriptions.ts';
 import {
   feedStream,
@@ -19,7 +19,7 @@ import {
   unknownStream,
   withoutMarkup,
 } from './names.ts';
-import { EVERYTHING, FIRST_PAGE, findFeed, loadStream, loadTag } from './streams.ts';
+import { EVERYTHING, FIRST_PAGE, findFeed, loadStream, loadTag, loadTags } from './streams.ts';
 
 /** The values of a parameter that may repeat. Apps send an empty one for none. */
 const valuesOf = (params: URLSearchParams, field: string) => params.getAll(field).filter(Boolean);
@@ -56,7 +56,9 @@ function changeItems(app: App, caller: Caller, ids: number[], change: StateChang
 
 export async function markAllAsRead(app: App, caller: Caller, params: URLSearchParams) {
   const [stream] = required(params, 's');
-  const request = { ...(await loadStream(app, caller, stream)), fetchedBy: parseTime(params, 'ts') };
+  const fetchedBy = parseTime(params, 'ts');
+  const watchCursor = fetchedBy ? await loadCursorBeforeStock(app, caller, fetchedBy) : undefined;
+  const request = { ...(await loadStream(app, caller, stream)), fetchedBy, watchCursor };
   while ((await markRead(app, caller, request)).hasMore) caller.signal.throwIfAborted();
 }
 
@@ -79,6 +81,10 @@ async function replaceLabel(app: App, caller: Caller, label: string, addLabels: 
 export async function renameTag(app: App, caller: Caller, params: URLSearchParams) {
   const newName = parseName('dest', 'label', required(params, 'dest')[0]);
   const { channel, label } = await loadTag(app, caller, parseName('s', 'label', required(params, 's')[0]));
+  // A tag is hidden from apps while a folder has its name.
+  const { folders, labels } = await loadTags(app, caller);
+  if ((label ? folders : labels).some(({ name }) => name === newName))
+    throw refusal('CONFLICT', `${quote(newName)} is the name of a ${label ? 'folder' : 'tag'}`, { field: 'dest' });
   if (label) await replaceLabel(app, caller, label, [newName]);
   else await askCollector(caller, app.collector.renameChannel, { channel, newName });
 }

@@ -1,6 +1,7 @@
 import type { Caller } from '@freshet/core/access';
 import {
   allReadThrough,
+  cursorAt,
   isAmongHeld,
   isInSelection,
   isOfHeldItems,
@@ -11,13 +12,15 @@ import {
   ofItsLink,
   type Selection,
   type SelectionRequest,
+  writeCursor,
 } from '@freshet/core/items';
 import { selectedSubscriptions } from '@freshet/core/links';
 import { tokenFormat } from '@freshet/core/requests.ts';
 import { all, builtOnce, changeLogHead, epochMs, itemStates, items, subscriptions, timeParam } from '@freshet/db';
-import { gte, lte, type SQL, sql } from 'drizzle-orm';
+import { eq, min, type SQL, sql } from 'drizzle-orm';
 import { LRUCache } from 'lru-cache';
 import type { App } from '../app.ts';
+import { stockedAt } from './list-subscriptions.ts';
 
 // For apps that keep a copy of an account. They go by the order in which items were stored, which is that of their
 // ids, and by all that a subscription retains, whatever its display age.
@@ -25,8 +28,8 @@ import type { App } from '../app.ts';
 export const MAX_ARRIVALS = 50_000;
 
 interface ArrivalsRequest extends SelectionRequest {
-  fetchedSince?: number;
-  fetchedBy?: number;
+  arrivedSince?: number;
+  arrivedBy?: number;
   oldestFirst: boolean;
   /** From 1 to MAX_ARRIVALS. */
   pageSize: number;
@@ -39,6 +42,9 @@ const pageToken = tokenFormat('arrivals', 'continuation', ['id']);
 const isMarkedRead = sql`exists (select from ${itemStates} state where state.account_id = ${subscriptions.accountId}
   and state.feed_link_id = ${subscriptions.feedLinkId} and state.read and state.item_id = ${items.id})`;
 
+/** When the item in scope reached the subscription in scope. */
+const arrivedAt = sql`greatest(${items.fetchedAt}, ${stockedAt})`;
+
 /** When the link in scope last brought an item. The sum keeps the planner on the link's own index. */
 const lastFetchedAt = sql`(select fetched_at from ${items} where id = (
   select max(id + 0) from ${items} where feed_link_id = ${subscriptions.feedLinkId}))`;
@@ -46,9 +52,10 @@ const lastFetchedAt = sql`(select fetched_at from ${items} where id = (
 /** A query for the items within `bounds` that may be selected. Of most, indexes alone show that it `is_certain`. */
 function candidates(selection: Selection, bounds?: SQL, ofLinks?: SQL): SQL {
   const { read, saved } = selection;
-  const columns = sql`id, feed_link_id, fetched_at`;
+  const columns = sql`${items.id}, ${items.feedLinkId}, ${arrivedAt} as arrived_at`;
   if (isOfHeldItems(selection))
-    return sql`select ${columns}, false as is_certain from ${items} where ${all(isAmongHeld(selection), bounds)}`;
+    return sql`select ${columns}, false as is_certain
+      from ${items} left join ${subscriptions} on ${ofItsLink(selection.accountId)} where ${all(isAmongHeld(selection), bounds)}`;
   const isCertain = all(
     read || saved !== undefined || matchesQueries(selection) ? sql`false` : isRetained(),
     sql`${subscriptions.filterTsquery} is null`,
@@ -94,13 +101,16 @@ async function loadStretch(
   request: ArrivalsRequest,
   after?: number,
 ): Promise<Stretch> {
-  const { fetchedSince, fetchedBy, oldestFirst, pageSize } = request;
+  const { arrivedSince, arrivedBy, oldestFirst, pageSize } = request;
   const bounds = all(
-    after !== undefined && (oldestFirst ? sql`id > ${after}` : sql`id < ${after}`),
-    fetchedSince !== undefined && gte(items.fetchedAt, new Date(fetchedSince)),
-    fetchedBy !== undefined && lte(items.fetchedAt, new Date(fetchedBy)),
+    after !== undefined && (oldestFirst ? sql`${items.id} > ${after}` : sql`${items.id} < ${after}`),
+    arrivedSince !== undefined && sql`${arrivedAt} >= ${timeParam(arrivedSince)}`,
+    arrivedBy !== undefined && sql`${arrivedAt} <= ${timeParam(arrivedBy)}`,
   );
-  const ofLinks = fetchedSince === undefined ? undefined : sql`${lastFetchedAt} >= ${timeParam(fetchedSince)}`;
+  const ofLinks =
+    arrivedSince === undefined
+      ? undefined
+      : sql`greatest(${lastFetchedAt}, ${stockedAt}) >= ${timeParam(arrivedSince)}`;
   const order = sql.raw(oldestFirst ? 'order by id' : 'order by id desc');
   const size = Math.min(pageSize * READ_AHEAD.pages, MAX_ARRIVALS);
   const selected = selectedAmong(selection, sql`${candidates(selection, bounds, ofLinks)} ${order}`);
@@ -136,7 +146,7 @@ function pageAt(stretch: Stretch, start: number, pageSize: number) {
 export async function listArrivals(app: App, caller: Caller, request: ArrivalsRequest) {
   const after = request.pageToken ? pageToken.read(request.pageToken).id : undefined;
   const selection = await loadSelection(app.db, caller, request);
-  const key = JSON.stringify([selection, request.fetchedSince, request.fetchedBy, request.oldestFirst]);
+  const key = JSON.stringify([selection, request.arrivedSince, request.arrivedBy, request.oldestFirst]);
   const kept = stretchesOf(app.db).get(key);
   const start = kept && startOfPage(kept, after, request.pageSize);
   if (kept && start !== undefined && (await isUnchangedSince(app.db, caller.accountId, kept.head)))
@@ -146,7 +156,7 @@ export async function listArrivals(app: App, caller: Caller, request: ArrivalsRe
   return pageAt(loaded, 0, request.pageSize);
 }
 
-/** For each link that has selected items: how many, and when the last was fetched. */
+/** For each link that has selected items: how many, and when the last arrived. */
 export async function countArrivals(app: App, caller: Caller, request: SelectionRequest) {
   const selection = await loadSelection(app.db, caller, request);
   return app.inQueryTurn(caller, (db) =>
@@ -154,9 +164,18 @@ export async function countArrivals(app: App, caller: Caller, request: Selection
       .select({
         feedLinkId: sql<string>`feed_link_id::text`,
         count: sql<number>`count(*)::int`,
-        lastFetchedAt: epochMs(sql`max(fetched_at)`).mapWith(Number),
+        lastArrivedAt: epochMs(sql`max(arrived_at)`).mapWith(Number),
       })
       .from(selectedAmong(selection, candidates(selection)))
       .groupBy(sql`feed_link_id`),
   );
+}
+
+/** A cursor from before the account's subscriptions after `time`, if any of them brought items that were already stored. */
+export async function loadCursorBeforeStock({ db }: App, { accountId }: Caller, time: number) {
+  const [first] = await db
+    .select({ position: min(subscriptions.since) })
+    .from(subscriptions)
+    .where(all(eq(subscriptions.accountId, accountId), sql`${stockedAt} > ${timeParam(time)}`));
+  return first?.position ? writeCursor(cursorAt(first.position - 1)) : undefined;
 }

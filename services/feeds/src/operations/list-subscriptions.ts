@@ -1,13 +1,31 @@
 import type { Caller } from '@freshet/core/access';
 import { feedLinkIconUrl, feedLinkSiteUrl, feedLinkTitle } from '@freshet/core/items';
 import { channelsOfAccount, channelsOfSubscription, withoutLinkAddresses } from '@freshet/core/links';
-import { all, arrayText, builtOnce, feedLinks, isOneOf, items, subscriptions } from '@freshet/db';
+import {
+  accountChanges,
+  all,
+  arrayText,
+  builtOnce,
+  epochMs,
+  feedLinks,
+  isOneOf,
+  items,
+  subscriptions,
+} from '@freshet/db';
 import { eq, type SQL, sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
 
 // What an account follows, for apps that ask at every sync. Unlike the collector's lists, these count nothing.
 
 export type Subscription = Awaited<ReturnType<typeof listSubscriptions>>[number];
+
+/**
+ * When the subscription in scope was given the items that its link already had. They arrived for the account only then.
+ * Null if there were none, and after the week for which the change log keeps it.
+ */
+export const stockedAt = sql`(select logged_at from ${accountChanges} change
+  where change.position = ${subscriptions.since} and change.kind = 'subscribed'
+    and change.account_id = ${subscriptions.accountId} and change.feed_link_id = ${subscriptions.feedLinkId})`;
 
 const selecting = (condition?: SQL) =>
   builtOnce((db) =>
@@ -20,6 +38,7 @@ const selecting = (condition?: SQL) =>
         siteUrl: feedLinkSiteUrl,
         iconUrl: feedLinkIconUrl,
         channels: channelsOfSubscription,
+        stockedAt: sql`coalesce(${epochMs(stockedAt)}, 0)`.mapWith(Number),
       })
       .from(subscriptions)
       .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))

@@ -33,6 +33,8 @@ test('a server without tokens lets in its one account, and no key reaches a log 
   const open = await startFreshet();
   const local = await logIn(open.url, 'default', 'any thing');
   expect(await local.get('user-info')).toMatchObject({ userName: 'default' });
+  const misnamed = await fetch(`${open.url}/accounts/ClientLogin?Email=ann&Passwd=any`);
+  expect(await misnamed.text()).toContain('its one user name is "default"');
 
   const freshet = await startFreshet({ ...TOKENS, FRESHET_LOG_LEVEL: 'debug' });
   const { key } = await freshet.accounts.createApiKey({});
@@ -181,6 +183,27 @@ test('marks apply to any number of ids, and marking all spares what arrived late
   expect(await markAll({ s: READING_LIST })).toBe('OK ');
 });
 
+test('what a neighbour had collected arrives with the subscription, for a sync and for marking all', async () => {
+  const { freshet, site, ann, subscribe, app } = await startAppScene();
+  const url = site.serve('/shared', rss([{ title: 'shared', guid: 's' }]));
+  await clientsOf(freshet.url, TOKENS.FRESHET_ADMIN_TOKEN, 'bob').collector.addFeedLink({ url });
+  await subscribe('/news', ['seen']);
+  freshet.clock.advance(HOUR);
+  const lastSync = Math.floor((freshet.clock.now() - MINUTE) / 1000);
+  await ann.collector.addFeedLink({ url });
+
+  expect([await app.titles({ ot: lastSync }), await app.titles({ nt: lastSync })]).toEqual([['shared'], ['seen']]);
+  await app.post('mark-all-as-read', { s: READING_LIST, ts: lastSync });
+  const { items } = await app.get('stream/contents', { xt: READ });
+  expect(items).toMatchObject([{ title: 'shared' }]);
+  const [{ id, timestampUsec }] = items;
+  expect((await app.get('unread-count')).unreadcounts.at(-1).newestItemTimestampUsec).toBe(timestampUsec);
+  await app.post('edit-tag', { i: id, a: STARRED });
+  expect(await app.titles({ s: STARRED, ot: lastSync })).toEqual(['shared']);
+  await app.post('mark-all-as-read', { s: READING_LIST, ts: timestampUsec });
+  expect(await app.ids({ xt: READ })).toEqual([]);
+});
+
 test('feeds, folders and labels are added, moved, renamed and removed', async () => {
   const { site, ann, item, mark, app } = await startAppScene();
   const [one, two, three] = ['one', 'two', 'three'].map((title) =>
@@ -216,6 +239,12 @@ test('feeds, folders and labels are added, moved, renamed and removed', async ()
   await mark('one', { addLabels: ['old', 'gone'] });
   expect(await app.post('rename-tag', { s: label('C'), dest: label('E') })).toBe('OK');
   expect(await app.post('rename-tag', { s: label('old'), dest: label('new') })).toBe('OK');
+  expect(await app.post('rename-tag', { s: label('new'), dest: label('E') })).toMatch(
+    /^400 "E" is the name of a folder/,
+  );
+  expect(await app.post('rename-tag', { s: label('E'), dest: label('new') })).toMatch(
+    /^400 "new" is the name of a tag/,
+  );
   expect(await app.post('disable-tag', { s: [label('B'), label('gone')] })).toBe('OK');
   expect(await app.post('disable-tag', { s: label('gone') })).toMatch(/^404/);
   expect((await item('one')).labels).toEqual(['new']);

@@ -27,17 +27,14 @@ const wholeUrl = (url: string) => (url.length <= MAX_URL && url) || undefined;
 const isoTimeOf = (time: Timestamp | undefined) => time && timestampDate(time).toISOString();
 
 /** As JSON, so that no publisher's text can pass for the end of its field. */
-const answer = (value: object) => ({
-  content: [{ type: 'text' as const, text: `${UNTRUSTED}\n${JSON.stringify(value)}` }],
-});
-
-const sizeOf = (value: object) => `${UNTRUSTED}\n${JSON.stringify(value)}`.length;
+const textOf = (value: object) => `${UNTRUSTED}\n${JSON.stringify(value)}`;
+const answer = (value: object) => ({ content: [{ type: 'text' as const, text: textOf(value) }] });
 
 /** A page that is too long is asked for again at half the size, so that its token still skips nothing. */
 async function answerWithPage(pageSize: number, fetchPage: (pageSize: number) => Promise<object>) {
   for (let size = pageSize; ; size = Math.ceil(size / 2)) {
     const page = await fetchPage(size);
-    if (size === 1 || sizeOf(page) <= MAX_ANSWER) return answer(page);
+    if (size === 1 || textOf(page).length <= MAX_ANSWER) return answer(page);
   }
 }
 
@@ -152,7 +149,7 @@ function addReadingTools(server: McpServer, { feeds, collector }: Freshet): void
         page_error: clip(article?.pageError ?? ''),
       };
       // JSON may spell a character with two.
-      const room = Math.floor((MAX_ANSWER - sizeOf({ ...about, markdown: '', next_offset: whole.length })) / 2);
+      const room = Math.floor((MAX_ANSWER - textOf({ ...about, markdown: '', next_offset: whole.length }).length) / 2);
       const markdown = startOf(whole.slice(offset), Math.min(READING_LENGTH, room));
       const end = offset + markdown.length;
       return answer({ ...about, markdown, next_offset: end < whole.length ? end : undefined });

@@ -1,2 +1,2 @@
 export { type CachedImage, ImageCache } from './image-cache.ts';
-export { IMAGE_ROUTE, type ImageSigner, loadImageSigner, type SignedImage } from './signer.ts';
+export { IMAGE_ROUTE, type ImageSigner, loadImageSigner } from './signer.ts';

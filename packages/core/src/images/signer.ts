@@ -8,7 +8,7 @@ import type { ImageSize } from './resize.ts';
 
 export const IMAGE_ROUTE = '/images/';
 
-export interface SignedImage {
+interface SignedImage {
   source: string;
   size: ImageSize;
 }

@@ -11,6 +11,9 @@ export const STARRED = `${STATE_PREFIX}starred`;
 
 export const feedStream = (feedLinkId: string): string => `feed/${feedLinkId}`;
 
+/** The values of a parameter that may repeat. Apps send an empty one for none. */
+export const valuesOf = (params: URLSearchParams, field: string) => params.getAll(field).filter(Boolean);
+
 /** A feed's name is its id or its URL. A label is a channel, or else a label of items. */
 interface Stream {
   kind: 'feed' | 'label' | 'state';

@@ -20,6 +20,7 @@ import {
   READ,
   READING_LIST,
   STARRED,
+  valuesOf,
   withoutMarkup,
 } from './names.ts';
 import { EVERYTHING, loadStream, loadTags } from './streams.ts';
@@ -87,7 +88,7 @@ const streamIn = (params: URLSearchParams) => params.get('s') || READING_LIST;
 async function loadPage(app: App, caller: Caller, params: URLSearchParams) {
   const stream = await loadStream(app, caller, streamIn(params));
   const flagsIn = (field: string, hasIt: boolean) =>
-    params.getAll(field).flatMap((text) => (text ? flagsOf(field, parseName(field, 'state', text), hasIt) : []));
+    valuesOf(params, field).map((text) => flagsOf(field, parseName(field, 'state', text), hasIt));
   const wanted: Flags[] = [stream, ...flagsIn('it', true), ...flagsIn('xt', false)];
   const selection: SelectionRequest = Object.assign({}, ...wanted);
   const isContradictory = wanted.some(

@@ -11,7 +11,6 @@ import { flagsOf, parseStream, unknownStream } from './names.ts';
 // What a stream's name stands for in an account.
 
 export const EVERYTHING: SelectionRequest = { feedLinkIds: [], channel: '', query: '' };
-export const FIRST_PAGE = { oldestFirst: false, pageToken: '' };
 
 export const findFeed = (subscriptions: Subscription[], name: string) =>
   subscriptions.find(({ id, url, addedUrl }) => [id, url, addedUrl].includes(name));
@@ -21,7 +20,7 @@ export async function loadTag(app: App, caller: Caller, name: string): Promise<S
   if ((await listChannelNames(app, caller)).some((channel) => channel.name === name))
     return { ...EVERYTHING, channel: name };
   const labelled = { ...EVERYTHING, label: name };
-  const isLabel = name && (await listArrivals(app, caller, { ...labelled, ...FIRST_PAGE, pageSize: 1 })).ids.length > 0;
+  const isLabel = name && (await listArrivals(app, caller, { ...labelled, pageSize: 1 })).ids.length > 0;
   if (!isLabel) throw unknownStream('s', labelStream(name));
   return labelled;
 }

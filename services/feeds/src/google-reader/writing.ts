@@ -17,12 +17,10 @@ import {
   parseStream,
   parseTime,
   unknownStream,
+  valuesOf,
   withoutMarkup,
 } from './names.ts';
-import { EVERYTHING, FIRST_PAGE, findFeed, loadStream, loadTag, loadTags } from './streams.ts';
-
-/** The values of a parameter that may repeat. Apps send an empty one for none. */
-const valuesOf = (params: URLSearchParams, field: string) => params.getAll(field).filter(Boolean);
+import { EVERYTHING, findFeed, loadStream, loadTag, loadTags } from './streams.ts';
 
 function required(params: URLSearchParams, field: string): [string, ...string[]] {
   const [first, ...rest] = valuesOf(params, field);
@@ -66,13 +64,7 @@ export async function markAllAsRead(app: App, caller: Caller, params: URLSearchP
 async function replaceLabel(app: App, caller: Caller, label: string, addLabels: string[]) {
   let pageToken = '';
   do {
-    const page = await listArrivals(app, caller, {
-      ...EVERYTHING,
-      ...FIRST_PAGE,
-      label,
-      pageSize: MAX_UPDATED_ITEMS,
-      pageToken,
-    });
+    const page = await listArrivals(app, caller, { ...EVERYTHING, label, pageSize: MAX_UPDATED_ITEMS, pageToken });
     await changeItems(app, caller, page.ids, { addLabels, removeLabels: [label] });
     pageToken = page.nextPageToken;
   } while (pageToken);
@@ -97,13 +89,7 @@ export async function disableTag(app: App, caller: Caller, params: URLSearchPara
   }
 }
 
-interface FeedChange {
-  title: string | undefined;
-  joining: string[];
-  leaving: string[];
-}
-
-function updateOf(link: Subscription, { title, joining, leaving }: FeedChange) {
+function updateOf(link: Subscription, title: string | undefined, joining: string[], leaving: string[]) {
   // Other servers allow one folder, so some apps move a feed by naming only where to.
   const isMove = joining.length === 1 && link.channels.length === 1;
   return {
@@ -129,7 +115,7 @@ export async function editSubscription(app: App, caller: Caller, params: URLSear
     const link = findFeed(subscriptions, name);
     const title = titles[index] || undefined;
     if (link && action === 'unsubscribe') await askCollector(caller, collector.removeFeedLink, { feedLinkId: link.id });
-    else if (link) await askCollector(caller, collector.updateFeedLink, updateOf(link, { title, joining, leaving }));
+    else if (link) await askCollector(caller, collector.updateFeedLink, updateOf(link, title, joining, leaving));
     else if (action !== 'subscribe' || /^\d+$/.test(name)) throw unknownStream('s', 'feed/…');
     else await askCollector(caller, collector.addFeedLink, { url: name, channels: joining, overrides: { title } });
   }

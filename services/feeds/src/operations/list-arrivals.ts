@@ -30,10 +30,10 @@ export const MAX_ARRIVALS = 50_000;
 interface ArrivalsRequest extends SelectionRequest {
   arrivedSince?: number;
   arrivedBy?: number;
-  oldestFirst: boolean;
+  oldestFirst?: boolean;
   /** From 1 to MAX_ARRIVALS. */
   pageSize: number;
-  pageToken: string;
+  pageToken?: string;
 }
 
 const pageToken = tokenFormat('arrivals', 'continuation', ['id']);

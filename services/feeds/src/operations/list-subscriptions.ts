@@ -27,7 +27,7 @@ export const stockedAt = sql`(select logged_at from ${accountChanges} change
   where change.position = ${subscriptions.since} and change.kind = 'subscribed'
     and change.account_id = ${subscriptions.accountId} and change.feed_link_id = ${subscriptions.feedLinkId})`;
 
-const selecting = (condition?: SQL) =>
+const selecting = (ofItems?: SQL) =>
   builtOnce((db) =>
     db
       .select({
@@ -38,11 +38,12 @@ const selecting = (condition?: SQL) =>
         siteUrl: feedLinkSiteUrl,
         iconUrl: feedLinkIconUrl,
         channels: channelsOfSubscription,
-        stockedAt: sql`coalesce(${epochMs(stockedAt)}, 0)`.mapWith(Number),
+        // Only items need it, and a long list would be slower with it.
+        stockedAt: (ofItems ? sql`coalesce(${epochMs(stockedAt)}, 0)` : sql`0`).mapWith(Number),
       })
       .from(subscriptions)
       .innerJoin(feedLinks, eq(feedLinks.id, subscriptions.feedLinkId))
-      .where(all(eq(subscriptions.accountId, sql.placeholder('accountId')), condition))
+      .where(all(eq(subscriptions.accountId, sql.placeholder('accountId')), ofItems))
       .orderBy(subscriptions.id)
       .prepare('subscriptions'),
   );

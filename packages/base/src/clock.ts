@@ -6,6 +6,10 @@ export const DAY = 24 * HOUR;
 /** A date with no hour is stored as midnight in UTC, which is the evening before in America. */
 export const isWholeDay = (time: number): boolean => time % DAY === 0;
 
+/** A time in seconds, milliseconds or microseconds. From 1974 on, its size tells which. */
+export const inMilliseconds = (count: number): number =>
+  count < 1e11 ? count * 1000 : count < 1e14 ? count : count / 1000;
+
 /** Everything that reads the time or waits goes through this, so that a test can pass a day in an instant. */
 export interface Clock {
   /** Milliseconds since the epoch. */

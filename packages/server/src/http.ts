@@ -1,6 +1,7 @@
 import { transcode } from 'node:buffer';
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
+import { constants } from 'node:zlib';
 import { cors } from '@connectrpc/connect';
 import type { universalResponseToNodeResponse } from '@connectrpc/connect-node';
 import { MB } from '@freshet/base/bytes';
@@ -22,6 +23,9 @@ export function onClose(response: HttpResponse, listener: () => void): void {
   if ('stream' in response) response.stream.on('close', listener);
   else response.on('close', listener);
 }
+
+/** The cheapest useful level of gzip, and of Brotli. */
+export const CHEAP_COMPRESSION = { level: constants.Z_BEST_SPEED, params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
 
 /** Used again and again, since fresh memory takes longer to map than to fill. */
 const utf16 = Buffer.allocUnsafeSlow(2 * MB);

@@ -1,4 +1,4 @@
-import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import type { DescMethod } from '@bufbuild/protobuf';
 import { MethodOptions_IdempotencyLevel as Idempotency } from '@bufbuild/protobuf/wkt';
 import {
@@ -21,7 +21,16 @@ import { type Access, callerKey, requireRole } from '@freshet/core/access';
 import { isImport, withRoomForFile } from './file-rpcs.ts';
 import { BODY_WEIGHT, type Call, type Gate } from './gate.ts';
 import { isHealthMethod } from './health.ts';
-import { counting, encodeJson, type HttpRequest, type HttpResponse, hasClosed, onClose, sendText } from './http.ts';
+import {
+  CHEAP_COMPRESSION,
+  counting,
+  encodeJson,
+  type HttpRequest,
+  type HttpResponse,
+  hasClosed,
+  onClose,
+  sendText,
+} from './http.ts';
 import { MAX_IMPORT_SIZE, MAX_REQUEST_SIZE } from './limits.ts';
 import { traceCall } from './metrics.ts';
 import { addDetail, checkBase64, withHint } from './rpc-errors.ts';
@@ -32,11 +41,8 @@ const COMPRESS_MIN_SIZE = 2 * KB;
 // Each message is compressed alone and at the cheapest useful level. Doing it synchronously keeps one compressor
 // alive at a time, where a change sent to thousands of streams would otherwise allocate one for each.
 const COMPRESSIONS: Compression[] = [
-  { ...compressionGzip, compress: async (bytes) => gzipSync(bytes, { level: constants.Z_BEST_SPEED }) },
-  {
-    ...compressionBrotli,
-    compress: async (bytes) => brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } }),
-  },
+  { ...compressionGzip, compress: async (bytes) => gzipSync(bytes, CHEAP_COMPRESSION) },
+  { ...compressionBrotli, compress: async (bytes) => brotliCompressSync(bytes, CHEAP_COMPRESSION) },
 ];
 
 const JSON_OPTIONS = {

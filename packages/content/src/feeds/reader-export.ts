@@ -1,4 +1,5 @@
 import { MB } from '@freshet/base/bytes';
+import { inMilliseconds } from '@freshet/base/clock';
 import { JSONParser, TokenType } from '@streamparser/json';
 import { decodeHTMLStrict } from 'entities';
 import { decodePieces } from '../charset.ts';
@@ -49,11 +50,11 @@ const isTrue = (value: unknown) => value === 'true' || Number(value) > 0;
 /** FreshRSS writes its text as it stores it, escaped for HTML. */
 const plainText = (value: unknown, isOurs: boolean) => (isOurs ? textOf(value) : decodeHTMLStrict(textOf(value)));
 
-/** A date, or a number of seconds, milliseconds or microseconds. From 1974 on, its size tells which. */
+/** A date, or a number of seconds, milliseconds or microseconds. */
 function timeOf(value: unknown): number | undefined {
   const count = Number(textOf(value));
   if (Number.isNaN(count)) return parseDate(textOf(value));
-  const time = Math.round(count < 1e11 ? count * 1000 : count < 1e14 ? count : count / 1000);
+  const time = Math.round(inMilliseconds(count));
   return time > 0 && time < YEAR_10000 ? time : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { inMilliseconds } from '@freshet/base/clock';
 import { invalid, quote, refusal } from '@freshet/base/errors';
 import { ITEM_PREFIX, STATE_PREFIX } from '@freshet/content/feeds/reader-export.ts';
 import { checkCount, parseId } from '@freshet/core/requests.ts';
@@ -76,9 +77,7 @@ export function parseItemIds(params: URLSearchParams): number[] {
 export function parseTime(params: URLSearchParams, field: string): number | undefined {
   const text = params.get(field) || '0';
   if (!/^\d{1,17}(\.\d+)?$/.test(text)) throw invalid(field, `is no time since 1970: ${quote(text)}`);
-  const count = Number(text);
-  if (count < 1e11) return count * 1000 || undefined;
-  return count < 1e14 ? count : count / 1000;
+  return inMilliseconds(Number(text)) || undefined;
 }
 
 /** Some apps take a title for HTML and others for text. With full-width signs where markup would start, both show text. */

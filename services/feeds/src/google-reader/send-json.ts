@@ -1,14 +1,11 @@
 import { once } from 'node:events';
 import type { Writable } from 'node:stream';
-import { brotliCompressSync, constants, createBrotliCompress, createGzip, gzipSync } from 'node:zlib';
+import { brotliCompressSync, createBrotliCompress, createGzip, gzipSync } from 'node:zlib';
 import { LIGHT } from '@freshet/base/budget';
 import { KB } from '@freshet/base/bytes';
-import { type Exchange, encodeJson } from '@freshet/server';
+import { CHEAP_COMPRESSION, type Exchange, encodeJson } from '@freshet/server';
 
 const COMPRESS_MIN_SIZE = KB;
-
-/** The cheapest useful level of each. */
-const LEVELS = { level: constants.Z_BEST_SPEED, params: { [constants.BROTLI_PARAM_QUALITY]: 1 } };
 
 /** The quicker first. */
 const ENCODINGS = [
@@ -44,7 +41,7 @@ export async function streamJson(
   const signal = exchange.signal();
   const encoding = encodingFor(exchange);
   // With room for a whole part, it works without coming back to the main thread.
-  const compressor = encoding?.createStream({ ...LEVELS, chunkSize: LIGHT });
+  const compressor = encoding?.createStream({ ...CHEAP_COMPRESSION, chunkSize: LIGHT });
   const body: Writable = compressor ?? response;
   let drained: Promise<unknown> | undefined;
   for await (const part of parts) {
@@ -65,7 +62,7 @@ export async function streamJson(
 export async function sendJson(exchange: Exchange, json: string): Promise<void> {
   if (json.length > LIGHT) return streamJson(exchange, [[json]]);
   const encoding = json.length < COMPRESS_MIN_SIZE ? undefined : encodingFor(exchange);
-  const body = encoding?.compress(json, LEVELS) ?? Buffer.from(json);
+  const body = encoding?.compress(json, CHEAP_COMPRESSION) ?? Buffer.from(json);
   exchange.signal().throwIfAborted();
   exchange.response.writeHead(200, { ...headersOf(encoding), 'content-length': body.length });
   exchange.response.end(body);

@@ -15,10 +15,12 @@ export const EVERYTHING: SelectionRequest = { feedLinkIds: [], channel: '', quer
 export const findFeed = (subscriptions: Subscription[], name: string) =>
   subscriptions.find(({ id, url, addedUrl }) => [id, url, addedUrl].includes(name));
 
+export const isFolder = async (app: App, caller: Caller, name: string) =>
+  (await listChannelNames(app, caller)).some((channel) => channel.name === name);
+
 /** Folders and labels share their names, and the folder comes first. */
 export async function loadTag(app: App, caller: Caller, name: string): Promise<SelectionRequest> {
-  if ((await listChannelNames(app, caller)).some((channel) => channel.name === name))
-    return { ...EVERYTHING, channel: name };
+  if (await isFolder(app, caller, name)) return { ...EVERYTHING, channel: name };
   const labelled = { ...EVERYTHING, label: name };
   const isLabel = name && (await listArrivals(app, caller, { ...labelled, pageSize: 1 })).ids.length > 0;
   if (!isLabel) throw unknownStream('s', labelStream(name));

@@ -3,6 +3,7 @@ import { MAX_UPDATED_ITEMS } from '@freshet/base/contract';
 import { detailOf, invalid, quote, refusal } from '@freshet/base/errors';
 import type { Caller } from '@freshet/core/access';
 import type { StateChange } from '@freshet/core/items';
+import { readName } from '@freshet/core/requests.ts';
 import { ErrorReason } from '@freshet/proto';
 import type { App } from '../app.ts';
 import { askCollector } from '../collector-client.ts';
@@ -20,7 +21,7 @@ import {
   valuesOf,
   withoutMarkup,
 } from './names.ts';
-import { EVERYTHING, findFeed, loadStream, loadTag, loadTags } from './streams.ts';
+import { EVERYTHING, findFeed, isFolder, loadStream, loadTag, loadTags } from './streams.ts';
 
 function required(params: URLSearchParams, field: string): [string, ...string[]] {
   const [first, ...rest] = valuesOf(params, field);
@@ -81,11 +82,12 @@ export async function renameTag(app: App, caller: Caller, params: URLSearchParam
   else await askCollector(caller, app.collector.renameChannel, { channel, newName });
 }
 
+/** An unknown name is no error: NetNewsWire empties a folder first, and so ends it. */
 export async function disableTag(app: App, caller: Caller, params: URLSearchParams) {
   for (const stream of new Set(required(params, 's'))) {
-    const { channel, label } = await loadTag(app, caller, parseName('s', 'label', stream));
-    if (label) await replaceLabel(app, caller, label, []);
-    else await askCollector(caller, app.collector.removeChannel, { channel });
+    const name = parseName('s', 'label', stream);
+    if (await isFolder(app, caller, name)) await askCollector(caller, app.collector.removeChannel, { channel: name });
+    else await replaceLabel(app, caller, readName('s', name), []);
   }
 }
 

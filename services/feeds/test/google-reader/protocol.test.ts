@@ -246,7 +246,8 @@ test('feeds, folders and labels are added, moved, renamed and removed', async ()
     /^400 "new" is the name of a tag/,
   );
   expect(await app.post('disable-tag', { s: [label('B'), label('gone')] })).toBe('OK');
-  expect(await app.post('disable-tag', { s: label('gone') })).toMatch(/^404/);
+  expect(await app.post('disable-tag', { s: label('gone') })).toBe('OK');
+  expect(await app.post('disable-tag', { s: label(' ') })).toMatch(/^400/);
   expect((await item('one')).labels).toEqual(['new']);
   expect((await app.get('tag/list')).tags).toEqual([
     { id: STARRED },
@@ -296,7 +297,7 @@ test("a read-only key changes nothing and sees no address, and nobody reaches an
   const { key } = await clientsOf(freshet.url, TOKENS.FRESHET_ADMIN_TOKEN, 'bob').accounts.createApiKey({});
   const bob = await logIn(freshet.url, 'bob', key);
   for (const [path, fields] of writes)
-    expect(await bob.post(path, fields)).toMatch(path === 'edit-tag' ? 'OK' : /^404/);
+    expect(await bob.post(path, fields)).toMatch(['edit-tag', 'disable-tag'].includes(path) ? 'OK' : /^404/);
   expect([await bob.ids({}), await bob.contents([id])]).toEqual([[], []]);
   expect(await everything(app)).toBe(before);
 });

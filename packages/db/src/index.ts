@@ -1,4 +1,5 @@
 export { restoreBackup } from './backup/restore.ts';
+export { requireStopped } from './backup/running-copies.ts';
 export { writeBackup } from './backup/write.ts';
 export * from './cache-eviction.ts';
 export { sealedColumns } from './catalog.ts';

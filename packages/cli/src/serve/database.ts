@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import { readSettings } from '@freshet/base/settings';
 import { migrationSteps } from '@freshet/core/items';
 import { Keyring, replaceDataKey, SecretKeyError } from '@freshet/core/secrets';
-import { BackupError, DatabaseStartError, openDatabase, restoreBackup, writeBackup } from '@freshet/db';
+import { BackupError, DatabaseStartError, openDatabase, requireStopped, restoreBackup, writeBackup } from '@freshet/db';
 import { ListenError } from '@freshet/server';
 import { Failure, stopSignal } from '../exit.ts';
 import { note, print, withProgress } from '../terminal/output.ts';
@@ -19,6 +19,7 @@ export async function migrate(): Promise<void> {
 }
 
 export async function rekey(): Promise<void> {
+  await requireStopped(databaseOptions()).catch(rethrowAsFailure);
   const { db, close } = await open();
   await replaceDataKey({ db, settings: readSettings(process.env) })
     .finally(close)

@@ -104,3 +104,22 @@ testOnPostgres(
     expect(await restored.db.execute(`select to_regclass('orders') as orders`)).toEqual([{ orders: null }]);
   },
 );
+
+testOnPostgres(
+  'a restore and a new key are refused while Freshet runs, whose later secrets would be lost',
+  async () => {
+    const { env } = await deploy(SETTINGS, { poolMode: '' });
+    const freshet = await startFreshet(env);
+    const file = join(scratchDir(), 'backup');
+    await succeed(['backup', file], env);
+    const keys = () => freshet.db.execute('select xmin::text from data_keys');
+    const before = await keys();
+    for (const args of [['restore-backup', file], ['rekey']]) {
+      expect.soft(await run(args, env)).toMatchObject({ code: 1, stderr: expect.stringContaining('stop every copy') });
+    }
+    expect(await keys()).toEqual(before);
+
+    await freshet.stop();
+    await succeed(['restore-backup', file], env);
+  },
+);

@@ -12,6 +12,7 @@ import {
   withConnection,
 } from './database.ts';
 import { checkBackupFile, fromNewerRelease, type Header, readBackupFile, type Section } from './file.ts';
+import { refuseRunningCopies } from './running-copies.ts';
 
 /**
  * Fills an empty database from the file at `path`, all or nothing, or throws a BackupError. The rows go into the
@@ -56,6 +57,7 @@ async function makeWayFor(tx: TransactionSql, { migration }: Header, migrationsD
     `select ${mustBeEmpty.map((rows) => `exists (select from ${rows})`).join(' or ')} as any`,
   );
   if (found?.any) throw new Error('the database is not empty; restore into a new database or data directory');
+  await refuseRunningCopies(tx);
 
   if (newest > migration) await tx.unsafe(`drop table ${quotedList(tables)}; delete from ${ledger.table}`);
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { clientsOf, embeddedDatabase, rss, serverDatabase, startFreshet, startPublisher } from '@freshet/testkit';
 import postgres from 'postgres';
 import { expect, onTestFinished } from 'vitest';
-import { run } from '../command.ts';
+import { run, start } from '../command.ts';
 import { deploy, eventually, storedTitles, testOnPostgres } from './deployment.ts';
 import { range } from './publishers.ts';
 
@@ -74,7 +74,7 @@ testOnPostgres(
 );
 
 testOnPostgres(
-  'a backup of a running server is of one moment, and leaves out tables that are not its own',
+  'a backup of a running server is of one moment, can be interrupted while it waits, and leaves out tables that are not its own',
   async () => {
     const { postgres: server } = await deploy({}, { poolMode: '' });
     const site = await startPublisher();
@@ -88,10 +88,16 @@ testOnPostgres(
     const file = join(scratchDir(), 'backup');
     const { backup } = await other.begin(async (tx) => {
       await tx`lock table image_proxy_cache`;
+      const waiting = async () => (await other`select from pg_stat_activity where query ^@ 'lock table "'`).length;
       const backup = succeed(['backup', file], freshet.env);
-      await eventually(
-        async () => (await other`select from pg_stat_activity where query ^@ 'lock table "'`).length,
-      ).toBe(1);
+      await eventually(waiting).toBe(1);
+
+      const interrupted = start(['backup', file], freshet.env);
+      await eventually(waiting).toBe(2);
+      interrupted.child.kill('SIGINT');
+      await expect.poll(() => interrupted.child.exitCode).toBe(1);
+      expect((await interrupted.ended).stderr).toContain('No backup was written: it was interrupted.');
+
       await addPost('During');
       return { backup };
     });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { unlessAborted } from '@freshet/base/clock';
 import type { Sql, TransactionSql } from 'postgres';
 import { tableNames } from '../catalog.ts';
 import { connectEmbedded } from '../embedded/open.ts';
@@ -9,17 +10,18 @@ import { reachServer } from '../server/reach.ts';
 
 export type BackupOptions = Omit<DatabaseOptions, 'poolSize'>;
 
-/** Lends `work` one connection to the database as it is, without migrating it. */
+/** Lends `work` one connection to the database as it is, without migrating it. `signal` ends it, even in a wait. */
 export async function withConnection<T>(
   options: BackupOptions,
   sessionKind: 'read-write' | 'any',
   work: (client: Sql) => Promise<T>,
+  signal?: AbortSignal,
 ): Promise<T> {
   const { client, close } =
     options.url === undefined
       ? await connectEmbedded(options)
       : connectAlone(await reachServer(options.url, sessionKind));
-  return work(client).finally(close);
+  return (signal ? unlessAborted(signal, work(client)) : work(client)).finally(close);
 }
 
 export interface Column {

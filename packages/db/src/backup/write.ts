@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { KB } from '@freshet/base/bytes';
 import { batchesOf } from '@freshet/base/collections';
 import { getTableName } from 'drizzle-orm';
-import type { TransactionSql } from 'postgres';
+import type { Sql, TransactionSql } from 'postgres';
 import { sealedColumns } from '../catalog.ts';
 import { LIFT_TIME_LIMITS } from '../client.ts';
 import type { Sealed } from '../column-types.ts';
@@ -39,21 +39,24 @@ export async function writeBackup(options: WriteOptions, path: string, signal?: 
     if (options.url === undefined && !existsSync(clusterDirOf(options.dataDir))) {
       throw new Error(`there is no database in ${options.dataDir}; set FRESHET_DATA_DIR or DATABASE_URL`);
     }
-    await withConnection(options, 'any', (client) =>
-      client.begin('isolation level repeatable read read only', async (tx) => {
-        await tx.unsafe(`${LIFT_TIME_LIMITS}; ${FIX_TEXT_FORMATS}`);
-        const migration = (await openLedger(tx)).applied.at(-1);
-        if (migration === undefined) throw new Error('Freshet has never used this database');
-        const tables = tablesAsOf(options.migrationsDir, migration);
-        if (!tables) throw new Error('a newer release of Freshet has migrated the database; back it up with that one');
-        await tx.unsafe(`lock table ${quotedList(tables)} in access share mode`);
-        const lines = linesOf(tx, tables, options);
-        await writeBackupFile(path, { createdAt: new Date().toISOString(), migration }, lines, signal);
-      }),
-    );
+    const write = (client: Sql) =>
+      client.begin('isolation level repeatable read read only', (tx) => writeSnapshot(tx, options, path, signal));
+    await withConnection(options, 'any', write, signal);
   } catch (error) {
-    throw new BackupError(`No backup was written: ${reasonOf(error)}.`, { cause: error });
+    const reason = signal?.aborted ? 'it was interrupted' : reasonOf(error);
+    throw new BackupError(`No backup was written: ${reason}.`, { cause: error });
   }
+}
+
+async function writeSnapshot(tx: TransactionSql, options: WriteOptions, path: string, signal?: AbortSignal) {
+  await tx.unsafe(`${LIFT_TIME_LIMITS}; ${FIX_TEXT_FORMATS}`);
+  const migration = (await openLedger(tx)).applied.at(-1);
+  if (migration === undefined) throw new Error('Freshet has never used this database');
+  const tables = tablesAsOf(options.migrationsDir, migration);
+  if (!tables) throw new Error('a newer release of Freshet has migrated the database; back it up with that one');
+  await tx.unsafe(`lock table ${quotedList(tables)} in access share mode`);
+  const lines = linesOf(tx, tables, options);
+  await writeBackupFile(path, { createdAt: new Date().toISOString(), migration }, lines, signal);
 }
 
 async function* linesOf(tx: TransactionSql, tables: string[], options: WriteOptions): AsyncGenerator<string> {

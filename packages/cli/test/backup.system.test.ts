@@ -1,4 +1,14 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -174,4 +184,18 @@ test('a backup that fails leaves the last one, and makes no database of a mistyp
   await expect(writeBackup(mistyped, file)).rejects.toThrow('there is no database in');
   expect(readdirSync(dir)).toEqual(['backup']);
   expect(readFileSync(file)).toEqual(last);
+});
+
+test("a backup goes where a symbolic link points, and removes a killed one's draft", async () => {
+  const env = await borrowDatabase();
+  const dir = mkdtempSync(join(tmpdir(), 'freshet-backup-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const [killed, running, others] = ['backup.0123abcd.partial', 'backup.4567abcd.partial', 'other.0123abcd.partial'];
+  for (const name of ['backup', killed, running, others]) writeFileSync(join(dir, name), '');
+  for (const name of [killed, others]) utimesSync(join(dir, name), 0, 0);
+  symlinkSync('backup', join(dir, 'link'));
+
+  await writeBackup(databaseOptionsOf(env), join(dir, 'link'));
+  expect.soft(statSync(join(dir, 'backup')).size).toBeGreaterThan(0);
+  expect(readdirSync(dir).sort()).toEqual(['backup', running, 'link', others]);
 });

@@ -1,10 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
+import { readdir, realpath, rename, rm, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { pipeline as chain } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { KB, MB } from '@freshet/base/bytes';
+import { MINUTE } from '@freshet/base/clock';
 import { codeOf } from '@freshet/base/errors';
 import split from 'split2';
 import { BackupError, reasonOf } from '../errors.ts';
@@ -30,6 +32,8 @@ const VERSION = 1;
 const CHUNK_BYTES = 512 * KB;
 /** A line holds at least one row, and this is several times the largest. */
 const MAX_LINE_LENGTH = 256 * MB;
+/** A draft that has not grown for this long was left by a backup that was killed. */
+const ABANDONED_AFTER = 10 * MINUTE;
 
 const checksumLine = (sha256: string) => JSON.stringify({ sha256 });
 
@@ -52,13 +56,25 @@ export async function writeBackupFile(
     yield `${checksumLine(hash.digest('hex'))}\n`;
   }
 
-  const draft = `${path}.${randomBytes(4).toString('hex')}.partial`;
+  // Renaming onto a symbolic link would replace the link, and leave the file behind it out of date.
+  const target = await realpath(path).catch(() => path);
+  // A folder may allow writing and not listing.
+  await removeAbandonedDrafts(target).catch(() => {});
+  const draft = `${target}.${randomBytes(4).toString('hex')}.partial`;
   try {
     const file = createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true });
     await pipeline(text, createGzip({ level: 3 }), file, { signal });
-    await rename(draft, path);
+    await rename(draft, target);
   } finally {
     await rm(draft, { force: true });
+  }
+}
+
+async function removeAbandonedDrafts(path: string): Promise<void> {
+  for (const name of await readdir(dirname(path))) {
+    if (/^(.+)\.[\da-f]{8}\.partial$/.exec(name)?.[1] !== basename(path)) continue;
+    const draft = join(dirname(path), name);
+    if (Date.now() - (await stat(draft)).mtimeMs > ABANDONED_AFTER) await rm(draft);
   }
 }
 

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs, { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
@@ -72,6 +72,15 @@ function startWriter(dataDir) {
 test('a first start that was killed half way is begun again, and leaves nothing behind', () => {
   expect(progress).toEqual([expect.stringContaining(`Creating the database in ${template}`), 'Applying 1 migration.']);
   expect(readdirSync(template)).toEqual(['postgres']);
+});
+
+test('a first start on a full disk says so', ({ skip }) => {
+  const dataDir = mkdtempSync(join(scratch, 'small-'));
+  const script = 'mount -t tmpfs -o size=100k tmpfs "$0" && exec "$@"';
+  const onSmallDisk = (...command) => spawnSync('unshare', ['-rm', 'sh', '-c', script, dataDir, ...command]);
+  skip(onSmallDisk('true').status !== 0, 'needs a mount namespace');
+  const { stderr } = onSmallDisk(process.execPath, join(writerDir, 'writer.js'), dataDir, migrationsDir);
+  expect(String(stderr)).toContain('a database cannot be made in it: the disk is full');
 });
 
 test('hundreds of simultaneous queries, transactions, failures and rollbacks each get their own rows', async () => {

@@ -1,7 +1,8 @@
 // A program that makes a new database in the folder that it is given, and sees it onto the disk.
-import { closeSync, fsyncSync, openSync, readdirSync } from 'node:fs';
+import { closeSync, fsyncSync, openSync, readdirSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
+import { MB } from '@freshet/base/bytes';
 import { reasonOf } from '../errors.ts';
 import { SYNCS_FOLDERS } from './pglite.ts';
 
@@ -16,6 +17,8 @@ try {
     closeSync(file);
   }
 } catch (error) {
-  console.log(reasonOf(error));
+  // PGlite's own error does not say so.
+  const { bavail, bsize } = statfsSync(dir);
+  console.log(bavail * bsize < MB ? 'the disk is full' : reasonOf(error));
   process.exit(1);
 }

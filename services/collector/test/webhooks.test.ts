@@ -297,6 +297,14 @@ describe('a failure', () => {
     await expect.poll(async () => (await listed()).lastError).toContain('shortened');
   });
 
+  test('of 413 shows while its Retry-After lasts', async () => {
+    const { receiver, create, listed, settled } = await startScene();
+    receiver.answer = () => ({ status: 413, headers: { 'retry-after': '600' } });
+    await create({ fromStart: true });
+    await settled();
+    expect((await listed()).lastError).toContain('answered HTTP 413');
+  });
+
   test('of 410 pauses it at once', async () => {
     const { receiver, create, listed } = await startScene();
     receiver.answer = () => ({ status: 410 });

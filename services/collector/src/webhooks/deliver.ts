@@ -119,7 +119,9 @@ function afterFailure({ clock, log }: DeliveryContext, delivery: Delivery, failu
   const { message, status, retryAt = 0 } = failure;
   const now = clock.now();
   const smaller = status === 413 && withSmallerPart(delivery);
-  if (smaller) return { ...smaller, pendingId: newDeliveryId(), dueAt: new Date(Math.max(now, retryAt)) };
+  if (smaller) {
+    return { ...smaller, pendingId: newDeliveryId(), lastError: message, dueAt: new Date(Math.max(now, retryAt)) };
+  }
 
   const failingSince = delivery.failingSince ?? new Date(now);
   const failureCount = delivery.failureCount + 1;

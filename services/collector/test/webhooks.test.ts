@@ -360,6 +360,31 @@ describe('a webhook that has fallen behind the log', () => {
     await freshet.webhooks.updateWebhook({ webhookId, paused: false });
     await expect.poll(receiver.titles).toEqual(['Kept']);
   });
+
+  test('says once that it replays, even if the links that the receiver holds are forgotten', async () => {
+    const { freshet, site, receiver, create, settled, link } = await startScene();
+    const replays = () => receiver.deliveries.map(({ body }) => JSON.parse(body).replay);
+    const { webhookId } = await create({ fromStart: true });
+    await settled();
+    await freshet.webhooks.updateWebhook({ webhookId, paused: true });
+    await freshet.collector.removeFeedLink({ feedLinkId: link.id });
+    await settled();
+    freshet.clock.advance(8 * DAY);
+    await expect.poll(() => freshet.db.execute('select from account_changes')).toHaveLength(0);
+    await freshet.webhooks.updateWebhook({ webhookId, paused: false });
+    await settled();
+    expect(replays()).toEqual([undefined, true]);
+
+    await freshet.webhooks.updateWebhook({ webhookId, paused: true });
+    await freshet.add(site.serve('/other', rss([{ title: 'Other' }])));
+    await settled();
+    await freshet.db.execute('update webhooks set cursor = null');
+    receiver.answer = ({ data }) => (data.items.length * data.removedFeedLinkIds.length ? { status: 413 } : undefined);
+    await freshet.webhooks.updateWebhook({ webhookId, paused: false });
+    await settled();
+    // The refused body, and its two parts.
+    expect(replays().slice(2)).toEqual([true, true, undefined]);
+  });
 });
 
 describe('an alert', () => {

@@ -24,7 +24,7 @@ const MAX_BODY_SIZE = 100_000;
 /** What a batch aims for. It is an estimate from stored sizes, which JSON and image URLs add to. */
 const BATCH_SIZE = 64 * KB;
 
-/** The links whose items the receiver may hold. */
+/** The links whose items the receiver may hold, but for those that the log has forgotten. */
 async function linksEverSent(db: Queryable, { accountId, feedLinkIds }: LeasedWebhook): Promise<string[]> {
   if (feedLinkIds.length > 0) return feedLinkIds.map(String);
   const links = await union(
@@ -36,10 +36,10 @@ async function linksEverSent(db: Queryable, { accountId, feedLinkIds }: LeasedWe
 
 const idsOf = ({ items }: Changes) => items.map((item) => Number(item.id));
 
-function writeBody(changes: Changes, cursor: Cursor, now: number): string {
+function writeBody(changes: Changes, cursor: Cursor, now: number, isReplay: boolean): string {
   const message = create(WatchFeedsResponseSchema, { ...changes, cursor: writeCursor(cursor) });
   const data = toJson(WatchFeedsResponseSchema, message);
-  return JSON.stringify({ type: 'items.changed', timestamp: new Date(now), data });
+  return JSON.stringify({ type: 'items.changed', timestamp: new Date(now), replay: isReplay || undefined, data });
 }
 
 /** The next body, unless that stretch of the log holds nothing for the webhook, with its new items and the cursor after it. */
@@ -54,16 +54,17 @@ export async function loadNextDelivery(
   const request = { selection, formats: formatsOf(webhook), alert, head, maxSize };
   let { changes, cursor } = await context.reader.read({ ...request, cursor: webhook.cursor ?? cursorFromStart(head) });
   // A replay begins by dropping what the receiver holds, since some of it went while the webhook was behind.
-  if (!webhook.cursor && !alert) changes = { ...changes, removedFeedLinkIds: await linksEverSent(context.db, webhook) };
+  const isReplay = !webhook.cursor && !alert;
+  if (isReplay) changes = { ...changes, removedFeedLinkIds: await linksEverSent(context.db, webhook) };
   if (alert && changes.items.length > 0) {
     const known = await findAlertedEntries(context.db, id, idsOf(changes));
     if (known.length > 0) await rememberItems(context.db, id, known);
     changes = { ...changes, items: changes.items.filter((item) => !known.includes(Number(item.id))) };
   }
   const itemIds = idsOf(changes);
-  if (isEmpty(changes)) return { itemIds, cursor };
+  if (isEmpty(changes) && !isReplay) return { itemIds, cursor };
 
-  const body = writeBody(changes, cursor, context.clock.now());
+  const body = writeBody(changes, cursor, context.clock.now(), isReplay);
   const isTooLarge = Buffer.byteLength(body) > MAX_BODY_SIZE && changes.items.length + changes.updatedItems.length > 1;
   return isTooLarge ? loadNextDelivery(context, webhook, maxSize / 2) : { body, itemIds, cursor };
 }

@@ -10,6 +10,8 @@ interface Body {
   data: { cursor?: string; expiredItemIds?: string[] } & Partial<Record<Entry['list'], Entry['value'][]>>;
   /** The item that this body begins with, if that was too large to send whole. */
   shortenedItemId?: string;
+  /** Tells the receiver to drop all that it holds, so only the first part has it. */
+  replay?: true;
 }
 
 /** What is left to deliver, and how many of its entries the next request carries. Null is all. */
@@ -19,12 +21,13 @@ interface Pending {
 }
 
 function parseBody(text: string) {
-  const { data, shortenedItemId, ...envelope }: Body = JSON.parse(text);
+  const { data, shortenedItemId, replay, ...envelope }: Body = JSON.parse(text);
   const entries = LISTS.flatMap((list) => (data[list] ?? []).map((value): Entry => ({ list, value })));
-  return { envelope, shortenedItemId, entries, cursor: data.cursor, expired: new Set(data.expiredItemIds) };
+  return { envelope, shortenedItemId, replay, entries, cursor: data.cursor, expired: new Set(data.expiredItemIds) };
 }
 
-function writeBody({ envelope, shortenedItemId, entries, cursor, expired }: ReturnType<typeof parseBody>): string {
+function writeBody(parsed: ReturnType<typeof parseBody>): string {
+  const { envelope, shortenedItemId, replay, entries, cursor, expired } = parsed;
   const data: Body['data'] = {};
   for (const { list, value } of entries) {
     data[list] ??= [];
@@ -32,7 +35,7 @@ function writeBody({ envelope, shortenedItemId, entries, cursor, expired }: Retu
   }
   const expiredItemIds = [...expired].filter((id) => data.removedItemIds?.includes(id));
   if (expiredItemIds.length > 0) data.expiredItemIds = expiredItemIds;
-  return JSON.stringify({ ...envelope, shortenedItemId, data: { ...data, cursor } });
+  return JSON.stringify({ ...envelope, shortenedItemId, replay, data: { ...data, cursor } });
 }
 
 /** The body to send next, and what is left after it. Only the last part has the cursor, which stands for them all. */
@@ -44,7 +47,7 @@ export function nextPart({ pendingBody, pendingPartSize }: Pending) {
   return {
     body: writeBody({ ...whole, entries: first, cursor: isLast ? whole.cursor : undefined }),
     shortenedItemId: whole.shortenedItemId,
-    rest: isLast ? undefined : writeBody({ ...whole, entries: later, shortenedItemId: undefined }),
+    rest: isLast ? undefined : writeBody({ ...whole, entries: later, shortenedItemId: undefined, replay: undefined }),
   };
 }
 

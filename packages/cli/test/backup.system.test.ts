@@ -23,6 +23,7 @@ import {
   rss,
   startFreshet,
   startPublisher,
+  startReceiver,
 } from '@freshet/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeBackupFile } from '../../db/src/backup/file.ts';
@@ -130,6 +131,27 @@ test('cursors up to the backup go on, later ones are out of range, and no id is 
     lostCursors.push(cursor);
     await freshet.stop();
   }
+});
+
+test("a webhook's receiver can tell whether a restore has lost what it was sent", async () => {
+  const [site, receiver, first] = await Promise.all([startPublisher(), startReceiver(), startFreshet()]);
+  async function post(freshet, title: string) {
+    await freshet.add(site.serve(`/${title}`, rss([{ title, guid: title }])));
+    await expect.poll(receiver.titles).toContain(title);
+    await expect.poll(() => freshet.db.execute('select from webhooks where due_at is null')).toHaveLength(1);
+    await freshet.stop();
+  }
+  await first.webhooks.createWebhook({ url: receiver.url });
+  await post(first, 'Kept');
+  const dir = mkdtempSync(join(tmpdir(), 'freshet-backup-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const file = join(dir, 'backup');
+  await writeBackup(databaseOptionsOf(first.env), file);
+  for (const title of ['Lost', 'After']) await post(await startFreshet(await restored(file)), title);
+
+  const { deliveries } = receiver;
+  const outOfTurn = deliveries.filter(({ body }, n) => JSON.parse(body).previousId !== deliveries[n - 1]?.id);
+  expect(outOfTurn).toEqual([deliveries[deliveries.findIndex(({ data }) => data.items[0]?.title === 'Lost') + 1]]);
 });
 
 test('a file that is cut, damaged, foreign or from the future is refused before any database is made', async () => {

@@ -266,6 +266,9 @@ describe('a failure', () => {
     await publish(post('Last', 3000));
     await settled();
     expect((await listed()).lastError).toContain('too large for the receiver');
+    expect(accepted.map(({ body }) => JSON.parse(body).previousId)).toEqual(
+      accepted.map((_, n) => accepted[n - 1]?.id),
+    );
   });
 
   test('of 413 keeps, in each part, which of its removals are expiries', async () => {

@@ -49,7 +49,8 @@ async function beginAttempt(
 /** The delivery to send: the pending one, or else a new one. With none, the lease has been given back. */
 async function prepareDelivery(context: DeliveryContext, webhook: LeasedWebhook): Promise<Delivery | undefined> {
   const { db, clock, log } = context;
-  if (webhook.pendingId) return beginAttempt(db, clock.now(), webhook, { pendingId: webhook.pendingId });
+  const { isPending, pendingId } = webhook;
+  if (isPending && pendingId) return beginAttempt(db, clock.now(), webhook, { pendingId });
   try {
     const { body, itemIds, cursor } = await loadNextDelivery(context, webhook);
     if (body) {
@@ -103,7 +104,7 @@ function afterSuccess({ clock, log }: DeliveryContext, delivery: Delivery, part:
   const now = clock.now();
   if (shortenedItemId) log.warn({ webhookId: delivery.id, itemId: shortenedItemId }, 'a webhook shortened an item');
   return {
-    pendingId: rest ? newDeliveryId() : null,
+    pendingId: rest ? newDeliveryId() : delivery.pendingId,
     pendingBody: rest ?? null,
     pendingPartSize: rest ? delivery.pendingPartSize : null,
     failureCount: 0,

@@ -36,12 +36,6 @@ async function linksEverSent(db: Queryable, { accountId, feedLinkIds }: LeasedWe
 
 const idsOf = ({ items }: Changes) => items.map((item) => Number(item.id));
 
-function writeBody(changes: Changes, cursor: Cursor, now: number, isReplay: boolean): string {
-  const message = create(WatchFeedsResponseSchema, { ...changes, cursor: writeCursor(cursor) });
-  const data = toJson(WatchFeedsResponseSchema, message);
-  return JSON.stringify({ type: 'items.changed', timestamp: new Date(now), replay: isReplay || undefined, data });
-}
-
 /** The next body, unless that stretch of the log holds nothing for the webhook, with its new items and the cursor after it. */
 export async function loadNextDelivery(
   context: CollectorOptions & { reader: ChangeReader },
@@ -64,7 +58,15 @@ export async function loadNextDelivery(
   const itemIds = idsOf(changes);
   if (isEmpty(changes) && !isReplay) return { itemIds, cursor };
 
-  const body = writeBody(changes, cursor, context.clock.now(), isReplay);
+  const message = create(WatchFeedsResponseSchema, { ...changes, cursor: writeCursor(cursor) });
+  const body = JSON.stringify({
+    type: 'items.changed',
+    timestamp: new Date(context.clock.now()),
+    // A restored database cannot know what it has lost, but a receiver that took a later delivery can.
+    previousId: webhook.pendingId ?? undefined,
+    replay: isReplay || undefined,
+    data: toJson(WatchFeedsResponseSchema, message),
+  });
   const isTooLarge = Buffer.byteLength(body) > MAX_BODY_SIZE && changes.items.length + changes.updatedItems.length > 1;
   return isTooLarge ? loadNextDelivery(context, webhook, maxSize / 2) : { body, itemIds, cursor };
 }

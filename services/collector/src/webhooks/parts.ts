@@ -7,6 +7,7 @@ type Item = { id: string; feedLinkId: string } & Record<string, unknown>;
 type Entry = { list: (typeof LISTS)[number]; value: string | Item };
 
 interface Body {
+  previousId?: string;
   data: { cursor?: string; expiredItemIds?: string[] } & Partial<Record<Entry['list'], Entry['value'][]>>;
   /** The item that this body begins with, if that was too large to send whole. */
   shortenedItemId?: string;
@@ -39,15 +40,18 @@ function writeBody(parsed: ReturnType<typeof parseBody>): string {
 }
 
 /** The body to send next, and what is left after it. Only the last part has the cursor, which stands for them all. */
-export function nextPart({ pendingBody, pendingPartSize }: Pending) {
+export function nextPart({ pendingId, pendingBody, pendingPartSize }: Pending & { pendingId: string }) {
   if (pendingPartSize === null) return { body: pendingBody };
   const whole = parseBody(pendingBody);
   const [first, later] = [whole.entries.slice(0, pendingPartSize), whole.entries.slice(pendingPartSize)];
   const isLast = later.length === 0;
+  const envelope = { ...whole.envelope, previousId: pendingId };
   return {
     body: writeBody({ ...whole, entries: first, cursor: isLast ? whole.cursor : undefined }),
     shortenedItemId: whole.shortenedItemId,
-    rest: isLast ? undefined : writeBody({ ...whole, entries: later, shortenedItemId: undefined, replay: undefined }),
+    rest: isLast
+      ? undefined
+      : writeBody({ ...whole, envelope, entries: later, shortenedItemId: undefined, replay: undefined }),
   };
 }
 

@@ -27,6 +27,8 @@ export const webhookLeases = new Leases(webhooks, webhooks.id, 30 * SECOND);
 export interface LeasedWebhook extends StoredWebhook {
   /** The change log's head, read after the lease was taken. */
   head: number;
+  /** Whether a body is stored. If not, `pendingId` is still that of the last delivery. */
+  isPending: boolean;
 }
 
 export const isWebhookDue = (now: number): SQL =>
@@ -39,7 +41,8 @@ export async function claimWebhooks({ db, clock }: CollectorOptions, count: numb
     select id from ${webhooks} where ${isWebhookDue(now)}
     order by row_number() over (partition by account_id order by due_at), due_at limit ${count}`);
   const picked = webhookLeases.pick(sql`${isWebhookDue(now)} and ${isNext}`);
-  const leased = await webhookLeases.take(db, now, picked).returning(webhookColumns);
+  const isPending = sql<boolean>`${webhooks.pendingBody} is not null`;
+  const leased = await webhookLeases.take(db, now, picked).returning({ ...webhookColumns, isPending });
   const head = leased.length > 0 ? await loadLogHead(db) : 0;
   return leased.map((webhook) => ({ ...webhook, head }));
 }

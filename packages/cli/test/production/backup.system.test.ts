@@ -86,9 +86,9 @@ testOnPostgres(
     await other`create table orders as select 1 as id`;
 
     const file = join(scratchDir(), 'backup');
+    const waiting = async () => (await other`select from pg_stat_activity where query ^@ 'lock table "'`).length;
     const { backup } = await other.begin(async (tx) => {
       await tx`lock table image_proxy_cache`;
-      const waiting = async () => (await other`select from pg_stat_activity where query ^@ 'lock table "'`).length;
       const backup = succeed(['backup', file], freshet.env);
       await eventually(waiting).toBe(1);
 
@@ -108,6 +108,15 @@ testOnPostgres(
     const restored = await startFreshet(env);
     expect(await storedTitles(restored)).toEqual(['Before']);
     expect(await restored.db.execute(`select to_regclass('orders') as orders`)).toEqual([{ orders: null }]);
+
+    // Once a migration has rewritten a table, an earlier snapshot sees none of its rows.
+    const { overtaken } = await other.begin(async (tx) => {
+      await tx`alter table items add column added float8 default random()`;
+      const overtaken = run(['backup', file], freshet.env);
+      await eventually(waiting).toBe(1);
+      return { overtaken };
+    });
+    expect(await overtaken).toMatchObject({ code: 1, stderr: expect.stringContaining('rewritten') });
   },
 );
 

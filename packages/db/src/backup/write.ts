@@ -3,7 +3,7 @@ import { KB } from '@freshet/base/bytes';
 import { batchesOf } from '@freshet/base/collections';
 import { getTableName } from 'drizzle-orm';
 import type { Sql, TransactionSql } from 'postgres';
-import { sealedColumns } from '../catalog.ts';
+import { isOneOfTables, sealedColumns } from '../catalog.ts';
 import { LIFT_TIME_LIMITS } from '../client.ts';
 import type { Sealed } from '../column-types.ts';
 import { clusterDirOf } from '../embedded/open.ts';
@@ -55,6 +55,10 @@ async function writeSnapshot(tx: TransactionSql, options: WriteOptions, path: st
   const tables = tablesAsOf(options.migrationsDir, migration);
   if (!tables) throw new Error('a newer release of Freshet has migrated the database; back it up with that one');
   await tx.unsafe(`lock table ${quotedList(tables)} in access share mode`);
+  // The snapshot is older than the lock, and would see no rows in a table that a migration rewrote in between.
+  const unchanged = await tx`
+    select from pg_class where oid ${isOneOfTables(tx, tables)} and relfilenode = pg_relation_filenode(oid)`;
+  if (unchanged.length < tables.length) throw new Error('a table was rewritten meanwhile, as by an upgrade; try again');
   const lines = linesOf(tx, tables, options);
   await writeBackupFile(path, { createdAt: new Date().toISOString(), migration }, lines, signal);
 }

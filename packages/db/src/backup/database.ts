@@ -42,7 +42,7 @@ export const FIX_TEXT_FORMATS = `
  * Freshet's tables as of a migration; for an earlier one, from the snapshot that drizzle-kit took of the schema.
  * Undefined for a migration that this release lacks.
  */
-export function tablesAsOf(migrationsDir: string, migration: number | undefined): string[] | undefined {
+export function tablesAsOf(migrationsDir: string, migration: number): string[] | undefined {
   const read = (name: string) => JSON.parse(readFileSync(join(migrationsDir, 'meta', name), 'utf8'));
   const entries: { when: number; tag: string }[] = read('_journal.json').entries;
   const entry = entries.find(({ when }) => when === migration);

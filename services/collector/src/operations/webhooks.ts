@@ -112,17 +112,6 @@ async function placeToResume(tx: Transaction, webhook: StoredWebhook): Promise<S
   }
 }
 
-/** Resuming also ends a back-off, so that a receiver that has been mended need not wait. */
-async function resumed(tx: Transaction, webhook: StoredWebhook, now: Date) {
-  const isWaiting = webhook.dueAt !== null && webhook.leaseToken === null;
-  return {
-    cursor: await placeToResume(tx, webhook),
-    dueAt: isWaiting ? now : webhook.dueAt,
-    failureCount: 0,
-    failingSince: null,
-  };
-}
-
 export async function updateWebhook(app: App, caller: Caller, request: UpdateWebhookRequest) {
   requireRole(caller, 'member');
   const { webhookId, paused } = request;
@@ -135,9 +124,16 @@ export async function updateWebhook(app: App, caller: Caller, request: UpdateWeb
       .where(grants.withId(caller, webhookId))
       .for('update');
     if (!webhook) throw grants.unknown(webhookId);
+    // Resuming also ends a back-off, so that a receiver that has been mended need not wait.
+    const resumed = paused === false && {
+      cursor: await placeToResume(tx, webhook),
+      dueAt: webhook.dueAt && !webhook.leaseToken ? now : webhook.dueAt,
+      failureCount: 0,
+      failingSince: null,
+    };
     const changes = {
       paused: paused ?? webhook.paused,
-      ...(paused === false && (await resumed(tx, webhook, now))),
+      ...resumed,
       ...(secret && { secret: app.keyring.seal(secret), previousSecret: webhook.secret, rotatedAt: now }),
     };
     await tx.update(webhooks).set(changes).where(eq(webhooks.id, webhook.id));

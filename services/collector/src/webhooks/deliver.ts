@@ -32,25 +32,19 @@ type Delivery = LeasedWebhook & { pendingId: string; pendingBody: string };
 
 const newDeliveryId = () => `msg_${randomUUID()}`;
 
-/** Stores `changes`, and starts the lease anew so that it outlasts the attempt. Undefined if the lease was lost. */
-async function beginAttempt(
-  db: Queryable,
-  now: number,
-  webhook: LeasedWebhook,
-  changes: { pendingId: string; pendingBody?: string; cursor?: LeasedWebhook['cursor'] },
-): Promise<Delivery | undefined> {
+/** Stores any new delivery, and starts the lease anew so that it outlasts the attempt. Undefined if that was lost. */
+async function beginAttempt(db: Queryable, now: number, webhook: LeasedWebhook, next?: Partial<Delivery>) {
   const { paused, secret, previousSecret, rotatedAt, cursor, pendingBody } = webhooks;
   const [row] = await webhookLeases
-    .renew(db, now, [webhook], changes)
-    .returning({ paused, secret, previousSecret, rotatedAt, cursor, ...(!changes.pendingBody && { pendingBody }) });
-  return row && { ...webhook, ...row, ...changes, pendingBody: changes.pendingBody ?? String(row.pendingBody) };
+    .renew(db, now, [webhook], next)
+    .returning({ paused, secret, previousSecret, rotatedAt, cursor, ...(!next && { pendingBody }) });
+  return row && ({ ...webhook, ...row, ...next } as Delivery);
 }
 
 /** The delivery to send: the pending one, or else a new one. With none, the lease has been given back. */
 async function prepareDelivery(context: DeliveryContext, webhook: LeasedWebhook): Promise<Delivery | undefined> {
   const { db, clock, log } = context;
-  const { isPending, pendingId } = webhook;
-  if (isPending && pendingId) return beginAttempt(db, clock.now(), webhook, { pendingId });
+  if (webhook.isPending) return beginAttempt(db, clock.now(), webhook);
   try {
     const { body, itemIds, cursor } = await loadNextDelivery(context, webhook);
     if (body) {

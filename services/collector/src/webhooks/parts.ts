@@ -7,12 +7,11 @@ type Item = { id: string; feedLinkId: string } & Record<string, unknown>;
 type Entry = { list: (typeof LISTS)[number]; value: string | Item };
 
 interface Body {
-  previousId?: string;
-  data: { cursor?: string; expiredItemIds?: string[] } & Partial<Record<Entry['list'], Entry['value'][]>>;
+  type: string;
+  timestamp: string;
   /** The item that this body begins with, if that was too large to send whole. */
   shortenedItemId?: string;
-  /** Tells the receiver to drop all that it holds, so only the first part has it. */
-  replay?: true;
+  data: { cursor?: string; expiredItemIds?: string[] } & Partial<Record<Entry['list'], Entry['value'][]>>;
 }
 
 /** What is left to deliver, and how many of its entries the next request carries. Null is all. */
@@ -21,37 +20,32 @@ interface Pending {
   pendingPartSize: number | null;
 }
 
-function parseBody(text: string) {
-  const { data, shortenedItemId, replay, ...envelope }: Body = JSON.parse(text);
-  const entries = LISTS.flatMap((list) => (data[list] ?? []).map((value): Entry => ({ list, value })));
-  return { envelope, shortenedItemId, replay, entries, cursor: data.cursor, expired: new Set(data.expiredItemIds) };
-}
+const entriesOf = ({ data }: Body) =>
+  LISTS.flatMap((list) => (data[list] ?? []).map((value): Entry => ({ list, value })));
 
-function writeBody(parsed: ReturnType<typeof parseBody>): string {
-  const { envelope, shortenedItemId, replay, entries, cursor, expired } = parsed;
+/** The data of a message that has just these of the body's entries, and no cursor. */
+function dataWith(body: Body, entries: Entry[]): Body['data'] {
   const data: Body['data'] = {};
   for (const { list, value } of entries) {
     data[list] ??= [];
     data[list].push(value);
   }
-  const expiredItemIds = [...expired].filter((id) => data.removedItemIds?.includes(id));
-  if (expiredItemIds.length > 0) data.expiredItemIds = expiredItemIds;
-  return JSON.stringify({ ...envelope, shortenedItemId, replay, data: { ...data, cursor } });
+  const expiredItemIds = body.data.expiredItemIds?.filter((id) => data.removedItemIds?.includes(id));
+  return expiredItemIds?.length ? { ...data, expiredItemIds } : data;
 }
 
-/** The body to send next, and what is left after it. Only the last part has the cursor, which stands for them all. */
+/** The body to send next, and what is left after it. Only the first has `replay`, and only the last the cursor. */
 export function nextPart({ pendingId, pendingBody, pendingPartSize }: Pending & { pendingId: string }) {
   if (pendingPartSize === null) return { body: pendingBody };
-  const whole = parseBody(pendingBody);
-  const [first, later] = [whole.entries.slice(0, pendingPartSize), whole.entries.slice(pendingPartSize)];
-  const isLast = later.length === 0;
-  const envelope = { ...whole.envelope, previousId: pendingId };
+  const whole: Body = JSON.parse(pendingBody);
+  const { type, timestamp, shortenedItemId } = whole;
+  const entries = entriesOf(whole);
+  if (entries.length <= pendingPartSize) return { body: pendingBody, shortenedItemId };
+  const later = { ...dataWith(whole, entries.slice(pendingPartSize)), cursor: whole.data.cursor };
   return {
-    body: writeBody({ ...whole, entries: first, cursor: isLast ? whole.cursor : undefined }),
-    shortenedItemId: whole.shortenedItemId,
-    rest: isLast
-      ? undefined
-      : writeBody({ ...whole, envelope, entries: later, shortenedItemId: undefined, replay: undefined }),
+    body: JSON.stringify({ ...whole, data: dataWith(whole, entries.slice(0, pendingPartSize)) }),
+    shortenedItemId,
+    rest: JSON.stringify({ type, timestamp, previousId: pendingId, data: later }),
   };
 }
 
@@ -64,12 +58,13 @@ function shorten(item: Item): Item | undefined {
 
 /** Halves the next part, or shortens its only item. Undefined when it can get no smaller. */
 export function withSmallerPart({ pendingBody, pendingPartSize }: Pending): Pending | undefined {
-  const whole = parseBody(pendingBody);
-  const size = Math.min(pendingPartSize ?? Infinity, whole.entries.length);
+  const whole: Body = JSON.parse(pendingBody);
+  const entries = entriesOf(whole);
+  const size = Math.min(pendingPartSize ?? Infinity, entries.length);
   if (size > 1) return { pendingBody, pendingPartSize: Math.ceil(size / 2) };
-  const [first, ...later] = whole.entries;
+  const [first, ...later] = entries;
   const value = typeof first?.value === 'object' ? shorten(first.value) : undefined;
   if (!first || !value) return undefined;
-  const entries = [{ ...first, value }, ...later];
-  return { pendingBody: writeBody({ ...whole, entries, shortenedItemId: value.id }), pendingPartSize: 1 };
+  const data = { ...dataWith(whole, [{ ...first, value }, ...later]), cursor: whole.data.cursor };
+  return { pendingBody: JSON.stringify({ ...whole, shortenedItemId: value.id, data }), pendingPartSize: 1 };
 }

@@ -14,7 +14,7 @@ export const LABEL_LENGTH = ENCRYPTED.length + KEY_ID_LENGTH + 1;
 
 export const UNREADABLE_SECRET =
   'its secret was encrypted under another admin token, or a key that FRESHET_SECRET_KEYS lacks; ' +
-  'give it again, or have Freshet started with that token as FRESHET_PREVIOUS_ADMIN_TOKEN';
+  'give it again (for a webhook, make a new one), or have Freshet started with that token as FRESHET_PREVIOUS_ADMIN_TOKEN';
 
 /** Its message names the setting and no key, and is fit to print as it is. */
 export class SecretKeyError extends Error {

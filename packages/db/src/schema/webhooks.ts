@@ -40,7 +40,7 @@ export const webhooks = pgTable(
     ...leaseColumns(),
     paused: boolean('paused').notNull().default(false),
 
-    // Stored before it is sent, so that a retry is the same on any copy.
+    // Stored before it is sent, so that a retry is the same on any copy. The id stays, for the next to name.
     pendingId: text('pending_id'),
     pendingBody: text('pending_body'),
     /** Once the receiver has refused that as too large: how many of its entries each request carries. */

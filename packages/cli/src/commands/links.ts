@@ -1,4 +1,5 @@
 import { sumOf } from '@freshet/base/collections';
+import { type LinkStatus, statusOfLink } from '@freshet/base/link-status';
 import { counted } from '@freshet/base/text';
 import {
   type CollectFeedsResponse,
@@ -6,7 +7,6 @@ import {
   CollectStatus,
   type FeedLink,
   PushStatus,
-  timestampDate,
 } from '@freshet/client';
 import { duration, examples } from '../arguments.ts';
 import { EXIT_FAILED, tryEach } from '../exit.ts';
@@ -38,15 +38,13 @@ const COLUMNS: Column<FeedLink>[] = [
 ];
 const URL_COLUMN: Column<FeedLink> = { heading: 'URL', cell: (link) => link.url };
 
-function statusOf({ url, availability, overrides }: FeedLink): string {
-  if (overrides?.paused) return 'paused';
-  if (!availability?.isActive) return 'disabled';
+const STATUS_WORDS: Partial<Record<LinkStatus, string>> = { healthy: 'ok', waiting: 'new', postponed: 'failing' };
+
+function statusOf(link: FeedLink): string {
+  const status = statusOfLink(link);
   // The account's own link is never polled.
-  if (!availability.lastCheckedAt) return availability.nextCheckAt ? 'new' : '-';
-  // The read token is shown neither URLs nor errors, so there the times must tell.
-  const { lastError, lastCheckedAt, lastSuccessAt } = availability;
-  const hasFailed = url ? lastError : !lastSuccessAt || timestampDate(lastSuccessAt) < timestampDate(lastCheckedAt);
-  return hasFailed ? 'failing' : 'ok';
+  if (status === 'waiting' && !link.availability?.nextCheckAt) return '-';
+  return STATUS_WORDS[status] ?? status;
 }
 
 function pushStatusOf({ availability }: FeedLink): string {

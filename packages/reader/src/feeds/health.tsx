@@ -1,7 +1,8 @@
 import { sumOf } from '@freshet/base/collections';
+import type { LinkStatus } from '@freshet/base/link-status';
 import { counted } from '@freshet/base/text';
 import { CollectStatus } from '@freshet/client';
-import { type Feed, type Health, needsAttention } from '../state/feed.ts';
+import { type Feed, needsAttention } from '../state/feed.ts';
 import { useNow } from '../state/hooks.ts';
 import { PATIENTLY, useCanChange, useFeed, useSession } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
@@ -9,7 +10,7 @@ import { useAction } from '../ui/form.tsx';
 import { toast, toastFailure } from '../ui/toast.tsx';
 import { ago, fromNow } from '../words/format.ts';
 
-const LABELS: Record<Health, string> = {
+const LABELS: Record<LinkStatus, string> = {
   disabled: 'Disabled',
   failing: 'Failing',
   postponed: 'Asked to wait',

@@ -1,3 +1,4 @@
+import { statusOfLink } from '@freshet/base/link-status';
 import {
   ErrorReason,
   type FeedLink,
@@ -7,8 +8,6 @@ import {
 } from '@freshet/client';
 import { CUT_SHORT, describe } from '../words/explain.ts';
 import { siteOf } from '../words/format.ts';
-
-export type Health = 'disabled' | 'failing' | 'postponed' | 'paused' | 'waiting' | 'healthy';
 
 /** A feed link as the page shows it, in plain JSON so that it can be saved for offline use. */
 export type Feed = ReturnType<typeof feedOf>;
@@ -37,7 +36,7 @@ export function feedOf(link: FeedLink, defaults: FeedLinkOverrides | undefined) 
     isFromPage: link.fromPage,
     isPrivate: link.isPrivate,
     needsPassword: availability?.publisherStatus === 401,
-    health: healthOf(link),
+    health: statusOfLink(link),
     failure: availability?.reason ? (describe(availability) ?? 'The feed could not be read.') : '',
     warnings: availability?.cutShort ? [CUT_SHORT] : [],
     /** Entries that an archive would have kept. */
@@ -45,17 +44,6 @@ export function feedOf(link: FeedLink, defaults: FeedLinkOverrides | undefined) 
     lastCheckedAt: millisecondsOf(availability?.lastCheckedAt),
     nextCheckAt: millisecondsOf(availability?.retryAt ?? availability?.nextCheckAt),
   };
-}
-
-function healthOf({ availability, overrides }: FeedLink): Health {
-  if (overrides?.paused) return 'paused';
-  if (availability && !availability.isActive) return 'disabled';
-  if (availability?.retryAt) return 'postponed';
-  if (!availability?.lastCheckedAt) return 'waiting';
-  // The times tell, where the error would not: restoring clears it, and someone who may only read is not shown it.
-  const { lastCheckedAt, lastSuccessAt, lastError } = availability;
-  const hasSucceeded = lastSuccessAt && timestampDate(lastSuccessAt) >= timestampDate(lastCheckedAt);
-  return hasSucceeded && !lastError ? 'healthy' : 'failing';
 }
 
 export const needsAttention = ({ health }: Feed) => ['disabled', 'failing', 'postponed'].includes(health);

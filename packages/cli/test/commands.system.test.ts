@@ -135,9 +135,10 @@ test('collect, links and restore follow a feed that goes missing and comes back'
   for (let poll = 0; poll < 5; poll++) {
     expect(await freshet('collect', id)).toMatchObject({ code: 1, stdout: containing('0 successful, 1 failed') });
   }
-  expect((await freshet('links', '--disabled')).stdout).toMatch(
-    /^.*\n.*Flaky +disabled .*\n\nFeed link \S+: .*404.*\n$/,
-  );
+  const { stdout } = await freshet('links', '--disabled');
+  expect(stdout).toMatch(/^.*\n.*Flaky +disabled .*\n\nFeed link \S+: .*404.*\n$/);
+  // Polling is off, so no next try comes.
+  expect(stdout).toMatch(/ ago +on request /);
   expect(await json('links', '--failing')).toMatchObject([{ id }]);
 
   feed.isGone = false;

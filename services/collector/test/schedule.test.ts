@@ -135,6 +135,22 @@ test("a 503's Retry-After, in seconds or as a date and up to a day, holds back t
   expect(site.hits('/busy')).toHaveLength(7);
 });
 
+test('with polling off, a failing link says that no retry comes by itself, unless it has an interval of its own', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const ids = [];
+  for (const [path, overrides] of Object.entries({ '/asked': {}, '/timed': { pollInterval: { seconds: 600n } } })) {
+    ids.push((await freshet.add(site.serve(path, rss([])), { overrides })).id);
+    site.serve(path, { status: 500 });
+    await freshet.collect(ids.at(-1));
+    site.serve(path, rss([post(path)]));
+  }
+  freshet.clock.advance(DAY);
+  await expect.poll(freshet.items).toHaveLength(1);
+  expect(site.hits('/asked')).toHaveLength(2);
+  const links = await Promise.all(ids.map(freshet.link));
+  expect(links.map(({ availability }) => availability.onlyOnRequest)).toEqual([true, false]);
+});
+
 test("a 429 pauses its host's lane and no other, across a restart", async () => {
   const [first, site, other] = await Promise.all([startFreshet(), startPublisher(), startPublisher('127.0.0.2')]);
   const { id } = await first.add(site.serve('/limited', rss([])));

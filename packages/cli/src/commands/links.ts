@@ -32,7 +32,7 @@ const COLUMNS: Column<FeedLink>[] = [
   { heading: 'CHANNELS', cell: (link) => link.channels.join(', ') || '-', shrinks: true },
   { heading: 'STATUS', cell: statusOf },
   { heading: 'CHECKED', cell: (link) => fromNow(link.availability?.lastCheckedAt) },
-  { heading: 'NEXT', cell: (link) => fromNow(link.availability?.nextCheckAt).replace(/.* ago$/, 'due') },
+  { heading: 'NEXT', cell: nextCheckOf },
   { heading: 'UNREAD', cell: (link) => link.unreadCount, alignRight: true },
   { heading: 'PUSH', cell: pushStatusOf, isOptional: true },
 ];
@@ -45,6 +45,10 @@ function statusOf(link: FeedLink): string {
   // The account's own link is never polled.
   if (status === 'waiting' && !link.availability?.nextCheckAt) return '-';
   return STATUS_WORDS[status] ?? status;
+}
+
+function nextCheckOf({ availability }: FeedLink): string {
+  return availability?.onlyOnRequest ? 'on request' : fromNow(availability?.nextCheckAt).replace(/.* ago$/, 'due');
 }
 
 function pushStatusOf({ availability }: FeedLink): string {

@@ -17,6 +17,7 @@ const millisecondsOf = (time: FeedLinkAvailability['retryAt']) => time && timest
 export function feedOf(link: FeedLink, defaults: FeedLinkOverrides | undefined) {
   const { availability, overrides } = link;
   const isArchive = overrides?.archive ?? defaults?.archive ?? false;
+  const nextCheckAt = availability?.onlyOnRequest ? undefined : (availability?.retryAt ?? availability?.nextCheckAt);
   return {
     id: link.id,
     /** Empty for someone who may only read. */
@@ -42,7 +43,7 @@ export function feedOf(link: FeedLink, defaults: FeedLinkOverrides | undefined) 
     /** Entries that an archive would have kept. */
     leftOutCount: isArchive ? 0 : (availability?.itemsOutsideWindow ?? 0),
     lastCheckedAt: millisecondsOf(availability?.lastCheckedAt),
-    nextCheckAt: millisecondsOf(availability?.retryAt ?? availability?.nextCheckAt),
+    nextCheckAt: millisecondsOf(nextCheckAt),
   };
 }
 

@@ -69,6 +69,7 @@ export async function loadFeedLinks(context: CollectorOptions, selection: LinkSe
     .select({
       own: SUBSCRIPTION_COLUMNS,
       link: LINK_COLUMNS,
+      interval: feedLinks.pollInterval,
       health: HEALTH_COLUMNS,
       lease: { hasFailed: hubLeases.hasFailed, expiresAt: hubLeases.expiresAt, lastPushAt: hubLeases.lastPushAt },
       entryKeys: entryKeysToJudge,
@@ -93,7 +94,7 @@ export async function loadFeedLinks(context: CollectorOptions, selection: LinkSe
     .limit(page.limit)
     .prepare('feed_links')
     .execute();
-  return rows.map(({ own, link, health, lease, entryKeys, channels, unreadCount }) => ({
+  return rows.map(({ own, link, interval, health, lease, entryKeys, channels, unreadCount }) => ({
     id: own.id,
     feedLink: create(FeedLinkSchema, {
       ...link,
@@ -112,6 +113,7 @@ export async function loadFeedLinks(context: CollectorOptions, selection: LinkSe
             lastCheckedAt: timestamp(health.lastCheckedAt),
             lastSuccessAt: timestamp(health.lastSuccessAt),
             nextCheckAt: own.paused ? undefined : timestamp(health.nextCheckAt),
+            onlyOnRequest: (interval ?? context.settings.pollInterval) === Infinity,
             ...(lease && usesWebSub(context.settings) && pushesOf(lease, clock.now())),
             retryAt: +(health.retryAt ?? 0) > clock.now() ? timestamp(health.retryAt) : undefined,
           },

@@ -25,7 +25,7 @@ const documents = times(count, (number) => {
   const feed = generateFeed(number, 'http://127.0.0.1', FULL_FEEDS, now);
   const { mediaType: contentType, render } = formatOf(feed);
   const window = { cutoff: 0, maxCount: feed.entries.length };
-  return { bytes: Buffer.from(render(feed)), contentType, url: feed.site, window, now };
+  return { bytes: Buffer.from(render(feed)), contentType, url: feed.url, window, now };
 });
 
 async function readAll(knownBefore?: Known[]) {

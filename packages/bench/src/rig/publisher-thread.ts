@@ -79,7 +79,7 @@ function addEntry(site: (typeof sites)[number]): string {
 }
 
 const feeds = sites.map(
-  ({ feed, published }): PublishedFeed => ({ url: `${feed.site}/feed`, site: feed.site, entryCount: published }),
+  ({ feed, published }): PublishedFeed => ({ url: `${feed.url}/feed`, site: feed.url, entryCount: published }),
 );
 answerParent(feeds, (instruction: Instruction) => {
   if (instruction !== 'takeAnswers') return sites.slice(instruction.from, instruction.to).map(addEntry);

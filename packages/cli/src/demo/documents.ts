@@ -1,96 +1,28 @@
+import { FORMATS } from '@freshet/content/feeds/sample-feeds.ts';
 import { escapeHtml } from '@freshet/content/html';
 import { byteLengthOf } from './running-water.ts';
 import { HEIGHT, WIDTH } from './shapes.ts';
 import type { Post, Publication } from './site.ts';
 
-export const FEED_FORMATS = {
-  rss: { file: 'feed.xml', type: 'application/rss+xml', write: rss },
-  atom: { file: 'feed.atom', type: 'application/atom+xml', write: atom },
-  json: { file: 'feed.json', type: 'application/feed+json', write: jsonFeed },
-};
+const LISTED_POSTS = 20;
 
-/** A template for HTML or XML. A list is taken as markup that this template has already made, and the rest is escaped. */
+/** A template for HTML. A list is taken as markup that this template has already made, and the rest is escaped. */
 function markup(parts: TemplateStringsArray, ...values: (string | number | string[])[]): string {
   const texts = values.map((value) => (Array.isArray(value) ? value.join('') : escapeHtml(String(value))));
   return String.raw({ raw: parts }, ...texts);
 }
 
-function episodeTags({ audioUrl, seconds }: Post): string[] {
-  if (!seconds) return [];
-  return [
-    markup`<enclosure url="${audioUrl}" type="audio/mpeg" length="${byteLengthOf(seconds)}"/>`,
-    markup`<itunes:duration>${seconds}</itunes:duration>`,
-  ];
-}
+const paragraphsOf = (post: Post) => post.paragraphs.map((paragraph) => markup`<p>${paragraph}</p>`);
 
-function rss({ url, iconUrl, posts, ...site }: Publication): string {
-  const items = posts.map(
-    (post) => markup`
-    <item>
-      <title>${post.title}</title>
-      <link>${post.url}</link>
-      <guid>${post.url}</guid>
-      <pubDate>${post.publishedAt.toUTCString()}</pubDate>
-      <description>${post.summary}</description>
-      ${site.hasPicturesInFeed ? [markup`<media:content url="${post.pictureUrl}" medium="image"/>`] : []}
-      ${episodeTags(post)}
-    </item>`,
-  );
-  return markup`<?xml version="1.0" encoding="UTF-8"?>
-<rss version="2.0" xmlns:media="http://search.yahoo.com/mrss/" xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd">
-  <channel>
-    <title>${site.title}</title>
-    <link>${url}</link>
-    <description>${site.tagline}</description>
-    <image><url>${iconUrl}</url><title>${site.title}</title><link>${url}</link></image>
-    <language>${site.language}</language>${items}
-  </channel>
-</rss>`;
-}
-
-function atom({ url, feedUrl, iconUrl, posts, ...site }: Publication): string {
-  const entries = posts.map(
-    (post) => markup`
-  <entry>
-    <title>${post.title}</title>
-    <link href="${post.url}"/>
-    <id>${post.url}</id>
-    <updated>${post.publishedAt.toISOString()}</updated>
-    <summary>${post.summary}</summary>
-    ${site.hasPicturesInFeed ? [markup`<link rel="enclosure" type="image/jpeg" href="${post.pictureUrl}"/>`] : []}
-  </entry>`,
-  );
-  return markup`<?xml version="1.0" encoding="UTF-8"?>
-<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="${site.language}">
-  <title>${site.title}</title>
-  <subtitle>${site.tagline}</subtitle>
-  <link href="${url}"/>
-  <link rel="self" href="${feedUrl}"/>
-  <id>${url}</id>
-  <icon>${iconUrl}</icon>
-  <updated>${posts[0]?.publishedAt.toISOString() ?? ''}</updated>${entries}
-</feed>`;
-}
-
-function jsonFeed({ url, feedUrl, iconUrl, posts, ...site }: Publication): string {
-  return JSON.stringify({
-    version: 'https://jsonfeed.org/version/1.1',
-    title: site.title,
-    description: site.tagline,
-    language: site.language,
-    home_page_url: url,
-    feed_url: feedUrl,
-    icon: iconUrl,
-    items: posts.map((post) => ({
-      id: post.url,
-      url: post.url,
-      title: post.title,
-      summary: post.summary,
-      content_html: post.paragraphs.map((paragraph) => markup`<p>${paragraph}</p>`).join(''),
-      date_published: post.publishedAt.toISOString(),
-      image: site.hasPicturesInFeed ? post.pictureUrl : undefined,
-    })),
-  });
+/** Only the JSON feed has whole articles. Those of the others must be extracted from their pages. */
+export function feedDocument(site: Publication): string {
+  const entries = site.posts.slice(0, LISTED_POSTS).map((post) => ({
+    ...post,
+    html: site.format === 'json' ? paragraphsOf(post).join('') : undefined,
+    imageUrl: site.hasPicturesInFeed ? post.pictureUrl : undefined,
+    audio: post.seconds ? { url: post.audioUrl, bytes: byteLengthOf(post.seconds), seconds: post.seconds } : undefined,
+  }));
+  return FORMATS[site.format].render({ ...site, description: site.tagline, entries });
 }
 
 const STYLE = `
@@ -121,7 +53,7 @@ export function articlePage(site: Publication, post: Post): string {
   <article>
     <h1>${post.title}</h1>
     <figure><img src="${post.pictureUrl}" width="${WIDTH}" height="${HEIGHT}" alt=""></figure>
-    ${post.paragraphs.map((paragraph) => markup`<p>${paragraph}</p>`)}
+    ${paragraphsOf(post)}
   </article>
   <aside class="related">
     <h2>${WORDS[site.language].more}</h2>
@@ -145,7 +77,7 @@ function page({ url, feedUrl, ...site }: Publication, head: string, body: string
 <head>
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">${[head]}
-  <link rel="alternate" type="${FEED_FORMATS[site.format].type}" href="${feedUrl}" title="${site.title}">
+  <link rel="alternate" type="${FORMATS[site.format].mediaType.replace(/;.*/, '')}" href="${feedUrl}" title="${site.title}">
   <style>${[STYLE]}</style>
 </head>
 <body>

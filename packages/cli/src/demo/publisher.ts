@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { type Clock, HOUR } from '@freshet/base/clock';
-import { articlePage, FEED_FORMATS, homePage } from './documents.ts';
+import { FORMATS } from '@freshet/content/feeds/sample-feeds.ts';
+import { articlePage, feedDocument, homePage } from './documents.ts';
 import { paint, paintIcon } from './pictures.ts';
 import { runningWater } from './running-water.ts';
 import type { Entry, Post, Publication, Site } from './site.ts';
@@ -14,7 +15,6 @@ interface Resource {
 }
 
 const HTML = 'text/html; charset=utf-8';
-const LISTED_POSTS = 20;
 /** A day's worth, so that every item on display still has its page. */
 const MOST_LIVE_POSTS = 1440;
 
@@ -34,7 +34,7 @@ export async function startPublisher(clock: Clock) {
   const publish = (site: Site): Publication => ({
     ...site,
     url: `${origin}/${site.slug}/`,
-    feedUrl: `${origin}/${site.slug}/${FEED_FORMATS[site.format].file}`,
+    feedUrl: `${origin}/${site.slug}/${FORMATS[site.format].file}`,
     iconUrl: `${origin}/${site.slug}/icon.jpg`,
     posts: site.entries.map((entry) => post(site, entry)),
   });
@@ -73,9 +73,7 @@ function send(response: ServerResponse, { type, body }: Resource, range = ''): v
 
 async function resourceAt(url: string, publications: Publication[]): Promise<Resource | undefined> {
   for (const site of publications) {
-    const { type, write } = FEED_FORMATS[site.format];
-    if (url === site.feedUrl)
-      return { type: `${type}; charset=utf-8`, body: write({ ...site, posts: site.posts.slice(0, LISTED_POSTS) }) };
+    if (url === site.feedUrl) return { type: FORMATS[site.format].mediaType, body: feedDocument(site) };
     if (url === site.url) return { type: HTML, body: homePage(site) };
     if (url === site.iconUrl) return { type: 'image/jpeg', body: await paintIcon(site.icon, site.slug) };
     for (const post of site.posts) {

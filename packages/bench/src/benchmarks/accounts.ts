@@ -17,12 +17,7 @@ interface Account {
   countItems(): Promise<number>;
 }
 
-interface Host {
-  side: Side;
-  addAccount(name: string): Promise<Account>;
-  /** How many rows hold everything that the accounts follow. */
-  expectedRows: number;
-}
+type Host = Side & { addAccount(name: string): Promise<Account> };
 
 const FEEDS = 200;
 const FOLLOWED = 40;
@@ -34,13 +29,15 @@ function chooseFeeds(feeds: PublishedFeed[], account: number): PublishedFeed[] {
   return times(FOLLOWED, () => left.splice(random.between(0, left.length - 1), 1)).flat();
 }
 
-async function measure({ side, addAccount, expectedRows }: Host, publisher: Publisher, lists: PublishedFeed[][]) {
-  const { database, itemTable, name } = side;
+/** `stored` are the feeds whose items the host must hold before every account can read its own. */
+async function measure(host: Host, publisher: Publisher, lists: PublishedFeed[][], stored: PublishedFeed[]) {
+  const { database, itemTable, name, addAccount } = host;
   const limit = pLimit(IMPORTS_AT_ONCE);
   const accounts = await limit.map(lists, async (feeds, number) => ({
     ...(await addAccount(readerName(number))),
     feeds,
   }));
+  const expectedRows = entriesIn(stored);
   const emptyBytes = await database.bytes();
   const seconds = await secondsOf(async () => {
     await limit.map(accounts, ({ subscribe, feeds }) => subscribe(feeds));
@@ -56,33 +53,29 @@ async function measure({ side, addAccount, expectedRows }: Host, publisher: Publ
   return { seconds, feedRequests: full + notModified, storedBytes: (await database.bytes()) - emptyBytes };
 }
 
-async function freshetHost(rig: Rig, lists: PublishedFeed[][]): Promise<Host> {
+async function freshetHost(rig: Rig): Promise<Host> {
   const freshet = await startFreshet(rig, SCHEDULED);
   async function addAccount(name: string): Promise<Account> {
     const { call, subscribe } = freshet.as(name);
-    const listLinks = () => call<{ feedLinks?: { unreadCount?: number }[] }>('ListFeedLinks', { pageSize: FOLLOWED });
+    const listLinks = () =>
+      call<{ feedLinks?: { unreadCount?: number }[] }>('CollectorService/ListFeedLinks', { pageSize: FOLLOWED });
     await listLinks();
     const countItems = async () => sumOf((await listLinks()).feedLinks ?? [], (link) => link.unreadCount ?? 0);
     return { subscribe, countItems };
   }
-  return { side: freshet, addAccount, expectedRows: entriesIn([...new Set(lists.flat())]) };
-}
-
-async function minifluxHost(rig: Rig, bin: string, lists: PublishedFeed[][]): Promise<Host> {
-  const miniflux = await startMiniflux(rig, bin);
-  return { side: miniflux, addAccount: miniflux.addUser, expectedRows: entriesIn(lists.flat()) };
+  return { ...freshet, addAccount };
 }
 
 export async function accounts(rig: Rig): Promise<Result> {
-  const { minifluxBin, rounds, sizes } = rig;
+  const { rounds, sizes } = rig;
   const publisher = await startPublisher(rig.scope, FEEDS, FULL_FEEDS);
   const lists = times(sizes.accounts, (account) => chooseFeeds(publisher.feeds, account));
-  const run = (start: (inner: Rig) => Promise<Host>) =>
-    withRig(rig, async (inner) => measure(await start(inner), publisher, lists));
-
-  const freshet = mediansOf(await repeat(rounds, () => run((inner) => freshetHost(inner, lists))));
+  const followed = lists.flat();
+  const runFreshet = async (inner: Rig) => measure(await freshetHost(inner), publisher, lists, [...new Set(followed)]);
+  const freshet = mediansOf(await repeat(rounds, () => withRig(rig, runFreshet)));
   // Once, since it takes minutes.
-  const peer = minifluxBin ? await run((inner) => minifluxHost(inner, minifluxBin, lists)) : undefined;
+  const miniflux = await startMiniflux(rig);
+  const peer = miniflux && (await measure(miniflux, publisher, lists, followed));
   return {
     ratio: peer ? peer.seconds / freshet.seconds : null,
     target: 20,

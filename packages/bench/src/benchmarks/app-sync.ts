@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
@@ -9,7 +8,7 @@ import { compare, type Result } from '../result.ts';
 import { entriesIn, startPublisher } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
 import { alternate, type CpuMeter, mediansOf, repeat, valuesOf, withCpuMs } from '../rig/timing.ts';
-import { PLAIN, startFreshet } from '../sides/freshet.ts';
+import { GUARDED, startFreshet } from '../sides/freshet.ts';
 import { startMinifluxBeside } from '../sides/miniflux.ts';
 
 const ENTRIES = 50;
@@ -75,18 +74,17 @@ async function connectApp({ url, name, password }: { url: string; name: string; 
 }
 
 export async function appSync(rig: Rig): Promise<Result> {
-  const { minifluxBin, rounds, sizes } = rig;
+  const { rounds, sizes } = rig;
   const { feeds } = await startPublisher(rig.scope, sizes.syncedFeeds, [ENTRIES, ENTRIES]);
   const count = entriesIn(feeds);
-  const freshet = await startFreshet(rig, { ...PLAIN, FRESHET_ADMIN_TOKEN: randomUUID() });
+  const freshet = await startFreshet(rig, GUARDED);
   await freshet.collectNew(feeds);
   await freshet.database.settle();
-  const { key } = await freshet.call<{ key: string }>('CreateApiKey', {}, 'AccountsService');
   const ours = {
-    sync: await connectApp({ url: freshet.feedsUrl, name: 'default', password: key }),
+    sync: await connectApp({ url: freshet.feedsUrl, name: 'default', password: await freshet.createKey() }),
     server: freshet.programs.feeds as CpuMeter,
   };
-  const miniflux = minifluxBin ? await startMinifluxBeside(freshet, feeds, rig, minifluxBin) : undefined;
+  const miniflux = await startMinifluxBeside(rig, freshet, feeds);
   const theirs = miniflux && { sync: await connectApp(await miniflux.allowApps()), server: miniflux };
 
   async function race(isFirst: boolean, encoding: string) {

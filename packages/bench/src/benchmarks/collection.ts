@@ -39,22 +39,27 @@ async function pass(side: Side, { feeds, takeAnswers }: Publisher, phase: Phase)
   return rate;
 }
 
+/** The rates of one side or two in a phase. `round` decides which goes first. */
+async function runPhase(phase: Phase, publisher: Publisher, round: number, first: Side, second?: Side) {
+  if (phase === 'steady') await publisher.addEntries(0, Infinity);
+  const turnOf = (side: Side) => () => pass(side, publisher, phase);
+  const [passes, firstRound] = phase === 'notModified' ? [NOT_MODIFIED_PASSES, 0] : [1, round];
+  return alternate(passes, turnOf(first), second && turnOf(second), firstRound);
+}
+
 /** Miniflux's rates with each pool size, on a smaller set of feeds. */
-async function sweep(outer: Rig, bin: string) {
+async function sweep(outer: Rig) {
   const rates = byPhase((): Record<number, number> => ({}));
   for (const workers of SWEPT_WORKERS) {
     progress(`Trying Miniflux with ${workers} workers.`);
     await withRig(outer, async (rig) => {
       const publisher = await startPublisher(rig.scope, rig.sizes.batchFeeds, FULL_FEEDS);
-      const miniflux = await startMiniflux(rig, bin);
+      const miniflux = await startMiniflux(rig);
+      if (!miniflux) return;
       await miniflux.useWorkers(workers);
       await miniflux.subscribe(publisher.feeds);
-      rates.cold[workers] = await pass(miniflux, publisher, 'cold');
-      await publisher.addEntries(0, Infinity);
-      rates.steady[workers] = await pass(miniflux, publisher, 'steady');
-      rates.notModified[workers] = median(
-        await repeat(NOT_MODIFIED_PASSES, () => pass(miniflux, publisher, 'notModified')),
-      );
+      for (const phase of PHASES)
+        rates[phase][workers] = median((await runPhase(phase, publisher, 0, miniflux)).flat());
     });
   }
   return rates;
@@ -67,18 +72,16 @@ const fastestIn = (rates: Record<number, number> = {}) =>
 async function runRound(rig: Rig, round: number, workers: ByPhase<number>) {
   const publisher = await startPublisher(rig.scope, rig.sizes.feeds, FULL_FEEDS);
   const freshet = await startFreshet(rig);
-  const miniflux = rig.minifluxBin ? await startMiniflux(rig, rig.minifluxBin) : undefined;
+  const miniflux = await startMiniflux(rig);
   const sides = miniflux ? [freshet, miniflux] : [freshet];
   for (const side of sides) await side.subscribe(publisher.feeds);
 
   const rates = byPhase(() => ({ freshet: [] as number[], peer: [] as number[] }));
   let published = entriesIn(publisher.feeds);
   for (const phase of PHASES.filter((name) => name === 'cold' || rig.names.includes(name))) {
-    if (phase === 'steady') published += (await publisher.addEntries(0, Infinity)).length;
+    if (phase === 'steady') published += publisher.feeds.length;
     await miniflux?.useWorkers(workers[phase]);
-    const turnOf = (side: Side) => () => pass(side, publisher, phase);
-    const [passes, firstRound] = phase === 'notModified' ? [NOT_MODIFIED_PASSES, 0] : [1, round];
-    const [ours, peer] = await alternate(passes, turnOf(freshet), miniflux && turnOf(miniflux), firstRound);
+    const [ours, peer] = await runPhase(phase, publisher, round, freshet, miniflux);
     rates[phase] = { freshet: ours, peer };
     await checkStoredItems(sides, published);
   }
@@ -86,7 +89,7 @@ async function runRound(rig: Rig, round: number, workers: ByPhase<number>) {
 }
 
 export async function collection(rig: Rig): Promise<Results> {
-  const swept = rig.minifluxBin && !rig.quick ? await sweep(rig, rig.minifluxBin) : undefined;
+  const swept = rig.minifluxBin && !rig.quick ? await sweep(rig) : undefined;
   const workers = byPhase((phase) => fastestIn(swept?.[phase]));
   const rounds = await repeat(rig.rounds, (round) => withRig(rig, (inner) => runRound(inner, round, workers)));
 

@@ -96,7 +96,7 @@ export async function webhooks(rig: Rig): Promise<Result> {
         hear(url, await text(request).catch(() => ''));
         response.writeHead(204).end();
       });
-      await account.call('CreateWebhook', { url }, 'WebhooksService');
+      await account.call('WebhooksService/CreateWebhook', { url });
     }
   }
 

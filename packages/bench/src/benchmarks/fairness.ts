@@ -1,73 +1,35 @@
-import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MINUTE, SECOND } from '@freshet/base/clock';
+import { SECOND } from '@freshet/base/clock';
 import { rss } from '@freshet/testkit/samples';
 import type { Result } from '../result.ts';
 import type { Outcomes } from '../rig/flood-thread.ts';
 import floodThread from '../rig/flood-thread.ts?thread';
-import { after, fetchJson } from '../rig/load.ts';
+import { after } from '../rig/load.ts';
 import { startSite } from '../rig/publisher.ts';
 import { progress, type Rig, withRig } from '../rig/rig.ts';
 import { startThread } from '../rig/scope.ts';
-import { median, secondsOf } from '../rig/timing.ts';
-import { PLAIN, startFreshet } from '../sides/freshet.ts';
-import { follow, type Member, OVERLOADS, type Overload, posts, type Scene } from './overloads.ts';
+import { median, secondsOf, timeCalls } from '../rig/timing.ts';
+import { GUARDED, startFreshet } from '../sides/freshet.ts';
+import { OVERLOADS, type Overload, posts, type Scene } from './overloads.ts';
 
 const MAX_SLOWDOWN = 5;
 const MAX_MB = 600;
 const PAUSE_MS = 50;
 const MAX_SAMPLES = 150;
 
-async function startScene(rig: Rig): Promise<Scene> {
-  const adminToken = randomBytes(24).toString('hex');
-  const freshet = await startFreshet(rig, { ...PLAIN, FRESHET_ADMIN_TOKEN: adminToken });
-  function clientWith(credentials: Record<string, string>): Member {
-    const headers = { ...credentials, 'content-type': 'application/json' };
-    const request: Member['request'] = (rpc, message, patience = MINUTE) => ({
-      url: `${freshet.feedsUrl}/freshet.v1.${rpc}`,
-      headers,
-      body: JSON.stringify(message),
-      patience,
-    });
-    return {
-      request,
-      call: (rpc, message) =>
-        fetchJson(request(rpc, {}).url, { method: 'POST', headers, body: JSON.stringify(message) }),
-    };
-  }
-  return {
-    freshet,
-    site: (number) => startSite(rig.scope, `127.0.0.${number + 2}`),
-    async member(name) {
-      const admin = clientWith({ authorization: `Bearer ${adminToken}`, 'freshet-account': name });
-      const { key } = await admin.call<{ key: string }>('AccountsService/CreateApiKey', {});
-      return clientWith({ authorization: `Bearer ${key}` });
-    },
-  };
-}
-
 async function plainPage(scene: Scene): Promise<() => Promise<unknown>> {
   const [member, site] = [await scene.member('quiet'), await scene.site(0)];
-  await follow(member, site.serve('/quiet', rss(posts(50, 5, site.origin))));
+  await member.addArchive(site.serve('/quiet', rss(posts(50, 5, site.origin))));
   return () => member.call('FeedsService/FetchFeeds', { includeContent: true });
 }
 
-/** The milliseconds that each call took. A call that fails fails the benchmark. */
-async function timeCalls(call: () => Promise<unknown>, isOver: () => boolean, most: number): Promise<number[]> {
-  const samples: number[] = [];
-  do {
-    await sleep(PAUSE_MS);
-    samples.push((await secondsOf(call)) * SECOND);
-  } while (!isOver() && samples.length < most);
-  return samples;
-}
-
 async function measure(rig: Rig, prepare: (scene: Scene) => Promise<Overload>) {
-  const scene = await startScene(rig);
-  const programs = Object.values(scene.freshet.programs);
+  const freshet = await startFreshet(rig, GUARDED);
+  const scene: Scene = { ...freshet, site: (number) => startSite(rig.scope, `127.0.0.${number + 2}`) };
+  const programs = Object.values(freshet.programs);
   const { flood, quietCall = await plainPage(scene) } = await prepare(scene);
   const { ask } = await startThread(rig.scope, floodThread, undefined);
-  const usual = await timeCalls(quietCall, after(2), MAX_SAMPLES / 5);
+  const usual = await timeCalls(quietCall, after(2), PAUSE_MS, MAX_SAMPLES / 5);
 
   let outcomes: Outcomes | undefined;
   let unreadyCount = 0;
@@ -77,10 +39,10 @@ async function measure(rig: Rig, prepare: (scene: Scene) => Promise<Overload>) {
   const isOver = () => outcomes !== undefined;
   const [floodSeconds, loaded] = await Promise.all([
     secondsOf(async () => (outcomes = await ask<Outcomes>(flood))),
-    timeCalls(quietCall, isOver, MAX_SAMPLES),
-    timeCalls(() => probe().then(() => sleep(SECOND / 2)), isOver, Infinity),
+    timeCalls(quietCall, isOver, PAUSE_MS, MAX_SAMPLES),
+    timeCalls(() => probe().then(() => sleep(SECOND / 2)), isOver, PAUSE_MS),
   ]);
-  const cpuSeconds = () => scene.freshet.programs.feeds.cpuSeconds();
+  const { cpuSeconds } = freshet.programs.feeds;
   const cpuAtEnd = await cpuSeconds();
   await sleep(2 * SECOND);
   return {

@@ -6,7 +6,7 @@ import { CLIENTS, type Get, medianLatency, requestsPerSecond } from '../rig/load
 import type { Rig } from '../rig/rig.ts';
 import { median, mediansOf, mediansOn, repeat, secondsOf } from '../rig/timing.ts';
 import { type Archive, fillAccounts, fillMiniflux, LINKS, readerName, SUBSCRIPTIONS } from '../sides/fill.ts';
-import type { Freshet } from '../sides/freshet.ts';
+import type { Client, Freshet } from '../sides/freshet.ts';
 import { type Miniflux, startMiniflux } from '../sides/miniflux.ts';
 
 /** Every entry is unread, and naming the status lets Miniflux use another index, so it gets the faster request. */
@@ -23,27 +23,22 @@ export async function fastestRequest(miniflux: Miniflux, freshet: Freshet) {
 }
 
 export async function list(rig: Rig, freshet: Freshet, archive: Archive): Promise<Result> {
-  const { rounds, sizes, minifluxBin } = rig;
+  const { rounds, sizes } = rig;
   const work = `The newest 20 of ${archive.count} items, with content, as JSON, for ${CLIENTS} clients. Items older than the newest ${LONG_TEXTS} are short.`;
   const loadFreshet = () => requestsPerSecond(freshet.newestPage, sizes.loadSeconds);
 
-  if (!minifluxBin) {
-    await loadFreshet();
-    return { ...compare('requests/s', await repeat(rounds, loadFreshet), 'Miniflux', []), work };
-  }
-
-  const miniflux = await startMiniflux(rig, minifluxBin);
-  await fillMiniflux(miniflux, archive);
-  const request = await fastestRequest(miniflux, freshet);
+  const miniflux = await startMiniflux(rig);
+  if (miniflux) await fillMiniflux(miniflux, archive);
+  const request = miniflux && (await fastestRequest(miniflux, freshet));
   await loadFreshet();
   // Once, since each request takes it seconds.
-  const theirs = [await requestsPerSecond(request, sizes.loadSeconds)];
+  const theirs = request ? [await requestsPerSecond(request, sizes.loadSeconds)] : [];
   return {
-    ...compare('requests/s', await repeat(rounds, loadFreshet), miniflux.name, theirs),
+    note: 'Miniflux also counts all matching items for every request, which Freshet does not.',
+    ...compare('requests/s', await repeat(rounds, loadFreshet), 'Miniflux', theirs),
     target: 10,
     work,
-    minifluxQuery: new URL(request.url).search,
-    note: 'Miniflux also counts all matching items for every request, which Freshet does not.',
+    minifluxQuery: request && new URL(request.url).search,
   };
 }
 
@@ -65,14 +60,12 @@ export async function groupByStory({ rounds, sizes }: Rig, freshet: Freshet, arc
   };
 }
 
-type Reader = ReturnType<Freshet['as']>;
-
 const SAMPLED_ACCOUNTS = 10;
 /** A round makes only some fifty requests of each kind, and Node compiles its hot code over several hundred. */
 const WARMING_ROUNDS = 6;
 
-async function countUnread(reader: Reader): Promise<number> {
-  const { channels } = await reader.call<{ channels: { unreadCount?: number }[] }>('ListChannels', {});
+async function countUnread(reader: Client): Promise<number> {
+  const { channels } = await reader.call<{ channels: { unreadCount?: number }[] }>('CollectorService/ListChannels', {});
   const count = sumOf(channels, (channel) => channel.unreadCount ?? 0);
   const listed = (await reader.fetchAllItems()).filter((item) => !item.read).length;
   // An item or two may pass the display age between the calls.
@@ -93,7 +86,7 @@ export async function unread(rig: Rig, freshet: Freshet, archive: Archive): Prom
     unreadPageMs: (reader) => reader.pageRequest({ read: false }),
     channelCountsMs: (reader) => reader.readRequest('CollectorService/ListChannels', {}),
     linkCountsMs: (reader) => reader.readRequest('CollectorService/ListFeedLinks', { pageSize: SUBSCRIPTIONS }),
-  } satisfies Record<string, (reader: Reader) => Get>;
+  } satisfies Record<string, (reader: Client) => Get>;
   async function timeAll() {
     const costs: Record<string, number> = {};
     for (const [name, requestOf] of Object.entries(requests)) {

@@ -11,29 +11,17 @@ import { Random, times } from '../content/random.ts';
 import type { FloodCall } from '../rig/flood-thread.ts';
 import { repeat } from '../rig/timing.ts';
 import { fillFreshet } from '../sides/fill.ts';
-import type { Freshet } from '../sides/freshet.ts';
+import type { Client, Freshet } from '../sides/freshet.ts';
 
-export interface Member {
-  call<T>(rpc: string, message: object): Promise<T>;
-  /** The same call, for a flood. */
-  request(rpc: string, message: object, patience?: number): FloodCall;
-}
-
-export interface Scene {
-  freshet: Freshet;
+export interface Scene extends Freshet {
   /** Each has a loopback address of its own. */
   site(number: number): Promise<Publisher>;
-  member(name: string): Promise<Member>;
 }
 
 export interface Overload {
   flood: FloodCall[];
   /** By default, a page of 20 items. */
   quietCall?(): Promise<unknown>;
-}
-
-interface Items {
-  items: { id: string; ogImageProxyUrl: string }[];
 }
 
 const FETCH_FEEDS = 'FeedsService/FetchFeeds';
@@ -49,11 +37,7 @@ export const posts = (count: number, paragraphs: number, origin: string): Sample
   });
 
 /** Subscribes, and gives the feed's items. */
-export async function follow(member: Member, url: string): Promise<Items> {
-  const request = { url, overrides: { archive: true } };
-  const { feedLink } = await member.call<{ feedLink: { id: string } }>('CollectorService/AddFeedLink', request);
-  return member.call(FETCH_FEEDS, { feedLinkIds: [feedLink.id], pageSize: 200 });
-}
+const follow = async (member: Client, url: string) => member.fetchItems(await member.addArchive(url));
 
 const members = ({ member }: Scene, count: number) => repeat(count, (number) => member(`busy-${number}`));
 
@@ -72,11 +56,11 @@ async function largePages(scene: Scene, patience = MINUTE): Promise<Overload> {
 
 /** 200 items on 20 sites, each with a page or a picture of its own. They have no text that could stand in for a refused page. */
 async function spreadItems(scene: Scene, serve: (site: Publisher, path: string) => SampleEntry) {
-  const spread: { member: Member; item: Items['items'][number] }[] = [];
+  const spread = [];
   for (const [number, member] of (await members(scene, SITES)).entries()) {
     const site = await scene.site(number);
     const entries = times(200 / SITES, (n) => ({ title: `Post ${n}`, ...serve(site, `/${n}`) }));
-    const { items } = await follow(member, site.serve('/feed', rss(entries)));
+    const items = await follow(member, site.serve('/feed', rss(entries)));
     spread.push(...items.map((item) => ({ member, item })));
   }
   return spread;
@@ -90,7 +74,7 @@ async function largeImages(scene: Scene): Promise<Overload> {
   const spread = await spreadItems(scene, (site, path) => ({
     image: site.serve(path, { headers: { 'content-type': 'image/jpeg' }, body }),
   }));
-  return { flood: spread.map(({ item }) => ({ url: item.ogImageProxyUrl, patience: MINUTE })) };
+  return { flood: spread.map(({ item }) => ({ url: item.ogImageProxyUrl ?? '', patience: MINUTE })) };
 }
 
 async function largeArticles(scene: Scene): Promise<Overload> {
@@ -105,8 +89,8 @@ async function largeArticles(scene: Scene): Promise<Overload> {
 
 /** An account with 100,000 items and 20 channels that only exclude lists them sixty times at once. */
 async function costlyChannels(scene: Scene): Promise<Overload> {
-  await fillFreshet(scene.freshet, { texts: generateArchiveTexts(), count: 100_000 });
-  await scene.freshet.database.sql`update subscriptions set archive = true where account_id = 1`;
+  await fillFreshet(scene, { texts: generateArchiveTexts(), count: 100_000 });
+  await scene.database.sql`update subscriptions set archive = true where account_id = 1`;
   const member = await scene.member('default');
   for (const word of VOCABULARY.slice(100, 120)) {
     await member.call('CollectorService/UpdateChannel', { channel: word, query: `-${word}`, allLinks: true });
@@ -140,12 +124,9 @@ async function hangingPictures(scene: Scene): Promise<Overload> {
   const sites = await Promise.all(times(SITES, scene.site));
   const hanging = sites.flatMap((site) => times(200 / SITES, (n) => site.serve(`/${n}`, () => {})));
   const sound = times(200, (n) => quietSite.serve(`/${n}`, photo));
-  const thumbnailsOf = async (member: Member, path: string, images: string[]) => {
-    const { items } = await follow(
-      member,
-      quietSite.serve(path, rss(images.map((image) => ({ title: image, image })))),
-    );
-    return items.map((item) => item.ogImageProxyUrl);
+  const thumbnailsOf = async (member: Client, path: string, images: string[]) => {
+    const url = quietSite.serve(path, rss(images.map((image) => ({ title: image, image }))));
+    return (await follow(member, url)).map((item) => item.ogImageProxyUrl ?? '');
   };
   const unseen = await thumbnailsOf(quiet, '/sound', sound);
   async function getThumbnail() {

@@ -54,7 +54,7 @@ async function mediansOf<Name extends string>(searches: Record<Name, Search>, qu
 
 export async function rankedSearch(rig: Rig, small: Freshet, large: Freshet, archive: Archive): Promise<Result> {
   const smallCount = Math.round(archive.count / 10);
-  const miniflux = rig.minifluxBin ? await startMiniflux(rig, rig.minifluxBin) : undefined;
+  const miniflux = await startMiniflux(rig);
   if (miniflux) await fillMiniflux(miniflux, { ...archive, count: smallCount }, { isSearchable: true });
 
   const wordsIn = wordFinder(archive.texts);

@@ -91,9 +91,12 @@ export async function conversion(rig: Rig): Promise<Result> {
   const freshet = await startFreshet(rig);
   const entries = posts(ITEMS, 25, site.origin);
   const [, ...samples] = await repeat(rig.rounds + 1, async (round) => {
-    const request = { url: site.serve(`/${round}`, rss(entries)), overrides: { archive: true } };
-    const { feedLink } = await freshet.call<{ feedLink: { id: string } }>('AddFeedLink', request);
-    const page = { feedLinkIds: [feedLink.id], pageSize: ITEMS, includeText: true, includeMarkdown: true };
+    const page = {
+      ...(await freshet.addArchive(site.serve(`/${round}`, rss(entries)))),
+      pageSize: ITEMS,
+      includeText: true,
+      includeMarkdown: true,
+    };
     return ((await secondsOf(() => freshet.fetchItems(page))) * SECOND) / ITEMS;
   });
   const kilobytes = median(entries.map(({ content = '' }) => content.length)) / 1000;

@@ -3,7 +3,7 @@ import { compare, type Result } from '../result.ts';
 import { CLIENTS, cpuMsPerRequest, type Get, requestsPerSecond } from '../rig/load.ts';
 import { entriesIn, startPublisher } from '../rig/publisher.ts';
 import type { Rig } from '../rig/rig.ts';
-import { alternate, type CpuMeter, repeat } from '../rig/timing.ts';
+import { alternate, type CpuMeter } from '../rig/timing.ts';
 import { startFreshet } from '../sides/freshet.ts';
 import { startMinifluxBeside } from '../sides/miniflux.ts';
 import { fastestRequest } from './list.ts';
@@ -16,7 +16,7 @@ const WARMING_ROUNDS = 3;
 const gzipped = ({ url, headers }: Get): Get => ({ url, headers: { ...headers, 'accept-encoding': 'gzip' } });
 
 export async function smallList(rig: Rig): Promise<Result> {
-  const { minifluxBin, rounds, sizes } = rig;
+  const { rounds, sizes } = rig;
   const { feeds } = await startPublisher(rig.scope, FEEDS, [ENTRIES, ENTRIES]);
   const freshet = await startFreshet(rig);
   await freshet.collectNew(feeds);
@@ -27,28 +27,22 @@ export async function smallList(rig: Rig): Promise<Result> {
   const load = (get: Get) => () => requestsPerSecond(get, sizes.loadSeconds);
   const cpuOf = (get: Get, server: CpuMeter) => cpuMsPerRequest(get, sizes.loadSeconds, server, freshet.database);
 
-  if (!minifluxBin) {
-    const [, ...rates] = await repeat(rounds + 1, load(freshet.newestPage));
-    return { ...compare('requests/s', rates, 'Miniflux', []), work };
-  }
-
-  async function startPeer(bin: string, settings = {}) {
-    const miniflux = await startMinifluxBeside(freshet, feeds, rig, bin, settings);
-    return { miniflux, request: await fastestRequest(miniflux, freshet) };
-  }
-  async function race(count: number, ours: Get, theirs: Get) {
-    const [ourRates, theirRates] = await alternate(count, load(ours), load(theirs));
+  async function race(count: number, ours: Get, theirs: Get | undefined) {
+    const [ourRates, theirRates] = await alternate(count, load(ours), theirs && load(theirs));
     return compare('requests/s', ourRates, 'Miniflux', theirRates);
   }
-  const { miniflux, request } = await startPeer(minifluxBin);
+
+  const miniflux = await startMinifluxBeside(rig, freshet, feeds);
+  const request = miniflux && (await fastestRequest(miniflux, freshet));
   await race(WARMING_ROUNDS, freshet.newestPage, request);
   const plain = await race(rounds, freshet.newestPage, request);
   const cpuMs = {
     freshet: await cpuOf(freshet.newestPage, freshet.programs.feeds),
-    peer: await cpuOf(request, miniflux),
+    peer: request && (await cpuOf(request, miniflux)),
   };
-  const withGzip = await race(1, gzipped(freshet.newestPage), gzipped(request));
-  const proxying = await startPeer(minifluxBin, { MEDIA_PROXY_MODE: 'all' });
-  const withPeersImageProxy = await race(rounds, freshet.newestPage, proxying.request);
+  const withGzip = await race(1, gzipped(freshet.newestPage), request && gzipped(request));
+  const proxying = await startMinifluxBeside(rig, freshet, feeds, { MEDIA_PROXY_MODE: 'all' });
+  const withPeersImageProxy =
+    proxying && (await race(rounds, freshet.newestPage, await fastestRequest(proxying, freshet)));
   return { ...plain, target: 2, work, cpuMs, withGzip, withPeersImageProxy };
 }

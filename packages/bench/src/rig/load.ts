@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE, SECOND } from '@freshet/base/clock';
 import { times } from '../content/random.ts';
-import { type CpuMeter, median, secondsOf, withCpuMs } from './timing.ts';
+import { type CpuMeter, median, secondsOf, timeCalls, withCpuMs } from './timing.ts';
 
 export interface Get {
   url: string;
@@ -109,19 +108,10 @@ export async function cpuMsPerRequest(get: Get, seconds: number, server: CpuMete
   return { server: serverMs / result.answered, database: databaseMs / result.answered };
 }
 
-/** The milliseconds that each of one client's requests took. It makes at least one. */
+/** The milliseconds that each of one client's requests took. */
 export async function latencies(get: Get, isOver: () => boolean, pauseMs = 0): Promise<number[]> {
   const connection = await openConnection(get);
-  const samples: number[] = [];
-  try {
-    do {
-      samples.push((await secondsOf(connection.get)) * SECOND);
-      if (pauseMs > 0) await sleep(pauseMs);
-    } while (!isOver());
-    return samples;
-  } finally {
-    connection.close();
-  }
+  return timeCalls(connection.get, isOver, pauseMs).finally(connection.close);
 }
 
 /** One client's median, in milliseconds, over some seconds. */

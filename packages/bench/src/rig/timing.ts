@@ -9,6 +9,16 @@ export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   return (performance.now() - start) / SECOND;
 }
 
+/** The milliseconds that each call took, of at least one and at most `most`. A call that fails fails them all. */
+export async function timeCalls(call: () => Promise<unknown>, isOver: () => boolean, pauseMs = 0, most = Infinity) {
+  const samples: number[] = [];
+  do {
+    if (pauseMs > 0) await sleep(pauseMs);
+    samples.push((await secondsOf(call)) * SECOND);
+  } while (!isOver() && samples.length < most);
+  return samples;
+}
+
 export type CpuMeter = { cpuSeconds(): Promise<number> };
 
 /** What `work` gives, and the CPU-milliseconds that it cost a server and its database. */

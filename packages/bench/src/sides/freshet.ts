@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
+import { MINUTE } from '@freshet/base/clock';
 import { QUIET } from '@freshet/testkit/clients';
 import { fetchJson, type Get } from '../rig/load.ts';
 import { startProgram } from '../rig/program.ts';
@@ -10,6 +12,7 @@ import { checkNoFailure } from './side.ts';
 
 interface Page {
   items?: {
+    id: string;
     url: string;
     title: string;
     ogImageProxyUrl?: string;
@@ -49,16 +52,29 @@ export const PLAIN: Settings = QUIET;
 /** A new link is polled at once, unasked. */
 export const SCHEDULED: Settings = { ...PLAIN, FRESHET_POLL_INTERVAL: '30m' };
 
+/** With a token, so that there can be keys. */
+export const GUARDED: Settings = { ...PLAIN, FRESHET_ADMIN_TOKEN: randomUUID() };
+
 /** The defaults, but for what would pace the polls of feeds that share a few hosts. */
 export const ENRICHED: Settings = { FRESHET_POLL_INTERVAL: 'off', FRESHET_HOST_RATE_COLLECT: 'off' };
 
-function clientOf(feedsUrl: string, collectorUrl: string, headers: Record<string, string> = {}) {
-  const call = <T>(method: string, message: object, service = 'CollectorService') =>
-    fetchJson<T>(`${collectorUrl}/freshet.v1.${service}/${method}`, {
-      method: 'POST',
-      headers: { ...headers, 'content-type': 'application/json' },
-      body: JSON.stringify(message),
-    });
+type Headers = Record<string, string>;
+
+const bearing = (token: string | undefined): Headers => (token ? { authorization: `Bearer ${token}` } : {});
+
+/** It reads by GET from the feeds service, and posts its calls to `postUrl`. An RPC is named as `Service/Method`. */
+function clientOf(feedsUrl: string, headers: Headers = {}, postUrl = feedsUrl) {
+  /** A call as a flood sends it. */
+  const request = (rpc: string, message: object, patience = MINUTE) => ({
+    url: `${postUrl}/freshet.v1.${rpc}`,
+    headers: { ...headers, 'content-type': 'application/json' },
+    body: JSON.stringify(message),
+    patience,
+  });
+  function call<T>(rpc: string, message: object): Promise<T> {
+    const { url, ...init } = request(rpc, message);
+    return fetchJson(url, { method: 'POST', ...init });
+  }
   const readRequest = (rpc: string, message: object): Get => ({
     url: `${feedsUrl}/freshet.v1.${rpc}?connect=v1&encoding=json&message=${encodeURIComponent(JSON.stringify(message))}`,
     headers,
@@ -74,13 +90,23 @@ function clientOf(feedsUrl: string, collectorUrl: string, headers: Record<string
   }
 
   async function subscribe(feeds: PublishedFeed[]): Promise<void> {
-    await call('ImportOpml', { opml: Buffer.from(opmlOf(feeds)).toString('base64') });
+    await call('CollectorService/ImportOpml', { opml: Buffer.from(opmlOf(feeds)).toString('base64') });
   }
+
+  /** Subscribes to a feed as an archive, and gives the request for a page of its items. */
+  async function addArchive(url: string) {
+    const message = { url, overrides: { archive: true } };
+    const { feedLink } = await call<{ feedLink: { id: string } }>('CollectorService/AddFeedLink', message);
+    return { feedLinkIds: [feedLink.id], pageSize: 200 };
+  }
+
+  const collectFeeds = (message: object) => call<Collected>('CollectorService/CollectFeeds', message);
+  const createKey = async () => (await call<{ key: string }>('AccountsService/CreateApiKey', {})).key;
 
   /** Subscribes to more feeds and collects only those, in items a second. It needs no access to the database. */
   async function collectNew(feeds: PublishedFeed[]): Promise<number> {
     async function isDone() {
-      const { failed, queued, results } = await call<Collected>('CollectFeeds', { unlessCheckedWithin: '86400s' });
+      const { failed, queued, results } = await collectFeeds({ unlessCheckedWithin: '86400s' });
       if (failed) checkNoFailure('Freshet', results?.filter((result) => result.error) ?? []);
       return !queued;
     }
@@ -91,6 +117,7 @@ function clientOf(feedsUrl: string, collectorUrl: string, headers: Record<string
   const newestPage = pageRequest({ includeContent: true });
   return {
     feedsUrl,
+    request,
     call,
     readRequest,
     pageRequest,
@@ -99,9 +126,14 @@ function clientOf(feedsUrl: string, collectorUrl: string, headers: Record<string
     fetchAllItems,
     search,
     subscribe,
+    addArchive,
+    createKey,
+    collectFeeds,
     collectNew,
   };
 }
+
+export type Client = ReturnType<typeof clientOf>;
 
 export function serve(rig: Rig, settings: Settings, service?: 'feeds' | 'collector') {
   const profileDir = rig.profileDir && join(rig.profileDir, `${rig.label}-${service ?? 'both'}`);
@@ -122,13 +154,14 @@ export async function startFreshet(rig: Rig, settings = PLAIN) {
   const shared = { ...settings, DATABASE_URL: database.url };
   const collector = await serve(rig, shared, 'collector');
   const feeds = await serve(rig, { ...shared, FRESHET_COLLECTOR_URL: collector.url }, 'feeds');
-  const token = settings.FRESHET_ADMIN_TOKEN;
-  const client = clientOf(feeds.url, collector.url, token ? { authorization: `Bearer ${token}` } : {});
+  const admin = bearing(settings.FRESHET_ADMIN_TOKEN);
+  const client = clientOf(feeds.url, admin, collector.url);
+  const as = (account: string) => clientOf(feeds.url, { ...admin, 'freshet-account': account }, collector.url);
 
   async function collect(): Promise<number> {
     const seconds = await secondsOf(async () => {
       // The call gives up waiting after 30 seconds, and the polls go on without it.
-      const { queued } = await client.call<Collected>('CollectFeeds', {});
+      const { queued } = await client.collectFeeds({});
       if (queued) await database.waitForNo('feed_link_availability where requested_at is not null');
     });
     checkNoFailure(
@@ -155,7 +188,9 @@ export async function startFreshet(rig: Rig, settings = PLAIN) {
     cpuSeconds: collector.cpuSeconds,
     programs: { collector, feeds },
     /** A client that acts as the named account, which is made on first use. */
-    as: (account: string) => clientOf(feeds.url, collector.url, { 'freshet-account': account }),
+    as,
+    /** The same with a key of its own, so that the account's limits apply. All its calls go to the feeds service. */
+    member: async (account: string) => clientOf(feeds.url, bearing(await as(account).createKey())),
   };
 }
 
@@ -164,5 +199,5 @@ export type Freshet = Awaited<ReturnType<typeof startFreshet>>;
 /** Freshet as `freshet serve` runs it with no DATABASE_URL: one process, on the embedded database. */
 export async function startEmbeddedFreshet(rig: Rig) {
   const program = await serve(rig, { ...PLAIN, FRESHET_DATA_DIR: await mkdtemp(join(rig.scratchDir, 'embedded-')) });
-  return { ...clientOf(program.url, program.url), program };
+  return { ...clientOf(program.url), program };
 }

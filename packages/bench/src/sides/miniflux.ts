@@ -27,15 +27,20 @@ function poolSettings(workers: number) {
   return { WORKER_POOL_SIZE: `${workers}`, DATABASE_MAX_CONNS: connections, DATABASE_MIN_CONNS: connections };
 }
 
-/** Miniflux as a running server, driven through its API, so that no measurement includes its start. */
-export async function startMiniflux(rig: Rig, command: string, settings: Record<string, string> = {}) {
+/**
+ * Miniflux as a running server, driven through its API, so that no measurement includes its start.
+ * Undefined when MINIFLUX_BIN is not set.
+ */
+export async function startMiniflux(rig: Rig, settings: Record<string, string> = {}) {
+  const command = rig.minifluxBin;
+  if (!command) return undefined;
   const database = await createDatabase(rig);
   const { sql } = database;
   const password = randomUUID();
   const env = { ...SETTINGS, ...settings, ADMIN_PASSWORD: password, DATABASE_URL: `${database.url}?sslmode=disable` };
 
   const processScope = await rig.scope.child();
-  async function launch(workers: number) {
+  const launch = async (workers: number) => {
     const scope = await processScope.child();
     const program = await startProgram(scope, {
       command,
@@ -44,7 +49,7 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
       readyPath: '/healthcheck',
     });
     return { workers, scope, program };
-  }
+  };
   let running = await launch(DEFAULT_WORKERS);
   const api = () => `${running.program.url}/v1`;
 
@@ -85,7 +90,7 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
     await fetchJson(`${api()}/import`, { method: 'POST', headers: user, body: opmlOf(feeds) });
   }
 
-  async function addUser(username: string) {
+  async function addAccount(username: string) {
     await fetchJson(`${api()}/users`, { method: 'POST', headers, body: JSON.stringify({ username, password }) });
     const own = await signIn(username);
     return {
@@ -108,7 +113,7 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
 
   return {
     name: 'Miniflux',
-    addUser,
+    addAccount,
     allowApps,
     database,
     itemTable: 'entries',
@@ -128,12 +133,9 @@ export async function startMiniflux(rig: Rig, command: string, settings: Record<
 }
 
 /** A Miniflux that has collected the feeds that `freshet` has, and holds the same items. */
-export async function startMinifluxBeside(
-  freshet: Side,
-  feeds: PublishedFeed[],
-  ...start: Parameters<typeof startMiniflux>
-) {
-  const miniflux = await startMiniflux(...start);
+export async function startMinifluxBeside(rig: Rig, freshet: Side, feeds: PublishedFeed[], settings = {}) {
+  const miniflux = await startMiniflux(rig, settings);
+  if (!miniflux) return undefined;
   await miniflux.subscribe(feeds);
   await miniflux.collect();
   await miniflux.database.settle();
@@ -141,4 +143,4 @@ export async function startMinifluxBeside(
   return miniflux;
 }
 
-export type Miniflux = Awaited<ReturnType<typeof startMiniflux>>;
+export type Miniflux = NonNullable<Awaited<ReturnType<typeof startMiniflux>>>;

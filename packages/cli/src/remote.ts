@@ -4,8 +4,8 @@ import { withoutCredentials } from '@freshet/base/errors';
 import { dialableUrl, readSettings } from '@freshet/base/settings';
 import { createFreshet, type Freshet, pagesOf, type Share } from '@freshet/client';
 import { countOrOff, duration, durationOrOff, repeatable } from './arguments.ts';
-import { EXIT_USAGE, Failure } from './exit.ts';
-import { type Listing, printListing } from './terminal/output.ts';
+import { EXIT_USAGE, Failure, tryEach } from './exit.ts';
+import { type Listing, printListing, printResult } from './terminal/output.ts';
 
 /** Where the feeds service of these settings answers, and the token to show it. */
 function readClientSettings(env: NodeJS.ProcessEnv): { baseUrl: string; token: string | undefined } {
@@ -60,6 +60,16 @@ export function listingCommand<Row extends Message>(
   list: (freshet: Freshet) => AsyncIterable<Row>,
 ) {
   return remoteCommand(name).action((options) => printListing(listing, list(connect(options)), options));
+}
+
+/** The action of a command that makes one call for each of its arguments. `deed` and the argument tell of it. */
+export function onEach(deed: string, call: (freshet: Freshet, subject: string) => Promise<Message>) {
+  return (subjects: string[], options: { server?: string; account?: string; json?: true }) => {
+    const freshet = connect(options);
+    return tryEach(subjects, async (subject) =>
+      printResult(options, await call(freshet, subject), `${deed} ${subject}.`),
+    );
+  };
 }
 
 /** A command of subcommands, the first of which is the default. */

@@ -13,8 +13,8 @@ import {
   Role,
 } from '@freshet/client';
 import { countOrOff, examples, rateOrOff, sizeOrOff } from '../arguments.ts';
-import { EXIT_USAGE, Failure, tryEach } from '../exit.ts';
-import { commandGroup, connect, limitingCommand, listingCommand, remoteCommand, rowsOf } from '../remote.ts';
+import { EXIT_USAGE, Failure } from '../exit.ts';
+import { commandGroup, connect, limitingCommand, listingCommand, onEach, remoteCommand, rowsOf } from '../remote.ts';
 import { type Listing, note, print, printJson, printListing, printResult, printSecret } from '../terminal/output.ts';
 import { fromNow, inWords } from '../terminal/text.ts';
 
@@ -89,13 +89,7 @@ const limitAccount = remoteCommand('limit')
 const removeAccounts = remoteCommand('remove')
   .description('delete accounts, and everything that was only theirs')
   .argument('<name...>', 'an account, as "freshet accounts" shows it')
-  .action(async (names, options) => {
-    const { accounts } = connect(options);
-    await tryEach(names, async (account) => {
-      const deleted = await accounts.deleteAccount({ account });
-      printResult(options, deleted, `Removed account ${account}.`);
-    });
-  });
+  .action(onEach('Removed account', ({ accounts }, account) => accounts.deleteAccount({ account })));
 
 export const accountsCommand = commandGroup('accounts', listAccounts, limitAccount, removeAccounts)
   .summary('list, limit or remove accounts')
@@ -170,13 +164,7 @@ const removeKeys = remoteCommand('remove')
   .alias('revoke')
   .description('revoke keys')
   .argument('<id...>', 'an id, as "freshet keys" shows it')
-  .action(async (ids, options) => {
-    const { accounts } = connect(options);
-    await tryEach(ids, async (apiKeyId) => {
-      const revoked = await accounts.revokeApiKey({ apiKeyId });
-      printResult(options, revoked, `Revoked key ${apiKeyId}.`);
-    });
-  });
+  .action(onEach('Revoked key', ({ accounts }, apiKeyId) => accounts.revokeApiKey({ apiKeyId })));
 
 export const keysCommand = commandGroup('keys', listKeys, addKey, removeKeys)
   .description("list, make or revoke an account's API keys")

@@ -9,8 +9,8 @@ import {
   PushStatus,
 } from '@freshet/client';
 import { duration, examples } from '../arguments.ts';
-import { EXIT_FAILED, tryEach } from '../exit.ts';
-import { connect, feedLinkIds, remoteCommand } from '../remote.ts';
+import { EXIT_FAILED } from '../exit.ts';
+import { connect, feedLinkIds, onEach, remoteCommand } from '../remote.ts';
 import {
   print,
   printJson,
@@ -86,11 +86,8 @@ export const removeCommand = remoteCommand('remove')
   .argument('<link...>', 'an id or URL, as "freshet links" shows it')
   .addHelpText('after', examples('remove 12', 'remove https://example.com/feed.xml'))
   .action(async (links, options) => {
-    const freshet = connect(options);
-    await tryEach(await feedLinkIds(freshet, links), async (feedLinkId) => {
-      const removed = await freshet.collector.removeFeedLink({ feedLinkId });
-      printResult(options, removed, `Removed feed link ${feedLinkId}.`);
-    });
+    const remove = onEach('Removed feed link', ({ collector }, feedLinkId) => collector.removeFeedLink({ feedLinkId }));
+    await remove(await feedLinkIds(connect(options), links), options);
   });
 
 export const restoreCommand = remoteCommand('restore')

@@ -1,17 +1,17 @@
 import type { Share } from '@freshet/client';
 import { examples } from '../arguments.ts';
-import { tryEach } from '../exit.ts';
 import {
   commandGroup,
   connect,
   describeSelection,
   listingCommand,
+  onEach,
   remoteCommand,
   requestOf,
   rowsOf,
   selectingCommand,
 } from '../remote.ts';
-import { type Listing, printResult, printSecret } from '../terminal/output.ts';
+import { type Listing, printSecret } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
 const SHARES: Listing<Share> = {
@@ -46,12 +46,7 @@ const add = selectingCommand('add')
 const remove = remoteCommand('remove')
   .description('end shares at once')
   .argument('<id...>', 'an id, as "freshet shares" shows it')
-  .action(async (ids, options) => {
-    const { feeds } = connect(options);
-    await tryEach(ids, async (shareId) => {
-      printResult(options, await feeds.deleteShare({ shareId }), `Removed share ${shareId}.`);
-    });
-  });
+  .action(onEach('Removed share', ({ feeds }, shareId) => feeds.deleteShare({ shareId })));
 
 export const sharesCommand = commandGroup('shares', list, add, remove)
   .description('list, make or remove feeds of your items, for others to follow')

@@ -1,17 +1,17 @@
 import type { Webhook } from '@freshet/client';
 import { examples } from '../arguments.ts';
-import { tryEach } from '../exit.ts';
 import {
   commandGroup,
   connect,
   describeSelection,
   listingCommand,
+  onEach,
   remoteCommand,
   requestOf,
   rowsOf,
   selectingCommand,
 } from '../remote.ts';
-import { type Listing, printResult, printSecret } from '../terminal/output.ts';
+import { type Listing, printSecret } from '../terminal/output.ts';
 import { fromNow } from '../terminal/text.ts';
 
 const AN_ID = 'an id, as "freshet webhooks" shows it';
@@ -54,16 +54,15 @@ const add = selectingCommand('add')
     printSecret(options, created, remark, created.secret);
   });
 
-const pausingCommand = (name: string, paused: boolean) =>
-  remoteCommand(name)
-    .argument('<id...>', AN_ID)
-    .action(async (ids, options) => {
-      const { webhooks } = connect(options);
-      await tryEach(ids, async (webhookId) => {
-        const updated = await webhooks.updateWebhook({ webhookId, paused });
-        printResult(options, updated, `${paused ? 'Paused' : 'Resumed'} webhook ${webhookId}.`);
-      });
-    });
+const pause = remoteCommand('pause')
+  .description('stop delivering, and keep the place')
+  .argument('<id...>', AN_ID)
+  .action(onEach('Paused webhook', ({ webhooks }, webhookId) => webhooks.updateWebhook({ webhookId, paused: true })));
+
+const resume = remoteCommand('resume')
+  .description('go on delivering')
+  .argument('<id...>', AN_ID)
+  .action(onEach('Resumed webhook', ({ webhooks }, webhookId) => webhooks.updateWebhook({ webhookId, paused: false })));
 
 const rotate = remoteCommand('rotate')
   .description('make a new secret, and print it this once')
@@ -77,16 +76,7 @@ const rotate = remoteCommand('rotate')
 const remove = remoteCommand('remove')
   .description('delete webhooks, and what they have not delivered')
   .argument('<id...>', AN_ID)
-  .action(async (ids, options) => {
-    const { webhooks } = connect(options);
-    await tryEach(ids, async (webhookId) => {
-      const deleted = await webhooks.deleteWebhook({ webhookId });
-      printResult(options, deleted, `Removed webhook ${webhookId}.`);
-    });
-  });
-
-const pause = pausingCommand('pause', true).description('stop delivering, and keep the place');
-const resume = pausingCommand('resume', false).description('go on delivering');
+  .action(onEach('Removed webhook', ({ webhooks }, webhookId) => webhooks.deleteWebhook({ webhookId })));
 
 export const webhooksCommand = commandGroup('webhooks', list, add, pause, resume, rotate, remove)
   .description('list, make, pause or remove webhooks')

@@ -14,7 +14,7 @@ import { useCanChange } from './state/session.ts';
 import { Timeline } from './timeline/timeline.tsx';
 import { DatesPanel } from './timeline/view-options.tsx';
 import { TopBar } from './top-bar.tsx';
-import { Dialog } from './ui/dialog.tsx';
+import { Dialog, Pairs } from './ui/dialog.tsx';
 import { dismissToast, Toasts } from './ui/toast.tsx';
 
 interface Props {
@@ -93,18 +93,10 @@ const SHORTCUTS = [
 const CHANGING_KEYS = new Set(['m', 'A', 'z', 's', 'a']);
 
 function Shortcuts({ canChange }: { canChange: boolean }) {
+  const offered = SHORTCUTS.filter(([key]) => canChange || !CHANGING_KEYS.has(key));
   return (
     <Dialog title="Shortcuts">
-      <dl class="pairs">
-        {SHORTCUTS.filter(([key]) => canChange || !CHANGING_KEYS.has(key)).map(([key, action]) => (
-          <div key={key}>
-            <dt>{action}</dt>
-            <dd>
-              <kbd>{key}</kbd>
-            </dd>
-          </div>
-        ))}
-      </dl>
+      <Pairs pairs={offered.map(([key, action]) => [action, <kbd>{key}</kbd>])} />
     </Dialog>
   );
 }

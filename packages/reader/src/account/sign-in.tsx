@@ -5,7 +5,7 @@ import { currentRoute, listOf, navigate } from '../state/route.tsx';
 import { useCanChange, useDirectory, useSession } from '../state/session.ts';
 import { BASE_URL } from '../state/storage.ts';
 import { Button } from '../ui/buttons.tsx';
-import { Dialog } from '../ui/dialog.tsx';
+import { Dialog, Pairs } from '../ui/dialog.tsx';
 import { Field, type Fields, Form, Problem, useAction } from '../ui/form.tsx';
 
 interface Props {
@@ -68,16 +68,7 @@ function Usage() {
     Items: asCount(usage.items),
     Storage: asSize(usage.bytes) + (limits?.maxBytes ? ` of ${asSize(limits.maxBytes)}` : ''),
   };
-  return (
-    <dl class="pairs">
-      {Object.entries(facts).map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  return <Pairs pairs={Object.entries(facts)} />;
 }
 
 export function AccountPanel({ setToken }: { setToken(token: string | undefined): void }) {

@@ -6,8 +6,7 @@ import { type Feed, needsAttention } from '../state/feed.ts';
 import { useNow } from '../state/hooks.ts';
 import { PATIENTLY, useCanChange, useFeed, useSession } from '../state/session.ts';
 import { Button } from '../ui/buttons.tsx';
-import { useAction } from '../ui/form.tsx';
-import { toast, toastFailure } from '../ui/toast.tsx';
+import { toast, useToastedAction } from '../ui/toast.tsx';
 import { ago, fromNow } from '../words/format.ts';
 
 const LABELS: Record<LinkStatus, string> = {
@@ -44,30 +43,24 @@ export function FeedHealth({ feed }: { feed: Feed }) {
 /** Clears a feed's failures and checks it at once, so that its health shows whether it is really back. */
 export function RestoreButton({ feed }: { feed: Feed }) {
   const { freshet, directory } = useSession();
-  const action = useAction();
-  async function restore() {
+  const restoring = useToastedAction(async () => {
     const request = { feedLinkIds: [feed.id] };
     await freshet.collector.restoreFeedLinks(request);
     const { successful } = await freshet.collector.collectFeeds(request, PATIENTLY).finally(directory.refresh);
     toast(successful > 0 ? `${feed.title} is back.` : `${feed.title} is not back yet.`);
-  }
+  });
   if (!useCanChange() || !needsAttention(feed)) return null;
-  return (
-    <Button isBusy={action.isBusy} onClick={() => action.run(() => restore().catch(toastFailure))}>
-      {feed.health === 'disabled' ? 'Restore' : 'Try now'}
-    </Button>
-  );
+  return <Button {...restoring}>{feed.health === 'disabled' ? 'Restore' : 'Try now'}</Button>;
 }
 
 /** Says that older posts of these feeds were not collected, if so, and offers to make archives of them. */
 export function LeftOut({ feeds }: { feeds: Feed[] }) {
   const { freshet, directory } = useSession();
   const canChange = useCanChange();
-  const action = useAction();
   const affected = feeds.filter(({ leftOutCount }) => leftOutCount > 0);
   const count = sumOf(affected, ({ leftOutCount }) => leftOutCount);
 
-  async function keep() {
+  const keeping = useToastedAction(async () => {
     const feedLinkIds = affected.map(({ id }) => id);
     for (const feedLinkId of feedLinkIds)
       await freshet.collector.updateFeedLink({ feedLinkId, overrides: { archive: true } });
@@ -75,7 +68,7 @@ export function LeftOut({ feeds }: { feeds: Feed[] }) {
     // An account may have to wait some minutes between checks of a feed.
     if (results.some(({ status }) => status !== CollectStatus.COLLECTED))
       toast('Older posts come with the next check.');
-  }
+  });
   if (count === 0) return null;
   return (
     <div class="note">
@@ -83,11 +76,7 @@ export function LeftOut({ feeds }: { feeds: Feed[] }) {
         {counted(count, 'older post')} {feeds.length > 1 && `of ${counted(affected.length, 'feed')} `}
         {count === 1 ? 'was' : 'were'} left out: only recent ones are collected, unless a feed is an archive.
       </p>
-      {canChange && (
-        <Button isBusy={action.isBusy} onClick={() => action.run(() => keep().catch(toastFailure))}>
-          Keep all posts
-        </Button>
-      )}
+      {canChange && <Button {...keeping}>Keep all posts</Button>}
     </div>
   );
 }

@@ -1,11 +1,11 @@
 import { MAX_NOTE_LENGTH } from '@freshet/base/contract';
 import type { FeedItem } from '@freshet/client';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { NameFields } from '../manage/fields.tsx';
 import { Link } from '../state/route.tsx';
 import { useCanChange, useDirectory, useSession } from '../state/session.ts';
 import { Button, Chip } from '../ui/buttons.tsx';
-import { type Fields, Form, useAction } from '../ui/form.tsx';
+import { Field, type Fields, Form, useAction } from '../ui/form.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { toastFailure } from '../ui/toast.tsx';
 
@@ -39,7 +39,6 @@ function AnnotationForm({ item, onDone }: { item: FeedItem; onDone(): void }) {
   // Only what differs from this is sent, so that a change made elsewhere meanwhile is not undone.
   const [before] = useState(item);
   const known = [...new Set([...useDirectory().labels.map(({ name }) => name), ...before.labels])];
-  const noteId = useId();
 
   async function save(fields: Fields) {
     const [labels, note] = [fields.texts('label'), fields.text('note')];
@@ -55,18 +54,15 @@ function AnnotationForm({ item, onDone }: { item: FeedItem; onDone(): void }) {
     <div class="annotations editing">
       <Form action={useAction()} submitLabel="Keep" buttons={<Button onClick={onDone}>Cancel</Button>} onSubmit={save}>
         <NameFields kind="label" legend="Labels" known={known} chosen={before.labels} />
-        <div class="field">
-          <label for={noteId}>Note</label>
-          <textarea
-            id={noteId}
-            name="note"
-            dir="auto"
-            rows={3}
-            maxLength={MAX_NOTE_LENGTH}
-            defaultValue={before.note}
-          />
-          <small>An item with a label or a note stays, however old it gets.</small>
-        </div>
+        <Field
+          as="textarea"
+          label="Note"
+          hint="An item with a label or a note stays, however old it gets."
+          name="note"
+          rows={3}
+          maxLength={MAX_NOTE_LENGTH}
+          defaultValue={before.note}
+        />
       </Form>
     </div>
   );

@@ -14,10 +14,7 @@ import { Icon, IconButton } from '../ui/icon.tsx';
 import { CUT_SHORT, describe, explain, Objection } from '../words/explain.ts';
 import { useKeepingQuestion } from './fields.tsx';
 
-async function readWithinLimit(file: File, maxSize: number): Promise<Uint8Array> {
-  if (file.size > maxSize) throw new Objection(`That file is too large. The limit is ${maxSize / MB} MB.`);
-  return new Uint8Array(await file.arrayBuffer());
-}
+const MAX_SIZES = { opml: MAX_OPML_SIZE, items: MAX_ITEMS_FILE_SIZE, defaults: MB };
 
 function download(name: string, type: string, bytes: Uint8Array): void {
   const href = URL.createObjectURL(new Blob([new Uint8Array(bytes)], { type }));
@@ -63,24 +60,19 @@ export function ImportAndExport({ onImported }: { onImported(done: Import): void
   async function importFile(file: File) {
     const kind = kindOfFile(new Uint8Array(await file.slice(0, KB).arrayBuffer()));
     if (kind === 'packed') throw new Objection('That is a zip or gzip file. Unpack it, and import what it holds.');
-    await { opml: importOpml, items: importItems, defaults: importDefaults }[kind](file);
-  }
-
-  async function importDefaults(file: File) {
-    await freshet.accounts.updateAccount(readDefaults(await readWithinLimit(file, MB)));
-    setSummaries((earlier) => [...earlier, `${file.name}: set your defaults.`]);
+    const maxSize = MAX_SIZES[kind];
+    if (file.size > maxSize) throw new Objection(`That file is too large. The limit is ${maxSize / MB} MB.`);
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    if (kind === 'opml') return importOpml(bytes);
+    const summary =
+      kind === 'items'
+        ? summaryOf(await freshet.feeds.importItems({ json: bytes }, { timeoutMs: ITEMS_IMPORT_TIMEOUT }))
+        : await freshet.accounts.updateAccount(readDefaults(bytes)).then(() => 'set your defaults');
+    setSummaries((earlier) => [...earlier, `${file.name}: ${summary}.`]);
     await directory.refresh();
   }
 
-  async function importItems(file: File) {
-    const json = await readWithinLimit(file, MAX_ITEMS_FILE_SIZE);
-    const response = await freshet.feeds.importItems({ json }, { timeoutMs: ITEMS_IMPORT_TIMEOUT });
-    setSummaries((earlier) => [...earlier, `${file.name}: ${summaryOf(response)}.`]);
-    await directory.refresh();
-  }
-
-  async function importOpml(file: File) {
-    const opml = await readWithinLimit(file, MAX_OPML_SIZE);
+  async function importOpml(opml: Uint8Array) {
     await settle();
     const feedIds = () => directory.getSnapshot().directory?.feeds.map(({ id }) => id) ?? [];
     const earlierIds = new Set(feedIds());

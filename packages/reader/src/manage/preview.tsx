@@ -1,7 +1,7 @@
 import { type PreviewFeedResponse, timeOf } from '@freshet/client';
-import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { PATIENTLY, useSession } from '../state/session.ts';
-import { fieldsOf, Problem } from '../ui/form.tsx';
+import { Field, fieldsOf, Problem } from '../ui/form.tsx';
 import { CUT_SHORT } from '../words/explain.ts';
 import { ago, headlineOf, siteOf } from '../words/format.ts';
 import { addressIn } from './fields.tsx';
@@ -59,8 +59,7 @@ interface Props {
 /** A choice of encodings, which shows how the feed reads in the one that is picked. */
 export function EncodingChoice({ source, charset, isNeeded, onChange }: Props) {
   const { collector } = useSession().freshet;
-  const id = useId();
-  const select = useRef<HTMLSelectElement>(null);
+  const details = useRef<HTMLDetailsElement>(null);
   const [initial] = useState(charset);
   const [outcome, setOutcome] = useState<{ preview?: PreviewFeedResponse; error?: unknown }>({});
   useEffect(() => {
@@ -68,7 +67,7 @@ export function EncodingChoice({ source, charset, isNeeded, onChange }: Props) {
     if (charset === initial) return;
     const outdated = new AbortController();
     const overrides = { archive: true, itemMaxCount: PREVIEWED_ITEMS, ...(charset && { charset }) };
-    const url = addressIn(fieldsOf(select.current?.form ?? undefined));
+    const url = addressIn(fieldsOf(details.current?.closest('form') ?? undefined));
     void collector
       .previewFeed({ url, ...source, overrides }, { ...PATIENTLY, signal: outdated.signal })
       .then(
@@ -80,25 +79,22 @@ export function EncodingChoice({ source, charset, isNeeded, onChange }: Props) {
   }, [charset]);
 
   return (
-    <details open={isNeeded || initial !== ''}>
+    <details ref={details} open={isNeeded || initial !== ''}>
       <summary>Is its text garbled?</summary>
       <div class="form">
-        <div class="field">
-          <label for={id}>Encoding</label>
-          <select
-            ref={select}
-            id={id}
-            name="charset"
-            value={charset}
-            onChange={({ currentTarget }) => onChange(currentTarget.value)}
-          >
-            <option value="">As the feed says</option>
-            {initial && !(initial in ENCODINGS) && <option>{initial}</option>}
-            {Object.entries(ENCODINGS).map(([name, script]) => (
-              <option key={name} value={name}>{`${script} (${name})`}</option>
-            ))}
-          </select>
-        </div>
+        <Field
+          as="select"
+          label="Encoding"
+          name="charset"
+          value={charset}
+          onChange={({ currentTarget }) => onChange(currentTarget.value)}
+        >
+          <option value="">As the feed says</option>
+          {initial && !(initial in ENCODINGS) && <option>{initial}</option>}
+          {Object.entries(ENCODINGS).map(([name, script]) => (
+            <option key={name} value={name}>{`${script} (${name})`}</option>
+          ))}
+        </Field>
         <Problem error={outcome.error} />
         {outcome.preview && <Preview preview={outcome.preview} />}
       </div>

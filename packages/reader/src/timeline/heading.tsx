@@ -8,9 +8,9 @@ import { needsAttention } from '../state/feed.ts';
 import { useHasLasted, useKeys } from '../state/hooks.ts';
 import { isCovered, openPanel, type Route, showsKept } from '../state/route.tsx';
 import { useCanChange, useDirectory, useFeed, useIsChannelGone, useSession } from '../state/session.ts';
-import { Problem, useAction } from '../ui/form.tsx';
+import { Problem } from '../ui/form.tsx';
 import { IconButton } from '../ui/icon.tsx';
-import { toast, toastFailure } from '../ui/toast.tsx';
+import { toast, useToastedAction } from '../ui/toast.tsx';
 
 const STATUS_LABELS: Record<ItemSnapshot['status'] | 'stalled' | 'slow' | 'gone', string> = {
   loading: 'Connecting',
@@ -52,7 +52,6 @@ export function Heading({ route, view, snapshot, heldBack }: Props) {
   const session = useSession();
   const canChange = useCanChange();
   const feed = useFeed(route.feed);
-  const checking = useAction();
   const directory = useDirectory();
   const wholeList = WHOLE_LISTS[route.show] ?? 'All items';
   const title =
@@ -85,7 +84,7 @@ export function Heading({ route, view, snapshot, heldBack }: Props) {
     else if (directory.feeds.length > 0 && lastChecks() === before)
       toast('Already checked within the last five minutes.');
   }
-  const check = () => checking.run(() => pollFeeds().catch(toastFailure));
+  const { isBusy, onClick: check } = useToastedAction(pollFeeds);
   const markAll = canChange && snapshot.items.length > 0 ? () => markAllRead(session, view, heldBack) : undefined;
   useKeys({ r: check, A: markAll }, !isCovered(route));
 
@@ -120,7 +119,7 @@ export function Heading({ route, view, snapshot, heldBack }: Props) {
           <IconButton name="sliders" label="Channel settings" onClick={() => openPanel('channel', route.channel)} />
         )}
         {canChange && <IconButton name="checks" label="Mark all as read" onClick={markAll} />}
-        <span class="check" aria-busy={checking.isBusy}>
+        <span class="check" aria-busy={isBusy}>
           <IconButton name="refresh" label="Check for new items" onClick={check} />
         </span>
       </header>

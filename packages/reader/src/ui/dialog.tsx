@@ -50,3 +50,17 @@ export function Dialog({ title, kind = 'plain', tools, footer, children }: Props
     </dialog>
   );
 }
+
+/** Names, each with its value across from it. */
+export function Pairs({ pairs }: { pairs: [name: string, value: ComponentChildren][] }) {
+  return (
+    <dl class="pairs">
+      {pairs.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -90,12 +90,15 @@ export function Form({ action, submitLabel, buttons, onSubmit, children }: FormP
 
 type InputProps = { label: string; hint?: string } & InputHTMLAttributes<HTMLInputElement>;
 
-export function Field({ label, hint, ...input }: InputProps) {
+type FieldProps = InputProps & { as?: 'input' | 'select' | 'textarea'; rows?: number };
+
+export function Field({ as = 'input', label, hint, ...input }: FieldProps) {
   const id = useId();
+  const Control = as as 'input';
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      <input id={id} aria-describedby={hint && `${id}-hint`} autocomplete="off" dir="auto" {...input} />
+      <Control id={id} aria-describedby={hint && `${id}-hint`} autocomplete="off" dir="auto" {...input} />
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>
   );

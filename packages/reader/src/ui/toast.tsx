@@ -3,6 +3,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { useKeys, useStore } from '../state/hooks.ts';
 import { explain } from '../words/explain.ts';
 import { Button } from './buttons.tsx';
+import { useAction } from './form.tsx';
 
 const SHOWN_MS = 12 * SECOND;
 
@@ -37,6 +38,12 @@ export const dismissToast = () => show(undefined);
 export const toast = (text: string, undo?: Message['undo']) => show({ text, undo });
 
 export const toastFailure = (cause: unknown) => toast(`That did not work. ${explain(cause)}`);
+
+/** A call that is made outside any form, so that a toast tells of its failure. */
+export function useToastedAction(work: () => Promise<unknown>) {
+  const { isBusy, run } = useAction();
+  return { isBusy, onClick: () => run(() => work().catch(toastFailure)) };
+}
 
 /** Where toasts appear. An open dialog has its own, since nothing outside a modal can be pressed. */
 export function Toasts() {

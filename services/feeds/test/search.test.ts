@@ -6,7 +6,7 @@ import { scaled } from '@freshet/testkit';
 import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { WALK_LENGTHS } from '../src/timeline/search.ts';
+import { WALK_LENGTH } from '../src/timeline/search.ts';
 import { failureOf, range, startScene, titles } from './scenes.ts';
 
 test('search finds whole words in any script, with phrases, exclusion and OR', async () => {
@@ -220,15 +220,15 @@ test('an edit changes what finds the item', async () => {
   expect(await freshet.items({ query: 'after' })).toHaveLength(1);
 });
 
-test('matches on both sides of the short walk are each found once, in order', async () => {
+test('matches on both sides of the short walk and of its window are each found once, in order', async () => {
   const { freshet, subscribe } = await startScene({ FRESHET_ITEM_MAX_COUNT: 'off' });
-  const { page, anyMatch } = WALK_LENGTHS;
-  const matches = [0, 1, 2, 3, page - 1, page, page + 150];
+  const beyondWindow = WALK_LENGTH + 250;
+  const matches = [0, 1, 2, 3, WALK_LENGTH - 1, WALK_LENGTH, WALK_LENGTH + 150, beyondWindow];
   const now = Date.now();
-  const entries = range(page + 200).map((i) => ({
+  const entries = range(WALK_LENGTH + 300).map((i) => ({
     title: `n${i}`,
     guid: `n${i}`,
-    date: now - i * SECOND,
+    date: now - i * SECOND * (i < beyondWindow ? 1 : 100),
     description: matches.includes(i) ? 'heron' : 'reeds',
   }));
   for (let i = 0; i < entries.length; i += 400) await subscribe(entries.slice(i, i + 400));
@@ -239,12 +239,12 @@ test('matches on both sides of the short walk are each found once, in order', as
   const named = (await freshet.collector.listFeedLinks({})).feedLinks.map((link) => link.id);
   for (const feedLinkIds of [[], named]) {
     const found = async (request) => titles(await freshet.items({ query: 'heron', feedLinkIds, ...request }));
-    for (const pageSize of [1, 3, 5, 20]) expect(await found({ pageSize })).toEqual(newestFirst);
+    for (const pageSize of [1, 3, 5, 7, 20]) expect(await found({ pageSize })).toEqual(newestFirst);
     expect(await found({ pageSize: 2, oldestFirst: true })).toEqual(newestFirst.toReversed());
 
     const hides = async (query) => (await freshet.feeds.fetchFeeds({ query, feedLinkIds, maxAge })).olderItemsHidden;
-    expect(await hides(`n${anyMatch}`)).toBe(true);
-    expect(await hides(`n${anyMatch + 200}`)).toBe(true);
+    expect(await hides(`n${WALK_LENGTH}`)).toBe(true);
+    expect(await hides(`n${WALK_LENGTH + 200}`)).toBe(true);
     expect(await hides('absent')).toBe(false);
   }
 });

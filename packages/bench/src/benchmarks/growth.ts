@@ -13,7 +13,7 @@ import { checkLastItemIsFound, checkStoredItems } from '../sides/side.ts';
 /** Ten times the size may cost one and a half times as much. */
 const GROWTH_TARGET = 1 / 1.5;
 
-/** The share of items that hold each word. Below some 0.7%, a search's short walk seldom fills a page. */
+/** The share of items that hold each word. Below some 4%, a search's short walk seldom fills a page. */
 export const WORDS = { common: 0.3, middling: 0.01, uncommon: 0.005, scarce: 0.003, rare: 0.0001 };
 
 const growthOf = ([smallMs, largeMs]: readonly [number, number]) => ({ smallMs, largeMs, growth: largeMs / smallMs });

@@ -10,21 +10,26 @@ import { type SQL, sql } from 'drizzle-orm';
 import { inPageOrder, isInRange, isOfFewLinks, isPastToken, literal, pageFrom } from './conditions.ts';
 import type { PageShape } from './page-shape.ts';
 
-/** How many items a walk reads: enough for a word that is in 1 item of 100 to occur, and to fill a default page. */
-export const WALK_LENGTHS = { anyMatch: 500, page: 3000, ranking: 1000 };
+/** How many items a walk reads. Each costs a hundred times what an entry of an index does. */
+export const WALK_LENGTH = 500;
 /** A walk of some links reads about `total` items, and at least `each` for each link. */
 const LINK_WALK_LENGTHS = { total: 600, each: 6 };
-/** After the walk, the index is asked about this many times the walk's span of time. */
-const WINDOW_IN_WALKS = 10;
-/** A ranking needs thousands of matches. Its window should hold them with some to spare, unless that is too long. */
-const RANKING_WINDOW = { margin: 2, mostWalks: 400 };
+/**
+ * After the walk, the index is asked about a window of time. At the walk's rate, it should hold this many times the
+ * matches that are needed and a few more, unless that makes it too long.
+ */
+const WINDOW = { margin: 2, spare: 20, mostWalks: 800 };
 
 /** What the stage before has found. */
 const nearerMatches = sql.identifier('nearer');
 
+/** Has a row if any of the walk's items has the words, selected or not. */
+const firstMatch = sql.identifier('first_match');
+const isPromising = sql`exists (select from ${firstMatch})`;
+
 /** The start of the timeline. Like every stage, it stands in for the table of items. */
-const walk = (page: PageShape, condition: SQL, length: number): SQL =>
-  sql`(select * from ${items} where ${condition} ${inPageOrder(page)} limit ${literal(length)}) ${items}`;
+const walk = (page: PageShape, condition: SQL): SQL =>
+  sql`(select * from ${items} where ${condition} ${inPageOrder(page)} limit ${literal(WALK_LENGTH)}) ${items}`;
 
 const isBefore = (page: PageShape, time: SQL) => sql`${items.time} ${sql.raw(page.oldestFirst ? '<' : '>')} ${time}`;
 
@@ -35,21 +40,17 @@ const timeAt = (page: PageShape, place: SQL, condition: SQL) =>
 const everyMatch = (page: PageShape, bounds: SQL, order?: SQL) =>
   possibleMatches(page, bounds, { order, hint: matchesQueries(page) });
 
-/** How many walks long the window is. Null when the walk has found too little for one to be worth trying. */
-function windowLength({ scoring, limit }: PageShape): SQL {
-  const needed = Math.ceil(limit * RANKING_WINDOW.margin);
-  return scoring
-    ? sql`(select ${literal(needed)}::float8 / nullif(count(*), 0) from ${nearerMatches}
-        having count(*) > ${literal(needed / RANKING_WINDOW.mostWalks)})`
-    : sql`(select ${literal(WINDOW_IN_WALKS)} from ${nearerMatches} limit 1)`;
+/** How many walks long the window is. Null when too little was found for one to be worth trying. */
+function windowLength({ limit }: PageShape): SQL {
+  const needed = limit * WINDOW.margin + WINDOW.spare;
+  const found = sql`greatest(count(*), 1)`;
+  return sql`(select ${literal(needed)}::float8 / ${found} from ${nearerMatches}
+    having ${found} > ${literal(needed / WINDOW.mostWalks)} and ${isPromising})`;
 }
 
 function stagesInTimeline(page: PageShape, bounds: SQL): SQL[] {
-  const walkLength = page.scoring ? WALK_LENGTHS.ranking : WALK_LENGTHS.page;
-  // Long items are slow to walk, and a word that is not in the first few would hardly fill the page.
-  const isPromising = sql`exists (select from ${walk(page, bounds, WALK_LENGTHS.anyMatch)} where ${matchesQueries(page)})`;
   const start = timeAt(page, literal(0), bounds);
-  const span = sql`${timeAt(page, literal(walkLength), bounds)} - ${start}`;
+  const span = sql`${timeAt(page, literal(WALK_LENGTH), bounds)} - ${start}`;
   // A walk that spans many years would put the window's end before PostgreSQL's earliest time.
   const end = sql`(select ${start} + span * ${windowLength(page)} from (select ${span} as span offset 0) walked
     where span between '-10 years' and '10 years')`;
@@ -62,7 +63,7 @@ function stagesInTimeline(page: PageShape, bounds: SQL): SQL[] {
   const isInWindow = sql`${isBefore(page, end)} and not ${isBefore(page, start)}`;
   const order = inPageOrder(page);
   return [
-    walk(page, all(bounds, isPromising), walkLength),
+    walk(page, all(bounds, isPromising)),
     possibleMatches(page, all(bounds, isWorthTrying, isInWindow), { order }),
     everyMatch(page, bounds, order),
   ];
@@ -89,15 +90,11 @@ export function sourcesOfAnyMatch(request: PageShape, ofItems: SQL): SQL[] {
   const page = { ...request, oldestFirst: false };
   const bounds = all(ofItems, isInRange(page));
   if (isOfFewLinks(page)) return stagesInLinks(page, bounds);
-  return [walk(page, bounds, WALK_LENGTHS.anyMatch), everyMatch(page, bounds)];
+  return [walk(page, bounds), everyMatch(page, bounds)];
 }
 
 /** If a start of the timeline fills the page, nothing beyond it belongs there. */
-export function search(page: PageShape, ofItems?: SQL, ofLinks?: SQL): SQL {
-  const bounds = all(ofItems, isInRange(page), isPastToken(page));
-  const stages = isOfFewLinks(page)
-    ? stagesInLinks(page, bounds, ofLinks, inPageOrder(page))
-    : stagesInTimeline(page, bounds);
+function firstToFill(page: PageShape, stages: SQL[], ofLinks?: SQL): SQL {
   const isFilled = sql`((select count(*) from ${nearerMatches}) = ${page.limit})`;
   return stages
     .map((stage) => pageFrom(page, stage, ofLinks))
@@ -107,4 +104,13 @@ export function search(page: PageShape, ofItems?: SQL, ofLinks?: SQL): SQL {
         select * from ${nearerMatches} where ${isFilled}
         union all select * from ${further} further where not ${isFilled})`,
     );
+}
+
+export function search(page: PageShape, ofItems?: SQL, ofLinks?: SQL): SQL {
+  const bounds = all(ofItems, isInRange(page), isPastToken(page));
+  if (isOfFewLinks(page)) return firstToFill(page, stagesInLinks(page, bounds, ofLinks, inPageOrder(page)), ofLinks);
+  return sql`(
+    with ${firstMatch} as (
+      select from ${walk(page, bounds)} where ${matchesQueries(page)} limit 1)
+    select * from ${firstToFill(page, stagesInTimeline(page, bounds), ofLinks)} found)`;
 }

@@ -1,4 +1,5 @@
 import { toUtf8 } from '../charset.ts';
+import { readAttributes } from '../html/attributes.ts';
 import { storable } from './fields.ts';
 import { decodeEntities } from './xml/tags.ts';
 
@@ -12,14 +13,18 @@ const MAX_TAGS = 4 * MAX_LISTED;
 const COMMENT = /<!--(?:[\s\S]*?-->|[\s\S]*)/g;
 const TAG_BOUNDARY = /<\/?outline(?=[\s/>]|$)|<\/(?:body>\s*<\/)?opml|$/gi;
 const TAG_WITHOUT_MARKUP = /^<[^<]*["'/] ?>(?=\s*<)/;
-const ATTRIBUTE_START = /[\s"']([\w:.-]+)\s*=\s*(["']?)/g;
 /** What follows a closing quote: another attribute, or the end of the tag. */
-const AFTER_VALUE = /\s*[\w:.-]+\s*=\s*["']|\s+[\w:.-]+=\w|\s*$/y;
+const AFTER_VALUE = String.raw`(?=\s*[\w:.-]+\s*=\s*["']|\s+[\w:.-]+=\w|\s*$)`;
+/** Unlike a feed's, a value here may hold its own quotes and whole tags. */
+const ATTRIBUTE = new RegExp(
+  String.raw`(?<=[\s"'])([\w:.-]+)\s*=\s*(?:"(.*?)(?:"${AFTER_VALUE}|$)|'(.*?)(?:'${AFTER_VALUE}|$)|(\S*))`,
+  'gs',
+);
 
 interface OutlineTag {
   kind: 'start' | 'end' | 'empty';
   /** Decoded, by lower-case name. */
-  attributes: Map<string, string>;
+  attributes: ReadonlyMap<string, string>;
 }
 
 /** The file cannot be read as OPML. The message names the cause. */
@@ -88,31 +93,11 @@ function tagOf(piece: string): OutlineTag | undefined {
   if (!/^<outline/i.test(piece)) return undefined;
   const tag = TAG_WITHOUT_MARKUP.exec(piece)?.[0] ?? piece.slice(0, piece.lastIndexOf('>') + 1);
   const ending = /\/? ?>$/.exec(tag.slice(-3))?.[0] ?? '';
-  return { kind: ending.startsWith('/') ? 'empty' : 'start', attributes: attributesOf(tag.slice(0, -ending.length)) };
+  const { attributes } = readAttributes(tag.slice(0, -ending.length), 0, attributeValue, ATTRIBUTE);
+  return { kind: ending.startsWith('/') ? 'empty' : 'start', attributes };
 }
 
-function attributesOf(tag: string): Map<string, string> {
-  const attributes = new Map<string, string>();
-  ATTRIBUTE_START.lastIndex = 0;
-  for (let match = ATTRIBUTE_START.exec(tag); match; match = ATTRIBUTE_START.exec(tag)) {
-    const [, written = '', quote] = match;
-    const start = ATTRIBUTE_START.lastIndex;
-    const end = quote ? closingQuote(tag, quote, start) : start + tag.slice(start).search(/\s|$/);
-    const value = tag.slice(start, end).trim();
-    const name = written.toLowerCase();
-    if (!attributes.has(name)) attributes.set(name, storable(decodeEntities(value.replace(/\r\n|[\t\n\r]/g, ' '))));
-    ATTRIBUTE_START.lastIndex = end;
-  }
-  return attributes;
-}
-
-function closingQuote(tag: string, quote: string, from: number): number {
-  for (let index = tag.indexOf(quote, from); index >= 0; index = tag.indexOf(quote, index + 1)) {
-    AFTER_VALUE.lastIndex = index + 1;
-    if (AFTER_VALUE.test(tag)) return index;
-  }
-  return tag.length;
-}
+const attributeValue = (written: string) => storable(decodeEntities(written.trim().replace(/\r\n|[\t\n\r]/g, ' ')));
 
 function ruleOf({ attributes }: OutlineTag) {
   const query = attributes.get('freshet:query') ?? '';

@@ -1,4 +1,5 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities';
+import { readAttributes } from './attributes.ts';
 import type { Attributes } from './tree.ts';
 import { httpUrl } from './url.ts';
 
@@ -19,7 +20,7 @@ export interface Head {
 interface Tag {
   /** In lower case. An end tag's name starts with a slash. */
   name: string;
-  attributeSource: string;
+  attributes: ReadonlyMap<string, string>;
   /** What a script, a style, a title or a text area holds. */
   rawText: string;
   /** What was passed over between the last tag and this one. */
@@ -27,13 +28,9 @@ interface Tag {
   end: number;
 }
 
-/**
- * Each branch accepts the end of the input, so nothing is scanned twice. This is several times quicker than tokenising
- * a whole page for a handful of tags.
- */
+/** Seeking only these is several times quicker than parsing a page, which matters on the main thread. */
 const TAG =
-  /<!--.*?(?:-->|$)|<(meta|link|base|time|a|script|style|title|textarea|\/?svg|\/?noscript|\/head)(?=[\s/>])((?:[^>=]+|=\s*(?:"[^"]*"?|'[^']*'?)?)*)(>?)/gis;
-const ATTRIBUTE = /([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
+  /<!--.*?(?:-->|$)|<(meta|link|base|time|a|script|style|title|textarea|\/?svg|\/?noscript|\/head)(?=[\s/>])/gis;
 const END_OF_RAW_TEXT = new Map(
   ['script', 'style', 'title', 'textarea'].map((name) => [name, new RegExp(`</${name}|$`, 'gi')]),
 );
@@ -46,10 +43,10 @@ export function readHead(html: string, pageUrl: string): Head {
   let baseHref = '';
   let isInNoscript = false;
   let hasContent = false;
-  for (const { name, attributeSource, rawText, skipped } of scanTags(html)) {
+  for (const { name, attributes: written, rawText, skipped } of scanTags(html)) {
     hasContent ||= !isInNoscript && CONTENT_TAG.test(`${skipped}<${name}`);
-    if (name === 'a' && !/\btype\s*=/i.test(attributeSource)) continue;
-    const attributes = parseAttributes(attributeSource);
+    if (name === 'a' && !written.has('type')) continue;
+    const attributes = Object.fromEntries(written);
     if (name === 'title') head.title ||= decodeHTML(rawText);
     else if (name === 'base') baseHref ||= attributes.href ?? '';
     else if (name === 'link' || name === 'a') head.links.push(attributes);
@@ -81,18 +78,20 @@ function* scanTags(html: string): Generator<Tag> {
   let skipped = '';
   let isInSvg = false;
   for (let match = matchFrom(TAG, html, 0); match; match = matchFrom(TAG, html, end)) {
-    const [whole, writtenName, attributeSource = '', isComplete] = match;
     skipped += html.slice(end, match.index);
-    end = match.index + whole.length;
-    if (!writtenName || !isComplete) continue;
-    const name = writtenName.toLowerCase();
-    if (name.endsWith('svg')) isInSvg = name === 'svg' && !attributeSource.endsWith('/');
+    end = match.index + match[0].length;
+    const name = match[1]?.toLowerCase();
+    if (!name) continue;
+    const { attributes, isSelfClosing, end: start } = readAttributes(html, end, decodeHTMLAttribute);
+    // The page is cut short within the tag.
+    if (start === html.length && !html.endsWith('>')) return;
+    end = start;
+    if (name.endsWith('svg')) isInSvg = name === 'svg' && !isSelfClosing;
     // In a drawing, a title is only a label, and `<style/>` is complete.
-    if (isInSvg && (name === 'title' || attributeSource.endsWith('/'))) continue;
-    const start = end;
+    if (isInSvg && (name === 'title' || isSelfClosing)) continue;
     const endOfRawText = END_OF_RAW_TEXT.get(name);
     if (endOfRawText) end = matchFrom(endOfRawText, html, start)?.index ?? html.length;
-    yield { name, attributeSource, rawText: html.slice(start, end), skipped, end };
+    yield { name, attributes, rawText: html.slice(start, end), skipped, end };
     skipped = '';
   }
 }
@@ -100,14 +99,6 @@ function* scanTags(html: string): Generator<Tag> {
 function matchFrom(pattern: RegExp, html: string, from: number): RegExpExecArray | null {
   pattern.lastIndex = from;
   return pattern.exec(html);
-}
-
-function parseAttributes(source: string): Attributes {
-  const attributes: Attributes = {};
-  for (const [, name = '', doubleQuoted, singleQuoted, bare] of source.matchAll(ATTRIBUTE)) {
-    attributes[name.toLowerCase()] ??= decodeHTMLAttribute(doubleQuoted ?? singleQuoted ?? bare ?? '');
-  }
-  return attributes;
 }
 
 function addMeta(meta: Head['meta'], attributes: Attributes): void {

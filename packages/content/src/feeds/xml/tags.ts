@@ -1,4 +1,5 @@
 import { decodeHTMLStrict } from 'entities';
+import { readAttributes } from '../../html/attributes.ts';
 
 export interface Tag {
   /** As written, in lower case. */
@@ -9,13 +10,9 @@ export interface Tag {
   nameEnd: number;
 }
 
-const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
 const MARKUP = /<(?:!\[CDATA\[|!--|\/?[a-z_\u00c0-\uffff][^\s<>/]*)/gi;
 /** For `nextTag`: only the tags of entries. */
 export const ENTRY_MARKUP = /<(?:!\[CDATA\[|!--|\/?(?:[\w.-]+:)?(?:item|entry)(?=[\s/>]))/gi;
-/** A value may hold `<` only when its closing quote is plainly one; so a lost quote spoils just one tag. */
-const ATTRIBUTE =
-  /([^\s<>=/"']+)(?:\s*=\s*(?:"([^"]*)"(?=[\s/>])|'([^']*)'(?=[\s/>])|["']([^"'<>]*)|((?:[^\s<>/]|\/(?!>)){0,4096})))?|[<>]/g;
 
 /** The next tag at or after `from`, outside comments and CDATA. A `<` that starts no name is text. */
 export function nextTag(source: string, from: number, sought = MARKUP): Tag | undefined {
@@ -34,22 +31,9 @@ export function nextTag(source: string, from: number, sought = MARKUP): Tag | un
   return undefined;
 }
 
-/** Reads the rest of an opening tag, up to `end`. Quotes are optional, and a missing `>` is assumed before the next `<`. */
-export function readTagBody(source: string, { nameEnd }: Tag) {
-  if (source[nameEnd] === '>') return { attributes: NO_ATTRIBUTES, isSelfClosing: false, end: nameEnd + 1 };
-  const attributes = new Map<string, string>();
-  ATTRIBUTE.lastIndex = nameEnd;
-  for (let match = ATTRIBUTE.exec(source); match; match = ATTRIBUTE.exec(source)) {
-    const name = match[1]?.toLowerCase();
-    if (name === undefined) {
-      const end = match[0] === '>' ? match.index + 1 : match.index;
-      return { attributes, isSelfClosing: source[match.index - 1] === '/', end };
-    }
-    const value = match[2] ?? match[3] ?? match[4] ?? match[5] ?? '';
-    if (!attributes.has(name)) attributes.set(name, decodeEntities(value).trim());
-  }
-  return { attributes, isSelfClosing: false, end: source.length };
-}
+const attributeValue = (written: string) => decodeEntities(written).trim();
+
+export const readTagBody = (source: string, { nameEnd }: Tag) => readAttributes(source, nameEnd, attributeValue);
 
 /** Decodes XML's and HTML's references. One with no semicolon stays, so `?a=1&copy=2` is safe. */
 export function decodeEntities(text: string): string {

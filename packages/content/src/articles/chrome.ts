@@ -1,16 +1,33 @@
 import { names } from '../html/elements.ts';
 import { childElements, type Element, isText, type Node } from '../html/tree.ts';
-import { anyWord, gap, isBlock, isCallout, isDataTable, isLink, isMedia, isStreamed, labelOf } from './elements.ts';
+import {
+  anyWord,
+  gap,
+  hasLabel,
+  isBlock,
+  isCallout,
+  isDataTable,
+  isLink,
+  isMedia,
+  isStreamed,
+  labelOf,
+} from './elements.ts';
 import type { Footnotes } from './footnotes.ts';
 import { type Line, lengthOf, SENTENCE_LENGTH } from './lines.ts';
 
-const CHROME_TAGS = new Set(['nav', 'footer', 'menu']);
-export const CHROME_ROLES = names('navigation complementary contentinfo banner search menu menubar dialog');
-const COMMENTS = anyWord('comments? commentlist replies respond');
-const CHROME_LABELS = anyWord(`
-  nav navbar navigation menu breadcrumbs? sidebar footer masthead pagination pager toolbar
-  share shares sharing sharebar socials? likes related\\w* recommend\\w* popular trending recirc\\w*
-  newsletters? subscribe subscription signup donat\\w* promo\\w* cta cookies? consent gdpr modal popup
+const CHROME_TAGS = names('nav footer menu dialog');
+const CHROME_ROLES = names('navigation complementary contentinfo banner search menu menubar dialog alertdialog');
+export const COMMENTS = anyWord('comments commentlist replies respond');
+/** On a front page, this may name a section of opinion. */
+const ONE_COMMENT = anyWord('comment');
+/** What a site puts around every page. */
+export const FRAME_LABELS = anyWord(`
+  nav navbar navigation (?:mega|sub)?menu dropdown breadcrumbs? sidebar footer pagination pager blogroll cookies? consent gdpr modal
+`);
+/** What is chrome beside an article, but on a front page may be a list of posts or a part of a card. */
+const EXTRA_LABELS = anyWord(`
+  masthead toolbar share shares sharing sharebar socials? likes related\\w* recommend\\w* popular trending recirc\\w*
+  newsletters? subscribe subscription signup donat\\w* promo\\w* cta popup
   ads? advert\\w* sponsor\\w* bio tags categories disclaimer disclosure copyright
 `);
 const BYLINE = anyWord('byline authors? meta timestamp');
@@ -35,15 +52,18 @@ export function removeChrome(root: Element, footnotes: Footnotes, wanted: Line[]
   const sizeWithComments = measure(root);
   const isAllProse = (element: Element) =>
     sizeWithComments(element).prose > 0 && sizeWithComments(element).prose === sizeWithComments(root).prose;
-  removeAll(root, (element) => COMMENTS.test(labelOf(element)) && !spared.has(element) && !isAllProse(element));
-  return removeUnwanted(root, spared, [CHROME_LABELS, BYLINE]);
+  removeAll(
+    root,
+    (element) => hasLabel(element, [COMMENTS, ONE_COMMENT]) && !spared.has(element) && !isAllProse(element),
+  );
+  return removeUnwanted(root, spared, [FRAME_LABELS, EXTRA_LABELS, BYLINE]);
 }
 
 /** In a thread, comments and bylines are content, and what each writer puts under every post is not. */
 export function removeThreadChrome(root: Element): void {
   const spared = holdersOfLandmarks(root, new Map());
   removeAll(root, (element) => SIGNATURE.test(labelOf(element)) && !spared.has(element));
-  removeUnwanted(root, spared, [CHROME_LABELS]);
+  removeUnwanted(root, spared, [FRAME_LABELS, EXTRA_LABELS]);
 }
 
 function removeUnwanted(root: Element, spared: Set<Element>, labels: RegExp[]): Element[] {
@@ -79,11 +99,13 @@ function holdersOfLandmarks(root: Element, footnotes: Footnotes): Set<Element> {
   return holders;
 }
 
+/** Whether an element is chrome by its tag or its role, whatever its labels. */
+export const isMarkedAsChrome = ({ tagName, properties }: Element): boolean =>
+  CHROME_TAGS.has(tagName) || CHROME_ROLES.has(properties.role ?? '');
+
 function isChrome(element: Element, place: Place, labels: RegExp[]): boolean {
-  const { role = '' } = element.properties;
-  if (CHROME_TAGS.has(element.tagName) || CHROME_ROLES.has(role) || role === 'alertdialog') return true;
-  const label = labelOf(element);
-  if (labels.some((words) => words.test(label))) return !isInSentence(element, place);
+  if (isMarkedAsChrome(element)) return true;
+  if (hasLabel(element, labels)) return !isInSentence(element, place);
   // An aside among paragraphs is the writer's own.
   return (
     element.tagName === 'aside' &&

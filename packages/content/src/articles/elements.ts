@@ -82,6 +82,11 @@ export function labelOf(element: Element): string {
   return words;
 }
 
+export function hasLabel(element: Element, kinds: RegExp[]): boolean {
+  const label = labelOf(element);
+  return kinds.some((words) => words.test(label));
+}
+
 /** A note or a warning that the writer set apart from the text. */
 export function isCallout(element: Element): boolean {
   return element.properties.role === 'note' || CALLOUT.test(labelOf(element));

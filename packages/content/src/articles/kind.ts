@@ -3,16 +3,15 @@
 import { type Head, linkWith, metaContents } from '../html/head.ts';
 import { type Element, find, findAll, rawText } from '../html/tree.ts';
 import { isLink } from './elements.ts';
-import { type Thing, typeOf } from './json-ld.ts';
+import { ARTICLE_TYPE, isArticle, type Thing, typeOf } from './json-ld.ts';
 
 /** A `showcase` is a service, a collection or a listing. */
 export type Kind = 'thread' | 'article' | 'product' | 'showcase' | 'unknown';
 
 const THREAD_TYPE = /DiscussionForumPosting|QAPage/;
-const ARTICLE_TYPE = /Article|BlogPosting|Recipe|\bReview\b/;
 const SHOWCASE_TYPE = /\b(?:CollectionPage|ItemList|OfferCatalog|Service|SoftwareApplication|product\.group)\b/;
 const PRODUCT_TYPE = /\bproduct(?:group)?\b/i;
-const COMMENTS_ID = /^(?:comments|respond|disqus_thread)$/;
+const COMMENTS_ID = /^(?:comments|commentform|respond|disqus_thread)$/;
 const FORUM_NAME =
   /f[oó]rum|\bforos?\b|форум|论坛|論壇|\b(?:bbs|boards|community|discuss(?:ions?)?|phpbb|vbulletin)\b/i;
 const THREAD_ADDRESS = /thread|topic|\/(?:comments|discussions?|questions|t)\//i;
@@ -23,8 +22,8 @@ const MAX_LINKS_TO_SUBMISSION = 3;
 
 /** JSON-LD counts first. Sites give `og:type` "article" to any page, and microdata to any teaser, so those count last. */
 export function kindOf(head: Head, things: Thing[], root: Element): Kind {
+  if (things.some((thing) => isArticle(thing) && !THREAD_TYPE.test(typeOf(thing)))) return 'article';
   const types = things.map(typeOf).join();
-  if (ARTICLE_TYPE.test(types)) return 'article';
   if (THREAD_TYPE.test(types) || find(root, ({ properties }) => THREAD_TYPE.test(properties.itemtype ?? '')))
     return 'thread';
 
@@ -32,15 +31,14 @@ export function kindOf(head: Head, things: Thing[], root: Element): Kind {
   if (SHOWCASE_TYPE.test(allTypes)) return 'showcase';
   if (PRODUCT_TYPE.test(allTypes)) return 'product';
   if (FORUM_NAME.test(namesOf(head)) && THREAD_ADDRESS.test(addressesOf(head))) return 'thread';
-  const isArticle =
-    /article/.test(allTypes) ||
-    head.meta.has('article:published_time') ||
-    find(
-      root,
-      ({ properties }) => ARTICLE_TYPE.test(properties.itemtype ?? '') || COMMENTS_ID.test(properties.id ?? ''),
-    );
-  return isArticle ? 'article' : 'unknown';
+  const isMarkedUp = find(root, ({ properties }) => ARTICLE_TYPE.test(properties.itemtype ?? ''));
+  return /article/.test(allTypes) || isMarkedUp || hasSignsOfPost(head, root) ? 'article' : 'unknown';
 }
+
+/** Whether a page has a time of publication, or takes comments. */
+export const hasSignsOfPost = (head: Head, root: Element): boolean =>
+  head.meta.has('article:published_time') ||
+  Boolean(find(root, ({ properties }) => COMMENTS_ID.test(properties.id ?? '')));
 
 /** Whether the page has a forum's name or address, or is headed by a link to another site, as an aggregator's thread is. */
 export function mayBeThread(head: Head, root: Element, title: string): boolean {

@@ -3,7 +3,7 @@ import { type Head, metaContents } from '../html/head.ts';
 import { htmlToText } from '../html/sanitize.ts';
 import { type Element, findAll, rawText } from '../html/tree.ts';
 import { isObject, listOf, objectsIn } from '../json.ts';
-import { type Thing, typeOf } from './json-ld.ts';
+import { isArticle, type Thing, typeOf } from './json-ld.ts';
 
 export interface Metadata {
   title: string;
@@ -14,7 +14,6 @@ export interface Metadata {
 const MAX_FIELD_LENGTH = 500;
 /** Templates that have no date print year 1 or 1970. */
 const EARLIEST = Date.UTC(1971, 0);
-const ARTICLE_TYPE = /Article|Posting|Report|Review|Recipe/;
 const OPENING_POST_TYPE = /DiscussionForumPosting|Question/;
 const AUTHOR_KEYS = ['author', 'article:author', 'dc.creator', 'dcterms.creator', 'citation_author', 'byl'];
 const DATE_KEYS = [
@@ -68,7 +67,7 @@ function postsOf(thread: Thing): string[] {
   return strings([thread, ...replies].map((post) => post.text));
 }
 
-const articleAmong = (things: Thing[]) => things.find((thing) => ARTICLE_TYPE.test(typeOf(thing))) ?? {};
+const articleAmong = (things: Thing[]) => things.find(isArticle) ?? {};
 const strings = (value: unknown) => listOf(value).filter((each) => typeof each === 'string');
 const cap = (text: string) => text.slice(0, MAX_FIELD_LENGTH).toWellFormed();
 /** JSON-LD and meta tags often carry entities left over from a template; a `<` in them is text. */

@@ -1,9 +1,9 @@
 // Which of a page's links may lead to its posts.
 
 import { groupByEach } from '@freshet/base/collections';
-import { CHROME_ROLES } from '../../articles/chrome.ts';
-import { anyWord, isHeading, isLink, isMain, labelOf } from '../../articles/elements.ts';
-import { DROPPED, names } from '../../html/elements.ts';
+import { COMMENTS, FRAME_LABELS, isMarkedAsChrome } from '../../articles/chrome.ts';
+import { hasLabel, isHeading, isLink, isMain } from '../../articles/elements.ts';
+import { DROPPED } from '../../html/elements.ts';
 import { type Head, linkWith, metaContents } from '../../html/head.ts';
 import { httpUrl } from '../../html/index.ts';
 import { type Element, find, findAll, findTag, isText } from '../../html/tree.ts';
@@ -16,11 +16,6 @@ export interface Link {
   key: string;
 }
 
-const CHROME_TAGS = names('nav aside footer dialog noscript');
-const CHROME_NAME = anyWord(`
-  nav navbar navigation (?:mega|sub)?menu dropdown footer sidebar breadcrumbs? pagination pager cookies? consent modal
-  comments blogroll
-`);
 /** Lists of posts, and a site's own business. */
 export const NOT_A_POST =
   /\/(?:tags?|tagged|categor(?:y|ies)|topics?|authors?|profiles?|search|label)\/[^/]*\/?$|\/users?\/[^/]*(?:\/\d[^/]*)?\/?$|\/page\/\d+\/?$|^\/@[^/]*\/?$|\/(?:log-?in|sign-?(?:in|up)|register|subscribe|newsletters?|comments|privacy(?:-policy)?|terms|contact(?:-us)?|about(?:-us)?|feed|rss)(?:\.\w+|\/)?$|^(?:\/[a-z]+)?\/(?:19|20)\d\d(?:\/\d\d?)?\/?$|\.(?:jpe?g|png|gif|webp|svg|xml|zip)$/i;
@@ -61,15 +56,15 @@ export function chromeTest({ tree }: Pick<Page, 'tree'>): (element: Element) => 
   const isStory = (part: Element) => isHeading(part) && part.tagName !== 'h1' && Boolean(find(part, isLink));
   return (element) => {
     const { tagName, properties } = element;
-    if (DROPPED.has(tagName)) return true;
+    if (DROPPED.has(tagName) || tagName === 'noscript') return true;
     // Some call their list of posts navigation, or put the lead story in the page's header.
     if (tagName === 'nav' && findTag(element, 'time') && tree.lineOf(element).some(isMain)) return false;
     const isMarked =
-      CHROME_TAGS.has(tagName) ||
-      CHROME_ROLES.has(properties.role ?? '') ||
+      isMarkedAsChrome(element) ||
+      tagName === 'aside' ||
       (tagName === 'header' && tree.parentOf(element)?.tagName === 'body' && !find(element, isStory));
     // A post's classes name its tags, and a wrapper's name what is beside it, as in "sidebar-left".
-    const isNamed = tagName !== 'article' && CHROME_NAME.test(labelOf(element));
+    const isNamed = tagName !== 'article' && hasLabel(element, [FRAME_LABELS, COMMENTS]);
     if (!isMarked && !isNamed && properties.id !== 'secondary') return false;
     if (isMain(element) || find(element, isMain)) return false;
     const isLayout = () =>

@@ -2,6 +2,7 @@
 
 import { groupByEach, sumOf } from '@freshet/base/collections';
 import { isMain } from '../../articles/elements.ts';
+import { hasSignsOfPost } from '../../articles/kind.ts';
 import { lengthOf, SENTENCE_LENGTH } from '../../articles/lines.ts';
 import type { Head } from '../../html/head.ts';
 import { type Element, find, findAll } from '../../html/tree.ts';
@@ -18,7 +19,6 @@ const MANY_POSTS = 15;
 const ARTICLE_PROSE = [1200, 500, 200];
 /** With both signs, this much in one place does so however many posts there are. */
 const ARTICLE_BODY = 600;
-const COMMENT_FORM_ID = /^(?:respond|commentform|disqus_thread)$/;
 const INDEX_PATH =
   /\/(?:blogs?|news(?:room)?|press|posts|articles|archives?|stories|insights|updates|latest|writing|essays)\/?$/;
 
@@ -61,8 +61,7 @@ export function isOneArticle(page: Page, posts: Post[], { head, isDeclared, isCh
   const headings = findAll(page.tree.root, (it) => it.tagName === 'h1' || cards.has(it)).filter((it) => !cards.has(it));
   const hasPostPath = !isIndex && POST_PATH.test(pathname);
   const isNamed = hasPostPath || (!isIndex && headings.some((it) => lengthOf(shownText(it)) >= MIN_HEADLINE_LENGTH));
-  const takesComments = find(page.tree.root, ({ properties }) => COMMENT_FORM_ID.test(properties.id ?? ''));
-  const saysSo = !isIndex && Boolean(isDeclared || takesComments || head.meta.has('article:published_time'));
+  const saysSo = !isIndex && (isDeclared || hasSignsOfPost(head, page.tree.root));
   // A gallery or a video has little prose.
   if (saysSo && (hasPostPath || (isNamed && body > ARTICLE_BODY))) return true;
   const enough = ARTICLE_PROSE[Number(saysSo) + Number(isNamed)] ?? 0;

@@ -1,7 +1,7 @@
 import { groupBy } from '@freshet/base/collections';
 import { decodeHTMLStrict } from 'entities';
 import { isLink } from '../../articles/elements.ts';
-import { readThings, type Thing, typeOf } from '../../articles/json-ld.ts';
+import { isArticle, readThings, type Thing, typeOf } from '../../articles/json-ld.ts';
 import { parseDate } from '../../dates/parse-date.ts';
 import { type Head, linkWith, metaContents, readHead } from '../../html/head.ts';
 import { httpUrl } from '../../html/index.ts';
@@ -19,10 +19,6 @@ import { chromeTest, homeOf, mayBePost } from './links.ts';
 import { isOneArticle } from './one-article.ts';
 import { H_FEED, postsByRule, ruleFor } from './page-rule.ts';
 import { type Page, type Post, pageKeyOf, shownText, withoutPlacement } from './post.ts';
-
-const ARTICLE_TYPE = /Article|Posting|Report|Recipe/;
-
-const isArticle = (thing: Thing) => ARTICLE_TYPE.test(typeOf(thing));
 
 const addressIn = (value: unknown) => textOf(isObject(value) ? (value.url ?? value['@id']) : value);
 const addressOf = (thing: Thing) =>

@@ -2,7 +2,7 @@ import { type Element, isText, rawText, text } from '../html/tree.ts';
 import { isBlock, isMedia } from './elements.ts';
 
 /** The end of one text and the start of the next, where they cannot be one word or one number. */
-const SEAM = /\S[\p{Ll}\d.)]\n[\p{Lu}\p{Sc}]\S|\p{L}{2}\n\d|\d\n\p{L}{2}/u;
+const SEAM = /\S[\p{Ll}\d.)]\n[\p{Lu}\p{Sc}].|\p{L}{2}\n\d|\d\n\p{L}{2}/u;
 
 /** Puts spaces between the parts of cards and bylines that only styles keep apart: `<b>Acme</b><b>Rain coat</b>`. */
 export function spaceOut(parent: Element): void {

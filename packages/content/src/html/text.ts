@@ -1,6 +1,6 @@
 import { Tokenizer } from 'htmlparser2';
 import { oneLine, printable, singleSpaced, squeezed } from './characters.ts';
-import { BLOCKS, names, RENAMED } from './elements.ts';
+import { BLOCKS, RENAMED } from './elements.ts';
 import { isFormula } from './image-urls.ts';
 import { EMBED_LABEL, footnoteMark, formulaText, subscript, superscript } from './notation.ts';
 import { type Grid, gridOf, outsideCells } from './table.ts';
@@ -18,6 +18,17 @@ const SEPARATORS: ReadonlyMap<string, string> = new Map([
   ...['br', 'li', 'tr', 'dt', 'dd'].map((name) => [name, '\n'] as const),
   ...['td', 'th', 'img'].map((name) => [name, ' '] as const),
 ]);
+
+/** Whether an element's text stands apart from its neighbours'. */
+const isApart = (name: string) => SEPARATORS.has(RENAMED.get(name) ?? name);
+
+/** The characters in a node with a space around each block, and without the elements that `isLeftOut`. */
+export function spacedText(node: Node, isLeftOut?: (element: Element) => boolean): string {
+  if (node.type === 'text') return node.value;
+  if (isLeftOut?.(node)) return '';
+  const text = node.children.map((child) => spacedText(child, isLeftOut)).join('');
+  return isApart(node.tagName) ? ` ${text} ` : text;
+}
 
 /** The plain text of rewritten content: a blank line between blocks, and white space kept only in code. */
 export function layOut(content: Element): string {
@@ -176,8 +187,7 @@ function isLinkBack({ children: [first, second] }: Element): boolean {
 }
 
 const NOT_TEXT = new Set(['script', 'style', 'template', 'iframe', 'noembed', 'noframes']);
-const SPACED = names('br td th img sup');
-const separates = (name: string) => BLOCKS.has(RENAMED.get(name) ?? name) || SPACED.has(name);
+const separates = (name: string) => isApart(name) || name === 'sup';
 const ignore = () => {};
 
 /** One line of text from markup that is too complex for a tree. It works on tokens, so nesting costs nothing. */

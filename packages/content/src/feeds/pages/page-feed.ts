@@ -2,6 +2,7 @@ import { groupBy } from '@freshet/base/collections';
 import { decodeHTMLStrict } from 'entities';
 import { isLink } from '../../articles/elements.ts';
 import { isArticle, readThings, type Thing, typeOf } from '../../articles/json-ld.ts';
+import { spaceOut } from '../../articles/spacing.ts';
 import { parseDate } from '../../dates/parse-date.ts';
 import { type Head, linkWith, metaContents, readHead } from '../../html/head.ts';
 import { httpUrl } from '../../html/index.ts';
@@ -104,7 +105,9 @@ function findPosts(page: Page, head: Head): { posts: Post[]; rule?: PageRule } {
  */
 export function readPageFeed(html: string, url: string, rule?: PageRule | null): Feed {
   const head = readHead(html, url);
-  const tree = new SelectableTree(parsePage(html));
+  const root = parsePage(html);
+  spaceOut(root);
+  const tree = new SelectableTree(root);
   const fetchedUrl = new URL(url);
   const home = homeOf(tree, head, fetchedUrl);
   const page = { tree, url: home, fetchedUrl, baseUrl: head.baseUrl === url ? home.href : head.baseUrl };
@@ -113,7 +116,7 @@ export function readPageFeed(html: string, url: string, rule?: PageRule | null):
   if (found.posts.length === 0) throw new NotAFeedError('the page_rule selects no post with a link on the page');
   const base = head.baseUrl === url ? markedBaseOf(url) : head.baseUrl;
   const next = linkWith(head, 'next') ?? page.tree.select('a[rel~=next]')[0]?.properties;
-  const language = languageField(findTag(page.tree.root, 'html')?.properties.lang ?? '');
+  const language = languageField(findTag(root, 'html')?.properties.lang ?? '');
   return {
     ...BARE_FEED,
     title: line(head.title, MAX_LENGTH.title) || fetchedUrl.hostname,

@@ -1,9 +1,10 @@
 import { isHeading, isLink } from '../../articles/elements.ts';
 import { parseDate } from '../../dates/parse-date.ts';
 import { squeezed } from '../../html/characters.ts';
-import { BLOCKS, DROPPED } from '../../html/elements.ts';
+import { DROPPED } from '../../html/elements.ts';
 import { httpUrl } from '../../html/index.ts';
 import type { SelectableTree } from '../../html/select.ts';
+import { spacedText } from '../../html/text.ts';
 import { type Element, find, findAll, findTag, isElement, type Node } from '../../html/tree.ts';
 
 // What a page shows of one post. The element that holds all of that is the post's card.
@@ -44,23 +45,10 @@ const ICON_CLASS = /material-(?:icons|symbols)/;
 const TITLE_CLASS = /title|headline|heading/i;
 const SUMMARY_CLASS = /summary|excerpt|description|teaser|standfirst|e-content/i;
 
-function spacedText(node: Node): string {
-  if (node.type === 'text') return node.value;
-  if (DROPPED.has(node.tagName) || ICON_CLASS.test(node.properties.class ?? '')) return '';
-  let text = '';
-  let before = '';
-  for (const child of node.children) {
-    const part = spacedText(child);
-    // A style sheet may set a kicker on a line above its headline, with no space between the two.
-    const isApart = isElement(child) && /\p{Ll}/u.test(before.slice(-1)) && /^\p{Lu}/u.test(part);
-    text += isApart ? ` ${part}` : part;
-    before = isElement(child) ? part : '';
-  }
-  return BLOCKS.has(node.tagName) || node.tagName === 'br' || node.tagName === 'td' ? ` ${text} ` : text;
-}
+const isUnseen = ({ tagName, properties }: Element) => DROPPED.has(tagName) || ICON_CLASS.test(properties.class ?? '');
 
 /** The text that an element shows, on one line. */
-export const shownText = (element?: Element): string => (element ? squeezed(spacedText(element)) : '');
+export const shownText = (element?: Element): string => (element ? squeezed(spacedText(element, isUnseen)) : '');
 
 export const isTitle = (element: Element) => isHeading(element) || TITLE_CLASS.test(element.properties.class ?? '');
 

@@ -18,6 +18,7 @@ import { BLOCKS } from '../elements.ts';
 import { isFormula } from '../image-urls.ts';
 import { TASK_BOXES } from '../notation.ts';
 import { gridOf, outsideCells } from '../table.ts';
+import { spacedText } from '../text.ts';
 import { type Element, element, findTag, type Node, rawText } from '../tree.ts';
 import { gatherFootnotes } from './footnotes.ts';
 import { blockFormula, inlineFormula, texOf, withFormulas } from './formulas.ts';
@@ -227,10 +228,6 @@ function linesOf(block: Nodes, lines: PhrasingContent[][] = []): PhrasingContent
 
 /** A blank line would end the code early, and what follows would be read as Markdown. */
 function inlineCode(code: Element): PhrasingContent[] {
-  const spacedText = (node: Node): string => {
-    if (node.type === 'text') return node.value;
-    return node.children.map(spacedText).join('') + (node.tagName === 'br' || BLOCKS.has(node.tagName) ? ' ' : '');
-  };
   const words = spacedText(code).replace(/\s+/g, ' ');
   const spaceIf = (isThere: boolean) => (isThere ? [{ ...SPACE }] : []);
   return [

@@ -5,7 +5,7 @@ import { copyOf } from './elements.ts';
 import { type Footnotes, findFootnotes } from './footnotes.ts';
 import { findHeadline, findLead, otherStories } from './headline.ts';
 import type { Kind } from './kind.ts';
-import { type Line, readLines } from './lines.ts';
+import { type Line, memberTest, readLines } from './lines.ts';
 import { locateBody } from './locate.ts';
 import { type Judge, sectionLines } from './sections.ts';
 import { threadLines } from './thread.ts';
@@ -63,7 +63,6 @@ export function chooseLines(root: Element, { title, description, kind, mayBeThre
 function footnotesOutside(body: Line[], lines: Line[], notes: Footnotes): Line[] {
   const kept = new Set(body.flatMap((line) => line.texts));
   const cited = new Set([...notes].filter(([, mark]) => kept.has(mark)).map(([note]) => note));
-  return lines.filter(
-    (line) => line.path.some((block) => cited.has(block)) && !line.texts.some((text) => kept.has(text)),
-  );
+  const isInBody = memberTest(body);
+  return lines.filter((line) => line.path.some((block) => cited.has(block)) && !isInBody(line));
 }

@@ -1,5 +1,5 @@
 import type { Element } from '../html/tree.ts';
-import { endsSentence, type Line, SENTENCE_LENGTH } from './lines.ts';
+import { endsSentence, type Line, memberTest, SENTENCE_LENGTH } from './lines.ts';
 import type { Clues } from './locate.ts';
 
 /** A title and a headline may each add the name of a site or a section, but share at least this much. */
@@ -57,10 +57,7 @@ const OPENING_LENGTH = 50;
 export function findLead(lines: Line[], body: Line[], { headline, suspects }: Clues, description: string): Line[] {
   const [first] = body;
   if (!first) return [];
-  const above = lines.slice(
-    0,
-    lines.findIndex((line) => line.texts === first.texts),
-  );
+  const above = lines.slice(0, lines.findIndex(memberTest([first])));
   const isSuspect = (line: Line) => line.path.some((block) => suspects.has(block) && !first.path.includes(block));
   const between = headline && above.includes(headline) ? above.slice(above.indexOf(headline) + 1) : [];
   const lead = new Set(between.filter((line) => readsAsLead(line) && !isSuspect(line)).slice(0, MAX_LEAD_LINES));

@@ -1,6 +1,7 @@
+import { decodeHTML } from 'entities';
 import { parseDate } from '../dates/parse-date.ts';
+import { oneLine, startOf } from '../html/characters.ts';
 import { type Head, metaContents } from '../html/head.ts';
-import { htmlToText } from '../html/sanitize.ts';
 import { type Element, findAll, rawText } from '../html/tree.ts';
 import { isObject, listOf, objectsIn } from '../json.ts';
 import { isArticle, type Thing, typeOf } from './json-ld.ts';
@@ -69,10 +70,9 @@ function postsOf(thread: Thing): string[] {
 
 const articleAmong = (things: Thing[]) => things.find(isArticle) ?? {};
 const strings = (value: unknown) => listOf(value).filter((each) => typeof each === 'string');
-const cap = (text: string) => text.slice(0, MAX_FIELD_LENGTH).toWellFormed();
+const tidy = (text: string) => startOf(oneLine(text), MAX_FIELD_LENGTH);
 /** JSON-LD and meta tags often carry entities left over from a template; a `<` in them is text. */
-const plainTexts = (values: unknown[]) => strings(values).map((text) => cap(htmlToText(text.replaceAll('<', '&lt;'))));
-const tidy = (text: string) => plainTexts([text.replaceAll('&', '&amp;')]).join();
+const plainTexts = (values: unknown[]) => strings(values).map((text) => tidy(decodeHTML(text)));
 
 function authorsOf(article: Thing, things: Thing[]): string {
   const namesById = new Map(things.map((thing) => [thing['@id'], thing.name]));
@@ -80,7 +80,7 @@ function authorsOf(article: Thing, things: Thing[]): string {
   const names = listOf(article.author).map((author) =>
     isObject(author) ? (author.name ?? namesById.get(author['@id'])) : author,
   );
-  return cap([...new Set(plainTexts(names))].filter(Boolean).join(', '));
+  return tidy([...new Set(plainTexts(names))].filter(Boolean).join(', '));
 }
 
 /** Cuts a suffix only on evidence: it is the site's declared name, or the page's heading stops before it. */

@@ -1,7 +1,9 @@
 import { hash } from 'node:crypto';
 import { escapeText } from 'entities';
-import { startOf } from '../html/characters.ts';
+import { singleSpaced, startOf, storable } from '../html/characters.ts';
 import { httpUrl } from '../html/url.ts';
+
+export { storable };
 
 /** The most characters that a field holds. */
 export const MAX_LENGTH = { title: 1000, description: 2000, author: 300, category: 200, guid: 1000 };
@@ -14,19 +16,10 @@ const CLOCK_DURATION = /^(?:(?:(\d+):)?(\d+):)?(\d+(?:\.\d+)?)$/;
 const WORDED_DURATION = /^(?:pt)?(?:(\d+) ?h[a-z]* ?)?(?:(\d+) ?m(?:in[a-z]*)? ?)?(?:(\d+) ?s[a-z]*)?$/i;
 /** How far back from the cap a cut may move to fall between words. */
 const WORD_REACH = 40;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
-const CONTROL_CHARACTERS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]/g;
-
-/** Well-formed Unicode whose only control characters are tabs and line ends. */
-export function storable(text: string): string {
-  return text.replace(CONTROL_CHARACTERS, '').toWellFormed();
-}
 
 /** One line of storable text. Past `maxLength` it is cut, between words if possible, and ends in an ellipsis. */
 export function line(text: string, maxLength: number): string {
-  const whole = storable(text)
-    .replace(/[ \t\r\n]{2,}|[\t\r\n]/g, ' ')
-    .trim();
+  const whole = singleSpaced(storable(text)).trim();
   if (whole.length <= maxLength) return whole;
   const kept = startOf(whole, maxLength - 1);
   const lastSpace = kept.lastIndexOf(' ');

@@ -1,14 +1,15 @@
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to remove
-const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
+const CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]/g;
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
-/** Text that a database and a terminal both accept: no lone surrogates, and no controls but tab and line feed. */
-export function printable(text: string): string {
-  return text.replace(CONTROLS, '').toWellFormed();
-}
+/** Well-formed Unicode whose only control characters are tabs and line ends. */
+export const storable = (text: string): string => text.replace(CONTROLS, '').toWellFormed();
+
+/** Storable text without carriage returns, which a terminal would obey. */
+export const printable = (text: string): string => storable(text).replaceAll('\r', '');
 
 export function oneLine(text: string): string {
-  return printable(text.replace(/[\t-\r\x85\u2028\u2029]/g, ' '))
+  return storable(text.replace(/[\t-\r\x85\u2028\u2029]/g, ' '))
     .replace(/[ \xa0]{2,}|\xa0/g, ' ')
     .trim();
 }
@@ -24,11 +25,10 @@ export const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim
 /** The start of a text, cut between characters. */
 export const startOf = (text: string, length: number): string => text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
 
-export function escapeHtml(text: string): string {
-  return text.replace(/[&<>"]/g, (character) => ESCAPES[character] ?? character);
-}
+const escapeCharacter = (character: string) => ESCAPES[character] ?? character;
+
+export const escapeHtml = (text: string): string => text.replace(/[&<>"]/g, escapeCharacter);
 
 /** Escapes text that stands between tags, where a quotation mark is harmless. */
-export function escapeText(text: string): string {
-  return /[&<>]/.test(text) ? text.replace(/[&<>]/g, (character) => ESCAPES[character] ?? character) : text;
-}
+export const escapeText = (text: string): string =>
+  /[&<>]/.test(text) ? text.replace(/[&<>]/g, escapeCharacter) : text;

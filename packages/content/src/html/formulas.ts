@@ -1,4 +1,5 @@
 import { DROPPED, MATH_LAYOUTS, MATH_TOKENS } from './elements.ts';
+import { spacedText } from './text.ts';
 import { type Element, element, find, isBlank, localName, type Node, rawText, text } from './tree.ts';
 
 /** The wrappers in which KaTeX, MathJax and MediaWiki put a formula twice: as MathML, and drawn. */
@@ -65,13 +66,15 @@ function formula(tex: string, isBlock: boolean, children: Node[]): Element {
   return element('math', { ...(isBlock && { display: 'block' }), ...(alttext && { alttext }) }, children);
 }
 
+const isDropped = (candidate: Element) => DROPPED.has(localName(candidate));
+
 function layoutChildren(parent: Element): Element[] {
   return parent.children.flatMap((node) => {
     if (node.type === 'text') return isBlank(node) ? [] : element('mtext', {}, [node]);
+    if (isDropped(node)) return [];
     const name = localName(node);
-    if (DROPPED.has(name)) return [];
     const { id: _, ...attributes } = node.properties;
-    if (MATH_TOKENS.has(name)) return element(name, attributes, [text(tokenText(node))]);
+    if (MATH_TOKENS.has(name)) return element(name, attributes, [text(spacedText(node, isDropped))]);
     if (MATH_LAYOUTS.has(name)) return element(name, attributes, layoutChildren(node));
     if (name === 'mfenced') return fenced(node);
     if (name === 'mlabeledtr') return element('mtr', {}, layoutChildren(node));
@@ -79,11 +82,6 @@ function layoutChildren(parent: Element): Element[] {
     // Its parent counts its children, so it must stay one child.
     return children.length === 1 ? children : element('mrow', {}, children);
   });
-}
-
-function tokenText(node: Node): string {
-  if (node.type === 'text') return node.value;
-  return DROPPED.has(node.tagName) ? '' : node.children.map(tokenText).join('');
 }
 
 /** Browsers no longer draw the brackets of `mfenced`. */

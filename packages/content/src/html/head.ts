@@ -15,20 +15,11 @@ export interface Head {
   jsonLd: string[];
   /** The content of a `<meta http-equiv="refresh">` that comes before anything to read, or ''. */
   refresh: string;
-}
-
-interface Tag {
-  /** In lower case. An end tag's name starts with a slash. */
-  name: string;
-  attributes: ReadonlyMap<string, string>;
-  /** What a script, a style, a title or a text area holds. */
-  rawText: string;
-  /** What was passed over between the last tag and this one. */
-  skipped: string;
+  /** Where `</head>` ends, or 0 until that has arrived. */
   end: number;
 }
 
-/** Seeking only these is several times quicker than parsing a page, which matters on the main thread. */
+/** A comment, or the start of a tag. Seeking only these is several times quicker than parsing the page. */
 const TAG =
   /<!--.*?(?:-->|$)|<(meta|link|base|time|a|script|style|title|textarea|\/?svg|\/?noscript|\/head)(?=[\s/>])/gis;
 const END_OF_RAW_TEXT = new Map(
@@ -39,19 +30,34 @@ const CONTENT_TAG = /<(?!(?:html|head|body|title|meta|link|base|script|style|nos
 
 /** Reads a page, or as much of it as has arrived, without building its tree. */
 export function readHead(html: string, pageUrl: string): Head {
-  const head: Head = { title: '', baseUrl: '', meta: new Map(), links: [], jsonLd: [], refresh: '' };
+  const head: Head = { title: '', baseUrl: '', meta: new Map(), links: [], jsonLd: [], refresh: '', end: 0 };
   let baseHref = '';
-  let isInNoscript = false;
-  let hasContent = false;
-  for (const { name, attributes: written, rawText, skipped } of scanTags(html)) {
-    hasContent ||= !isInNoscript && CONTENT_TAG.test(`${skipped}<${name}`);
-    if (name === 'a' && !written.has('type')) continue;
-    const attributes = Object.fromEntries(written);
+  let [isInSvg, isInNoscript, hasContent] = [false, false, false];
+  let position = 0;
+  for (let match = matchFrom(TAG, html, 0); match; match = matchFrom(TAG, html, position)) {
+    const name = match[1]?.toLowerCase() ?? '';
+    hasContent ||= !isInNoscript && CONTENT_TAG.test(`${html.slice(position, match.index)}<${name}`);
+    position = match.index + match[0].length;
+    if (!name) continue;
+    const tag = readAttributes(html, position, decodeHTMLAttribute);
+    // The page is cut short within the tag.
+    if (tag.end === html.length && !html.endsWith('>')) break;
+    position = tag.end;
+    if (name.endsWith('svg')) isInSvg = name === 'svg' && !tag.isSelfClosing;
+    // In a drawing, a title is only a label, and `<style/>` is complete.
+    if (isInSvg && (name === 'title' || tag.isSelfClosing)) continue;
+    if (name === 'a' && !tag.attributes.has('type')) continue;
+    const endOfRawText = END_OF_RAW_TEXT.get(name);
+    if (endOfRawText) position = matchFrom(endOfRawText, html, position)?.index ?? html.length;
+    const rawText = html.slice(tag.end, position);
+    const attributes = Object.fromEntries(tag.attributes);
+
     if (name === 'title') head.title ||= decodeHTML(rawText);
     else if (name === 'base') baseHref ||= attributes.href ?? '';
     else if (name === 'link' || name === 'a') head.links.push(attributes);
     else if (name === 'script' && attributes.type?.includes('ld+json')) head.jsonLd.push(rawText);
     else if (name === 'meta' || name === 'time') addMeta(head.meta, attributes);
+    else if (name === '/head') head.end ||= position;
     else if (name.endsWith('noscript')) isInNoscript = name === 'noscript';
     // A refresh in a <noscript> leads to a page that asks for JavaScript.
     if (!hasContent && !isInNoscript && attributes['http-equiv']?.toLowerCase() === 'refresh') {
@@ -66,35 +72,6 @@ export function readHead(html: string, pageUrl: string): Head {
 export const metaContents = ({ meta }: Head, keys: string[]): string[] => keys.flatMap((key) => meta.get(key) ?? []);
 
 export const linkWith = ({ links }: Head, rel: string) => links.find((link) => link.rel === rel);
-
-/** The page up to its `</head>`; undefined until that has arrived. */
-export function headMarkup(htmlSoFar: string): string | undefined {
-  for (const { name, end } of scanTags(htmlSoFar)) if (name === '/head') return htmlSoFar.slice(0, end);
-  return undefined;
-}
-
-function* scanTags(html: string): Generator<Tag> {
-  let end = 0;
-  let skipped = '';
-  let isInSvg = false;
-  for (let match = matchFrom(TAG, html, 0); match; match = matchFrom(TAG, html, end)) {
-    skipped += html.slice(end, match.index);
-    end = match.index + match[0].length;
-    const name = match[1]?.toLowerCase();
-    if (!name) continue;
-    const { attributes, isSelfClosing, end: start } = readAttributes(html, end, decodeHTMLAttribute);
-    // The page is cut short within the tag.
-    if (start === html.length && !html.endsWith('>')) return;
-    end = start;
-    if (name.endsWith('svg')) isInSvg = name === 'svg' && !isSelfClosing;
-    // In a drawing, a title is only a label, and `<style/>` is complete.
-    if (isInSvg && (name === 'title' || isSelfClosing)) continue;
-    const endOfRawText = END_OF_RAW_TEXT.get(name);
-    if (endOfRawText) end = matchFrom(endOfRawText, html, start)?.index ?? html.length;
-    yield { name, attributes, rawText: html.slice(start, end), skipped, end };
-    skipped = '';
-  }
-}
 
 function matchFrom(pattern: RegExp, html: string, from: number): RegExpExecArray | null {
   pattern.lastIndex = from;

@@ -1,7 +1,7 @@
 // What Freshet wants to know from a page's head: its picture and description, its icons, and where it has moved.
 
 import { oneLine, startOf } from './characters.ts';
-import { type Head, headMarkup, metaContents, readHead } from './head.ts';
+import { type Head, metaContents, readHead } from './head.ts';
 import { htmlToText } from './sanitize.ts';
 import { httpUrl } from './url.ts';
 
@@ -44,7 +44,8 @@ export function ogImageUrl(head: Head): string {
 
 /** Whether the head is complete and names an image, so that the rest of the page need not be downloaded. */
 export function hasImageInHead(htmlSoFar: string): boolean {
-  return metaContents(readHead(headMarkup(htmlSoFar) ?? '', ''), IMAGE_KEYS).length > 0;
+  const markup = htmlSoFar.slice(0, readHead(htmlSoFar, '').end);
+  return metaContents(readHead(markup, ''), IMAGE_KEYS).length > 0;
 }
 
 /** The icons that a page names, best first: the smallest that is large enough, and then the largest. */

@@ -7,7 +7,7 @@ import { lengthOf } from '../../articles/lines.ts';
 import { BLOCKS } from '../../html/elements.ts';
 import { type Element, find, findAll, findTag, isBlank, isText } from '../../html/tree.ts';
 import { type Link, linksOf, textBefore } from './links.ts';
-import { dateIn, isTitle, type Page, type Post, postOf, shownText, siteOf, titleIn } from './post.ts';
+import { dateIn, distinct, isTitle, type Page, type Post, postOf, shownText, siteOf, titleIn } from './post.ts';
 
 type Labelled = Link & { text: string; isHeadline: boolean };
 type ListedPost = Post & Labelled & { card: Element; score: number };
@@ -42,7 +42,7 @@ const groupsOf = <T>(members: T[], keyOf: (member: T) => string) => [
   ...groupByEach(members, (it) => [keyOf(it)]).values(),
 ];
 
-const distinct = (links: Link[]) => new Set(links.map(({ key }) => key)).size;
+const targetCount = (links: Link[]) => new Set(links.map(({ key }) => key)).size;
 
 /** Gives a function for the pages that `links` lead to from within an element. It stops counting past `limit`. */
 function targetFinder({ tree }: Page, links: Link[], limit: number): (element: Element) => string[] {
@@ -60,14 +60,13 @@ function targetFinder({ tree }: Page, links: Link[], limit: number): (element: E
 const isDateOrNumber = (text: string) =>
   text.length <= HEADLINE_LENGTH && (dateIn(text) !== undefined || RECENT_DATE.test(text) || !/\p{L}/u.test(text));
 
-/** The outermost elements below `parent` that have text of their own. */
-const textHolders = (parent: Element) =>
-  findAll(parent, ({ children }) => children.some((it) => isText(it) && !isBlank(it)));
+const hasOwnText = ({ children }: Element) => children.some((it) => isText(it) && !isBlank(it));
 
 /** A link may be a whole card. Its title is then its longest text, apart from its date and the summary that ends it. */
 function titleAmong(link: Element): string {
-  const hasOwnText = link.children.some((it) => isText(it) && !isBlank(it));
-  const texts = (hasOwnText ? [] : textHolders(link)).map(shownText).filter((text) => !isDateOrNumber(text));
+  const texts = (hasOwnText(link) ? [] : findAll(link, hasOwnText))
+    .map(shownText)
+    .filter((text) => !isDateOrNumber(text));
   const short = texts.filter((text, index) => index === 0 || text.length < SUMMARY_LENGTH);
   return short.sort((a, b) => b.length - a.length)[0] ?? shownText(link);
 }
@@ -85,7 +84,7 @@ function labelled({ tree }: Page, found: Link): Labelled {
 /** The same few words on links to several pages are a button, in any language. */
 function withoutButtonTexts(links: Labelled[]): Labelled[] {
   const short = links.filter(({ text, isHeadline }) => !isHeadline && text.length <= HEADLINE_LENGTH);
-  const buttons = new Set(groupsOf(short, ({ text }) => text).flatMap((same) => (distinct(same) > 2 ? same : [])));
+  const buttons = new Set(groupsOf(short, ({ text }) => text).flatMap((same) => (targetCount(same) > 2 ? same : [])));
   return links.map((link) => (buttons.has(link) ? { ...link, text: '' } : link));
 }
 
@@ -94,7 +93,7 @@ function titleBeside(page: Page, { link }: Link, card: Element): Pick<Labelled, 
   const isUnlinked = (part: Element) => !find(part, isLink) && !page.tree.lineOf(part).some(isLink);
   const heading = titleIn(card);
   if (heading && isUnlinked(heading)) return { text: shownText(heading), isHeadline: true };
-  const texts = heading || shownText(link) === '' ? [] : textHolders(card).filter(isUnlinked).map(shownText);
+  const texts = heading || shownText(link) === '' ? [] : findAll(card, hasOwnText).filter(isUnlinked).map(shownText);
   const fits = (text: string) => lengthOf(text) > HEADLINE_LENGTH && text.length <= MAX_TITLE_LENGTH;
   const { alt = '' } = findTag(link, 'img')?.properties ?? {};
   const label = shownText(link)
@@ -145,7 +144,7 @@ function listMaker(page: Page, all: Labelled[]): (links: Labelled[]) => ListedPo
     // The cards of one list are alike, so one that has no neighbour to end it goes no further up than most.
     const toArticle = lines[0]?.slice(0, LONE_CARD_HEIGHT + 1).findIndex(({ tagName }) => tagName === 'article') ?? -1;
     const loneHeight = toArticle < 0 ? LONE_CARD_HEIGHT : toArticle;
-    const usual = Math.min(median(heights), distinct(links) > 1 ? Infinity : loneHeight);
+    const usual = Math.min(median(heights), targetCount(links) > 1 ? Infinity : loneHeight);
 
     const posts = links.flatMap((link, index) => {
       const card = lines[index]?.[Math.min(heights[index] ?? 0, usual)] ?? link.link;
@@ -160,8 +159,7 @@ function listMaker(page: Page, all: Labelled[]): (links: Labelled[]) => ListedPo
     // Links to sections may stand among the cards.
     const isBare = (post: ListedPost) => !post.isHeadline && !post.summary && !post.image && !post.publishedAt;
     const isRich = posts.filter(isBare).length < posts.length / 2;
-    const fitting = posts.filter((post) => !isRich || !isBare(post) || post.score >= MIN_SCORE);
-    return groupsOf(fitting, ({ key }) => key).flatMap((same) => same.slice(0, 1));
+    return distinct(posts.filter((post) => !isRich || !isBare(post) || post.score >= MIN_SCORE));
   };
 }
 
@@ -219,7 +217,7 @@ export function findLists(page: Page, isChrome: (element: Element) => boolean): 
     .map((list) => ({ list, weight: weightOf(list) }))
     .sort((a, b) => b.weight - a.weight)
     .map(({ list }) => list);
-  const pageLinks = distinct(links);
+  const pageLinks = targetCount(links);
   const main = lists.find((list) => isListOfPosts(list, pageLinks));
   if (!main) return [];
 

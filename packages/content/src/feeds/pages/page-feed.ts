@@ -5,6 +5,7 @@ import { isArticle, readThings, type Thing, typeOf } from '../../articles/json-l
 import { spaceOut } from '../../articles/spacing.ts';
 import { parseDate } from '../../dates/parse-date.ts';
 import { type Head, linkWith, metaContents, readHead } from '../../html/head.ts';
+import { withoutQuery } from '../../html/image-urls.ts';
 import { httpUrl } from '../../html/index.ts';
 import { parsePage } from '../../html/parse.ts';
 import { SelectableTree } from '../../html/select.ts';
@@ -19,7 +20,7 @@ import { findLists, POST_PATH } from './find-lists.ts';
 import { chromeTest, homeOf, mayBePost } from './links.ts';
 import { isOneArticle } from './one-article.ts';
 import { H_FEED, postsByRule, ruleFor } from './page-rule.ts';
-import { type Page, type Post, pageKeyOf, shownText, withoutPlacement } from './post.ts';
+import { distinct, type Page, type Post, pageKeyOf, shownText, withoutPlacement } from './post.ts';
 
 const addressIn = (value: unknown) => textOf(isObject(value) ? (value.url ?? value['@id']) : value);
 const addressOf = (thing: Thing) =>
@@ -48,18 +49,12 @@ function declaredPosts(page: Page, things: Thing[]): Post[] {
   });
 }
 
-/** Keeps the first post of each address. */
-function distinct(posts: Post[], addressKeyOf: (url: string) => string = pageKeyOf): Post[] {
-  const seen = new Set<string>();
-  return posts.filter(({ url }) => !seen.has(addressKeyOf(url)) && seen.add(addressKeyOf(url)));
-}
-
 /**
  * A path that names one post stands in for its guid, since sites add queries that change with each request or place.
  * It is hashed, as it may hold a key from the page's own.
  */
 function withGuids(posts: Post[]): (Post & { guid: string })[] {
-  const pathOf = ({ url }: Post) => pageKeyOf(url.replace(/\?.*/, ''));
+  const pathOf = ({ url }: Post) => pageKeyOf(withoutQuery(url));
   const sharing = groupBy(posts, pathOf);
   return posts.map((post) => {
     const path = pathOf(post);

@@ -1,3 +1,4 @@
+import { groupByEach } from '@freshet/base/collections';
 import { isHeading, isLink } from '../../articles/elements.ts';
 import { parseDate } from '../../dates/parse-date.ts';
 import { squeezed } from '../../html/characters.ts';
@@ -163,4 +164,9 @@ export const withoutPlacement = (href: string) =>
 export function pageKeyOf(url: string | URL): string {
   const { hostname, pathname, search } = new URL(url);
   return `${hostname.replace(/^www\./, '')}${pathname.replace(/\/(index\.\w+)?$/, '')}${withoutPlacement(search)}`;
+}
+
+/** Keeps the first post of each address. */
+export function distinct<Kept extends Post>(posts: Kept[], addressKeyOf: (url: string) => string = pageKeyOf): Kept[] {
+  return [...groupByEach(posts, ({ url }) => [addressKeyOf(url)]).values()].flatMap(([first]) => first ?? []);
 }

@@ -1,3 +1,4 @@
+import { timestampDate } from '@bufbuild/protobuf/wkt';
 import { DAY, HOUR, MINUTE } from '@freshet/base/clock';
 import { CollectStatus, ErrorReason } from '@freshet/proto';
 import { clientsOf, page, rss, startFreshet, startPublisher } from '@freshet/testkit';
@@ -212,4 +213,18 @@ test("a post is not stored again when its link's query changes, but posts that d
   site.serve('/news', front(['c', 'a', 'b']));
   await freshet.collect(id);
   expect(titles(await freshet.items())).toEqual(['On a', 'On b', 'On c', 'a', 'b', 'c']);
+});
+
+test("a day with no year takes that of its post's address or its heading, and a lazy picture is found", async () => {
+  const [freshet, site] = await start();
+  const post = (name, folder, day) =>
+    `<li><h3><a href="${folder}/${name}">${name}</a></h3><img src="data:," data-original="/${name}.jpg"><i>${day} · 5 min</i></li>`;
+  const body = `<ul>${post('a', '/news', 'March 3') + post('b', '/2021/03', 'Mar 2nd') + post('c', '/2020/12', 'Jan 1')}</ul>
+    <h2>2019</h2><ul>${post('d', '/news', '9 May')}</ul>`;
+  await freshet.add(site.serve('/news', html(body)), { fromPage: true, overrides: { archive: true } });
+  const items = await freshet.items();
+  const dayOf = ({ publishedAt }) => publishedAt && timestampDate(publishedAt).toISOString().slice(0, 10);
+  const days = Object.fromEntries(items.map((item) => [item.title, dayOf(item)]));
+  expect.soft(days).toStrictEqual({ a: undefined, b: '2021-03-02', c: undefined, d: '2019-05-09' });
+  expect(items.find(({ title }) => title === 'a').ogImageUrl).toBe(`${site.origin}/a.jpg`);
 });

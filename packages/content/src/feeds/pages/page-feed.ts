@@ -20,7 +20,7 @@ import { findLists, POST_PATH } from './find-lists.ts';
 import { chromeTest, homeOf, mayBePost } from './links.ts';
 import { isOneArticle } from './one-article.ts';
 import { H_FEED, postsByRule, ruleFor } from './page-rule.ts';
-import { distinct, type Page, type Post, pageKeyOf, shownText, withoutPlacement } from './post.ts';
+import { completedDateOf, distinct, type Page, type Post, pageKeyOf, shownText, withoutPlacement } from './post.ts';
 
 const addressIn = (value: unknown) => textOf(isObject(value) ? (value.url ?? value['@id']) : value);
 const addressOf = (thing: Thing) =>
@@ -105,11 +105,11 @@ export function readPageFeed(html: string, url: string, rule?: PageRule | null):
   const tree = new SelectableTree(root);
   const fetchedUrl = new URL(url);
   const home = homeOf(tree, head, fetchedUrl);
-  const page = { tree, url: home, fetchedUrl, baseUrl: head.baseUrl === url ? home.href : head.baseUrl };
+  const [baseUrl, entryBase] = head.baseUrl === url ? [home.href, markedBaseOf(url)] : [head.baseUrl, head.baseUrl];
+  const page = { tree, url: home, fetchedUrl, baseUrl, entryBase };
   // A rule may select the parts of one page, so there a fragment counts.
   const found = rule ? { posts: distinct(postsByRule(page, rule), String), rule } : findPosts(page, head);
   if (found.posts.length === 0) throw new NotAFeedError('the page_rule selects no post with a link on the page');
-  const base = head.baseUrl === url ? markedBaseOf(url) : head.baseUrl;
   const next = linkWith(head, 'next') ?? page.tree.select('a[rel~=next]')[0]?.properties;
   const language = languageField(findTag(root, 'html')?.properties.lang ?? '');
   return {
@@ -123,7 +123,8 @@ export function readPageFeed(html: string, url: string, rule?: PageRule | null):
     isListing: true,
     entries: withGuids(found.posts).map((post) => ({
       sourceKey: 0,
-      read: () => bareEntryOf({ ...post, language }, base),
+      read: () =>
+        bareEntryOf({ ...post, publishedAt: post.publishedAt ?? completedDateOf(page, post), language }, entryBase),
     })),
   };
 }

@@ -3,6 +3,7 @@ import { isHeading, isLink } from '../../articles/elements.ts';
 import { parseDate } from '../../dates/parse-date.ts';
 import { squeezed } from '../../html/characters.ts';
 import { DROPPED } from '../../html/elements.ts';
+import { imageSource } from '../../html/image-urls.ts';
 import { httpUrl } from '../../html/index.ts';
 import type { SelectableTree } from '../../html/select.ts';
 import { spacedText } from '../../html/text.ts';
@@ -17,6 +18,8 @@ export interface Page {
   fetchedUrl: URL;
   /** What the page's relative URLs resolve against. */
   baseUrl: string;
+  /** What they resolve against in its entries, which keep to where it was fetched. */
+  entryBase: string;
 }
 
 export interface Post {
@@ -27,7 +30,7 @@ export interface Post {
   title: string;
   publishedAt: number | undefined;
   summary: string;
-  /** As the page wrote it. */
+  /** Absolute, or relative to the page's `entryBase`. */
   image: string;
   card?: Element;
 }
@@ -39,6 +42,10 @@ const PLACEMENT = /[?&](?:utm_\w+|ref_?|source)=[^&]*/g;
 const MAX_DATE_LINE_LENGTH = 100;
 const WRITTEN_DATE =
   /\d{4} ?[-/.年년] ?\d\d? ?[-/.月월] ?\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|\d\d?-\p{L}{3}-\d{4}|(?:\d\d?(?:st|nd|rd|th|er|\.)? (?:de |of )?\p{L}{3,}\.?,?(?: de)?|\p{L}{3,}\.? \d\d?(?:st|nd|rd|th)?,?) \d{4}/u;
+/** At the start of a text, and before no other word. */
+const YEARLESS_DAY =
+  /^\P{L}*?(\p{L}{3,}\.? \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th|er|\.)? (?:de )?\p{L}{3,})(?! ?[\p{L}\d])/u;
+const MONTH_IN_PATH = /\/((?:19|20)\d\d)[/-](\d\d)\b/;
 const DATE_CLASS = /(?<![a-z])(?:date|published)(?![a-z])/i;
 const EDIT_NAME = /updated|modified/i;
 /** These fonts draw an icon in place of its name. */
@@ -90,18 +97,43 @@ function markedDateOf(card: Element, title: string): number | undefined {
 }
 
 /** A date in a title or a summary is about something else, so only a short text apart from them counts. */
-function dateOfCard(card: Element, title: string): number | undefined {
-  const marked = markedDateOf(card, title);
-  if (marked !== undefined) return marked;
-  const search = (node: Node): number | undefined => {
-    if (node.type === 'text') {
-      const text = squeezed(node.value);
-      return text.length > MAX_DATE_LINE_LENGTH || title.includes(text) ? undefined : dateIn(text);
-    }
-    if (DROPPED.has(node.tagName)) return undefined;
-    return node.children.reduce<number | undefined>((found, child) => found ?? search(child), undefined);
-  };
-  return search(card);
+function writtenDateOf(node: Node, title: string, read = dateIn): number | undefined {
+  if (node.type === 'text') {
+    const text = squeezed(node.value);
+    return text.length > MAX_DATE_LINE_LENGTH || title.includes(text) ? undefined : read(text);
+  }
+  if (DROPPED.has(node.tagName)) return undefined;
+  return node.children.reduce<number | undefined>(
+    (found, child) => found ?? writtenDateOf(child, title, read),
+    undefined,
+  );
+}
+
+const dateOfCard = (card: Element, title: string) => markedDateOf(card, title) ?? writtenDateOf(card, title);
+
+/** The text of the nearest heading before a card, or before its list. */
+function headingAbove({ tree }: Page, card: Element): string {
+  for (const around of tree.lineOf(card).slice(0, 3)) {
+    const siblings = tree.parentOf(around)?.children ?? [];
+    const heading = siblings.slice(0, siblings.indexOf(around)).filter(isElement).findLast(isHeading);
+    if (heading) return shownText(heading);
+  }
+  return '';
+}
+
+/**
+ * The date of a post that shows only a day, such as "March 3", if its address or an archive's heading gives the year.
+ * The year is never guessed: a day to come, if taken for last year's, would keep its post from being collected.
+ */
+export function completedDateOf(page: Page, { card, title, url }: Post): number | undefined {
+  if (!card) return undefined;
+  const [, year, month] = MONTH_IN_PATH.exec(url) ?? [];
+  return writtenDateOf(card, title, (text) => {
+    const day = YEARLESS_DAY.exec(text)?.[1];
+    const stated = day && (year ?? /^\d{4}$/.exec(headingAbove(page, card))?.[0]);
+    const date = stated ? dateIn(`${day} ${stated}`) : undefined;
+    return date && (!month || new Date(date).getUTCMonth() + 1 === Number(month)) ? date : undefined;
+  });
 }
 
 function summaryOf(card: Element, title: string): string {
@@ -116,11 +148,6 @@ function summaryOf(card: Element, title: string): string {
     ...plain.filter((text) => text.length >= 2 * MIN_SUMMARY_LENGTH),
   ];
   return texts.find((text) => text && !(title && text.includes(title))) ?? '';
-}
-
-function imageOf(card: Element): string {
-  const { 'data-src': lazy, 'data-lazy-src': alsoLazy, src = '' } = findTag(card, 'img')?.properties ?? {};
-  return lazy ?? alsoLazy ?? src;
 }
 
 /** Some lists have no element for a post: its summary just follows its title, or its title and date. */
@@ -150,7 +177,7 @@ export function postOf(page: Page, card: Element, href: string, title: string): 
     title,
     publishedAt: dateOfCard(card, title) ?? dateOfTerm(page, card),
     summary: summaryOf(card, title) || shownText(summaryAfter(page, card)),
-    image: imageOf(card),
+    image: imageSource(findTag(card, 'img')?.properties ?? {}, page.entryBase),
     card,
   };
 }

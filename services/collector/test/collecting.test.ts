@@ -123,3 +123,47 @@ test('the planner learns of a first import at once, so that no plan for a small 
   const knownToPlanner = () => freshet.db.execute(`select reltuples from pg_class where oid = 'items'::regclass`);
   await expect.poll(knownToPlanner).toEqual([{ reltuples: 300 }]);
 });
+
+test('what real publishers write oddly still arrives whole', async () => {
+  const [freshet, site] = await Promise.all([startFreshet(), startPublisher()]);
+  const png = 'data:image/png;base64,iVBORw0KGgo';
+  const pictures = {
+    enclosed: `<p>See<img src="${png}" alt="Sales <rose>">and <img src="cid:1" alt="Map"></p>`,
+    placeholders: `<p>Only<img src="${png}" alt="Pixel" width="1"><img src="${png}" alt="Lazy" data-hi-src="x">
+      <img src="data:image/gif;base64,R0lGODlhAQABAAAA" alt="Loading"></p>`,
+    previews: `<img src="${png}" alt="Blur"><noscript><img src="/a.png"></noscript>
+      <img src="${png}" alt="B"><img src="/b.png" alt="B">`,
+    fluid: '<img src="/a.png" width="0" height="0" sizes="100vw">',
+  };
+  const entries = [
+    ...Object.entries(pictures).map(([guid, content]) => ({ guid, content })),
+    {
+      guid: 'escaped',
+      title: '<![CDATA[Floods]]>',
+      link: '<![CDATA[http://127.0.0.1/floods]]>',
+      description: '<![CDATA[<p>High water</p>]]>',
+    },
+    { guid: 'nested', xml: '<description><![CDATA[<![CDATA[<p>High water</p>]]>]]></description>' },
+    { guid: 'halves', xml: '<title>&#55356;&#57098; &#xD83C;&#xDF0A;</title>' },
+    { guid: 'linked', xml: '<dc:creator><a href="/ann">Ann</a></dc:creator><category>&lt;b>Rivers&lt;/b></category>' },
+    { guid: 'blank', content: '<p>&nbsp;</p>', description: 'High water' },
+    { guid: 'schemeless', link: 'www.site.invalid/floods' },
+    { guid: 'epoch', date: 0 },
+  ];
+  await freshet.add(site.serve('/feed', rss(entries)));
+  const items = await freshet.items({ includeContent: true, includeText: true });
+  const expectOf = (guid) => expect.soft(items.find((item) => item.guid === guid));
+
+  expectOf('enclosed').toMatchObject({ contentText: 'See [Sales <rose>] and [Map]' });
+  expectOf('enclosed').toMatchObject({ contentHtml: expect.stringContaining('[Sales &lt;rose&gt;]') });
+  expectOf('placeholders').toMatchObject({ contentText: 'Only' });
+  expectOf('previews').toMatchObject({ contentHtml: expect.stringMatching(/^<img [^>]*>\s*<img [^>]*>$/) });
+  expectOf('fluid').toMatchObject({ contentHtml: expect.stringMatching(/^<img src="[^"]*" \/>$/) });
+  expectOf('escaped').toMatchObject({ title: 'Floods', url: 'http://127.0.0.1/floods', contentText: 'High water' });
+  expectOf('nested').toMatchObject({ contentText: 'High water' });
+  expectOf('halves').toMatchObject({ title: '🌊 🌊' });
+  expectOf('linked').toMatchObject({ authors: ['Ann'], categories: ['Rivers'] });
+  expectOf('blank').toMatchObject({ contentText: 'High water' });
+  expectOf('schemeless').toMatchObject({ url: 'http://www.site.invalid/floods' });
+  expectOf('epoch').toBeDefined();
+});

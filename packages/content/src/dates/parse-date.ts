@@ -38,7 +38,8 @@ export function parseDate(written: string): number | undefined {
   const text = written.trim();
   if (!text || text.length > MAX_DATE_LENGTH) return undefined;
   const time = unixTime(text) ?? calendarTime(text.normalize('NFKC').toLowerCase());
-  return time !== undefined && time >= EARLIEST && time <= LATEST ? time : undefined;
+  // The epoch itself is what a server prints when it has no date.
+  return time && time >= EARLIEST && time <= LATEST ? time : undefined;
 }
 
 function unixTime(text: string): number | undefined {

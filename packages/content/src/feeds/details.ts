@@ -1,5 +1,5 @@
 import { parseDate } from '../dates/parse-date.ts';
-import { htmlToText, isRealImage, sanitize } from '../html/index.ts';
+import { htmlToText, isRealImage, type Sanitized, sanitize } from '../html/index.ts';
 import { fingerprintOf } from '../keys.ts';
 import { readAggregated } from './aggregators.ts';
 import { type Enclosure, type Entry, type EntryDetails, type Episode, PARSER_VERSION } from './entry.ts';
@@ -105,7 +105,7 @@ export function bareEntryOf(bare: BareEntry, base: string): Entry | undefined {
 }
 
 function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {
-  const content = sanitize(draft.contentHtml || draft.summaryHtml, draft.contentBase || draft.base);
+  const content = contentOf(draft);
   const summary = draft.contentHtml && draft.summaryHtml ? htmlToText(draft.summaryHtml) : '';
   const commentsUrl = urlField(draft.commentsUrl ?? '', draft.base);
   const aggregated = readAggregated(content, { url: draft.url, commentsUrl });
@@ -127,6 +127,13 @@ function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {
     imageUrl: imageOf(draft) || coverOf(enclosures, defaults),
     secretPrefix: '',
   };
+}
+
+/** An editor that was left empty still writes a paragraph, so the summary stands in for content that shows nothing. */
+function contentOf({ contentHtml, summaryHtml, contentBase, base }: Draft): Sanitized {
+  const content = sanitize(contentHtml || summaryHtml, contentBase || base);
+  const isBlank = contentHtml && summaryHtml && !content.text && !/<(?:img|a) /.test(content.html);
+  return isBlank ? sanitize(summaryHtml, contentBase || base) : content;
 }
 
 function distinctLines(texts: string[], maxLength: number, maxCount: number): string[] {

@@ -98,10 +98,8 @@ class Rewriter {
         // Players stand apart by themselves, but their links would run together.
         if (isEmbedLink(output.at(-1))) output.push(text(' '));
         return this.#embed(source);
-      case 'svg': {
-        const label = labelOfDrawing(source);
-        return label ? text(` [${label}] `) : undefined;
-      }
+      case 'svg':
+        return labelOfDrawing(source);
       case 'script':
         return formulaInScript(source);
       case 'input':
@@ -157,9 +155,9 @@ class Rewriter {
     return element('a', title ? { href, rel: REL, title } : { href, rel: REL });
   }
 
-  #image(attributes: Attributes, isFallback = false): Element | undefined {
+  #image(attributes: Attributes, isFallback = false): Node | undefined {
     const image = this.#pictures.show(attributes, isFallback);
-    this.#countUrl(image?.properties.src);
+    if (image?.type === 'element') this.#countUrl(image.properties.src);
     return image;
   }
 
@@ -172,7 +170,7 @@ class Rewriter {
   }
 
   /** A player or a frame becomes a link to what it shows. What it holds is for browsers that cannot show that. */
-  #embed(source: Element): Element | undefined {
+  #embed(source: Element): Node | undefined {
     for (const { properties } of [source, ...findAll(source, ({ tagName }) => tagName === 'source')]) {
       const url = httpUrl(properties['data-src'] || properties.src || properties.data || '', this.baseUrl);
       if (!url || isInvisible(properties)) continue;

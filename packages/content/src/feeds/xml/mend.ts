@@ -2,7 +2,7 @@ import { escapeUTF8 } from 'entities';
 import { MAX_URL_LENGTH } from '../../html/url.ts';
 import { guidField, MAX_COUNT, urlField } from '../fields.ts';
 import { attribute, childrenNamed, firstValue, type XmlElement } from './scanner.ts';
-import { decodedTextOf, hasText, textOf, titleOf } from './text.ts';
+import { decodedTextOf, hasText, nameOf, textOf, titleOf } from './text.ts';
 
 // Writes a channel or an entry again for feedparser: well-formed, with the usual prefixes, and in the spellings that it
 // reads rightly. The bodies, over which it is slow, are lifted out.
@@ -115,15 +115,15 @@ const title = (parent: XmlElement, isAtom: boolean) =>
 /** feedparser loses the names of several `author`s, and cuts "Doe, Jane" at the comma. So only a mailbox stays one. */
 function authors(parent: XmlElement, kinds: string[][]): string {
   const author = (element: XmlElement) => {
-    const name = childrenNamed(element, 'name', 'atom:name', 'email', 'atom:email').map(decodedTextOf).find(Boolean);
-    const text = name ?? (element.children.length === 0 ? decodedTextOf(element) : '');
+    const name = childrenNamed(element, 'name', 'atom:name', 'email', 'atom:email').map(nameOf).find(Boolean);
+    const text = name ?? (element.children.every((child) => child.name === 'a') ? nameOf(element) : '');
     const isMailbox = !name && element.name === 'author' && text.includes('@');
     return tag(isMailbox ? 'author' : 'dc:creator', text);
   };
   return firstValue(kinds, (names) => each(childrenNamed(parent, ...names), author, MAX_COUNT.authors)) ?? '';
 }
 
-const category = (element: XmlElement) => tag('category', attribute(element, 'term', 'text') || decodedTextOf(element));
+const category = (element: XmlElement) => tag('category', attribute(element, 'term', 'text') || nameOf(element));
 
 const linksOf = (parent: XmlElement, rel: string) =>
   childrenNamed(parent, 'link', 'atom:link').filter((link) =>
@@ -132,8 +132,11 @@ const linksOf = (parent: XmlElement, rel: string) =>
 
 const isPage = (link: XmlElement) => /^$|html/i.test(attribute(link, 'type'));
 
-const hrefOf = (link: XmlElement, base: string) =>
-  urlField(attribute(link, 'href', 'rdf:resource') || decodedTextOf(link), link.base || base);
+function hrefOf(link: XmlElement, base: string): string {
+  const href = attribute(link, 'href', 'rdf:resource') || decodedTextOf(link);
+  // A host that lacks its scheme is no folder of the feed's.
+  return urlField(href.replace(/^www\.[\w-]+\./, '//$&'), link.base || base);
+}
 
 const link = (rel: string, element: XmlElement, base: string) => tag('link', '', { rel, href: hrefOf(element, base) });
 

@@ -31,11 +31,16 @@ export function nextTag(source: string, from: number, sought = MARKUP): Tag | un
   return undefined;
 }
 
+/** Servers that count in UTF-16 write an emoji as a reference to each of its halves. */
+const SURROGATE_REFERENCES = /&#(5[56]\d{3}|xd[89ab][\da-f]{2});&#(5[67]\d{3}|xd[c-f][\da-f]{2});/gi;
+
+const joinHalves = (_: string, high: string, low: string) => String.fromCharCode(Number(`0${high}`), Number(`0${low}`));
+
 const attributeValue = (written: string) => decodeEntities(written).trim();
 
 export const readTagBody = (source: string, { nameEnd }: Tag) => readAttributes(source, nameEnd, attributeValue);
 
 /** Decodes XML's and HTML's references. One with no semicolon stays, so `?a=1&copy=2` is safe. */
 export function decodeEntities(text: string): string {
-  return text.includes('&') ? decodeHTMLStrict(text) : text;
+  return text.includes('&') ? decodeHTMLStrict(text.replace(SURROGATE_REFERENCES, joinHalves)) : text;
 }

@@ -45,6 +45,10 @@ function joinSections(inner: string, fromText: (text: string) => string, fromCda
   return (joined + fromText(inner.slice(position))).trim().replace(/\r\n?/g, '\n');
 }
 
+/** Templates that escape all that they print, or wrap it in CDATA, do so to a CDATA section too. */
+const withoutWrapper = (text: string) =>
+  text.startsWith('<![CDATA[') && text.endsWith(']]>') ? text.slice('<![CDATA['.length, -']]>'.length).trim() : text;
+
 /** The text as XML defines it. */
 export function textOf(element: XmlElement): string {
   element.text ??= joinSections(element.inner, decodeEntities);
@@ -53,7 +57,13 @@ export function textOf(element: XmlElement): string {
 
 /** The text with references decoded inside CDATA too, where publishers leave them in names and URLs. */
 export function decodedTextOf(element: XmlElement): string {
-  return joinSections(element.inner, decodeEntities, decodeEntities);
+  return withoutWrapper(joinSections(element.inner, decodeEntities, decodeEntities));
+}
+
+/** The name of a person or a category, which some publishers write as a link to its page. */
+export function nameOf(element: XmlElement): string {
+  const text = decodedTextOf(element);
+  return HTML_SIGNS.test(text) ? htmlToText(text) : text;
 }
 
 export function hasText(element: XmlElement): boolean {
@@ -73,7 +83,7 @@ function isBase64(element: XmlElement): boolean {
 }
 
 function payloadOf(element: XmlElement): string {
-  const text = textOf(element);
+  const text = withoutWrapper(textOf(element));
   return isBase64(element) ? Buffer.from(text, 'base64').toString() : text;
 }
 
@@ -84,7 +94,7 @@ function markupOf(element: XmlElement): string {
   const isInPlace = (isXhtml || !inner.includes('&lt;') || /^<[a-z]/i.test(inner)) && nextTag(inner, 0);
   if (!isInPlace) return payloadOf(element);
 
-  const html = joinSections(inner, asIs, isXhtml ? escapeText : asIs)
+  const html = withoutWrapper(joinSections(inner, asIs, isXhtml ? escapeText : asIs))
     .replace(/<(\/?)\w+:(?=\w)/g, '<$1')
     .replace(SELF_CLOSED_ELEMENT, '<$1$2></$1>');
   const wrapper = isXhtml && html.endsWith('</div>') && /^<div\b[^<>]*>/.exec(html);

@@ -1,3 +1,4 @@
+import { leadsToNote } from '../html/anchors.ts';
 import { type Element, isText, rawText, type Text } from '../html/tree.ts';
 import { isBlock } from './elements.ts';
 
@@ -6,7 +7,6 @@ export type Footnotes = Map<Element, Text>;
 
 const MAX_MARK_LENGTH = 8;
 const MAX_NOTE_LENGTH = 3000;
-const MARK_LABEL = /note|\bfn/i;
 
 /** A footnote is known by its mark: a short link to a later place on the page, raised or labelled as a note's. */
 export function findFootnotes(root: Element): Footnotes {
@@ -31,8 +31,7 @@ export function findFootnotes(root: Element): Footnotes {
 
 function isMark(link: Element, parent: Element): boolean {
   const isRaised = [parent, ...link.children].some((node) => !isText(node) && node.tagName === 'sup');
-  const isLabelled = MARK_LABEL.test(`${link.properties.class} ${link.properties.role} ${link.properties.href}`);
-  return (isRaised || isLabelled) && rawText(link).trim().length <= MAX_MARK_LENGTH;
+  return (isRaised || leadsToNote(link)) && rawText(link).trim().length <= MAX_MARK_LENGTH;
 }
 
 function firstText(element: Element): Text | undefined {

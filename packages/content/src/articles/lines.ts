@@ -189,6 +189,8 @@ export function heaviest<Key>(weights: Map<Key, number>): Key | undefined {
   return [...weights].sort(([, a], [, b]) => b - a)[0]?.[0];
 }
 
+/** A time of day, a year, a date in figures or an age. */
+export const WHEN = /\d:\d\d|\b(?:19|20)\d\d\b|\d[./-]\d+[./-]\d|\d.* ago\b/;
 const PRICE = /\p{Sc}\s?\d|\d\s?\p{Sc}/u;
 
 export const isPrice = (line: Line) => line.length < SENTENCE_LENGTH && PRICE.test(line.text);

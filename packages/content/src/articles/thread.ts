@@ -14,6 +14,7 @@ import {
   readLines,
   SENTENCE_LENGTH,
   totalWeight,
+  WHEN,
   weightOf,
 } from './lines.ts';
 import { spaceOut } from './spacing.ts';
@@ -30,7 +31,6 @@ const OPENING_LENGTH = 30;
 /** So many writers may say the same thing by chance. */
 const MAX_CHANCE_REPEATS = 2;
 const POST_LABEL = /post|message|msg/;
-const WHEN = /\d:\d\d|\b(?:19|20)\d\d\b|\d[./-]\d+[./-]\d|\d.* ago\b/;
 
 interface Post {
   body: Element;

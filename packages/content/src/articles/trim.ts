@@ -7,13 +7,13 @@ import {
   SENTENCE_LENGTH,
   totalLength,
   totalWeight,
+  WHEN,
 } from './lines.ts';
 
 /** What would take more than this share of the text is not trimmed: it is what the page is about. */
 const MAX_TRIMMED_SHARE = 0.3;
 /** More dated lines than this at the top are a timeline, and part of the article. */
 const MAX_DATELINES = 4;
-const TIME_OR_YEAR = /\d:\d\d|\b20\d\d\b/;
 /** As in "Photo: A. Keeper" or "Read on:". */
 const LABELLED_VALUE = /^[^.:：]{2,25}[:：](?:.*[^.!?。])?$/;
 const ITEMS = new Set(['li', 'dd', 'tr']);
@@ -47,7 +47,7 @@ function canOpen(line: Line): boolean {
 
 function isDateline(line: Line): boolean {
   const isShortText = (line.kind === 'plain' || line.kind === 'inset') && line.length < 2 * SENTENCE_LENGTH;
-  return isShortText && TIME_OR_YEAR.test(line.text) && !endsSentence(line);
+  return isShortText && WHEN.test(line.text) && !endsSentence(line);
 }
 
 function canClose(line: Line, paragraph: string | undefined): boolean {

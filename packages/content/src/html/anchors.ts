@@ -43,3 +43,9 @@ function decoded(fragment: string): string {
     return fragment;
   }
 }
+
+/** Whether a link's fragment or labels say that it leads to a footnote. */
+export function leadsToNote({ properties: { href = '', class: classes = '', role = '', rel = '' } }: Element): boolean {
+  const start = href.indexOf('#');
+  return start >= 0 && /\b_?(?:fn|ftn|edn)|note/i.test(`${href.slice(start)} ${classes} ${role} ${rel}`);
+}

@@ -1,4 +1,4 @@
-import { Anchors } from './anchors.ts';
+import { Anchors, leadsToNote } from './anchors.ts';
 import { codeInTable, languageOf, plainCodeBlock } from './code-blocks.ts';
 import { BLOCKS, DROPPED, KEPT, RENAMED } from './elements.ts';
 import { formulaInScript, formulaOf, repeatsFormula } from './formulas.ts';
@@ -214,10 +214,7 @@ function taskBox({ type, checked, disabled }: Attributes, place: Place): Node | 
 
 /** A number that links to a note, and that only the publisher's style sheet would have raised. */
 function isFootnoteMark(link: Element): boolean {
-  const { href = '', class: classes = '', role = '', rel = '' } = link.properties;
-  if (!href.includes('#')) return false;
-  const signs = `${href.slice(href.indexOf('#'))} ${classes} ${role} ${rel}`;
-  return /#_?(?:fn|ftn|edn)|note/i.test(signs) && /^\d{1,3}$/.test(rawText(link).trim()) && !findTag(link, 'sup');
+  return leadsToNote(link) && /^\d{1,3}$/.test(rawText(link).trim()) && !findTag(link, 'sup');
 }
 
 /** The sign beside a heading that a style sheet shows only under the pointer. */

@@ -38,8 +38,7 @@ export function parseDate(written: string): number | undefined {
   const text = written.trim();
   if (!text || text.length > MAX_DATE_LENGTH) return undefined;
   const time = unixTime(text) ?? calendarTime(text.normalize('NFKC').toLowerCase());
-  // The epoch itself is what a server prints when it has no date.
-  return time && time >= EARLIEST && time <= LATEST ? time : undefined;
+  return time !== undefined && time >= EARLIEST && time <= LATEST ? time : undefined;
 }
 
 function unixTime(text: string): number | undefined {

@@ -42,5 +42,8 @@ export const readTagBody = (source: string, { nameEnd }: Tag) => readAttributes(
 
 /** Decodes XML's and HTML's references. One with no semicolon stays, so `?a=1&copy=2` is safe. */
 export function decodeEntities(text: string): string {
-  return text.includes('&') ? decodeHTMLStrict(text.replace(SURROGATE_REFERENCES, joinHalves)) : text;
+  if (!text.includes('&')) return text;
+  const decoded = decodeHTMLStrict(text);
+  // Half a character decodes as U+FFFD. That is rare, so other text is spared the search.
+  return decoded.includes('\ufffd') ? decodeHTMLStrict(text.replace(SURROGATE_REFERENCES, joinHalves)) : decoded;
 }

@@ -1,4 +1,5 @@
 import { parseDate } from '../dates/parse-date.ts';
+import { storable } from '../html/characters.ts';
 import { htmlToText, isRealImage, type Sanitized, sanitize } from '../html/index.ts';
 import { fingerprintOf } from '../keys.ts';
 import { readAggregated } from './aggregators.ts';
@@ -11,7 +12,6 @@ import {
   MAX_COUNT,
   MAX_LENGTH,
   ordinalField,
-  storable,
   textToHtml,
   urlField,
 } from './fields.ts';

@@ -3,8 +3,6 @@ import { escapeText } from 'entities';
 import { singleSpaced, startOf, storable } from '../html/characters.ts';
 import { httpUrl } from '../html/url.ts';
 
-export { storable };
-
 /** The most characters that a field holds. */
 export const MAX_LENGTH = { title: 1000, description: 2000, author: 300, category: 200, guid: 1000 };
 /** The most values that an entry keeps. */

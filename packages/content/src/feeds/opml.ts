@@ -1,6 +1,6 @@
 import { toUtf8 } from '../charset.ts';
 import { readAttributes } from '../html/attributes.ts';
-import { storable } from './fields.ts';
+import { storable } from '../html/characters.ts';
 import { decodeEntities } from './xml/tags.ts';
 
 export const MAX_FOLDER_DEPTH = 32;

@@ -4,11 +4,12 @@ import { JSONParser, TokenType } from '@streamparser/json';
 import { decodeHTMLStrict } from 'entities';
 import { decodePieces } from '../charset.ts';
 import { parseDate } from '../dates/parse-date.ts';
+import { storable } from '../html/characters.ts';
 import { MAX_URL_LENGTH } from '../html/url.ts';
 import { isObject, type JsonObject, listOf, objectsIn, textOf } from '../json.ts';
 import { type Draft, entryOf, NO_DEFAULTS } from './details.ts';
 import type { Entry } from './entry.ts';
-import { guidField, line, MAX_LENGTH, storable, textToHtml, urlField } from './fields.ts';
+import { guidField, line, MAX_LENGTH, textToHtml, urlField } from './fields.ts';
 
 // What FreshRSS, Inoreader, Feedly, Miniflux and Freshet export of a person's items. Their names for things do not
 // clash, so one reader takes whichever it finds. A member of the wrong type counts as absent.

@@ -1,5 +1,5 @@
 import { escapeUTF8 } from 'entities';
-import { storable } from './fields.ts';
+import { storable } from '../html/characters.ts';
 import { type FolderRule, MAX_FOLDER_DEPTH, type Outline } from './opml.ts';
 
 const NAMESPACE = 'urn:freshet:opml';

@@ -71,7 +71,11 @@ export async function loadLinkSizes(
   for (const batch of batchesOf(unknown, LINKS_PER_STATEMENT)) {
     for (const { id, ...size } of await measure(tx, batch)) {
       sizes.set(id, size);
-      cache.set(id, { ...size, version: versions.get(id) ?? '' }, { ttl: Math.min((size.items + 1) * SECOND, HOUR) });
+      cache.set(
+        id,
+        { ...size, version: versions.get(id) ?? '' },
+        { ttl: Math.min(Math.max(size.items, 1) * SECOND, HOUR) },
+      );
     }
   }
   return sizes;

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import { type Timestamp, timestampDate } from '@bufbuild/protobuf/wkt';
 import { refusal } from '@freshet/base/errors';
-import { storable } from '@freshet/content/feeds/fields.ts';
 import { escapeHtml } from '@freshet/content/html';
+import { storable } from '@freshet/content/html/characters.ts';
 import type { ShareRow } from '@freshet/db';
 import type { FeedItem } from '@freshet/proto';
 import { type Exchange, type Route, sendWithEtag } from '@freshet/server';

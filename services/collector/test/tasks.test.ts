@@ -189,6 +189,7 @@ test('fetching tasks go on at a trickle while collecting is behind, and in every
 
   const job = startFetchingTasks({ db, clock, lookout, log: console }, { kind: 'story', capacity: 160, load });
   onTestFinished(job.stop);
+  job.wake();
 
   await expect.poll(() => claims.length).toBeGreaterThan(1);
   expect(claims[0]).toBe(10);

@@ -45,8 +45,11 @@ export class Worker<Task> implements WakeableJob {
   readonly #running = new Map<Task, Promise<void>>();
   readonly #stalled = new Set<Task>();
   readonly #claiming: WakeableJob;
-  /** Who was full when a claim last found nothing. Until that changes, another would find nothing too. */
-  #fullAtEmptyClaim: string | undefined;
+  /**
+   * Who was full when a claim last found nothing. Until that changes, another would find nothing too. It starts as if
+   * one had, since the lookout's first look tells all workers for less.
+   */
+  #fullAtEmptyClaim: string | undefined = '[]';
   #onAnswer = () => {};
   #wakes = 0;
   #wokenAt = 0;

@@ -147,6 +147,18 @@ test('ranked pages skip and repeat nothing while items come, go and are marked',
   expect((await freshet.feeds.fetchFeeds({ ...request, includeTotal: true })).total).toBe(0);
 });
 
+test('a word is ranked in a sparse archive of many years', async () => {
+  const { freshet, subscribe } = await startScene();
+  const entries = range(510).map((n) => ({
+    title: n < 27 ? 'heron' : 'reeds',
+    guid: `${n}`,
+    date: Date.now() - n * 7 * DAY,
+  }));
+  await subscribe(entries, ARCHIVE);
+  const page = await freshet.feeds.fetchFeeds({ query: 'heron', byRelevance: true, includeTotal: true, maxAge: {} });
+  expect(page.total).toBe(27);
+});
+
 test('the newest 10,000 matches are ranked and counted', async () => {
   const { freshet, subscribe } = await startScene();
   const link = await subscribe(['first'], ARCHIVE);

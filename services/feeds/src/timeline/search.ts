@@ -51,9 +51,9 @@ function windowLength({ limit }: PageShape): SQL {
 function stagesInTimeline(page: PageShape, bounds: SQL): SQL[] {
   const start = timeAt(page, literal(0), bounds);
   const span = sql`${timeAt(page, literal(WALK_LENGTH), bounds)} - ${start}`;
-  // A walk that spans many years would put the window's end before PostgreSQL's earliest time.
+  // A walk that spans more would put the longest window's end before PostgreSQL's earliest time.
   const end = sql`(select ${start} + span * ${windowLength(page)} from (select ${span} as span offset 0) walked
-    where span between '-10 years' and '10 years')`;
+    where span between '-5 years' and '5 years')`;
   // A window that took in every item would only do the last stage's work twice.
   const isWorthTrying = all(
     sql`${windowLength(page)} is not null`,

@@ -6,6 +6,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  truncateSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
@@ -213,10 +214,13 @@ test("a backup goes where a symbolic link points, and removes a killed one's dra
   const dir = mkdtempSync(join(tmpdir(), 'freshet-backup-'));
   onTestFinished(() => rmSync(dir, { recursive: true }));
   const [killed, running, others] = ['backup.0123abcd.partial', 'backup.4567abcd.partial', 'other.0123abcd.partial'];
-  for (const name of ['backup', killed, running, others]) writeFileSync(join(dir, name), '');
+  for (const name of [killed, running, others]) writeFileSync(join(dir, name), '');
   for (const name of [killed, others]) utimesSync(join(dir, name), 0, 0);
   symlinkSync('backup', join(dir, 'link'));
 
+  // The first time, the link leads nowhere yet.
+  await writeBackup(databaseOptionsOf(env), join(dir, 'link'));
+  truncateSync(join(dir, 'backup'));
   await writeBackup(databaseOptionsOf(env), join(dir, 'link'));
   expect.soft(statSync(join(dir, 'backup')).size).toBeGreaterThan(0);
   expect(readdirSync(dir).sort()).toEqual(['backup', running, 'link', others]);

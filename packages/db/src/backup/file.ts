@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { readdir, realpath, rename, rm, stat } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { readdir, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { pipeline as chain } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
@@ -57,7 +57,9 @@ export async function writeBackupFile(
   }
 
   // Renaming onto a symbolic link would replace the link, and leave the file behind it out of date.
-  const target = await realpath(path).catch(() => path);
+  const target = await realpath(path).catch(async () =>
+    resolve(dirname(path), await readlink(path).catch(() => basename(path))),
+  );
   // A folder may allow writing and not listing.
   await removeAbandonedDrafts(target).catch(() => {});
   const draft = `${target}.${randomBytes(4).toString('hex')}.partial`;

@@ -133,7 +133,7 @@ function finishDetails(draft: Draft, defaults: FeedDefaults): EntryDetails {
 function contentOf({ contentHtml, summaryHtml, contentBase, base }: Draft): Sanitized {
   const content = sanitize(contentHtml || summaryHtml, contentBase || base);
   const isBlank = contentHtml && summaryHtml && !content.text && !/<(?:img|a) /.test(content.html);
-  return isBlank ? sanitize(summaryHtml, contentBase || base) : content;
+  return isBlank ? sanitize(summaryHtml, base) : content;
 }
 
 function distinctLines(texts: string[], maxLength: number, maxCount: number): string[] {

@@ -1,10 +1,14 @@
-/**
- * An attribute's name and then its value in one of four spellings, or the bracket that ends a tag. A value may hold `<`
- * only when its closing quote is plainly one; so a lost quote spoils just one tag. Minified pages write `href=/blog/>`,
- * so a slash after a folder's name is the value's.
- */
-const ATTRIBUTE =
-  /([^\s<>=/"']+)(?:\s*=\s*(?:"([^"]*)"(?=[\s/>]|[\w:-]+=["'])|'([^']*)'(?=[\s/>]|[\w:-]+=["'])|["']([^"'<>]*)|((?:[^\s<>/]|\/(?!>)|(?<=\/[\w-]+)\/){0,4096})))?|[<>]/g;
+/** A value may hold `<` only when its closing quote is plainly one; so a lost quote spoils just one tag. */
+const quoted = (quote: string) =>
+  String.raw`${quote}([^${quote}]*(?=${quote}(?:[\s/>]|[\w:-]+=["']))|[^${quote}<]*(?<!=))${quote}`;
+const UNCLOSED = `["']([^"'<>]*)`;
+/** Minified pages write `href=/blog/>`, so a slash after a folder's name, or alone, is the value's. */
+const BARE = String.raw`((?:[^\s<>/]|\/(?!>)|(?<==|\/[\w-]+)\/){0,4096})`;
+/** An attribute's name and then its value in one of four spellings, or the bracket that ends a tag. */
+const ATTRIBUTE = new RegExp(
+  String.raw`([^\s<>=/"']+)(?:\s*=\s*(?:${quoted('"')}|${quoted("'")}|${UNCLOSED}|${BARE}))?|[<>]`,
+  'g',
+);
 const NO_ATTRIBUTES: ReadonlyMap<string, string> = new Map();
 
 /**

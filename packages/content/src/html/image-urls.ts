@@ -63,9 +63,9 @@ export function imageSource(attributes: Attributes, baseUrl: string): string {
 export const isLazy = (attributes: Attributes): boolean => LAZY_SOURCES.some((name) => attributes[name]);
 
 export function isInvisible({ width = '', height = '', style = '', sizes }: Attributes): boolean {
-  const speck = /^[0-2](?:px)?$/;
   // Next.js gives a width and a height of 0 to a picture that `sizes` lays out.
-  const isSpeck = !sizes && (speck.test(width) || speck.test(height));
+  const speck = sizes ? /^[12](?:px)?$/ : /^[0-2](?:px)?$/;
+  const isSpeck = speck.test(width) || speck.test(height);
   return isSpeck || /display:\s*none|(?<!-)(?:width|height):\s*1px/i.test(style);
 }
 

@@ -11,11 +11,21 @@ test.each([
   `<meta name="twitter:image" content="/b.jpg">${IMAGE}<meta property="og:image" content="/c.jpg">`,
   `<meta property="og:image" content=""><meta property="og:image" content="data:,">${IMAGE}`,
   '<meta property="og:image" content="a.jpg"><base href="/">',
+  '<meta property=og:image content=a.jpg><base href=/>',
   `<head></head><body><p>Text</p>${IMAGE}`,
   `<!-- <meta property="og:image" content="/b.jpg"> --><script>'<meta property="og:image" content="/c.jpg">'</script>${IMAGE}`,
 ])('the image is found in %s', (html) => {
   expect(readOgp(html, PAGE).imageUrl).toBe('https://blog.example/a.jpg');
 });
+
+test.each([';', ', name="x"', 'itemprop=description'])(
+  'a value keeps its apostrophe though %s follows its quote',
+  (stray) => {
+    expect(readOgp(`<meta property="og:description" content="Don't stop"${stray}>`, PAGE).description).toBe(
+      "Don't stop",
+    );
+  },
+);
 
 test('a tag that is cut short gives nothing', () => {
   expect(readOgp('<meta property="og:image" content="/a.j', PAGE)).toEqual({

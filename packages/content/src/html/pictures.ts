@@ -17,7 +17,7 @@ const MAX_ICON_WIDTH = 64;
 /** A picture that is in the document or in its e-mail, unless it is empty or the GIF of one pixel that holds a place. */
 const ENCLOSED = /^\s*(?:cid:|data:(?!,|image\/gif;base64,R0lGOD[dl]hAQABA))/;
 /** In the name of an attribute or a class of a lazy loader's placeholder. */
-const LAZY_NAME = /lazy|data-\S*src/i;
+const LAZY_NAME = /lazy|data-\S{0,40}src/i;
 
 const fileName = (url = '') => withoutQuery(url).split('/').at(-1);
 

@@ -133,6 +133,7 @@ describe('images', () => {
     '<img src="/a.png" style="display:none">',
     '<img src="/pixel.gif?u=1">',
     '<iframe src="/count" width="0"></iframe>',
+    '<img src="/o?id=1" width="1" height="1" sizes="auto">',
   ])('the tracker %s is dropped', (html) => {
     expect(clean(`${html}<p>a</p>`)).toBe('<p>a</p>');
   });

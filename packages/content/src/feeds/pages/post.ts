@@ -111,14 +111,18 @@ function writtenDateOf(node: Node, title: string, read = dateIn): number | undef
 
 const dateOfCard = (card: Element, title: string) => markedDateOf(card, title) ?? writtenDateOf(card, title);
 
-/** The text of the nearest heading before a card, or before its list. */
-function headingAbove({ tree }: Page, card: Element): string {
-  for (const around of tree.lineOf(card).slice(0, 3)) {
-    const siblings = tree.parentOf(around)?.children ?? [];
-    const heading = siblings.slice(0, siblings.indexOf(around)).filter(isElement).findLast(isHeading);
-    if (heading) return shownText(heading);
+/** What `yearBefore` has found. It reads all of a parent's children at once, or a long list would be read for each. */
+const yearsBefore = new WeakMap<Element, string | undefined>();
+
+/** The year that the last heading among an element's earlier siblings names: '' if none, undefined with no heading. */
+function yearBefore({ tree }: Page, element: Element): string | undefined {
+  if (yearsBefore.has(element)) return yearsBefore.get(element);
+  let year: string | undefined;
+  for (const sibling of tree.parentOf(element)?.children.filter(isElement) ?? []) {
+    yearsBefore.set(sibling, year);
+    if (isHeading(sibling)) year = /^\d{4}$/.exec(shownText(sibling))?.[0] ?? '';
   }
-  return '';
+  return yearsBefore.get(element);
 }
 
 /**
@@ -127,11 +131,12 @@ function headingAbove({ tree }: Page, card: Element): string {
  */
 export function completedDateOf(page: Page, { card, title, url }: Post): number | undefined {
   if (!card) return undefined;
-  const [, year, month] = MONTH_IN_PATH.exec(url) ?? [];
+  const cardAndList = page.tree.lineOf(card).slice(0, 3);
+  const yearAbove = cardAndList.map((it) => yearBefore(page, it)).find((it) => it !== undefined);
+  const [, year = yearAbove, month] = MONTH_IN_PATH.exec(url) ?? [];
   return writtenDateOf(card, title, (text) => {
     const day = YEARLESS_DAY.exec(text)?.[1];
-    const stated = day && (year ?? /^\d{4}$/.exec(headingAbove(page, card))?.[0]);
-    const date = stated ? dateIn(`${day} ${stated}`) : undefined;
+    const date = day && year ? dateIn(`${day} ${year}`) : undefined;
     return date && (!month || new Date(date).getUTCMonth() + 1 === Number(month)) ? date : undefined;
   });
 }

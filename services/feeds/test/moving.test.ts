@@ -289,6 +289,26 @@ test('an export, imported into an empty account, gives the same feeds, channels,
   expect(await libraryOf(copy)).toEqual(library);
 });
 
+test('an article that moved out into Saved comes back to the item that it was made from', async () => {
+  const { freshet, site, subscribe } = await startScene();
+  const entry = (title) => ({ title, link: `${site.origin}/${title}`, date: OLD });
+  await subscribe([entry('a')], ARCHIVE);
+  const blog = await subscribe(
+    [{ ...entry('a'), guid: 'a' }, entry('b'), { title: 'c', guid: '1' }, entry('d')],
+    ARCHIVE,
+  );
+  await freshet.feeds.updateItems({ itemIds: ['a', 'b', 'c'].map(blog.itemId), saved: true });
+
+  const away = clientsOf(freshet.url, undefined, 'away');
+  await away.feeds.importItems({ json: (await freshet.feeds.exportItems({})).json });
+  await away.feeds.saveUrl({ url: site.serve('/d', page({ title: 'd' })) });
+  await away.feeds.updateItems({ itemIds: (await away.items()).map((item) => item.id), addLabels: ['away'] });
+  const { json } = await away.feeds.exportItems({});
+  expect(await freshet.feeds.importItems({ json })).toMatchObject({ matched: 3, created: 1 });
+  expect(await freshet.feeds.importItems({ json })).toMatchObject({ matched: 4, created: 0 });
+  expect(await statesIn(freshet)).toEqual(['a', 'a saved away', 'b saved away', 'c saved away', 'd', 'd saved away']);
+});
+
 test("a URL that inherited a feed's key is hidden from read-only callers after a move too", async () => {
   const { freshet, site } = await startScene(TOKENS);
   const [old, moved] = ['old', 'default'].map((name) => clientsOf(freshet.url, TOKENS.FRESHET_ADMIN_TOKEN, name));

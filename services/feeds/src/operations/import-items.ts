@@ -5,6 +5,7 @@ import { batchesOf } from '@freshet/base/collections';
 import { OWN_LINK_URL } from '@freshet/base/contract';
 import { invalid, refusal } from '@freshet/base/errors';
 import { OverLimitError, threadPool } from '@freshet/base/threads';
+import { urlKeyOf } from '@freshet/content/keys.ts';
 import { type Caller, requireRole } from '@freshet/core/access';
 import {
   addWaitingMarks,
@@ -17,11 +18,12 @@ import {
   lockStates,
   MAX_WAITING_MARKS,
   mergeStates,
+  ofItsState,
   writeStates,
 } from '@freshet/core/items';
-import { loadPrivateFeedKeys, lockFeedLinks, markItemsPrivate } from '@freshet/core/links';
+import { holdsItem, loadPrivateFeedKeys, lockFeedLinks, markItemsPrivate } from '@freshet/core/links';
 import { type AccountEdit, type AddOwnItems, editAccount, openOwnLink } from '@freshet/core/subscriptions';
-import { subscriptions } from '@freshet/db';
+import { isOneOf, itemStates, items, subscriptions } from '@freshet/db';
 import { sql } from 'drizzle-orm';
 import type { App } from '../app.ts';
 import type * as tasks from '../import-thread.ts';
@@ -29,6 +31,7 @@ import type { ImportedFile, Mark } from '../import-thread.ts';
 import importThread from '../import-thread.ts?thread';
 
 const STATES_PER_STATEMENT = 1000;
+const OWN_FEED_KEY = urlKeyOf(OWN_LINK_URL);
 
 const threads = threadPool<typeof tasks>({
   file: importThread,
@@ -55,6 +58,35 @@ const loadList = async <Value>(path: string): Promise<Value[]> => deserialize(aw
 /** Whether an entry came from behind a login. */
 type IsPrivate = (mark: Mark) => boolean;
 
+type Matcher = Awaited<ReturnType<typeof loadMatcher>>;
+
+/**
+ * An entry of another Freshet's own link may be the copy of a feed's item here, and no longer says of which feed. A copy
+ * keeps its item's time, which tells it from a page that was saved at the same URL. Gives the id of each one's original.
+ */
+async function loadOriginals({ tx, accountId }: AccountEdit, marks: Mark[], match: Matcher) {
+  const copies = marks
+    .filter(({ keys }) => keys.feedKey === OWN_FEED_KEY)
+    .map((mark) => ({ mark, ...match({ ...mark.keys, isOnlyInFeed: false, isGuidGlobal: true }) }))
+    .filter(({ itemIds, ownId }) => itemIds.length > 0 && ownId === undefined);
+  const originals = new Map<Mark, number>();
+  if (copies.length === 0) return originals;
+  const ids = copies.flatMap(({ itemIds }) => itemIds);
+  const rows = await tx
+    .select({ id: items.id, time: items.time, isHeld: sql<boolean>`${holdsItem} is true` })
+    .from(items)
+    .leftJoin(itemStates, ofItsState(accountId))
+    .where(isOneOf(items.id, ids));
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  for (const { mark, itemIds } of copies) {
+    const twins = itemIds.flatMap((id) => byId.get(id) ?? []).filter(({ time }) => +time === mark.time);
+    // Several feeds may have the article, and only one that is held was exported with its content.
+    const original = twins.find(({ isHeld }) => isHeld) ?? twins[0];
+    if (original) originals.set(mark, original.id);
+  }
+  return originals;
+}
+
 /** Everything is matched before anything is made, so that one entry of the file is never taken for another. */
 async function matchBatches(edit: AccountEdit, file: ImportedFile, isPrivate: IsPrivate) {
   const { tx, accountId, caller } = edit;
@@ -65,14 +97,16 @@ async function matchBatches(edit: AccountEdit, file: ImportedFile, isPrivate: Is
     const marks = await loadList<Mark>(paths.marks);
     const sought = marks.map((mark) => mark.keys);
     const match = await loadMatcher(tx, accountId, sought);
+    const originals = await loadOriginals(edit, marks, match);
     const matches: Batch['matches'] = new Map();
     const privateIds: number[] = [];
     for (const [index, mark] of marks.entries()) {
       const { keys, state } = mark;
       const { itemIds, ownId } = match(keys);
+      const soleId = ownId ?? originals.get(mark);
       if (ownId !== undefined && isPrivate(mark)) privateIds.push(ownId);
       if (itemIds.length > 0) matches.set(index, itemIds);
-      else if (ownId !== undefined) matches.set(index, [ownId]);
+      else if (soleId !== undefined) matches.set(index, [soleId]);
       else if (holds(state)) counts.created++;
       else if (state.read) counts.waiting++;
       if (state.note && matches.has(index)) (await edit.loadRoom()).takeBytes(Buffer.byteLength(state.note));

@@ -346,6 +346,11 @@ test('an account is imported, labelled, exported and imported into another', asy
     title: 'Gone',
     note: 'Ask',
   });
+
+  await writeFile(join(written, 'defaults.json'), '{"defaultOverrides": {"retention": "259200s"}}');
+  const again = await freshet('import', written, '--account', 'moved');
+  expect(again.stdout).toMatch(/^Kept the account's defaults/);
+  expect(await as('moved', 'defaults')).toBe('archive: true\npoll-interval: 2h\n');
   await freshet('accounts', 'remove', 'mover', 'moved');
 });
 

@@ -48,12 +48,20 @@ function defaultsIn({ name, bytes }: File) {
   }
 }
 
+/** An account that has defaults keeps them, since a shorter retention from the file would delete its items at once. */
+async function importDefaults({ accounts }: Freshet, file: File, options: ImportOptions): Promise<void> {
+  const defaults = defaultsIn(file);
+  const caller = await accounts.getCaller({});
+  if (caller.defaultOverrides)
+    return printResult(options, caller, 'Kept the account\'s defaults; "freshet defaults" changes them.');
+  printResult(options, await accounts.updateAccount(defaults), "Set the account's defaults.");
+}
+
 async function importFile(freshet: Freshet, file: File, activity: string, options: ImportOptions): Promise<void> {
   const { name, bytes } = file;
   const kind = kindOfFile(bytes);
   if (kind === 'packed') failToAccess('read', name, 'it is a zip or gzip file; unpack it, and import what it holds');
-  if (kind === 'defaults')
-    return printResult(options, await freshet.accounts.updateAccount(defaultsIn(file)), "Set the account's defaults.");
+  if (kind === 'defaults') return importDefaults(freshet, file, options);
   if (kind === 'opml') {
     const overrides = { archive: options.archive };
     const imported = await withProgress(activity, freshet.collector.importOpml({ opml: bytes, overrides }));

@@ -136,6 +136,8 @@ async function filesAt(path: string): Promise<string[]> {
   if (!names || path === '-') return [path];
   const files = ACCOUNT_FILES.flatMap((pattern) => names.filter((name) => pattern.test(name)).sort());
   if (files.length === 0) failToAccess('read', path, 'it is a directory that export-account did not write');
+  for (const name of names.filter((name) => !files.includes(name) && /\.(json|opml|xml)$/i.test(name)))
+    note(`Left out ${join(path, name)}, which export-account did not write; name the file to import it.`);
   return files.map((name) => join(path, name));
 }
 

@@ -147,6 +147,19 @@ test('a guid of another feed, or a URL that many entries share, marks no strange
   ]);
 });
 
+test('a starred entry whose URL or guid the publisher has since reused stays itself', async () => {
+  const { freshet, site, subscribe } = await startScene();
+  const entry = (title, guid, path) => ({ title, guid, link: site.origin + path });
+  const feed = await subscribe([entry('outage', 'a', '/status'), entry('old', '7', '/old')]);
+  await freshet.feeds.updateItems({ itemIds: feed.items.map((item) => item.id), saved: true });
+  const { json } = await freshet.feeds.exportItems({});
+
+  const { freshet: moved } = await startScene();
+  await moved.feeds.importItems({ json });
+  await moved.add(site.serve(feed.path, rss([entry('repair', 'b', '/status'), entry('new', '7', '/new')])));
+  expect(await statesIn(moved)).toEqual(['new', 'old saved', 'outage saved', 'repair']);
+});
+
 test('a file that is cut short or of another kind changes nothing, and an unfit entry is named', async () => {
   const { freshet } = await startScene();
   const good = { guid: 'a', title: 'Café\0', starred: 1 };

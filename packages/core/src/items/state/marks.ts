@@ -83,17 +83,20 @@ export async function loadMatcher(tx: Transaction, accountId: number, marks: Mar
 
   return (mark: MarkKeys) => {
     const isInFeed = ({ link }: (typeof candidates)[number]) => link.feedKeys.includes(mark.feedKey);
+    // Publishers reuse URLs and short guids. Where the other one and the title both differ, it is another entry.
+    const isAnother = (item: (typeof candidates)[number], other: 'urlKey' | 'guidKey') =>
+      Boolean(mark[other] && item[other]) && mark[other] !== item[other] && mark.titleKey !== item.titleKey;
     // The own link holds entries of many feeds, so a guid alone tells nothing there.
     const byGuid = (mark.guidKey ? withGuid(mark.guidKey) : []).filter((item) =>
       item.link.isOwn
         ? item.urlKey === mark.urlKey && item.titleKey === mark.titleKey
-        : mark.isGuidGlobal || isInFeed(item),
+        : mark.isGuidGlobal || (isInFeed(item) && !isAnother(item, 'urlKey')),
     );
     const samePage = withPage(`${mark.urlKey} ${mark.titleKey}`);
     // A URL that several entries have needs the title too, and then guids that differ tell them apart.
     const byUrl =
       mark.urlKey && !mark.isUrlShared
-        ? [...aloneWithUrl(mark.urlKey), ...samePage]
+        ? [...aloneWithUrl(mark.urlKey).filter((item) => !isAnother(item, 'guidKey')), ...samePage]
         : samePage.filter((item) => (mark.urlKey ? !mark.guidKey || !item.guidKey : !mark.guidKey && !item.guidKey));
     const found = [...new Set([...byGuid, ...byUrl.filter((item) => !byGuid.some(({ link }) => link === item.link))])];
     const ofFeeds = found.filter((item) => !item.link.isOwn && (!mark.isOnlyInFeed || isInFeed(item)));

@@ -1,5 +1,6 @@
 import { fromJsonString } from '@bufbuild/protobuf';
-import { type UpdateAccountRequest, UpdateAccountRequestSchema } from '@freshet/proto';
+import type { Client } from '@connectrpc/connect';
+import { type AccountsService, type UpdateAccountRequest, UpdateAccountRequestSchema } from '@freshet/proto';
 
 /** What a file for import holds, by its first bytes, in any encoding. `packed` is zip or gzip. */
 export function kindOfFile(bytes: Uint8Array): 'opml' | 'items' | 'defaults' | 'packed' {
@@ -12,3 +13,11 @@ export function kindOfFile(bytes: Uint8Array): 'opml' | 'items' | 'defaults' | '
 /** The request that a file of an account's defaults stands for. It throws if the file is malformed. */
 export const readDefaults = (bytes: Uint8Array): UpdateAccountRequest =>
   fromJsonString(UpdateAccountRequestSchema, new TextDecoder().decode(bytes));
+
+/**
+ * Sets an account's defaults from a file, unless it has some: a shorter retention would delete its items at once. Gives
+ * nothing if it kept them.
+ */
+export async function importDefaults(accounts: Client<typeof AccountsService>, defaults: UpdateAccountRequest) {
+  return (await accounts.getCaller({})).defaultOverrides ? undefined : accounts.updateAccount(defaults);
+}

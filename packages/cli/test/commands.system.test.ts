@@ -350,7 +350,7 @@ test('an account is imported, labelled, exported and imported into another', asy
   await writeFile(join(written, 'defaults.json'), '{"defaultOverrides": {"retention": "259200s"}}');
   await writeFile(join(written, 'starred.json'), '[]');
   const again = await freshet('import', written, '--account', 'moved');
-  expect(again.stdout).toMatch(/^Kept the account's defaults/);
+  expect(again.stderr).toMatch(/^Kept the account's defaults/m);
   expect(again.stderr).toMatch(/Left out .*starred\.json/);
   expect(await as('moved', 'defaults')).toBe('archive: true\npoll-interval: 2h\n');
   await freshet('accounts', 'remove', 'mover', 'moved');

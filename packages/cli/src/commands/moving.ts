@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { create, toJsonString } from '@bufbuild/protobuf';
 import { MB } from '@freshet/base/bytes';
 import { ITEMS_IMPORT_TIMEOUT, MAX_ITEMS_FILE_SIZE, MAX_OPML_SIZE } from '@freshet/base/contract';
-import { kindOfFile, readDefaults } from '@freshet/base/import-files';
+import { importDefaults, kindOfFile, readDefaults } from '@freshet/base/import-files';
 import { counted } from '@freshet/base/text';
 import { type Freshet, type ImportOpmlResponse, pagesOf, UpdateAccountRequestSchema } from '@freshet/client';
 import { examples } from '../arguments.ts';
@@ -48,20 +48,15 @@ function defaultsIn({ name, bytes }: File) {
   }
 }
 
-/** An account that has defaults keeps them, since a shorter retention from the file would delete its items at once. */
-async function importDefaults({ accounts }: Freshet, file: File, options: ImportOptions): Promise<void> {
-  const defaults = defaultsIn(file);
-  const caller = await accounts.getCaller({});
-  if (caller.defaultOverrides)
-    return printResult(options, caller, 'Kept the account\'s defaults; "freshet defaults" changes them.');
-  printResult(options, await accounts.updateAccount(defaults), "Set the account's defaults.");
-}
-
 async function importFile(freshet: Freshet, file: File, activity: string, options: ImportOptions): Promise<void> {
   const { name, bytes } = file;
   const kind = kindOfFile(bytes);
   if (kind === 'packed') failToAccess('read', name, 'it is a zip or gzip file; unpack it, and import what it holds');
-  if (kind === 'defaults') return importDefaults(freshet, file, options);
+  if (kind === 'defaults') {
+    const updated = await importDefaults(freshet.accounts, defaultsIn(file));
+    if (updated) return printResult(options, updated, "Set the account's defaults.");
+    return note('Kept the account\'s defaults; "freshet defaults" changes them.');
+  }
   if (kind === 'opml') {
     const overrides = { archive: options.archive };
     const imported = await withProgress(activity, freshet.collector.importOpml({ opml: bytes, overrides }));

@@ -1,6 +1,6 @@
 import { KB, MB } from '@freshet/base/bytes';
 import { ITEMS_IMPORT_TIMEOUT, MAX_ITEMS_FILE_SIZE, MAX_OPML_SIZE } from '@freshet/base/contract';
-import { kindOfFile, readDefaults } from '@freshet/base/import-files';
+import { importDefaults, kindOfFile, readDefaults } from '@freshet/base/import-files';
 import { counted } from '@freshet/base/text';
 import { type ImportItemsResponse, type ImportOpmlResponse, pagesOf } from '@freshet/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
@@ -67,7 +67,9 @@ export function ImportAndExport({ onImported }: { onImported(done: Import): void
     const summary =
       kind === 'items'
         ? summaryOf(await freshet.feeds.importItems({ json: bytes }, { timeoutMs: ITEMS_IMPORT_TIMEOUT }))
-        : await freshet.accounts.updateAccount(readDefaults(bytes)).then(() => 'set your defaults');
+        : await importDefaults(freshet.accounts, readDefaults(bytes)).then(
+            (set) => `${set ? 'set' : 'kept'} your defaults`,
+          );
     setSummaries((earlier) => [...earlier, `${file.name}: ${summary}.`]);
     await directory.refresh();
   }

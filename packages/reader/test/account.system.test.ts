@@ -6,8 +6,8 @@ const [ADMIN, READ] = ['an-admin-token-for-this-test', 'a-read-token-for-this-te
 const newPage = withBrowser();
 
 /** A server that lets nobody in without a token, on which Alice has a feed and a key. */
-async function startWithAlice({ readOnly = false } = {}) {
-  const env = { FRESHET_ADMIN_TOKEN: ADMIN, FRESHET_READ_TOKEN: READ };
+async function startWithAlice({ readOnly = false, env: more = {} } = {}) {
+  const env = { FRESHET_ADMIN_TOKEN: ADMIN, FRESHET_READ_TOKEN: READ, ...more };
   const [server, publisher, page] = await Promise.all([startFreshet(env), startPublisher(), newPage()]);
   const alice = clientsOf(server.url, ADMIN, 'alice');
   await alice.collector.addFeedLink({
@@ -15,7 +15,7 @@ async function startWithAlice({ readOnly = false } = {}) {
   });
   await server.add(publisher.serve('/other', rss([post('Of the default account')])));
   await page.goto(server.url);
-  return { server, page, alice, ...(await alice.accounts.createApiKey({ label: 'browser', readOnly })) };
+  return { server, publisher, page, alice, ...(await alice.accounts.createApiKey({ label: 'browser', readOnly })) };
 }
 
 /** Signs in, reads an article, and opens a second tab. */
@@ -121,4 +121,22 @@ test('the history holds none of the words of someone who has signed out', async 
     await showsCards(page, ['Of the default account']);
     expect(await page.locator('body').textContent()).not.toMatch(/hidden|secret/i);
   }
+});
+
+test('"Try now" does not call a feed back that it was too soon to check, and keeps why it failed', async () => {
+  const env = { FRESHET_ACCOUNT_MIN_POLL_INTERVAL: '5m' };
+  const { server, publisher, page, alice, key } = await startWithAlice({ env });
+  publisher.serve('/feed', { status: 500 });
+  await alice.collector.collectFeeds({});
+  await signIn(page, key);
+  await navEntry(page, 'Sample feed').click();
+  await button(page, 'Try now').click();
+  await expect.poll(() => page.locator('.toast').textContent()).not.toBe('');
+  expect(await page.locator('.toast').textContent()).toMatch(/^It is too soon to check Sample feed again\./);
+  await page.getByText('The site is having trouble (500).').waitFor();
+
+  publisher.serve('/feed', rss([post('Mended')]));
+  server.clock.advance(301_000);
+  await button(page, 'Try now').click();
+  await page.getByText('Sample feed is back.').waitFor();
 });

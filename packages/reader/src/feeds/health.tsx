@@ -40,14 +40,21 @@ export function FeedHealth({ feed }: { feed: Feed }) {
   );
 }
 
-/** Clears a feed's failures and checks it at once, so that its health shows whether it is really back. */
+/** Checks a feed at once, so that its health shows whether it is really back. */
 export function RestoreButton({ feed }: { feed: Feed }) {
   const { freshet, directory } = useSession();
   const restoring = useToastedAction(async () => {
     const request = { feedLinkIds: [feed.id] };
-    await freshet.collector.restoreFeedLinks(request);
-    const { successful } = await freshet.collector.collectFeeds(request, PATIENTLY).finally(directory.refresh);
-    toast(successful > 0 ? `${feed.title} is back.` : `${feed.title} is not back yet.`);
+    // Restoring forgets why the feed fails, and an account may have to wait some minutes for the next check.
+    if (feed.health === 'disabled') await freshet.collector.restoreFeedLinks(request);
+    const { queued } = await freshet.collector.collectFeeds(request, PATIENTLY).finally(directory.refresh);
+    const { directory: latest, error } = directory.getSnapshot();
+    if (error) throw error;
+    const after = latest?.feeds.find(({ id }) => id === feed.id);
+    if (after?.health === 'healthy') toast(`${feed.title} is back.`);
+    else if (queued === 0 && after?.lastCheckedAt === feed.lastCheckedAt)
+      toast(`It is too soon to check ${feed.title} again. Please try in a few minutes.`);
+    else toast(`${feed.title} is not back yet.`);
   });
   if (!useCanChange() || !needsAttention(feed)) return null;
   return <Button {...restoring}>{feed.health === 'disabled' ? 'Restore' : 'Try now'}</Button>;

@@ -140,3 +140,23 @@ test('"Try now" does not call a feed back that it was too soon to check, and kee
   await button(page, 'Try now').click();
   await page.getByText('Sample feed is back.').waitFor();
 });
+
+test('a note that a full account is refused comes back in its form, with its labels', async () => {
+  const { page, alice, key } = await startWithAlice();
+  await alice.accounts.updateAccount({ limits: { maxBytes: 1n } });
+  await signIn(page, key);
+  await page.getByRole('link', { name: 'Private' }).click();
+  await button(page, 'Label or note').click();
+  await page.getByLabel('New label').fill('otters');
+  const note = page.getByLabel('Note', { exact: true });
+  await note.fill('A long thought');
+  await button(page, 'Keep').click();
+  await page.getByText('That did not work.').waitFor();
+  expect(await note.inputValue({ timeout: 5000 })).toBe('A long thought');
+
+  await alice.accounts.updateAccount({ limits: {} });
+  await button(page, 'Keep').click();
+  await expect
+    .poll(async () => (await alice.feeds.fetchFeeds({})).items)
+    .toMatchObject([{ note: 'A long thought', labels: ['otters'] }]);
+});

@@ -9,11 +9,35 @@ import { Field, type Fields, Form, useAction } from '../ui/form.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { toastFailure } from '../ui/toast.tsx';
 
+type Annotation = Pick<FeedItem, 'labels' | 'note'>;
+
+interface Draft extends Annotation {
+  /** Only what differs from this is sent, so that a change made elsewhere meanwhile is not undone. */
+  before: Annotation;
+}
+
 /** An item's labels and note, and the way to change them. */
 export function Annotations({ item }: { item: FeedItem }) {
   const canChange = useCanChange();
-  const [isEditing, setEditing] = useState(false);
-  if (isEditing) return <AnnotationForm item={item} onDone={() => setEditing(false)} />;
+  const { views, directory } = useSession();
+  const [draft, setDraft] = useState<Draft | undefined>(undefined);
+
+  function keep(edited: Draft) {
+    const { before, labels, note } = edited;
+    const change = {
+      addLabels: labels.filter((label) => !before.labels.includes(label)),
+      removeLabels: before.labels.filter((label) => !labels.includes(label)),
+      ...(note !== before.note && { note }),
+    };
+    setDraft(undefined);
+    views.updateItems([item.id], change).then(directory.refresh, (cause) => {
+      toastFailure(cause);
+      // The form opens again, or what was typed would be lost.
+      setDraft((open) => open ?? edited);
+    });
+  }
+  const edit = () => setDraft({ before: item, labels: item.labels, note: item.note });
+  if (draft) return <AnnotationForm draft={draft} onKeep={keep} onCancel={() => setDraft(undefined)} />;
   return (
     <div class="annotations">
       <div class="chips">
@@ -23,7 +47,7 @@ export function Annotations({ item }: { item: FeedItem }) {
             <bdi>{label}</bdi>
           </Link>
         ))}
-        {canChange && <Chip icon="plus" label="Label or note" onClick={() => setEditing(true)} />}
+        {canChange && <Chip icon="plus" label="Label or note" onClick={edit} />}
       </div>
       {item.note && (
         <p class="note" dir="auto">
@@ -34,26 +58,18 @@ export function Annotations({ item }: { item: FeedItem }) {
   );
 }
 
-function AnnotationForm({ item, onDone }: { item: FeedItem; onDone(): void }) {
-  const { views, directory } = useSession();
-  // Only what differs from this is sent, so that a change made elsewhere meanwhile is not undone.
-  const [before] = useState(item);
-  const known = [...new Set([...useDirectory().labels.map(({ name }) => name), ...before.labels])];
-
-  async function save(fields: Fields) {
-    const [labels, note] = [fields.texts('label'), fields.text('note')];
-    const change = {
-      addLabels: labels.filter((label) => !before.labels.includes(label)),
-      removeLabels: before.labels.filter((label) => !labels.includes(label)),
-      ...(note !== before.note && { note }),
-    };
-    views.updateItems([item.id], change).then(() => directory.refresh(), toastFailure);
-    onDone();
-  }
+function AnnotationForm({ draft, onKeep, onCancel }: { draft: Draft; onKeep(edited: Draft): void; onCancel(): void }) {
+  const known = [...new Set([...useDirectory().labels.map(({ name }) => name), ...draft.labels])];
+  const save = async (fields: Fields) => onKeep({ ...draft, labels: fields.texts('label'), note: fields.text('note') });
   return (
     <div class="annotations editing">
-      <Form action={useAction()} submitLabel="Keep" buttons={<Button onClick={onDone}>Cancel</Button>} onSubmit={save}>
-        <NameFields kind="label" legend="Labels" known={known} chosen={before.labels} />
+      <Form
+        action={useAction()}
+        submitLabel="Keep"
+        buttons={<Button onClick={onCancel}>Cancel</Button>}
+        onSubmit={save}
+      >
+        <NameFields kind="label" legend="Labels" known={known} chosen={draft.labels} />
         <Field
           as="textarea"
           label="Note"
@@ -61,7 +77,7 @@ function AnnotationForm({ item, onDone }: { item: FeedItem; onDone(): void }) {
           name="note"
           rows={3}
           maxLength={MAX_NOTE_LENGTH}
-          defaultValue={before.note}
+          defaultValue={draft.note}
         />
       </Form>
     </div>

@@ -160,3 +160,17 @@ test('a note that a full account is refused comes back in its form, with its lab
     .poll(async () => (await alice.feeds.fetchFeeds({})).items)
     .toMatchObject([{ note: 'A long thought', labels: ['otters'] }]);
 });
+
+test('a feed that is not collected for a full account says so', async () => {
+  const { server, page, alice, key } = await startWithAlice({ env: { FRESHET_PRUNE_INTERVAL: '10s' } });
+  await alice.accounts.updateAccount({ limits: { maxBytes: 1n } });
+  await expect
+    .poll(() => {
+      server.clock.advance(10_000);
+      return alice.collector.collectFeeds({});
+    })
+    .toMatchObject({ failed: 1 });
+  await signIn(page, key);
+  await navEntry(page, 'Sample feed').click();
+  expect(await page.locator('.feed-health').textContent()).toContain('This account’s storage is full');
+});

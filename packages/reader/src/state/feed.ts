@@ -6,7 +6,7 @@ import {
   type FeedLinkOverrides,
   timestampDate,
 } from '@freshet/client';
-import { CUT_SHORT, describe } from '../words/explain.ts';
+import { CUT_SHORT, describeCheck } from '../words/explain.ts';
 import { siteOf } from '../words/format.ts';
 
 /** A feed link as the page shows it, in plain JSON so that it can be saved for offline use. */
@@ -38,7 +38,7 @@ export function feedOf(link: FeedLink, defaults: FeedLinkOverrides | undefined) 
     isPrivate: link.isPrivate,
     needsPassword: availability?.publisherStatus === 401,
     health: statusOfLink(link),
-    failure: availability?.reason ? (describe(availability) ?? 'The feed could not be read.') : '',
+    failure: availability?.reason ? describeCheck(availability) : '',
     warnings: availability?.cutShort ? [CUT_SHORT] : [],
     /** Entries that an archive would have kept. */
     leftOutCount: isArchive ? 0 : (availability?.itemsOutsideWindow ?? 0),

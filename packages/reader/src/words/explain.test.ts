@@ -19,3 +19,8 @@ test("an account's limit and a publisher's 429 are told apart, though their code
     'The site asks us to wait before trying again (429).',
   );
 });
+
+test('a limit that passes by itself is told apart from one on what the account holds', () => {
+  const detail = { reason: ErrorReason.ACCOUNT_LIMIT, retryAfter: { seconds: 1n } };
+  expect(explain(failure('too many', Code.ResourceExhausted, detail))).toMatch(/try again shortly/);
+});

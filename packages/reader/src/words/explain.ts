@@ -3,6 +3,8 @@ import { Code, ConnectError, type ErrorDetail, ErrorReason, errorDetailOf } from
 
 const OUT_OF_REACH = 'The server is out of reach.';
 const UNEXPLAINED = 'Something went wrong. Please try again.';
+const TOO_FAST = 'This account is asking too much at once. Please try again shortly.';
+const FULL = 'This account’s storage is full, so nothing new is collected. To make room, remove feeds or saved items.';
 
 export const CUT_SHORT = 'The file ends too soon, so some of it may be missing.';
 
@@ -72,6 +74,10 @@ export function describe({ reason, field = '', publisherStatus }: Failure): stri
   return BY_FIELD[reason]?.[field] ?? BY_REASON[reason] ?? ofSite;
 }
 
+/** Why a check of a feed failed. The only limit that stops one is the account's storage. */
+export const describeCheck = (failure: Failure): string =>
+  failure.reason === ErrorReason.ACCOUNT_LIMIT ? FULL : (describe(failure) ?? 'The feed could not be read.');
+
 /** For errors that carry no reason, such as the browser's own or a proxy's. */
 const BY_CODE: Partial<Record<Code, string>> = {
   [Code.Unauthenticated]: 'The server does not accept that key or token.',
@@ -84,5 +90,7 @@ const BY_CODE: Partial<Record<Code, string>> = {
 /** Why a call failed. */
 export function explain(cause: unknown): string {
   if (cause instanceof Objection) return cause.message;
-  return describe(errorDetailOf(cause)) ?? BY_CODE[ConnectError.from(cause).code] ?? UNEXPLAINED;
+  const detail = errorDetailOf(cause);
+  if (detail.reason === ErrorReason.ACCOUNT_LIMIT && detail.retryAfter) return TOO_FAST;
+  return describe(detail) ?? BY_CODE[ConnectError.from(cause).code] ?? UNEXPLAINED;
 }

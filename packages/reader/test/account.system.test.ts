@@ -174,3 +174,11 @@ test('a feed that is not collected for a full account says so', async () => {
   await navEntry(page, 'Sample feed').click();
   expect(await page.locator('.feed-health').textContent()).toContain('This account’s storage is full');
 });
+
+test('an account that may make few calls a second still gets its feeds and its buttons', async () => {
+  const { page, alice, key } = await startWithAlice();
+  await alice.accounts.updateAccount({ limits: { callsPerSecond: 1.5 } });
+  await signIn(page, key);
+  await navEntry(page, 'Sample feed').waitFor({ timeout: 20_000 });
+  await button(page, 'Add a feed').waitFor();
+});

@@ -1,7 +1,7 @@
-import { SECOND } from '@freshet/base/clock';
+import { SECOND, sleep, systemClock } from '@freshet/base/clock';
 import { sumOf } from '@freshet/base/collections';
 import { OWN_LINK_URL } from '@freshet/base/contract';
-import { type Channel, type Freshet, type Label, Role } from '@freshet/client';
+import { type Channel, ErrorReason, errorDetailOf, type Freshet, type Label, Role } from '@freshet/client';
 import { type Feed, feedOf } from './feed.ts';
 import { load, save } from './storage.ts';
 
@@ -11,6 +11,8 @@ const EAGER_INTERVAL = 2 * SECOND;
 const USUAL_INTERVAL = 30 * SECOND;
 /** Gathers the loads that a run of changes asks for. */
 const GATHERING_MS = 400;
+/** Of one call that the account's limit refuses, a second apart. */
+const MAX_TRIES = 8;
 
 /** Who is signed in, and what they follow. */
 export interface Directory {
@@ -49,16 +51,33 @@ async function takeListed<T>(list: AsyncIterable<T>): Promise<T[]> {
   return taken;
 }
 
+/**
+ * Waits out the account's limit on calls. Each of a load's calls is repeated alone, since under a low limit they would
+ * never all pass at once.
+ */
+async function inTurn<T>(signal: AbortSignal, call: () => Promise<T>): Promise<T> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await call();
+    } catch (cause) {
+      const { reason, retryAfter } = errorDetailOf(cause);
+      if (reason !== ErrorReason.ACCOUNT_LIMIT || !retryAfter || tries === MAX_TRIES) throw cause;
+      await sleep(systemClock, SECOND, signal);
+    }
+  }
+}
+
 async function fetchDirectory(freshet: Freshet, signal: AbortSignal): Promise<Directory> {
   const [{ account, role, defaultOverrides }, links, channels, labels] = await Promise.all([
-    freshet.accounts.getCaller({}, { signal }),
-    takeListed(freshet.feedLinks({}, { signal })),
-    takeListed(freshet.channels({ signal })),
-    takeListed(freshet.labels({ signal })),
+    inTurn(signal, () => freshet.accounts.getCaller({}, { signal })),
+    inTurn(signal, () => takeListed(freshet.feedLinks({}, { signal }))),
+    inTurn(signal, () => takeListed(freshet.channels({ signal }))),
+    inTurn(signal, () => takeListed(freshet.labels({ signal }))),
   ]);
   const isComplete = links.length < MAX_LISTED;
   // A broken feed must not hide beyond the limit.
-  if (!isComplete) links.push(...(await takeListed(freshet.feedLinks({ failing: true }, { signal }))));
+  if (!isComplete)
+    links.push(...(await inTurn(signal, () => takeListed(freshet.feedLinks({ failing: true }, { signal })))));
   const listed = [...new Map(links.map((link) => [link.id, link])).values()];
   const unreadCount = sumOf(listed, (link) => link.unreadCount);
   const feeds = listed.filter((link) => link.url !== OWN_LINK_URL).map((link) => feedOf(link, defaultOverrides));

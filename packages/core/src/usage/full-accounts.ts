@@ -59,7 +59,7 @@ export const isOnlyForFullAccounts: SQL<boolean> = sql`not exists (
 async function markBatch(context: Context, which: SQL): Promise<number | undefined> {
   const { db, settings, log } = context;
   const rows = await db
-    .select({ ...ownLimitColumns, wasFull: accounts.isFull })
+    .select({ ...ownLimitColumns, name: accounts.name, wasFull: accounts.isFull })
     .from(accounts)
     .where(which)
     .orderBy(accounts.id)
@@ -75,7 +75,8 @@ async function markBatch(context: Context, which: SQL): Promise<number | undefin
       .update(accounts)
       .set({ isFull })
       .where(all(eq(accounts.id, row.id), hasSameLimit));
-    if (isFull && count > 0) log.warn({ accountId: row.id }, 'an account is past its limit of bytes');
+    if (isFull && count > 0)
+      log.warn({ accountId: row.id, account: row.name }, 'an account is past its limit of bytes');
   }
   return rows.at(-1)?.id;
 }

@@ -217,6 +217,7 @@ test('a link that only full accounts follow is not collected, and says why', asy
       return freshet.logs.map((line) => line.msg);
     })
     .toContain('an account is past its limit of bytes');
+  expect(freshet.logs.find((line) => line.msg.includes('past its limit'))).toMatchObject({ account: 'ann' });
 
   for (const path of ['/own', '/shared']) feed(path, 6);
   expect((await ann.collector.collectFeeds({})).results).toMatchObject([

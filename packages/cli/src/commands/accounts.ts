@@ -168,4 +168,7 @@ const removeKeys = remoteCommand('remove')
 
 export const keysCommand = commandGroup('keys', listKeys, addKey, removeKeys)
   .description("list, make or revoke an account's API keys")
-  .addHelpText('after', examples('keys --account ann', 'keys add phone --account ann --read-only', 'keys remove 3'));
+  .addHelpText(
+    'after',
+    examples('keys --account ann', 'keys add phone --account ann --read-only', 'keys remove 3 --account ann'),
+  );

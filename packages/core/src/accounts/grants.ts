@@ -33,7 +33,7 @@ export class Grants {
   }
 
   unknown(id: string) {
-    return unknownId(this.kind.field, this.kind.noun, id);
+    return unknownId(this.kind.field, `${this.kind.noun} of this account`, id);
   }
 
   async delete(db: Database, caller: Caller, id: string): Promise<void> {

@@ -47,6 +47,8 @@ test("another account's key is as one that does not exist", async () => {
   for (const apiKeyId of [apiKey.id, '999', 'x', '']) {
     await expect(inAccount('bob').revokeApiKey({ apiKeyId })).rejects.toMatchObject(refusal(Code.NotFound));
   }
+  // An admin who forgot to name the account must not conclude that the key is gone.
+  await expect(inAccount('default').revokeApiKey({ apiKeyId: apiKey.id })).rejects.toThrow('of this account');
   expect(await withKey(key).getCaller({})).toMatchObject({ account: 'ann' });
 });
 

@@ -290,3 +290,19 @@ test("making or ending an account, key, webhook or share is logged, with the ans
   expect(new Set(lines.map((line) => line.accountId)).size).toBe(1);
   expect(JSON.stringify(lines)).not.toMatch(new RegExp(`${key}|${url}|secret-path`));
 });
+
+test('a link that rests is reported as its last poll ended, even once it is restored', async () => {
+  const { freshet, site, feed, member } = await start({ FRESHET_ACCOUNT_MIN_POLL_INTERVAL: '5m' });
+  const { collector } = await member('ann');
+  const feedLinkIds = [(await collector.addFeedLink({ url: feed('/feed', 1) })).feedLink.id];
+  expect(await collector.collectFeeds({ feedLinkIds })).toMatchObject({ successful: 1, results: [{ itemsNew: 0 }] });
+  site.serve('/feed', { status: 500 });
+  freshet.clock.advance(HOUR);
+  await collector.collectFeeds({ feedLinkIds });
+  await collector.restoreFeedLinks({ feedLinkIds });
+  expect(await collector.collectFeeds({ feedLinkIds })).toMatchObject({
+    failed: 1,
+    results: [{ publisherStatus: 500 }],
+  });
+  expect(site.hits('/feed')).toHaveLength(2);
+});

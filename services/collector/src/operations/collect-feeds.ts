@@ -12,7 +12,6 @@ import type { App } from '../app.ts';
 import { isDeferred } from '../polling/claim.ts';
 import { asOwnResults } from '../polling/own-window.ts';
 import { MAX_URGENT_LINKS, requestPolls } from '../polling/request-polls.ts';
-import { failureOf } from '../polling/result.ts';
 import { isSelectedLink } from '../subscriptions/stored-links.ts';
 
 // The call only marks links as requested, then watches them. Whichever copies have room do the polling, and
@@ -24,6 +23,8 @@ const MAX_WAIT = 30 * SECOND;
 const ANSWER_TIME = 500;
 
 const isOfLink = eq(feedLinks.id, availability.feedLinkId);
+
+const storedResult = (json: unknown) => fromJson(CollectResultSchema, json as JsonValue, { ignoreUnknownFields: true });
 
 /** Gives the links that will be polled, and a result for each named link that this caller may not poll again yet. */
 async function requestLinks(app: App, request: CollectFeedsRequest, caller: Caller, now: number) {
@@ -41,18 +42,15 @@ async function requestLinks(app: App, request: CollectFeedsRequest, caller: Call
   if (recently !== undefined || rest === 0) return { ids, resting: [] };
 
   const rows = await app.db
-    .select({
-      id: availability.feedLinkId,
-      error: availability.lastError,
-      reason: availability.reason,
-      publisherStatus: availability.publisherStatus,
-    })
+    .select({ id: availability.feedLinkId, result: availability.lastResult })
     .from(availability)
     .where(and(isWanted, not(isOneOf(availability.feedLinkId, ids))));
   const notice = `Checked less than ${formatDuration(rest)} ago, so it was not polled again.`;
-  const resting = rows.map(({ id, error, ...failure }) => {
-    const status = error ? CollectStatus.FAILED : CollectStatus.NOT_MODIFIED;
-    return create(CollectResultSchema, { feedLinkId: String(id), status, error, ...failureOf(failure), notice });
+  // The last result tells, since restoring a link clears its error without polling it.
+  const resting = rows.map(({ id, result }) => {
+    const last = storedResult(result ?? {});
+    const outcome = last.status === CollectStatus.FAILED ? last : { status: CollectStatus.NOT_MODIFIED };
+    return { ...create(CollectResultSchema, outcome), feedLinkId: String(id), notice };
   });
   return { ids, resting };
 }
@@ -86,7 +84,7 @@ async function loadResults({ db, clock }: App, ids: number[], requestedAt: Date)
     .where(isOneOf(availability.feedLinkId, ids))
     .orderBy(feedLinks.id);
   return rows.map((row) => {
-    if (!row.isPending) return fromJson(CollectResultSchema, row.result as JsonValue, { ignoreUnknownFields: true });
+    if (!row.isPending) return storedResult(row.result);
     const notice = row.isDeferred
       ? 'The publisher has asked us to wait (Retry-After or 429); the link is polled when that ends.'
       : 'Not finished by the deadline; the poll goes on in the background.';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { eq, type Placeholder, type SQL, sql } from 'drizzle-orm';
 import type { PgColumn, PgTable, PgUpdateSetSource } from 'drizzle-orm/pg-core';
-import type { Queryable } from './open.ts';
+import type { Queryable } from './client.ts';
 import { all, arrayOf, intervalOf, isOneOf, timeParam } from './recordset.ts';
 import { fetchLeases } from './schema/coordination.ts';
 

@@ -19,6 +19,8 @@ const LINK_WALK_LENGTHS = { total: 600, each: 6 };
  * matches that are needed and a few more, unless that makes it too long.
  */
 const WINDOW = { margin: 2, spare: 20, mostWalks: 800 };
+/** The newest items may have a word more often than the rest. A window that fell a little short is followed by this one. */
+const SECOND_WINDOW = { walks: 60, afterShareOfPage: 1 / 4 };
 
 /** What the stage before has found. */
 const nearerMatches = sql.identifier('nearer');
@@ -48,24 +50,34 @@ function windowLength({ limit }: PageShape): SQL {
     having ${found} > ${literal(needed / WINDOW.mostWalks)} and ${isPromising})`;
 }
 
-function stagesInTimeline(page: PageShape, bounds: SQL): SQL[] {
+const secondWindowLength = ({
+  limit,
+}: PageShape): SQL => sql`(select ${literal(SECOND_WINDOW.walks)} from ${nearerMatches}
+  having count(*) > ${literal(limit * SECOND_WINDOW.afterShareOfPage)})`;
+
+/** The matches within so many walks' span of the timeline's start. None if `length` is null. */
+function matchesInWindow(page: PageShape, bounds: SQL, length: SQL): SQL {
   const start = timeAt(page, literal(0), bounds);
   const span = sql`${timeAt(page, literal(WALK_LENGTH), bounds)} - ${start}`;
   // A walk that spans more would put the longest window's end before PostgreSQL's earliest time.
-  const end = sql`(select ${start} + span * ${windowLength(page)} from (select ${span} as span offset 0) walked
+  const end = sql`(select ${start} + span * ${length} from (select ${span} as span offset 0) walked
     where span between '-5 years' and '5 years')`;
   // A window that took in every item would only do the last stage's work twice.
   const isWorthTrying = all(
-    sql`${windowLength(page)} is not null`,
+    sql`${length} is not null`,
     page.scoring && sql`${end} > (select min(time) from ${items} where ${bounds})`,
   );
   // With both ends given, the planner takes the window to be narrow, and reads no match outside it.
   const isInWindow = sql`${isBefore(page, end)} and not ${isBefore(page, start)}`;
-  const order = inPageOrder(page);
+  return possibleMatches(page, all(bounds, isWorthTrying, isInWindow), { order: inPageOrder(page) });
+}
+
+function stagesInTimeline(page: PageShape, bounds: SQL): SQL[] {
+  const lengths = page.scoring ? [windowLength(page)] : [windowLength(page), secondWindowLength(page)];
   return [
     walk(page, all(bounds, isPromising)),
-    possibleMatches(page, all(bounds, isWorthTrying, isInWindow), { order }),
-    everyMatch(page, bounds, order),
+    ...lengths.map((length) => matchesInWindow(page, bounds, length)),
+    everyMatch(page, bounds, inPageOrder(page)),
   ];
 }
 

@@ -19,9 +19,12 @@ export interface Head {
   end: number;
 }
 
-/** A comment, or the start of a tag. Seeking only these is several times quicker than parsing the page. */
+/**
+ * A comment, or the start of a tag. Seeking only these is several times quicker than parsing the page, and
+ * reading every link would take more than the rest.
+ */
 const TAG =
-  /<!--.*?(?:-->|$)|<(meta|link|base|time|a|script|style|title|textarea|\/?svg|\/?noscript|\/head)(?=[\s/>])/gis;
+  /<!--.*?(?:-->|$)|<(meta|link|base|time|a(?=\s[^<>]*type)|script|style|title|textarea|\/?svg|\/?noscript|\/head)(?=[\s/>])/gis;
 const END_OF_RAW_TEXT = new Map(
   ['script', 'style', 'title', 'textarea'].map((name) => [name, new RegExp(`</${name}|$`, 'gi')]),
 );
